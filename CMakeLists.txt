@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(weft VERSION 0.1.0 LANGUAGES C CXX)  # LLVM's package probes the C compiler
+
+option(WEFT_TESTS "Build the tests" OFF)
+option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${WEFT_WERROR})
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LLVM 19.1 REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+include(cmake/Part.cmake)
+add_subdirectory(base)
+add_subdirectory(explorer)
+add_subdirectory(lang)
+add_subdirectory(properties)
+add_subdirectory(reports)
+add_subdirectory(cli)
+
+if(WEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+weft_part(base SOURCES diagnostic.cpp source.cpp PRIVATE fmt::fmt)

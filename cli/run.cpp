@@ -1,0 +1,70 @@
+#include "cli/run.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <exception>
+
+#include "cli/check.h"
+#include "properties/check.h"
+#include "reports/json.h"
+#include "reports/text.h"
+
+namespace weft::cli {
+namespace {
+
+void enlarge_stack() {
+  rlimit stack{};
+  if (getrlimit(RLIMIT_STACK, &stack) != 0) return;
+  stack.rlim_cur = std::max<rlim_t>(stack.rlim_cur, std::min<rlim_t>(properties::stack_bytes, stack.rlim_max));
+  setrlimit(RLIMIT_STACK, &stack);
+}
+
+ExitCode dispatch(const std::vector<std::string>& arguments) {
+  CLI::App program("A model checker for protocols and hardware", "weft");
+  program.set_version_flag("--version", "weft " WEFT_VERSION);
+  const CheckCommand check(program);
+  try {
+    program.parse(std::vector(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return ExitCode::Success;
+  } catch (const CLI::ParseError& error) {
+    const char* const command = program.get_subcommands().empty() ? "weft" : "weft check";
+    throw InputError({.message = fmt::format("{}; see '{} --help'", error.what(), command)});
+  }
+  if (program.get_subcommands().empty())
+    throw InputError({.message = "a command is needed, as in 'weft check MODEL.m'"});
+  return check.run();
+}
+
+ExitCode reject(const InputError& error, bool json) {
+  if (json) print(stdout, reports::rejection_json(error.errors()));
+  for (const Diagnostic& each : error.errors()) {
+    if (!json) print(stderr, reports::to_text(each, reports::Severity::Error, terminal_of(stderr)));
+  }
+  return ExitCode::BadInput;
+}
+
+}  // namespace
+
+ExitCode run(const std::vector<std::string>& arguments) {
+  enlarge_stack();
+  // Looked for here, since a mistake elsewhere on the command line must be answered in JSON too.
+  const bool json = std::ranges::count(arguments, "--json") > 0;
+  try {
+    try {
+      return dispatch(arguments);
+    } catch (const InputError& error) {
+      return reject(error, json);
+    }
+  } catch (const std::exception& error) {
+    print(stderr, fmt::format("weft: internal error: {}\n", error.what()));
+    if (json) std::fputs(reports::internal_error_json(error.what()).c_str(), stdout);
+    return ExitCode::InternalError;
+  }
+}
+
+}  // namespace weft::cli

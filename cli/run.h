@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/console.h"
+
+namespace weft::cli {
+
+/// The whole program. Whatever happens, it prints one answer and gives its exit code.
+ExitCode run(const std::vector<std::string>& arguments);
+
+}  // namespace weft::cli

@@ -1,0 +1,89 @@
+#include "cli/supervisor.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+#include <utility>
+
+#include "cli/console.h"
+#include "reports/text.h"
+
+namespace weft::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto tick = 20ms;
+constexpr auto grace = 2s;
+constexpr auto log_interval = 30s;
+
+std::atomic<explorer::Control*> interrupted_search = nullptr;
+
+void interrupt(int /*signal*/) {
+  if (explorer::Control* const control = interrupted_search) control->stop(explorer::Limit::Interrupt);
+}
+
+void handle_signals(void (*handler)(int)) {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, handler);
+}
+
+}  // namespace
+
+Supervisor::Supervisor(explorer::Control& control, Clock::time_point start,
+                       std::optional<std::chrono::duration<double>> time_limit, std::function<void()> give_up)
+    : control_(control),
+      start_(start),
+      time_limit_(time_limit),
+      give_up_(std::move(give_up)),
+      on_terminal_(isatty(STDERR_FILENO) != 0),
+      next_progress_(on_terminal_ ? 300ms : log_interval),
+      thread_([this](const std::stop_token& done) { supervise(done); }) {
+  interrupted_search = &control;
+  handle_signals(interrupt);
+}
+
+Supervisor::~Supervisor() {
+  handle_signals(SIG_DFL);
+  interrupted_search = nullptr;
+}
+
+void Supervisor::supervise(const std::stop_token& done) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any sleep;
+  Clock::time_point last_running = Clock::now();
+  Clock::time_point last_unstopped = last_running;
+  while (!sleep.wait_for(lock, done, tick, [&] { return done.stop_requested(); })) {
+    const Clock::time_point now = Clock::now();
+    if (time_limit_ && now - start_ >= *time_limit_) control_.stop(explorer::Limit::Time);
+    if (now - start_ >= next_progress_) show_progress(now - start_);
+    if (!control_.stopped()) last_unstopped = now;
+    if (!control_.stopped() || control_.tracing()) last_running = now;
+    // Not at once, since `timeout` sends its signal twice.
+    if (now - last_unstopped > 500ms && control_.limit() == explorer::Limit::Interrupt) handle_signals(SIG_DFL);
+    if (now - last_running > grace) {
+      clear_progress();
+      give_up_();
+    }
+  }
+  clear_progress();
+}
+
+void Supervisor::show_progress(std::chrono::duration<double> elapsed) {
+  const explorer::Counts counts = control_.counts();
+  const std::string line = fmt::format("{}, depth {}, {:.0f} s{}", reports::to_text(counts), counts.depth,
+                                       elapsed.count(), control_.tracing() ? "; violated, tracing back" : "");
+  print(stderr, on_terminal_ ? fmt::format("\r{:.{}}\x1b[K", line, terminal_of(stderr).columns - 1) : line + "\n");
+  next_progress_ = elapsed + (on_terminal_ ? 200ms : log_interval);
+  progress_shown_ = true;
+}
+
+void Supervisor::clear_progress() const {
+  if (on_terminal_ && progress_shown_) print(stderr, "\r\x1b[K");
+}
+
+}  // namespace weft::cli

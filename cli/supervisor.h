@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <thread>
+
+#include "explorer/control.h"
+
+namespace weft::cli {
+
+/// For as long as it lives: shows a search's progress, and stops the search at the time limit or on a signal.
+/// There can be only one at a time.
+class Supervisor {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  /// A search notices a stop between batches. If one step keeps it from that for long, `give_up` is called, on another
+  /// thread; it must end the process.
+  Supervisor(explorer::Control& control, Clock::time_point start,
+             std::optional<std::chrono::duration<double>> time_limit, std::function<void()> give_up);
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor();
+
+ private:
+  void supervise(const std::stop_token& done);
+  void show_progress(std::chrono::duration<double> elapsed);
+  void clear_progress() const;
+
+  explorer::Control& control_;
+  Clock::time_point start_;
+  std::optional<std::chrono::duration<double>> time_limit_;
+  std::function<void()> give_up_;
+  bool on_terminal_;
+  std::chrono::duration<double> next_progress_;
+  bool progress_shown_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace weft::cli

@@ -1,0 +1,13 @@
+# weft_part(NAME SOURCES ... [USES parts and libraries in its headers] [PRIVATE those only in its sources])
+#
+# Declares the current folder as the library weft_NAME. The source root is on nobody's include path: each part is
+# reached through a link in a folder of its own, so including a part that is not listed fails to compile.
+function(weft_part name)
+  cmake_parse_arguments(PART "" "" "SOURCES;USES;PRIVATE" ${ARGN})
+  set(root ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
+  add_library(weft_${name} STATIC ${PART_SOURCES})
+  target_include_directories(weft_${name} PUBLIC ${root})
+  target_link_libraries(weft_${name} PUBLIC ${PART_USES} PRIVATE ${PART_PRIVATE})
+endfunction()

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+
+namespace weft::explorer {
+
+/// The bytes that this process can still take without being swapped out, refused or killed.
+std::size_t available_memory();
+
+/// What a search may spend on all that grows with it.
+class Budget {
+ public:
+  explicit Budget(std::size_t bytes) : total_(bytes), left_(bytes) {}
+
+  bool try_spend(std::size_t bytes);
+  void refund(std::size_t bytes) { left_ += bytes; }
+  std::size_t total() const { return total_; }
+  std::size_t left() const { return left_; }
+
+ private:
+  std::size_t total_;
+  std::atomic<std::size_t> left_;
+};
+
+/// An allocator that throws std::bad_alloc once its Budget is spent.
+template <class T>
+struct Budgeted {
+  using value_type = T;
+
+  explicit Budgeted(Budget& from) : budget(&from) {}
+  template <class U>
+  explicit Budgeted(const Budgeted<U>& other) : budget(other.budget) {}
+
+  // NOLINTBEGIN(bugprone-sizeof-expression): containers also allocate pointers
+  T* allocate(std::size_t count) {
+    if (!budget->try_spend(count * sizeof(T))) throw std::bad_alloc();
+    return std::allocator<T>().allocate(count);
+  }
+  void deallocate(T* items, std::size_t count) {
+    std::allocator<T>().deallocate(items, count);
+    budget->refund(count * sizeof(T));
+  }
+  // NOLINTEND(bugprone-sizeof-expression)
+  bool operator==(const Budgeted&) const = default;
+
+  Budget* budget;
+};
+
+/// Address space that reads as zeros, and takes memory only where it is written.
+class Region {
+ public:
+  enum class Pages : std::uint8_t { Small, Huge };
+
+  Region() = default;
+  /// Throws std::bad_alloc.
+  explicit Region(std::size_t bytes, Pages pages = Pages::Small);
+
+  template <class T>
+  T* as() const {
+    return static_cast<T*>(mapping_.get());
+  }
+
+ private:
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(void* start) const;
+  };
+  std::unique_ptr<void, Unmap> mapping_;
+};
+
+}  // namespace weft::explorer

@@ -1,0 +1,23 @@
+# LLVM's headers are on the path of these files alone.
+add_library(weft_jit OBJECT
+  jit/emit_control.cpp jit/emit_expressions.cpp jit/emit_places.cpp jit/emit_rules.cpp jit/emit_statements.cpp
+  jit/native_code.cpp)
+target_include_directories(weft_jit PRIVATE ${PROJECT_BINARY_DIR}/include/lang)
+target_include_directories(weft_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(weft_jit PRIVATE weft_base weft_explorer TBB::tbb)
+# The static components start in a third of the time that the shared library takes to load.
+llvm_map_components_to_libnames(llvm_libraries native orcjit passes)
+
+weft_part(lang
+  SOURCES
+    analysis/accesses.cpp analysis/loop_order.cpp analysis/symmetry.cpp
+    interpreter/evaluate.cpp interpreter/execute.cpp interpreter/explanation.cpp interpreter/interpreter.cpp
+    ir/build.cpp ir/integer.cpp ir/model.cpp ir/packed.cpp ir/type.cpp ir/visitor.cpp
+    jit/cost.cpp $<TARGET_OBJECTS:weft_jit>
+    murphi/cursor.cpp murphi/lexer.cpp murphi/parse_expressions.cpp murphi/parse_items.cpp murphi/parse_statements.cpp
+    murphi/lower_expressions.cpp murphi/lower_items.cpp murphi/lower_statements.cpp murphi/lower_terms.cpp
+    murphi/lower_types.cpp murphi/reader.cpp murphi/scope.cpp
+    symmetry/canonicalizer.cpp symmetry/cells.cpp symmetry/multisets.cpp
+    system/engine.cpp system/model_system.cpp system/order_check.cpp system/replayer.cpp system/stepper.cpp
+  USES weft_base weft_explorer
+  PRIVATE fmt::fmt TBB::tbb ${llvm_libraries})

@@ -1,0 +1,228 @@
+#include "lang/analysis/accesses.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace weft::analysis {
+namespace {
+
+using Mode = Access::Mode;
+
+const ir::Expr& unconverted(const ir::Expr& expr) {
+  const auto* convert = expr.as<ir::Convert>();
+  return convert == nullptr ? expr : unconverted(*convert->operand);
+}
+
+}  // namespace
+
+Key Key::of(const ir::Variable& loop_variable) {
+  return {Kind::Variable, std::bit_cast<std::uintptr_t>(&loop_variable)};
+}
+
+void AccessWalker::walk(const ir::Rule& rule) {
+  accesses_.clear();
+  contents_.clear();
+  for (const ir::Binder& binder : rule.binders) {
+    std::visit(ir::Overloaded{[&](const ir::Loop& parameter) { bind_loop(parameter); },
+                              [&](const ir::Bind& alias) { meanings_[alias.variable] = meaning(alias.source); }},
+               binder);
+  }
+  expr(*rule.guard);
+  block(rule.body);
+}
+
+void AccessWalker::spend(std::size_t effort) {
+  constexpr std::size_t limit = 50'000'000;
+  effort_ += effort;
+  if (effort_ > limit || call_depth_ > ir::Model::max_recursion) throw TooLarge{};
+}
+
+void AccessWalker::record(Mode mode, Path path, ir::Integer constant) {
+  if (mode != Mode::Read) contents_.erase(path.root);
+  if (open_loops_ > 0) accesses_.push_back({mode, std::move(path), constant});
+}
+
+void AccessWalker::expr(const ir::Expr& expr) {
+  spend(1);
+  if (const auto* quantifier = expr.as<ir::Quantifier>()) {
+    iterate(quantifier->loop, quantifier->kind != ir::Quantifier::Kind::Count, [&] { this->expr(*quantifier->body); });
+  } else {
+    Visitor::expr(expr);
+  }
+}
+
+void AccessWalker::place(const ir::Place& place) {
+  if (Path path = resolve(place).path; path.root != nullptr) record(Mode::Read, std::move(path));
+}
+
+/// Walks the expression too. A conversion changes the number, but not which value is meant.
+Key AccessWalker::key(const ir::Expr& expr) {
+  const ir::Expr& inner = unconverted(expr);
+  if (const auto* name = inner.as<ir::Name>()) return meanings_[name->variable].key;
+  if (const auto* load = inner.as<ir::Load>()) {
+    const Meaning from = resolve(load->place);
+    if (from.path.root == nullptr) return from.key;
+    record(Mode::Read, from.path);
+    return content(from.path);
+  }
+  this->expr(inner);
+  return fresh();
+}
+
+Key AccessWalker::content(const Path& path) {
+  auto& known = contents_[path.root];
+  spend(known.size());
+  const auto found = std::ranges::find(known, path, &std::pair<Path, Key>::first);
+  return found != known.end() ? found->second : known.emplace_back(path, fresh()).second;
+}
+
+AccessWalker::Meaning AccessWalker::resolve(const ir::Place& place) {
+  spend(10);
+  if (place.setup) block(*place.setup);
+  Meaning result =
+      place.root->storage == ir::Variable::Storage::Reference ? meanings_[place.root] : Meaning{{place.root}};
+  for (const ir::Selector& selector : place.path) {
+    if (!selector.index || selector.index->as<ir::Constant>() != nullptr) {
+      result.path.steps.push_back({Key::Kind::Fixed, selector.index ? selector.index->range.lo : selector.field});
+      continue;
+    }
+    if (selector.from->kind == ir::Type::Kind::Multiset) {
+      const Meaning& slot = meanings_[selector.index->as<ir::Name>()->variable];
+      if (slot.path != result.path) on_foreign_slot(*slot.slots);
+    }
+    result.path.steps.push_back(key(*selector.index));
+  }
+  return result;
+}
+
+AccessWalker::Meaning AccessWalker::meaning(const ir::Operand& operand) {
+  if (const auto* stored = std::get_if<ir::Place>(&operand)) return resolve(*stored);
+  return {.key = key(*std::get<ir::ExprPtr>(operand))};
+}
+
+void AccessWalker::block(const ir::Block& block) {
+  bool just_set = false;
+  for (const ir::Stmt& each : block) {
+    if (each.as<ir::Return>() != nullptr && open_loops_ > 0) {
+      if (!just_set) record(Mode::Set, {});
+      accesses_.back().returns = true;
+      return;
+    }
+    stmt(each);
+    just_set = each.as<ir::Assign>() != nullptr && open_loops_ > 0 && accesses_.back().mode == Mode::Set;
+  }
+}
+
+void AccessWalker::stmt(const ir::Stmt& stmt) {
+  std::visit(ir::Overloaded{
+                 [&](const ir::Declare& declare) { record(Mode::Declare, {declare.variable}); },
+                 [&](const ir::Bind& bind) { meanings_[bind.variable] = meaning(bind.source); },
+                 [&](const ir::Assign& assignment) { assign(assignment); },
+                 [&](const ir::Fill& fill) {
+                   on_fill(fill, stmt.span);
+                   record(fill.pattern.empty() ? Mode::Zero : Mode::Write, resolve(fill.target).path);
+                 },
+                 [&](const ir::Insert& insert) {
+                   operand(insert.source);
+                   record(Mode::Insert, resolve(insert.multiset).path);
+                 },
+                 [&](const ir::Call& invocation) { call(invocation); },
+                 [&](const ir::For& each) {
+                   // From the second trip on, places may hold something else. Only a predicate runs over slots.
+                   if (!std::holds_alternative<ir::Slots>(each.loop.domain)) contents_.clear();
+                   iterate(each.loop, false, [&] { block(each.body); });
+                 },
+                 [&](const ir::While&) {
+                   contents_.clear();
+                   Visitor::stmt(stmt);
+                 },
+                 [&](const ir::Abandon&) { record(Mode::Opaque, {}); },
+                 [&](const ir::Meet&) { record(Mode::Zero, {}); },
+                 [&](const auto&) { Visitor::stmt(stmt); },
+             },
+             stmt.node);
+}
+
+void AccessWalker::assign(const ir::Assign& assign) {
+  const auto* computed = std::get_if<ir::ExprPtr>(&assign.source);
+  if (computed != nullptr && (*computed)->as<ir::Constant>() != nullptr) {
+    record(Mode::Set, resolve(assign.target).path, (*computed)->range.lo);
+    return;
+  }
+  const auto* sum = computed == nullptr ? nullptr : unconverted(**computed).as<ir::Binary>();
+  const bool counts = sum != nullptr && (sum->op == ir::Operator::Add || sum->op == ir::Operator::Subtract) &&
+                      sum->left->as<ir::Load>() != nullptr && sum->right->range.lo >= 0;
+  if (!counts) {
+    operand(assign.source);
+    record(Mode::Write, resolve(assign.target).path);
+    return;
+  }
+  Path old = resolve(sum->left->as<ir::Load>()->place).path;
+  expr(*sum->right);
+  Path target = resolve(assign.target).path;
+  if (old == target) {
+    record(sum->op == ir::Operator::Add ? Mode::Increase : Mode::Decrease, std::move(target));
+    return;
+  }
+  if (old.root != nullptr) record(Mode::Read, std::move(old));
+  record(Mode::Write, std::move(target));
+}
+
+void AccessWalker::call(const ir::Call& call) {
+  const ir::Function& function = *call.function;
+  std::vector<Meaning> arguments;
+  arguments.reserve(call.arguments.size());
+  for (const ir::Operand& argument : call.arguments) arguments.push_back(meaning(argument));
+  if (function.recursive) record(Mode::Opaque, {});
+  if (std::ranges::count(recursing_, &function) > 0 || (open_loops_ == 0 && !wants(function))) {
+    contents_.clear();
+    return;
+  }
+
+  for (std::size_t i = 0; i < arguments.size(); ++i) meanings_[function.parameters[i]] = std::move(arguments[i]);
+  const std::size_t first = accesses_.size();
+  if (function.recursive) recursing_.push_back(&function);
+  ++call_depth_;
+  block(function.body);
+  --call_depth_;
+  if (function.recursive) recursing_.pop_back();
+
+  // The callee's returns are not the caller's.
+  const auto is_bare_return = [](const Access& access) { return access.returns && access.path.root == nullptr; };
+  spend(accesses_.size() - first);
+  accesses_.erase(
+      std::remove_if(accesses_.begin() + static_cast<std::ptrdiff_t>(first), accesses_.end(), is_bare_return),
+      accesses_.end());
+  for (Access& access : std::span(accesses_).subspan(first)) access.returns = false;
+}
+
+void AccessWalker::bind_loop(const ir::Loop& loop) {
+  Meaning variable{.key = Key::of(*loop.variable)};
+  if (const auto* slots = std::get_if<ir::Slots>(&loop.domain)) {
+    variable.path = resolve(slots->multiset).path;
+    variable.slots = &loop;
+  } else {
+    Visitor::loop(loop);
+  }
+  meanings_[loop.variable] = std::move(variable);
+}
+
+template <class Body>
+void AccessWalker::iterate(const ir::Loop& loop, bool exits_early, const Body& body) {
+  bind_loop(loop);
+  const bool wanted = wants(loop);
+  const std::size_t first = accesses_.size();
+  open_loops_ += wanted ? 1 : 0;
+  // Only the outermost call of a recursive function is followed, and the others may get other arguments.
+  if (!recursing_.empty()) record(Mode::Opaque, {});
+  if (Meaning variable = meanings_[loop.variable]; variable.slots != nullptr) {
+    variable.path.steps.push_back(variable.key);
+    record(Mode::Read, std::move(variable.path));
+  }
+  body();
+  if (!wanted) return;
+  on_loop(loop, std::span(accesses_).subspan(first), exits_early);
+  if (--open_loops_ == 0) accesses_.clear();
+}
+
+}  // namespace weft::analysis

@@ -1,0 +1,147 @@
+#include "lang/analysis/loop_order.h"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "lang/analysis/accesses.h"
+
+namespace weft::analysis {
+namespace {
+
+using Mode = Access::Mode;
+
+/// Can the two, made in different trips of the loop whose variable is `own`, touch the same bits?
+bool may_overlap(const Path& a, const Path& b, Key own) {
+  if (a.root != b.root) return false;
+  for (std::size_t i = 0; i < std::min(a.steps.size(), b.steps.size()); ++i) {
+    const Key x = a.steps[i];
+    const Key y = b.steps[i];
+    if (x == y ? x == own : x.kind == Key::Kind::Fixed && y.kind == Key::Kind::Fixed) return false;
+  }
+  return true;
+}
+
+bool commute(const Access& a, const Access& b, Key own) {
+  return (a.mode == b.mode && a.mode != Mode::Write && a.constant == b.constant) || !may_overlap(a.path, b.path, own);
+}
+
+bool same_answer(const Access& a, const Access& b) {
+  return a.returns && b.returns && a.path == b.path && a.constant == b.constant &&
+         std::ranges::all_of(a.path.steps, [](Key step) { return step.kind == Key::Kind::Fixed; });
+}
+
+bool follows_names(const ir::Loop& loop) {
+  return std::holds_alternative<ir::Slots>(loop.domain) || !scalarsets_of(*loop.variable->type).empty();
+}
+
+/// Adds the scalarsets whose first member is in the least value of `type`.
+void first_members(const ir::Type& type, std::vector<const ir::Type*>& found) {
+  if (type.kind == ir::Type::Kind::Array) first_members(*type.element, found);
+  for (const ir::Field& field : type.fields) first_members(*field.type, found);
+  for (const ir::Member& member : members_of(type)) {
+    if (member.first == 0 && member.type->kind == ir::Type::Kind::Scalarset) found.push_back(member.type);
+  }
+}
+
+/// Finds the functions that hold, or call one that holds, anything that could depend on names.
+class Suspects : private ir::Visitor {
+ public:
+  explicit Suspects(const ir::Model& model) {
+    for (const ir::Function& function : model.functions) {
+      found_ = false;
+      block(function.body);
+      if (found_) functions_.insert(&function);
+    }
+  }
+
+  bool contains(const ir::Function& function) const { return functions_.contains(&function); }
+
+ private:
+  void loop(const ir::Loop& loop) override {
+    found_ = found_ || follows_names(loop);
+    Visitor::loop(loop);
+  }
+  void stmt(const ir::Stmt& stmt) override {
+    if (const auto* fill = stmt.as<ir::Fill>()) found_ = found_ || !fill->pattern.empty();
+    if (const auto* call = stmt.as<ir::Call>()) found_ = found_ || contains(*call->function);
+    Visitor::stmt(stmt);
+  }
+
+  std::unordered_set<const ir::Function*> functions_;
+  bool found_ = false;
+};
+
+class LoopAnalysis : private AccessWalker {
+ public:
+  explicit LoopAnalysis(const ir::Model& model) : suspects_(model) {
+    for (const ir::Rule* unit : model.units()) {
+      facts_.reached.emplace_back();
+      walk(*unit);
+    }
+  }
+
+  LoopFacts take() { return std::move(facts_); }
+
+ private:
+  bool wants(const ir::Loop& loop) const override { return follows_names(loop); }
+  bool wants(const ir::Function& function) override { return suspects_.contains(function); }
+
+  void on_loop(const ir::Loop& loop, std::span<const Access> body, bool exits_early) override {
+    note(loop, order_of(body, Key::of(*loop.variable), exits_early));
+  }
+  void on_foreign_slot(const ir::Loop& loop) override { note(loop, Order::Watched); }
+  void on_fill(const ir::Fill& fill, Span span) override {
+    std::vector<const ir::Type*> scalarsets;
+    if (!fill.pattern.empty()) first_members(*fill.target.type, scalarsets);
+    for (const ir::Type* scalarset : scalarsets)
+      facts_.cleared.push_back({scalarset, span, "'clear' picks its first member"});
+  }
+
+  void note(const ir::Loop& loop, Order order) {
+    LoopFact& fact = facts_.loops[loop.variable];
+    fact = {std::max(fact.order, order), loop.span, scalarsets_of(*loop.variable->type)};
+    std::vector<const ir::Variable*>& reached = facts_.reached.back();
+    if (std::ranges::count(reached, loop.variable) == 0) reached.push_back(loop.variable);
+  }
+
+  Order order_of(std::span<const Access> body, Key own, bool exits_early) {
+    std::unordered_set<const ir::Variable*> private_to_trip;
+    for (const Access& access : body) {
+      if (access.mode == Mode::Opaque) return Order::Watched;
+      if (access.mode == Mode::Declare) private_to_trip.insert(access.path.root);
+    }
+    const auto answer = std::ranges::find_if(body, &Access::returns);
+    for (const Access& write : body) {
+      if (write.mode == Mode::Read || (private_to_trip.contains(write.path.root) && !write.returns)) continue;
+      if (exits_early || (answer != body.end() && !same_answer(write, *answer))) return Order::Watched;
+      spend(body.size());
+      if (!std::ranges::all_of(body, [&](const Access& other) { return commute(write, other, own); }))
+        return Order::Watched;
+    }
+    return exits_early || answer != body.end() ? Order::Exhaustive : Order::Free;
+  }
+
+  Suspects suspects_;
+  LoopFacts facts_;
+};
+
+}  // namespace
+
+std::optional<LoopFacts> analyse_loops(const ir::Model& model) {
+  try {
+    return LoopAnalysis(model).take();
+  } catch (const AccessWalker::TooLarge&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<const ir::Type*> scalarsets_of(const ir::Type& type) {
+  std::vector<const ir::Type*> found;
+  for (const ir::Member& member : members_of(type)) {
+    if (member.type->kind == ir::Type::Kind::Scalarset) found.push_back(member.type);
+  }
+  return found;
+}
+
+}  // namespace weft::analysis

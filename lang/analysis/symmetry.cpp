@@ -1,0 +1,105 @@
+#include "lang/analysis/symmetry.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace weft::analysis {
+namespace {
+
+void collect_scalarsets(const ir::Type& type, std::vector<const ir::Type*>& found) {
+  if (type.bits == 0) return;
+  for (const ir::Type* scalarset : scalarsets_of(type.element == nullptr ? type : *type.index)) {
+    if (scalarset->values.size() > 1 && std::ranges::count(found, scalarset) == 0) found.push_back(scalarset);
+  }
+  if (type.element != nullptr) collect_scalarsets(*type.element, found);
+  for (const ir::Field& field : type.fields) collect_scalarsets(*field.type, found);
+}
+
+/// The reduced graph forgets who is who, so it cannot tell whether one particular member can make progress.
+std::vector<ir::Asymmetry> singled_out(const ir::Model& model) {
+  std::vector<ir::Asymmetry> found;
+  for (const ir::Property& property : model.properties) {
+    for (const ir::Binder& binder : property.test.binders) {
+      const auto* parameter = std::get_if<ir::Loop>(&binder);
+      if (property.kind != ir::Property::Kind::Possible || parameter == nullptr) continue;
+      for (const ir::Type* scalarset : scalarsets_of(*parameter->variable->type)) {
+        found.push_back({scalarset, property.test.span, "a liveness property is about each member"});
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Symmetry::Symmetry(const ir::Model& model) {
+  collect_scalarsets(*model.state, scalarsets_);
+  std::ranges::sort(scalarsets_, {}, &ir::Type::serial);
+  if (scalarsets_.empty()) return;
+
+  std::optional<LoopFacts> facts = analyse_loops(model);
+  if (facts) facts_ = std::move(*facts);
+  for (const ir::Type* scalarset : std::vector(scalarsets_)) {
+    if (!facts) give_up({scalarset, {}, "the model's calls unfold too far to prove it symmetric"});
+    if (scalarset->values.size() > max_members)
+      give_up({scalarset, {}, fmt::format("it has over {} members", max_members)});
+  }
+  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model)}) {
+    for (const ir::Asymmetry& asymmetry : list) give_up(asymmetry);
+  }
+  plan();
+}
+
+void Symmetry::give_up(const ir::Asymmetry& asymmetry) {
+  if (std::erase(scalarsets_, asymmetry.scalarset) == 0) return;
+  const std::string where = asymmetry.span.source == nullptr ? "" : fmt::format(" (line {})", asymmetry.span.line());
+  given_up_.push_back(
+      fmt::format("no symmetry reduction over {}: {}{}", to_string(*asymmetry.scalarset), asymmetry.reason, where));
+  plan();
+}
+
+void Symmetry::plan() {
+  precautions_ = {};
+  std::uint64_t bit = 1;
+  for (const auto& loops : facts_.reached) {
+    for (const ir::Variable* loop : loops) {
+      const LoopFact& known = fact(*loop);
+      if (known.order == Order::Free || precautions_[*loop].order != Order::Free || scalarsets_of(known).empty())
+        continue;
+      // Beyond 64 loops the bits are shared, which only checks more than is needed.
+      precautions_.set(*loop, {known.order, known.order == Order::Watched ? std::exchange(bit, std::rotl(bit, 1)) : 0});
+    }
+  }
+}
+
+std::vector<const LoopFact*> Symmetry::watched_loops(std::size_t unit, std::uint64_t watches) const {
+  std::vector<const LoopFact*> found;
+  for (const ir::Variable* loop : facts_.reached[unit]) {
+    if ((precautions_[*loop].watch & watches) != 0) found.push_back(&fact(*loop));
+  }
+  return found;
+}
+
+std::vector<const ir::Type*> Symmetry::scalarsets_of(const LoopFact& loop) const {
+  std::vector<const ir::Type*> found;
+  std::ranges::copy_if(scalarsets_, std::back_inserter(found), [&](const ir::Type* scalarset) {
+    return loop.scalarsets.empty() || std::ranges::count(loop.scalarsets, scalarset) > 0;
+  });
+  return found;
+}
+
+std::vector<std::string> Symmetry::notes() const {
+  std::vector<std::string> names;
+  names.reserve(scalarsets_.size());
+  for (const ir::Type* scalarset : scalarsets_) names.push_back(to_string(*scalarset));
+  std::vector<std::string> sentences = given_up_;
+  if (!names.empty())
+    sentences.insert(sentences.begin(), fmt::format("symmetry reduction over {}", fmt::join(names, ", ")));
+  return sentences;
+}
+
+}  // namespace weft::analysis

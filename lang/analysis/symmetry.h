@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "lang/analysis/loop_order.h"
+#include "lang/ir/model.h"
+
+namespace weft::analysis {
+
+/// What an engine must do about a loop.
+struct Precaution {
+  Order order = Order::Free;
+  std::uint64_t watch = 0;  ///< the bit to set in Firings::watches
+};
+
+/// By the variable of the loop. Loops not listed run as they are written.
+class Precautions {
+ public:
+  void set(const ir::Variable& loop, Precaution precaution) { loops_[&loop] = precaution; }
+  Precaution operator[](const ir::Variable& loop) const {
+    const auto found = loops_.find(&loop);
+    return found == loops_.end() ? Precaution{} : found->second;
+  }
+
+ private:
+  std::unordered_map<const ir::Variable*, Precaution> loops_;
+};
+
+/// Which scalarsets a search may permute, and on what conditions.
+class Symmetry {
+ public:
+  static constexpr ir::Integer max_members = 1024;
+
+  /// No symmetry at all.
+  Symmetry() = default;
+  explicit Symmetry(const ir::Model& model);
+
+  void give_up(const ir::Asymmetry& asymmetry);
+
+  /// In the order of declaration.
+  const std::vector<const ir::Type*>& scalarsets() const { return scalarsets_; }
+  const Precautions& precautions() const { return precautions_; }
+  /// The loops of one of Model::units() that set any of these bits.
+  std::vector<const LoopFact*> watched_loops(std::size_t unit, std::uint64_t watches) const;
+  const LoopFact& fact(const ir::Variable& loop) const { return facts_.loops.at(&loop); }
+  /// The permuted scalarsets whose order the loop follows.
+  std::vector<const ir::Type*> scalarsets_of(const LoopFact& loop) const;
+
+  /// Sentences on what is permuted, and what is not and why.
+  std::vector<std::string> notes() const;
+
+ private:
+  void plan();
+
+  LoopFacts facts_;
+  std::vector<const ir::Type*> scalarsets_;
+  std::vector<std::string> given_up_;
+  Precautions precautions_;
+};
+
+}  // namespace weft::analysis

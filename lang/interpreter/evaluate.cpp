@@ -1,0 +1,144 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "lang/interpreter/evaluator.h"
+
+namespace weft::interpreter {
+
+using ir::Expr;
+using ir::Integer;
+
+explorer::Origin origin_of(Span span) { return {span.source->path(), span.line()}; }
+
+Integer Evaluator::value(const Expr& expr) {
+  return std::visit([&](const auto& node) { return this->evaluate(node, expr); }, expr.node);
+}
+
+Integer Evaluator::evaluate(const ir::Constant& constant, const Expr& /*expr*/) { return constant.value; }
+Integer Evaluator::evaluate(const ir::Name& name, const Expr& /*expr*/) const { return value_of(*name.variable); }
+Integer Evaluator::evaluate(const ir::Not& negation, const Expr& /*expr*/) { return 1 - value(*negation.operand); }
+
+Integer Evaluator::evaluate(const ir::Load& load, const Expr& expr) {
+  const ir::Type& type = *load.place.type;
+  const ir::Address from = address(load.place);
+  const Integer result = ir::load(type, from);
+  if (load.checked && result == type.base()) {
+    fail(ir::Flaw::UndefinedRead, expr.span, name_of(load.place, from) + " is read while it is undefined");
+  }
+  if (log_ != nullptr && load.place.root->storage != ir::Variable::Storage::Local) {
+    log_->reads.push_back(name_of(load.place, from) + " = " + to_string(describe(type, result)));
+  }
+  return result;
+}
+
+Integer Evaluator::evaluate(const ir::Binary& binary, const Expr& expr) {
+  const Integer left = value(*binary.left);
+  const Integer right = value(*binary.right);
+  if (const std::optional<Integer> result = apply(binary.op, left, right)) return *result;
+  if (right == 0) fail(ir::Flaw::Other, expr.span, fmt::format("{} divides {} by zero", expr.span.quote(), left));
+  fail(ir::Flaw::Overflow, expr.span,
+       fmt::format("{} overflows 128 bits, with {} and {}", expr.span.quote(), left, right));
+}
+
+Integer Evaluator::evaluate(const ir::Within& within, const Expr& /*expr*/) {
+  return within.values.contains(value(*within.operand)) ? 1 : 0;
+}
+
+Integer Evaluator::evaluate(const ir::Logical& logical, const Expr& /*expr*/) {
+  const Integer left = value(*logical.left);
+  return (left != 0) == (logical.kind == ir::Logical::Kind::And) ? value(*logical.right) : left;
+}
+
+Integer Evaluator::evaluate(const ir::Conditional& choice, const Expr& /*expr*/) {
+  return value(holds(*choice.condition) ? *choice.then : *choice.otherwise);
+}
+
+Integer Evaluator::evaluate(const ir::Convert& convert, const Expr& expr) {
+  const Integer given = value(*convert.operand);
+  if (const std::optional<Integer> result = converted(convert, given)) return *result;
+  fail_conversion(expr, given, convert.subject);
+}
+
+std::optional<Integer> Evaluator::converted(const ir::Convert& convert, Integer value) {
+  for (const ir::Convert::Piece& piece : convert.pieces) {
+    if (piece.from.contains(value)) return value + piece.shift;
+  }
+  return std::nullopt;
+}
+
+Integer Evaluator::evaluate(const ir::Quantifier& quantifier, const Expr& /*expr*/) {
+  const Expr& body = *quantifier.body;
+  if (quantifier.kind == ir::Quantifier::Kind::All)
+    return search(quantifier.loop, [&] { return !holds(body); }) ? 0 : 1;
+  if (quantifier.kind == ir::Quantifier::Kind::Any) return search(quantifier.loop, [&] { return holds(body); }) ? 1 : 0;
+  Integer count = 0;
+  search(quantifier.loop, [&] {
+    count += value(body);
+    return false;
+  });
+  return count;
+}
+
+void Evaluator::find_witness(const ir::Quantifier& quantifier, bool truth) {
+  iterate(quantifier.loop, [&] { return holds(*quantifier.body) == truth; });
+}
+
+Integer Evaluator::evaluate(const ir::Same& same, const Expr& /*expr*/) {
+  const ir::Address left = address(same.left);
+  return equal(*same.left.type, left, address(same.right)) ? 1 : 0;
+}
+
+ir::Address Evaluator::root(const ir::Variable& variable) const {
+  switch (variable.storage) {
+    case ir::Variable::Storage::Global: return ir::Address{state_} + variable.offset;
+    case ir::Variable::Storage::Local: return ir::Address{frame_->words.data()} + variable.offset;
+    default: return frame_->bindings[variable.binding].address;
+  }
+}
+
+ir::Address Evaluator::address(const ir::Place& place) {
+  if (place.setup) execute(*place.setup);
+  ir::Address at = root(*place.root);
+  for (const ir::Selector& selector : place.path) {
+    const ir::Type& from = *selector.from;
+    if (!selector.index) {
+      at = at + from.fields[selector.field].offset;
+      continue;
+    }
+    at = at + from.element_offset(static_cast<std::size_t>(value(*selector.index) - from.index->values.lo));
+    if (from.kind == ir::Type::Kind::Multiset && !occupied(from, at)) {
+      fail(ir::Flaw::Index, place.span, place.span.quote() + " uses an element that is no longer in the multiset");
+    }
+  }
+  return at;
+}
+
+/// In the state, the variable itself, with its indices; elsewhere, what the model calls it.
+std::string Evaluator::name_of(const ir::Place& place, ir::ConstAddress at) const {
+  const auto within = [&](const ir::Word* start, const ir::Type& whole) -> std::optional<std::string> {
+    if (std::less()(at.word, start) || !std::less()(at.word, start + whole.words())) return std::nullopt;
+    return path_to(whole, *place.type, ((at.word - start) * ir::word_bits) + at.shift);
+  };
+  if (const auto path = within(state_, *model_.state); path && !path->empty()) return path->substr(1);
+  if (place.root->storage != ir::Variable::Storage::Local) return place.span.quote();
+  return place.root->name + within(root(*place.root).word, *place.root->type).value_or("");
+}
+
+void Evaluator::fail(ir::Flaw flaw, Span span, std::string message) {
+  throw Failure{{.kind = flaw, .message = std::move(message), .origin = origin_of(span)}};
+}
+
+void Evaluator::fail_conversion(const Expr& conversion, Integer value, const std::string& subject) {
+  const auto& convert = std::get<ir::Convert>(conversion.node);
+  const ir::Type& to = *conversion.type;
+  const std::string given = to_string(describe(*convert.operand->type, value));
+  const std::string allowed =
+      to.kind == ir::Type::Kind::Range ? fmt::format("{}..{}", to.values.lo, to.values.hi) : to_string(to);
+  fail(convert.flaw, conversion.span,
+       convert.flaw == ir::Flaw::Index
+           ? fmt::format("the index {} is outside {}, the indices of {}", given, allowed, subject)
+           : fmt::format("{} is outside {}, the range of {}", given, allowed, subject));
+}
+
+}  // namespace weft::interpreter

@@ -1,0 +1,168 @@
+#pragma once
+
+// What each expression and statement of the IR means. Native code is tested against this.
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lang/analysis/symmetry.h"
+#include "lang/ir/firings.h"
+#include "lang/ir/model.h"
+#include "lang/ir/packed.h"
+
+namespace weft::interpreter {
+
+/// Thrown when the model does something wrong.
+struct Failure {
+  explorer::FlawDescription description;
+};
+
+/// Thrown by ir::Abandon.
+struct Abandoned {};
+
+explorer::Origin origin_of(Span span);
+
+class Evaluator {
+ public:
+  /// What is worth keeping only while a trace is replayed.
+  struct Log {
+    std::string output;
+    std::vector<std::string> reads;  ///< `x = 3`, for each scalar read from the state
+  };
+
+  Evaluator(const ir::Model& model, const analysis::Precautions& precautions)
+      : model_(model), precautions_(precautions) {}
+
+  /// Readies one instance of `rule` to run on `state`. False if a slot among its parameters is free.
+  bool enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* state, ir::Firings& effects);
+
+  ir::Integer value(const ir::Expr& expr);
+  bool holds(const ir::Expr& condition) { return value(condition) != 0; }
+  void run(const ir::Block& block) { execute(block); }
+
+  /// Binds the variable to the first value for which the body is `truth`.
+  void find_witness(const ir::Quantifier& quantifier, bool truth);
+  ir::Integer value_of(const ir::Variable& variable) const { return frame_->bindings[variable.binding].value; }
+  ir::Address address(const ir::Place& place);
+
+  void set_log(Log* log) { log_ = log; }
+  /// After a Failure, the exhaustive loops that it happened in.
+  const std::vector<const ir::Variable*>& open_searches() const { return open_searches_; }
+
+ private:
+  enum class Flow : std::uint8_t { Next, Return };
+
+  struct Binding {
+    ir::Integer value = 0;
+    ir::Address address;
+    ir::Word copy = 0;  ///< what `address` names if the source was only a value
+  };
+  struct Frame {
+    std::vector<ir::Word> words;
+    std::vector<Binding> bindings;
+  };
+  /// An evaluated ir::Operand.
+  struct Source {
+    ir::Integer value = 0;
+    ir::Address address;
+  };
+
+  // evaluate.cpp
+  static ir::Integer evaluate(const ir::Constant& constant, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::Name& name, const ir::Expr& expr) const;
+  ir::Integer evaluate(const ir::Load& load, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::Not& negation, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::Binary& binary, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::Within& within, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::Logical& logical, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::Conditional& choice, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::Convert& convert, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::Quantifier& quantifier, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::Same& same, const ir::Expr& expr);
+  ir::Address root(const ir::Variable& variable) const;
+  std::string name_of(const ir::Place& place, ir::ConstAddress at) const;
+  [[noreturn]] static void fail(ir::Flaw flaw, Span span, std::string message);
+  [[noreturn]] static void fail_conversion(const ir::Expr& conversion, ir::Integer value, const std::string& subject);
+  static std::optional<ir::Integer> converted(const ir::Convert& convert, ir::Integer value);
+
+  // execute.cpp
+  Flow execute(const ir::Block& block);
+  Flow execute(const ir::Declare& declare, Span span);
+  Flow execute(const ir::Bind& bind, Span span);
+  Flow execute(const ir::Assign& assign, Span span);
+  Flow execute(const ir::Fill& fill, Span span);
+  Flow execute(const ir::Insert& insert, Span span);
+  Flow execute(const ir::Call& call, Span span);
+  Flow execute(const ir::If& choice, Span span);
+  Flow execute(const ir::For& each, Span span);
+  Flow execute(const ir::While& repeat, Span span);
+  static Flow execute(const ir::Return& exit, Span span);
+  static Flow execute(const ir::Fail& failure, Span span);
+  static Flow execute(const ir::Abandon& abandon, Span span);
+  Flow execute(const ir::Meet& meet, Span span);
+  Flow execute(const ir::Print& print, Span span);
+  Source source(const ir::Operand& operand);
+  static void write(const ir::Type& type, ir::Address to, Source from);
+  void bind(Frame& frame, const ir::Variable& variable, const ir::Operand& operand);
+  Frame& push_frame(const ir::Frame& needs);
+
+  /// Calls `found` for each trip until it is true, or for all trips if the loop must be exhaustive. Was it ever true?
+  template <class Found>
+  bool search(const ir::Loop& loop, const Found& found);
+  template <class Stop>
+  void iterate(const ir::Loop& loop, const Stop& stop);
+
+  const ir::Model& model_;
+  const analysis::Precautions& precautions_;
+  ir::Word* state_ = nullptr;
+  ir::Firings* effects_ = nullptr;
+  Log* log_ = nullptr;
+  std::deque<Frame> frames_;
+  std::size_t frames_in_use_ = 0;
+  Frame* frame_ = nullptr;
+  std::uint64_t recursion_ = 0;
+  std::vector<const ir::Variable*> open_searches_;
+};
+
+template <class Found>
+bool Evaluator::search(const ir::Loop& loop, const Found& found) {
+  const analysis::Precaution precaution = precautions_[*loop.variable];
+  const bool exhaustive = precaution.order == analysis::Order::Exhaustive;
+  effects_->watches |= precaution.watch;
+  if (exhaustive) open_searches_.push_back(loop.variable);
+  bool ever = false;
+  iterate(loop, [&] {
+    ever = found() || ever;
+    return ever && !exhaustive;
+  });
+  if (exhaustive) open_searches_.pop_back();
+  return ever;
+}
+
+template <class Stop>
+void Evaluator::iterate(const ir::Loop& loop, const Stop& stop) {
+  ir::Integer& variable = frame_->bindings[loop.variable->binding].value;
+  if (const auto* slots = std::get_if<ir::Slots>(&loop.domain)) {
+    const ir::Type& multiset = *slots->multiset.type;
+    const ir::Address start = address(slots->multiset);
+    for (std::size_t slot = 0; slot < multiset.length(); ++slot) {
+      variable = slot;
+      if (occupied(multiset, start + multiset.element_offset(slot)) && stop()) return;
+    }
+    return;
+  }
+  const auto& counting = std::get<ir::Counting>(loop.domain);
+  const ir::Integer first = value(*counting.first);
+  const ir::Integer last = value(*counting.last);
+  const ir::Integer step = value(*counting.step);
+  if (step == 0) fail(ir::Flaw::Other, counting.step->span, "the step of the loop is zero");
+  for (variable = first; step > 0 ? variable <= last : variable >= last;) {
+    if (stop() || __builtin_add_overflow(variable, step, &variable)) return;
+  }
+}
+
+}  // namespace weft::interpreter

@@ -1,0 +1,195 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "lang/interpreter/evaluator.h"
+
+namespace weft::interpreter {
+
+bool Evaluator::enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* state, ir::Firings& effects) {
+  state_ = state;
+  effects_ = &effects;
+  frames_in_use_ = 0;
+  recursion_ = 0;
+  open_searches_.clear();
+  frame_ = &push_frame(rule.frame);
+
+  std::uint32_t stride = rule.instances;
+  for (const ir::Binder& binder : rule.binders) {
+    const auto* parameter = std::get_if<ir::Loop>(&binder);
+    if (parameter == nullptr) {
+      execute(std::get<ir::Bind>(binder), rule.span);
+      continue;
+    }
+    stride /= static_cast<std::uint32_t>(parameter->trips().value_or(1));
+    const std::uint32_t trip = instance / stride;
+    instance %= stride;
+    ir::Integer& variable = frame_->bindings[parameter->variable->binding].value;
+    if (const auto* counting = std::get_if<ir::Counting>(&parameter->domain)) {
+      variable = value(*counting->first) + (trip * value(*counting->step));
+      continue;
+    }
+    variable = trip;
+    const ir::Place& multiset = std::get<ir::Slots>(parameter->domain).multiset;
+    if (!occupied(*multiset.type, address(multiset) + multiset.type->element_offset(trip))) return false;
+    effects.watches |= precautions_[*parameter->variable].watch;
+  }
+  return true;
+}
+
+Evaluator::Frame& Evaluator::push_frame(const ir::Frame& needs) {
+  if (frames_in_use_ == frames_.size()) frames_.emplace_back();
+  Frame& frame = frames_[frames_in_use_++];
+  if (frame.words.size() < needs.words) frame.words.resize(needs.words);
+  if (frame.bindings.size() < needs.bindings) frame.bindings.resize(needs.bindings);
+  return frame;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Block& block) {
+  for (const ir::Stmt& stmt : block) {
+    const Flow flow = std::visit([&](const auto& node) { return this->execute(node, stmt.span); }, stmt.node);
+    if (flow != Flow::Next) return flow;
+  }
+  return Flow::Next;
+}
+
+Evaluator::Source Evaluator::source(const ir::Operand& operand) {
+  if (const auto* place = std::get_if<ir::Place>(&operand)) return {.address = address(*place)};
+  return {.value = value(*std::get<ir::ExprPtr>(operand))};
+}
+
+void Evaluator::write(const ir::Type& type, ir::Address to, Source from) {
+  if (from.address.word == nullptr) {
+    store(type, to, from.value);
+  } else {
+    copy(type, to, from.address);
+  }
+}
+
+void Evaluator::bind(Frame& frame, const ir::Variable& variable, const ir::Operand& operand) {
+  const Source from = source(operand);
+  Binding& binding = frame.bindings[variable.binding];
+  binding = {from.value, from.address};
+  if (variable.storage == ir::Variable::Storage::Reference && from.address.word == nullptr) {
+    binding.address = {&binding.copy};
+    store(*variable.type, binding.address, from.value);
+  }
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Declare& declare, Span /*span*/) {
+  zero(*declare.variable->type, root(*declare.variable));
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Bind& bind, Span /*span*/) {
+  this->bind(*frame_, *bind.variable, bind.source);
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Assign& assign, Span /*span*/) {
+  const auto* computed = std::get_if<ir::ExprPtr>(&assign.source);
+  const auto* convert = computed == nullptr ? nullptr : (*computed)->as<ir::Convert>();
+  if (convert == nullptr) {
+    const Source from = source(assign.source);
+    write(*assign.target.type, address(assign.target), from);
+    return Flow::Next;
+  }
+  // Converted here, so that a value out of range is reported with the very element it was meant for.
+  const ir::Integer given = value(*convert->operand);
+  const ir::Address to = address(assign.target);
+  const std::optional<ir::Integer> result = converted(*convert, given);
+  if (!result) fail_conversion(**computed, given, name_of(assign.target, to));
+  store(*assign.target.type, to, *result);
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Fill& fill, Span /*span*/) {
+  if (fill.pattern.empty()) {
+    zero(*fill.target.type, address(fill.target));
+  } else {
+    copy(*fill.target.type, address(fill.target), {fill.pattern.data()});
+  }
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Insert& insert, Span span) {
+  const Source from = source(insert.source);
+  const ir::Type& multiset = *insert.multiset.type;
+  const ir::Address start = address(insert.multiset);
+  for (std::size_t i = 0; i < multiset.length(); ++i) {
+    const ir::Address slot = start + multiset.element_offset(i);
+    if (occupied(multiset, slot)) continue;
+    write(*multiset.slot_value().type, slot + multiset.slot_value().offset, from);
+    (slot + multiset.slot_occupied().offset).write(1, 1);
+    return Flow::Next;
+  }
+  fail(ir::Flaw::Overflow, span,
+       fmt::format("{} is full: it holds {} at most", name_of(insert.multiset, start), multiset.length()));
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Call& call, Span span) {
+  const ir::Function& function = *call.function;
+  Frame& callee = push_frame(function.frame);
+  for (std::size_t i = 0; i < call.arguments.size(); ++i) bind(callee, *function.parameters[i], call.arguments[i]);
+  if (function.recursive && ++recursion_ > ir::Model::max_recursion) {
+    fail(ir::Flaw::Other, span,
+         fmt::format("{} recurses deeper than {} calls", function.name, ir::Model::max_recursion));
+  }
+  Frame* const caller = std::exchange(frame_, &callee);
+  execute(function.body);
+  frame_ = caller;
+  --frames_in_use_;
+  if (function.recursive) --recursion_;
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::If& choice, Span /*span*/) {
+  for (const ir::If::Arm& arm : choice.arms) {
+    if (holds(*arm.condition)) return execute(arm.body);
+  }
+  return execute(choice.otherwise);
+}
+
+Evaluator::Flow Evaluator::execute(const ir::For& each, Span /*span*/) {
+  return search(each.loop, [&] { return execute(each.body) == Flow::Return; }) ? Flow::Return : Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::While& repeat, Span span) {
+  for (std::uint64_t trips = 0; holds(*repeat.condition); ++trips) {
+    if (trips == model_.loop_limit) {
+      fail(ir::Flaw::Other, span,
+           fmt::format("the loop has not ended after {} trips; --loop-limit allows more", trips));
+    }
+    if (execute(repeat.body) == Flow::Return) return Flow::Return;
+  }
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Return& /*exit*/, Span /*span*/) { return Flow::Return; }
+
+Evaluator::Flow Evaluator::execute(const ir::Fail& failure, Span span) {
+  throw Failure{{failure.flaw, failure.name, failure.message, origin_of(span)}};
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Abandon& /*abandon*/, Span /*span*/) { throw Abandoned{}; }
+
+Evaluator::Flow Evaluator::execute(const ir::Meet& meet, Span /*span*/) {
+  effects_->met[meet.property] = 1;
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Print& print, Span /*span*/) {
+  const auto* operand = std::get_if<ir::Operand>(&print.what);
+  const Source what = operand == nullptr ? Source{} : source(*operand);
+  if (log_ == nullptr) return Flow::Next;
+  if (operand == nullptr) {
+    log_->output += std::get<std::string>(print.what);
+  } else if (const auto* place = std::get_if<ir::Place>(operand)) {
+    log_->output += to_string(describe(*place->type, what.address));
+  } else {
+    log_->output += to_string(describe(*std::get<ir::ExprPtr>(*operand)->type, what.value));
+  }
+  return Flow::Next;
+}
+
+}  // namespace weft::interpreter

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lang/interpreter/evaluator.h"
+
+namespace weft::interpreter {
+
+/// The current value of a loop's variable; for a slot, the element in it.
+explorer::Datum describe_variable(Evaluator& evaluator, const ir::Loop& loop);
+
+/// Narrows a condition down to the part that decides it, and says what that part read:
+/// "x[i] < 2 is false for i = 1\nwhere x[1] = 2". `witnesses` are the variables bound already.
+std::string explain_value(Evaluator& evaluator, const ir::Expr& condition, std::vector<explorer::Datum> witnesses);
+
+}  // namespace weft::interpreter

@@ -1,0 +1,237 @@
+#pragma once
+
+// Expressions and statements. The trees are immutable, so front ends may share them freely.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/source.h"
+#include "explorer/description.h"
+#include "lang/ir/type.h"
+
+namespace weft::ir {
+
+using explorer::Flaw;
+
+struct Expr;
+struct Stmt;
+struct Function;
+using ExprPtr = std::shared_ptr<const Expr>;
+using Block = std::vector<Stmt>;
+
+struct Variable {
+  enum class Storage : std::uint8_t {
+    Global,     ///< part of the state
+    Local,      ///< in words of its own in the frame
+    Reference,  ///< another name for a place
+    Value,      ///< an immutable scalar
+  };
+  std::string name;
+  const Type* type = nullptr;
+  Storage storage = Storage::Local;
+  Bits offset = 0;          ///< of a Global in the state, or a Local in its frame
+  std::size_t binding = 0;  ///< of a Reference or a Value in its frame
+  bool read_only = false;   ///< nothing is written through this Reference
+};
+
+/// One step into a record, an array or a multiset. A step into a multiset gives the slot, and fails if that is free.
+struct Selector {
+  const Type* from = nullptr;
+  std::size_t field = 0;
+  ExprPtr index;  ///< within the index type; null for a field
+};
+
+/// Somewhere that a value is stored.
+struct Place {
+  const Variable* root = nullptr;
+  std::vector<Selector> path;
+  const Type* type = nullptr;
+  Span span;
+  std::shared_ptr<const Block> setup;  ///< runs first; it is how a call fills the Local that holds its result
+};
+
+/// A scalar is computed; anything may be taken from a place.
+using Operand = std::variant<ExprPtr, Place>;
+
+/// From `first` to `last` inclusive. All three are evaluated once, in this order; a zero step fails.
+struct Counting {
+  ExprPtr first, last, step;
+};
+
+/// The occupied slots of a multiset.
+struct Slots {
+  Place multiset;
+};
+
+struct Loop {
+  const Variable* variable = nullptr;  ///< also identifies the loop
+  std::variant<Counting, Slots> domain;
+  Span span;
+
+  /// How many times it can go round, if that is known beforehand.
+  std::optional<Integer> trips() const;
+};
+
+// Expressions
+
+struct Constant {
+  Integer value = 0;
+};
+struct Name {
+  const Variable* variable = nullptr;  ///< a Value
+};
+struct Load {
+  Place place;
+  bool checked = true;  ///< fails on undefined, where otherwise it gives Type::base()
+};
+struct Not {
+  ExprPtr operand;
+};
+struct Binary {
+  Operator op{};
+  ExprPtr left, right;
+};
+struct Within {
+  ExprPtr operand;
+  Interval values;
+};
+/// Evaluates `right` only if `left` does not decide.
+struct Logical {
+  enum class Kind : std::uint8_t { And, Or };
+  Kind kind{};
+  ExprPtr left, right;
+};
+struct Conditional {
+  ExprPtr condition, then, otherwise;
+};
+/// Renumbers a value for another type, and fails if it has no number there.
+struct Convert {
+  struct Piece {
+    Interval from;
+    Integer shift = 0;
+  };
+  ExprPtr operand;
+  std::vector<Piece> pieces;  ///< ascending
+  bool total = false;         ///< the pieces cover all that the operand can be
+  Flaw flaw = Flaw::Range;
+  std::string subject;  ///< the array indexed, or what the value is meant for
+};
+struct Quantifier {
+  enum class Kind : std::uint8_t { All, Any, Count };
+  Kind kind{};
+  Loop loop;
+  ExprPtr body;
+};
+/// Whether two places of the same layout hold the same bits.
+struct Same {
+  Place left, right;
+};
+
+struct Expr {
+  using Node = std::variant<Constant, Name, Load, Not, Binary, Within, Logical, Conditional, Convert, Quantifier, Same>;
+  Node node;
+  const Type* type = nullptr;
+  Interval range;  ///< bounds on its value, which let native code drop checks
+  Span span;
+
+  template <class T>
+  const T* as() const {
+    return std::get_if<T>(&node);
+  }
+  bool may_be_undefined() const { return range.lo < type->values.lo; }
+};
+
+// Statements
+
+/// Starts a Local afresh, as zeros.
+struct Declare {
+  const Variable* variable = nullptr;
+};
+/// Gives a Value its value, or a Reference its place. A Reference bound to an expression names a private copy.
+struct Bind {
+  const Variable* variable = nullptr;
+  Operand source;
+};
+/// The source is evaluated before the target.
+struct Assign {
+  Place target;
+  Operand source;
+};
+struct Fill {
+  Place target;
+  std::vector<Word> pattern;  ///< empty for zeros
+};
+/// Puts a value in the first free slot.
+struct Insert {
+  Place multiset;
+  Operand source;
+};
+/// Binds the parameters, from the left, and runs the body. A result comes back through a Reference.
+struct Call {
+  const Function* function = nullptr;
+  std::vector<Operand> arguments;
+};
+struct If {
+  struct Arm {
+    ExprPtr condition;
+    Block body;
+  };
+  std::vector<Arm> arms;
+  Block otherwise;
+};
+struct For {
+  Loop loop;
+  Block body;
+};
+struct While {
+  ExprPtr condition;
+  Block body;
+};
+struct Return {};
+struct Fail {
+  Flaw flaw{};
+  std::string name;
+  std::string message;
+};
+/// The step turns out not to be enabled.
+struct Abandon {};
+struct Meet {
+  std::size_t property = 0;  ///< a Reachable one, in Model::properties
+};
+/// Has an effect only while a trace is replayed.
+struct Print {
+  std::variant<std::string, Operand> what;
+};
+
+struct Stmt {
+  using Node =
+      std::variant<Declare, Bind, Assign, Fill, Insert, Call, If, For, While, Return, Fail, Abandon, Meet, Print>;
+  Node node;
+  Span span;
+
+  template <class T>
+  const T* as() const {
+    return std::get_if<T>(&node);
+  }
+};
+
+/// The room that one run of a function or a rule needs.
+struct Frame {
+  std::size_t words = 0;
+  std::size_t bindings = 0;
+};
+
+struct Function {
+  std::string name;
+  std::vector<const Variable*> parameters;
+  Block body;
+  Frame frame;
+  bool recursive = false;  ///< it calls itself; there is no mutual recursion
+};
+
+}  // namespace weft::ir

@@ -1,0 +1,94 @@
+#include "lang/ir/model.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace weft::ir {
+namespace {
+
+/// Numbers the instances of `rule` from `first` on, and returns the next free number.
+std::uint32_t number(Rule& rule, std::uint32_t first) {
+  constexpr Integer too_many = Model::max_instances + 1;
+  Integer instances = 1;
+  for (const Binder& binder : rule.binders) {
+    if (const auto* loop = std::get_if<Loop>(&binder)) {
+      instances = std::min(instances * std::min(loop->trips().value_or(too_many), too_many), too_many);
+    }
+  }
+  if (first + instances >= too_many) {
+    throw InputError(rule.span, fmt::format("the model has more than the limit of {} rule instances", too_many - 1));
+  }
+  rule.first_step = first;
+  rule.instances = static_cast<std::uint32_t>(instances);
+  return first + rule.instances;
+}
+
+}  // namespace
+
+std::optional<Integer> Loop::trips() const {
+  if (const auto* slots = std::get_if<Slots>(&domain)) return slots->multiset.type->length();
+  const auto& [first, last, step] = std::get<Counting>(domain);
+  const auto known = [](const ExprPtr& expr) { return expr->as<Constant>() != nullptr; };
+  if (!known(first) || !known(last) || !known(step) || step->range.lo == 0) return std::nullopt;
+  const std::optional<Integer> distance = apply(Operator::Subtract, last->range.lo, first->range.lo);
+  if (!distance) return std::nullopt;
+  if (*distance != 0 && (*distance < 0) != (step->range.lo < 0)) return 0;
+  const std::optional<Integer> strides = apply(Operator::Divide, *distance, step->range.lo);
+  return strides ? apply(Operator::Add, *strides, 1) : std::nullopt;
+}
+
+Variable& Model::add_variable(std::string name, const Type& type, Variable::Storage storage, Frame& frame) {
+  Variable& variable = variables.emplace_back(Variable{std::move(name), &type, storage});
+  if (storage == Variable::Storage::Local) {
+    variable.offset = std::exchange(frame.words, frame.words + std::max<std::size_t>(type.words(), 1)) * word_bits;
+  } else {
+    variable.binding = frame.bindings++;
+  }
+  return variable;
+}
+
+const Variable& Model::add_global(std::string name, const Type& type) {
+  return variables.emplace_back(Variable{std::move(name), &type, Variable::Storage::Global});
+}
+
+void Model::finish() {
+  std::vector<Variable*> globals;
+  std::vector<Field> fields;
+  for (Variable& variable : variables) {
+    if (variable.storage != Variable::Storage::Global) continue;
+    globals.push_back(&variable);
+    fields.push_back({variable.name, variable.type});
+  }
+  try {
+    state = &types.record(std::move(fields));
+  } catch (const TypeTooLarge&) {
+    throw InputError({.file = sources.front()->path(),
+                      .message = fmt::format("the state is larger than the limit of {} KiB", Types::max_bits / 8192)});
+  }
+  for (std::size_t i = 0; i < globals.size(); ++i) globals[i]->offset = state->fields[i].offset;
+
+  for (std::vector<Rule>* list : {&starts, &rules}) {
+    std::uint32_t next = 0;
+    for (Rule& rule : *list) next = number(rule, next);
+  }
+  for (Property& property : properties) {
+    property.test.is_test = true;
+    number(property.test, 0);
+  }
+}
+
+std::vector<const Rule*> Model::units() const {
+  std::vector<const Rule*> all;
+  all.reserve(rules.size() + properties.size());
+  for (const Rule& rule : rules) all.push_back(&rule);
+  for (const Property& property : properties) all.push_back(&property.test);
+  return all;
+}
+
+const Rule& rule_of(const std::vector<Rule>& rules, std::uint32_t step) {
+  return *std::ranges::partition_point(rules,
+                                       [&](const Rule& rule) { return rule.first_step + rule.instances <= step; });
+}
+
+}  // namespace weft::ir

@@ -1,0 +1,128 @@
+#pragma once
+
+// The finite types, and how their values are packed.
+//
+// A scalar is stored as its distance from Type::base(), so all-zero bits mean undefined, or the least value if the type
+// has no undefined, or an empty multiset. A type of up to 64 bits never straddles a word. A wider one starts at a word
+// boundary, and shares only the unused top of its last word. Gaps stay zero, so equal values have equal bits.
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "explorer/state.h"
+#include "lang/ir/integer.h"
+
+namespace weft::ir {
+
+using explorer::Word;
+
+/// A size or an offset in bits.
+using Bits = std::uint64_t;
+constexpr Bits word_bits = 64;
+
+constexpr Word low_mask(Bits bits) { return bits >= word_bits ? ~Word{0} : (Word{1} << bits) - 1; }
+
+struct Type;
+
+struct Field {
+  std::string name;
+  const Type* type = nullptr;
+  Bits offset = 0;
+};
+
+struct Type {
+  enum class Kind : std::uint8_t { Boolean, Range, Enum, Scalarset, Union, Record, Array, Multiset };
+
+  Kind kind = Kind::Range;
+  std::string name;        ///< empty if it was never given one
+  std::size_t serial = 0;  ///< ascends in the order of declaration
+  Bits bits = 0;
+
+  // Scalars. All but ranges count from zero; a union numbers its members' values one member after another.
+  Interval values;
+  bool undefinable = false;  ///< it has one more value, below the least
+  std::vector<std::string> cases;
+  std::vector<const Type*> members;
+
+  std::vector<Field> fields;
+
+  // Arrays and multisets. A multiset is an array of slots, each a record of a value and whether it is there.
+  const Type* index = nullptr;
+  const Type* element = nullptr;
+
+  bool is_scalar() const { return kind < Kind::Record; }
+  bool is_wide() const { return bits > word_bits; }
+  std::size_t words() const { return (bits + word_bits - 1) / word_bits; }
+  /// How much of the last word is in use.
+  Bits tail_bits() const { return bits == 0 ? 0 : ((bits - 1) % word_bits) + 1; }
+
+  /// The value stored as zero: the one that stands for undefined, if there is one.
+  Integer base() const { return values.lo - (undefinable ? 1 : 0); }
+
+  std::size_t length() const { return static_cast<std::size_t>(index->values.size()); }
+  /// For elements that are not wide.
+  std::size_t elements_per_word() const { return element->bits == 0 ? ~std::size_t{0} : word_bits / element->bits; }
+  Bits element_offset(std::size_t position) const;
+  const Field& slot_value() const { return element->fields[0]; }
+  const Field& slot_occupied() const { return element->fields[1]; }
+};
+
+/// The members of a union, or else the type itself, each with the first of its values in `type`.
+struct Member {
+  const Type* type = nullptr;
+  Integer first = 0;
+
+  Interval values() const { return {first, first + type->values.size() - 1}; }
+};
+std::vector<Member> members_of(const Type& type);
+
+/// Its name, or else how it would be written.
+std::string to_string(const Type& type);
+
+/// Is there a multiset anywhere in it?
+bool has_multiset(const Type& type);
+
+/// A type that cannot be packed; the front end adds where it was written.
+class TypeTooLarge : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Makes types and keeps them alive.
+class Types {
+ public:
+  static constexpr Bits max_bits = Bits{1} << 22U;
+
+  explicit Types(bool undefinable);
+  Types(const Types&) = delete;
+  Types& operator=(const Types&) = delete;
+
+  const Type& boolean() const { return *boolean_; }
+  /// The type of arithmetic. It is never stored.
+  const Type& integer() const { return *integer_; }
+
+  Type& range(Interval values);
+  Type& enumeration(std::vector<std::string> cases);
+  Type& scalarset(Integer size);
+  /// Of enums and scalarsets, which it puts in the order of their declaration.
+  Type& union_of(std::vector<const Type*> members);
+  Type& record(std::vector<Field> fields);
+  Type& array(const Type& index, const Type& element);
+  Type& multiset(Integer capacity, const Type& element);
+
+ private:
+  Type& add(Type type);
+  Type& scalar(Type::Kind kind, Interval values, bool undefinable);
+
+  bool undefinable_;
+  std::deque<Type> types_;
+  const Type* boolean_;
+  const Type* integer_;
+  const Type* flag_;
+};
+
+}  // namespace weft::ir

@@ -1,0 +1,170 @@
+#include <utility>
+
+#include "lang/ir/firings.h"
+#include "lang/jit/emitter.h"
+
+namespace weft::jit {
+
+void Emitter::emit(const ir::Block& block) {
+  for (const ir::Stmt& stmt : block) {
+    if (unreachable()) return;
+    std::visit([&](const auto& node) { this->emit(node); }, stmt.node);
+  }
+}
+
+void Emitter::emit(const ir::Declare& declare) {
+  const Address at = root(*declare.variable);
+  const std::size_t words = declare.variable->type->words();
+  if (words > 0) write(word_of(at, words - 1), ir::word_bits, word(0));
+  zero(*declare.variable->type, at);
+}
+
+void Emitter::emit(const ir::Bind& bind) {
+  const Address meaning = source(bind.source);
+  variables_[bind.variable] = meaning;
+}
+
+void Emitter::emit(const ir::Assign& assignment) {
+  const Address from = source(assignment.source);
+  assign(*assignment.target.type, address(assignment.target), from);
+}
+
+void Emitter::emit(const ir::Fill& fill) {
+  const ir::Type& type = *fill.target.type;
+  const Address to = address(fill.target);
+  if (fill.pattern.empty()) {
+    zero(type, to);
+    return;
+  }
+  llvm::Constant* const words = llvm::ConstantDataArray::get(code_.getContext(), fill.pattern);
+  // The module takes ownership.
+  auto* const pattern = new llvm::GlobalVariable(*function_.getParent(), words->getType(), /*isConstant=*/true,
+                                                 llvm::GlobalValue::PrivateLinkage, words);
+  assign(type, to, {pattern, word(0)});
+}
+
+void Emitter::emit(const ir::Insert& insert) {
+  const Address from = source(insert.source);
+  const ir::Type& multiset = *insert.multiset.type;
+  const Address start = address(insert.multiset);
+  Label* const done = label();
+  repeat(multiset.length(), false, [&](Value* position) {
+    Label* const next = label();
+    const Address slot = element(start, multiset, position);
+    go_on_if(code_.CreateNot(occupied(slot, multiset)), next);
+    assign(*multiset.slot_value().type, part(slot, *multiset.element, multiset.slot_value().offset), from);
+    write(part(slot, *multiset.element, multiset.slot_occupied().offset), 1, word(1));
+    jump(done);
+    resume(next);
+  });
+  jump(on_failure_);
+  resume(done);
+}
+
+void Emitter::emit(const ir::Call& call) {
+  const ir::Function& function = *call.function;
+  std::vector<Address> arguments;
+  arguments.reserve(call.arguments.size());
+  for (const ir::Operand& argument : call.arguments) arguments.push_back(source(argument));
+  if (!program_.costs.inlines(function)) {
+    call_out(function, arguments);
+    return;
+  }
+  for (std::size_t i = 0; i < arguments.size(); ++i) variables_[function.parameters[i]] = arguments[i];
+  emit_routine(function.body);
+}
+
+void Emitter::emit_routine(const ir::Block& body) {
+  Label* const outer = std::exchange(on_return_, label());
+  emit(body);
+  jump(on_return_);
+  resume(std::exchange(on_return_, outer));
+}
+
+void Emitter::call_out(const ir::Function& function, const std::vector<Address>& arguments) {
+  std::vector<Value*> operands{state_.word, firings_, function.recursive ? sum(recursion_, word(1)) : recursion_};
+  if (function.recursive) fail_if(code_.CreateICmpUGT(operands.back(), word(ir::Model::max_recursion)));
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    Address at = arguments[i];
+    if (at.word == nullptr) {
+      at = {counter(word(0)), word(0)};
+      assign(*function.parameters[i]->type, at, arguments[i]);
+    }
+    operands.insert(operands.end(), {at.word, at.shift});
+  }
+  llvm::CallInst* const status = code_.CreateCall(module_.function(function), operands);
+  status->setCallingConv(llvm::CallingConv::Fast);
+  fail_if(code_.CreateICmpEQ(status, code_.getInt8(Failed)));
+  go_on_if(code_.CreateICmpEQ(status, code_.getInt8(Done)), on_abandon_);
+}
+
+void Emitter::define_function(const ir::Function& function) {
+  auto* argument = function_.arg_begin();
+  state_ = {argument++, word(0)};
+  firings_ = argument++;
+  recursion_ = argument++;
+  for (const ir::Variable* parameter : function.parameters) {
+    variables_[parameter] = {argument, parameter->type->is_wide() ? word(0) : std::next(argument)};
+    argument += 2;
+  }
+  on_failure_ = label();
+  on_abandon_ = label();
+  emit_routine(function.body);
+  code_.CreateRet(code_.getInt8(Done));
+  resume(on_failure_);
+  code_.CreateRet(code_.getInt8(Failed));
+  resume(on_abandon_);
+  code_.CreateRet(code_.getInt8(Abandoned));
+  finish();
+}
+
+void Emitter::emit(const ir::If& choice) {
+  Label* const done = label();
+  for (const ir::If::Arm& arm : choice.arms) {
+    Label* const next = label();
+    require(*arm.condition, next);
+    emit(arm.body);
+    jump(done);
+    resume(next);
+  }
+  emit(choice.otherwise);
+  jump(done);
+  resume(done);
+}
+
+void Emitter::emit(const ir::For& each) {
+  search(each.loop, on_return_, [&](Label* found) {
+    Label* const outer = std::exchange(on_return_, found);
+    emit(each.body);
+    on_return_ = outer;
+  });
+}
+
+void Emitter::emit(const ir::While& loop) {
+  Value* const trips = counter(word(0));
+  Label* const head = label();
+  Label* const done = label();
+  jump(head);
+  resume(head);
+  require(*loop.condition, done);
+  fail_if(code_.CreateICmpEQ(get(trips), word(program_.model.loop_limit)));
+  add_to(trips, word(1));
+  emit(loop.body);
+  jump(head);
+  resume(done);
+}
+
+void Emitter::emit(const ir::Return& /*exit*/) { jump(on_return_); }
+void Emitter::emit(const ir::Fail& /*failure*/) { jump(on_failure_); }
+void Emitter::emit(const ir::Abandon& /*abandon*/) { jump(on_abandon_); }
+
+void Emitter::emit(const ir::Meet& meet) {
+  Value* const marks = output_array(offsetof(ir::Firings, met));
+  code_.CreateStore(code_.getInt8(1), code_.CreateConstInBoundsGEP1_64(code_.getInt8Ty(), marks, meet.property));
+}
+
+void Emitter::emit(const ir::Print& print) {
+  if (const auto* operand = std::get_if<ir::Operand>(&print.what)) source(*operand);
+}
+
+}  // namespace weft::jit

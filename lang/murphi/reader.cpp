@@ -1,0 +1,20 @@
+#include "lang/murphi/reader.h"
+
+#include <utility>
+
+#include "lang/murphi/lowering.h"
+#include "lang/murphi/parser.h"
+
+namespace weft::murphi {
+
+std::unique_ptr<const ir::Model> read(std::shared_ptr<const Source> source, const Options& options) {
+  const std::vector<syntax::Item> items = Parser(*source).model();
+  if (items.empty()) throw InputError({.file = source->path(), .message = "the file holds no model"});
+  auto model = std::make_unique<ir::Model>(std::move(source), /*undefinable=*/true);
+  model->loop_limit = options.loop_limit;
+  Lowering(*model, options.definitions).lower(items);
+  model->finish();
+  return model;
+}
+
+}  // namespace weft::murphi

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "explorer/state.h"
+#include "lang/symmetry/cells.h"
+#include "lang/symmetry/multisets.h"
+
+namespace weft::symmetry {
+
+/// Picks one state from each orbit, exactly, without trying every permutation. For one thread.
+///
+/// Identities are sorted by a signature that depends on neither names nor slots. A tie between twins, whose swap leaves
+/// the state as it is, can fall either way. Any other tie is split by putting each member first in turn and sorting
+/// again; the least of the resulting states is the representative.
+class Canonicalizer {
+ public:
+  Canonicalizer(const Cells& cells, const ir::Type& state);
+
+  /// The state's multisets must be sorted.
+  void canonicalize(std::span<Word> state);
+
+  /// `out` becomes `state` with each identity `i` renamed to `renaming[i]`.
+  void permute(explorer::StateView state, std::span<const Identity> renaming, std::span<Word> out);
+
+ private:
+  /// A cell that is not empty.
+  struct Fact {
+    const Cell* cell;
+    Word bits;
+  };
+  /// The identities in a row, and for each the position at which its class starts.
+  struct Partition {
+    std::vector<Identity> order;
+    std::vector<Identity> colour;
+  };
+  struct Class {
+    Identity begin = 0;
+    Identity end = 0;
+  };
+
+  void gather(explorer::StateView state);
+  std::span<const Fact> facts() const { return {facts_.data(), fact_count_}; }
+  Fact renamed(Fact fact) const;
+  void write_renamed(std::span<Word> out);
+
+  void sign(const Partition& partition);
+  bool split(Partition& partition);
+  static Class class_at(const Partition& partition, Identity begin);
+  Class first_open_class(const Partition& partition);
+  bool twins(Identity a, Identity b);
+  bool swap_is_invisible();
+
+  /// Returns the depth at which the search goes on.
+  std::size_t search(std::size_t depth);
+  std::size_t leaf(std::size_t depth);
+
+  const Cells& cells_;
+  MultisetSorter multisets_;
+  explorer::StateView state_;
+  std::vector<Fact> facts_;
+  std::size_t fact_count_ = 0;
+  std::vector<Word> signature_;
+  std::vector<Identity> renaming_;  ///< renames nothing between uses
+  std::vector<Identity> twin_;      ///< identities with equal entries are known to be twins
+  Partition unsplit_;
+  std::deque<Partition> partitions_;  ///< by depth
+  std::vector<Identity> choices_;     ///< who was put first at each depth
+  std::vector<Identity> best_choices_;
+  bool has_best_ = false;
+  explorer::State best_;
+  explorer::State candidate_;
+};
+
+}  // namespace weft::symmetry

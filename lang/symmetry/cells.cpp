@@ -1,0 +1,123 @@
+#include "lang/symmetry/cells.h"
+
+#include <algorithm>
+#include <map>
+
+namespace weft::symmetry {
+
+Cells::Cells(const ir::Type& state, std::span<const ir::Type* const> scalarsets)
+    : scalarsets_(scalarsets.begin(), scalarsets.end()),
+      fixed_bits_(std::max<std::size_t>(state.words(), 1), ~Word{0}) {
+  for (const ir::Type* scalarset : scalarsets)
+    groups_.push_back({identities(), static_cast<Identity>(scalarset->values.size())});
+  cut(state, 0, {});
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    cells_[i].coordinates = {coordinates_.data() + ends_[i].first, coordinates_.data() + ends_[i + 1].first};
+    cells_[i].holders = {holders_.data() + ends_[i].second, holders_.data() + ends_[i + 1].second};
+    cells_[i].names_when_zero =
+        std::ranges::any_of(cells_[i].holders, [](const Holder& h) { return h.first_code == 0; });
+  }
+}
+
+Identities Cells::group_of(const ir::Type& scalarset) const {
+  const auto found = std::ranges::find(scalarsets_, &scalarset);
+  return found == scalarsets_.end() ? Identities{} : groups_[found - scalarsets_.begin()];
+}
+
+bool Cells::has_identities(const ir::Type& scalar) const {
+  return std::ranges::any_of(members_of(scalar),
+                             [&](const ir::Member& member) { return group_of(*member.type).count > 0; });
+}
+
+bool Cells::mentions(const ir::Type& type) const {
+  if (type.bits == 0) return false;
+  if (type.element != nullptr) return has_identities(*type.index) || mentions(*type.element);
+  return has_identities(type) ||
+         std::ranges::any_of(type.fields, [&](const ir::Field& f) { return mentions(*f.type); });
+}
+
+bool Cells::moves_inside(const ir::Type& type) const {
+  if (type.bits == 0) return false;
+  if (type.kind == ir::Type::Kind::Multiset) return mentions(type);
+  if (type.kind == ir::Type::Kind::Array) return has_identities(*type.index) || moves_inside(*type.element);
+  return std::ranges::any_of(type.fields, [&](const ir::Field& field) { return moves_inside(*field.type); });
+}
+
+std::vector<Cells::Part> Cells::parts_of(const ir::Type& type) {
+  std::vector<Part> parts;
+  for (const ir::Field& field : type.fields) parts.push_back({field.type, field.offset});  // NOLINT(performance-*)
+  for (std::size_t i = 0; type.element != nullptr && i < type.length(); ++i) {
+    parts.push_back({type.element, type.element_offset(i)});
+  }
+  return parts;
+}
+
+void Cells::cut(const ir::Type& type, ir::Bits offset, const Way& way) {
+  if (type.bits == 0 || (way.coordinates.empty() && !mentions(type))) return;
+  if (type.is_scalar()) {
+    add_cell(std::vector<Part>{{&type, 0}}, offset, way);
+    return;
+  }
+  if (type.kind == ir::Type::Kind::Array && has_identities(*type.index)) {
+    cut_elements(type, offset, way);
+    return;
+  }
+  const bool resorted = type.kind == ir::Type::Kind::Multiset && mentions(type);
+  std::map<ir::Bits, std::vector<Part>> whole_parts;  // by word
+  for (const Part& part : parts_of(type)) {
+    if (resorted) {
+      cut(*part.type, offset + part.offset, {way.coordinates, way.shape, true});
+    } else if (part.type->is_wide() || moves_inside(*part.type)) {
+      cut(*part.type, offset + part.offset, way.then(2 * part.offset));
+    } else if (part.type->bits > 0) {
+      whole_parts[part.offset / ir::word_bits * ir::word_bits].push_back({part.type, part.offset % ir::word_bits});
+    }
+  }
+  for (const auto& [start, parts] : whole_parts) add_cell(parts, offset + start, way.then((2 * start) + 1));
+}
+
+void Cells::cut_elements(const ir::Type& array, ir::Bits offset, const Way& way) {
+  const std::size_t depth = way.coordinates.size();
+  for (const ir::Member& member : members_of(*array.index)) {
+    const Identities group = group_of(*member.type);
+    for (Identity i = 0; i < member.type->values.size(); ++i) {
+      const auto position = static_cast<std::size_t>(member.first + i);
+      Way inner = way.then(group.count > 0 ? position - i : position);
+      if (group.count > 0) inner.coordinates.push_back({group.first + i, 0, scramble(inner.shape) | 1U});
+      const std::size_t first = cells_.size();
+      cut(*array.element, offset + array.element_offset(position), inner);
+      for (std::size_t cell = first; group.count > 0 && cell < cells_.size(); ++cell) {
+        coordinates_[ends_[cell].first + depth].stride = static_cast<std::int32_t>(cells_.size() - first);
+      }
+    }
+  }
+}
+
+void Cells::add_cell(std::span<const Part> parts, ir::Bits offset, const Way& way) {
+  Cell cell{.word = static_cast<std::uint32_t>(offset / ir::word_bits),
+            .shift = static_cast<std::uint8_t>(offset % ir::word_bits),
+            .in_multiset = way.in_multiset,
+            .shape = scramble(way.shape + 1)};
+  for (const Part& part : parts) {
+    cell.mask |= ir::low_mask(part.type->bits) << part.offset;
+    add_holders(*part.type, part.offset);
+  }
+  if (way.coordinates.empty() && holders_.size() == ends_.back().second) return;
+  coordinates_.insert(coordinates_.end(), way.coordinates.begin(), way.coordinates.end());
+  ends_.emplace_back(coordinates_.size(), holders_.size());
+  fixed_bits_[cell.word] &= ~(cell.mask << cell.shift);
+  cells_.push_back(cell);
+}
+
+void Cells::add_holders(const ir::Type& type, ir::Bits shift) {
+  if (!mentions(type)) return;
+  for (const Part& part : parts_of(type)) add_holders(*part.type, shift + part.offset);
+  for (const ir::Member& member : members_of(type)) {
+    const Identities group = group_of(*member.type);
+    if (group.count == 0) continue;
+    holders_.push_back({shift, ir::low_mask(type.bits), static_cast<Word>(member.first - type.base()), group,
+                        scramble(scramble(shift + 1) + group.first) | 1U});
+  }
+}
+
+}  // namespace weft::symmetry

@@ -1,0 +1,105 @@
+#pragma once
+
+// The state, cut into the pieces that a permutation moves and rewrites.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "lang/ir/type.h"
+
+namespace weft::symmetry {
+
+using ir::Word;
+
+/// The members of all permuted scalarsets are numbered in one sequence, a scalarset after another.
+using Identity = std::uint32_t;
+
+struct Identities {
+  Identity first = 0;
+  Identity count = 0;
+};
+
+/// An array index, on the way to a cell, that is an identity.
+struct Coordinate {
+  Identity identity = 0;
+  std::int32_t stride = 0;  ///< cells from here to the same one under the next identity
+  Word role = 0;
+};
+
+/// A scalar within a cell that may hold a member of one scalarset.
+struct Holder {
+  ir::Bits shift = 0;
+  Word mask = 0;
+  Word first_code = 0;
+  Identities identities;
+  Word role = 0;
+};
+
+/// Bits of one word that stay together under every permutation.
+struct Cell {
+  std::uint32_t word = 0;
+  std::uint8_t shift = 0;
+  bool in_multiset = false;  ///< sorting may move it on
+  bool names_when_zero = false;
+  Word mask = 0;  ///< once shifted down
+  /// A hash of its path, without the identities and slots on it: the same for all cells that it can be moved to.
+  Word shape = 0;
+  std::span<const Coordinate> coordinates;
+  std::span<const Holder> holders;
+};
+
+inline Word scramble(Word x) {
+  x = (x ^ (x >> 32U)) * 0xd6e8feb86659fd93;
+  return x ^ (x >> 29U);
+}
+
+class Cells {
+ public:
+  Cells(const ir::Type& state, std::span<const ir::Type* const> scalarsets);
+  Cells(const Cells&) = delete;
+  Cells& operator=(const Cells&) = delete;
+
+  std::span<const Cell> all() const { return cells_; }
+  /// For each word, the bits that are in no cell.
+  std::span<const Word> fixed_bits() const { return fixed_bits_; }
+  /// For each scalarset.
+  std::span<const Identities> groups() const { return groups_; }
+  Identities group_of(const ir::Type& scalarset) const;
+  Identity identities() const { return groups_.empty() ? 0 : groups_.back().first + groups_.back().count; }
+
+ private:
+  struct Part {
+    const ir::Type* type;
+    ir::Bits offset;
+  };
+  struct Way {
+    std::vector<Coordinate> coordinates;
+    Word shape = 0;
+    bool in_multiset = false;
+
+    Way then(Word step) const { return {coordinates, scramble(shape + step + 1), in_multiset}; }
+  };
+
+  bool has_identities(const ir::Type& scalar) const;
+  bool mentions(const ir::Type& type) const;
+  bool moves_inside(const ir::Type& type) const;
+  static std::vector<Part> parts_of(const ir::Type& type);
+
+  void cut(const ir::Type& type, ir::Bits offset, const Way& way);
+  void cut_elements(const ir::Type& array, ir::Bits offset, const Way& way);
+  void add_cell(std::span<const Part> parts, ir::Bits offset, const Way& way);
+  void add_holders(const ir::Type& type, ir::Bits shift);
+
+  std::vector<const ir::Type*> scalarsets_;
+  std::vector<Identities> groups_;
+  std::vector<Word> fixed_bits_;
+  std::vector<Cell> cells_;
+  std::vector<Coordinate> coordinates_;
+  std::vector<Holder> holders_;
+  /// Where each cell's coordinates and holders end, until the vectors have stopped moving.
+  std::vector<std::pair<std::size_t, std::size_t>> ends_{{0, 0}};
+};
+
+}  // namespace weft::symmetry

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "explorer/memory.h"
+#include "lang/analysis/symmetry.h"
+#include "lang/interpreter/interpreter.h"
+#include "lang/ir/firings.h"
+#include "lang/jit/native_code.h"
+
+namespace weft::lang {
+
+enum class EngineChoice : std::uint8_t {
+  Auto,  ///< interprets at first, and compiles once the search has shown that it is worth it
+  Native,
+  Interpret,
+};
+
+/// A model's code, in whichever form there is by now. All threads share one.
+class Engine {
+ public:
+  Engine(const ir::Model& model, analysis::Precautions precautions, EngineChoice choice);
+
+  const ir::Model& model() const { return model_; }
+  const analysis::Precautions& precautions() const { return precautions_; }
+  const ir::Rule& unit(std::size_t index) const { return *units_[index]; }
+  std::size_t units() const { return units_.size(); }
+
+  /// Compiles if that is due and no other thread is at it.
+  void consider_compiling();
+  /// Null while the model is interpreted.
+  const jit::NativeCode* native() const { return native_.load(std::memory_order_acquire); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void compile();
+
+  const ir::Model& model_;
+  analysis::Precautions precautions_;
+  std::vector<const ir::Rule*> units_;
+  Clock::time_point compile_at_;
+  std::atomic<bool> decided_;
+  std::unique_ptr<const jit::NativeCode> code_;
+  std::atomic<const jit::NativeCode*> native_ = nullptr;
+};
+
+/// Firings with arrays of their own.
+class FiringBuffer : public ir::Firings {
+ public:
+  FiringBuffer(const ir::Model& model, std::size_t most_states, std::size_t most_edges);
+
+  /// Keeps the marks in `met`.
+  void clear() { size = fault_count = fired = watches = 0; }
+  explorer::MutableStates successors() const { return {states, size, width_}; }
+  std::vector<std::uint8_t>& marks() { return marks_; }
+
+ private:
+  std::size_t width_;
+  explorer::Region states_;
+  explorer::Region edges_;
+  explorer::Region faults_;
+  std::vector<std::uint8_t> marks_;
+};
+
+/// Runs rules on an Engine, for one thread.
+class Runner {
+ public:
+  explicit Runner(const Engine& engine) : engine_(engine), interpreter_(engine.model(), engine.precautions()) {}
+
+  /// Adds to `out` what one of Model::units() does to the states at positions [first, end) of `batch`.
+  void run(std::size_t unit, explorer::States batch, std::size_t first, std::size_t end, ir::Firings& out);
+  interpreter::Interpreter& interpreter() { return interpreter_; }
+
+ private:
+  const Engine& engine_;
+  interpreter::Interpreter interpreter_;
+};
+
+}  // namespace weft::lang

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "explorer/system.h"
+#include "lang/ir/model.h"
+#include "lang/system/engine.h"
+#include "lang/system/reduction.h"
+#include "lang/system/stepper.h"
+
+namespace weft::lang {
+
+struct SystemOptions {
+  EngineChoice engine = EngineChoice::Auto;
+  bool symmetry = true;
+};
+
+/// A model, as the explorer sees it.
+class ModelSystem final : public explorer::System {
+ public:
+  /// The model must outlive it.
+  ModelSystem(const ir::Model& model, SystemOptions options);
+
+  std::size_t width() const override { return model_.width(); }
+  std::size_t batch_size() const override { return outline_.batch_size; }
+  std::span<const explorer::Property> properties() const override { return properties_; }
+  std::unique_ptr<explorer::Stepper> stepper() override;
+  std::unique_ptr<explorer::Replayer> replayer() override;
+
+  std::vector<std::string> assumptions() const override;
+  bool reduction_failed() const override { return reduction_->refutation().has_value(); }
+  void suspect(explorer::StateView state) override;
+  void abandon_failed_reduction() override;
+
+  /// Has native code taken over from the interpreter?
+  bool compiled() const { return engine_ && engine_->native() != nullptr; }
+
+ private:
+  const ir::Model& model_;
+  SystemOptions options_;
+  Outline outline_;
+  std::vector<explorer::Property> properties_;
+  std::unique_ptr<Reduction> reduction_;
+  std::unique_ptr<Engine> engine_;  ///< made for the first stepper, so that it compiles on the search's threads
+  Engine reference_;
+};
+
+}  // namespace weft::lang

@@ -1,0 +1,135 @@
+#include "lang/system/order_check.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace weft::lang {
+namespace {
+
+std::size_t most_instances(const ir::Model& model) {
+  std::size_t most = 0;
+  for (const ir::Rule* unit : model.units()) most = std::max<std::size_t>(most, unit->instances);
+  return most;
+}
+
+}  // namespace
+
+OrderCheck::OrderCheck(const Engine& engine, Reduction& reduction)
+    : engine_(engine),
+      reduction_(reduction),
+      runner_(engine),
+      canonicalizer_(reduction.cells(), *engine.model().state),
+      multisets_(*engine.model().state),
+      firings_(engine.model(), most_instances(engine.model()), most_instances(engine.model())) {}
+
+void OrderCheck::check(std::size_t unit, explorer::States batch) {
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    watches_ = 0;
+    fire(unit, batch[i]);
+    if (watches_ != 0) check_state(unit, batch[i]);
+  }
+}
+
+void OrderCheck::check_state(std::size_t unit, explorer::StateView state) {
+  summarize(unit, state, expected_);
+  // In another order the rule may come to loops over further scalarsets.
+  std::vector<const ir::Type*> scalarsets;
+  for (std::size_t checked = 0;; ++checked) {
+    for (const analysis::LoopFact* loop : reduction_.symmetry().watched_loops(unit, watches_)) {
+      for (const ir::Type* scalarset : reduction_.symmetry().scalarsets_of(*loop)) {
+        if (std::ranges::count(scalarsets, scalarset) == 0) scalarsets.push_back(scalarset);
+      }
+    }
+    // They join one at a time, so that the last is the one to blame.
+    if (checked == scalarsets.size() || !holds_on_orbit(unit, state, std::span(scalarsets).first(checked + 1))) return;
+  }
+}
+
+void OrderCheck::fire(std::size_t unit, explorer::StateView state) {
+  firings_.clear();
+  std::ranges::fill(firings_.marks(), 0);
+  runner_.run(unit, explorer::States(state), 0, 1, firings_);
+  watches_ |= firings_.watches;
+}
+
+void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome& outcome) {
+  const std::span faults(firings_.faults, firings_.fault_count);
+  outcome.fails_in_guard = std::ranges::count(faults, true, &explorer::Fault::in_guard) > 0;
+  outcome.fails_in_body = std::ranges::count(faults, false, &explorer::Fault::in_guard) > 0;
+  outcome.fired = firings_.fired;
+  outcome.marks = firings_.marks();
+  outcome.moves = false;
+  outcome.results.clear();
+
+  const ir::Model& model = engine_.model();
+  if (unit >= model.rules.size()) {
+    if (model.properties[unit - model.rules.size()].kind != ir::Property::Kind::Possible) return;
+    for (const explorer::Edge& edge : std::span(firings_.edges, firings_.size)) {
+      outcome.results.push_back(static_cast<ir::Word>(edge.step));
+    }
+    return;
+  }
+  successors_.clear();
+  for (std::size_t i = 0; i < firings_.size; ++i) {
+    const std::span<ir::Word> successor = firings_.successors()[i];
+    multisets_.sort(successor.data());
+    if (std::ranges::equal(successor, state)) continue;
+    outcome.moves = true;
+    canonicalizer_.canonicalize(successor);
+    successors_.emplace_back(successor);
+  }
+  std::ranges::sort(successors_, explorer::precedes);
+  for (const explorer::StateView successor : successors_) {
+    outcome.results.insert(outcome.results.end(), successor.begin(), successor.end());
+  }
+}
+
+bool OrderCheck::holds_on_orbit(std::size_t unit, explorer::StateView state, Scalarsets scalarsets) {
+  const auto renamings = generators(scalarsets);
+  std::set<explorer::State> orbit{explorer::copy_of(state)};
+  std::vector<const explorer::State*> unvisited{&*orbit.begin()};
+  explorer::State image(state.size());
+  while (!unvisited.empty()) {
+    const explorer::State& member = *unvisited.back();
+    unvisited.pop_back();
+    for (const auto& renaming : renamings) {
+      canonicalizer_.permute(member, renaming, image);
+      const auto [entry, added] = orbit.insert(image);
+      if (!added) continue;
+      unvisited.push_back(&*entry);
+      fire(unit, image);
+      summarize(unit, image, actual_);
+      if (actual_ == expected_ && orbit.size() <= largest_orbit) continue;
+      refute(unit, *scalarsets.back(), actual_ == expected_);
+      return false;
+    }
+  }
+  return true;
+}
+
+/// A swap and a rotation generate every permutation of a scalarset.
+std::vector<std::vector<symmetry::Identity>> OrderCheck::generators(Scalarsets scalarsets) const {
+  std::vector<std::vector<symmetry::Identity>> renamings;
+  for (const ir::Type* scalarset : scalarsets) {
+    const symmetry::Identities group = reduction_.cells().group_of(*scalarset);
+    for (const symmetry::Identity length : std::set{symmetry::Identity{2}, group.count}) {
+      std::vector<symmetry::Identity>& renaming = renamings.emplace_back(reduction_.cells().identities());
+      std::iota(renaming.begin(), renaming.end(), 0);
+      const auto cycle = std::span(renaming).subspan(group.first, length);
+      std::ranges::rotate(cycle, cycle.begin() + 1);
+    }
+  }
+  return renamings;
+}
+
+void OrderCheck::refute(std::size_t unit, const ir::Type& scalarset, bool too_large) {
+  for (const analysis::LoopFact* loop : reduction_.symmetry().watched_loops(unit, watches_)) {
+    if (std::ranges::count(reduction_.symmetry().scalarsets_of(*loop), &scalarset) == 0) continue;
+    reduction_.refute({&scalarset, loop->span,
+                       too_large ? "a loop may depend on the order of its members, and there are too many to try"
+                                 : "the result of a loop depends on the order of its members"});
+  }
+}
+
+}  // namespace weft::lang

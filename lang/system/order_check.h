@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "lang/symmetry/canonicalizer.h"
+#include "lang/system/engine.h"
+#include "lang/system/reduction.h"
+
+namespace weft::lang {
+
+/// Checks, as the search runs, the loops that could not be proved independent of their order. For one thread.
+///
+/// Running a loop in another order is running it on a renamed state. So wherever a rule ran such a loop, it is run on
+/// the whole orbit of that state, and must lead to the same orbits from each member. If that holds everywhere, the
+/// reduced graph is bisimilar to the real one.
+class OrderCheck {
+ public:
+  /// Beyond this many states in one orbit, the symmetry is given up.
+  static constexpr std::size_t largest_orbit = 50'000;
+
+  OrderCheck(const Engine& engine, Reduction& reduction);
+
+  /// Refutes the reduction if the order shows for one of Model::units() in any of the states.
+  void check(std::size_t unit, explorer::States batch);
+
+ private:
+  /// All that a search can tell of what a unit does in one state.
+  struct Outcome {
+    std::uint64_t fired = 0;
+    bool moves = false;
+    bool fails_in_guard = false;
+    bool fails_in_body = false;
+    std::vector<std::uint8_t> marks;
+    std::vector<ir::Word> results;  ///< the canonical successors, sorted, or the instances of a liveness property
+
+    bool operator==(const Outcome&) const = default;
+  };
+  using Scalarsets = std::span<const ir::Type* const>;
+
+  void check_state(std::size_t unit, explorer::StateView state);
+  void fire(std::size_t unit, explorer::StateView state);
+  void summarize(std::size_t unit, explorer::StateView state, Outcome& outcome);
+  bool holds_on_orbit(std::size_t unit, explorer::StateView state, Scalarsets scalarsets);
+  std::vector<std::vector<symmetry::Identity>> generators(Scalarsets scalarsets) const;
+  void refute(std::size_t unit, const ir::Type& scalarset, bool too_large);
+
+  const Engine& engine_;
+  Reduction& reduction_;
+  Runner runner_;
+  symmetry::Canonicalizer canonicalizer_;
+  symmetry::MultisetSorter multisets_;
+  FiringBuffer firings_;
+  Outcome expected_;
+  Outcome actual_;
+  std::vector<explorer::StateView> successors_;
+  std::uint64_t watches_ = 0;  ///< of all runs for the state under check
+};
+
+}  // namespace weft::lang

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+#include "lang/analysis/symmetry.h"
+#include "lang/symmetry/cells.h"
+
+namespace weft::lang {
+
+/// The symmetry that one search relies on, and the evidence against it, if any thread finds some.
+class Reduction {
+ public:
+  Reduction(const ir::Model& model, analysis::Symmetry symmetry)
+      : symmetry_(std::move(symmetry)), cells_(*model.state, symmetry_.scalarsets()) {}
+
+  const analysis::Symmetry& symmetry() const { return symmetry_; }
+  const symmetry::Cells& cells() const { return cells_; }
+
+  /// Of several refutations the first in the file is kept, whichever thread was faster.
+  void refute(const ir::Asymmetry& asymmetry) {
+    const auto rank = [](const ir::Asymmetry& a) { return std::tie(a.span.begin, a.scalarset->serial, a.reason); };
+    const std::scoped_lock lock(mutex_);
+    if (!refutation_ || rank(asymmetry) < rank(*refutation_)) refutation_ = asymmetry;
+  }
+  /// Not while a search runs.
+  const std::optional<ir::Asymmetry>& refutation() const { return refutation_; }
+
+ private:
+  analysis::Symmetry symmetry_;
+  symmetry::Cells cells_;
+  std::mutex mutex_;
+  std::optional<ir::Asymmetry> refutation_;
+};
+
+}  // namespace weft::lang

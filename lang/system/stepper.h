@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "explorer/system.h"
+#include "lang/symmetry/canonicalizer.h"
+#include "lang/system/engine.h"
+#include "lang/system/order_check.h"
+#include "lang/system/reduction.h"
+
+namespace weft::lang {
+
+/// What a Stepper needs to know of a model, beyond its code.
+struct Outline {
+  explicit Outline(const ir::Model& model);
+
+  std::size_t batch_size = 1;
+  std::size_t capacity = 0;       ///< for the firings of one batch
+  std::size_t test_capacity = 0;  ///< for the hits of one batch
+  bool has_priorities = false;
+  std::vector<std::size_t> by_priority;  ///< the rules
+  std::vector<std::size_t> checked;      ///< for each PropertyId, its position in Model::properties
+  std::vector<std::size_t> assumptions;  ///< positions in Model::properties
+};
+
+/// Turns what the rules do into what the explorer sees: priorities, sorted multisets, assumptions, and symmetry.
+class ModelStepper : public virtual explorer::Stepper {
+ public:
+  ModelStepper(const Outline& outline, Engine& engine, Reduction& reduction);
+
+  explorer::Expansion start() override;
+  explorer::Expansion expand(explorer::States batch) override;
+  explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override;
+  void canonicalize(explorer::MutableStates states) override;
+  bool met_in_passing(explorer::PropertyId property) const override;
+
+ protected:
+  const ir::Model& model() const { return engine_.model(); }
+  const Outline& outline() const { return outline_; }
+  interpreter::Interpreter& interpreter() { return runner_.interpreter(); }
+  ir::Firings& test_firings() { return tests_; }
+
+ private:
+  void run(std::size_t unit, explorer::States batch, std::size_t first, std::size_t end, ir::Firings& out);
+  void run_by_priority(explorer::States batch, std::size_t position);
+  void run_test(std::size_t property, explorer::States batch);
+  explorer::Expansion conclude(explorer::States parents);
+  void drop_assumed_away();
+  /// Keeps the successors for whose position `keep` is true.
+  template <class Keep>
+  void filter(const Keep& keep);
+
+  const Outline& outline_;
+  Engine& engine_;
+  Reduction& reduction_;
+  Runner runner_;
+  symmetry::MultisetSorter multisets_;
+  symmetry::Canonicalizer canonicalizer_;
+  std::optional<OrderCheck> order_check_;
+  FiringBuffer steps_;
+  FiringBuffer tests_;
+  std::vector<std::uint8_t> ignored_marks_;
+  std::vector<std::uint8_t> moved_;
+  std::vector<std::uint8_t> dropped_;
+  std::vector<explorer::Hit> hits_;
+  std::vector<explorer::Hit> undecided_;
+};
+
+}  // namespace weft::lang

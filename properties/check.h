@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+
+#include "explorer/control.h"
+#include "explorer/system.h"
+#include "properties/verdict.h"
+
+namespace weft::properties {
+
+/// The stack that check() gives its threads, and wants for the caller's: models may recurse.
+constexpr std::size_t stack_bytes = std::size_t{64} << 20U;
+
+struct CheckOptions {
+  std::size_t threads = 0;     ///< zero for one on each core
+  std::size_t max_memory = 0;  ///< in bytes; zero for all that is available
+  bool deadlock = true;
+};
+
+/// Explores `system` and judges its properties. The verdict does not depend on the number of threads.
+/// Throws std::logic_error, rather than give a verdict, if a counterexample does not replay.
+Verdict check(explorer::System& system, CheckOptions options, explorer::Control& control);
+
+/// The verdict before anything is known.
+Verdict open_verdict(const explorer::System& system, const CheckOptions& options);
+
+}  // namespace weft::properties

@@ -1,0 +1,75 @@
+#include "reports/changes.h"
+
+#include <algorithm>
+
+namespace weft::reports {
+namespace {
+
+using explorer::Datum;
+
+bool alike(const Datum& a, const Datum& b) { return a.scalar == b.scalar && a.parts == b.parts; }
+
+bool undefined(const Datum& datum) {
+  if (datum.kind == Datum::Kind::Scalar) return std::holds_alternative<std::monostate>(datum.scalar);
+  return datum.kind == Datum::Kind::Multiset ? datum.parts.empty() : std::ranges::all_of(datum.parts, undefined);
+}
+
+std::string path_to(const std::string& path, const Datum& whole, const Datum& part) {
+  if (whole.kind == Datum::Kind::Array) return path + "[" + part.label + "]";
+  return path.empty() ? part.label : path + "." + part.label;
+}
+
+void list_values(const std::string& path, const Datum& datum, std::vector<std::string>& out) {
+  if (undefined(datum)) return;
+  if (datum.kind == Datum::Kind::Scalar || datum.kind == Datum::Kind::Multiset) {
+    out.push_back(path + " = " + to_string(datum));
+  } else if (datum.kind == Datum::Kind::Array && datum.parts.size() > 1 &&
+             std::ranges::all_of(datum.parts, [&](const Datum& part) { return alike(part, datum.parts.front()); })) {
+    list_values(path + "[*]", datum.parts.front(), out);
+  } else {
+    for (const Datum& part : datum.parts) list_values(path_to(path, datum, part), part, out);
+  }
+}
+
+void list_missing(const std::string& prefix, const Datum& multiset, std::vector<Datum> others,
+                  std::vector<std::string>& out) {
+  for (const Datum& element : multiset.parts) {
+    const auto match = std::ranges::find(others, element);
+    if (match == others.end()) {
+      out.push_back(prefix + to_string(element));
+    } else {
+      others.erase(match);
+    }
+  }
+}
+
+void list_changes(const std::string& path, const Datum& before, const Datum& after, std::vector<std::string>& out) {
+  if (alike(before, after)) return;
+  if (after.kind == Datum::Kind::Multiset) {
+    list_missing(path + " -= ", before, after.parts, out);
+    list_missing(path + " += ", after, before.parts, out);
+  } else if (!path.empty() && undefined(after)) {
+    out.push_back(path + " = undefined");
+  } else if (after.kind == Datum::Kind::Scalar ||
+             (!path.empty() && after.kind == Datum::Kind::Record && undefined(before))) {
+    out.push_back(path + " = " + to_string(after));
+  } else {
+    for (std::size_t i = 0; i < after.parts.size(); ++i) {
+      list_changes(path_to(path, after, after.parts[i]), before.parts[i], after.parts[i], out);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> changes(const Datum* before, const Datum& after) {
+  std::vector<std::string> out;
+  if (before == nullptr) {
+    list_values("", after, out);
+  } else {
+    list_changes("", *before, after, out);
+  }
+  return out;
+}
+
+}  // namespace weft::reports

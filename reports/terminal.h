@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace weft::reports {
+
+/// Where text is going.
+struct Terminal {
+  enum class Tone : std::uint8_t { Good, Bad, Warning, Strong, Faint };
+
+  bool colour = false;
+  std::size_t columns = 120;
+
+  std::string paint(Tone tone, std::string_view text) const;
+};
+
+/// A user's text, with the control characters that would act on a terminal spelt out.
+std::string printable(std::string_view text);
+
+/// `1,093`
+std::string with_commas(std::uint64_t number);
+
+}  // namespace weft::reports

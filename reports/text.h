@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/diagnostic.h"
+#include "reports/check_report.h"
+#include "reports/terminal.h"
+
+namespace weft::reports {
+
+/// The answer first, then only what each step changed.
+std::string to_text(const CheckReport& report, const Terminal& terminal);
+
+enum class Severity : std::uint8_t { Error, Warning };
+
+/// `file:line:column: error: message`, then the source line with a caret.
+std::string to_text(const Diagnostic& diagnostic, Severity severity, const Terminal& terminal);
+
+/// `412 states, 1,093 transitions`
+std::string to_text(const explorer::Counts& counts);
+
+/// All that the model printed along the trace.
+std::string model_output(const properties::Verdict& verdict);
+
+}  // namespace weft::reports

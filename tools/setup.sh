@@ -1,0 +1,38 @@
+# Sourced by run, run-tests, bench/run and .ci/run, with $root set to the top of the checkout.
+
+build_packages=(build-essential cmake ninja-build libcli11-dev libfmt-dev libtbb-dev libzstd-dev llvm-19-dev
+  nlohmann-json3-dev zlib1g-dev)
+
+# require PACKAGE...: on Debian, installs those that are missing. Elsewhere it leaves the finding to CMake.
+require() {
+  required=("$@")
+  command -v apt-get >/dev/null || return 0
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  if ! { "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"; } >&2 </dev/null; then
+    echo "Could not install these packages; install them and try again: ${missing[*]}" >&2
+    exit 4
+  fi
+}
+
+# build TARGET [CMAKE_OPTION]...: writes to standard error only, and nothing if the target is up to date.
+build() {
+  local target=$1 log
+  shift
+  if (($#)) || [[ ! -f $root/build/build.ninja ]]; then
+    if ! log=$(cmake -S "$root" -B "$root/build" -G Ninja "$@" 2>&1); then
+      echo "$log" >&2
+      echo "weft needs your system's equivalents of these Debian packages: ${required[*]}" >&2
+      exit 4
+    fi
+  fi
+  # Two commands at once must not both build.
+  flock "$root/build" ninja -C "$root/build" -j "$(nproc)" "$target" |
+    sed -u '/^ninja: \(Entering\|no work\)/d' >&2 || exit 4
+}
