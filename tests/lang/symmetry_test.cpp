@@ -1,0 +1,206 @@
+#include "lang/analysis/symmetry.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+
+#include "lang/ir/packed.h"
+#include "lang/symmetry/canonicalizer.h"
+#include "support/checking.h"
+#include "support/orbits.h"
+#include "support/random.h"
+#include "support/random_murphi.h"
+
+namespace weft::lang {
+namespace {
+
+using analysis::Order;
+using testing::Contains;
+using testing::HasSubstr;
+
+explorer::Datum datum_of(const ir::Model& model, const explorer::State& state) {
+  return describe(*model.state, ir::ConstAddress{state.data()});
+}
+
+RC_GTEST_PROP(Symmetry, CanonicalFormsAreTheOrbits, ()) {
+  const std::string text = test::random_murphi();
+  RC_LOG(text);
+  const auto model = test::read_murphi(text);
+  const std::vector<const ir::Type*> scalarsets = analysis::Symmetry(*model).scalarsets();
+  const symmetry::Cells cells(*model->state, scalarsets);
+  symmetry::Canonicalizer canonicalizer(cells, *model->state);
+  const test::Orbits orbits(scalarsets);
+  std::map<std::string, explorer::State> forms;
+  for (explorer::State state : test::reachable_states(*model, model->width() > 30 ? 10 : 60)) {
+    const std::string orbit = orbits.representative(datum_of(*model, state));
+    canonicalizer.canonicalize(state);
+    RC_ASSERT(orbits.representative(datum_of(*model, state)) == orbit);
+    RC_ASSERT(forms.try_emplace(orbit, state).first->second == state);
+  }
+}
+
+RC_GTEST_PROP(Symmetry, NeverChangesAVerdictAndCountsOrbits, ()) {
+  const std::string text = test::random_murphi();
+  RC_LOG(text);
+  const auto model = test::read_murphi(text);
+  const std::size_t most = 2000 / model->width();
+  const std::set<explorer::State> states = test::reachable_states(*model, most);
+  RC_PRE(states.size() < most);
+  const bool deadlock = test::one_in(4);
+  const properties::Verdict plain = test::check(*model, {.symmetry = false, .deadlock = deadlock});
+  const properties::Verdict reduced = test::check(*model, {.deadlock = deadlock});
+  RC_ASSERT(reduced.outcome == plain.outcome);
+  RC_TAG(test::summary(plain).substr(0, 5),
+         reduced.assumptions.empty() ? "" : reduced.assumptions.front().substr(0, 48));
+  if (plain.violation && reduced.violation) {
+    RC_ASSERT(reduced.violation->steps() == plain.violation->steps());
+    return;
+  }
+  std::vector<const ir::Type*> permuted = analysis::Symmetry(*model).scalarsets();
+  std::erase_if(permuted, [&](const ir::Type* scalarset) {
+    return std::ranges::any_of(reduced.assumptions, [&](const std::string& note) {
+      return note.starts_with("no symmetry reduction over " + scalarset->name);
+    });
+  });
+  const test::Orbits orbits(permuted);
+  std::set<std::string> distinct;
+  for (const explorer::State& state : states) distinct.insert(orbits.representative(datum_of(*model, state)));
+  RC_ASSERT(reduced.counts.states == distinct.size());
+}
+
+std::uint64_t orbits_of(const std::string& text) {
+  return test::check(*test::read_murphi(text), {.engine = EngineChoice::Auto}).counts.states;
+}
+
+// Signatures cannot tell the vertices of a regular graph apart, so these rest on the search among ties.
+TEST(Symmetry, CountsTheGraphsOnSevenVertices) {
+  EXPECT_EQ(orbits_of(R"(
+    type V: scalarset(7); var edge: array [V] of array [V] of boolean;
+    startstate clear edge end;
+    ruleset a: V; b: V do rule a != b ==> edge[a][b] := true; edge[b][a] := true end end)"),
+            1044);
+}
+
+TEST(Symmetry, CountsTheCycleTypesOfTwelvePoints) {
+  EXPECT_EQ(orbits_of(R"(
+    type V: scalarset(12); var next: array [V] of V;
+    startstate for v: V do next[v] := v end end;
+    ruleset a: V; b: V do rule var old: V; begin old := next[a]; next[a] := next[b]; next[b] := old end end)"),
+            77);
+}
+
+TEST(Symmetry, CountsTheMultigraphsHeldInAMultiset) {
+  // Directed, with loops, and with 0 to 3 arcs: 1 + 2 + 11 + 52.
+  EXPECT_EQ(orbits_of(R"(
+    type V: scalarset(6); Arc: record tail, head: V end; var arcs: multiset [3] of Arc;
+    startstate end;
+    ruleset a: V; b: V do rule multisetcount(i: arcs, true) < 3 ==> var arc: Arc;
+    begin arc.tail := a; arc.head := b; multisetadd(arc, arcs) end end)"),
+            66);
+}
+
+std::string model_with(const std::string& body) {
+  return fmt::format(R"(type N: scalarset(3);
+    var a, b: array [N] of boolean; pick: N; count: 0..3; any: boolean; bag, other: multiset [3] of N;
+    function get(i: N): boolean; var t: boolean; begin t := a[i]; return t end;
+    procedure put_at(var to_set: boolean; v: boolean); begin to_set := v end;
+    ruleset first: N do startstate clear a; clear b; a[first] := true; count := 0; any := false end end;
+    ruleset n: N do rule "mark" a[n] := true end end;
+    rule "loop" {} end)",
+                     body);
+}
+
+Order order_of(const std::string& body) {
+  const auto model = test::read_murphi(model_with(body));
+  Order worst = Order::Free;
+  for (const auto& [loop, fact] : analysis::analyse_loops(*model).value_or(analysis::LoopFacts{}).loops)
+    worst = std::max(worst, fact.order);
+  return worst;
+}
+
+TEST(LoopOrder, ProvesTheEasyLoops) {
+  for (const char* body :
+       {"for i: N do b[i] := !a[i] end", "for i: N do put_at(b[i], get(i)) end",
+        "for i: N do if a[i] then count := count + 1 end end", "for i: N do if a[i] then any := true end end",
+        "for i: N do multisetadd(i, bag) end", "multisetremovepred(s: bag, a[bag[s]])"}) {
+    EXPECT_EQ(order_of(body), Order::Free) << body;
+  }
+}
+
+TEST(LoopOrder, RunsSearchesToTheEnd) {
+  EXPECT_EQ(order_of("any := exists i: N do get(i) end"), Order::Exhaustive);
+  EXPECT_EQ(order_of("for i: N do if a[i] then any := true; return end end"), Order::Exhaustive);
+}
+
+TEST(LoopOrder, WatchesTheRest) {
+  for (const char* body :
+       {"for i: N do pick := i end", "for i: N do b[i] := b[pick] end", "for i: N do put_at(any, a[i]) end",
+        "for i: N do if !any then any := true; b[i] := true end end", "for i: N do b[i] := true; return end",
+        "for i: N do if a[i] then any := true else any := false end end", "for i: N do assume a[i] end",
+        "for i: N do if a[i] then count := count + 1 else count := count - 1 end end",
+        "multisetremovepred(s: bag, multisetcount(t: bag, true) > 1)",
+        "count := multisetcount(s: bag, other[s] = pick)"}) {
+    EXPECT_EQ(order_of(body), Order::Watched) << body;
+  }
+}
+
+std::vector<std::string> notes_on(const std::string& text) { return test::check(*test::read_murphi(text)).assumptions; }
+
+TEST(Symmetry, IsKeptWhileAWatchedLoopIsHarmless) {
+  EXPECT_THAT(notes_on(model_with("if exists i: N do a[i] & forall j: N do a[j] -> i = j end end then "
+                                  "for i: N do if a[i] then pick := i end end end")),
+              Contains("symmetry reduction over N"));
+}
+
+TEST(Symmetry, IsGivenUpOnceTheOrderShowsAndTheLineIsNamed) {
+  const std::string text = model_with("for i: N do if a[i] then pick := i end end; b[pick] := true");
+  EXPECT_THAT(
+      notes_on(text),
+      Contains("no symmetry reduction over N: the result of a loop depends on the order of its members (line 7)"));
+  EXPECT_EQ(test::summary(test::check(*test::read_murphi(text))),
+            test::summary(test::check(*test::read_murphi(text), {.symmetry = false})));
+}
+
+TEST(Symmetry, IsGivenUpOnlyForTheScalarsetAtFault) {
+  EXPECT_THAT(notes_on("type A: scalarset(2); B: scalarset(3); var x: A; y: B;\n"
+                       "ruleset a: A; b: B do startstate x := a; y := b end end;\nrule clear x end"),
+              testing::IsSupersetOf({"symmetry reduction over B",
+                                     "no symmetry reduction over A: 'clear' picks its first member (line 3)"}));
+}
+
+TEST(Symmetry, IsGivenUpForScalarsetsThatAreMixed) {
+  EXPECT_THAT(notes_on("type A: scalarset(2); B: scalarset(2); var x: A; y: B; startstate x := y end"),
+              Contains(HasSubstr("over A: it is mixed with B")));
+}
+
+TEST(Symmetry, FindsAFaultThatOnlyOneOrderOfAQuantifierMeets) {
+  for (const char* which : {"=", "!="}) {
+    const auto model = test::read_murphi(fmt::format(R"(type N: scalarset(2); var a: array [N] of boolean;
+      ruleset n: N do startstate for i: N do if i {} n then a[i] := true end end end end;
+      invariant exists i: N do a[i] end)",
+                                                     which));
+    EXPECT_EQ(test::summary(test::check(*model)), "undefined-read 0");
+    EXPECT_EQ(test::summary(test::check(*model, {.engine = EngineChoice::Native})), "undefined-read 0");
+  }
+}
+
+TEST(Symmetry, InventsNoFaultThatTheRealOrderAvoids) {
+  const auto model = test::read_murphi(R"(type N: scalarset(2); var a: array [N] of boolean;
+    startstate for i: N do a[i] := true; return end end;
+    invariant exists i: N do a[i] end)");
+  EXPECT_EQ(test::summary(test::check(*model)), "verified 1 0");
+}
+
+TEST(Symmetry, AMoveToATwinIsProgress) {
+  const auto model = test::read_murphi(R"(type N: scalarset(2); var turn: N;
+    ruleset n: N do startstate turn := n end; rule turn != n ==> turn := n end end)");
+  EXPECT_EQ(test::summary(test::check(*model, {.deadlock = true})), "verified 1 1");
+}
+
+}  // namespace
+}  // namespace weft::lang

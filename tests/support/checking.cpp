@@ -1,0 +1,47 @@
+#include "support/checking.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "reports/json.h"
+#include "reports/words.h"
+
+namespace weft::test {
+
+std::unique_ptr<const ir::Model> read_murphi(const std::string& text) {
+  return murphi::read(std::make_shared<const Source>("model.m", text), {.loop_limit = 1000});
+}
+
+properties::Verdict check(const ir::Model& model, Settings settings) {
+  lang::ModelSystem system(model, {settings.engine, settings.symmetry});
+  explorer::Control control;
+  return properties::check(system, {.threads = settings.threads, .deadlock = settings.deadlock}, control);
+}
+
+std::string summary(const properties::Verdict& verdict) {
+  if (verdict.violation)
+    return fmt::format("{} {}", reports::name_of(verdict.violation->flaw.kind), verdict.violation->steps());
+  return fmt::format("{} {} {}", reports::name_of(verdict.outcome), verdict.counts.states, verdict.counts.transitions);
+}
+
+std::string full_answer(const properties::Verdict& verdict) { return reports::to_json({.verdict = verdict}); }
+
+std::set<explorer::State> reachable_states(const ir::Model& model, std::size_t most) {
+  lang::ModelSystem system(model, {lang::EngineChoice::Interpret, false});
+  const auto stepper = system.stepper();
+  std::set<explorer::State> seen;
+  std::deque<explorer::State> queue;
+  const auto add = [&](const explorer::Expansion& expansion) {
+    for (std::size_t i = 0; i < expansion.successors.size() && seen.size() < most; ++i) {
+      const explorer::State state = explorer::copy_of(expansion.successors[i]);
+      if (seen.insert(state).second) queue.push_back(state);
+    }
+  };
+  for (add(stepper->start()); !queue.empty() && seen.size() < most; queue.pop_front()) {
+    add(stepper->expand(explorer::States(queue.front())));
+  }
+  return seen;
+}
+
+}  // namespace weft::test

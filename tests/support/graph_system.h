@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "explorer/system.h"
+
+namespace weft::test {
+
+/// A System drawn as a graph, so that searches and properties can be tested with no language involved.
+struct GraphSystem final : explorer::System {
+  using Vertex = explorer::Word;
+
+  std::vector<std::vector<Vertex>> successors;
+  std::vector<Vertex> initial{0};
+  std::set<Vertex> failing;  ///< each has one more step, which fails
+  std::vector<explorer::Property> declared;
+  std::vector<std::set<Vertex>> hits;  ///< for each property
+  /// The replayer sees these instead, if there are any: an engine with a bug.
+  std::vector<std::vector<Vertex>> true_successors;
+
+  void add(explorer::Property::Kind kind, const std::set<Vertex>& vertices) {
+    declared.push_back({kind, "p" + std::to_string(declared.size())});
+    hits.push_back(vertices);
+  }
+
+  std::size_t width() const override { return 1; }
+  std::size_t batch_size() const override { return 3; }
+  std::span<const explorer::Property> properties() const override { return declared; }
+  std::unique_ptr<explorer::Stepper> stepper() override { return std::make_unique<Walker>(*this, successors); }
+  std::unique_ptr<explorer::Replayer> replayer() override {
+    return std::make_unique<Walker>(*this, true_successors.empty() ? successors : true_successors);
+  }
+
+  class Walker final : public explorer::Replayer {
+   public:
+    Walker(const GraphSystem& graph, const std::vector<std::vector<Vertex>>& arcs) : graph_(graph), arcs_(arcs) {}
+
+    explorer::Expansion start() override {
+      states_ = graph_.initial;
+      edges_.assign(states_.size(), {});
+      return {{states_.data(), states_.size(), 1}, edges_};
+    }
+
+    explorer::Expansion expand(explorer::States batch) override {
+      states_.clear();
+      edges_.clear();
+      faults_.clear();
+      moved_.assign(batch.size(), 0);
+      std::uint64_t fired = 0;
+      for (std::uint32_t parent = 0; parent < batch.size(); ++parent) {
+        const Vertex from = batch[parent].front();
+        for (const Vertex to : arcs_[from]) {
+          ++fired;
+          if (to == from) continue;
+          states_.push_back(to);
+          edges_.push_back({parent});
+          moved_[parent] = 1;
+        }
+        if (!graph_.failing.contains(from)) continue;
+        faults_.push_back({{parent}});
+        moved_[parent] = 1;
+      }
+      return {{states_.data(), states_.size(), 1}, edges_, faults_, moved_, fired};
+    }
+
+    explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override {
+      hits_.clear();
+      for (std::uint32_t i = 0; i < batch.size(); ++i) {
+        if (graph_.hits[static_cast<std::size_t>(property)].contains(batch[i].front())) hits_.push_back({i});
+      }
+      return {hits_};
+    }
+
+    explorer::StepDescription describe_step(explorer::StateView /*from*/, explorer::StepId /*step*/) override {
+      return {"step"};
+    }
+    explorer::FlawDescription describe_fault(explorer::StateView /*from*/, explorer::StepId /*step*/) override {
+      return {explorer::Flaw::Error};
+    }
+    explorer::FlawDescription describe_failure(explorer::PropertyId property, std::uint32_t /*instance*/,
+                                               explorer::StateView /*state*/) override {
+      const explorer::Property& which = graph_.declared[static_cast<std::size_t>(property)];
+      return {which.kind == explorer::Property::Kind::Invariant ? explorer::Flaw::Invariant : explorer::Flaw::Liveness,
+              which.name};
+    }
+    explorer::Datum describe_state(explorer::StateView state) override { return {.scalar = state.front()}; }
+
+   private:
+    const GraphSystem& graph_;
+    const std::vector<std::vector<Vertex>>& arcs_;
+    std::vector<Vertex> states_;
+    std::vector<explorer::Edge> edges_;
+    std::vector<explorer::Fault> faults_;
+    std::vector<std::uint8_t> moved_;
+    std::vector<explorer::Hit> hits_;
+  };
+};
+
+}  // namespace weft::test
