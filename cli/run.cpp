@@ -2,25 +2,16 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <exception>
 
 #include "cli/check.h"
-#include "properties/check.h"
 #include "reports/json.h"
 #include "reports/text.h"
 
 namespace weft::cli {
 namespace {
-
-void enlarge_stack() {
-  rlimit stack{};
-  if (getrlimit(RLIMIT_STACK, &stack) != 0) return;
-  stack.rlim_cur = std::max<rlim_t>(stack.rlim_cur, std::min<rlim_t>(properties::stack_bytes, stack.rlim_max));
-  setrlimit(RLIMIT_STACK, &stack);
-}
 
 ExitCode dispatch(const std::vector<std::string>& arguments) {
   CLI::App program("A model checker for protocols and hardware", "weft");
@@ -51,7 +42,6 @@ ExitCode reject(const InputError& error, bool json) {
 }  // namespace
 
 ExitCode run(const std::vector<std::string>& arguments) {
-  enlarge_stack();
   // Looked for here, since a mistake elsewhere on the command line must be answered in JSON too.
   const bool json = std::ranges::count(arguments, "--json") > 0;
   try {

@@ -16,6 +16,7 @@ __extension__ using Product = unsigned __int128;
 
 constexpr unsigned id_bits = 40;
 constexpr Slot id_mask = (Slot{1} << id_bits) - 1;
+constexpr std::size_t line_slots = 8;
 constexpr double max_load = 0.75;
 constexpr double last_load = 0.9;  ///< for the table that fills the budget
 
@@ -31,22 +32,29 @@ class Table {
   Table(Width width, Word* arena, Slot* slots, std::size_t size)
       : width_(width), arena_(arena), slots_(slots), size_(size) {}
 
-  /// Memory latency is the limit, so three stages run a fixed distance apart: one fetches the slot, the next the
-  /// stored state that the slot names, and the last finds both in the cache.
+  /// Memory latency is the limit, so each block takes three passes: one fetches the slots, the next the stored states
+  /// that the slots name, and the last finds both in the cache. The first two have no branch to mispredict.
   std::size_t insert(States states, Segment& chunk, StateId* ids) const {
-    constexpr std::size_t distance = 16;
-    std::array<Hash, 4 * distance> hashes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    const auto hash_at = [&](std::size_t i) -> Hash& { return hashes[i % hashes.size()]; };
-    const std::size_t count = states.size();
+    std::array<Hash, 128> hashes;             // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::array<Slot, hashes.size()> matches;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     StateId fresh = chunk.begin;
     std::size_t done = 0;
-    for (std::size_t i = 0; done < count && fresh < chunk.end; ++i) {
-      if (i < count) __builtin_prefetch(&slots_[home(hash_at(i) = hash(states.data() + (i * width_)))]);
-      if (i - distance < count) prefetch_match(hash_at(i - distance));
-      if (i < 2 * distance) continue;
-      const StateId id = find_or_add(states.data() + (done * width_), hash_at(done), fresh);
-      fresh += id == fresh ? 1 : 0;
-      ids[done++] = id;
+    while (done < states.size() && fresh < chunk.end) {
+      const States block = states.slice(done, hashes.size());
+      const Word* const words = block.data();
+      for (std::size_t i = 0; i < block.size(); ++i)
+        __builtin_prefetch(&slots_[home(hashes[i] = hash(words + (i * width_)))]);
+      for (std::size_t i = 0; i < block.size(); ++i) {
+        matches[i] = likely_match(hashes[i]);
+        __builtin_prefetch(stored(matches[i] & id_mask) - width_);
+      }
+      for (std::size_t i = 0; i < block.size() && fresh < chunk.end; ++i) {
+        const Word* const state = words + (i * width_);
+        const bool known = matches[i] != 0 && equal(stored(id_in(matches[i])), state);
+        const StateId id = known ? id_in(matches[i]) : find_or_add(state, hashes[i], fresh);
+        fresh += id == fresh ? 1 : 0;
+        ids[done++] = id;
+      }
     }
     chunk.begin = fresh;
     return done;
@@ -75,7 +83,10 @@ class Table {
     return fold(sum, 0x8cb92ba72f3d8dd7);
   }
 
-  std::size_t home(Hash hash) const { return static_cast<std::size_t>(static_cast<Product>(hash) * size_ >> 64U); }
+  /// The start of a cache line, so that most searches end in the one that was fetched.
+  std::size_t home(Hash hash) const {
+    return static_cast<std::size_t>(static_cast<Product>(hash) * (size_ / line_slots) >> 64U) * line_slots;
+  }
   std::size_t next(std::size_t at) const { return at + 1 == size_ ? 0 : at + 1; }
   Word* stored(StateId id) const { return arena_ + (id * width_); }
   Slot load(std::size_t at) const { return std::atomic_ref(slots_[at]).load(std::memory_order_acquire); }
@@ -89,11 +100,16 @@ class Table {
     return found;
   }
 
-  void prefetch_match(Hash hash) const {
+  /// The slot of the home line whose tag fits, or zero.
+  Slot likely_match(Hash hash) const {
     const std::size_t at = home(hash);
-    const Slot first = load(at);
-    const Slot likely = tagged(first, hash) ? first : load(next(at));
-    __builtin_prefetch(stored(tagged(likely, hash) ? (likely & id_mask) : 1) - width_);
+    Slot likely = 0;
+#pragma GCC unroll 8
+    for (std::size_t i = line_slots; i > 0; --i) {
+      const Slot slot = load(at + i - 1);
+      likely = __builtin_expect_with_probability(tagged(slot, hash), 1, 0.5) ? slot : likely;
+    }
+    return likely;
   }
 
   bool equal(const Word* a, const Word* b) const {
@@ -168,7 +184,7 @@ bool Store::grow(std::span<const Segment> stored) {
                                              (sizeof(Slot) + (last_load * static_cast<double>(state_bytes))));
   constexpr std::size_t small = std::size_t{1} << 21U;
   const std::size_t wanted = std::max(8 * chunk_size_, slots_ * (slots_ < small ? 4 : 2));
-  const std::size_t slots = std::min({wanted, most, std::size_t{id_mask}});
+  const std::size_t slots = std::min({wanted, most, std::size_t{id_mask}}) / line_slots * line_slots;
   const auto capacity = static_cast<std::size_t>(static_cast<double>(slots) * (slots < wanted ? last_load : max_load));
   if (capacity < taken_ + chunk_size_ || capacity <= capacity_) return false;
 

@@ -1,5 +1,6 @@
 #include "properties/check.h"
 
+#include <sys/resource.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
@@ -22,6 +23,16 @@ namespace {
 using explorer::Flaw;
 using explorer::Limit;
 using Kind = explorer::Property::Kind;
+
+/// Models may recurse. Linux keeps this much room below the main thread's stack, whatever its limit was at the start.
+constexpr std::size_t stack_bytes = std::size_t{120} << 20U;
+
+void enlarge_main_stack() {
+  rlimit stack{};
+  if (getrlimit(RLIMIT_STACK, &stack) != 0) return;
+  stack.rlim_cur = std::max<rlim_t>(stack.rlim_cur, std::min<rlim_t>(stack_bytes, stack.rlim_max));
+  setrlimit(RLIMIT_STACK, &stack);
+}
 
 /// What is left for the search once the program and its compiler have had their share.
 std::size_t search_budget(std::size_t max_memory) {
@@ -177,6 +188,7 @@ Verdict open_verdict(const explorer::System& system, const CheckOptions& options
 Verdict check(explorer::System& system, CheckOptions options, explorer::Control& control) {
   if (options.threads == 0) options.threads = tbb::info::default_concurrency();
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, options.threads);
+  enlarge_main_stack();
   const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
   Verdict verdict = tbb::task_arena(static_cast<int>(options.threads)).execute([&] {
     return search_until_sound(system, options, control);

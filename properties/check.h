@@ -8,9 +8,6 @@
 
 namespace weft::properties {
 
-/// The stack that check() gives its threads, and wants for the caller's: models may recurse.
-constexpr std::size_t stack_bytes = std::size_t{64} << 20U;
-
 struct CheckOptions {
   std::size_t threads = 0;     ///< zero for one on each core
   std::size_t max_memory = 0;  ///< in bytes; zero for all that is available

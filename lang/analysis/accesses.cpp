@@ -34,7 +34,7 @@ void AccessWalker::walk(const ir::Rule& rule) {
 void AccessWalker::spend(std::size_t effort) {
   constexpr std::size_t limit = 50'000'000;
   effort_ += effort;
-  if (effort_ > limit || call_depth_ > ir::Model::max_recursion) throw TooLarge{};
+  if (effort_ > limit || call_depth_ > 1000) throw TooLarge{};
 }
 
 void AccessWalker::record(Mode mode, Path path, ir::Integer constant) {

@@ -59,7 +59,7 @@ struct Model {
   /// The rules, the initial steps and each property may have this many instances.
   static constexpr std::uint32_t max_instances = 1U << 24U;
   /// Calls of recursive functions may nest this deep.
-  static constexpr std::uint64_t max_recursion = 1000;
+  static constexpr std::uint64_t max_recursion = 10'000;
 
   Model(std::shared_ptr<const Source> text, bool undefinable) : sources{std::move(text)}, types(undefinable) {}
 

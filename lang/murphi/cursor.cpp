@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "base/diagnostic.h"
 
 namespace weft::murphi {
@@ -56,6 +58,10 @@ std::string Cursor::complaint(std::string_view what) const {
     case Token::Kind::Keyword: return fmt::format("expected {}, found the keyword '{}'", what, found.span.text());
     case Token::Kind::String: return fmt::format("expected {}, found a string", what);
     default: break;
+  }
+  static const std::map<std::string, std::string> habits{{"and", "&"}, {"or", "|"}, {"mod", "%"}, {"div", "/"}};
+  if (habits.contains(found.text)) {
+    return fmt::format("expected {}, found '{}'; did you mean '{}'?", what, found.span.text(), habits.at(found.text));
   }
   // A misspelt keyword passes for a name, so the parser stumbles on it or on the token after it.
   std::string hint;

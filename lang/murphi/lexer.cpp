@@ -51,6 +51,8 @@ class Lexer {
     if (rest_.empty()) return {Token::Kind::End, "", {&source_, previous_end, previous_end}};
     if (in_word(rest_.front())) return word();
     if (take("\"") || take("“")) return string();
+    if (take("=>")) throw InputError(span(), "Murphi has no '=>'; did you mean '==>'?");
+    if (take("<>")) throw InputError(span(), "Murphi has no '<>'; did you mean '!='?");
     for (const std::string_view symbol : symbols) {
       if (take(symbol)) return {Token::Kind::Punctuation, std::string(symbol), span()};
     }

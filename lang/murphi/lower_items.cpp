@@ -15,7 +15,7 @@ std::string name_or(const std::string& name, std::string_view noun, Span span) {
 
 /// Locals live on the machine's stack in native code.
 void check_frame(const ir::Frame& frame, bool recursive, Span span) {
-  const std::size_t kibibytes = recursive ? 16 : 4096;
+  const std::size_t kibibytes = recursive ? 8 : 4096;
   if (frame.words * sizeof(ir::Word) <= kibibytes * 1024) return;
   throw InputError(span, fmt::format("the local variables here take more than the limit of {} KiB{}", kibibytes,
                                      recursive ? " for a recursive routine" : ""));

@@ -89,6 +89,7 @@ Term Lowering::element(const Expr& expr) {
 
 ir::Place Lowering::slot(ir::Place multiset, const Expr& index, Span span) {
   const SlotSymbol* symbol = as_slot(index);
+  if (symbol == nullptr) term(index);  // an unknown name is the likelier mistake
   if (symbol == nullptr || !equivalent(*symbol->multiset, *multiset.type, index.span)) {
     throw InputError(index.span,
                      fmt::format("expected a position in '{}', from choose, multisetcount or multisetremovepred",

@@ -115,7 +115,7 @@ syntax::ExprPtr Parser::guard() {
   const bool starts_expression =
       in_.at("forall") || in_.at("exists") || in_.at("true") || in_.at("false") || in_.at("isundefined");
   if ((in_.at(Token::Kind::Keyword) && !starts_expression) || in_.at(";")) return nullptr;
-  if (at_property() && !in_.at(Token::Kind::Punctuation, 1)) return nullptr;
+  if (at_property() && (!in_.at(Token::Kind::Punctuation, 1) || in_.at("(", 1) || in_.at("!", 1))) return nullptr;
   if (at_builtin("multisetremovepred")) return nullptr;
 
   // Without `begin`, a first statement starts as a guard would.
@@ -123,6 +123,8 @@ syntax::ExprPtr Parser::guard() {
   syntax::ExprPtr condition = expression();
   if (in_.accept("==>")) return condition;
   const bool call_ends = in_.at(";") || in_.at("end") || in_.at("endrule");
+  if (call_ends && condition->op == "=")
+    throw InputError(condition->name, "'=' compares; did you mean ':=' to assign?");
   if (!in_.at(":=") && !(condition->kind == syntax::Expr::Kind::Call && call_ends))
     in_.expected("'==>' after the guard");
   in_.rewind(start);

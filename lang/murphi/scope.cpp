@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace weft::murphi {
@@ -52,8 +53,13 @@ const Symbol& Scopes::get(Span name, Kind kind) const {
     }
   }
   std::ranges::sort(candidates);
-  throw InputError(name, fmt::format("'{}' is not declared before this point{}", name.text(),
-                                     did_you_mean(name.text(), candidates)));
+  std::string hint = did_you_mean(name.text(), candidates);
+  if (kind == Kind::Type && (name.text() == "int" || name.text() == "integer")) hint = "; write a range, such as 0..7";
+  constexpr auto real_functions =
+      std::to_array<std::string_view>({"ceil", "exp", "fabs", "floor", "log", "pow", "sqrt"});
+  if (kind == Kind::Routine && std::ranges::count(real_functions, name.text()) > 0)
+    hint = "; real numbers are not supported";
+  throw InputError(name, fmt::format("'{}' is not declared before this point{}", name.text(), hint));
 }
 
 }  // namespace weft::murphi

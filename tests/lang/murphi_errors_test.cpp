@@ -34,7 +34,11 @@ struct Mistake {
 TEST(MurphiErrors, Syntax) {
   for (const auto& [text, error] : std::initializer_list<Mistake>{
            {"", "0:0 the file holds no model"},
-           {"var x: boolean;\nrule x = true; end", "2:14 expected '==>' after the guard, found ';'"},
+           {"var x: boolean;\nrule x = true; end", "2:8 '=' compares; did you mean ':=' to assign?"},
+           {"rule x begin end", "1:8 expected '==>' after the guard, found the keyword 'begin'"},
+           {"rule x and y ==> end", "1:8 expected '==>' after the guard, found 'and'; did you mean '&'?"},
+           {"rule x => end", "1:8 Murphi has no '=>'; did you mean '==>'?"},
+           {"var x: integer", "1:8 'integer' is not declared before this point; write a range, such as 0..7"},
            {"var x: boolean;\nrule begin x = true; end", "2:14 '=' compares; did you mean ':=' to assign?"},
            {"rule begin\n  x := 1\n  y := 2 end", "2:9 expected ';' between statements, found 'y'"},
            {"rule begin\nif x then\nendfor",

@@ -131,9 +131,9 @@ TEST(Murphi, LoopsEvaluateTheirBoundsOnce) {
 TEST(Murphi, EndlessLoopsAndRecursionFail) {
   EXPECT_EQ(run("var n: 0..1000", "n := 0; while n < 1000 do n := n + 1 end"), "ok");
   EXPECT_THAT(run("", "while done do end"), HasSubstr("other 1: the loop has not ended after 1000 trips"));
-  const std::string depth = "function depth(n: 0..2000): 0..2000; begin return n = 1 ? 1 : 1 + depth(n - 1) end";
-  EXPECT_EQ(run(depth, "assert depth(1000) = 1000"), "ok");
-  EXPECT_EQ(run(depth, "depth(1001)"), "other 1: depth recurses deeper than 1000 calls");
+  const std::string depth = "function depth(n: 0..20000): 0..20000; begin return n = 1 ? 1 : 1 + depth(n - 1) end";
+  EXPECT_EQ(run(depth, "assert depth(10000) = 10000"), "ok");
+  EXPECT_EQ(run(depth, "depth(10001)"), "other 1: depth recurses deeper than 10000 calls");
 }
 
 TEST(Murphi, AFunctionMustReturn) {
@@ -225,6 +225,13 @@ TEST(Murphi, WordsThatOnlyOnePeerReservesCanBeNames) {
                    procedure assume(v: union); begin log := v end)",
                 "cover := 1; undefined := cover; choose := undefined; assume(choose); assert log = 1"),
             "ok");
+}
+
+TEST(Murphi, ARuleWithoutBeginMayStartWithAnyStatement) {
+  for (const char* first : {"assume !x", "cover (x) | true", "p()", "x := x", "if x then end"}) {
+    EXPECT_EQ(answer(fmt::format("var x: boolean; procedure p(); end; startstate x := false end; rule {}; end", first)),
+              "verified 1 1");
+  }
 }
 
 TEST(Murphi, KeywordsIgnoreCaseAndNamesDoNot) {
