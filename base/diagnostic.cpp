@@ -42,7 +42,7 @@ Diagnostic Diagnostic::at(Span span, std::string message) {
 
 std::string did_you_mean(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t longest = 100;
-  std::size_t nearest = word.size() / 3 + 1;
+  std::size_t nearest = (word.size() / 3) + 1;
   std::string hint;
   for (const std::string& candidate : candidates) {
     if (candidate == word || std::max(candidate.size(), word.size()) > longest) continue;

@@ -10,7 +10,7 @@ void keep_least(StateView& least, StateView candidate) {
   if (least.empty() || (!candidate.empty() && precedes(candidate, least))) least = candidate;
 }
 
-State least_predecessor(Search& search, StateView target, std::size_t depth) {
+State least_predecessor(const Search& search, StateView target, std::size_t depth) {
   std::vector<StateView> least(search.threads());
   search.for_each(search.level(depth), [&](std::size_t thread, Stepper& stepper, Segment batch) {
     const States parents = search.store()[batch];
@@ -30,7 +30,7 @@ State least_predecessor(Search& search, StateView target, std::size_t depth) {
 
 }  // namespace
 
-std::vector<State> path_to(Search& search, StateView target, std::size_t depth) {
+std::vector<State> path_to(const Search& search, StateView target, std::size_t depth) {
   std::vector<State> path(depth + 1);
   path[depth] = copy_of(target);
   for (; depth > 0; --depth) path[depth - 1] = least_predecessor(search, path[depth], depth - 1);

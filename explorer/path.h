@@ -11,6 +11,6 @@ namespace weft::explorer {
 ///
 /// The store keeps no parents. Each earlier level is expanded again and the least predecessor taken, so the path
 /// does not depend on which thread found what.
-std::vector<State> path_to(Search& search, StateView target, std::size_t depth);
+std::vector<State> path_to(const Search& search, StateView target, std::size_t depth);
 
 }  // namespace weft::explorer

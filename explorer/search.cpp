@@ -186,7 +186,7 @@ std::vector<Segment> Search::level(std::size_t depth) const {
 }
 
 void Search::for_each(std::span<const Segment> batches,
-                      const std::function<void(std::size_t, Stepper&, Segment)>& action) {
+                      const std::function<void(std::size_t, Stepper&, Segment)>& action) const {
   Dealer dealer(batches, threads());
   run_workers(std::min(batches.size(), threads()), [&](std::size_t thread) {
     for (auto hand = dealer.deal(); !hand.empty(); hand = dealer.deal()) {

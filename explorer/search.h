@@ -46,7 +46,8 @@ class Search {
   std::vector<Segment> level(std::size_t depth) const;
 
   /// Calls `action` for each of `batches`, in parallel, with the number of the thread and its Stepper.
-  void for_each(std::span<const Segment> batches, const std::function<void(std::size_t, Stepper&, Segment)>& action);
+  void for_each(std::span<const Segment> batches,
+                const std::function<void(std::size_t, Stepper&, Segment)>& action) const;
   std::size_t threads() const { return workers_.size(); }
   Stepper& stepper(std::size_t thread) const;
 

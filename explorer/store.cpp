@@ -107,7 +107,8 @@ class Table {
 #pragma GCC unroll 8
     for (std::size_t i = line_slots; i > 0; --i) {
       const Slot slot = load(at + i - 1);
-      likely = __builtin_expect_with_probability(tagged(slot, hash), 1, 0.5) ? slot : likely;
+      // Even odds make the compiler select rather than branch.
+      likely = __builtin_expect_with_probability(static_cast<long>(tagged(slot, hash)), 1, 0.5) != 0 ? slot : likely;
     }
     return likely;
   }

@@ -11,7 +11,7 @@ using explorer::Graph;
 
 /// Marks the states from which one of `goals` can be reached.
 std::vector<bool> hopeful_states(const Graph& graph, std::size_t id_bound,
-                                 std::ranges::subrange<Goals::const_iterator> goals) {
+                                 const std::ranges::subrange<Goals::const_iterator>& goals) {
   std::vector<bool> hopeful(id_bound);
   std::deque<Graph::Vertex> unvisited;
   const auto mark = [&](Graph::Vertex state) {

@@ -30,7 +30,7 @@ Interval extremes(Operator op, Interval a, Interval b, std::initializer_list<Int
 
 Interval remainder_bounds(Interval a, Interval b) {
   if (a.lo == Interval::everything().lo || b.lo == Interval::everything().lo) return Interval::everything();
-  const Integer largest = std::max<Integer>({b.hi - 1, -b.lo - 1, 0});
+  const Integer largest = std::max({b.hi, -b.lo, Integer{1}}) - 1;
   return {std::clamp<Integer>(a.lo, -largest, 0), std::clamp<Integer>(a.hi, 0, largest)};
 }
 

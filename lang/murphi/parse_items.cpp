@@ -125,7 +125,7 @@ syntax::ExprPtr Parser::guard() {
   const bool call_ends = in_.at(";") || in_.at("end") || in_.at("endrule");
   if (call_ends && condition->op == "=")
     throw InputError(condition->name, "'=' compares; did you mean ':=' to assign?");
-  if (!in_.at(":=") && !(condition->kind == syntax::Expr::Kind::Call && call_ends))
+  if (!in_.at(":=") && (condition->kind != syntax::Expr::Kind::Call || !call_ends))
     in_.expected("'==>' after the guard");
   in_.rewind(start);
   return nullptr;
@@ -165,6 +165,15 @@ syntax::TypePtr Parser::type() {
   return std::make_unique<const Type>(std::move(result));
 }
 
+void Parser::members(Type& type) {
+  in_.expect("{");
+  while (!in_.accept("}")) {
+    if (type.kind == Type::Kind::Enum) type.cases.push_back(in_.expect_name());
+    if (type.kind == Type::Kind::Union) type.parts.push_back(this->type());
+    if (!in_.accept(",") && !in_.at("}")) in_.expected("',' or '}'");
+  }
+}
+
 /// A type that starts with a word of its own; otherwise an empty Range, with nothing taken.
 Type Parser::constructed_type() {
   const Span first = in_.peek().span;
@@ -182,12 +191,7 @@ Type Parser::constructed_type() {
     in_.expect_end("record", first);
   } else if (in_.at("enum") || (in_.at("union") && in_.at("{", 1))) {
     result.kind = in_.take().text == "enum" ? Type::Kind::Enum : Type::Kind::Union;
-    in_.expect("{");
-    while (!in_.accept("}")) {
-      if (result.kind == Type::Kind::Enum) result.cases.push_back(in_.expect_name());
-      if (result.kind == Type::Kind::Union) result.parts.push_back(type());
-      if (!in_.accept(",") && !in_.at("}")) in_.expected("',' or '}'");
-    }
+    members(result);
   } else if (in_.at("array") || (in_.at("multiset") && in_.at("[", 1))) {
     result.kind = in_.take().text == "array" ? Type::Kind::Array : Type::Kind::Multiset;
     in_.expect("[");

@@ -35,6 +35,7 @@ class Parser {
   void body(std::vector<syntax::Item>& locals, syntax::Block& statements);
   syntax::TypePtr type();
   syntax::Type constructed_type();
+  void members(syntax::Type& type);
 
   // parse_statements.cpp
   syntax::Block block();

@@ -12,7 +12,7 @@ namespace {
 
 /// A few values around somewhere that arithmetic tends to go wrong.
 Interval awkward_interval() {
-  const Integer middle = test::one_of<Integer>({0, 0, 0, 64, Integer{1} << 63U, Integer{1} << 64U, Integer{1} << 126U});
+  const auto middle = test::one_of<Integer>({0, 0, 0, 64, Integer{1} << 63U, Integer{1} << 64U, Integer{1} << 126U});
   const Integer lo = (middle * test::one_of({1, -1})) + test::between(-9, 3);
   return {lo, lo + test::between(0, 12)};
 }
