@@ -1,5 +1,7 @@
 #include "explorer/description.h"
 
+#include <array>
+
 namespace weft::explorer {
 namespace {
 
@@ -14,23 +16,35 @@ struct ScalarText {
 }  // namespace
 
 std::string to_string(const Datum& datum) {
-  if (datum.kind == Datum::Kind::Scalar) return std::visit(ScalarText{}, datum.scalar);
+  using Kind = Datum::Kind;
+  if (datum.kind == Kind::Scalar) return std::visit(ScalarText{}, datum.scalar);
+  if (datum.kind == Kind::None) return "none";
+  const auto* const name = std::get_if<std::string>(&datum.scalar);
+  const bool labelled = datum.kind == Kind::Array || (datum.kind == Kind::Record && name == nullptr);
   std::string text;
   for (const Datum& part : datum.parts) {
-    const bool undefined = part.kind == Datum::Kind::Scalar && std::holds_alternative<std::monostate>(part.scalar);
-    if (undefined && datum.kind == Datum::Kind::Record) continue;
-    if (!text.empty()) text += ", ";
-    if (datum.kind != Datum::Kind::Multiset) text += part.label + ": ";
-    text += to_string(part);
+    const bool undefined = part.kind == Kind::Scalar && std::holds_alternative<std::monostate>(part.scalar);
+    if (undefined && labelled && datum.kind == Kind::Record) continue;
+    text += (text.empty() ? "" : ", ") + (labelled ? part.label + ": " : "") + to_string(part);
   }
-  return datum.kind == Datum::Kind::Array ? "[" + text + "]" : "{" + text + "}";
+  if (name != nullptr) return text.empty() ? *name : *name + "(" + text + ")";
+  if (datum.kind == Kind::Tuple) return "(" + text + ")";
+  return datum.kind == Kind::Array || datum.kind == Kind::Queue ? "[" + text + "]" : "{" + text + "}";
 }
 
 std::string to_string(const StepDescription& step) {
+  if (!step.title.empty()) return step.title;
   std::string arguments;
   for (const Datum& argument : step.arguments)
     arguments += (arguments.empty() ? "(" : ", ") + argument.label + ": " + to_string(argument);
   return arguments.empty() ? step.rule : step.rule + arguments + ")";
+}
+
+std::string_view name_of(Flaw flaw) {
+  constexpr std::array<std::string_view, flaw_kinds> names{
+      "invariant", "assertion", "error",     "undefined-read", "range",    "index",    "overflow",
+      "misuse",    "other",     "data-race", "final",          "deadlock", "liveness", "cover"};
+  return names[static_cast<std::size_t>(flaw)];
 }
 
 }  // namespace weft::explorer

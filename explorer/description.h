@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -19,7 +20,16 @@ struct Origin {
 
 /// A value as a tree.
 struct Datum {
-  enum class Kind : std::uint8_t { Scalar, Record, Array, Multiset };
+  enum class Kind : std::uint8_t {
+    Scalar,
+    None,    ///< an empty optional
+    Record,  ///< `scalar` is the name of its type, if it is written with one
+    Tuple,
+    Case,  ///< of an enum with fields; `scalar` is its name
+    Array,
+    Queue,
+    Multiset,  ///< or a set
+  };
   /// Undefined, a truth value, an integer of either sign, or a name.
   using Scalar = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, std::string>;
 
@@ -27,6 +37,7 @@ struct Datum {
   Kind kind = Kind::Scalar;
   Scalar scalar;
   std::vector<Datum> parts;
+  bool quiet = false;  ///< the steps tell of its changes in their own words
 
   bool operator==(const Datum&) const = default;
 };
@@ -39,6 +50,9 @@ struct StepDescription {
   std::vector<Datum> arguments;
   Origin origin;
   std::string output;  ///< what the model printed during the step
+  std::string actor;
+  std::string title;                 ///< in place of the rule and its arguments
+  std::vector<std::string> remarks;  ///< `sends Reply to Site[1]`
 };
 
 /// `grant(n: Node_1)`
@@ -53,11 +67,19 @@ enum class Flaw : std::uint8_t {
   Range,
   Index,
   Overflow,
+  Misuse,
   Other,
+  DataRace,
+  Final,
   Deadlock,
   Liveness,
   Cover,
 };
+
+constexpr std::size_t flaw_kinds = static_cast<std::size_t>(Flaw::Cover) + 1;
+
+/// As scripts know it: `undefined-read`.
+std::string_view name_of(Flaw flaw);
 
 struct FlawDescription {
   Flaw kind = Flaw::Other;

@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "explorer/memory.h"
-#include "explorer/state.h"
+#include "explorer/store.h"
+#include "explorer/system.h"
 
 namespace weft::explorer {
 
@@ -18,44 +19,62 @@ class Graph {
  public:
   /// Half a StateId, since edges outnumber states many times.
   using Vertex = std::uint32_t;
+  /// Where a step leads that fails.
+  static constexpr Vertex nowhere = std::numeric_limits<Vertex>::max();
+
+  struct Arc {
+    Vertex to;
+    StepId step;
+  };
 
   static Vertex vertex(StateId id) {
-    if (id >= std::numeric_limits<Vertex>::max()) throw std::bad_alloc();
+    if (id >= nowhere) throw std::bad_alloc();
     return static_cast<Vertex>(id);
   }
 
-  /// One thread's edges.
+  /// One thread's edges. Those of a batch are sorted by parent as they come, and never move.
   class alignas(64) Recorder {
    public:
-    explicit Recorder(Budget& budget) : arcs_(Budgeted<Arc>(budget)) {}
-    void add(StateId from, StateId to) { arcs_.push_back({vertex(from), vertex(to)}); }
+    explicit Recorder(Budget& budget) : budget_(budget), batches_(Budgeted<Batch>(budget)) {}
+    /// `ids` are those of the expansion's successors. Throws std::bad_alloc.
+    void add(Segment parents, const Expansion& expansion, std::span<const StateId> ids);
 
    private:
     friend class Graph;
-    struct Arc {
-      Vertex from;
-      Vertex to;
+    /// A parent's arcs follow a header, whose `to` is their number and whose `step` is the parent's Motion.
+    struct Batch {
+      Segment parents;
+      const Arc* records;
     };
-    std::deque<Arc, Budgeted<Arc>> arcs_;
+
+    Arc* allocate(std::size_t count);
+
+    Budget& budget_;
+    std::deque<Batch, Budgeted<Batch>> batches_;
+    std::vector<Region> regions_;
+    std::span<Arc> unused_;
+    std::size_t region_size_ = 256;
+    std::vector<std::size_t> cursors_;
   };
 
-  explicit Graph(Budget& budget)
-      : budget_(budget), starts_(Budgeted<std::size_t>(budget)), sources_(Budgeted<Vertex>(budget)) {}
+  explicit Graph(Budget& budget) : budget_(budget), headers_(Budgeted<const Arc*>(budget)) {}
 
   Recorder& add_recorder() { return recorders_.emplace_back(budget_); }
 
-  /// Ends the recording and sorts the edges by target. Throws std::bad_alloc.
+  /// Ends the recording. Throws std::bad_alloc.
   void index(StateId id_bound);
 
-  std::span<const Vertex> predecessors(Vertex target) const {
-    return std::span(sources_).subspan(starts_[target], starts_[target + 1] - starts_[target]);
-  }
+  /// Ids have gaps.
+  std::size_t id_bound() const { return headers_.size(); }
+  bool contains(Vertex state) const { return headers_[state] != nullptr; }
+  std::span<const Arc> arcs(Vertex state) const { return {headers_[state] + 1, headers_[state]->to}; }
+  void prefetch(Vertex state) const { __builtin_prefetch(&headers_[state]); }
+  bool at_rest(Vertex state) const { return (static_cast<std::uint32_t>(headers_[state]->step) & Moves) == 0; }
 
  private:
   Budget& budget_;
   std::deque<Recorder> recorders_;
-  std::vector<std::size_t, Budgeted<std::size_t>> starts_;
-  std::vector<Vertex, Budgeted<Vertex>> sources_;
+  std::vector<const Arc*, Budgeted<const Arc*>> headers_;
 };
 
 }  // namespace weft::explorer

@@ -59,7 +59,7 @@ class alignas(64) Search::Worker {
  private:
   void accept(Segment parents, const Expansion& expansion) {
     const bool initial = parents.size() == 0;
-    observer_.expanded(search_.store_[parents], expansion, initial ? 0 : search_.levels() - 1);
+    observer_.expanded(*stepper_, search_.store_[parents], expansion, initial ? 0 : search_.levels() - 1);
     stepper_->canonicalize(expansion.successors);
     if (!initial) fired_ += expansion.fired;
     parents_ = parents;
@@ -80,8 +80,9 @@ class alignas(64) Search::Worker {
       stored_ += search_.store_.insert(rest, chunk_, std::span(ids_).subspan(stored_));
     }
     if (recorder_ != nullptr && parents_.size() > 0) {
-      for (std::size_t i = 0; i < stored_; ++i) recorder_->add(parents_.begin + pending_.edges[i].parent, ids_[i]);
+      recorder_->add(parents_, pending_, ids_);
     }
+    parents_ = {};
     pending_ = {};
     stored_ = 0;
     return true;

@@ -23,7 +23,7 @@ class Observer {
   /// States stored for the first time, `depth` steps from the start, with ids from `first` on.
   virtual void discovered(Stepper& stepper, States batch, StateId first, std::size_t depth) = 0;
   /// `parents` is empty for the expansion that gives the initial states.
-  virtual void expanded(States parents, const Expansion& expansion, std::size_t depth) = 0;
+  virtual void expanded(Stepper& stepper, States parents, const Expansion& expansion, std::size_t depth) = 0;
 };
 
 /// Breadth-first search, a level at a time, on the threads of the calling TBB arena.

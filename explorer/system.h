@@ -5,8 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "explorer/description.h"
@@ -23,13 +25,27 @@ enum class PropertyId : std::uint32_t {};
 struct Property {
   enum class Kind : std::uint8_t {
     Invariant,  ///< no reachable state refutes it
+    AtRest,     ///< no state at rest refutes it
+    OfSteps,    ///< no step refutes it: an assertion, or freedom from races
     Reachable,  ///< some reachable state, or some step, meets it
-    Possible,   ///< each instance can still be met from every reachable state
+    Possible,   ///< it can still be met from every reachable state
+    // These hold on every fair run. Instance 2i is the premise of the i-th claim, and 2i + 1 its goal.
+    LeadsTo,
+    Eventually,
+    EventuallyAlways,
+    // These are not judged; the verdict only tells of them.
+    Exercised,  ///< met when a rule fires
+    Bound,      ///< met when a bound of the model's own cuts or delays a run; its name says which
   };
   Kind kind = Kind::Invariant;
+  Flaw flaw = Flaw::Invariant;  ///< if it does not hold
   std::string name;
   Origin origin;
   std::uint32_t instances = 1;  ///< one for each choice of its parameters
+  bool any_instance = false;    ///< a Reachable one is met once one of them is, and not only once each is
+
+  bool needs_fairness() const { return kind >= Kind::LeadsTo && kind <= Kind::EventuallyAlways; }
+  bool is_judged() const { return kind < Kind::Exercised; }
 };
 
 /// A step taken from the state at position `parent` of a batch.
@@ -38,10 +54,26 @@ struct Edge {
   StepId step{};
 };
 
-/// A step that could not be completed.
+/// A step that could not be completed or, if there is a `property`, one that refuted it and went on.
 struct Fault {
   Edge edge;
-  bool in_guard = false;  ///< it failed before it was known to be enabled, so it is no step of the trace
+  bool in_guard = false;  ///< the state is at fault already, so this is no step of the trace
+  Flaw flaw = Flaw::Other;
+  std::optional<PropertyId> property;
+};
+
+/// What the steps that change a state, or fail in it, say about it. The bits add up.
+enum Motion : std::uint8_t {
+  Still = 0,
+  MayMove = 1,  ///< it is at rest, but by the model's own choice
+  Moves = 2,    ///< it is not at rest: an owed step changes it, or it lies beyond a bound
+};
+
+/// Whom fairness owes a step. Steps with the same id discharge the same debt.
+struct Obligation {
+  enum class Strength : std::uint8_t { None, Weak, Strong };
+  Strength strength = Strength::None;
+  std::uint32_t id = 0;  ///< small, and valid for one Stepper
 };
 
 /// What a batch of states leads to. Valid until the Stepper next expands.
@@ -49,11 +81,11 @@ struct Expansion {
   MutableStates successors;     ///< without those equal to their parent
   std::span<const Edge> edges;  ///< one for each successor
   std::span<const Fault> faults;
-  std::span<const std::uint8_t> moved;  ///< for each parent: did some step change it, or fail?
+  std::span<const std::uint8_t> moved;  ///< for each parent, its Motion
   std::uint64_t fired = 0;              ///< enabled steps, also those that change nothing
 };
 
-/// An instance of a property that the state at position `state` of a batch refutes (an invariant) or meets (others).
+/// An instance of a property that the state at position `state` of a batch refutes (Invariant, AtRest) or meets.
 struct Hit {
   std::uint32_t state = 0;
   std::uint32_t instance = 0;
@@ -78,7 +110,11 @@ class Stepper {
   /// Replaces each state by the one that stands for all those equivalent to it.
   virtual void canonicalize(MutableStates /*states*/) {}
 
-  /// Has a step taken through this Stepper met the Reachable property on its way?
+  virtual Obligation obligation(StateView /*from*/, StepId step) {
+    return {Obligation::Strength::Weak, static_cast<std::uint32_t>(step)};
+  }
+
+  /// Has a step taken through this Stepper met the property on its way?
   virtual bool met_in_passing(PropertyId /*property*/) const { return false; }
 };
 
@@ -86,9 +122,13 @@ class Stepper {
 /// Every counterexample is run on one before it is shown.
 class Replayer : public virtual Stepper {
  public:
-  /// `from` is empty for an initial step.
-  virtual StepDescription describe_step(StateView from, StepId step) = 0;
-  virtual FlawDescription describe_fault(StateView from, StepId step) = 0;
+  /// `from` is empty for an initial step. A step that makes choices has several successors, and `to` tells which.
+  virtual StepDescription describe_step(StateView from, StepId step, StateView to) = 0;
+  virtual std::pair<StepDescription, FlawDescription> describe_fault(StateView from, const Fault& fault) = 0;
+  /// Who waits for what, in a state at rest.
+  virtual std::vector<std::string> describe_waiting(StateView /*state*/) { return {}; }
+  /// Who or what is owed the step: `Worker[0]`.
+  virtual std::string describe_obligation(StateView /*from*/, StepId /*step*/) { return "a step"; }
   /// Why the instance fails in `state`: it faults there, is refuted there, or cannot be met from there.
   virtual FlawDescription describe_failure(PropertyId property, std::uint32_t instance, StateView state) = 0;
   virtual Datum describe_state(StateView state) = 0;
@@ -102,6 +142,11 @@ class System {
   virtual std::size_t width() const = 0;
   virtual std::size_t batch_size() const { return 64; }
   virtual std::span<const Property> properties() const = 0;
+
+  /// Is every state whose Motion is Still a deadlock? If not, AtRest properties say what rest should look like.
+  virtual bool must_move() const { return true; }
+  /// Steps need no longer tell when they refute this property. Not while a Stepper is at work.
+  virtual void waive(PropertyId /*property*/) {}
 
   virtual std::unique_ptr<Stepper> stepper() = 0;
   virtual std::unique_ptr<Replayer> replayer() = 0;

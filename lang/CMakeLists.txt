@@ -12,12 +12,12 @@ weft_part(lang
   SOURCES
     analysis/accesses.cpp analysis/loop_order.cpp analysis/symmetry.cpp
     interpreter/evaluate.cpp interpreter/execute.cpp interpreter/explanation.cpp interpreter/interpreter.cpp
-    ir/build.cpp ir/integer.cpp ir/model.cpp ir/packed.cpp ir/type.cpp ir/visitor.cpp
+    ir/build.cpp ir/describe.cpp ir/integer.cpp ir/model.cpp ir/packed.cpp ir/type.cpp ir/visitor.cpp
     jit/cost.cpp $<TARGET_OBJECTS:weft_jit>
     murphi/cursor.cpp murphi/lexer.cpp murphi/parse_expressions.cpp murphi/parse_items.cpp murphi/parse_statements.cpp
     murphi/lower_expressions.cpp murphi/lower_items.cpp murphi/lower_statements.cpp murphi/lower_terms.cpp
     murphi/lower_types.cpp murphi/reader.cpp murphi/scope.cpp
     symmetry/canonicalizer.cpp symmetry/cells.cpp symmetry/multisets.cpp
-    system/engine.cpp system/model_system.cpp system/order_check.cpp system/replayer.cpp system/stepper.cpp
+    system/engine.cpp system/model_system.cpp system/obligations.cpp system/order_check.cpp system/replayer.cpp system/stepper.cpp
   USES weft_base weft_explorer
   PRIVATE fmt::fmt TBB::tbb ${llvm_libraries})

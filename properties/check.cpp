@@ -1,5 +1,7 @@
 #include "properties/check.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/resource.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -13,6 +15,7 @@
 
 #include "explorer/path.h"
 #include "explorer/search.h"
+#include "properties/fair_cycles.h"
 #include "properties/monitor.h"
 #include "properties/possibility.h"
 #include "properties/replay.h"
@@ -42,128 +45,176 @@ std::size_t search_budget(std::size_t max_memory) {
   return total - std::min(program, total / 2);
 }
 
-Flaw flaw_of(Kind kind) {
-  if (kind == Kind::Invariant) return Flaw::Invariant;
-  return kind == Kind::Reachable ? Flaw::Cover : Flaw::Liveness;
+bool is_on_graph(const explorer::Property& property) {
+  return property.kind == Kind::Possible || property.needs_fairness();
 }
 
 /// One search, under the reductions that the System has at the time.
 class Attempt {
  public:
-  Attempt(explorer::System& system, const CheckOptions& options, explorer::Control& control, Verdict& verdict)
+  Attempt(explorer::System& system, const CheckOptions& options, explorer::Control& control)
       : system_(system),
         properties_(system.properties()),
+        options_(options),
         control_(control),
-        verdict_(verdict),
+        docket_(system, options),
         budget_(search_budget(options.max_memory)),
+        labels_(properties_, on_graph(), budget_),
         graph_(budget_),
-        search_(system, add_monitors(options), budget_, control, needs_graph() ? &graph_ : nullptr) {}
+        search_(system, add_monitors(), budget_, control,
+                std::ranges::count(on_graph(), true) > 0 ? &graph_ : nullptr) {}
 
-  /// Fills in the violation and the properties' outcomes, unless a reduction fails.
-  void run() {
+  /// Adds what it finds to an open verdict. That is void if a reduction has failed by the end.
+  void run(Verdict& verdict) {
     bool complete = false;
     try {
-      while (!finding_ && !complete && !control_.stopped() && !system_.reduction_failed()) {
-        const bool more = search_.advance();
-        complete = !more && !control_.stopped();
-        collect_findings();
-      }
+      complete = explore();
       search_.seal();
       if (system_.reduction_failed()) return;
-      if (complete && !finding_) judge_complete_search();
+      if (complete) judge_complete_search();
     } catch (const std::bad_alloc&) {
       control_.stop(Limit::Memory);
       search_.seal();
-      collect_findings();
+      for (Monitor& monitor : monitors_) monitor.hand_over(docket_);
     }
-    judge_covers(complete && !finding_);
-    if (finding_ && !system_.reduction_failed()) report(*finding_);
+    judge_what_was_met(complete, verdict);
+    if (!trace_findings()) return;
+    if (const Finding* first = docket_.first_finding()) verdict.violation = docket_[first->subject].violation;
+    verdict.properties = docket_.verdicts();
+    verdict.runs_cut = complete && docket_.any_step_failed();
   }
 
  private:
-  std::vector<explorer::Observer*> add_monitors(const CheckOptions& options) {
-    std::vector<explorer::Observer*> observers(options.threads);
-    for (auto& observer : observers) observer = &monitors_.emplace_back(properties_, options.deadlock, budget_);
+  std::vector<bool> on_graph() const {
+    std::vector<bool> wanted(properties_.size());
+    for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = docket_[i].open && is_on_graph(properties_[i]);
+    return wanted;
+  }
+
+  std::vector<explorer::Observer*> add_monitors() {
+    std::vector<explorer::Observer*> observers(options_.threads);
+    for (auto& observer : observers) observer = &monitors_.emplace_back(docket_, labels_);
     return observers;
   }
 
-  bool needs_graph() const { return std::ranges::count(properties_, Kind::Possible, &explorer::Property::kind) > 0; }
+  /// Was every reachable state explored, and may the rest be judged?
+  bool explore() {
+    while (!control_.stopped() && !system_.reduction_failed()) {
+      close_decided_cases();
+      const bool more = search_.advance();
+      for (Monitor& monitor : monitors_) monitor.hand_over(docket_);
+      const Finding* const first = docket_.first_finding();
+      if (!more) return !control_.stopped() && (options_.all || first == nullptr);
+      if (first != nullptr && is_final(*first) && (!options_.all || docket_.all_lost())) break;
+    }
+    return false;
+  }
 
-  void collect_findings() {
-    for (const Monitor& monitor : monitors_) {
-      if (const auto& found = monitor.finding()) keep_first(finding_, *found);
+  /// Can nothing that the next level holds come before it?
+  bool is_final(const Finding& finding) const {
+    const bool has_races = std::ranges::count(properties_, Flaw::DataRace, &explorer::Property::flaw) > 0;
+    return finding.steps() + 1 < search_.levels() ||
+           finding.kind < (has_races ? Finding::Kind::Race : Finding::Kind::FailingGuard);
+  }
+
+  void close_decided_cases() {
+    for (std::size_t i = 0; i < properties_.size(); ++i) {
+      if (docket_[i].finding) docket_[i].open = false;
+      if (!docket_[i].open && properties_[i].kind == Kind::OfSteps) system_.waive(static_cast<explorer::PropertyId>(i));
     }
   }
 
-  /// Safety holds.
   void judge_complete_search() {
-    for (PropertyVerdict& property : verdict_.properties) {
-      if (property.kind == Flaw::Invariant || property.kind == Flaw::Deadlock) property.outcome = Outcome::Verified;
+    for (std::size_t i = 0; i < docket_.size(); ++i) {
+      if (i >= properties_.size() || properties_[i].kind <= Kind::OfSteps) docket_[i].outcome = Outcome::Verified;
     }
-    judge_covers(true);
-    if (!needs_graph()) return;
-
+    const std::vector<bool> wanted = on_graph();
+    if (std::ranges::count(wanted, true) == 0) return;
     graph_.index(search_.store().id_bound());
-    Goals& goals = monitors_.front().goals();
-    for (std::size_t thread = 1; thread < monitors_.size(); ++thread) {
-      for (Goals& more = monitors_[thread].goals(); !more.empty(); more.pop_back()) goals.push_back(more.back());
+    const Explored explored{search_, graph_, labels_, budget_, control_};
+    for (std::size_t i = 0; i < properties_.size(); ++i) {
+      if (!wanted[i] || docket_[i].finding) continue;
+      docket_[i].finding = properties_[i].needs_fairness() ? find_starvation(explored, i, properties_[i])
+                                                           : find_trap(explored, i, properties_[i].instances);
+      if (!control_.stopped()) docket_[i].outcome = Outcome::Verified;
     }
-    std::ranges::sort(goals);
-    for (std::uint32_t i = 0; i < properties_.size(); ++i) {
-      if (properties_[i].kind != Kind::Possible) continue;
-      const std::optional<Finding> trap = find_trap(search_, graph_, goals, i, properties_[i].instances, control_);
-      if (trap && !verdict_.violation) keep_first(finding_, *trap);
-      if (trap || !control_.stopped()) verdict_.properties[i].outcome = trap ? Outcome::Violated : Outcome::Verified;
+  }
+
+  /// The first instance that no state and no step has met.
+  std::optional<std::uint32_t> unmet(std::size_t property) const {
+    std::optional<std::uint32_t> first;
+    for (std::uint32_t instance = properties_[property].instances; instance-- > 0;) {
+      bool met = false;
+      for (std::size_t thread = 0; thread < monitors_.size() && !met; ++thread) {
+        met = monitors_[thread].met(property, instance) ||
+              search_.stepper(thread).met_in_passing(static_cast<explorer::PropertyId>(property));
+      }
+      if (met && properties_[property].any_instance) return std::nullopt;
+      if (!met) first = instance;
     }
+    return properties_[property].any_instance ? first.value_or(0) : first;
   }
 
   /// What was met stays met, but only a complete search shows that something never is.
-  void judge_covers(bool complete) {
-    for (std::uint32_t i = 0; i < properties_.size(); ++i) {
-      if (properties_[i].kind != Kind::Reachable) continue;
-      bool met = false;
-      for (std::size_t thread = 0; thread < monitors_.size(); ++thread) {
-        met = met || monitors_[thread].met(i) || search_.stepper(thread).met_in_passing(explorer::PropertyId{i});
-      }
-      if (met || complete) verdict_.properties[i].outcome = met ? Outcome::Verified : Outcome::Violated;
-      if (met || !complete || verdict_.violation) continue;
-      verdict_.violation = {{Flaw::Cover, properties_[i].name, "no run makes it true", properties_[i].origin}};
+  void judge_what_was_met(bool complete, Verdict& verdict) {
+    for (std::size_t i = 0; i < properties_.size(); ++i) {
+      const explorer::Property& property = properties_[i];
+      if (!docket_[i].open || docket_[i].finding || (property.is_judged() && property.kind != Kind::Reachable))
+        continue;
+      const std::optional<std::uint32_t> missing = unmet(i);
+      if (property.kind == Kind::Bound && !missing) verdict.assumptions.push_back(property.name);
+      if (property.kind == Kind::Exercised && missing && complete) verdict.never_fired.push_back(property.name);
+      if (property.kind != Kind::Reachable) continue;
+      if (!missing) docket_[i].outcome = Outcome::Verified;
+      if (missing && complete)
+        docket_[i].finding = {.kind = Finding::Kind::Unreached, .subject = i, .instance = *missing};
     }
   }
 
-  void report(const Finding& finding) {
+  /// False if a reduction has failed.
+  bool trace_findings() {
+    const Finding* const first = docket_.first_finding();
+    if (system_.reduction_failed()) return false;
+    if (first == nullptr) return true;
     control_.set_tracing(true);
-    const bool shortest = !control_.stopped();
-    const std::vector<explorer::State> path =
-        finding.state.empty() ? std::vector<explorer::State>{} : path_to(search_, finding.state, finding.depth);
-    verdict_.violation = replay(system_, path, finding);
-    if (!verdict_.violation) {
-      system_.suspect(finding.state);
-      control_.set_tracing(false);
-      if (system_.reduction_failed()) return;
-      throw std::logic_error("a counterexample does not replay");
+    for (std::size_t i = 0; i < docket_.size(); ++i) {
+      Docket::Case& lost = docket_[i];
+      if (!lost.finding || (!options_.all && i != first->subject && lost.finding->kind < Finding::Kind::Unreached))
+        continue;
+      const Finding& finding = *lost.finding;
+      const auto path =
+          finding.state.empty() ? std::vector<explorer::State>{} : path_to(search_, finding.state, finding.depth);
+      lost.violation = replay(system_, path, finding);
+      if (!lost.violation) {
+        system_.suspect(finding.state);
+        control_.set_tracing(false);
+        if (system_.reduction_failed()) return false;
+        throw std::logic_error("a counterexample does not replay");
+      }
+      lost.violation->shortest =
+          !control_.stopped() || (finding.kind < Finding::Kind::Unreached && finding.steps() + 1 < search_.levels());
+      lost.outcome = Outcome::Violated;
     }
-    verdict_.violation->shortest = shortest;
-    if (finding.kind == Finding::Kind::Property) verdict_.properties[finding.which].outcome = Outcome::Violated;
-    if (finding.kind == Finding::Kind::Deadlock) verdict_.properties.back().outcome = Outcome::Violated;
+    return true;
   }
 
   explorer::System& system_;
   std::span<const explorer::Property> properties_;
+  const CheckOptions& options_;
   explorer::Control& control_;
-  Verdict& verdict_;
+  Docket docket_;
   explorer::Budget budget_;
+  Labels labels_;
   explorer::Graph graph_;
   std::deque<Monitor> monitors_;
   explorer::Search search_;
-  std::optional<Finding> finding_;
 };
 
 Verdict search_until_sound(explorer::System& system, const CheckOptions& options, explorer::Control& control) {
   while (true) {
     Verdict verdict = open_verdict(system, options);
     try {
-      Attempt(system, options, control, verdict).run();
+      Attempt(system, options, control).run(verdict);
     } catch (const std::bad_alloc&) {
       control.stop(Limit::Memory);
     }
@@ -177,12 +228,21 @@ Verdict search_until_sound(explorer::System& system, const CheckOptions& options
 }  // namespace
 
 Verdict open_verdict(const explorer::System& system, const CheckOptions& options) {
-  Verdict verdict{.assumptions = system.assumptions()};
-  for (const explorer::Property& property : system.properties())
-    verdict.properties.push_back({property.name, flaw_of(property.kind)});
-  if (options.deadlock) verdict.properties.push_back({"no deadlock", Flaw::Deadlock});
+  const Docket docket(system, options);
+  Verdict verdict{.properties = docket.verdicts(), .assumptions = system.assumptions()};
   if (!options.deadlock) verdict.assumptions.emplace_back("deadlock is not checked");
+  if (!options.only.empty())
+    verdict.assumptions.push_back(fmt::format("checked only: {}", fmt::join(options.only, ", ")));
   return verdict;
+}
+
+std::vector<std::string> checkable_names(const explorer::System& system) {
+  const Docket docket(system, {});
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < docket.size(); ++i) {
+    if (docket[i].listed || i > docket.deadlock()) names.push_back(docket[i].name);
+  }
+  return names;
 }
 
 Verdict check(explorer::System& system, CheckOptions options, explorer::Control& control) {

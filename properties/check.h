@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <vector>
 
 #include "explorer/control.h"
 #include "explorer/system.h"
@@ -12,6 +14,8 @@ struct CheckOptions {
   std::size_t threads = 0;     ///< zero for one on each core
   std::size_t max_memory = 0;  ///< in bytes; zero for all that is available
   bool deadlock = true;
+  bool all = false;               ///< go on after a violation, until each property has its own verdict
+  std::vector<std::string> only;  ///< the properties to check, if not all; a step that fails is always reported
 };
 
 /// Explores `system` and judges its properties. The verdict does not depend on the number of threads.
@@ -20,5 +24,8 @@ Verdict check(explorer::System& system, CheckOptions options, explorer::Control&
 
 /// The verdict before anything is known.
 Verdict open_verdict(const explorer::System& system, const CheckOptions& options);
+
+/// All that `only` can name.
+std::vector<std::string> checkable_names(const explorer::System& system);
 
 }  // namespace weft::properties

@@ -5,30 +5,56 @@
 #include <optional>
 #include <tuple>
 #include <utility>
+#include <vector>
 
-#include "explorer/state.h"
+#include "explorer/system.h"
 
 namespace weft::properties {
 
-/// Something wrong at a stored state, before it has a trace.
-struct Finding {
-  /// In the order of precedence, among findings of equally many steps.
-  enum class Kind : std::uint8_t { Property, FailingStep, FailingGuard, Deadlock, Trap };
-
-  Kind kind{};
-  std::size_t depth = 0;    ///< of the state
-  std::uint32_t which = 0;  ///< the PropertyId or the StepId
-  std::uint32_t instance = 0;
-  explorer::State state;  ///< empty if an initial step fails
-
-  std::size_t steps() const { return kind == Kind::FailingStep && !state.empty() ? depth + 1 : depth; }
+/// An endless run: a path whose last state is also the one at `loop`.
+struct Lasso {
+  std::vector<explorer::State> states;
+  std::vector<explorer::StepId> steps;  ///< between them
+  std::size_t loop = 0;
 };
 
-/// Keeps the finding that is to be reported, whatever the order in which they come.
+/// Something wrong, before it has a trace.
+struct Finding {
+  /// In the order of precedence, among findings of equally many steps. The last three come after all others.
+  enum class Kind : std::uint8_t {
+    Invariant,
+    Race,
+    FailingStep,
+    FailingGuard,
+    Final,
+    Deadlock,
+    Unreached,
+    Trap,
+    Starvation
+  };
+
+  Kind kind{};
+  std::size_t subject = 0;  ///< in the Docket
+  std::size_t depth = 0;    ///< of the state
+  std::uint32_t instance = 0;
+  explorer::Fault fault;
+  explorer::State state;  ///< empty if an initial step fails, or no one state is to blame
+  Lasso lasso;
+
+  std::size_t steps() const { return kind == Kind::FailingStep && !state.empty() ? depth + 1 : depth; }
+
+  /// A total order, so that what is reported does not depend on which thread found what.
+  bool precedes(const Finding& other) const {
+    const auto rank = [](const Finding& f) {
+      const int phase = (f.kind >= Kind::Unreached ? 1 : 0) + (f.kind > Kind::Unreached ? 1 : 0);
+      return std::tuple(phase, f.steps(), f.kind, f.fault.edge.step, f.subject, f.instance);
+    };
+    return rank(*this) == rank(other) ? state < other.state : rank(*this) < rank(other);
+  }
+};
+
 inline void keep_first(std::optional<Finding>& first, Finding other) {
-  const auto rank = [](const Finding& f) { return std::tuple(f.steps(), f.kind, f.which, f.instance); };
-  if (!first || rank(other) < rank(*first) || (rank(other) == rank(*first) && other.state < first->state))
-    first = std::move(other);
+  if (!first || other.precedes(*first)) first = std::move(other);
 }
 
 }  // namespace weft::properties

@@ -1,42 +1,89 @@
 #include "properties/monitor.h"
 
+#include <utility>
+
 namespace weft::properties {
 
 using explorer::copy_of;
 using explorer::Hit;
+using explorer::States;
 using Kind = explorer::Property::Kind;
 
-void Monitor::discovered(explorer::Stepper& stepper, explorer::States batch, explorer::StateId first,
-                         std::size_t depth) {
-  for (std::uint32_t property = 0; property < properties_.size(); ++property) {
-    const explorer::Evaluation evaluation = stepper.evaluate(explorer::PropertyId{property}, batch);
-    const auto report = [&](Hit hit) {
-      keep_first(finding_, {Finding::Kind::Property, depth, property, hit.instance, copy_of(batch[hit.state])});
-    };
-    for (const Hit hit : evaluation.faults) report(hit);
+Monitor::Monitor(const Docket& docket, Labels& labels) : docket_(docket), labels_(labels), findings_(docket.size()) {
+  for (const explorer::Property& property : docket.properties()) {
+    const bool of_steps = property.kind == Kind::OfSteps || property.kind == Kind::Exercised;
+    if (!of_steps) (property.kind == Kind::AtRest ? of_rest_ : of_states_).push_back(met_.size());
+    met_.emplace_back(property.instances);
+  }
+}
+
+void Monitor::discovered(explorer::Stepper& stepper, States batch, explorer::StateId first, std::size_t depth) {
+  labels_.admit(first, batch.size());
+  for (const std::size_t property : of_states_) {
+    if (!docket_[property].open) continue;
+    const explorer::Evaluation evaluation = stepper.evaluate(static_cast<explorer::PropertyId>(property), batch);
+    const Kind kind = docket_.properties()[property].kind;
+    for (const Hit hit : evaluation.faults) refuted(property, hit, batch, depth);
     for (const Hit hit : evaluation.hits) {
-      switch (properties_[property].kind) {
-        case Kind::Invariant: report(hit); break;
-        case Kind::Reachable: met_[property] = true; break;
-        case Kind::Possible:
-          goals_.push_back({property, hit.instance, explorer::Graph::vertex(first + hit.state)});
-          break;
+      if (kind == Kind::Invariant) {
+        refuted(property, hit, batch, depth);
+      } else if (kind == Kind::Reachable || kind == Kind::Bound) {
+        met_[property][hit.instance] = true;
+      } else {
+        labels_.set(first + hit.state, labels_.bit(property, hit.instance));
       }
     }
   }
 }
 
-void Monitor::expanded(explorer::States parents, const explorer::Expansion& expansion, std::size_t depth) {
-  for (const auto& [edge, in_guard] : expansion.faults) {
-    keep_first(finding_,
-               {.kind = in_guard && !parents.empty() ? Finding::Kind::FailingGuard : Finding::Kind::FailingStep,
-                .depth = depth,
-                .which = static_cast<std::uint32_t>(edge.step),
-                .state = parents.empty() ? explorer::State{} : copy_of(parents[edge.parent])});
+void Monitor::expanded(explorer::Stepper& stepper, States parents, const explorer::Expansion& expansion,
+                       std::size_t depth) {
+  for (const explorer::Fault& fault : expansion.faults) {
+    Finding finding{
+        .kind = Finding::Kind::FailingStep, .subject = docket_.subject_of(fault), .depth = depth, .fault = fault};
+    if (!parents.empty()) finding.state = copy_of(parents[fault.edge.parent]);
+    if (!parents.empty() && fault.in_guard)
+      finding.kind = fault.property ? Finding::Kind::Race : Finding::Kind::FailingGuard;
+    report(std::move(finding));
   }
-  for (std::size_t i = 0; deadlock_ && i < parents.size(); ++i) {
-    if (expansion.moved[i] == 0)
-      keep_first(finding_, {.kind = Finding::Kind::Deadlock, .depth = depth, .state = copy_of(parents[i])});
+  for (std::size_t i = 0; i < parents.size(); ++i) {
+    if ((expansion.moved[i] & explorer::Moves) == 0) check_rest(stepper, parents[i], expansion.moved[i], depth);
+  }
+}
+
+void Monitor::check_rest(explorer::Stepper& stepper, explorer::StateView state, std::uint8_t motion,
+                         std::size_t depth) {
+  if (motion == explorer::Still && docket_[docket_.deadlock()].open) {
+    report({.kind = Finding::Kind::Deadlock, .subject = docket_.deadlock(), .depth = depth, .state = copy_of(state)});
+  }
+  for (const std::size_t property : of_rest_) {
+    if (!docket_[property].open) continue;
+    const explorer::Evaluation evaluation =
+        stepper.evaluate(static_cast<explorer::PropertyId>(property), States(state));
+    for (const auto hits : {evaluation.faults, evaluation.hits}) {
+      for (const Hit hit : hits) refuted(property, hit, States(state), depth);
+    }
+  }
+}
+
+void Monitor::refuted(std::size_t property, Hit hit, States batch, std::size_t depth) {
+  Finding finding{.subject = property, .depth = depth, .instance = hit.instance, .state = copy_of(batch[hit.state])};
+  if (docket_.properties()[property].kind == Kind::AtRest) finding.kind = Finding::Kind::Final;
+  if (docket_[property].flaw == explorer::Flaw::Deadlock) finding.kind = Finding::Kind::Deadlock;
+  report(std::move(finding));
+}
+
+void Monitor::report(Finding finding) {
+  if (!docket_[finding.subject].open) return;
+  has_findings_ = true;
+  std::optional<Finding>& first = findings_[finding.subject];
+  keep_first(first, std::move(finding));
+}
+
+void Monitor::hand_over(Docket& docket) {
+  if (!std::exchange(has_findings_, false)) return;
+  for (std::size_t subject = 0; subject < findings_.size(); ++subject) {
+    if (auto finding = std::exchange(findings_[subject], {})) keep_first(docket[subject].finding, std::move(*finding));
   }
 }
 

@@ -1,51 +1,41 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <deque>
 #include <optional>
-#include <span>
 #include <vector>
 
-#include "explorer/graph.h"
 #include "explorer/search.h"
-#include "properties/finding.h"
+#include "properties/docket.h"
+#include "properties/labels.h"
 
 namespace weft::properties {
-
-/// A state that meets an instance of a Possible property.
-struct Goal {
-  std::uint32_t property = 0;
-  std::uint32_t instance = 0;
-  explorer::Graph::Vertex state = 0;
-
-  auto operator<=>(const Goal&) const = default;
-};
-using Goals = std::deque<Goal, explorer::Budgeted<Goal>>;
 
 /// Watches one thread's share of a search for violations of safety, and notes what the other properties need.
 class alignas(64) Monitor final : public explorer::Observer {
  public:
-  Monitor(std::span<const explorer::Property> properties, bool deadlock, explorer::Budget& budget)
-      : properties_(properties),
-        deadlock_(deadlock),
-        met_(properties.size()),
-        goals_(explorer::Budgeted<Goal>(budget)) {}
+  Monitor(const Docket& docket, Labels& labels);
 
   void discovered(explorer::Stepper& stepper, explorer::States batch, explorer::StateId first,
                   std::size_t depth) override;
-  void expanded(explorer::States parents, const explorer::Expansion& expansion, std::size_t depth) override;
+  void expanded(explorer::Stepper& stepper, explorer::States parents, const explorer::Expansion& expansion,
+                std::size_t depth) override;
 
-  const std::optional<Finding>& finding() const { return finding_; }
-  bool met(std::size_t property) const { return met_[property]; }
-  Goals& goals() { return goals_; }
+  /// Moves its findings to the docket.
+  void hand_over(Docket& docket);
+  bool met(std::size_t property, std::uint32_t instance) const { return met_[property][instance]; }
 
  private:
-  std::span<const explorer::Property> properties_;
-  bool deadlock_;
-  std::optional<Finding> finding_;
-  std::vector<bool> met_;
-  Goals goals_;
+  void check_rest(explorer::Stepper& stepper, explorer::StateView state, std::uint8_t motion, std::size_t depth);
+  void refuted(std::size_t property, explorer::Hit hit, explorer::States batch, std::size_t depth);
+  void report(Finding finding);
+
+  const Docket& docket_;
+  Labels& labels_;
+  std::vector<std::size_t> of_states_;  ///< the properties to evaluate in every state
+  std::vector<std::size_t> of_rest_;
+  std::vector<std::optional<Finding>> findings_;  ///< by subject
+  bool has_findings_ = false;
+  std::vector<std::vector<bool>> met_;
 };
 
 }  // namespace weft::properties

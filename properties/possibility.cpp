@@ -1,43 +1,49 @@
 #include "properties/possibility.h"
 
 #include <algorithm>
-#include <deque>
 #include <vector>
+
+#include "properties/components.h"
 
 namespace weft::properties {
 namespace {
 
-using explorer::Graph;
-
-/// Marks the states from which one of `goals` can be reached.
-std::vector<bool> hopeful_states(const Graph& graph, std::size_t id_bound,
-                                 const std::ranges::subrange<Goals::const_iterator>& goals) {
-  std::vector<bool> hopeful(id_bound);
-  std::deque<Graph::Vertex> unvisited;
-  const auto mark = [&](Graph::Vertex state) {
-    if (!hopeful[state]) unvisited.push_back(state);
-    hopeful[state] = true;
+/// Marks the states from which one with the label can be reached. A run that was cut might have gone on to one.
+std::vector<bool> hopeful_states(const Explored& explored, std::size_t label) {
+  const explorer::Graph& graph = explored.graph;
+  std::vector<bool> hopeful(graph.id_bound());
+  Components components(graph, explored.budget, explored.control);
+  for (Vertex state = 0; state < graph.id_bound(); ++state) {
+    hopeful[state] = !graph.contains(state) || explored.labels.has(state, label);
+    if (!hopeful[state]) components.admit(state);
+  }
+  const auto leads_to_hope = [&](Vertex state) {
+    return std::ranges::any_of(graph.arcs(state),
+                               [&](auto arc) { return arc.to == explorer::Graph::nowhere || hopeful[arc.to]; });
   };
-  for (const Goal& goal : goals) mark(goal.state);
-  for (; !unvisited.empty(); unvisited.pop_front()) std::ranges::for_each(graph.predecessors(unvisited.front()), mark);
+  for (Vertex root = 0; root < graph.id_bound(); ++root) {
+    components.search(root, [&](std::span<const Vertex> component) {
+      if (std::ranges::none_of(component, leads_to_hope)) return;
+      for (const Vertex member : component) hopeful[member] = true;
+    });
+  }
   return hopeful;
 }
 
 }  // namespace
 
-std::optional<Finding> find_trap(const explorer::Search& search, const Graph& graph, const Goals& goals,
-                                 std::uint32_t property, std::uint32_t instances, const explorer::Control& control) {
+std::optional<Finding> find_trap(const Explored& explored, std::size_t property, std::uint32_t instances) {
+  const explorer::Search& search = explored.search;
   std::optional<Finding> nearest;
-  for (std::uint32_t instance = 0; instance < instances && !control.stopped(); ++instance) {
-    const auto own = std::ranges::equal_range(goals, std::pair(property, instance), {},
-                                              [](const Goal& goal) { return std::pair(goal.property, goal.instance); });
-    const std::vector<bool> hopeful = hopeful_states(graph, search.store().id_bound(), own);
+  for (std::uint32_t instance = 0; instance < instances; ++instance) {
+    const std::vector<bool> hopeful = hopeful_states(explored, explored.labels.bit(property, instance));
+    if (explored.control.stopped()) break;
     for (std::size_t depth = 0; depth < search.levels() && (!nearest || depth <= nearest->depth); ++depth) {
       for (const explorer::Segment batch : search.level(depth)) {
         for (explorer::StateId id = batch.begin; id < batch.end; ++id) {
-          if (!hopeful[id])
-            keep_first(nearest,
-                       {Finding::Kind::Trap, depth, property, instance, explorer::copy_of(search.store()[id])});
+          if (hopeful[id]) continue;
+          keep_first(nearest,
+                     {Finding::Kind::Trap, property, depth, instance, {}, explorer::copy_of(search.store()[id])});
         }
       }
     }

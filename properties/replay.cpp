@@ -1,28 +1,39 @@
 #include "properties/replay.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <utility>
+
+#include "properties/claim.h"
+#include "properties/fairness.h"
 
 namespace weft::properties {
 namespace {
 
 using explorer::Expansion;
 using explorer::FlawDescription;
+using explorer::PropertyId;
 using explorer::State;
 using explorer::States;
+using Kind = explorer::Property::Kind;
+using Strength = explorer::Obligation::Strength;
 
 class Run {
  public:
   explicit Run(explorer::System& system) : properties_(system.properties()), model_(system.replayer()) {}
 
-  /// Takes the first step whose successor `stored` stands for.
-  bool step_to(const State& stored) {
+  /// Takes the first step, or the given one, whose successor `stored` stands for.
+  bool step_to(const State& stored, std::optional<explorer::StepId> step = {}) {
     const Expansion next = options();
     for (std::size_t i = 0; i < next.successors.size(); ++i) {
       State successor = explorer::copy_of(next.successors[i]);
       model_->canonicalize(next.successors.slice(i, 1));
-      if (!std::ranges::equal(next.successors[i], stored)) continue;
-      trace_.push_back({model_->describe_step(state_, next.edges[i].step), model_->describe_state(successor)});
+      if (!std::ranges::equal(next.successors[i], stored) || next.edges[i].step != step.value_or(next.edges[i].step))
+        continue;
+      trace_.push_back(
+          {model_->describe_step(state_, next.edges[i].step, successor), model_->describe_state(successor)});
       state_ = std::move(successor);
       return true;
     }
@@ -30,55 +41,147 @@ class Run {
   }
 
   std::optional<FlawDescription> confirm(const Finding& finding) {
+    const auto property = static_cast<PropertyId>(finding.subject);
     switch (finding.kind) {
-      case Finding::Kind::Property: return failing_property(explorer::PropertyId{finding.which});
-      case Finding::Kind::FailingStep: return failing_step(false);
-      case Finding::Kind::FailingGuard: return failing_step(true);
-      case Finding::Kind::Deadlock: return deadlock();
-      case Finding::Kind::Trap:
-        return model_->describe_failure(explorer::PropertyId{finding.which}, finding.instance, state_);
+      case Finding::Kind::Race:
+      case Finding::Kind::FailingStep:
+      case Finding::Kind::FailingGuard: return failing_step(finding.fault);
+      case Finding::Kind::Unreached:
+      case Finding::Kind::Trap: return model_->describe_failure(property, finding.instance, state_);
+      case Finding::Kind::Starvation: return starvation(finding);
+      case Finding::Kind::Invariant: return failing_property(property);
+      default: break;
     }
-    return std::nullopt;
+    std::optional<FlawDescription> flaw =
+        finding.subject < properties_.size() ? failing_property(property) : deadlock();
+    if (flaw) tell_who_waits(*flaw);
+    return flaw;
   }
 
   Trace take_trace() { return std::move(trace_); }
 
  private:
   Expansion options() { return state_.empty() ? model_->start() : model_->expand(States(state_)); }
+  bool at_rest() { return (options().moved.front() & explorer::Moves) == 0; }
 
   /// Renaming may have changed which instance fails, here and in failing_step().
-  std::optional<FlawDescription> failing_property(explorer::PropertyId property) {
+  std::optional<FlawDescription> failing_property(PropertyId property) {
+    const Kind kind = properties_[static_cast<std::size_t>(property)].kind;
+    if (kind == Kind::AtRest && !at_rest()) return std::nullopt;
     const explorer::Evaluation evaluation = model_->evaluate(property, States(state_));
     std::vector<explorer::Hit> failures(evaluation.faults.begin(), evaluation.faults.end());
-    if (properties_[static_cast<std::size_t>(property)].kind == explorer::Property::Kind::Invariant)
-      failures.insert(failures.end(), evaluation.hits.begin(), evaluation.hits.end());
+    if (kind <= Kind::AtRest) failures.insert(failures.end(), evaluation.hits.begin(), evaluation.hits.end());
     if (failures.empty()) return std::nullopt;
     return model_->describe_failure(property, std::ranges::min(failures, {}, &explorer::Hit::instance).instance,
                                     state_);
   }
 
-  std::optional<FlawDescription> failing_step(bool in_guard) {
-    std::optional<explorer::StepId> first;
+  std::optional<FlawDescription> failing_step(const explorer::Fault& found) {
+    // Under another order of a loop, the same step may meet another failure first.
+    const auto rank = [&](const explorer::Fault& fault) {
+      return std::pair(fault.flaw != found.flaw, fault.edge.step);
+    };
+    std::optional<explorer::Fault> first;
     for (const explorer::Fault& fault : options().faults) {
-      if (fault.in_guard == in_guard || state_.empty())
-        first = std::min(first.value_or(fault.edge.step), fault.edge.step);
+      if (fault.in_guard == found.in_guard && fault.property == found.property &&
+          (!first || rank(fault) < rank(*first)))
+        first = fault;
     }
     if (!first) return std::nullopt;
-    FlawDescription flaw = model_->describe_fault(state_, *first);
-    explorer::StepDescription step = model_->describe_step(state_, *first);
-    if (in_guard) {
-      flaw.message += "\nin the guard of " + to_string(step);
-    } else {
+    auto [step, flaw] = model_->describe_fault(state_, *first);
+    if (!found.in_guard || state_.empty()) {
       trace_.push_back({std::move(step)});
+    } else if (!found.property) {
+      flaw.message +=
+          fmt::format("\nin the guard of {}{}{}", step.actor, step.actor.empty() ? "" : " ", to_string(step));
     }
     return flaw;
   }
 
   std::optional<FlawDescription> deadlock() {
     const Expansion next = options();
-    if (next.moved.front() != 0) return std::nullopt;
+    if (next.moved.front() != explorer::Still) return std::nullopt;
     return FlawDescription{.kind = explorer::Flaw::Deadlock,
                            .message = next.fired == 0 ? "no rule is enabled" : "no enabled rule changes the state"};
+  }
+
+  void tell_who_waits(FlawDescription& flaw) {
+    constexpr std::size_t most = 24;
+    const std::vector<std::string> lines = model_->describe_waiting(state_);
+    for (std::size_t i = 0; i < std::min(lines.size(), most); ++i) flaw.message += "\n" + lines[i];
+    if (lines.size() > most) flaw.message += fmt::format("\nand {} more", lines.size() - most);
+  }
+
+  bool meets(const Claim& claim, std::uint32_t instance) {
+    const auto hits = model_->evaluate(static_cast<PropertyId>(claim.property), States(state_)).hits;
+    return std::ranges::count(hits, instance, &explorer::Hit::instance) > 0;
+  }
+
+  Turn turn() {
+    const Expansion next = options();
+    std::vector<explorer::Edge> edges(next.edges.begin(), next.edges.end());
+    for (const explorer::Fault& fault : next.faults) {
+      if (!fault.property) edges.push_back(fault.edge);
+    }
+    Turn result;
+    for (const explorer::Edge edge : edges) {
+      if (const auto owed = model_->obligation(state_, edge.step); owed.strength != Strength::None)
+        result.offers.push_back({owed, edge.step});
+    }
+    return result;
+  }
+
+  /// Runs the lasso, and checks that it refutes the claim and is fair.
+  std::optional<FlawDescription> starvation(const Finding& finding) {
+    const Lasso& lasso = finding.lasso;
+    const Claim claim{properties_[finding.subject].kind, finding.subject, finding.instance};
+    std::vector<Turn> turns;
+    bool waits = false;
+    bool misses_goal = false;
+    std::size_t since = 0;
+    for (std::size_t i = 0; i < lasso.states.size(); ++i) {
+      if (i > lasso.loop) turns.back().taken = model_->obligation(state_, lasso.steps[i - 1]);
+      if (!step_to(lasso.states[i], i == 0 ? std::nullopt : std::optional(lasso.steps[i - 1]))) return std::nullopt;
+      const bool has_goal = meets(claim, claim.goal());
+      since = waits ? since : i;
+      waits = claim.waits(waits, i == 0, meets(claim, claim.premise()), has_goal);
+      if (i < lasso.loop) continue;
+      if (!waits) return std::nullopt;
+      misses_goal = misses_goal || !has_goal;
+      turns.push_back(turn());
+    }
+    const std::vector<Neglect> debts = neglected(turns);
+    const bool fair = std::ranges::all_of(debts, [](const Neglect& each) { return each.excuse.has_value(); });
+    if (!fair || !misses_goal || state_ != lasso.states[lasso.loop] || (turns.size() == 1 && !at_rest()))
+      return std::nullopt;
+
+    FlawDescription flaw = model_->describe_failure(static_cast<PropertyId>(claim.property), claim.premise(), state_);
+    if (claim.kind == Kind::LeadsTo) flaw.message = fmt::format("from step {} on, {}", since, flaw.message);
+    if (turns.size() == 1) {
+      flaw.message += "\nthe run may rest here for ever, since no step is owed";
+      tell_who_waits(flaw);
+    } else {
+      flaw.message += why_fair(lasso, turns, debts);
+    }
+    return flaw;
+  }
+
+  std::string why_fair(const Lasso& lasso, std::span<const Turn> turns, std::span<const Neglect> debts) {
+    std::vector<std::string> movers;
+    for (std::size_t i = 0; i + 1 < turns.size(); ++i) {
+      if (turns[i].taken.strength == Strength::None) continue;
+      const std::string who = model_->describe_obligation(lasso.states[lasso.loop + i], lasso.steps[lasso.loop + i]);
+      if (std::ranges::count(movers, who) == 0) movers.push_back(who);
+    }
+    std::string text = movers.empty()
+                           ? "\nthe loop is fair, though it takes only steps that are not owed"
+                           : fmt::format("\nthe loop is fair: it gives turns to {}", fmt::join(movers, ", "));
+    for (const Neglect& debt : debts) {
+      text += fmt::format("\n{} gets none, and is owed none: it cannot move after step {}",
+                          model_->describe_obligation(lasso.states[lasso.loop + debt.turn], debt.offer.step),
+                          lasso.loop + debt.excuse.value_or(0));
+    }
+    return text;
   }
 
   std::span<const explorer::Property> properties_;
@@ -94,7 +197,9 @@ std::optional<Violation> replay(explorer::System& system, std::span<const State>
   if (!std::ranges::all_of(path, [&](const State& stored) { return run.step_to(stored); })) return std::nullopt;
   std::optional<FlawDescription> flaw = run.confirm(finding);
   if (!flaw) return std::nullopt;
-  return Violation{std::move(*flaw), run.take_trace()};
+  Violation violation{std::move(*flaw), run.take_trace()};
+  if (finding.kind == Finding::Kind::Starvation) violation.loop = finding.lasso.loop;
+  return violation;
 }
 
 }  // namespace weft::properties

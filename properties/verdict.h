@@ -29,23 +29,32 @@ struct Violation {
   explorer::FlawDescription flaw;
   Trace trace;           ///< empty if the flaw is that nothing reaches something
   bool shortest = true;  ///< unless a limit ended the search within the last level
+  /// The run goes on for ever by repeating the steps after this one; if there are none, by resting.
+  std::optional<std::size_t> loop;
 
   std::size_t steps() const { return trace.empty() ? 0 : trace.size() - 1; }
 };
 
+/// Of a declared property, or of a kind of failure such as `deadlock` or `range`.
 struct PropertyVerdict {
   std::string name;
-  explorer::Flaw kind{};  ///< of its violation
+  explorer::Flaw kind{};
   Outcome outcome = Outcome::Incomplete;
+  std::optional<Violation> violation;
 };
 
 struct Verdict {
   Outcome outcome = Outcome::Incomplete;
   explorer::Limit limit = explorer::Limit::None;
   explorer::Counts counts;
-  std::optional<Violation> violation;
+  std::optional<Violation> violation;  ///< the first
   std::vector<PropertyVerdict> properties;
+  bool runs_cut = false;  ///< some steps failed, and what holds was not checked beyond them
   std::vector<std::string> assumptions;
+  std::vector<std::string> never_fired;  ///< in a complete search
 };
+
+/// What a kind of failure is called where it stands for a property.
+std::string name_of_check(explorer::Flaw flaw);
 
 }  // namespace weft::properties

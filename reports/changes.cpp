@@ -7,11 +7,20 @@ namespace {
 
 using explorer::Datum;
 
-bool alike(const Datum& a, const Datum& b) { return a.scalar == b.scalar && a.parts == b.parts; }
+bool alike(const Datum& a, const Datum& b) { return a.kind == b.kind && a.scalar == b.scalar && a.parts == b.parts; }
+
+/// Is it listed part by part?
+bool is_open(const Datum& datum) { return datum.kind == Datum::Kind::Record || datum.kind == Datum::Kind::Array; }
 
 bool undefined(const Datum& datum) {
-  if (datum.kind == Datum::Kind::Scalar) return std::holds_alternative<std::monostate>(datum.scalar);
-  return datum.kind == Datum::Kind::Multiset ? datum.parts.empty() : std::ranges::all_of(datum.parts, undefined);
+  if (is_open(datum)) return std::ranges::all_of(datum.parts, undefined);
+  return datum.kind == Datum::Kind::Scalar && std::holds_alternative<std::monostate>(datum.scalar);
+}
+
+/// Not worth a word at the start.
+bool blank(const Datum& datum) {
+  const bool collection = datum.kind == Datum::Kind::Multiset || datum.kind == Datum::Kind::Queue;
+  return undefined(datum) || datum.quiet || datum.kind == Datum::Kind::None || (collection && datum.parts.empty());
 }
 
 std::string path_to(const std::string& path, const Datum& whole, const Datum& part) {
@@ -20,8 +29,8 @@ std::string path_to(const std::string& path, const Datum& whole, const Datum& pa
 }
 
 void list_values(const std::string& path, const Datum& datum, std::vector<std::string>& out) {
-  if (undefined(datum)) return;
-  if (datum.kind == Datum::Kind::Scalar || datum.kind == Datum::Kind::Multiset) {
+  if (blank(datum)) return;
+  if (!is_open(datum)) {
     out.push_back(path + " = " + to_string(datum));
   } else if (datum.kind == Datum::Kind::Array && datum.parts.size() > 1 &&
              std::ranges::all_of(datum.parts, [&](const Datum& part) { return alike(part, datum.parts.front()); })) {
@@ -44,13 +53,13 @@ void list_missing(const std::string& prefix, const Datum& multiset, std::vector<
 }
 
 void list_changes(const std::string& path, const Datum& before, const Datum& after, std::vector<std::string>& out) {
-  if (alike(before, after)) return;
-  if (after.kind == Datum::Kind::Multiset) {
+  if (after.quiet || alike(before, after)) return;
+  if (after.kind == Datum::Kind::Multiset && before.kind == after.kind) {
     list_missing(path + " -= ", before, after.parts, out);
     list_missing(path + " += ", after, before.parts, out);
   } else if (!path.empty() && undefined(after)) {
     out.push_back(path + " = undefined");
-  } else if (after.kind == Datum::Kind::Scalar ||
+  } else if (!is_open(after) || before.kind != after.kind ||
              (!path.empty() && after.kind == Datum::Kind::Record && undefined(before))) {
     out.push_back(path + " = " + to_string(after));
   } else {

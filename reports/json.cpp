@@ -29,7 +29,10 @@ struct ScalarJson {
 
 Json json_of(const Datum& datum) {
   if (datum.kind == Datum::Kind::Scalar) return std::visit(ScalarJson{}, datum.scalar);
-  if (datum.kind != Datum::Kind::Multiset) return object_of(datum.parts);
+  if (datum.kind == Datum::Kind::None) return nullptr;
+  if (datum.kind == Datum::Kind::Case)
+    return {{"tag", std::visit(ScalarJson{}, datum.scalar)}, {"value", object_of(datum.parts)}};
+  if (datum.kind == Datum::Kind::Record || datum.kind == Datum::Kind::Array) return object_of(datum.parts);
   Json elements = Json::array();
   for (const Datum& element : datum.parts) elements.push_back(json_of(element));
   return elements;
@@ -51,39 +54,106 @@ Json json_of(const properties::Trace& trace) {
     Json arguments = Json::object();
     for (const Datum& argument : step.arguments) arguments[argument.label] = json_of(argument);
     steps.push_back({{"rule", step.rule}, {"arguments", arguments}, {"line", step.origin.line}, {"state", state}});
+    if (!step.actor.empty()) steps.back()["actor"] = step.actor;
+    if (!step.title.empty()) steps.back()["title"] = step.title;
+    if (!step.remarks.empty()) steps.back()["remarks"] = step.remarks;
     if (!after) steps.back()["failed"] = true;
   }
   return steps;
 }
 
-}  // namespace
+Json json_of(const properties::Violation& violation, const std::string& model) {
+  const explorer::FlawDescription& flaw = violation.flaw;
+  Json object{{"kind", name_of(flaw.kind)}, {"property", flaw.name.empty() ? name_of(flaw.kind) : flaw.name},
+              {"steps", violation.steps()}, {"shortest", violation.shortest},
+              {"message", flaw.message},    {"file", flaw.origin.line == 0 ? model : flaw.origin.file},
+              {"line", flaw.origin.line}};
+  if (violation.loop) object["loop"] = *violation.loop;
+  return object;
+}
 
-std::string to_json(const CheckReport& report) {
+Json properties_of(const CheckReport& report) {
+  Json list = Json::array();
+  for (const properties::PropertyVerdict& property : report.verdict.properties) {
+    list.push_back({{"name", property.name}, {"kind", name_of(property.kind)}, {"verdict", name_of(property.outcome)}});
+    if (property.violation) list.back()["steps"] = property.violation->steps();
+    if (property.outcome == properties::Outcome::Verified && report.verdict.runs_cut) list.back()["runs_cut"] = true;
+  }
+  return list;
+}
+
+Json json_of(const CheckReport& report) {
   const properties::Verdict& verdict = report.verdict;
   Json object{{"verdict", name_of(verdict.outcome)},
               {"states", verdict.counts.states},
               {"transitions", verdict.counts.transitions},
               {"depth", verdict.counts.depth}};
   if (verdict.limit != explorer::Limit::None) object["limit"] = name_of(verdict.limit);
-  if (const auto& violation = verdict.violation) {
-    const explorer::FlawDescription& flaw = violation->flaw;
-    object["violation"] = {
-        {"kind", name_of(flaw.kind)},  {"property", flaw.name.empty() ? name_of(flaw.kind) : flaw.name},
-        {"steps", violation->steps()}, {"shortest", violation->shortest},
-        {"message", flaw.message},     {"file", flaw.origin.line == 0 ? report.model : flaw.origin.file},
-        {"line", flaw.origin.line}};
-    object["trace"] = json_of(violation->trace);
+  if (!report.variant.empty()) object["variant"] = report.variant;
+  if (!report.settings.empty()) object["settings"] = report.settings;
+  if (verdict.violation) {
+    object["violation"] = json_of(*verdict.violation, report.model);
+    object["trace"] = json_of(verdict.violation->trace);
   }
-  object["properties"] = Json::array();
-  for (const properties::PropertyVerdict& property : verdict.properties) {
-    object["properties"].push_back(
-        {{"name", property.name}, {"kind", name_of(property.kind)}, {"verdict", name_of(property.outcome)}});
-  }
+  object["properties"] = properties_of(report);
   object["assumptions"] = verdict.assumptions;
+  if (!verdict.never_fired.empty()) object["never_fired"] = verdict.never_fired;
   object["warnings"] = json_of(report.warnings);
   object["engine"] = report.native ? "native" : "interpret";
   object["seconds"] = report.time.count();
+  return object;
+}
+
+}  // namespace
+
+std::string to_json(const CheckReport& report) { return dump(json_of(report)); }
+
+std::string sweep_json(std::span<const CheckReport> reports) {
+  Json object = json_of(reports.back());
+  for (const CheckReport& each : reports) {
+    object["sweep"].push_back({{"settings", each.settings},
+                               {"verdict", name_of(each.verdict.outcome)},
+                               {"states", each.verdict.counts.states}});
+  }
   return dump(object);
+}
+
+std::string comparison_json(std::span<const CheckReport> reports) {
+  Json variants = Json::array();
+  for (const CheckReport& each : reports) {
+    variants.push_back({{"variant", each.variant},
+                        {"verdict", name_of(each.verdict.outcome)},
+                        {"states", each.verdict.counts.states},
+                        {"properties", properties_of(each)}});
+  }
+  return dump({{"model", reports.front().model}, {"variants", variants}});
+}
+
+std::string to_json(std::span<const TestResult> results) {
+  Json list = Json::array();
+  for (const TestResult& each : results) {
+    list.push_back({{"model", each.model},
+                    {"variant", each.variant},
+                    {"verdict", each.verdict},
+                    {"property", nullptr},
+                    {"ok", each.ok()}});
+    if (!each.property.empty()) list.back()["property"] = each.property;
+    if (!each.ok()) list.back()["mismatches"] = each.mismatches;
+    if (!each.errors.empty()) list.back()["errors"] = json_of(each.errors);
+  }
+  return dump({{"results", list}});
+}
+
+std::string to_json(std::span<const LibraryEntry> library) {
+  Json list = Json::array();
+  for (const LibraryEntry& each : library) {
+    list.push_back({{"model", each.name},
+                    {"subject", each.subject},
+                    {"file", each.path},
+                    {"summary", each.summary},
+                    {"variants", each.variants}});
+  }
+  return dump({{"models", list}});
 }
 
 std::string rejection_json(std::span<const Diagnostic> errors) {

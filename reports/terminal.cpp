@@ -3,6 +3,10 @@
 #include <fmt/color.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/source.h"
+
 namespace weft::reports {
 namespace {
 
@@ -37,5 +41,14 @@ std::string printable(std::string_view text) {
 }
 
 std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string spaces_after(std::string_view text, std::size_t width) {
+  std::string spaces(width - std::min(width, count_characters(text)), ' ');
+  return spaces;
+}
 
 }  // namespace weft::reports

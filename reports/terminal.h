@@ -23,4 +23,10 @@ std::string printable(std::string_view text);
 /// `1,093`
 std::string with_commas(std::uint64_t number);
 
+/// `1 step`, `2 steps`
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// What it takes to fill `width` characters.
+std::string spaces_after(std::string_view text, std::size_t width);
+
 }  // namespace weft::reports

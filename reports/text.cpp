@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "base/source.h"
-#include "reports/changes.h"
+#include "reports/trace_text.h"
 #include "reports/words.h"
 
 namespace weft::reports {
@@ -16,66 +16,12 @@ namespace {
 using properties::Outcome;
 using Tone = Terminal::Tone;
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
-std::string spaces_after(std::string_view text, std::size_t width) {
-  std::string spaces(width - std::min(width, count_characters(text)), ' ');
-  return spaces;
-}
-
 /// Each line made printable and indented.
 std::string paragraph(const std::string& text, std::string_view indent) {
   std::string result;
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) result += fmt::format("{}{}\n", indent, printable(line));
   return result;
-}
-
-/// Items with commas between them, on as few lines of `width` as hold them.
-std::vector<std::string> fill(const std::vector<std::string>& items, std::size_t width) {
-  std::vector<std::string> lines;
-  for (const std::string& item : items) {
-    if (lines.empty() || count_characters(lines.back()) + 2 + count_characters(item) > width) {
-      lines.push_back(item);
-    } else {
-      lines.back() += ", " + item;
-    }
-  }
-  return lines;
-}
-
-std::string trace_text(const properties::Trace& trace, const Terminal& terminal) {
-  // A rule with a longer label has its changes on the lines below.
-  const std::size_t widest = terminal.columns * 2 / 5;
-  std::vector<std::string> labels;
-  std::size_t label_width = 0;
-  for (const properties::TraceStep& step : trace) {
-    const std::size_t width = count_characters(labels.emplace_back(printable(to_string(step.step))));
-    label_width = std::max(label_width, width <= widest ? width : widest / 2);
-  }
-  const std::size_t number_width = std::to_string(trace.size() - 1).size() + 2;
-  const std::size_t margin = number_width + 2 + label_width + 3;
-
-  std::string text;
-  const explorer::Datum* before = nullptr;
-  for (std::size_t i = 0; i < trace.size(); ++i) {
-    const std::optional<explorer::Datum>& after = trace[i].state;
-    const std::vector<std::string> lines =
-        after ? fill(changes(before, *after), std::max<std::size_t>(terminal.columns, margin + 20) - margin)
-              : std::vector{terminal.paint(Tone::Bad, "fails")};
-    text +=
-        terminal.paint(Tone::Faint, fmt::format("{:>{}}  ", i, number_width)) + terminal.paint(Tone::Strong, labels[i]);
-    bool beside = count_characters(labels[i]) <= label_width;
-    for (const std::string& line : lines) {
-      text += std::exchange(beside, false) ? spaces_after(labels[i], label_width + 3) : "\n" + std::string(margin, ' ');
-      text += line;
-    }
-    text += '\n';
-    before = after ? &*after : nullptr;
-  }
-  return text;
 }
 
 std::string headline(const CheckReport& report, const Terminal& terminal) {
@@ -87,7 +33,10 @@ std::string headline(const CheckReport& report, const Terminal& terminal) {
   }
   const explorer::FlawDescription& flaw = verdict.violation->flaw;
   std::string subject = flaw.kind == explorer::Flaw::Other ? "run-time error" : std::string(name_of(flaw.kind));
-  if (flaw.kind == explorer::Flaw::Invariant || flaw.name.starts_with(subject + " ")) {
+  const bool is_property = flaw.kind == explorer::Flaw::Invariant || flaw.kind == explorer::Flaw::Final;
+  if (flaw.name == properties::name_of_check(flaw.kind)) {
+    subject = name_of(flaw.kind);
+  } else if (is_property || flaw.name.starts_with(subject + " ")) {
     subject = flaw.name;
   } else if (!flaw.name.empty()) {
     subject += ": " + flaw.name;
@@ -111,8 +60,13 @@ std::string_view reason(explorer::Limit limit) {
 std::string circumstances(const CheckReport& report) {
   const properties::Verdict& verdict = report.verdict;
   std::vector<std::string> clauses;
+  if (!report.variant.empty()) clauses.push_back("variant " + report.variant);
   if (!report.settings.empty()) clauses.push_back(fmt::format("with {}", fmt::join(report.settings, ", ")));
-  if (verdict.violation && !verdict.violation->trace.empty()) {
+  if (verdict.violation && verdict.violation->loop) {
+    const std::size_t stem = *verdict.violation->loop;
+    const std::size_t loop = verdict.violation->steps() - stem;
+    clauses.push_back(counted(stem, "step") + (loop == 0 ? ", then rest" : ", then a loop of " + with_commas(loop)));
+  } else if (verdict.violation && !verdict.violation->trace.empty()) {
     const std::string steps = counted(verdict.violation->steps(), "step");
     clauses.push_back(verdict.violation->shortest
                           ? "shortest trace, " + steps
@@ -122,7 +76,27 @@ std::string circumstances(const CheckReport& report) {
   }
   std::string text = paragraph(fmt::format("{}", fmt::join(clauses, "; ")), "  ");
   for (const std::string& assumption : verdict.assumptions) text += paragraph(assumption, "  ");
+  if (!verdict.never_fired.empty())
+    text += paragraph(fmt::format("never fired: {}", fmt::join(verdict.never_fired, ", ")), "  ");
   return text;
+}
+
+std::string property_list(const properties::Verdict& verdict, const Terminal& terminal) {
+  std::string text;
+  for (const properties::PropertyVerdict& property : verdict.properties) {
+    const std::string name = printable(title_of(property));
+    if (property.violation) {
+      const std::string length =
+          property.violation->trace.empty() ? "never true" : "in " + counted(property.violation->steps(), "step");
+      text += fmt::format("  {}  {}, {}\n", terminal.paint(Tone::Bad, "fails"), name, length);
+    } else if (property.outcome == Outcome::Verified) {
+      text += fmt::format("  {}  {}{}\n", terminal.paint(Tone::Good, "holds"), name,
+                          verdict.runs_cut ? ", with runs cut" : "");
+    } else {
+      text += fmt::format("  {}   {}\n", terminal.paint(Tone::Warning, "open"), name);
+    }
+  }
+  return text.empty() ? text : text + "\n";
 }
 
 }  // namespace
@@ -131,14 +105,10 @@ std::string to_text(const CheckReport& report, const Terminal& terminal) {
   const properties::Verdict& verdict = report.verdict;
   std::string text = headline(report, terminal) + circumstances(report) + "\n";
   if (verdict.violation) {
-    if (!verdict.violation->trace.empty()) text += trace_text(verdict.violation->trace, terminal) + "\n";
+    if (!verdict.violation->trace.empty()) text += trace_text(*verdict.violation, terminal) + "\n";
     text += paragraph(verdict.violation->flaw.message, "  ") + "\n";
-  } else if (verdict.outcome == Outcome::Verified && !verdict.properties.empty()) {
-    for (const properties::PropertyVerdict& property : verdict.properties) {
-      text += fmt::format("  {}  {}\n", terminal.paint(Tone::Good, "holds"), printable(property.name));
-    }
-    text += "\n";
   }
+  if (verdict.outcome == Outcome::Verified || report.all) text += property_list(verdict, terminal);
   return fmt::format("{}{}, {:.2f} s\n", text, to_text(verdict.counts), report.time.count());
 }
 

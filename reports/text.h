@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/diagnostic.h"
-#include "reports/check_report.h"
+#include "reports/results.h"
 #include "reports/terminal.h"
 
 namespace weft::reports {

@@ -11,24 +11,6 @@ std::string_view name_of(properties::Outcome outcome) {
   return "incomplete";
 }
 
-std::string_view name_of(explorer::Flaw flaw) {
-  using explorer::Flaw;
-  switch (flaw) {
-    case Flaw::Invariant: return "invariant";
-    case Flaw::Assertion: return "assertion";
-    case Flaw::Error: return "error";
-    case Flaw::UndefinedRead: return "undefined-read";
-    case Flaw::Range: return "range";
-    case Flaw::Index: return "index";
-    case Flaw::Overflow: return "overflow";
-    case Flaw::Deadlock: return "deadlock";
-    case Flaw::Liveness: return "liveness";
-    case Flaw::Cover: return "cover";
-    case Flaw::Other: break;
-  }
-  return "other";
-}
-
 std::string_view name_of(explorer::Limit limit) {
   switch (limit) {
     case explorer::Limit::Time: return "time";
@@ -37,6 +19,14 @@ std::string_view name_of(explorer::Limit limit) {
     case explorer::Limit::None: break;
   }
   return "none";
+}
+
+std::string title_of(const properties::PropertyVerdict& property) {
+  if (property.name != properties::name_of_check(property.kind)) return property.name;
+  if (property.kind == explorer::Flaw::DataRace) return "no data race";
+  const bool is_noun = property.kind == explorer::Flaw::Deadlock || property.kind == explorer::Flaw::Overflow ||
+                       property.kind == explorer::Flaw::Misuse || property.kind == explorer::Flaw::Error;
+  return "no " + property.name + (is_noun ? "" : " failure");
 }
 
 }  // namespace weft::reports

@@ -9,7 +9,10 @@
 namespace weft::reports {
 
 std::string_view name_of(properties::Outcome outcome);
-std::string_view name_of(explorer::Flaw flaw);
+
 std::string_view name_of(explorer::Limit limit);
+
+/// What holds, for a reader: `mutual_exclusion`, `no deadlock`.
+std::string title_of(const properties::PropertyVerdict& property);
 
 }  // namespace weft::reports

@@ -45,7 +45,7 @@ void AccessWalker::record(Mode mode, Path path, ir::Integer constant) {
 void AccessWalker::expr(const ir::Expr& expr) {
   spend(1);
   if (const auto* quantifier = expr.as<ir::Quantifier>()) {
-    iterate(quantifier->loop, quantifier->kind != ir::Quantifier::Kind::Count, [&] { this->expr(*quantifier->body); });
+    iterate(quantifier->loop, quantifier->kind != ir::Quantifier::Kind::Sum, [&] { this->expr(*quantifier->body); });
   } else {
     Visitor::expr(expr);
   }
@@ -103,9 +103,10 @@ AccessWalker::Meaning AccessWalker::meaning(const ir::Operand& operand) {
 void AccessWalker::block(const ir::Block& block) {
   bool just_set = false;
   for (const ir::Stmt& each : block) {
-    if (each.as<ir::Return>() != nullptr && open_loops_ > 0) {
+    const auto* jump = each.as<ir::Break>();
+    if ((jump != nullptr || each.as<ir::Return>() != nullptr) && open_loops_ > 0) {
       if (!just_set) record(Mode::Set, {});
-      accesses_.back().returns = true;
+      accesses_.back().exit = jump == nullptr ? 0 : jump->label;
       return;
     }
     stmt(each);
@@ -135,6 +136,19 @@ void AccessWalker::stmt(const ir::Stmt& stmt) {
                  [&](const ir::While&) {
                    contents_.clear();
                    Visitor::stmt(stmt);
+                 },
+                 [&](const ir::Scope& scope) {
+                   const std::size_t first = accesses_.size();
+                   block(scope.body);
+                   land(scope.label, first);
+                 },
+                 [&](const ir::Choose& choose) {
+                   Visitor::stmt(stmt);
+                   meanings_[choose.variable] = {.key = fresh()};
+                   record(Mode::Opaque, {});
+                 },
+                 [&](const ir::Fail& failure) {
+                   if (failure.property) record(Mode::Zero, {});
                  },
                  [&](const ir::Abandon&) { record(Mode::Opaque, {}); },
                  [&](const ir::Meet&) { record(Mode::Zero, {}); },
@@ -187,13 +201,18 @@ void AccessWalker::call(const ir::Call& call) {
   --call_depth_;
   if (function.recursive) recursing_.pop_back();
 
-  // The callee's returns are not the caller's.
-  const auto is_bare_return = [](const Access& access) { return access.returns && access.path.root == nullptr; };
+  land(0, first);
+}
+
+/// The jumps to `label`, among the accesses from `first` on, leave nothing that is around it.
+void AccessWalker::land(ir::Label label, std::size_t first) {
   spend(accesses_.size() - first);
-  accesses_.erase(
-      std::remove_if(accesses_.begin() + static_cast<std::ptrdiff_t>(first), accesses_.end(), is_bare_return),
-      accesses_.end());
-  for (Access& access : std::span(accesses_).subspan(first)) access.returns = false;
+  const auto is_bare = [&](const Access& access) { return access.exit == label && access.path.root == nullptr; };
+  accesses_.erase(std::remove_if(accesses_.begin() + static_cast<std::ptrdiff_t>(first), accesses_.end(), is_bare),
+                  accesses_.end());
+  for (Access& access : std::span(accesses_).subspan(first)) {
+    if (access.exit == label) access.exit.reset();
+  }
 }
 
 void AccessWalker::bind_loop(const ir::Loop& loop) {

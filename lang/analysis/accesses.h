@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <utility>
@@ -48,7 +49,8 @@ struct Access {
   Mode mode{};
   Path path;
   ir::Integer constant = 0;
-  bool returns = false;  ///< the routine returns right after; a bare return is a Set with no root
+  /// A jump to the end of this scope follows, 0 for the routine. A jump on its own is a Set with no root.
+  std::optional<ir::Label> exit;
 };
 
 /// Follows a rule into the functions that it calls, and lists what the body of each loop reads and writes.
@@ -94,6 +96,7 @@ class AccessWalker : private ir::Visitor {
   void record(Access::Mode mode, Path path, ir::Integer constant = 0);
   void assign(const ir::Assign& assign);
   void call(const ir::Call& call);
+  void land(ir::Label label, std::size_t first);
   void bind_loop(const ir::Loop& loop);
   template <class Body>
   void iterate(const ir::Loop& loop, bool exits_early, const Body& body);

@@ -27,7 +27,7 @@ bool commute(const Access& a, const Access& b, Key own) {
 }
 
 bool same_answer(const Access& a, const Access& b) {
-  return a.returns && b.returns && a.path == b.path && a.constant == b.constant &&
+  return a.exit == b.exit && a.path == b.path && a.constant == b.constant &&
          std::ranges::all_of(a.path.steps, [](Key step) { return step.kind == Key::Kind::Fixed; });
 }
 
@@ -48,10 +48,13 @@ void first_members(const ir::Type& type, std::vector<const ir::Type*>& found) {
 class Suspects : private ir::Visitor {
  public:
   explicit Suspects(const ir::Model& model) {
-    for (const ir::Function& function : model.functions) {
-      found_ = false;
-      block(function.body);
-      if (found_) functions_.insert(&function);
+    // Again and again, since a function may call one that comes later.
+    for (std::size_t known = ~std::size_t{0}; std::exchange(known, functions_.size()) != functions_.size();) {
+      for (const ir::Function& function : model.functions) {
+        found_ = false;
+        block(function.body);
+        if (found_) functions_.insert(&function);
+      }
     }
   }
 
@@ -111,9 +114,9 @@ class LoopAnalysis : private AccessWalker {
       if (access.mode == Mode::Opaque) return Order::Watched;
       if (access.mode == Mode::Declare) private_to_trip.insert(access.path.root);
     }
-    const auto answer = std::ranges::find_if(body, &Access::returns);
+    const auto answer = std::ranges::find_if(body, [](const Access& access) { return access.exit.has_value(); });
     for (const Access& write : body) {
-      if (write.mode == Mode::Read || (private_to_trip.contains(write.path.root) && !write.returns)) continue;
+      if (write.mode == Mode::Read || (private_to_trip.contains(write.path.root) && !write.exit)) continue;
       if (exits_early || (answer != body.end() && !same_answer(write, *answer))) return Order::Watched;
       spend(body.size());
       if (!std::ranges::all_of(body, [&](const Access& other) { return commute(write, other, own); }))

@@ -19,15 +19,21 @@ void collect_scalarsets(const ir::Type& type, std::vector<const ir::Type*>& foun
   for (const ir::Field& field : type.fields) collect_scalarsets(*field.type, found);
 }
 
-/// The reduced graph forgets who is who, so it cannot tell whether one particular member can make progress.
-std::vector<ir::Asymmetry> singled_out(const ir::Model& model) {
+/// The reduced graph forgets who is who, so it cannot tell what one particular member can do, or is owed.
+std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector<std::string>& only,
+                                       const std::vector<const ir::Type*>& all) {
   std::vector<ir::Asymmetry> found;
   for (const ir::Property& property : model.properties) {
+    if (!property.is_among(only)) continue;
+    if (explorer::Property{property.kind}.needs_fairness()) {
+      for (const ir::Type* scalarset : all)
+        found.push_back({scalarset, property.test.span, "fairness is owed to each member"});
+    }
     for (const ir::Binder& binder : property.test.binders) {
       const auto* parameter = std::get_if<ir::Loop>(&binder);
-      if (property.kind != ir::Property::Kind::Possible || parameter == nullptr) continue;
+      if (!property.singles_out() || parameter == nullptr) continue;
       for (const ir::Type* scalarset : scalarsets_of(*parameter->variable->type)) {
-        found.push_back({scalarset, property.test.span, "a liveness property is about each member"});
+        found.push_back({scalarset, property.test.span, "a property is about each member"});
       }
     }
   }
@@ -36,7 +42,7 @@ std::vector<ir::Asymmetry> singled_out(const ir::Model& model) {
 
 }  // namespace
 
-Symmetry::Symmetry(const ir::Model& model) {
+Symmetry::Symmetry(const ir::Model& model, const std::vector<std::string>& only) {
   collect_scalarsets(*model.state, scalarsets_);
   std::ranges::sort(scalarsets_, {}, &ir::Type::serial);
   if (scalarsets_.empty()) return;
@@ -48,7 +54,7 @@ Symmetry::Symmetry(const ir::Model& model) {
     if (scalarset->values.size() > max_members)
       give_up({scalarset, {}, fmt::format("it has over {} members", max_members)});
   }
-  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model)}) {
+  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model, only, scalarsets_)}) {
     for (const ir::Asymmetry& asymmetry : list) give_up(asymmetry);
   }
   plan();

@@ -37,7 +37,8 @@ class Symmetry {
 
   /// No symmetry at all.
   Symmetry() = default;
-  explicit Symmetry(const ir::Model& model);
+  /// For checking the properties with these names, or all.
+  explicit Symmetry(const ir::Model& model, const std::vector<std::string>& only = {});
 
   void give_up(const ir::Asymmetry& asymmetry);
 

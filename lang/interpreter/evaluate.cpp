@@ -26,9 +26,7 @@ Integer Evaluator::evaluate(const ir::Load& load, const Expr& expr) {
   if (load.checked && result == type.base()) {
     fail(ir::Flaw::UndefinedRead, expr.span, name_of(load.place, from) + " is read while it is undefined");
   }
-  if (log_ != nullptr && load.place.root->storage != ir::Variable::Storage::Local) {
-    log_->reads.push_back(name_of(load.place, from) + " = " + to_string(describe(type, result)));
-  }
+  if (log_ != nullptr) log_read(load.place, from);
   return result;
 }
 
@@ -86,7 +84,21 @@ void Evaluator::find_witness(const ir::Quantifier& quantifier, bool truth) {
 
 Integer Evaluator::evaluate(const ir::Same& same, const Expr& /*expr*/) {
   const ir::Address left = address(same.left);
-  return equal(*same.left.type, left, address(same.right)) ? 1 : 0;
+  const ir::Address right = address(same.right);
+  if (log_ != nullptr) {
+    log_read(same.left, left);
+    log_read(same.right, right);
+  }
+  return equal(*same.left.type, left, right) ? 1 : 0;
+}
+
+Integer Evaluator::evaluate(const ir::After& after, const Expr& /*expr*/) {
+  prepare(*after.setup);
+  return value(*after.value);
+}
+
+void Evaluator::prepare(const ir::Block& setup) {
+  if (!run(setup)) throw Abandoned{};
 }
 
 ir::Address Evaluator::root(const ir::Variable& variable) const {
@@ -98,7 +110,7 @@ ir::Address Evaluator::root(const ir::Variable& variable) const {
 }
 
 ir::Address Evaluator::address(const ir::Place& place) {
-  if (place.setup) execute(*place.setup);
+  if (place.setup) prepare(*place.setup);
   ir::Address at = root(*place.root);
   for (const ir::Selector& selector : place.path) {
     const ir::Type& from = *selector.from;
@@ -114,15 +126,28 @@ ir::Address Evaluator::address(const ir::Place& place) {
   return at;
 }
 
+std::optional<ir::Located> Evaluator::in_state(const ir::Place& place, ir::ConstAddress at) const {
+  if (state_ == nullptr || std::less()(at.word, state_) || !std::less()(at.word, state_ + model_.width()))
+    return std::nullopt;
+  ir::Located found = locate(*model_.state, *place.type, ((at.word - state_) * ir::word_bits) + at.shift, true);
+  if (place.type->bits == 0 || found.path.empty()) return std::nullopt;
+  found.path.erase(0, 1);
+  return found;
+}
+
+void Evaluator::log_read(const ir::Place& place, ir::ConstAddress at) {
+  if (const auto found = in_state(place, at)) {
+    log_->reads.push_back(found->path + " = " +
+                          to_string(describe(*found->type, ir::ConstAddress{state_} + found->offset)));
+  }
+}
+
 /// In the state, the variable itself, with its indices; elsewhere, what the model calls it.
 std::string Evaluator::name_of(const ir::Place& place, ir::ConstAddress at) const {
-  const auto within = [&](const ir::Word* start, const ir::Type& whole) -> std::optional<std::string> {
-    if (std::less()(at.word, start) || !std::less()(at.word, start + whole.words())) return std::nullopt;
-    return path_to(whole, *place.type, ((at.word - start) * ir::word_bits) + at.shift);
-  };
-  if (const auto path = within(state_, *model_.state); path && !path->empty()) return path->substr(1);
+  if (const auto found = in_state(place, at)) return found->path;
   if (place.root->storage != ir::Variable::Storage::Local) return place.span.quote();
-  return place.root->name + within(root(*place.root).word, *place.root->type).value_or("");
+  return place.root->name +
+         locate(*place.root->type, *place.type, ((at.word - root(*place.root).word) * ir::word_bits) + at.shift).path;
 }
 
 void Evaluator::fail(ir::Flaw flaw, Span span, std::string message) {

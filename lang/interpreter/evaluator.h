@@ -7,21 +7,24 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "lang/analysis/symmetry.h"
+#include "lang/ir/describe.h"
 #include "lang/ir/firings.h"
 #include "lang/ir/model.h"
-#include "lang/ir/packed.h"
 
 namespace weft::interpreter {
 
 /// Thrown when the model does something wrong.
 struct Failure {
   explorer::FlawDescription description;
+  std::optional<explorer::PropertyId> property;  ///< then it is not thrown, and the step goes on
+  bool blames_state = false;
 };
 
-/// Thrown by ir::Abandon.
+/// Thrown by an ir::Abandon within an expression.
 struct Abandoned {};
 
 explorer::Origin origin_of(Span span);
@@ -30,7 +33,7 @@ class Evaluator {
  public:
   /// What is worth keeping only while a trace is replayed.
   struct Log {
-    std::string output;
+    explorer::StepDescription step;
     std::vector<std::string> reads;  ///< `x = 3`, for each scalar read from the state
   };
 
@@ -42,19 +45,24 @@ class Evaluator {
 
   ir::Integer value(const ir::Expr& expr);
   bool holds(const ir::Expr& condition) { return value(condition) != 0; }
-  void run(const ir::Block& block) { execute(block); }
+  /// False if it was abandoned.
+  bool run(const ir::Block& block) { return execute(block) != Flow::Abandon; }
 
   /// Binds the variable to the first value for which the body is `truth`.
   void find_witness(const ir::Quantifier& quantifier, bool truth);
   ir::Integer value_of(const ir::Variable& variable) const { return frame_->bindings[variable.binding].value; }
   ir::Address address(const ir::Place& place);
 
-  void set_log(Log* log) { log_ = log; }
+  /// Returns the one before.
+  Log* set_log(Log* log) { return std::exchange(log_, log); }
+  /// Those that refuted a property since enter().
+  std::vector<Failure>& failures() { return failures_; }
   /// After a Failure, the exhaustive loops that it happened in.
   const std::vector<const ir::Variable*>& open_searches() const { return open_searches_; }
 
  private:
-  enum class Flow : std::uint8_t { Next, Return };
+  /// After a Jump, `jump_` says to the end of which scope, 0 for the routine.
+  enum class Flow : std::uint8_t { Next, Jump, Abandon };
 
   struct Binding {
     ir::Integer value = 0;
@@ -83,6 +91,10 @@ class Evaluator {
   ir::Integer evaluate(const ir::Convert& convert, const ir::Expr& expr);
   ir::Integer evaluate(const ir::Quantifier& quantifier, const ir::Expr& expr);
   ir::Integer evaluate(const ir::Same& same, const ir::Expr& expr);
+  ir::Integer evaluate(const ir::After& after, const ir::Expr& expr);
+  void prepare(const ir::Block& setup);
+  void log_read(const ir::Place& place, ir::ConstAddress at);
+  std::optional<ir::Located> in_state(const ir::Place& place, ir::ConstAddress at) const;
   ir::Address root(const ir::Variable& variable) const;
   std::string name_of(const ir::Place& place, ir::ConstAddress at) const;
   [[noreturn]] static void fail(ir::Flaw flaw, Span span, std::string message);
@@ -100,12 +112,19 @@ class Evaluator {
   Flow execute(const ir::If& choice, Span span);
   Flow execute(const ir::For& each, Span span);
   Flow execute(const ir::While& repeat, Span span);
-  static Flow execute(const ir::Return& exit, Span span);
-  static Flow execute(const ir::Fail& failure, Span span);
+  Flow execute(const ir::Return& exit, Span span);
+  Flow execute(const ir::Scope& scope, Span span);
+  Flow execute(const ir::Break& exit, Span span);
+  Flow execute(const ir::Choose& choose, Span span);
+  Flow execute(const ir::Fail& failure, Span span);
+  Flow execute(const ir::Note& note, Span span);
+  static Flow execute(const ir::Placeholder& placeholder, Span span);
   static Flow execute(const ir::Abandon& abandon, Span span);
   Flow execute(const ir::Meet& meet, Span span);
   Flow execute(const ir::Print& print, Span span);
   Source source(const ir::Operand& operand);
+  std::string spell(const ir::Operand& operand);
+  std::string spell(const ir::Text& text);
   static void write(const ir::Type& type, ir::Address to, Source from);
   void bind(Frame& frame, const ir::Variable& variable, const ir::Operand& operand);
   Frame& push_frame(const ir::Frame& needs);
@@ -125,6 +144,8 @@ class Evaluator {
   std::size_t frames_in_use_ = 0;
   Frame* frame_ = nullptr;
   std::uint64_t recursion_ = 0;
+  ir::Label jump_ = 0;
+  std::vector<Failure> failures_;
   std::vector<const ir::Variable*> open_searches_;
 };
 

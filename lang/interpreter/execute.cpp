@@ -1,8 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "lang/interpreter/evaluator.h"
+#include "lang/interpreter/explanation.h"
+#include "lang/ir/visitor.h"
 
 namespace weft::interpreter {
 
@@ -12,6 +17,7 @@ bool Evaluator::enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* st
   frames_in_use_ = 0;
   recursion_ = 0;
   open_searches_.clear();
+  failures_.clear();
   frame_ = &push_frame(rule.frame);
 
   std::uint32_t stride = rule.instances;
@@ -91,6 +97,7 @@ Evaluator::Flow Evaluator::execute(const ir::Assign& assign, Span /*span*/) {
   const auto* convert = computed == nullptr ? nullptr : (*computed)->as<ir::Convert>();
   if (convert == nullptr) {
     const Source from = source(assign.source);
+    if (log_ != nullptr && computed == nullptr) log_read(std::get<ir::Place>(assign.source), from.address);
     write(*assign.target.type, address(assign.target), from);
     return Flow::Next;
   }
@@ -136,11 +143,11 @@ Evaluator::Flow Evaluator::execute(const ir::Call& call, Span span) {
          fmt::format("{} recurses deeper than {} calls", function.name, ir::Model::max_recursion));
   }
   Frame* const caller = std::exchange(frame_, &callee);
-  execute(function.body);
+  const bool completed = run(function.body);
   frame_ = caller;
   --frames_in_use_;
   if (function.recursive) --recursion_;
-  return Flow::Next;
+  return completed ? Flow::Next : Flow::Abandon;
 }
 
 Evaluator::Flow Evaluator::execute(const ir::If& choice, Span /*span*/) {
@@ -151,7 +158,15 @@ Evaluator::Flow Evaluator::execute(const ir::If& choice, Span /*span*/) {
 }
 
 Evaluator::Flow Evaluator::execute(const ir::For& each, Span /*span*/) {
-  return search(each.loop, [&] { return execute(each.body) == Flow::Return; }) ? Flow::Return : Flow::Next;
+  Flow exit = Flow::Next;
+  ir::Label target = 0;
+  search(each.loop, [&] {
+    const Flow flow = execute(each.body);
+    if (flow != Flow::Next) std::tie(exit, target) = std::pair(flow, jump_);
+    return flow != Flow::Next;
+  });
+  jump_ = target;
+  return exit;
 }
 
 Evaluator::Flow Evaluator::execute(const ir::While& repeat, Span span) {
@@ -160,18 +175,60 @@ Evaluator::Flow Evaluator::execute(const ir::While& repeat, Span span) {
       fail(ir::Flaw::Other, span,
            fmt::format("the loop has not ended after {} trips; --loop-limit allows more", trips));
     }
-    if (execute(repeat.body) == Flow::Return) return Flow::Return;
+    if (const Flow flow = execute(repeat.body); flow != Flow::Next) return flow;
   }
   return Flow::Next;
 }
 
-Evaluator::Flow Evaluator::execute(const ir::Return& /*exit*/, Span /*span*/) { return Flow::Return; }
+Evaluator::Flow Evaluator::execute(const ir::Return& /*exit*/, Span span) { return execute(ir::Break{0}, span); }
 
-Evaluator::Flow Evaluator::execute(const ir::Fail& failure, Span span) {
-  throw Failure{{failure.flaw, failure.name, failure.message, origin_of(span)}};
+Evaluator::Flow Evaluator::execute(const ir::Scope& scope, Span /*span*/) {
+  const Flow flow = execute(scope.body);
+  return flow == Flow::Jump && jump_ == scope.label ? Flow::Next : flow;
 }
 
-Evaluator::Flow Evaluator::execute(const ir::Abandon& /*abandon*/, Span /*span*/) { throw Abandoned{}; }
+Evaluator::Flow Evaluator::execute(const ir::Break& exit, Span /*span*/) {
+  jump_ = exit.label;
+  return Flow::Jump;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Choose& choose, Span /*span*/) {
+  const ir::Integer first = value(*choose.first);
+  const ir::Integer last = value(*choose.last);
+  if (first > last) return Flow::Abandon;
+  frame_->bindings[choose.variable->binding].value =
+      first + effects_->choices->take(static_cast<std::uint64_t>(last - first));
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Fail& failure, Span span) {
+  if (failure.property && effects_->waived[*failure.property] != 0) return Flow::Next;
+  Failure result{{failure.flaw, failure.name, "", origin_of(span)}};
+  if (log_ != nullptr)
+    result.description.message = failure.reason ? explain_value(*this, *failure.reason, {}) : spell(failure.message);
+  if (!failure.property) throw Failure(result);
+  result.property = static_cast<explorer::PropertyId>(*failure.property);
+  result.blames_state = failure.blames_state;
+  if (std::ranges::count(failures_, result.property, &Failure::property) == 0) failures_.push_back(std::move(result));
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Note& note, Span /*span*/) {
+  if (log_ == nullptr) return Flow::Next;
+  std::string text = spell(note.text);
+  switch (note.kind) {
+    case ir::Note::Kind::Actor: log_->step.actor = std::move(text); break;
+    case ir::Note::Kind::Title: log_->step.title = std::move(text); break;
+    case ir::Note::Kind::Remark: log_->step.remarks.push_back(std::move(text)); break;
+  }
+  return Flow::Next;
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Placeholder& /*placeholder*/, Span /*span*/) {
+  throw std::logic_error("a placeholder was left in the model");
+}
+
+Evaluator::Flow Evaluator::execute(const ir::Abandon& /*abandon*/, Span /*span*/) { return Flow::Abandon; }
 
 Evaluator::Flow Evaluator::execute(const ir::Meet& meet, Span /*span*/) {
   effects_->met[meet.property] = 1;
@@ -180,16 +237,30 @@ Evaluator::Flow Evaluator::execute(const ir::Meet& meet, Span /*span*/) {
 
 Evaluator::Flow Evaluator::execute(const ir::Print& print, Span /*span*/) {
   const auto* operand = std::get_if<ir::Operand>(&print.what);
-  const Source what = operand == nullptr ? Source{} : source(*operand);
-  if (log_ == nullptr) return Flow::Next;
-  if (operand == nullptr) {
-    log_->output += std::get<std::string>(print.what);
-  } else if (const auto* place = std::get_if<ir::Place>(operand)) {
-    log_->output += to_string(describe(*place->type, what.address));
-  } else {
-    log_->output += to_string(describe(*std::get<ir::ExprPtr>(*operand)->type, what.value));
+  if (log_ != nullptr) {
+    log_->step.output += operand == nullptr ? std::get<std::string>(print.what) : spell(*operand);
+  } else if (operand != nullptr) {
+    source(*operand);
   }
   return Flow::Next;
+}
+
+std::string Evaluator::spell(const ir::Operand& operand) {
+  const Source what = source(operand);
+  if (const auto* place = std::get_if<ir::Place>(&operand)) return to_string(describe(*place->type, what.address));
+  return to_string(describe(*std::get<ir::ExprPtr>(operand)->type, what.value));
+}
+
+std::string Evaluator::spell(const ir::Text& text) {
+  std::string result;
+  for (const auto& piece : text) {
+    result +=
+        std::visit(ir::Overloaded{[](const std::string& words) { return words; },
+                                  [&](const ir::Operand& operand) { return spell(operand); },
+                                  [&](const ir::Where& where) { return name_of(where.place, address(where.place)); }},
+                   piece);
+  }
+  return result;
 }
 
 }  // namespace weft::interpreter

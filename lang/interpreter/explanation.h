@@ -7,6 +7,9 @@
 
 namespace weft::interpreter {
 
+/// The element that the variable of a loop over slots stands for.
+ir::Address slot_of(Evaluator& evaluator, const ir::Loop& loop);
+
 /// The current value of a loop's variable; for a slot, the element in it.
 explorer::Datum describe_variable(Evaluator& evaluator, const ir::Loop& loop);
 

@@ -1,21 +1,42 @@
 #include "lang/interpreter/interpreter.h"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "lang/interpreter/explanation.h"
 
 namespace weft::interpreter {
 
+Interpreter::Stage Interpreter::attempt(const ir::Rule& rule, std::uint32_t instance, ir::Firings& effects) {
+  Stage stage = Stage::Guard;
+  try {
+    if (!evaluator_.enter(rule, instance, work_.data(), effects) || !evaluator_.holds(*rule.guard))
+      return Stage::Disabled;
+    stage = Stage::Body;
+    return evaluator_.run(rule.body) ? Stage::Fired : stage;
+  } catch (const Failure& failure) {
+    evaluator_.failures().push_back(failure);
+    evaluator_.failures().back().blames_state = stage == Stage::Guard;
+  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): as if the guard had been false
+  }
+  return stage;
+}
+
 void Interpreter::fire(const ir::Rule& rule, explorer::StateView state, std::uint32_t parent, ir::Firings& out) {
   load(state);
-  for (std::uint32_t instance = 0; instance < rule.instances; ++instance) {
+  out.choices->reset();
+  for (std::uint32_t instance = 0; instance < rule.instances; instance += out.choices->advance() ? 0 : 1) {
     const explorer::Edge edge{parent, explorer::StepId{rule.first_step + instance}};
-    bool in_guard = true;
-    try {
-      if (!evaluator_.enter(rule, instance, work_.data(), out) || !evaluator_.holds(*rule.guard)) continue;
-      in_guard = false;
-      evaluator_.run(rule.body);
+    const Stage stage = attempt(rule, instance, out);
+    for (const Failure& failure : evaluator_.failures()) {
+      // What a step refutes before it turns out not to be enabled, it has not done.
+      const bool ran = stage == Stage::Fired || !evaluator_.failures().back().property;
+      if (ran || failure.blames_state)
+        out.faults->push_back({edge, failure.blames_state, failure.description.kind, failure.property});
+    }
+    if (stage == Stage::Fired) {
+      if (rule.chooses && out.size >= out.room) throw std::bad_alloc();
       ++out.fired;
       if (rule.is_test) {
         out.edges[out.size++] = edge;
@@ -23,11 +44,8 @@ void Interpreter::fire(const ir::Rule& rule, explorer::StateView state, std::uin
         std::ranges::copy(work_, out.states + (out.size * work_.size()));
         out.edges[out.size++] = edge;
       }
-    } catch (const Failure&) {
-      out.faults[out.fault_count++] = {edge, in_guard};
-    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): as if the guard had been false
     }
-    if (!rule.is_test) load(state);
+    if (stage >= Stage::Body && !rule.is_test) load(state);
   }
 }
 
@@ -35,26 +53,42 @@ void Interpreter::load(explorer::StateView state) {
   std::ranges::fill(std::ranges::copy(state, work_.begin()).out, work_.end(), 0);
 }
 
-Interpreter::Account Interpreter::account(const ir::Rule& rule, std::uint32_t instance, explorer::StateView state,
-                                          ir::Firings& effects) {
-  Account result{{.rule = rule.name, .origin = origin_of(rule.span)}};
-  Evaluator::Log log;
+std::optional<Interpreter::Account> Interpreter::account(const ir::Rule& rule, std::uint32_t instance,
+                                                         explorer::StateView state, ir::Firings& effects,
+                                                         const std::function<bool(Account&)>& wanted) {
+  const explorer::StepDescription caption = recite(rule, instance, state, effects, rule.caption);
+  effects.choices->reset();
+  for (bool more = true; more; more = effects.choices->advance()) {
+    Evaluator::Log log{caption};
+    load(state);
+    evaluator_.set_log(&log);
+    const Stage stage = attempt(rule, instance, effects);
+    evaluator_.set_log(nullptr);
+    Account result{std::move(log.step), work_, stage == Stage::Fired, evaluator_.failures(),
+                   evaluator_.open_searches()};
+    if (!wanted(result)) continue;
+    effects.choices->reset();
+    return result;
+  }
+  return std::nullopt;
+}
+
+explorer::StepDescription Interpreter::recite(const ir::Rule& rule, std::uint32_t instance, explorer::StateView state,
+                                              ir::Firings& effects, const ir::Block& notes) {
+  Evaluator::Log log{{.rule = rule.name, .origin = origin_of(rule.span)}};
   load(state);
   try {
     if (evaluator_.enter(rule, instance, work_.data(), effects)) {
-      result.step.arguments = arguments(rule);
+      // A caption names the arguments in its own way.
+      if (rule.caption.empty()) log.step.arguments = arguments(rule);
       evaluator_.set_log(&log);
-      if (evaluator_.holds(*rule.guard)) evaluator_.run(rule.body);
+      evaluator_.run(notes);
     }
-  } catch (const Failure& failure) {
-    result.failure = failure.description;
-    result.open_searches = evaluator_.open_searches();
-  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): there is nothing more to tell
+  } catch (const Failure&) {    // NOLINT(bugprone-empty-catch): what was said until then is all there is to say
+  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch)
   }
   evaluator_.set_log(nullptr);
-  result.state = work_;
-  result.step.output = std::move(log.output);
-  return result;
+  return log.step;
 }
 
 std::string Interpreter::explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state,
@@ -64,10 +98,18 @@ std::string Interpreter::explain(const ir::Rule& test, std::uint32_t instance, e
   return explain_value(evaluator_, *test.guard, arguments(test));
 }
 
+ir::Bits Interpreter::slot_offset(const ir::Rule& rule, std::uint32_t instance, const ir::Loop& parameter,
+                                  ir::Firings& effects) {
+  evaluator_.enter(rule, instance, work_.data(), effects);
+  const ir::Address at = slot_of(evaluator_, parameter);
+  return ((at.word - work_.data()) * ir::word_bits) + at.shift;
+}
+
 std::vector<explorer::Datum> Interpreter::arguments(const ir::Rule& rule) {
   std::vector<explorer::Datum> list;
   for (const ir::Binder& binder : rule.binders) {
-    if (const auto* parameter = std::get_if<ir::Loop>(&binder))
+    const auto* parameter = std::get_if<ir::Loop>(&binder);
+    if (parameter != nullptr && !parameter->variable->name.empty())
       list.push_back(describe_variable(evaluator_, *parameter));
   }
   return list;

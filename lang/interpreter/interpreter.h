@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "lang/interpreter/evaluator.h"
@@ -11,27 +12,40 @@ namespace weft::interpreter {
 /// Runs rules, for one thread.
 class Interpreter {
  public:
-  /// One instance, run for a reader.
+  /// One run of an instance, with one sequence of choices, for a reader.
   struct Account {
     explorer::StepDescription step;
-    explorer::State state;  ///< as the instance left it
-    std::optional<explorer::FlawDescription> failure;
+    explorer::State state;  ///< as it was left
+    bool fired = false;
+    std::vector<Failure> failures;                   ///< all but the last refute a property
     std::vector<const ir::Variable*> open_searches;  ///< the exhaustive loops that it failed in
   };
 
   Interpreter(const ir::Model& model, const analysis::Precautions& precautions)
       : evaluator_(model, precautions), work_(model.width()) {}
 
-  /// Tries every instance of `rule` on the state at position `parent` of its batch.
-  /// For a start rule `state` is empty, which stands for zeros but equals no successor.
+  /// Tries every instance of `rule` on the state at position `parent` of its batch. For a start rule `state` is
+  /// empty, which stands for zeros but equals no successor. Throws std::bad_alloc if `out` has no more room.
   void fire(const ir::Rule& rule, explorer::StateView state, std::uint32_t parent, ir::Firings& out);
 
-  /// Only the marks in `effects` change.
-  Account account(const ir::Rule& rule, std::uint32_t instance, explorer::StateView state, ir::Firings& effects);
-  /// Why the guard of an instance is what it is in `state`.
+  // These change only the marks in `effects`.
+
+  /// The first run that is `wanted`.
+  std::optional<Account> account(const ir::Rule& rule, std::uint32_t instance, explorer::StateView state,
+                                 ir::Firings& effects, const std::function<bool(Account&)>& wanted);
+  /// What `notes`, which stand inside the rule's binders, say of an instance.
+  explorer::StepDescription recite(const ir::Rule& rule, std::uint32_t instance, explorer::StateView state,
+                                   ir::Firings& effects, const ir::Block& notes);
+  /// Why the guard of an instance is what it is.
   std::string explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state, ir::Firings& effects);
+  /// Where the element lies that the instance's `parameter`, a slot, stands for, in any state.
+  ir::Bits slot_offset(const ir::Rule& rule, std::uint32_t instance, const ir::Loop& parameter, ir::Firings& effects);
 
  private:
+  enum class Stage : std::uint8_t { Disabled, Guard, Body, Fired };
+
+  /// Failures are left in the evaluator.
+  Stage attempt(const ir::Rule& rule, std::uint32_t instance, ir::Firings& effects);
   void load(explorer::StateView state);
   std::vector<explorer::Datum> arguments(const ir::Rule& rule);
 

@@ -39,6 +39,11 @@ std::vector<Convert::Piece> pieces_between(const Expr& operand, const Type& to) 
 
 }  // namespace
 
+Stmt when(ExprPtr condition, Block body) {
+  const Span span = condition->span;
+  return {If{{{std::move(condition), std::move(body)}}}, span};
+}
+
 Place place_of(const Variable& variable, Span span) { return {.root = &variable, .type = variable.type, .span = span}; }
 
 Place field_of(Place record, std::size_t field, Span span) {
@@ -113,11 +118,28 @@ ExprPtr Builder::conditional(const Type& type, ExprPtr condition, ExprPtr then, 
 }
 
 ExprPtr Builder::quantifier(Quantifier::Kind kind, Loop loop, ExprPtr body, Span span) const {
-  const bool counts = kind == Quantifier::Kind::Count;
-  const Interval range{0, counts ? loop.trips().value_or(std::numeric_limits<std::int64_t>::max()) : 1};
-  return make(Quantifier{kind, std::move(loop), std::move(body)}, counts ? types_.integer() : types_.boolean(), range,
+  const bool sums = kind == Quantifier::Kind::Sum;
+  const auto size = [](const ExprPtr& from, const ExprPtr& to) {
+    return bounds(Operator::Subtract, to->range, from->range);
+  };
+  const auto* counting = std::get_if<Counting>(&loop.domain);
+  const Interval spread = counting == nullptr
+                              ? Interval{}
+                              : hull(size(counting->first, counting->last), size(counting->last, counting->first));
+  const Integer most = loop.trips().value_or(apply(Operator::Add, spread.hi, 1).value_or(spread.hi));
+  const Interval range = sums ? bounds(Operator::Multiply, body->range, {0, most}) : Interval{0, 1};
+  return make(Quantifier{kind, std::move(loop), std::move(body)}, sums ? types_.integer() : types_.boolean(), range,
               span);
 }
+
+ExprPtr Builder::after(Block setup, ExprPtr value) {
+  if (setup.empty()) return value;
+  const Expr& result = *value;
+  return make(After{std::make_shared<const Block>(std::move(setup)), std::move(value)}, *result.type, result.range,
+              result.span);
+}
+
+ExprPtr Builder::spanning(const ExprPtr& expr, Span span) { return make(expr->node, *expr->type, expr->range, span); }
 
 ExprPtr Builder::same(Place left, Place right, Span span) const {
   return make(Same{std::move(left), std::move(right)}, types_.boolean(), {0, 1}, span);

@@ -9,6 +9,8 @@
 
 namespace weft::ir {
 
+Stmt when(ExprPtr condition, Block body);
+
 Place place_of(const Variable& variable, Span span);
 Place field_of(Place record, std::size_t field, Span span);
 /// An element of an array, or a slot of a multiset.
@@ -31,7 +33,11 @@ class Builder {
   ExprPtr any_of(std::span<const ExprPtr> conditions, Span span) const;
   /// `then` and `otherwise` must number their values alike.
   static ExprPtr conditional(const Type& type, ExprPtr condition, ExprPtr then, ExprPtr otherwise, Span span);
+  /// A Sum must be known to fit a machine word.
   ExprPtr quantifier(Quantifier::Kind kind, Loop loop, ExprPtr body, Span span) const;
+  static ExprPtr after(Block setup, ExprPtr value);
+  /// The same, written somewhere else.
+  static ExprPtr spanning(const ExprPtr& expr, Span span);
   ExprPtr same(Place left, Place right, Span span) const;
 
   /// A range keeps its numbers, and a member of a union its identity; undefined stays undefined.

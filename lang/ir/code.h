@@ -36,6 +36,7 @@ struct Variable {
   Storage storage = Storage::Local;
   Bits offset = 0;          ///< of a Global in the state, or a Local in its frame
   std::size_t binding = 0;  ///< of a Reference or a Value in its frame
+  bool quiet = false;       ///< a Global that traces leave out
   bool read_only = false;   ///< nothing is written through this Reference
 };
 
@@ -122,7 +123,7 @@ struct Convert {
   std::string subject;  ///< the array indexed, or what the value is meant for
 };
 struct Quantifier {
-  enum class Kind : std::uint8_t { All, Any, Count };
+  enum class Kind : std::uint8_t { All, Any, Sum };
   Kind kind{};
   Loop loop;
   ExprPtr body;
@@ -132,8 +133,15 @@ struct Same {
   Place left, right;
 };
 
+/// Runs statements first. Nothing may jump out of them.
+struct After {
+  std::shared_ptr<const Block> setup;
+  ExprPtr value;
+};
+
 struct Expr {
-  using Node = std::variant<Constant, Name, Load, Not, Binary, Within, Logical, Conditional, Convert, Quantifier, Same>;
+  using Node =
+      std::variant<Constant, Name, Load, Not, Binary, Within, Logical, Conditional, Convert, Quantifier, Same, After>;
   Node node;
   const Type* type = nullptr;
   Interval range;  ///< bounds on its value, which let native code drop checks
@@ -192,16 +200,53 @@ struct While {
   ExprPtr condition;
   Block body;
 };
+/// Leaves the function, or ends the rule.
 struct Return {};
+using Label = std::size_t;
+/// A block that a Break can leave. Labels start at 1.
+struct Scope {
+  Label label = 0;
+  Block body;
+};
+struct Break {
+  Label label = 0;
+};
+/// The step has one outcome for each value from `first` to `last`; with none, it is abandoned.
+struct Choose {
+  const Variable* variable = nullptr;
+  ExprPtr first, last;
+};
+
+/// The name of a place, with the values of its indices.
+struct Where {
+  Place place;
+};
+/// Words for a reader. It is evaluated only when a trace is replayed, and must have no effects.
+using Text = std::vector<std::variant<std::string, Operand, Where>>;
+
+/// Fails the step or, with a `property`, refutes that and goes on.
 struct Fail {
   Flaw flaw{};
   std::string name;
-  std::string message;
+  Text message;
+  std::optional<std::size_t> property;
+  bool blames_state = false;  ///< the state was wrong before the step began
+  ExprPtr reason;             ///< a condition whose value explains it
+};
+/// Adds to the description of the step.
+struct Note {
+  enum class Kind : std::uint8_t { Actor, Title, Remark };
+  Kind kind{};
+  Text text;
+};
+/// A front end's mark, which it replaces before the model is finished.
+struct Placeholder {
+  std::size_t id = 0;
 };
 /// The step turns out not to be enabled.
 struct Abandon {};
 struct Meet {
-  std::size_t property = 0;  ///< a Reachable one, in Model::properties
+  std::size_t property = 0;  ///< in Model::properties
 };
 /// Has an effect only while a trace is replayed.
 struct Print {
@@ -209,8 +254,8 @@ struct Print {
 };
 
 struct Stmt {
-  using Node =
-      std::variant<Declare, Bind, Assign, Fill, Insert, Call, If, For, While, Return, Fail, Abandon, Meet, Print>;
+  using Node = std::variant<Declare, Bind, Assign, Fill, Insert, Call, If, For, While, Return, Scope, Break, Choose,
+                            Fail, Abandon, Meet, Print, Note, Placeholder>;
   Node node;
   Span span;
 
@@ -231,7 +276,7 @@ struct Function {
   std::vector<const Variable*> parameters;
   Block body;
   Frame frame;
-  bool recursive = false;  ///< it calls itself; there is no mutual recursion
+  bool recursive = false;  ///< it may come to call itself
 };
 
 }  // namespace weft::ir

@@ -48,8 +48,9 @@ Variable& Model::add_variable(std::string name, const Type& type, Variable::Stor
   return variable;
 }
 
-const Variable& Model::add_global(std::string name, const Type& type) {
-  return variables.emplace_back(Variable{std::move(name), &type, Variable::Storage::Global});
+const Variable& Model::add_global(std::string name, const Type& type, bool quiet) {
+  return variables.emplace_back(
+      Variable{.name = std::move(name), .type = &type, .storage = Variable::Storage::Global, .quiet = quiet});
 }
 
 void Model::finish() {
@@ -58,7 +59,7 @@ void Model::finish() {
   for (Variable& variable : variables) {
     if (variable.storage != Variable::Storage::Global) continue;
     globals.push_back(&variable);
-    fields.push_back({variable.name, variable.type});
+    fields.push_back({.name = variable.name, .type = variable.type, .quiet = variable.quiet});
   }
   try {
     state = &types.record(std::move(fields));
@@ -72,10 +73,13 @@ void Model::finish() {
     std::uint32_t next = 0;
     for (Rule& rule : *list) next = number(rule, next);
   }
-  for (Property& property : properties) {
-    property.test.is_test = true;
-    number(property.test, 0);
-  }
+  const auto number_test = [](Rule& test) {
+    test.is_test = true;
+    number(test, 0);
+  };
+  for (Property& property : properties) number_test(property.test);
+  std::ranges::for_each(assumptions, number_test);
+  std::ranges::for_each(constraints, number_test);
 }
 
 std::vector<const Rule*> Model::units() const {
@@ -83,6 +87,8 @@ std::vector<const Rule*> Model::units() const {
   all.reserve(rules.size() + properties.size());
   for (const Rule& rule : rules) all.push_back(&rule);
   for (const Property& property : properties) all.push_back(&property.test);
+  for (const Rule& test : assumptions) all.push_back(&test);
+  for (const Rule& test : constraints) all.push_back(&test);
   return all;
 }
 

@@ -11,6 +11,7 @@
 
 #include "base/diagnostic.h"
 #include "base/source.h"
+#include "explorer/system.h"
 #include "lang/ir/code.h"
 #include "lang/ir/type.h"
 
@@ -18,6 +19,24 @@ namespace weft::ir {
 
 /// A parameter of a rule, whose loop has a known number of trips, or a name that its guard and body share.
 using Binder = std::variant<Loop, Bind>;
+
+/// What a run owes to the instances of a rule.
+struct Fairness {
+  enum class Duty : std::uint8_t {
+    Weak,
+    Strong,
+    Optional,  ///< a choice of the model's; a state in which it can be taken is no deadlock
+    Allowed,   ///< a fault or an accident
+  };
+  Duty duty = Duty::Weak;
+  /// Instances are owed as one if their rules have the same group, and agree in the first `parameters`. A slot among
+  /// those stands for the value in it. Without a group, each instance is owed by itself.
+  std::optional<std::size_t> group;
+  std::size_t parameters = 0;
+  Text name;  ///< of whom it is owed to, if the step's title will not do
+
+  bool owed() const { return duty <= Duty::Strong; }
+};
 
 /// A guarded command. It has one instance for each choice of its parameters, the last varying fastest.
 /// Binders and guard leave the state as it is.
@@ -28,23 +47,33 @@ struct Rule {
   ExprPtr guard;
   Block body;
   Frame frame;
-  bool is_test = false;  ///< of a property: it yields edges, but no states
+  bool is_test = false;  ///< it yields edges, but no states
+  bool chooses = false;  ///< its body may run a Choose
   Integer priority = 0;  ///< of the enabled rules, only those with the lowest number fire
+  Fairness fairness;
+  std::optional<std::size_t> exercises;  ///< a property that it meets by firing
+  Block caption;                         ///< Notes that name an instance, whatever its guard
+  Block waiting;                         ///< Notes on why an instance does not fire in a state at rest
   std::uint32_t instances = 1;
   std::uint32_t first_step = 0;  ///< the StepId of its first instance
 };
 
-/// A property is a rule without a body: its instances are "enabled" in the states that refute an Invariant or an
-/// Assumption, or meet one of the others.
+/// A property's test is a rule without a body, "enabled" in the states that are its hits.
 struct Property {
-  enum class Kind : std::uint8_t {
-    Invariant,
-    Reachable,   ///< some instance is met somewhere
-    Possible,    ///< each instance can be met from everywhere
-    Assumption,  ///< states that refute it are dropped
-  };
+  using Kind = explorer::Property::Kind;
   Kind kind{};
+  Flaw flaw{};
   Rule test;
+  bool any_instance = false;
+
+  /// No names stand for all, and a kind of flaw for all of its kind.
+  bool is_among(const std::vector<std::string>& names) const {
+    return names.empty() || std::ranges::any_of(names, [&](const std::string& name) {
+             return name == test.name || name == name_of(flaw);
+           });
+  }
+  /// Does it tell its instances apart?
+  bool singles_out() const { return kind > Kind::OfSteps && !any_instance; }
 };
 
 /// A scalarset whose members the model tells apart, whatever its rules do.
@@ -65,11 +94,11 @@ struct Model {
 
   /// A variable with room in `frame`.
   Variable& add_variable(std::string name, const Type& type, Variable::Storage storage, Frame& frame);
-  const Variable& add_global(std::string name, const Type& type);
+  const Variable& add_global(std::string name, const Type& type, bool quiet = false);
   /// Packs the globals and numbers the steps, once all is declared. Throws InputError past a limit.
   void finish();
 
-  /// The rules, then the tests of the properties: all that runs on every state.
+  /// All that runs on every state: the rules, then the tests of properties, assumptions and constraints.
   std::vector<const Rule*> units() const;
   std::size_t width() const { return std::max<std::size_t>(state->words(), 1); }
 
@@ -82,6 +111,9 @@ struct Model {
   std::vector<Rule> starts;     ///< run on a state of zeros
   std::vector<Rule> rules;
   std::vector<Property> properties;
+  std::vector<Rule> assumptions;  ///< tests; a state with a hit is dropped
+  std::vector<Rule> constraints;  ///< tests; a state with a hit is checked, but not expanded
+  bool must_move = true;          ///< see explorer::System
 
   std::uint64_t loop_limit = 0;  ///< trips after which a `while` fails
   std::vector<Asymmetry> asymmetries;

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <vector>
 
-#include "explorer/description.h"
 #include "lang/ir/type.h"
 
 namespace weft::ir {
@@ -64,11 +63,5 @@ inline bool occupied(const Type& multiset, ConstAddress slot) {
 
 /// The value with every scalar at its least, and every multiset empty.
 std::vector<Word> least_value(const Type& type);
-
-explorer::Datum describe(const Type& type, Integer value);
-explorer::Datum describe(const Type& type, ConstAddress value);
-
-/// The selectors, such as `.cache[Node_1].data`, that lead from a `whole` to its `part` at `offset`.
-std::string path_to(const Type& whole, const Type& part, Bits offset);
 
 }  // namespace weft::ir

@@ -120,7 +120,7 @@ Type& Types::enumeration(std::vector<std::string> cases) {
   return type;
 }
 
-Type& Types::scalarset(Integer size) { return scalar(Type::Kind::Scalarset, {0, size - 1}, undefinable_); }
+Type& Types::scalarset(Integer size) { return scalar(Type::Kind::Scalarset, {0, size - 1}, true); }
 
 Type& Types::union_of(std::vector<const Type*> members) {
   std::ranges::sort(members, {}, &Type::serial);

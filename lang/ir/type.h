@@ -32,12 +32,37 @@ struct Field {
   std::string name;
   const Type* type = nullptr;
   Bits offset = 0;
+  bool quiet = false;  ///< see explorer::Datum
+};
+
+/// One alternative of a tagged record. Cases share the record's fields where their types agree.
+struct Case {
+  struct Part {
+    std::string name;
+    std::size_t field = 0;
+  };
+  std::string name;
+  std::vector<Part> parts;
 };
 
 struct Type {
   enum class Kind : std::uint8_t { Boolean, Range, Enum, Scalarset, Union, Record, Array, Multiset };
 
+  /// What a front end built from the kinds. It matters to how a value is shown, and to nothing in an engine.
+  enum class Form : std::uint8_t {
+    Plain,
+    Numbered,  ///< a scalarset whose members go by their numbers
+    Struct,
+    Tuple,
+    Tagged,    ///< a record whose first field says which of the `alternatives` it is; unused fields are zero
+    Optional,  ///< tagged: none, or some
+    Queue,     ///< a record of a size and an array; unused elements are zero
+    Map,       ///< a record around a table by `key`
+    Set,       ///< a Map to booleans
+  };
+
   Kind kind = Kind::Range;
+  Form form = Form::Plain;
   std::string name;        ///< empty if it was never given one
   std::size_t serial = 0;  ///< ascends in the order of declaration
   Bits bits = 0;
@@ -49,12 +74,18 @@ struct Type {
   std::vector<const Type*> members;
 
   std::vector<Field> fields;
+  std::vector<Case> alternatives;
+  /// A table by a scalar is an array; by a struct or a tuple, a table by its first field of tables by the rest; by a
+  /// tagged value, a record with a table for each case. So its indices are identities wherever the key's parts are.
+  const Type* key = nullptr;
+  const Type* mapped = nullptr;
 
   // Arrays and multisets. A multiset is an array of slots, each a record of a value and whether it is there.
   const Type* index = nullptr;
   const Type* element = nullptr;
 
   bool is_scalar() const { return kind < Kind::Record; }
+  bool is_tagged() const { return form == Form::Tagged || form == Form::Optional; }
   bool is_wide() const { return bits > word_bits; }
   std::size_t words() const { return (bits + word_bits - 1) / word_bits; }
   /// How much of the last word is in use.
@@ -107,6 +138,7 @@ class Types {
 
   Type& range(Interval values);
   Type& enumeration(std::vector<std::string> cases);
+  /// It is always undefinable, so that zero bits name nobody.
   Type& scalarset(Integer size);
   /// Of enums and scalarsets, which it puts in the order of their declaration.
   Type& union_of(std::vector<const Type*> members);

@@ -22,6 +22,10 @@ void Visitor::expr(const Expr& expr) {
                    place(same.left);
                    place(same.right);
                  },
+                 [&](const After& after) {
+                   block(*after.setup);
+                   all(after.value);
+                 },
              },
              expr.node);
 }
@@ -58,7 +62,15 @@ void Visitor::stmt(const Stmt& stmt) {
                    block(repeat.body);
                  },
                  [](const Return&) {},
+                 [&](const Scope& scope) { block(scope.body); },
+                 [](const Break&) {},
+                 [&](const Choose& choose) {
+                   expr(*choose.first);
+                   expr(*choose.last);
+                 },
                  [](const Fail&) {},
+                 [](const Note&) {},
+                 [](const Placeholder&) {},
                  [](const Abandon&) {},
                  [](const Meet&) {},
                  [&](const Print& print) {

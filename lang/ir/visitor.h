@@ -5,7 +5,7 @@
 namespace weft::ir {
 
 /// Walks code in the order of its evaluation. An override goes on into the parts by calling the base.
-/// Calls are not followed.
+/// It follows no calls, and leaves out Text.
 class Visitor {
  public:
   virtual ~Visitor() = default;

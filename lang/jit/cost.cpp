@@ -42,8 +42,9 @@ class CostModel::Measure : public ir::Visitor {
       repeat(each->loop, [&] { block(each->body); });
       return;
     }
+    if (stmt.as<ir::Note>() != nullptr || stmt.as<ir::Declare>() != nullptr) return;
     const auto* call = stmt.as<ir::Call>();
-    const bool inlined = call != nullptr && !call->function->recursive && costs_.inlines(*call->function);
+    const bool inlined = call != nullptr && costs_.measure(*call->function).inlined;
     size_ += inlined ? costs_.functions_.at(call->function).size : 1;
     Visitor::stmt(stmt);
   }
@@ -66,14 +67,16 @@ class CostModel::Measure : public ir::Visitor {
 };
 
 CostModel::CostModel(const ir::Model& model) {
-  for (const ir::Function& function : model.functions) {
-    Measure body(*this);
-    body.block(function.body);
-    const bool inlined = !function.recursive && body.size() <= largest_inlined;
-    functions_[&function] = {body.size() + 1, inlined};
-    total_ += inlined ? 0 : body.size();
-  }
   for (const ir::Rule* unit : model.units()) total_ += measure(*unit);
+}
+
+CostModel::FunctionCost CostModel::measure(const ir::Function& function) {
+  if (const auto [known, added] = functions_.try_emplace(&function); !added) return known->second;
+  Measure body(*this);
+  body.block(function.body);
+  const bool inlined = !function.recursive && body.size() <= largest_inlined;
+  total_ += inlined ? 0 : body.size();
+  return functions_[&function] = {body.size() + 1, inlined};
 }
 
 std::size_t CostModel::measure(const ir::Rule& rule) {

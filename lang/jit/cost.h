@@ -28,6 +28,7 @@ class CostModel {
   };
 
   std::size_t measure(const ir::Rule& rule);
+  FunctionCost measure(const ir::Function& function);
 
   std::unordered_map<const ir::Function*, FunctionCost> functions_;
   std::unordered_set<const ir::Variable*> unrolled_;

@@ -34,6 +34,8 @@ llvm::Value* Emitter::integer(llvm::Type* width, ir::Integer number) {
 
 llvm::Value* Emitter::value(const ir::Expr& expr) {
   llvm::Type* const width = width_for(expr.range);
+  // The names that it uses may never have been bound.
+  if (unreachable()) return integer(width, 0);
   const auto truth = [&] { return code_.CreateZExt(predicate(expr), width); };
   const auto decided = [&] { return choose(expr, width, [&](bool side) { return word(side ? 1 : 0); }); };
   Value* const result = std::visit(
@@ -50,8 +52,12 @@ llvm::Value* Emitter::value(const ir::Expr& expr) {
                           [&](bool side) { return value(side ? *choice.then : *choice.otherwise); });
           },
           [&](const ir::Convert& convert) { return converted(convert, expr.range); },
-          [&](const ir::Quantifier& all) { return all.kind == ir::Quantifier::Kind::Count ? counted(all) : decided(); },
+          [&](const ir::Quantifier& all) { return all.kind == ir::Quantifier::Kind::Sum ? counted(all) : decided(); },
           [&](const ir::Same&) { return truth(); },
+          [&](const ir::After& after) {
+            emit(*after.setup);
+            return value(*after.value);
+          },
       },
       expr.node);
   return resize(result, width);
@@ -61,6 +67,9 @@ void Emitter::test(const ir::Expr& condition, Label* yes, Label* no) {
   if (unreachable()) return;
   if (const auto* negation = condition.as<ir::Not>()) {
     test(*negation->operand, no, yes);  // NOLINT(readability-suspicious-call-argument)
+  } else if (const auto* after = condition.as<ir::After>()) {
+    emit(*after->setup);
+    test(*after->value, yes, no);
   } else if (const auto* logical = condition.as<ir::Logical>()) {
     Label* const undecided = label();
     const bool conjunction = logical->kind == ir::Logical::Kind::And;

@@ -1,3 +1,4 @@
+#include <bit>
 #include <utility>
 
 #include "lang/ir/firings.h"
@@ -110,7 +111,7 @@ void Emitter::instance(Sweep& sweep, Value* step) {
   if (sweep.rule.is_test) {
     record_edge(sweep, step, code_.getTrue());
   } else if (!unreachable()) {
-    fire(sweep, step);
+    (this->*(sweep.rule.chooses ? &Emitter::fire_each_choice : &Emitter::fire))(sweep, step);
   }
   jump(next);
   resume(next);
@@ -125,9 +126,24 @@ void Emitter::fire(Sweep& sweep, Value* step) {
   for (const ir::Binder& binder : sweep.rule.binders) {
     if (const auto* alias = std::get_if<ir::Bind>(&binder)) emit(*alias);
   }
-  emit_routine(sweep.rule.body);
+  emit_scope(0, sweep.rule.body);
   if (sweep.work != nullptr) assign(whole, successor, state_);
   record_edge(sweep, step, code_.CreateNot(same(whole, state_, sweep.parent)));
+}
+
+/// The guard runs once, so the body must not change the locals that it set.
+void Emitter::fire_each_choice(Sweep& sweep, Value* step) {
+  Label* const done = on_abandon_;
+  Label* const again = label();
+  Label* const next = on_abandon_ = label();
+  jump(again);
+  resume(again);
+  fail_if(code_.CreateICmpUGE(get(sweep.size), get(output(offsetof(ir::Firings, room)))));
+  fire(sweep, step);
+  jump(next);
+  resume(next);
+  branch(code_.CreateIsNotNull(call_host(std::bit_cast<std::uintptr_t>(&ir::Choices::advance_for), {firings_})), again,
+         done);
 }
 
 /// The edge is written in any case, to spare a branch.

@@ -1,4 +1,6 @@
-#include <utility>
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
 
 #include "lang/ir/firings.h"
 #include "lang/jit/emitter.h"
@@ -71,14 +73,24 @@ void Emitter::emit(const ir::Call& call) {
     return;
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) variables_[function.parameters[i]] = arguments[i];
-  emit_routine(function.body);
+  emit_scope(0, function.body);
 }
 
-void Emitter::emit_routine(const ir::Block& body) {
-  Label* const outer = std::exchange(on_return_, label());
+void Emitter::emit_scope(ir::Label name, const ir::Block& body) {
+  Label* const end = label();
+  exits_.push_back({name, end});
   emit(body);
-  jump(on_return_);
-  resume(std::exchange(on_return_, outer));
+  exits_.pop_back();
+  jump(end);
+  resume(end);
+}
+
+/// Of a function in this process that takes and gives words.
+llvm::Value* Emitter::call_host(std::uintptr_t function, llvm::ArrayRef<Value*> arguments) {
+  std::vector<llvm::Type*> types;
+  for (const Value* argument : arguments) types.push_back(argument->getType());
+  return code_.CreateCall(llvm::FunctionType::get(code_.getInt64Ty(), types, false),
+                          code_.CreateIntToPtr(word(function), code_.getPtrTy()), arguments);
 }
 
 void Emitter::call_out(const ir::Function& function, const std::vector<Address>& arguments) {
@@ -109,7 +121,7 @@ void Emitter::define_function(const ir::Function& function) {
   }
   on_failure_ = label();
   on_abandon_ = label();
-  emit_routine(function.body);
+  emit_scope(0, function.body);
   code_.CreateRet(code_.getInt8(Done));
   resume(on_failure_);
   code_.CreateRet(code_.getInt8(Failed));
@@ -133,11 +145,25 @@ void Emitter::emit(const ir::If& choice) {
 }
 
 void Emitter::emit(const ir::For& each) {
-  search(each.loop, on_return_, [&](Label* found) {
-    Label* const outer = std::exchange(on_return_, found);
+  if (program_.precautions[*each.loop.variable].order != analysis::Order::Exhaustive) {
+    iterate(each.loop, [&] { emit(each.body); });
+    return;
+  }
+  // All jumps out of such a loop go to the same place.
+  std::optional<ir::Label> held;
+  Label* const found = label();
+  Label* const done = label();
+  search(each.loop, found, [&](Label* hit) {
+    exits_.push_back({std::nullopt, hit, held});
     emit(each.body);
-    on_return_ = outer;
+    held = exits_.back().held;
+    exits_.pop_back();
   });
+  jump(done);
+  resume(found);
+  if (held) emit(ir::Break{*held});
+  jump(done);
+  resume(done);
 }
 
 void Emitter::emit(const ir::While& loop) {
@@ -154,8 +180,41 @@ void Emitter::emit(const ir::While& loop) {
   resume(done);
 }
 
-void Emitter::emit(const ir::Return& /*exit*/) { jump(on_return_); }
-void Emitter::emit(const ir::Fail& /*failure*/) { jump(on_failure_); }
+void Emitter::emit(const ir::Return& /*exit*/) { emit(ir::Break{0}); }
+void Emitter::emit(const ir::Scope& scope) { emit_scope(scope.label, scope.body); }
+
+void Emitter::emit(const ir::Break& exit) {
+  const auto way = std::find_if(exits_.rbegin(), exits_.rend(),
+                                [&](const Exit& each) { return each.name.value_or(exit.label) == exit.label; });
+  way->held = exit.label;
+  jump(way->target);
+}
+
+void Emitter::emit(const ir::Choose& choose) {
+  const ir::Interval range = hull(choose.first->range, choose.last->range);
+  llvm::Type* const width = width_for(range);
+  Value* const first = resize(value(*choose.first), width);
+  Value* const last = resize(value(*choose.last), width);
+  go_on_if(code_.CreateICmpSLE(first, last), on_abandon_);
+  Value* const taken = call_host(std::bit_cast<std::uintptr_t>(&ir::Choices::take_for),
+                                 {firings_, resize(code_.CreateSub(last, first), code_.getInt64Ty())});
+  variables_[choose.variable] = {.value = sum(first, code_.CreateZExt(taken, width))};
+}
+
+void Emitter::emit(const ir::Placeholder& /*placeholder*/) {
+  throw std::logic_error("a placeholder was left in the model");
+}
+
+void Emitter::emit(const ir::Fail& failure) {
+  if (!failure.property) {
+    jump(on_failure_);
+    return;
+  }
+  Value* const waived = code_.CreateConstInBoundsGEP1_64(code_.getInt8Ty(), output_array(offsetof(ir::Firings, waived)),
+                                                         *failure.property);
+  fail_if(code_.CreateIsNull(code_.CreateLoad(code_.getInt8Ty(), waived)));
+}
+
 void Emitter::emit(const ir::Abandon& /*abandon*/) { jump(on_abandon_); }
 
 void Emitter::emit(const ir::Meet& meet) {

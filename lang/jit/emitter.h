@@ -66,6 +66,13 @@ class Emitter {
     Value* value = nullptr;
   };
 
+  /// Where a jump out of a scope goes.
+  struct Exit {
+    std::optional<ir::Label> name;  ///< 0 for the routine; none for an exhaustive loop, which holds back any jump
+    Label* target = nullptr;
+    std::optional<ir::Label> held;
+  };
+
   // emit_control.cpp
   Label* label();
   bool unreachable() const;
@@ -140,11 +147,17 @@ class Emitter {
   void emit(const ir::For& each);
   void emit(const ir::While& loop);
   void emit(const ir::Return& exit);
+  void emit(const ir::Scope& scope);
+  void emit(const ir::Break& exit);
+  void emit(const ir::Choose& choose);
+  void emit(const ir::Note& /*note*/) {}
+  void emit(const ir::Placeholder& placeholder);
   void emit(const ir::Fail& failure);
   void emit(const ir::Abandon& abandon);
   void emit(const ir::Meet& meet);
   void emit(const ir::Print& print);
-  void emit_routine(const ir::Block& body);
+  void emit_scope(ir::Label name, const ir::Block& body);
+  Value* call_host(std::uintptr_t function, llvm::ArrayRef<Value*> arguments);
   void call_out(const ir::Function& function, const std::vector<Address>& arguments);
 
   // emit_rules.cpp
@@ -152,6 +165,7 @@ class Emitter {
   void instances(Sweep& sweep, std::size_t binder, Value* instance);
   void instance(Sweep& sweep, Value* step);
   void fire(Sweep& sweep, Value* step);
+  void fire_each_choice(Sweep& sweep, Value* step);
   void record_edge(Sweep& sweep, Value* step, Value* counts);
 
   const Program& program_;
@@ -163,7 +177,7 @@ class Emitter {
   Value* recursion_ = nullptr;
   Label* on_failure_ = nullptr;
   Label* on_abandon_ = nullptr;
-  Label* on_return_ = nullptr;
+  std::vector<Exit> exits_;  ///< innermost last
   /// Only what does not recurse is inlined, so no variable is alive twice.
   std::unordered_map<const ir::Variable*, Address> variables_;
 };

@@ -152,7 +152,7 @@ ExprPtr Lowering::quantified(const Expr& expr, std::size_t from) {
   const Scopes::Inner scope(scopes_);
   ir::Loop each = loop(expr.quantifiers[from]);
   auto kind = expr.kind == Expr::Kind::Forall ? ir::Quantifier::Kind::All : ir::Quantifier::Kind::Any;
-  if (expr.kind == Expr::Kind::MultisetCount) kind = ir::Quantifier::Kind::Count;
+  if (expr.kind == Expr::Kind::MultisetCount) kind = ir::Quantifier::Kind::Sum;
   return build_.quantifier(kind, std::move(each), quantified(expr, from + 1), expr.span);
 }
 

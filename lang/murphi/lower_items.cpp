@@ -132,7 +132,7 @@ void Lowering::item(const syntax::Routine& routine, Span /*span*/, ir::Block& /*
   append(routine.body, function.body);
   if (symbol.result != nullptr) {
     const std::string message = fmt::format("function {} ends without returning a value", function.name);
-    function.body.push_back({ir::Fail{ir::Flaw::Other, "", message}, routine.end});
+    function.body.push_back({ir::Fail{ir::Flaw::Other, "", {message}}, routine.end});
   }
   routine_ = nullptr;
 
@@ -193,27 +193,30 @@ void Lowering::item(const syntax::Property& property, Span span, ir::Block& /*se
   const ir::Frame outside = frame_;
   const std::size_t mark = writes_.size();
   const Scopes::Inner scope(scopes_);
-  ir::ExprPtr test = condition(*property.condition);
+  const ir::ExprPtr test = condition(*property.condition);
   if (state_changed_since(mark)) {
     throw InputError(property.condition->span, "a property cannot call a function that can change the state");
   }
-  const auto [kind, noun] = [&]() -> std::pair<Kind, std::string_view> {
-    switch (property.kind) {
-      case syntax::Property::Kind::Assume: return {Kind::Assumption, "assume"};
-      case syntax::Property::Kind::Cover: return {Kind::Reachable, "cover"};
-      case syntax::Property::Kind::Liveness: return {Kind::Possible, "liveness"};
-      default: return {Kind::Invariant, "invariant"};
-    }
-  }();
-  if (kind == Kind::Possible) refuse_choose(span, "a liveness property");
-  if (kind == Kind::Invariant || kind == Kind::Assumption) test = build_.negation(test, property.condition->span);
-  model_.properties.push_back({kind,
-                               {.name = name_or(property.name, noun, span),
-                                .span = span,
-                                .binders = binders_,
-                                .guard = std::move(test),
-                                .frame = std::exchange(frame_, outside)}});
-  check_frame(model_.properties.back().test.frame, false, span);
+  using Written = syntax::Property::Kind;
+  const auto named = [&](std::string_view noun, ir::ExprPtr guard) {
+    check_frame(frame_, false, span);
+    return ir::Rule{name_or(property.name, noun, span), span, binders_, std::move(guard), {},
+                    std::exchange(frame_, outside)};
+  };
+  const ir::ExprPtr refuted = build_.negation(test, property.condition->span);
+  switch (property.kind) {
+    case Written::Assert:
+      model_.properties.push_back({Kind::Invariant, ir::Flaw::Invariant, named("invariant", refuted)});
+      break;
+    case Written::Assume: model_.assumptions.push_back(named("assume", refuted)); break;
+    case Written::Cover:
+      model_.properties.push_back({Kind::Reachable, ir::Flaw::Cover, named("cover", test), true});
+      break;
+    case Written::Liveness:
+      refuse_choose(span, "a liveness property");
+      model_.properties.push_back({Kind::Possible, ir::Flaw::Liveness, named("liveness", test)});
+      break;
+  }
 }
 
 void Lowering::refuse_choose(Span span, std::string_view what) const {

@@ -70,7 +70,7 @@ void Lowering::statement(const syntax::RemoveWhere& removal, Span span, Block& o
   ir::Place doomed =
       ir::element_of(ir::place_of(fixed, span), Builder::name(*each.variable, each.variable->type->values, span), span);
   out.push_back(
-      {ir::For{std::move(each), {when(condition(*removal.condition), {ir::Fill{std::move(doomed)}, span})}}, span});
+      {ir::For{std::move(each), {when(condition(*removal.condition), {{ir::Fill{std::move(doomed)}, span}})}}, span});
 }
 
 void Lowering::statement(const syntax::If& choice, Span span, Block& out) {
@@ -147,7 +147,7 @@ void Lowering::statement(const syntax::Reset& reset, Span span, Block& out) {
 }
 
 void Lowering::statement(const syntax::Error& error, Span span, Block& out) {
-  out.push_back({ir::Fail{ir::Flaw::Error, error.message, error.message}, span});
+  out.push_back({ir::Fail{ir::Flaw::Error, error.message, {error.message}}, span});
 }
 
 void Lowering::statement(const syntax::Put& put, Span span, Block& out) {
@@ -173,15 +173,17 @@ void Lowering::statement(const syntax::Property& property, Span span, Block& out
   switch (property.kind) {
     case syntax::Property::Kind::Assert: {
       const std::string message = property.condition->span.quote() + " is false";
-      out.push_back(unless(std::move(test), {ir::Fail{ir::Flaw::Assertion, property.name, message}, span}));
+      out.push_back(unless(std::move(test), {ir::Fail{ir::Flaw::Assertion, property.name, {message}}, span}));
       break;
     }
     case syntax::Property::Kind::Assume: out.push_back(unless(std::move(test), {ir::Abandon{}, span})); break;
     case syntax::Property::Kind::Cover: {
-      out.push_back(when(std::move(test), {ir::Meet{model_.properties.size()}, span}));
+      out.push_back(when(std::move(test), {{ir::Meet{model_.properties.size()}, span}}));
       const std::string name = property.name.empty() ? fmt::format("cover at line {}", span.line()) : property.name;
-      model_.properties.push_back(
-          {ir::Property::Kind::Reachable, {.name = name, .span = span, .guard = build_.boolean(false, span)}});
+      model_.properties.push_back({ir::Property::Kind::Reachable,
+                                   ir::Flaw::Cover,
+                                   {.name = name, .span = span, .guard = build_.boolean(false, span)},
+                                   true});
       break;
     }
     case syntax::Property::Kind::Liveness:
@@ -189,14 +191,9 @@ void Lowering::statement(const syntax::Property& property, Span span, Block& out
   }
 }
 
-ir::Stmt Lowering::when(ir::ExprPtr condition, ir::Stmt action) {
-  const Span span = action.span;
-  return {ir::If{{{std::move(condition), {std::move(action)}}}}, span};
-}
-
 ir::Stmt Lowering::unless(ir::ExprPtr condition, ir::Stmt action) const {
   const Span span = condition->span;
-  return when(build_.negation(std::move(condition), span), std::move(action));
+  return when(build_.negation(std::move(condition), span), {std::move(action)});
 }
 
 }  // namespace weft::murphi

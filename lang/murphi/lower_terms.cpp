@@ -40,9 +40,7 @@ Term Lowering::identifier(const Expr& expr) const {
   if (auto* place = std::get_if<ir::Place>(&result.operand)) {
     place->span = expr.span;
   } else {
-    ir::Expr here = *result.computed();
-    here.span = expr.span;
-    result.operand = std::make_shared<const ir::Expr>(std::move(here));
+    result.operand = ir::Builder::spanning(result.computed(), expr.span);
   }
   return result;
 }

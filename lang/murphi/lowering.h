@@ -117,7 +117,7 @@ class Lowering {
   void statement(const syntax::Property& property, Span span, ir::Block& out);
   ir::Stmt multiset_statement(const syntax::Expr& call, bool adds);
   std::vector<ir::Bind> aliases(std::span<const syntax::Defined> aliases);
-  static ir::Stmt when(ir::ExprPtr condition, ir::Stmt action);
+
   ir::Stmt unless(ir::ExprPtr condition, ir::Stmt action) const;
 
   void warn(Span span, std::string message);

@@ -57,7 +57,7 @@ void Canonicalizer::gather(explorer::StateView state) {
   for (const Cell& cell : cells_.all()) {
     const Word bits = (state[cell.word] >> cell.shift) & cell.mask;
     *next = {&cell, bits};
-    next += (bits | static_cast<Word>(cell.names_when_zero)) != 0 ? 1 : 0;
+    next += bits != 0 ? 1 : 0;
   }
   fact_count_ = next - facts_.data();
 }

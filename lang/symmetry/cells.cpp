@@ -14,8 +14,6 @@ Cells::Cells(const ir::Type& state, std::span<const ir::Type* const> scalarsets)
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     cells_[i].coordinates = {coordinates_.data() + ends_[i].first, coordinates_.data() + ends_[i + 1].first};
     cells_[i].holders = {holders_.data() + ends_[i].second, holders_.data() + ends_[i + 1].second};
-    cells_[i].names_when_zero =
-        std::ranges::any_of(cells_[i].holders, [](const Holder& h) { return h.first_code == 0; });
   }
 }
 

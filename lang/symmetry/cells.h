@@ -42,7 +42,7 @@ struct Cell {
   std::uint32_t word = 0;
   std::uint8_t shift = 0;
   bool in_multiset = false;  ///< sorting may move it on
-  bool names_when_zero = false;
+
   Word mask = 0;  ///< once shifted down
   /// A hash of its path, without the identities and slots on it: the same for all cells that it can be moved to.
   Word shape = 0;

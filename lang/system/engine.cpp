@@ -1,5 +1,6 @@
 #include "lang/system/engine.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "lang/jit/cost.h"
@@ -18,6 +19,7 @@ Engine::Engine(const ir::Model& model, analysis::Precautions precautions, Engine
     : model_(model),
       precautions_(std::move(precautions)),
       units_(model.units()),
+      waived_(model.properties.size()),
       decided_(choice != EngineChoice::Auto) {
   if (choice == EngineChoice::Native) compile();
   if (choice == EngineChoice::Auto) compile_at_ = Clock::now() + patience(model);
@@ -32,16 +34,22 @@ void Engine::compile() {
   native_.store(code_.get(), std::memory_order_release);
 }
 
-FiringBuffer::FiringBuffer(const ir::Model& model, std::size_t most_states, std::size_t most_edges)
-    : width_(model.width()),
-      states_(most_states * width_ * sizeof(ir::Word)),
-      edges_(most_edges * sizeof(explorer::Edge)),
-      faults_(most_edges * sizeof(explorer::Fault)),
-      marks_(model.properties.size()) {
+FiringBuffer::FiringBuffer(const Engine& engine, std::size_t instances, Use use)
+    : width_(engine.model().width()), marks_(engine.model().properties.size()) {
+  const ir::Model& model = engine.model();
+  if (use == Use::Rules &&
+      (std::ranges::any_of(model.rules, &ir::Rule::chooses) || std::ranges::any_of(model.starts, &ir::Rule::chooses))) {
+    constexpr std::size_t words_for_choices = std::size_t{1} << 25U;
+    room = instances + (words_for_choices / width_);
+  }
+  states_ = explorer::Region(use == Use::Rules ? (room + instances) * width_ * sizeof(ir::Word) : 0);
+  edges_ = explorer::Region((room + instances) * sizeof(explorer::Edge));
   states = states_.as<ir::Word>();
   edges = edges_.as<explorer::Edge>();
-  faults = faults_.as<explorer::Fault>();
   met = marks_.data();
+  waived = engine.waived().data();
+  faults = &faults_;
+  choices = &choices_;
 }
 
 void Runner::run(std::size_t unit, explorer::States batch, std::size_t first, std::size_t end, ir::Firings& out) {

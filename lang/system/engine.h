@@ -31,6 +31,10 @@ class Engine {
   const ir::Rule& unit(std::size_t index) const { return *units_[index]; }
   std::size_t units() const { return units_.size(); }
 
+  /// For each property.
+  std::vector<std::uint8_t>& waived() { return waived_; }
+  const std::vector<std::uint8_t>& waived() const { return waived_; }
+
   /// Compiles if that is due and no other thread is at it.
   void consider_compiling();
   /// Null while the model is interpreted.
@@ -44,28 +48,38 @@ class Engine {
   const ir::Model& model_;
   analysis::Precautions precautions_;
   std::vector<const ir::Rule*> units_;
+  std::vector<std::uint8_t> waived_;
   Clock::time_point compile_at_;
   std::atomic<bool> decided_;
   std::unique_ptr<const jit::NativeCode> code_;
   std::atomic<const jit::NativeCode*> native_ = nullptr;
 };
 
-/// Firings with arrays of their own.
+/// Firings with arrays of their own, for this many instances besides what rules that choose add.
 class FiringBuffer : public ir::Firings {
  public:
-  FiringBuffer(const ir::Model& model, std::size_t most_states, std::size_t most_edges);
+  enum class Use : std::uint8_t { Rules, Tests };
+
+  FiringBuffer(const Engine& engine, std::size_t instances, Use use);
+  FiringBuffer(const FiringBuffer&) = delete;
+  FiringBuffer& operator=(const FiringBuffer&) = delete;
 
   /// Keeps the marks in `met`.
-  void clear() { size = fault_count = fired = watches = 0; }
+  void clear() {
+    size = fired = watches = 0;
+    faults_.clear();
+  }
   explorer::MutableStates successors() const { return {states, size, width_}; }
+  std::span<const explorer::Edge> all_edges() const { return {edges, size}; }
   std::vector<std::uint8_t>& marks() { return marks_; }
 
  private:
   std::size_t width_;
   explorer::Region states_;
   explorer::Region edges_;
-  explorer::Region faults_;
+  std::vector<explorer::Fault> faults_;
   std::vector<std::uint8_t> marks_;
+  ir::Choices choices_;
 };
 
 /// Runs rules on an Engine, for one thread.

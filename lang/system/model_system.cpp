@@ -1,41 +1,54 @@
 #include "lang/system/model_system.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "lang/system/replayer.h"
 
 namespace weft::lang {
+
 namespace {
 
-explorer::Property::Kind kind_of(const ir::Property& property) {
-  switch (property.kind) {
-    case ir::Property::Kind::Reachable: return explorer::Property::Kind::Reachable;
-    case ir::Property::Kind::Possible: return explorer::Property::Kind::Possible;
-    default: return explorer::Property::Kind::Invariant;
+std::string fairness_assumed(const ir::Model& model) {
+  using Duty = ir::Fairness::Duty;
+  std::string text = "weak fairness for each rule instance, thread and channel";
+  for (const bool owed : {true, false}) {
+    std::vector<std::string> names;
+    for (const ir::Rule& rule : model.rules) {
+      const bool listed = owed ? rule.fairness.duty == Duty::Strong : !rule.fairness.owed();
+      if (listed && std::ranges::count(names, rule.name) == 0) names.push_back(rule.name);
+    }
+    if (!names.empty()) text += fmt::format("; {} for {}", owed ? "strong" : "none", fmt::join(names, ", "));
   }
+  return text;
 }
 
 }  // namespace
 
 ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
     : model_(model),
-      options_(options),
+      options_(std::move(options)),
       outline_(model),
-      reduction_(
-          std::make_unique<Reduction>(model, options.symmetry ? analysis::Symmetry(model) : analysis::Symmetry())),
+      reduction_(std::make_unique<Reduction>(
+          model, options_.symmetry ? analysis::Symmetry(model, options_.only) : analysis::Symmetry())),
       reference_(model, {}, EngineChoice::Interpret) {
-  for (const std::size_t index : outline_.checked) {
-    const ir::Property& property = model.properties[index];
-    properties_.push_back(
-        {kind_of(property), property.test.name, interpreter::origin_of(property.test.span), property.test.instances});
+  for (const auto& [kind, flaw, test, any_instance] : model.properties) {
+    properties_.push_back({kind, flaw, test.name, interpreter::origin_of(test.span), test.instances, any_instance});
   }
 }
 
-std::unique_ptr<explorer::Stepper> ModelSystem::stepper() {
+Engine& ModelSystem::engine() {
   if (!engine_) engine_ = std::make_unique<Engine>(model_, reduction_->symmetry().precautions(), options_.engine);
-  return std::make_unique<ModelStepper>(outline_, *engine_, *reduction_);
+  return *engine_;
+}
+
+void ModelSystem::waive(explorer::PropertyId property) { engine().waived()[static_cast<std::size_t>(property)] = 1; }
+
+std::unique_ptr<explorer::Stepper> ModelSystem::stepper() {
+  return std::make_unique<ModelStepper>(outline_, engine(), *reduction_);
 }
 
 std::unique_ptr<explorer::Replayer> ModelSystem::replayer() {
@@ -44,10 +57,13 @@ std::unique_ptr<explorer::Replayer> ModelSystem::replayer() {
 
 std::vector<std::string> ModelSystem::assumptions() const {
   std::vector<std::string> sentences = reduction_->symmetry().notes();
-  for (const std::size_t index : outline_.assumptions) {
-    const ir::Rule& test = model_.properties[index].test;
+  for (const ir::Rule& test : model_.assumptions) {
     sentences.push_back(fmt::format("only states in which {} (line {})", test.guard->span.quote(), test.span.line()));
   }
+  const auto needs_fairness = [&](const ir::Property& each) {
+    return explorer::Property{each.kind}.needs_fairness() && each.is_among(options_.only);
+  };
+  if (std::ranges::any_of(model_.properties, needs_fairness)) sentences.push_back(fairness_assumed(model_));
   return sentences;
 }
 

@@ -14,6 +14,7 @@ namespace weft::lang {
 struct SystemOptions {
   EngineChoice engine = EngineChoice::Auto;
   bool symmetry = true;
+  std::vector<std::string> only;  ///< the properties that will be checked, if not all
 };
 
 /// A model, as the explorer sees it.
@@ -25,6 +26,8 @@ class ModelSystem final : public explorer::System {
   std::size_t width() const override { return model_.width(); }
   std::size_t batch_size() const override { return outline_.batch_size; }
   std::span<const explorer::Property> properties() const override { return properties_; }
+  bool must_move() const override { return model_.must_move; }
+  void waive(explorer::PropertyId property) override;
   std::unique_ptr<explorer::Stepper> stepper() override;
   std::unique_ptr<explorer::Replayer> replayer() override;
 
@@ -37,6 +40,8 @@ class ModelSystem final : public explorer::System {
   bool compiled() const { return engine_ && engine_->native() != nullptr; }
 
  private:
+  Engine& engine();
+
   const ir::Model& model_;
   SystemOptions options_;
   Outline outline_;

@@ -21,7 +21,7 @@ OrderCheck::OrderCheck(const Engine& engine, Reduction& reduction)
       runner_(engine),
       canonicalizer_(reduction.cells(), *engine.model().state),
       multisets_(*engine.model().state),
-      firings_(engine.model(), most_instances(engine.model()), most_instances(engine.model())) {}
+      firings_(engine, most_instances(engine.model()), FiringBuffer::Use::Rules) {}
 
 void OrderCheck::check(std::size_t unit, explorer::States batch) {
   for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -54,9 +54,8 @@ void OrderCheck::fire(std::size_t unit, explorer::StateView state) {
 }
 
 void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome& outcome) {
-  const std::span faults(firings_.faults, firings_.fault_count);
-  outcome.fails_in_guard = std::ranges::count(faults, true, &explorer::Fault::in_guard) > 0;
-  outcome.fails_in_body = std::ranges::count(faults, false, &explorer::Fault::in_guard) > 0;
+  outcome.faults.clear();
+  for (const explorer::Fault& fault : *firings_.faults) outcome.faults.emplace(fault.in_guard, fault.property);
   outcome.fired = firings_.fired;
   outcome.marks = firings_.marks();
   outcome.moves = false;
@@ -64,8 +63,9 @@ void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome&
 
   const ir::Model& model = engine_.model();
   if (unit >= model.rules.size()) {
-    if (model.properties[unit - model.rules.size()].kind != ir::Property::Kind::Possible) return;
-    for (const explorer::Edge& edge : std::span(firings_.edges, firings_.size)) {
+    const std::size_t property = unit - model.rules.size();
+    if (property >= model.properties.size() || !model.properties[property].singles_out()) return;
+    for (const explorer::Edge& edge : firings_.all_edges()) {
       outcome.results.push_back(static_cast<ir::Word>(edge.step));
     }
     return;

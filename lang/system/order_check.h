@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -31,10 +33,9 @@ class OrderCheck {
   struct Outcome {
     std::uint64_t fired = 0;
     bool moves = false;
-    bool fails_in_guard = false;
-    bool fails_in_body = false;
+    std::set<std::pair<bool, std::optional<explorer::PropertyId>>> faults;  ///< whether in the guard, and of what
     std::vector<std::uint8_t> marks;
-    std::vector<ir::Word> results;  ///< the canonical successors, sorted, or the instances of a liveness property
+    std::vector<ir::Word> results;  ///< the canonical successors, sorted, or the instances of a property
 
     bool operator==(const Outcome&) const = default;
   };

@@ -2,68 +2,121 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace weft::lang {
 
 using explorer::FlawDescription;
 using explorer::StateView;
-using interpreter::Interpreter;
 
-Interpreter::Account ModelReplayer::account(StateView from, explorer::StepId step) {
+std::pair<const ir::Rule&, std::uint32_t> ModelReplayer::instance_of(StateView from, explorer::StepId step) const {
   const auto number = static_cast<std::uint32_t>(step);
   const ir::Rule& rule = ir::rule_of(from.empty() ? model().starts : model().rules, number);
-  Interpreter::Account result = interpreter().account(rule, number - rule.first_step, from, test_firings());
-  if (result.failure) return result;
-
-  // The step fails too if an assumption has no value in the state that it leads to.
-  for (const std::size_t assumption : outline().assumptions) {
-    if (const auto failed = failure_of(model().properties[assumption].test, result.state)) {
-      result.failure = failed->failure;
-      result.open_searches = failed->open_searches;
-      break;
-    }
-  }
-  return result;
+  return {rule, number - rule.first_step};
 }
 
-std::optional<Interpreter::Account> ModelReplayer::failure_of(const ir::Rule& test, StateView state) {
+explorer::StepDescription ModelReplayer::describe_step(StateView from, explorer::StepId step, StateView to) {
+  const auto [rule, instance] = instance_of(from, step);
+  symmetry::MultisetSorter multisets(*model().state);
+  const auto account = interpreter().account(rule, instance, from, test_firings(), [&](Account& run) {
+    multisets.sort(run.state.data());
+    return run.fired && std::ranges::equal(run.state, to);
+  });
+  if (!account) throw std::logic_error("a step does not lead to the same state again");
+  return account->step;
+}
+
+ModelReplayer::Account ModelReplayer::account_of(StateView from, const explorer::Fault& fault) {
+  const auto [rule, instance] = instance_of(from, fault.edge.step);
+  const auto is_another = [&](const interpreter::Failure& failure) {
+    return failure.property != fault.property || failure.description.kind != fault.flaw;
+  };
+  std::optional<Account> account = interpreter().account(rule, instance, from, test_firings(), [&](Account& run) {
+    const bool abandoned = !run.fired && (run.failures.empty() || run.failures.back().property);
+    std::erase_if(run.failures, is_another);
+    return !run.failures.empty() && (!abandoned || fault.in_guard);
+  });
+  if (account) return *account;
+
+  // The step fails too if an assumption has no value in the state that it leads to.
+  account = interpreter().account(rule, instance, from, test_firings(), [](const Account& run) { return run.fired; });
+  for (const ir::Rule& assumption : model().assumptions) {
+    std::optional<Account> failed = account ? first_failure_of(assumption, account->state) : std::nullopt;
+    if (!failed || !account) continue;
+    failed->step = account->step;
+    return *failed;
+  }
+  throw std::logic_error("a step that failed does not fail again");
+}
+
+std::pair<explorer::StepDescription, FlawDescription> ModelReplayer::describe_fault(StateView from,
+                                                                                    const explorer::Fault& fault) {
+  const Account account = account_of(from, fault);
+  return {account.step, account.failures.front().description};
+}
+
+std::optional<ModelReplayer::Account> ModelReplayer::failure_of(const ir::Rule& test, std::uint32_t instance,
+                                                                StateView state) {
+  return interpreter().account(test, instance, state, test_firings(),
+                               [](const Account& run) { return !run.failures.empty(); });
+}
+
+std::optional<ModelReplayer::Account> ModelReplayer::first_failure_of(const ir::Rule& test, StateView state) {
   for (std::uint32_t instance = 0; instance < test.instances; ++instance) {
-    Interpreter::Account result = interpreter().account(test, instance, state, test_firings());
-    if (result.failure) return result;
+    if (auto failed = failure_of(test, instance, state)) return failed;
   }
   return std::nullopt;
 }
 
-explorer::StepDescription ModelReplayer::describe_step(StateView from, explorer::StepId step) {
-  return account(from, step).step;
+std::vector<std::string> ModelReplayer::describe_waiting(StateView state) {
+  std::vector<std::pair<std::string, std::string>> sentences;  // by actor
+  for (const ir::Rule& rule : model().rules) {
+    for (std::uint32_t instance = 0; !rule.waiting.empty() && instance < rule.instances; ++instance) {
+      const explorer::StepDescription said = interpreter().recite(rule, instance, state, test_firings(), rule.waiting);
+      for (const std::string& remark : said.remarks) sentences.emplace_back(said.actor, remark);
+    }
+  }
+  std::ranges::stable_sort(sentences, {}, &std::pair<std::string, std::string>::first);
+  std::vector<std::string> lines;
+  for (const auto& [actor, remark] : sentences) {
+    const std::string line = actor.empty() ? remark : fmt::format("{} {}", actor, remark);
+    if (std::ranges::count(lines, line) == 0) lines.push_back(line);
+  }
+  return lines;
 }
 
-FlawDescription ModelReplayer::describe_fault(StateView from, explorer::StepId step) {
-  const Interpreter::Account result = account(from, step);
-  if (!result.failure) throw std::logic_error("a step that failed does not fail again");
-  return *result.failure;
+std::string ModelReplayer::describe_obligation(StateView from, explorer::StepId step) {
+  const auto [rule, instance] = instance_of(from, step);
+  ir::Block notes = rule.caption;
+  if (!rule.fairness.name.empty()) notes.push_back({ir::Note{ir::Note::Kind::Remark, rule.fairness.name}});
+  const explorer::StepDescription said = interpreter().recite(rule, instance, from, test_firings(), notes);
+  if (!said.remarks.empty()) return said.remarks.back();
+  return said.actor.empty() ? to_string(said) : said.actor + "." + to_string(said);
 }
 
 FlawDescription ModelReplayer::describe_failure(explorer::PropertyId property, std::uint32_t instance,
                                                 StateView state) {
-  const auto& [kind, test] = model().properties[outline().checked[static_cast<std::size_t>(property)]];
-  Interpreter::Account result = interpreter().account(test, instance, state, test_firings());
-  if (result.failure) {
-    result.failure->message += fmt::format("\nwhile checking {}", test.name);
-    if (result.failure->name.empty()) result.failure->name = test.name;
-    return *result.failure;
+  const ir::Property& failed = model().properties[static_cast<std::size_t>(property)];
+  const ir::Rule& test = failed.test;
+  if (const std::optional<Account> faulty = state.empty() ? std::nullopt : failure_of(test, instance, state)) {
+    FlawDescription fault = faulty->failures.front().description;
+    fault.message += fmt::format("\nwhile checking {}", test.name);
+    if (fault.name.empty()) fault.name = test.name;
+    return fault;
   }
-  FlawDescription flaw{explorer::Flaw::Invariant, test.name, "", result.step.origin};
-  if (kind == ir::Property::Kind::Invariant) {
+  const explorer::StepDescription said = interpreter().recite(test, instance, state, test_firings(), test.caption);
+  FlawDescription flaw{failed.flaw, test.name, said.title, said.origin};
+  if (!said.title.empty()) return flaw;
+  if (failed.kind <= ir::Property::Kind::AtRest) {
     flaw.message = interpreter().explain(test, instance, state, test_firings());
     return flaw;
   }
-  flaw.kind = explorer::Flaw::Liveness;
+  flaw.message = "no run makes it true";
+  if (failed.kind == ir::Property::Kind::Reachable) return flaw;
   flaw.message = "from here no state can be reached in which " + test.guard->span.quote();
-  for (const explorer::Datum& argument : result.step.arguments) {
+  for (const explorer::Datum& argument : said.arguments)
     flaw.message += fmt::format(", for {} = {}", argument.label, to_string(argument));
-  }
   return flaw;
 }
 
@@ -73,14 +126,13 @@ explorer::Datum ModelReplayer::describe_state(StateView state) {
 
 std::vector<const ir::Variable*> ModelReplayer::failing_searches(StateView state) {
   std::vector<const ir::Variable*> loops;
-  const auto add = [&](const Interpreter::Account& result) {
-    loops.insert(loops.end(), result.open_searches.begin(), result.open_searches.end());
+  const auto add = [&](const Account& run) {
+    loops.insert(loops.end(), run.open_searches.begin(), run.open_searches.end());
   };
-  for (const explorer::Fault& fault : (state.empty() ? start() : expand(explorer::States(state))).faults) {
-    add(account(state, fault.edge.step));
-  }
+  for (const explorer::Fault& fault : (state.empty() ? start() : expand(explorer::States(state))).faults)
+    add(account_of(state, fault));
   for (const ir::Property& property : model().properties) {
-    if (const auto failed = state.empty() ? std::nullopt : failure_of(property.test, state)) add(*failed);
+    if (const auto failed = state.empty() ? std::nullopt : first_failure_of(property.test, state)) add(*failed);
   }
   return loops;
 }

@@ -12,8 +12,12 @@ class ModelReplayer final : public explorer::Replayer, private ModelStepper {
  public:
   using ModelStepper::ModelStepper;
 
-  explorer::StepDescription describe_step(explorer::StateView from, explorer::StepId step) override;
-  explorer::FlawDescription describe_fault(explorer::StateView from, explorer::StepId step) override;
+  explorer::StepDescription describe_step(explorer::StateView from, explorer::StepId step,
+                                          explorer::StateView to) override;
+  std::pair<explorer::StepDescription, explorer::FlawDescription> describe_fault(explorer::StateView from,
+                                                                                 const explorer::Fault& fault) override;
+  std::vector<std::string> describe_waiting(explorer::StateView state) override;
+  std::string describe_obligation(explorer::StateView from, explorer::StepId step) override;
   explorer::FlawDescription describe_failure(explorer::PropertyId property, std::uint32_t instance,
                                              explorer::StateView state) override;
   explorer::Datum describe_state(explorer::StateView state) override;
@@ -22,9 +26,13 @@ class ModelReplayer final : public explorer::Replayer, private ModelStepper {
   std::vector<const ir::Variable*> failing_searches(explorer::StateView state);
 
  private:
-  interpreter::Interpreter::Account account(explorer::StateView from, explorer::StepId step);
-  /// The first failure of `test` in `state`.
-  std::optional<interpreter::Interpreter::Account> failure_of(const ir::Rule& test, explorer::StateView state);
+  using Account = interpreter::Interpreter::Account;
+
+  /// The run of the step with this fault, which is its only failure.
+  Account account_of(explorer::StateView from, const explorer::Fault& fault);
+  std::optional<Account> failure_of(const ir::Rule& test, std::uint32_t instance, explorer::StateView state);
+  std::optional<Account> first_failure_of(const ir::Rule& test, explorer::StateView state);
+  std::pair<const ir::Rule&, std::uint32_t> instance_of(explorer::StateView from, explorer::StepId step) const;
 };
 
 }  // namespace weft::lang

@@ -23,11 +23,15 @@ Outline::Outline(const ir::Model& model) : by_priority(model.rules.size()) {
   std::ranges::stable_sort(by_priority, {}, priority);
   has_priorities = !by_priority.empty() && priority(by_priority.front()) != priority(by_priority.back());
 
-  std::size_t widest_test = 1;
-  for (std::size_t i = 0; i < model.properties.size(); ++i) {
-    (model.properties[i].kind == ir::Property::Kind::Assumption ? assumptions : checked).push_back(i);
-    widest_test = std::max<std::size_t>(widest_test, model.properties[i].test.instances);
+  for (const ir::Rule& rule : model.rules) {
+    const bool optional = rule.fairness.duty == ir::Fairness::Duty::Optional;
+    const explorer::Motion if_not_owed = optional ? explorer::MayMove : explorer::Still;
+    motion.insert(motion.end(), rule.instances, rule.fairness.owed() ? explorer::Moves : if_not_owed);
   }
+
+  std::size_t widest_test = 1;
+  for (const ir::Rule* unit : model.units())
+    widest_test = std::max<std::size_t>(widest_test, unit->is_test ? unit->instances : 0);
   constexpr std::size_t most_words = std::size_t{1} << 22U;
   const std::size_t words_per_state = std::max(instances_of(model.rules) * model.width(), widest_test);
   batch_size = std::clamp<std::size_t>(most_words / words_per_state, 1, 64);
@@ -42,8 +46,8 @@ ModelStepper::ModelStepper(const Outline& outline, Engine& engine, Reduction& re
       runner_(engine),
       multisets_(*model().state),
       canonicalizer_(reduction.cells(), *model().state),
-      steps_(model(), outline.capacity, outline.capacity),
-      tests_(model(), 0, outline.test_capacity),
+      steps_(engine, outline.capacity, FiringBuffer::Use::Rules),
+      tests_(engine, outline.test_capacity, FiringBuffer::Use::Tests),
       ignored_marks_(model().properties.size()) {}
 
 explorer::Expansion ModelStepper::start() {
@@ -58,13 +62,41 @@ explorer::Expansion ModelStepper::start() {
 explorer::Expansion ModelStepper::expand(States batch) {
   engine_.consider_compiling();
   steps_.clear();
-  if (outline_.has_priorities) {
-    for (std::size_t position = 0; position < batch.size(); ++position) run_by_priority(batch, position);
+  moved_.assign(batch.size(), explorer::Still);
+  if (model().constraints.empty()) {
+    run_rules(batch, 0, batch.size());
   } else {
-    // A rule at a time over the whole batch, so that its code and its branches stay warm.
-    for (std::size_t rule = 0; rule < model().rules.size(); ++rule) run(rule, batch, 0, batch.size(), steps_);
+    run_within_constraints(batch);
   }
   return conclude(batch);
+}
+
+void ModelStepper::run_within_constraints(States batch) {
+  for (std::size_t i = 0; i < model().constraints.size(); ++i) {
+    run_test(model().properties.size() + model().assumptions.size() + i, batch);
+    for (const explorer::Edge hit : tests_.all_edges()) moved_[hit.parent] = explorer::Moves;
+    // A constraint that has no value is the business of the Bound property that tests the same.
+    for (const explorer::Fault& fault : *tests_.faults) moved_[fault.edge.parent] = explorer::Moves;
+  }
+  for (auto first = moved_.begin(); first != moved_.end();) {
+    const auto end = std::find(first, moved_.end(), explorer::Moves);
+    run_rules(batch, first - moved_.begin(), end - moved_.begin());
+    first = std::find(end, moved_.end(), explorer::Still);
+  }
+}
+
+void ModelStepper::run_rules(States batch, std::size_t first, std::size_t end) {
+  if (outline_.has_priorities) {
+    for (; first < end; ++first) run_by_priority(batch, first);
+    return;
+  }
+  // A rule at a time over the whole batch, so that its code and its branches stay warm.
+  for (std::size_t rule = 0; rule < model().rules.size(); ++rule) {
+    const std::uint64_t before = steps_.fired;
+    run(rule, batch, first, end, steps_);
+    if (const auto& property = model().rules[rule].exercises; property && steps_.fired > before)
+      steps_.met[*property] = 1;
+  }
 }
 
 void ModelStepper::run(std::size_t unit, States batch, std::size_t first, std::size_t end, ir::Firings& out) {
@@ -79,14 +111,15 @@ void ModelStepper::run_by_priority(States batch, std::size_t position) {
   std::optional<ir::Integer> winning;
   for (const std::size_t rule : outline_.by_priority) {
     const ir::Firings before = steps_;
+    const auto faults_before = std::ssize(*steps_.faults);
     const bool outranked = winning && model().rules[rule].priority > *winning;
     if (outranked) steps_.met = ignored_marks_.data();
     run(rule, batch, position, position + 1, steps_);
-    const std::span faults(steps_.faults + before.fault_count, steps_.faults + steps_.fault_count);
+    const std::ranges::subrange faults(steps_.faults->begin() + faults_before, steps_.faults->end());
     if (outranked) {
       // It does not fire, but as in CMurphi its guard must still have a value.
       static_cast<ir::Firings&>(steps_) = before;
-      steps_.fault_count += std::ranges::partition(faults, in_guard).begin() - faults.begin();
+      steps_.faults->erase(std::ranges::partition(faults, in_guard).begin(), faults.end());
     } else if (steps_.fired > before.fired || !std::ranges::all_of(faults, in_guard)) {
       winning = model().rules[rule].priority;
     }
@@ -100,25 +133,30 @@ explorer::Expansion ModelStepper::conclude(States parents) {
       return parents.empty() || !std::ranges::equal(steps_.successors()[i], parents[steps_.edges[i].parent]);
     });
   }
-  moved_.assign(std::max<std::size_t>(parents.size(), 1), 0);
-  std::uint8_t* const moved = moved_.data();
-  for (const explorer::Edge edge : std::span(steps_.edges, steps_.size)) moved[edge.parent] = 1;
-  for (const explorer::Fault& fault : std::span(steps_.faults, steps_.fault_count)) moved[fault.edge.parent] = 1;
-  if (!outline_.assumptions.empty()) drop_assumed_away();
-  return {steps_.successors(), {steps_.edges, steps_.size}, {steps_.faults, steps_.fault_count}, moved_, steps_.fired};
+  if (!parents.empty()) {
+    std::uint8_t* const moved = moved_.data();
+    const explorer::Motion* const motion = outline_.motion.data();
+    const auto note = [&](explorer::Edge edge) { moved[edge.parent] |= motion[static_cast<std::size_t>(edge.step)]; };
+    std::ranges::for_each(steps_.all_edges(), note);
+    for (const explorer::Fault& fault : *steps_.faults) {
+      if (!fault.property) note(fault.edge);
+    }
+  }
+  if (!model().assumptions.empty()) drop_assumed_away();
+  return {steps_.successors(), steps_.all_edges(), *steps_.faults, moved_, steps_.fired};
 }
 
 /// A step to such a state still counts, and is still progress.
 void ModelStepper::drop_assumed_away() {
-  for (const std::size_t assumption : outline_.assumptions) {
+  for (std::size_t assumption = 0; assumption < model().assumptions.size(); ++assumption) {
     dropped_.assign(steps_.size, 0);
     for (std::size_t first = 0; first < steps_.size; first += outline_.batch_size) {
-      run_test(assumption, steps_.successors().slice(first, outline_.batch_size));
-      for (const explorer::Fault& fault : std::span(tests_.faults, tests_.fault_count)) {
+      run_test(model().properties.size() + assumption, steps_.successors().slice(first, outline_.batch_size));
+      for (const explorer::Fault& fault : *tests_.faults) {
         const std::size_t i = first + fault.edge.parent;
-        if (std::exchange(dropped_[i], 1) == 0) steps_.faults[steps_.fault_count++] = {steps_.edges[i], false};
+        if (std::exchange(dropped_[i], 1) == 0) steps_.faults->push_back({steps_.edges[i], false, fault.flaw});
       }
-      for (const explorer::Edge hit : std::span(tests_.edges, tests_.size)) dropped_[first + hit.parent] = 1;
+      for (const explorer::Edge hit : tests_.all_edges()) dropped_[first + hit.parent] = 1;
     }
     filter([&](std::size_t i) { return dropped_[i] == 0; });
   }
@@ -136,18 +174,17 @@ void ModelStepper::filter(const Keep& keep) {
   steps_.size = kept;
 }
 
-void ModelStepper::run_test(std::size_t property, States batch) {
+void ModelStepper::run_test(std::size_t test, States batch) {
   tests_.clear();
-  run(model().rules.size() + property, batch, 0, batch.size(), tests_);
+  run(model().rules.size() + test, batch, 0, batch.size(), tests_);
 }
 
 explorer::Evaluation ModelStepper::evaluate(explorer::PropertyId property, States batch) {
-  run_test(outline_.checked[static_cast<std::size_t>(property)], batch);
+  run_test(static_cast<std::size_t>(property), batch);
   hits_.clear();
   undecided_.clear();
-  for (const explorer::Edge edge : std::span(tests_.edges, tests_.size)) hits_.push_back(hit_of(edge));
-  for (const explorer::Fault& fault : std::span(tests_.faults, tests_.fault_count))
-    undecided_.push_back(hit_of(fault.edge));
+  for (const explorer::Edge edge : tests_.all_edges()) hits_.push_back(hit_of(edge));
+  for (const explorer::Fault& fault : *tests_.faults) undecided_.push_back(hit_of(fault.edge));
   return {hits_, undecided_};
 }
 
@@ -156,8 +193,12 @@ void ModelStepper::canonicalize(explorer::MutableStates states) {
   for (std::size_t i = 0; i < states.size(); ++i) canonicalizer_.canonicalize(states[i]);
 }
 
+explorer::Obligation ModelStepper::obligation(explorer::StateView from, explorer::StepId step) {
+  return obligations_.of(from, step, model(), interpreter(), tests_);
+}
+
 bool ModelStepper::met_in_passing(explorer::PropertyId property) const {
-  const std::size_t index = outline_.checked[static_cast<std::size_t>(property)];
+  const auto index = static_cast<std::size_t>(property);
   return steps_.met[index] != 0 || tests_.met[index] != 0;
 }
 

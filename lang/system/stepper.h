@@ -9,6 +9,7 @@
 #include "explorer/system.h"
 #include "lang/symmetry/canonicalizer.h"
 #include "lang/system/engine.h"
+#include "lang/system/obligations.h"
 #include "lang/system/order_check.h"
 #include "lang/system/reduction.h"
 
@@ -23,11 +24,11 @@ struct Outline {
   std::size_t test_capacity = 0;  ///< for the hits of one batch
   bool has_priorities = false;
   std::vector<std::size_t> by_priority;  ///< the rules
-  std::vector<std::size_t> checked;      ///< for each PropertyId, its position in Model::properties
-  std::vector<std::size_t> assumptions;  ///< positions in Model::properties
+  std::vector<explorer::Motion> motion;  ///< for each step, what it says of a state that it changes
 };
 
-/// Turns what the rules do into what the explorer sees: priorities, sorted multisets, assumptions, and symmetry.
+/// Turns what the rules do into what the explorer sees: priorities, constraints, sorted multisets, assumptions,
+/// symmetry.
 class ModelStepper : public virtual explorer::Stepper {
  public:
   ModelStepper(const Outline& outline, Engine& engine, Reduction& reduction);
@@ -36,6 +37,7 @@ class ModelStepper : public virtual explorer::Stepper {
   explorer::Expansion expand(explorer::States batch) override;
   explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override;
   void canonicalize(explorer::MutableStates states) override;
+  explorer::Obligation obligation(explorer::StateView from, explorer::StepId step) override;
   bool met_in_passing(explorer::PropertyId property) const override;
 
  protected:
@@ -46,8 +48,11 @@ class ModelStepper : public virtual explorer::Stepper {
 
  private:
   void run(std::size_t unit, explorer::States batch, std::size_t first, std::size_t end, ir::Firings& out);
+  void run_rules(explorer::States batch, std::size_t first, std::size_t end);
   void run_by_priority(explorer::States batch, std::size_t position);
-  void run_test(std::size_t property, explorer::States batch);
+  void run_within_constraints(explorer::States batch);
+  /// `test` counts through the properties, the assumptions and the constraints.
+  void run_test(std::size_t test, explorer::States batch);
   explorer::Expansion conclude(explorer::States parents);
   void drop_assumed_away();
   /// Keeps the successors for whose position `keep` is true.
@@ -61,6 +66,7 @@ class ModelStepper : public virtual explorer::Stepper {
   symmetry::MultisetSorter multisets_;
   symmetry::Canonicalizer canonicalizer_;
   std::optional<OrderCheck> order_check_;
+  Obligations obligations_;
   FiringBuffer steps_;
   FiringBuffer tests_;
   std::vector<std::uint8_t> ignored_marks_;

@@ -48,9 +48,10 @@ class CheckCommand : public testing::Test {
 TEST_F(CheckCommand, Verifies) {
   json result = answer(0, counter, {"-D", "LIMIT=5", "--por", "off", "--engine", "native"});
   result.erase("seconds");
-  EXPECT_EQ(result, json::parse(R"({"verdict": "verified", "states": 6, "transitions": 6, "depth": 5,
+  EXPECT_EQ(result,
+            json::parse(R"({"verdict": "verified", "states": 6, "transitions": 6, "depth": 5, "settings": ["LIMIT = 5"],
     "properties": [{"name": "small", "kind": "invariant", "verdict": "verified"},
-                   {"name": "no deadlock", "kind": "deadlock", "verdict": "verified"}],
+                   {"name": "deadlock", "kind": "deadlock", "verdict": "verified"}],
     "assumptions": [], "warnings": [], "engine": "native"})"));
 }
 

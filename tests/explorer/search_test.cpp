@@ -15,7 +15,8 @@ namespace {
 
 struct Blind final : Observer {
   void discovered(Stepper& /*stepper*/, States /*batch*/, StateId /*first*/, std::size_t /*depth*/) override {}
-  void expanded(States /*parents*/, const Expansion& /*expansion*/, std::size_t /*depth*/) override {}
+  void expanded(Stepper& /*stepper*/, States /*parents*/, const Expansion& /*expansion*/,
+                std::size_t /*depth*/) override {}
 };
 
 RC_GTEST_PROP(Search, FindsEachStateOnceAtItsDistanceAndTheLeastPathToIt, ()) {

@@ -25,13 +25,14 @@ std::vector<ir::Word> contents(FiringBuffer& firings, bool is_test) {
 
 /// Native code leaves a state to the interpreter exactly if something fails in it, and otherwise does the same.
 void compare_engines(const ir::Model& model, const analysis::Precautions& precautions) {
-  const jit::NativeCode native(model, precautions);
+  const Engine engine(model, precautions, EngineChoice::Native);
+  const jit::NativeCode& native = *engine.native();
   interpreter::Interpreter interpreter(model, precautions);
   const std::set<explorer::State> states = test::reachable_states(model, 100);
   const std::vector<const ir::Rule*> units = model.units();
   for (std::size_t unit = 0; unit < units.size(); ++unit) {
-    FiringBuffer expected(model, units[unit]->instances, units[unit]->instances);
-    FiringBuffer actual(model, units[unit]->instances, units[unit]->instances);
+    FiringBuffer expected(engine, units[unit]->instances, FiringBuffer::Use::Rules);
+    FiringBuffer actual(engine, units[unit]->instances, FiringBuffer::Use::Rules);
     for (const explorer::State& state : states) {
       for (FiringBuffer* firings : {&expected, &actual}) {
         firings->clear();
@@ -39,7 +40,7 @@ void compare_engines(const ir::Model& model, const analysis::Precautions& precau
       }
       interpreter.fire(*units[unit], state, 0, expected);
       const bool failed = native[unit](state.data(), 0, 1, &actual) == 0;
-      RC_ASSERT(failed == (expected.fault_count > 0));
+      RC_ASSERT(failed == !expected.faults->empty());
       // A test's firings are not counted.
       if (units[unit]->is_test) actual.fired = expected.fired;
       if (!failed) RC_ASSERT(contents(actual, units[unit]->is_test) == contents(expected, units[unit]->is_test));

@@ -9,7 +9,7 @@
 #include <set>
 #include <string>
 
-#include "lang/ir/packed.h"
+#include "lang/ir/describe.h"
 #include "lang/symmetry/canonicalizer.h"
 #include "support/checking.h"
 #include "support/orbits.h"

@@ -20,8 +20,7 @@ properties::Verdict check(const ir::Model& model, Settings settings) {
 }
 
 std::string summary(const properties::Verdict& verdict) {
-  if (verdict.violation)
-    return fmt::format("{} {}", reports::name_of(verdict.violation->flaw.kind), verdict.violation->steps());
+  if (verdict.violation) return fmt::format("{} {}", name_of(verdict.violation->flaw.kind), verdict.violation->steps());
   return fmt::format("{} {} {}", reports::name_of(verdict.outcome), verdict.counts.states, verdict.counts.transitions);
 }
 

@@ -23,7 +23,10 @@ struct GraphSystem final : explorer::System {
   std::vector<std::vector<Vertex>> true_successors;
 
   void add(explorer::Property::Kind kind, const std::set<Vertex>& vertices) {
-    declared.push_back({kind, "p" + std::to_string(declared.size())});
+    using explorer::Flaw;
+    const Flaw flaw = kind == explorer::Property::Kind::Reachable ? Flaw::Cover : Flaw::Liveness;
+    declared.push_back({kind, kind == explorer::Property::Kind::Invariant ? Flaw::Invariant : flaw,
+                        "p" + std::to_string(declared.size())});
     hits.push_back(vertices);
   }
 
@@ -58,11 +61,11 @@ struct GraphSystem final : explorer::System {
           if (to == from) continue;
           states_.push_back(to);
           edges_.push_back({parent});
-          moved_[parent] = 1;
+          moved_[parent] = explorer::Moves;
         }
         if (!graph_.failing.contains(from)) continue;
         faults_.push_back({{parent}});
-        moved_[parent] = 1;
+        moved_[parent] = explorer::Moves;
       }
       return {{states_.data(), states_.size(), 1}, edges_, faults_, moved_, fired};
     }
@@ -75,17 +78,18 @@ struct GraphSystem final : explorer::System {
       return {hits_};
     }
 
-    explorer::StepDescription describe_step(explorer::StateView /*from*/, explorer::StepId /*step*/) override {
+    explorer::StepDescription describe_step(explorer::StateView /*from*/, explorer::StepId /*step*/,
+                                            explorer::StateView /*to*/) override {
       return {"step"};
     }
-    explorer::FlawDescription describe_fault(explorer::StateView /*from*/, explorer::StepId /*step*/) override {
-      return {explorer::Flaw::Error};
+    std::pair<explorer::StepDescription, explorer::FlawDescription> describe_fault(
+        explorer::StateView /*from*/, const explorer::Fault& /*fault*/) override {
+      return {{"step"}, {explorer::Flaw::Error}};
     }
     explorer::FlawDescription describe_failure(explorer::PropertyId property, std::uint32_t /*instance*/,
                                                explorer::StateView /*state*/) override {
       const explorer::Property& which = graph_.declared[static_cast<std::size_t>(property)];
-      return {which.kind == explorer::Property::Kind::Invariant ? explorer::Flaw::Invariant : explorer::Flaw::Liveness,
-              which.name};
+      return {which.flaw, which.name};
     }
     explorer::Datum describe_state(explorer::StateView state) override { return {.scalar = state.front()}; }
 

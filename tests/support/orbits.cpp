@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "lang/ir/packed.h"
+#include "lang/ir/describe.h"
 
 namespace weft::test {
 namespace {

@@ -1,0 +1,55 @@
+#include "lang/system/obligations.h"
+
+namespace weft::lang {
+namespace {
+
+enum Tag : std::uint8_t { OfStep, OfGroup, OfMessage };
+
+}  // namespace
+
+explorer::Obligation Obligations::of(explorer::StateView from, explorer::StepId step, const ir::Model& model,
+                                     interpreter::Interpreter& interpreter, ir::Firings& effects) {
+  const auto index = static_cast<std::uint32_t>(step);
+  if (index >= debts_.size()) debts_.resize(index + 1);
+  Debt& debt = debts_[index];
+  if (!debt.known) debt = look_up(index, model, interpreter, effects);
+  if (debt.message == nullptr) return debt.obligation;
+  key_ = {OfMessage, debt.obligation.id};
+  key_.resize(2 + debt.message->words());
+  copy(*debt.message, {key_.data() + 2}, ir::ConstAddress{from.data()} + debt.offset);
+  return {debt.obligation.strength, number()};
+}
+
+Obligations::Debt Obligations::look_up(std::uint32_t step, const ir::Model& model,
+                                       interpreter::Interpreter& interpreter, ir::Firings& effects) {
+  using Strength = explorer::Obligation::Strength;
+  const ir::Rule& rule = ir::rule_of(model.rules, step);
+  const ir::Fairness& fairness = rule.fairness;
+  Debt debt{.known = true};
+  if (!fairness.owed()) return debt;
+
+  std::uint32_t creditor = step - rule.first_step;
+  std::size_t parameters = 0;
+  for (const ir::Binder& binder : rule.binders) {
+    const auto* parameter = std::get_if<ir::Loop>(&binder);
+    if (parameter == nullptr || !fairness.group) continue;
+    const auto* slots = std::get_if<ir::Slots>(&parameter->domain);
+    const bool counts = parameters++ < fairness.parameters;
+    if (!counts || slots != nullptr) creditor /= static_cast<std::uint32_t>(parameter->trips().value_or(1));
+    if (!counts || slots == nullptr) continue;
+    debt.message = slots->multiset.type->slot_value().type;
+    debt.offset = interpreter.slot_offset(rule, step - rule.first_step, *parameter, effects);
+  }
+  // A weak and a strong handler of one channel are owed apart.
+  const bool strong = fairness.duty == ir::Fairness::Duty::Strong;
+  key_ = {fairness.group ? OfGroup : OfStep, fairness.group.value_or(step), creditor, strong ? 1U : 0U};
+  debt.obligation = {strong ? Strength::Strong : Strength::Weak, number()};
+  return debt;
+}
+
+std::uint32_t Obligations::number() {
+  const auto found = numbers_.find(key_);
+  return found != numbers_.end() ? found->second : numbers_.emplace(key_, numbers_.size()).first->second;
+}
+
+}  // namespace weft::lang

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "explorer/system.h"
+#include "lang/interpreter/interpreter.h"
+
+namespace weft::lang {
+
+/// Numbers the debts that ir::Fairness defines, as they are asked for.
+class Obligations {
+ public:
+  explorer::Obligation of(explorer::StateView from, explorer::StepId step, const ir::Model& model,
+                          interpreter::Interpreter& interpreter, ir::Firings& effects);
+
+ private:
+  /// What is known of a step without looking at a state.
+  struct Debt {
+    bool known = false;
+    explorer::Obligation obligation;
+    const ir::Type* message = nullptr;  ///< if its value, at `offset`, tells the debts of one creditor apart
+    ir::Bits offset = 0;
+  };
+
+  Debt look_up(std::uint32_t step, const ir::Model& model, interpreter::Interpreter& interpreter, ir::Firings& effects);
+  std::uint32_t number();
+
+  std::vector<Debt> debts_;  ///< by step
+  std::vector<ir::Word> key_;
+  std::map<std::vector<ir::Word>, std::uint32_t> numbers_;
+};
+
+}  // namespace weft::lang

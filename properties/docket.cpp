@@ -1,0 +1,83 @@
+#include "properties/docket.h"
+
+#include <algorithm>
+
+namespace weft::properties {
+
+using explorer::Flaw;
+
+std::string name_of_check(Flaw flaw) {
+  std::string name(name_of(flaw));
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+Docket::Docket(const explorer::System& system, const CheckOptions& options) : properties_(system.properties()) {
+  const auto named = [&](const std::string& name) { return std::ranges::count(options.only, name) > 0; };
+  const auto add_check = [&](const std::string& name, Flaw flaw) {
+    const bool wanted = options.only.empty() || named(name) || named(name_of_check(flaw));
+    const bool checked = wanted && (options.deadlock || flaw != Flaw::Deadlock);
+    cases_.push_back({name, flaw, checked, checked});
+  };
+  for (const explorer::Property& property : properties_) {
+    if (property.is_judged()) {
+      add_check(property.name, property.flaw);
+    } else {
+      cases_.push_back({property.name, property.flaw, false, true});
+    }
+  }
+  add_check(name_of_check(Flaw::Deadlock), Flaw::Deadlock);
+  if (!system.must_move()) cases_.back().listed = cases_.back().open = false;
+  for (std::size_t kind = 0; kind < explorer::flaw_kinds; ++kind) {
+    const auto flaw = static_cast<Flaw>(kind);
+    const std::string name = name_of_check(flaw);
+    const bool has_case =
+        std::ranges::count(cases_, flaw, &Case::flaw) > 0 && (flaw == Flaw::Invariant || flaw > Flaw::Other);
+    cases_.push_back({name, flaw, named(name) && !has_case, true});
+  }
+}
+
+std::size_t Docket::subject_of(const explorer::Fault& fault) const {
+  return fault.property ? static_cast<std::size_t>(*fault.property)
+                        : deadlock() + 1 + static_cast<std::size_t>(fault.flaw);
+}
+
+const Finding* Docket::first_finding() const {
+  const Finding* first = nullptr;
+  for (const Case& each : cases_) {
+    if (each.finding && (first == nullptr || each.finding->precedes(*first))) first = &*each.finding;
+  }
+  return first;
+}
+
+bool Docket::all_lost() const {
+  const auto is_lost = [&](const Case& asked) {
+    return std::ranges::any_of(cases_, [&](const Case& each) { return each.finding && each.name == asked.name; });
+  };
+  return first_finding() != nullptr &&
+         std::ranges::all_of(cases_, [&](const Case& each) { return !each.listed || is_lost(each); });
+}
+
+bool Docket::any_step_failed() const {
+  return std::ranges::any_of(std::span(cases_).subspan(deadlock() + 1),
+                             [](const Case& each) { return each.finding.has_value(); });
+}
+
+std::vector<PropertyVerdict> Docket::verdicts() const {
+  std::vector<PropertyVerdict> list;
+  for (const Case& each : cases_) {
+    if (!each.listed && !each.violation) continue;
+    const PropertyVerdict verdict{each.name, each.flaw, each.outcome, each.violation};
+    const auto same = std::ranges::find_if(
+        list, [&](const PropertyVerdict& v) { return v.name == each.name && v.kind == each.flaw; });
+    if (same == list.end()) {
+      list.push_back(verdict);
+    } else if (same->violation ? each.violation && each.violation->steps() < same->violation->steps()
+                               : each.outcome != Outcome::Verified) {
+      *same = verdict;
+    }
+  }
+  return list;
+}
+
+}  // namespace weft::properties

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+#include <vector>
+
+#include "explorer/memory.h"
+#include "explorer/system.h"
+
+namespace weft::properties {
+
+/// For the properties that are judged on the graph: a bit for each state and instance, set where it is met.
+/// Threads may write at once, to different states.
+class Labels {
+ public:
+  /// `wanted` has an entry for each property.
+  Labels(std::span<const explorer::Property> properties, const std::vector<bool>& wanted, explorer::Budget& budget)
+      : budget_(budget) {
+    std::size_t bits = 0;
+    for (std::size_t i = 0; i < properties.size(); ++i) {
+      first_bit_.push_back(bits);
+      bits += wanted[i] ? properties[i].instances : 0;
+    }
+    row_ = (bits + 7) / 8;
+    if (row_ > 0) rows_ = explorer::Region(budget.total(), explorer::Region::Pages::Huge);
+  }
+
+  /// Before the first set() for these states. Throws std::bad_alloc.
+  void admit(explorer::StateId first, std::size_t count) {
+    if ((first + count) * row_ > budget_.total() || (row_ > 0 && !budget_.try_spend(count * row_)))
+      throw std::bad_alloc();
+  }
+
+  std::size_t bit(std::size_t property, std::uint32_t instance) const { return first_bit_[property] + instance; }
+  void set(explorer::StateId state, std::size_t bit) { byte(state, bit) |= static_cast<std::uint8_t>(1U << (bit % 8)); }
+  bool has(explorer::StateId state, std::size_t bit) const { return ((byte(state, bit) >> (bit % 8)) & 1) != 0; }
+
+ private:
+  std::uint8_t& byte(explorer::StateId state, std::size_t bit) const {
+    return rows_.as<std::uint8_t>()[(state * row_) + (bit / 8)];
+  }
+
+  explorer::Budget& budget_;
+  std::vector<std::size_t> first_bit_;
+  std::size_t row_ = 0;
+  explorer::Region rows_;
+};
+
+}  // namespace weft::properties

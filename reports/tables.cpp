@@ -1,0 +1,106 @@
+#include "reports/tables.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/source.h"
+#include "reports/text.h"
+#include "reports/words.h"
+
+namespace weft::reports {
+namespace {
+
+using Tone = Terminal::Tone;
+
+struct Cell {
+  std::string text;
+  Tone tone = Tone::Strong;
+};
+
+std::string table(const std::vector<std::vector<Cell>>& rows, const Terminal& terminal) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], count_characters(row[i].text));
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      text += terminal.paint(row[i].tone, row[i].text) +
+              (i + 1 == row.size() ? "\n" : spaces_after(row[i].text, widths[i] + 3));
+    }
+  }
+  return text;
+}
+
+Cell cell_for(const properties::Verdict& verdict, const std::string& title) {
+  const auto property = std::ranges::find(verdict.properties, title, title_of);
+  if (property == verdict.properties.end()) return {"-", Tone::Faint};
+  if (const auto& violation = property->violation) {
+    return {violation->trace.empty() ? "never true" : "fails in " + counted(violation->steps(), "step"), Tone::Bad};
+  }
+  if (property->outcome == properties::Outcome::Incomplete) return {"open", Tone::Warning};
+  return {verdict.runs_cut ? "holds, with runs cut" : "holds", Tone::Good};
+}
+
+}  // namespace
+
+std::string comparison_text(std::span<const CheckReport> reports, const Terminal& terminal) {
+  std::vector<std::string> titles;
+  for (const CheckReport& report : reports) {
+    for (const properties::PropertyVerdict& property : report.verdict.properties) {
+      if (std::ranges::count(titles, title_of(property)) == 0) titles.push_back(title_of(property));
+    }
+  }
+  std::vector<std::vector<Cell>> rows{{{"variant"}}};
+  for (const std::string& title : titles) rows.front().push_back({printable(title)});
+  rows.front().push_back({"states"});
+  for (const CheckReport& report : reports) {
+    std::vector<Cell>& row = rows.emplace_back(1, Cell{report.variant});
+    for (const std::string& title : titles) row.push_back(cell_for(report.verdict, title));
+    row.push_back({with_commas(report.verdict.counts.states), Tone::Faint});
+  }
+  return table(rows, terminal);
+}
+
+std::string sweep_line(const CheckReport& report, const Terminal& terminal) {
+  return fmt::format("{}  with {}: {}\n", terminal.paint(Tone::Good, name_of(report.verdict.outcome)),
+                     printable(fmt::format("{}", fmt::join(report.settings, ", "))), to_text(report.verdict.counts));
+}
+
+std::string to_text(const TestResult& result, const Terminal& terminal) {
+  const std::string name = printable(result.model + " " + result.variant);
+  std::string text = fmt::format(
+      "{}  {}{}  {}{}\n", result.ok() ? terminal.paint(Tone::Good, "ok  ") : terminal.paint(Tone::Bad, "FAIL"), name,
+      spaces_after(name, 44), result.verdict, result.property.empty() ? "" : " " + printable(result.property));
+  for (const std::string& mismatch : result.mismatches) text += fmt::format("      {}\n", printable(mismatch));
+  for (const Diagnostic& error : result.errors) text += to_text(error, Severity::Error, terminal);
+  return text;
+}
+
+std::string tally(std::span<const TestResult> results) {
+  const auto passed = std::ranges::count_if(results, &TestResult::ok);
+  return fmt::format("{} passed, {} failed\n", passed, std::ssize(results) - passed);
+}
+
+std::string to_text(std::span<const LibraryEntry> library, const Terminal& terminal) {
+  std::size_t width = 0;
+  for (const LibraryEntry& entry : library) width = std::max(width, count_characters(entry.name) + 2);
+  std::string text;
+  const std::string* subject = nullptr;
+  for (const LibraryEntry& entry : library) {
+    if (subject == nullptr || *subject != entry.subject)
+      text += fmt::format("{}{}\n", subject == nullptr ? "" : "\n", printable(entry.subject));
+    subject = &entry.subject;
+    text += fmt::format("  {}{}{}\n", terminal.paint(Tone::Strong, printable(entry.name)),
+                        spaces_after(entry.name, width), printable(entry.summary));
+    if (entry.variants.empty()) continue;
+    text += fmt::format("  {:{}}{}\n", "", width,
+                        terminal.paint(Tone::Faint, fmt::format("variants: {}", fmt::join(entry.variants, ", "))));
+  }
+  return text;
+}
+
+}  // namespace weft::reports
