@@ -1,8 +1,9 @@
 weft_part(cli
-  SOURCES check.cpp console.cpp quantities.cpp run.cpp supervisor.cpp
-  USES weft_base weft_explorer weft_reports CLI11::CLI11
-  PRIVATE weft_lang weft_properties fmt::fmt)
-target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+  SOURCES
+    check.cpp compare.cpp console.cpp library.cpp list.cpp quantities.cpp run.cpp session.cpp supervisor.cpp test.cpp
+  USES weft_base weft_lang weft_reports
+  PRIVATE weft_properties CLI11::CLI11 fmt::fmt)
+target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_MODELS="${PROJECT_SOURCE_DIR}/models")
 
 add_executable(weft main.cpp)
 target_link_libraries(weft PRIVATE weft_cli)

@@ -5,8 +5,9 @@
 
 #include <algorithm>
 #include <exception>
+#include <map>
 
-#include "cli/check.h"
+#include "cli/commands.h"
 #include "reports/json.h"
 #include "reports/text.h"
 
@@ -16,19 +17,32 @@ namespace {
 ExitCode dispatch(const std::vector<std::string>& arguments) {
   CLI::App program("A model checker for protocols and hardware", "weft");
   program.set_version_flag("--version", "weft " WEFT_VERSION);
-  const CheckCommand check(program);
+  program.require_subcommand(0, 1);
+  bool json = false;
+  std::map<std::string, Command> commands;
+  const auto add = [&](const std::string& name, const std::string& description,
+                       Command (*define)(CLI::App&, const bool&)) {
+    CLI::App& command = *program.add_subcommand(name, description);
+    commands[name] = define(command, json);
+    command.add_flag("--json", json, "Print one JSON object");
+  };
+  add("check", "Verify a model, or find its shortest counterexample", add_check);
+  add("compare", "Show which properties each variant of a model keeps", add_compare);
+  add("test", "Check every variant against what it expects", add_test);
+  add("list", "List the library of models", add_list);
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
     program.exit(request);
     return ExitCode::Success;
   } catch (const CLI::ParseError& error) {
-    const char* const command = program.get_subcommands().empty() ? "weft" : "weft check";
+    const std::string command =
+        program.get_subcommands().empty() ? "weft" : "weft " + program.get_subcommands().front()->get_name();
     throw InputError({.message = fmt::format("{}; see '{} --help'", error.what(), command)});
   }
   if (program.get_subcommands().empty())
-    throw InputError({.message = "a command is needed, as in 'weft check MODEL.m'"});
-  return check.run();
+    throw InputError({.message = "a command is needed, as in 'weft check MODEL'; see 'weft --help'"});
+  return commands.at(program.get_subcommands().front()->get_name())();
 }
 
 ExitCode reject(const InputError& error, bool json) {

@@ -14,10 +14,17 @@ weft_part(lang
     interpreter/evaluate.cpp interpreter/execute.cpp interpreter/explanation.cpp interpreter/interpreter.cpp
     ir/build.cpp ir/describe.cpp ir/integer.cpp ir/model.cpp ir/packed.cpp ir/type.cpp ir/visitor.cpp
     jit/cost.cpp $<TARGET_OBJECTS:weft_jit>
-    murphi/cursor.cpp murphi/lexer.cpp murphi/parse_expressions.cpp murphi/parse_items.cpp murphi/parse_statements.cpp
+    murphi/lexer.cpp murphi/parse_expressions.cpp murphi/parse_items.cpp murphi/parse_statements.cpp
     murphi/lower_expressions.cpp murphi/lower_items.cpp murphi/lower_statements.cpp murphi/lower_terms.cpp
     murphi/lower_types.cpp murphi/reader.cpp murphi/scope.cpp
     symmetry/canonicalizer.cpp symmetry/cells.cpp symmetry/multisets.cpp
     system/engine.cpp system/model_system.cpp system/obligations.cpp system/order_check.cpp system/replayer.cpp system/stepper.cpp
+    text/cursor.cpp text/token.cpp
+    weft/code.cpp weft/collections.cpp weft/coverage.cpp weft/domains.cpp weft/lexer.cpp weft/lower_calls.cpp weft/lower_control.cpp
+    weft/lower_declarations.cpp weft/lower_expressions.cpp weft/lower_generators.cpp weft/lower_methods.cpp
+    weft/lower_model.cpp weft/lower_names.cpp weft/lower_network.cpp weft/lower_patterns.cpp weft/lower_properties.cpp
+    weft/lower_rules.cpp weft/lower_statements.cpp weft/lower_sync.cpp weft/lower_threads.cpp weft/lower_types.cpp
+    weft/parse_declarations.cpp weft/parse_expressions.cpp weft/parse_statements.cpp weft/program.cpp weft/races.cpp
+    weft/reader.cpp weft/slicer.cpp weft/types.cpp weft/values.cpp
   USES weft_base weft_explorer
   PRIVATE fmt::fmt TBB::tbb ${llvm_libraries})

@@ -131,7 +131,8 @@ Evaluator::Flow Evaluator::execute(const ir::Insert& insert, Span span) {
     return Flow::Next;
   }
   fail(ir::Flaw::Overflow, span,
-       fmt::format("{} is full: it holds {} at most", name_of(insert.multiset, start), multiset.length()));
+       fmt::format("{} is full: its capacity is {}",
+                   insert.name.empty() ? name_of(insert.multiset, start) : spell(insert.name), multiset.length()));
 }
 
 Evaluator::Flow Evaluator::execute(const ir::Call& call, Span span) {

@@ -21,6 +21,8 @@ const ir::Expr* decisive_part(Evaluator& evaluator, const ir::Expr& condition, b
     evaluator.run(*after->setup);
     return after->value.get();
   }
+  if (const auto* choice = condition.as<ir::Conditional>())
+    return (evaluator.holds(*choice->condition) ? choice->then : choice->otherwise).get();
   if (const auto* logical = condition.as<ir::Logical>()) {
     if (truth != (logical->kind == ir::Logical::Kind::Or)) return nullptr;
     return (evaluator.holds(*logical->left) == truth ? logical->left : logical->right).get();

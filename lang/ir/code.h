@@ -156,6 +156,13 @@ struct Expr {
 
 // Statements
 
+/// The name of a place, with the values of its indices.
+struct Where {
+  Place place;
+};
+/// Words for a reader. It is evaluated only when a trace is replayed, and must have no effects.
+using Text = std::vector<std::variant<std::string, Operand, Where>>;
+
 /// Starts a Local afresh, as zeros.
 struct Declare {
   const Variable* variable = nullptr;
@@ -178,6 +185,7 @@ struct Fill {
 struct Insert {
   Place multiset;
   Operand source;
+  Text name;  ///< for an overflow, if the place's own will not do
 };
 /// Binds the parameters, from the left, and runs the body. A result comes back through a Reference.
 struct Call {
@@ -216,13 +224,6 @@ struct Choose {
   const Variable* variable = nullptr;
   ExprPtr first, last;
 };
-
-/// The name of a place, with the values of its indices.
-struct Where {
-  Place place;
-};
-/// Words for a reader. It is evaluated only when a trace is replayed, and must have no effects.
-using Text = std::vector<std::variant<std::string, Operand, Where>>;
 
 /// Fails the step or, with a `property`, refutes that and goes on.
 struct Fail {

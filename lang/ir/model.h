@@ -115,7 +115,8 @@ struct Model {
   std::vector<Rule> constraints;  ///< tests; a state with a hit is checked, but not expanded
   bool must_move = true;          ///< see explorer::System
 
-  std::uint64_t loop_limit = 0;  ///< trips after which a `while` fails
+  std::uint64_t loop_limit = 0;       ///< trips after which a `while` fails
+  std::vector<std::string> settings;  ///< `N = 3`, for the verdict to repeat
   std::vector<Asymmetry> asymmetries;
   std::vector<Diagnostic> warnings;
 };

@@ -145,9 +145,9 @@ class Types {
   Type& record(std::vector<Field> fields);
   Type& array(const Type& index, const Type& element);
   Type& multiset(Integer capacity, const Type& element);
+  Type& add(Type type);
 
  private:
-  Type& add(Type type);
   Type& scalar(Type::Kind kind, Interval values, bool undefinable);
 
   bool undefinable_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <map>
 #include <utility>
 
 #include "base/diagnostic.h"
@@ -29,27 +30,22 @@ constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_
     {"≔", ":="}, {"≤", "<="}, {"≥", ">="}, {"≠", "!="}, {"¬", "!"}, {"∧", "&&"}, {"∨", "||"}, {"→", "->"}, {"⇒", "==>"},
     {"∀", "forall"}, {"∃", "exists"}, {"×", "*"}, {"÷", "/"}, {"∕", "/"}, {"−", "-"}});
 
-/// With the no-break space of pasted text, the mark of concatenated files, and DOS's end of file.
-constexpr auto blanks = std::to_array<std::string_view>({" ", "\t", "\n", "\r", "\f", "\v", "\u00a0", "\ufeff", "\x1a"});
 // clang-format on
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 Token::Kind kind_of_word(std::string_view word) {
   return std::ranges::binary_search(reserved, word) ? Token::Kind::Keyword : Token::Kind::Identifier;
 }
 
-class Lexer {
+class Lexer : private text::Scanner {
  public:
-  explicit Lexer(const Source& source) : source_(source), rest_(source.text()) {}
+  using Scanner::Scanner;
 
   Token next() {
-    const std::uint32_t previous_end = offset();
+    mark();
+    const Span after_last = span();
     skip_blanks();
-    begin_ = offset();
-    if (rest_.empty()) return {Token::Kind::End, "", {&source_, previous_end, previous_end}};
-    if (in_word(rest_.front())) return word();
+    if (rest().empty()) return {Token::Kind::End, "", after_last};
+    if (in_word(rest().front())) return word();
     if (take("\"") || take("“")) return string();
     if (take("=>")) throw InputError(span(), "Murphi has no '=>'; did you mean '==>'?");
     if (take("<>")) throw InputError(span(), "Murphi has no '<>'; did you mean '!='?");
@@ -64,41 +60,29 @@ class Lexer {
   }
 
  private:
-  std::uint32_t offset() const { return static_cast<std::uint32_t>(source_.text().size() - rest_.size()); }
-  Span span() const { return {&source_, begin_, offset()}; }
-
-  bool take(std::string_view text) {
-    if (!rest_.starts_with(text)) return false;
-    rest_.remove_prefix(text.size());
-    return true;
-  }
-
   void skip_blanks() {
     while (true) {
-      begin_ = offset();
+      mark();
       if (take("--")) {
-        rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
+        skip(rest().find('\n'));
       } else if (take("/*")) {
-        const std::size_t end = rest_.find("*/");
+        const std::size_t end = rest().find("*/");
         if (end == std::string_view::npos) throw InputError(span(), "this comment has no closing '*/'");
-        rest_.remove_prefix(end + 2);
-      } else if (rest_.starts_with("//")) {
-        throw InputError({&source_, begin_, begin_ + 2}, "a comment starts with '--', not '//'");
-      } else if (std::ranges::none_of(blanks, [&](std::string_view blank) { return take(blank); })) {
+        skip(end + 2);
+      } else if (take("//")) {
+        throw InputError(span(), "a comment starts with '--', not '//'");
+      } else if (!take_blank()) {
         return;
       }
     }
   }
 
   Token word() {
-    const bool number = is_digit(rest_.front());
+    const bool number = is_digit(rest().front());
     const bool hexadecimal = take("0x") || take("0X");
-    while (!rest_.empty() && (number && !hexadecimal ? is_digit(rest_.front()) : in_word(rest_.front()))) {
-      rest_.remove_prefix(1);
-    }
-    if (number && rest_.size() > 1 && rest_[0] == '.' && is_digit(rest_[1])) {
+    while (!rest().empty() && (number && !hexadecimal ? is_digit(rest().front()) : in_word(rest().front()))) skip(1);
+    if (number && rest().size() > 1 && rest()[0] == '.' && is_digit(rest()[1]))
       throw InputError(span(), "real numbers are not supported");
-    }
     std::string text = lower_case(span().text());
     return {number ? Token::Kind::Number : kind_of_word(text), std::move(text), span()};
   }
@@ -107,33 +91,19 @@ class Lexer {
     const Span opening = span();
     std::string text;
     while (!take("\"") && !take("”")) {
-      if (rest_.empty()) throw InputError(opening, "this string has no closing '\"'");
+      if (rest().empty()) throw InputError(opening, "this string has no closing '\"'");
       if (take("\\n") || take("\r\n")) {
         text += '\n';
       } else if (take("\\t")) {
         text += '\t';
       } else {
-        if (rest_.starts_with("\\\"") || rest_.starts_with("\\\\") || rest_.starts_with("\\”")) rest_.remove_prefix(1);
-        text += rest_.front();
-        rest_.remove_prefix(1);
+        if (rest().starts_with("\\\"") || rest().starts_with("\\\\") || rest().starts_with("\\”")) skip(1);
+        text += rest().front();
+        skip(1);
       }
     }
     return {Token::Kind::String, std::move(text), span()};
   }
-
-  [[noreturn]] void refuse_character() {
-    const auto byte = static_cast<unsigned char>(rest_.front());
-    rest_.remove_prefix(1);
-    while (!rest_.empty() && count_characters(rest_.substr(0, 1)) == 0) rest_.remove_prefix(1);
-    if (std::isprint(byte) != 0 || span().text().size() > 1) {
-      throw InputError(span(), fmt::format("unexpected character '{}'", span().text()));
-    }
-    throw InputError(span(), fmt::format("unexpected byte 0x{:02x}; save the file as UTF-8 text", byte));
-  }
-
-  const Source& source_;
-  std::string_view rest_;
-  std::uint32_t begin_ = 0;
 };
 
 }  // namespace
@@ -145,7 +115,20 @@ std::vector<Token> tokenize(const Source& source) {
   return tokens;
 }
 
-std::vector<std::string> keywords() { return {reserved.begin(), reserved.end()}; }
+std::string hint(const Token& previous, const Token& found) {
+  if (found.kind != Token::Kind::Identifier && found.kind != Token::Kind::Punctuation &&
+      found.kind != Token::Kind::Number)
+    return "";
+  static const std::map<std::string, std::string> habits{{"and", "&"}, {"or", "|"}, {"mod", "%"}, {"div", "/"}};
+  if (habits.contains(found.text)) return fmt::format("; did you mean '{}'?", habits.at(found.text));
+  // A misspelt keyword passes for a name, so the parser stumbles on it or on the token after it.
+  const std::vector<std::string> keywords(reserved.begin(), reserved.end());
+  for (const Token* word : {&found, &previous}) {
+    if (word->kind != Token::Kind::Identifier || word->text.size() < 3) continue;
+    if (std::string guess = did_you_mean(word->text, keywords); !guess.empty()) return guess;
+  }
+  return "";
+}
 
 std::string lower_case(std::string_view word) {
   std::string text(word);

@@ -1,27 +1,21 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/source.h"
+#include "lang/text/token.h"
 
 namespace weft::murphi {
 
-struct Token {
-  enum class Kind : std::uint8_t { Identifier, Keyword, Punctuation, Number, String, End };
+using text::Token;
 
-  Kind kind = Kind::End;
-  /// A word in lower case, a symbol in its ASCII spelling, or a string without quotes and escapes.
-  std::string text;
-  Span span;
-};
-
-/// Ends with an End token. Words that only CMurphi or only Rumur reserves come out as identifiers. Throws InputError.
+/// Words come out in lower case, symbols in ASCII, strings without quotes and escapes.
+/// Words that only CMurphi or only Rumur reserves come out as identifiers. Throws InputError.
 std::vector<Token> tokenize(const Source& source);
 
-std::vector<std::string> keywords();
+/// See text::Cursor::Hint.
+std::string hint(const Token& previous, const Token& found);
 std::string lower_case(std::string_view word);
 
 }  // namespace weft::murphi

@@ -60,11 +60,11 @@ void Lowering::item(const syntax::Constants& constants, Span /*span*/, ir::Block
 ir::ExprPtr Lowering::redefined(syntax::Name name, const ir::ExprPtr& written) {
   constants_.emplace_back(name.text());
   ir::ExprPtr result = written;
-  for (const Definition& definition : definitions_) {
+  for (const text::Definition& definition : definitions_) {
     if (definition.name != name.text()) continue;
     try {
-      const Source& text = *model_.sources.emplace_back(std::make_shared<const Source>("", definition.value));
-      result = constant(*Parser(text).lone_expression());
+      const Source& written_as = *model_.sources.emplace_back(std::make_shared<const Source>("", definition.value));
+      result = constant(*Parser(written_as).lone_expression());
       if (!compatible(*result->type, *written->type, name)) {
         throw InputError(name, fmt::format("expected a value of type {}", to_string(*written->type)));
       }
@@ -76,7 +76,7 @@ ir::ExprPtr Lowering::redefined(syntax::Name name, const ir::ExprPtr& written) {
 }
 
 void Lowering::check_definitions() const {
-  for (const Definition& definition : definitions_) {
+  for (const text::Definition& definition : definitions_) {
     if (std::ranges::find(constants_, definition.name) != constants_.end()) continue;
     throw InputError({.file = model_.sources.front()->path(),
                       .message = fmt::format("-D {0}: the model has no top-level constant '{0}'{1}", definition.name,

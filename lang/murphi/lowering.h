@@ -19,7 +19,7 @@ namespace weft::murphi {
 /// Resolves names, checks types and writes the IR, in one pass: Murphi declares everything before its use.
 class Lowering {
  public:
-  Lowering(ir::Model& model, std::span<const Definition> definitions)
+  Lowering(ir::Model& model, std::span<const text::Definition> definitions)
       : model_(model), build_(model.types), definitions_(definitions) {}
 
   /// Throws InputError with every mistake in a statement, up to the first one in a declaration.
@@ -124,7 +124,7 @@ class Lowering {
 
   ir::Model& model_;
   ir::Builder build_;
-  std::span<const Definition> definitions_;
+  std::span<const text::Definition> definitions_;
   std::vector<std::string> constants_;  ///< at the top level
   Scopes scopes_;
   std::deque<RoutineSymbol> routines_;

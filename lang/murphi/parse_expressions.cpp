@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
 #include "base/diagnostic.h"
@@ -146,7 +145,7 @@ Expr Parser::quantified() {
   Expr expr{.kind = keyword.text == "forall" ? Expr::Kind::Forall : Expr::Kind::Exists, .quantifiers = quantifiers()};
   expect_do();
   expr.operands.push_back(expression());
-  in_.expect_end(keyword.text, keyword.span);
+  expect_end(keyword.text, keyword.span);
   expr.span = in_.since(keyword.span);
   return expr;
 }
@@ -158,18 +157,6 @@ std::vector<ExprPtr> Parser::expression_list(std::string_view closer) {
     if (!in_.accept(",") && !in_.at(closer)) in_.expected(fmt::format("',' or '{}'", closer));
   }
   return list;
-}
-
-ir::Integer Parser::number() {
-  const Token& token = in_.take();
-  const bool hexadecimal = token.text.starts_with("0x");
-  const char* last = token.text.data() + token.text.size();
-  std::uint64_t value = 0;
-  const auto [end, error] =
-      std::from_chars(token.text.data() + (hexadecimal ? 2 : 0), last, value, hexadecimal ? 16 : 10);
-  if (error == std::errc::result_out_of_range) throw InputError(token.span, "this number does not fit in 64 bits");
-  if (error != std::errc() || end != last) throw InputError(token.span, "this is not a hexadecimal number");
-  return value;
 }
 
 std::vector<syntax::Quantifier> Parser::quantifiers() {
@@ -200,6 +187,11 @@ syntax::Quantifier Parser::slot_quantifier() {
 
 void Parser::expect_do() {
   if (!in_.accept(":")) in_.expect("do");
+}
+
+void Parser::expect_end(std::string_view block, Span opening) {
+  if (in_.accept("end") || in_.accept(fmt::format("end{}", block))) return;
+  in_.expected(fmt::format("'end' or 'end{0}' to close the '{0}' of line {1}", block, opening.line()));
 }
 
 bool Parser::at_builtin(std::string_view name) const {

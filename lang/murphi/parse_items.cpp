@@ -74,7 +74,7 @@ Item Parser::routine() {
   body(result.declarations, result.body);
   result.end = in_.peek().span;
   // To Rumur the two words mean the same.
-  if (!in_.accept("endfunction") && !in_.accept("endprocedure")) in_.expect_end(keyword.text, keyword.span);
+  if (!in_.accept("endfunction") && !in_.accept("endprocedure")) expect_end(keyword.text, keyword.span);
   return {std::move(result), keyword.span};
 }
 
@@ -107,7 +107,7 @@ syntax::Rule Parser::rule() {
   result.name = in_.accept_string().value_or("");
   if (!result.is_start) result.guard = guard();
   body(result.declarations, result.body);
-  in_.expect_end(keyword.text, keyword.span);
+  expect_end(keyword.text, keyword.span);
   return result;
 }
 
@@ -141,7 +141,7 @@ syntax::RuleGroup Parser::rule_group() {
   expect_do();
   in_.skip_semicolons();
   while (rule_item(group.items)) in_.skip_semicolons();
-  in_.expect_end(keyword.text, keyword.span);
+  expect_end(keyword.text, keyword.span);
   return group;
 }
 
@@ -188,7 +188,7 @@ Type Parser::constructed_type() {
   } else if (in_.accept("record")) {
     result.kind = Type::Kind::Record;
     for (in_.skip_semicolons(); at_declared_names(); in_.skip_semicolons()) result.fields.push_back(typed());
-    in_.expect_end("record", first);
+    expect_end("record", first);
   } else if (in_.at("enum") || (in_.at("union") && in_.at("{", 1))) {
     result.kind = in_.take().text == "enum" ? Type::Kind::Enum : Type::Kind::Union;
     members(result);

@@ -92,7 +92,7 @@ syntax::If Parser::if_statement() {
     result.arms.push_back({std::move(condition), block()});
   }
   if (in_.accept("else")) result.otherwise = block();
-  in_.expect_end("if", opening);
+  expect_end("if", opening);
   return result;
 }
 
@@ -105,14 +105,14 @@ syntax::Switch Parser::switch_statement() {
     result.cases.push_back({std::move(labels), block()});
   }
   if (in_.accept("else")) result.otherwise = block();
-  in_.expect_end("switch", opening);
+  expect_end("switch", opening);
   return result;
 }
 
 syntax::Block Parser::loop_body(std::string_view keyword, Span opening) {
   expect_do();
   syntax::Block statements = block();
-  in_.expect_end(keyword, opening);
+  expect_end(keyword, opening);
   return statements;
 }
 

@@ -5,21 +5,24 @@
 #include <string_view>
 #include <vector>
 
-#include "lang/murphi/cursor.h"
+#include "lang/murphi/lexer.h"
 #include "lang/murphi/syntax.h"
+#include "lang/text/cursor.h"
 
 namespace weft::murphi {
 
 /// Recursive descent over the union of CMurphi's and Rumur's grammars. Throws InputError at the first mistake.
 class Parser {
  public:
-  explicit Parser(const Source& source) : in_(source) {}
+  explicit Parser(const Source& source) : in_(tokenize(source), hint) {}
 
   std::vector<syntax::Item> model();
   /// A source that holds one expression and nothing else.
   syntax::ExprPtr lone_expression();
 
  private:
+  using Cursor = text::Cursor;
+
   // parse_items.cpp
   bool declarations(std::vector<syntax::Item>& items);
   bool at_declared_names() const;
@@ -58,10 +61,12 @@ class Parser {
   syntax::Expr call();
   syntax::Expr quantified();
   std::vector<syntax::ExprPtr> expression_list(std::string_view closer);
-  ir::Integer number();
+  ir::Integer number() { return value_of(in_.take()); }
   std::vector<syntax::Quantifier> quantifiers();
   syntax::Quantifier slot_quantifier();
   void expect_do();
+  /// `end`, or `end` joined with the keyword `block`, which stands at `opening`.
+  void expect_end(std::string_view block, Span opening);
   /// At a call of this built-in, which the model has not declared a routine of its own for.
   bool at_builtin(std::string_view name) const;
 

@@ -7,11 +7,12 @@
 
 namespace weft::murphi {
 
-std::unique_ptr<const ir::Model> read(std::shared_ptr<const Source> source, const Options& options) {
+std::unique_ptr<const ir::Model> read(std::shared_ptr<const Source> source, const text::ReadOptions& options) {
   const std::vector<syntax::Item> items = Parser(*source).model();
   if (items.empty()) throw InputError({.file = source->path(), .message = "the file holds no model"});
   auto model = std::make_unique<ir::Model>(std::move(source), /*undefinable=*/true);
   model->loop_limit = options.loop_limit;
+  for (const text::Definition& each : options.definitions) model->settings.push_back(each.name + " = " + each.value);
   Lowering(*model, options.definitions).lower(items);
   model->finish();
   return model;

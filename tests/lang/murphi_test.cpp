@@ -178,7 +178,7 @@ TEST(Murphi, ReorderingAMultisetIsNoProgress) {
 
 TEST(Murphi, MultisetFaults) {
   EXPECT_EQ(run("var m: multiset [1] of boolean", "multisetadd(true, m); multisetadd(true, m)"),
-            "overflow 1: m is full: it holds 1 at most");
+            "overflow 1: m is full: its capacity is 1");
   EXPECT_EQ(answer(R"(var m: multiset [1] of boolean; startstate multisetadd(true, m) end;
     choose i: m do rule multisetremove(i, m); assert m[i] end end)"),
             "index 1");

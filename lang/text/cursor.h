@@ -5,11 +5,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "lang/murphi/lexer.h"
+#include "lang/text/token.h"
 
-namespace weft::murphi {
+namespace weft::text {
 
 /// A parser's position in the tokens, and its way of saying what it expected there.
 class Cursor {
@@ -31,7 +32,11 @@ class Cursor {
     std::size_t outside_;
   };
 
-  explicit Cursor(const Source& source) : tokens_(tokenize(source)) {}
+  /// What to add to a complaint about the second token, which follows the first.
+  using Hint = std::string (*)(const Token&, const Token&);
+
+  /// The last token is an End.
+  Cursor(std::vector<Token> tokens, Hint hint) : tokens_(std::move(tokens)), hint_(hint) {}
 
   const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(position_ + ahead, tokens_.size() - 1)]; }
   bool at(Token::Kind kind, std::size_t ahead = 0) const { return peek(ahead).kind == kind; }
@@ -45,13 +50,12 @@ class Cursor {
   Span expect(std::string_view text);
   Span expect_name();
   std::optional<std::string> accept_string();
-  /// `end`, or `end` joined with the keyword `block`, which stands at `opening`.
-  void expect_end(std::string_view block, Span opening);
   /// True if there were any.
   bool skip_semicolons();
 
+  const Token& previous() const { return tokens_[std::clamp<std::size_t>(position_, 1, tokens_.size()) - 1]; }
   /// From `first` to the last token taken.
-  Span since(Span first) const { return first.through(tokens_[position_ - 1].span); }
+  Span since(Span first) const { return first.through(previous().span); }
 
   std::size_t position() const { return position_; }
   void rewind(std::size_t position) { position_ = position; }
@@ -65,8 +69,9 @@ class Cursor {
   std::string complaint(std::string_view what) const;
 
   std::vector<Token> tokens_;
+  Hint hint_;
   std::size_t position_ = 0;
   std::size_t nesting_ = 0;
 };
 
-}  // namespace weft::murphi
+}  // namespace weft::text

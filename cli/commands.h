@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/console.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace weft::cli {
+
+/// What to do once the command line is parsed. Throws InputError.
+using Command = std::function<ExitCode()>;
+
+// Each adds its options to `command`, which has `--json` already.
+Command add_check(CLI::App& command, const bool& json);
+Command add_compare(CLI::App& command, const bool& json);
+Command add_list(CLI::App& command, const bool& json);
+Command add_test(CLI::App& command, const bool& json);
+
+}  // namespace weft::cli

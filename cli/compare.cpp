@@ -1,0 +1,55 @@
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/session.h"
+#include "reports/json.h"
+#include "reports/tables.h"
+
+namespace weft::cli {
+namespace {
+
+class Compare {
+ public:
+  Compare(CLI::App& command, const bool& json) : session_(command), json_(json) {
+    command.add_option("MODEL", model_, "A .weft file, or a model of the library")->required()->type_name("");
+    command.footer("Example:\n  weft compare raymond");
+  }
+
+  ExitCode run() {
+    const ModelFile file(model_);
+    if (!file.program)
+      throw InputError({.file = file.source->path(),
+                        .message = "a Murphi model has no variants to compare; try 'weft check --all'"});
+    const auto give_up = [&](const reports::CheckReport& report) {
+      rows_.push_back(report);
+      return answer();
+    };
+    for (const std::string& variant : file.program->variants()) {
+      rows_.push_back(session_.check(file, {variant, session_.definitions(), true}, give_up));
+      if (rows_.back().verdict.limit == explorer::Limit::Interrupt) break;
+    }
+    return answer();
+  }
+
+ private:
+  ExitCode answer() const {
+    print(stdout, json_ ? reports::comparison_json(rows_) : reports::comparison_text(rows_, terminal_of(stdout)));
+    const auto was_stopped = [](const reports::CheckReport& row) { return row.verdict.limit != explorer::Limit::None; };
+    return std::ranges::any_of(rows_, was_stopped) ? ExitCode::Incomplete : ExitCode::Success;
+  }
+
+  Session session_;
+  const bool& json_;
+  std::string model_;
+  std::vector<reports::CheckReport> rows_;
+};
+
+}  // namespace
+
+Command add_compare(CLI::App& command, const bool& json) {
+  return [compare = std::make_shared<Compare>(command, json)] { return compare->run(); };
+}
+
+}  // namespace weft::cli

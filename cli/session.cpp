@@ -1,0 +1,125 @@
+#include "cli/session.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "cli/library.h"
+#include "cli/quantities.h"
+#include "lang/murphi/reader.h"
+#include "lang/system/model_system.h"
+#include "lang/weft/reader.h"
+#include "properties/check.h"
+
+namespace weft::cli {
+namespace {
+
+lang::EngineChoice engine_named(const std::string& name) {
+  if (name == "native") return lang::EngineChoice::Native;
+  return name == "interpret" ? lang::EngineChoice::Interpret : lang::EngineChoice::Auto;
+}
+
+std::unique_ptr<const ir::Model> lower(const ModelFile& file, const std::string& variant,
+                                       const text::ReadOptions& options) {
+  if (file.program)
+    return language::read(*file.program, variant.empty() ? language::Program::default_variant : variant, options);
+  if (!variant.empty()) throw InputError({.file = file.source->path(), .message = "a Murphi model has no variants"});
+  return murphi::read(file.source, options);
+}
+
+void check_names(const explorer::System& system, const std::vector<std::string>& wanted, const std::string& path) {
+  const std::vector<std::string> names = properties::checkable_names(system);
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(names, name) > 0) continue;
+    throw InputError(
+        {.file = path, .message = fmt::format("the model has no property '{}'{}", name, did_you_mean(name, names))});
+  }
+}
+
+}  // namespace
+
+ModelFile::ModelFile(const std::string& name) : source(Source::read(find_model(name))) {
+  if (CLI::detail::to_lower(source->path()).ends_with(".weft")) program.emplace(source);
+}
+
+Session::Session(CLI::App& command) {
+  const CLI::IsMember on_or_off({"on", "off"});
+  command.add_option("-D", definitions_, "Set a parameter, or a Murphi constant")
+      ->option_text("NAME=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--threads", threads_, "Default: one for each core")->check(CLI::Range(1, 4096))->option_text("N");
+  command.add_option("--symmetry", symmetry_, "Explore one state of each orbit; default: on")
+      ->check(on_or_off)
+      ->option_text("on|off");
+  command.add_option("--por", por_, "Partial-order reduction; not available, so it changes nothing")
+      ->check(on_or_off)
+      ->option_text("on|off");
+  command.add_flag("--no-deadlock", no_deadlock_, "Do not check for deadlock");
+  command.add_option("--engine", engine_, "Default: interpret small models, compile the rest")
+      ->check(CLI::IsMember({"auto", "native", "interpret"}))
+      ->option_text("auto|native|interpret");
+  command.add_option("--max-memory", max_memory_, "Such as 8G; default: what the machine has free")
+      ->option_text("SIZE");
+  command.add_option("--time-limit", time_limit_, "Such as 60s, 10m or 2h")->option_text("TIME");
+  command
+      .add_option("--loop-limit", loop_limit_,
+                  fmt::format("Trips after which a while loop fails; default: {}", loop_limit_))
+      ->check(CLI::Range(std::int64_t{1}, std::numeric_limits<std::int64_t>::max()))
+      ->option_text("N");
+}
+
+std::vector<text::Definition> Session::definitions() const {
+  std::vector<text::Definition> list;
+  for (const std::string& text : definitions_) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) throw InputError({.message = fmt::format("-D takes NAME=VALUE, not '{}'", text)});
+    list.push_back({CLI::detail::trim_copy(text.substr(0, equals)), CLI::detail::trim_copy(text.substr(equals + 1))});
+  }
+  return list;
+}
+
+reports::CheckReport Session::check(const ModelFile& file, const Job& job,
+                                    const std::function<ExitCode(const reports::CheckReport&)>& give_up) const {
+  const Supervisor::Clock::time_point began = Supervisor::Clock::now();
+  const properties::CheckOptions options{threads_, max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_),
+                                         !no_deadlock_, job.all, job.only};
+  const auto time_limit =
+      time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
+  const std::unique_ptr<const ir::Model> model = lower(file, job.variant, {job.definitions, loop_limit_});
+  reports::CheckReport report{.model = file.source->path(),
+                              .variant = job.variant,
+                              .settings = model->settings,
+                              .all = job.all,
+                              .warnings = model->warnings};
+
+  lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on", job.only});
+  check_names(system, job.only, report.model);
+  const auto conclude = [&](properties::Verdict verdict) {
+    report.verdict = std::move(verdict);
+    report.time = Supervisor::Clock::now() - began;
+    if (por_ == "on") report.verdict.assumptions.emplace_back("no partial-order reduction: it is not available");
+    return report;
+  };
+  explorer::Control control;
+  const auto abandon = [&, verdict = properties::open_verdict(system, options)]() mutable {
+    verdict.limit = control.limit();
+    verdict.counts = control.counts();
+    std::_Exit(static_cast<int>(give_up(conclude(verdict))));
+  };
+  properties::Verdict verdict = [&] {
+    const Supervisor supervisor(control, start_, time_limit, abandon);
+    return properties::check(system, options, control);
+  }();
+  report.native = system.compiled();
+  return conclude(std::move(verdict));
+}
+
+ExitCode exit_code_of(properties::Outcome outcome) {
+  if (outcome == properties::Outcome::Verified) return ExitCode::Success;
+  return outcome == properties::Outcome::Violated ? ExitCode::Violated : ExitCode::Incomplete;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,145 @@
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "cli/library.h"
+#include "cli/session.h"
+#include "reports/json.h"
+#include "reports/tables.h"
+#include "reports/words.h"
+
+namespace weft::cli {
+namespace {
+
+using properties::Outcome;
+using properties::PropertyVerdict;
+
+/// By its own name, or that of its kind.
+bool is_called(const PropertyVerdict& property, const std::string& name) {
+  return property.name == name ||
+         properties::name_of_check(property.violation ? property.violation->flaw.kind : property.kind) == name;
+}
+
+void judge(const properties::Verdict& verdict, const language::Expectation& expected, reports::TestResult& result) {
+  const auto failed = [&](const std::string& name) {
+    return std::ranges::any_of(verdict.properties,
+                               [&](const PropertyVerdict& each) { return each.violation && is_called(each, name); });
+  };
+  const bool stopped = verdict.limit != explorer::Limit::None;
+  result.verdict = reports::name_of(verdict.outcome);
+  if (const auto& violation = verdict.violation) {
+    result.property =
+        violation->flaw.name.empty() ? properties::name_of_check(violation->flaw.kind) : violation->flaw.name;
+  }
+  if (const auto first = std::ranges::find_if(expected.violated, failed); first != expected.violated.end())
+    result.property = *first;
+  if (expected.verified && verdict.outcome != Outcome::Verified)
+    result.mismatches.emplace_back("expected it to verify");
+  for (const std::string& name : expected.violated) {
+    if (!failed(name))
+      result.mismatches.push_back(
+          fmt::format("expected {} to fail, but {}", name, stopped ? "the search was stopped first" : "it holds"));
+  }
+  for (const std::string& name : expected.holds) {
+    if (failed(name) || stopped)
+      result.mismatches.push_back(
+          fmt::format("expected {} to hold, but {}", name, failed(name) ? "it fails" : "the search was stopped"));
+  }
+}
+
+class Test {
+ public:
+  Test(CLI::App& command, const bool& json) : session_(command), json_(json) {
+    command.add_option("PATH", paths_, "Files, folders, or models of the library")->required()->type_name("");
+    command.footer("Example:\n  weft test models");
+  }
+
+  ExitCode run() {
+    std::vector<std::filesystem::path> files;
+    for (const std::string& path : paths_) {
+      std::error_code unknown;
+      const std::vector<std::filesystem::path> found = std::filesystem::is_directory(path, unknown)
+                                                           ? models_under(path)
+                                                           : std::vector<std::filesystem::path>{find_model(path)};
+      if (found.empty()) throw InputError({.file = path, .message = "there is no .weft file under this folder"});
+      files.insert(files.end(), found.begin(), found.end());
+    }
+    for (const std::filesystem::path& file : files) {
+      if (!interrupted_) test_file(file);
+    }
+    return answer();
+  }
+
+ private:
+  void test_file(const std::filesystem::path& path) {
+    const std::string default_variant(language::Program::default_variant);
+    std::optional<ModelFile> file;
+    reporting({path.stem(), default_variant}, [&] { file.emplace(path); });
+    if (!file) return;
+    for (const std::string& variant : file->program ? file->program->variants() : std::vector{default_variant}) {
+      if (!interrupted_) reporting({path.stem(), variant}, [&] { test_variant(*file, {path.stem(), variant}); });
+    }
+  }
+
+  void test_variant(const ModelFile& file, reports::TestResult result) {
+    const language::Expectation expected =
+        file.program ? file.program->expectation(result.variant) : language::Expectation{};
+    Job job{file.program ? result.variant : "", session_.definitions(), !expected.verified};
+    if (!expected.verified) job.only = expected.violated;
+    if (!expected.verified) job.only.insert(job.only.end(), expected.holds.begin(), expected.holds.end());
+    const auto conclude = [&](const reports::CheckReport& report) {
+      judge(report.verdict, expected, result);
+      interrupted_ = report.verdict.limit == explorer::Limit::Interrupt;
+      stopped_ = stopped_ || (report.verdict.limit != explorer::Limit::None && !result.ok());
+      mismatched_ = mismatched_ || (report.verdict.limit == explorer::Limit::None && !result.ok());
+      add(result);
+    };
+    conclude(session_.check(file, job, [&](const reports::CheckReport& report) {
+      conclude(report);
+      return answer();
+    }));
+  }
+
+  /// A model that is rejected is one mismatch, and the others are still tested.
+  void reporting(reports::TestResult result, const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const InputError& error) {
+      if (error.errors().front().file.empty()) throw;
+      result.verdict = "rejected";
+      result.mismatches = {"the model is rejected"};
+      result.errors = error.errors();
+      rejected_ = true;
+      add(result);
+    }
+  }
+
+  void add(const reports::TestResult& result) {
+    results_.push_back(result);
+    if (!json_) print(stdout, reports::to_text(result, terminal_of(stdout)));
+  }
+
+  ExitCode answer() const {
+    print(stdout, json_ ? reports::to_json(results_) : reports::tally(results_));
+    if (rejected_) return ExitCode::BadInput;
+    if (mismatched_) return ExitCode::Violated;
+    return stopped_ || interrupted_ ? ExitCode::Incomplete : ExitCode::Success;
+  }
+
+  Session session_;
+  const bool& json_;
+  std::vector<std::string> paths_;
+  std::vector<reports::TestResult> results_;
+  bool rejected_ = false, mismatched_ = false, stopped_ = false, interrupted_ = false;
+};
+
+}  // namespace
+
+Command add_test(CLI::App& command, const bool& json) {
+  return [test = std::make_shared<Test>(command, json)] { return test->run(); };
+}
+
+}  // namespace weft::cli

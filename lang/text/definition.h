@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace weft::text {
+
+/// A new value for a constant or a parameter, written as the model's language would have it.
+struct Definition {
+  std::string name;
+  std::string value;
+};
+
+struct ReadOptions {
+  std::vector<Definition> definitions;
+  std::uint64_t loop_limit = 1'000'000;
+};
+
+}  // namespace weft::text

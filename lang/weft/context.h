@@ -1,0 +1,154 @@
+#pragma once
+
+// What is known while one rule, function or property is lowered.
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lang/weft/code.h"
+#include "lang/weft/syntax.h"
+
+namespace weft::language {
+
+/// Thrown in place of an error about something whose own error has been reported.
+struct Poisoned {};
+
+/// What running some code may do. The bits add up.
+enum Effect : std::uint16_t {
+  NoEffect = 0,
+  Reads = 1U << 0U,   ///< the state
+  Writes = 1U << 1U,  ///< the state, ghosts included
+  Acts = 1U << 2U,    ///< on more than ghosts: changes, sends or waits
+  Shares = 1U << 3U,  ///< accesses what takes a thread a step
+  Chooses = 1U << 4U,
+  NeedsThread = 1U << 5U,  ///< locks, waits for a notification, or has labels
+  ReadsNodes = 1U << 6U,   ///< from outside
+  WritesNodes = 1U << 7U,
+  YieldsGhost = 1U << 8U,  ///< its result depends on one
+};
+using Effects = unsigned;
+
+/// A read that only properties, assertions and ghosts may depend on.
+struct Taint {
+  Span span;
+  std::string complaint;
+};
+
+struct Local {
+  Operand operand;
+  bool is_variable = false;
+  bool is_lock = false;  ///< a place in the state, passed by reference
+  bool poisoned = false;
+  std::optional<Taint> taint;
+};
+
+/// Where a thread can be between steps.
+struct Point {
+  struct Access {
+    Place place;
+    bool writes = false;
+  };
+
+  Span span;
+  std::vector<std::string_view> labels;
+  std::optional<Access> access;  ///< of a plain variable, by the next step
+  std::optional<Place> mutex;    ///< that the next step takes
+  std::optional<Place> condvar;  ///< that must be notified first
+  ir::Block waiting;             ///< Notes on why it stays here
+  bool is_fair = false;          ///< strongly
+};
+
+/// A node or a thread.
+struct Actor {
+  const syntax::Decl* decl = nullptr;
+  const Type* index = nullptr;          ///< none if there is just one
+  const ir::Variable* state = nullptr;  ///< of a thread, only once all threads are lowered
+  std::size_t number = 0;               ///< among those of its kind
+
+  // A node.
+  std::vector<const syntax::Decl*> variables;  ///< for each field; `crashed` comes after them
+  std::optional<ir::Integer> crashes;
+  bool restarts = false;
+
+  // A thread.
+  std::vector<Point> points;
+  std::vector<std::string_view> labels;
+  /// For each point, the variables that the state holds there, in the order of its case's fields.
+  std::vector<std::optional<std::vector<const ir::Variable*>>> saved;
+  const ir::Variable* me = nullptr;
+
+  std::string_view name() const { return decl->name.text(); }
+  bool is_thread() const { return decl->kind == syntax::Decl::Kind::Thread; }
+};
+
+struct Context {
+  /// Where `break`, `continue` or `return` goes.
+  struct Exit {
+    ir::Label label = 0;
+    std::size_t cleanups = 0;  ///< that are outside it
+  };
+  struct Routine {
+    Exit exit;
+    std::optional<Place> result;
+  };
+
+  Code code;
+  std::vector<std::map<std::string_view, Local>> scopes{1};
+  Actor* node = nullptr;
+  Actor* thread = nullptr;
+  ExprPtr me;                ///< of the node or the thread, if there are several
+  bool is_function = false;  ///< it may turn out to be called by a thread
+  bool stepping = false;     ///< each shared access is a step of its own
+  bool sees_all = false;     ///< in a property or an assertion
+  bool dead = false;         ///< under a condition that is false for these parameters
+
+  Effects effects = 0;
+  std::optional<Taint> taint;
+  /// Statements so far that write, jump or end a step. They cannot stand inside an ir::Expr, and after one an operand
+  /// may have another value.
+  std::size_t changes = 0;
+
+  std::optional<Routine> routine;
+  std::vector<std::pair<Exit, Exit>> loops;     ///< for `break` and `continue`
+  std::vector<std::function<void()>> cleanups;  ///< of the `lock` blocks around
+  std::vector<std::string_view> labels;         ///< of the statements around
+  std::vector<const syntax::Decl*> inlining;
+};
+
+/// Gives a variable another value for as long as it lives.
+template <class T>
+class Temporarily {
+ public:
+  Temporarily(T& variable, std::type_identity_t<T> value)
+      : variable_(variable), outside_(std::exchange(variable, std::move(value))) {}
+  Temporarily(const Temporarily&) = delete;
+  Temporarily& operator=(const Temporarily&) = delete;
+  ~Temporarily() { variable_ = std::move(outside_); }
+
+ private:
+  T& variable_;
+  T outside_;
+};
+
+/// Keeps one more element on a stack for as long as it lives.
+template <class T>
+class Pushed {
+ public:
+  explicit Pushed(std::vector<T>& stack, std::type_identity_t<T> element = {}) : stack_(stack) {
+    stack.push_back(std::move(element));
+  }
+  Pushed(const Pushed&) = delete;
+  Pushed& operator=(const Pushed&) = delete;
+  ~Pushed() { stack_.pop_back(); }
+
+ private:
+  std::vector<T>& stack_;
+};
+
+}  // namespace weft::language

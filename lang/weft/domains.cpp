@@ -1,0 +1,227 @@
+#include "lang/weft/domains.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lang/weft/collections.h"
+#include "lang/weft/values.h"
+
+namespace weft::language {
+namespace {
+
+using ir::Builder;
+using ir::Operator;
+using Quantifier = ir::Quantifier::Kind;
+
+constexpr ir::Integer most_values = ir::Model::max_instances;
+
+/// More than `most_values` if there are too many to count.
+ir::Integer count_values(const Type& type) {
+  const auto capped = [](ir::Integer count) { return std::min(count, most_values + 1); };
+  if (type.is_scalar()) return capped(type.values.size());
+  if (is_bag(type) || is_queue(type)) return most_values + 1;
+  ir::Integer count = 1;
+  if (is_set(type) || is_array(type)) {
+    const ir::Integer each = is_set(type) ? 2 : count_values(element_of(type));
+    for (ir::Integer i = std::min<ir::Integer>(count_values(index_of(type)), 64); i > 0; --i)
+      count = capped(count * each);
+    return count;
+  }
+  const auto product = [&](std::optional<std::size_t> alternative) {
+    ir::Integer result = 1;
+    for (const auto& part : parts_of(type, alternative))
+      result = capped(result * count_values(*type.fields[part.field].type));
+    return result;
+  };
+  if (!type.is_tagged()) return product({});
+  count = 0;
+  for (std::size_t i = 0; i < type.alternatives.size(); ++i) count = capped(count + product(i));
+  return count;
+}
+
+/// The entries of a set or an array are the digits of a number.
+Branch every_table(Code& code, const Type& type) {
+  const Type& mapped = is_set(type) ? code.types().boolean() : element_of(type);
+  auto [loop, rank] = code.loop_over(code.number(0), code.number(count_values(type) - 1));
+  Branch branch{{{loop}}};
+  const ExprPtr whole = rank;
+  branch.clauses.front().setup = code.capture([&] {
+    const Place table = code.temporary(type);
+    const Place rest = code.copy(whole);
+    const ExprPtr base = code.number(count_values(mapped));
+    for_each(code, every(code, index_of(type)), [&](const Operand& key) {
+      const Place skip = code.copy(code.binary(Operator::Remainder, value_of(rest), base));
+      const ir::Label found = code.label();
+      code.emit(ir::Scope{found, code.capture([&] {
+                            for_each(code, every(code, mapped), [&](const Operand& value) {
+                              code.when(code.binary(Operator::Equal, value_of(skip), code.number(0)), code.capture([&] {
+                                with_entry(code, table, key, [&](const Place& target) { code.store(target, value); });
+                                code.emit(ir::Break{found});
+                              }));
+                              code.store(skip,
+                                         convert(code, code.binary(Operator::Subtract, value_of(skip), code.number(1)),
+                                                 *skip.type, ""));
+                            });
+                          })});
+      code.store(rest, code.binary(Operator::Divide, value_of(rest), base));
+    });
+    branch.element = table;
+  });
+  return branch;
+}
+
+}  // namespace
+
+bool is_enumerable(const Type& type) { return type.is_scalar() || count_values(type) <= most_values; }
+
+Domain every_of_case(Code& code, const Type& type, std::optional<std::size_t> alternative, const std::string& name) {
+  const std::vector<ir::Case::Part> parts = parts_of(type, alternative);
+  Domain domain;
+  const std::function<void(Branch, std::vector<Operand>)> extend = [&](Branch branch, std::vector<Operand> chosen) {
+    if (chosen.size() == parts.size()) {
+      branch.clauses.push_back(
+          {.setup = code.capture([&] { branch.element = construct(code, type, alternative, chosen); })});
+      domain.push_back(std::move(branch));
+      return;
+    }
+    const ir::Case::Part& part = parts[chosen.size()];
+    const std::string inner = name.empty() || is_optional(type) ? name : name + "." + part.name;
+    for (const Branch& next : every(code, *type.fields[part.field].type, inner)) {
+      Branch longer = branch;
+      longer.clauses.insert(longer.clauses.end(), next.clauses.begin(), next.clauses.end());
+      std::vector<Operand> more = chosen;
+      more.push_back(next.element);
+      extend(std::move(longer), std::move(more));
+    }
+  };
+  extend({}, {});
+  return domain;
+}
+
+Domain every(Code& code, const Type& type, const std::string& name) {
+  if (type.is_scalar()) {
+    auto [loop, value] = code.loop_over(type, name);
+    return {{{{loop}}, value}};
+  }
+  if (is_set(type) || is_array(type)) return {every_table(code, type)};
+  if (!type.is_tagged()) return every_of_case(code, type, {}, name);
+  Domain domain;
+  for (std::size_t i = 0; i < type.alternatives.size(); ++i)
+    std::ranges::move(every_of_case(code, type, i, name), std::back_inserter(domain));
+  return domain;
+}
+
+Domain elements(Code& code, const Place& collection, Order order, const std::string& name) {
+  const Type& type = *collection.type;
+  if (is_queue(type)) {
+    auto [loop, position] = code.loop_over(*type.fields[1].type->index);
+    const ExprPtr in_use = code.binary(Operator::Less, position, size(code, collection));
+    return {{{{loop, {}, in_use}}, code.element(code.field(collection, 1), position)}};
+  }
+  if (is_array(type)) {
+    Domain domain = every(code, index_of(type));
+    for (Branch& branch : domain) {
+      branch.clauses.push_back(
+          {.setup = code.capture([&] { branch.element = entry(code, collection, branch.element); })});
+    }
+    return domain;
+  }
+  if (is_bag(type) && order == Order::Any) {
+    const ir::Variable& slot = code.variable(name, *type.index, ir::Variable::Storage::Value);
+    const Place element =
+        code.field(ir::element_of(collection, Builder::name(slot, type.index->values, code.here), code.here), 0);
+    return {{{{ir::Loop{&slot, ir::Slots{collection}, code.here}}}, element}};
+  }
+  Domain domain = every(code, element_of(type), name);
+  for (Branch& branch : domain) {
+    Clause member;
+    if (is_bag(type) && order == Order::Ascending) {
+      auto [loop, copy] = code.loop_over(*type.index);
+      member = {loop, {}, code.binary(Operator::Less, copy, copies(code, collection, branch.element))};
+    } else {
+      member.setup = code.capture([&] { member.filter = contains(code, collection, branch.element); });
+    }
+    branch.clauses.push_back(std::move(member));
+  }
+  return domain;
+}
+
+ir::Block nested(Code& code, const std::vector<Clause>& clauses, ir::Block innermost) {
+  for (std::size_t i = clauses.size(); i-- > 0;) {
+    const Clause& clause = clauses[i];
+    ir::Block trip = code.capture([&] {
+      code.append(clause.setup);
+      code.when(clause.filter ? clause.filter : code.truth(true), std::move(innermost));
+    });
+    innermost = clause.loop ? code.only(ir::For{*clause.loop, std::move(trip)}) : std::move(trip);
+  }
+  return innermost;
+}
+
+ExprPtr neutral(Code& code, Quantifier kind) {
+  return kind == Quantifier::Sum ? code.number(0) : code.truth(kind == Quantifier::All);
+}
+
+ExprPtr combined(Code& code, Quantifier kind, const ExprPtr& a, const ExprPtr& b) {
+  if (kind == Quantifier::Sum) return known(a) == 0 ? b : code.binary(Operator::Add, a, b);
+  return kind == Quantifier::All ? code.both(a, b) : code.either(a, b);
+}
+
+ExprPtr quantified(Code& code, Quantifier kind, const std::vector<Clause>& clauses, ExprPtr innermost) {
+  for (std::size_t i = clauses.size(); i-- > 0;) {
+    const Clause& clause = clauses[i];
+    if (clause.filter && kind == Quantifier::Any) {
+      innermost = code.both(clause.filter, innermost);
+    } else if (clause.filter) {
+      // As a choice, so that an explanation goes straight to the body.
+      const Type& type = kind == Quantifier::Sum ? code.types().integer() : code.types().boolean();
+      innermost = Builder::conditional(type, clause.filter, innermost, neutral(code, kind), code.here);
+    }
+    innermost = Builder::after(clause.setup, innermost);
+    if (clause.loop) innermost = code.build().quantifier(kind, *clause.loop, innermost, code.here);
+  }
+  return innermost;
+}
+
+void for_each(Code& code, const Domain& domain, const std::function<void(const Operand&)>& body) {
+  for (const Branch& branch : domain)
+    code.append(nested(code, branch.clauses, code.capture([&] { body(branch.element); })));
+}
+
+ExprPtr quantify(Code& code, Quantifier kind, const Domain& domain,
+                 const std::function<ExprPtr(const Operand&)>& body) {
+  ExprPtr result = neutral(code, kind);
+  for (const Branch& branch : domain) {
+    ExprPtr value;
+    ir::Block setup = code.capture([&] { value = body(branch.element); });
+    result =
+        combined(code, kind, result, quantified(code, kind, branch.clauses, Builder::after(std::move(setup), value)));
+  }
+  return result;
+}
+
+Operand choose(Code& code, const Domain& domain, const Type& type) {
+  const auto pick = [&](const ir::Loop& loop) {
+    const auto& [first, last, step] = std::get<ir::Counting>(loop.domain);
+    code.emit(ir::Choose{loop.variable, first, last});
+  };
+  const auto take = [&](const Branch& branch) {
+    for (const Clause& clause : branch.clauses) {
+      if (clause.loop) pick(*clause.loop);
+      code.append(clause.setup);
+      if (clause.filter) code.unless(clause.filter, code.only(ir::Abandon{}));
+    }
+    return branch.element;
+  };
+  if (domain.size() == 1) return take(domain.front());
+  const Place result = code.temporary(type);
+  const std::pair which = code.loop_over(code.number(0), code.number(std::ssize(domain) - 1));
+  pick(which.first);
+  for (std::size_t i = 0; i < domain.size(); ++i) {
+    code.when(code.binary(Operator::Equal, which.second, code.number(i)),
+              code.capture([&] { code.store(result, take(domain[i])); }));
+  }
+  return result;
+}
+
+}  // namespace weft::language

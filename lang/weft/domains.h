@@ -1,0 +1,62 @@
+#pragma once
+
+// The values of a type or a collection, as nested loops. The same description serves a `for`, a quantifier, a `choose`
+// and the parameters of a rule.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lang/weft/code.h"
+
+namespace weft::language {
+
+/// For each trip of the loop, if there is one: run the setup, and go on if the filter holds.
+struct Clause {
+  std::optional<ir::Loop> loop;
+  ir::Block setup;
+  ExprPtr filter;
+};
+
+/// An enum with fields has a branch for each case.
+struct Branch {
+  std::vector<Clause> clauses;
+  Operand element;
+};
+using Domain = std::vector<Branch>;
+
+enum class Order : std::uint8_t {
+  Any,
+  Ascending,  ///< but a queue from its front
+  Distinct,   ///< ascending, and each value of a bag once
+};
+
+/// Types with a set or an array in them have their values counted off in a way that tells identities apart.
+bool is_enumerable(const Type& type);
+/// `name` is for the loop variables, so that witnesses can be shown.
+Domain every(Code& code, const Type& type, const std::string& name = {});
+Domain every_of_case(Code& code, const Type& type, std::optional<std::size_t> alternative,
+                     const std::string& name = {});
+Domain elements(Code& code, const Place& collection, Order order, const std::string& name = {});
+
+ir::Block nested(Code& code, const std::vector<Clause>& clauses, ir::Block innermost);
+ExprPtr quantified(Code& code, ir::Quantifier::Kind kind, const std::vector<Clause>& clauses, ExprPtr innermost);
+/// As the quantifier would join two of its trips.
+ExprPtr combined(Code& code, ir::Quantifier::Kind kind, const ExprPtr& a, const ExprPtr& b);
+ExprPtr neutral(Code& code, ir::Quantifier::Kind kind);
+
+void for_each(Code& code, const Domain& domain, const std::function<void(const Operand&)>& body);
+ExprPtr quantify(Code& code, ir::Quantifier::Kind kind, const Domain& domain,
+                 const std::function<ExprPtr(const Operand&)>& body);
+inline ExprPtr all_of(Code& code, const Domain& domain, const std::function<ExprPtr(const Operand&)>& body) {
+  return quantify(code, ir::Quantifier::Kind::All, domain, body);
+}
+inline ExprPtr any_of(Code& code, const Domain& domain, const std::function<ExprPtr(const Operand&)>& body) {
+  return quantify(code, ir::Quantifier::Kind::Any, domain, body);
+}
+/// Gives the step an outcome for each element. The domain must not be in Any order.
+Operand choose(Code& code, const Domain& domain, const Type& type);
+
+}  // namespace weft::language

@@ -1,0 +1,340 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lowering.h"
+
+namespace weft::language {
+namespace {
+
+using Form = syntax::Expr::Kind;
+using ir::Builder;
+using ir::Operator;
+
+bool is_comparison(std::string_view op) {
+  return op == "==" || op == "!=" || op.starts_with('<') || op.starts_with('>');
+}
+
+std::string mismatch_hint(const Type& given, const Type& wanted) {
+  if (is_optional(given) && converts(element_of(given), wanted)) return "; take its value with '!' or 'is some(x)'";
+  if (is_integer(given) && wanted.kind == Type::Kind::Boolean) return "; compare it, as in 'x != 0'";
+  if (is_integer(given) && wanted.kind == Type::Kind::Scalarset)
+    return "; the members of a symmetric type have no numbers";
+  if (given.kind == Type::Kind::Scalarset && is_integer(wanted))
+    return "; a symmetric type has only '==', indexing and 'in'";
+  return "";
+}
+
+}  // namespace
+
+Operand Lowering::expression(const Expr& expr, const Type* hint) {
+  const Temporarily at(code().here, expr.span);
+  const auto spanning = [&](const ExprPtr& result) { return Builder::spanning(result, expr.span); };
+  switch (expr.kind) {
+    case Form::Number:
+      if (!types_.int64().values.contains(expr.number))
+        throw InputError(expr.span, "this number does not fit in a signed 64-bit integer");
+      return code().number(expr.number);
+    case Form::Boolean: return code().truth(expr.number != 0);
+    case Form::None:
+      return code().temporary(hint != nullptr && is_optional(*hint) ? *hint : types_.optional(types_.nothing()));
+    case Form::Word:
+    case Form::Field:
+    case Form::Index:
+    case Form::Unwrap: return read(designate(expr, hint));
+    case Form::Call: return expr.operands.empty() ? call(expr, hint) : method(expr);
+    case Form::Not: return spanning(code().negation(truth(expr[0])));
+    case Form::Negate: return arithmetic("-", code().number(0), number(expr[0]));
+    case Form::Binary: return binary(expr, hint);
+    case Form::Is: {
+      const Pushed scope(cx_->scopes);
+      return is_expression(expr);
+    }
+    case Form::At: {
+      const auto who = instance(expr[0]);
+      if (!who || !who->first->is_thread()) throw InputError(expr[0].span, "only a thread can be 'at' a label");
+      return query(*who->first, who->second, expr.name);
+    }
+    case Form::Tuple: return tuple(expr, hint);
+    case Form::Array:
+    case Form::Set: return literal(expr, hint);
+    case Form::If: return if_expression(expr, hint, true);
+    case Form::Match: return match_expression(expr, hint, true);
+    case Form::Block: return block(expr, hint, true);
+    case Form::Range: throw InputError(expr.span, "a range is no value; it follows 'in', or is a type");
+    case Form::Generator:
+      throw InputError(expr.span, "a generator stands alone in all, any, count, sum, min, max, '{ }' or '[ ]'");
+    default: statement(expr); return ExprPtr{};
+  }
+}
+
+Operand Lowering::value(const Expr& expr, const Type* hint) {
+  Operand result = expression(expr, hint);
+  if (!is_unit(result)) return result;
+  throw InputError(expr.span, expr.kind == Form::Call
+                                  ? fmt::format("'{}' has no result; a function declares one with '-> T'", expr.word())
+                                  : "this yields no value");
+}
+
+Operand Lowering::value_as(const Expr& expr, const Type& type, const std::string& subject) {
+  return converted(value(expr, &type), type, subject, expr.span);
+}
+
+Operand Lowering::converted(const Operand& value, const Type& type, const std::string& subject, Span span) {
+  const Type& given = type_of(value);
+  if (!converts(given, type)) {
+    throw InputError(
+        span, fmt::format("expected {}{}, but this is {}{}", spell(type), subject.empty() ? "" : " for " + subject,
+                          spell(given), mismatch_hint(given, type)));
+  }
+  const Temporarily at(code().here, span);
+  return convert(code(), value, type, subject);
+}
+
+Operand Lowering::assignable(const Expr& expr, const Type& type, const std::string& subject) {
+  // The hint is for the innermost array that the expression could be an element of.
+  const Type* hint = &type;
+  while (is_array(*hint) && expr.kind != Form::Array && (needs_hint(expr) || expr.kind == Form::Call))
+    hint = &element_of(*hint);
+  const Operand given = value(expr, hint);
+  const std::function<Operand(const Type&)> filled = [&](const Type& whole) -> Operand {
+    if (!is_array(whole) || converts(type_of(given), whole) ||
+        (is_array(type_of(given)) && !is_array(element_of(whole)))) {
+      return converted(given, whole, subject, expr.span);
+    }
+    const Operand element = code().keep(filled(element_of(whole)));
+    const Place result = code().temporary(whole);
+    for_each(code(), every(code(), index_of(whole)), [&](const Operand& key) {
+      with_entry(code(), result, key, [&](const Place& entry) { code().store(entry, element); });
+    });
+    return result;
+  };
+  return filled(type);
+}
+
+ExprPtr Lowering::number(const Expr& expr) {
+  const Operand result = value(expr);
+  return value_of(is_integer(type_of(result)) ? result : converted(result, types_.int64(), "", expr.span));
+}
+
+ExprPtr Lowering::truth(const Expr& expr) { return value_of(value_as(expr, types_.boolean(), "")); }
+
+std::vector<Operand> Lowering::in_order(std::size_t count, const std::function<Operand(std::size_t)>& lower) {
+  std::vector<Operand> operands(count);
+  std::vector<std::pair<ir::Block, std::size_t>> pieces;
+  for (std::size_t i = 0; i < count; ++i) {
+    ir::Block piece = code().capture([&] { operands[i] = lower(i); });
+    pieces.emplace_back(std::move(piece), cx_->changes);
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    code().append(std::move(pieces[i].first));
+    if (pieces[i].second != cx_->changes) operands[i] = code().keep(operands[i]);
+  }
+  return operands;
+}
+
+/// Can its type be told only from where it stands?
+bool Lowering::needs_hint(const Expr& expr) const {
+  const bool is_case = (expr.kind == Form::Word || (expr.kind == Form::Call && expr.operands.empty())) &&
+                       local(expr.word()) == nullptr && cases_.contains(expr.word());
+  return is_case || expr.kind == Form::None || expr.kind == Form::Set || expr.kind == Form::Array;
+}
+
+std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, const Type* hint) {
+  const std::size_t first = needs_hint(expr[0]) && !needs_hint(expr[1]) ? 1 : 0;
+  const std::vector<Operand> sides = in_order(2, [&](std::size_t i) {
+    Operand side = value(expr[i ^ first], hint);
+    hint = &type_of(side);
+    return side;
+  });
+  return {sides[first], sides[1 - first]};
+}
+
+const Type& Lowering::common_type(const Operand& a, const Operand& b, Span span) {
+  const Type& left = code().storable(a);
+  const Type& right = code().storable(b);
+  if (const Type* joined = types_.join(left, right)) return *joined;
+  if (converts(left, right)) return right;
+  if (converts(right, left)) return left;
+  const std::string hint = mismatch_hint(type_of(a), type_of(b));
+  throw InputError(span, fmt::format("{} and {} do not go together{}", spell(type_of(a)), spell(type_of(b)), hint));
+}
+
+Operand Lowering::binary(const Expr& expr, const Type* hint) {
+  if (expr.op == "and") {
+    const Pushed scope(cx_->scopes);
+    return Builder::spanning(truth_of(condition(expr)), expr.span);
+  }
+  if (expr.op == "or" || expr.op == "implies") return Builder::spanning(disjunction(expr), expr.span);
+  if (expr.op == "in") return Builder::spanning(membership(expr), expr.span);
+  if (is_comparison(expr.op)) return Builder::spanning(comparison(expr), expr.span);
+  const auto [left, right] = both_sides(expr, hint);
+  if (is_set(type_of(left)) && (expr.op == "|" || expr.op == "&" || expr.op == "-"))
+    return set_operation(expr.op, left, right);
+  if (expr.op == "|" || expr.op == "&") {
+    throw InputError(expr.name_span(), fmt::format("'{}' is for sets; conditions are joined with '{}'", expr.op,
+                                                   expr.op == "|" ? "or" : "and"));
+  }
+  const auto integer = [&](const Operand& side, const Expr& written) {
+    return value_of(is_integer(type_of(side)) ? side : converted(side, types_.int64(), "", written.span));
+  };
+  ExprPtr first = integer(left, expr[0]);
+  return arithmetic(expr.op, std::move(first), integer(right, expr[1]));
+}
+
+ExprPtr Lowering::arithmetic(std::string_view op, ExprPtr left, ExprPtr right) {
+  ExprPtr result;
+  if (op == "+" || op == "-" || op == "*") {
+    const Operator sum = op == "+" ? Operator::Add : Operator::Subtract;
+    result = code().binary(op == "*" ? Operator::Multiply : sum, left, right);
+  } else if (left->range.lo >= 0 && right->range.lo >= 0) {
+    result = code().binary(op == "/" ? Operator::Divide : Operator::Remainder, left, right);
+  } else {
+    // Rounds down, so that (i - 1) % N goes round a ring.
+    left = value_of(code().keep(left));
+    right = value_of(code().keep(right));
+    result = code().binary(Operator::Remainder,
+                           code().binary(Operator::Add, code().binary(Operator::Remainder, left, right), right), right);
+    if (op == "/") result = code().binary(Operator::Divide, code().binary(Operator::Subtract, left, result), right);
+  }
+  return result->range.fits_int64() ? result
+                                    : Builder::convert(result, types_.int64(), ir::Flaw::Overflow, "arithmetic");
+}
+
+Operand Lowering::set_operation(std::string_view op, const Operand& left, const Operand& right) {
+  const Type& type = common_type(left, right, code().here);
+  if (!is_set(type)) throw InputError(code().here, fmt::format("'{}' takes two sets", op));
+  const Place a = place_of(convert(code(), left, type, ""));
+  const Place b = place_of(convert(code(), right, type, ""));
+  const Place result = code().temporary(type);
+  for_each(code(), every(code(), element_of(type)), [&](const Operand& key) {
+    const ExprPtr in_a = contains(code(), a, key);
+    const ExprPtr in_b = contains(code(), b, key);
+    const ExprPtr other = op == "-" ? code().negation(in_b) : in_b;
+    // Without a branch, so that a set takes a few operations on its word.
+    const ExprPtr member = Builder::reinterpret(
+        code().binary(op == "|" ? Operator::BitOr : Operator::BitAnd, in_a, other), types_.boolean());
+    with_entry(code(), result, key, [&](const Place& flag) {
+      code().store(flag, code().binary(Operator::NotEqual, member, code().number(0)));
+    });
+  });
+  return result;
+}
+
+ExprPtr Lowering::comparison(const Expr& expr) {
+  auto [left, right] = both_sides(expr);
+  const Type& type = common_type(left, right, expr.span);
+  if (!is_integer(type)) {
+    left = convert(code(), left, type, "");
+    right = convert(code(), right, type, "");
+  }
+  const std::string_view op = expr.op;
+  if (op == "==") return equal(code(), left, right);
+  if (op == "!=")
+    return type.is_scalar() ? code().binary(Operator::NotEqual, value_of(left), value_of(right))
+                            : code().negation(equal(code(), left, right));
+  const bool strict = op.size() == 1;
+  if (!is_ordered(type) && !is_set(type)) {
+    throw InputError(
+        expr.name_span(),
+        fmt::format("{} has no order{}", spell(type),
+                    mentions_symmetric(type) ? ", since the members of a symmetric type are interchangeable" : ""));
+  }
+  if (type.is_scalar()) {
+    const Operator below = strict ? Operator::Less : Operator::LessOrEqual;
+    const Operator above = strict ? Operator::Greater : Operator::GreaterOrEqual;
+    return code().binary(op.starts_with('<') ? below : above, value_of(left), value_of(right));
+  }
+  if (op.starts_with('>')) std::swap(left, right);
+  if (!is_set(type)) return strict ? less(code(), left, right) : code().negation(less(code(), right, left));
+  const Place larger = place_of(right);
+  const ExprPtr subset = all_of(code(), elements(code(), place_of(left), Order::Any),
+                                [&](const Operand& each) { return contains(code(), larger, each); });
+  return strict ? code().both(subset, code().negation(equal(code(), left, right))) : subset;
+}
+
+ExprPtr Lowering::membership(const Expr& expr) {
+  if (expr[1].kind == Form::Range) {
+    const std::vector<Operand> numbers =
+        in_order(3, [&](std::size_t i) { return number(i == 0 ? expr[0] : expr[1][i - 1]); });
+    const ExprPtr x = value_of(code().keep(numbers[0]));
+    return code().both(
+        code().binary(Operator::GreaterOrEqual, x, value_of(numbers[1])),
+        code().binary(expr[1].op == "..<" ? Operator::Less : Operator::LessOrEqual, x, value_of(numbers[2])));
+  }
+  const std::size_t first = needs_hint(expr[0]) && !needs_hint(expr[1]) ? 1 : 0;
+  const Type* hint = nullptr;
+  const std::vector<Operand> sides = in_order(2, [&](std::size_t i) {
+    Operand side = value(expr[i ^ first], hint);
+    const Type& type = code().storable(side);
+    if (first == 1 && is_collection(type)) hint = &element_of(type);
+    if (first == 0 && needs_hint(expr[1]) && is_key(type) && !is_integer(type)) hint = &types_.set(type);
+    return side;
+  });
+  const Operand& candidate = sides[first];
+  const Type& type = type_of(sides[1 - first]);
+  if (!is_collection(type) && !is_array(type))
+    throw InputError(expr[1].span,
+                     fmt::format("'in' looks in a collection, an array or a range, but this is {}", spell(type)));
+  const Place& collection = place_of(sides[1 - first]);
+  const Type& element = element_of(type);
+  const bool never_sent = element.name.starts_with("message") && type_of(candidate).form == Type::Form::Struct &&
+                          !converts(type_of(candidate), element);
+  if (is_nothing(element) || never_sent) return code().truth(false);
+  if (!converts(type_of(candidate), element))
+    converted(candidate, element, "an element of " + expr[1].span.quote(), expr[0].span);
+  const Operand kept = type_of(candidate).is_scalar() ? code().keep(candidate) : candidate;
+  ExprPtr found;
+  ir::Block setup = code().capture([&] { found = contains(code(), collection, convert(code(), kept, element, "")); });
+  return code().both(fits(code(), kept, element), Builder::after(std::move(setup), found));
+}
+
+Operand Lowering::tuple(const Expr& expr, const Type* hint) {
+  if (hint != nullptr && is_optional(*hint)) hint = &element_of(*hint);
+  const bool hinted = hint != nullptr && hint->form == Type::Form::Tuple && hint->fields.size() == expr.operands.size();
+  const std::vector<Operand> parts = in_order(
+      expr.operands.size(), [&](std::size_t i) { return value(expr[i], hinted ? hint->fields[i].type : nullptr); });
+  std::vector<const Type*> types(parts.size());
+  std::ranges::transform(parts, types.begin(), [&](const Operand& part) { return &code().storable(part); });
+  return construct(code(), types_.tuple(types), {}, parts);
+}
+
+/// `{a, b}` is a set or a bag, and `[a, b]` an array or a queue.
+Operand Lowering::literal(const Expr& expr, const Type* hint) {
+  if (hint != nullptr && is_optional(*hint)) hint = &element_of(*hint);
+  const bool braces = expr.kind == Form::Set;
+  if (hint != nullptr && (braces ? !is_set(*hint) && !is_bag(*hint) : !is_array(*hint) && !is_queue(*hint)))
+    hint = nullptr;
+  if (expr.operands.size() == 1 && expr[0].kind == Form::Generator) return comprehension(expr, hint);
+
+  const Type* const element_hint = hint == nullptr ? nullptr : &element_of(*hint);
+  const std::vector<Operand> parts =
+      in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], element_hint); });
+  const Type* element = element_hint == nullptr ? &types_.nothing() : element_hint;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    // A set stays as wide as its elements need, since it may only be compared.
+    const bool widens = hint == nullptr || (is_set(*hint) && code().storable(parts[i]).bits <= 12);
+    if (const Type* wider = widens ? types_.join(*element, code().storable(parts[i])) : nullptr) element = wider;
+  }
+  const bool as_array = !braces && !parts.empty() && (hint == nullptr || is_array(*hint));
+  const Type* type = hint;
+  if (as_array) type = &types_.array(types_.range({0, std::ssize(parts) - 1}), *element);
+  if (!as_array && (hint == nullptr || is_set(*hint) || is_array(*hint))) {
+    if (!is_key(*element))
+      throw InputError(expr.span, fmt::format("{} cannot be in a set, since it has an array or a collection in it",
+                                              spell(*element)));
+    type = &types_.set(*element);
+  }
+  const Place result = code().temporary(*type);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const Operand part = converted(parts[i], *element, "an element", expr[i].span);
+    if (as_array) {
+      code().store(code().element(result, code().number(i)), part);
+    } else {
+      add(code(), result, part, {expr.span.quote()});
+    }
+  }
+  return result;
+}
+
+}  // namespace weft::language

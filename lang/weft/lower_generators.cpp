@@ -1,0 +1,254 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lowering.h"
+
+namespace weft::language {
+namespace {
+
+using Form = syntax::Expr::Kind;
+using Quantifier = ir::Quantifier::Kind;
+using ir::Operator;
+
+}  // namespace
+
+Domain Lowering::domain(const syntax::Source& source, Order order, bool over_copy) {
+  const Expr& expr = *source.domain;
+  const Temporarily at(code().here, source.pattern.span);
+  const std::string name = source.pattern.kind == syntax::Pattern::Kind::Wildcard ? "" : source.pattern.span.quote();
+  if (expr.kind == Form::Range) {
+    const std::vector<Operand> bounds = in_order(2, [&](std::size_t i) { return number(expr[i]); });
+    const ExprPtr first = value_of(code().keep(bounds[0]));
+    const ExprPtr last =
+        value_of(code().keep(arithmetic("-", value_of(bounds[1]), code().number(expr.op == "..<" ? 1 : 0))));
+    auto [loop, each] = code().loop_over(first, last, name);
+    return {{{{loop}}, each}};
+  }
+  const auto require_enumerable = [&](const Type& type) {
+    if (!is_enumerable(type))
+      throw InputError(expr.span,
+                       fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
+  };
+  if (const Type* const type = type_named_by(expr)) {
+    require_enumerable(*type);
+    return every(code(), *type, name);
+  }
+  const Operand given = value(expr);
+  const Type& type = type_of(given);
+  if (!is_collection(type) && !is_array(type)) {
+    throw InputError(expr.span,
+                     fmt::format("expected a type, a range, a collection or an array, but this is {}{}", spell(type),
+                                 is_integer(type) ? fmt::format("; did you mean '0..<{}'?", expr.span.quote()) : ""));
+  }
+  // Between a thread's steps, the slots of a bag are sorted anew.
+  if (cx_->stepping && order == Order::Any) order = Order::Ascending;
+  if (is_bag(type) && order != Order::Any) require_enumerable(element_of(type));
+  return elements(code(), place_of(over_copy ? code().keep(given, expr.span.quote()) : given), order, name);
+}
+
+std::vector<Lowering::Nest> Lowering::nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
+                                           const std::function<void(Nest&)>& leaf) {
+  const syntax::Source& source = sources.front();
+  Nest outer;
+  Domain branches;
+  outer.clauses.push_back({.setup = code().capture([&] { branches = domain(source, order, over_copy); })});
+  for (Branch& branch : branches) {
+    const Pushed scope(cx_->scopes);
+    Nest& inner = outer.inner.emplace_back(Nest{.clauses = std::move(branch.clauses), .element = branch.element});
+    inner.clauses.push_back({.setup = code().capture([&] { bind_always(source.pattern, branch.element); })});
+    for (Conjunct& each : source.filter ? condition(*source.filter) : Condition{})
+      inner.clauses.push_back({{}, std::move(each.setup), each.test});
+    inner.is_leaf = sources.size() == 1;
+    if (inner.is_leaf) {
+      ir::Block setup = code().capture([&] { leaf(inner); });
+      inner.clauses.push_back({.setup = std::move(setup)});
+    } else {
+      inner.inner = nest(sources.subspan(1), order, over_copy, leaf);
+    }
+  }
+  return {std::move(outer)};
+}
+
+/// Of a generator, or else the elements of a collection.
+std::vector<Lowering::Nest> Lowering::generated(const Expr& expr, Order order, const Type* hint) {
+  if (expr.kind != Form::Generator) {
+    const std::vector<syntax::Source> source{{{.span = expr.span}, std::make_shared<const Expr>(expr)}};
+    return nest(source, order, false, [](Nest& leaf) { leaf.values = {leaf.element}; });
+  }
+  return nest(expr.sources, order, false, [&](Nest& leaf) {
+    leaf.values =
+        in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : nullptr); });
+  });
+}
+
+void Lowering::for_each_leaf(const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body) {
+  for (const Nest& each : nests) {
+    code().append(nested(code(), each.clauses,
+                         code().capture([&] { each.is_leaf ? body(each) : for_each_leaf(each.inner, body); })));
+  }
+}
+
+ExprPtr Lowering::fold(const std::vector<Nest>& nests, Quantifier kind) {
+  ExprPtr result = neutral(code(), kind);
+  for (const Nest& each : nests) {
+    result = combined(
+        code(), kind, result,
+        quantified(code(), kind, each.clauses, each.is_leaf ? value_of(each.values[0]) : fold(each.inner, kind)));
+  }
+  return result;
+}
+
+/// The common type of the values at position `which`, and of `start`.
+const Type& Lowering::leaf_type(const std::vector<Nest>& nests, std::size_t which, const Type* start) {
+  const Type* type = start == nullptr ? &types_.nothing() : start;
+  for (const Nest& each : nests) {
+    const Operand* const own = each.is_leaf ? &each.values[std::min(which, each.values.size() - 1)] : nullptr;
+    type =
+        own != nullptr ? &common_type(Place{.type = type}, *own, span_of(*own)) : &leaf_type(each.inner, which, type);
+  }
+  return *type;
+}
+
+ExprPtr Lowering::quantifier(const Expr& call) {
+  check_arguments(call, 1);
+  const Expr& argument = *call.arguments.front().value;
+  const std::string_view word = call.word();
+  if (argument.kind == Form::Generator && argument.operands.size() > 1)
+    throw InputError(argument[1].span, "'by' is for min and max");
+  const std::size_t changes = cx_->changes;
+  const std::vector<Nest> nests = generated(argument, Order::Any, nullptr);
+  const Type& yielded = leaf_type(nests, 0, nullptr);
+  if (!is_nothing(yielded) && (word == "sum" ? !is_integer(yielded) : yielded.kind != Type::Kind::Boolean)) {
+    throw InputError(
+        argument.kind == Form::Generator ? argument[0].span : argument.span,
+        fmt::format("{} takes {}, but this is {}{}", word, word == "sum" ? "numbers" : "conditions", spell(yielded),
+                    word == "count" ? "; write the condition first, as in 'count(p(x) for x in D)'" : ""));
+  }
+  Quantifier kind = word == "all" ? Quantifier::All : Quantifier::Any;
+  if (word == "sum" || word == "count") kind = Quantifier::Sum;
+  const ExprPtr folded = fold(nests, kind);
+  if (cx_->changes == changes && folded->range.fits_int64()) {
+    return ir::Builder::spanning(kind == Quantifier::Sum ? ir::Builder::reinterpret(folded, types_.integer()) : folded,
+                                 call.span);
+  }
+
+  const Place result = code().temporary(kind == Quantifier::Sum ? types_.range(folded->range) : types_.boolean());
+  code().store(result, neutral(code(), kind));
+  const ir::Label done = code().label();
+  code().emit(ir::Scope{done, code().capture([&] {
+                          for_each_leaf(nests, [&](const Nest& leaf) {
+                            const ExprPtr each = value_of(leaf.values[0]);
+                            if (kind == Quantifier::Sum) {
+                              code().store(result, convert(code(), code().binary(Operator::Add, value_of(result), each),
+                                                           *result.type, "the sum", ir::Flaw::Overflow));
+                              return;
+                            }
+                            const bool all = kind == Quantifier::All;
+                            code().when(
+                                all ? code().negation(each) : each,
+                                {{ir::Assign{result, code().truth(!all)}, call.span}, {ir::Break{done}, call.span}});
+                          });
+                        })});
+  return value_of(result);
+}
+
+/// Of equals, the first is taken.
+Operand Lowering::extreme(const Expr& call) {
+  if (call.arguments.empty()) check_arguments(call, 1);
+  std::vector<Nest> nests;
+  if (call.arguments.size() == 1) {
+    const Expr& argument = *call.arguments.front().value;
+    nests = generated(argument,
+                      argument.kind == Form::Generator && argument.operands.size() > 1 ? Order::Ascending : Order::Any,
+                      nullptr);
+  } else {
+    for (const Operand& each :
+         in_order(call.arguments.size(), [&](std::size_t i) { return value(*call.arguments[i].value); })) {
+      nests.push_back({.is_leaf = true, .values = {each}});
+    }
+  }
+  const Type& type = leaf_type(nests, 0, nullptr);
+  const Type& key_type = leaf_type(nests, 1, nullptr);
+  if (!is_ordered(key_type))
+    throw InputError(
+        call.span, fmt::format("{} has no order; choose by a key, as in 'max(x for x in D by key)'", spell(key_type)));
+  const auto better = [&](const Operand& a, const Operand& b) {
+    return call.word() == "max" ? less(code(), b, a) : less(code(), a, b);
+  };
+  if (call.arguments.size() == 2 && is_integer(type)) {
+    const ExprPtr a = value_of(code().keep(nests[0].values[0]));
+    const ExprPtr b = value_of(code().keep(nests[1].values[0]));
+    return ir::Builder::conditional(types_.integer(), better(b, a), b, a, call.span);
+  }
+  const Place found = code().temporary(types_.boolean());
+  const Place best = code().temporary(type);
+  const Place best_key = code().temporary(key_type);
+  for_each_leaf(nests, [&](const Nest& leaf) {
+    const Operand key = code().keep(convert(code(), leaf.values.back(), key_type, ""));
+    code().when(code().either(code().negation(value_of(found)), better(key, best_key)), code().capture([&] {
+      code().store(found, code().truth(true));
+      code().store(best_key, key);
+      code().store(best, convert(code(), leaf.values.front(), type, ""));
+    }));
+  });
+  code().unless(value_of(found),
+                code().failure(ir::Flaw::Error, {fmt::format("{} has nothing to choose from", call.span.quote())}));
+  return best;
+}
+
+Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
+  const Expr& generator = expr[0];
+  if (generator.operands.size() > 1) throw InputError(generator[1].span, "'by' is for min and max");
+  const bool as_array = expr.kind == Form::Array && (hint == nullptr || is_array(*hint));
+  const syntax::Source& source = generator.sources.front();
+  const Type* index = as_array ? type_named_by(*source.domain) : nullptr;
+  if (as_array && source.domain->kind == Form::Range) index = &types_.range(constant_range(*source.domain));
+  if (as_array &&
+      (index == nullptr || !is_key(*index) || index->values.empty() || generator.sources.size() > 1 || source.filter)) {
+    throw InputError(generator.span, "an array is built from one 'for' over its index type, without a filter");
+  }
+  const std::vector<Nest> nests = generated(generator, expr.kind == Form::Set ? Order::Any : Order::Ascending,
+                                            hint == nullptr ? nullptr : &element_of(*hint));
+  const Type& yielded = leaf_type(nests, 0, nullptr);
+  // Without a narrower hint, a set has room for all that can be yielded.
+  const bool trusts_hint = hint != nullptr && (!is_set(*hint) || !is_integer(yielded) || yielded.bits > 12);
+  const Type* const joined =
+      trusts_hint ? &element_of(*hint) : types_.join(hint == nullptr ? yielded : element_of(*hint), yielded);
+  const Type& element = joined == nullptr ? yielded : *joined;
+  const bool as_set = expr.kind == Form::Set && (hint == nullptr || is_set(*hint));
+  if (as_set && !is_key(element))
+    throw InputError(expr.span,
+                     fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
+  const Type* type = as_set ? &types_.set(element) : hint;
+  if (as_array) type = &types_.array(*index, element);
+  const Place result = code().temporary(*type);
+  for_each_leaf(nests, [&](const Nest& leaf) {
+    const Operand each = converted(leaf.values[0], element, "an element", generator[0].span);
+    if (as_array) {
+      with_entry(code(), result, leaf.element, [&](const Place& entry) { code().store(entry, each); });
+    } else {
+      add(code(), result, each, {expr.span.quote()});
+    }
+  });
+  return result;
+}
+
+void Lowering::choose_statement(const Expr& statement) {
+  const syntax::Source& source = statement.sources.front();
+  Operand chosen;
+  const bool failed = !attempt(statement.span, [&] {
+    const Domain branches = domain(source, Order::Distinct, true);
+    chosen = choose(code(), branches, branches.empty() ? types_.nothing() : type_of(branches.front().element));
+  });
+  if (failed && source.pattern.kind == syntax::Pattern::Kind::Word) declare(source.pattern.name, {.poisoned = true});
+  if (failed) throw Poisoned{};
+  bind_always(source.pattern, chosen);
+  if (source.filter) require(condition(*source.filter), ir::Abandon{});
+  act();
+  cx_->effects |= Chooses;
+  ++cx_->changes;
+  code().emit(ir::Note{ir::Note::Kind::Remark, {fmt::format("chooses {} = ", source.pattern.span.quote()), chosen}});
+}
+
+}  // namespace weft::language

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lexer.h"
+#include "lang/weft/lowering.h"
+
+namespace weft::language {
+namespace {
+
+[[noreturn]] void refuse_method(const syntax::Expr& call, const std::string& subject,
+                                const std::vector<std::string>& names) {
+  const std::string guess = did_you_mean(call.word(), names);
+  std::string hint = guess.empty() ? habit(call.word()) : guess;
+  if (call.word() == "size" || call.word() == "front")
+    hint = fmt::format("; write '.{}' without parentheses", call.word());
+  throw InputError(call.name_span(), fmt::format("{} has no method '{}'{}", subject, call.word(), hint));
+}
+
+}  // namespace
+
+void Lowering::check_arguments(const Expr& call, std::size_t count, bool takes_order) {
+  const std::size_t most = count + (!takes_order ? 0 : 1) + (call.word() == "compare_exchange" ? 1 : 0);
+  if (call.arguments.size() < count || call.arguments.size() > most) {
+    throw InputError(call.span, fmt::format("'{}' takes {} value{}, not {}", call.word(), count, count == 1 ? "" : "s",
+                                            call.arguments.size()));
+  }
+  const std::vector<std::string> weaker{"relaxed", "consume", "acquire", "release", "acq_rel"};
+  for (const syntax::Argument& order : std::span(call.arguments).subspan(count)) {
+    const Span span = order.value->span;
+    if (span.text() == "seq_cst") continue;
+    throw InputError(span, std::ranges::count(weaker, span.text()) > 0
+                               ? "only seq_cst can be checked: weaker memory orders are not supported"
+                               : "expected a memory order, such as seq_cst");
+  }
+}
+
+Operand Lowering::method(const Expr& expr) {
+  if (const auto owner = instance(expr[0])) {
+    const Decl* const decl = member(owner->first, expr.word(), Decl::Kind::Function);
+    if (decl == nullptr) refuse_method(expr, std::string(owner->first->name()), {});
+    return invoke(expr, *decl, &node(*owner->first->decl), owner->second);
+  }
+  if (const Type* const qualifier = type_named_by(expr[0])) {
+    if (const auto alternative = case_named(*qualifier, expr.word())) return build(expr, *qualifier, alternative);
+    throw InputError(expr.name_span(), fmt::format("{} has no case '{}'{}", spell(*qualifier), expr.word(),
+                                                   did_you_mean(expr.word(), case_names(*qualifier))));
+  }
+  const Target target = designate(expr[0]);
+  if (const auto lock = locks_.find(target.type); lock != locks_.end()) return lock_method(expr, target, lock->second);
+  const std::vector<std::string> atomic_methods{"load",      "store",     "exchange",
+                                                "fetch_add", "fetch_sub", "compare_exchange"};
+  if (std::ranges::count(atomic_methods, expr.word()) > 0) {
+    if (!target.atomic)
+      throw InputError(expr.name_span(), fmt::format("'{}' is for a variable declared 'atomic var'", expr.word()));
+    return atomic_method(expr, target);
+  }
+  if (!is_collection(*target.type))
+    refuse_method(expr, spell(*target.type), target.atomic ? atomic_methods : std::vector<std::string>{});
+  return collection_method(expr, target);
+}
+
+Operand Lowering::collection_method(const Expr& expr, const Target& target) {
+  const Type& type = *target.type;
+  const Type& element = element_of(type);
+  const std::string_view word = expr.word();
+  const std::vector<std::string> names = is_queue(type)
+                                             ? std::vector<std::string>{"push", "push_front", "pop", "remove", "clear"}
+                                             : std::vector<std::string>{"add", "remove", "clear"};
+  if (word == (is_queue(type) ? "add" : "push"))
+    throw InputError(expr.name_span(), fmt::format("{} takes elements with '{}'", spell(type), names.front()));
+  if (std::ranges::count(names, word) == 0) refuse_method(expr, spell(type), names);
+  check_arguments(expr, word == "pop" || word == "clear" ? 0 : 1);
+  if (word == "clear") {
+    modify(target, [&](const Place& place) { code().emit(ir::Fill{place}); });
+    return ExprPtr{};
+  }
+  if (word == "pop") {
+    const Place result = code().temporary(element);
+    modify(target, [&](const Place& queue) {
+      code().when(code().binary(ir::Operator::Equal, size(code(), queue), code().number(0)),
+                  code().failure(ir::Flaw::Error, {ir::Where{queue}, " is empty, and has nothing to pop"}));
+      code().store(result, code().element(code().field(queue, 1), code().number(0)));
+      remove_at(code(), queue, code().number(0));
+    });
+    if (target.ghost) note_read(target);
+    return result;
+  }
+
+  const Expr& argument = *expr.arguments.front().value;
+  const std::string subject = "an element of " + target.span.quote();
+  const Operand given =
+      code().keep(word == "remove" ? value(argument, &element) : value_as(argument, element, subject));
+  if (!converts(type_of(given), element)) converted(given, element, subject, argument.span);
+  modify(target, [&](const Place& place) {
+    if (word == "remove") {
+      code().when(fits(code(), given, element),
+                  code().capture([&] { remove(code(), place, convert(code(), given, element, subject)); }));
+    } else if (word == "push_front") {
+      require_room(code(), place, {ir::Where{place}});
+      insert_at(code(), place, code().number(0), given);
+    } else {
+      add(code(), place, given, {ir::Where{place}});
+    }
+  });
+  return ExprPtr{};
+}
+
+Operand Lowering::atomic_method(const Expr& expr, const Target& target) {
+  const std::string_view word = expr.word();
+  const Type& type = *target.type;
+  const std::size_t count = word == "compare_exchange" ? 2 : static_cast<std::size_t>(word != "load");
+  check_arguments(expr, count, true);
+  if (word == "load") return read(target);
+  const bool adds = word.starts_with("fetch_");
+  if (adds && !is_integer(type))
+    throw InputError(expr.name_span(), fmt::format("'{}' is for numbers, but this is {}", word, spell(type)));
+  std::vector<Operand> given = in_order(count, [&](std::size_t i) {
+    const Expr& argument = *expr.arguments[i].value;
+    return adds || (is_integer(type) && i + 1 < count) ? number(argument)
+                                                       : value_as(argument, type, target.span.quote());
+  });
+  for (Operand& each : given) each = code().keep(each);
+  const Place result = code().temporary(count == 2 ? types_.boolean() : type);
+  modify(target, [&](const Place& place) {
+    code().store(result, count == 2 ? Operand(equal(code(), place, given[0])) : place);
+    if (word != "store") code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{place}, " = ", place}});
+    code().when(count == 2 ? value_of(result) : code().truth(true), code().capture([&] {
+      const Operand sum =
+          adds ? arithmetic(word == "fetch_add" ? "+" : "-", value_of(place), value_of(given[0])) : given.back();
+      code().store(place, convert(code(), sum, type, target.span.quote()));
+    }));
+  });
+  return word == "store" ? Operand(ExprPtr{}) : result;
+}
+
+}  // namespace weft::language

@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "lang/weft/lexer.h"
+#include "lang/weft/lowering.h"
+
+namespace weft::language {
+
+using syntax::Pattern;
+using Kind = syntax::Decl::Kind;
+
+Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject, bool always_binds) {
+  const Temporarily at(code().here, pattern.span);
+  const Type& type = type_of(subject);
+  if (pattern.kind == Pattern::Kind::Wildcard) return {code().truth(true)};
+  if (pattern.kind == Pattern::Kind::Either) return match_either(pattern, subject);
+  const bool is_word = pattern.kind == Pattern::Kind::Word;
+  const std::string_view name = is_word || pattern.kind == Pattern::Kind::Case ? pattern.name.text() : "";
+  if (const auto alternative = case_named(type, name)) return match_parts(pattern, subject, alternative, always_binds);
+  if (type.form == Type::Form::Struct ? type.name == name
+                                      : type.form == Type::Form::Tuple && pattern.kind == Pattern::Kind::Tuple) {
+    return match_parts(pattern, subject, {}, always_binds);
+  }
+  const Decl* const decl = global(name);
+  if (decl != nullptr && decl->kind == Kind::Message && type.name.starts_with("message")) {
+    // No such message travels on this channel.
+    Matched never = match(pattern, code().temporary(declared_type(*decl)), always_binds);
+    return {code().truth(false), std::move(never.bindings), {-1}};
+  }
+  const bool binds = is_word && (std::isupper(static_cast<unsigned char>(name.front())) == 0 && name != "none");
+  const bool is_constant = is_word && decl != nullptr && decl->kind <= Kind::Const && !always_binds;
+  if (!is_constant && (binds || (always_binds && is_word && !cases_.contains(name) && name != "none")))
+    return {code().truth(true), {{pattern.name, {subject}}}};
+  if (is_optional(type)) {
+    // What matches a value matches some of it.
+    Matched inner = match(pattern, unpack(code(), subject, 1).front(), always_binds);
+    return {code().both(is_case(code(), subject, 1), inner.test), std::move(inner.bindings), {1, {inner.shape}}};
+  }
+  if (is_constant) return match_value(constant_value(*decl), subject, pattern.span);
+  if (pattern.kind == Pattern::Kind::Value) return match_value(value(*pattern.value), subject, pattern.span);
+  if (name.empty() || case_names(type).empty())
+    throw InputError(pattern.span, fmt::format("this pattern does not fit {}", spell(type)));
+  const std::string hint = habit(name);
+  throw InputError(pattern.name, fmt::format("{} has no case '{}'{}", spell(type), name,
+                                             hint.empty() ? did_you_mean(name, case_names(type)) : hint));
+}
+
+Lowering::Matched Lowering::match_value(const Operand& value, const Operand& subject, Span span) {
+  const Type& type = type_of(subject);
+  const Operand wanted =
+      is_integer(type) && is_integer(type_of(value)) ? value : converted(value, type, "this pattern", span);
+  const std::optional<ir::Integer> number = type.is_scalar() ? known(value_of(wanted)) : std::nullopt;
+  return {equal(code(), subject, wanted), {}, {number.value_or(-1)}};
+}
+
+Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& subject,
+                                        std::optional<std::size_t> alternative, bool always_binds) {
+  const Type& type = type_of(subject);
+  Matched result{alternative ? is_case(code(), subject, *alternative) : code().truth(true), {}, {alternative}};
+  if (pattern.kind == Pattern::Kind::Word) return result;
+  const std::vector<ir::Case::Part> parts = parts_of(type, alternative);
+  const std::vector<Operand> fields = unpack(code(), subject, alternative);
+  const bool by_name = std::ranges::any_of(pattern.parts, [](const Pattern& part) { return part.label.has_value(); });
+  if (pattern.parts.size() > parts.size() || (!by_name && pattern.parts.size() < parts.size())) {
+    throw InputError(pattern.span, fmt::format("{} has {} field{}, not {}",
+                                               alternative ? case_names(type)[*alternative] : spell(type), parts.size(),
+                                               parts.size() == 1 ? "" : "s", pattern.parts.size()));
+  }
+  result.shape.parts.resize(parts.size());
+  for (std::size_t i = 0; i < pattern.parts.size(); ++i) {
+    const Pattern& written = pattern.parts[i];
+    const auto field = written.label
+                           ? static_cast<std::size_t>(
+                                 std::ranges::find(parts, written.label->text(), &ir::Case::Part::name) - parts.begin())
+                           : i;
+    if (field == parts.size()) throw InputError(written.label.value_or(written.span), "there is no such field");
+    Matched inner = match(written, fields[field], always_binds);
+    if (is_ghost_field(type, alternative, field)) {
+      const std::string complaint =
+          fmt::format("the field '{}' is a ghost: only properties, assertions and other ghosts may depend on it",
+                      parts[field].name);
+      if (known(inner.test) != 1) taint(written.span, complaint);
+      for (auto& [name, meaning] : inner.bindings) meaning.taint = {name, complaint};
+    }
+    result.test = code().both(result.test, inner.test);
+    std::ranges::move(inner.bindings, std::back_inserter(result.bindings));
+    result.shape.parts[field] = std::move(inner.shape);
+  }
+  return result;
+}
+
+Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& subject) {
+  Matched result{code().truth(false)};
+  ir::If choice;
+  for (const Pattern& part : pattern.parts) {
+    const Matched one = match(part, subject);
+    if (choice.arms.empty()) {
+      result.bindings = one.bindings;
+      for (auto& [name, meaning] : result.bindings)
+        meaning.operand = code().temporary(code().storable(meaning.operand), name.quote());
+    }
+    choice.arms.push_back({one.test, code().capture([&] {
+                             if (one.bindings.size() != result.bindings.size())
+                               throw InputError(part.span, "each side of '|' must bind the same names");
+                             for (const auto& [name, meaning] : one.bindings) {
+                               const auto shared = std::ranges::find(
+                                   result.bindings, name.text(), [](const auto& each) { return each.first.text(); });
+                               if (shared == result.bindings.end())
+                                 throw InputError(name, "each side of '|' must bind the same names");
+                               const Place& target = place_of(shared->second.operand);
+                               code().store(target, converted(meaning.operand, *target.type, name.quote(), name));
+                             }
+                           })});
+    result.test = code().either(result.test, one.test);
+    result.shape.choices.push_back(one.shape);
+  }
+  if (!result.bindings.empty()) code().emit(std::move(choice));
+  return result;
+}
+
+ExprPtr Lowering::bind(const Matched& matched) {
+  for (std::size_t i = 0; i < matched.bindings.size(); ++i) {
+    auto [name, meaning] = matched.bindings[i];
+    const auto same = [&, text = name.text()](const auto& other) { return other.first.text() == text; };
+    if (std::ranges::any_of(std::span(matched.bindings).first(i), same))
+      throw InputError(name, fmt::format("'{}' is bound twice in this pattern", name.text()));
+    if (!meaning.taint) meaning.taint = cx_->taint;
+    declare(name, std::move(meaning));
+  }
+  return matched.test;
+}
+
+void Lowering::bind_always(const Pattern& pattern, const Operand& subject) {
+  const Matched matched = pattern.kind == Pattern::Kind::Word ? Matched{code().truth(true), {{pattern.name, {subject}}}}
+                                                              : match(pattern, subject, true);
+  if (const auto missing = uncovered(type_of(subject), {matched.shape})) {
+    throw InputError(pattern.span, fmt::format("this pattern does not match {}; test with 'is' instead", *missing));
+  }
+  bind(matched);
+}
+
+ExprPtr Lowering::is_expression(const Expr& expr) {
+  const Pattern pattern = expr.pattern.value_or(Pattern{});
+  const Operand given = value(expr[0]);
+  // The names must outlast changes to the subject, and the guard that binds them.
+  const bool may_bind = pattern.kind != Pattern::Kind::Word || !case_named(type_of(given), pattern.name.text());
+  const Matched matched = match(pattern, may_bind ? code().copy(given, expr[0].span.quote()) : given);
+  if (pattern.kind == Pattern::Kind::Word && known(matched.test) == 1 && !matched.bindings.empty()) {
+    throw InputError(
+        pattern.span,
+        fmt::format("this only names the value, and is always true; compare with '==', or bind with 'let'{}",
+                    did_you_mean(pattern.name.text(), case_names(type_of(given)))));
+  }
+  return ir::Builder::spanning(bind(matched), expr.span);
+}
+
+bool Lowering::is_ghost_field(const Type& type, std::optional<std::size_t> alternative, std::size_t part) const {
+  const bool in_channel = alternative && type.name.starts_with("message");
+  const Decl* const decl = global(in_channel ? type.alternatives[*alternative].name : type.name);
+  return decl != nullptr && decl->kind == Kind::Message && decl->parameters[part].ghost;
+}
+
+}  // namespace weft::language

@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lowering.h"
+
+namespace weft::language {
+
+using ir::Flaw;
+using Kind = syntax::Decl::Kind;
+using Property = ir::Property::Kind;
+
+std::size_t Lowering::mark(Property kind, Flaw flaw, const std::string& name, Span span) {
+  const auto found = std::ranges::find_if(
+      model_.properties, [&](const ir::Property& each) { return each.kind == kind && each.test.name == name; });
+  if (found != model_.properties.end()) return found - model_.properties.begin();
+  model_.properties.push_back({kind, flaw, {.name = name, .span = span, .guard = code().truth(false)}, true});
+  return model_.properties.size() - 1;
+}
+
+void Lowering::add_property(Property kind, Flaw flaw, std::string name, Span span, const Head& head, ExprPtr hit,
+                            ir::Text title) {
+  Condition all = head.condition;
+  all.push_back({{}, std::move(hit)});
+  ir::Rule test{.name = std::move(name),
+                .span = span,
+                .binders = head.binders,
+                .guard = conjunction(all),
+                .frame = code().frame()};
+  if (!title.empty()) {
+    if (!head.arguments.empty()) title = title + ir::Text{", for "} + head.arguments;
+    test.caption = head.prelude;
+    test.caption.push_back({ir::Note{ir::Note::Kind::Title, std::move(title)}, span});
+  }
+  model_.properties.push_back({kind, flaw, std::move(test)});
+}
+
+void Lowering::require_pure(Effects effects, Span span, std::string_view what) const {
+  if ((effects & (Writes | Acts)) != 0)
+    throw InputError(span, fmt::format("{} cannot change the state, wait or choose", what));
+}
+
+/// A condition as a property sees it.
+ExprPtr Lowering::observed(const Expr& expr) {
+  const Temporarily observing(cx_->sees_all, true);
+  const Temporarily untainted(cx_->taint, std::nullopt);
+  const Conjunct whole = conjunct([&] { return truth(expr); });
+  require_pure(cx_->effects, expr.span, "a property");
+  return ir::Builder::spanning(ir::Builder::after(whole.setup, whole.test), expr.span);
+}
+
+ExprPtr Lowering::for_all(std::span<const syntax::Typed> parameters, const Expr& claim) {
+  ExprPtr result = code().truth(true);
+  with_parameters(parameters, {}, [&](const Head& head) {
+    std::vector<Clause> clauses;
+    clauses.reserve(head.binders.size() + 1);
+    for (const ir::Binder& binder : head.binders) clauses.push_back({std::get<ir::Loop>(binder)});
+    clauses.push_back({.setup = head.prelude});
+    result = code().both(result, quantified(code(), ir::Quantifier::Kind::All, clauses, observed(claim)));
+  });
+  return result;
+}
+
+void Lowering::lower_property(const Decl& decl) {
+  const std::string name(decl.name.text());
+  if (decl.kind == Kind::Invariant || decl.kind == Kind::Final) {
+    const bool always = decl.kind == Kind::Invariant;
+    const ExprPtr refuted = code().negation(for_all(decl.parameters, *decl.value));
+    add_property(always ? Property::Invariant : Property::AtRest, always ? Flaw::Invariant : Flaw::Final, name,
+                 decl.name, {}, refuted);
+    return;
+  }
+  const std::string claim = decl.value->span.quote();
+  with_parameters(decl.parameters, {}, [&](const Head& head) {
+    if (decl.kind == Kind::Liveness) {
+      lower_liveness(decl, head);
+      return;
+    }
+    ExprPtr met = observed(*decl.value);
+    if (decl.kind == Kind::Reachable) {
+      add_property(Property::Reachable, Flaw::Cover, name, decl.name, head, met, {"no reachable state has " + claim});
+      return;
+    }
+    // Beyond a constraint, anything may happen.
+    const Temporarily no_parameters(cx_->scopes, {{}});
+    for (const syntax::DeclPtr& other : design_.declarations) {
+      if (other->kind == Kind::Constraint) met = code().either(met, code().negation(observed(*other->value)));
+    }
+    add_property(Property::Possible, Flaw::Liveness, name, decl.name, head, met,
+                 {"from here no state can be reached that has " + claim});
+  });
+}
+
+void Lowering::lower_liveness(const Decl& decl, Head head) {
+  const std::string goal = decl.value->span.quote();
+  Property kind = Property::LeadsTo;
+  std::string title =
+      fmt::format("{} is never true{}", goal,
+                  decl.guard ? fmt::format(", although {} was true then", decl.guard->span.quote()) : "");
+  if (decl.text == "eventually") kind = Property::Eventually;
+  if (decl.text == "eventually always") {
+    kind = Property::EventuallyAlways;
+    title = goal + " is false again and again";
+  }
+  const auto [which, is_goal] = code().loop_over(types_.boolean());
+  head.binders.emplace_back(which);
+  const ExprPtr premise = decl.guard ? observed(*decl.guard) : code().truth(kind == Property::LeadsTo);
+  const ExprPtr met = ir::Builder::conditional(types_.boolean(), is_goal, observed(*decl.value), premise, decl.name);
+  add_property(kind, Flaw::Liveness, decl.name.quote(), decl.name, head, met, {title});
+}
+
+void Lowering::lower_constraint(const Decl& decl) {
+  const ExprPtr beyond = code().negation(observed(*decl.value));
+  add_property(Property::Bound, Flaw::Error,
+               fmt::format("runs were cut where the constraint at line {} is false", decl.name.line()), decl.name, {},
+               beyond);
+  model_.constraints.push_back(model_.properties.back().test);
+}
+
+}  // namespace weft::language

@@ -1,0 +1,211 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lowering.h"
+
+namespace weft::language {
+
+namespace {
+
+using Form = syntax::Expr::Kind;
+
+/// Does it plainly never come to its end?
+bool ends_in_jump(const syntax::Expr& code) {
+  switch (code.kind) {
+    case Form::Return:
+    case Form::Loop: return true;
+    case Form::Block:
+    case Form::Lock:
+    case Form::Atomic:
+    case Form::Labelled: return !code.operands.empty() && ends_in_jump(*code.operands.back());
+    case Form::If: return code.operands.size() == 3 && ends_in_jump(code[1]) && ends_in_jump(code[2]);
+    case Form::Match:
+      return std::ranges::all_of(code.arms, [](const syntax::Arm& arm) { return ends_in_jump(*arm.body); });
+    case Form::While:
+    case Form::Assert: return code[0].kind == Form::Boolean && (code[0].number != 0) == (code.kind == Form::While);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+void Lowering::statement(const Expr& statement) {
+  const Temporarily at(code().here, statement.span);
+  const Temporarily own_taint(cx_->taint, cx_->taint);
+  if (attempt(statement.span, [&] { statement_itself(statement); }) || !statement.pattern || statement.kind == Form::Is)
+    return;
+  const std::function<void(const syntax::Pattern&)> poison = [&](const syntax::Pattern& pattern) {
+    if (pattern.kind == syntax::Pattern::Kind::Word) declare(pattern.name, {.poisoned = true});
+    std::ranges::for_each(pattern.parts, poison);
+  };
+  poison(*statement.pattern);
+}
+
+void Lowering::statement_itself(const Expr& statement) {
+  switch (statement.kind) {
+    case Form::Let:
+    case Form::Var: binding(statement); break;
+    case Form::Assign: assignment(statement); break;
+    case Form::For:
+    case Form::While:
+    case Form::Loop: loop(statement); break;
+    case Form::Break:
+    case Form::Continue:
+      if (cx_->loops.empty())
+        throw InputError(statement.span, fmt::format("'{}' stands outside a loop", statement.span.text()));
+      leave(statement.kind == Form::Break ? cx_->loops.back().first : cx_->loops.back().second);
+      break;
+    case Form::Return: yield_result(statement.operands.empty() ? nullptr : &statement[0], statement.span); break;
+    case Form::Assert: assertion(statement); break;
+    case Form::Choose: choose_statement(statement); break;
+    case Form::Send:
+    case Form::Broadcast: send_statement(statement); break;
+    case Form::Await: await_statement(statement); break;
+    case Form::Atomic: atomic_statement(statement); break;
+    case Form::Lock: lock_statement(statement); break;
+    case Form::Labelled: labelled_statement(statement); break;
+    case Form::If: if_expression(statement, nullptr, false); break;
+    case Form::Match: match_expression(statement, nullptr, false); break;
+    case Form::Block: block(statement, nullptr, false); break;
+    case Form::Call: expression(statement); break;
+    default:
+      expression(statement);
+      if (statement.kind == Form::Set && statement.operands.empty()) break;
+      if (statement.is_binary("=="))
+        throw InputError(statement.name_span(), "'==' compares; did you mean '=' to assign?");
+      throw InputError(statement.span, "this value is not used; a function that yields one declares it with '-> T'");
+  }
+}
+
+void Lowering::binding(const Expr& statement) {
+  const syntax::Pattern pattern = statement.pattern.value_or(syntax::Pattern{});
+  const std::string name = pattern.span.quote();
+  const Type* declared = statement.type ? &type(*statement.type) : nullptr;
+  if (declared != nullptr && has_lock(*declared))
+    throw InputError(statement.type->span, "a lock is declared at the top level, where threads can share it");
+  if (statement.operands.empty() && needs_identity(*declared))
+    throw InputError(pattern.span, "a variable of a symmetric type needs an initial value");
+  Operand initial;
+  if (statement.operands.empty()) {
+    initial = declared == &types_.int64() ? code().number(0) : zero_of(code(), *declared);
+  } else {
+    initial = declared == nullptr ? value(statement[0]) : assignable(statement[0], *declared, name);
+  }
+  if (statement.kind == Form::Let) {
+    bind_always(pattern, code().keep(initial, name));
+    return;
+  }
+  if (pattern.kind != syntax::Pattern::Kind::Word)
+    throw InputError(pattern.span, "'var' declares one name; take values apart with 'let'");
+  if (declared == nullptr) declared = &types_.widened(type_of(initial));
+  if ((is_optional(*declared) || is_collection(*declared)) && is_nothing(element_of(*declared))) {
+    throw InputError(pattern.span, fmt::format("say what it will hold, as in 'var {}: {}'", name,
+                                               is_optional(*declared) ? "T?" : "set<T>"));
+  }
+  const Operand converted = convert(code(), initial, *declared, name);
+  const Place variable = code().temporary(*declared, name);
+  code().store(variable, converted);
+  declare(pattern.name, {.operand = variable, .is_variable = true, .taint = cx_->taint});
+}
+
+void Lowering::assignment(const Expr& statement) {
+  const std::string subject = statement[0].span.quote();
+  // Its type is needed first, but as in Rust and Python the place is evaluated after the value.
+  Target target;
+  const std::size_t changes = cx_->changes;
+  ir::Block locating = code().capture([&] { target = designate(statement[0]); });
+  const bool locating_has_effects = cx_->changes != changes;
+  if (has_lock(*target.type)) throw InputError(statement[0].span, "a lock cannot be assigned; use its methods");
+  if (!target.fixed.empty()) modify(target, {});
+  Operand result;
+  if (statement.op == "=") {
+    result = assignable(statement[1], *target.type, subject);
+    if (locating_has_effects || (cx_->thread != nullptr && target.in_state)) result = code().keep(result);
+    code().append(std::move(locating));
+  } else {
+    code().append(std::move(locating));
+    const bool of_sets = is_set(*target.type);
+    if (!of_sets && !is_integer(*target.type))
+      converted(Place{.type = target.type}, types_.int64(), "", statement[0].span);
+    const std::vector<Operand> sides = in_order(2, [&](std::size_t i) -> Operand {
+      if (i == 0) return read(target);
+      return of_sets ? value(statement[1], target.type) : number(statement[1]);
+    });
+    const std::string_view op = statement.op == "+=" ? "+" : "-";
+    result = of_sets ? set_operation(op == "+" ? "|" : op, sides[0], sides[1])
+                     : arithmetic(op, value_of(sides[0]), value_of(sides[1]));
+    if (cx_->thread != nullptr && target.in_state) result = code().keep(result);
+    result = converted(result, *target.type, subject, statement.span);
+  }
+  modify(target, [&](const Place& place) { code().store(place, result); });
+}
+
+void Lowering::loop(const Expr& statement) {
+  const Context::Exit end{code().label(), cx_->cleanups.size()};
+  const auto body = [&] {
+    const Context::Exit next{code().label(), cx_->cleanups.size()};
+    const Pushed inside(cx_->loops, {end, next});
+    code().emit(ir::Scope{next.label, code().capture([&] { block(*statement.operands.back(), nullptr, false); })});
+  };
+  code().emit(ir::Scope{end.label, code().capture([&] {
+                          if (statement.kind == Form::For) {
+                            for_each_leaf(
+                                nest(statement.sources, Order::Ascending, true, [&](Nest& /*leaf*/) { body(); }),
+                                [](const Nest& /*leaf*/) {});
+                            return;
+                          }
+                          const Pushed scope(cx_->scopes);
+                          code().emit(ir::While{code().truth(true), code().capture([&] {
+                                                  if (statement.kind == Form::While)
+                                                    require(condition(statement[0]), ir::Break{end.label});
+                                                  body();
+                                                })});
+                        })});
+}
+
+void Lowering::leave(Context::Exit exit) {
+  for (std::size_t i = cx_->cleanups.size(); i-- > exit.cleanups;) cx_->cleanups[i]();
+  code().emit(ir::Break{exit.label});
+  ++cx_->changes;
+}
+
+/// `result` may be the whole body of the function.
+void Lowering::yield_result(const Expr* result, Span span) {
+  if (!cx_->routine) throw InputError(span, "'return' stands outside a body");
+  const Context::Routine routine = *cx_->routine;
+  if (routine.result.has_value() != (result != nullptr)) {
+    throw InputError(span, routine.result ? "this function must return a value"
+                                          : "only a function declared with '-> T' returns a value");
+  }
+  if (routine.result) {
+    const Type& type = *routine.result->type;
+    const Operand given = result->kind == Form::Block ? block(*result, &type, true) : value(*result, &type);
+    if (is_unit(given)) {
+      code().append(code().failure(ir::Flaw::Error, {fmt::format("{} ends without a value", span.quote())}));
+      if (errors_.empty() && !ends_in_jump(*result))
+        throw InputError(span, fmt::format("this function yields {}, but its body ends without a value", spell(type)));
+      return;
+    }
+    code().store(*routine.result, converted(given, type, "the result", span_of(given)));
+    if (cx_->taint) cx_->effects |= YieldsGhost;
+  }
+  leave(routine.exit);
+}
+
+void Lowering::assertion(const Expr& statement) {
+  const Temporarily observing(cx_->sees_all, true);
+  const Effects before = std::exchange(cx_->effects, 0);
+  const ExprPtr claim = truth(statement[0]);
+  require_pure(cx_->effects, statement[0].span, "an assertion");
+  cx_->effects = before | (cx_->effects & ~ReadsNodes);
+  const std::string name =
+      statement.name ? statement.name->quote() : fmt::format("assertion at line {}", statement.span.line());
+  const std::size_t property = mark(ir::Property::Kind::OfSteps, ir::Flaw::Assertion, name, statement.span);
+  code().unless(claim, code().only(ir::Fail{.flaw = ir::Flaw::Assertion,
+                                            .name = name,
+                                            .property = property,
+                                            .reason = ir::Builder::spanning(claim, statement[0].span)}));
+}
+
+}  // namespace weft::language

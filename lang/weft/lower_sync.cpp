@@ -1,0 +1,243 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lowering.h"
+
+namespace weft::language {
+namespace {
+
+using ir::Flaw;
+using ir::Note;
+using ir::Operator;
+
+/// Does it do nothing that can be seen before it stops?
+bool starts_with_stop(const ir::Block& block) {
+  for (const ir::Stmt& stmt : block) {
+    if (stmt.as<ir::Placeholder>() != nullptr) return true;
+    if (const auto* scope = stmt.as<ir::Scope>()) return starts_with_stop(scope->body);
+    if (const auto* loop = stmt.as<ir::While>()) return starts_with_stop(loop->body);
+    const auto* assign = stmt.as<ir::Assign>();
+    const bool is_local = assign != nullptr && assign->target.root->storage == ir::Variable::Storage::Local;
+    if (!is_local && stmt.as<ir::Declare>() == nullptr && stmt.as<ir::Bind>() == nullptr) return false;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool Lowering::in_thread(Span span, std::string_view what) {
+  if (cx_->thread == nullptr && (!cx_->is_function || cx_->node != nullptr))
+    throw InputError(span, fmt::format("only a thread can {}", what));
+  cx_->effects |= NeedsThread;
+  return cx_->thread != nullptr;
+}
+
+/// The thread's step ends here, unless all of this is one step.
+Point* Lowering::stop(Span span) {
+  if (!cx_->stepping) return nullptr;
+  code().emit(ir::Placeholder{cx_->thread->points.size()});
+  ++cx_->changes;
+  return &cx_->thread->points.emplace_back(Point{span, cx_->labels});
+}
+
+void Lowering::await_statement(const Expr& statement) {
+  if (Point* const point = stop(statement.span)) {
+    point->waiting =
+        code().only(Note{Note::Kind::Remark,
+                         {fmt::format("waits at line {} until {}", statement.span.line(), statement[0].span.quote())}});
+  }
+  const Temporarily one_step(cx_->stepping, false);
+  require(condition(statement[0]), ir::Abandon{});
+  act();
+  cx_->effects |= Shares;
+  ++cx_->changes;
+}
+
+void Lowering::atomic_statement(const Expr& statement) {
+  stop(statement.span);
+  const Temporarily one_step(cx_->stepping, false);
+  cx_->effects |= Shares;
+  block(statement[0], nullptr, false);
+}
+
+void Lowering::labelled_statement(const Expr& statement) {
+  const bool real = in_thread(statement.name_span(), "have labels");
+  if (real && !cx_->stepping)
+    throw InputError(statement.name_span(), "a thread cannot stop inside 'atomic', so there is no label here");
+  if (real) cx_->thread->labels.push_back(statement.word());
+  const Pushed label(cx_->labels, statement.word());
+  ir::Block labelled = code().capture([&] { this->statement(statement[0]); });
+  if (!starts_with_stop(labelled)) stop(statement[0].span);
+  code().append(std::move(labelled));
+}
+
+void Lowering::lock_statement(const Expr& statement) {
+  const Place mutex = mutex_named(statement[0]);
+  const bool real = in_thread(statement.span, "lock a mutex");
+  act();
+  cx_->effects |= Reads | Writes;
+  const Span closing{statement.span.source, statement.span.end - 1, statement.span.end};
+  const auto unlock = [&] {
+    const Temporarily at(code().here, closing);
+    if (real) stop(closing);
+    if (real) release(mutex, "unlocks");
+  };
+  if (real) acquire(mutex, std::nullopt, statement[0].span);
+  {
+    const Pushed<std::function<void()>> held(cx_->cleanups, unlock);
+    block(statement[1], nullptr, false);
+  }
+  unlock();
+}
+
+Place Lowering::lock_place(const Target& target) {
+  const auto is_direct = [](const Target::Step& step) {
+    return step.kind == Target::Step::Kind::Field ||
+           (step.kind == Target::Step::Kind::Key && !branches_on(type_of(step.key)));
+  };
+  if (!target.in_state || target.foreign != nullptr || !std::ranges::all_of(target.steps, is_direct)) {
+    throw InputError(target.span, "a lock must be a variable at the top level, or a field or an element of one");
+  }
+  Place found;
+  with_place(target, place_of(target.root), 0, false, true, [&](const Place& place) { found = code().pin(place); });
+  return found;
+}
+
+Place Lowering::mutex_named(const Expr& expr) {
+  const Target target = designate(expr);
+  const auto lock = locks_.find(target.type);
+  if (lock == locks_.end() || lock->second.kind != Lock::Kind::Mutex)
+    throw InputError(expr.span, fmt::format("expected a mutex, but this is {}", spell(*target.type)));
+  return lock_place(target);
+}
+
+Operand Lowering::self() { return identity_of(*cx_->thread, cx_->me); }
+
+Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock& lock) {
+  static const std::map<Lock::Kind, std::vector<std::string>> methods{
+      {Lock::Kind::Mutex, {"lock", "try_lock", "unlock"}},
+      {Lock::Kind::Condvar, {"wait", "notify_one", "notify_all"}},
+      {Lock::Kind::Semaphore, {"acquire", "try_acquire", "release"}}};
+  const std::string_view word = expr.word();
+  const std::vector<std::string>& names = methods.at(lock.kind);
+  if (std::ranges::count(names, word) == 0) {
+    throw InputError(expr.name_span(), fmt::format("a {} has no method '{}', only {}, {} and {}", target.type->name,
+                                                   word, names[0], names[1], names[2]));
+  }
+  check_arguments(expr, word == "wait" ? 1 : 0);
+  const Place place = lock_place(target);
+  const Place mutex = word == "wait" ? mutex_named(*expr.arguments.front().value) : place;
+  act();
+  cx_->effects |= Reads | Writes | Shares | (word == "notify_one" ? Chooses : NoEffect);
+  ++cx_->changes;
+  if (lock.kind == Lock::Kind::Semaphore) return semaphore_method(expr, place, lock);
+  const bool real = word.starts_with("notify") || in_thread(expr.span, fmt::format("call '{}'", word));
+  if (!real) return word == "try_lock" ? Operand(code().temporary(types_.boolean())) : ExprPtr{};
+  if (word == "lock") {
+    acquire(mutex, std::nullopt, expr.span);
+    return ExprPtr{};
+  }
+  stop(expr.span);
+  if (word == "unlock") release(mutex, "unlocks");
+  if (word == "wait") wait(place, mutex, expr.span);
+  if (word == "notify_all") code().emit(ir::Fill{place});
+  if (word == "notify_one") {
+    const ExprPtr anyone = any_of(code(), elements(code(), place, Order::Any),
+                                  [&](const Operand& /*waiter*/) { return code().truth(true); });
+    code().when(anyone, code().capture([&] {
+      remove(code(), place, choose(code(), elements(code(), place, Order::Distinct), thread_id()));
+    }),
+                code().only(Note{Note::Kind::Remark, {"nobody waits for ", ir::Where{place}}}));
+  }
+  if (word != "try_lock") return ExprPtr{};
+  const Operand holder = convert(code(), self(), *mutex.type, "");
+  code().when(equal(code(), mutex, holder),
+              code().failure(Flaw::Misuse, {"the thread locks ", ir::Where{mutex}, ", which it holds already"}));
+  const Place free = code().copy(is_case(code(), mutex, 0));
+  code().when(value_of(free), code().only(ir::Assign{mutex, holder}));
+  return free;
+}
+
+void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, Span span) {
+  const ir::Block why = code().capture([&] {
+    const std::string where = fmt::format("waits at line {} ", span.line());
+    const ir::Block held = code().capture([&] {
+      code().when(
+          is_case(code(), mutex, 1),
+          code().only(Note{Note::Kind::Remark, {where + "for ", ir::Where{mutex}, ", which ", mutex, " holds"}}));
+    });
+    if (!condvar) code().append(held);
+    if (condvar)
+      code().when(contains(code(), *condvar, self()),
+                  code().only(Note{Note::Kind::Remark, {where + "for a notification on ", ir::Where{*condvar}}}), held);
+  });
+  if (Point* const point = stop(span))
+    *point = {.span = span,
+              .labels = point->labels,
+              .mutex = mutex,
+              .condvar = condvar,
+              .waiting = why,
+              .is_fair = locks_.at(mutex.type).fair};
+  const Operand me = self();
+  if (condvar) code().when(contains(code(), *condvar, me), code().only(ir::Abandon{}));
+  const Operand holder = convert(code(), me, *mutex.type, "");
+  code().when(equal(code(), mutex, holder),
+              code().failure(Flaw::Misuse, {"the thread locks ", ir::Where{mutex}, ", which it holds already"}));
+  code().when(is_case(code(), mutex, 1), code().only(ir::Abandon{}));
+  code().store(mutex, holder);
+}
+
+void Lowering::release(const Place& mutex, std::string_view verb) {
+  code().unless(equal(code(), mutex, convert(code(), self(), *mutex.type, "")),
+                code().failure(Flaw::Misuse,
+                               {fmt::format("the thread {} ", verb), ir::Where{mutex}, ", which it does not hold"}));
+  code().emit(ir::Fill{mutex});
+}
+
+void Lowering::wait(const Place& condvar, const Place& mutex, Span span) {
+  if (!cx_->stepping) throw InputError(span, "a thread cannot wait for a notification inside 'atomic'");
+  release(mutex, "waits under");
+  observe({condvar, mutex}, false, span);
+  add(code(), condvar, self(), {});
+  acquire(mutex, condvar, span);
+}
+
+Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, const Lock& lock) {
+  const std::string_view word = expr.word();
+  const ExprPtr permits = value_of(semaphore);
+  const ExprPtr available = code().binary(Operator::Greater, permits, code().number(0));
+  const auto change = [&](Operator by_one) {
+    return code().only(ir::Assign{semaphore, convert(code(), code().binary(by_one, permits, code().number(1)),
+                                                     *semaphore.type, "", Flaw::Overflow)});
+  };
+  Point* const point = stop(expr.span);
+  if (word == "release") {
+    code().append(change(Operator::Add));
+  } else if (word == "acquire") {
+    const Note waits{Note::Kind::Remark,
+                     {fmt::format("waits at line {} for a permit of ", expr.span.line()), ir::Where{semaphore}}};
+    if (point != nullptr) point->waiting = code().capture([&] { code().unless(available, code().only(waits)); });
+    if (point != nullptr) point->is_fair = lock.fair;
+    code().when(available, change(Operator::Subtract), code().only(ir::Abandon{}));
+  } else {
+    const Place taken = code().copy(available);
+    code().when(value_of(taken), change(Operator::Subtract));
+    return taken;
+  }
+  return ExprPtr{};
+}
+
+void Lowering::observe(std::vector<Place> places, bool writes, Span span) {
+  ir::Call call{&model_.functions.emplace_back()};
+  if (cx_->me) call.arguments.emplace_back(cx_->me);
+  for (const Place& place : places) {
+    for (const ir::Selector& selector : place.path) {
+      if (selector.index && !known(selector.index)) call.arguments.emplace_back(selector.index);
+    }
+  }
+  observations_.push_back({&model_.functions.back(), cx_->thread, std::move(places), writes, span});
+  code().emit(std::move(call));
+}
+
+}  // namespace weft::language

@@ -1,0 +1,147 @@
+#include "lang/weft/program.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "lang/weft/parser.h"
+
+namespace weft::language {
+namespace {
+
+using syntax::Decl;
+using syntax::DeclPtr;
+using Kind = Decl::Kind;
+
+/// Declarations replace each other only within these groups.
+Kind group_of(const Decl& decl) {
+  if (decl.is_property()) return Kind::Invariant;
+  return decl.kind <= Kind::Thread ? Kind::Var : decl.kind;
+}
+
+[[noreturn]] void refuse_name(Span name, std::string_view what, const std::vector<DeclPtr>& among) {
+  std::vector<std::string> names;
+  names.reserve(among.size());
+  for (const DeclPtr& each : among) names.emplace_back(each->name.text());
+  throw InputError(name, fmt::format("there is no {} '{}'{}", what, name.text(), did_you_mean(name.text(), names)));
+}
+
+/// `patches` are all of the variant's, which do not replace each other: a message may have several handlers.
+void patch(std::vector<DeclPtr>& list, const DeclPtr& change, const std::vector<DeclPtr>& patches) {
+  const auto is_replaced = [&](const DeclPtr& old) {
+    if (old->name.text() != change->name.text() || std::ranges::count(patches, old) > 0) return false;
+    const bool unnamed = change->kind == Kind::Constraint && change->name.text() == "constraint";
+    return change->kind == Kind::Without || (group_of(*old) == group_of(*change) && !unnamed);
+  };
+  const auto position = std::ranges::find_if(list, is_replaced) - list.begin();
+  if (change->kind == Kind::Without && position == std::ssize(list)) refuse_name(change->name, "declaration", list);
+  std::erase_if(list, is_replaced);
+  if (change->kind != Kind::Without) list.insert(list.begin() + position, change);
+}
+
+}  // namespace
+
+Program::Program(const std::shared_ptr<const Source>& source) {
+  load(source, true);
+  if (written_.declarations.empty()) throw InputError({.file = source->path(), .message = "the file holds no model"});
+}
+
+void Program::load(const std::shared_ptr<const Source>& source, bool is_root) {
+  std::error_code unknown;
+  loaded_.insert(std::filesystem::weakly_canonical(source->path(), unknown));
+  written_.sources.push_back(source);
+  for (const DeclPtr& decl : Parser(*source).file()) {
+    if (decl->kind == Kind::Variant || decl->kind == Kind::Expect) {
+      if (!is_root) continue;
+      if (decl->kind == Kind::Variant && std::ranges::count(variants(), decl->name.text()) > 0) {
+        throw InputError(decl->name, fmt::format("there is already a variant '{}'", decl->name.text()));
+      }
+      (decl->kind == Kind::Variant ? variants_ : expectations_).push_back(decl);
+    } else if (decl->kind != Kind::Import) {
+      written_.declarations.push_back(decl);
+    } else if (const auto path = std::filesystem::path(source->path()).parent_path() / decl->text;
+               !loaded_.contains(std::filesystem::weakly_canonical(path, unknown))) {
+      std::shared_ptr<const Source> imported;
+      try {
+        imported = Source::read(path);
+      } catch (const InputError& error) {
+        throw InputError(decl->name, fmt::format("{}: {}", path.string(), error.what()));
+      }
+      load(imported, false);
+    }
+  }
+}
+
+std::string Program::summary() const {
+  const std::string_view first = written_.sources.front()->line(1);
+  return std::string(first.starts_with("///") ? first.substr(std::min(first.find_first_not_of("/ "), first.size()))
+                                              : "");
+}
+
+std::vector<std::string> Program::variants() const {
+  std::vector<std::string> names{std::string(default_variant)};
+  for (const DeclPtr& variant : variants_) names.emplace_back(variant->name.text());
+  return names;
+}
+
+const Decl& Program::variant_named(std::string_view name, const Span* where) const {
+  const auto found = std::ranges::find(variants_, name, [](const DeclPtr& each) { return each->name.text(); });
+  if (found != variants_.end()) return **found;
+  if (where != nullptr) refuse_name(*where, "variant", variants_);
+  throw InputError(
+      {.file = written_.sources.front()->path(),
+       .message = fmt::format("there is no variant '{}'; the model has {}", name, fmt::join(variants(), ", "))});
+}
+
+Design Program::design(std::string_view variant) const {
+  Design result = written_;
+  if (variant != default_variant) apply(variant_named(variant, nullptr), result, 0);
+  return result;
+}
+
+void Program::apply(const Decl& variant, Design& design, std::size_t depth) const {
+  if (depth > variants_.size()) throw InputError(variant.name, "this variant starts from itself");
+  if (variant.owner && variant.owner->text() != default_variant)
+    apply(variant_named(variant.owner->text(), &*variant.owner), design, depth + 1);
+  std::vector<DeclPtr>& all = design.declarations;
+  const auto find = [&](Span name, Kind kind) {
+    return std::ranges::find_if(
+        all, [&](const DeclPtr& each) { return each->kind == kind && each->name.text() == name.text(); });
+  };
+  for (const DeclPtr& change : variant.members) {
+    if (change->kind == Kind::Setting) {
+      if (find(change->name, Kind::Const) != all.end())
+        throw InputError(change->name, "only a 'param' can be set, and this is a 'const'");
+      if (find(change->name, Kind::Param) == all.end()) refuse_name(change->name, "parameter", all);
+      design.settings[change->name.text()] = change->value;
+    } else if (change->owner) {
+      const auto node = find(*change->owner, Kind::Node);
+      if (node == all.end()) refuse_name(*change->owner, "node", all);
+      Decl patched = **node;
+      patch(patched.members, change, variant.members);
+      *node = std::make_shared<const Decl>(std::move(patched));
+    } else if (change->kind != Kind::Expect) {
+      if (change->kind == Kind::Param) design.settings.erase(change->name.text());
+      patch(all, change, variant.members);
+    }
+  }
+}
+
+Expectation Program::expectation(std::string_view variant) const {
+  Expectation result;
+  bool says_verified = false;
+  for (const DeclPtr& decl : variant == default_variant ? expectations_ : variant_named(variant, nullptr).members) {
+    if (decl->kind != Kind::Expect) continue;
+    says_verified = says_verified || decl->text == "verified";
+    result.verified = says_verified;
+    for (const Span name : decl->names)
+      (decl->text == "holds" ? result.holds : result.violated).emplace_back(name.text());
+    if (says_verified && !result.violated.empty())
+      throw InputError(decl->name, "a variant cannot be both verified and violated");
+  }
+  return result;
+}
+
+}  // namespace weft::language

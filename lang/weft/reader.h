@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "lang/ir/model.h"
+#include "lang/text/definition.h"
+#include "lang/weft/program.h"
+
+namespace weft::language {
+
+/// Checks and lowers one variant of a program. Throws InputError with all the mistakes in it.
+std::unique_ptr<const ir::Model> read(const Program& program, std::string_view variant,
+                                      const text::ReadOptions& options = {});
+
+}  // namespace weft::language

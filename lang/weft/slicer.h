@@ -1,0 +1,28 @@
+#pragma once
+
+// A thread is lowered as sequential code with an ir::Placeholder wherever a step ends. This cuts it into steps.
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "lang/ir/build.h"
+
+namespace weft::language {
+
+/// What a thread needs in order to go on from a stop.
+struct Resumption {
+  std::vector<const ir::Variable*> live;  ///< in the order of their first mention
+  std::vector<const ir::Loop*> loops;     ///< that it stands in
+};
+
+/// By placeholder. `body` must outlive the result.
+std::map<std::size_t, Resumption> resumptions(const ir::Block& body);
+
+/// The code from a placeholder, or from the start, up to the next ones, which are replaced by what `stop` gives.
+ir::Block slice(const ir::Block& body, std::optional<std::size_t> from, const ir::Builder& build,
+                const std::function<ir::Block(std::size_t)>& stop);
+
+}  // namespace weft::language

@@ -1,0 +1,200 @@
+#pragma once
+
+// A weft file as it is written. Nodes are shared, so that a variant can be a patched copy of the list of declarations.
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.h"
+#include "lang/ir/integer.h"
+
+namespace weft::language::syntax {
+
+struct Expr;
+struct Type;
+struct Decl;
+using ExprPtr = std::shared_ptr<const Expr>;
+using TypePtr = std::shared_ptr<const Type>;
+using DeclPtr = std::shared_ptr<const Decl>;
+
+/// An identifier; its text is its span's.
+using Name = Span;
+
+struct Argument {
+  std::optional<Name> label;
+  ExprPtr value;
+};
+
+struct Type {
+  enum class Kind : std::uint8_t {
+    Named,  ///< perhaps with arguments, as `symmetric(3)` or `mutex(fair: true)`
+    Range,
+    Optional,
+    Array,
+    Tuple,
+    Collection,
+  };
+  Kind kind{};
+  Span span;
+  Name name;
+  std::vector<TypePtr> parts;
+  std::vector<Argument> arguments;  ///< or the range, or a collection's capacity
+};
+
+struct Pattern {
+  enum class Kind : std::uint8_t {
+    Wildcard,
+    Word,  ///< a case, a constant, or a name to bind
+    Case,  ///< with parts
+    Tuple,
+    Value,
+    Either,
+  };
+  Kind kind{};
+  Span span;
+  Name name;
+  std::optional<Name> label;  ///< of the field that it is for
+  std::vector<Pattern> parts;
+  ExprPtr value;
+};
+
+/// `for pattern in domain if filter`
+struct Source {
+  Pattern pattern;
+  ExprPtr domain;
+  ExprPtr filter;
+};
+
+struct Arm {
+  Pattern pattern;
+  ExprPtr guard;
+  ExprPtr body;
+};
+
+/// An expression or a statement.
+struct Expr {
+  enum class Kind : std::uint8_t {
+    Number,
+    Boolean,
+    None,
+    Word,
+    Field,
+    Index,
+    Call,  ///< of a name, or of a method if it has an operand
+    Unwrap,
+    Not,
+    Negate,
+    Binary,
+    Range,
+    Is,
+    At,
+    Tuple,
+    Array,
+    Set,
+    Generator,  ///< the element, then the key after `by`
+    If,
+    Match,
+    Block,
+    // Only statements:
+    Let,
+    Var,
+    Assign,
+    For,
+    While,
+    Loop,
+    Break,
+    Continue,
+    Return,
+    Assert,
+    Choose,
+    Send,
+    Broadcast,
+    Await,
+    Atomic,
+    Lock,
+    Labelled,
+  };
+  Kind kind{};
+  Span span;
+  std::vector<ExprPtr> operands;
+  std::optional<Name> name;
+  std::string op;
+  ir::Integer number = 0;
+  std::vector<Argument> arguments;
+  std::vector<Source> sources;
+  std::vector<Arm> arms;
+  std::optional<Pattern> pattern;
+  TypePtr type;
+
+  const Expr& operator[](std::size_t index) const { return *operands[index]; }
+  std::string_view word() const { return name ? name->text() : ""; }
+  Span name_span() const { return name.value_or(span); }
+  bool is_statement() const { return kind >= Kind::Let; }
+  bool is_binary(std::string_view which) const { return kind == Kind::Binary && op == which; }
+};
+
+/// A parameter, or a field.
+struct Typed {
+  Name name;
+  TypePtr type;
+  bool ghost = false;
+};
+
+struct Case {
+  Name name;
+  std::vector<Typed> fields;
+};
+
+struct Decl {
+  enum class Kind : std::uint8_t {
+    Import,
+    Param,
+    Const,
+    Type,
+    Enum,
+    Struct,
+    Message,
+    Var,
+    Function,
+    Node,
+    Thread,
+    Rule,
+    Handler,
+    Init,
+    Network,
+    Memory,
+    Invariant,
+    Final,
+    Reachable,
+    Possible,
+    Liveness,
+    Constraint,
+    Variant,
+    Expect,
+    Setting,  ///< `N = 2` in a variant
+    Without,
+  };
+  Kind kind{};
+  Name name;                  ///< or its keyword, if it has none
+  std::optional<Name> owner;  ///< the node before the dot, or the base of a variant
+  std::optional<Name> sender;
+  std::string text;  ///< an import's path; the form of a liveness property; what is expected
+  bool ghost = false, atomic = false, durable = false, optional = false, strong = false;
+  std::vector<Typed> parameters;  ///< or fields, or the index of a node or a thread
+  std::vector<Case> cases;
+  TypePtr type;
+  ExprPtr value;  ///< or the condition; for a node, the call of `crashes`
+  ExprPtr guard;  ///< or the premise
+  ExprPtr body;
+  std::optional<Pattern> message, from;
+  std::vector<DeclPtr> members;
+  std::vector<Name> names;
+
+  bool is_property() const { return kind >= Kind::Invariant && kind <= Kind::Liveness; }
+};
+
+}  // namespace weft::language::syntax
