@@ -3,11 +3,11 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_executable(weft_tests
-  cli/check_test.cpp
+  cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
   lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp
-  lang/symmetry_test.cpp
-  properties/check_test.cpp
+  lang/symmetry_test.cpp lang/threads_test.cpp
+  properties/check_test.cpp properties/liveness_test.cpp
   reports/text_test.cpp
   support/checking.cpp support/main.cpp support/orbits.cpp support/process.cpp support/random_murphi.cpp)
 target_include_directories(weft_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

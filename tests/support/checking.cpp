@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "lang/weft/reader.h"
 #include "reports/json.h"
 #include "reports/words.h"
 
@@ -11,6 +12,11 @@ namespace weft::test {
 
 std::unique_ptr<const ir::Model> read_murphi(const std::string& text) {
   return murphi::read(std::make_shared<const Source>("model.m", text), {.loop_limit = 1000});
+}
+
+std::unique_ptr<const ir::Model> read_weft(const std::string& text) {
+  const language::Program program(std::make_shared<const Source>("model.weft", text));
+  return language::read(program, std::string(language::Program::default_variant), {.loop_limit = 1000});
 }
 
 properties::Verdict check(const ir::Model& model, Settings settings) {

@@ -19,6 +19,7 @@ struct Settings {
 };
 
 std::unique_ptr<const ir::Model> read_murphi(const std::string& text);
+std::unique_ptr<const ir::Model> read_weft(const std::string& text);
 properties::Verdict check(const ir::Model& model, Settings settings = {});
 
 /// `verified 12 30` (states, transitions), or `invariant 3` (kind, steps).

@@ -38,7 +38,7 @@ std::string read_file(const std::string& path) {
   return content.str();
 }
 
-Weft::Weft(std::vector<std::string> arguments) {
+Weft::Weft(std::vector<std::string> arguments, const std::string& folder) {
   arguments.insert(arguments.begin(), WEFT_BINARY);
   std::vector<char*> argv(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
@@ -46,7 +46,7 @@ Weft::Weft(std::vector<std::string> arguments) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, scratch_.path("out").c_str(), O_WRONLY | O_CREAT, S_IRWXU);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, scratch_.path("err").c_str(), O_WRONLY | O_CREAT, S_IRWXU);
-  posix_spawn_file_actions_addchdir_np(&actions, WEFT_ROOT);
+  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   const int error = posix_spawn(&pid_, argv.front(), &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::runtime_error("cannot start weft");

@@ -36,7 +36,7 @@ class Weft {
     std::size_t peak_bytes = 0;
   };
 
-  explicit Weft(std::vector<std::string> arguments);
+  explicit Weft(std::vector<std::string> arguments, const std::string& folder = WEFT_ROOT);
 
   /// Sends SIGINT, once the program is ready for it.
   void interrupt() const;
@@ -47,6 +47,8 @@ class Weft {
   pid_t pid_ = 0;
 };
 
-inline Weft::Result run_weft(const std::vector<std::string>& arguments) { return Weft(arguments).finish(); }
+inline Weft::Result run_weft(const std::vector<std::string>& arguments, const std::string& folder = WEFT_ROOT) {
+  return Weft(arguments, folder).finish();
+}
 
 }  // namespace weft::test
