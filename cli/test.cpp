@@ -19,7 +19,7 @@ using properties::PropertyVerdict;
 
 /// By its own name, or that of its kind.
 bool is_called(const PropertyVerdict& property, const std::string& name) {
-  return property.name == name ||
+  return property.name == name || (property.violation && property.violation->flaw.name == name) ||
          properties::name_of_check(property.violation ? property.violation->flaw.kind : property.kind) == name;
 }
 
@@ -34,8 +34,9 @@ void judge(const properties::Verdict& verdict, const language::Expectation& expe
     result.property =
         violation->flaw.name.empty() ? properties::name_of_check(violation->flaw.kind) : violation->flaw.name;
   }
-  if (const auto first = std::ranges::find_if(expected.violated, failed); first != expected.violated.end())
-    result.property = *first;
+  std::ranges::copy_if(expected.violated, std::back_inserter(result.failed), failed);
+  if (!result.failed.empty()) result.property = result.failed.front();
+  if (result.is_partial && verdict.outcome == Outcome::Verified) result.verdict = "holds";
   if (expected.verified && verdict.outcome != Outcome::Verified)
     result.mismatches.emplace_back("expected it to verify");
   for (const std::string& name : expected.violated) {
@@ -97,10 +98,21 @@ class Test {
       mismatched_ = mismatched_ || (report.verdict.limit == explorer::Limit::None && !result.ok());
       add(result);
     };
-    conclude(session_.check(file, job, [&](const reports::CheckReport& report) {
+    const auto give_up = [&](const reports::CheckReport& report) {
       conclude(report);
       return answer();
-    }));
+    };
+    result.is_partial = !job.only.empty();
+    reports::CheckReport report = session_.check(file, job, give_up);
+    reports::TestResult trial = result;
+    judge(report.verdict, expected, trial);
+    // What was expected to fail may do so only inside a property that was left out.
+    if (!trial.ok() && result.is_partial && report.verdict.limit == explorer::Limit::None) {
+      job.only.clear();
+      result.is_partial = false;
+      report = session_.check(file, job, give_up);
+    }
+    conclude(report);
   }
 
   /// A model that is rejected is one mismatch, and the others are still tested.

@@ -30,6 +30,8 @@ struct TestResult {
   std::string property;  ///< that failed
   std::vector<std::string> mismatches;
   std::vector<Diagnostic> errors;
+  std::vector<std::string> failed;  ///< of those expected to
+  bool is_partial = false;          ///< only the properties in the expectation were checked
 
   bool ok() const { return mismatches.empty(); }
 };

@@ -72,9 +72,11 @@ std::string sweep_line(const CheckReport& report, const Terminal& terminal) {
 
 std::string to_text(const TestResult& result, const Terminal& terminal) {
   const std::string name = printable(result.model + " " + result.variant);
+  const std::string failed =
+      result.failed.empty() ? result.property : fmt::format("{}", fmt::join(result.failed, ", "));
   std::string text = fmt::format(
       "{}  {}{}  {}{}\n", result.ok() ? terminal.paint(Tone::Good, "ok  ") : terminal.paint(Tone::Bad, "FAIL"), name,
-      spaces_after(name, 44), result.verdict, result.property.empty() ? "" : " " + printable(result.property));
+      spaces_after(name, 44), result.verdict, failed.empty() ? "" : " " + printable(failed));
   for (const std::string& mismatch : result.mismatches) text += fmt::format("      {}\n", printable(mismatch));
   for (const Diagnostic& error : result.errors) text += to_text(error, Severity::Error, terminal);
   return text;

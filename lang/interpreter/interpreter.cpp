@@ -11,8 +11,10 @@ namespace weft::interpreter {
 Interpreter::Stage Interpreter::attempt(const ir::Rule& rule, std::uint32_t instance, ir::Firings& effects) {
   Stage stage = Stage::Guard;
   try {
-    if (!evaluator_.enter(rule, instance, work_.data(), effects) || !evaluator_.holds(*rule.guard))
-      return Stage::Disabled;
+    const bool enabled = evaluator_.enter(rule, instance, work_.data(), effects) && evaluator_.holds(*rule.guard);
+    // An assertion that a guard or a property runs into is false whether or not a step follows.
+    for (Failure& failure : evaluator_.failures()) failure.blames_state = true;
+    if (!enabled) return Stage::Disabled;
     stage = Stage::Body;
     return evaluator_.run(rule.body) ? Stage::Fired : stage;
   } catch (const Failure& failure) {

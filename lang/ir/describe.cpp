@@ -36,6 +36,8 @@ Datum shell(const Type& type, const Case* alternative) {
 }
 
 Datum completed(const Type& type, Datum whole) {
+  if (type.form == Form::Instance && !whole.parts.empty())
+    return {.scalar = fmt::format("{}[{}]", std::get<std::string>(whole.scalar), to_string(whole.parts.front()))};
   if (type.form != Form::Optional) return whole;
   if (whole.parts.empty()) return {.kind = Datum::Kind::None};
   whole.parts.front().label.clear();

@@ -56,6 +56,7 @@ struct Point {
   };
 
   Span span;
+  Span statement;  ///< the innermost one around it
   std::vector<std::string_view> labels;
   std::optional<Access> access;  ///< of a plain variable, by the next step
   std::optional<Place> mutex;    ///< that the next step takes
@@ -99,6 +100,7 @@ struct Context {
   };
 
   Code code;
+  Span statement;
   std::vector<std::map<std::string_view, Local>> scopes{1};
   Actor* node = nullptr;
   Actor* thread = nullptr;
@@ -118,7 +120,8 @@ struct Context {
   std::vector<std::pair<Exit, Exit>> loops;     ///< for `break` and `continue`
   std::vector<std::function<void()>> cleanups;  ///< of the `lock` blocks around
   std::vector<std::string_view> labels;         ///< of the statements around
-  std::vector<const syntax::Decl*> inlining;
+  /// The scopes that a ghost may have caused to be left, so that the rest of them depends on it.
+  std::map<ir::Label, Taint> escapes;
 };
 
 /// Gives a variable another value for as long as it lives.

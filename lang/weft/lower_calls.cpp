@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "lang/weft/lowering.h"
 
@@ -20,7 +21,7 @@ Operand Lowering::call(const Expr& expr, const Type* hint) {
   const bool is_record = decl != nullptr && (decl->kind == Kind::Struct || decl->kind == Kind::Message);
   const Type* const inner_hint = hint != nullptr && is_optional(*hint) ? &element_of(*hint) : hint;
   const bool hints_case =
-      inner_hint != nullptr && case_named(*inner_hint, name.text()) && !inner_hint->name.starts_with("message");
+      inner_hint != nullptr && case_named(*inner_hint, name.text()) && !inner_hint->name.starts_with("message ");
   if (is_record && !hints_case) return build(expr, declared_type(*decl), {});
   if (const Type* const type = enum_with_case(name, hints_case ? inner_hint : nullptr))
     return build(expr, *type, case_named(*type, name.text()));
@@ -64,7 +65,7 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
   std::vector<std::string> names(parts.size());
   std::ranges::transform(parts, names.begin(), &ir::Case::Part::name);
   const std::vector<const Expr*> given = arranged(expr, names);
-  return construct(code(), type, alternative, in_order(parts.size(), [&](std::size_t i) {
+  return construct(code(), type, alternative, as_written(given, [&](std::size_t i) {
                      // What goes into a ghost field leaves the message as harmless as it was.
                      const std::optional<Taint> before = cx_->taint;
                      Operand part = assignable(*given[i], *type.fields[parts[i].field].type,
@@ -72,6 +73,18 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
                      if (is_ghost_field(type, alternative, i)) cx_->taint = before;
                      return part;
                    }));
+}
+
+/// Named arguments are evaluated in the order in which they stand.
+std::vector<Operand> Lowering::as_written(const std::vector<const Expr*>& given,
+                                          const std::function<Operand(std::size_t)>& lower) {
+  std::vector<std::size_t> order(given.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return given[i]->span.begin; });
+  const std::vector<Operand> written = in_order(order.size(), [&](std::size_t i) { return lower(order[i]); });
+  std::vector<Operand> arguments(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) arguments[order[i]] = written[i];
+  return arguments;
 }
 
 /// The arguments in the order of `names`.
@@ -125,7 +138,20 @@ Lowering::Function& Lowering::function(const Decl& decl, Actor* node) {
   return result;
 }
 
-void Lowering::define(const Decl& decl, Function& function, ir::Function& lowered) {
+/// Lowers the function once more, only to see that it does nothing with a ghost argument but record it.
+void Lowering::check_ghost_argument(const Decl& decl, Actor* node, std::size_t position, const Taint& taint) {
+  if (!ghost_arguments_.emplace(&decl, position).second) return;
+  Function copy = function(decl, node);
+  Context context = fresh_context(decl.name);
+  context.node = node;
+  context.is_function = true;
+  const Temporarily switched(cx_, &context);
+  ir::Function unused;
+  define(decl, copy, unused, {{position, taint}});
+}
+
+void Lowering::define(const Decl& decl, Function& function, ir::Function& lowered,
+                      const std::map<std::size_t, Taint>& ghosts) {
   const auto add_parameter = [&](std::string name, const Type& type) {
     return ir::place_of(*lowered.parameters.emplace_back(&code().variable(std::move(name), type, Storage::Reference)),
                         decl.name);
@@ -135,8 +161,9 @@ void Lowering::define(const Decl& decl, Function& function, ir::Function& lowere
     for (std::size_t i = 0; i < decl.parameters.size(); ++i) {
       const Type& type = *function.parameters[i];
       const Place place = add_parameter(decl.parameters[i].name.quote(), type);
-      declare(decl.parameters[i].name,
-              {.operand = type.is_scalar() && !has_lock(type) ? code().keep(place) : place, .is_lock = has_lock(type)});
+      declare(decl.parameters[i].name, {.operand = type.is_scalar() && !has_lock(type) ? code().keep(place) : place,
+                                        .is_lock = has_lock(type),
+                                        .taint = ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt});
     }
     cx_->routine = {{code().label()},
                     function.result == nullptr
@@ -155,6 +182,7 @@ void Lowering::define(const Decl& decl, Function& function, ir::Function& lowere
 
 void Lowering::function_body(const Decl& decl, const Type* result) {
   const Temporarily no_loops(cx_->loops, {});
+  const Temporarily own_escapes(cx_->escapes, {});
   const ir::Label end = cx_->routine.value_or(Context::Routine{}).exit.label;
   code().emit(ir::Scope{end, code().capture([&] {
                           attempt(decl.name, [&] {
@@ -178,11 +206,15 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   std::vector<std::string> names(decl.parameters.size());
   std::ranges::transform(decl.parameters, names.begin(), [](const syntax::Typed& each) { return each.name.quote(); });
   const std::vector<const Expr*> given = arranged(expr, names);
-  std::vector<Operand> arguments = in_order(given.size(), [&](std::size_t i) -> Operand {
+  std::vector<Operand> arguments = as_written(given, [&](std::size_t i) -> Operand {
     const Type& type = *callee.parameters[i];
     if (has_lock(type)) return ExprPtr{};
     const Operand argument =
         value_as(*given[i], type, fmt::format("the parameter {} of {}", names[i], decl.name.text()));
+    if (const std::optional<Taint> ghost = cx_->taint; ghost && (effects & Acts) != 0) {
+      check_ghost_argument(decl, node, i, *ghost);
+      if (callee.result == nullptr) cx_->taint.reset();
+    }
     if (type.is_scalar()) return value_of(argument);
     return (effects & Writes) != 0 ? code().keep(argument) : argument;
   });

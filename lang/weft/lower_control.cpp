@@ -186,7 +186,9 @@ Operand Lowering::match_expression(const Expr& expr, const Type* hint, bool yiel
   for (const syntax::Arm& arm : expr.arms) {
     if (!shapes.empty() && !uncovered(type_of(given), shapes)) {
       // Parameters may make an arm for numbers needless.
-      if (!is_integer(type_of(given))) throw InputError(arm.pattern.span, "the arms above leave nothing for this one");
+      const bool took_all = !shapes.back().value && shapes.back().choices.empty();
+      if (took_all || !is_integer(type_of(given)))
+        throw InputError(arm.pattern.span, "the arms above leave nothing for this one");
       break;
     }
     const Pushed scope(cx_->scopes);

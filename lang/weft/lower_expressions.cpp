@@ -262,6 +262,8 @@ ExprPtr Lowering::membership(const Expr& expr) {
         code().binary(Operator::GreaterOrEqual, x, value_of(numbers[1])),
         code().binary(expr[1].op == "..<" ? Operator::Less : Operator::LessOrEqual, x, value_of(numbers[2])));
   }
+  if (const Type* const range = type_named_by(expr[1]); range != nullptr && is_integer(*range))
+    return fits(code(), code().keep(number(expr[0])), *range);
   const std::size_t first = needs_hint(expr[0]) && !needs_hint(expr[1]) ? 1 : 0;
   const Type* hint = nullptr;
   const std::vector<Operand> sides = in_order(2, [&](std::size_t i) {
@@ -278,7 +280,7 @@ ExprPtr Lowering::membership(const Expr& expr) {
                      fmt::format("'in' looks in a collection, an array or a range, but this is {}", spell(type)));
   const Place& collection = place_of(sides[1 - first]);
   const Type& element = element_of(type);
-  const bool never_sent = element.name.starts_with("message") && type_of(candidate).form == Type::Form::Struct &&
+  const bool never_sent = element.name.starts_with("message ") && type_of(candidate).form == Type::Form::Struct &&
                           !converts(type_of(candidate), element);
   if (is_nothing(element) || never_sent) return code().truth(false);
   if (!converts(type_of(candidate), element))

@@ -76,10 +76,16 @@ std::vector<Lowering::Nest> Lowering::generated(const Expr& expr, Order order, c
     const std::vector<syntax::Source> source{{{.span = expr.span}, std::make_shared<const Expr>(expr)}};
     return nest(source, order, false, [](Nest& leaf) { leaf.values = {leaf.element}; });
   }
-  return nest(expr.sources, order, false, [&](Nest& leaf) {
+  const auto yield = [&](Nest& leaf) {
     leaf.values =
         in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : nullptr); });
-  });
+  };
+  const Effects before = std::exchange(cx_->effects, NoEffect);
+  std::vector<Nest> nests = nest(expr.sources, order, false, yield);
+  // One that changes the state goes as `for` does: ascending, over a copy.
+  if ((cx_->effects & Writes) != 0) nests = nest(expr.sources, Order::Ascending, true, yield);
+  cx_->effects |= before;
+  return nests;
 }
 
 void Lowering::for_each_leaf(const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body) {
@@ -236,6 +242,10 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
 
 void Lowering::choose_statement(const Expr& statement) {
   const syntax::Source& source = statement.sources.front();
+  // A thread waits for a candidate that passes the filter, as in `await`; it must not settle on one before.
+  if (source.filter) stop(statement.span);
+  if (source.filter) cx_->effects |= Shares;
+  const Temporarily one_step(cx_->stepping, cx_->stepping && !source.filter);
   Operand chosen;
   const bool failed = !attempt(statement.span, [&] {
     const Domain branches = domain(source, Order::Distinct, true);

@@ -154,6 +154,8 @@ Lowering::Target Lowering::designate_field(const Expr& expr) {
   }
   if (is_collection(type)) names = {"size", is_queue(type) ? "front" : "size"};
   std::string hint = field_hint(name.text(), names);
+  if (is_collection(type) && (name.text() == "pop" || name.text() == "clear"))
+    hint = fmt::format("; call it, as in '{}()'", name.text());
   if (type.is_tagged())
     hint =
         is_optional(type) ? "; take its value first, with '!' or 'is some(x)'" : "; take it apart with 'is' or 'match'";

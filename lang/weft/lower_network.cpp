@@ -89,9 +89,11 @@ Operand Lowering::in_flight(const Expr& call) {
       throw InputError(argument.value->span, "expected a node, as in 'in_flight(Site[i], Site[j])'");
     ends.push_back(*end);
   }
-  cx_->effects |= Reads;
+  cx_->effects |= Reads | Shares;
   const Route& way = route(*ends[0].first, *ends[1].first);
-  return way.channels == nullptr ? code().temporary(*way.contents) : channel(way, ends[0].second, ends[1].second);
+  if (way.channels == nullptr) return code().temporary(*way.contents);
+  const Place contents = channel(way, ends[0].second, ends[1].second);
+  return stop(call.span) == nullptr ? contents : code().copy(contents);
 }
 
 void Lowering::send_statement(const Expr& statement) {

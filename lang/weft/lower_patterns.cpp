@@ -24,7 +24,7 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
     return match_parts(pattern, subject, {}, always_binds);
   }
   const Decl* const decl = global(name);
-  if (decl != nullptr && decl->kind == Kind::Message && type.name.starts_with("message")) {
+  if (decl != nullptr && decl->kind == Kind::Message && type.name.starts_with("message ")) {
     // No such message travels on this channel.
     Matched never = match(pattern, code().temporary(declared_type(*decl)), always_binds);
     return {code().truth(false), std::move(never.bindings), {-1}};
@@ -32,7 +32,7 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
   const bool binds = is_word && (std::isupper(static_cast<unsigned char>(name.front())) == 0 && name != "none");
   const bool is_constant = is_word && decl != nullptr && decl->kind <= Kind::Const && !always_binds;
   if (!is_constant && (binds || (always_binds && is_word && !cases_.contains(name) && name != "none")))
-    return {code().truth(true), {{pattern.name, {subject}}}};
+    return match_name(pattern.name, subject);
   if (is_optional(type)) {
     // What matches a value matches some of it.
     Matched inner = match(pattern, unpack(code(), subject, 1).front(), always_binds);
@@ -45,6 +45,16 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
   const std::string hint = habit(name);
   throw InputError(pattern.name, fmt::format("{} has no case '{}'{}", spell(type), name,
                                              hint.empty() ? did_you_mean(name, case_names(type)) : hint));
+}
+
+Lowering::Matched Lowering::match_name(syntax::Name name, const Operand& subject) {
+  if (const Decl* const hidden = global(name.text()); hidden != nullptr && hidden->kind <= Kind::Const) {
+    const Diagnostic warning = Diagnostic::at(
+        name, fmt::format("this '{}' takes any value, and hides the constant; compare in a guard", name.text()));
+    const auto same = [&](const Diagnostic& old) { return old.line == warning.line && old.message == warning.message; };
+    if (std::ranges::none_of(model_.warnings, same)) model_.warnings.push_back(warning);
+  }
+  return {code().truth(true), {{name, {subject}}}};
 }
 
 Lowering::Matched Lowering::match_value(const Operand& value, const Operand& subject, Span span) {
@@ -94,25 +104,28 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
 Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& subject) {
   Matched result{code().truth(false)};
   ir::If choice;
+  std::vector<Matched> sides;
+  std::map<std::string_view, const Type*> types;
   for (const Pattern& part : pattern.parts) {
-    const Matched one = match(part, subject);
-    if (choice.arms.empty()) {
-      result.bindings = one.bindings;
-      for (auto& [name, meaning] : result.bindings)
-        meaning.operand = code().temporary(code().storable(meaning.operand), name.quote());
+    for (const auto& [name, meaning] : sides.emplace_back(match(part, subject)).bindings) {
+      const Type*& type = types.emplace(name.text(), &code().storable(meaning.operand)).first->second;
+      type = &common_type(Place{.type = type}, meaning.operand, name);
     }
-    choice.arms.push_back({one.test, code().capture([&] {
-                             if (one.bindings.size() != result.bindings.size())
-                               throw InputError(part.span, "each side of '|' must bind the same names");
-                             for (const auto& [name, meaning] : one.bindings) {
-                               const auto shared = std::ranges::find(
-                                   result.bindings, name.text(), [](const auto& each) { return each.first.text(); });
-                               if (shared == result.bindings.end())
-                                 throw InputError(name, "each side of '|' must bind the same names");
-                               const Place& target = place_of(shared->second.operand);
-                               code().store(target, converted(meaning.operand, *target.type, name.quote(), name));
-                             }
-                           })});
+  }
+  std::map<std::string_view, Place> shared;
+  for (const auto& [name, type] : types) shared[name] = code().temporary(*type, std::string(name));
+  result.bindings = sides.front().bindings;
+  for (auto& [name, meaning] : result.bindings) meaning.operand = shared.at(name.text());
+  for (const Matched& one : sides) {
+    if (one.bindings.size() != types.size())
+      throw InputError(pattern.span, "each side of '|' must bind the same names");
+    ir::Block binding = code().capture([&] {
+      for (const auto& [name, meaning] : one.bindings) {
+        const Place& target = shared.at(name.text());
+        code().store(target, converted(meaning.operand, *target.type, name.quote(), name));
+      }
+    });
+    choice.arms.push_back({one.test, std::move(binding)});
     result.test = code().either(result.test, one.test);
     result.shape.choices.push_back(one.shape);
   }
@@ -157,7 +170,7 @@ ExprPtr Lowering::is_expression(const Expr& expr) {
 }
 
 bool Lowering::is_ghost_field(const Type& type, std::optional<std::size_t> alternative, std::size_t part) const {
-  const bool in_channel = alternative && type.name.starts_with("message");
+  const bool in_channel = alternative && type.name.starts_with("message ");
   const Decl* const decl = global(in_channel ? type.alternatives[*alternative].name : type.name);
   return decl != nullptr && decl->kind == Kind::Message && decl->parameters[part].ghost;
 }

@@ -91,6 +91,7 @@ ir::Rule& Lowering::add_rule(std::string name, Span span, const Head& head, ir::
 
 ir::Block Lowering::rule_body(const Expr& body) {
   const ir::Label end = code().label();
+  const Temporarily own_escapes(cx_->escapes, {});
   const Temporarily returns(cx_->routine, Context::Routine{{end}});
   return code().only(ir::Scope{end, code().capture([&] { block(body, nullptr, false); })});
 }

@@ -32,7 +32,8 @@ bool ends_in_jump(const syntax::Expr& code) {
 
 void Lowering::statement(const Expr& statement) {
   const Temporarily at(code().here, statement.span);
-  const Temporarily own_taint(cx_->taint, cx_->taint);
+  const Temporarily within(cx_->statement, statement.span);
+  const Temporarily own_taint(cx_->taint, cx_->escapes.empty() ? cx_->taint : cx_->escapes.begin()->second);
   if (attempt(statement.span, [&] { statement_itself(statement); }) || !statement.pattern || statement.kind == Form::Is)
     return;
   const std::function<void(const syntax::Pattern&)> poison = [&](const syntax::Pattern& pattern) {
@@ -146,7 +147,15 @@ void Lowering::loop(const Expr& statement) {
   const auto body = [&] {
     const Context::Exit next{code().label(), cx_->cleanups.size()};
     const Pushed inside(cx_->loops, {end, next});
+    const Effects before = std::exchange(cx_->effects, NoEffect);
     code().emit(ir::Scope{next.label, code().capture([&] { block(*statement.operands.back(), nullptr, false); })});
+    const bool acts = (std::exchange(cx_->effects, cx_->effects | before) & Acts) != 0;
+    cx_->escapes.erase(next.label);
+    // Whether there is another trip depends on the ghost too.
+    const std::optional<Taint> escape =
+        cx_->escapes.empty() ? std::nullopt : std::optional(cx_->escapes.begin()->second);
+    cx_->escapes.erase(end.label);
+    if (acts && escape) throw InputError(escape->span, escape->complaint);
   };
   code().emit(ir::Scope{end.label, code().capture([&] {
                           if (statement.kind == Form::For) {
@@ -166,6 +175,7 @@ void Lowering::loop(const Expr& statement) {
 
 void Lowering::leave(Context::Exit exit) {
   for (std::size_t i = cx_->cleanups.size(); i-- > exit.cleanups;) cx_->cleanups[i]();
+  if (const auto& taint = cx_->taint) cx_->escapes.emplace(exit.label, *taint);
   code().emit(ir::Break{exit.label});
   ++cx_->changes;
 }

@@ -38,7 +38,7 @@ Point* Lowering::stop(Span span) {
   if (!cx_->stepping) return nullptr;
   code().emit(ir::Placeholder{cx_->thread->points.size()});
   ++cx_->changes;
-  return &cx_->thread->points.emplace_back(Point{span, cx_->labels});
+  return &cx_->thread->points.emplace_back(Point{span, cx_->statement, cx_->labels});
 }
 
 void Lowering::await_statement(const Expr& statement) {
@@ -68,6 +68,7 @@ void Lowering::labelled_statement(const Expr& statement) {
   if (real) cx_->thread->labels.push_back(statement.word());
   const Pushed label(cx_->labels, statement.word());
   ir::Block labelled = code().capture([&] { this->statement(statement[0]); });
+  const Temporarily inner(cx_->statement, statement[0].span);
   if (!starts_with_stop(labelled)) stop(statement[0].span);
   code().append(std::move(labelled));
 }
@@ -78,8 +79,10 @@ void Lowering::lock_statement(const Expr& statement) {
   act();
   cx_->effects |= Reads | Writes;
   const Span closing{statement.span.source, statement.span.end - 1, statement.span.end};
-  const auto unlock = [&] {
+  const auto unlock = [&, labels = cx_->labels] {
     const Temporarily at(code().here, closing);
+    const Temporarily outside(cx_->labels, labels);
+    const Temporarily ending(cx_->statement, statement.span);
     if (real) stop(closing);
     if (real) release(mutex, "unlocks");
   };
@@ -160,6 +163,10 @@ Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock
 }
 
 void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, Span span) {
+  // It would not be known which mutex the thread waits for, and a cycle could go unseen.
+  if (!cx_->stepping)
+    throw InputError(span,
+                     "a thread cannot wait for a mutex inside 'atomic'; lock it before, or use 'await m.try_lock()'");
   const ir::Block why = code().capture([&] {
     const std::string where = fmt::format("waits at line {} ", span.line());
     const ir::Block held = code().capture([&] {
@@ -172,13 +179,11 @@ void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, 
       code().when(contains(code(), *condvar, self()),
                   code().only(Note{Note::Kind::Remark, {where + "for a notification on ", ir::Where{*condvar}}}), held);
   });
-  if (Point* const point = stop(span))
-    *point = {.span = span,
-              .labels = point->labels,
-              .mutex = mutex,
-              .condvar = condvar,
-              .waiting = why,
-              .is_fair = locks_.at(mutex.type).fair};
+  Point& point = *stop(span);
+  point.mutex = mutex;
+  point.condvar = condvar;
+  point.waiting = why;
+  point.is_fair = locks_.at(mutex.type).fair;
   const Operand me = self();
   if (condvar) code().when(contains(code(), *condvar, me), code().only(ir::Abandon{}));
   const Operand holder = convert(code(), me, *mutex.type, "");
@@ -219,6 +224,8 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
                      {fmt::format("waits at line {} for a permit of ", expr.span.line()), ir::Where{semaphore}}};
     if (point != nullptr) point->waiting = code().capture([&] { code().unless(available, code().only(waits)); });
     if (point != nullptr) point->is_fair = lock.fair;
+    if (point == nullptr && lock.fair && cx_->thread != nullptr)
+      throw InputError(expr.span, "a fair semaphore cannot be acquired inside 'atomic'; acquire it before");
     code().when(available, change(Operator::Subtract), code().only(ir::Abandon{}));
   } else {
     const Place taken = code().copy(available);

@@ -12,14 +12,16 @@ using ir::Builder;
 using ir::Note;
 
 /// `line 12  x += 1`
-std::string title_of(Span span) {
+std::string title_of(const Point& point) {
   constexpr std::size_t longest = 38;
-  std::string_view line = span.source->line(span.line());
-  line = line.substr(0, line.find("//"));
-  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-  line = line.substr(0, line.find_last_not_of(" \t") + 1);
-  // Of a long line, the part at which the thread stands.
-  const std::string shown = line.size() <= longest || span.text() == "}" ? std::string(line) : span.quote();
+  const Span span = point.span;
+  std::string_view text = span.source->line(span.line());
+  const bool closes = span.text() == "}";
+  if (closes || (point.statement.source == span.source && point.statement.line() == span.line()))
+    text = point.statement.text();
+  text = text.substr(0, std::min({text.find("//"), text.find('\n'), closes ? text.find('{') : text.size()}));
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  const std::string shown = (closes ? "end of " : "") + std::string(text.substr(0, text.find_last_not_of(" \t\r") + 1));
   return fmt::format("line {}  {}", span.line(),
                      shown.size() <= longest ? shown : shown.substr(0, shown.rfind(' ', longest - 4)) + " ...");
 }
@@ -122,7 +124,7 @@ void Lowering::add_thread_rules(Actor& thread, const ir::Block& body) {
       head.binders = {ir::Loop{thread.me, Builder::every(*thread.index, point.span), point.span}};
     ir::Block step = restore(thread, i);
     std::ranges::move(slice(body, i, code().build(), stop_at), std::back_inserter(step));
-    const std::string title = title_of(point.span);
+    const std::string title = title_of(point);
     ir::Rule& rule = add_rule(std::string(thread.name()), point.span, head, {title}, std::move(step));
     rule.fairness = {point.is_fair ? Duty::Strong : Duty::Weak, group, head.binders.size(), name_of(thread, cx_->me)};
     rule.waiting = rule.caption;
@@ -158,7 +160,8 @@ void Lowering::add_thread_rules(Actor& thread, const ir::Block& body) {
 
 /// The thread's state has no type yet, so the test is a function that is written later.
 ExprPtr Lowering::query(const Actor& thread, const ExprPtr& who, std::optional<syntax::Name> label) {
-  cx_->effects |= Reads;
+  cx_->effects |= Reads | Shares;
+  stop(code().here);
   const Place result = code().temporary(types_.boolean());
   ir::Call call{queries_.emplace_back(Query{&model_.functions.emplace_back(), &thread, label}).test};
   if (who) call.arguments.emplace_back(who);

@@ -168,7 +168,7 @@ const Type& Lowering::thread_id() {
     cases.push_back({std::string(decl->name.text())});
     if (const Type* index = actor(*decl).index) cases.back().parts.push_back({"index", index});
   }
-  return *(thread_id_ = &types_.tagged("thread", cases));
+  return *(thread_id_ = &types_.tagged("thread", cases, Type::Form::Instance));
 }
 
 bool Lowering::has_lock(const Type& type) const {

@@ -257,6 +257,7 @@ class Lowering {
   // lower_patterns.cpp
   /// The subject must not change while the names are in scope.
   Matched match(const syntax::Pattern& pattern, const Operand& subject, bool always_binds = false);
+  Matched match_name(syntax::Name name, const Operand& subject);
   Matched match_value(const Operand& value, const Operand& subject, Span span);
   Matched match_parts(const syntax::Pattern& pattern, const Operand& subject, std::optional<std::size_t> alternative,
                       bool always_binds);
@@ -286,7 +287,11 @@ class Lowering {
   Operand build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative);
   static std::vector<const Expr*> arranged(const Expr& call, const std::vector<std::string>& names);
   Function& function(const Decl& decl, Actor* node);
-  void define(const Decl& decl, Function& function, ir::Function& lowered);
+  void define(const Decl& decl, Function& function, ir::Function& lowered,
+              const std::map<std::size_t, Taint>& ghosts = {});
+  void check_ghost_argument(const Decl& decl, Actor* node, std::size_t position, const Taint& taint);
+  std::vector<Operand> as_written(const std::vector<const Expr*>& given,
+                                  const std::function<Operand(std::size_t)>& lower);
   void function_body(const Decl& decl, const Type* result);
   Operand invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who);
   Operand lock_argument(const Expr& expr, const Type& type);
@@ -418,6 +423,7 @@ class Lowering {
   std::map<const Decl*, Network> networks_;
   std::map<const Decl*, Function> functions_;
   std::vector<ir::Function*> open_functions_;
+  std::set<std::pair<const Decl*, std::size_t>> ghost_arguments_;  ///< that have been checked
   std::map<const Type*, Lock> locks_;
   std::map<std::pair<const Actor*, const Actor*>, Route> routes_;
   const Type* thread_id_ = nullptr;

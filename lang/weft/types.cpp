@@ -72,8 +72,8 @@ Type& TypeTable::tagged_record(const std::vector<Alternative>& cases) {
   return made;
 }
 
-const Type& TypeTable::tagged(std::string name, const std::vector<Alternative>& cases) {
-  Type& made = tagged_record(cases);
+const Type& TypeTable::tagged(std::string name, const std::vector<Alternative>& cases, Form form) {
+  Type& made = with_form(tagged_record(cases), form);
   made.name = std::move(name);
   return made;
 }
@@ -98,9 +98,10 @@ const Type& TypeTable::tuple(const std::vector<const Type*>& parts) {
 }
 
 const Type& TypeTable::optional(const Type& value) {
-  return once(is_nothing(value) ? "none" : spell(value) + "?", {&value}, [&]() -> Type& {
-    return with_form(tagged_record({{"none"}, {"some", {{"value", &value}}}}), Form::Optional);
-  });
+  const bool is_compound = spell(value).find("..") != std::string::npos && is_integer(value);
+  return once(
+      is_nothing(value) ? "none" : (is_compound ? "(" + spell(value) + ")" : spell(value)) + "?", {&value},
+      [&]() -> Type& { return with_form(tagged_record({{"none"}, {"some", {{"value", &value}}}}), Form::Optional); });
 }
 
 const Type& TypeTable::table(const Type& key, const Type& mapped) {
@@ -180,6 +181,7 @@ const Type* TypeTable::join(const Type& a, const Type& b) {
 const Type& TypeTable::widened(const Type& type) {
   if (is_integer(type)) return int64();
   if (is_optional(type)) return optional(widened(element_of(type)));
+  if (is_array(type)) return array(index_of(type), widened(element_of(type)));
   if (type.form != Form::Tuple) return type;
   std::vector<const Type*> parts(type.fields.size());
   std::ranges::transform(type.fields, parts.begin(), [&](const ir::Field& field) { return &widened(*field.type); });

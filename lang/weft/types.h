@@ -36,7 +36,7 @@ class TypeTable {
   const Type& symmetric(std::string name, ir::Integer size);
   /// A scalar if no case has fields.
   const Type& enumeration(std::string name, const std::vector<Alternative>& cases);
-  const Type& tagged(std::string name, const std::vector<Alternative>& cases);
+  const Type& tagged(std::string name, const std::vector<Alternative>& cases, Type::Form form = Type::Form::Tagged);
   const Type& structure(std::string name, const std::vector<Part>& parts);
   const Type& tuple(const std::vector<const Type*>& parts);
   const Type& optional(const Type& value);

@@ -13,7 +13,7 @@ using ir::Operator;
 
 /// A message is a struct by itself, and a case of the contents of a channel.
 std::optional<std::size_t> as_case_of(const Type& message, const Type& contents) {
-  const bool is_channel = contents.form == Type::Form::Tagged && contents.name.starts_with("message");
+  const bool is_channel = contents.form == Type::Form::Tagged && contents.name.starts_with("message ");
   return message.form == Type::Form::Struct && is_channel ? case_named(contents, message.name) : std::nullopt;
 }
 
