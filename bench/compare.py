@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ WEFT = BENCH.parent / "build" / "weft"
 class Workload:
     model: str
     symmetry: bool
+    definitions: tuple[str, ...] = ()
 
 
 WORKLOADS = [Workload("german.m", symmetry=False)]
@@ -53,7 +55,8 @@ def measure(command: list[str]) -> Run:
 
 def weft(workload: Workload, threads: int) -> Result:
     run = measure([str(WEFT), "check", str(BENCH / workload.model), "--threads", str(threads),
-                   "--symmetry", "on" if workload.symmetry else "off", "--por", "off", "--json"])
+                   "--symmetry", "on" if workload.symmetry else "off", "--por", "off", "--json",
+                   *(f"-D{each}" for each in workload.definitions)])
     answer = json.loads(run.output)
     return Result((answer["states"], answer["transitions"]), run.seconds, run.seconds, run.peak_megabytes)
 
@@ -84,11 +87,28 @@ def row(workload: Workload, threads: int) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def twins(threads: int, symmetry: bool, rounds: int) -> str:
+    """The same protocol in both languages, in turns, so that a busy spell of the machine hits both."""
+    models = [Workload("../models/coherence/german.weft", symmetry, ("NODES=5",)), Workload("german.m", symmetry)]
+    runs = [[weft(model, threads) for model in models] for _ in range(rounds)]
+    if len({run.counts for pair in runs for run in pair}) != 1:
+        sys.exit("german.weft and german.m count differently")
+    ours, murphi = (statistics.median(run.seconds for run in each) for each in zip(*runs))
+    return (f"| {'on' if symmetry else 'off'} | {runs[0][0].counts[0]:,} | {threads} | {ours:.2f} s | {murphi:.2f} s "
+            f"| {ours / murphi:.2f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--threads", type=int, nargs="+", default=[len(os.sched_getaffinity(0))],
                         help="the thread counts to try (default: one for each core)")
+    parser.add_argument("--languages", action="store_true", help="compare german.weft with german.m, not with peers")
     options = parser.parse_args()
+    if options.languages:
+        print("| symmetry | states | threads | german.weft | german.m | ratio |\n|---|---|---|---|---|---|")
+        for threads in options.threads:
+            print(twins(threads, symmetry=False, rounds=5), twins(threads, symmetry=True, rounds=15), sep="\n")
+        return
     print("| work | states | threads | weft | Rumur | speed-up | against Rumur's search alone | memory ratio |")
     print("|---|---|---|---|---|---|---|---|", flush=True)
     for workload in WORKLOADS:

@@ -44,7 +44,7 @@ class Graph {
     /// A parent's arcs follow a header, whose `to` is their number and whose `step` is the parent's Motion.
     struct Batch {
       Segment parents;
-      const Arc* records;
+      const Arc* records = nullptr;
     };
 
     Arc* allocate(std::size_t count);
@@ -68,7 +68,7 @@ class Graph {
   std::size_t id_bound() const { return headers_.size(); }
   bool contains(Vertex state) const { return headers_[state] != nullptr; }
   std::span<const Arc> arcs(Vertex state) const { return {headers_[state] + 1, headers_[state]->to}; }
-  void prefetch(Vertex state) const { __builtin_prefetch(&headers_[state]); }
+  void prefetch(Vertex state) const { __builtin_prefetch(static_cast<const void*>(&headers_[state])); }
   bool at_rest(Vertex state) const { return (static_cast<std::uint32_t>(headers_[state]->step) & Moves) == 0; }
 
  private:

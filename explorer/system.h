@@ -153,6 +153,8 @@ class System {
 
   /// Sentences on what the verdict rests on: reductions used, or why not.
   virtual std::vector<std::string> assumptions() const { return {}; }
+  /// A sentence on the obligations, if a property that is checked depends on them.
+  virtual std::optional<std::string> fairness() const { return std::nullopt; }
 
   /// A reduction may be checked as the search runs. True once the check has failed: the search so far is void.
   virtual bool reduction_failed() const { return false; }

@@ -72,6 +72,7 @@ class Attempt {
       search_.seal();
       if (system_.reduction_failed()) return;
       if (complete) judge_complete_search();
+      if (const auto fairness = system_.fairness(); fairness && complete) verdict.assumptions.push_back(*fairness);
     } catch (const std::bad_alloc&) {
       control_.stop(Limit::Memory);
       search_.seal();

@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace weft::properties {
+namespace {
+
+bool is_worse(const PropertyVerdict& a, const PropertyVerdict& b) {
+  if (!b.violation) return a.outcome != Outcome::Verified;
+  return a.violation && a.violation->steps() < b.violation->steps();
+}
+
+}  // namespace
 
 using explorer::Flaw;
 
@@ -72,8 +80,7 @@ std::vector<PropertyVerdict> Docket::verdicts() const {
         list, [&](const PropertyVerdict& v) { return v.name == each.name && v.kind == each.flaw; });
     if (same == list.end()) {
       list.push_back(verdict);
-    } else if (same->violation ? each.violation && each.violation->steps() < same->violation->steps()
-                               : each.outcome != Outcome::Verified) {
+    } else if (is_worse(verdict, *same)) {
       *same = verdict;
     }
   }

@@ -184,8 +184,8 @@ void Emitter::emit(const ir::Return& /*exit*/) { emit(ir::Break{0}); }
 void Emitter::emit(const ir::Scope& scope) { emit_scope(scope.label, scope.body); }
 
 void Emitter::emit(const ir::Break& exit) {
-  const auto way = std::find_if(exits_.rbegin(), exits_.rend(),
-                                [&](const Exit& each) { return each.name.value_or(exit.label) == exit.label; });
+  const auto way = std::ranges::find_if(exits_.rbegin(), exits_.rend(),
+                                        [&](const Exit& each) { return each.name.value_or(exit.label) == exit.label; });
   way->held = exit.label;
   jump(way->target);
 }

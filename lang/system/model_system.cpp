@@ -60,11 +60,15 @@ std::vector<std::string> ModelSystem::assumptions() const {
   for (const ir::Rule& test : model_.assumptions) {
     sentences.push_back(fmt::format("only states in which {} (line {})", test.guard->span.quote(), test.span.line()));
   }
+  return sentences;
+}
+
+std::optional<std::string> ModelSystem::fairness() const {
   const auto needs_fairness = [&](const ir::Property& each) {
     return explorer::Property{each.kind}.needs_fairness() && each.is_among(options_.only);
   };
-  if (std::ranges::any_of(model_.properties, needs_fairness)) sentences.push_back(fairness_assumed(model_));
-  return sentences;
+  return std::ranges::any_of(model_.properties, needs_fairness) ? std::optional(fairness_assumed(model_))
+                                                                : std::nullopt;
 }
 
 /// An exhaustive loop fails if any order would. If the real order does not, the order matters.

@@ -32,6 +32,7 @@ class ModelSystem final : public explorer::System {
   std::unique_ptr<explorer::Replayer> replayer() override;
 
   std::vector<std::string> assumptions() const override;
+  std::optional<std::string> fairness() const override;
   bool reduction_failed() const override { return reduction_->refutation().has_value(); }
   void suspect(explorer::StateView state) override;
   void abandon_failed_reduction() override;

@@ -69,7 +69,7 @@ Place Code::copy(const Operand& source, std::string name) {
 Operand Code::keep(const Operand& operand, std::string name) {
   if (is_unit(operand)) return operand;
   if (!type_of(operand).is_scalar()) return copy(operand, std::move(name));
-  const ExprPtr value = value_of(operand);
+  ExprPtr value = value_of(operand);
   if (value->as<ir::Constant>() != nullptr || value->as<ir::Name>() != nullptr) return value;
   const ir::Variable& made =
       variable(name.empty() ? value->span.quote() : std::move(name), storable(value), Storage::Value);

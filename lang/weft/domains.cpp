@@ -214,7 +214,7 @@ Operand choose(Code& code, const Domain& domain, const Type& type) {
     return branch.element;
   };
   if (domain.size() == 1) return take(domain.front());
-  const Place result = code.temporary(type);
+  Place result = code.temporary(type);
   const std::pair which = code.loop_over(code.number(0), code.number(std::ssize(domain) - 1));
   pick(which.first);
   for (std::size_t i = 0; i < domain.size(); ++i) {

@@ -156,7 +156,7 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
     }
     return result;
   }
-  const Place result = code().temporary(*type);
+  Place result = code().temporary(*type);
   for (Way& each : ways) {
     if (is_unit(each.value)) continue;
     std::ranges::move(code().capture([&] { code().store(result, convert(code(), each.value, *type, "")); }),

@@ -93,7 +93,7 @@ Operand Lowering::constant_value(const Decl& decl) {
   }
   if (is_integer(*known.type)) return code().number(known.number);
   if (known.type->is_scalar()) return ir::Builder::constant(*known.type, known.number, code().here);
-  const Place result = code().temporary(*known.type);
+  Place result = code().temporary(*known.type);
   code().emit(ir::Fill{result, known.words});
   return result;
 }

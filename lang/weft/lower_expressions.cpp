@@ -103,7 +103,7 @@ Operand Lowering::assignable(const Expr& expr, const Type& type, const std::stri
       return converted(given, whole, subject, expr.span);
     }
     const Operand element = code().keep(filled(element_of(whole)));
-    const Place result = code().temporary(whole);
+    Place result = code().temporary(whole);
     for_each(code(), every(code(), index_of(whole)), [&](const Operand& key) {
       with_entry(code(), result, key, [&](const Place& entry) { code().store(entry, element); });
     });
@@ -184,6 +184,11 @@ Operand Lowering::binary(const Expr& expr, const Type* hint) {
 
 ExprPtr Lowering::arithmetic(std::string_view op, ExprPtr left, ExprPtr right) {
   ExprPtr result;
+  if ((op == "/" || op == "%") && right->range.contains(ir::Integer{0})) {
+    right = value_of(code().keep(right));
+    code().when(code().binary(Operator::Equal, right, code().number(0)),
+                code().failure(ir::Flaw::Error, {fmt::format("{} divides by zero", code().here.quote())}));
+  }
   if (op == "+" || op == "-" || op == "*") {
     const Operator sum = op == "+" ? Operator::Add : Operator::Subtract;
     result = code().binary(op == "*" ? Operator::Multiply : sum, left, right);
@@ -206,7 +211,7 @@ Operand Lowering::set_operation(std::string_view op, const Operand& left, const 
   if (!is_set(type)) throw InputError(code().here, fmt::format("'{}' takes two sets", op));
   const Place a = place_of(convert(code(), left, type, ""));
   const Place b = place_of(convert(code(), right, type, ""));
-  const Place result = code().temporary(type);
+  Place result = code().temporary(type);
   for_each(code(), every(code(), element_of(type)), [&](const Operand& key) {
     const ExprPtr in_a = contains(code(), a, key);
     const ExprPtr in_b = contains(code(), b, key);
@@ -313,10 +318,10 @@ Operand Lowering::literal(const Expr& expr, const Type* hint) {
   const std::vector<Operand> parts =
       in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], element_hint); });
   const Type* element = element_hint == nullptr ? &types_.nothing() : element_hint;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
+  for (const Operand& part : parts) {
     // A set stays as wide as its elements need, since it may only be compared.
-    const bool widens = hint == nullptr || (is_set(*hint) && code().storable(parts[i]).bits <= 12);
-    if (const Type* wider = widens ? types_.join(*element, code().storable(parts[i])) : nullptr) element = wider;
+    const bool widens = hint == nullptr || (is_set(*hint) && code().storable(part).bits <= 12);
+    if (const Type* wider = widens ? types_.join(*element, code().storable(part)) : nullptr) element = wider;
   }
   const bool as_array = !braces && !parts.empty() && (hint == nullptr || is_array(*hint));
   const Type* type = hint;
@@ -327,7 +332,7 @@ Operand Lowering::literal(const Expr& expr, const Type* hint) {
                                               spell(*element)));
     type = &types_.set(*element);
   }
-  const Place result = code().temporary(*type);
+  Place result = code().temporary(*type);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Operand part = converted(parts[i], *element, "an element", expr[i].span);
     if (as_array) {

@@ -188,7 +188,7 @@ Operand Lowering::extreme(const Expr& call) {
     return ir::Builder::conditional(types_.integer(), better(b, a), b, a, call.span);
   }
   const Place found = code().temporary(types_.boolean());
-  const Place best = code().temporary(type);
+  Place best = code().temporary(type);
   const Place best_key = code().temporary(key_type);
   for_each_leaf(nests, [&](const Nest& leaf) {
     const Operand key = code().keep(convert(code(), leaf.values.back(), key_type, ""));
@@ -228,7 +228,7 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
                      fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
   const Type* type = as_set ? &types_.set(element) : hint;
   if (as_array) type = &types_.array(*index, element);
-  const Place result = code().temporary(*type);
+  Place result = code().temporary(*type);
   for_each_leaf(nests, [&](const Nest& leaf) {
     const Operand each = converted(leaf.values[0], element, "an element", generator[0].span);
     if (as_array) {

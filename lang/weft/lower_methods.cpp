@@ -76,7 +76,7 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
     return ExprPtr{};
   }
   if (word == "pop") {
-    const Place result = code().temporary(element);
+    Place result = code().temporary(element);
     modify(target, [&](const Place& queue) {
       code().when(code().binary(ir::Operator::Equal, size(code(), queue), code().number(0)),
                   code().failure(ir::Flaw::Error, {ir::Where{queue}, " is empty, and has nothing to pop"}));

@@ -145,6 +145,14 @@ void Lowering::lower_start(const Decl* init) {
   const Span span = init == nullptr ? design_.declarations.front()->name : init->name;
   Context context = fresh_context(span);
   const Temporarily switched(cx_, &context);
+  const Expr* const guard = init == nullptr ? nullptr : init->guard.get();
+  const auto run_prologues = [&] {
+    for (std::size_t i = 0; i < prologues_.size(); ++i) {
+      for_each_instance(*threads_[i], [&](const ExprPtr& who) {
+        code().emit(ir::Call{prologues_[i], who ? std::vector<Operand>{who} : std::vector<Operand>{}});
+      });
+    }
+  };
   const auto for_each_variable = [&](void (Lowering::*action)(const Place&, const Decl&)) {
     for (const syntax::DeclPtr& decl : design_.declarations) {
       code().here = decl->name;
@@ -163,9 +171,9 @@ void Lowering::lower_start(const Decl* init) {
   };
   with_parameters(init == nullptr ? std::span<const syntax::Typed>{} : init->parameters, {}, [&](Head head) {
     cx_->effects = 0;
-    add_guard(head, init == nullptr ? nullptr : init->guard.get());
-    if (init != nullptr && (cx_->effects & Reads) != 0)
-      throw InputError(init->guard->span, "the guard of 'init' cannot read the state: there is none yet");
+    add_guard(head, guard);
+    if (guard != nullptr && (cx_->effects & Reads) != 0)
+      throw InputError(guard->span, "the guard of 'init' cannot read the state: there is none yet");
     ir::Block body = code().capture([&] {
       {
         const Temporarily no_parameters(cx_->scopes, {{}});
@@ -173,11 +181,7 @@ void Lowering::lower_start(const Decl* init) {
       }
       if (init != nullptr) code().append(rule_body(*init->body));
       for_each_variable(&Lowering::require_identities);
-      for (std::size_t i = 0; i < prologues_.size(); ++i) {
-        for_each_instance(*threads_[i], [&](const ExprPtr& who) {
-          code().emit(ir::Call{prologues_[i], who ? std::vector<Operand>{who} : std::vector<Operand>{}});
-        });
-      }
+      run_prologues();
     });
     if (prologues_choose_) cx_->effects |= Chooses;
     add_rule("init", span, head, {"init"}, std::move(body));

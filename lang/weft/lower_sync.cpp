@@ -157,7 +157,7 @@ Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock
   const Operand holder = convert(code(), self(), *mutex.type, "");
   code().when(equal(code(), mutex, holder),
               code().failure(Flaw::Misuse, {"the thread locks ", ir::Where{mutex}, ", which it holds already"}));
-  const Place free = code().copy(is_case(code(), mutex, 0));
+  Place free = code().copy(is_case(code(), mutex, 0));
   code().when(value_of(free), code().only(ir::Assign{mutex, holder}));
   return free;
 }
@@ -228,7 +228,7 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
       throw InputError(expr.span, "a fair semaphore cannot be acquired inside 'atomic'; acquire it before");
     code().when(available, change(Operator::Subtract), code().only(ir::Abandon{}));
   } else {
-    const Place taken = code().copy(available);
+    Place taken = code().copy(available);
     code().when(value_of(taken), change(Operator::Subtract));
     return taken;
   }

@@ -62,13 +62,7 @@ syntax::Expr Parser::statement() {
     const Span first = in_.peek().span;
     return {Kind::Labelled, {}, {in_.at("{") ? block() : finished(statement(), first)}, label};
   }
-  if (keyword("assert")) {
-    Expr result{Kind::Assert};
-    if (in_.at(":", 1)) result.name = in_.expect_name();
-    if (result.name) in_.take();
-    result.operands = {head()};
-    return result;
-  }
+  if (keyword("assert")) return assertion();
   if (keyword("choose")) return {.kind = Kind::Choose, .sources = {source()}};
   if (keyword("await")) return {Kind::Await, {}, {head()}};
   if (in_.at("{", 1) && keyword("loop")) return {Kind::Loop, {}, {block()}};
@@ -78,6 +72,14 @@ syntax::Expr Parser::statement() {
   if (in_.at("if")) return if_expression();
   if (in_.at("match")) return match_expression();
   return assignment();
+}
+
+syntax::Expr Parser::assertion() {
+  Expr result{Kind::Assert};
+  if (in_.at(":", 1)) result.name = in_.expect_name();
+  if (result.name) in_.take();
+  result.operands = {head()};
+  return result;
 }
 
 syntax::Expr Parser::binding() {

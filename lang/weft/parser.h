@@ -64,6 +64,7 @@ class Parser {
   void recover(std::size_t start);
   ExprPtr block();
   Expr statement();
+  Expr assertion();
   bool at_keyword(std::string_view word) const;
   Expr binding();
   Expr sending();

@@ -116,9 +116,9 @@ void Program::apply(const Decl& variant, Design& design, std::size_t depth) cons
         throw InputError(change->name, "only a 'param' can be set, and this is a 'const'");
       if (find(change->name, Kind::Param) == all.end()) refuse_name(change->name, "parameter", all);
       design.settings[change->name.text()] = change->value;
-    } else if (change->owner) {
-      const auto node = find(*change->owner, Kind::Node);
-      if (node == all.end()) refuse_name(*change->owner, "node", all);
+    } else if (const std::optional<syntax::Name> owner = change->owner) {
+      const auto node = find(*owner, Kind::Node);
+      if (node == all.end()) refuse_name(*owner, "node", all);
       Decl patched = **node;
       patch(patched.members, change, variant.members);
       *node = std::make_shared<const Decl>(std::move(patched));

@@ -29,7 +29,7 @@ Operand convert_optional(Code& code, const Operand& value, const Type& to, const
   };
   const Type& from = type_of(value);
   if (!is_optional(from) || (!is_nothing(element_of(from)) && converts(from, element_of(to)))) return wrapped(value);
-  const Place result = code.temporary(to);
+  Place result = code.temporary(to);
   if (is_nothing(element_of(from))) return result;
   code.when(is_case(code, value, 1),
             code.capture([&] { code.store(result, wrapped(unpack(code, value, 1).front())); }));
@@ -37,7 +37,7 @@ Operand convert_optional(Code& code, const Operand& value, const Type& to, const
 }
 
 Operand convert_array(Code& code, const Place& value, const Type& to, const std::string& subject, ir::Flaw flaw) {
-  const Place result = code.temporary(to);
+  Place result = code.temporary(to);
   for_each(code, every(code, index_of(*value.type)), [&](const Operand& key) {
     const Operand element = convert(code, entry(code, value, key), element_of(to), subject, flaw);
     const bool renumbers = &index_of(to) != &index_of(*value.type);
@@ -86,7 +86,7 @@ std::vector<Operand> unpack(const Code& code, const Operand& value, std::optiona
 Operand construct(Code& code, const Type& type, std::optional<std::size_t> alternative,
                   const std::vector<Operand>& parts) {
   if (type.is_scalar()) return Builder::constant(type, alternative.value_or(0), code.here);
-  const Place result = code.temporary(type);
+  Place result = code.temporary(type);
   if (alternative) code.store(code.field(result, 0), code.number(*alternative));
   const std::vector<Operand> fields = unpack(code, result, alternative);
   for (std::size_t i = 0; i < parts.size(); ++i) code.store(place_of(fields[i]), parts[i]);
@@ -122,7 +122,7 @@ Operand convert(Code& code, const Operand& value, const Type& to, const std::str
   if (is_optional(to)) return convert_optional(code, value, to, subject, flaw);
   if (is_array(to)) return convert_array(code, place_of(value), to, subject, flaw);
   if (is_collection(to)) {
-    const Place result = code.temporary(to);
+    Place result = code.temporary(to);
     if (is_nothing(element_of(from))) return result;
     for_each(code, elements(code, place_of(value), Order::Any), [&](const Operand& each) {
       add(code, result, convert(code, each, element_of(to), "an element of " + subject, flaw), {subject});
