@@ -40,7 +40,10 @@ void run_console(const std::string& block, const test::Scratch& folder) {
 
 void run_block(const std::vector<std::string>& head, const std::string& block, const test::Scratch& folder) {
   ASSERT_FALSE(head.empty()) << block;
-  if (head[0] == "console") return run_console(block, folder);
+  if (head[0] == "console") {
+    run_console(block, folder);
+    return;
+  }
   ASSERT_EQ(head[0], "weft");
   if (head.size() > 1) {
     folder.write(head[1], (head.back() == "+" ? test::read_file(folder.path(head[1])) : "") + block);

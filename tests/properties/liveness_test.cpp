@@ -83,7 +83,7 @@ RC_GTEST_PROP(Liveness, AgreesWithTheDefinitionUnderMixedFairness, ()) {
     const auto expect = [&](const std::string& form, bool fails) {
       const std::string text = fmt::format("{}liveness p: {} {}", model, form, condition(goal));
       RC_LOG() << text << "\n";
-      const Verdict verdict = test::check(*test::read_weft(text), {.threads = claims % 2 + 1U});
+      const Verdict verdict = test::check(*test::read_weft(text), {.threads = (claims % 2) + 1U});
       RC_ASSERT(verdict.outcome == (fails ? Outcome::Violated : Outcome::Verified));
     };
     expect(condition(premise) + " ~>", avoids_goal_from(reached & premise));
