@@ -28,6 +28,19 @@ bool ends_in_jump(const syntax::Expr& code) {
   }
 }
 
+/// A step is run again from its start for each way to choose, so a loop that may choose for ever must end early.
+ir::Block with_few_trips(Code& code, ir::Block trip) {
+  constexpr ir::Integer most = 1000;
+  const Place trips = code.temporary(code.types().range({0, most}));
+  return code.capture([&] {
+    code.when(
+        code.binary(ir::Operator::Equal, value_of(trips), code.number(most)),
+        code.failure(ir::Flaw::Other, {fmt::format("this loop chooses, and has not ended after {} trips", most)}));
+    code.store(trips, convert(code, code.binary(ir::Operator::Add, value_of(trips), code.number(1)), *trips.type, ""));
+    code.append(std::move(trip));
+  });
+}
+
 }  // namespace
 
 void Lowering::statement(const Expr& statement) {
@@ -144,12 +157,15 @@ void Lowering::assignment(const Expr& statement) {
 
 void Lowering::loop(const Expr& statement) {
   const Context::Exit end{code().label(), cx_->cleanups.size()};
+  bool chooses = false;
   const auto body = [&] {
     const Context::Exit next{code().label(), cx_->cleanups.size()};
     const Pushed inside(cx_->loops, {end, next});
     const Effects before = std::exchange(cx_->effects, NoEffect);
     code().emit(ir::Scope{next.label, code().capture([&] { block(*statement.operands.back(), nullptr, false); })});
-    const bool acts = (std::exchange(cx_->effects, cx_->effects | before) & Acts) != 0;
+    const Effects own = std::exchange(cx_->effects, cx_->effects | before);
+    const bool acts = (own & Acts) != 0;
+    chooses = (own & Chooses) != 0;
     cx_->escapes.erase(next.label);
     // Whether there is another trip depends on the ghost too.
     const std::optional<Taint> escape =
@@ -165,11 +181,12 @@ void Lowering::loop(const Expr& statement) {
                             return;
                           }
                           const Pushed scope(cx_->scopes);
-                          code().emit(ir::While{code().truth(true), code().capture([&] {
-                                                  if (statement.kind == Form::While)
-                                                    require(condition(statement[0]), ir::Break{end.label});
-                                                  body();
-                                                })});
+                          ir::Block trip = code().capture([&] {
+                            if (statement.kind == Form::While) require(condition(statement[0]), ir::Break{end.label});
+                            body();
+                          });
+                          if (chooses && !cx_->stepping) trip = with_few_trips(code(), std::move(trip));
+                          code().emit(ir::While{code().truth(true), std::move(trip)});
                         })});
 }
 
