@@ -20,7 +20,7 @@ using test::GraphSystem;
 using Kind = explorer::Property::Kind;
 using Vertex = GraphSystem::Vertex;
 
-Verdict run(GraphSystem& graph, CheckOptions options = {.threads = 1}) {
+Verdict run(GraphSystem& graph, const CheckOptions& options = {.threads = 1}) {
   explorer::Control control;
   return check(graph, options, control);
 }
