@@ -20,8 +20,7 @@ Operand Lowering::call(const Expr& expr, const Type* hint) {
   if (is_call && decl != nullptr && decl->kind == Kind::Function) return invoke(expr, *decl, nullptr, nullptr);
   const bool is_record = decl != nullptr && (decl->kind == Kind::Struct || decl->kind == Kind::Message);
   const Type* const inner_hint = hint != nullptr && is_optional(*hint) ? &element_of(*hint) : hint;
-  const bool hints_case =
-      inner_hint != nullptr && case_named(*inner_hint, name.text()) && !inner_hint->name.starts_with("message ");
+  const bool hints_case = inner_hint != nullptr && case_named(*inner_hint, name.text()) && !is_carried(*inner_hint);
   if (is_record && !hints_case) return build(expr, declared_type(*decl), {});
   if (const Type* const type = enum_with_case(name, hints_case ? inner_hint : nullptr))
     return build(expr, *type, case_named(*type, name.text()));

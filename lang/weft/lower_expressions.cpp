@@ -285,8 +285,8 @@ ExprPtr Lowering::membership(const Expr& expr) {
                      fmt::format("'in' looks in a collection, an array or a range, but this is {}", spell(type)));
   const Place& collection = place_of(sides[1 - first]);
   const Type& element = element_of(type);
-  const bool never_sent = element.name.starts_with("message ") && type_of(candidate).form == Type::Form::Struct &&
-                          !converts(type_of(candidate), element);
+  const bool never_sent =
+      is_carried(element) && type_of(candidate).form == Type::Form::Struct && !converts(type_of(candidate), element);
   if (is_nothing(element) || never_sent) return code().truth(false);
   if (!converts(type_of(candidate), element))
     converted(candidate, element, "an element of " + expr[1].span.quote(), expr[0].span);

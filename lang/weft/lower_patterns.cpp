@@ -24,7 +24,7 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
     return match_parts(pattern, subject, {}, always_binds);
   }
   const Decl* const decl = global(name);
-  if (decl != nullptr && decl->kind == Kind::Message && type.name.starts_with("message ")) {
+  if (decl != nullptr && decl->kind == Kind::Message && is_carried(type)) {
     // No such message travels on this channel.
     Matched never = match(pattern, code().temporary(declared_type(*decl)), always_binds);
     return {code().truth(false), std::move(never.bindings), {-1}};
@@ -170,7 +170,7 @@ ExprPtr Lowering::is_expression(const Expr& expr) {
 }
 
 bool Lowering::is_ghost_field(const Type& type, std::optional<std::size_t> alternative, std::size_t part) const {
-  const bool in_channel = alternative && type.name.starts_with("message ");
+  const bool in_channel = alternative && is_carried(type);
   const Decl* const decl = global(in_channel ? type.alternatives[*alternative].name : type.name);
   return decl != nullptr && decl->kind == Kind::Message && decl->parameters[part].ghost;
 }

@@ -24,6 +24,11 @@ bool starts_with_stop(const ir::Block& block) {
   return false;
 }
 
+void fail_if_held_by(Code& code, const Place& mutex, const Operand& holder) {
+  code.when(equal(code, mutex, holder),
+            code.failure(Flaw::Misuse, {"the thread locks ", ir::Where{mutex}, ", which it holds already"}));
+}
+
 }  // namespace
 
 bool Lowering::in_thread(Span span, std::string_view what) {
@@ -155,8 +160,7 @@ Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock
   }
   if (word != "try_lock") return ExprPtr{};
   const Operand holder = convert(code(), self(), *mutex.type, "");
-  code().when(equal(code(), mutex, holder),
-              code().failure(Flaw::Misuse, {"the thread locks ", ir::Where{mutex}, ", which it holds already"}));
+  fail_if_held_by(code(), mutex, holder);
   Place free = code().copy(is_case(code(), mutex, 0));
   code().when(value_of(free), code().only(ir::Assign{mutex, holder}));
   return free;
@@ -187,8 +191,7 @@ void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, 
   const Operand me = self();
   if (condvar) code().when(contains(code(), *condvar, me), code().only(ir::Abandon{}));
   const Operand holder = convert(code(), me, *mutex.type, "");
-  code().when(equal(code(), mutex, holder),
-              code().failure(Flaw::Misuse, {"the thread locks ", ir::Where{mutex}, ", which it holds already"}));
+  fail_if_held_by(code(), mutex, holder);
   code().when(is_case(code(), mutex, 1), code().only(ir::Abandon{}));
   code().store(mutex, holder);
 }

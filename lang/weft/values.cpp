@@ -13,8 +13,7 @@ using ir::Operator;
 
 /// A message is a struct by itself, and a case of the contents of a channel.
 std::optional<std::size_t> as_case_of(const Type& message, const Type& contents) {
-  const bool is_channel = contents.form == Type::Form::Tagged && contents.name.starts_with("message ");
-  return message.form == Type::Form::Struct && is_channel ? case_named(contents, message.name) : std::nullopt;
+  return message.form == Type::Form::Struct && is_carried(contents) ? case_named(contents, message.name) : std::nullopt;
 }
 
 bool same_length(const Type& a, const Type& b) {
@@ -67,6 +66,9 @@ ExprPtr all_less(Code& code, const std::vector<Operand>& a, const std::vector<Op
 }
 
 }  // namespace
+
+/// A user's name has no space in it.
+bool is_carried(const Type& type) { return type.form == Type::Form::Tagged && type.name.starts_with("message "); }
 
 ExprPtr tag_of(const Code& code, const Operand& value) {
   return value_of(type_of(value).is_scalar() ? value : code.field(place_of(value), 0));

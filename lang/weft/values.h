@@ -11,6 +11,9 @@
 
 namespace weft::language {
 
+/// Is it the enum of the messages that travel on one kind of channel?
+bool is_carried(const Type& type);
+
 /// The number of the case of an enum or an optional.
 ExprPtr tag_of(const Code& code, const Operand& value);
 ExprPtr is_case(const Code& code, const Operand& value, std::size_t alternative);
