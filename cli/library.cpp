@@ -15,6 +15,8 @@ std::vector<fs::path> models_under(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    // What lies there is only imported.
+    if (entry->path().filename() == "parts") entry.disable_recursion_pending();
     if (entry->path().extension() == ".weft") files.push_back(entry->path());
   }
   if (error) throw InputError({.file = folder, .message = "cannot read the folder: " + error.message()});

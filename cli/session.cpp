@@ -22,6 +22,11 @@ lang::EngineChoice engine_named(const std::string& name) {
   return name == "interpret" ? lang::EngineChoice::Interpret : lang::EngineChoice::Auto;
 }
 
+properties::Por por_named(const std::string& name) {
+  if (name == "on") return properties::Por::On;
+  return name == "off" ? properties::Por::Off : properties::Por::Auto;
+}
+
 std::unique_ptr<const ir::Model> lower(const ModelFile& file, const std::string& variant,
                                        const text::ReadOptions& options) {
   if (file.program)
@@ -54,9 +59,9 @@ Session::Session(CLI::App& command) {
   command.add_option("--symmetry", symmetry_, "Explore one state of each orbit; default: on")
       ->check(on_or_off)
       ->option_text("on|off");
-  command.add_option("--por", por_, "Partial-order reduction; not available, so it changes nothing")
-      ->check(on_or_off)
-      ->option_text("on|off");
+  command.add_option("--por", por_, "Partial-order reduction; default: for large searches")
+      ->check(CLI::IsMember({"auto", "on", "off"}))
+      ->option_text("auto|on|off");
   command.add_flag("--no-deadlock", no_deadlock_, "Do not check for deadlock");
   command.add_option("--engine", engine_, "Default: interpret small models, compile the rest")
       ->check(CLI::IsMember({"auto", "native", "interpret"}))
@@ -84,8 +89,10 @@ std::vector<text::Definition> Session::definitions() const {
 reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                                     const std::function<ExitCode(const reports::CheckReport&)>& give_up) const {
   const Supervisor::Clock::time_point began = Supervisor::Clock::now();
-  const properties::CheckOptions options{threads_, max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_),
-                                         !no_deadlock_, job.all, job.only};
+  const properties::CheckOptions options{
+      threads_,      max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_),
+      !no_deadlock_, job.all,
+      job.only,      por_named(por_)};
   const auto time_limit =
       time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
   const std::unique_ptr<const ir::Model> model = lower(file, job.variant, {job.definitions, loop_limit_});
@@ -100,7 +107,7 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   const auto conclude = [&](properties::Verdict verdict) {
     report.verdict = std::move(verdict);
     report.time = Supervisor::Clock::now() - began;
-    if (por_ == "on") report.verdict.assumptions.emplace_back("no partial-order reduction: it is not available");
+
     return report;
   };
   explorer::Control control;

@@ -52,7 +52,7 @@ class Session {
   std::vector<std::string> definitions_;
   std::size_t threads_ = 0;
   std::string symmetry_ = "on";
-  std::string por_ = "off";
+  std::string por_ = "auto";
   bool no_deadlock_ = false;
   std::string engine_ = "auto";
   std::string max_memory_;

@@ -1,3 +1,3 @@
 weft_part(explorer
-  SOURCES description.cpp graph.cpp memory.cpp path.cpp search.cpp store.cpp
+  SOURCES description.cpp graph.cpp memory.cpp path.cpp pruner.cpp scout.cpp search.cpp store.cpp stubborn.cpp
   PRIVATE TBB::tbb)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 #include <utility>
 
 namespace weft::explorer {
@@ -53,6 +54,8 @@ class alignas(64) Search::Worker {
   }
 
   bool blocked() const { return stored_ < pending_.successors.size(); }
+  Segment unused_ids() const { return chunk_; }
+  void reduce(const Interference& interference) { pruner_.emplace(interference); }
   std::vector<Segment>& found() { return found_; }
   Stepper& stepper() { return *stepper_; }
 
@@ -60,15 +63,35 @@ class alignas(64) Search::Worker {
   void accept(Segment parents, const Expansion& expansion) {
     const bool initial = parents.size() == 0;
     observer_.expanded(*stepper_, search_.store_[parents], expansion, initial ? 0 : search_.levels() - 1);
-    stepper_->canonicalize(expansion.successors);
     if (!initial) fired_ += expansion.fired;
     parents_ = parents;
     pending_ = expansion;
+    has_second_round_ = pruner_ && !initial;
+    prepare(has_second_round_ ? pruner_->first_round(search_.store_[parents], expansion) : expansion.successors);
+  }
+
+  void prepare(MutableStates successors) {
+    stepper_->canonicalize(successors);
+    pending_.successors = successors;
     stored_ = 0;
-    if (ids_.size() < expansion.successors.size()) ids_.resize(expansion.successors.size());
+    if (ids_.size() < successors.size()) ids_.resize(successors.size());
   }
 
   bool store_successors() {
+    if (!store_pending()) return false;
+    if (std::exchange(has_second_round_, false)) {
+      prepare(pruner_->second_round(ids_, search_.frontier_));
+      fired_ -= pruner_->left_out();
+      if (!store_pending()) return false;
+    }
+    if (recorder_ != nullptr && parents_.size() > 0) recorder_->add(parents_, pending_, ids_);
+    parents_ = {};
+    pending_ = {};
+    stored_ = 0;
+    return true;
+  }
+
+  bool store_pending() {
     while (blocked()) {
       if (chunk_.size() == 0) {
         close_segment();
@@ -79,12 +102,6 @@ class alignas(64) Search::Worker {
       const States rest = pending_.successors.slice(stored_, pending_.successors.size());
       stored_ += search_.store_.insert(rest, chunk_, std::span(ids_).subspan(stored_));
     }
-    if (recorder_ != nullptr && parents_.size() > 0) {
-      recorder_->add(parents_, pending_, ids_);
-    }
-    parents_ = {};
-    pending_ = {};
-    stored_ = 0;
     return true;
   }
 
@@ -102,18 +119,20 @@ class alignas(64) Search::Worker {
 
   void publish_counts() {
     if (discovered_ > 0) search_.control_.reach_depth(search_.levels());
-    search_.control_.count(std::exchange(discovered_, 0), std::exchange(fired_, 0));
+    search_.control_.count(std::exchange(discovered_, 0), has_second_round_ ? 0 : std::exchange(fired_, 0));
   }
 
   Search& search_;
   std::unique_ptr<Stepper> stepper_;
   Observer& observer_;
   Graph::Recorder* recorder_;
+  std::optional<Pruner> pruner_;
 
   std::span<const Segment> hand_;  ///< batches dealt and not yet expanded
   Segment parents_;
   Expansion pending_;
   std::size_t stored_ = 0;  ///< of the pending successors
+  bool has_second_round_ = false;
   std::vector<StateId> ids_;
 
   Segment chunk_;
@@ -141,6 +160,10 @@ bool Search::advance() {
   const std::vector<Segment> batches = levels() == 0 ? std::vector<Segment>{} : level(levels() - 1);
   if (levels() == 0) workers_.front()->start();
 
+  frontier_.first_free = store_.id_bound();
+  frontier_.unused.clear();
+  for (const auto& worker : workers_) frontier_.unused.push_back(worker->unused_ids());
+
   Dealer dealer(batches, threads());
   const std::size_t needed = std::clamp<std::size_t>(batches.size(), 1, threads());
   while (true) {
@@ -158,6 +181,10 @@ bool Search::advance() {
   if (segments_.size() == before) return false;
   level_ends_.push_back(segments_.size());
   return true;
+}
+
+void Search::reduce(const Interference& interference) {
+  for (const auto& worker : workers_) worker->reduce(interference);
 }
 
 void Search::grow_store() {

@@ -10,6 +10,7 @@
 #include "explorer/control.h"
 #include "explorer/graph.h"
 #include "explorer/memory.h"
+#include "explorer/pruner.h"
 #include "explorer/store.h"
 #include "explorer/system.h"
 
@@ -37,6 +38,9 @@ class Search {
   /// Throws std::bad_alloc when memory runs out; the levels completed by then stay readable.
   bool advance();
 
+  /// Follows only stubborn sets. Not with a graph.
+  void reduce(const Interference& interference);
+
   /// Frees what only advance() needs.
   void seal() { store_.seal(); }
 
@@ -60,6 +64,7 @@ class Search {
   std::size_t batch_size_;
   Control& control_;
   Store store_;
+  Frontier frontier_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::deque<Segment, Budgeted<Segment>> segments_;            ///< of all levels, in order
   std::deque<std::size_t, Budgeted<std::size_t>> level_ends_;  ///< positions in segments_

@@ -9,9 +9,11 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "explorer/description.h"
+#include "explorer/interference.h"
 #include "explorer/state.h"
 
 namespace weft::explorer {
@@ -45,6 +47,7 @@ struct Property {
   bool any_instance = false;    ///< a Reachable one is met once one of them is, and not only once each is
 
   bool needs_fairness() const { return kind >= Kind::LeadsTo && kind <= Kind::EventuallyAlways; }
+  bool needs_graph() const { return kind == Kind::Possible || needs_fairness(); }
   bool is_judged() const { return kind < Kind::Exercised; }
 };
 
@@ -155,6 +158,11 @@ class System {
   virtual std::vector<std::string> assumptions() const { return {}; }
   /// A sentence on the obligations, if a property that is checked depends on them.
   virtual std::optional<std::string> fairness() const { return std::nullopt; }
+
+  /// For a partial-order reduction that keeps the properties that are `open`; or else why there can be none.
+  virtual std::variant<Interference, std::string> interference(const std::vector<bool>& /*open*/) const {
+    return "the system does not tell what its steps touch";
+  }
 
   /// A reduction may be checked as the search runs. True once the check has failed: the search so far is void.
   virtual bool reduction_failed() const { return false; }

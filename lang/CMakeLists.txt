@@ -11,6 +11,8 @@ llvm_map_components_to_libnames(llvm_libraries native orcjit passes)
 weft_part(lang
   SOURCES
     analysis/accesses.cpp analysis/loop_order.cpp analysis/symmetry.cpp
+    footprints/cells.cpp footprints/flow.cpp footprints/interference.cpp footprints/inventory.cpp
+    footprints/survey_expressions.cpp footprints/survey_places.cpp footprints/survey_statements.cpp footprints/surveyor.cpp
     interpreter/evaluate.cpp interpreter/execute.cpp interpreter/explanation.cpp interpreter/interpreter.cpp
     ir/build.cpp ir/describe.cpp ir/integer.cpp ir/model.cpp ir/packed.cpp ir/type.cpp ir/visitor.cpp
     jit/cost.cpp $<TARGET_OBJECTS:weft_jit>
@@ -27,4 +29,4 @@ weft_part(lang
     weft/parse_declarations.cpp weft/parse_expressions.cpp weft/parse_statements.cpp weft/program.cpp weft/races.cpp
     weft/reader.cpp weft/slicer.cpp weft/types.cpp weft/values.cpp
   USES weft_base weft_explorer
-  PRIVATE fmt::fmt TBB::tbb ${llvm_libraries})
+  PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries})

@@ -17,6 +17,7 @@
 #include "explorer/search.h"
 #include "properties/fair_cycles.h"
 #include "properties/monitor.h"
+#include "properties/partial_order.h"
 #include "properties/possibility.h"
 #include "properties/replay.h"
 
@@ -45,32 +46,35 @@ std::size_t search_budget(std::size_t max_memory) {
   return total - std::min(program, total / 2);
 }
 
-bool is_on_graph(const explorer::Property& property) {
-  return property.kind == Kind::Possible || property.needs_fairness();
-}
-
 /// One search, under the reductions that the System has at the time.
 class Attempt {
  public:
-  Attempt(explorer::System& system, const CheckOptions& options, explorer::Control& control)
+  Attempt(explorer::System& system, const CheckOptions& options, explorer::Control& control,
+          const explorer::Interference* interference)
       : system_(system),
         properties_(system.properties()),
         options_(options),
         control_(control),
+        is_reduced_(interference != nullptr),
         docket_(system, options),
         budget_(search_budget(options.max_memory)),
         labels_(properties_, on_graph(), budget_),
         graph_(budget_),
-        search_(system, add_monitors(), budget_, control,
-                std::ranges::count(on_graph(), true) > 0 ? &graph_ : nullptr) {}
+        search_(system, add_monitors(), budget_, control, std::ranges::count(on_graph(), true) > 0 ? &graph_ : nullptr),
+        por_(system, docket_, is_reduced_ ? Por::Off : options.por, budget_) {
+    if (interference != nullptr) search_.reduce(*interference);
+  }
 
-  /// Adds what it finds to an open verdict. That is void if a reduction has failed by the end.
+  /// If it has made way for a search with partial-order reduction, what that needs.
+  std::optional<explorer::Interference>& successor() { return successor_; }
+
+  /// Adds what it finds to an open verdict. That is void if a reduction has failed by the end, or it has a successor.
   void run(Verdict& verdict) {
     bool complete = false;
     try {
       complete = explore();
       search_.seal();
-      if (system_.reduction_failed()) return;
+      if (system_.reduction_failed() || successor_) return;
       if (complete) judge_complete_search();
       if (const auto fairness = system_.fairness(); fairness && complete) verdict.assumptions.push_back(*fairness);
     } catch (const std::bad_alloc&) {
@@ -78,6 +82,8 @@ class Attempt {
       search_.seal();
       for (Monitor& monitor : monitors_) monitor.hand_over(docket_);
     }
+    if (is_reduced_) verdict.assumptions.emplace_back("partial-order reduction");
+    if (const auto note = por_.note()) verdict.assumptions.push_back(*note);
     judge_what_was_met(complete, verdict);
     if (!trace_findings()) return;
     if (const Finding* first = docket_.first_finding()) verdict.violation = docket_[first->subject].violation;
@@ -88,7 +94,7 @@ class Attempt {
  private:
   std::vector<bool> on_graph() const {
     std::vector<bool> wanted(properties_.size());
-    for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = docket_[i].open && is_on_graph(properties_[i]);
+    for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = docket_[i].open && properties_[i].needs_graph();
     return wanted;
   }
 
@@ -102,9 +108,12 @@ class Attempt {
   bool explore() {
     while (!control_.stopped() && !system_.reduction_failed()) {
       close_decided_cases();
+      if (docket_.first_finding() == nullptr) successor_ = por_.review(control_.counts().states);
+      if (successor_) break;
       const bool more = search_.advance();
       for (Monitor& monitor : monitors_) monitor.hand_over(docket_);
       const Finding* const first = docket_.first_finding();
+      if (first != nullptr && is_reduced_) break;
       if (!more) return !control_.stopped() && (options_.all || first == nullptr);
       if (first != nullptr && is_final(*first) && (!options_.all || docket_.all_lost())) break;
     }
@@ -192,8 +201,9 @@ class Attempt {
         if (system_.reduction_failed()) return false;
         throw std::logic_error("a counterexample does not replay");
       }
-      lost.violation->shortest =
-          !control_.stopped() || (finding.kind < Finding::Kind::Unreached && finding.steps() + 1 < search_.levels());
+      const bool is_of_a_run = finding.kind < Finding::Kind::Unreached;
+      lost.violation->shortest = !(is_of_a_run && is_reduced_) &&
+                                 (!control_.stopped() || (is_of_a_run && finding.steps() + 1 < search_.levels()));
       lost.outcome = Outcome::Violated;
     }
     return true;
@@ -203,27 +213,46 @@ class Attempt {
   std::span<const explorer::Property> properties_;
   const CheckOptions& options_;
   explorer::Control& control_;
+  bool is_reduced_;
   Docket docket_;
   explorer::Budget budget_;
   Labels labels_;
   explorer::Graph graph_;
   std::deque<Monitor> monitors_;
   explorer::Search search_;
+  PartialOrder por_;
+  std::optional<explorer::Interference> successor_;
 };
 
 Verdict search_until_sound(explorer::System& system, const CheckOptions& options, explorer::Control& control) {
+  std::optional<explorer::Interference> interference;
   while (true) {
     Verdict verdict = open_verdict(system, options);
+    std::optional<explorer::Interference> next;
     try {
-      Attempt(system, options, control).run(verdict);
+      Attempt attempt(system, options, control, interference ? &*interference : nullptr);
+      attempt.run(verdict);
+      next = std::move(attempt.successor());
     } catch (const std::bad_alloc&) {
       control.stop(Limit::Memory);
     }
-    if (verdict.violation || !system.reduction_failed()) return verdict;
-    system.abandon_failed_reduction();
+    if (verdict.violation || !(next || system.reduction_failed())) return verdict;
+    if (system.reduction_failed()) system.abandon_failed_reduction();
+    interference = std::move(next);
     if (control.stopped()) return open_verdict(system, options);
     control.start_again();
   }
+}
+
+/// Partial-order reduction finds a violation if there is one, but not the shortest, nor all of them.
+Verdict search_for_shortest(explorer::System& system, CheckOptions options, explorer::Control& control) {
+  Verdict first = search_until_sound(system, options, control);
+  if (!first.violation || first.violation->shortest || control.stopped()) return first;
+  options.por = Por::Off;
+  control.start_again();
+  Verdict plain = search_until_sound(system, options, control);
+  if (!plain.violation && !control.stopped()) throw std::logic_error("only the reduced search finds a violation");
+  return plain.violation ? plain : first;
 }
 
 }  // namespace
@@ -252,7 +281,7 @@ Verdict check(explorer::System& system, CheckOptions options, explorer::Control&
   enlarge_main_stack();
   const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
   Verdict verdict = tbb::task_arena(static_cast<int>(options.threads)).execute([&] {
-    return search_until_sound(system, options, control);
+    return search_for_shortest(system, options, control);
   });
   verdict.counts = control.counts();
   verdict.limit = control.limit();

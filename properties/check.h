@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -10,12 +11,20 @@
 
 namespace weft::properties {
 
+/// Partial-order reduction. It is never used where it could change a verdict, or would slow a large search down.
+enum class Por : std::uint8_t {
+  Off,
+  Auto,  ///< not for a small search either
+  On,
+};
+
 struct CheckOptions {
   std::size_t threads = 0;     ///< zero for one on each core
   std::size_t max_memory = 0;  ///< in bytes; zero for all that is available
   bool deadlock = true;
   bool all = false;               ///< go on after a violation, until each property has its own verdict
   std::vector<std::string> only;  ///< the properties to check, if not all; a step that fails is always reported
+  Por por = Por::Off;
 };
 
 /// Explores `system` and judges its properties. The verdict does not depend on the number of threads.

@@ -47,6 +47,16 @@ struct Selector {
   ExprPtr index;  ///< within the index type; null for a field
 };
 
+/// A front end's promise about the code that goes through a place in a channel.
+struct Transfer {
+  enum class Kind : std::uint8_t {
+    Send,     ///< it adds the message, or fails for lack of room
+    Receive,  ///< it is disabled unless such a message is there, removes it, and ignores whatever is sent later
+  };
+  Kind kind{};
+  std::size_t message = 0;  ///< a case of the channel's Type::Form::Message
+};
+
 /// Somewhere that a value is stored.
 struct Place {
   const Variable* root = nullptr;
@@ -54,6 +64,7 @@ struct Place {
   const Type* type = nullptr;
   Span span;
   std::shared_ptr<const Block> setup;  ///< runs first; it is how a call fills the Local that holds its result
+  std::optional<Transfer> transfer;
 };
 
 /// A scalar is computed; anything may be taken from a place.

@@ -23,7 +23,7 @@ Datum::Scalar scalar(const Type& type, Integer value) {
     if (member.type != &type && member.values().contains(value)) return scalar(*member.type, value - member.first);
   }
   if (Interval{value, value}.fits_int64()) return static_cast<std::int64_t>(value);
-  if (value == static_cast<std::uint64_t>(value)) return static_cast<std::uint64_t>(value);
+  if (value >= 0 && value <= Integer{~Word{0}}) return static_cast<std::uint64_t>(value);
   return to_string(value);
 }
 

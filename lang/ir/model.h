@@ -65,6 +65,7 @@ struct Property {
   Flaw flaw{};
   Rule test;
   bool any_instance = false;
+  bool stable = false;  ///< no step leads from a hit to a state without one
 
   /// No names stand for all, and a kind of flaw for all of its kind.
   bool is_among(const std::vector<std::string>& names) const {

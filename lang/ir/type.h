@@ -57,6 +57,7 @@ struct Type {
     Tagged,    ///< a record whose first field says which of the `alternatives` it is; unused fields are zero
     Optional,  ///< tagged: none, or some
     Instance,  ///< tagged: a kind of thread, and its index
+    Message,   ///< tagged: what a channel carries
     Queue,     ///< a record of a size and an array; unused elements are zero
     Map,       ///< a record around a table by `key`
     Set,       ///< a Map to booleans
@@ -86,7 +87,7 @@ struct Type {
   const Type* element = nullptr;
 
   bool is_scalar() const { return kind < Kind::Record; }
-  bool is_tagged() const { return form == Form::Tagged || form == Form::Optional || form == Form::Instance; }
+  bool is_tagged() const { return form >= Form::Tagged && form <= Form::Message; }
   bool is_wide() const { return bits > word_bits; }
   std::size_t words() const { return (bits + word_bits - 1) / word_bits; }
   /// How much of the last word is in use.

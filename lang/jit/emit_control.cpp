@@ -103,7 +103,7 @@ void Emitter::iterate(const ir::Loop& loop, Action body) {
   const std::optional<ir::Integer> trips = loop.trips();
   if (std::holds_alternative<ir::Slots>(loop.domain)) {
     iterate_slots(loop, body);
-  } else if (trips && *trips <= ir::Model::max_instances) {
+  } else if (trips && *trips <= ir::Integer{ir::Model::max_instances}) {
     repeat(static_cast<std::size_t>(*trips), program_.costs.unrolls(loop), [&](Value* trip) {
       bind_trip(loop, trip);
       body();

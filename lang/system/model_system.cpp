@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lang/footprints/interference.h"
 #include "lang/system/replayer.h"
 
 namespace weft::lang {
@@ -35,7 +36,7 @@ ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
       reduction_(std::make_unique<Reduction>(
           model, options_.symmetry ? analysis::Symmetry(model, options_.only) : analysis::Symmetry())),
       reference_(model, {}, EngineChoice::Interpret) {
-  for (const auto& [kind, flaw, test, any_instance] : model.properties) {
+  for (const auto& [kind, flaw, test, any_instance, stable] : model.properties) {
     properties_.push_back({kind, flaw, test.name, interpreter::origin_of(test.span), test.instances, any_instance});
   }
 }
@@ -69,6 +70,19 @@ std::optional<std::string> ModelSystem::fairness() const {
   };
   return std::ranges::any_of(model_.properties, needs_fairness) ? std::optional(fairness_assumed(model_))
                                                                 : std::nullopt;
+}
+
+std::variant<explorer::Interference, std::string> ModelSystem::interference(const std::vector<bool>& open) const {
+  if (outline_.has_priorities) return "rules have priorities";
+  if (!model_.constraints.empty() || !model_.assumptions.empty()) return "a constraint cuts runs";
+  const analysis::Symmetry& symmetry = reduction_->symmetry();
+  for (std::size_t unit = 0; unit < reference_.units() && !symmetry.scalarsets().empty(); ++unit) {
+    for (const analysis::LoopFact* loop : symmetry.watched_loops(unit, ~std::uint64_t{0}))
+      return fmt::format("symmetry needs the loop at line {} checked in every state", loop->span.line());
+  }
+  auto found = footprints::interference_of(model_, symmetry.precautions(), open);
+  if (!found) return "the rules are too many or too intricate to analyse";
+  return std::move(*found);
 }
 
 /// An exhaustive loop fails if any order would. If the real order does not, the order matters.

@@ -63,7 +63,8 @@ const Lowering::Route& Lowering::route(Actor& from, Actor& to) {
           "a persistent network keeps a set of messages, so they cannot have arrays or collections in them");
     }
   }
-  const Type& message = types_.tagged(fmt::format("message from {} to {}", from.name(), to.name()), cases);
+  const Type& message =
+      types_.tagged(fmt::format("message from {} to {}", from.name(), to.name()), cases, Type::Form::Message);
   const Type* type = net.kind == Network::Kind::Persistent ? &types_.set(message) : nullptr;
   if (type == nullptr)
     type = net.kind == Network::Kind::Fifo ? &types_.queue(message, net.capacity) : &types_.bag(message, net.capacity);
@@ -148,13 +149,14 @@ void Lowering::send(const Operand& message, Actor& to, const ExprPtr& who) {
   const Route& way = route(*cx_->node, to);
   if (!converts(type_of(message), *way.message)) return;  // it will in the next pass
   const Network& net = network(code().here);
-  const Place place = channel(way, cx_->me, who);
+  Place place = channel(way, cx_->me, who);
   if (net.blocking) {
     const std::size_t bound =
         mark(ir::Property::Kind::Bound, {},
              fmt::format("some steps waited for room in a channel of capacity {}", net.capacity), net.span);
     code().when(is_full(code(), place), {{ir::Meet{bound}, code().here}, {ir::Abandon{}, code().here}});
   }
+  place.transfer = {ir::Transfer::Kind::Send, case_named(*way.message, type_of(message).name).value_or(0)};
   const ir::Text advice{fmt::format("raise the network's capacity (line {}): the channel from ", net.span.line())};
   add(code(), place, convert(code(), message, *way.message, ""),
       advice + name_of(*cx_->node, cx_->me) + ir::Text{" to "} + name_of(to, who));
@@ -199,7 +201,7 @@ void Lowering::lower_delivery(const Decl& decl, const Route& route, std::size_t 
   Head head;
   cx_->me = add_index(head, *route.to);
   const ExprPtr sender = add_index(head, *route.from);
-  const Place place = channel(route, sender, cx_->me);
+  Place place = channel(route, sender, cx_->me);
   const std::size_t kind = case_named(*route.message, decl.name.text()).value_or(0);
   if (net.kind == Network::Kind::Persistent) {
     const Domain branches = every_of_case(code(), *route.message, kind);
@@ -214,6 +216,7 @@ void Lowering::lower_delivery(const Decl& decl, const Route& route, std::size_t 
     }
     return;
   }
+  place.transfer = {ir::Transfer::Kind::Receive, kind};
   ExprPtr position = net.kind == Network::Kind::Fifo ? code().number(0) : nullptr;
   const Place message = add_position(head, place, position);
   head.condition.push_back({{}, is_case(code(), message, kind)});

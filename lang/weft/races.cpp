@@ -171,6 +171,7 @@ void Lowering::add_mutex_cycles() {
   });
   add_property(ir::Property::Kind::Invariant, ir::Flaw::Deadlock, "deadlock", code().here, {}, cycle,
                {"threads wait for each other's mutexes"});
+  model_.properties.back().stable = true;
 }
 
 }  // namespace weft::language

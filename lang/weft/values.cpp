@@ -67,9 +67,6 @@ ExprPtr all_less(Code& code, const std::vector<Operand>& a, const std::vector<Op
 
 }  // namespace
 
-/// A user's name has no space in it.
-bool is_carried(const Type& type) { return type.form == Type::Form::Tagged && type.name.starts_with("message "); }
-
 ExprPtr tag_of(const Code& code, const Operand& value) {
   return value_of(type_of(value).is_scalar() ? value : code.field(place_of(value), 0));
 }

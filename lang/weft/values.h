@@ -12,7 +12,7 @@
 namespace weft::language {
 
 /// Is it the enum of the messages that travel on one kind of channel?
-bool is_carried(const Type& type);
+inline bool is_carried(const Type& type) { return type.form == Type::Form::Message; }
 
 /// The number of the case of an enum or an optional.
 ExprPtr tag_of(const Code& code, const Operand& value);

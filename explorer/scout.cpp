@@ -1,0 +1,30 @@
+#include "explorer/scout.h"
+
+#include <algorithm>
+
+namespace weft::explorer {
+namespace {
+
+/// Choosing a stubborn set takes several times as long as expanding a state does.
+constexpr std::uint64_t least_gain = 10;
+
+}  // namespace
+
+Scout::Scout(System& system, const Interference& interference, Budget& budget, std::uint64_t head_start)
+    : cost_(interference.actions.size() + interference.conditions.size() + 1),
+      head_start_(head_start),
+      search_(system, observers_, budget, control_, nullptr) {
+  search_.reduce(interference);
+}
+
+bool Scout::pays(std::span<const std::uint64_t> plain) {
+  // An action for each plain state is a few hundredths of what those take.
+  const std::uint64_t allowance = (head_start_ + (plain.empty() ? 0 : plain.back())) / cost_;
+  if (!plain.empty() && plain.front() > allowance) return false;
+  while (control_.counts().states <= allowance) {
+    if (!search_.advance()) return true;
+  }
+  return !plain.empty() && plain[std::min(plain.size(), search_.levels()) - 1] >= least_gain * control_.counts().states;
+}
+
+}  // namespace weft::explorer

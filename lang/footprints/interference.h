@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "explorer/interference.h"
+#include "lang/analysis/symmetry.h"
+#include "lang/ir/model.h"
+
+namespace weft::footprints {
+
+/// From the footprints of the rules, and of the properties that are `open`. None if the model is too large or too
+/// intricate to follow.
+std::optional<explorer::Interference> interference_of(const ir::Model& model, const analysis::Precautions& precautions,
+                                                      const std::vector<bool>& open);
+
+}  // namespace weft::footprints

@@ -1,0 +1,104 @@
+#include "lang/footprints/inventory.h"
+
+#include <bit>
+#include <set>
+
+namespace weft::footprints {
+namespace {
+
+/// The search weighs every action in every state.
+constexpr std::size_t most_actions = 8192;
+constexpr std::size_t most_cases = 16;
+
+/// The instance that differs only in having the first slots.
+std::uint32_t without_slots(const ir::Rule& rule, std::uint32_t instance) {
+  std::uint32_t stride = rule.instances;
+  for (const ir::Binder& binder : rule.binders) {
+    const auto* parameter = std::get_if<ir::Loop>(&binder);
+    if (parameter == nullptr) continue;
+    const auto trips = static_cast<std::uint32_t>(parameter->trips().value_or(1));
+    stride /= trips;
+    if (std::holds_alternative<ir::Slots>(parameter->domain)) instance -= instance / stride % trips * stride;
+  }
+  return instance;
+}
+
+class Collector {
+ public:
+  Collector(Terrain& terrain, Inventory& inventory) : terrain_(terrain), inventory_(inventory) {}
+
+  void add_rule(const ir::Rule& rule) {
+    if (rule.first_step + rule.instances > most_actions * most_cases) throw TooHard{};
+    for (std::uint32_t instance = 0; instance < rule.instances; ++instance) {
+      const std::uint32_t alike = without_slots(rule, instance);
+      inventory_.cases.emplace_back();
+      if (alike == instance) add_cases(rule, instance, {}, most_cases);
+      inventory_.cases.back() = inventory_.cases[rule.first_step + alike];
+    }
+  }
+
+  void add_test(const ir::Rule& test) {
+    for (std::uint32_t instance = 0; instance < test.instances; ++instance) {
+      if (without_slots(test, instance) == instance) add_alarms(Surveyor::test(terrain_, test, instance));
+    }
+  }
+
+  void finish() {
+    for (const auto& [cell, alarm] : undefined_) alarms_.insert(alarm);
+    inventory_.alarms.assign(alarms_.begin(), alarms_.end());
+  }
+
+ private:
+  void add_cases(const ir::Rule& rule, std::uint32_t instance, const Cube& given, std::size_t allowance) {
+    Survey survey = Surveyor::step(terrain_, rule, instance, given);
+    const auto codes = static_cast<std::size_t>(survey.index ? std::popcount(terrain_.cells.all(*survey.index)) : 0);
+    if (survey.index && codes <= allowance) {
+      Cube narrower = given;
+      for (std::size_t code = 0; code < codes; ++code) {
+        narrower[*survey.index] = Codes{1} << code;
+        add_cases(rule, instance, narrower, allowance / codes);
+      }
+      return;
+    }
+    add_alarms(survey);
+    if (!survey.step) return;
+    inventory_.cases.back().push_back(static_cast<std::uint32_t>(inventory_.steps.size()));
+    inventory_.steps.push_back(std::move(*survey.step));
+    inventory_.owed.push_back(rule.fairness.owed());
+  }
+
+  /// Murphi checks nearly every read, so the reads of an undefined cell make one alarm.
+  void add_alarms(const Survey& survey) {
+    for (const auto& [footprint, undefined] : survey.alarms) {
+      if (!undefined) {
+        alarms_.insert(footprint);
+        continue;
+      }
+      Footprint& any = undefined_.try_emplace(*undefined, Footprint{footprint.needs}).first->second;
+      any.needs = hull(any.needs, footprint.needs);
+      any.reads.insert(footprint.reads.begin(), footprint.reads.end());
+    }
+    if (inventory_.steps.size() + alarms_.size() + undefined_.size() > most_actions) throw TooHard{};
+  }
+
+  Terrain& terrain_;
+  Inventory& inventory_;
+  std::set<Footprint> alarms_;
+  std::map<CellId, Footprint> undefined_;
+};
+
+}  // namespace
+
+Inventory::Inventory(Terrain& terrain) {
+  using Kind = ir::Property::Kind;
+  Collector collector(terrain, *this);
+  for (const ir::Rule& rule : terrain.model.rules) collector.add_rule(rule);
+  for (std::size_t i = 0; i < terrain.model.properties.size(); ++i) {
+    // Every state at rest is found anyway, and so is a hit that nothing can undo.
+    const ir::Property& property = terrain.model.properties[i];
+    if (terrain.open[i] && property.kind != Kind::AtRest && !property.stable) collector.add_test(property.test);
+  }
+  collector.finish();
+}
+
+}  // namespace weft::footprints

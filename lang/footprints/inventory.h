@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "lang/footprints/surveyor.h"
+
+namespace weft::footprints {
+
+/// The footprints of a whole model.
+struct Inventory {
+  /// Throws TooHard.
+  explicit Inventory(Terrain& terrain);
+
+  std::vector<Footprint> steps;
+  std::vector<bool> owed;                              ///< for each of those
+  std::vector<explorer::Interference::Indices> cases;  ///< for each rule instance, positions in `steps`
+  std::vector<Footprint> alarms;
+};
+
+}  // namespace weft::footprints
