@@ -11,7 +11,7 @@ StubbornSets::StubbornSets(const Interference& interference)
       mover_of_(interference.actions.size(), still),
       holds_(interference.conditions.size()),
       may_hold_(interference.conditions.size()),
-      may_happen_(interference.actions.size()) {}
+      may_happen_(interference.steps) {}
 
 std::span<const std::uint8_t> StubbornSets::choose(StateView state, std::span<const StepId> steps) {
   chosen_.assign(steps.size(), 1);
@@ -90,26 +90,28 @@ void StubbornSets::look_ahead() {
   std::ranges::fill(may_happen_, 0);
   for (const Mover& mover : movers_) let_happen(mover.action, ~mover.held_by);
   for (bool grew = true; std::exchange(grew, false);) {
-    for (std::uint32_t i = 0; i < may_happen_.size(); ++i) {
-      const Action& action = interference_.actions[i];
-      Candidates despite = ~may_happen_[i];
-      for (const std::uint32_t condition : action.needs) despite &= may_hold_[condition];
-      if (despite == 0 || mover_of_[i] != still) continue;
-      if (has_needs(action)) {
-        Candidates woken = 0;
-        for (const std::uint32_t waker : action.wakers) woken |= may_happen_[waker];
-        despite &= woken;
-      }
-      grew = let_happen(i, despite) || grew;
+    for (std::uint32_t step = 0; step < may_happen_.size(); ++step) {
+      const Candidates news = mover_of_[step] == still ? unblocked(step, ~may_happen_[step]) : 0;
+      if (news == 0) continue;
+      let_happen(step, news);
+      grew = true;
     }
   }
 }
 
-/// Is it news to other actions?
-bool StubbornSets::let_happen(std::uint32_t action, Candidates despite) {
-  may_happen_[action] |= despite;
-  for (const std::uint32_t condition : interference_.actions[action].brings) may_hold_[condition] |= despite;
-  return despite != 0 && action < interference_.steps;
+/// Of the candidates `among`, those in spite of which an action that is no mover may come to do something.
+StubbornSets::Candidates StubbornSets::unblocked(std::uint32_t action, Candidates among) const {
+  const Action& still_one = interference_.actions[action];
+  for (const std::uint32_t condition : still_one.needs) among &= may_hold_[condition];
+  if (among == 0 || !has_needs(still_one)) return among;
+  Candidates woken = 0;
+  for (const std::uint32_t waker : still_one.wakers) woken |= may_happen_[waker];
+  return among & woken;
+}
+
+void StubbornSets::let_happen(std::uint32_t step, Candidates despite) {
+  may_happen_[step] |= despite;
+  for (const std::uint32_t condition : interference_.actions[step].brings) may_hold_[condition] |= despite;
 }
 
 /// Adds candidates to `set` until one holds back each action that conflicts with it. None if that cannot be done with
@@ -121,7 +123,7 @@ StubbornSets::Candidates StubbornSets::complete(Candidates set, std::size_t limi
     for (const Mover& mover : movers_) {
       if ((mover.held_by & checked) == 0 || (mover.held_by & before) != 0) continue;
       for (const std::uint32_t other : interference_.actions[mover.action].conflicts) {
-        const Candidates blockers = ~may_happen_[other];
+        const Candidates blockers = ~(other < interference_.steps ? may_happen_[other] : unblocked(other, all));
         if (blockers == 0) return 0;
         if ((blockers & set) == 0) set |= Candidates{1} << std::countr_zero(blockers);
       }

@@ -40,7 +40,8 @@ class StubbornSets {
   void find_movers(std::span<const StepId> steps);
   bool form_candidates();
   void look_ahead();
-  bool let_happen(std::uint32_t action, Candidates despite);
+  Candidates unblocked(std::uint32_t action, Candidates among) const;
+  void let_happen(std::uint32_t step, Candidates despite);
   Candidates complete(Candidates set, std::size_t limit) const;
   std::size_t successors_in(Candidates set) const;
 
@@ -52,7 +53,7 @@ class StubbornSets {
   std::vector<std::uint32_t> actions_;   ///< by successor
   std::vector<std::uint8_t> holds_;      ///< by condition
   std::vector<Candidates> may_hold_;     ///< by condition: in spite of which candidates
-  std::vector<Candidates> may_happen_;   ///< by action
+  std::vector<Candidates> may_happen_;   ///< by action, but for the alarms
   std::vector<std::uint8_t> chosen_;
 };
 

@@ -7,9 +7,10 @@ add_executable(weft_tests
   explorer/search_test.cpp explorer/store_test.cpp
   lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp
   lang/symmetry_test.cpp lang/threads_test.cpp
-  properties/check_test.cpp properties/liveness_test.cpp
+  properties/check_test.cpp properties/liveness_test.cpp properties/partial_order_test.cpp
   reports/text_test.cpp
-  support/checking.cpp support/main.cpp support/orbits.cpp support/process.cpp support/random_murphi.cpp)
+  support/checking.cpp support/main.cpp support/orbits.cpp support/process.cpp support/random_murphi.cpp
+  support/random_weft.cpp)
 target_include_directories(weft_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weft_tests PRIVATE
   weft_lang weft_properties weft_reports fmt::fmt nlohmann_json::nlohmann_json GTest::gmock rapidcheck TBB::tbb)

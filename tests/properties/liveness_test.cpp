@@ -63,7 +63,7 @@ std::string condition(Set set) {
   return text + ")";
 }
 
-RC_GTEST_PROP(Liveness, AgreesWithTheDefinitionUnderMixedFairness, ()) {
+void check_a_system() {
   Rules rules(test::between(1, 5));
   std::string model = fmt::format("type State = 0..<{}\nvar x: State\n", size);
   for (int number = 0; Rule & rule : rules) {
@@ -74,23 +74,23 @@ RC_GTEST_PROP(Liveness, AgreesWithTheDefinitionUnderMixedFairness, ()) {
                          fmt::join(rule.next, ", "));
   }
   const Set reached = reach(rules, only(0), everything);
-  for (int claims = 0; claims < 4; ++claims) {
-    const auto premise = static_cast<Set>(test::between(0, everything));
-    const auto goal = static_cast<Set>(test::between(0, everything));
-    const auto avoids_goal_from = [&](Set start) {
-      return has_fair_loop(rules, reach(rules, start, ~goal), everything);
-    };
-    const auto expect = [&](const std::string& form, bool fails) {
-      const std::string text = fmt::format("{}liveness p: {} {}", model, form, condition(goal));
-      RC_LOG() << text << "\n";
-      const Verdict verdict = test::check(*test::read_weft(text), {.threads = (claims % 2) + 1U});
-      RC_ASSERT(verdict.outcome == (fails ? Outcome::Violated : Outcome::Verified));
-    };
-    expect(condition(premise) + " ~>", avoids_goal_from(reached & premise));
-    expect("eventually", avoids_goal_from(only(0)));
-    expect("always eventually", avoids_goal_from(reached));
-    expect("eventually always", has_fair_loop(rules, reached, ~goal));
-  }
+  const auto premise = static_cast<Set>(test::between(0, everything));
+  const auto goal = static_cast<Set>(test::between(0, everything));
+  const auto avoids_goal_from = [&](Set start) { return has_fair_loop(rules, reach(rules, start, ~goal), everything); };
+  const auto expect = [&](const std::string& form, bool fails) {
+    const std::string text = fmt::format("{}liveness p: {} {}", model, form, condition(goal));
+    RC_LOG() << text << "\n";
+    const Verdict verdict = test::check(*test::read_weft(text), {.threads = test::one_in(2) ? 1U : 2U});
+    RC_ASSERT(verdict.outcome == (fails ? Outcome::Violated : Outcome::Verified));
+  };
+  expect(condition(premise) + " ~>", avoids_goal_from(reached & premise));
+  expect("eventually", avoids_goal_from(only(0)));
+  expect("always eventually", avoids_goal_from(reached));
+  expect("eventually always", has_fair_loop(rules, reached, ~goal));
+}
+
+RC_GTEST_PROP(Liveness, AgreesWithTheDefinitionUnderMixedFairness, ()) {
+  for (int systems = 0; systems < 10; ++systems) check_a_system();
 }
 
 }  // namespace

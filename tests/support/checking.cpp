@@ -22,7 +22,8 @@ std::unique_ptr<const ir::Model> read_weft(const std::string& text) {
 properties::Verdict check(const ir::Model& model, Settings settings) {
   lang::ModelSystem system(model, {settings.engine, settings.symmetry});
   explorer::Control control;
-  return properties::check(system, {.threads = settings.threads, .deadlock = settings.deadlock}, control);
+  return properties::check(system, {.threads = settings.threads, .deadlock = settings.deadlock, .por = settings.por},
+                           control);
 }
 
 std::string summary(const properties::Verdict& verdict) {

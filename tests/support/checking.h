@@ -16,6 +16,7 @@ struct Settings {
   bool symmetry = true;
   std::size_t threads = 1;
   bool deadlock = false;
+  properties::Por por = properties::Por::Off;
 };
 
 std::unique_ptr<const ir::Model> read_murphi(const std::string& text);
