@@ -35,12 +35,14 @@ std::unique_ptr<const ir::Model> lower(const ModelFile& file, const std::string&
   return murphi::read(file.source, options);
 }
 
-void check_names(const explorer::System& system, const std::vector<std::string>& wanted, const std::string& path) {
+void check_names(const explorer::System& system, const Job& job, const std::string& path) {
   const std::vector<std::string> names = properties::checkable_names(system);
-  for (const std::string& name : wanted) {
+  for (const std::string& name : job.only) {
     if (std::ranges::count(names, name) > 0) continue;
-    throw InputError(
-        {.file = path, .message = fmt::format("the model has no property '{}'{}", name, did_you_mean(name, names))});
+    const std::string message = fmt::format("the model has no property '{}'{}", name, did_you_mean(name, names));
+    const auto written = std::ranges::find(job.written, name, &Span::text);
+    throw InputError(written == job.written.end() ? Diagnostic{.file = path, .message = message}
+                                                  : Diagnostic::at(*written, message));
   }
 }
 
@@ -103,7 +105,7 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                               .warnings = model->warnings};
 
   lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on", job.only});
-  check_names(system, job.only, report.model);
+  check_names(system, job, report.model);
   const auto conclude = [&](properties::Verdict verdict) {
     report.verdict = std::move(verdict);
     report.time = Supervisor::Clock::now() - began;

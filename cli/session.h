@@ -30,6 +30,7 @@ struct Job {
   std::vector<text::Definition> definitions;
   bool all = false;
   std::vector<std::string> only;
+  std::vector<Span> written;  ///< the names in `only`, if they come from the file
 };
 
 /// The options that the commands share, and the searches that they run under them.

@@ -89,6 +89,7 @@ class Test {
     const language::Expectation expected =
         file.program ? file.program->expectation(result.variant) : language::Expectation{};
     Job job{file.program ? result.variant : "", session_.definitions(), !expected.verified};
+    job.written = expected.written;
     if (!expected.verified) job.only = expected.violated;
     if (!expected.verified) job.only.insert(job.only.end(), expected.holds.begin(), expected.holds.end());
     const auto conclude = [&](const reports::CheckReport& report) {

@@ -25,8 +25,8 @@ weft_part(lang
     weft/code.cpp weft/collections.cpp weft/coverage.cpp weft/domains.cpp weft/lexer.cpp weft/lower_calls.cpp weft/lower_control.cpp
     weft/lower_declarations.cpp weft/lower_expressions.cpp weft/lower_generators.cpp weft/lower_methods.cpp
     weft/lower_model.cpp weft/lower_names.cpp weft/lower_network.cpp weft/lower_patterns.cpp weft/lower_properties.cpp
-    weft/lower_rules.cpp weft/lower_statements.cpp weft/lower_sync.cpp weft/lower_threads.cpp weft/lower_types.cpp
-    weft/parse_declarations.cpp weft/parse_expressions.cpp weft/parse_statements.cpp weft/program.cpp weft/races.cpp
-    weft/reader.cpp weft/slicer.cpp weft/types.cpp weft/values.cpp
+    weft/lower_rules.cpp weft/lower_statements.cpp weft/lower_sync.cpp weft/lower_threads.cpp weft/lower_traffic.cpp
+    weft/lower_types.cpp weft/parse_declarations.cpp weft/parse_expressions.cpp weft/parse_statements.cpp weft/patch.cpp
+    weft/program.cpp weft/races.cpp weft/reader.cpp weft/slicer.cpp weft/types.cpp weft/values.cpp
   USES weft_base weft_explorer
   PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries})

@@ -42,10 +42,6 @@ void descend(Code& code, const Place& table, std::vector<Operand> keys, const Ac
   }
 }
 
-ir::Integer capacity(const Type& collection) {
-  return is_bag(collection) ? collection.length() : collection.fields[0].type->values.hi;
-}
-
 void resize(Code& code, const Place& queue, Operator by_one) {
   const Place count = code.field(queue, 0);
   code.store(count, convert(code, code.binary(by_one, value_of(count), code.number(1)), *count.type, "the size"));
@@ -156,6 +152,17 @@ void insert_at(Code& code, const Place& queue, const ExprPtr& position, const Op
   code.append(nested(code, {{loop, {}, code.binary(Operator::GreaterOrEqual, from, position)}}, code.only(shift)));
   code.store(code.element(items, position), element);
   resize(code, queue, Operator::Add);
+}
+
+void truncate(Code& code, const Place& queue, const ExprPtr& length) {
+  const Place items = code.field(queue, 1);
+  const Place count = code.field(queue, 0);
+  code.when(code.binary(Operator::Less, length, value_of(count)), code.capture([&] {
+    const auto [loop, position] = code.loop_over(*items.type->index);
+    code.append(nested(code, {{loop, {}, code.binary(Operator::GreaterOrEqual, position, length)}},
+                       code.only(ir::Fill{code.element(items, position)})));
+    code.store(count, convert(code, length, *count.type, "the size"));
+  }));
 }
 
 void remove_at(Code& code, const Place& queue, const ExprPtr& position) {

@@ -32,6 +32,8 @@ void remove_element(Code& code, const Place& collection, Place element);
 void insert_at(Code& code, const Place& queue, const ExprPtr& position, const Operand& element);
 /// The position must be in use.
 void remove_at(Code& code, const Place& queue, const ExprPtr& position);
+/// Keeps at most the first `length` elements. That is a constant or a name, and not negative.
+void truncate(Code& code, const Place& queue, const ExprPtr& length);
 void require_room(Code& code, const Place& collection, const ir::Text& name);
 
 }  // namespace weft::language

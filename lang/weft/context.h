@@ -101,6 +101,7 @@ struct Context {
 
   Code code;
   Span statement;
+  const syntax::Decl* function = nullptr;  ///< whose body this is
   std::vector<std::map<std::string_view, Local>> scopes{1};
   Actor* node = nullptr;
   Actor* thread = nullptr;
@@ -109,6 +110,7 @@ struct Context {
   bool stepping = false;     ///< each shared access is a step of its own
   bool sees_all = false;     ///< in a property or an assertion
   bool dead = false;         ///< under a condition that is false for these parameters
+  bool comparing = false;    ///< a literal may be too wide or too long for the type of what it is compared with
 
   Effects effects = 0;
   std::optional<Taint> taint;

@@ -122,7 +122,7 @@ std::string hint(const Token& previous, const Token& found) {
   static const std::vector<std::string> words{
       "assert", "atomic", "await", "broadcast", "choose", "const", "constraint", "durable", "enum", "expect", "final",
       "ghost", "implies", "import", "init", "invariant", "liveness", "lock", "loop", "match", "message", "network", "node",
-      "optional", "param", "possible", "reachable", "return", "rule", "send", "strong", "struct", "thread", "type",
+      "optional", "override", "param", "possible", "reachable", "return", "rule", "send", "strong", "struct", "thread", "type",
       "variant", "when", "while", "without"};
   // clang-format on
   for (const Token* word : {&found, &previous}) {

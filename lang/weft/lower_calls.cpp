@@ -34,7 +34,14 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, const Type* hint) {
   const std::string_view word = expr.word();
   if (word == "all" || word == "any" || word == "count" || word == "sum") return quantifier(expr);
   if (word == "min" || word == "max") return extreme(expr);
+  if (is_all_in_flight(expr))
+    throw InputError(expr.span, "'in_flight()' is no value; ask for its '.size', or look 'in' it");
   if (word == "in_flight") return in_flight(expr);
+  if (word == "super") {
+    if (cx_->function == nullptr || !cx_->function->replaced)
+      throw InputError(expr.name_span(), "'super' stands in a function that replaces another, and calls that one");
+    return invoke(expr, *cx_->function->replaced, cx_->node, cx_->me);
+  }
   if (word == "fence") {
     check_arguments(expr, 0, true);
     return ExprPtr{};
@@ -180,6 +187,7 @@ void Lowering::define(const Decl& decl, Function& function, ir::Function& lowere
 }
 
 void Lowering::function_body(const Decl& decl, const Type* result) {
+  const Temporarily within(cx_->function, &decl);
   const Temporarily no_loops(cx_->loops, {});
   const Temporarily own_escapes(cx_->escapes, {});
   const ir::Label end = cx_->routine.value_or(Context::Routine{}).exit.label;

@@ -227,6 +227,7 @@ Operand Lowering::set_operation(std::string_view op, const Operand& left, const 
 }
 
 ExprPtr Lowering::comparison(const Expr& expr) {
+  const Temporarily unbounded(cx_->comparing, true);
   auto [left, right] = both_sides(expr);
   const Type& type = common_type(left, right, expr.span);
   if (!is_integer(type)) {
@@ -259,6 +260,8 @@ ExprPtr Lowering::comparison(const Expr& expr) {
 }
 
 ExprPtr Lowering::membership(const Expr& expr) {
+  const Temporarily unbounded(cx_->comparing, true);
+  if (is_all_in_flight(expr[1])) return is_in_flight(expr[0], expr[1]);
   if (expr[1].kind == Form::Range) {
     const std::vector<Operand> numbers =
         in_order(3, [&](std::size_t i) { return number(i == 0 ? expr[0] : expr[1][i - 1]); });
@@ -320,7 +323,7 @@ Operand Lowering::literal(const Expr& expr, const Type* hint) {
   const Type* element = element_hint == nullptr ? &types_.nothing() : element_hint;
   for (const Operand& part : parts) {
     // A set stays as wide as its elements need, since it may only be compared.
-    const bool widens = hint == nullptr || (is_set(*hint) && code().storable(part).bits <= 12);
+    const bool widens = hint == nullptr || (is_set(*hint) ? code().storable(part).bits <= 12 : cx_->comparing);
     if (const Type* wider = widens ? types_.join(*element, code().storable(part)) : nullptr) element = wider;
   }
   const bool as_array = !braces && !parts.empty() && (hint == nullptr || is_array(*hint));
@@ -331,6 +334,8 @@ Operand Lowering::literal(const Expr& expr, const Type* hint) {
       throw InputError(expr.span, fmt::format("{} cannot be in a set, since it has an array or a collection in it",
                                               spell(*element)));
     type = &types_.set(*element);
+  } else if (!as_array && cx_->comparing) {
+    type = &types_.roomier(*hint, *element, std::ssize(parts));
   }
   Place result = code().temporary(*type);
   for (std::size_t i = 0; i < parts.size(); ++i) {

@@ -34,6 +34,11 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
     require_enumerable(*type);
     return every(code(), *type, name);
   }
+  if (is_all_in_flight(expr)) {
+    if (order == Order::Any) return messages_in_flight(expr);
+    throw InputError(expr.span,
+                     "'in_flight()' has no order; go through it with all, any, count, sum, min, max or '{ }'");
+  }
   const Operand given = value(expr);
   const Type& type = type_of(given);
   if (!is_collection(type) && !is_array(type)) {
@@ -103,6 +108,20 @@ ExprPtr Lowering::fold(const std::vector<Nest>& nests, Quantifier kind) {
         quantified(code(), kind, each.clauses, each.is_leaf ? value_of(each.values[0]) : fold(each.inner, kind)));
   }
   return result;
+}
+
+/// An upper bound, as long as that is small enough to make room for.
+ir::Integer Lowering::most_leaves(const std::vector<Nest>& nests) {
+  constexpr ir::Integer most = 1024;
+  ir::Integer total = 0;
+  for (const Nest& each : nests) {
+    ir::Integer leaves = each.is_leaf ? 1 : most_leaves(each.inner);
+    for (const Clause& clause : each.clauses) {
+      if (clause.loop) leaves = std::min(leaves * clause.loop->variable->type->values.size(), most);
+    }
+    total = std::min(total + leaves, most);
+  }
+  return total;
 }
 
 /// The common type of the values at position `which`, and of `start`.
@@ -218,7 +237,8 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
                                             hint == nullptr ? nullptr : &element_of(*hint));
   const Type& yielded = leaf_type(nests, 0, nullptr);
   // Without a narrower hint, a set has room for all that can be yielded.
-  const bool trusts_hint = hint != nullptr && (!is_set(*hint) || !is_integer(yielded) || yielded.bits > 12);
+  const bool trusts_hint =
+      hint != nullptr && (is_set(*hint) ? !is_integer(yielded) || yielded.bits > 12 : !cx_->comparing);
   const Type* const joined =
       trusts_hint ? &element_of(*hint) : types_.join(hint == nullptr ? yielded : element_of(*hint), yielded);
   const Type& element = joined == nullptr ? yielded : *joined;
@@ -228,6 +248,7 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
                      fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
   const Type* type = as_set ? &types_.set(element) : hint;
   if (as_array) type = &types_.array(*index, element);
+  if (!as_array && !as_set && cx_->comparing) type = &types_.roomier(*hint, element, most_leaves(nests));
   Place result = code().temporary(*type);
   for_each_leaf(nests, [&](const Nest& leaf) {
     const Operand each = converted(leaf.values[0], element, "an element", generator[0].span);

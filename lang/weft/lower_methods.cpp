@@ -10,9 +10,9 @@ namespace {
 
 [[noreturn]] void refuse_method(const syntax::Expr& call, const std::string& subject,
                                 const std::vector<std::string>& names) {
-  const std::string guess = did_you_mean(call.word(), names);
-  std::string hint = guess.empty() ? habit(call.word()) : guess;
-  if (call.word() == "size" || call.word() == "front")
+  std::string hint = habit(call.word());
+  if (hint.empty()) hint = did_you_mean(call.word(), names);
+  if (call.word() == "size" || call.word() == "front" || call.word() == "back")
     hint = fmt::format("; write '.{}' without parentheses", call.word());
   throw InputError(call.name_span(), fmt::format("{} has no method '{}'{}", subject, call.word(), hint));
 }
@@ -64,30 +64,25 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
   const Type& type = *target.type;
   const Type& element = element_of(type);
   const std::string_view word = expr.word();
-  const std::vector<std::string> names = is_queue(type)
-                                             ? std::vector<std::string>{"push", "push_front", "pop", "remove", "clear"}
-                                             : std::vector<std::string>{"add", "remove", "clear"};
+  const std::vector<std::string> names =
+      is_queue(type) ? std::vector<std::string>{"push", "push_front", "pop", "pop_back", "truncate", "remove", "clear"}
+                     : std::vector<std::string>{"add", "remove", "clear"};
   if (word == (is_queue(type) ? "add" : "push"))
     throw InputError(expr.name_span(), fmt::format("{} takes elements with '{}'", spell(type), names.front()));
   if (std::ranges::count(names, word) == 0) refuse_method(expr, spell(type), names);
-  check_arguments(expr, word == "pop" || word == "clear" ? 0 : 1);
+  check_arguments(expr, word.starts_with("pop") || word == "clear" ? 0 : 1);
   if (word == "clear") {
     modify(target, [&](const Place& place) { code().emit(ir::Fill{place}); });
     return ExprPtr{};
   }
-  if (word == "pop") {
-    Place result = code().temporary(element);
-    modify(target, [&](const Place& queue) {
-      code().when(code().binary(ir::Operator::Equal, size(code(), queue), code().number(0)),
-                  code().failure(ir::Flaw::Error, {ir::Where{queue}, " is empty, and has nothing to pop"}));
-      code().store(result, code().element(code().field(queue, 1), code().number(0)));
-      remove_at(code(), queue, code().number(0));
-    });
-    if (target.ghost) note_read(target);
-    return result;
-  }
+  if (word.starts_with("pop")) return pop(target, word == "pop_back");
 
   const Expr& argument = *expr.arguments.front().value;
+  if (word == "truncate") {
+    cut_short(target, argument);
+    return ExprPtr{};
+  }
+  const Temporarily unbounded(cx_->comparing, word == "remove");
   const std::string subject = "an element of " + target.span.quote();
   const Operand given =
       code().keep(word == "remove" ? value(argument, &element) : value_as(argument, element, subject));
@@ -104,6 +99,29 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
     }
   });
   return ExprPtr{};
+}
+
+Operand Lowering::pop(const Target& queue, bool from_back) {
+  Place result = code().temporary(element_of(*queue.type));
+  modify(queue, [&](const Place& place) {
+    code().when(code().binary(ir::Operator::Equal, size(code(), place), code().number(0)),
+                code().failure(ir::Flaw::Error, {ir::Where{place}, " is empty, and has nothing to pop"}));
+    const ExprPtr position =
+        from_back ? value_of(code().keep(arithmetic("-", size(code(), place), code().number(1)))) : code().number(0);
+    code().store(result, code().element(code().field(place, 1), position));
+    remove_at(code(), place, position);
+  });
+  if (queue.ghost) note_read(queue);
+  return result;
+}
+
+void Lowering::cut_short(const Target& queue, const Expr& length) {
+  const ExprPtr kept = value_of(code().keep(number(length)));
+  modify(queue, [&](const Place& place) {
+    code().when(code().binary(ir::Operator::Less, kept, code().number(0)),
+                code().failure(ir::Flaw::Index, {ir::Where{place}, " cannot be cut to a size of ", kept}));
+    truncate(code(), place, kept);
+  });
 }
 
 Operand Lowering::atomic_method(const Expr& expr, const Target& target) {

@@ -70,9 +70,11 @@ void Lowering::index_declarations() {
     const auto [known, added] = names.emplace(decl.name.text(), &decl);
     if (added) return;
     const Span first = known->second->name;
-    errors_.push_back(
-        Diagnostic::at(decl.name, fmt::format("'{}' is already declared, on line {}{}", decl.name.text(), first.line(),
-                                              first.source == decl.name.source ? "" : " of " + first.source->path())));
+    errors_.push_back(Diagnostic::at(
+        decl.name, fmt::format("'{}' is already declared, on line {}{}", decl.name.text(), first.line(),
+                               first.source == decl.name.source
+                                   ? ""
+                                   : " of " + first.source->path() + "; 'override' replaces what is imported")));
   };
   std::map<std::string_view, const Decl*> rules;
   std::map<std::string_view, const Decl*> properties;

@@ -16,6 +16,18 @@ std::string field_hint(std::string_view name, const std::vector<std::string>& na
   return known.empty() ? did_you_mean(name, names) : known;
 }
 
+[[noreturn]] void refuse_field(const Type& type, syntax::Name name, std::vector<std::string> names) {
+  if (is_collection(type)) names = {"size"};
+  if (is_queue(type)) names = {"size", "front", "back"};
+  std::string hint = field_hint(name.text(), names);
+  if (is_collection(type) && (name.text() == "pop" || name.text() == "pop_back" || name.text() == "clear"))
+    hint = fmt::format("; call it, as in '{}()'", name.text());
+  if (type.is_tagged())
+    hint =
+        is_optional(type) ? "; take its value first, with '!' or 'is some(x)'" : "; take it apart with 'is' or 'match'";
+  throw InputError(name, fmt::format("{} has no field '{}'{}", spell(type), name.text(), hint));
+}
+
 }  // namespace
 
 Local* Lowering::local(std::string_view name) const {
@@ -135,11 +147,13 @@ Lowering::Target Lowering::designate_field(const Expr& expr) {
     throw InputError(name, fmt::format("{} has no case '{}'{}", spell(*qualifier), name.text(),
                                        did_you_mean(name.text(), case_names(*qualifier))));
   }
+  if (name.text() == "size" && is_all_in_flight(expr[0])) return computed(count_in_flight(expr[0]));
   Target target = designate(expr[0]);
   const Type& type = *target.type;
   if (name.text() == "size" && is_collection(type)) return computed(size(code(), place_of(read(target))));
-  if (name.text() == "front" && is_queue(type)) {
-    target.steps.push_back({.kind = Target::Step::Kind::Front, .span = expr[0].span});
+  if ((name.text() == "front" || name.text() == "back") && is_queue(type)) {
+    using End = Target::Step::Kind;
+    target.steps.push_back({.kind = name.text() == "front" ? End::Front : End::Back, .span = expr[0].span});
     target.type = &element_of(type);
     return target;
   }
@@ -152,14 +166,7 @@ Lowering::Target Lowering::designate_field(const Expr& expr) {
     target.ghost = target.ghost || is_ghost_field(type, {}, field);
     return target;
   }
-  if (is_collection(type)) names = {"size", is_queue(type) ? "front" : "size"};
-  std::string hint = field_hint(name.text(), names);
-  if (is_collection(type) && (name.text() == "pop" || name.text() == "clear"))
-    hint = fmt::format("; call it, as in '{}()'", name.text());
-  if (type.is_tagged())
-    hint =
-        is_optional(type) ? "; take its value first, with '!' or 'is some(x)'" : "; take it apart with 'is' or 'match'";
-  throw InputError(name, fmt::format("{} has no field '{}'{}", spell(type), name.text(), hint));
+  refuse_field(type, name, std::move(names));
 }
 
 Lowering::Target Lowering::designate_member(Actor& node, const ExprPtr& who, syntax::Name name, bool own) {
@@ -176,7 +183,9 @@ Lowering::Target Lowering::designate_member(Actor& node, const ExprPtr& who, syn
   Target target = computed(code().field(record, field), declared ? "" : "changes only by a crash or a restart");
   target.in_state = true;
   target.ghost = declared && node.variables[field]->ghost;
-  target.foreign = own ? nullptr : &node;
+  // Anyone may read `crashed`, and without a race.
+  target.foreign = own || !declared ? nullptr : &node;
+  target.atomic = !declared;
   return target;
 }
 
@@ -308,13 +317,15 @@ void Lowering::with_place(const Target& target, const Place& so_far, std::size_t
                 code().failure(ir::Flaw::Error, {name + " is none, and has no value to take"}));
     go_on(code().field(here, 1));
   } else {
-    const bool front = next.kind == Step::Kind::Front;
-    const ExprPtr position = front ? code().number(0) : value_of(next.key);
+    const bool at_end = next.kind != Step::Kind::Position;
+    const bool back = next.kind == Step::Kind::Back;
+    ExprPtr position = at_end ? code().number(0) : value_of(next.key);
+    if (back) position = value_of(code().keep(arithmetic("-", size(code(), here), code().number(1))));
     const ExprPtr in_use = code().both(code().binary(ir::Operator::GreaterOrEqual, position, code().number(0)),
                                        code().binary(ir::Operator::Less, position, size(code(), here)));
-    code().unless(in_use,
-                  front ? code().failure(ir::Flaw::Error, {name + " is empty, and has no front"})
-                        : code().failure(ir::Flaw::Index, {name + " is ", here, ", and has nothing at ", position}));
+    code().unless(
+        in_use, at_end ? code().failure(ir::Flaw::Error, {name + " is empty, and has no " + (back ? "back" : "front")})
+                       : code().failure(ir::Flaw::Index, {name + " is ", here, ", and has nothing at ", position}));
     go_on(code().element(code().field(here, 1), position));
   }
 }

@@ -15,14 +15,12 @@ void Lowering::with_parameters(std::span<const syntax::Typed> parameters, Head h
     rest(std::move(head));
     return;
   }
-  fields(parameters);
   const syntax::Typed& first = parameters.front();
-  const Type& type = this->type(*first.type);
-  if (!is_enumerable(type) || has_lock(type)) {
-    throw InputError(first.type->span,
-                     fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
+  for (const syntax::Typed& other : parameters.subspan(1)) {
+    if (other.name.text() == first.name.text())
+      throw InputError(other.name, fmt::format("there is already a '{}' here", other.name.text()));
   }
-  for (const Branch& branch : every(code(), type, first.name.quote())) {
+  for (const Branch& branch : parameter_values(first, head.may_be_empty)) {
     const Pushed scope(cx_->scopes);
     declare(first.name, {branch.element});
     Head longer = head;
@@ -32,6 +30,21 @@ void Lowering::with_parameters(std::span<const syntax::Typed> parameters, Head h
         {fmt::format("{}{}: ", head.arguments.empty() ? "" : ", ", first.name.text()), branch.element});
     with_parameters(parameters.subspan(1), std::move(longer), rest);
   }
+}
+
+Domain Lowering::parameter_values(const syntax::Typed& parameter, bool may_be_empty) {
+  const syntax::Type& written = *parameter.type;
+  if (may_be_empty && written.kind == syntax::Type::Kind::Range) {
+    // The rule is never enabled, but is checked all the same.
+    if (const ir::Interval values = constant_range(*written.arguments.front().value); values.empty())
+      return {{{{.filter = code().truth(false)}}, code().number(values.lo)}};
+  }
+  const Type& type = this->type(written);
+  if (!is_enumerable(type) || has_lock(type)) {
+    throw InputError(written.span,
+                     fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
+  }
+  return every(code(), type, parameter.name.quote());
 }
 
 void Lowering::add_clauses(Head& head, const std::vector<Clause>& clauses) const {
@@ -121,7 +134,7 @@ void Lowering::lower_rule(const Decl& decl, Actor* node) {
   const std::string name(decl.name.text());
   const std::size_t exercised = mark(ir::Property::Kind::Exercised, {},
                                      node == nullptr ? name : fmt::format("{}.{}", node->name(), name), decl.name);
-  Head start;
+  Head start{.may_be_empty = true};
   if (node != nullptr) {
     cx_->node = node;
     cx_->me = add_index(start, *node);

@@ -86,7 +86,7 @@ class Lowering {
   /// A place as the source names it. Its indices are evaluated, but nothing is read yet.
   struct Target {
     struct Step {
-      enum class Kind : std::uint8_t { Field, Key, Position, Front, Unwrap };
+      enum class Kind : std::uint8_t { Field, Key, Position, Front, Back, Unwrap };
       Kind kind{};
       std::size_t field = 0;
       Operand key;
@@ -133,6 +133,7 @@ class Lowering {
     ir::Block prelude;  ///< gives the parameters that are not scalars their values
     Condition condition;
     ir::Text arguments;
+    bool may_be_empty = false;  ///< a parameter may have no values; the condition is then false
   };
   /// A call that a thread makes when it accesses something; its body can be written only when all threads are known.
   struct Observation {
@@ -274,6 +275,7 @@ class Lowering {
   std::vector<Nest> generated(const Expr& expr, Order order, const Type* hint);
   void for_each_leaf(const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body);
   ExprPtr fold(const std::vector<Nest>& nests, ir::Quantifier::Kind kind);
+  static ir::Integer most_leaves(const std::vector<Nest>& nests);
   const Type& leaf_type(const std::vector<Nest>& nests, std::size_t which, const Type* start);
   ExprPtr quantifier(const Expr& call);
   Operand extreme(const Expr& call);
@@ -301,6 +303,8 @@ class Lowering {
   // lower_methods.cpp
   Operand method(const Expr& expr);
   Operand collection_method(const Expr& expr, const Target& target);
+  Operand pop(const Target& queue, bool from_back);
+  void cut_short(const Target& queue, const Expr& length);
   Operand atomic_method(const Expr& expr, const Target& target);
   static void check_arguments(const Expr& call, std::size_t count, bool takes_order = false);
 
@@ -360,6 +364,7 @@ class Lowering {
   // lower_rules.cpp
   /// Calls `rest` for each combination of the parameters' branches, with them in scope.
   void with_parameters(std::span<const syntax::Typed> parameters, Head head, const std::function<void(Head)>& rest);
+  Domain parameter_values(const syntax::Typed& parameter, bool may_be_empty);
   void add_clauses(Head& head, const std::vector<Clause>& clauses) const;
   ExprPtr add_index(Head& head, const Actor& actor);
   void add_guard(Head& head, const Expr* guard);
@@ -388,6 +393,15 @@ class Lowering {
                     ir::Block removal, std::size_t exercised);
   Place add_position(Head& head, const Place& channel, ExprPtr& position);
   void lower_channel_faults(const Route& route);
+
+  // lower_traffic.cpp
+  /// Is it `in_flight()`, which stands for the messages in all channels?
+  bool is_all_in_flight(const Expr& expr) const;
+  Domain all_channels(const Expr& call);
+  const Type& any_message();
+  Domain messages_in_flight(const Expr& call);
+  ExprPtr count_in_flight(const Expr& call);
+  ExprPtr is_in_flight(const Expr& message, const Expr& call);
 
   // lower_properties.cpp
   /// Returns its position. If there is one of that kind and name without a test already, that is used.
@@ -426,6 +440,7 @@ class Lowering {
   std::set<std::pair<const Decl*, std::size_t>> ghost_arguments_;  ///< that have been checked
   std::map<const Type*, Lock> locks_;
   std::map<std::pair<const Actor*, const Actor*>, Route> routes_;
+  const Type* any_message_ = nullptr;
   const Type* thread_id_ = nullptr;
   std::vector<Actor*> threads_;
   std::vector<ir::Function*> prologues_;  ///< for each thread

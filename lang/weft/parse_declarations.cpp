@@ -11,6 +11,11 @@ namespace weft::language {
 using Kind = syntax::Decl::Kind;
 using syntax::Type;
 
+Parser::Parser(const Source& source) : in_(tokenize(source), hint) {
+  for (std::size_t i = 0; !in_.at(Token::Kind::End, i); ++i)
+    missing_braces_ += (in_.at("{", i) ? 1 : 0) - (in_.at("}", i) ? 1 : 0);
+}
+
 std::vector<syntax::DeclPtr> Parser::file() {
   std::vector<syntax::DeclPtr> all = declarations(Within::File);
   while (in_.at("}")) {
@@ -23,12 +28,12 @@ std::vector<syntax::DeclPtr> Parser::file() {
 
 std::vector<syntax::DeclPtr> Parser::declarations(Within within) {
   std::vector<syntax::DeclPtr> list;
-  each_line([&] { list.push_back(std::make_shared<const Decl>(declaration(within))); });
+  each_line(within, [&] { list.push_back(std::make_shared<const Decl>(declaration(within))); });
   return list;
 }
 
 syntax::Decl Parser::declaration(Within within) {
-  const Span first = in_.peek().span;
+  const Span first = in_.peek(in_.at("override") ? 1 : 0).span;
   Decl decl{.name = first};
   if (within == Within::Variant && in_.at("=", 1)) {
     decl = {.kind = Kind::Setting, .name = in_.expect_name()};
@@ -36,11 +41,12 @@ syntax::Decl Parser::declaration(Within within) {
     decl.value = expression();
     return decl;
   }
+  decl.overrides = in_.accept("override");
   modifiers(decl);
   const bool parsed = value_declaration(decl, within) || behaviour(decl, within) ||
                       (within != Within::Node && (type_declaration(decl) || property(decl) || directive(decl, within)));
   if (!parsed) in_.expected(within == Within::Node ? "'var', 'fn', 'rule' or 'on'" : "a declaration");
-  check_modifiers(decl, first);
+  check_modifiers(decl, first, within);
   return decl;
 }
 
@@ -54,7 +60,13 @@ void Parser::modifiers(Decl& decl) {
     continue;
 }
 
-void Parser::check_modifiers(const Decl& decl, Span first) const {
+void Parser::check_modifiers(const Decl& decl, Span first, Within within) {
+  if (decl.overrides && within == Within::Variant)
+    throw InputError(first, "a variant replaces declarations without 'override'");
+  if (decl.overrides && within == Within::Node)
+    throw InputError(first, "'override' stands at the top level, as in 'override fn Site.ask'");
+  if (decl.overrides && (decl.kind == Kind::Import || decl.kind >= Kind::Variant))
+    throw InputError(first, fmt::format("there is no 'override {}'", first.text()));
   if ((decl.ghost || decl.atomic || decl.durable) && decl.kind != Kind::Var)
     throw InputError(first, fmt::format("only a variable can be '{}'", first.text()));
   if ((decl.optional || decl.strong) && decl.kind != Kind::Rule && decl.kind != Kind::Handler) {
@@ -63,10 +75,10 @@ void Parser::check_modifiers(const Decl& decl, Span first) const {
   if (decl.optional && decl.strong) throw InputError(first, "a step cannot be both optional and strongly fair");
 }
 
-/// In a variant, `Site.name` is a member of a node.
+/// Outside a node, `Site.name` is a member of a node.
 void Parser::named(Decl& decl, Within within) {
   decl.name = in_.expect_name();
-  if (within != Within::Variant || !in_.accept(".")) return;
+  if (within == Within::Node || !in_.accept(".")) return;
   decl.owner = decl.name;
   decl.name = in_.expect_name();
 }
@@ -131,7 +143,7 @@ bool Parser::behaviour(Decl& decl, Within within) {
     return true;
   }
   if (within != Within::Node && (in_.at("node") || in_.at("thread"))) {
-    actor(decl);
+    actor(decl, within);
     return true;
   }
   if (in_.at("on")) {
@@ -145,17 +157,24 @@ bool Parser::behaviour(Decl& decl, Within within) {
     return false;
   }
   if (in_.at("if")) throw InputError(in_.peek().span, "a guard starts with 'when'");
+  if (decl.kind != Kind::Init && in_.previous().span.begin == decl.name.begin && amendment(decl, within)) return true;
   if (in_.accept("when")) decl.guard = head();
   decl.body = block();
   return true;
 }
 
+/// Does a patch end before its body?
+bool Parser::amendment(Decl& decl, Within within) const {
+  const bool ends = in_.at("}") || in_.at(";") || in_.at(Token::Kind::End) || !on_line();
+  decl.amends = (within == Within::Variant || decl.overrides) && ends && !in_.at("{") && !in_.at("when");
+  return decl.amends;
+}
+
 void Parser::handler(Decl& decl, Within within) {
-  const Span keyword = in_.take().span;
-  if (within == Within::File) throw InputError(keyword, "a handler stands inside a node");
+  in_.take();
   decl.kind = Kind::Handler;
   named(decl, within);
-  if (within == Within::Variant && !decl.owner)
+  if (within != Within::Node && !decl.owner)
     throw InputError(decl.name, "say whose handler it is, as in 'on Site.Request'");
   const bool has_fields = in_.accept("(");
   decl.message = {.kind = has_fields ? syntax::Pattern::Kind::Case : syntax::Pattern::Kind::Word,
@@ -170,7 +189,7 @@ void Parser::handler(Decl& decl, Within within) {
   close("]", opening);
 }
 
-void Parser::actor(Decl& decl) {
+void Parser::actor(Decl& decl, Within within) {
   decl.kind = in_.take().text == "node" ? Kind::Node : Kind::Thread;
   decl.name = in_.expect_name();
   if (in_.accept("[")) decl.parameters = typed_list("]");
@@ -180,9 +199,10 @@ void Parser::actor(Decl& decl) {
     return;
   }
   if (in_.at("crashes")) decl.value = postfix();
+  if (decl.value && decl.parameters.empty() && amendment(decl, within)) return;
   const Span opening = in_.expect("{");
   decl.members = declarations(Within::Node);
-  close("}", opening);
+  close_body(opening);
 }
 
 bool Parser::property(Decl& decl) {
@@ -246,7 +266,7 @@ bool Parser::directive(Decl& decl, Within within) {
     if (in_.accept(":")) decl.owner = in_.expect_name();
     const Span opening = in_.expect("{");
     decl.members = declarations(Within::Variant);
-    close("}", opening);
+    close_body(opening);
   } else if (within == Within::Variant && in_.accept("without")) {
     decl.kind = Kind::Without;
     if (!in_.peek(1).starts_line && in_.at(Token::Kind::Identifier, 1)) in_.accept("on");

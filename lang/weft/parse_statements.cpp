@@ -23,15 +23,37 @@ void Parser::recover(std::size_t start) {
   }
 }
 
+/// Where a brace is missing, a body also ends at a declaration that cannot stand in it.
+bool Parser::at_end_of(Within within) const {
+  if (in_.at("}") || in_.at(Token::Kind::End)) return true;
+  if (missing_braces_ <= 0 || !in_.peek().starts_line || in_.peek(1).starts_line) return false;
+  const bool declares = in_.at(Token::Kind::Identifier, 1) || in_.at("var", 1) || in_.at("fn", 1) || in_.at("init");
+  const auto at = [&](auto... words) { return declares && (in_.at(words) || ...); };
+  return (within >= Within::Variant && at("variant")) ||
+         (within >= Within::Node &&
+          at("param", "const", "type", "enum", "struct", "message", "network", "node", "thread", "init", "invariant",
+             "final", "reachable", "possible", "liveness", "constraint", "expect", "override")) ||
+         (within == Within::Block && at("fn", "rule", "on", "optional", "strong", "ghost", "durable", "atomic"));
+}
+
+/// After each_line(). A missing brace is reported once, and taken as read.
+void Parser::close_body(Span opening) {
+  if (in_.accept("}")) return;
+  --missing_braces_;
+  errors_.push_back(Diagnostic::at(
+      in_.peek().span, fmt::format("a '}}' is missing before {}: the '{{' of line {} is still open",
+                                   in_.at(Token::Kind::End) ? "the end of the file" : "this", opening.line())));
+}
+
 syntax::ExprPtr Parser::block() {
   if (in_.at(":")) throw InputError(in_.peek().span, "a block stands in braces: '{ ... }'");
   const Span opening = in_.expect("{");
   Expr result{Kind::Block};
-  each_line([&] {
+  each_line(Within::Block, [&] {
     const Span first = in_.peek().span;
     result.operands.push_back(finished(statement(), first));
   });
-  close("}", opening);
+  close_body(opening);
   return finished(std::move(result), opening);
 }
 
@@ -57,11 +79,7 @@ syntax::Expr Parser::statement() {
     const bool bare = !on_line() || in_.at("}") || in_.at(";") || in_.at(",");
     return {Kind::Return, {}, bare ? std::vector<ExprPtr>{} : std::vector{expression()}};
   }
-  if (in_.accept("@")) {
-    const Span label = in_.expect_name();
-    const Span first = in_.peek().span;
-    return {Kind::Labelled, {}, {in_.at("{") ? block() : finished(statement(), first)}, label};
-  }
+  if (in_.at("@")) return labelled();
   if (keyword("assert")) return assertion();
   if (keyword("choose")) return {.kind = Kind::Choose, .sources = {source()}};
   if (keyword("await")) return {Kind::Await, {}, {head()}};
@@ -72,6 +90,17 @@ syntax::Expr Parser::statement() {
   if (in_.at("if")) return if_expression();
   if (in_.at("match")) return match_expression();
   return assignment();
+}
+
+syntax::Expr Parser::labelled() {
+  const Span sign = in_.take().span;
+  const Span label = in_.expect_name();
+  // An empty step has only its label to be known by.
+  const ExprPtr empty = finished({Kind::Block}, sign);
+  if (in_.at("}") || in_.at(";")) return {Kind::Labelled, {}, {empty}, label};
+  const Span first = in_.peek().span;
+  const ExprPtr body = in_.at("{") ? block() : finished(statement(), first);
+  return {Kind::Labelled, {}, {body->kind == Kind::Block && body->operands.empty() ? empty : body}, label};
 }
 
 syntax::Expr Parser::assertion() {
@@ -123,7 +152,9 @@ syntax::Source Parser::source() {
   syntax::Source result{single_pattern()};
   if (in_.at(":")) throw InputError(in_.peek().span, "a loop is written 'for x in D'");
   in_.expect("in");
-  result.domain = expression();
+  const Span first = in_.peek().span;
+  const bool is_type = (in_.at("set") || in_.at("bag") || in_.at("queue")) && in_.at("<", 1);
+  result.domain = is_type ? finished({.kind = Kind::TypeName, .type = type()}, first) : expression();
   if (accept_on_line("if")) result.filter = head();
   return result;
 }

@@ -15,7 +15,7 @@ namespace weft::language {
 /// InputError with them all.
 class Parser {
  public:
-  explicit Parser(const Source& source) : in_(tokenize(source), hint) {}
+  explicit Parser(const Source& source);
 
   std::vector<syntax::DeclPtr> file();
   syntax::ExprPtr lone_expression();
@@ -25,7 +25,7 @@ class Parser {
   using Decl = syntax::Decl;
   using Expr = syntax::Expr;
   using ExprPtr = syntax::ExprPtr;
-  enum class Within : std::uint8_t { File, Node, Variant };
+  enum class Within : std::uint8_t { File, Variant, Node, Block };
 
   /// While it lives, the end of a line means nothing, or means the end of a statement again.
   class Lines {
@@ -44,13 +44,14 @@ class Parser {
   std::vector<syntax::DeclPtr> declarations(Within within);
   Decl declaration(Within within);
   void modifiers(Decl& decl);
-  void check_modifiers(const Decl& decl, Span first) const;
+  static void check_modifiers(const Decl& decl, Span first, Within within);
   void named(Decl& decl, Within within);
   bool value_declaration(Decl& decl, Within within);
   bool type_declaration(Decl& decl);
   bool behaviour(Decl& decl, Within within);
   void handler(Decl& decl, Within within);
-  void actor(Decl& decl);
+  void actor(Decl& decl, Within within);
+  bool amendment(Decl& decl, Within within) const;
   bool property(Decl& decl);
   void liveness(Decl& decl);
   bool directive(Decl& decl, Within within);
@@ -60,10 +61,13 @@ class Parser {
 
   // parse_statements.cpp
   template <class Parse>
-  void each_line(const Parse& parse);
+  void each_line(Within within, const Parse& parse);
+  bool at_end_of(Within within) const;
+  void close_body(Span opening);
   void recover(std::size_t start);
   ExprPtr block();
   Expr statement();
+  Expr labelled();
   Expr assertion();
   bool at_keyword(std::string_view word) const;
   Expr binding();
@@ -96,15 +100,16 @@ class Parser {
 
   Cursor in_;
   bool lines_matter_ = true;
+  int missing_braces_ = 0;  ///< how many more the file opens than closes
   std::vector<Diagnostic> errors_;
 };
 
 /// Parses statements or declarations up to a closing brace or the end of the file.
 template <class Parse>
-void Parser::each_line(const Parse& parse) {
+void Parser::each_line(Within within, const Parse& parse) {
   const Lines lines(*this, true);
   const Cursor::Nesting nesting(in_);
-  for (in_.skip_semicolons(); !in_.at("}") && !in_.at(Token::Kind::End); in_.skip_semicolons()) {
+  for (in_.skip_semicolons(); !at_end_of(within); in_.skip_semicolons()) {
     const std::size_t start = in_.position();
     try {
       parse();

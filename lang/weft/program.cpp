@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lang/weft/parser.h"
+#include "lang/weft/patch.h"
 
 namespace weft::language {
 namespace {
@@ -15,42 +16,21 @@ using syntax::Decl;
 using syntax::DeclPtr;
 using Kind = Decl::Kind;
 
-/// Declarations replace each other only within these groups.
-Kind group_of(const Decl& decl) {
-  if (decl.is_property()) return Kind::Invariant;
-  return decl.kind <= Kind::Thread ? Kind::Var : decl.kind;
-}
-
-[[noreturn]] void refuse_name(Span name, std::string_view what, const std::vector<DeclPtr>& among) {
-  std::vector<std::string> names;
-  names.reserve(among.size());
-  for (const DeclPtr& each : among) names.emplace_back(each->name.text());
-  throw InputError(name, fmt::format("there is no {} '{}'{}", what, name.text(), did_you_mean(name.text(), names)));
-}
-
-/// `patches` are all of the variant's, which do not replace each other: a message may have several handlers.
-void patch(std::vector<DeclPtr>& list, const DeclPtr& change, const std::vector<DeclPtr>& patches) {
-  const auto is_replaced = [&](const DeclPtr& old) {
-    if (old->name.text() != change->name.text() || std::ranges::count(patches, old) > 0) return false;
-    const bool unnamed = change->kind == Kind::Constraint && change->name.text() == "constraint";
-    return change->kind == Kind::Without || (group_of(*old) == group_of(*change) && !unnamed);
-  };
-  const auto position = std::ranges::find_if(list, is_replaced) - list.begin();
-  if (change->kind == Kind::Without && position == std::ssize(list)) refuse_name(change->name, "declaration", list);
-  std::erase_if(list, is_replaced);
-  if (change->kind != Kind::Without) list.insert(list.begin() + position, change);
-}
-
 }  // namespace
 
 Program::Program(const std::shared_ptr<const Source>& source) {
   load(source, true);
+  for (const auto& [file, changes] : extensions_) {
+    const std::set<const Source*> imported = imported_by(file);
+    extend(written_.declarations, changes, [&](const Source* other) { return imported.contains(other); });
+  }
   if (written_.declarations.empty()) throw InputError({.file = source->path(), .message = "the file holds no model"});
 }
 
 void Program::load(const std::shared_ptr<const Source>& source, bool is_root) {
   std::error_code unknown;
-  loaded_.insert(std::filesystem::weakly_canonical(source->path(), unknown));
+  loaded_[std::filesystem::weakly_canonical(source->path(), unknown)] = source.get();
+  std::vector<DeclPtr> changes;
   written_.sources.push_back(source);
   for (const DeclPtr& decl : Parser(*source).file()) {
     if (decl->kind == Kind::Variant || decl->kind == Kind::Expect) {
@@ -59,19 +39,40 @@ void Program::load(const std::shared_ptr<const Source>& source, bool is_root) {
         throw InputError(decl->name, fmt::format("there is already a variant '{}'", decl->name.text()));
       }
       (decl->kind == Kind::Variant ? variants_ : expectations_).push_back(decl);
-    } else if (decl->kind != Kind::Import) {
-      written_.declarations.push_back(decl);
-    } else if (const auto path = std::filesystem::path(source->path()).parent_path() / decl->text;
-               !loaded_.contains(std::filesystem::weakly_canonical(path, unknown))) {
-      std::shared_ptr<const Source> imported;
-      try {
-        imported = Source::read(path);
-      } catch (const InputError& error) {
-        throw InputError(decl->name, fmt::format("{}: {}", path.string(), error.what()));
-      }
-      load(imported, false);
+    } else if (decl->kind == Kind::Import) {
+      imports_.emplace(source.get(), load_import(*decl));
+    } else {
+      (decl->overrides || decl->owner ? changes : written_.declarations).push_back(decl);
     }
   }
+  extensions_.emplace_back(source.get(), std::move(changes));
+}
+
+const Source* Program::load_import(const Decl& decl) {
+  std::error_code unknown;
+  const auto path = std::filesystem::path(decl.name.source->path()).parent_path() / decl.text;
+  if (const auto known = loaded_.find(std::filesystem::weakly_canonical(path, unknown)); known != loaded_.end())
+    return known->second;
+  std::shared_ptr<const Source> imported;
+  try {
+    imported = Source::read(path);
+  } catch (const InputError& error) {
+    throw InputError(decl.name, fmt::format("{}: {}", path.string(), error.what()));
+  }
+  load(imported, false);
+  return imported.get();
+}
+
+std::set<const Source*> Program::imported_by(const Source* file) const {
+  std::set<const Source*> found;
+  for (std::vector<const Source*> todo{file}; !todo.empty();) {
+    const auto [first, last] = imports_.equal_range(todo.back());
+    todo.pop_back();
+    for (auto each = first; each != last; ++each) {
+      if (each->second != file && found.insert(each->second).second) todo.push_back(each->second);
+    }
+  }
+  return found;
 }
 
 std::string Program::summary() const {
@@ -116,12 +117,6 @@ void Program::apply(const Decl& variant, Design& design, std::size_t depth) cons
         throw InputError(change->name, "only a 'param' can be set, and this is a 'const'");
       if (find(change->name, Kind::Param) == all.end()) refuse_name(change->name, "parameter", all);
       design.settings[change->name.text()] = change->value;
-    } else if (const std::optional<syntax::Name> owner = change->owner) {
-      const auto node = find(*owner, Kind::Node);
-      if (node == all.end()) refuse_name(*owner, "node", all);
-      Decl patched = **node;
-      patch(patched.members, change, variant.members);
-      *node = std::make_shared<const Decl>(std::move(patched));
     } else if (change->kind != Kind::Expect) {
       if (change->kind == Kind::Param) design.settings.erase(change->name.text());
       patch(all, change, variant.members);
@@ -136,8 +131,10 @@ Expectation Program::expectation(std::string_view variant) const {
     if (decl->kind != Kind::Expect) continue;
     says_verified = says_verified || decl->text == "verified";
     result.verified = says_verified;
-    for (const Span name : decl->names)
+    for (const Span name : decl->names) {
       (decl->text == "holds" ? result.holds : result.violated).emplace_back(name.text());
+      result.written.push_back(name);
+    }
     if (says_verified && !result.violated.empty())
       throw InputError(decl->name, "a variant cannot be both verified and violated");
   }

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "lang/weft/syntax.h"
@@ -16,6 +17,7 @@ struct Expectation {
   std::vector<std::string> violated;  ///< none if the variant must verify, or only `holds` is given
   std::vector<std::string> holds;
   bool verified = true;
+  std::vector<Span> written;  ///< all the names
 };
 
 /// The declarations of one variant, with its patches applied.
@@ -43,13 +45,19 @@ class Program {
 
  private:
   void load(const std::shared_ptr<const Source>& source, bool is_root);
+  const Source* load_import(const syntax::Decl& decl);
+  /// Directly or not.
+  std::set<const Source*> imported_by(const Source* file) const;
   const syntax::Decl& variant_named(std::string_view name, const Span* where) const;
   void apply(const syntax::Decl& variant, Design& design, std::size_t depth) const;
 
   Design written_;
   std::vector<syntax::DeclPtr> variants_;
   std::vector<syntax::DeclPtr> expectations_;
-  std::set<std::filesystem::path> loaded_;
+  std::map<std::filesystem::path, const Source*> loaded_;
+  std::multimap<const Source*, const Source*> imports_;
+  /// Each file's overrides and new members of nodes, after those of the files that it imports.
+  std::vector<std::pair<const Source*, std::vector<syntax::DeclPtr>>> extensions_;
 };
 
 }  // namespace weft::language

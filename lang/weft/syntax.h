@@ -99,6 +99,7 @@ struct Expr {
     If,
     Match,
     Block,
+    TypeName,  ///< as a domain: `set<Id>`
     // Only statements:
     Let,
     Var,
@@ -184,6 +185,8 @@ struct Decl {
   std::optional<Name> sender;
   std::string text;  ///< an import's path; the form of a liveness property; what is expected
   bool ghost = false, atomic = false, durable = false, optional = false, strong = false;
+  bool overrides = false;
+  bool amends = false;            ///< it has no body, and changes only a step's fairness or a node's crashes
   std::vector<Typed> parameters;  ///< or fields, or the index of a node or a thread
   std::vector<Case> cases;
   TypePtr type;
@@ -193,6 +196,7 @@ struct Decl {
   std::optional<Pattern> message, from;
   std::vector<DeclPtr> members;
   std::vector<Name> names;
+  DeclPtr replaced;  ///< the function that `super` calls
 
   bool is_property() const { return kind >= Kind::Invariant && kind <= Kind::Liveness; }
 };

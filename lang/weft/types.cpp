@@ -148,6 +148,11 @@ const Type& TypeTable::queue(const Type& element, ir::Integer capacity) {
   });
 }
 
+const Type& TypeTable::roomier(const Type& like, const Type& element, ir::Integer capacity) {
+  capacity = std::max(capacity, language::capacity(like));
+  return is_bag(like) ? bag(element, capacity) : queue(element, capacity);
+}
+
 const Type& TypeTable::nothing() {
   return once("nothing", {}, [&]() -> Type& { return types_.enumeration({}); });
 }
@@ -171,11 +176,19 @@ const Type* TypeTable::join(const Type& a, const Type& b) {
     for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = join(*a.fields[i].type, *b.fields[i].type);
     return std::ranges::count(parts, nullptr) > 0 ? nullptr : &tuple(parts);
   }
-  const bool arrays = is_array(a) && is_array(b) && &index_of(a) == &index_of(b);
-  if (!arrays && (!is_set(a) || !is_set(b))) return nullptr;
-  const Type* element = join(element_of(a), element_of(b));
+  return join_containers(a, b);
+}
+
+const Type* TypeTable::join_containers(const Type& a, const Type& b) {
+  if (is_set(a) && is_bag(b)) return join_containers(b, a);
+  const bool arrays =
+      is_array(a) && is_array(b) && (&index_of(a) == &index_of(b) || same_length(a, b) || same_length(b, a));
+  const bool collections = is_collection(a) && is_collection(b) && is_queue(a) == is_queue(b);
+  const Type* element = arrays || collections ? join(element_of(a), element_of(b)) : nullptr;
   if (element == nullptr) return nullptr;
-  return arrays ? &array(index_of(a), *element) : &set(*element);
+  if (arrays) return &array(index_of(same_length(a, b) ? b : a), *element);
+  // A set takes a bit for each value that it can hold.
+  return is_set(a) ? &set(*element) : &roomier(a, *element, is_set(b) ? ir::Integer{b.bits} : capacity(b));
 }
 
 const Type& TypeTable::widened(const Type& type) {
@@ -194,6 +207,16 @@ std::string spell(const Type& type) {
 }
 
 const Type& index_of(const Type& array) { return array.key != nullptr ? *array.key : *array.index; }
+
+ir::Integer capacity(const Type& collection) {
+  return is_bag(collection) ? collection.length() : collection.fields[0].type->values.hi;
+}
+
+bool same_length(const Type& a, const Type& b) {
+  return a.kind == Type::Kind::Array && b.kind == Type::Kind::Array && is_integer(*a.index) &&
+         a.length() == b.length() && (is_integer(*b.index) || b.index->kind == Type::Kind::Enum) &&
+         a.index->values.lo == 0;
+}
 
 const Type& element_of(const Type& container) {
   if (is_set(container)) return *container.key;

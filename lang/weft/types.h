@@ -44,6 +44,8 @@ class TypeTable {
   const Type& set(const Type& element);
   const Type& bag(const Type& element, ir::Integer capacity);
   const Type& queue(const Type& element, ir::Integer capacity);
+  /// A bag or a queue, as `like` is, with room for at least as many.
+  const Type& roomier(const Type& like, const Type& element, ir::Integer capacity);
   /// It has no values: `none` is an optional of it, and `{}` a set.
   const Type& nothing();
   /// The same layout as a type of its own.
@@ -56,6 +58,7 @@ class TypeTable {
 
  private:
   Type& tagged_record(const std::vector<Alternative>& cases);
+  const Type* join_containers(const Type& a, const Type& b);
   Type& map(const Type& key, const Type& mapped);
   const Type& table(const Type& key, const Type& mapped);
   template <class Make>
@@ -79,6 +82,10 @@ inline bool is_nothing(const Type& type) { return type.is_scalar() && type.value
 
 /// Of an array.
 const Type& index_of(const Type& array);
+/// Of a bag or a queue.
+ir::Integer capacity(const Type& collection);
+/// Can the first array, numbered from 0 as a literal is, stand for the second?
+bool same_length(const Type& a, const Type& b);
 /// Of an array, a collection or an optional.
 const Type& element_of(const Type& container);
 

@@ -16,12 +16,6 @@ std::optional<std::size_t> as_case_of(const Type& message, const Type& contents)
   return message.form == Type::Form::Struct && is_carried(contents) ? case_named(contents, message.name) : std::nullopt;
 }
 
-bool same_length(const Type& a, const Type& b) {
-  return a.kind == Type::Kind::Array && b.kind == Type::Kind::Array && is_integer(*a.index) &&
-         a.length() == b.length() && (is_integer(*b.index) || b.index->kind == Type::Kind::Enum) &&
-         a.index->values.lo == 0;
-}
-
 Operand convert_optional(Code& code, const Operand& value, const Type& to, const std::string& subject, ir::Flaw flaw) {
   const auto wrapped = [&](const Operand& inner) {
     return construct(code, to, 1, {convert(code, inner, element_of(to), subject, flaw)});
@@ -135,7 +129,7 @@ Operand convert(Code& code, const Operand& value, const Type& to, const std::str
   return construct(code, to, alternative, parts);
 }
 
-ExprPtr fits(const Code& code, const Operand& value, const Type& to) {
+ExprPtr fits(Code& code, const Operand& value, const Type& to) {
   const Type& from = type_of(value);
   if (&from == &to) return code.truth(true);
   if (is_integer(to))
@@ -144,6 +138,14 @@ ExprPtr fits(const Code& code, const Operand& value, const Type& to) {
   if (is_optional(to) && !is_optional(from)) return fits(code, value, element_of(to));
   if (is_optional(to) && !is_nothing(element_of(from)) && !converts(from, element_of(to))) {
     return code.either(is_case(code, value, 0), fits(code, unpack(code, value, 1).front(), element_of(to)));
+  }
+  if (is_array(to) || is_collection(to)) {
+    if (code.types().join(to, from) == &to || is_nothing(element_of(from))) return code.truth(true);
+    const ExprPtr each_fits = all_of(code, elements(code, place_of(value), Order::Any),
+                                     [&](const Operand& each) { return fits(code, each, element_of(to)); });
+    if (is_array(to) || is_set(to)) return each_fits;
+    return code.both(code.binary(Operator::LessOrEqual, size(code, place_of(value)), code.number(capacity(to))),
+                     each_fits);
   }
   ExprPtr result = code.truth(true);
   for (std::size_t i = 0; to.form == Type::Form::Tuple && i < to.fields.size(); ++i) {

@@ -31,7 +31,7 @@ bool converts(const Type& from, const Type& to);
 Operand convert(Code& code, const Operand& value, const Type& to, const std::string& subject,
                 ir::Flaw flaw = ir::Flaw::Range);
 /// Would convert() succeed?
-ExprPtr fits(const Code& code, const Operand& value, const Type& to);
+ExprPtr fits(Code& code, const Operand& value, const Type& to);
 
 /// These take values of one type, or two integers.
 ExprPtr equal(Code& code, const Operand& a, const Operand& b);

@@ -86,6 +86,12 @@ TEST_F(Variants, TestFailsOnAnyUnmetExpectation) {
   EXPECT_EQ(run({"test"}, "rule {").exit_code, 2);
 }
 
+TEST_F(Variants, AMisspeltExpectationIsPointedAt) {
+  const test::Weft::Result result = run({"test"}, std::string("expect violated below_sex\n") + counter);
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.out, testing::AllOf(HasSubstr("counter.weft:1:17: "), HasSubstr("^~~~~~~~~")));
+}
+
 TEST_F(Variants, CompareHasARowForEach) {
   EXPECT_THAT(run({"compare"}).out,
               testing::ContainsRegex("default +holds +holds[^\n]*\nhigh +fails in 4 steps +fails in 6"));

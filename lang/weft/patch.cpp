@@ -1,0 +1,143 @@
+#include "lang/weft/patch.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "base/diagnostic.h"
+
+namespace weft::language {
+namespace {
+
+using syntax::Decl;
+using syntax::DeclPtr;
+using Kind = Decl::Kind;
+
+/// Declarations replace each other only within these groups.
+Kind group_of(const Decl& decl) {
+  if (decl.is_property()) return Kind::Invariant;
+  return decl.kind <= Kind::Thread ? Kind::Var : decl.kind;
+}
+
+bool replaces(const Decl& change, const Decl& old) {
+  if (old.name.text() != change.name.text()) return false;
+  const bool unnamed = change.kind == Kind::Constraint && change.name.text() == "constraint";
+  return change.kind == Kind::Without || (group_of(old) == group_of(change) && !unnamed);
+}
+
+template <class Edit>
+DeclPtr edited(Decl decl, const Edit& edit) {
+  edit(decl);
+  return std::make_shared<const Decl>(std::move(decl));
+}
+
+DeclPtr& node_named(Declarations& all, Span name) {
+  const auto node = std::ranges::find_if(
+      all, [&](const DeclPtr& each) { return each->kind == Kind::Node && each->name.text() == name.text(); });
+  if (node == all.end()) refuse_name(name, "node", all);
+  return *node;
+}
+
+/// Edits the list that `change` is meant for.
+void within_owner(Declarations& all, const Decl& change, const std::function<void(Declarations&)>& edit) {
+  if (!change.owner) {
+    edit(all);
+    return;
+  }
+  DeclPtr& node = node_named(all, *change.owner);
+  node = edited(*node, [&](Decl& copy) { edit(copy.members); });
+}
+
+void amend(Declarations& list, const Decl& change) {
+  const auto is_meant = [&](const DeclPtr& old) { return old->kind == change.kind && replaces(change, *old); };
+  const std::string_view step = change.kind == Kind::Rule ? "rule" : "handler of";
+  if (std::ranges::none_of(list, is_meant)) refuse_name(change.name, change.kind == Kind::Node ? "node" : step, list);
+  for (DeclPtr& old : list) {
+    if (!is_meant(old)) continue;
+    old = edited(*old, [&](Decl& copy) {
+      copy.optional = change.optional;
+      copy.strong = change.strong;
+      copy.value = change.value;
+    });
+  }
+}
+
+void replace(Declarations& list, DeclPtr change, std::span<const DeclPtr> siblings) {
+  const auto is_replaced = [&](const DeclPtr& old) {
+    return replaces(*change, *old) && std::ranges::none_of(siblings, [&](const DeclPtr& sibling) {
+             return sibling->name.source == old->name.source && sibling->name.begin == old->name.begin;
+           });
+  };
+  const auto first = std::ranges::find_if(list, is_replaced);
+  if (change->kind == Kind::Without && first == list.end()) refuse_name(change->name, "declaration", list);
+  if (first != list.end() && (*first)->kind == Kind::Function)
+    change = edited(*change, [&](Decl& copy) { copy.replaced = *first; });
+  const auto position = first - list.begin();
+  std::erase_if(list, is_replaced);
+  if (change->kind != Kind::Without) list.insert(list.begin() + position, std::move(change));
+}
+
+void check_override(const Declarations& list, const Decl& change,
+                    const std::function<bool(const Source*)>& is_imported) {
+  bool found = false;
+  for (const DeclPtr& old : list) {
+    if (!replaces(change, *old)) continue;
+    found = true;
+    if (is_imported(old->name.source)) continue;
+    throw InputError(change.name, fmt::format("only what is imported can be overridden, and '{}' is from line {} of {}",
+                                              change.name.text(), old->name.line(), old->name.source->path()));
+  }
+  if (!found) refuse_name(change.name, "imported", list);
+}
+
+/// Any other member that is declared twice is found along with the other names.
+void check_new_handler(const Declarations& members, const Decl& added) {
+  for (const DeclPtr& old : members) {
+    const bool other_sender = old->sender && added.sender && old->sender->text() != added.sender->text();
+    if (!replaces(added, *old) || other_sender || old->name.source == added.name.source) continue;
+    throw InputError(added.name, fmt::format("'{}' already has a handler, on line {} of {}; replace it with 'override'",
+                                             added.name.text(), old->name.line(), old->name.source->path()));
+  }
+}
+
+}  // namespace
+
+void refuse_name(Span name, std::string_view what, const Declarations& among) {
+  std::vector<std::string> names;
+  names.reserve(among.size());
+  for (const DeclPtr& each : among) names.emplace_back(each->name.text());
+  std::erase(names, name.text());
+  throw InputError(name, fmt::format("there is no {} '{}'{}", what, name.text(), did_you_mean(name.text(), names)));
+}
+
+void patch(Declarations& all, const DeclPtr& change, std::span<const DeclPtr> siblings) {
+  within_owner(all, *change,
+               [&](Declarations& list) { change->amends ? amend(list, *change) : replace(list, change, siblings); });
+}
+
+void extend(Declarations& all, std::span<const DeclPtr> changes,
+            const std::function<bool(const Source*)>& is_imported) {
+  for (const DeclPtr& change : changes) {
+    if (change->overrides)
+      check_override(change->owner ? node_named(all, *change->owner)->members : all, *change, is_imported);
+  }
+  // They come in any order, so a node is replaced before it is amended or gains members.
+  const auto is_whole = [](const DeclPtr& change) { return change->overrides && !change->owner && !change->amends; };
+  Declarations ordered(changes.begin(), changes.end());
+  std::ranges::stable_partition(ordered, &Decl::overrides);
+  std::ranges::stable_partition(ordered, is_whole);
+  for (const DeclPtr& change : ordered) {
+    if (change->overrides) {
+      patch(all, change, changes);
+      continue;
+    }
+    within_owner(all, *change, [&](Declarations& members) {
+      if (change->kind == Kind::Handler) check_new_handler(members, *change);
+      members.push_back(change);
+    });
+  }
+}
+
+}  // namespace weft::language
