@@ -1,26 +1,45 @@
+#include <CLI/CLI.hpp>
+
+#include <memory>
 #include <vector>
 
 #include "cli/commands.h"
 #include "cli/library.h"
 #include "lang/weft/program.h"
 #include "reports/json.h"
+#include "reports/library_table.h"
 #include "reports/tables.h"
 
 namespace weft::cli {
+namespace {
 
-Command add_list(CLI::App& /*command*/, const bool& json) {
-  return [&json] {
+reports::LibraryEntry entry_for(const std::filesystem::path& path) {
+  const language::Program program(Source::read(path));
+  reports::LibraryEntry entry{path.stem(), path.parent_path().lexically_relative(library_folder()), path,
+                              program.summary()};
+  for (const auto& decl : program.design(language::Program::default_variant).declarations) {
+    if (decl->is_property()) entry.properties.emplace_back(decl->name.text());
+  }
+  for (const std::string& variant : program.variants()) {
+    const language::Expectation expected = program.expectation(variant);
+    entry.variants.push_back({variant, program.summary_of(variant), expected.violated, expected.holds});
+  }
+  return entry;
+}
+
+}  // namespace
+
+Command add_list(CLI::App& command, const bool& json) {
+  auto markdown = std::make_shared<bool>();
+  command.add_flag("--markdown", *markdown, "With each model's properties, and how each variant fails");
+  return [&json, markdown] {
     std::vector<reports::LibraryEntry> library;
-    for (const std::filesystem::path& path : models_under(library_folder())) {
-      const language::Program program(Source::read(path));
-      const std::vector<std::string> variants = program.variants();
-      library.push_back({path.stem(),
-                         path.parent_path().lexically_relative(library_folder()),
-                         path,
-                         program.summary(),
-                         {variants.begin() + 1, variants.end()}});
+    for (const std::filesystem::path& path : models_under(library_folder())) library.push_back(entry_for(path));
+    if (json) {
+      print(stdout, reports::to_json(library));
+    } else {
+      print(stdout, *markdown ? reports::library_markdown(library) : reports::to_text(library, terminal_of(stdout)));
     }
-    print(stdout, json ? reports::to_json(library) : reports::to_text(library, terminal_of(stdout)));
     return ExitCode::Success;
   };
 }

@@ -160,7 +160,9 @@ class System {
   virtual std::optional<std::string> fairness() const { return std::nullopt; }
 
   /// For a partial-order reduction that keeps the properties that are `open`; or else why there can be none.
-  virtual std::variant<Interference, std::string> interference(const std::vector<bool>& /*open*/) const {
+  /// Working it out may take about as long as expanding `effort` states of a simple system.
+  virtual std::variant<Interference, std::string> interference(const std::vector<bool>& /*open*/,
+                                                               std::uint64_t /*effort*/) const {
     return "the system does not tell what its steps touch";
   }
 

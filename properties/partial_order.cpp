@@ -1,15 +1,16 @@
 #include "properties/partial_order.h"
 
-#include <cstdio>
-#include <cstdlib>
+#include <algorithm>
 
 namespace weft::properties {
 namespace {
 
 using explorer::Interference;
 
-/// Below this, a plain search is over before the analysis has paid for itself.
+/// Below this many states, a plain search is over before the analysis has paid for itself.
 constexpr std::uint64_t worth_reducing = 20'000;
+/// About a second of analysis, for a user who asks for it.
+constexpr std::uint64_t effort_on_request = 3'000'000;
 /// In actions weighed: a few milliseconds.
 constexpr std::uint64_t head_start = 300'000;
 
@@ -18,15 +19,13 @@ constexpr std::uint64_t head_start = 300'000;
 std::optional<Interference> PartialOrder::review(std::uint64_t states) {
   if (states > 0) plain_.push_back(states);
   if (wanted_ == Por::Off || (wanted_ == Por::Auto && states < worth_reducing)) return std::nullopt;
-  if (!analysis_) analysis_ = analyse();
-  const auto* const interference = std::get_if<Interference>(&*analysis_);
-  if (interference == nullptr) return std::nullopt;
-  if (getenv("POR_DEBUG") && !scout_)
-    fprintf(stderr, "{%zu steps %zu actions %zu conds} ", interference->steps, interference->actions.size(),
-            interference->conditions.size());
-  if (getenv("POR_FORCE")) return *interference;
-  if (!scout_) scout_.emplace(system_, *interference, budget_, head_start);
-  return scout_->pays(plain_) ? std::optional(*interference) : std::nullopt;
+  // An analysis that ran out of effort is tried again once the search has grown enough to afford more.
+  if (!scout_ && states >= 4 * effort_) {
+    effort_ = std::max(states, wanted_ == Por::On ? effort_on_request : 0);
+    analysis_ = analyse();
+    if (const auto* found = std::get_if<Interference>(&analysis_)) scout_.emplace(system_, *found, budget_, head_start);
+  }
+  return scout_ && scout_->pays(plain_) ? std::optional(std::get<Interference>(analysis_)) : std::nullopt;
 }
 
 std::variant<Interference, std::string> PartialOrder::analyse() const {
@@ -36,12 +35,12 @@ std::variant<Interference, std::string> PartialOrder::analyse() const {
     open[i] = docket_[i].open;
     if (open[i] && property.needs_graph()) return property.name + " depends on all the runs";
   }
-  return system_.interference(open);
+  return system_.interference(open, effort_);
 }
 
 std::optional<std::string> PartialOrder::note() const {
-  if (!analysis_) return std::nullopt;
-  const auto* obstacle = std::get_if<std::string>(&*analysis_);
+  if (effort_ == 0) return std::nullopt;
+  const auto* obstacle = std::get_if<std::string>(&analysis_);
   return "no partial-order reduction: " + (obstacle != nullptr ? *obstacle : "it would leave out too little to pay");
 }
 

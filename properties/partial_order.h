@@ -32,7 +32,8 @@ class PartialOrder {
   Por wanted_;
   explorer::Budget& budget_;
   std::vector<std::uint64_t> plain_;  ///< the states after each level
-  std::optional<std::variant<explorer::Interference, std::string>> analysis_;
+  std::uint64_t effort_ = 0;          ///< that the analysis was allowed
+  std::variant<explorer::Interference, std::string> analysis_;
   std::optional<explorer::Scout> scout_;
 };
 

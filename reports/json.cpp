@@ -151,7 +151,8 @@ std::string to_json(std::span<const LibraryEntry> library) {
                     {"subject", each.subject},
                     {"file", each.path},
                     {"summary", each.summary},
-                    {"variants", each.variants}});
+                    {"properties", each.properties},
+                    {"variants", each.other_variants()}});
   }
   return dump({{"models", list}});
 }

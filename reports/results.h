@@ -37,11 +37,24 @@ struct TestResult {
 };
 
 struct LibraryEntry {
+  struct Variant {
+    std::string name;
+    std::string summary;
+    std::vector<std::string> violated;
+    std::vector<std::string> holds;
+  };
   std::string name;
   std::string subject;
   std::string path;
   std::string summary;
-  std::vector<std::string> variants;
+  std::vector<std::string> properties;
+  std::vector<Variant> variants;  ///< the default first
+
+  std::vector<std::string> other_variants() const {
+    std::vector<std::string> names;
+    for (std::size_t i = 1; i < variants.size(); ++i) names.push_back(variants[i].name);
+    return names;
+  }
 };
 
 }  // namespace weft::reports

@@ -98,9 +98,10 @@ std::string to_text(std::span<const LibraryEntry> library, const Terminal& termi
     subject = &entry.subject;
     text += fmt::format("  {}{}{}\n", terminal.paint(Tone::Strong, printable(entry.name)),
                         spaces_after(entry.name, width), printable(entry.summary));
-    if (entry.variants.empty()) continue;
+    const std::vector<std::string> variants = entry.other_variants();
+    if (variants.empty()) continue;
     text += fmt::format("  {:{}}{}\n", "", width,
-                        terminal.paint(Tone::Faint, fmt::format("variants: {}", fmt::join(entry.variants, ", "))));
+                        terminal.paint(Tone::Faint, fmt::format("variants: {}", fmt::join(variants, ", "))));
   }
   return text;
 }

@@ -10,8 +10,8 @@ namespace {
 
 using explorer::Interference;
 
-/// About a second's worth.
-constexpr std::size_t effort = 3'000'000;
+/// The search goes through many of them in every state.
+constexpr std::size_t most_relations = 1'000'000;
 
 Codes allowed(const Cube& cube, CellId cell, Codes otherwise) {
   const auto found = cube.find(cell);
@@ -109,7 +109,7 @@ class Relator {
 
   void note(Interference::Indices& list, std::uint32_t action) {
     if (!list.empty() && list.back() == action) return;
-    if (++relations_ > effort) throw TooHard{};
+    if (++relations_ > most_relations) throw TooHard{};
     list.push_back(action);
   }
 
@@ -125,7 +125,7 @@ class Relator {
 }  // namespace
 
 std::optional<Interference> interference_of(const ir::Model& model, const analysis::Precautions& precautions,
-                                            const std::vector<bool>& open) {
+                                            const std::vector<bool>& open, std::size_t effort) {
   try {
     Terrain terrain{model, precautions, open, Cells(*model.state), {}, effort};
     return Relator(terrain, Inventory(terrain)).relate();

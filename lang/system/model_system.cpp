@@ -72,7 +72,8 @@ std::optional<std::string> ModelSystem::fairness() const {
                                                                 : std::nullopt;
 }
 
-std::variant<explorer::Interference, std::string> ModelSystem::interference(const std::vector<bool>& open) const {
+std::variant<explorer::Interference, std::string> ModelSystem::interference(const std::vector<bool>& open,
+                                                                            std::uint64_t effort) const {
   if (outline_.has_priorities) return "rules have priorities";
   if (!model_.constraints.empty() || !model_.assumptions.empty()) return "a constraint cuts runs";
   const analysis::Symmetry& symmetry = reduction_->symmetry();
@@ -80,8 +81,8 @@ std::variant<explorer::Interference, std::string> ModelSystem::interference(cons
     for (const analysis::LoopFact* loop : symmetry.watched_loops(unit, ~std::uint64_t{0}))
       return fmt::format("symmetry needs the loop at line {} checked in every state", loop->span.line());
   }
-  auto found = footprints::interference_of(model_, symmetry.precautions(), open);
-  if (!found) return "the rules are too many or too intricate to analyse";
+  auto found = footprints::interference_of(model_, symmetry.precautions(), open, effort);
+  if (!found) return "analysing the rules would take too long";
   return std::move(*found);
 }
 

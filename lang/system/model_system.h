@@ -33,7 +33,8 @@ class ModelSystem final : public explorer::System {
 
   std::vector<std::string> assumptions() const override;
   std::optional<std::string> fairness() const override;
-  std::variant<explorer::Interference, std::string> interference(const std::vector<bool>& open) const override;
+  std::variant<explorer::Interference, std::string> interference(const std::vector<bool>& open,
+                                                                 std::uint64_t effort) const override;
   bool reduction_failed() const override { return reduction_->refutation().has_value(); }
   void suspect(explorer::StateView state) override;
   void abandon_failed_reduction() override;

@@ -41,6 +41,10 @@ void patch(std::vector<DeclPtr>& list, const DeclPtr& change, const std::vector<
   if (change->kind != Kind::Without) list.insert(list.begin() + position, change);
 }
 
+std::string_view documentation_in(std::string_view line) {
+  return line.starts_with("///") ? line.substr(std::min(line.find_first_not_of("/ "), line.size())) : "";
+}
+
 }  // namespace
 
 Program::Program(const std::shared_ptr<const Source>& source) {
@@ -74,10 +78,15 @@ void Program::load(const std::shared_ptr<const Source>& source, bool is_root) {
   }
 }
 
-std::string Program::summary() const {
-  const std::string_view first = written_.sources.front()->line(1);
-  return std::string(first.starts_with("///") ? first.substr(std::min(first.find_first_not_of("/ "), first.size()))
-                                              : "");
+std::string Program::summary() const { return std::string(documentation_in(written_.sources.front()->line(1))); }
+
+std::string Program::summary_of(std::string_view variant) const {
+  if (variant == default_variant) return "";
+  const Span name = variant_named(variant, nullptr).name;
+  std::vector<std::string_view> lines;
+  for (unsigned line = name.line() - 1; line > 0 && name.source->line(line).starts_with("///"); --line)
+    lines.insert(lines.begin(), documentation_in(name.source->line(line)));
+  return fmt::format("{}", fmt::join(lines, " "));
 }
 
 std::vector<std::string> Program::variants() const {

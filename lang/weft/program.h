@@ -35,6 +35,10 @@ class Program {
 
   /// The first line of the file's documentation.
   std::string summary() const;
+  /// The documentation of a variant, on one line.
+  std::string summary_of(std::string_view variant) const;
+  /// Itself, and all that it imports.
+  const std::set<std::filesystem::path>& files() const { return loaded_; }
   /// The default first.
   std::vector<std::string> variants() const;
   /// These throw InputError.

@@ -1,4 +1,4 @@
-// Models that say what must happen to them: the library, tests/models, and the rejected ones in tests/diagnostics.
+// Models that say what must happen to them: those in tests/models, and the rejected ones in tests/diagnostics.
 
 #include <gtest/gtest.h>
 
@@ -12,7 +12,7 @@ namespace weft::cli {
 namespace {
 
 void expect_to_pass(std::vector<std::string> options) {
-  options.insert(options.begin(), {"test", "models", "tests/models"});
+  options.insert(options.begin(), {"test", "tests/models"});
   const test::Weft::Result result = test::run_weft(options);
   EXPECT_EQ(result.exit_code, 0) << result.out << result.err;
 }
@@ -20,6 +20,8 @@ void expect_to_pass(std::vector<std::string> options) {
 TEST(Models, MeetTheirExpectationsWhenInterpreted) { expect_to_pass({"--engine", "interpret"}); }
 TEST(Models, MeetTheirExpectationsInNativeCode) { expect_to_pass({"--engine", "native"}); }
 TEST(Models, MeetTheirExpectationsWithoutSymmetry) { expect_to_pass({"--symmetry", "off"}); }
+
+TEST(Models, MeetTheirExpectationsWithPartialOrderReduction) { expect_to_pass({"--por", "on"}); }
 
 TEST(Diagnostics, MatchTheGoldenFiles) {
   const std::string folder = WEFT_ROOT "/tests/diagnostics";

@@ -63,7 +63,7 @@ void note_hits(const explorer::System& system, explorer::Stepper& stepper, const
 /// Empty if it is too large, or cannot be reduced.
 Graph graph_of(const ir::Model& model) {
   lang::ModelSystem system(model, {lang::EngineChoice::Interpret, false});
-  const auto analysis = system.interference(std::vector(model.properties.size(), true));
+  const auto analysis = system.interference(std::vector(model.properties.size(), true), 1'000'000);
   const std::set<State> found = test::reachable_states(model, most_states);
   if (found.size() == most_states || !std::holds_alternative<explorer::Interference>(analysis)) return {};
   const std::vector<State> states(found.begin(), found.end());
@@ -117,7 +117,8 @@ void expect_same_verdict(const ir::Model& model) {
   settings.threads = 3;
   RC_ASSERT(test::full_answer(test::check(model, settings)) == test::full_answer(reduced));
   RC_ASSERT(reduced.counts.states <= plain.counts.states);
-  std::erase_if(reduced.assumptions, [](const std::string& text) { return text.find("partial-order") != text.npos; });
+  std::erase_if(reduced.assumptions,
+                [](const std::string& text) { return text.find("partial-order") != std::string::npos; });
   reduced.counts = plain.counts;
   RC_ASSERT(test::full_answer(reduced) == test::full_answer(plain));
 }
