@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -95,7 +96,8 @@ void check_override(const Declarations& list, const Decl& change,
 /// Any other member that is declared twice is found along with the other names.
 void check_new_handler(const Declarations& members, const Decl& added) {
   for (const DeclPtr& old : members) {
-    const bool other_sender = old->sender && added.sender && old->sender->text() != added.sender->text();
+    const std::optional<Span> sender = old->sender;
+    const bool other_sender = sender && added.sender && sender->text() != added.sender->text();
     if (!replaces(added, *old) || other_sender || old->name.source == added.name.source) continue;
     throw InputError(added.name, fmt::format("'{}' already has a handler, on line {} of {}; replace it with 'override'",
                                              added.name.text(), old->name.line(), old->name.source->path()));
@@ -119,9 +121,10 @@ void patch(Declarations& all, const DeclPtr& change, std::span<const DeclPtr> si
 
 void extend(Declarations& all, std::span<const DeclPtr> changes,
             const std::function<bool(const Source*)>& is_imported) {
-  for (const DeclPtr& change : changes) {
-    if (change->overrides)
-      check_override(change->owner ? node_named(all, *change->owner)->members : all, *change, is_imported);
+  for (const DeclPtr& each : changes) {
+    const Decl& change = *each;
+    if (change.overrides)
+      check_override(change.owner ? node_named(all, *change.owner)->members : all, change, is_imported);
   }
   // They come in any order, so a node is replaced before it is amended or gains members.
   const auto is_whole = [](const DeclPtr& change) { return change->overrides && !change->owner && !change->amends; };

@@ -16,6 +16,10 @@ using syntax::Decl;
 using syntax::DeclPtr;
 using Kind = Decl::Kind;
 
+std::string_view documentation_in(std::string_view line) {
+  return line.starts_with("///") ? line.substr(std::min(line.find_first_not_of("/ "), line.size())) : "";
+}
+
 }  // namespace
 
 Program::Program(const std::shared_ptr<const Source>& source) {
@@ -75,10 +79,21 @@ std::set<const Source*> Program::imported_by(const Source* file) const {
   return found;
 }
 
-std::string Program::summary() const {
-  const std::string_view first = written_.sources.front()->line(1);
-  return std::string(first.starts_with("///") ? first.substr(std::min(first.find_first_not_of("/ "), first.size()))
-                                              : "");
+std::string Program::summary() const { return std::string(documentation_in(written_.sources.front()->line(1))); }
+
+std::string Program::summary_of(std::string_view variant) const {
+  if (variant == default_variant) return "";
+  const Span name = variant_named(variant, nullptr).name;
+  std::vector<std::string_view> lines;
+  for (unsigned line = name.line() - 1; line > 0 && name.source->line(line).starts_with("///"); --line)
+    lines.insert(lines.begin(), documentation_in(name.source->line(line)));
+  return fmt::format("{}", fmt::join(lines, " "));
+}
+
+std::set<std::filesystem::path> Program::files() const {
+  std::set<std::filesystem::path> paths;
+  for (const auto& [path, source] : loaded_) paths.insert(path);
+  return paths;
 }
 
 std::vector<std::string> Program::variants() const {

@@ -141,8 +141,8 @@ ExprPtr fits(Code& code, const Operand& value, const Type& to) {
   }
   if (is_array(to) || is_collection(to)) {
     if (code.types().join(to, from) == &to || is_nothing(element_of(from))) return code.truth(true);
-    const ExprPtr each_fits = all_of(code, elements(code, place_of(value), Order::Any),
-                                     [&](const Operand& each) { return fits(code, each, element_of(to)); });
+    ExprPtr each_fits = all_of(code, elements(code, place_of(value), Order::Any),
+                               [&](const Operand& each) { return fits(code, each, element_of(to)); });
     if (is_array(to) || is_set(to)) return each_fits;
     return code.both(code.binary(Operator::LessOrEqual, size(code, place_of(value)), code.number(capacity(to))),
                      each_fits);
