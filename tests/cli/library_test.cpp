@@ -24,7 +24,8 @@ TEST(Library, MeetsItsExpectations) {
 /// But for the two folders whose models are too large for that.
 TEST(Library, MeetsThemWithOtherReductionsToo) {
   std::vector<std::string> command{"test", "--symmetry", "off", "--por", "on"};
-  for (const std::filesystem::path folder : std::filesystem::directory_iterator(WEFT_ROOT "/models")) {
+  for (const auto& entry : std::filesystem::directory_iterator(WEFT_ROOT "/models")) {
+    const std::filesystem::path& folder = entry.path();
     if (folder.filename() != "consensus" && folder.filename() != "pipelines") command.push_back(folder);
   }
   const test::Weft::Result result = test::run_weft(command);
