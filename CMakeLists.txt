@@ -21,6 +21,7 @@ find_package(LLVM 19.1 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
+include(cmake/Embed.cmake)
 include(cmake/Part.cmake)
 add_subdirectory(base)
 add_subdirectory(explorer)

@@ -1,4 +1,8 @@
+weft_embed(${CMAKE_CURRENT_BINARY_DIR}/pages.inc ${CMAKE_CURRENT_SOURCE_DIR}/pages)
+set_source_files_properties(page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+
 weft_part(reports
   SOURCES changes.cpp json.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
+    page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
   USES weft_base weft_properties
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,0 +1,47 @@
+#include "cli/output.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+
+#include "base/diagnostic.h"
+
+namespace weft::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const std::string& path, int error) {
+  throw InputError({.file = path, .message = "cannot write the file: " + std::generic_category().message(error)});
+}
+
+}  // namespace
+
+void check_output(const std::string& path, std::span<const std::string> others) {
+  if (path.empty()) return;
+  std::error_code unknown;
+  const auto resolved = [&](const std::string& name) {
+    return fs::weakly_canonical(fs::absolute(name, unknown), unknown);
+  };
+  if (fs::is_directory(path, unknown)) refuse(path, EISDIR);
+  if (access(path.c_str(), W_OK) != 0) {
+    if (errno != ENOENT) refuse(path, errno);
+    if (access((resolved(path).parent_path() / "").c_str(), W_OK) != 0) refuse(path, errno);
+  }
+  for (const std::string& other : others) {
+    if (!other.empty() && (fs::equivalent(path, other, unknown) || resolved(path) == resolved(other)))
+      throw InputError({.file = path, .message = "the command already uses this file; write to another"});
+  }
+}
+
+void write_output(const std::string& path, std::string_view content) {
+  std::ofstream file(path, std::ios::binary);
+  file << content;
+  file.close();
+  if (!file) refuse(path, errno);
+}
+
+}  // namespace weft::cli
