@@ -19,6 +19,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LLVM 19.1 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 
 include(cmake/Embed.cmake)

@@ -5,10 +5,10 @@
 #include <memory>
 #include <optional>
 
-#include "cli/session.h"
+#include "cli/answer.h"
+#include "cli/model_options.h"
 #include "reports/json.h"
 #include "reports/tables.h"
-#include "reports/text.h"
 
 namespace weft::cli {
 namespace {
@@ -43,22 +43,20 @@ std::optional<Sweep> find_sweep(const std::vector<text::Definition>& definitions
 
 class Check {
  public:
-  Check(CLI::App& command, const bool& json) : session_(command), json_(json) {
-    command.add_option("MODEL", model_, "A .weft or a Murphi file, or a model of the library")
-        ->required()
-        ->type_name("");
-    command.add_option("--variant", job_.variant, "Check this variant")->option_text("NAME");
-    command.add_option("--property", job_.only, "Check only the properties named")
-        ->option_text("NAME")
-        ->allow_extra_args(false);
+  Check(CLI::App& command, const bool& json) : session_(command), answer_(command, json), json_(json) {
+    add_model_options(command, model_, job_);
     command.add_flag("--all", job_.all, "Go on after a violation, to give each property its verdict");
-    command.footer("Examples:\n  weft check paxos --variant own_value\n  weft check german.m -D NODES=2..5");
+    command.add_flag("--stats", stats_, "Show which variables and rules make the state space large");
+    command.footer("Examples:\n  weft check paxos --variant own_value --report paxos.html\n  weft check german.m -D NODES=2..5");
   }
 
   ExitCode run() {
     job_.definitions = session_.definitions();
     const std::optional<Sweep> sweep = find_sweep(job_.definitions);
     const ModelFile file(model_);
+    answer_.prepare(files_of(file), job_);
+    if (stats_) job_.statistics = properties::Detail::All;
+    job_.all_successors = stats_;
     const auto answer_now = [&](const reports::CheckReport& report) { return answer(report, sweep.has_value()); };
     for (std::int64_t value = sweep ? sweep->first : 0;; ++value) {
       if (sweep) job_.definitions[sweep->definition].value = std::to_string(value);
@@ -72,22 +70,16 @@ class Check {
 
  private:
   ExitCode answer(const reports::CheckReport& report, bool sweeps) {
-    print(stderr, reports::model_output(report.verdict));
-    if (json_) {
-      earlier_.push_back(report);
-      print(stdout, sweeps ? reports::sweep_json(earlier_) : reports::to_json(report));
-    } else {
-      for (const Diagnostic& warning : report.warnings)
-        print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
-      print(stdout, reports::to_text(report, terminal_of(stdout)));
-    }
-    return exit_code_of(report.verdict.outcome);
+    earlier_.push_back(report);
+    return json_ && sweeps ? answer_.give(report, reports::sweep_json(earlier_)) : answer_.give(report);
   }
 
   Session session_;
+  Answer answer_;
   const bool& json_;
   std::string model_;
   Job job_;
+  bool stats_ = false;
   std::vector<reports::CheckReport> earlier_;
 };
 

@@ -16,7 +16,10 @@ using Command = std::function<ExitCode()>;
 // Each adds its options to `command`, which has `--json` already.
 Command add_check(CLI::App& command, const bool& json);
 Command add_compare(CLI::App& command, const bool& json);
+Command add_graph(CLI::App& command, const bool& json);
 Command add_list(CLI::App& command, const bool& json);
+Command add_replay(CLI::App& command, const bool& json);
+Command add_simulate(CLI::App& command, const bool& json);
 Command add_test(CLI::App& command, const bool& json);
 
 }  // namespace weft::cli

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <memory>
 
-#include "cli/session.h"
+#include "cli/model_options.h"
+#include "cli/output.h"
+#include "reports/check_page.h"
 #include "reports/json.h"
 #include "reports/tables.h"
 
@@ -14,6 +16,7 @@ class Compare {
  public:
   Compare(CLI::App& command, const bool& json) : session_(command), json_(json) {
     command.add_option("MODEL", model_, "A .weft file, or a model of the library")->required()->type_name("");
+    command.add_option("--report", report_, "Write the table as a page, with the trace of each failure")->option_text("FILE.html");
     command.footer("Example:\n  weft compare raymond");
   }
 
@@ -22,12 +25,14 @@ class Compare {
     if (!file.program)
       throw InputError({.file = file.source->path(),
                         .message = "a Murphi model has no variants to compare; try 'weft check --all'"});
+    check_output(report_, files_of(file));
+    const auto statistics = report_.empty() ? properties::Detail::None : properties::Detail::Rules;
     const auto give_up = [&](const reports::CheckReport& report) {
       rows_.push_back(report);
       return answer();
     };
     for (const std::string& variant : file.program->variants()) {
-      rows_.push_back(session_.check(file, {variant, session_.definitions(), true}, give_up));
+      rows_.push_back(session_.check(file, {variant, session_.definitions(), true, {}, statistics}, give_up));
       if (rows_.back().verdict.limit == explorer::Limit::Interrupt) break;
     }
     return answer();
@@ -36,6 +41,7 @@ class Compare {
  private:
   ExitCode answer() const {
     print(stdout, json_ ? reports::comparison_json(rows_) : reports::comparison_text(rows_, terminal_of(stdout)));
+    if (!report_.empty() && !write_after_answer(report_, reports::comparison_page(rows_))) return ExitCode::InternalError;
     const auto was_stopped = [](const reports::CheckReport& row) { return row.verdict.limit != explorer::Limit::None; };
     return std::ranges::any_of(rows_, was_stopped) ? ExitCode::Incomplete : ExitCode::Success;
   }
@@ -43,6 +49,7 @@ class Compare {
   Session session_;
   const bool& json_;
   std::string model_;
+  std::string report_;
   std::vector<reports::CheckReport> rows_;
 };
 

@@ -8,6 +8,8 @@
 #include <system_error>
 
 #include "base/diagnostic.h"
+#include "cli/console.h"
+#include "reports/text.h"
 
 namespace weft::cli {
 namespace {
@@ -42,6 +44,16 @@ void write_output(const std::string& path, std::string_view content) {
   file << content;
   file.close();
   if (!file) refuse(path, errno);
+}
+
+bool write_after_answer(const std::string& path, std::string_view content) {
+  try {
+    write_output(path, content);
+    return true;
+  } catch (const InputError& error) {
+    print(stderr, reports::to_text(error.errors().front(), reports::Severity::Error, terminal_of(stderr)));
+    return false;
+  }
 }
 
 }  // namespace weft::cli

@@ -27,6 +27,9 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
     command.add_flag("--json", json, "Print one JSON object");
   };
   add("check", "Verify a model, or find its shortest counterexample", add_check);
+  add("simulate", "Take random runs through a model, or step through one by hand", add_simulate);
+  add("replay", "Run a saved trace again, to see whether its bug is still there", add_replay);
+  add("graph", "Draw the states of a small instance", add_graph);
   add("compare", "Show which properties each variant of a model keeps", add_compare);
   add("test", "Check every variant against what it expects", add_test);
   add("list", "List the library of models", add_list);

@@ -85,7 +85,7 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                                     const std::function<ExitCode(const reports::CheckReport&)>& give_up) const {
   const Supervisor::Clock::time_point began = Supervisor::Clock::now();
   const properties::CheckOptions options{threads_, max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_),
-                                         !no_deadlock_, job.all, job.only};
+                                         !no_deadlock_, job.all, job.only, job.statistics};
   const auto time_limit =
       time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
   const std::unique_ptr<const ir::Model> model = lower(file, job.variant, {job.definitions, loop_limit_});
@@ -93,9 +93,11 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                               .variant = job.variant,
                               .settings = model->settings,
                               .all = job.all,
-                              .warnings = model->warnings};
+                              .warnings = model->warnings,
+                              .sources = model->sources};
+  for (const auto& [name, value] : job.definitions) report.definitions.push_back(fmt::format("{}={}", name, value));
 
-  lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on", job.only});
+  lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, job.only});
   check_names(system, job.only, report.model);
   const auto conclude = [&](properties::Verdict verdict) {
     report.verdict = std::move(verdict);
@@ -110,8 +112,9 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
     std::_Exit(static_cast<int>(give_up(conclude(verdict))));
   };
   properties::Verdict verdict = [&] {
-    const Supervisor supervisor(control, start_, time_limit, abandon);
-    return properties::check(system, options, control);
+    std::optional<Supervisor> supervisor;
+    if (!job.interactive) supervisor.emplace(control, start_, time_limit, abandon);
+    return job.method ? job.method(system, options, control, report) : properties::check(system, options, control);
   }();
   report.native = system.compiled();
   return conclude(std::move(verdict));

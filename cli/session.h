@@ -30,6 +30,14 @@ struct Job {
   std::vector<text::Definition> definitions;
   bool all = false;
   std::vector<std::string> only;
+  properties::Detail statistics = properties::Detail::None;
+  bool symmetry = true;         ///< it may be used, if the options say so
+  bool all_successors = false;  ///< there may be no partial-order reduction
+  /// In place of the search. It may add to the report.
+  std::function<properties::Verdict(explorer::System&, const properties::CheckOptions&, explorer::Control&,
+                                    reports::CheckReport&)>
+      method;
+  bool interactive = false;  ///< it has no progress and no limits
 };
 
 /// The options that the commands share, and the searches that they run under them.

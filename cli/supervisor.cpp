@@ -62,7 +62,7 @@ void Supervisor::supervise(const std::stop_token& done) {
     if (time_limit_ && now - start_ >= *time_limit_) control_.stop(explorer::Limit::Time);
     if (now - start_ >= next_progress_) show_progress(now - start_);
     if (!control_.stopped()) last_unstopped = now;
-    if (!control_.stopped() || control_.tracing()) last_running = now;
+    if (!control_.stopped() || control_.tracing() || control_.concluding()) last_running = now;
     // Not at once, since `timeout` sends its signal twice.
     if (now - last_unstopped > 500ms && control_.limit() == explorer::Limit::Interrupt) handle_signals(SIG_DFL);
     if (now - last_running > grace) {

@@ -6,8 +6,10 @@
 #include <memory>
 
 #include "cli/library.h"
-#include "cli/session.h"
+#include "cli/model_options.h"
+#include "cli/output.h"
 #include "reports/json.h"
+#include "reports/junit.h"
 #include "reports/tables.h"
 #include "reports/words.h"
 
@@ -51,10 +53,22 @@ void judge(const properties::Verdict& verdict, const language::Expectation& expe
   }
 }
 
+std::vector<std::string> with_imports(const std::vector<std::filesystem::path>& files) {
+  std::vector<std::string> all(files.begin(), files.end());
+  for (const std::filesystem::path& file : files) {
+    try {
+      std::ranges::copy(files_of(ModelFile(file)), std::back_inserter(all));
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it is reported when its turn comes
+    }
+  }
+  return all;
+}
+
 class Test {
  public:
   Test(CLI::App& command, const bool& json) : session_(command), json_(json) {
     command.add_option("PATH", paths_, "Files, folders, or models of the library")->required()->type_name("");
+    command.add_option("--junit", junit_, "Write the results for a CI system")->option_text("FILE.xml");
     command.footer("Example:\n  weft test models");
   }
 
@@ -68,6 +82,7 @@ class Test {
       if (found.empty()) throw InputError({.file = path, .message = "there is no .weft file under this folder"});
       files.insert(files.end(), found.begin(), found.end());
     }
+    if (!junit_.empty()) check_output(junit_, with_imports(files));
     for (const std::filesystem::path& file : files) {
       if (!interrupted_) test_file(file);
     }
@@ -78,6 +93,7 @@ class Test {
   void test_file(const std::filesystem::path& path) {
     const std::string default_variant(language::Program::default_variant);
     std::optional<ModelFile> file;
+    current_ = path;
     reporting({path.stem(), default_variant}, [&] { file.emplace(path); });
     if (!file) return;
     for (const std::string& variant : file->program ? file->program->variants() : std::vector{default_variant}) {
@@ -96,6 +112,8 @@ class Test {
       interrupted_ = report.verdict.limit == explorer::Limit::Interrupt;
       stopped_ = stopped_ || (report.verdict.limit != explorer::Limit::None && !result.ok());
       mismatched_ = mismatched_ || (report.verdict.limit == explorer::Limit::None && !result.ok());
+      result.time = report.time;
+      if (!result.ok()) result.check = report;
       add(result);
     };
     const auto give_up = [&](const reports::CheckReport& report) {
@@ -130,12 +148,13 @@ class Test {
   }
 
   void add(const reports::TestResult& result) {
-    results_.push_back(result);
+    results_.emplace_back(result).file = current_;
     if (!json_) print(stdout, reports::to_text(result, terminal_of(stdout)));
   }
 
   ExitCode answer() const {
     print(stdout, json_ ? reports::to_json(results_) : reports::tally(results_));
+    if (!junit_.empty() && !write_after_answer(junit_, reports::to_junit(results_))) return ExitCode::InternalError;
     if (rejected_) return ExitCode::BadInput;
     if (mismatched_) return ExitCode::Violated;
     return stopped_ || interrupted_ ? ExitCode::Incomplete : ExitCode::Success;
@@ -144,6 +163,8 @@ class Test {
   Session session_;
   const bool& json_;
   std::vector<std::string> paths_;
+  std::string junit_;
+  std::filesystem::path current_;
   std::vector<reports::TestResult> results_;
   bool rejected_ = false, mismatched_ = false, stopped_ = false, interrupted_ = false;
 };

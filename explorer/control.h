@@ -38,10 +38,14 @@ class Control {
   /// Set once a violation is known: its trace is worth waiting for, whatever the limits.
   void set_tracing(bool tracing) { tracing_ = tracing; }
   bool tracing() const { return tracing_; }
+  /// Set while a bounded piece of work follows a search that has ended.
+  void set_concluding(bool concluding) { concluding_ = concluding; }
+  bool concluding() const { return concluding_; }
 
  private:
   std::atomic<Limit> limit_ = Limit::None;
   std::atomic<bool> tracing_ = false;
+  std::atomic<bool> concluding_ = false;
   // Written by every thread, so kept off the cache line that they all read.
   alignas(64) std::atomic<std::uint64_t> states_ = 0;
   std::atomic<std::uint64_t> transitions_ = 0;

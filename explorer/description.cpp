@@ -32,6 +32,11 @@ std::string to_string(const Datum& datum) {
   return datum.kind == Kind::Array || datum.kind == Kind::Queue ? "[" + text + "]" : "{" + text + "}";
 }
 
+std::string path_to(const std::string& path, const Datum& whole, const Datum& part) {
+  if (whole.kind == Datum::Kind::Array) return path + "[" + part.label + "]";
+  return path.empty() ? part.label : path + "." + part.label;
+}
+
 std::string to_string(const StepDescription& step) {
   if (!step.title.empty()) return step.title;
   std::string arguments;

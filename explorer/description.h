@@ -2,11 +2,16 @@
 
 // How a System puts its states, steps and faults into words. The explorer only passes these on.
 
+#include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
+
+#include "explorer/state.h"
 
 namespace weft::explorer {
 
@@ -37,13 +42,37 @@ struct Datum {
   Kind kind = Kind::Scalar;
   Scalar scalar;
   std::vector<Datum> parts;
-  bool quiet = false;  ///< the steps tell of its changes in their own words
+  bool quiet = false;       ///< the steps tell of its changes in their own words
+  bool is_mutex = false;    ///< its value names the thread that holds it
+  bool is_case = false;     ///< a Case, or a Scalar that is one without fields among others that have some
+  bool is_set = false;      ///< a Multiset that can hold nothing twice
+  std::uint8_t somes = 0;   ///< the optionals that it stands in
+  std::vector<Datum> keys;  ///< of an Array, one for each part
 
   bool operator==(const Datum&) const = default;
 };
 
 /// The value on one line: `3`, `{kind: Ack, to: Node_1}`.
 std::string to_string(const Datum& datum);
+
+/// The name of a part: `path.field` or `path[key]`.
+std::string path_to(const std::string& path, const Datum& whole, const Datum& part);
+
+/// What a step does to one message.
+struct Transfer {
+  enum class Kind : std::uint8_t {
+    Send,
+    Receive,
+    Read,  ///< received, but it stays in a persistent network
+    Lose,
+    Repeat,
+  };
+  Kind kind{};
+  std::string from;
+  std::string to;
+  std::string message;
+  std::optional<std::size_t> position;  ///< in a channel that keeps order, of the message lost or repeated
+};
 
 struct StepDescription {
   std::string rule;
@@ -53,6 +82,35 @@ struct StepDescription {
   std::string actor;
   std::string title;                 ///< in place of the rule and its arguments
   std::vector<std::string> remarks;  ///< `sends Reply to Site[1]`
+  std::string code;                  ///< a thread's statement: the title without its line
+  std::vector<Transfer> transfers;
+};
+
+/// How a node or a thread stands in one state.
+struct Standing {
+  enum class Status : std::uint8_t { Running, Blocked, Done, Crashed };
+  std::string actor;
+  bool is_thread = false;
+  Status status = Status::Running;  ///< only a thread is ever Blocked or Done
+  Origin next;                      ///< of a thread's next statement
+  std::string code;
+  std::vector<std::string> locks;  ///< that it holds
+};
+
+/// A rule, and the ids of its steps.
+struct RuleDescription {
+  std::string name;  ///< `Site.request`
+  Origin origin;
+  std::uint32_t first_step = 0;
+  std::uint32_t steps = 0;
+};
+
+/// A variable, or the same field of all elements of an array: `Site[*].clock`.
+struct VariableDescription {
+  std::string name;
+  std::uint64_t bits = 0;              ///< it either lies within a word, or starts one
+  std::vector<std::uint64_t> offsets;  ///< of each element, in bits
+  std::function<Datum(StateView state, std::uint64_t offset)> describe;
 };
 
 /// `grant(n: Node_1)`
@@ -86,6 +144,8 @@ struct FlawDescription {
   std::string name;  ///< of the property or assertion, if it has one
   std::string message;
   Origin origin;
+  Origin clause;                      ///< of the part of a condition that decides it
+  std::vector<std::string> evidence;  ///< the variables that this part read
 };
 
 }  // namespace weft::explorer

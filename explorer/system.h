@@ -132,6 +132,12 @@ class Replayer : public virtual Stepper {
   /// Why the instance fails in `state`: it faults there, is refuted there, or cannot be met from there.
   virtual FlawDescription describe_failure(PropertyId property, std::uint32_t instance, StateView state) = 0;
   virtual Datum describe_state(StateView state) = 0;
+  /// Only who takes the step and what it is called, which does not need it to be run.
+  virtual StepDescription name_step(StateView /*from*/, StepId /*step*/) { return {}; }
+  /// This expands the state.
+  virtual std::vector<Standing> describe_actors(StateView /*state*/) { return {}; }
+  virtual std::vector<RuleDescription> describe_rules() { return {}; }
+  virtual std::vector<VariableDescription> describe_variables() { return {}; }
 };
 
 class System {

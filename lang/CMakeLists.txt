@@ -19,6 +19,7 @@ weft_part(lang
     murphi/lower_types.cpp murphi/reader.cpp murphi/scope.cpp
     symmetry/canonicalizer.cpp symmetry/cells.cpp symmetry/multisets.cpp
     system/engine.cpp system/model_system.cpp system/obligations.cpp system/order_check.cpp system/replayer.cpp system/stepper.cpp
+    system/standings.cpp
     text/cursor.cpp text/token.cpp
     weft/code.cpp weft/collections.cpp weft/coverage.cpp weft/domains.cpp weft/lexer.cpp weft/lower_calls.cpp weft/lower_control.cpp
     weft/lower_declarations.cpp weft/lower_expressions.cpp weft/lower_generators.cpp weft/lower_methods.cpp

@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/resource.h>
-#include <tbb/global_control.h>
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <deque>
@@ -15,10 +11,12 @@
 
 #include "explorer/path.h"
 #include "explorer/search.h"
+#include "properties/census.h"
 #include "properties/fair_cycles.h"
 #include "properties/monitor.h"
 #include "properties/possibility.h"
 #include "properties/replay.h"
+#include "properties/threads.h"
 
 namespace weft::properties {
 namespace {
@@ -26,16 +24,6 @@ namespace {
 using explorer::Flaw;
 using explorer::Limit;
 using Kind = explorer::Property::Kind;
-
-/// Models may recurse. Linux keeps this much room below the main thread's stack, whatever its limit was at the start.
-constexpr std::size_t stack_bytes = std::size_t{120} << 20U;
-
-void enlarge_main_stack() {
-  rlimit stack{};
-  if (getrlimit(RLIMIT_STACK, &stack) != 0) return;
-  stack.rlim_cur = std::max<rlim_t>(stack.rlim_cur, std::min<rlim_t>(stack_bytes, stack.rlim_max));
-  setrlimit(RLIMIT_STACK, &stack);
-}
 
 /// What is left for the search once the program and its compiler have had their share.
 std::size_t search_budget(std::size_t max_memory) {
@@ -80,6 +68,7 @@ class Attempt {
     }
     judge_what_was_met(complete, verdict);
     if (!trace_findings()) return;
+    verdict.statistics = take_census(system_, search_, monitors_, options_.statistics, control_);
     if (const Finding* first = docket_.first_finding()) verdict.violation = docket_[first->subject].violation;
     verdict.properties = docket_.verdicts();
     verdict.runs_cut = complete && docket_.any_step_failed();
@@ -95,6 +84,9 @@ class Attempt {
   std::vector<explorer::Observer*> add_monitors() {
     std::vector<explorer::Observer*> observers(options_.threads);
     for (auto& observer : observers) observer = &monitors_.emplace_back(docket_, labels_);
+    for (Monitor& monitor : monitors_) {
+      if (options_.statistics != Detail::None) count_steps(system_, monitor);
+    }
     return observers;
   }
 
@@ -247,12 +239,10 @@ std::vector<std::string> checkable_names(const explorer::System& system) {
 }
 
 Verdict check(explorer::System& system, CheckOptions options, explorer::Control& control) {
-  if (options.threads == 0) options.threads = tbb::info::default_concurrency();
-  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, options.threads);
-  enlarge_main_stack();
-  const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
-  Verdict verdict = tbb::task_arena(static_cast<int>(options.threads)).execute([&] {
-    return search_until_sound(system, options, control);
+  Verdict verdict;
+  on_threads(options.threads, [&](std::size_t threads) {
+    options.threads = threads;
+    verdict = search_until_sound(system, options, control);
   });
   verdict.counts = control.counts();
   verdict.limit = control.limit();

@@ -16,6 +16,7 @@ struct CheckOptions {
   bool deadlock = true;
   bool all = false;               ///< go on after a violation, until each property has its own verdict
   std::vector<std::string> only;  ///< the properties to check, if not all; a step that fails is always reported
+  Detail statistics = Detail::None;
 };
 
 /// Explores `system` and judges its properties. The verdict does not depend on the number of threads.

@@ -11,6 +11,14 @@
 
 namespace weft::properties {
 
+struct Move {
+  explorer::StepId step{};
+  explorer::State to;
+};
+
+/// An initial step, and those that follow it.
+using Path = std::vector<Move>;
+
 /// An endless run: a path whose last state is also the one at `loop`.
 struct Lasso {
   std::vector<explorer::State> states;
@@ -40,6 +48,7 @@ struct Finding {
   explorer::Fault fault;
   explorer::State state;  ///< empty if an initial step fails, or no one state is to blame
   Lasso lasso;
+  bool is_real = false;  ///< the fault is that of this very step, which symmetry has not renamed
 
   std::size_t steps() const { return kind == Kind::FailingStep && !state.empty() ? depth + 1 : depth; }
 

@@ -46,6 +46,11 @@ void Monitor::expanded(explorer::Stepper& stepper, States parents, const explore
       finding.kind = fault.property ? Finding::Kind::Race : Finding::Kind::FailingGuard;
     report(std::move(finding));
   }
+  if (!taken_.empty() && !parents.empty()) {
+    for (const explorer::Edge edge : expansion.edges) ++taken_[static_cast<std::size_t>(edge.step)];
+    for (const explorer::Fault& fault : expansion.faults)
+      taken_[static_cast<std::size_t>(fault.edge.step)] += fault.property || fault.in_guard ? 0 : 1;
+  }
   for (std::size_t i = 0; i < parents.size(); ++i) {
     if ((expansion.moved[i] & explorer::Moves) == 0) check_rest(stepper, parents[i], expansion.moved[i], depth);
   }

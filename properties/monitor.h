@@ -24,6 +24,10 @@ class alignas(64) Monitor final : public explorer::Observer {
   void hand_over(Docket& docket);
   bool met(std::size_t property, std::uint32_t instance) const { return met_[property][instance]; }
 
+  /// From now on it counts, for each step, how often it changed a state or failed.
+  void count_steps(std::size_t steps) { taken_.resize(steps); }
+  std::span<const std::uint64_t> taken() const { return taken_; }
+
  private:
   void check_rest(explorer::Stepper& stepper, explorer::StateView state, std::uint8_t motion, std::size_t depth);
   void refuted(std::size_t property, explorer::Hit hit, explorer::States batch, std::size_t depth);
@@ -36,6 +40,7 @@ class alignas(64) Monitor final : public explorer::Observer {
   std::vector<std::optional<Finding>> findings_;  ///< by subject
   bool has_findings_ = false;
   std::vector<std::vector<bool>> met_;
+  std::vector<std::uint64_t> taken_;
 };
 
 }  // namespace weft::properties

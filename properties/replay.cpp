@@ -8,6 +8,7 @@
 
 #include "properties/claim.h"
 #include "properties/fairness.h"
+#include "properties/untangle.h"
 
 namespace weft::properties {
 namespace {
@@ -24,20 +25,56 @@ class Run {
  public:
   explicit Run(explorer::System& system) : properties_(system.properties()), model_(system.replayer()) {}
 
-  /// Takes the first step, or the given one, whose successor `stored` stands for.
-  bool step_to(const State& stored, std::optional<explorer::StepId> step = {}) {
+  /// Real steps through the states that those of `stored` stand for. It takes none of them.
+  std::optional<Path> find_path(std::span<const State> stored, const Finding& finding) {
+    Path path;
+    for (const State& each : stored) {
+      const std::optional<Move> move = move_to(each);
+      if (!move) return std::nullopt;
+      state_ = path.emplace_back(*move).to;
+    }
+    const auto fault = finding.kind == Finding::Kind::FailingStep ? fault_like(finding.fault) : std::nullopt;
+    untangle(*model_, path, fault ? std::optional(fault->edge.step) : std::nullopt);
+    state_.clear();
+    return path;
+  }
+
+  std::optional<Violation> prove(const Path& path, const Finding& finding) {
+    for (const Move& move : path) {
+      if (!is_possible(move)) return std::nullopt;
+      take(move);
+    }
+    std::optional<FlawDescription> flaw = confirm(finding);
+    if (!flaw) return std::nullopt;
+    Violation violation{std::move(*flaw), std::move(trace_)};
+    if (finding.kind == Finding::Kind::Starvation) violation.loop = finding.lasso.loop;
+    return violation;
+  }
+
+ private:
+  /// The first step, or the given one, whose successor `stored` stands for.
+  std::optional<Move> move_to(const State& stored, std::optional<explorer::StepId> step = {}) {
     const Expansion next = options();
     for (std::size_t i = 0; i < next.successors.size(); ++i) {
+      if (next.edges[i].step != step.value_or(next.edges[i].step)) continue;
       State successor = explorer::copy_of(next.successors[i]);
       model_->canonicalize(next.successors.slice(i, 1));
-      if (!std::ranges::equal(next.successors[i], stored) || next.edges[i].step != step.value_or(next.edges[i].step))
-        continue;
-      trace_.push_back(
-          {model_->describe_step(state_, next.edges[i].step, successor), model_->describe_state(successor)});
-      state_ = std::move(successor);
-      return true;
+      if (std::ranges::equal(next.successors[i], stored)) return Move{next.edges[i].step, std::move(successor)};
+    }
+    return std::nullopt;
+  }
+
+  bool is_possible(const Move& move) {
+    const Expansion next = options();
+    for (std::size_t i = 0; i < next.successors.size(); ++i) {
+      if (next.edges[i].step == move.step && std::ranges::equal(next.successors[i], move.to)) return true;
     }
     return false;
+  }
+
+  void take(const Move& move) {
+    trace_.push_back(describe(*model_, state_, move));
+    state_ = move.to;
   }
 
   std::optional<FlawDescription> confirm(const Finding& finding) {
@@ -45,7 +82,7 @@ class Run {
     switch (finding.kind) {
       case Finding::Kind::Race:
       case Finding::Kind::FailingStep:
-      case Finding::Kind::FailingGuard: return failing_step(finding.fault);
+      case Finding::Kind::FailingGuard: return failing_step(finding);
       case Finding::Kind::Unreached:
       case Finding::Kind::Trap: return model_->describe_failure(property, finding.instance, state_);
       case Finding::Kind::Starvation: return starvation(finding);
@@ -58,9 +95,6 @@ class Run {
     return flaw;
   }
 
-  Trace take_trace() { return std::move(trace_); }
-
- private:
   Expansion options() { return state_.empty() ? model_->start() : model_->expand(States(state_)); }
   bool at_rest() { return (options().moved.front() & explorer::Moves) == 0; }
 
@@ -76,7 +110,7 @@ class Run {
                                     state_);
   }
 
-  std::optional<FlawDescription> failing_step(const explorer::Fault& found) {
+  std::optional<explorer::Fault> fault_like(const explorer::Fault& found) {
     // Under another order of a loop, the same step may meet another failure first.
     const auto rank = [&](const explorer::Fault& fault) {
       return std::pair(fault.flaw != found.flaw, fault.edge.step);
@@ -87,6 +121,12 @@ class Run {
           (!first || rank(fault) < rank(*first)))
         first = fault;
     }
+    return first;
+  }
+
+  std::optional<FlawDescription> failing_step(const Finding& finding) {
+    const explorer::Fault& found = finding.fault;
+    const std::optional<explorer::Fault> first = finding.is_real ? found : fault_like(found);
     if (!first) return std::nullopt;
     auto [step, flaw] = model_->describe_fault(state_, *first);
     if (!found.in_guard || state_.empty()) {
@@ -141,7 +181,9 @@ class Run {
     std::size_t since = 0;
     for (std::size_t i = 0; i < lasso.states.size(); ++i) {
       if (i > lasso.loop) turns.back().taken = model_->obligation(state_, lasso.steps[i - 1]);
-      if (!step_to(lasso.states[i], i == 0 ? std::nullopt : std::optional(lasso.steps[i - 1]))) return std::nullopt;
+      const auto move = move_to(lasso.states[i], i == 0 ? std::nullopt : std::optional(lasso.steps[i - 1]));
+      if (!move) return std::nullopt;
+      take(*move);
       const bool has_goal = meets(claim, claim.goal());
       since = waits ? since : i;
       waits = claim.waits(waits, i == 0, meets(claim, claim.premise()), has_goal);
@@ -194,12 +236,23 @@ class Run {
 
 std::optional<Violation> replay(explorer::System& system, std::span<const State> path, const Finding& finding) {
   Run run(system);
-  if (!std::ranges::all_of(path, [&](const State& stored) { return run.step_to(stored); })) return std::nullopt;
-  std::optional<FlawDescription> flaw = run.confirm(finding);
-  if (!flaw) return std::nullopt;
-  Violation violation{std::move(*flaw), run.take_trace()};
-  if (finding.kind == Finding::Kind::Starvation) violation.loop = finding.lasso.loop;
-  return violation;
+  const std::optional<Path> real = run.find_path(path, finding);
+  return real ? run.prove(*real, finding) : std::nullopt;
+}
+
+std::optional<Violation> replay(explorer::System& system, const Path& path, const Finding& finding) {
+  return Run(system).prove(path, finding);
+}
+
+TraceStep describe(explorer::Replayer& model, explorer::StateView from, const Move& move) {
+  return {model.describe_step(from, move.step, move.to), model.describe_state(move.to), model.describe_actors(move.to)};
+}
+
+Trace describe(explorer::Replayer& model, const Path& path) {
+  Trace trace;
+  for (std::size_t i = 0; i < path.size(); ++i)
+    trace.push_back(describe(model, i == 0 ? explorer::StateView{} : path[i - 1].to, path[i]));
+  return trace;
 }
 
 }  // namespace weft::properties

@@ -8,6 +8,7 @@
 
 #include "explorer/control.h"
 #include "explorer/description.h"
+#include "properties/statistics.h"
 
 namespace weft::properties {
 
@@ -20,6 +21,7 @@ enum class Outcome : std::uint8_t {
 struct TraceStep {
   explorer::StepDescription step;
   std::optional<explorer::Datum> state;  ///< none after a step that failed
+  std::vector<explorer::Standing> actors;  ///< after it
 };
 
 /// The initial step, then the rules. It has been replayed.
@@ -52,6 +54,7 @@ struct Verdict {
   bool runs_cut = false;  ///< some steps failed, and what holds was not checked beyond them
   std::vector<std::string> assumptions;
   std::vector<std::string> never_fired;  ///< in a complete search
+  Statistics statistics;                 ///< as far as they were asked for
 };
 
 /// What a kind of failure is called where it stands for a property.

@@ -3,6 +3,8 @@ set_source_files_properties(page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURR
 
 weft_part(reports
   SOURCES changes.cpp json.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
+    chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp graph.cpp itf.cpp junit.cpp mermaid.cpp messages.cpp shiviz.cpp
+    statistics.cpp xml.cpp
     page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
   USES weft_base weft_properties
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml)

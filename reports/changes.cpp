@@ -17,15 +17,13 @@ bool undefined(const Datum& datum) {
   return datum.kind == Datum::Kind::Scalar && std::holds_alternative<std::monostate>(datum.scalar);
 }
 
-/// Not worth a word at the start.
-bool blank(const Datum& datum) {
-  const bool collection = datum.kind == Datum::Kind::Multiset || datum.kind == Datum::Kind::Queue;
-  return undefined(datum) || datum.quiet || datum.kind == Datum::Kind::None || (collection && datum.parts.empty());
+bool is_empty_collection(const Datum& datum) {
+  return (datum.kind == Datum::Kind::Multiset || datum.kind == Datum::Kind::Queue) && datum.parts.empty();
 }
 
-std::string path_to(const std::string& path, const Datum& whole, const Datum& part) {
-  if (whole.kind == Datum::Kind::Array) return path + "[" + part.label + "]";
-  return path.empty() ? part.label : path + "." + part.label;
+/// Not worth a word at the start.
+bool blank(const Datum& datum) {
+  return undefined(datum) || datum.quiet || datum.kind == Datum::Kind::None || is_empty_collection(datum);
 }
 
 void list_values(const std::string& path, const Datum& datum, std::vector<std::string>& out) {
@@ -37,6 +35,14 @@ void list_values(const std::string& path, const Datum& datum, std::vector<std::s
     list_values(path + "[*]", datum.parts.front(), out);
   } else {
     for (const Datum& part : datum.parts) list_values(path_to(path, datum, part), part, out);
+  }
+}
+
+void list_all(const std::string& path, const Datum& datum, bool quiet, std::vector<std::string>& out) {
+  if (is_open(datum) && datum.somes == 0) {
+    for (const Datum& part : datum.parts) list_all(path_to(path, datum, part), part, quiet || part.quiet, out);
+  } else if (!quiet || !is_empty_collection(datum)) {
+    out.push_back(path + " = " + to_string(datum));
   }
 }
 
@@ -78,6 +84,22 @@ std::vector<std::string> changes(const Datum* before, const Datum& after) {
   } else {
     list_changes("", *before, after, out);
   }
+  return out;
+}
+
+std::vector<std::string> changes(const properties::Trace& trace, std::size_t index) {
+  const std::optional<Datum>& after = trace[index].state;
+  if (!after) return {};
+  const std::optional<Datum>& before = trace[std::max<std::size_t>(index, 1) - 1].state;
+  std::vector<std::string> items = changes(index > 0 && before ? &*before : nullptr, *after);
+  const std::string own = trace[index].step.actor + ".";
+  for (std::string& item : items) item.erase(0, item.starts_with(own) ? own.size() : 0);
+  return items;
+}
+
+std::vector<std::string> values(const Datum& state) {
+  std::vector<std::string> out;
+  list_all("", state, false, out);
   return out;
 }
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "reports/statistics.h"
 #include "reports/words.h"
 
 namespace weft::reports {
@@ -49,7 +50,7 @@ Json json_of(std::span<const Diagnostic> diagnostics) {
 Json json_of(const properties::Trace& trace) {
   Json steps = Json::array();
   Json state = Json::object();
-  for (const auto& [step, after] : trace) {
+  for (const auto& [step, after, actors] : trace) {
     if (after) state = json_of(*after);
     Json arguments = Json::object();
     for (const Datum& argument : step.arguments) arguments[argument.label] = json_of(argument);
@@ -57,6 +58,11 @@ Json json_of(const properties::Trace& trace) {
     if (!step.actor.empty()) steps.back()["actor"] = step.actor;
     if (!step.title.empty()) steps.back()["title"] = step.title;
     if (!step.remarks.empty()) steps.back()["remarks"] = step.remarks;
+    for (const auto& [kind, from, to, message, position] : step.transfers)
+      steps.back()["messages"].push_back({{"event", name_of(kind)}, {"from", from}, {"to", to}, {"message", message}});
+    for (const explorer::Standing& actor : actors) {
+      if (!actor.locks.empty()) steps.back()["locks"][actor.actor] = actor.locks;
+    }
     if (!after) steps.back()["failed"] = true;
   }
   return steps;
@@ -84,7 +90,7 @@ Json properties_of(const CheckReport& report) {
 
 Json json_of(const CheckReport& report) {
   const properties::Verdict& verdict = report.verdict;
-  Json object{{"verdict", name_of(verdict.outcome)},
+  Json object{{"verdict", verdict_of(report)},
               {"states", verdict.counts.states},
               {"transitions", verdict.counts.transitions},
               {"depth", verdict.counts.depth}};
@@ -94,7 +100,20 @@ Json json_of(const CheckReport& report) {
   if (verdict.violation) {
     object["violation"] = json_of(*verdict.violation, report.model);
     object["trace"] = json_of(verdict.violation->trace);
+  } else if (report.replay) {
+    object["trace"] = json_of(report.run);
   }
+  if (report.simulation) {
+    object["seed"] = report.simulation->seed;
+    object["runs"] = report.simulation->runs;
+    if (verdict.violation) object["violation"]["steps_before_shortening"] = report.simulation->steps_at_first;
+  }
+  if (report.replay) {
+    object["reproduced"] = report.replay->ending == properties::Rerun::Ending::Reproduced;
+    object["adapted"] = report.replay->adapted;
+    if (report.replay->ending == properties::Rerun::Ending::Stuck) object["stuck_at"] = report.replay->followed;
+  }
+  if (!verdict.statistics.levels.empty()) object["stats"] = statistics_json(verdict);
   object["properties"] = properties_of(report);
   object["assumptions"] = verdict.assumptions;
   if (!verdict.never_fired.empty()) object["never_fired"] = verdict.never_fired;
@@ -154,6 +173,22 @@ std::string to_json(std::span<const LibraryEntry> library) {
                     {"variants", each.variants}});
   }
   return dump({{"models", list}});
+}
+
+std::string to_json(const properties::StateGraph& graph) {
+  Json nodes = Json::array();
+  for (const auto& [state, depth, complete, failures] : graph.nodes)
+    nodes.push_back({{"depth", depth}, {"complete", complete}, {"failures", failures}, {"state", json_of(state)}});
+  Json edges = Json::array();
+  for (const auto& [from, to, step] : graph.edges) {
+    edges.push_back({{"from", from}, {"to", to}, {"rule", step.rule}, {"title", to_string(step)}});
+    if (!step.actor.empty()) edges.back()["actor"] = step.actor;
+  }
+  return dump({{"verdict", graph.complete ? "complete" : "incomplete"},
+               {"states", nodes.size()},
+               {"failures", graph.failures},
+               {"nodes", nodes},
+               {"edges", edges}});
 }
 
 std::string rejection_json(std::span<const Diagnostic> errors) {

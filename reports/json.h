@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/diagnostic.h"
+#include "properties/state_graph.h"
 #include "reports/results.h"
 
 namespace weft::reports {
@@ -15,6 +16,7 @@ std::string sweep_json(std::span<const CheckReport> reports);
 std::string comparison_json(std::span<const CheckReport> reports);
 std::string to_json(std::span<const TestResult> results);
 std::string to_json(std::span<const LibraryEntry> library);
+std::string to_json(const properties::StateGraph& graph);
 std::string rejection_json(std::span<const Diagnostic> errors);
 std::string internal_error_json(std::string_view message);
 

@@ -3,13 +3,35 @@
 // What the commands have to say.
 
 #include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "properties/rerun.h"
 #include "properties/verdict.h"
 
 namespace weft::reports {
+
+struct SimulationFacts {
+  std::uint64_t seed = 0;
+  std::uint64_t runs = 0;
+  std::size_t depth = 0;
+  std::size_t steps_at_first = 0;  ///< of the run that failed
+};
+
+struct ReplayFacts {
+  std::string file;
+  std::string property;  ///< that the saved trace violated, if any
+  std::size_t steps = 0;
+  properties::Rerun::Ending ending = properties::Rerun::Ending::Undecided;
+  std::size_t adapted = 0;
+  std::size_t followed = 0;          ///< the number of the step that it is stuck at
+  std::string stuck_at;              ///< that step
+  std::vector<std::string> instead;  ///< what its actor can do there
+};
 
 struct CheckReport {
   std::string model;
@@ -20,6 +42,16 @@ struct CheckReport {
   std::vector<Diagnostic> warnings;
   std::chrono::duration<double> time{};
   bool native = false;  ///< the search ended on native code
+  std::vector<std::shared_ptr<const Source>> sources;
+  std::vector<std::string> definitions;  ///< `NODES=3`, as given
+
+  // If it is not of a search.
+  std::optional<SimulationFacts> simulation;
+  std::optional<ReplayFacts> replay;
+  bool by_hand = false;
+  properties::Trace run;  ///< to show, if nothing is violated
+
+  const properties::Trace& trace() const { return verdict.violation ? verdict.violation->trace : run; }
 };
 
 /// One variant against what it expects.
@@ -32,6 +64,9 @@ struct TestResult {
   std::vector<Diagnostic> errors;
   std::vector<std::string> failed;  ///< of those expected to
   bool is_partial = false;          ///< only the properties in the expectation were checked
+  std::string file;
+  std::optional<CheckReport> check;  ///< kept unless it is ok()
+  std::chrono::duration<double> time{};
 
   bool ok() const { return mismatches.empty(); }
 };

@@ -15,34 +15,11 @@ namespace {
 
 using Tone = Terminal::Tone;
 
-struct Cell {
-  std::string text;
-  Tone tone = Tone::Strong;
-};
-
-std::string table(const std::vector<std::vector<Cell>>& rows, const Terminal& terminal) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], count_characters(row[i].text));
-  }
-  std::string text;
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      text += terminal.paint(row[i].tone, row[i].text) +
-              (i + 1 == row.size() ? "\n" : spaces_after(row[i].text, widths[i] + 3));
-    }
-  }
-  return text;
-}
-
 Cell cell_for(const properties::Verdict& verdict, const std::string& title) {
   const auto property = std::ranges::find(verdict.properties, title, title_of);
   if (property == verdict.properties.end()) return {"-", Tone::Faint};
-  if (const auto& violation = property->violation) {
-    return {violation->trace.empty() ? "never true" : "fails in " + counted(violation->steps(), "step"), Tone::Bad};
-  }
-  if (property->outcome == properties::Outcome::Incomplete) return {"open", Tone::Warning};
-  return {verdict.runs_cut ? "holds, with runs cut" : "holds", Tone::Good};
+  const Tone unless_violated = property->outcome == properties::Outcome::Verified ? Tone::Good : Tone::Warning;
+  return {standing_of(*property, verdict), property->violation ? Tone::Bad : unless_violated};
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ fmt::text_style style_of(Terminal::Tone tone) {
     case Terminal::Tone::Bad: return fmt::emphasis::bold | fmt::fg(fmt::terminal_color::red);
     case Terminal::Tone::Warning: return fmt::emphasis::bold | fmt::fg(fmt::terminal_color::yellow);
     case Terminal::Tone::Strong: return fmt::emphasis::bold;
-    case Terminal::Tone::Faint: break;
+    case Terminal::Tone::Faint:
+ case Terminal::Tone::Plain: break;
   }
   return fmt::emphasis::faint;
 }
@@ -24,7 +25,7 @@ fmt::text_style style_of(Terminal::Tone tone) {
 }  // namespace
 
 std::string Terminal::paint(Tone tone, std::string_view text) const {
-  return colour ? fmt::format(style_of(tone), "{}", text) : std::string(text);
+  return colour && tone != Tone::Plain ? fmt::format(style_of(tone), "{}", text) : std::string(text);
 }
 
 std::string printable(std::string_view text) {
@@ -49,6 +50,40 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 std::string spaces_after(std::string_view text, std::size_t width) {
   std::string spaces(width - std::min(width, count_characters(text)), ' ');
   return spaces;
+}
+
+std::vector<std::string> fill(const std::vector<std::string>& items, std::size_t width) {
+  std::vector<std::string> lines;
+  for (const std::string& item : items) {
+    if (lines.empty() || count_characters(lines.back()) + 2 + count_characters(item) > width) {
+      lines.push_back(item);
+    } else {
+      lines.back() += ", " + item;
+    }
+  }
+  return lines;
+}
+
+std::string clipped(std::string_view text, std::size_t width) {
+  if (count_characters(text) <= width) return std::string(text);
+  std::size_t end = 0;
+  for (std::size_t count = 0; (count += count_characters(text.substr(end, 1))) < width;) ++end;
+  return std::string(text.substr(0, end)) + "…";
+}
+
+std::string table(const std::vector<std::vector<Cell>>& rows, const Terminal& terminal) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], count_characters(row[i].text));
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      text += terminal.paint(row[i].tone, row[i].text) +
+              (i + 1 == row.size() ? "\n" : spaces_after(row[i].text, widths[i] + 3));
+    }
+  }
+  return text;
 }
 
 }  // namespace weft::reports

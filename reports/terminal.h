@@ -4,12 +4,13 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace weft::reports {
 
 /// Where text is going.
 struct Terminal {
-  enum class Tone : std::uint8_t { Good, Bad, Warning, Strong, Faint };
+  enum class Tone : std::uint8_t { Good, Bad, Warning, Strong, Faint, Plain };
 
   bool colour = false;
   std::size_t columns = 120;
@@ -28,5 +29,19 @@ std::string counted(std::uint64_t count, std::string_view noun);
 
 /// What it takes to fill `width` characters.
 std::string spaces_after(std::string_view text, std::size_t width);
+
+/// Items with commas between them, on as few lines of `width` as hold them.
+std::vector<std::string> fill(const std::vector<std::string>& items, std::size_t width);
+
+/// No more than `width` characters, the last of them `…` if some are missing.
+std::string clipped(std::string_view text, std::size_t width);
+
+struct Cell {
+  std::string text;
+  Terminal::Tone tone = Terminal::Tone::Strong;
+};
+
+/// The first row has a cell in every column.
+std::string table(const std::vector<std::vector<Cell>>& rows, const Terminal& terminal);
 
 }  // namespace weft::reports

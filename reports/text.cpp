@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/source.h"
+#include "reports/statistics.h"
 #include "reports/trace_text.h"
 #include "reports/words.h"
 
@@ -26,58 +27,22 @@ std::string paragraph(const std::string& text, std::string_view indent) {
 
 std::string headline(const CheckReport& report, const Terminal& terminal) {
   const properties::Verdict& verdict = report.verdict;
-  const std::string_view outcome = name_of(verdict.outcome);
+  const std::string_view outcome = verdict_of(report);
   if (!verdict.violation) {
-    const Tone tone = verdict.outcome == Outcome::Verified ? Tone::Good : Tone::Warning;
+    const Tone tone = outcome != name_of(Outcome::Incomplete) ? Tone::Good : Tone::Warning;
     return fmt::format("{}  {}\n", terminal.paint(tone, outcome), printable(report.model));
   }
   const explorer::FlawDescription& flaw = verdict.violation->flaw;
-  std::string subject = flaw.kind == explorer::Flaw::Other ? "run-time error" : std::string(name_of(flaw.kind));
-  const bool is_property = flaw.kind == explorer::Flaw::Invariant || flaw.kind == explorer::Flaw::Final;
-  if (flaw.name == properties::name_of_check(flaw.kind)) {
-    subject = name_of(flaw.kind);
-  } else if (is_property || flaw.name.starts_with(subject + " ")) {
-    subject = flaw.name;
-  } else if (!flaw.name.empty()) {
-    subject += ": " + flaw.name;
-  }
-  subject = printable(subject);
+  const std::string subject = printable(subject_of(flaw));
   const std::string where =
       flaw.origin.line == 0 ? report.model : fmt::format("{}:{}", flaw.origin.file, flaw.origin.line);
   return fmt::format("{}  {}{}  {}\n", terminal.paint(Tone::Bad, outcome), terminal.paint(Tone::Strong, subject),
                      spaces_after(subject, 31), printable(where));
 }
 
-std::string_view reason(explorer::Limit limit) {
-  switch (limit) {
-    case explorer::Limit::Time: return "the time limit ended the search";
-    case explorer::Limit::Memory: return "memory ran out";
-    default: return "interrupted";
-  }
-}
-
-/// The settings, and how far the answer goes.
-std::string circumstances(const CheckReport& report) {
-  const properties::Verdict& verdict = report.verdict;
-  std::vector<std::string> clauses;
-  if (!report.variant.empty()) clauses.push_back("variant " + report.variant);
-  if (!report.settings.empty()) clauses.push_back(fmt::format("with {}", fmt::join(report.settings, ", ")));
-  if (verdict.violation && verdict.violation->loop) {
-    const std::size_t stem = *verdict.violation->loop;
-    const std::size_t loop = verdict.violation->steps() - stem;
-    clauses.push_back(counted(stem, "step") + (loop == 0 ? ", then rest" : ", then a loop of " + with_commas(loop)));
-  } else if (verdict.violation && !verdict.violation->trace.empty()) {
-    const std::string steps = counted(verdict.violation->steps(), "step");
-    clauses.push_back(verdict.violation->shortest
-                          ? "shortest trace, " + steps
-                          : fmt::format("{}; {} before a shorter trace was ruled out", steps, reason(verdict.limit)));
-  } else if (verdict.outcome == Outcome::Incomplete) {
-    clauses.push_back(fmt::format("{} at depth {}; no violation so far", reason(verdict.limit), verdict.counts.depth));
-  }
-  std::string text = paragraph(fmt::format("{}", fmt::join(clauses, "; ")), "  ");
-  for (const std::string& assumption : verdict.assumptions) text += paragraph(assumption, "  ");
-  if (!verdict.never_fired.empty())
-    text += paragraph(fmt::format("never fired: {}", fmt::join(verdict.never_fired, ", ")), "  ");
+std::string preamble(const CheckReport& report) {
+  std::string text = paragraph(fmt::format("{}", fmt::join(circumstances(report), "; ")), "  ");
+  for (const std::string& sentence : provisos(report)) text += paragraph(sentence, "  ");
   return text;
 }
 
@@ -103,13 +68,16 @@ std::string property_list(const properties::Verdict& verdict, const Terminal& te
 
 std::string to_text(const CheckReport& report, const Terminal& terminal) {
   const properties::Verdict& verdict = report.verdict;
-  std::string text = headline(report, terminal) + circumstances(report) + "\n";
+  std::string text = headline(report, terminal) + preamble(report) + "\n";
   if (verdict.violation) {
-    if (!verdict.violation->trace.empty()) text += trace_text(*verdict.violation, terminal) + "\n";
+    if (!report.trace().empty()) text += trace_text(report.trace(), verdict.violation->loop, terminal) + "\n";
     text += paragraph(verdict.violation->flaw.message, "  ") + "\n";
+  } else if (!report.run.empty() && !report.simulation) {
+    text += trace_text(report.run, std::nullopt, terminal) + "\n";
   }
+  if (!verdict.statistics.levels.empty()) text += statistics_text(verdict, terminal);
   if (verdict.outcome == Outcome::Verified || report.all) text += property_list(verdict, terminal);
-  return fmt::format("{}{}, {:.2f} s\n", text, to_text(verdict.counts), report.time.count());
+  return fmt::format("{}{}, {:.2f} s\n", text, effort_of(report), report.time.count());
 }
 
 std::string to_text(const Diagnostic& diagnostic, Severity severity, const Terminal& terminal) {
@@ -142,10 +110,15 @@ std::string to_text(const explorer::Counts& counts) {
   return counted(counts.states, "state") + ", " + counted(counts.transitions, "transition");
 }
 
-std::string model_output(const properties::Verdict& verdict) {
+std::string effort_of(const CheckReport& report) {
+  const explorer::Counts& counts = report.verdict.counts;
+  if (report.simulation) return counted(report.simulation->runs, "run") + ", " + counted(counts.transitions, "step");
+  return report.replay || report.by_hand ? counted(counts.states, "state") : to_text(counts);
+}
+
+std::string model_output(const properties::Trace& trace) {
   std::string output;
-  if (!verdict.violation) return output;
-  for (const properties::TraceStep& step : verdict.violation->trace) output += step.step.output;
+  for (const properties::TraceStep& step : trace) output += step.step.output;
   return paragraph(output, "");
 }
 

@@ -20,7 +20,10 @@ std::string to_text(const Diagnostic& diagnostic, Severity severity, const Termi
 /// `412 states, 1,093 transitions`
 std::string to_text(const explorer::Counts& counts);
 
+/// The counts that mean something for its method.
+std::string effort_of(const CheckReport& report);
+
 /// All that the model printed along the trace.
-std::string model_output(const properties::Verdict& verdict);
+std::string model_output(const properties::Trace& trace);
 
 }  // namespace weft::reports

@@ -1,6 +1,7 @@
 #include "reports/trace_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -14,35 +15,17 @@ namespace {
 
 using Tone = Terminal::Tone;
 
-/// Items with commas between them, on as few lines of `width` as hold them.
-std::vector<std::string> fill(const std::vector<std::string>& items, std::size_t width) {
-  std::vector<std::string> lines;
-  for (const std::string& item : items) {
-    if (lines.empty() || count_characters(lines.back()) + 2 + count_characters(item) > width) {
-      lines.push_back(item);
-    } else {
-      lines.back() += ", " + item;
-    }
-  }
-  return lines;
-}
-
-std::vector<std::string> effects(const properties::TraceStep& step, const explorer::Datum* before, std::size_t width,
+std::vector<std::string> effects(const properties::Trace& trace, std::size_t index, std::size_t width,
                                  const Terminal& terminal) {
-  std::vector<std::string> items = step.state ? changes(before, *step.state) : std::vector<std::string>{};
-  // An actor's own variables need not repeat its name.
-  const std::string own = step.step.actor + ".";
-  for (std::string& item : items) item.erase(0, item.starts_with(own) ? own.size() : 0);
-  std::vector<std::string> lines = fill(items, width);
-  for (const std::string& remark : step.step.remarks) lines.push_back(printable(remark));
-  if (!step.state) lines.push_back(terminal.paint(Tone::Bad, "fails"));
+  std::vector<std::string> lines = fill(changes(trace, index), width);
+  for (const std::string& remark : trace[index].step.remarks) lines.push_back(printable(remark));
+  if (!trace[index].state) lines.push_back(terminal.paint(Tone::Bad, "fails"));
   return lines;
 }
 
 }  // namespace
 
-std::string trace_text(const properties::Violation& violation, const Terminal& terminal) {
-  const properties::Trace& trace = violation.trace;
+std::string trace_text(const properties::Trace& trace, std::optional<std::size_t> loop, const Terminal& terminal) {
   std::size_t actor_width = 0;
   for (const properties::TraceStep& step : trace) {
     if (!step.step.actor.empty()) actor_width = std::max(actor_width, count_characters(step.step.actor) + 2);
@@ -59,22 +42,32 @@ std::string trace_text(const properties::Violation& violation, const Terminal& t
   const std::size_t margin = number_width + 2 + actor_width + label_width + 3;
 
   std::string text;
-  const explorer::Datum* before = nullptr;
   for (std::size_t i = 0; i < trace.size(); ++i) {
     const properties::TraceStep& step = trace[i];
-    if (violation.loop && i == *violation.loop + 1)
+    if (loop && i == *loop + 1)
       text += terminal.paint(Tone::Warning, "  then, again and again:") + "\n";
     text += terminal.paint(Tone::Faint, fmt::format("{:>{}}  ", i, number_width));
     text += step.step.actor + spaces_after(step.step.actor, actor_width) + terminal.paint(Tone::Strong, labels[i]);
     bool beside = count_characters(labels[i]) <= label_width;
-    for (const std::string& line : effects(step, before, std::max(terminal.columns, margin + 20) - margin, terminal)) {
+    for (const std::string& line : effects(trace, i, std::max(terminal.columns, margin + 20) - margin, terminal)) {
       text += std::exchange(beside, false) ? spaces_after(labels[i], label_width + 3) : "\n" + std::string(margin, ' ');
       text += line;
     }
     text += '\n';
-    before = step.state ? &*step.state : nullptr;
   }
   return text;
+}
+
+std::string option_text(const std::string& key, const properties::Trace& trace, const Terminal& terminal) {
+  const explorer::StepDescription& step = trace.back().step;
+  const std::string head = fmt::format("{} {}{}", key, step.actor, step.actor.empty() ? "" : "  ");
+  const std::string label = printable(to_string(step));
+  std::vector<std::string> items = changes(trace, trace.size() - 1);
+  for (const std::string& remark : step.remarks) items.push_back(printable(remark));
+  const std::size_t used = count_characters(head + label) + 3;
+  const std::string effect = clipped(fmt::format("{}", fmt::join(items, ", ")), std::max(terminal.columns, used + 20) - used);
+  const std::string tail = trace.back().state ? terminal.paint(Tone::Faint, effect) : terminal.paint(Tone::Bad, "fails");
+  return head + terminal.paint(Tone::Strong, label) + (effect.empty() && trace.back().state ? "" : "   " + tail) + "\n";
 }
 
 }  // namespace weft::reports

@@ -1,6 +1,70 @@
 #include "reports/words.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+
+#include "reports/terminal.h"
+
 namespace weft::reports {
+namespace {
+
+using Ending = properties::Rerun::Ending;
+
+std::string_view reason(explorer::Limit limit) {
+  switch (limit) {
+    case explorer::Limit::Time: return "the time limit ended the search";
+    case explorer::Limit::Memory: return "memory ran out";
+    default: return "interrupted";
+  }
+}
+
+std::string lasso_shape(const properties::Violation& violation, std::size_t stem) {
+  const std::size_t loop = violation.steps() - stem;
+  return counted(stem, "step") + (loop == 0 ? ", then rest" : ", then a loop of " + with_commas(loop));
+}
+
+std::string extent_of_search(const properties::Verdict& verdict) {
+  if (!verdict.violation) {
+    if (verdict.outcome != properties::Outcome::Incomplete) return "";
+    return fmt::format("{} at depth {}; no violation so far", reason(verdict.limit), verdict.counts.depth);
+  }
+  const properties::Violation& violation = *verdict.violation;
+  if (violation.loop) return lasso_shape(violation, *violation.loop);
+  if (violation.trace.empty()) return "";
+  const std::string steps = counted(violation.steps(), "step");
+  if (violation.shortest) return "shortest trace, " + steps;
+  return fmt::format("{}; {} before a shorter trace was ruled out", steps, reason(verdict.limit));
+}
+
+std::string extent_of(const SimulationFacts& facts, const properties::Verdict& verdict) {
+  if (!verdict.violation) {
+    return fmt::format("seed {}; no violation in random runs of up to {}, which proves nothing", facts.seed,
+                       counted(facts.depth, "step"));
+  }
+  const std::size_t steps = verdict.violation->steps();
+  return fmt::format("seed {}; a random run of {}{}", facts.seed, counted(facts.steps_at_first, "step"),
+                     steps < facts.steps_at_first ? ", shortened to " + with_commas(steps) : "");
+}
+
+std::string finding_of(const ReplayFacts& facts, const properties::Verdict& verdict) {
+  const std::string sought = facts.property.empty() ? "nothing" : facts.property;
+  switch (facts.ending) {
+    case Ending::Reproduced:
+      if (facts.adapted == 0) return "the bug is still there";
+      return fmt::format("the bug is still there, with {} added, changed or left out", counted(facts.adapted, "step"));
+    case Ending::Undecided: return fmt::format("{} before it was known whether {} fails", reason(verdict.limit), sought);
+    default: break;
+  }
+  if (verdict.violation)
+    return facts.property.empty() ? "it now ends in a violation" : sought + " does not fail on it, but this does";
+  if (facts.ending == Ending::Completed)
+    return fmt::format("every step can be taken, and {} {}", sought, facts.property.empty() ? "fails" : "does not fail");
+  return fmt::format("step {} can no longer be taken: {}", facts.followed, facts.stuck_at);
+}
+
+}  // namespace
 
 std::string_view name_of(properties::Outcome outcome) {
   switch (outcome) {
@@ -21,12 +85,72 @@ std::string_view name_of(explorer::Limit limit) {
   return "none";
 }
 
+std::string_view name_of(explorer::Transfer::Kind kind) {
+  constexpr std::array<std::string_view, 5> names{"send", "receive", "read", "lose", "repeat"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
 std::string title_of(const properties::PropertyVerdict& property) {
   if (property.name != properties::name_of_check(property.kind)) return property.name;
   if (property.kind == explorer::Flaw::DataRace) return "no data race";
   const bool is_noun = property.kind == explorer::Flaw::Deadlock || property.kind == explorer::Flaw::Overflow ||
                        property.kind == explorer::Flaw::Misuse || property.kind == explorer::Flaw::Error;
   return "no " + property.name + (is_noun ? "" : " failure");
+}
+
+std::string_view verdict_of(const CheckReport& report) {
+  const bool is_gone = report.replay && !report.verdict.violation && report.replay->ending != Ending::Undecided;
+  return is_gone ? "not-reproduced" : name_of(report.verdict.outcome);
+}
+
+std::string subject_of(const explorer::FlawDescription& flaw) {
+  std::string subject = flaw.kind == explorer::Flaw::Other ? "run-time error" : std::string(name_of(flaw.kind));
+  const bool is_property = flaw.kind == explorer::Flaw::Invariant || flaw.kind == explorer::Flaw::Final;
+  if (flaw.name == properties::name_of_check(flaw.kind)) {
+    subject = name_of(flaw.kind);
+  } else if (is_property || flaw.name.starts_with(subject + " ")) {
+    subject = flaw.name;
+  } else if (!flaw.name.empty()) {
+    subject += ": " + flaw.name;
+  }
+  return subject;
+}
+
+std::vector<std::string> circumstances(const CheckReport& report) {
+  std::vector<std::string> clauses;
+  if (!report.variant.empty()) clauses.push_back("variant " + report.variant);
+  if (!report.settings.empty()) clauses.push_back(fmt::format("with {}", fmt::join(report.settings, ", ")));
+  if (report.simulation) {
+    clauses.push_back(extent_of(*report.simulation, report.verdict));
+  } else if (report.replay) {
+    clauses.push_back(fmt::format("{} saved in {}", counted(report.replay->steps, "step"), report.replay->file));
+  } else if (report.by_hand) {
+    clauses.push_back(counted(std::max<std::size_t>(report.trace().size(), 1) - 1, "step") + " by hand");
+  } else {
+    clauses.push_back(extent_of_search(report.verdict));
+  }
+  std::erase(clauses, "");
+  return clauses;
+}
+
+std::vector<std::string> provisos(const CheckReport& report) {
+  std::vector<std::string> sentences = report.verdict.assumptions;
+  if (!report.verdict.never_fired.empty())
+    sentences.push_back(fmt::format("never fired: {}", fmt::join(report.verdict.never_fired, ", ")));
+  if (!report.replay) return sentences;
+  sentences.push_back(finding_of(*report.replay, report.verdict));
+  if (report.verdict.violation) return sentences;
+  if (report.replay->ending == Ending::Stuck && !report.replay->instead.empty())
+    sentences.push_back(fmt::format("in its place there is: {}", fmt::join(report.replay->instead, "; ")));
+  sentences.emplace_back("that is one run; 'weft check' tries them all");
+  return sentences;
+}
+
+std::string standing_of(const properties::PropertyVerdict& property, const properties::Verdict& verdict) {
+  if (const auto& violation = property.violation)
+    return violation->trace.empty() ? "never true" : "fails in " + counted(violation->steps(), "step");
+  if (property.outcome == properties::Outcome::Incomplete) return "open";
+  return verdict.runs_cut ? "holds, with runs cut" : "holds";
 }
 
 }  // namespace weft::reports

@@ -1,10 +1,12 @@
 #pragma once
 
-// The names that scripts depend on.
+// The names that scripts depend on, and the phrases that all forms of a report share.
 
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "properties/verdict.h"
+#include "reports/results.h"
 
 namespace weft::reports {
 
@@ -12,7 +14,24 @@ std::string_view name_of(properties::Outcome outcome);
 
 std::string_view name_of(explorer::Limit limit);
 
+std::string_view name_of(explorer::Transfer::Kind kind);
+
 /// What holds, for a reader: `mutual_exclusion`, `no deadlock`.
 std::string title_of(const properties::PropertyVerdict& property);
+
+/// The outcome's name, or `not-reproduced`.
+std::string_view verdict_of(const CheckReport& report);
+
+/// What failed: `mutual_exclusion`, `assertion: has_item`.
+std::string subject_of(const explorer::FlawDescription& flaw);
+
+/// `variant own_value`, `shortest trace, 8 steps`: the settings, and how far the answer goes.
+std::vector<std::string> circumstances(const CheckReport& report);
+
+/// Sentences on what it rests on.
+std::vector<std::string> provisos(const CheckReport& report);
+
+/// `holds`, `fails in 8 steps`
+std::string standing_of(const properties::PropertyVerdict& property, const properties::Verdict& verdict);
 
 }  // namespace weft::reports

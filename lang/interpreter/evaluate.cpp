@@ -82,6 +82,13 @@ void Evaluator::find_witness(const ir::Quantifier& quantifier, bool truth) {
   iterate(quantifier.loop, [&] { return holds(*quantifier.body) == truth; });
 }
 
+void Evaluator::for_each_trip(const ir::Loop& loop, const std::function<void()>& action) {
+  iterate(loop, [&] {
+    action();
+    return false;
+  });
+}
+
 Integer Evaluator::evaluate(const ir::Same& same, const Expr& /*expr*/) {
   const ir::Address left = address(same.left);
   const ir::Address right = address(same.right);
@@ -137,9 +144,23 @@ std::optional<ir::Located> Evaluator::in_state(const ir::Place& place, ir::Const
 
 void Evaluator::log_read(const ir::Place& place, ir::ConstAddress at) {
   if (const auto found = in_state(place, at)) {
-    log_->reads.push_back(found->path + " = " +
-                          to_string(describe(*found->type, ir::ConstAddress{state_} + found->offset)));
+    log_->reads.push_back({found->path, to_string(describe(*found->type, ir::ConstAddress{state_} + found->offset))});
   }
+}
+
+void Evaluator::log_result(const ir::Call& call, const Frame& callee) {
+  constexpr std::size_t longest = 24;
+  std::vector<std::string> values;
+  for (const ir::Variable* parameter : call.function->parameters) {
+    const Binding& binding = callee.bindings[parameter->binding];
+    values.push_back(to_string(parameter->storage == ir::Variable::Storage::Value
+                                   ? describe(*parameter->type, binding.value)
+                                   : describe(*parameter->type, binding.address)));
+  }
+  std::string arguments;
+  for (std::size_t i = 0; i + 1 < values.size(); ++i)
+    arguments += (i == 0 ? "" : ", ") + (values[i].size() <= longest ? values[i] : "...");
+  log_->results.push_back({fmt::format("{}({})", call.function->name, arguments), values.back(), &call});
 }
 
 /// In the state, the variable itself, with its indices; elsewhere, what the model calls it.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -31,10 +32,17 @@ explorer::Origin origin_of(Span span);
 
 class Evaluator {
  public:
+  struct Reading {
+    std::string name;  ///< `x[1]`, `chosen(0)`
+    std::string value;
+    const ir::Call* call = nullptr;
+  };
   /// What is worth keeping only while a trace is replayed.
   struct Log {
     explorer::StepDescription step;
-    std::vector<std::string> reads;  ///< `x = 3`, for each scalar read from the state
+    std::vector<Reading> reads;  ///< of the state
+    std::vector<Reading> results;  ///< of the functions called from the frame at this depth
+    std::size_t depth = 0;
   };
 
   Evaluator(const ir::Model& model, const analysis::Precautions& precautions)
@@ -50,9 +58,15 @@ class Evaluator {
 
   /// Binds the variable to the first value for which the body is `truth`.
   void find_witness(const ir::Quantifier& quantifier, bool truth);
+  /// Binds the variable to each of its values in turn.
+  void for_each_trip(const ir::Loop& loop, const std::function<void()>& action);
+  /// Calls `action` in the frame of the callee, with its parameters bound.
+  void within(const ir::Call& call, const std::function<void()>& action);
   ir::Integer value_of(const ir::Variable& variable) const { return frame_->bindings[variable.binding].value; }
   ir::Address address(const ir::Place& place);
 
+  /// Of the frame in use; a rule's own is 1.
+  std::size_t depth() const { return frames_in_use_; }
   /// Returns the one before.
   Log* set_log(Log* log) { return std::exchange(log_, log); }
   /// Those that refuted a property since enter().
@@ -93,6 +107,7 @@ class Evaluator {
   ir::Integer evaluate(const ir::Same& same, const ir::Expr& expr);
   ir::Integer evaluate(const ir::After& after, const ir::Expr& expr);
   void prepare(const ir::Block& setup);
+  void log_result(const ir::Call& call, const Frame& callee);
   void log_read(const ir::Place& place, ir::ConstAddress at);
   std::optional<ir::Located> in_state(const ir::Place& place, ir::ConstAddress at) const;
   ir::Address root(const ir::Variable& variable) const;

@@ -148,7 +148,18 @@ Evaluator::Flow Evaluator::execute(const ir::Call& call, Span span) {
   frame_ = caller;
   --frames_in_use_;
   if (function.recursive) --recursion_;
+  if (log_ != nullptr && log_->depth == depth() && function.has_result) log_result(call, callee);
   return completed ? Flow::Next : Flow::Abandon;
+}
+
+void Evaluator::within(const ir::Call& call, const std::function<void()>& action) {
+  Frame& callee = push_frame(call.function->frame);
+  for (std::size_t i = 0; i < call.arguments.size(); ++i)
+    bind(callee, *call.function->parameters[i], call.arguments[i]);
+  Frame* const caller = std::exchange(frame_, &callee);
+  action();
+  frame_ = caller;
+  --frames_in_use_;
 }
 
 Evaluator::Flow Evaluator::execute(const ir::If& choice, Span /*span*/) {
@@ -205,8 +216,8 @@ Evaluator::Flow Evaluator::execute(const ir::Choose& choose, Span /*span*/) {
 Evaluator::Flow Evaluator::execute(const ir::Fail& failure, Span span) {
   if (failure.property && effects_->waived[*failure.property] != 0) return Flow::Next;
   Failure result{{failure.flaw, failure.name, "", origin_of(span)}};
-  if (log_ != nullptr)
-    result.description.message = failure.reason ? explain_value(*this, *failure.reason, {}) : spell(failure.message);
+  if (log_ != nullptr && failure.reason) explain_value(*this, *failure.reason, {}, result.description);
+  if (log_ != nullptr && !failure.reason) result.description.message = spell(failure.message);
   if (!failure.property) throw Failure(result);
   result.property = static_cast<explorer::PropertyId>(*failure.property);
   result.blames_state = failure.blames_state;
@@ -221,6 +232,13 @@ Evaluator::Flow Evaluator::execute(const ir::Note& note, Span /*span*/) {
     case ir::Note::Kind::Actor: log_->step.actor = std::move(text); break;
     case ir::Note::Kind::Title: log_->step.title = std::move(text); break;
     case ir::Note::Kind::Remark: log_->step.remarks.push_back(std::move(text)); break;
+    case ir::Note::Kind::Code: log_->step.code = std::move(text); break;
+    case ir::Note::Kind::Transfer: {
+      const auto& [kind, from, to, position] = *note.transit;
+      explorer::Transfer transfer{kind, spell(from), spell(to), std::move(text)};
+      if (position) transfer.position = static_cast<std::size_t>(value(*position));
+      log_->step.transfers.push_back(std::move(transfer));
+    }
   }
   return Flow::Next;
 }

@@ -93,11 +93,11 @@ explorer::StepDescription Interpreter::recite(const ir::Rule& rule, std::uint32_
   return log.step;
 }
 
-std::string Interpreter::explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state,
-                                 ir::Firings& effects) {
+void Interpreter::explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state,
+                                 ir::Firings& effects, explorer::FlawDescription& flaw) {
   load(state);
   evaluator_.enter(test, instance, work_.data(), effects);
-  return explain_value(evaluator_, *test.guard, arguments(test));
+  explain_value(evaluator_, *test.guard, arguments(test), flaw);
 }
 
 ir::Bits Interpreter::slot_offset(const ir::Rule& rule, std::uint32_t instance, const ir::Loop& parameter,

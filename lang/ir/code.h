@@ -236,9 +236,16 @@ struct Fail {
 };
 /// Adds to the description of the step.
 struct Note {
-  enum class Kind : std::uint8_t { Actor, Title, Remark };
+  enum class Kind : std::uint8_t { Actor, Title, Remark, Code, Transfer };
+  /// See explorer::Transfer. The text is the message.
+  struct Transit {
+    explorer::Transfer::Kind kind{};
+    Text from, to;
+    ExprPtr position;
+  };
   Kind kind{};
   Text text;
+  std::shared_ptr<const Transit> transit;
 };
 /// A front end's mark, which it replaces before the model is finished.
 struct Placeholder {
@@ -278,6 +285,7 @@ struct Function {
   Block body;
   Frame frame;
   bool recursive = false;  ///< it may come to call itself
+  bool has_result = false;  ///< it is the model's own, and its last parameter takes its value
 };
 
 }  // namespace weft::ir

@@ -29,8 +29,11 @@ Datum::Scalar scalar(const Type& type, Integer value) {
 
 /// A record or a case of one, with its parts still to be added.
 Datum shell(const Type& type, const Case* alternative) {
-  if (alternative != nullptr)
-    return {.kind = alternative->parts.empty() ? Datum::Kind::Scalar : Datum::Kind::Case, .scalar = alternative->name};
+  if (alternative != nullptr) {
+    return {.kind = alternative->parts.empty() ? Datum::Kind::Scalar : Datum::Kind::Case,
+            .scalar = alternative->name,
+            .is_case = type.form == Form::Tagged};
+  }
   if (type.form == Form::Struct) return {.kind = Datum::Kind::Record, .scalar = type.name};
   return {.kind = type.form == Form::Tuple ? Datum::Kind::Tuple : Datum::Kind::Record};
 }
@@ -39,8 +42,10 @@ Datum completed(const Type& type, Datum whole) {
   if (type.form == Form::Instance && !whole.parts.empty())
     return {.scalar = fmt::format("{}[{}]", std::get<std::string>(whole.scalar), to_string(whole.parts.front()))};
   if (type.form != Form::Optional) return whole;
-  if (whole.parts.empty()) return {.kind = Datum::Kind::None};
+  if (whole.parts.empty()) return {.kind = Datum::Kind::None, .is_mutex = type.is_mutex};
   whole.parts.front().label.clear();
+  whole.parts.front().is_mutex = type.is_mutex;
+  ++whole.parts.front().somes;
   return whole.parts.front();
 }
 
@@ -123,7 +128,34 @@ Datum describe_multiset(const Type& type, ConstAddress value) {
 
 bool is_opaque(const Type& type) { return type.is_tagged() || type.form == Form::Set || type.form == Form::Queue; }
 
+void list_variables(const std::string& name, const Type& type, const std::vector<Bits>& offsets,
+                    std::vector<explorer::VariableDescription>& out) {
+  if (type.bits == 0) return;
+  const auto shifted = [&](Bits by, std::vector<Bits> list = {}) {
+    for (const Bits offset : offsets) list.push_back(offset + by);
+    return list;
+  };
+  if (type.is_scalar() || is_opaque(type) || type.kind == Type::Kind::Multiset || type.form == Form::Tuple) {
+    out.push_back({name, type.bits, offsets, [&type](explorer::StateView state, Bits offset) {
+                     return describe(type, ConstAddress{state.data()} + offset);
+                   }});
+  } else if (type.kind == Type::Kind::Array || type.key != nullptr) {
+    std::vector<Bits> all;
+    for_each_element(type, [&](const Datum& /*key*/, const Type& /*element*/, Bits at) { all = shifted(at, std::move(all)); });
+    list_variables(name + "[*]", type.key == nullptr ? *type.element : *type.mapped, all, out);
+  } else {
+    for (const Field& field : type.fields)
+      list_variables(name.empty() ? field.name : name + "." + field.name, *field.type, shifted(field.offset), out);
+  }
+}
+
 }  // namespace
+
+std::vector<explorer::VariableDescription> variables_of(const Type& state) {
+  std::vector<explorer::VariableDescription> list;
+  list_variables("", state, {0}, list);
+  return list;
+}
 
 Datum describe(const Type& type, Integer value) { return {.scalar = scalar(type, value)}; }
 
@@ -132,10 +164,11 @@ Datum describe(const Type& type, ConstAddress value) {
   if (type.kind == Type::Kind::Multiset) return describe_multiset(type, value);
   if (type.form == Form::Queue) return describe_queue(type, value);
   if (type.kind == Type::Kind::Record && type.key == nullptr) return describe_record(type, value);
-  Datum whole{.kind = type.form == Form::Set ? Datum::Kind::Multiset : Datum::Kind::Array};
+  Datum whole{.kind = type.form == Form::Set ? Datum::Kind::Multiset : Datum::Kind::Array, .is_set = type.form == Form::Set};
   for_each_element(type, [&](Datum key, const Type& element, Bits at) {
     if (type.form != Form::Set) {
       whole.parts.emplace_back(describe(element, value + at)).label = to_string(key);
+      whole.keys.push_back(std::move(key));
     } else if ((value + at).read(1) != 0) {
       whole.parts.push_back(std::move(key));
     }

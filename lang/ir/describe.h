@@ -3,6 +3,7 @@
 // Packed values and their places, in the model's own words.
 
 #include <string>
+#include <vector>
 
 #include "explorer/description.h"
 #include "lang/ir/packed.h"
@@ -11,6 +12,9 @@ namespace weft::ir {
 
 explorer::Datum describe(const Type& type, Integer value);
 explorer::Datum describe(const Type& type, ConstAddress value);
+
+/// The type must outlive them.
+std::vector<explorer::VariableDescription> variables_of(const Type& state);
 
 /// A part of a value that the model has a name for.
 struct Located {

@@ -56,6 +56,19 @@ struct Rule {
   Block waiting;                         ///< Notes on why an instance does not fire in a state at rest
   std::uint32_t instances = 1;
   std::uint32_t first_step = 0;  ///< the StepId of its first instance
+  std::string owner;             ///< the kind of node that it belongs to
+};
+
+/// A kind of node or thread. Only descriptions need it.
+struct Actor {
+  struct Stop {
+    Span span;
+    std::string code;
+  };
+  const Variable* state = nullptr;  ///< named after it; an array if there is an `index`
+  const Type* index = nullptr;
+  bool crashes = false;     ///< the last field of a node's state says whether it has
+  std::vector<Stop> stops;  ///< of a thread, for each case of its state; the last is its end
 };
 
 /// A property's test is a rule without a body, "enabled" in the states that are its hits.
@@ -117,6 +130,7 @@ struct Model {
 
   std::uint64_t loop_limit = 0;       ///< trips after which a `while` fails
   std::vector<std::string> settings;  ///< `N = 3`, for the verdict to repeat
+  std::vector<Actor> actors;
   std::vector<Asymmetry> asymmetries;
   std::vector<Diagnostic> warnings;
 };

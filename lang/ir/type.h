@@ -67,6 +67,7 @@ struct Type {
   std::string name;        ///< empty if it was never given one
   std::size_t serial = 0;  ///< ascends in the order of declaration
   Bits bits = 0;
+  bool is_mutex = false;  ///< see explorer::Datum
 
   // Scalars. All but ranges count from zero; a union numbers its members' values one member after another.
   Interval values;

@@ -104,6 +104,7 @@ void Lowering::item(const syntax::Routine& routine, Span /*span*/, ir::Block& /*
   ir::Function& function = model_.functions.emplace_back(ir::Function{.name = std::string(routine.name.text())});
   RoutineSymbol& symbol = routines_.emplace_back(RoutineSymbol{&function});
   scopes_.declare(routine.name, &symbol);
+  function.has_result = static_cast<bool>(routine.result);
   if (routine.result) symbol.result = &type(*routine.result);
 
   const Scopes::Inner parameter_scope(scopes_);

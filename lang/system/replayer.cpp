@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
+
+#include "lang/system/standings.h"
 
 namespace weft::lang {
 
@@ -109,7 +112,7 @@ FlawDescription ModelReplayer::describe_failure(explorer::PropertyId property, s
   FlawDescription flaw{failed.flaw, test.name, said.title, said.origin};
   if (!said.title.empty()) return flaw;
   if (failed.kind <= ir::Property::Kind::AtRest) {
-    flaw.message = interpreter().explain(test, instance, state, test_firings());
+    interpreter().explain(test, instance, state, test_firings(), flaw);
     return flaw;
   }
   flaw.message = "no run makes it true";
@@ -122,6 +125,39 @@ FlawDescription ModelReplayer::describe_failure(explorer::PropertyId property, s
 
 explorer::Datum ModelReplayer::describe_state(StateView state) {
   return describe(*model().state, ir::ConstAddress{state.data()});
+}
+
+explorer::StepDescription ModelReplayer::name_step(StateView from, explorer::StepId step) {
+  const auto [rule, instance] = instance_of(from, step);
+  return interpreter().recite(rule, instance, from, test_firings(), rule.caption);
+}
+
+std::vector<explorer::Standing> ModelReplayer::describe_actors(StateView state) {
+  using Status = explorer::Standing::Status;
+  std::vector<explorer::Standing> actors = standings(model(), state);
+  if (std::ranges::none_of(actors, &explorer::Standing::is_thread)) return actors;
+  const explorer::Expansion next = expand(explorer::States(state));
+  std::set<std::string> movers;
+  const auto add = [&](explorer::Edge edge) {
+    if (instance_of(state, edge.step).first.fairness.owed()) movers.insert(name_step(state, edge.step).actor);
+  };
+  std::ranges::for_each(next.edges, add);
+  std::ranges::for_each(next.faults, add, &explorer::Fault::edge);
+  // Beyond a constraint nothing is tried, so nothing is known.
+  if (movers.empty() && (next.moved.front() & explorer::Moves) != 0) return actors;
+  for (explorer::Standing& each : actors) {
+    if (each.is_thread && each.status == Status::Running && !movers.contains(each.actor)) each.status = Status::Blocked;
+  }
+  return actors;
+}
+
+std::vector<explorer::RuleDescription> ModelReplayer::describe_rules() {
+  std::vector<explorer::RuleDescription> list;
+  for (const ir::Rule& rule : model().rules) {
+    list.push_back({rule.owner.empty() ? rule.name : rule.owner + "." + rule.name, interpreter::origin_of(rule.span),
+                    rule.first_step, rule.instances});
+  }
+  return list;
 }
 
 std::vector<const ir::Variable*> ModelReplayer::failing_searches(StateView state) {

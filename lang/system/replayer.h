@@ -21,6 +21,10 @@ class ModelReplayer final : public explorer::Replayer, private ModelStepper {
   explorer::FlawDescription describe_failure(explorer::PropertyId property, std::uint32_t instance,
                                              explorer::StateView state) override;
   explorer::Datum describe_state(explorer::StateView state) override;
+  explorer::StepDescription name_step(explorer::StateView from, explorer::StepId step) override;
+  std::vector<explorer::Standing> describe_actors(explorer::StateView state) override;
+  std::vector<explorer::RuleDescription> describe_rules() override;
+  std::vector<explorer::VariableDescription> describe_variables() override { return variables_of(*model().state); }
 
   /// The exhaustive loops in which anything fails in `state`.
   std::vector<const ir::Variable*> failing_searches(explorer::StateView state);

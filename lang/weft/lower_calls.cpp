@@ -164,6 +164,7 @@ void Lowering::define(const Decl& decl, Function& function, ir::Function& lowere
                                         .is_lock = has_lock(type),
                                         .taint = ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt});
     }
+    lowered.has_result = function.result != nullptr;
     cx_->routine = {{code().label()},
                     function.result == nullptr
                         ? std::nullopt

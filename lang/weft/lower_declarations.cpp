@@ -160,6 +160,7 @@ Actor& Lowering::node(const Decl& decl) {
     const Type& record = model_.types.record(std::move(fields));
     made.state = &model_.add_global(std::string(made.name()),
                                     made.index == nullptr ? record : model_.types.array(*made.index, record));
+    model_.actors.push_back({made.state, made.index, made.crashes.has_value()});
     return true;
   });
   return made;

@@ -12,6 +12,11 @@ using ir::Operator;
 using Kind = syntax::Decl::Kind;
 using Form = syntax::Expr::Kind;
 using Duty = ir::Fairness::Duty;
+using Transfer = explorer::Transfer::Kind;
+
+Note transfer(const Operand& message, Note::Transit transit) {
+  return {Note::Kind::Transfer, {message}, std::make_shared<const Note::Transit>(std::move(transit))};
+}
 
 }  // namespace
 
@@ -159,6 +164,7 @@ void Lowering::send(const Operand& message, Actor& to, const ExprPtr& who) {
   add(code(), place, convert(code(), message, *way.message, ""),
       advice + name_of(*cx_->node, cx_->me) + ir::Text{" to "} + name_of(to, who));
   code().emit(Note{Note::Kind::Remark, ir::Text{"sends ", message, " to "} + name_of(to, who)});
+  code().emit(transfer(message, {Transfer::Send, name_of(*cx_->node, cx_->me), name_of(to, who)}));
 }
 
 void Lowering::lower_handler(const Decl& decl, Actor& node) {
@@ -265,6 +271,9 @@ void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, con
   rule.exercises = exercised;
   if (route.to == nullptr) return;
   const Network& net = network(decl.name);
+  const Transfer how = net.kind == Network::Kind::Persistent ? Transfer::Read : Transfer::Receive;
+  rule.caption.push_back(
+      {transfer(message, {how, name_of(*route.from, sender), name_of(*route.to, cx_->me)}), decl.name});
   const ir::Text whom =
       net.kind == Network::Kind::Fifo ? ir::Text{"the channel from "} + name_of(*route.from, sender) : what;
   rule.fairness = {net.lossy && !decl.optional ? Duty::Strong : duty_of(decl), fairness_group(route.message->name),
@@ -309,6 +318,9 @@ void Lowering::lower_channel_faults(const Route& route) {
                            ir::Text{" to "} + name_of(*route.to, to);
     ir::Rule& rule = add_rule(loses ? "loss" : "repetition", net.span, head, title, std::move(body));
     rule.caption.push_back({Note{Note::Kind::Actor, {"network"}}, net.span});
+    rule.caption.push_back({transfer(message, {loses ? Transfer::Lose : Transfer::Repeat, name_of(*route.from, from),
+                                               name_of(*route.to, to), is_queue(*place.type) ? position : nullptr}),
+                            net.span});
     rule.fairness.duty = Duty::Allowed;
   }
 }

@@ -86,7 +86,8 @@ ir::Rule& Lowering::add_rule(std::string name, Span span, const Head& head, ir::
                                             .body = std::move(body),
                                             .frame = code().frame(),
                                             .chooses = (cx_->effects & Chooses) != 0,
-                                            .caption = std::move(caption)});
+                                            .caption = std::move(caption),
+ .owner = std::string(cx_->node == nullptr ? "" : cx_->node->name())});
 }
 
 ir::Block Lowering::rule_body(const Expr& body) {

@@ -11,8 +11,8 @@ namespace {
 using ir::Builder;
 using ir::Note;
 
-/// `line 12  x += 1`
-std::string title_of(const Point& point) {
+/// `x += 1`
+std::string code_of(const Point& point) {
   constexpr std::size_t longest = 38;
   const Span span = point.span;
   std::string_view text = span.source->line(span.line());
@@ -22,8 +22,7 @@ std::string title_of(const Point& point) {
   text = text.substr(0, std::min({text.find("//"), text.find('\n'), closes ? text.find('{') : text.size()}));
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
   const std::string shown = (closes ? "end of " : "") + std::string(text.substr(0, text.find_last_not_of(" \t\r") + 1));
-  return fmt::format("line {}  {}", span.line(),
-                     shown.size() <= longest ? shown : shown.substr(0, shown.rfind(' ', longest - 4)) + " ...");
+  return shown.size() <= longest ? shown : shown.substr(0, shown.rfind(' ', longest - 4)) + " ...";
 }
 
 }  // namespace
@@ -76,6 +75,8 @@ void Lowering::lay_out(Actor& thread, const ir::Block& body) {
     cases[i].name = i + 1 == cases.size() ? "done" : fmt::format("line {}", thread.points[i].span.line());
   const Type& one = types_.tagged(std::string(thread.name()), cases);
   thread.state = &model_.add_global(one.name, thread.index == nullptr ? one : types_.array(*thread.index, one), true);
+  ir::Actor& described = model_.actors.emplace_back(ir::Actor{thread.state, thread.index});
+  for (const Point& point : thread.points) described.stops.push_back({point.span, code_of(point)});
 }
 
 ir::Block Lowering::park(const Actor& thread, std::size_t point) {
@@ -124,9 +125,10 @@ void Lowering::add_thread_rules(Actor& thread, const ir::Block& body) {
       head.binders = {ir::Loop{thread.me, Builder::every(*thread.index, point.span), point.span}};
     ir::Block step = restore(thread, i);
     std::ranges::move(slice(body, i, code().build(), stop_at), std::back_inserter(step));
-    const std::string title = title_of(point);
+    const std::string title = fmt::format("line {}  {}", point.span.line(), code_of(point));
     ir::Rule& rule = add_rule(std::string(thread.name()), point.span, head, {title}, std::move(step));
     rule.fairness = {point.is_fair ? Duty::Strong : Duty::Weak, group, head.binders.size(), name_of(thread, cx_->me)};
+    rule.caption.push_back({Note{Note::Kind::Code, {code_of(point)}}, point.span});
     rule.waiting = rule.caption;
     ir::Block why = restore(thread, i);
     std::ranges::copy(point.waiting.empty() ? code().only(Note{Note::Kind::Remark, {"is at " + title}}) : point.waiting,

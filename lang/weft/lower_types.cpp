@@ -105,7 +105,8 @@ const Type& Lowering::lock_type(const syntax::Type& written) {
       throw InputError(written.span, fmt::format("{} permits are outside 0..{}", lock.permits, most));
     layout = &types_.range({0, most});
   }
-  const Type& made = types_.distinct(word, *layout);
+  Type& made = types_.distinct(word, *layout);
+  made.is_mutex = lock.kind == Lock::Kind::Mutex;
   locks_[&made] = lock;
   return made;
 }

@@ -152,7 +152,7 @@ const Type& TypeTable::nothing() {
   return once("nothing", {}, [&]() -> Type& { return types_.enumeration({}); });
 }
 
-const Type& TypeTable::distinct(std::string name, const Type& like) {
+Type& TypeTable::distinct(std::string name, const Type& like) {
   Type& made = types_.add(like);
   made.name = std::move(name);
   return made;

@@ -47,7 +47,7 @@ class TypeTable {
   /// It has no values: `none` is an optional of it, and `{}` a set.
   const Type& nothing();
   /// The same layout as a type of its own.
-  const Type& distinct(std::string name, const Type& like);
+  Type& distinct(std::string name, const Type& like);
 
   /// A type that holds the values of both, if they go together.
   const Type* join(const Type& a, const Type& b);

@@ -1,0 +1,82 @@
+#include "cli/answer.h"
+
+#include <CLI/CLI.hpp>
+
+#include <filesystem>
+#include <map>
+
+#include "cli/output.h"
+#include "reports/chart.h"
+#include "reports/check_page.h"
+#include "reports/itf.h"
+#include "reports/json.h"
+#include "reports/text.h"
+#include "reports/trace_files.h"
+
+namespace weft::cli {
+namespace {
+
+using Writer = std::string (*)(const reports::CheckReport&);
+
+std::string to_markdown(const reports::CheckReport& report) {
+  return "```mermaid\n" + reports::to_mermaid(report) + "```\n";
+}
+
+Writer writer_for(const std::string& path) {
+  static const std::map<std::string, Writer> writers{
+      {".json", reports::to_itf},    {".itf", reports::to_itf}, {".svg", reports::to_svg},   {".mmd", reports::to_mermaid},
+      {".mermaid", reports::to_mermaid}, {".md", to_markdown},      {".log", reports::to_shiviz}, {".shiviz", reports::to_shiviz}};
+  const auto writer = writers.find(CLI::detail::to_lower(std::filesystem::path(path).extension()));
+  if (writer != writers.end()) return writer->second;
+  throw InputError({.file = path,
+                    .message = "--trace tells the format by the suffix: .itf.json to replay, .svg for a chart, "
+                               ".mmd or .md for Mermaid, .log for ShiViz; for a page, use --report"});
+}
+
+void warn(const Diagnostic& warning) {
+  print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+}
+
+}  // namespace
+
+Answer::Answer(CLI::App& command, const bool& json) : json_(json) {
+  command.add_option("--trace", traces_, "Save the trace: .itf.json, .svg, .mmd or .md (Mermaid), .log (ShiViz)")
+      ->option_text("FILE")
+      ->allow_extra_args(false);
+  command.add_option("--report", report_, "Write a page that steps through the trace")->option_text("FILE.html");
+}
+
+void Answer::prepare(std::vector<std::string> inputs, Job& job) const {
+  for (const std::string& path : traces_) {
+    check_output(path, inputs);
+    writer_for(path);
+    inputs.push_back(path);
+  }
+  check_output(report_, inputs);
+  if (!report_.empty()) job.statistics = properties::Detail::Rules;
+}
+
+ExitCode Answer::give(const reports::CheckReport& report) const {
+  return give(report, json_ ? reports::to_json(report) : "");
+}
+
+ExitCode Answer::give(const reports::CheckReport& report, const std::string& json) const {
+  print(stderr, reports::model_output(report.trace()));
+  if (!json_) std::ranges::for_each(report.warnings, warn);
+  print(stdout, json_ ? json : reports::to_text(report, terminal_of(stdout)));
+  return write_files(report) ? exit_code_of(report.verdict.outcome) : ExitCode::InternalError;
+}
+
+bool Answer::write_files(const reports::CheckReport& report) const {
+  bool written = report_.empty() || write_after_answer(report_, reports::check_page(report));
+  for (const std::string& path : traces_) {
+    if (report.trace().empty()) {
+      warn({.file = path, .message = "not written, since there is no trace"});
+    } else {
+      written = write_after_answer(path, writer_for(path)(report)) && written;
+    }
+  }
+  return written;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,39 @@
+#include "cli/model_options.h"
+
+#include <CLI/CLI.hpp>
+
+namespace weft::cli {
+
+void add_model_options(CLI::App& command, std::string& model, Job& job) {
+    command.add_option("MODEL", model, "A .weft or a Murphi file, or a model of the library")
+        ->required()
+        ->type_name("");
+    command.add_option("--variant", job.variant, "Take this variant of it")->option_text("NAME");
+    command.add_option("--property", job.only, "Check only the properties named")
+        ->option_text("NAME")
+        ->allow_extra_args(false);
+}
+
+void forbid(CLI::App& command, const std::string& reduction) {
+  const auto only_off = [name = command.get_name()](const std::string& value) {
+    return value == "off" ? "" : "'weft " + name + "' works without this reduction";
+  };
+  command.get_option(reduction)->check(only_off)->group("");
+}
+
+void forbid_reductions(CLI::App& command, Job& job) {
+  forbid(command, "--symmetry");
+  forbid(command, "--por");
+  job.symmetry = false;
+  job.all_successors = true;
+}
+
+std::vector<std::string> files_of(const ModelFile& file) {
+  if (!file.program) return {file.source->path()};
+  std::vector<std::string> paths;
+  for (const auto& source : file.program->design(language::Program::default_variant).sources)
+    paths.push_back(source->path());
+  return paths;
+}
+
+}  // namespace weft::cli

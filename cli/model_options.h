@@ -1,0 +1,22 @@
+#pragma once
+
+// What the commands that work on one variant of one model share.
+
+#include <string>
+#include <vector>
+
+#include "cli/session.h"
+
+namespace weft::cli {
+
+/// MODEL, `--variant` and `--property`.
+void add_model_options(CLI::App& command, std::string& model, Job& job);
+
+/// Hides one of the Session's options, `--symmetry` or `--por`, and refuses all but `off` for it.
+void forbid(CLI::App& command, const std::string& reduction);
+void forbid_reductions(CLI::App& command, Job& job);
+
+/// The model's own file, and those that it imports.
+std::vector<std::string> files_of(const ModelFile& file);
+
+}  // namespace weft::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "explorer/search.h"
+#include "properties/monitor.h"
+#include "properties/statistics.h"
+
+namespace weft::properties {
+
+/// Before the monitor sees any state.
+void count_steps(explorer::System& system, Monitor& monitor);
+
+std::vector<RuleCount> count_rules(explorer::System& system, std::span<const Monitor* const> monitors);
+
+/// After a search, complete or not. The work is bounded, whatever the number of states.
+Statistics take_census(explorer::System& system, const explorer::Search& search, const std::deque<Monitor>& monitors,
+                       Detail detail, explorer::Control& control);
+
+}  // namespace weft::properties

@@ -1,0 +1,238 @@
+#include "properties/rerun.h"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+#include <stdexcept>
+
+#include "properties/judge.h"
+#include "properties/replay.h"
+#include "properties/threads.h"
+#include "properties/visited.h"
+
+namespace weft::properties {
+namespace {
+
+using explorer::State;
+using Kind = explorer::Property::Kind;
+
+constexpr std::size_t most_adapted_states = 3000;
+constexpr std::size_t most_adapted_in_a_lasso = 2;
+
+/// `line 12  x += 1` and `rule at line 7` are the same after an edit further up.
+std::string without_lines(std::string name) {
+  constexpr std::string_view word = "line ";
+  for (std::size_t at = name.find(word); at != std::string::npos; at = name.find(word, at + 1)) {
+    const std::size_t digits = at + word.size();
+    if (at == 0 || name.substr(0, at).ends_with(" at ")) name.erase(digits, name.find_first_not_of("0123456789", digits) - digits);
+  }
+  return name;
+}
+
+/// A search in which following the trace is free and each departure from it costs one.
+class Follower {
+ public:
+  Follower(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control)
+      : system_(system),
+        options_(options),
+        saved_(saved),
+        control_(control),
+        model_(system.replayer()),
+        judge_(system, options),
+        end_(saved.steps.size()),
+        result_{.verdict = open_verdict(system, options)} {}
+
+  Rerun run() {
+    open_.push_back(&nodes_.emplace_back());
+    furthest_ = open_.front();
+    std::size_t adapted_states = 0;
+    while (!open_.empty() && !control_.stopped()) {
+      const Node& node = *open_.front();
+      open_.pop_front();
+      if (!closed_.emplace(node.position, node.move.to).second) continue;
+      if (node.adapted > 0 && (saved_.kind.empty() || ++adapted_states > most_adapted_states)) break;
+      if (visit(node)) return std::move(result_);
+    }
+    if (!control_.stopped()) result_.ending = furthest_->position == end_ ? Rerun::Ending::Completed : Rerun::Ending::Stuck;
+    result_.followed = furthest_->position;
+    if (other_failure_) {
+      const auto& [node, finding] = *other_failure_;
+      conclude(path_to(*node), finding);
+    }
+    if (!other_failure_) result_.trace = describe(*model_, path_to(*furthest_));
+    return std::move(result_);
+  }
+
+ private:
+  struct Node {
+    std::size_t position = 0;  ///< of the next saved step
+    std::size_t adapted = 0;
+    const Node* parent = nullptr;
+    Move move;  ///< its parent's own, if a saved step was left out
+  };
+
+  static bool takes_a_step(const Node& node) { return node.parent != nullptr && node.move.to != node.parent->move.to; }
+
+  static Path path_to(const Node& end) {
+    Path path;
+    for (const Node* node = &end; node != nullptr; node = node->parent) {
+      if (takes_a_step(*node)) path.push_back(node->move);
+    }
+    std::ranges::reverse(path);
+    return path;
+  }
+
+  bool is_saved(const explorer::FlawDescription& flaw) const {
+    return name_of(flaw.kind) == saved_.kind && without_lines(flaw.name) == without_lines(saved_.property);
+  }
+
+  void conclude(const Path& path, const Finding& finding) {
+    std::optional<Violation> violation = replay(system_, path, finding);
+    if (!violation) throw std::logic_error("a run that failed does not replay");
+    conclude(std::move(*violation), finding);
+  }
+
+  void conclude(Violation violation, const Finding& finding) {
+    violation.shortest = false;
+    record(result_.verdict, judge_.docket()[finding.subject], violation);
+  }
+
+  /// Is it the saved violation? That is then the result.
+  bool reproduces(const Node& node, const Path& path, const Finding& finding) {
+    std::optional<Violation> violation = replay(system_, path, finding);
+    if (!violation || !is_saved(violation->flaw)) return false;
+    conclude(std::move(*violation), finding);
+    result_.ending = Rerun::Ending::Reproduced;
+    result_.adapted = node.adapted;
+    return true;
+  }
+
+  bool visit(const Node& node) {
+    const Judge::Look seen = judge_.look(*model_, node.move.to);
+    control_.count(node.parent == nullptr ? 0 : 1, 0);
+    if (node.adapted == 0 && node.position > furthest_->position) furthest_ = &node;
+    for (const Finding& finding : seen.findings) {
+      const Docket::Case& lost = judge_.docket()[finding.subject];
+      const bool may_be = name_of(lost.flaw) == saved_.kind || finding.subject < judge_.docket().deadlock();
+      if (may_be && reproduces(node, path_to(node), finding)) return true;
+      if (node.adapted == 0 && !other_failure_) other_failure_.emplace(&node, finding);
+    }
+    if (node.position < end_) branch(node, seen.next);
+    return node.position == end_ && saved_.kind == name_of(explorer::Flaw::Liveness) && reproduces_liveness(node);
+  }
+
+  void branch(const Node& node, const explorer::Expansion& next) {
+    const SavedRun::Step& wanted = saved_.steps[node.position];
+    const auto depart = [&](std::size_t position, const Move& move) {
+      open_.push_back(&nodes_.emplace_back(Node{position, node.adapted + 1, &node, move}));
+    };
+    std::vector<Move> exact;
+    std::vector<std::string> instead;
+    for (std::size_t i = 0; i < next.edges.size(); ++i) {
+      const Move move{next.edges[i].step, explorer::copy_of(next.successors[i])};
+      const explorer::StepDescription said = model_->name_step(node.move.to, move.step);
+      if (said.actor != wanted.actor) continue;
+      if (std::ranges::count(instead, to_string(said)) == 0) instead.push_back(to_string(said));
+      if (without_lines(to_string(said)) == without_lines(wanted.title)) {
+        exact.push_back(move);
+        continue;
+      }
+      if (without_lines(said.rule) == without_lines(wanted.rule) || node.position == 0) depart(node.position + 1, move);
+      if (node.position > 0) depart(node.position, move);
+    }
+    if (&node == furthest_) result_.instead = instead;
+    if (node.position > 0) depart(node.position + 1, node.move);
+
+    std::vector<std::size_t> likeness(exact.size());
+    for (std::size_t i = 0; exact.size() > 1 && i < exact.size(); ++i)
+      likeness[i] = saved_.likeness(node.position, model_->describe_state(exact[i].to));
+    for (std::size_t i = exact.size(); i-- > 0;) {
+      if (likeness[i] < std::ranges::max(likeness)) {
+        depart(node.position + 1, exact[i]);
+      } else {
+        open_.push_front(&nodes_.emplace_back(Node{node.position + 1, node.adapted, &node, exact[i]}));
+      }
+    }
+  }
+
+  bool reproduces_liveness(const Node& node) {
+    if (node.adapted > (saved_.loop ? most_adapted_in_a_lasso : 0) || node.move.to.empty()) return false;
+    const Path path = path_to(node);
+    const std::optional<Lasso> lasso = lasso_to(node, path);
+    for (std::size_t subject = 0; subject < system_.properties().size(); ++subject) {
+      const explorer::Property& property = system_.properties()[subject];
+      if (without_lines(property.name) != without_lines(saved_.property)) continue;
+      const auto hopeless = property.kind == Kind::Possible ? out_of_reach(subject, node.move.to) : std::nullopt;
+      if (hopeless && reproduces(node, path, {.kind = Finding::Kind::Trap, .subject = subject, .instance = *hopeless}))
+        return true;
+      for (std::uint32_t claim = 0; lasso && property.needs_fairness() && claim < property.instances / 2; ++claim) {
+        if (reproduces(node, {}, {.kind = Finding::Kind::Starvation, .subject = subject, .instance = claim, .lasso = *lasso}))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  /// If the path ends where its loop began.
+  std::optional<Lasso> lasso_to(const Node& end, const Path& path) const {
+    if (!saved_.loop) return std::nullopt;
+    Lasso lasso{.loop = path.size() - 1};
+    for (const Node* node = &end; node->position > *saved_.loop + 1; node = node->parent)
+      lasso.loop -= takes_a_step(*node) ? 1 : 0;
+    if (path[lasso.loop].to != path.back().to) return std::nullopt;
+    for (const Move& move : path) {
+      if (!lasso.states.empty()) lasso.steps.push_back(move.step);
+      lasso.states.push_back(move.to);
+    }
+    return lasso;
+  }
+
+  /// An instance of the property that no run from this state meets. A run that a failure cuts might have.
+  std::optional<std::uint32_t> out_of_reach(std::size_t property, const State& from) {
+    const std::size_t most_bytes = options_.max_memory == 0 ? explorer::available_memory() : options_.max_memory;
+    const std::unique_ptr<explorer::Stepper> stepper = system_.stepper();
+    std::set<std::uint32_t> unmet;
+    for (std::uint32_t i = 0; i < system_.properties()[property].instances; ++i) unmet.insert(i);
+    Visited visited(system_.width());
+    visited.add(from);
+    for (std::size_t first = 0; first < visited.size();) {
+      const explorer::States batch = visited.states().slice(first, system_.batch_size());
+      first += batch.size();
+      control_.count(batch.size(), 0);
+      for (const explorer::Hit hit : stepper->evaluate(static_cast<explorer::PropertyId>(property), batch).hits)
+        unmet.erase(hit.instance);
+      const explorer::Expansion next = stepper->expand(batch);
+      if (visited.bytes() > most_bytes / 2) control_.stop(explorer::Limit::Memory);
+      const auto cuts = [](const explorer::Fault& fault) { return !fault.property; };
+      if (unmet.empty() || control_.stopped() || std::ranges::any_of(next.faults, cuts)) return std::nullopt;
+      for (std::size_t i = 0; i < next.successors.size(); ++i) visited.add(next.successors[i]);
+    }
+    return *unmet.begin();
+  }
+
+  explorer::System& system_;
+  const CheckOptions& options_;
+  const SavedRun& saved_;
+  explorer::Control& control_;
+  std::unique_ptr<explorer::Replayer> model_;
+  Judge judge_;
+  std::size_t end_;
+  Rerun result_;
+  std::deque<Node> nodes_;
+  std::deque<const Node*> open_;
+  std::set<std::pair<std::size_t, State>> closed_;
+  const Node* furthest_ = nullptr;                                ///< without departing
+  std::optional<std::pair<const Node*, Finding>> other_failure_;  ///< the first, without departing
+};
+
+}  // namespace
+
+Rerun rerun(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control) {
+  Rerun result;
+  on_threads(options.threads, [&](std::size_t /*threads*/) { result = Follower(system, options, saved, control).run(); });
+  result.verdict.counts = control.counts();
+  result.verdict.limit = control.limit();
+  return result;
+}
+
+}  // namespace weft::properties

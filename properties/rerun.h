@@ -1,0 +1,48 @@
+#pragma once
+
+// Running a saved trace on a model that may have changed since.
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "properties/check.h"
+
+namespace weft::properties {
+
+struct SavedRun {
+  struct Step {
+    std::string actor;
+    std::string rule;
+    std::string title;
+  };
+  std::vector<Step> steps;  ///< the initial one first
+  std::optional<std::size_t> loop;
+  std::string kind;      ///< of the violation; empty if there was none
+  std::string property;  ///< its name, if it had one
+  /// How much a state has in common with that saved after a step. It tells apart the choices within one.
+  std::function<std::size_t(std::size_t step, const explorer::Datum& state)> likeness;
+};
+
+struct Rerun {
+  enum class Ending : std::uint8_t {
+    Reproduced,
+    Completed,  ///< every step was taken
+    Stuck,      ///< the step after those followed cannot be taken
+    Undecided,  ///< a limit came first
+  };
+  Ending ending = Ending::Undecided;
+  Verdict verdict;          ///< never Verified. It may be Violated by something other than what was saved
+  Trace trace;              ///< as far as it went, if nothing is violated
+  std::size_t followed = 0;  ///< the saved steps that could be taken, the initial one among them
+  std::size_t adapted = 0;  ///< the steps that had to be added, changed or left out to reproduce it
+  std::vector<std::string> instead;  ///< what the actor of the step that it is stuck at can do
+};
+
+/// Steps are recognised by their names, whatever their lines. If those do not lead to the saved violation, runs near
+/// them are tried. The System must have no reductions.
+Rerun rerun(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control);
+
+}  // namespace weft::properties

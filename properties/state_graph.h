@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "properties/check.h"
+
+namespace weft::properties {
+
+/// The states of a small instance and the steps between them, in words.
+struct StateGraph {
+  struct Node {
+    explorer::Datum state;
+    std::size_t depth = 0;
+    bool complete = false;              ///< all its steps are in the graph
+    std::vector<std::string> failures;  ///< of properties in it, and of steps from it
+  };
+  struct Edge {
+    std::size_t from = 0;
+    std::size_t to = 0;
+    explorer::StepDescription step;
+  };
+  std::vector<Node> nodes;  ///< breadth first
+  std::vector<Edge> edges;  ///< by their first node; without the steps that change nothing
+  std::vector<std::string> failures;  ///< of initial steps
+  bool complete = true;
+};
+
+/// No more than the first `most` states. The System may reduce by symmetry, but must give all successors.
+StateGraph state_graph(explorer::System& system, const CheckOptions& options, std::size_t most,
+                       explorer::Control& control);
+
+}  // namespace weft::properties

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "explorer/system.h"
+#include "properties/finding.h"
+
+namespace weft::properties {
+
+/// Interleaves the same steps, to the same last state, with fewer switches between actors: the fewest, unless the path
+/// is too long for a fixed amount of work. `then` is a step that will follow it.
+void untangle(explorer::Replayer& model, Path& path, std::optional<explorer::StepId> then);
+
+}  // namespace weft::properties

@@ -1,0 +1,117 @@
+// The data is described by the types in pages/check/data.js.
+
+#include "reports/check_page.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "reports/changes.h"
+#include "reports/chart.h"
+#include "reports/messages.h"
+#include "reports/page.h"
+#include "reports/statistics.h"
+#include "reports/text.h"
+#include "reports/words.h"
+
+namespace weft::reports {
+namespace {
+
+using explorer::Datum;
+using Json = nlohmann::ordered_json;
+
+Json place_of(const explorer::Origin& origin) { return {{"file", origin.file}, {"line", origin.line}}; }
+
+/// `[name, text]` or `[name, parts]`. Paths are the names joined.
+Json tree_of(const std::string& name, const Datum& datum) {
+  const bool has_name = std::holds_alternative<std::string>(datum.scalar);
+  if (datum.kind != Datum::Kind::Array && (datum.kind != Datum::Kind::Record || (has_name && to_string(datum).size() <= 32)))
+    return Json::array({name, to_string(datum)});
+  Json parts = Json::array();
+  for (const Datum& part : datum.parts)
+    parts.push_back(tree_of((datum.kind == Datum::Kind::Array ? "[" + part.label + "]" : "." + part.label), part));
+  return Json::array({name, parts});
+}
+
+Json step_of(const properties::Trace& trace, std::size_t index) {
+  const auto& [step, state, actors] = trace[index];
+  Json threads = Json::array();
+  for (const explorer::Standing& each : actors) {
+    if (each.next.line != 0) threads.push_back({{"actor", each.actor}, {"place", place_of(each.next)}});
+  }
+  Json object{{"actor", step.actor},     {"title", to_string(step)}, {"place", place_of(step.origin)},
+              {"changes", changes(trace, index)}, {"remarks", step.remarks}, {"output", step.output},
+              {"threads", threads},      {"state", nullptr}};
+  if (!state) return object;
+  object["state"] = Json::array();
+  for (const Datum& variable : state->parts) object["state"].push_back(tree_of(variable.label, variable));
+  return object;
+}
+
+Json trace_of(const properties::Trace& trace, const properties::Violation* violation) {
+  const std::optional<std::size_t> loop = violation == nullptr ? std::nullopt : violation->loop;
+  Json object{{"lanes", cast_of(trace)}, {"quiet", Json::array()}, {"steps", Json::array()}};
+  for (std::size_t i = 0; i < trace.size(); ++i) object["steps"].push_back(step_of(trace, i));
+  for (const Datum& variable : trace.empty() ? std::vector<Datum>{} : trace.front().state.value_or(Datum{}).parts) {
+    if (variable.quiet) object["quiet"].push_back(variable.label);
+  }
+  if (!object["lanes"].empty()) object["chart"] = chart_json(trace, loop);
+  if (loop) object["loop"] = *loop;
+  if (violation == nullptr) return object;
+  const explorer::FlawDescription& flaw = violation->flaw;
+  object["flaw"] = {{"subject", subject_of(flaw)},   {"message", flaw.message},  {"place", place_of(flaw.origin)},
+                    {"clause", place_of(flaw.clause)}, {"evidence", flaw.evidence}};
+  return object;
+}
+
+/// The first trace is that of the verdict.
+Json check_of(const CheckReport& report) {
+  const properties::Verdict& verdict = report.verdict;
+  Json traces = Json::array();
+  if (verdict.violation || !report.run.empty())
+    traces.push_back(trace_of(report.trace(), verdict.violation ? &*verdict.violation : nullptr));
+  Json properties = Json::array();
+  for (const properties::PropertyVerdict& each : verdict.properties) {
+    properties.push_back({{"title", title_of(each)}, {"standing", standing_of(each, verdict)}, {"verdict", name_of(each.outcome)}});
+    if (!each.violation) continue;
+    const Json trace = trace_of(each.violation->trace, &*each.violation);
+    properties.back()["trace"] = std::ranges::find(traces, trace) - traces.begin();
+    if (properties.back()["trace"] == traces.size()) traces.push_back(trace);
+  }
+  Json rules = Json::array();
+  for (const auto& [name, origin, steps] : verdict.statistics.rules)
+    rules.push_back({{"name", name}, {"place", place_of(origin)}, {"steps", steps}});
+  std::vector<std::string> sentences = provisos(report);
+  for (const Diagnostic& warning : report.warnings)
+    sentences.push_back(fmt::format("warning, line {}: {}", warning.line, warning.message));
+  Json object{{"variant", report.variant}, {"verdict", verdict_of(report)}, {"circumstances", circumstances(report)},
+              {"provisos", sentences},     {"effort", effort_of(report)},   {"properties", properties},
+              {"rules", rules},            {"traces", traces}};
+  if (!verdict.statistics.levels.empty()) object["variables"] = statistics_json(verdict)["variables"];
+  return object;
+}
+
+std::string page_of(std::span<const CheckReport> reports, bool compares, const std::string& headline) {
+  Json sources = Json::object();
+  Json checks = Json::array();
+  for (const CheckReport& report : reports) {
+    for (const auto& source : report.sources) sources[source->path()] = source->text();
+    checks.push_back(check_of(report));
+  }
+  const std::string& model = reports.front().model;
+  return page("check", fmt::format("{}: {}", std::filesystem::path(model).filename().string(), headline),
+              {{"model", model}, {"compares", compares}, {"sources", sources}, {"checks", checks}});
+}
+
+}  // namespace
+
+std::string check_page(const CheckReport& report) {
+  const std::optional<properties::Violation>& violation = report.verdict.violation;
+  return page_of({&report, 1}, false, std::string(verdict_of(report)) + (violation ? " " + subject_of(violation->flaw) : ""));
+}
+
+std::string comparison_page(std::span<const CheckReport> reports) { return page_of(reports, true, "variants"); }
+
+}  // namespace weft::reports

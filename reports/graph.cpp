@@ -1,0 +1,76 @@
+#include "reports/graph.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <map>
+
+#include "reports/changes.h"
+#include "reports/page.h"
+#include "reports/terminal.h"
+#include "reports/xml.h"
+
+namespace weft::reports {
+namespace {
+
+using properties::StateGraph;
+
+/// For the inside of a quoted label, in which Graphviz also reads escapes and entities.
+std::string literal(std::string_view text) {
+  std::string result;
+  for (const char c : well_formed(printable(text))) {
+    if (c == '"' || c == '\\') result += '\\';
+    result += c == '&' ? "&amp;" : std::string(1, c);
+  }
+  return result;
+}
+
+std::vector<std::vector<std::string>> distinguishing_values(const StateGraph& graph) {
+  std::vector<std::vector<std::string>> lists;
+  std::map<std::string, std::size_t> occurrences;
+  for (const StateGraph::Node& node : graph.nodes) {
+    for (const std::string& value : lists.emplace_back(values(node.state))) ++occurrences[value];
+  }
+  for (std::vector<std::string>& list : lists)
+    std::erase_if(list, [&](const std::string& value) { return lists.size() > 1 && occurrences[value] == lists.size(); });
+  return lists;
+}
+
+std::string label_of(const explorer::StepDescription& step) {
+  return step.actor + (step.actor.empty() ? "" : " ") + to_string(step);
+}
+
+}  // namespace
+
+std::string to_dot(const StateGraph& graph, const std::string& title) {
+  std::string text = fmt::format(R"(digraph "{}" {{
+  node [shape=box, style=rounded, fontname=monospace, fontsize=10];
+  edge [fontname=monospace, fontsize=9];
+)",
+                                 literal(title));
+  const std::vector<std::vector<std::string>> shown = distinguishing_values(graph);
+  for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
+    const StateGraph::Node& node = graph.nodes[i];
+    std::string label;
+    for (const std::string& value : shown[i]) label += literal(value) + "\\l";
+    for (const std::string& name : node.failures) label += "fails: " + literal(name) + "\\l";
+    text += fmt::format("  s{} [label=\"{}\"{}{}{}];\n", i, label, node.depth == 0 ? ", peripheries=2" : "",
+                        node.failures.empty() ? "" : ", color=red, penwidth=2",
+                        node.complete ? "" : ", style=\"rounded,dashed\"");
+  }
+  for (const auto& [from, to, step] : graph.edges)
+    text += fmt::format("  s{} -> s{} [label=\"{}\"];\n", from, to, literal(label_of(step)));
+  return text + "}\n";
+}
+
+std::string graph_page(const StateGraph& graph, const std::string& title) {
+  using Json = nlohmann::ordered_json;
+  Json nodes = Json::array();
+  for (const auto& [state, depth, complete, failures] : graph.nodes)
+    nodes.push_back({{"depth", depth}, {"complete", complete}, {"failures", failures}, {"values", values(state)}});
+  Json edges = Json::array();
+  for (const auto& [from, to, step] : graph.edges) edges.push_back({{"from", from}, {"to", to}, {"label", label_of(step)}});
+  return page("graph", title, {{"title", title}, {"complete", graph.complete}, {"nodes", nodes}, {"edges", edges}});
+}
+
+}  // namespace weft::reports

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "reports/results.h"
+
+namespace weft::reports {
+
+/// A suite for each file, and a case for each variant. A failure holds what `weft check` would print.
+std::string to_junit(std::span<const TestResult> results);
+
+}  // namespace weft::reports

@@ -1,0 +1,99 @@
+#include "reports/messages.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "reports/changes.h"
+
+namespace weft::reports {
+namespace {
+
+using explorer::Transfer;
+using Fate = Flight::Fate;
+
+/// Follows the channels through a trace.
+class Network {
+ public:
+  void apply(const Transfer& transfer, std::size_t step) {
+    std::vector<std::size_t>& channel = channels_[{transfer.from, transfer.to}];
+    if (transfer.kind == Transfer::Kind::Send) {
+      channel.push_back(flights_.size());
+      flights_.push_back({transfer.from, transfer.to, transfer.message, step});
+      return;
+    }
+    const auto place = find(channel, transfer);
+    if (transfer.kind == Transfer::Kind::Repeat) {
+      const Flight original = flights_[*place];
+      channel.insert(std::next(place), flights_.size());
+      flights_.push_back({original.from, original.to, original.message, original.sent, step});
+      return;
+    }
+    // A persistent message may be read again.
+    Flight& flight = flights_[*place].fate == Fate::Undelivered ? flights_[*place] : flights_.emplace_back(Flight(flights_[*place]));
+    flight.fate = transfer.kind == Transfer::Kind::Lose ? Fate::Lost : Fate::Received;
+    flight.ended = step;
+    if (transfer.kind != Transfer::Kind::Read) channel.erase(place);
+  }
+
+  std::vector<Flight> take() { return std::move(flights_); }
+
+ private:
+  std::vector<std::size_t>::iterator find(std::vector<std::size_t>& channel, const Transfer& transfer) const {
+    const auto is_it = [&](std::size_t i) { return flights_[i].message == transfer.message; };
+    auto place = transfer.position
+                     ? channel.begin() + static_cast<std::ptrdiff_t>(std::min(*transfer.position, channel.size()))
+                     : std::ranges::find_if(channel, [&](std::size_t i) { return is_it(i) && flights_[i].fate == Fate::Undelivered; });
+    if (place == channel.end()) place = std::ranges::find_if(channel, is_it);
+    if (place == channel.end() || !is_it(*place)) throw std::logic_error("a trace takes a message that was never sent");
+    return place;
+  }
+
+  std::vector<Flight> flights_;
+  std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> channels_;
+};
+
+}  // namespace
+
+std::vector<Flight> flights(const properties::Trace& trace) {
+  Network network;
+  for (std::size_t step = 0; step < trace.size(); ++step) {
+    for (const Transfer& transfer : trace[step].step.transfers) network.apply(transfer, step);
+  }
+  return network.take();
+}
+
+std::vector<std::string> cast_of(const properties::Trace& trace) {
+  constexpr std::size_t most_with_bystanders = 12;
+  if (trace.empty()) return {};
+  std::set<std::string> active;
+  for (const properties::TraceStep& each : trace) {
+    active.insert(each.step.actor);
+    for (const Transfer& transfer : each.step.transfers) active.insert(transfer.to);
+  }
+  std::vector<std::string> cast;
+  for (const explorer::Standing& each : trace.front().actors) {
+    if (trace.front().actors.size() <= most_with_bystanders || active.contains(each.actor)) cast.push_back(each.actor);
+  }
+  return cast;
+}
+
+const Transfer* receipt_of(const explorer::StepDescription& step) {
+  const auto found = std::ranges::find_if(step.transfers, [](const Transfer& each) {
+    return each.kind == Transfer::Kind::Receive || each.kind == Transfer::Kind::Read;
+  });
+  return found == step.transfers.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> undrawn_effects(const properties::Trace& trace, std::size_t index) {
+  const explorer::StepDescription& step = trace[index].step;
+  std::vector<std::string> items = step.remarks;
+  for (const Transfer& each : step.transfers) std::erase(items, fmt::format("sends {} to {}", each.message, each.to));
+  std::ranges::copy(changes(trace, index), std::back_inserter(items));
+  return items;
+}
+
+}  // namespace weft::reports

@@ -1,0 +1,39 @@
+#pragma once
+
+// Who takes part in a trace, and what becomes of each message.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "properties/verdict.h"
+
+namespace weft::reports {
+
+/// One copy of a message on its way.
+struct Flight {
+  enum class Fate : std::uint8_t { Undelivered, Received, Lost };
+
+  std::string from;
+  std::string to;
+  std::string message;
+  std::size_t sent = 0;    ///< the step that sent it, or what it is a copy of
+  std::size_t copied = 0;  ///< the step in which the network repeated it, if it did
+  Fate fate = Fate::Undelivered;
+  std::size_t ended = 0;  ///< the step that received or lost it
+};
+
+/// In the order of their making. Among equal messages in a channel without order, the oldest is taken first.
+std::vector<Flight> flights(const properties::Trace& trace);
+
+/// The nodes and threads, in the order of declaration. If they are many, only those that do or get something.
+std::vector<std::string> cast_of(const properties::Trace& trace);
+
+/// The message that the step receives, if any.
+const explorer::Transfer* receipt_of(const explorer::StepDescription& step);
+
+/// What a step did, as far as a chart does not draw it: its changes and remarks, without what it sent.
+std::vector<std::string> undrawn_effects(const properties::Trace& trace, std::size_t index);
+
+}  // namespace weft::reports
