@@ -24,8 +24,9 @@ std::string to_markdown(const reports::CheckReport& report) {
 
 Writer writer_for(const std::string& path) {
   static const std::map<std::string, Writer> writers{
-      {".json", reports::to_itf},    {".itf", reports::to_itf}, {".svg", reports::to_svg},   {".mmd", reports::to_mermaid},
-      {".mermaid", reports::to_mermaid}, {".md", to_markdown},      {".log", reports::to_shiviz}, {".shiviz", reports::to_shiviz}};
+      {".json", reports::to_itf},    {".itf", reports::to_itf},         {".svg", reports::to_svg},
+      {".mmd", reports::to_mermaid}, {".mermaid", reports::to_mermaid}, {".md", to_markdown},
+      {".log", reports::to_shiviz},  {".shiviz", reports::to_shiviz}};
   const auto writer = writers.find(CLI::detail::to_lower(std::filesystem::path(path).extension()));
   if (writer != writers.end()) return writer->second;
   throw InputError({.file = path,

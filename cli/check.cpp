@@ -47,7 +47,8 @@ class Check {
     add_model_options(command, model_, job_);
     command.add_flag("--all", job_.all, "Go on after a violation, to give each property its verdict");
     command.add_flag("--stats", stats_, "Show which variables and rules make the state space large");
-    command.footer("Examples:\n  weft check paxos --variant own_value --report paxos.html\n  weft check german.m -D NODES=2..5");
+    command.footer(
+        "Examples:\n  weft check paxos --variant own_value --report paxos.html\n  weft check german.m -D NODES=2..5");
   }
 
   ExitCode run() {

@@ -16,7 +16,8 @@ class Compare {
  public:
   Compare(CLI::App& command, const bool& json) : session_(command), json_(json) {
     command.add_option("MODEL", model_, "A .weft file, or a model of the library")->required()->type_name("");
-    command.add_option("--report", report_, "Write the table as a page, with the trace of each failure")->option_text("FILE.html");
+    command.add_option("--report", report_, "Write the table as a page, with the trace of each failure")
+        ->option_text("FILE.html");
     command.footer("Example:\n  weft compare raymond");
   }
 
@@ -41,7 +42,8 @@ class Compare {
  private:
   ExitCode answer() const {
     print(stdout, json_ ? reports::comparison_json(rows_) : reports::comparison_text(rows_, terminal_of(stdout)));
-    if (!report_.empty() && !write_after_answer(report_, reports::comparison_page(rows_))) return ExitCode::InternalError;
+    if (!report_.empty() && !write_after_answer(report_, reports::comparison_page(rows_)))
+      return ExitCode::InternalError;
     const auto was_stopped = [](const reports::CheckReport& row) { return row.verdict.limit != explorer::Limit::None; };
     return std::ranges::any_of(rows_, was_stopped) ? ExitCode::Incomplete : ExitCode::Success;
   }

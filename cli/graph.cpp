@@ -38,7 +38,8 @@ class Graph {
       graph = properties::state_graph(system, options, most_, control);
       return properties::Verdict{};
     };
-    return answer(graph, session_.check(file, job_, [&](const auto& report) { return answer({.complete = false}, report); }));
+    return answer(graph,
+                  session_.check(file, job_, [&](const auto& report) { return answer({.complete = false}, report); }));
   }
 
  private:
@@ -47,14 +48,17 @@ class Graph {
       const Diagnostic warning{.file = report.model, .message = message};
       if (!json_) print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
     };
-    const std::string title = std::filesystem::path(report.model).stem().string() + (report.variant.empty() ? "" : " " + report.variant);
+    const std::string title =
+        std::filesystem::path(report.model).stem().string() + (report.variant.empty() ? "" : " " + report.variant);
     print(stdout, json_ ? reports::to_json(graph) : reports::to_dot(graph, title));
     for (const std::string& name : graph.failures) warn("an initial step fails: " + name);
     if (!graph.complete) {
-      warn(fmt::format("only the first {} are drawn; {}", reports::counted(graph.nodes.size(), "state"),
-                       graph.nodes.size() < most_ ? "the search was stopped" : "make it smaller with -D, or raise --max-states"));
+      warn(fmt::format(
+          "only the first {} are drawn; {}", reports::counted(graph.nodes.size(), "state"),
+          graph.nodes.size() < most_ ? "the search was stopped" : "make it smaller with -D, or raise --max-states"));
     }
-    if (!report_.empty() && !write_after_answer(report_, reports::graph_page(graph, title))) return ExitCode::InternalError;
+    if (!report_.empty() && !write_after_answer(report_, reports::graph_page(graph, title)))
+      return ExitCode::InternalError;
     return graph.complete ? ExitCode::Success : ExitCode::Incomplete;
   }
 

@@ -5,13 +5,11 @@
 namespace weft::cli {
 
 void add_model_options(CLI::App& command, std::string& model, Job& job) {
-    command.add_option("MODEL", model, "A .weft or a Murphi file, or a model of the library")
-        ->required()
-        ->type_name("");
-    command.add_option("--variant", job.variant, "Take this variant of it")->option_text("NAME");
-    command.add_option("--property", job.only, "Check only the properties named")
-        ->option_text("NAME")
-        ->allow_extra_args(false);
+  command.add_option("MODEL", model, "A .weft or a Murphi file, or a model of the library")->required()->type_name("");
+  command.add_option("--variant", job.variant, "Take this variant of it")->option_text("NAME");
+  command.add_option("--property", job.only, "Check only the properties named")
+      ->option_text("NAME")
+      ->allow_extra_args(false);
 }
 
 void forbid(CLI::App& command, const std::string& reduction) {

@@ -84,8 +84,10 @@ std::vector<text::Definition> Session::definitions() const {
 reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                                     const std::function<ExitCode(const reports::CheckReport&)>& give_up) const {
   const Supervisor::Clock::time_point began = Supervisor::Clock::now();
-  const properties::CheckOptions options{threads_, max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_),
-                                         !no_deadlock_, job.all, job.only, job.statistics};
+  const properties::CheckOptions options{
+      threads_,      max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_),
+      !no_deadlock_, job.all,
+      job.only,      job.statistics};
   const auto time_limit =
       time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
   const std::unique_ptr<const ir::Model> model = lower(file, job.variant, {job.definitions, loop_limit_});

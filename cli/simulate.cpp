@@ -15,7 +15,8 @@ namespace {
 
 class Simulate {
  public:
-  Simulate(CLI::App& command, const bool& json) : command_(command), session_(command), answer_(command, json), json_(json) {
+  Simulate(CLI::App& command, const bool& json)
+      : command_(command), session_(command), answer_(command, json), json_(json) {
     constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
     constexpr std::int64_t deepest = 1'000'000;
     add_model_options(command, model_, job_);
@@ -63,10 +64,10 @@ class Simulate {
                               explorer::Control& /*control*/, reports::CheckReport& report) const {
     properties::Verdict verdict;
     properties::on_threads(check.threads, [&](std::size_t /*threads*/) {
-    properties::Walk walk(system, check);
-    steer(walk, options_.seed, json_ ? stderr : stdout);
-    report.run = walk.trace();
-    verdict = walk.verdict();
+      properties::Walk walk(system, check);
+      steer(walk, options_.seed, json_ ? stderr : stdout);
+      report.run = walk.trace();
+      verdict = walk.verdict();
     });
     report.by_hand = true;
     return verdict;

@@ -90,7 +90,8 @@ class Dialogue {
   void show_options() {
     print(screen_, "\n");
     if (const auto& violation = walk_.verdict().violation) {
-      print(screen_, fmt::format("{}  {}\n", terminal_.paint(Tone::Bad, "violated"), printable(reports::subject_of(violation->flaw))));
+      print(screen_, fmt::format("{}  {}\n", terminal_.paint(Tone::Bad, "violated"),
+                                 printable(reports::subject_of(violation->flaw))));
       std::istringstream message(violation->flaw.message);
       for (std::string line; std::getline(message, line);) print(screen_, "  " + printable(line) + "\n");
     }
@@ -100,9 +101,11 @@ class Dialogue {
   }
 
   void show_state() {
-    const auto last = std::find_if(walk_.trace().rbegin(), walk_.trace().rend(), [](const auto& each) { return each.state.has_value(); });
+    const auto last = std::find_if(walk_.trace().rbegin(), walk_.trace().rend(),
+                                   [](const auto& each) { return each.state.has_value(); });
     if (last == walk_.trace().rend()) return;
-    for (const std::string& line : reports::fill(reports::values(last->state.value_or(explorer::Datum{})), terminal_.columns - 2))
+    for (const std::string& line :
+         reports::fill(reports::values(last->state.value_or(explorer::Datum{})), terminal_.columns - 2))
       print(screen_, "  " + printable(line) + "\n");
   }
 

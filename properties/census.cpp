@@ -80,7 +80,8 @@ class Census {
       const std::uint64_t stride = all ? 1 : (levels[depth] * (levels.size() / level_stride) / quota_) + 1;
       std::uint64_t skip = 0;
       for (const explorer::Segment batch : search_.level(depth)) {
-        for (explorer::StateId id = batch.begin; is_first && id < batch.end; ++id) first_.push_back(search_.store()[id]);
+        for (explorer::StateId id = batch.begin; is_first && id < batch.end; ++id)
+          first_.push_back(search_.store()[id]);
         if (!is_drawn) continue;
         for (; skip < batch.size(); skip += stride) spread_.push_back({search_.store()[batch.begin + skip], depth});
         skip -= batch.size();
@@ -115,7 +116,8 @@ class Census {
       for_each_word(variable, offset, [&](std::size_t word, Word mask) { erased[word] |= mask; });
     std::vector<std::uint64_t> rests(first_.size());
     for (std::size_t i = 0; i < first_.size(); ++i) {
-      for (std::size_t word = 0; word < erased.size(); ++word) rests[i] = mix(rests[i], first_[i][word] & ~erased[word]);
+      for (std::size_t word = 0; word < erased.size(); ++word)
+        rests[i] = mix(rests[i], first_[i][word] & ~erased[word]);
     }
     std::ranges::sort(rests);
     return static_cast<double>(rests.size()) / static_cast<double>(rests.size() - std::ranges::unique(rests).size());
@@ -134,7 +136,8 @@ class Census {
 
   void find_growers(std::vector<VariableCount>& counts) {
     const std::vector<explorer::RuleDescription> rules = model_->describe_rules();
-    const auto late = std::ranges::partition_point(spread_, [&](const Sample& each) { return !is_late(each.depth + 1); });
+    const auto late =
+        std::ranges::partition_point(spread_, [&](const Sample& each) { return !is_late(each.depth + 1); });
     const std::span<const Sample> parents(late, spread_.end());
     for (std::size_t p = 0; p < parents.size(); p += (parents.size() / most_expansions) + 1) {
       const explorer::Expansion next = model_->expand(explorer::States(parents[p].state));

@@ -35,7 +35,8 @@ class Labels {
 
   std::size_t bit(std::size_t property, std::uint32_t instance) const { return first_bit_[property] + instance; }
   void set(explorer::StateId state, std::size_t bit) {
- if (row_ > 0) byte(state, bit) |= static_cast<std::uint8_t>(1U << (bit % 8)); }
+    if (row_ > 0) byte(state, bit) |= static_cast<std::uint8_t>(1U << (bit % 8));
+  }
   bool has(explorer::StateId state, std::size_t bit) const { return ((byte(state, bit) >> (bit % 8)) & 1) != 0; }
 
  private:

@@ -24,7 +24,8 @@ std::string without_lines(std::string name) {
   constexpr std::string_view word = "line ";
   for (std::size_t at = name.find(word); at != std::string::npos; at = name.find(word, at + 1)) {
     const std::size_t digits = at + word.size();
-    if (at == 0 || name.substr(0, at).ends_with(" at ")) name.erase(digits, name.find_first_not_of("0123456789", digits) - digits);
+    if (at == 0 || name.substr(0, at).ends_with(" at "))
+      name.erase(digits, name.find_first_not_of("0123456789", digits) - digits);
   }
   return name;
 }
@@ -53,7 +54,8 @@ class Follower {
       if (node.adapted > 0 && (saved_.kind.empty() || ++adapted_states > most_adapted_states)) break;
       if (visit(node)) return std::move(result_);
     }
-    if (!control_.stopped()) result_.ending = furthest_->position == end_ ? Rerun::Ending::Completed : Rerun::Ending::Stuck;
+    if (!control_.stopped())
+      result_.ending = furthest_->position == end_ ? Rerun::Ending::Completed : Rerun::Ending::Stuck;
     result_.followed = furthest_->position;
     if (other_failure_) {
       const auto& [node, finding] = *other_failure_;
@@ -166,7 +168,8 @@ class Follower {
       if (hopeless && reproduces(node, path, {.kind = Finding::Kind::Trap, .subject = subject, .instance = *hopeless}))
         return true;
       for (std::uint32_t claim = 0; lasso && property.needs_fairness() && claim < property.instances / 2; ++claim) {
-        if (reproduces(node, {}, {.kind = Finding::Kind::Starvation, .subject = subject, .instance = claim, .lasso = *lasso}))
+        if (reproduces(node, {},
+                       {.kind = Finding::Kind::Starvation, .subject = subject, .instance = claim, .lasso = *lasso}))
           return true;
       }
     }
@@ -229,7 +232,8 @@ class Follower {
 
 Rerun rerun(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control) {
   Rerun result;
-  on_threads(options.threads, [&](std::size_t /*threads*/) { result = Follower(system, options, saved, control).run(); });
+  on_threads(options.threads,
+             [&](std::size_t /*threads*/) { result = Follower(system, options, saved, control).run(); });
   result.verdict.counts = control.counts();
   result.verdict.limit = control.limit();
   return result;

@@ -34,10 +34,10 @@ struct Rerun {
     Undecided,  ///< a limit came first
   };
   Ending ending = Ending::Undecided;
-  Verdict verdict;          ///< never Verified. It may be Violated by something other than what was saved
-  Trace trace;              ///< as far as it went, if nothing is violated
-  std::size_t followed = 0;  ///< the saved steps that could be taken, the initial one among them
-  std::size_t adapted = 0;  ///< the steps that had to be added, changed or left out to reproduce it
+  Verdict verdict;                   ///< never Verified. It may be Violated by something other than what was saved
+  Trace trace;                       ///< as far as it went, if nothing is violated
+  std::size_t followed = 0;          ///< the saved steps that could be taken, the initial one among them
+  std::size_t adapted = 0;           ///< the steps that had to be added, changed or left out to reproduce it
   std::vector<std::string> instead;  ///< what the actor of the step that it is stuck at can do
 };
 

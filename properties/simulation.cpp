@@ -134,7 +134,8 @@ class Simulator {
     for (std::size_t depth = 0; !runners.empty() && is_wanted(number); ++depth) {
       const explorer::MutableStates batch(words.data(), runners.size(), system_.width());
       const Judge::Look seen = worker.judge.look(*worker.stepper, batch);
-      heat.counts = {heat.counts.states + batch.size(), heat.counts.transitions + (depth > 0 ? batch.size() : 0), depth};
+      heat.counts = {heat.counts.states + batch.size(), heat.counts.transitions + (depth > 0 ? batch.size() : 0),
+                     depth};
       for (std::size_t i = 0; i < batch.size() && !seen.findings.empty() && !heat.failed; ++i) {
         if (std::ranges::equal(batch[i], seen.findings.front().state)) heat.failed = runners[i].number();
       }

@@ -12,7 +12,11 @@ namespace {
 class Builder {
  public:
   Builder(explorer::System& system, const CheckOptions& options, std::size_t most)
-      : stepper_(system.stepper()), model_(system.replayer()), judge_(system, options), visited_(system.width()), most_(most) {}
+      : stepper_(system.stepper()),
+        model_(system.replayer()),
+        judge_(system, options),
+        visited_(system.width()),
+        most_(most) {}
 
   StateGraph build(explorer::Control& control) {
     const Judge::Look start = judge_.look(*stepper_, explorer::States());
@@ -29,7 +33,8 @@ class Builder {
  private:
   std::vector<std::string> names_of(std::span<const Finding> findings) const {
     std::vector<std::string> names(findings.size());
-    std::ranges::transform(findings, names.begin(), [&](const Finding& each) { return judge_.docket()[each.subject].name; });
+    std::ranges::transform(findings, names.begin(),
+                           [&](const Finding& each) { return judge_.docket()[each.subject].name; });
     return names;
   }
 

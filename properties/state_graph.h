@@ -21,8 +21,8 @@ struct StateGraph {
     std::size_t to = 0;
     explorer::StepDescription step;
   };
-  std::vector<Node> nodes;  ///< breadth first
-  std::vector<Edge> edges;  ///< by their first node; without the steps that change nothing
+  std::vector<Node> nodes;            ///< breadth first
+  std::vector<Edge> edges;            ///< by their first node; without the steps that change nothing
   std::vector<std::string> failures;  ///< of initial steps
   bool complete = true;
 };

@@ -20,7 +20,7 @@ enum class Outcome : std::uint8_t {
 
 struct TraceStep {
   explorer::StepDescription step;
-  std::optional<explorer::Datum> state;  ///< none after a step that failed
+  std::optional<explorer::Datum> state;    ///< none after a step that failed
   std::vector<explorer::Standing> actors;  ///< after it
 };
 

@@ -30,7 +30,10 @@ void Walk::take(std::size_t option) {
     return;
   }
   const explorer::Fault fault = faults_[option - moves_.size()];
-  lose({.kind = Finding::Kind::FailingStep, .subject = judge_.docket().subject_of(fault), .fault = fault, .is_real = true});
+  lose({.kind = Finding::Kind::FailingStep,
+        .subject = judge_.docket().subject_of(fault),
+        .fault = fault,
+        .is_real = true});
   moves_.clear();
   faults_.clear();
 }
@@ -55,12 +58,14 @@ void Walk::look() {
     // A step that refutes an assertion goes on, but is offered only as the failure that it is.
     const explorer::StepId step = seen.next.edges[i].step;
     const auto is_this = [&](const auto& edge) { return edge.step == step; };
-    const auto failing = std::ranges::count_if(faults_, [&](const auto& each) { return each.property && is_this(each.edge); });
+    const auto failing =
+        std::ranges::count_if(faults_, [&](const auto& each) { return each.property && is_this(each.edge); });
     if (failing < std::ranges::count_if(seen.next.edges, is_this))
       moves_.push_back({step, explorer::copy_of(seen.next.successors[i])});
   }
   verdict_ = open_verdict(system_, options_);
-  verdict_.counts = {path_.size(), std::max<std::size_t>(path_.size(), 1) - 1, std::max<std::size_t>(path_.size(), 1) - 1};
+  verdict_.counts = {path_.size(), std::max<std::size_t>(path_.size(), 1) - 1,
+                     std::max<std::size_t>(path_.size(), 1) - 1};
   if (!seen.findings.empty() && seen.findings.front().kind != Finding::Kind::FailingStep) lose(seen.findings.front());
 }
 

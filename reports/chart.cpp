@@ -80,7 +80,12 @@ std::string to_svg(const CheckReport& report) {
   paint_body(shifted(body_top), layout, report.trace(), violation ? violation->loop : std::nullopt);
   if (!below.empty()) {
     add(group(canvas, Ink::Bad), "rect",
-        {{"x", inset}, {"y", reason_top}, {"width", width - (2 * inset)}, {"height", reason_height}, {"rx", 6}, {"opacity", 0.09}});
+        {{"x", inset},
+         {"y", reason_top},
+         {"width", width - (2 * inset)},
+         {"height", reason_height},
+         {"rx", 6},
+         {"opacity", 0.09}});
   }
   add_lines(below, Ink::Bad, 2 * inset, reason_top + 4);
   return to_xml(document);

@@ -51,14 +51,22 @@ void add_rows(ChartLayout& layout, const properties::Trace& trace) {
   for (std::size_t i = 0; i < trace.size(); ++i) layout.rows.push_back(step_row(layout, trace, i));
   for (const Flight& flight : layout.flights) {
     if (flight.fate != Flight::Fate::Undelivered) continue;
-    layout.rows.push_back({Row::Kind::Undelivered, layout.lane_of(flight.to), layout.lane_of(flight.from), "",
-                           flight.message, {fmt::format("sent in step {}, not delivered", flight.sent)}});
+    layout.rows.push_back({Row::Kind::Undelivered,
+                           layout.lane_of(flight.to),
+                           layout.lane_of(flight.from),
+                           "",
+                           flight.message,
+                           {fmt::format("sent in step {}, not delivered", flight.sent)}});
   }
   for (const Standing& each : trace.back().actors) {
     if (each.next.line == 0 || layout.lane_of(each.actor) == layout.lanes.size()) continue;
     const bool blocked = each.status == Standing::Status::Blocked;
-    layout.rows.push_back({blocked ? Row::Kind::Blocked : Row::Kind::Next, layout.lane_of(each.actor), 0,
-                           std::to_string(each.next.line), each.code, {blocked ? "blocked here" : "is here"}});
+    layout.rows.push_back({blocked ? Row::Kind::Blocked : Row::Kind::Next,
+                           layout.lane_of(each.actor),
+                           0,
+                           std::to_string(each.next.line),
+                           each.code,
+                           {blocked ? "blocked here" : "is here"}});
   }
   for (Row& row : layout.rows) row.label = clipped(printable(row.label), longest_label);
 }
@@ -70,7 +78,8 @@ void place_across(ChartLayout& layout) {
   int names = 0;
   int labels = 0;
   for (const ChartLayout::Lane& lane : layout.lanes) names = std::max(names, width_of(lane.actor) + 22);
-  for (const Row& row : layout.rows) labels = std::max(labels, row.kind == Row::Kind::Global ? 0 : label_width(row) + 18);
+  for (const Row& row : layout.rows)
+    labels = std::max(labels, row.kind == Row::Kind::Global ? 0 : label_width(row) + 18);
   const int gaps = std::max(static_cast<int>(layout.lanes.size()) - 1, 1);
   const int spacing = std::max(names, std::min(std::max(labels, 130), widest_span / (gaps + 1)));
 
@@ -88,7 +97,8 @@ void place_across(ChartLayout& layout) {
     left = std::min(left, row.x - (row.label_on_left ? label_width(row) : 10) - (has_sender && from == to ? 30 : 0));
     right = std::max(right, row.x + (row.label_on_left ? 0 : label_width(row)));
   }
-  for (std::size_t i = 0; i < layout.lanes.size(); ++i) layout.lanes[i].x = margin - left + (spacing * static_cast<int>(i));
+  for (std::size_t i = 0; i < layout.lanes.size(); ++i)
+    layout.lanes[i].x = margin - left + (spacing * static_cast<int>(i));
   for (Row& row : layout.rows) row.x += margin - left;
 
   layout.effects_x = margin - left + right + 22;
@@ -105,7 +115,8 @@ void place_down(ChartLayout& layout, std::size_t steps) {
   for (std::size_t i = 0; i < layout.rows.size(); ++i) {
     Row& row = layout.rows[i];
     row.top = layout.height + (i == steps ? 10 : 0);
-    row.height = (i < steps ? padding : 6) + (ChartLayout::line_height * std::max(static_cast<int>(row.effects.size()), 1));
+    row.height =
+        (i < steps ? padding : 6) + (ChartLayout::line_height * std::max(static_cast<int>(row.effects.size()), 1));
     row.y = row.top + (row.height / 2);
     layout.height = row.top + row.height;
   }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <complex>
 #include <functional>
+#include <utility>
 
 namespace weft::reports {
 namespace {
@@ -27,7 +28,8 @@ std::string at(Point point) { return fmt::format("{:.1f} {:.1f}", point.real(), 
 Point mark_of(const Row& row) { return {static_cast<double>(row.x), static_cast<double>(row.y)}; }
 
 void stroke(pugi::xml_node parent, const std::string& path, double width, const char* dashes = "none") {
-  add(parent, "path", {{"d", path}, {"fill", "none"}, {"stroke", pen}, {"stroke-width", width}, {"stroke-dasharray", dashes}});
+  add(parent, "path",
+      {{"d", path}, {"fill", "none"}, {"stroke", pen}, {"stroke-width", width}, {"stroke-dasharray", dashes}});
 }
 
 class Painter {
@@ -38,11 +40,13 @@ class Painter {
   void paint(std::optional<std::size_t> loop) {
     if (loop && *loop + 1 < trace_.size()) paint_loop(layout_.rows[*loop + 1], layout_.rows[trace_.size() - 1]);
     for (std::size_t lane = 0; lane < layout_.lanes.size(); ++lane) paint_lane(lane);
-    const auto undelivered = static_cast<std::size_t>(std::ranges::count(layout_.rows, Row::Kind::Undelivered, &Row::kind));
+    const auto undelivered =
+        static_cast<std::size_t>(std::ranges::count(layout_.rows, Row::Kind::Undelivered, &Row::kind));
     std::size_t spare_row = trace_.size();
     for (const Flight& flight : layout_.flights) {
       const bool ends = flight.fate != Flight::Fate::Undelivered;
-      paint_flight(flight, layout_.rows[ends ? flight.ended : spare_row++], ends || undelivered <= most_traced_undelivered);
+      paint_flight(flight, layout_.rows[ends ? flight.ended : spare_row++],
+                   ends || undelivered <= most_traced_undelivered);
     }
     for (std::size_t i = 0; i < layout_.rows.size(); ++i) paint_row(i);
   }
@@ -54,7 +58,12 @@ class Painter {
     add(g, "rect", {{"y", first.top}, {"width", layout_.width}, {"height", bottom - first.top}, {"opacity", 0.09}});
     stroke(g, fmt::format("M16 {}H5V{}H11", bottom - 1, first.top + 1), 2);
     add(g, "path", {{"d", fmt::format("M18 {}l-8 -4v8z", first.top + 1)}});
-    add(g, "text", {{"x", layout_.width - 6}, {"y", first.top + 9}, {"text-anchor", "end"}, {"font-size", 9}, {"font-weight", "bold"}},
+    add(g, "text",
+        {{"x", layout_.width - 6},
+         {"y", first.top + 9},
+         {"text-anchor", "end"},
+         {"font-size", 9},
+         {"font-weight", "bold"}},
         "REPEATS FOR EVER");
   }
 
@@ -74,7 +83,8 @@ class Painter {
   /// Solid while it can move, dotted while it is blocked or down, and gone once it is done.
   void paint_lane(std::size_t lane) {
     const int x = layout_.lanes[lane].x;
-    const auto paint_status = [&](Standing::Status status, Ink ink, const char* role, double width, const char* dashes) {
+    const auto paint_status = [&](Standing::Status status, Ink ink, const char* role, double width,
+                                  const char* dashes) {
       for_each_stretch(
           lane, [&](const Standing& each) { return each.status == status; },
           [&](int top, int bottom) {
@@ -93,8 +103,9 @@ class Painter {
           lane, [&](const Standing& each) { return std::ranges::count(each.locks, layout_.locks[lock]) > 0; },
           [&](int top, int bottom) {
             left -= std::exchange(ever, true) ? 0 : 6;
-            const pugi::xml_node bar = add(group(parent_, lock_hue(lock), "lock"), "rect",
-                                           {{"x", left}, {"y", top - 3}, {"width", 5}, {"height", bottom - top + 6}, {"rx", 2}});
+            const pugi::xml_node bar =
+                add(group(parent_, lock_hue(lock), "lock"), "rect",
+                    {{"x", left}, {"y", top - 3}, {"width", 5}, {"height", bottom - top + 6}, {"rx", 2}});
             add(bar, "title", {}, layout_.lanes[lane].actor + " holds " + layout_.locks[lock]);
           });
     }
@@ -102,7 +113,8 @@ class Painter {
 
   void paint_flight(const Flight& flight, const Row& end, bool from_its_start) {
     constexpr std::array<const char*, 3> fates{"undelivered", "received", "lost"};
-    pugi::xml_node g = group(parent_, hue(end.sender), fmt::format("flight {}", fates[static_cast<std::size_t>(flight.fate)]));
+    pugi::xml_node g =
+        group(parent_, hue(end.sender), fmt::format("flight {}", fates[static_cast<std::size_t>(flight.fate)]));
     g.append_attribute("data-sent") = flight.sent;
     if (flight.fate != Flight::Fate::Undelivered) g.append_attribute("data-ended") = flight.ended;
     if (flight.fate == Flight::Fate::Undelivered) g.append_attribute("opacity") = "0.5";
@@ -122,25 +134,37 @@ class Painter {
     const Point tip = mark_of(end) - (heading * 6.0);
     stroke(g, fmt::format("M{}Q{} {}", at(from), at(bend), at(tip - (heading * 4.0))), 1.5, dashes);
     if (flight.fate == Flight::Fate::Lost) return;
-    add(g, "path", {{"d", fmt::format("M{}L{}L{}z", at(tip), at(tip + (heading * Point(-9, 3.6))), at(tip + (heading * Point(-9, -3.6))))}});
+    add(g, "path",
+        {{"d", fmt::format("M{}L{}L{}z", at(tip), at(tip + (heading * Point(-9, 3.6))),
+                           at(tip + (heading * Point(-9, -3.6))))}});
   }
 
   void paint_mark(pugi::xml_node g, const Row& row) const {
-    const auto cross = [&] { stroke(group(g, Ink::Bad), fmt::format("M{} {}l10 10m0 -10l-10 10", row.x - 5, row.y - 5), 2.5); };
+    const auto cross = [&] {
+      stroke(group(g, Ink::Bad), fmt::format("M{} {}l10 10m0 -10l-10 10", row.x - 5, row.y - 5), 2.5);
+    };
     if (row.fails || row.kind == Row::Kind::Loss) {
       cross();
     } else if (row.kind == Row::Kind::Repetition) {
       add(group(g, hue(row.sender)), "path", {{"d", fmt::format("M{} {}l5 5l-5 5l-5 -5z", row.x, row.y - 5)}});
     } else if (row.kind == Row::Kind::Global) {
       add(group(g, Ink::Faint), "path",
-          {{"d", fmt::format("M{} {}H{}", row.x - 12, row.y, layout_.lanes.back().x + 12)}, {"stroke", pen}, {"opacity", 0.45}});
+          {{"d", fmt::format("M{} {}H{}", row.x - 12, row.y, layout_.lanes.back().x + 12)},
+           {"stroke", pen},
+           {"opacity", 0.45}});
     } else if (row.kind == Row::Kind::Blocked) {
       add(group(g, Ink::Bad), "rect", {{"x", row.x - 4}, {"y", row.y - 4}, {"width", 8}, {"height", 8}});
     } else if (row.kind == Row::Kind::Step || row.kind == Row::Kind::Receipt) {
       add(group(g, hue(row.lane)), "circle", {{"cx", row.x}, {"cy", row.y}, {"r", 4.5}});
     } else {
       add(group(g, hue(row.lane)), "circle",
-          {{"class", "hollow"}, {"cx", row.x}, {"cy", row.y}, {"r", 3.5}, {"fill", paper}, {"stroke", pen}, {"stroke-width", 1.5}});
+          {{"class", "hollow"},
+           {"cx", row.x},
+           {"cy", row.y},
+           {"r", 3.5},
+           {"fill", paper},
+           {"stroke", pen},
+           {"stroke-width", 1.5}});
     }
   }
 
@@ -154,7 +178,8 @@ class Painter {
     const Row& row = layout_.rows[index];
     const bool is_step = index < trace_.size();
     const pugi::xml_node g = group(parent_, Ink::Faint, is_step ? "step" : "pending");
-    if (is_step) add(g, "text", {{"x", 38}, {"y", row.y + 4}, {"text-anchor", "end"}, {"font-size", 11}}, std::to_string(index));
+    if (is_step)
+      add(g, "text", {{"x", 38}, {"y", row.y + 4}, {"text-anchor", "end"}, {"font-size", 11}}, std::to_string(index));
     paint_mark(g, row);
 
     // Above the arrows that leave, and on a patch of paper that hides those that pass.
@@ -162,10 +187,14 @@ class Painter {
     const int prefix = row.line.empty() ? 0 : width_of(row.line + " ");
     const int width = prefix + width_of(row.label);
     const int x = row.label_on_left ? row.x - 11 - width : row.x + 11;
-    add(group(g, Ink::Paper), "rect", {{"x", x - 3}, {"y", baseline - 11}, {"width", width + 6}, {"height", 15}, {"rx", 3}, {"opacity", 0.88}});
+    add(group(g, Ink::Paper), "rect",
+        {{"x", x - 3}, {"y", baseline - 11}, {"width", width + 6}, {"height", 15}, {"rx", 3}, {"opacity", 0.88}});
     if (prefix > 0) add(g, "text", {{"x", x}, {"y", baseline}}, row.line);
     add(group(g, ink_of(row), "label"), "text",
-        {{"x", x + prefix}, {"y", baseline}, {"font-weight", row.kind == Row::Kind::Step && prefix == 0 ? "bold" : "normal"}}, row.label);
+        {{"x", x + prefix},
+         {"y", baseline},
+         {"font-weight", row.kind == Row::Kind::Step && prefix == 0 ? "bold" : "normal"}},
+        row.label);
 
     int y = row.y + 4 - (ChartLayout::line_height * (static_cast<int>(row.effects.size()) + 1) / 2);
     for (const std::string& line : row.effects)
@@ -181,11 +210,14 @@ class Painter {
 
 pugi::xml_node group(pugi::xml_node parent, Ink ink, std::string_view role) {
   constexpr std::array<const char*, 5> names{"paper", "plain", "faint", "bad", "warning"};
-  constexpr std::array<const char*, names.size() + hues> colours{
-      paper, "#1b2230", "#5f6b7e", "#c62a35", "#986000", "#2563d4", "#b85a00", "#0b7f6e", "#8445cf", "#bb2f7d", "#587a0c", "#08789e", "#85623c"};
+  constexpr std::array<const char*, names.size() + hues> colours{paper,     "#1b2230", "#5f6b7e", "#c62a35", "#986000",
+                                                                 "#2563d4", "#b85a00", "#0b7f6e", "#8445cf", "#bb2f7d",
+                                                                 "#587a0c", "#08789e", "#85623c"};
   const auto index = static_cast<std::size_t>(ink);
   const std::string name = index < names.size() ? names[index] : fmt::format("hue-{}", index - names.size());
-  return add(parent, "g", {{"class", role.empty() ? name : fmt::format("{} {}", role, name)}, {"color", colours[index]}, {"fill", pen}});
+  return add(
+      parent, "g",
+      {{"class", role.empty() ? name : fmt::format("{} {}", role, name)}, {"color", colours[index]}, {"fill", pen}});
 }
 
 int head_height(const ChartLayout& layout) { return layout.lanes.front().actor.empty() ? 0 : 34; }
@@ -195,7 +227,14 @@ void paint_head(pugi::xml_node parent, const ChartLayout& layout) {
     const auto& [actor, x] = layout.lanes[i];
     const pugi::xml_node g = group(parent, hue(i), "lane");
     const int width = width_of(actor) + 16;
-    add(g, "rect", {{"x", x - (width / 2)}, {"y", 8}, {"width", width}, {"height", 25}, {"rx", 6}, {"fill-opacity", 0.12}, {"stroke", pen}});
+    add(g, "rect",
+        {{"x", x - (width / 2)},
+         {"y", 8},
+         {"width", width},
+         {"height", 25},
+         {"rx", 6},
+         {"fill-opacity", 0.12},
+         {"stroke", pen}});
     add(g, "text", {{"x", x}, {"y", 25}, {"text-anchor", "middle"}, {"font-weight", "bold"}}, actor);
   }
   int x = layout.effects_x;

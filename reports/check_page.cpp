@@ -27,7 +27,8 @@ Json place_of(const explorer::Origin& origin) { return {{"file", origin.file}, {
 /// `[name, text]` or `[name, parts]`. Paths are the names joined.
 Json tree_of(const std::string& name, const Datum& datum) {
   const bool has_name = std::holds_alternative<std::string>(datum.scalar);
-  if (datum.kind != Datum::Kind::Array && (datum.kind != Datum::Kind::Record || (has_name && to_string(datum).size() <= 32)))
+  if (datum.kind != Datum::Kind::Array &&
+      (datum.kind != Datum::Kind::Record || (has_name && to_string(datum).size() <= 32)))
     return Json::array({name, to_string(datum)});
   Json parts = Json::array();
   for (const Datum& part : datum.parts)
@@ -41,9 +42,14 @@ Json step_of(const properties::Trace& trace, std::size_t index) {
   for (const explorer::Standing& each : actors) {
     if (each.next.line != 0) threads.push_back({{"actor", each.actor}, {"place", place_of(each.next)}});
   }
-  Json object{{"actor", step.actor},     {"title", to_string(step)}, {"place", place_of(step.origin)},
-              {"changes", changes(trace, index)}, {"remarks", step.remarks}, {"output", step.output},
-              {"threads", threads},      {"state", nullptr}};
+  Json object{{"actor", step.actor}, {"rule", step.rule},
+              {"title", to_string(step)},
+              {"place", place_of(step.origin)},
+              {"changes", changes(trace, index)},
+              {"remarks", step.remarks},
+              {"output", step.output},
+              {"threads", threads},
+              {"state", nullptr}};
   if (!state) return object;
   object["state"] = Json::array();
   for (const Datum& variable : state->parts) object["state"].push_back(tree_of(variable.label, variable));
@@ -61,8 +67,11 @@ Json trace_of(const properties::Trace& trace, const properties::Violation* viola
   if (loop) object["loop"] = *loop;
   if (violation == nullptr) return object;
   const explorer::FlawDescription& flaw = violation->flaw;
-  object["flaw"] = {{"subject", subject_of(flaw)},   {"message", flaw.message},  {"place", place_of(flaw.origin)},
-                    {"clause", place_of(flaw.clause)}, {"evidence", flaw.evidence}};
+  object["flaw"] = {{"subject", subject_of(flaw)},
+                    {"message", flaw.message},
+                    {"place", place_of(flaw.origin)},
+                    {"clause", place_of(flaw.clause)},
+                    {"evidence", flaw.evidence}};
   return object;
 }
 
@@ -74,7 +83,8 @@ Json check_of(const CheckReport& report) {
     traces.push_back(trace_of(report.trace(), verdict.violation ? &*verdict.violation : nullptr));
   Json properties = Json::array();
   for (const properties::PropertyVerdict& each : verdict.properties) {
-    properties.push_back({{"title", title_of(each)}, {"standing", standing_of(each, verdict)}, {"verdict", name_of(each.outcome)}});
+    properties.push_back(
+        {{"title", title_of(each)}, {"standing", standing_of(each, verdict)}, {"verdict", name_of(each.outcome)}});
     if (!each.violation) continue;
     const Json trace = trace_of(each.violation->trace, &*each.violation);
     properties.back()["trace"] = std::ranges::find(traces, trace) - traces.begin();
@@ -86,9 +96,14 @@ Json check_of(const CheckReport& report) {
   std::vector<std::string> sentences = provisos(report);
   for (const Diagnostic& warning : report.warnings)
     sentences.push_back(fmt::format("warning, line {}: {}", warning.line, warning.message));
-  Json object{{"variant", report.variant}, {"verdict", verdict_of(report)}, {"circumstances", circumstances(report)},
-              {"provisos", sentences},     {"effort", effort_of(report)},   {"properties", properties},
-              {"rules", rules},            {"traces", traces}};
+  Json object{{"variant", report.variant},
+              {"verdict", verdict_of(report)},
+              {"circumstances", circumstances(report)},
+              {"provisos", sentences},
+              {"effort", effort_of(report)},
+              {"properties", properties},
+              {"rules", rules},
+              {"traces", traces}};
   if (!verdict.statistics.levels.empty()) object["variables"] = statistics_json(verdict)["variables"];
   return object;
 }
@@ -109,7 +124,8 @@ std::string page_of(std::span<const CheckReport> reports, bool compares, const s
 
 std::string check_page(const CheckReport& report) {
   const std::optional<properties::Violation>& violation = report.verdict.violation;
-  return page_of({&report, 1}, false, std::string(verdict_of(report)) + (violation ? " " + subject_of(violation->flaw) : ""));
+  return page_of({&report, 1}, false,
+                 std::string(verdict_of(report)) + (violation ? " " + subject_of(violation->flaw) : ""));
 }
 
 std::string comparison_page(std::span<const CheckReport> reports) { return page_of(reports, true, "variants"); }

@@ -32,7 +32,8 @@ std::vector<std::vector<std::string>> distinguishing_values(const StateGraph& gr
     for (const std::string& value : lists.emplace_back(values(node.state))) ++occurrences[value];
   }
   for (std::vector<std::string>& list : lists)
-    std::erase_if(list, [&](const std::string& value) { return lists.size() > 1 && occurrences[value] == lists.size(); });
+    std::erase_if(list,
+                  [&](const std::string& value) { return lists.size() > 1 && occurrences[value] == lists.size(); });
   return lists;
 }
 
@@ -69,7 +70,8 @@ std::string graph_page(const StateGraph& graph, const std::string& title) {
   for (const auto& [state, depth, complete, failures] : graph.nodes)
     nodes.push_back({{"depth", depth}, {"complete", complete}, {"failures", failures}, {"values", values(state)}});
   Json edges = Json::array();
-  for (const auto& [from, to, step] : graph.edges) edges.push_back({{"from", from}, {"to", to}, {"label", label_of(step)}});
+  for (const auto& [from, to, step] : graph.edges)
+    edges.push_back({{"from", from}, {"to", to}, {"label", label_of(step)}});
   return page("graph", title, {{"title", title}, {"complete", graph.complete}, {"nodes", nodes}, {"edges", edges}});
 }
 

@@ -118,7 +118,8 @@ Json parse(const Source& source) {
       return true;
     });
   } catch (const Json::parse_error& error) {
-    const auto at = static_cast<std::uint32_t>(std::min(std::max<std::size_t>(error.byte, 1) - 1, source.text().size()));
+    const auto at =
+        static_cast<std::uint32_t>(std::min(std::max<std::size_t>(error.byte, 1) - 1, source.text().size()));
     throw InputError({&source, at, at}, "a saved trace is JSON, but this is not: " + cause_of(error, ": "));
   }
 }
@@ -129,10 +130,12 @@ void check_version(const Source& source, const Json& file) {
   if (!file.contains(where))
     refuse(source, "weft did not write this trace, so it does not say which steps were taken; save one with '--trace'");
   const Json& version = file[where];
-  if (!version.is_number_unsigned() || version == 0) refuse(source, "the version of the trace is not a positive number");
+  if (!version.is_number_unsigned() || version == 0)
+    refuse(source, "the version of the trace is not a positive number");
   if (version > trace_version) {
-    refuse(source, fmt::format("the trace is of format version {}, and this weft reads up to version {}; use a later weft",
-                               version.dump(), trace_version));
+    refuse(source,
+           fmt::format("the trace is of format version {}, and this weft reads up to version {}; use a later weft",
+                       version.dump(), trace_version));
   }
 }
 
@@ -144,7 +147,10 @@ std::string to_itf(const CheckReport& report) {
   std::vector<std::string> states;
   for (const properties::TraceStep& each : report.trace()) {
     if (each.state) values = record_of(each.state->parts);
-    Json meta{{"index", states.size()}, {"actor", each.step.actor}, {"rule", each.step.rule}, {"action", to_string(each.step)}};
+    Json meta{{"index", states.size()},
+              {"actor", each.step.actor},
+              {"rule", each.step.rule},
+              {"action", to_string(each.step)}};
     if (!each.state) meta["failed"] = true;
     Json state{{"#meta", meta}};
     state.update(values);

@@ -26,13 +26,17 @@ pugi::xml_node add_group(pugi::xml_node parent, const char* tag, const std::stri
   const auto errors = std::ranges::count_if(results, is_error);
   const auto failures = std::ranges::count(results, false, &TestResult::ok) - errors;
   return add(parent, tag,
-             {{"name", name}, {"tests", results.size()}, {"failures", failures}, {"errors", errors}, {"time", seconds(results)}});
+             {{"name", name},
+              {"tests", results.size()},
+              {"failures", failures},
+              {"errors", errors},
+              {"time", seconds(results)}});
 }
 
 void add_case(pugi::xml_node suite, const TestResult& result) {
-  const pugi::xml_node element =
-      add(suite, "testcase",
-          {{"classname", result.model}, {"name", result.variant}, {"file", result.file}, {"time", seconds({&result, 1})}});
+  const pugi::xml_node element = add(
+      suite, "testcase",
+      {{"classname", result.model}, {"name", result.variant}, {"file", result.file}, {"time", seconds({&result, 1})}});
   if (result.ok()) return;
   std::string details = result.check ? to_text(*result.check, {}) : "";
   for (const Diagnostic& error : result.errors) details += to_text(error, Severity::Error, {});
@@ -46,7 +50,8 @@ std::string to_junit(std::span<const TestResult> results) {
   pugi::xml_document document;
   const pugi::xml_node all = add_group(document, "testsuites", "weft", results);
   for (auto first = results.begin(); first != results.end();) {
-    const auto end = std::find_if(first, results.end(), [&](const TestResult& each) { return each.file != first->file; });
+    const auto end =
+        std::find_if(first, results.end(), [&](const TestResult& each) { return each.file != first->file; });
     const pugi::xml_node suite = add_group(all, "testsuite", first->file, {first, end});
     for (; first != end; ++first) add_case(suite, *first);
   }

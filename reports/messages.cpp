@@ -33,7 +33,8 @@ class Network {
       return;
     }
     // A persistent message may be read again.
-    Flight& flight = flights_[*place].fate == Fate::Undelivered ? flights_[*place] : flights_.emplace_back(Flight(flights_[*place]));
+    Flight& flight =
+        flights_[*place].fate == Fate::Undelivered ? flights_[*place] : flights_.emplace_back(Flight(flights_[*place]));
     flight.fate = transfer.kind == Transfer::Kind::Lose ? Fate::Lost : Fate::Received;
     flight.ended = step;
     if (transfer.kind != Transfer::Kind::Read) channel.erase(place);
@@ -46,7 +47,8 @@ class Network {
     const auto is_it = [&](std::size_t i) { return flights_[i].message == transfer.message; };
     auto place = transfer.position
                      ? channel.begin() + static_cast<std::ptrdiff_t>(std::min(*transfer.position, channel.size()))
-                     : std::ranges::find_if(channel, [&](std::size_t i) { return is_it(i) && flights_[i].fate == Fate::Undelivered; });
+                     : std::ranges::find_if(
+                           channel, [&](std::size_t i) { return is_it(i) && flights_[i].fate == Fate::Undelivered; });
     if (place == channel.end()) place = std::ranges::find_if(channel, is_it);
     if (place == channel.end() || !is_it(*place)) throw std::logic_error("a trace takes a message that was never sent");
     return place;

@@ -61,7 +61,8 @@ std::string to_shiviz(const CheckReport& report) {
     effects.insert(effects.end(), step.remarks.begin(), step.remarks.end());
     if (i + 1 == trace.size() && report.verdict.violation)
       effects.push_back("violated: " + subject_of(report.verdict.violation->flaw));
-    const std::string event = fmt::format("{}. {}{}{}", i, to_string(step), effects.empty() ? "" : ": ", fmt::join(effects, ", "));
+    const std::string event =
+        fmt::format("{}. {}{}{}", i, to_string(step), effects.empty() ? "" : ": ", fmt::join(effects, ", "));
     log += fmt::format("{} {} {}\n", host_of(step), nlohmann::json(clock).dump(), well_formed(printable(event)));
   }
   return log;

@@ -19,7 +19,8 @@ constexpr std::size_t most_rows = 12;
 
 /// A tenth of its values or more are late. In a search that has ended, nothing grows.
 bool is_growing(const VariableCount& variable, const properties::Verdict& verdict) {
-  return verdict.limit != explorer::Limit::None && variable.late_values * 10 >= std::max<std::uint64_t>(variable.values, 1);
+  return verdict.limit != explorer::Limit::None &&
+         variable.late_values * 10 >= std::max<std::uint64_t>(variable.values, 1);
 }
 
 std::vector<Cell> row(const std::vector<std::string>& texts, Tone tone = Tone::Plain) {
@@ -45,17 +46,22 @@ std::string growth(const properties::Verdict& verdict, const Terminal& terminal)
                         terminal.paint(Tone::Strong, each.name), clipped(each.newest, 40),
                         rules.empty() ? "" : ", through " + printable(rules));
   }
-  return (text.empty() ? "  no variable takes many new values any more; it is their combinations that grow\n" : text) + "\n";
+  return (text.empty() ? "  no variable takes many new values any more; it is their combinations that grow\n" : text) +
+         "\n";
 }
 
 std::string variable_table(const properties::Statistics& statistics, const Terminal& terminal) {
   Rows rows{row({"variable", "values", "new of late", "multiplies the states by"}, Tone::Faint)};
   for (const VariableCount& each : statistics.variables)
-    rows.push_back(row({each.name, with_commas(each.values), with_commas(each.late_values), fmt::format("{:.1f}", each.factor)}));
+    rows.push_back(
+        row({each.name, with_commas(each.values), with_commas(each.late_values), fmt::format("{:.1f}", each.factor)}));
   std::string text = section(rows, "other variable", terminal);
   if (statistics.factored < std::reduce(statistics.levels.begin(), statistics.levels.end())) {
-    text.insert(text.size() - 1, terminal.paint(Tone::Faint, fmt::format("  values in a sample of {}; factors in the first {}",
-                                                                         counted(statistics.sampled, "state"), with_commas(statistics.factored))) + "\n");
+    text.insert(text.size() - 1,
+                terminal.paint(Tone::Faint,
+                               fmt::format("  values in a sample of {}; factors in the first {}",
+                                           counted(statistics.sampled, "state"), with_commas(statistics.factored))) +
+                    "\n");
   }
   return text;
 }

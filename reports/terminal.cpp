@@ -17,7 +17,7 @@ fmt::text_style style_of(Terminal::Tone tone) {
     case Terminal::Tone::Warning: return fmt::emphasis::bold | fmt::fg(fmt::terminal_color::yellow);
     case Terminal::Tone::Strong: return fmt::emphasis::bold;
     case Terminal::Tone::Faint:
- case Terminal::Tone::Plain: break;
+    case Terminal::Tone::Plain: break;
   }
   return fmt::emphasis::faint;
 }

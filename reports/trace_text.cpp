@@ -44,8 +44,7 @@ std::string trace_text(const properties::Trace& trace, std::optional<std::size_t
   std::string text;
   for (std::size_t i = 0; i < trace.size(); ++i) {
     const properties::TraceStep& step = trace[i];
-    if (loop && i == *loop + 1)
-      text += terminal.paint(Tone::Warning, "  then, again and again:") + "\n";
+    if (loop && i == *loop + 1) text += terminal.paint(Tone::Warning, "  then, again and again:") + "\n";
     text += terminal.paint(Tone::Faint, fmt::format("{:>{}}  ", i, number_width));
     text += step.step.actor + spaces_after(step.step.actor, actor_width) + terminal.paint(Tone::Strong, labels[i]);
     bool beside = count_characters(labels[i]) <= label_width;
@@ -65,8 +64,10 @@ std::string option_text(const std::string& key, const properties::Trace& trace, 
   std::vector<std::string> items = changes(trace, trace.size() - 1);
   for (const std::string& remark : step.remarks) items.push_back(printable(remark));
   const std::size_t used = count_characters(head + label) + 3;
-  const std::string effect = clipped(fmt::format("{}", fmt::join(items, ", ")), std::max(terminal.columns, used + 20) - used);
-  const std::string tail = trace.back().state ? terminal.paint(Tone::Faint, effect) : terminal.paint(Tone::Bad, "fails");
+  const std::string effect =
+      clipped(fmt::format("{}", fmt::join(items, ", ")), std::max(terminal.columns, used + 20) - used);
+  const std::string tail =
+      trace.back().state ? terminal.paint(Tone::Faint, effect) : terminal.paint(Tone::Bad, "fails");
   return head + terminal.paint(Tone::Strong, label) + (effect.empty() && trace.back().state ? "" : "   " + tail) + "\n";
 }
 

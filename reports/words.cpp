@@ -54,13 +54,15 @@ std::string finding_of(const ReplayFacts& facts, const properties::Verdict& verd
     case Ending::Reproduced:
       if (facts.adapted == 0) return "the bug is still there";
       return fmt::format("the bug is still there, with {} added, changed or left out", counted(facts.adapted, "step"));
-    case Ending::Undecided: return fmt::format("{} before it was known whether {} fails", reason(verdict.limit), sought);
+    case Ending::Undecided:
+      return fmt::format("{} before it was known whether {} fails", reason(verdict.limit), sought);
     default: break;
   }
   if (verdict.violation)
     return facts.property.empty() ? "it now ends in a violation" : sought + " does not fail on it, but this does";
   if (facts.ending == Ending::Completed)
-    return fmt::format("every step can be taken, and {} {}", sought, facts.property.empty() ? "fails" : "does not fail");
+    return fmt::format("every step can be taken, and {} {}", sought,
+                       facts.property.empty() ? "fails" : "does not fail");
   return fmt::format("step {} can no longer be taken: {}", facts.followed, facts.stuck_at);
 }
 

@@ -40,7 +40,7 @@ class Evaluator {
   /// What is worth keeping only while a trace is replayed.
   struct Log {
     explorer::StepDescription step;
-    std::vector<Reading> reads;  ///< of the state
+    std::vector<Reading> reads;    ///< of the state
     std::vector<Reading> results;  ///< of the functions called from the frame at this depth
     std::size_t depth = 0;
   };

@@ -93,8 +93,8 @@ explorer::StepDescription Interpreter::recite(const ir::Rule& rule, std::uint32_
   return log.step;
 }
 
-void Interpreter::explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state,
-                                 ir::Firings& effects, explorer::FlawDescription& flaw) {
+void Interpreter::explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state, ir::Firings& effects,
+                          explorer::FlawDescription& flaw) {
   load(state);
   evaluator_.enter(test, instance, work_.data(), effects);
   explain_value(evaluator_, *test.guard, arguments(test), flaw);

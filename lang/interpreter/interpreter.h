@@ -37,7 +37,8 @@ class Interpreter {
   explorer::StepDescription recite(const ir::Rule& rule, std::uint32_t instance, explorer::StateView state,
                                    ir::Firings& effects, const ir::Block& notes);
   /// Why the guard of an instance is what it is.
-  void explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state, ir::Firings& effects, explorer::FlawDescription& flaw);
+  void explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state, ir::Firings& effects,
+               explorer::FlawDescription& flaw);
   /// Where the element lies that the instance's `parameter`, a slot, stands for, in any state.
   ir::Bits slot_offset(const ir::Rule& rule, std::uint32_t instance, const ir::Loop& parameter, ir::Firings& effects);
 

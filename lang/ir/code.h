@@ -284,7 +284,7 @@ struct Function {
   std::vector<const Variable*> parameters;
   Block body;
   Frame frame;
-  bool recursive = false;  ///< it may come to call itself
+  bool recursive = false;   ///< it may come to call itself
   bool has_result = false;  ///< it is the model's own, and its last parameter takes its value
 };
 

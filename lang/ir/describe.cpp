@@ -141,7 +141,8 @@ void list_variables(const std::string& name, const Type& type, const std::vector
                    }});
   } else if (type.kind == Type::Kind::Array || type.key != nullptr) {
     std::vector<Bits> all;
-    for_each_element(type, [&](const Datum& /*key*/, const Type& /*element*/, Bits at) { all = shifted(at, std::move(all)); });
+    for_each_element(
+        type, [&](const Datum& /*key*/, const Type& /*element*/, Bits at) { all = shifted(at, std::move(all)); });
     list_variables(name + "[*]", type.key == nullptr ? *type.element : *type.mapped, all, out);
   } else {
     for (const Field& field : type.fields)
@@ -164,7 +165,8 @@ Datum describe(const Type& type, ConstAddress value) {
   if (type.kind == Type::Kind::Multiset) return describe_multiset(type, value);
   if (type.form == Form::Queue) return describe_queue(type, value);
   if (type.kind == Type::Kind::Record && type.key == nullptr) return describe_record(type, value);
-  Datum whole{.kind = type.form == Form::Set ? Datum::Kind::Multiset : Datum::Kind::Array, .is_set = type.form == Form::Set};
+  Datum whole{.kind = type.form == Form::Set ? Datum::Kind::Multiset : Datum::Kind::Array,
+              .is_set = type.form == Form::Set};
   for_each_element(type, [&](Datum key, const Type& element, Bits at) {
     if (type.form != Form::Set) {
       whole.parts.emplace_back(describe(element, value + at)).label = to_string(key);

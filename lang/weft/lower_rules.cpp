@@ -87,7 +87,7 @@ ir::Rule& Lowering::add_rule(std::string name, Span span, const Head& head, ir::
                                             .frame = code().frame(),
                                             .chooses = (cx_->effects & Chooses) != 0,
                                             .caption = std::move(caption),
- .owner = std::string(cx_->node == nullptr ? "" : cx_->node->name())});
+                                            .owner = std::string(cx_->node == nullptr ? "" : cx_->node->name())});
 }
 
 ir::Block Lowering::rule_body(const Expr& body) {
