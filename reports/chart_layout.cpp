@@ -17,7 +17,6 @@ using Row = ChartLayout::Row;
 constexpr std::size_t longest_label = 40;
 constexpr std::size_t most_effect_lines = 4;
 constexpr int margin = 44;  ///< for the numbers of the steps
-constexpr int widest_span = 760;
 
 Row step_row(const ChartLayout& layout, const properties::Trace& trace, std::size_t index) {
   const explorer::StepDescription& step = trace[index].step;
@@ -37,7 +36,7 @@ Row step_row(const ChartLayout& layout, const properties::Trace& trace, std::siz
     if (transfer.kind == Transfer::Kind::Repeat)
       row = {Row::Kind::Repetition, row.lane, row.sender, "", row.label + " repeated"};
   }
-  const std::size_t columns = layout.lanes.front().actor.empty() ? 76 : 42;
+  const std::size_t columns = layout.lanes.front().actor.empty() ? 76 : 36;
   row.effects = fill(undrawn_effects(trace, index), columns);
   if (row.effects.size() > most_effect_lines) {
     row.effects.resize(most_effect_lines);
@@ -81,9 +80,11 @@ void place_across(ChartLayout& layout) {
   for (const Row& row : layout.rows)
     labels = std::max(labels, row.kind == Row::Kind::Global ? 0 : label_width(row) + 18);
   const int gaps = std::max(static_cast<int>(layout.lanes.size()) - 1, 1);
-  const int spacing = std::max(names, std::min(std::max(labels, 130), widest_span / (gaps + 1)));
+  const int bars = 6 * static_cast<int>(layout.locks.size());
+  const int room = layout.flights.empty() ? 820 : 540;
+  const int spacing = std::max(names, std::min(std::max(labels + bars, 130), room / (gaps + 1)));
 
-  int left = -(names / 2) - (5 * static_cast<int>(layout.locks.size()));
+  int left = -(names / 2) - bars;
   int right = (spacing * (static_cast<int>(layout.lanes.size()) - 1)) + (names / 2);
   for (Row& row : layout.rows) {
     const int to = spacing * static_cast<int>(row.kind == Row::Kind::Global ? 0 : row.lane);
@@ -93,7 +94,7 @@ void place_across(ChartLayout& layout) {
     row.x = to;
     if (in_transit) row.x += (from < to || from == to ? -1 : 1) * spacing / (row.kind == Row::Kind::Loss ? 3 : 2);
     // Its message arrives on the other side.
-    row.label_on_left = has_sender && from > to && row.x - label_width(row) > -spacing / 2;
+    row.label_on_left = has_sender && from > to;
     left = std::min(left, row.x - (row.label_on_left ? label_width(row) : 10) - (has_sender && from == to ? 30 : 0));
     right = std::max(right, row.x + (row.label_on_left ? 0 : label_width(row)));
   }

@@ -111,6 +111,23 @@ class Painter {
     }
   }
 
+  /// The control point of an arrow. It bows as little as keeps it clear of the marks that it passes, and swings out to
+  /// the left if it comes back to its own lane.
+  Point bend_of(Point from, std::size_t first_row, const Row& end) const {
+    const Point way = mark_of(end) - from;
+    const Point middle = from + (way / 2.0);
+    if (way.real() == 0) return middle - 56.0;
+    for (const double bow : {0, -20, 20, -36, 36, -56, 56}) {
+      const auto is_grazed = [&](const Row& row) {
+        const double t = (row.x - from.real()) / way.real();
+        const double y = from.imag() + (t * way.imag()) + (2 * t * (1 - t) * bow);
+        return t > 0 && t < 1 && std::abs((row.y - y) * way.real()) < 11 * std::abs(way);
+      };
+      if (std::none_of(&layout_.rows[first_row], &end, is_grazed)) return middle + Point(0, bow);
+    }
+    return middle;
+  }
+
   void paint_flight(const Flight& flight, const Row& end, bool from_its_start) {
     constexpr std::array<const char*, 3> fates{"undelivered", "received", "lost"};
     pugi::xml_node g =
@@ -128,8 +145,7 @@ class Painter {
       const Point fork = mark_of(layout_.rows[flight.copied]);
       stroke(g, fmt::format("M{}L{}", at(std::exchange(from, fork)), at(fork)), 1.5, dashes);
     }
-    // A message to its own sender swings out to the left.
-    const Point bend = from.real() == end.x ? ((from + mark_of(end)) / 2.0) - 56.0 : (from + mark_of(end)) / 2.0;
+    const Point bend = bend_of(from, flight.sent, end);
     const Point heading = (mark_of(end) - bend) / std::abs(mark_of(end) - bend);
     const Point tip = mark_of(end) - (heading * 6.0);
     stroke(g, fmt::format("M{}Q{} {}", at(from), at(bend), at(tip - (heading * 4.0))), 1.5, dashes);

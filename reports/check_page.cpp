@@ -24,15 +24,25 @@ using Json = nlohmann::ordered_json;
 
 Json place_of(const explorer::Origin& origin) { return {{"file", origin.file}, {"line", origin.line}}; }
 
+/// `line 12, t = 1`, without the values that the user has no name for.
+std::string thread_text(const Datum& thread) {
+  std::string text = std::get<std::string>(thread.scalar);
+  for (const Datum& local : thread.parts) {
+    if (!local.label.empty()) text += fmt::format(", {} = {}", local.label, to_string(local));
+  }
+  return text;
+}
+
 /// `[name, text]` or `[name, parts]`. Paths are the names joined.
-Json tree_of(const std::string& name, const Datum& datum) {
+Json tree_of(const std::string& name, const Datum& datum, bool quiet) {
+  if (quiet && datum.kind == Datum::Kind::Case) return Json::array({name, thread_text(datum)});
   const bool has_name = std::holds_alternative<std::string>(datum.scalar);
   if (datum.kind != Datum::Kind::Array &&
       (datum.kind != Datum::Kind::Record || (has_name && to_string(datum).size() <= 32)))
     return Json::array({name, to_string(datum)});
   Json parts = Json::array();
   for (const Datum& part : datum.parts)
-    parts.push_back(tree_of((datum.kind == Datum::Kind::Array ? "[" + part.label + "]" : "." + part.label), part));
+    parts.push_back(tree_of((datum.kind == Datum::Kind::Array ? "[" + part.label + "]" : "." + part.label), part, quiet));
   return Json::array({name, parts});
 }
 
@@ -52,7 +62,7 @@ Json step_of(const properties::Trace& trace, std::size_t index) {
               {"state", nullptr}};
   if (!state) return object;
   object["state"] = Json::array();
-  for (const Datum& variable : state->parts) object["state"].push_back(tree_of(variable.label, variable));
+  for (const Datum& variable : state->parts) object["state"].push_back(tree_of(variable.label, variable, variable.quiet));
   return object;
 }
 
@@ -69,7 +79,7 @@ Json trace_of(const properties::Trace& trace, const properties::Violation* viola
   const explorer::FlawDescription& flaw = violation->flaw;
   object["flaw"] = {{"subject", subject_of(flaw)},
                     {"message", flaw.message},
-                    {"place", place_of(flaw.origin)},
+                    {"place", place_of(flaw.kind == explorer::Flaw::Deadlock ? explorer::Origin{} : flaw.origin)},
                     {"clause", place_of(flaw.clause)},
                     {"evidence", flaw.evidence}};
   return object;

@@ -88,7 +88,7 @@ function stateView(trace) {
       heading.replaceChildren(html(
           'span', {}, `State ${state ? 'after' : 'before'} step ${step}`,
           state && step > 0 && html('span', {class: 'key changed'}, 'changed'),
-          evidence.length > 0 && html('span', {class: 'key evidence'}, 'breaks the property')));
+          evidence.length > 0 && html('span', {class: 'key evidence'}, 'evidence')));
       pane.replaceChildren(html('div', {}, branches(state ?? earlier, '')));
       const first = pane.querySelector('.changed') ?? pane.querySelector('.evidence');
       if (first) reveal(pane, first);

@@ -50,19 +50,27 @@ function chartView({head, body, rows}, choose) {
  * @param {(step: number) => void} choose
  * @returns {View}
  */
-function tableView({steps, loop}, choose) {
+function tableView({steps, loop, flaw}, choose) {
+  /** @type {Map<string, number>} For each variable that explains the failure, the last step to change it. */
+  const lastSet = new Map();
+  const pathOf = (/** @type {string} */ change) => change.split(/ [-+]?= /)[0];
+  steps.forEach(({changes}, step) => {
+    for (const path of changes.map(pathOf)) {
+      if (flaw?.evidence.some(read => overlaps(read, path))) lastSet.set(path, step);
+    }
+  });
   const table = html('table', {}, html('tr', {}, ['', 'rule', 'changes'].map(title => html('th', {}, title))));
   const rows = steps.map(({title, changes, remarks, output, state}, step) => {
     const repeats = loop !== undefined && step > loop;
     const effects = html(
-        'td', {}, changes.map(change => html('span', {class: 'change'}, change)),
+        'td', {}, changes.map(change => html('span', {class: lastSet.get(pathOf(change)) === step ? 'change evidence' : 'change'}, change)),
         [...remarks, output].filter(Boolean).map(remark => html('span', {class: 'remark faint'}, remark)),
         !state && html('b', {class: 'bad'}, 'fails'));
     if (step - 1 === loop)
       table.append(html('tr', {class: 'loop'}, html('th', {class: 'warning', colspan: 3}, '↻ repeats for ever')));
     return table.appendChild(html(
         'tr', {class: repeats ? 'row loop' : 'row', 'data-step': step, click: () => choose(step)},
-        html('td', {class: 'number faint'}, step), html('td', {class: 'rule'}, title), effects));
+        html('td', {class: 'number faint'}, step), html('td', {class: 'rule'}, html('div', {}, title)), effects));
   });
   const element = html('div', {id: 'table', class: 'pane mono'}, table);
   let current = rows[0];
