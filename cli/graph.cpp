@@ -18,7 +18,7 @@ class Graph {
  public:
   Graph(CLI::App& command, const bool& json) : command_(command), session_(command), json_(json) {
     add_model_options(command, model_, job_);
-    forbid(command, "--por");
+    command.get_option("--por")->group("");
     command.get_option("--symmetry")->description("Draw one state of each orbit; default: off");
     command.add_option("--max-states", most_, "Draw no more than these; default: 1,000")
         ->check(CLI::Range(1, 100'000))

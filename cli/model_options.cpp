@@ -12,16 +12,12 @@ void add_model_options(CLI::App& command, std::string& model, Job& job) {
       ->allow_extra_args(false);
 }
 
-void forbid(CLI::App& command, const std::string& reduction) {
+void forbid_reductions(CLI::App& command, Job& job) {
   const auto only_off = [name = command.get_name()](const std::string& value) {
     return value == "off" ? "" : "'weft " + name + "' works without this reduction";
   };
-  command.get_option(reduction)->check(only_off)->group("");
-}
-
-void forbid_reductions(CLI::App& command, Job& job) {
-  forbid(command, "--symmetry");
-  forbid(command, "--por");
+  command.get_option("--symmetry")->check(only_off)->group("");
+  command.get_option("--por")->group("");
   job.symmetry = false;
   job.all_successors = true;
 }

@@ -12,8 +12,7 @@ namespace weft::cli {
 /// MODEL, `--variant` and `--property`.
 void add_model_options(CLI::App& command, std::string& model, Job& job);
 
-/// Hides one of the Session's options, `--symmetry` or `--por`, and refuses all but `off` for it.
-void forbid(CLI::App& command, const std::string& reduction);
+/// Hides `--symmetry` and `--por`, and refuses `on` for them.
 void forbid_reductions(CLI::App& command, Job& job);
 
 /// The model's own file, and those that it imports.

@@ -194,6 +194,7 @@ Statistics take_census(explorer::System& system, const explorer::Search& search,
   std::ranges::transform(monitors, all.begin(), [](const Monitor& each) { return &each; });
   Statistics result{count_rules(system, all)};
   if (detail == Detail::All) Census(system, search).take(result);
+  control.set_concluding(false);
   return result;
 }
 

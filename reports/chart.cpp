@@ -52,7 +52,7 @@ std::string to_svg(const CheckReport& report) {
   constexpr int inset = 16;
   constexpr int line = ChartLayout::line_height + 1;
   const std::optional<properties::Violation>& violation = report.verdict.violation;
-  const ChartLayout layout(report.trace());
+  const ChartLayout layout(report.trace(), violation ? violation->loop : std::nullopt);
   const int width = std::max(layout.width, 560);
   const std::vector<std::string> above =
       wrapped(fmt::format("{}; {}", report.model, fmt::join(circumstances(report), "; ")), width - (2 * inset));
@@ -77,8 +77,8 @@ std::string to_svg(const CheckReport& report) {
   add_lines(above, Ink::Faint, inset, 31);
   const auto shifted = [&](int top) { return add(canvas, "g", {{"transform", fmt::format("translate(0 {})", top)}}); };
   paint_head(shifted(head_top), layout);
-  paint_body(shifted(body_top), layout, report.trace(), violation ? violation->loop : std::nullopt);
-  if (!below.empty()) {
+  paint_body(shifted(body_top), layout, report.trace());
+ if (!below.empty()) {
     add(group(canvas, Ink::Bad), "rect",
         {{"x", inset},
          {"y", reason_top},
@@ -92,12 +92,12 @@ std::string to_svg(const CheckReport& report) {
 }
 
 Json chart_json(const properties::Trace& trace, std::optional<std::size_t> loop) {
-  const ChartLayout layout(trace);
+  const ChartLayout layout(trace, loop);
   pugi::xml_document document;
   const pugi::xml_node head = add_canvas(document, layout.width, head_height(layout));
   const pugi::xml_node body = add_canvas(document, layout.width, layout.height);
   paint_head(head, layout);
-  paint_body(body, layout, trace, loop);
+  paint_body(body, layout, trace);
   Json rows = Json::array();
   for (std::size_t i = 0; i < trace.size(); ++i) rows.push_back({layout.rows[i].top, layout.rows[i].height});
   return {{"head", tree_of(head)}, {"body", tree_of(body)}, {"rows", rows}};

@@ -58,8 +58,8 @@ void add_rows(ChartLayout& layout, const properties::Trace& trace) {
                            {fmt::format("sent in step {}, not delivered", flight.sent)}});
   }
   for (const Standing& each : trace.back().actors) {
-    if (each.next.line == 0 || layout.lane_of(each.actor) == layout.lanes.size()) continue;
     const bool blocked = each.status == Standing::Status::Blocked;
+ if (each.next.line == 0 || (layout.loop && !blocked) || layout.lane_of(each.actor) == layout.lanes.size()) continue;
     layout.rows.push_back({blocked ? Row::Kind::Blocked : Row::Kind::Next,
                            layout.lane_of(each.actor),
                            0,
@@ -115,7 +115,7 @@ void place_down(ChartLayout& layout, std::size_t steps) {
   const int padding = layout.flights.empty() ? 9 : 16;
   for (std::size_t i = 0; i < layout.rows.size(); ++i) {
     Row& row = layout.rows[i];
-    row.top = layout.height + (i == steps ? 10 : 0);
+    row.top = layout.height + (i == steps ? 10 : 0) + (i == layout.loop ? ChartLayout::loop_heading : 0);
     row.height =
         (i < steps ? padding : 6) + (ChartLayout::line_height * std::max(static_cast<int>(row.effects.size()), 1));
     row.y = row.top + (row.height / 2);
@@ -126,7 +126,8 @@ void place_down(ChartLayout& layout, std::size_t steps) {
 
 }  // namespace
 
-ChartLayout::ChartLayout(const properties::Trace& trace) : flights(reports::flights(trace)) {
+ChartLayout::ChartLayout(const properties::Trace& trace, std::optional<std::size_t> last_of_stem) : flights(reports::flights(trace)) {
+ if (last_of_stem && *last_of_stem + 1 < trace.size()) loop = *last_of_stem + 1;
   for (const std::string& actor : cast_of(trace)) lanes.push_back({actor});
   if (lanes.empty()) lanes.emplace_back();
   for (const properties::TraceStep& step : trace) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@ namespace weft::reports {
 
 struct ChartLayout {
   static constexpr int line_height = 16;
+  static constexpr int loop_heading = 18;
 
   struct Lane {
     std::string actor;
@@ -46,7 +48,8 @@ struct ChartLayout {
     int height = 0;
   };
 
-  explicit ChartLayout(const properties::Trace& trace);
+  /// The steps after `last_of_stem` repeat.
+  ChartLayout(const properties::Trace& trace, std::optional<std::size_t> last_of_stem);
 
   std::size_t lane_of(const std::string& actor) const;
 
@@ -54,6 +57,7 @@ struct ChartLayout {
   std::vector<Row> rows;    ///< those of the steps first, then one for each undelivered flight in their order
   std::vector<Flight> flights;
   std::vector<std::string> locks;  ///< that are ever held
+  std::optional<std::size_t> loop;  ///< the first row of it
   int effects_x = 0;
   int width = 0;
   int height = 0;

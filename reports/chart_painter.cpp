@@ -37,8 +37,8 @@ class Painter {
   Painter(pugi::xml_node parent, const ChartLayout& layout, const properties::Trace& trace)
       : parent_(parent), layout_(layout), trace_(trace) {}
 
-  void paint(std::optional<std::size_t> loop) {
-    if (loop && *loop + 1 < trace_.size()) paint_loop(layout_.rows[*loop + 1], layout_.rows[trace_.size() - 1]);
+  void paint() {
+ if (layout_.loop) paint_loop(layout_.rows[*layout_.loop], layout_.rows[trace_.size() - 1]);
     for (std::size_t lane = 0; lane < layout_.lanes.size(); ++lane) paint_lane(lane);
     const auto undelivered =
         static_cast<std::size_t>(std::ranges::count(layout_.rows, Row::Kind::Undelivered, &Row::kind));
@@ -54,17 +54,12 @@ class Painter {
  private:
   void paint_loop(const Row& first, const Row& last) {
     const pugi::xml_node g = group(parent_, Ink::Warning, "loop");
+    const int top = first.top - ChartLayout::loop_heading;
     const int bottom = last.top + last.height;
-    add(g, "rect", {{"y", first.top}, {"width", layout_.width}, {"height", bottom - first.top}, {"opacity", 0.09}});
-    stroke(g, fmt::format("M16 {}H5V{}H11", bottom - 1, first.top + 1), 2);
-    add(g, "path", {{"d", fmt::format("M18 {}l-8 -4v8z", first.top + 1)}});
-    add(g, "text",
-        {{"x", layout_.width - 6},
-         {"y", first.top + 9},
-         {"text-anchor", "end"},
-         {"font-size", 9},
-         {"font-weight", "bold"}},
-        "REPEATS FOR EVER");
+    add(g, "rect", {{"y", top}, {"width", layout_.width}, {"height", bottom - top}, {"opacity", 0.09}});
+    stroke(g, fmt::format("M16 {}H5V{}H11", bottom - 1, top + 10), 2);
+    add(g, "path", {{"d", fmt::format("M19 {}l-8 -4v8z", top + 10)}});
+    add(g, "text", {{"x", layout_.width - 10}, {"y", top + 14}, {"text-anchor", "end"}, {"font-weight", "bold"}}, "repeats for ever");
   }
 
   /// Calls `action` with the top and the bottom of each stretch in which a lane's actor is in some condition.
@@ -117,7 +112,7 @@ class Painter {
     const Point way = mark_of(end) - from;
     const Point middle = from + (way / 2.0);
     if (way.real() == 0) return middle - 56.0;
-    for (const double bow : {0, -20, 20, -36, 36, -56, 56}) {
+    for (const double bow : {0, 20, -20, 36, -36, 56, -56}) {
       const auto is_grazed = [&](const Row& row) {
         const double t = (row.x - from.real()) / way.real();
         const double y = from.imag() + (t * way.imag()) + (2 * t * (1 - t) * bow);
@@ -262,9 +257,7 @@ void paint_head(pugi::xml_node parent, const ChartLayout& layout) {
   }
 }
 
-void paint_body(pugi::xml_node parent, const ChartLayout& layout, const properties::Trace& trace,
-                std::optional<std::size_t> loop) {
-  Painter(parent, layout, trace).paint(loop);
+void paint_body(pugi::xml_node parent, const ChartLayout& layout, const properties::Trace& trace) { Painter(parent, layout, trace).paint();
 }
 
 }  // namespace weft::reports

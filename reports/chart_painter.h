@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+
 
 #include "reports/chart_layout.h"
 #include "reports/xml.h"
@@ -20,7 +20,6 @@ pugi::xml_node group(pugi::xml_node parent, Ink ink, std::string_view role = {})
 int head_height(const ChartLayout& layout);
 /// The names of the lanes and of the locks.
 void paint_head(pugi::xml_node parent, const ChartLayout& layout);
-void paint_body(pugi::xml_node parent, const ChartLayout& layout, const properties::Trace& trace,
-                std::optional<std::size_t> loop);
+void paint_body(pugi::xml_node parent, const ChartLayout& layout, const properties::Trace& trace);
 
 }  // namespace weft::reports

@@ -35,8 +35,12 @@ Json list_of(std::span<const Datum> parts) {
 }
 
 Json record_of(std::span<const Datum> parts) {
-  Json::object_t record;
-  for (const Datum& part : parts) record.emplace_back(part.label, itf_of(part));
+  Json record = Json::object();
+  for (const Datum& part : parts) {
+    // A thread keeps values that have no name, or the same as another.
+    const bool needs_number = part.label.empty() || record.contains(part.label);
+    record[needs_number ? fmt::format("{} {}", part.label, record.size()) : part.label] = itf_of(part);
+  }
   return record;
 }
 

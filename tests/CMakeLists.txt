@@ -4,16 +4,23 @@ include(GoogleTest)
 
 add_executable(weft_tests
   cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
+  cli/replay_test.cpp cli/simulate_test.cpp cli/statistics_test.cpp cli/trace_files_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
   lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp
   lang/symmetry_test.cpp lang/threads_test.cpp
   properties/check_test.cpp properties/liveness_test.cpp
-  reports/text_test.cpp
+  lang/explanation_test.cpp properties/simulation_test.cpp properties/untangle_test.cpp
+  reports/messages_test.cpp reports/text_test.cpp
   support/checking.cpp support/main.cpp support/orbits.cpp support/process.cpp support/random_murphi.cpp)
 target_include_directories(weft_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weft_tests PRIVATE
-  weft_lang weft_properties weft_reports fmt::fmt nlohmann_json::nlohmann_json GTest::gmock rapidcheck TBB::tbb)
+  weft_lang weft_properties weft_reports fmt::fmt nlohmann_json::nlohmann_json GTest::gmock rapidcheck TBB::tbb
+  pugixml::pugixml)
 target_compile_options(weft_tests PRIVATE -O1)
 target_compile_definitions(weft_tests PRIVATE WEFT_BINARY="$<TARGET_FILE:weft>" WEFT_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(weft_tests weft)
 gtest_discover_tests(weft_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+# Debian's own Python, since that is the one that has its Selenium.
+add_test(NAME Pages COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py)
+set_tests_properties(Pages PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 600)

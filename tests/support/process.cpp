@@ -38,12 +38,13 @@ std::string read_file(const std::string& path) {
   return content.str();
 }
 
-Weft::Weft(std::vector<std::string> arguments, const std::string& folder) {
+Weft::Weft(std::vector<std::string> arguments, const std::string& folder, const std::string& input) {
   arguments.insert(arguments.begin(), WEFT_BINARY);
   std::vector<char*> argv(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
   posix_spawn_file_actions_t actions{};
   posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, scratch_.write("in", input).c_str(), O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, scratch_.path("out").c_str(), O_WRONLY | O_CREAT, S_IRWXU);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, scratch_.path("err").c_str(), O_WRONLY | O_CREAT, S_IRWXU);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());

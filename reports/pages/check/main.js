@@ -47,12 +47,12 @@ function comparison({model, checks}, choice, open) {
 }
 
 /**
- * @param {string} model
+ * @param {CheckData} data
  * @param {Check} check
  * @param {number} chosen
  * @param {(trace: number) => void} open
  */
-function verdict(model, check, chosen, open) {
+function verdict({model, compares}, check, chosen, open) {
   const trace = check.traces[chosen];
   const flaw = trace?.flaw;
   const where = flaw?.place.line ? `${baseName(flaw.place.file)}:${flaw.place.line}` : baseName(model);
@@ -61,7 +61,7 @@ function verdict(model, check, chosen, open) {
   const isInformative = (/** @type {Property} */ each) => each.verdict !== 'incomplete' || check.traces.length > 1;
   const properties =
       check.properties.filter(isInformative)
-          .map(each => propertyChip(each, each.trace === chosen, open, `${each.title} ${each.standing}`));
+          .map(each => propertyChip(each, each.trace === chosen, open, `${each.title}: ${each.standing}`));
   return html(
       'header', {id: 'verdict'},
       html(
@@ -69,7 +69,7 @@ function verdict(model, check, chosen, open) {
           html('span', {class: flaw && 'where'}, where)),
       html('p', {class: 'faint'}, [...circumstances, check.effort].join(' · ')),
       check.provisos.length > 0 && html('p', {id: 'provisos', class: 'faint'}, check.provisos.join(' · ')),
-      properties.length > (flaw ? 1 : 0) && html('p', {id: 'properties'}, properties),
+      !compares && properties.length > (flaw ? 1 : 0) && html('p', {id: 'properties'}, properties),
       flaw && html('pre', {id: 'reason'}, flaw.message));
 }
 
@@ -95,14 +95,16 @@ start((/** @type {CheckData} */ data, main) => {
 
     const trace = check.traces[choice.trace];
     player = trace?.steps.length ? new Player(trace, data.sources, remember) : undefined;
-    const header = verdict(data.model, check, choice.trace, trace => open(choice.check, trace));
+    const header = verdict(data, check, choice.trace, trace => open(choice.check, trace));
     main.replaceChildren(
         ...data.compares ? comparison(data, choice, open) : [],
         html('div', {id: 'screen', class: player && 'full'}, header, player?.element), ...tallies(check, trace));
     player?.show(numbered('step', trace.steps, trace.steps.length - 1));
   }
 
-  addEventListener('hashchange', draw);
+  addEventListener('hashchange', () => { draw();
+ if (data.compares) document.getElementById('screen')?.scrollIntoView({block: 'nearest'});
+ });
   addEventListener('keydown', event => player?.press(event));
   draw();
 });

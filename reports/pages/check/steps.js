@@ -22,17 +22,23 @@ function chartView({head, body, rows}, choose) {
           svg('rect', {class: 'row', 'data-step': step, y, height, width: '100%', click: () => choose(step)}));
   picture.prepend(cursor);
   picture.append(future, svg('g', {}, targets));
-  // It may shrink a little to fit, but not so far that it cannot be read.
-  const width = Number(body[1].width);
-  const sheet = html(
-      'div', {class: 'sheet', style: `max-width: ${width * 1.15}px; min-width: ${width * 0.72}px`}, drawShape(head),
-      picture);
+  const sheet = html('div', {class: 'sheet'}, drawShape(head), picture);
   const element = html('div', {id: 'chart', class: 'pane'}, sheet);
+  // It shrinks to be seen whole, but not so far that it cannot be read.
+  const fit = () => {
+    const [least, most] = [0.72, 1.3];
+    const width = Number(body[1].width);
+    const whole = (element.clientHeight - 2) / (Number(head[1].height) + Number(body[1].height));
+    const scale = Math.min(element.clientWidth / width, whole >= least ? whole : 1, most);
+    sheet.style.width = `${Math.floor(width * Math.max(scale, least))}px`;
+  };
+  new ResizeObserver(fit).observe(element);
   const flights = [...picture.querySelectorAll('.flight')];
   return {
     element,
     show(step) {
-      const [y, height] = rows[step];
+      if (!sheet.style.width) fit();
+ const [y, height] = rows[step];
       fill(cursor, {y, height}, []);
       fill(future, {y: y + height, visibility: step + 1 < rows.length ? 'visible' : 'hidden'}, []);
       for (const flight of flights) {
