@@ -1,0 +1,102 @@
+#include "reports/messages.h"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "properties/walk.h"
+#include "reports/trace_files.h"
+#include "support/checking.h"
+#include "support/random.h"
+
+namespace weft::reports {
+namespace {
+
+/// Equal messages abound, so that it matters which one is taken.
+properties::Trace random_run(const std::string& network) {
+  const auto model = test::read_weft(fmt::format(R"(message Ping(bit: bool)
+network {}
+node Peer[me: 0..2] {{
+  var heard: 0..3
+  rule ping(other: 0..2, bit: bool) when other != me {{ send Ping(bit) to Peer[other] }}
+  on Ping(_) from Peer[_] {{ heard = (heard + 1) % 4 }}
+}})",
+                                                 network));
+  lang::ModelSystem system(*model, {lang::EngineChoice::Interpret, false});
+  const properties::CheckOptions options;
+  properties::Walk walk(system, options);
+  for (int steps = test::between(2, 30); steps > 0; --steps)
+    walk.take(test::between(0, static_cast<int>(walk.options()) - 1));
+  return walk.trace();
+}
+
+std::string random_channels() {
+  return test::one_of<std::string>({"fifo", "unordered"}) + "(capacity: 3, lossy: true, duplicating: true, blocking: true)";
+}
+
+TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
+  EXPECT_TRUE(rc::check([] {
+    const properties::Trace trace = random_run(random_channels());
+    std::multiset<std::string> held;
+    const explorer::Datum state = trace.back().state.value_or(explorer::Datum{});
+ for (const explorer::Datum& from : state.parts.back().parts) {
+      for (const explorer::Datum& to : from.parts) {
+        for (const explorer::Datum& message : to.parts)
+          held.insert(fmt::format("Peer[{}] Peer[{}] {}", from.label, to.label, to_string(message)));
+      }
+    }
+    std::multiset<std::string> undelivered;
+    for (const Flight& each : flights(trace)) {
+      if (each.fate == Flight::Fate::Undelivered) undelivered.insert(fmt::format("{} {} {}", each.from, each.to, each.message));
+      RC_ASSERT(trace[each.sent].step.actor == each.from);
+      RC_ASSERT(each.fate == Flight::Fate::Undelivered || each.ended > std::max(each.sent, each.copied));
+    }
+    RC_ASSERT(undelivered == held);
+  }));
+}
+
+TEST(Flights, NeverCrossInAChannelThatKeepsOrder) {
+  EXPECT_TRUE(rc::check([] {
+    const std::vector<Flight> all = flights(random_run("fifo(capacity: 3, lossy: true, duplicating: true, blocking: true)"));
+    for (const Flight& a : all) {
+      for (const Flight& b : all) {
+        if (a.from == b.from && a.to == b.to && a.sent < b.sent && b.fate == Flight::Fate::Received)
+          RC_ASSERT(a.fate != Flight::Fate::Undelivered && a.ended < b.ended);
+      }
+    }
+  }));
+}
+
+TEST(Shiviz, AClockCountsTheStepsThatHappenedBefore) {
+  EXPECT_TRUE(rc::check([] {
+    const CheckReport report{.run = random_run(test::one_in(3) ? "persistent" : random_channels())};
+    std::istringstream log(to_shiviz(report));
+    std::string line;
+    std::getline(std::getline(log, line), line);
+    std::vector<std::set<std::size_t>> past(report.run.size());
+    for (std::size_t i = 1; i < past.size(); ++i) {
+      const auto after = [&](std::size_t step) { past[i].insert(past[step].begin(), past[step].end()); };
+      past[i].insert(i);
+      for (std::size_t step = 1; step < i; ++step) {
+        if (report.run[step].step.actor == report.run[i].step.actor) after(step);
+      }
+      for (const Flight& each : flights(report.run)) {
+        if (each.ended == i) after(each.sent);
+      }
+      std::map<std::string, std::size_t> expected;
+      for (const std::size_t step : past[i]) ++expected[report.run[step].step.actor];
+      std::string host;
+      std::string clock;
+      std::getline(log >> host >> clock, line);
+      RC_ASSERT(host == report.run[i].step.actor);
+      RC_ASSERT(clock == nlohmann::json(expected).dump());
+    }
+  }));
+}
+
+}  // namespace
+}  // namespace weft::reports
