@@ -90,9 +90,8 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                                     const std::function<ExitCode(const reports::CheckReport&)>& give_up) const {
   const Supervisor::Clock::time_point began = Supervisor::Clock::now();
   const properties::CheckOptions options{
-      threads_,      max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_),
-      !no_deadlock_, job.all,
-      job.only, job.all_successors ? properties::Por::Off : por_named(por_), job.statistics};
+      threads_, max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_), !no_deadlock_, job.all,
+      job.only, job.all_successors ? properties::Por::Off : por_named(por_),        job.statistics};
   if (job.all_successors && por_ == "on")
     throw InputError({.message = "--por on: this looks at all successors, so there can be no partial-order reduction"});
   const auto time_limit =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <set>
 #include <stdexcept>
 
@@ -17,6 +18,7 @@ using explorer::State;
 using Kind = explorer::Property::Kind;
 
 constexpr std::size_t most_adapted_states = 3000;
+constexpr std::size_t most_choices = 6;
 constexpr std::size_t most_adapted_in_a_lasso = 2;
 
 /// `line 12  x += 1` and `rule at line 7` are the same after an edit further up.
@@ -28,6 +30,14 @@ std::string without_lines(std::string name) {
       name.erase(digits, name.find_first_not_of("0123456789", digits) - digits);
   }
   return name;
+}
+
+/// A name that was not UTF-8 was saved with replacement characters.
+bool is_called(std::string name, std::string saved) {
+  if (saved.find("\xef\xbf\xbd") != std::string::npos) {
+    for (std::string* each : {&name, &saved}) std::erase_if(*each, [](unsigned char byte) { return byte >= 0x80; });
+  }
+  return without_lines(name) == without_lines(saved);
 }
 
 /// A search in which following the trace is free and each departure from it costs one.
@@ -85,7 +95,7 @@ class Follower {
   }
 
   bool is_saved(const explorer::FlawDescription& flaw) const {
-    return name_of(flaw.kind) == saved_.kind && without_lines(flaw.name) == without_lines(saved_.property);
+    return name_of(flaw.kind) == saved_.kind && is_called(flaw.name, saved_.property);
   }
 
   void conclude(const Path& path, const Finding& finding) {
@@ -123,36 +133,46 @@ class Follower {
     return node.position == end_ && saved_.kind == name_of(explorer::Flaw::Liveness) && reproduces_liveness(node);
   }
 
+  void depart(const Node& node, std::size_t position, const Move& move) {
+    open_.push_back(&nodes_.emplace_back(Node{position, node.adapted + 1, &node, move}));
+  }
+
   void branch(const Node& node, const explorer::Expansion& next) {
     const SavedRun::Step& wanted = saved_.steps[node.position];
-    const auto depart = [&](std::size_t position, const Move& move) {
-      open_.push_back(&nodes_.emplace_back(Node{position, node.adapted + 1, &node, move}));
-    };
     std::vector<Move> exact;
-    std::vector<std::string> instead;
+    std::vector<Move> other_starts;
+    std::set<std::string> instead;
     for (std::size_t i = 0; i < next.edges.size(); ++i) {
       const Move move{next.edges[i].step, explorer::copy_of(next.successors[i])};
       const explorer::StepDescription said = model_->name_step(node.move.to, move.step);
       if (said.actor != wanted.actor) continue;
-      if (std::ranges::count(instead, to_string(said)) == 0) instead.push_back(to_string(said));
-      if (without_lines(to_string(said)) == without_lines(wanted.title)) {
+      if (instead.size() < most_choices) instead.insert(to_string(said));
+      if (is_called(to_string(said), wanted.title)) {
         exact.push_back(move);
-        continue;
-      }
-      if (without_lines(said.rule) == without_lines(wanted.rule) || node.position == 0) depart(node.position + 1, move);
-      if (node.position > 0) depart(node.position, move);
-    }
-    if (&node == furthest_) result_.instead = instead;
-    if (node.position > 0) depart(node.position + 1, node.move);
-
-    std::vector<std::size_t> likeness(exact.size());
-    for (std::size_t i = 0; exact.size() > 1 && i < exact.size(); ++i)
-      likeness[i] = saved_.likeness(node.position, model_->describe_state(exact[i].to));
-    for (std::size_t i = exact.size(); i-- > 0;) {
-      if (likeness[i] < std::ranges::max(likeness)) {
-        depart(node.position + 1, exact[i]);
+      } else if (node.position == 0) {
+        other_starts.push_back(move);
       } else {
-        open_.push_front(&nodes_.emplace_back(Node{node.position + 1, node.adapted, &node, exact[i]}));
+        if (is_called(said.rule, wanted.rule)) depart(node, node.position + 1, move);
+        depart(node, node.position, move);
+      }
+    }
+    if (&node == furthest_) result_.instead.assign(instead.begin(), instead.end());
+    if (node.position > 0) depart(node, node.position + 1, node.move);
+    follow(node, exact.empty() ? other_starts : exact);
+  }
+
+  /// The outcomes that are most like the saved state are the saved step. The next best are departures.
+  void follow(const Node& node, std::span<const Move> outcomes) {
+    std::multimap<std::size_t, const Move*, std::greater<>> by_likeness;
+    for (const Move& move : outcomes)
+      by_likeness.emplace(outcomes.size() > 1 ? saved_.likeness(node.position, model_->describe_state(move.to)) : 0,
+                          &move);
+    std::size_t rank = 0;
+    for (const auto& [likeness, move] : by_likeness) {
+      if (likeness == by_likeness.begin()->first) {
+        open_.push_front(&nodes_.emplace_back(Node{node.position + 1, node.adapted, &node, *move}));
+      } else if (++rank <= most_choices) {
+        depart(node, node.position + 1, *move);
       }
     }
   }
@@ -163,7 +183,7 @@ class Follower {
     const std::optional<Lasso> lasso = lasso_to(node, path);
     for (std::size_t subject = 0; subject < system_.properties().size(); ++subject) {
       const explorer::Property& property = system_.properties()[subject];
-      if (without_lines(property.name) != without_lines(saved_.property)) continue;
+      if (!is_called(property.name, saved_.property)) continue;
       const auto hopeless = property.kind == Kind::Possible ? out_of_reach(subject, node.move.to) : std::nullopt;
       if (hopeless && reproduces(node, path, {.kind = Finding::Kind::Trap, .subject = subject, .instance = *hopeless}))
         return true;

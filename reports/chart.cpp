@@ -3,8 +3,6 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include <sstream>
-
 #include "reports/chart_painter.h"
 #include "reports/terminal.h"
 #include "reports/words.h"
@@ -31,21 +29,6 @@ Json tree_of(pugi::xml_node node) {
   return tree;
 }
 
-/// Broken at spaces.
-std::vector<std::string> wrapped(const std::string& text, int width) {
-  std::vector<std::string> lines;
-  std::istringstream paragraphs(text);
-  for (std::string paragraph; std::getline(paragraphs, paragraph);) {
-    std::istringstream words(printable(paragraph));
-    lines.emplace_back();
-    for (std::string word; words >> word;) {
-      if (!lines.back().empty() && width_of(lines.back()) + width_of(" " + word) > width) lines.emplace_back();
-      lines.back() += (lines.back().empty() ? "" : " ") + word;
-    }
-  }
-  return lines;
-}
-
 }  // namespace
 
 std::string to_svg(const CheckReport& report) {
@@ -54,9 +37,10 @@ std::string to_svg(const CheckReport& report) {
   const std::optional<properties::Violation>& violation = report.verdict.violation;
   const ChartLayout layout(report.trace(), violation ? violation->loop : std::nullopt);
   const int width = std::max(layout.width, 560);
+  const std::size_t columns = (width - (2 * inset)) * 4 / width_of("four");
   const std::vector<std::string> above =
-      wrapped(fmt::format("{}; {}", report.model, fmt::join(circumstances(report), "; ")), width - (2 * inset));
-  const std::vector<std::string> below = wrapped(violation ? violation->flaw.message : "", width - (4 * inset));
+      wrapped(fmt::format("{}; {}", report.model, fmt::join(circumstances(report), "; ")), columns);
+  const std::vector<std::string> below = wrapped(violation ? violation->flaw.message : "", columns - 4);
   const int head_top = 44 + (line * static_cast<int>(above.size()));
   const int body_top = head_top + head_height(layout);
   const int reason_top = body_top + layout.height + 4;
@@ -78,7 +62,7 @@ std::string to_svg(const CheckReport& report) {
   const auto shifted = [&](int top) { return add(canvas, "g", {{"transform", fmt::format("translate(0 {})", top)}}); };
   paint_head(shifted(head_top), layout);
   paint_body(shifted(body_top), layout, report.trace());
- if (!below.empty()) {
+  if (!below.empty()) {
     add(group(canvas, Ink::Bad), "rect",
         {{"x", inset},
          {"y", reason_top},

@@ -59,7 +59,7 @@ void add_rows(ChartLayout& layout, const properties::Trace& trace) {
   }
   for (const Standing& each : trace.back().actors) {
     const bool blocked = each.status == Standing::Status::Blocked;
- if (each.next.line == 0 || (layout.loop && !blocked) || layout.lane_of(each.actor) == layout.lanes.size()) continue;
+    if (each.next.line == 0 || (layout.loop && !blocked) || layout.lane_of(each.actor) == layout.lanes.size()) continue;
     layout.rows.push_back({blocked ? Row::Kind::Blocked : Row::Kind::Next,
                            layout.lane_of(each.actor),
                            0,
@@ -126,8 +126,9 @@ void place_down(ChartLayout& layout, std::size_t steps) {
 
 }  // namespace
 
-ChartLayout::ChartLayout(const properties::Trace& trace, std::optional<std::size_t> last_of_stem) : flights(reports::flights(trace)) {
- if (last_of_stem && *last_of_stem + 1 < trace.size()) loop = *last_of_stem + 1;
+ChartLayout::ChartLayout(const properties::Trace& trace, std::optional<std::size_t> last_of_stem)
+    : flights(reports::flights(trace)) {
+  if (last_of_stem && *last_of_stem + 1 < trace.size()) loop = *last_of_stem + 1;
   for (const std::string& actor : cast_of(trace)) lanes.push_back({actor});
   if (lanes.empty()) lanes.emplace_back();
   for (const properties::TraceStep& step : trace) {

@@ -38,7 +38,7 @@ class Painter {
       : parent_(parent), layout_(layout), trace_(trace) {}
 
   void paint() {
- if (layout_.loop) paint_loop(layout_.rows[*layout_.loop], layout_.rows[trace_.size() - 1]);
+    if (layout_.loop) paint_loop(layout_.rows[*layout_.loop], layout_.rows[trace_.size() - 1]);
     for (std::size_t lane = 0; lane < layout_.lanes.size(); ++lane) paint_lane(lane);
     const auto undelivered =
         static_cast<std::size_t>(std::ranges::count(layout_.rows, Row::Kind::Undelivered, &Row::kind));
@@ -59,7 +59,8 @@ class Painter {
     add(g, "rect", {{"y", top}, {"width", layout_.width}, {"height", bottom - top}, {"opacity", 0.09}});
     stroke(g, fmt::format("M16 {}H5V{}H11", bottom - 1, top + 10), 2);
     add(g, "path", {{"d", fmt::format("M19 {}l-8 -4v8z", top + 10)}});
-    add(g, "text", {{"x", layout_.width - 10}, {"y", top + 14}, {"text-anchor", "end"}, {"font-weight", "bold"}}, "repeats for ever");
+    add(g, "text", {{"x", layout_.width - 10}, {"y", top + 14}, {"text-anchor", "end"}, {"font-weight", "bold"}},
+        "repeats for ever");
   }
 
   /// Calls `action` with the top and the bottom of each stretch in which a lane's actor is in some condition.
@@ -257,7 +258,8 @@ void paint_head(pugi::xml_node parent, const ChartLayout& layout) {
   }
 }
 
-void paint_body(pugi::xml_node parent, const ChartLayout& layout, const properties::Trace& trace) { Painter(parent, layout, trace).paint();
+void paint_body(pugi::xml_node parent, const ChartLayout& layout, const properties::Trace& trace) {
+  Painter(parent, layout, trace).paint();
 }
 
 }  // namespace weft::reports

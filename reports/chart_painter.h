@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 
-
 #include "reports/chart_layout.h"
 #include "reports/xml.h"
 

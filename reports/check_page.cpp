@@ -42,7 +42,8 @@ Json tree_of(const std::string& name, const Datum& datum, bool quiet) {
     return Json::array({name, to_string(datum)});
   Json parts = Json::array();
   for (const Datum& part : datum.parts)
-    parts.push_back(tree_of((datum.kind == Datum::Kind::Array ? "[" + part.label + "]" : "." + part.label), part, quiet));
+    parts.push_back(
+        tree_of((datum.kind == Datum::Kind::Array ? "[" + part.label + "]" : "." + part.label), part, quiet));
   return Json::array({name, parts});
 }
 
@@ -52,7 +53,8 @@ Json step_of(const properties::Trace& trace, std::size_t index) {
   for (const explorer::Standing& each : actors) {
     if (each.next.line != 0) threads.push_back({{"actor", each.actor}, {"place", place_of(each.next)}});
   }
-  Json object{{"actor", step.actor}, {"rule", step.rule},
+  Json object{{"actor", step.actor},
+              {"rule", step.rule},
               {"title", to_string(step)},
               {"place", place_of(step.origin)},
               {"changes", changes(trace, index)},
@@ -62,7 +64,8 @@ Json step_of(const properties::Trace& trace, std::size_t index) {
               {"state", nullptr}};
   if (!state) return object;
   object["state"] = Json::array();
-  for (const Datum& variable : state->parts) object["state"].push_back(tree_of(variable.label, variable, variable.quiet));
+  for (const Datum& variable : state->parts)
+    object["state"].push_back(tree_of(variable.label, variable, variable.quiet));
   return object;
 }
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <sstream>
 
 #include "reports/messages.h"
 #include "reports/terminal.h"
@@ -18,7 +17,7 @@ constexpr std::size_t note_width = 44;
 
 /// All that could be syntax, markup or a formula becomes a character code.
 std::string literal(std::string_view text) {
-  constexpr std::string_view harmless = " ()[],.=+-*/_!?";
+  constexpr std::string_view harmless = " ()[],.=+-*/_!?:{}";
   std::string result;
   for (const char c : well_formed(printable(text))) {
     const auto byte = static_cast<unsigned char>(c);
@@ -102,10 +101,9 @@ std::string to_mermaid(const CheckReport& report) {
   if (first_repeated < trace.size()) diagram.line("end");
   diagram.undelivered();
   if (!violation) return diagram.text();
-  std::vector<std::string> lines{"violated: " + subject_of(violation->flaw)};
-  std::istringstream message(violation->flaw.message);
-  for (std::string line; std::getline(message, line);) lines.push_back(line);
-  diagram.note("", lines);
+  // A note over several lanes does not grow with its text.
+  const std::size_t width = std::max<std::size_t>(cast_of(trace).size(), 2) * 17;
+  diagram.note("", wrapped("violated: " + subject_of(violation->flaw) + "\n" + violation->flaw.message, width));
   return diagram.text();
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "base/source.h"
 
@@ -59,6 +60,21 @@ std::vector<std::string> fill(const std::vector<std::string>& items, std::size_t
       lines.push_back(item);
     } else {
       lines.back() += ", " + item;
+    }
+  }
+  return lines;
+}
+
+std::vector<std::string> wrapped(const std::string& text, std::size_t width) {
+  std::vector<std::string> lines;
+  std::istringstream paragraphs(text);
+  for (std::string paragraph; std::getline(paragraphs, paragraph);) {
+    std::istringstream words(printable(paragraph));
+    lines.emplace_back();
+    for (std::string word; words >> word;) {
+      if (!lines.back().empty() && count_characters(lines.back()) + 1 + count_characters(word) > width)
+        lines.emplace_back();
+      lines.back() += (lines.back().empty() ? "" : " ") + word;
     }
   }
   return lines;

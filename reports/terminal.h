@@ -33,6 +33,9 @@ std::string spaces_after(std::string_view text, std::size_t width);
 /// Items with commas between them, on as few lines of `width` as hold them.
 std::vector<std::string> fill(const std::vector<std::string>& items, std::size_t width);
 
+/// The lines of a text, made printable and broken at spaces.
+std::vector<std::string> wrapped(const std::string& text, std::size_t width);
+
 /// No more than `width` characters, the last of them `…` if some are missing.
 std::string clipped(std::string_view text, std::size_t width);
 

@@ -144,7 +144,8 @@ std::optional<ir::Located> Evaluator::in_state(const ir::Place& place, ir::Const
 
 void Evaluator::log_read(const ir::Place& place, ir::ConstAddress at) {
   if (const auto found = in_state(place, at)) {
-    log_->reads.push_back({found->path, to_string(describe(*found->type, ir::ConstAddress{state_} + found->offset))});
+    log_->reads.push_back(
+        {found->path, to_string(describe(*found->type, ir::ConstAddress{state_} + found->offset)), depth()});
   }
 }
 
@@ -160,7 +161,7 @@ void Evaluator::log_result(const ir::Call& call, const Frame& callee) {
   std::string arguments;
   for (std::size_t i = 0; i + 1 < values.size(); ++i)
     arguments += (i == 0 ? "" : ", ") + (values[i].size() <= longest ? values[i] : "...");
-  log_->results.push_back({fmt::format("{}({})", call.function->name, arguments), values.back(), &call});
+  log_->results.push_back({fmt::format("{}({})", call.function->name, arguments), values.back(), depth(), &call});
 }
 
 /// In the state, the variable itself, with its indices; elsewhere, what the model calls it.

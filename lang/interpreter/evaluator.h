@@ -35,6 +35,7 @@ class Evaluator {
   struct Reading {
     std::string name;  ///< `x[1]`, `chosen(0)`
     std::string value;
+    std::size_t depth = 0;
     const ir::Call* call = nullptr;
   };
   /// What is worth keeping only while a trace is replayed.

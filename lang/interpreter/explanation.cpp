@@ -165,8 +165,11 @@ class Narrowing {
     Narrowing inner(evaluator_, *body, {});
     if (inner.shown_->as<ir::Constant>() != nullptr) return false;
     std::ranges::copy(start.results, std::back_inserter(inner.context_.results));
-    for (const Log* log : {&start, &own_, &context_})
-      std::ranges::copy(log->reads, std::back_inserter(inner.context_.reads));
+    inner.context_.reads.insert(inner.context_.reads.end(), start.reads.begin(), start.reads.end());
+    for (const Log* log : {&own_, &context_}) {
+      std::ranges::copy_if(log->reads, std::back_inserter(inner.context_.reads),
+                           [&](const Evaluator::Reading& read) { return read.depth == log->depth; });
+    }
     flaw.message += "\nsince ";
     inner.tell(flaw, calls_left - 1);
     return true;
@@ -175,7 +178,7 @@ class Narrowing {
   void tell_values(explorer::FlawDescription& flaw, const ir::Call* told_already) const {
     std::vector<std::string> distinct;
     for (const auto* readings : {&own_.results, &context_.results, &own_.reads, &context_.reads}) {
-      for (const auto& [name, value, call] : *readings) {
+      for (const auto& [name, value, depth, call] : *readings) {
         const std::string text = fmt::format("{} = {}", name, value);
         if (distinct.size() > most_listed || (call != nullptr && call == told_already) ||
             std::ranges::count(distinct, text) > 0)

@@ -48,7 +48,10 @@ TEST_F(Replay, GivesTheSameTraceOnTheSameModel) {
   expect_same(sample("directory.m"), {"--no-deadlock"});
   expect_same(sample("unreliable.weft"), {});
   expect_same(sample("polite.weft"), {});
-  expect_same(write("choice.weft", "var x: 0..9\nvar y: 0..9\nrule go when x == 0 { x = choose n in 1..9 }\nrule copy { y = x }\ninvariant i: y != 7\n"), {"--no-deadlock"});
+  expect_same(write("choice.weft",
+                    "var x: 0..9\nvar y: 0..9\nrule go when x == 0 { choose n in 1..9; x = n }\nrule copy { y = x "
+                    "}\ninvariant i: y != 7\n"),
+              {"--no-deadlock"});
   expect_same(write("range.m", "var x: 0..1; startstate x := 0 end; rule x := x + 1 end"), {});
   expect_same(write("start.m", "var x: 0..1; startstate error \"no\" end; rule x := 0 end"), {});
 }
@@ -57,7 +60,9 @@ TEST_F(Replay, NamesTheStepThatAFixForbids) {
   save(sample("paxos.weft"), {"--variant", "own_value"});
   const std::string text = run(0, {"replay", sample("paxos.weft"), "t.itf.json", "--variant", "default"}).out;
   EXPECT_THAT(text, testing::StartsWith("not-reproduced"));
-  EXPECT_THAT(text, testing::ContainsRegex("step 14 can no longer be taken: Proposer.2. propose.value: ..\n  in its place there is: propose"));
+  EXPECT_THAT(text,
+              testing::ContainsRegex(
+                  "step 14 can no longer be taken: Proposer.2. propose.value: ..\n  in its place there is: propose"));
 }
 
 TEST_F(Replay, SeesThroughEditsThatFixNothing) {
@@ -74,7 +79,8 @@ TEST_F(Replay, SeesThroughEditsThatFixNothing) {
 }
 
 TEST_F(Replay, KnowsUnnamedRulesAfterTheyMove) {
-  const std::string model = "var x: 0..3;\nstartstate x := 0 end;\nrule x := 1 end;\nrule x := 2 end;\ninvariant x != 2";
+  const std::string model =
+      "var x: 0..3;\nstartstate x := 0 end;\nrule x := 1 end;\nrule x := 2 end;\ninvariant x != 2";
   save(write("m.m", model));
   const json again = on(1, "\n\n" + model, "m.m");
   EXPECT_EQ(again["adapted"], 0);
@@ -89,14 +95,17 @@ TEST_F(Replay, TellsAnotherViolationFromTheSavedOne) {
 }
 
 TEST_F(Replay, ALoopMustStillBeFair) {
-  const std::string model = "var lit: bool\nvar over: bool\nrule blink { lit = not lit }\nrule end when lit { over = true }\nliveness ends: eventually over\n";
+  const std::string model =
+      "var lit: bool\nvar over: bool\nrule blink { lit = not lit }\nrule end when lit { over = true }\nliveness ends: "
+      "eventually over\n";
   save(write("m.weft", model));
   EXPECT_EQ(on(1, model)["reproduced"], true);
   EXPECT_EQ(on(0, replaced(model, " when lit", ""))["reproduced"], false);
 }
 
 TEST_F(Replay, ATrapMustStillHaveNoWayOut) {
-  const std::string model = "var x: 0..3\nrule up when x < 2 { x += 1 }\nrule spin when x >= 2 { x = 5 - x }\npossible home: x == 0\n";
+  const std::string model =
+      "var x: 0..3\nrule up when x < 2 { x += 1 }\nrule spin when x >= 2 { x = 5 - x }\npossible home: x == 0\n";
   save(write("m.weft", model));
   EXPECT_EQ(on(1, model)["reproduced"], true);
   EXPECT_EQ(on(0, model + "rule back when x == 3 { x = 0 }\n")["reproduced"], false);
@@ -114,7 +123,8 @@ TEST_F(Replay, SavedSettingsCanBeOverriddenOrLeftOut) {
 // This file must never be written again: it stands for those that users have kept.
 TEST_F(Replay, ReadsVersionOne) {
   const std::string saved = read_file(sample("version_1.itf.json"));
-  for (const std::string& text : {saved, "\xef\xbb\xbf" + std::regex_replace(json::parse(saved).dump(1, '\t'), std::regex("\n"), "\r\n")}) {
+  for (const std::string& text :
+       {saved, "\xef\xbb\xbf" + std::regex_replace(json::parse(saved).dump(1, '\t'), std::regex("\n"), "\r\n")}) {
     const json again = answer(1, {"replay", sample("transfer.weft"), write("t.json", text)});
     EXPECT_EQ(again["reproduced"], true);
     EXPECT_EQ(again["adapted"], 0);
@@ -124,16 +134,21 @@ TEST_F(Replay, ReadsVersionOne) {
 
 TEST_F(Replay, RefusesWhatItCannotRead) {
   const std::string saved = read_file(sample("version_1.itf.json"));
-  const auto complaint = [&](const std::string& text) { return refusal({"replay", sample("transfer.weft"), write("t.json", text)}); };
-  EXPECT_THAT(complaint(replaced(saved, "\"version\":1", "\"version\":2")), HasSubstr("format version 2, and this weft reads up to version 1"));
+  const auto complaint = [&](const std::string& text) {
+    return refusal({"replay", sample("transfer.weft"), write("t.json", text)});
+  };
+  EXPECT_THAT(complaint(replaced(saved, "\"version\":1", "\"version\":2")),
+              HasSubstr("format version 2, and this weft reads up to version 1"));
   EXPECT_THAT(complaint(R"({"vars": [], "states": [{}]})"), HasSubstr("weft did not write this trace"));
   EXPECT_THAT(complaint("[1]"), HasSubstr("not an ITF trace"));
   EXPECT_THAT(complaint(""), HasSubstr("a saved trace is JSON"));
   EXPECT_THAT(complaint(std::string(100'000, '[')), HasSubstr("nest deeper"));
-  EXPECT_THAT(complaint(replaced(saved, "\"index\":3,\"actor\"", "\"who\"")), HasSubstr("state 3 is not as weft wrote it"));
+  EXPECT_THAT(complaint(replaced(saved, "\"index\":3,\"actor\"", "\"who\"")),
+              HasSubstr("state 3 is not as weft wrote it"));
   EXPECT_THAT(complaint(replaced(saved, "\"states\":", "\"loop\":11,\"states\":")), HasSubstr("past the last state"));
   EXPECT_EQ(answer(2, {"replay", sample("transfer.weft"), write("t.json", "{\n\n  oops")})["errors"][0]["line"], 3);
-  EXPECT_THAT(refusal({"replay", sample("transfer.weft"), write("t.json", saved), "--trace", "t.json"}), HasSubstr("already uses"));
+  EXPECT_THAT(refusal({"replay", sample("transfer.weft"), write("t.json", saved), "--trace", "t.json"}),
+              HasSubstr("already uses"));
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ TEST_F(Simulate, NeverSaysVerified) {
 
 TEST_F(Simulate, DependsOnTheSeedAlone) {
   const auto outcome = [&](const char* seed, const char* threads, const char* engine) {
-    json result = answer(1, {"simulate", sample("paxos.weft"), "--variant", "own_value", "-D", "ACCEPTORS=5", "--seed", seed, "--threads", threads, "--engine", engine});
+    json result = answer(1, {"simulate", sample("paxos.weft"), "--variant", "own_value", "-D", "ACCEPTORS=5", "--seed",
+                             seed, "--threads", threads, "--engine", engine});
     for (const char* key : {"seconds", "engine", "seed"}) result.erase(key);
     return result;
   };

@@ -39,7 +39,8 @@ TEST_F(Statistics, NameTheVariableAndTheRuleThatKeepASearchFromEnding) {
 }
 )");
   const std::string text = run(3, {"check", "m.weft", "--stats", "--max-memory", "16M", "--threads", "1"}).out;
-  EXPECT_THAT(text, testing::ContainsRegex("\n\n  growing  Site....clock still takes new values, such as [0-9]+, through Site.tick\n\n"));
+  EXPECT_THAT(text, testing::ContainsRegex(
+                        "\n\n  growing  Site....clock still takes new values, such as [0-9]+, through Site.tick\n\n"));
   EXPECT_THAT(refusal({"check", "m.weft", "--stats", "--por", "on"}), testing::HasSubstr("all successors"));
 }
 

@@ -10,8 +10,10 @@ explorer::FlawDescription flaw_of(const std::unique_ptr<const ir::Model>& model)
 }
 
 TEST(Explanation, NamesWhatWasCounted) {
-  EXPECT_EQ(flaw_of(test::read_weft("var up: [0..2]bool = [true, false, true]\ninvariant i: count(up[n] for n in 0..2) < 2")).message,
-            "count(up[n] for n in 0..2) is 2, not < 2, counting n = 0, 2\nwhere up[0] = true, up[1] = false, up[2] = true");
+  EXPECT_EQ(
+      flaw_of(test::read_weft("var up: [0..2]bool = [true, false, true]\ninvariant i: count(up[n] for n in 0..2) < 2"))
+          .message,
+      "count(up[n] for n in 0..2) is 2, not < 2, counting n = 0, 2\nwhere up[0] = true, up[1] = false, up[2] = true");
 }
 
 TEST(Explanation, GoesIntoTheFunctionThatDecides) {
@@ -32,12 +34,15 @@ TEST(Explanation, FindsWitnessesBehindAnImplication) {
   EXPECT_EQ(flaw_of(test::read_murphi(R"(var on: boolean; x: array [0..1] of 0..1;
 function clean(): boolean; begin return on -> forall i: 0..1 do x[i] = 0 end end;
 startstate on := true; x[0] := 0; x[1] := 1 end; rule on := on end;
-invariant clean())")).message,
+invariant clean())"))
+                .message,
             "clean() is false\nsince x[i] is 1, not 0 for i = 1\nwhere x[1] = 1, on = true");
 }
 
 TEST(Explanation, StopsAtAFunctionThatBranches) {
-  EXPECT_EQ(flaw_of(test::read_weft("var x: 0..3 = 2\nfn ok() -> bool { if x == 2 { return false }\n x < 3 }\ninvariant i: ok()")).message,
+  EXPECT_EQ(flaw_of(test::read_weft(
+                        "var x: 0..3 = 2\nfn ok() -> bool { if x == 2 { return false }\n x < 3 }\ninvariant i: ok()"))
+                .message,
             "ok() is false\nwhere x = 2");
 }
 

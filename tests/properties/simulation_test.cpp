@@ -30,7 +30,8 @@ TEST(Simulation, FindsOnlyRealRunsAndTheSameOnAnyThreads) {
     for (const TraceStep& step : result.verdict.violation->trace)
       run.push_back(std::get<std::uint64_t>(step.state.value_or(explorer::Datum{}).scalar));
     RC_ASSERT(std::ranges::count(graph.initial, run.front()) > 0);
-    for (std::size_t i = 1; i < run.size(); ++i) RC_ASSERT(std::ranges::count(graph.successors[run[i - 1]], run[i]) > 0);
+    for (std::size_t i = 1; i < run.size(); ++i)
+      RC_ASSERT(std::ranges::count(graph.successors[run[i - 1]], run[i]) > 0);
     RC_ASSERT(run.back() == bad);
     // All steps of a GraphSystem are the same one, so shortening can reach the shortest.
     RC_ASSERT(run.size() - 1 == test::distances(graph, {run.front()}).at(bad));

@@ -34,12 +34,14 @@ std::vector<Move> moves_from(explorer::Replayer& model, const explorer::State& s
 
 /// Over all ways from `state` to `goal`; a first step counts as a switch.
 std::size_t fewest_switches(explorer::Replayer& model, const explorer::State& state, const explorer::State& goal,
-                            const std::string& last, std::map<std::pair<explorer::State, std::string>, std::size_t>& known) {
+                            const std::string& last,
+                            std::map<std::pair<explorer::State, std::string>, std::size_t>& known) {
   if (state == goal) return 0;
   const auto [entry, is_new] = known.try_emplace({state, last}, 1000);
   for (const Move& move : is_new ? moves_from(model, state) : std::vector<Move>{}) {
     const std::string actor = model.name_step(state, move.step).actor;
-    entry->second = std::min(entry->second, (actor == last ? 0 : 1) + fewest_switches(model, move.to, goal, actor, known));
+    entry->second =
+        std::min(entry->second, (actor == last ? 0 : 1) + fewest_switches(model, move.to, goal, actor, known));
   }
   return entry->second;
 }

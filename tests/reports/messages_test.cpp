@@ -35,7 +35,8 @@ node Peer[me: 0..2] {{
 }
 
 std::string random_channels() {
-  return test::one_of<std::string>({"fifo", "unordered"}) + "(capacity: 3, lossy: true, duplicating: true, blocking: true)";
+  return test::one_of<std::string>({"fifo", "unordered"}) +
+         "(capacity: 3, lossy: true, duplicating: true, blocking: true)";
 }
 
 TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
@@ -43,7 +44,7 @@ TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
     const properties::Trace trace = random_run(random_channels());
     std::multiset<std::string> held;
     const explorer::Datum state = trace.back().state.value_or(explorer::Datum{});
- for (const explorer::Datum& from : state.parts.back().parts) {
+    for (const explorer::Datum& from : state.parts.back().parts) {
       for (const explorer::Datum& to : from.parts) {
         for (const explorer::Datum& message : to.parts)
           held.insert(fmt::format("Peer[{}] Peer[{}] {}", from.label, to.label, to_string(message)));
@@ -51,7 +52,8 @@ TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
     }
     std::multiset<std::string> undelivered;
     for (const Flight& each : flights(trace)) {
-      if (each.fate == Flight::Fate::Undelivered) undelivered.insert(fmt::format("{} {} {}", each.from, each.to, each.message));
+      if (each.fate == Flight::Fate::Undelivered)
+        undelivered.insert(fmt::format("{} {} {}", each.from, each.to, each.message));
       RC_ASSERT(trace[each.sent].step.actor == each.from);
       RC_ASSERT(each.fate == Flight::Fate::Undelivered || each.ended > std::max(each.sent, each.copied));
     }
@@ -61,7 +63,8 @@ TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
 
 TEST(Flights, NeverCrossInAChannelThatKeepsOrder) {
   EXPECT_TRUE(rc::check([] {
-    const std::vector<Flight> all = flights(random_run("fifo(capacity: 3, lossy: true, duplicating: true, blocking: true)"));
+    const std::vector<Flight> all =
+        flights(random_run("fifo(capacity: 3, lossy: true, duplicating: true, blocking: true)"));
     for (const Flight& a : all) {
       for (const Flight& b : all) {
         if (a.from == b.from && a.to == b.to && a.sent < b.sent && b.fate == Flight::Fate::Received)

@@ -36,7 +36,8 @@ class Weft {
     std::size_t peak_bytes = 0;
   };
 
-  explicit Weft(std::vector<std::string> arguments, const std::string& folder = WEFT_ROOT, const std::string& input = "");
+  explicit Weft(std::vector<std::string> arguments, const std::string& folder = WEFT_ROOT,
+                const std::string& input = "");
 
   /// Sends SIGINT, once the program is ready for it.
   void interrupt() const;

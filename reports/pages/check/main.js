@@ -102,9 +102,10 @@ start((/** @type {CheckData} */ data, main) => {
     player?.show(numbered('step', trace.steps, trace.steps.length - 1));
   }
 
-  addEventListener('hashchange', () => { draw();
- if (data.compares) document.getElementById('screen')?.scrollIntoView({block: 'nearest'});
- });
+  addEventListener('hashchange', () => {
+    draw();
+    if (data.compares) document.getElementById('screen')?.scrollIntoView({block: 'nearest'});
+  });
   addEventListener('keydown', event => player?.press(event));
   draw();
 });

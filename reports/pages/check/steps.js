@@ -38,7 +38,7 @@ function chartView({head, body, rows}, choose) {
     element,
     show(step) {
       if (!sheet.style.width) fit();
- const [y, height] = rows[step];
+      const [y, height] = rows[step];
       fill(cursor, {y, height}, []);
       fill(future, {y: y + height, visibility: step + 1 < rows.length ? 'visible' : 'hidden'}, []);
       for (const flight of flights) {
@@ -69,7 +69,10 @@ function tableView({steps, loop, flaw}, choose) {
   const rows = steps.map(({title, changes, remarks, output, state}, step) => {
     const repeats = loop !== undefined && step > loop;
     const effects = html(
-        'td', {}, changes.map(change => html('span', {class: lastSet.get(pathOf(change)) === step ? 'change evidence' : 'change'}, change)),
+        'td', {},
+        changes.map(
+            change =>
+                html('span', {class: lastSet.get(pathOf(change)) === step ? 'change evidence' : 'change'}, change)),
         [...remarks, output].filter(Boolean).map(remark => html('span', {class: 'remark faint'}, remark)),
         !state && html('b', {class: 'bad'}, 'fails'));
     if (step - 1 === loop)

@@ -32,14 +32,16 @@ function tallies({rules, variables = []}, trace) {
   if (rules.length > 0) {
     const most = rules.reduce((most, rule) => Math.max(most, rule.steps), 1);
     const rows = rules.map(({name, place, steps}) => {
-      const uses = trace?.steps.slice(1).filter(step => name.endsWith(step.rule) && step.place.line === place.line).length;
+      const uses =
+          trace?.steps.slice(1).filter(step => name.endsWith(step.rule) && step.place.line === place.line).length;
       return html(
           'tr', {class: steps === 0 && 'warning'}, html('td', {class: 'mono'}, name), numberCell(String(place.line)),
           trace && numberCell(uses || ''), numberCell(steps), bar(steps / most));
     });
     const taken = rules.filter(rule => rule.steps > 0).length;
     const columns = ['rule', 'line', ...trace ? ['in this trace'] : [], 'steps', ''];
-    sections.push(tally('coverage', `Rule coverage: ${taken} of ${rules.length} changed a state that was explored`, columns, rows));
+    sections.push(tally(
+        'coverage', `Rule coverage: ${taken} of ${rules.length} changed a state that was explored`, columns, rows));
   }
   if (variables.length > 0) {
     const rows = variables.map(
