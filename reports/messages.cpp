@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <stdexcept>
+#include <tuple>
 
 #include "reports/changes.h"
 
@@ -44,13 +45,17 @@ class Network {
 
  private:
   std::vector<std::size_t>::iterator find(std::vector<std::size_t>& channel, const Transfer& transfer) const {
-    const auto is_it = [&](std::size_t i) { return flights_[i].message == transfer.message; };
-    auto place = transfer.position
-                     ? channel.begin() + static_cast<std::ptrdiff_t>(std::min(*transfer.position, channel.size()))
-                     : std::ranges::find_if(
-                           channel, [&](std::size_t i) { return is_it(i) && flights_[i].fate == Fate::Undelivered; });
-    if (place == channel.end()) place = std::ranges::find_if(channel, is_it);
-    if (place == channel.end() || !is_it(*place)) throw std::logic_error("a trace takes a message that was never sent");
+    if (transfer.position && *transfer.position < channel.size())
+      return channel.begin() + static_cast<std::ptrdiff_t>(*transfer.position);
+    // The bags within a message are sorted once it is in the channel, so it may be spelt in another order.
+    const auto distance = [&](std::size_t i) {
+      const Flight& flight = flights_[i];
+      return std::tuple(!std::ranges::is_permutation(flight.message, transfer.message),
+                        flight.message != transfer.message, flight.fate != Fate::Undelivered);
+    };
+    const auto place = std::ranges::min_element(channel, {}, distance);
+    if (place == channel.end() || std::get<0>(distance(*place)))
+      throw std::logic_error("a trace takes a message that was never sent");
     return place;
   }
 

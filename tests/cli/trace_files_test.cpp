@@ -87,6 +87,18 @@ TEST_F(TraceFiles, ChartsShowTheFateOfEachMessage) {
               HasSubstr("p0->>p1: 7. Data(2)\n  Note over p1: log = [2, 2]\n  p1--)p0: Ack(2), not delivered"));
 }
 
+TEST_F(TraceFiles, AMessageIsFollowedThoughItsBagIsSortedOnTheWay) {
+  write("m.weft", R"(message Load(items: bag<0..3, 3>)
+network unordered(capacity: 1)
+node Peer {
+  var items: bag<0..3, 3>
+  rule ship when items.size == 0 { items.add(2); items.add(1); items.add(3); send Load(items) to Peer }
+  on Load(_) { assert false }
+})");
+  run(1, {"check", "m.weft", "--trace", "t.svg"});
+  EXPECT_EQ(count(parse_xml(read("t.svg")), "//g[@data-sent = 1 and @data-ended = 2]"), 1);
+}
+
 TEST_F(TraceFiles, ShivizOrdersThreadsByTheirLocks) {
   run(1, {"check", sample("transfer.weft"), "--trace", "t.log"});
   const std::string log = read("t.log");
