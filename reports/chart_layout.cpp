@@ -73,29 +73,35 @@ void add_rows(ChartLayout& layout, const properties::Trace& trace) {
 int label_width(const Row& row) { return width_of(row.label) + (row.line.empty() ? 0 : width_of(row.line + " ")) + 14; }
 
 /// A row has one label, so labels never meet, and may reach across other lanes where room is short.
+int lane_spacing(const ChartLayout& layout, int names, int bars) {
+  int labels = 130;
+  for (const Row& row : layout.rows) {
+    if (row.kind != Row::Kind::Global) labels = std::max(labels, label_width(row) + bars + 18);
+  }
+  const int room = layout.flights.empty() ? 820 : 540;
+  return std::max(names, std::min(labels, room / static_cast<int>(layout.lanes.size())));
+}
+
+void place_mark(Row& row, int spacing, bool has_arrows) {
+  const bool in_transit = row.kind == Row::Kind::Loss || row.kind == Row::Kind::Repetition;
+  const bool has_sender = in_transit || row.kind == Row::Kind::Receipt || row.kind == Row::Kind::Undelivered;
+  row.x = row.kind == Row::Kind::Global ? 0 : spacing * static_cast<int>(row.lane);
+  if (in_transit) row.x += (row.sender <= row.lane ? -1 : 1) * spacing / (row.kind == Row::Kind::Loss ? 3 : 2);
+  // A message arrives on the other side than its label, and the arrows of the first lane are on its right.
+  const bool fits_margin = row.lane == 0 && row.kind == Row::Kind::Step && row.line.empty() && label_width(row) < 130;
+  row.label_on_left = has_sender ? row.sender > row.lane : has_arrows && fits_margin;
+}
+
 void place_across(ChartLayout& layout) {
   int names = 0;
-  int labels = 0;
   for (const ChartLayout::Lane& lane : layout.lanes) names = std::max(names, width_of(lane.actor) + 22);
-  for (const Row& row : layout.rows)
-    labels = std::max(labels, row.kind == Row::Kind::Global ? 0 : label_width(row) + 18);
-  const int gaps = std::max(static_cast<int>(layout.lanes.size()) - 1, 1);
   const int bars = 6 * static_cast<int>(layout.locks.size());
-  const int room = layout.flights.empty() ? 820 : 540;
-  const int spacing = std::max(names, std::min(std::max(labels + bars, 130), room / (gaps + 1)));
-
-  int left = -(names / 2) - bars;
+  const int spacing = lane_spacing(layout, names, bars);
+  int left = -std::max(names / 2, 40) - bars;
   int right = (spacing * (static_cast<int>(layout.lanes.size()) - 1)) + (names / 2);
   for (Row& row : layout.rows) {
-    const int to = spacing * static_cast<int>(row.kind == Row::Kind::Global ? 0 : row.lane);
-    const int from = spacing * static_cast<int>(row.sender);
-    const bool in_transit = row.kind == Row::Kind::Loss || row.kind == Row::Kind::Repetition;
-    const bool has_sender = in_transit || row.kind == Row::Kind::Receipt || row.kind == Row::Kind::Undelivered;
-    row.x = to;
-    if (in_transit) row.x += (from < to || from == to ? -1 : 1) * spacing / (row.kind == Row::Kind::Loss ? 3 : 2);
-    // Its message arrives on the other side.
-    row.label_on_left = has_sender && from > to;
-    left = std::min(left, row.x - (row.label_on_left ? label_width(row) : 10) - (has_sender && from == to ? 30 : 0));
+    place_mark(row, spacing, !layout.flights.empty());
+    left = std::min(left, row.x - (row.label_on_left ? label_width(row) : 10));
     right = std::max(right, row.x + (row.label_on_left ? 0 : label_width(row)));
   }
   for (std::size_t i = 0; i < layout.lanes.size(); ++i)

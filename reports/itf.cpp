@@ -135,7 +135,7 @@ void check_version(const Source& source, const Json& file) {
     refuse(source, "weft did not write this trace, so it does not say which steps were taken; save one with '--trace'");
   const Json& version = file[where];
   if (!version.is_number_unsigned() || version == 0)
-    refuse(source, "the version of the trace is not a positive number");
+    refuse(source, "the version of the trace must be written as a whole number, such as 1");
   if (version > trace_version) {
     refuse(source,
            fmt::format("the trace is of format version {}, and this weft reads up to version {}; use a later weft",

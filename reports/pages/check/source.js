@@ -1,7 +1,7 @@
 // The model's text, with the line of the step.
 
 const weftTokens =
-    /(\/\/.*)|\b(and|assert|atomic|await|break|broadcast|choose|const|constraint|continue|durable|else|enum|expect|final|fn|for|from|ghost|if|implies|import|in|init|invariant|is|let|liveness|lock|loop|match|message|network|node|not|on|optional|or|param|reachable|return|rule|send|struct|thread|to|type|var|variant|when|while)\b/g;
+    /(\/\/.*)|\b(and|assert|atomic|await|break|broadcast|choose|const|constraint|continue|durable|else|enum|expect|final|fn|for|from|ghost|if|implies|import|in|init|invariant|is|let|liveness|lock|loop|match|message|network|node|not|on|optional|or|param|possible|reachable|return|rule|send|struct|thread|to|type|var|variant|when|while)\b/g;
 const murphiTokens =
     /(--.*)|\b(alias|array|assert|begin|case|choose|clear|const|do|else|elsif|end\w*|enum|error|exists|for|forall|function|if|invariant|of|procedure|record|return|rule|ruleset|scalarset|startstate|switch|then|type|undefine|var|while)\b/gi;
 
