@@ -25,6 +25,7 @@ struct CheckOptions {
   bool all = false;               ///< go on after a violation, until each property has its own verdict
   std::vector<std::string> only;  ///< the properties to check, if not all; a step that fails is always reported
   Por por = Por::Off;
+  Detail statistics = Detail::None;
 };
 
 /// Explores `system` and judges its properties. The verdict does not depend on the number of threads.

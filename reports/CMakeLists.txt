@@ -1,4 +1,10 @@
+weft_embed(${CMAKE_CURRENT_BINARY_DIR}/pages.inc ${CMAKE_CURRENT_SOURCE_DIR}/pages)
+set_source_files_properties(page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+
 weft_part(reports
   SOURCES changes.cpp json.cpp library_table.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
+    chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp graph.cpp itf.cpp junit.cpp mermaid.cpp messages.cpp
+    shiviz.cpp statistics.cpp xml.cpp
+    page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
   USES weft_base weft_properties
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml)

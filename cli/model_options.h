@@ -1,0 +1,21 @@
+#pragma once
+
+// What the commands that work on one variant of one model share.
+
+#include <string>
+#include <vector>
+
+#include "cli/session.h"
+
+namespace weft::cli {
+
+/// MODEL, `--variant` and `--property`.
+void add_model_options(CLI::App& command, std::string& model, Job& job);
+
+/// Hides `--symmetry` and `--por`, and refuses `on` for them.
+void forbid_reductions(CLI::App& command, Job& job);
+
+/// The model's own file, and those that it imports.
+std::vector<std::string> files_of(const ModelFile& file);
+
+}  // namespace weft::cli
