@@ -26,6 +26,7 @@ add_subdirectory(base)
 add_subdirectory(explorer)
 add_subdirectory(lang)
 add_subdirectory(properties)
+add_subdirectory(hw)
 add_subdirectory(reports)
 add_subdirectory(cli)
 

@@ -5,6 +5,7 @@ include(GoogleTest)
 add_executable(weft_tests
   cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
+  hw/solver_test.cpp
   lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp
   lang/symmetry_test.cpp lang/threads_test.cpp
   properties/check_test.cpp properties/liveness_test.cpp
@@ -12,7 +13,7 @@ add_executable(weft_tests
   support/checking.cpp support/main.cpp support/orbits.cpp support/process.cpp support/random_murphi.cpp)
 target_include_directories(weft_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weft_tests PRIVATE
-  weft_lang weft_properties weft_reports fmt::fmt nlohmann_json::nlohmann_json GTest::gmock rapidcheck TBB::tbb)
+  weft_hw weft_lang weft_properties weft_reports fmt::fmt nlohmann_json::nlohmann_json GTest::gmock rapidcheck TBB::tbb)
 target_compile_options(weft_tests PRIVATE -O1)
 target_compile_definitions(weft_tests PRIVATE WEFT_BINARY="$<TARGET_FILE:weft>" WEFT_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(weft_tests weft)
