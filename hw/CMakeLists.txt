@@ -1,8 +1,19 @@
+# The shared libboost_graph loads ICU, which would slow every start.
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost REQUIRED CONFIG COMPONENTS graph)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
 weft_part(hw
   SOURCES
     solver.cpp
+    dot.cpp dot_tokens.cpp
+    schedule/bounds.cpp schedule/bracket.cpp schedule/checker.cpp schedule/greedy.cpp schedule/reader.cpp
+    schedule/task_graph.cpp schedule/timetable.cpp
+    schedule/optimum/allocation.cpp schedule/optimum/annealing.cpp schedule/optimum/branch_and_bound.cpp
+    schedule/optimum/dead_ends.cpp schedule/optimum/encode_differences.cpp schedule/optimum/encode_time_indexed.cpp
+    schedule/optimum/justification.cpp schedule/optimum/narrowing.cpp schedule/optimum/packing.cpp
+    schedule/optimum/placement.cpp schedule/optimum/portfolio.cpp schedule/optimum/problem.cpp
+    schedule/optimum/timeline.cpp schedule/optimum/walk.cpp schedule/optimum/z3_search.cpp
   USES weft_base weft_explorer
-  PRIVATE fmt::fmt PkgConfig::Z3 TBB::tbb)
+  PRIVATE Boost::graph fmt::fmt PkgConfig::Z3 TBB::tbb)

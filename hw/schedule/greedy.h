@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "hw/schedule/schedule.h"
+
+namespace weft::schedule {
+
+/// How a greedy schedule was made. All but the last differ only in their list.
+enum class Rule : std::uint8_t { Given, Declared, LongestFirst, CriticalPath, Duplication };
+
+/// Ties are in the order of declaration, which is also the list of a rule that has none of its own.
+std::vector<Task> list_for(const TaskGraph& graph, Rule rule);
+
+/// Graham's list scheduling: no processor idles while a task's inputs are on it, and the first such task of the list
+/// goes to the first such processor. All that ends at one instant is retired before any pick.
+Schedule list_schedule(const TaskGraph& graph, std::size_t processors, std::span<const Task> list);
+
+/// No list schedule is longer: at any time, either all processors are busy or one chain of tasks and messages advances.
+Time graham_guarantee(const TaskGraph& graph, std::size_t processors);
+
+/// Takes the tasks by critical path, and starts each as early as repeating its ancestors just before it allows.
+Schedule duplicating_schedule(const TaskGraph& graph, std::size_t processors);
+
+}  // namespace weft::schedule

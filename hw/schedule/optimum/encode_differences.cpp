@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <utility>
+
+#include "hw/schedule/optimum/encoding.h"
+
+namespace weft::schedule {
+namespace {
+
+using hw::Solver;
+
+/// Could the two want one processor at the same time?
+bool may_clash(const Problem& problem, Time target, Task a, Task b) {
+  if (problem.duration(a) == 0 || problem.duration(b) == 0) return false;
+  // A copy may well run after another copy has supplied a descendant.
+  if (problem.duplicate) return true;
+  const auto always_before = [&](Task first, Task second) {
+    return problem.ancestors[second][first] || target - problem.tails[first] <= problem.heads[second];
+  };
+  return !always_before(a, b) && !always_before(b, a);
+}
+
+class Encoder {
+ public:
+  Encoder(Solver& solver, const Problem& problem, Time target)
+      : solver_(solver), problem_(problem), hosts_(encode_hosts(solver, problem, target)), copies_(problem.size()) {
+    for (Task task = 0; task < problem.size(); ++task)
+      first_.push_back(solver.integer(problem.heads[task], target - problem.tails[task] - problem.duration(task)));
+    for (Task task = 0; problem.duplicate && task < problem.size(); ++task) add_copies(task, target);
+    for (const Edge& edge : problem.graph.edges()) add_edge(edge);
+    for (Task a = 0; a < problem.size(); ++a) {
+      for (Task b = 0; b < a; ++b) {
+        if (may_clash(problem, target, a, b)) keep_apart(a, b);
+      }
+    }
+  }
+
+  Schedule operator()() const {
+    Schedule slots;
+    for (Task task = 0; task < problem_.size(); ++task) {
+      for (Processor processor = 0; processor < problem_.processors; ++processor) {
+        if (!solver_.value(hosts_[task][processor])) continue;
+        const Time time = solver_.value(start(task, processor));
+        slots.push_back({task, processor, time, time + problem_.duration(task)});
+      }
+    }
+    return slots;
+  }
+
+ private:
+  Solver::Int start(Task task, Processor processor) const {
+    return problem_.duplicate ? copies_[task][processor] : first_[task];
+  }
+
+  void add_copies(Task task, Time target) {
+    std::vector<Solver::Bool> is_first;
+    for (const Solver::Bool runs : hosts_[task]) {
+      const Solver::Int copy = copies_[task].emplace_back(solver_.integer(0, target - problem_.duration(task)));
+      solver_.require(solver_.precedes(first_[task], 0, copy));
+      is_first.push_back(solver_.all_of({runs, solver_.precedes(copy, 0, first_[task])}));
+    }
+    solver_.require_any(is_first);
+  }
+
+  void add_edge(const Edge& edge) {
+    const Time duration = problem_.duration(edge.from);
+    solver_.require(solver_.precedes(first_[edge.from], duration, first_[edge.to]));
+    for (Processor processor = 0; edge.delay > 0 && processor < problem_.processors; ++processor) {
+      const Solver::Int consumer = start(edge.to, processor);
+      Solver::Bool local = hosts_[edge.from][processor];
+      if (problem_.duplicate) local = solver_.all_of({local, solver_.precedes(start(edge.from, processor), duration, consumer)});
+      solver_.require_any({!hosts_[edge.to][processor], local, solver_.precedes(first_[edge.from], duration + edge.delay, consumer)});
+    }
+  }
+
+  void keep_apart(Task a, Task b) {
+    for (Processor processor = 0; processor < problem_.processors; ++processor) {
+      if (hosts_[a][processor] == Solver::never || hosts_[b][processor] == Solver::never) continue;
+      solver_.require_any({!hosts_[a][processor], !hosts_[b][processor],
+                           solver_.precedes(start(a, processor), problem_.duration(a), start(b, processor)),
+                           solver_.precedes(start(b, processor), problem_.duration(b), start(a, processor))});
+    }
+  }
+
+  Solver& solver_;
+  const Problem& problem_;
+  Hosts hosts_;
+  std::vector<Solver::Int> first_;  ///< the start of each task's first copy
+  std::vector<std::vector<Solver::Int>> copies_;
+};
+
+}  // namespace
+
+Hosts encode_hosts(Solver& solver, const Problem& problem, Time target) {
+  // The heavier a task, the fewer processors the symmetry leaves it.
+  std::vector<Task> tasks = problem.graph.order();
+  std::ranges::stable_sort(tasks, std::greater(), [&](Task task) {
+    Time weight = problem.duration(task);
+    for (const Link& link : problem.graph.predecessors(task)) weight += link.delay;
+    for (const Link& link : problem.graph.successors(task)) weight += link.delay;
+    return weight;
+  });
+  Hosts hosts(problem.size());
+  std::vector<Solver::Bool> in_use(problem.processors, Solver::never);
+  std::vector<std::vector<Solver::Term>> loads(problem.processors);
+  for (const Task task : tasks) {
+    std::vector<Solver::Term> copies;
+    Solver::Bool last_in_use = Solver::always;
+    for (Processor processor = 0; processor < problem.processors; ++processor) {
+      const Solver::Bool runs = last_in_use == Solver::never ? Solver::never : solver.boolean();
+      solver.require_any({!runs, last_in_use});
+      const Solver::Bool before = std::exchange(in_use[processor], !solver.all_of({!in_use[processor], !runs}));
+      last_in_use = problem.duplicate ? in_use[processor] : before;
+      hosts[task].push_back(runs);
+      copies.push_back({runs});
+      loads[processor].push_back({runs, problem.duration(task)});
+    }
+    solver.require_any(hosts[task]);
+    if (!problem.duplicate) solver.require_at_most(copies, 1);
+  }
+  for (const auto& load : loads) {
+    if (problem.graph.work() <= Solver::max_sum) solver.require_at_most(load, target);
+  }
+  return hosts;
+}
+
+Decoder encode_differences(Solver& solver, const Problem& problem, Time target) { return Encoder(solver, problem, target); }
+
+std::size_t size_with_differences(const Problem& problem, Time target) {
+  std::size_t pairs = problem.size() + problem.graph.edges().size();
+  for (Task a = 0; a < problem.size(); ++a) {
+    for (Task b = 0; b < a; ++b) pairs += may_clash(problem, target, a, b) ? 1 : 0;
+  }
+  return pairs * problem.processors;
+}
+
+}  // namespace weft::schedule

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+#include "hw/schedule/bracket.h"
+
+namespace weft::schedule {
+
+enum class Solvers : std::uint8_t { All, Z3, BranchAndBound, None };
+
+/// Narrows the bracket until it closes, or `stopped`, which any thread may ask, says so. It must hold a schedule.
+/// Even a search that is stopped from the start adds the bounds that take no search.
+void search_optimum(Bracket& bracket, Solvers solvers, std::size_t threads, const std::function<bool()>& stopped);
+
+}  // namespace weft::schedule

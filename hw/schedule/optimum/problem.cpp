@@ -1,0 +1,85 @@
+#include "hw/schedule/optimum/problem.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace weft::schedule {
+namespace {
+
+/// If every task starts as soon as it can, it starts at a sum of weights.
+Time unit_of(const TaskGraph& graph) {
+  Time unit = 0;
+  for (const Time duration : graph.durations()) unit = std::gcd(unit, duration);
+  for (const Edge& edge : graph.edges()) unit = std::gcd(unit, edge.delay);
+  return std::max<Time>(unit, 1);
+}
+
+TaskGraph simplified(const TaskGraph& graph, Time unit, std::span<const TaskSet> ancestors) {
+  std::vector<Time> durations = graph.durations();
+  for (Time& duration : durations) duration /= unit;
+  std::vector<Edge> edges;
+  for (const Task task : graph.order()) {
+    TaskSet implied(ancestors.size());
+    for (const Link& input : graph.predecessors(task)) {
+      if (!ancestors.empty()) implied |= ancestors[input.task];
+    }
+    for (const Link& input : graph.predecessors(task)) {
+      if (input.delay > 0 || implied.empty() || !implied[input.task]) edges.push_back({input.task, task, input.delay / unit});
+    }
+  }
+  return {std::move(durations), std::move(edges)};
+}
+
+Problem prepare(const TaskGraph& graph, Machine machine, Time unit) {
+  std::vector<TaskSet> ancestors = ancestors_of(graph);
+  // A processor that holds no task's first copy is of no use, and without delays no further copy is.
+  Problem problem{.graph = simplified(graph, unit, ancestors),
+                  .processors = std::min(machine.processors, graph.size()),
+                  .duplicate = machine.duplicate && graph.has_delays(),
+                  .ancestors = std::move(ancestors)};
+  // Copies can spare every successor its delay at once.
+  const TaskGraph reversed = (problem.duplicate ? problem.graph.without_delays() : problem.graph).reversed();
+  problem.descendants = ancestors_of(reversed);
+  problem.heads = heads_of(problem.graph, problem.processors, problem.ancestors);
+  problem.tails = heads_of(reversed, problem.processors, problem.descendants);
+  return problem;
+}
+
+Problem mirror_of(const Problem& problem) {
+  return {.graph = problem.graph.reversed(),
+          .processors = problem.processors,
+          .mirrored = true,
+          .ancestors = problem.descendants,
+          .descendants = problem.ancestors,
+          .heads = problem.tails,
+          .tails = problem.heads};
+}
+
+void mirror(Schedule& schedule) {
+  const Time end = makespan(schedule);
+  for (Slot& slot : schedule) slot = {slot.task, slot.processor, end - slot.finish, end - slot.start};
+}
+
+}  // namespace
+
+Board::Board(Bracket& bracket)
+    : bracket_(bracket),
+      unit_(unit_of(bracket.graph())),
+      forward_(prepare(bracket.graph(), bracket.machine(), unit_)),
+      backward_(mirror_of(forward_)) {}
+
+Schedule Board::best(const Problem& problem) const {
+  Schedule schedule = bracket_.best().schedule;
+  for (Slot& slot : schedule) slot = {slot.task, slot.processor, slot.start / unit_, slot.finish / unit_};
+  if (problem.mirrored) mirror(schedule);
+  return schedule;
+}
+
+void Board::offer(const Problem& problem, Schedule schedule, Maker maker) {
+  if (problem.mirrored) mirror(schedule);
+  for (Slot& slot : schedule) slot = {slot.task, slot.processor, slot.start * unit_, slot.finish * unit_};
+  bracket_.offer(std::move(schedule), maker);
+}
+
+}  // namespace weft::schedule

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "hw/schedule/bounds.h"
+#include "hw/schedule/bracket.h"
+
+namespace weft::schedule {
+
+/// A task graph made ready for search, in one direction of time.
+struct Problem {
+  TaskGraph graph;  ///< without the edges that others imply
+  std::size_t processors = 1;
+  bool duplicate = false;
+  bool mirrored = false;           ///< time runs backward
+  std::vector<TaskSet> ancestors;  ///< empty for a large graph, as are the descendants
+  std::vector<TaskSet> descendants;
+  std::vector<Time> heads;  ///< no copy of a task starts sooner
+  std::vector<Time> tails;  ///< the least time from the end of its first copy to the end of all
+
+  std::size_t size() const { return graph.size(); }
+  Time duration(Task task) const { return graph.duration(task); }
+  bool is_small() const { return !ancestors.empty(); }
+};
+
+/// Where the solvers meet: the Bracket, with time counted in the largest unit that divides every weight.
+class Board {
+ public:
+  explicit Board(Bracket& bracket);
+
+  const Problem& forward() const { return forward_; }
+  /// Has the same optimum, unless tasks may be duplicated.
+  const Problem& backward() const { return backward_; }
+
+  Time lower() const { return (bracket_.lower() + unit_ - 1) / unit_; }
+  Time upper() const { return bracket_.upper() / unit_; }
+  /// Would it be news whether a schedule of this length exists?
+  bool is_open(Time target) const { return lower() <= target && target < upper(); }
+
+  /// The best schedule so far, as one of `problem`.
+  Schedule best(const Problem& problem) const;
+  void offer(const Problem& problem, Schedule schedule, Maker maker);
+  /// No schedule ends by `target`.
+  void refute(Time target, Proof proof) { bracket_.raise((target + 1) * unit_, proof); }
+
+ private:
+  Bracket& bracket_;
+  Time unit_;
+  Problem forward_;
+  Problem backward_;
+};
+
+}  // namespace weft::schedule

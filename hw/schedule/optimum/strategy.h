@@ -1,0 +1,71 @@
+#pragma once
+
+#include <bit>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <random>
+#include <utility>
+#include <vector>
+
+#include "hw/schedule/optimum/problem.h"
+
+namespace weft::schedule {
+
+using Random = std::minstd_rand;
+
+/// From 0 up to, and without, `count`.
+inline std::size_t below(std::size_t count, Random& random) { return random() % count; }
+
+/// 1, 1, 2, 1, 1, 2, 4, ...: within a logarithmic factor of the best fixed length for a restart.
+inline std::size_t luby(std::size_t index) {
+  while (!std::has_single_bit(index + 1)) index -= std::bit_floor(index) - 1;
+  return (index + 1) / 2;
+}
+
+/// A thread's turn at a Strategy.
+struct Turn {
+  using Clock = std::chrono::steady_clock;
+
+  const std::function<bool()>& stopped;  ///< the whole search is over
+  Clock::time_point end;
+  Random& random;
+
+  bool over() const { return Clock::now() >= end || stopped(); }
+};
+
+/// One way to narrow the bounds on the Board. It works a few milliseconds at a time, so several can share a thread.
+class Strategy {
+ public:
+  virtual ~Strategy() = default;
+
+  /// Several threads may call this at once. False if there was nothing for this one to do.
+  virtual bool work(const Turn& turn) = 0;
+};
+
+/// Where threads leave their work between turns.
+template <class Work>
+class Shelf {
+ public:
+  std::optional<Work> take() {
+    const std::scoped_lock lock(mutex_);
+    if (items_.empty()) return std::nullopt;
+    std::optional<Work> work(std::move(items_.back()));
+    items_.pop_back();
+    return work;
+  }
+
+  void put(Work work) {
+    const std::scoped_lock lock(mutex_);
+    items_.push_back(std::move(work));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Work> items_;
+};
+
+}  // namespace weft::schedule

@@ -1,0 +1,65 @@
+#include "hw/schedule/optimum/z3_search.h"
+
+#include <mutex>
+
+#include "hw/schedule/optimum/encoding.h"
+
+namespace weft::schedule {
+namespace {
+
+using hw::Solver;
+
+class Z3Search : public Strategy {
+ public:
+  Z3Search(Board& board, Encoding encoding) : board_(board), by_time_(encoding == Encoding::TimeIndexed) {}
+
+  bool work(const Turn& turn) override {
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock || board_.lower() >= board_.upper()) return false;
+    if (!solver_ || !board_.is_open(target_)) ask();
+    const auto moot = [&] { return turn.stopped() || !board_.is_open(target_); };
+    const Solver::Answer answer = solver_->solve(moot, conflicts_);
+    if (answer == Solver::Answer::Satisfiable) board_.offer(board_.forward(), decode_(), Maker::Z3);
+    if (answer == Solver::Answer::Unsatisfiable)
+      board_.refute(target_, by_time_ ? Proof::Z3TimeIndexed : Proof::Z3Differences);
+    conflicts_ = std::min(conflicts_ + (conflicts_ / 2), most_conflicts);
+    return true;
+  }
+
+ private:
+  static constexpr unsigned first_conflicts = 1000;
+  static constexpr unsigned most_conflicts = 1'000'000;
+
+  void ask() {
+    target_ = board_.upper() - 1;
+    solver_ = std::make_unique<Solver>(by_time_ ? Solver::Logic::Boolean : Solver::Logic::Differences);
+    decode_ = (by_time_ ? encode_time_indexed : encode_differences)(*solver_, board_.forward(), target_);
+    conflicts_ = first_conflicts;
+  }
+
+  Board& board_;
+  bool by_time_;
+  std::mutex mutex_;
+  std::unique_ptr<Solver> solver_;
+  Decoder decode_;
+  Time target_ = 0;
+  unsigned conflicts_ = 0;  ///< for the next turn
+};
+
+}  // namespace
+
+std::optional<EncodingPlan> plan_encoding(const Problem& problem, Time target) {
+  constexpr std::size_t largest = 100'000;  // about half a second to state, during which nothing can interrupt
+  if (!problem.is_small()) return std::nullopt;
+  const Time capacity = static_cast<Time>(problem.processors) * target;
+  const bool is_tight = (capacity - problem.graph.work()) * 5 <= capacity;
+  const std::size_t by_time = problem.duplicate ? largest + 1 : size_time_indexed(problem, target);
+  const std::size_t by_pairs = size_with_differences(problem, target);
+  if (by_time <= largest && (is_tight || by_pairs > largest)) return {{Encoding::TimeIndexed, by_time}};
+  if (by_pairs <= largest) return {{Encoding::Differences, by_pairs}};
+  return std::nullopt;
+}
+
+std::unique_ptr<Strategy> z3_search(Board& board, Encoding encoding) { return std::make_unique<Z3Search>(board, encoding); }
+
+}  // namespace weft::schedule

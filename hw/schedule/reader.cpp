@@ -1,0 +1,202 @@
+#include "hw/schedule/reader.h"
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <map>
+#include <unordered_map>
+#include <utility>
+
+#include "hw/dot.h"
+
+namespace weft::schedule {
+namespace {
+
+/// `what` is a noun with its article.
+Time whole_number(std::string_view text, Span span, std::string_view what) {
+  Time number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const std::string_view rest(end, text.end());
+  if (error == std::errc::invalid_argument || !(rest.empty() || rest == ".0"))
+    throw InputError(span, fmt::format("{} must be a whole number, not '{}'", what, span.quote()));
+  if (text.starts_with('-')) throw InputError(span, fmt::format("{} cannot be negative", what));
+  if (error != std::errc() || number > max_weight)
+    throw InputError(span, fmt::format("{} cannot be more than {}", what, max_weight));
+  return number;
+}
+
+/// Gathers tasks and edges, and remembers where the edges stand.
+class Draft {
+ public:
+  void add_task(std::string name, Span span, Time duration) {
+    if (names_.size() == max_tasks) throw InputError(span, fmt::format("more tasks than the limit of {}", max_tasks));
+    names_.push_back(std::move(name));
+    durations_.push_back(duration);
+  }
+
+  void add_edge(const Edge& edge, Span span) {
+    const auto [known, is_new] = written_.try_emplace(key(edge.from, edge.to), span, edge.delay);
+    if (is_new) edges_.push_back(edge);
+    if (const auto& [first, delay] = known->second; delay != edge.delay)
+      throw InputError(span, fmt::format("this edge has the delay {} here, and {} on line {}", edge.delay, delay,
+                                         first.line()));
+  }
+
+  TaskFile finish(const Source& source, std::vector<Diagnostic> warnings = {}) && {
+    if (names_.empty()) throw InputError({.file = source.path(), .message = "the graph has no tasks"});
+    try {
+      TaskGraph graph(std::move(durations_), std::move(edges_));
+      return {source.path(), std::move(graph), std::move(names_), std::move(warnings)};
+    } catch (const Cycle& cycle) {
+      throw error_for(cycle.tasks);
+    }
+  }
+
+ private:
+  static std::uint64_t key(Task from, Task to) { return (std::uint64_t{from} << 32U) | to; }
+
+  /// At the edge that closes the cycle, which is the last in the file.
+  InputError error_for(std::vector<Task> cycle) const {
+    const auto edge_into = [&](std::size_t i) {
+      return written_.at(key(cycle[(i + cycle.size() - 1) % cycle.size()], cycle[i])).first;
+    };
+    std::size_t first = 0;
+    for (std::size_t i = 1; i < cycle.size(); ++i) {
+      if (edge_into(i).begin > edge_into(first).begin) first = i;
+    }
+    constexpr std::size_t most_shown = 12;
+    std::string path;
+    for (std::size_t i = 0; i < std::min(cycle.size(), most_shown); ++i)
+      path += names_[cycle[(first + i) % cycle.size()]] + " -> ";
+    if (cycle.size() > most_shown) path += "... -> ";
+    return {edge_into(first), fmt::format("the tasks form a cycle: {}{}", path, names_[cycle[first]])};
+  }
+
+  std::vector<std::string> names_;
+  std::vector<Time> durations_;
+  std::vector<Edge> edges_;
+  std::unordered_map<std::uint64_t, std::pair<Span, Time>> written_;
+};
+
+using Row = std::vector<Span>;
+
+/// The words of each line that has any, up to a `#`.
+std::vector<Row> rows_of(const Source& source) {
+  const std::string_view text = source.text();
+  std::vector<Row> rows(1);
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(" \t\r\n#", at), text.size());
+    if (end > at) rows.back().push_back({&source, static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end)});
+    at = end < text.size() && text[end] == '#' ? std::min(text.find('\n', end), text.size()) : end;
+    if (at < text.size() && text[at] == '\n' && !rows.back().empty()) rows.emplace_back();
+    ++at;
+  }
+  if (rows.back().empty()) rows.pop_back();
+  return rows;
+}
+
+TaskFile read_stg(const Source& source) {
+  const auto number = [](Span word, std::string_view what) { return whole_number(word.text(), word, what); };
+  std::vector<Row> rows = rows_of(source);
+  if (rows.empty()) throw InputError({.file = source.path(), .message = "the file is empty"});
+  const Span head = rows.front().front().through(rows.front().back());
+  const Time count = number(head, "the number of tasks");
+  rows.erase(rows.begin());
+
+  Draft draft;
+  std::map<Time, Task> tasks;
+  for (const Row& row : rows) {
+    if (row.size() < 3)
+      throw InputError(row.front().through(row.back()), "expected a task, its duration and its number of predecessors");
+    const Time id = number(row[0], "a task's number");
+    if (const auto [known, is_new] = tasks.try_emplace(id, tasks.size()); !is_new)
+      throw InputError(row[0], fmt::format("task {} is on line {} already", id, rows[known->second][0].line()));
+    draft.add_task(std::to_string(id), row[0], number(row[1], "a duration"));
+    if (const Time wanted = number(row[2], "the number of predecessors"); wanted != std::ssize(row) - 3)
+      throw InputError(row[2], fmt::format("this announces {} predecessors, but {} follow", wanted, row.size() - 3));
+  }
+  if (std::ssize(rows) != count + 2) {
+    throw InputError(head, fmt::format("{} tasks, an entry and an exit take {} rows, but there are {}", count,
+                                       count + 2, rows.size()));
+  }
+  for (Task task = 0; task < rows.size(); ++task) {
+    for (const Span word : std::span(rows[task]).subspan(3)) {
+      const auto from = tasks.find(number(word, "a predecessor"));
+      if (from == tasks.end()) throw InputError(word, fmt::format("there is no task {}", word.text()));
+      draft.add_edge({from->second, task}, word);
+    }
+  }
+  return std::move(draft).finish(source);
+}
+
+std::optional<Time> weight_of(const hw::DotGraph::Attribute& weight, std::string_view what) {
+  if (weight.value) return whole_number(weight.value->text, weight.value->span, what);
+  if (weight.miscased)
+    throw InputError(weight.miscased->span, fmt::format("{} is written 'Weight', with one capital", what));
+  return std::nullopt;
+}
+
+InputError error_for_weightless(const hw::DotGraph& dot, const hw::DotGraph::Node& node) {
+  const std::string& name = node.name.text;
+  if (node.declared)
+    return {node.name.span, fmt::format("task '{0}' has no duration; write {0} [Weight=3]", node.name.span.quote())};
+  std::vector<std::string> declared;
+  for (const hw::DotGraph::Node& other : dot.nodes) {
+    if (other.attribute.value) declared.push_back(other.name.text);
+  }
+  return {node.name.span, fmt::format("no task '{}' is declared with a Weight{}", name, did_you_mean(name, declared))};
+}
+
+TaskFile read_dot(const Source& source) {
+  const hw::DotGraph dot = hw::read_dot(source, "Weight");
+  if (!dot.directed) throw InputError({.file = source.path(), .message = "a task graph must be a 'digraph'"});
+  Draft draft;
+  for (const hw::DotGraph::Node& node : dot.nodes) {
+    const std::optional<Time> duration = weight_of(node.attribute, "a duration");
+    if (!duration) throw error_for_weightless(dot, node);
+    draft.add_task(node.name.text, node.name.span, *duration);
+  }
+  const bool any_delay = std::ranges::any_of(dot.edges, [](const auto& edge) { return edge.attribute.value.has_value(); });
+  std::vector<Diagnostic> warnings;
+  for (const hw::DotGraph::Edge& edge : dot.edges) {
+    const std::optional<Time> delay = weight_of(edge.attribute, "a delay");
+    if (!delay && any_delay && warnings.empty())
+      warnings.push_back(Diagnostic::at(edge.span, "this edge has no Weight, while others do; such edges have no delay"));
+    draft.add_edge({static_cast<Task>(edge.from), static_cast<Task>(edge.to), delay.value_or(0)}, edge.span);
+  }
+  return std::move(draft).finish(source, std::move(warnings));
+}
+
+}  // namespace
+
+TaskFile read_task_file(const Source& source) {
+  const auto named = [&](std::string_view ending) { return boost::iends_with(source.path(), ending); };
+  if (named(".dot") || named(".gv")) return read_dot(source);
+  const std::size_t first = source.text().find_first_not_of(" \t\r\n");
+  const bool counts = first != std::string_view::npos && std::isdigit(static_cast<unsigned char>(source.text()[first])) != 0;
+  return named(".stg") || counts ? read_stg(source) : read_dot(source);
+}
+
+std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names) {
+  std::unordered_map<std::string_view, Task> tasks;
+  for (const std::string& name : file.names) tasks.emplace(name, tasks.size());
+  std::vector<Task> list;
+  std::vector<bool> listed(tasks.size());
+  for (const std::string& name : names) {
+    const auto found = tasks.find(name);
+    if (found == tasks.end())
+      throw InputError({.message = fmt::format("--list: there is no task '{}'{}", name, did_you_mean(name, file.names))});
+    if (listed[found->second]) throw InputError({.message = fmt::format("--list names '{}' twice", name)});
+    listed[found->second] = true;
+    list.push_back(found->second);
+  }
+  for (Task task = 0; task < listed.size(); ++task) {
+    if (!listed[task]) list.push_back(task);
+  }
+  return list;
+}
+
+}  // namespace weft::schedule

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "hw/schedule/task_graph.h"
+
+namespace weft::schedule {
+
+struct TaskFile {
+  std::string path;
+  TaskGraph graph;
+  std::vector<std::string> names;  ///< of the tasks
+  std::vector<Diagnostic> warnings;
+};
+
+/// The Standard Task Graph format if the file's name ends in `.stg`, DOT if in `.dot` or `.gv`, or else whichever the
+/// text begins like. Throws InputError.
+TaskFile read_task_file(const Source& source);
+
+/// The tasks named, then the rest in the order of declaration. Throws InputError.
+std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names);
+
+}  // namespace weft::schedule

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "hw/schedule/task_graph.h"
+
+namespace weft::schedule {
+
+struct Machine {
+  std::size_t processors = 1;
+  bool duplicate = false;  ///< a task may run once on each processor, and any copy may supply a successor
+};
+
+/// One run of a task.
+struct Slot {
+  Task task = 0;
+  Processor processor = 0;
+  Time start = 0;
+  Time finish = 0;
+
+  bool operator==(const Slot&) const = default;
+};
+
+using Schedule = std::vector<Slot>;
+
+inline Time makespan(const Schedule& schedule) {
+  return schedule.empty() ? 0 : std::ranges::max(schedule, {}, &Slot::finish).finish;
+}
+
+}  // namespace weft::schedule

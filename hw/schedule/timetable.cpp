@@ -1,0 +1,54 @@
+#include "hw/schedule/timetable.h"
+
+#include <map>
+#include <ranges>
+#include <tuple>
+#include <utility>
+
+namespace weft::schedule {
+namespace {
+
+/// Successors first. A consumer keeps the first copy of its input if that is in time, or else its local one.
+Schedule without_idle_copies(const TaskGraph& graph, const Schedule& sorted) {
+  std::vector<Schedule> copies(graph.size());
+  for (const Slot& slot : sorted) copies[slot.task].push_back(slot);
+  Schedule kept;
+  for (const Task task : graph.order() | std::views::reverse) {
+    if (copies[task].empty()) continue;
+    const Slot first = copies[task].front();
+    const auto needed_on = [&](Processor processor) {
+      return std::ranges::any_of(graph.successors(task), [&](const Link& output) {
+        return std::ranges::any_of(copies[output.task], [&](const Slot& consumer) {
+          return consumer.processor == processor && consumer.start < first.finish + output.delay;
+        });
+      });
+    };
+    std::erase_if(copies[task], [&](const Slot& copy) { return copy != first && !needed_on(copy.processor); });
+    kept.insert(kept.end(), copies[task].begin(), copies[task].end());
+  }
+  return kept;
+}
+
+}  // namespace
+
+void sort_by_start(const TaskGraph& graph, Schedule& schedule) {
+  std::ranges::sort(schedule, {},
+                    [&](const Slot& slot) { return std::tuple(slot.start, graph.rank(slot.task), slot.processor); });
+}
+
+Schedule tidied(const TaskGraph& graph, std::size_t processors, Schedule schedule) {
+  sort_by_start(graph, schedule);
+  if (schedule.size() > graph.size()) {
+    schedule = without_idle_copies(graph, schedule);
+    sort_by_start(graph, schedule);
+  }
+  Timetable timetable(graph, processors);
+  std::map<Processor, Processor> numbers;
+  for (const Slot& slot : schedule)
+    timetable.place(slot.task, numbers.try_emplace(slot.processor, numbers.size()).first->second);
+  schedule = timetable.slots();
+  sort_by_start(graph, schedule);
+  return schedule;
+}
+
+}  // namespace weft::schedule
