@@ -8,7 +8,8 @@ weft_part(hw
   SOURCES
     solver.cpp
     dot.cpp dot_tokens.cpp
-    schedule/bounds.cpp schedule/bracket.cpp schedule/checker.cpp schedule/greedy.cpp schedule/reader.cpp
+    schedule/anomalies.cpp schedule/bounds.cpp schedule/bracket.cpp schedule/checker.cpp schedule/choices.cpp
+    schedule/greedy.cpp schedule/reader.cpp schedule/speedup.cpp schedule/study.cpp
     schedule/task_graph.cpp schedule/timetable.cpp
     schedule/optimum/allocation.cpp schedule/optimum/annealing.cpp schedule/optimum/branch_and_bound.cpp
     schedule/optimum/dead_ends.cpp schedule/optimum/encode_differences.cpp schedule/optimum/encode_time_indexed.cpp

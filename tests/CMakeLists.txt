@@ -6,6 +6,8 @@ add_executable(weft_tests
   cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
   hw/solver_test.cpp
+  cli/schedule_test.cpp hw/schedule/greedy_test.cpp hw/schedule/optimum_test.cpp hw/schedule/reader_test.cpp
+  support/task_graphs.cpp
   lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp
   lang/symmetry_test.cpp lang/threads_test.cpp
   properties/check_test.cpp properties/liveness_test.cpp

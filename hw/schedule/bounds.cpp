@@ -7,7 +7,9 @@
 namespace weft::schedule {
 namespace {
 
-Time divide_up(Time amount, std::size_t parts) { return (amount + static_cast<Time>(parts) - 1) / static_cast<Time>(parts); }
+Time divide_up(Time amount, std::size_t parts) {
+  return (amount + static_cast<Time>(parts) - 1) / static_cast<Time>(parts);
+}
 
 /// Work that grows at unit rate over each of several intervals.
 class Ramps {
@@ -54,7 +56,8 @@ std::vector<Time> interval_starts(const TaskGraph& graph, std::size_t processors
   Ramps done;
   for (const Task task : graph.order()) done.add(heads[task], graph.duration(task));
   std::vector<std::pair<Time, Time>> idle_before;
-  done.sweep([&](Time time, Time work) { idle_before.emplace_back((time * static_cast<Time>(processors)) - work, time); });
+  done.sweep(
+      [&](Time time, Time work) { idle_before.emplace_back((time * static_cast<Time>(processors)) - work, time); });
   std::ranges::sort(idle_before, std::greater());
   idle_before.erase(std::ranges::unique(idle_before).begin(), idle_before.end());
   idle_before.resize(std::min(idle_before.size(), (40'000 / graph.size()) + 1));

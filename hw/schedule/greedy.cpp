@@ -87,7 +87,8 @@ class Dispatcher {
 
   bool pick() {
     if (idle_.empty()) return false;
-    const auto local = std::ranges::find_if(ready_at_home_, [&](const auto& entry) { return idle_.contains(entry.second); });
+    const auto local =
+        std::ranges::find_if(ready_at_home_, [&](const auto& entry) { return idle_.contains(entry.second); });
     if (local != ready_at_home_.end() && (ready_.empty() || local->first < *ready_.begin())) {
       start(list_[local->first], local->second);
       ready_at_home_.erase(local);
@@ -126,8 +127,8 @@ void repeat_inputs(const TaskGraph& graph, Timetable& timetable, Task task, Proc
   Time best = timetable.earliest_start(task, processor);
   std::size_t best_size = timetable.slots().size();
   while (copies > 0 && timetable.free()[processor] < best && !graph.predecessors(task).empty()) {
-    const Link latest =
-        std::ranges::max(graph.predecessors(task), {}, [&](const Link& input) { return timetable.arrival(input, processor); });
+    const Link latest = std::ranges::max(graph.predecessors(task), {},
+                                         [&](const Link& input) { return timetable.arrival(input, processor); });
     if (timetable.runs_on(latest.task, processor)) break;
     --copies;
     repeat_inputs(graph, timetable, latest.task, processor, copies);
@@ -145,9 +146,11 @@ std::set<Processor> candidates(const TaskGraph& graph, const Timetable& timetabl
   constexpr std::size_t most = 6;
   std::vector<std::pair<Time, Processor>> inputs;
   for (const Link& input : graph.predecessors(task))
-    timetable.for_each_copy(input.task, [&](const Slot& copy) { inputs.emplace_back(copy.finish + input.delay, copy.processor); });
+    timetable.for_each_copy(input.task,
+                            [&](const Slot& copy) { inputs.emplace_back(copy.finish + input.delay, copy.processor); });
   std::ranges::sort(inputs, std::greater());
-  std::set<Processor> chosen{static_cast<Processor>(std::ranges::min_element(timetable.free()) - timetable.free().begin())};
+  std::set<Processor> chosen{
+      static_cast<Processor>(std::ranges::min_element(timetable.free()) - timetable.free().begin())};
   for (const auto& [arrival, processor] : inputs) {
     if (chosen.size() < most) chosen.insert(processor);
   }

@@ -41,8 +41,8 @@ class Draft {
     const auto [known, is_new] = written_.try_emplace(key(edge.from, edge.to), span, edge.delay);
     if (is_new) edges_.push_back(edge);
     if (const auto& [first, delay] = known->second; delay != edge.delay)
-      throw InputError(span, fmt::format("this edge has the delay {} here, and {} on line {}", edge.delay, delay,
-                                         first.line()));
+      throw InputError(
+          span, fmt::format("this edge has the delay {} here, and {} on line {}", edge.delay, delay, first.line()));
   }
 
   TaskFile finish(const Source& source, std::vector<Diagnostic> warnings = {}) && {
@@ -159,12 +159,14 @@ TaskFile read_dot(const Source& source) {
     if (!duration) throw error_for_weightless(dot, node);
     draft.add_task(node.name.text, node.name.span, *duration);
   }
-  const bool any_delay = std::ranges::any_of(dot.edges, [](const auto& edge) { return edge.attribute.value.has_value(); });
+  const bool any_delay =
+      std::ranges::any_of(dot.edges, [](const auto& edge) { return edge.attribute.value.has_value(); });
   std::vector<Diagnostic> warnings;
   for (const hw::DotGraph::Edge& edge : dot.edges) {
     const std::optional<Time> delay = weight_of(edge.attribute, "a delay");
     if (!delay && any_delay && warnings.empty())
-      warnings.push_back(Diagnostic::at(edge.span, "this edge has no Weight, while others do; such edges have no delay"));
+      warnings.push_back(
+          Diagnostic::at(edge.span, "this edge has no Weight, while others do; such edges have no delay"));
     draft.add_edge({static_cast<Task>(edge.from), static_cast<Task>(edge.to), delay.value_or(0)}, edge.span);
   }
   return std::move(draft).finish(source, std::move(warnings));
@@ -176,7 +178,8 @@ TaskFile read_task_file(const Source& source) {
   const auto named = [&](std::string_view ending) { return boost::iends_with(source.path(), ending); };
   if (named(".dot") || named(".gv")) return read_dot(source);
   const std::size_t first = source.text().find_first_not_of(" \t\r\n");
-  const bool counts = first != std::string_view::npos && std::isdigit(static_cast<unsigned char>(source.text()[first])) != 0;
+  const bool counts =
+      first != std::string_view::npos && std::isdigit(static_cast<unsigned char>(source.text()[first])) != 0;
   return named(".stg") || counts ? read_stg(source) : read_dot(source);
 }
 
@@ -188,7 +191,8 @@ std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& 
   for (const std::string& name : names) {
     const auto found = tasks.find(name);
     if (found == tasks.end())
-      throw InputError({.message = fmt::format("--list: there is no task '{}'{}", name, did_you_mean(name, file.names))});
+      throw InputError(
+          {.message = fmt::format("--list: there is no task '{}'{}", name, did_you_mean(name, file.names))});
     if (listed[found->second]) throw InputError({.message = fmt::format("--list names '{}' twice", name)});
     listed[found->second] = true;
     list.push_back(found->second);

@@ -36,6 +36,17 @@ void sort_by_start(const TaskGraph& graph, Schedule& schedule) {
                     [&](const Slot& slot) { return std::tuple(slot.start, graph.rank(slot.task), slot.processor); });
 }
 
+Schedule with_processors(const TaskGraph& graph, std::size_t processors, Schedule schedule) {
+  sort_by_start(graph, schedule);
+  std::vector<Time> free(processors);
+  for (Slot& slot : schedule) {
+    const auto first = std::ranges::min_element(free);
+    slot.processor = static_cast<Processor>(first - free.begin());
+    if (slot.finish > slot.start) *first = slot.finish;
+  }
+  return schedule;
+}
+
 Schedule tidied(const TaskGraph& graph, std::size_t processors, Schedule schedule) {
   sort_by_start(graph, schedule);
   if (schedule.size() > graph.size()) {

@@ -83,6 +83,9 @@ class Timetable {
 /// By start, with every slot after those that supply it.
 void sort_by_start(const TaskGraph& graph, Schedule& schedule);
 
+/// Gives each slot the processor that is free first. For a graph without delays, where any would do.
+Schedule with_processors(const TaskGraph& graph, std::size_t processors, Schedule schedule);
+
 /// A valid schedule without the copies that supply nobody, each slot as early as its order allows, and the processors
 /// numbered as they come into use. It is no longer than before.
 Schedule tidied(const TaskGraph& graph, std::size_t processors, Schedule schedule);

@@ -116,7 +116,8 @@ class Allocation : public Space {
     for (Task task = 0; task < problem_.size(); ++task) {
       if (windows().homes[task] != Windows::undecided) continue;
       double choices = 0;
-      for (Processor column = 0; column < windows().columns(); ++column) choices += windows().allows(task, column) ? 1 : 0;
+      for (Processor column = 0; column < windows().columns(); ++column)
+        choices += windows().allows(task, column) ? 1 : 0;
       double score = lore_->weights[task] / choices;
       if (mode == 1 || (mode == 0 && shuffles_)) score *= 1 + lore_->failures[task];
       if (score > best_score) best = task;

@@ -59,7 +59,8 @@ class Cooling {
       if (ready == never || timetable_.runs_on(task, pin)) return never;
       const Processor processor = pinned ? pin : best_fit(ready);
       const Time start = std::max(ready, problem_.duration(task) > 0 ? timetable_.free()[processor] : 0);
-      if (!timetable_.placed(task) && start + problem_.duration(task) + problem_.tails[task] - target_ > limit) return never;
+      if (!timetable_.placed(task) && start + problem_.duration(task) + problem_.tails[task] - target_ > limit)
+        return never;
       timetable_.place(task, processor, start);
     }
     Time cost = 0;
@@ -100,7 +101,8 @@ class Cooling {
     std::size_t first = at;
     std::size_t last = at;
     while (first > 0 && at - first < farthest && !among(problem_.graph.predecessors(task), first - 1)) --first;
-    while (last + 1 < trial_.size() && last - at < farthest && !among(problem_.graph.successors(task), last + 1)) ++last;
+    while (last + 1 < trial_.size() && last - at < farthest && !among(problem_.graph.successors(task), last + 1))
+      ++last;
     return {first, last};
   }
 

@@ -31,7 +31,8 @@ class ExhaustiveSearch : public Strategy {
     if (status == Walk::Status::Found) board_.offer(problem_, walk.schedule(), Maker::BranchAndBound);
 
     lock.lock();
-    if (status == Walk::Status::Exhausted && --tree->unfinished == 0) board_.refute(tree->target, Proof::BranchAndBound);
+    if (status == Walk::Status::Exhausted && --tree->unfinished == 0)
+      board_.refute(tree->target, Proof::BranchAndBound);
     if (status != Walk::Status::Paused) return true;
     if (tree->unfinished < threads_ && walk.can_split()) {
       tree->walks.push_back(walk.split(spaces_(tree->target, 0)));

@@ -9,7 +9,7 @@
 namespace weft::schedule {
 
 enum class Aim : std::uint8_t {
-  BelowBest,   ///< failure proves the best schedule optimal
+  BelowBest,  ///< failure proves the best schedule optimal
   NearBound,  ///< tight deadlines prune more and guide better
 };
 

@@ -67,8 +67,10 @@ class Encoder {
     for (Processor processor = 0; edge.delay > 0 && processor < problem_.processors; ++processor) {
       const Solver::Int consumer = start(edge.to, processor);
       Solver::Bool local = hosts_[edge.from][processor];
-      if (problem_.duplicate) local = solver_.all_of({local, solver_.precedes(start(edge.from, processor), duration, consumer)});
-      solver_.require_any({!hosts_[edge.to][processor], local, solver_.precedes(first_[edge.from], duration + edge.delay, consumer)});
+      if (problem_.duplicate)
+        local = solver_.all_of({local, solver_.precedes(start(edge.from, processor), duration, consumer)});
+      solver_.require_any(
+          {!hosts_[edge.to][processor], local, solver_.precedes(first_[edge.from], duration + edge.delay, consumer)});
     }
   }
 
@@ -123,7 +125,9 @@ Hosts encode_hosts(Solver& solver, const Problem& problem, Time target) {
   return hosts;
 }
 
-Decoder encode_differences(Solver& solver, const Problem& problem, Time target) { return Encoder(solver, problem, target); }
+Decoder encode_differences(Solver& solver, const Problem& problem, Time target) {
+  return Encoder(solver, problem, target);
+}
 
 std::size_t size_with_differences(const Problem& problem, Time target) {
   std::size_t pairs = problem.size() + problem.graph.edges().size();

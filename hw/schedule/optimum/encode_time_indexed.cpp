@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "hw/schedule/optimum/encoding.h"
 #include "hw/schedule/timetable.h"
@@ -30,15 +31,7 @@ class Encoder {
       while (!hosts_.empty() && !solver_.value(hosts_[task][host])) ++host;
       slots.push_back({task, host, start, start + problem_.duration(task)});
     }
-    if (!hosts_.empty()) return slots;
-    sort_by_start(problem_.graph, slots);
-    std::vector<Time> free(problem_.processors);
-    for (Slot& slot : slots) {
-      const auto first = std::ranges::min_element(free);
-      slot.processor = static_cast<Processor>(first - free.begin());
-      if (slot.finish > slot.start) *first = slot.finish;
-    }
-    return slots;
+    return hosts_.empty() ? with_processors(problem_.graph, problem_.processors, slots) : slots;
   }
 
  private:
@@ -77,7 +70,8 @@ class Encoder {
     std::vector<std::vector<Solver::Term>> running_on(hosts_.empty() ? 0 : problem_.processors);
     for (Task task = 0; task < problem_.size(); ++task) {
       if (problem_.duration(task) == 0) continue;
-      const Solver::Bool runs = solver_.all_of({started_by(task, time), !started_by(task, time - problem_.duration(task))});
+      const Solver::Bool runs =
+          solver_.all_of({started_by(task, time), !started_by(task, time - problem_.duration(task))});
       running.push_back({runs});
       for (Processor processor = 0; processor < running_on.size(); ++processor)
         running_on[processor].push_back({solver_.all_of({runs, hosts_[task][processor]})});
@@ -98,18 +92,21 @@ class Encoder {
   Solver& solver_;
   const Problem& problem_;
   Time target_;
-  Hosts hosts_;                                    ///< only with delays
+  Hosts hosts_;                                     ///< only with delays
   std::vector<std::vector<Solver::Bool>> started_;  ///< by each instant from the task's head on
 };
 
 }  // namespace
 
-Decoder encode_time_indexed(Solver& solver, const Problem& problem, Time target) { return Encoder(solver, problem, target); }
+Decoder encode_time_indexed(Solver& solver, const Problem& problem, Time target) {
+  return Encoder(solver, problem, target);
+}
 
 std::size_t size_time_indexed(const Problem& problem, Time target) {
   Time size = target * static_cast<Time>(problem.processors);
   for (const Task task : problem.graph.order()) {
-    const std::size_t clauses = 2 + problem.graph.predecessors(task).size() + (problem.graph.has_delays() ? problem.processors : 0);
+    const std::size_t clauses =
+        2 + problem.graph.predecessors(task).size() + (problem.graph.has_delays() ? problem.processors : 0);
     const Time window = std::clamp<Time>(target - problem.heads[task] - problem.tails[task], 0, max_weight);
     size += window * static_cast<Time>(clauses);
   }

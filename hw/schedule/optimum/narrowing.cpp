@@ -68,7 +68,8 @@ void Narrowing::survey(const Windows& windows, Side side) {
     const Processor home = windows.homes[task];
     const Time duration = problems_[side]->duration(task);
     if (home == Windows::undecided || duration == 0) continue;
-    residents_[home].push_back({windows.margin(side, task, home), duration, windows.margin(opposite(side), task, home), task});
+    residents_[home].push_back(
+        {windows.margin(side, task, home), duration, windows.margin(opposite(side), task, home), task});
   }
   for (Processor column = 0; column < windows.columns(); ++column) {
     std::ranges::sort(residents_[column], {}, &Resident::head);
@@ -102,7 +103,8 @@ Time Narrowing::head_after_inputs(const Windows& windows, Side side, Task task, 
     const Time remote = (reach.where == column ? reach.second : reach.first) + duration + delay;
     const Time here = windows.margin(side, input, column);
     head = std::max(head, std::min(remote, here + duration));
-    if (here + duration < remote && windows.homes[input] == Windows::undecided) inputs_.push_back({here, duration, remote});
+    if (here + duration < remote && windows.homes[input] == Windows::undecided)
+      inputs_.push_back({here, duration, remote});
   }
   return std::max(head, local_.finish_with(inputs_));
 }

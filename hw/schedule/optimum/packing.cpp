@@ -7,7 +7,8 @@
 namespace weft::schedule {
 namespace {
 
-/// The least cost of giving each row a column of its own, by the Hungarian method. There are no fewer columns than rows.
+/// The least cost of giving each row a column of its own, by the Hungarian method. There are no fewer columns than
+/// rows.
 Time cheapest_assignment(std::span<const Time> costs, std::size_t columns) {
   const std::size_t rows = costs.size() / columns;
   const std::size_t start = columns;  // a column that holds the row being added

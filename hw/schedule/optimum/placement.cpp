@@ -82,14 +82,16 @@ class Placement : public Space {
   bool comes_next(Task task, Processor processor, Time start) const {
     if (timetable_.slots().empty()) return true;
     const Slot& last = timetable_.slots().back();
-    return std::tuple(start, graph_.rank(task), processor) > std::tuple(last.start, graph_.rank(last.task), last.processor);
+    return std::tuple(start, graph_.rank(task), processor) >
+           std::tuple(last.start, graph_.rank(last.task), last.processor);
   }
 
   bool is_of_use(Task task, Processor processor, Time start) const {
     if (!timetable_.placed(task)) return in_time(task, start);
     const Time finish = start + graph_.duration(task);
     return !timetable_.runs_on(task, processor) && std::ranges::any_of(graph_.successors(task), [&](const Link& next) {
-      return finish < timetable_.arrival({task, next.delay}, processor) && finish + graph_.duration(next.task) <= target_;
+      return finish < timetable_.arrival({task, next.delay}, processor) &&
+             finish + graph_.duration(next.task) <= target_;
     });
   }
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <future>
 #include <mutex>
+#include <string>
 #include <thread>
 #include <utility>
-#include <cstdlib>
-#include <string>
 
 #include "hw/schedule/optimum/branch_and_bound.h"
 #include "hw/schedule/optimum/local_search.h"
@@ -133,7 +133,8 @@ void search_optimum(Bracket& bracket, Solvers solvers, std::size_t threads, cons
   if (solvers != Solvers::BranchAndBound) {
     // Stating the problem costs more than many a whole search, so Z3 joins once that has been saved up.
     if (const auto plan = plan_encoding(board.forward(), board.upper() - 1))
-      portfolio.add(z3_search(board, plan->encoding), board.forward().graph.has_delays() ? 30 : 10, 15ms + (plan->size * 3us));
+      portfolio.add(z3_search(board, plan->encoding), board.forward().graph.has_delays() ? 30 : 10,
+                    15ms + (plan->size * 3us));
   }
   portfolio.run(solvers == Solvers::Z3 ? 1 : threads, over);
 }

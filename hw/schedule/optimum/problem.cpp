@@ -25,7 +25,8 @@ TaskGraph simplified(const TaskGraph& graph, Time unit, std::span<const TaskSet>
       if (!ancestors.empty()) implied |= ancestors[input.task];
     }
     for (const Link& input : graph.predecessors(task)) {
-      if (input.delay > 0 || implied.empty() || !implied[input.task]) edges.push_back({input.task, task, input.delay / unit});
+      if (input.delay > 0 || implied.empty() || !implied[input.task])
+        edges.push_back({input.task, task, input.delay / unit});
     }
   }
   return {std::move(durations), std::move(edges)};

@@ -9,6 +9,7 @@
 #include "hw/schedule/optimum/dead_ends.h"
 #include "hw/schedule/optimum/space.h"
 #include "hw/schedule/optimum/strategy.h"
+#include "hw/schedule/timetable.h"
 
 namespace weft::schedule {
 namespace {
@@ -128,14 +129,11 @@ class Timeline : public Space {
 
   Schedule schedule() const override {
     Schedule slots;
-    std::vector<Time> free(problem_.processors);
     for (const Task task : trail_) {
       const Time finish = target_ - left_after_[task];
-      const auto first = std::ranges::min_element(free);
-      slots.push_back({task, static_cast<Processor>(first - free.begin()), finish - problem_.duration(task), finish});
-      if (problem_.duration(task) > 0) *first = finish;
+      slots.push_back({task, 0, finish - problem_.duration(task), finish});
     }
-    return slots;
+    return with_processors(problem_.graph, problem_.processors, slots);
   }
 
  private:

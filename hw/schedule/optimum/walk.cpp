@@ -34,7 +34,8 @@ bool Walk::backtrack() {
 }
 
 bool Walk::can_split() const {
-  return std::ranges::any_of(std::span(frames_).first(depth_), [](const Frame& frame) { return !frame.untried.empty(); });
+  return std::ranges::any_of(std::span(frames_).first(depth_),
+                             [](const Frame& frame) { return !frame.untried.empty(); });
 }
 
 Walk Walk::split(std::unique_ptr<Space> space) {

@@ -60,6 +60,8 @@ std::optional<EncodingPlan> plan_encoding(const Problem& problem, Time target) {
   return std::nullopt;
 }
 
-std::unique_ptr<Strategy> z3_search(Board& board, Encoding encoding) { return std::make_unique<Z3Search>(board, encoding); }
+std::unique_ptr<Strategy> z3_search(Board& board, Encoding encoding) {
+  return std::make_unique<Z3Search>(board, encoding);
+}
 
 }  // namespace weft::schedule

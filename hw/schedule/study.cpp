@@ -1,0 +1,160 @@
+#include "hw/schedule/study.h"
+
+#include <tbb/info.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "hw/schedule/bounds.h"
+#include "hw/schedule/checker.h"
+
+namespace weft::schedule {
+namespace {
+
+Guarantees guarantees_for(const TaskGraph& graph, std::size_t processors) {
+  Guarantees guarantees{graham_guarantee(graph, processors)};
+  if (graph.has_delays()) return guarantees;
+  const auto m = static_cast<double>(processors);
+  guarantees.ratio = 2 - (1 / m);
+  const std::vector<Time> starts = earliest_starts(graph);
+  if (std::ranges::all_of(graph.order(), [&](Task task) { return starts[task] == 0 || graph.duration(task) == 0; }))
+    guarantees.longest_first = (4 - (1 / m)) / 3;
+  return guarantees;
+}
+
+/// Another processor never makes the optimum longer. `brackets` ascend by processors.
+void exchange_bounds(const std::vector<Bracket*>& brackets) {
+  for (std::size_t i = 1; i < brackets.size(); ++i) {
+    if (brackets[i - 1]->upper() < brackets[i]->upper())
+      brackets[i]->offer(brackets[i - 1]->best().schedule, Maker::FewerProcessors);
+  }
+  for (std::size_t i = brackets.size() - 1; i > 0; --i)
+    brackets[i - 1]->raise(brackets[i]->lower(), Proof::MoreProcessors);
+}
+
+}  // namespace
+
+Study::Study(const TaskGraph& graph, Request request)
+    : graph_(graph), request_(std::move(request)), bracket_(graph, request_.machine) {
+  if (request_.threads == 0) request_.threads = tbb::info::default_concurrency();
+  if (!request_.list.empty()) listings_.push_back({Rule::Given, request_.list});
+  for (const Rule rule : {Rule::Declared, Rule::LongestFirst, Rule::CriticalPath})
+    listings_.push_back({rule, list_for(graph, rule)});
+  greedy_ = start_from_greedy(bracket_);
+  if (request_.anomalies) anomalies_.changes = changes_to(graph).size();
+}
+
+std::vector<Greedy> Study::start_from_greedy(Bracket& bracket) const {
+  const Machine machine = bracket.machine();
+  std::vector<Greedy> all;
+  for (const auto& [rule, list] : listings_)
+    all.push_back({rule, checked(graph_, {machine.processors}, list_schedule(graph_, machine.processors, list))});
+  if (machine.duplicate)
+    all.push_back({Rule::Duplication, checked(graph_, machine, duplicating_schedule(graph_, machine.processors))});
+  for (const Greedy& greedy : all) bracket.offer(greedy.schedule, Maker::Greedy);
+  // Long delays can make every greedy schedule worse than using one processor.
+  if (bracket.upper() > graph_.work()) bracket.offer(list_schedule(graph_, 1, graph_.order()), Maker::FewerProcessors);
+  return all;
+}
+
+std::function<bool()> Study::share_of_time(const explorer::Control& control, Clock::time_point deadline,
+                                           std::ptrdiff_t parts) {
+  const Clock::time_point now = Clock::now();
+  return [this, &control, end = now + ((deadline - now) / parts)] {
+    if (Clock::now() < end) return control.stopped();
+    out_of_time_ = true;
+    return true;
+  };
+}
+
+void Study::run(const explorer::Control& control, Clock::time_point deadline) {
+  const std::size_t processors = request_.machine.processors;
+  if (request_.sweep) add_smaller_machines(control);
+  // The main question comes first, but must leave time for the others.
+  const bool alone = !request_.sweep && !request_.anomalies;
+  search_optimum(bracket_, request_.solvers, request_.threads, share_of_time(control, deadline, alone ? 1 : 3));
+  if (request_.anomalies) {
+    const std::ptrdiff_t later = (request_.sweep || !bracket_.closed()) && request_.solvers != Solvers::None ? 1 : 0;
+    Anomalies anomalies = find_anomalies(graph_, processors, listings_, share_of_time(control, deadline, 1 + later));
+    GreedyRange range =
+        explore_greedy_choices(graph_, processors, request_.threads, share_of_time(control, deadline, 1 + later));
+    if (range.outcome == GreedyRange::Outcome::Explored) bracket_.offer(range.best, Maker::Greedy);
+    const std::scoped_lock lock(mutex_);
+    anomalies_ = std::move(anomalies);
+    greedy_range_ = std::move(range);
+  }
+  if (!alone) search(control, deadline);
+}
+
+void Study::add_smaller_machines(const explorer::Control& control) {
+  for (std::size_t processors = 1; processors < request_.machine.processors && !control.stopped(); ++processors) {
+    const std::scoped_lock lock(mutex_);
+    Smaller& machine = smaller_.emplace_back(graph_, Machine{processors, request_.machine.duplicate});
+    machine.list = makespan(start_from_greedy(machine.bracket).front().schedule);
+  }
+}
+
+/// In rounds, so that what an easy machine leaves of its share goes to the hard ones.
+void Study::search(const explorer::Control& control, Clock::time_point deadline) {
+  std::vector<Bracket*> brackets;
+  for (Smaller& machine : smaller_) brackets.push_back(&machine.bracket);
+  brackets.push_back(&bracket_);
+  const auto is_open = [](const Bracket* bracket) { return !bracket->closed(); };
+  const std::function<bool()> over = share_of_time(control, deadline, 1);
+  exchange_bounds(brackets);
+  for (bool progress = true; progress && !over();) {
+    const auto open = std::ranges::count_if(brackets, is_open);
+    for (auto next = brackets.begin(); next != brackets.end() && !over(); ++next) {
+      if (!is_open(*next)) continue;
+      const auto waiting = std::count_if(next, brackets.end(), is_open);
+      search_optimum(**next, request_.solvers, request_.threads, share_of_time(control, deadline, waiting));
+      exchange_bounds(brackets);
+    }
+    progress = request_.solvers != Solvers::None && std::ranges::count_if(brackets, is_open) < open;
+  }
+}
+
+Sweep Study::sweep() const {
+  Sweep sweep{.profile = parallelism_profile(graph_), .growth = request_.growth};
+  sweep.serial_fraction = serial_fraction(sweep.profile);
+  const auto add = [&](const Bracket& bracket, Time list) {
+    const std::size_t processors = bracket.machine().processors;
+    const Time best = bracket.upper();
+    const double speedup = best == 0 ? 1 : static_cast<double>(graph_.work()) / static_cast<double>(best);
+    const auto law = [&](double growth) { return scaled_speedup(sweep.serial_fraction, processors, growth); };
+    sweep.points.push_back({processors, list, best, bracket.lower(), speedup, speedup / static_cast<double>(processors),
+                            law(0), law(1), law(sweep.growth)});
+  };
+  for (const Smaller& machine : smaller_) add(machine.bracket, machine.list);
+  add(bracket_, makespan(greedy_.front().schedule));
+  return sweep;
+}
+
+Findings Study::findings(const explorer::Control& control) const {
+  const std::size_t processors = request_.machine.processors;
+  Findings findings{.machine = request_.machine,
+                    .work_bound = work_bound(graph_, processors),
+                    .critical_path = critical_path(graph_),
+                    .greedy = greedy_,
+                    .guarantees = guarantees_for(graph_, processors),
+                    .optimum = bracket_.best()};
+  findings.complete = findings.optimum.proven();
+  const std::scoped_lock lock(mutex_);
+  if (request_.sweep) {
+    const auto is_proven = [](const Sweep::Point& point) { return point.makespan == point.lower_bound; };
+    findings.complete &=
+        std::cmp_equal(std::ranges::count_if(findings.sweep.emplace(sweep()).points, is_proven), processors);
+  }
+  if (request_.anomalies) {
+    findings.anomalies = anomalies_;
+    findings.greedy_range = greedy_range_;
+    findings.complete &=
+        anomalies_.tried == anomalies_.changes && greedy_range_.outcome != GreedyRange::Outcome::Stopped;
+  }
+  if (findings.complete) return findings;
+  findings.limit = out_of_time_ && !control.stopped() ? explorer::Limit::Time : control.limit();
+  return findings;
+}
+
+}  // namespace weft::schedule
