@@ -15,6 +15,6 @@ weft_part(hw
     schedule/optimum/dead_ends.cpp schedule/optimum/encode_differences.cpp schedule/optimum/encode_time_indexed.cpp
     schedule/optimum/justification.cpp schedule/optimum/narrowing.cpp schedule/optimum/packing.cpp
     schedule/optimum/placement.cpp schedule/optimum/portfolio.cpp schedule/optimum/problem.cpp
-    schedule/optimum/timeline.cpp schedule/optimum/walk.cpp schedule/optimum/z3_search.cpp
+    schedule/optimum/time_sharing.cpp schedule/optimum/timeline.cpp schedule/optimum/walk.cpp schedule/optimum/z3_search.cpp
   USES weft_base weft_explorer
   PRIVATE Boost::graph fmt::fmt PkgConfig::Z3 TBB::tbb)

@@ -57,7 +57,7 @@ class Reader {
     }
   }
 
-  DotGraph read() const {
+  DotGraph read() {
     BoostGraph parsed;
     if (!parse(text_, parsed).empty()) fail();
     std::vector<std::pair<std::size_t, std::size_t>> declared;  // token, vertex
@@ -75,8 +75,8 @@ class Reader {
     for (const auto edge : boost::make_iterator_range(edges(parsed))) {
       const std::size_t from = source(edge, parsed);
       const std::size_t to = target(edge, parsed);
-      const auto written = arrows_.find({parsed[from].name, parsed[to].name});
-      const Span span = written == arrows_.end() ? graph.nodes[index[from]].name.span : written->second;
+      const auto [written, end] = arrows_.equal_range({parsed[from].name, parsed[to].name});
+      const Span span = written == end ? graph.nodes[index[from]].name.span : arrows_.extract(written).mapped();
       graph.edges.push_back({index[from], index[to], span, {word(parsed[edge].value), word(parsed[edge].miscased)}});
     }
     return graph;
@@ -144,7 +144,7 @@ class Reader {
     if (!is_target && after().kind != Kind::Arrow) node.alone = true;
     if (!is_target && after().is("[") && node.with_attributes == 0) node.with_attributes = at_;
     if (const auto from = mentions_.find(before(2).text); is_target && from != mentions_.end())
-      arrows_.try_emplace({from->second.first, node.first}, before(2).span.through(token().span));
+      arrows_.emplace(std::pair(from->second.first, node.first), before(2).span.through(token().span));
     ++scopes_.back().nodes;
     count_edges(is_target ? last_end_ : 0, 1);
     return std::to_string(node.first);
@@ -198,7 +198,7 @@ class Reader {
   std::vector<std::size_t> ends_;  ///< of each token in text_
   std::unordered_map<std::string, Mentions> mentions_;
   std::unordered_map<std::string, std::size_t> subgraphs_;
-  std::map<std::pair<std::size_t, std::size_t>, Span> arrows_;
+  std::multimap<std::pair<std::size_t, std::size_t>, Span> arrows_;
   std::vector<Scope> scopes_;
   std::size_t at_ = 0;
   std::size_t last_end_ = 0;  ///< nodes in the last thing that an edge could start from

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <numeric>
 #include <queue>
 #include <ranges>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "hw/schedule/timetable.h"
 
@@ -29,7 +29,12 @@ std::vector<Time> levels(const TaskGraph& graph, Time per_duration, Time per_del
 class Dispatcher {
  public:
   Dispatcher(const TaskGraph& graph, std::size_t processors, std::span<const Task> list)
-      : graph_(graph), list_(list), timetable_(graph, processors), position_(graph.size()), waiting_(graph.size()) {
+      : graph_(graph),
+        list_(list),
+        timetable_(graph, processors),
+        position_(graph.size()),
+        waiting_(graph.size()),
+        at_home_(processors) {
     for (std::size_t i = 0; i < list.size(); ++i) position_[list[i]] = i;
     for (Processor processor = 0; processor < processors; ++processor) idle_.insert(idle_.end(), processor);
     for (const Task task : graph.order()) waiting_[task] = graph.predecessors(task).size();
@@ -46,7 +51,7 @@ class Dispatcher {
         events_.pop();
         handle(task, processor);
       }
-      while (pick()) continue;
+      while (!idle_.empty() && !offers_.empty()) take_first_offer();
     }
     return timetable_.slots();
   }
@@ -73,30 +78,29 @@ class Dispatcher {
   void handle(Task task, Processor processor) {
     if (task == nothing) {
       idle_.insert(processor);
-    } else if (timetable_.placed(task)) {
-      return;
-    } else if (graph_.duration(task) == 0) {
+      offer_from_home(processor);
+    } else if (graph_.duration(task) > 0) {
+      offers_.emplace(position_[task], processor);
+      if (processor != anywhere) at_home_[processor].insert(position_[task]);
+    } else if (!timetable_.placed(task)) {
       start(task, processor == anywhere ? 0 : processor);
-    } else if (processor == anywhere) {
-      ready_at_home_.erase(position_[task]);
-      ready_.insert(position_[task]);
-    } else {
-      ready_at_home_.emplace(position_[task], processor);
     }
   }
 
-  bool pick() {
-    if (idle_.empty()) return false;
-    const auto local =
-        std::ranges::find_if(ready_at_home_, [&](const auto& entry) { return idle_.contains(entry.second); });
-    if (local != ready_at_home_.end() && (ready_.empty() || local->first < *ready_.begin())) {
-      start(list_[local->first], local->second);
-      ready_at_home_.erase(local);
-      return true;
+  void offer_from_home(Processor processor) {
+    if (!at_home_[processor].empty()) offers_.emplace(*at_home_[processor].begin(), processor);
+  }
+
+  void take_first_offer() {
+    const auto [position, processor] = offers_.extract(offers_.begin()).value();
+    const Task task = list_[position];
+    if (processor == anywhere) {
+      if (!timetable_.placed(task)) start(task, *idle_.begin());
+    } else if (idle_.contains(processor)) {
+      at_home_[processor].erase(position);
+      if (!timetable_.placed(task)) start(task, processor);
+      offer_from_home(processor);
     }
-    if (ready_.empty()) return false;
-    start(list_[ready_.extract(ready_.begin()).value()], *idle_.begin());
-    return true;
   }
 
   void start(Task task, Processor processor) {
@@ -117,8 +121,9 @@ class Dispatcher {
   std::vector<std::size_t> waiting_;   ///< predecessors that have not started
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
   std::set<Processor> idle_;
-  std::set<std::size_t> ready_;  ///< positions
-  std::map<std::size_t, Processor> ready_at_home_;
+  std::vector<std::set<std::size_t>> at_home_;  ///< positions of the tasks whose inputs came first to each processor
+  /// Positions of ready tasks, and where. An offer to a busy processor is dropped, and made again when that is idle.
+  std::set<std::pair<std::size_t, Processor>> offers_;
   Time now_ = 0;
 };
 

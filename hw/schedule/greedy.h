@@ -15,7 +15,8 @@ enum class Rule : std::uint8_t { Given, Declared, LongestFirst, CriticalPath, Du
 std::vector<Task> list_for(const TaskGraph& graph, Rule rule);
 
 /// Graham's list scheduling: no processor idles while a task's inputs are on it, and the first such task of the list
-/// goes to the first such processor. All that ends at one instant is retired before any pick.
+/// goes first, to the processor that had them first if that is idle. All that ends at one instant is retired before any
+/// pick.
 Schedule list_schedule(const TaskGraph& graph, std::size_t processors, std::span<const Task> list);
 
 /// No list schedule is longer: at any time, either all processors are busy or one chain of tasks and messages advances.

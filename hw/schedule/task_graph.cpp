@@ -58,10 +58,4 @@ TaskGraph TaskGraph::reversed() const {
   return {durations_, std::move(turned)};
 }
 
-TaskGraph TaskGraph::without_delays() const {
-  std::vector<Edge> instant = edges_;
-  for (Edge& edge : instant) edge.delay = 0;
-  return {durations_, std::move(instant)};
-}
-
 }  // namespace weft::schedule

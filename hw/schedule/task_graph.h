@@ -62,7 +62,6 @@ class TaskGraph {
 
   /// With every edge turned round.
   TaskGraph reversed() const;
-  TaskGraph without_delays() const;
 
  private:
   /// Each task's links, side by side.

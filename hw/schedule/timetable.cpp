@@ -2,28 +2,27 @@
 
 #include <map>
 #include <ranges>
+#include <set>
 #include <tuple>
 #include <utility>
 
 namespace weft::schedule {
 namespace {
 
-/// Successors first. A consumer keeps the first copy of its input if that is in time, or else its local one.
+/// Successors first. A consumer is supplied by the first copy if its message is in time, or else by the one beside it.
 Schedule without_idle_copies(const TaskGraph& graph, const Schedule& sorted) {
   std::vector<Schedule> copies(graph.size());
   for (const Slot& slot : sorted) copies[slot.task].push_back(slot);
   Schedule kept;
   for (const Task task : graph.order() | std::views::reverse) {
-    if (copies[task].empty()) continue;
     const Slot first = copies[task].front();
-    const auto needed_on = [&](Processor processor) {
-      return std::ranges::any_of(graph.successors(task), [&](const Link& output) {
-        return std::ranges::any_of(copies[output.task], [&](const Slot& consumer) {
-          return consumer.processor == processor && consumer.start < first.finish + output.delay;
-        });
-      });
-    };
-    std::erase_if(copies[task], [&](const Slot& copy) { return copy != first && !needed_on(copy.processor); });
+    std::set<Processor> needed;
+    for (const Link& output : graph.successors(task)) {
+      for (const Slot& consumer : copies[output.task])
+        needed.insert(first.finish + output.delay <= consumer.start ? first.processor : consumer.processor);
+    }
+    if (needed.empty()) needed.insert(first.processor);
+    std::erase_if(copies[task], [&](const Slot& copy) { return !needed.contains(copy.processor); });
     kept.insert(kept.end(), copies[task].begin(), copies[task].end());
   }
   return kept;

@@ -107,6 +107,16 @@ class Allocation : public Space {
     alive_ = narrowing_.narrow(levels_[depth_]);
     if (!alive_) ++lore_->failures[narrowing_.culprit()];
     alive_ = alive_ && packing_.fits(windows());
+    static const bool er = std::getenv("ER");
+    if (alive_ && er) {
+      std::vector<Time> h(problem_.size(), never), t = h;
+      for (Task v = 0; v < problem_.size(); ++v)
+        for (Processor c = 0; c < windows().columns(); ++c) {
+          h[v] = std::min(h[v], windows().margin(Front, v, c));
+          t[v] = std::min(t[v], windows().margin(Back, v, c));
+        }
+      alive_ = !overloaded(problem_.graph, problem_.processors, h, t, windows().target);
+    }
   }
 
   std::optional<Task> most_constrained() {

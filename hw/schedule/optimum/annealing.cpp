@@ -136,7 +136,9 @@ class Cooling {
     do {
       const auto inputs = problem_.graph.predecessors(trial_[at].task);
       if (inputs.empty()) return;
-      trial_.insert(trial_.begin() + position, {inputs[below(inputs.size(), random)].task, trial_[at].other});
+      const Task input = inputs[below(inputs.size(), random)].task;
+      if (!problem_.may_copy(input)) return;
+      trial_.insert(trial_.begin() + position, {input, trial_[at].other});
     } while (below(2, random) == 0);
   }
 

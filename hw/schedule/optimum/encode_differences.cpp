@@ -12,7 +12,7 @@ using hw::Solver;
 bool may_clash(const Problem& problem, Time target, Task a, Task b) {
   if (problem.duration(a) == 0 || problem.duration(b) == 0) return false;
   // A copy may well run after another copy has supplied a descendant.
-  if (problem.duplicate) return true;
+  if (problem.may_copy(a) || problem.may_copy(b)) return true;
   const auto always_before = [&](Task first, Task second) {
     return problem.ancestors[second][first] || target - problem.tails[first] <= problem.heads[second];
   };
@@ -25,7 +25,9 @@ class Encoder {
       : solver_(solver), problem_(problem), hosts_(encode_hosts(solver, problem, target)), copies_(problem.size()) {
     for (Task task = 0; task < problem.size(); ++task)
       first_.push_back(solver.integer(problem.heads[task], target - problem.tails[task] - problem.duration(task)));
-    for (Task task = 0; problem.duplicate && task < problem.size(); ++task) add_copies(task, target);
+    for (Task task = 0; task < problem.size(); ++task) {
+      if (problem.may_copy(task)) add_copies(task, target);
+    }
     for (const Edge& edge : problem.graph.edges()) add_edge(edge);
     for (Task a = 0; a < problem.size(); ++a) {
       for (Task b = 0; b < a; ++b) {
@@ -48,7 +50,7 @@ class Encoder {
 
  private:
   Solver::Int start(Task task, Processor processor) const {
-    return problem_.duplicate ? copies_[task][processor] : first_[task];
+    return problem_.may_copy(task) ? copies_[task][processor] : first_[task];
   }
 
   void add_copies(Task task, Time target) {
@@ -67,7 +69,7 @@ class Encoder {
     for (Processor processor = 0; edge.delay > 0 && processor < problem_.processors; ++processor) {
       const Solver::Int consumer = start(edge.to, processor);
       Solver::Bool local = hosts_[edge.from][processor];
-      if (problem_.duplicate)
+      if (problem_.may_copy(edge.from))
         local = solver_.all_of({local, solver_.precedes(start(edge.from, processor), duration, consumer)});
       solver_.require_any(
           {!hosts_[edge.to][processor], local, solver_.precedes(first_[edge.from], duration + edge.delay, consumer)});
@@ -111,13 +113,13 @@ Hosts encode_hosts(Solver& solver, const Problem& problem, Time target) {
       const Solver::Bool runs = last_in_use == Solver::never ? Solver::never : solver.boolean();
       solver.require_any({!runs, last_in_use});
       const Solver::Bool before = std::exchange(in_use[processor], !solver.all_of({!in_use[processor], !runs}));
-      last_in_use = problem.duplicate ? in_use[processor] : before;
+      last_in_use = problem.may_copy(task) ? in_use[processor] : before;
       hosts[task].push_back(runs);
       copies.push_back({runs});
       loads[processor].push_back({runs, problem.duration(task)});
     }
     solver.require_any(hosts[task]);
-    if (!problem.duplicate) solver.require_at_most(copies, 1);
+    if (!problem.may_copy(task)) solver.require_at_most(copies, 1);
   }
   for (const auto& load : loads) {
     if (problem.graph.work() <= Solver::max_sum) solver.require_at_most(load, target);

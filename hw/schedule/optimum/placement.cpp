@@ -37,7 +37,7 @@ class Placement : public Space {
 
     std::vector<std::tuple<Time, Task, Processor>> children;
     for (const Task task : graph_.order()) {
-      if (timetable_.ready(task, 0) == never || (timetable_.placed(task) && !problem_.duplicate)) continue;
+      if (timetable_.ready(task, 0) == never || (timetable_.placed(task) && !problem_.may_copy(task))) continue;
       bool can_be_in_time = timetable_.placed(task);
       for (Processor processor = 0; processor < choices; ++processor) {
         can_be_in_time = can_be_in_time || in_time(task, soonest(task, processor, now));
@@ -73,7 +73,7 @@ class Placement : public Space {
     };
     Time start = room_for(task);
     for (const Link& input : graph_.predecessors(task)) {
-      const Time repeated = problem_.duplicate ? room_for(input.task) + graph_.duration(input.task) : never;
+      const Time repeated = problem_.may_copy(input.task) ? room_for(input.task) + graph_.duration(input.task) : never;
       start = std::max(start, std::min(timetable_.arrival(input, processor), repeated));
     }
     return start;

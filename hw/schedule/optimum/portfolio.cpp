@@ -1,80 +1,21 @@
+// No one method is best on all graphs, so they take turns, and each starts from the bounds that the others have found.
+
 #include "hw/schedule/optimum/portfolio.h"
 
 #include <algorithm>
-#include <atomic>
-#include <cstdlib>
-#include <future>
-#include <mutex>
-#include <string>
-#include <thread>
+#include <optional>
 #include <utility>
 
+#include "hw/schedule/greedy.h"
 #include "hw/schedule/optimum/branch_and_bound.h"
 #include "hw/schedule/optimum/local_search.h"
+#include "hw/schedule/optimum/time_sharing.h"
 #include "hw/schedule/optimum/z3_search.h"
 
 namespace weft::schedule {
 namespace {
 
 using namespace std::chrono_literals;
-using Seconds = std::chrono::duration<double>;
-
-/// Divides the threads' time among strategies, in fixed shares.
-class Portfolio {
- public:
-  /// The strategy waits until it would have been owed `head_start`.
-  void add(std::unique_ptr<Strategy> strategy, double share, Seconds wait = {}) {
-    static int number = 0;
-    const char* only = std::getenv("ONLY");
-    if (only && std::string(only).find(char(97 + number++)) == std::string::npos) return;
-    entries_.push_back({std::move(strategy), share, wait / share});
-  }
-
-  void run(std::size_t threads, const std::function<bool()>& stopped) {
-    const std::function<bool()> over = [&] { return failed_ || stopped(); };
-    std::vector<std::future<void>> helpers;
-    for (std::size_t thread = 1; thread < threads && !entries_.empty(); ++thread)
-      helpers.push_back(std::async(std::launch::async, [&, thread] { serve(thread, over); }));
-    if (!entries_.empty()) serve(0, over);
-    for (std::future<void>& helper : helpers) helper.get();
-  }
-
- private:
-  static constexpr auto turn_length = 2ms;
-
-  struct Entry {
-    std::unique_ptr<Strategy> strategy;
-    double share;
-    Seconds used;  ///< divided by the share
-  };
-
-  void serve(std::size_t thread, const std::function<bool()>& over) try {
-    Random random(thread + 1);
-    for (std::size_t refusals = 0; !over();) {
-      Entry& entry = next();
-      const Turn::Clock::time_point start = Turn::Clock::now();
-      refusals = entry.strategy->work({over, start + turn_length, random}) ? 0 : refusals + 1;
-      if (refusals > 4 * entries_.size()) std::this_thread::sleep_for(turn_length);
-      const std::scoped_lock lock(mutex_);
-      if (refusals == 0) entry.used += (Turn::Clock::now() - start - turn_length) / entry.share;
-    }
-  } catch (...) {
-    failed_ = true;
-    throw;
-  }
-
-  /// A turn is charged in advance, so that threads spread out.
-  Entry& next() {
-    const std::scoped_lock lock(mutex_);
-    Entry& entry = *std::ranges::min_element(entries_, {}, &Entry::used);
-    entry.used += turn_length / entry.share;
-    return entry;
-  }
-
-  std::mutex mutex_;
-  std::vector<Entry> entries_;
-  std::atomic<bool> failed_ = false;
-};
 
 /// Gallops up from the bound, then bisects.
 void refute_by_windows(Board& board) {
@@ -92,32 +33,95 @@ void refute_by_windows(Board& board) {
   }
 }
 
-void add_tree_search(Portfolio& portfolio, Board& board, const Problem& problem, const SpaceFactory& spaces,
-                     std::size_t threads, double share) {
-  portfolio.add(exhaustive_search(board, problem, spaces, Aim::BelowBest, threads), share / 2);
-  portfolio.add(exhaustive_search(board, problem, spaces, Aim::NearBound, threads), share / 6);
-  portfolio.add(restarting_search(board, problem, spaces), share / 3);
-}
+/// Shares are roughly in percent.
+class Portfolio {
+ public:
+  explicit Portfolio(std::size_t threads) : threads_(threads) {}
 
-void add_own_searches(Portfolio& portfolio, Board& board, std::size_t threads) {
-  const Problem& forward = board.forward();
-  const Problem& backward = board.backward();
-  portfolio.add(annealing(board, forward), 8);
-  if (!forward.duplicate) {
-    portfolio.add(annealing(board, backward), 8);
-    portfolio.add(justification(board), forward.size() > 100 ? 16 : 2);
+  void add_searches(Board& board, double scale) {
+    const Problem& forward = board.forward();
+    const Problem& backward = board.backward();
+    sharing_.add(board, annealing(board, forward), (forward.duplicate ? 16 : 8) * scale);
+    if (!forward.duplicate) {
+      sharing_.add(board, annealing(board, backward), 8 * scale);
+      sharing_.add(board, justification(board), (forward.size() > 100 ? 16 : 2) * scale);
+    }
+    if (!forward.is_small()) return;
+    constexpr std::size_t most_windows = 1'000'000;  // over all levels of a tree
+    if (!forward.graph.has_delays()) {
+      add_tree_search(board, forward, timeline_spaces(forward), 36 * scale);
+      add_tree_search(board, backward, timeline_spaces(backward), 36 * scale);
+      // With few tasks for each processor, the problem is close to bin packing.
+      if (forward.size() <= std::min<std::size_t>(5 * forward.processors, 100))
+        add_tree_search(board, forward, allocation_spaces(forward, backward), 18 * scale);
+    } else if (!forward.duplicate && forward.size() * forward.size() * forward.processors <= most_windows) {
+      add_tree_search(board, forward, allocation_spaces(forward, backward), 54 * scale);
+    } else {
+      add_tree_search(board, forward, placement_spaces(forward), 12 * scale);
+    }
   }
-  if (!forward.is_small()) return;
-  constexpr std::size_t most_windows = 1'000'000;  // over all levels of a tree
-  if (!forward.graph.has_delays()) {
-    add_tree_search(portfolio, board, forward, timeline_spaces(forward), threads, 36);
-    add_tree_search(portfolio, board, backward, timeline_spaces(backward), threads, 36);
-  } else if (!forward.duplicate && forward.size() * forward.size() * forward.processors <= most_windows) {
-    add_tree_search(portfolio, board, forward, allocation_spaces(forward, backward), threads, 54);
-  } else {
-    add_tree_search(portfolio, board, forward, placement_spaces(forward), threads, 12);
+
+  void add_z3(Board& board) {
+    const std::optional<EncodingPlan> plan = plan_encoding(board.forward(), board.upper() - 1);
+    if (!plan) return;
+    // Stating the problem costs more than many a whole search, so Z3 joins once that has been saved up.
+    const double share = board.forward().graph.has_delays() ? 30 : 10;
+    sharing_.add(board, z3_search(board, plan->encoding), share, 15ms + (plan->size * 3us));
   }
-}
+
+  void run(const std::function<bool()>& over) { sharing_.run(threads_, over); }
+
+ private:
+  void add_tree_search(Board& board, const Problem& problem, const SpaceFactory& spaces, double share) {
+    sharing_.add(board, exhaustive_search(board, problem, spaces, Aim::BelowBest, threads_), share / 2);
+    sharing_.add(board, exhaustive_search(board, problem, spaces, Aim::NearBound, threads_), share / 6);
+    sharing_.add(board, restarting_search(board, problem, spaces), share / 3);
+  }
+
+  std::size_t threads_;
+  TimeSharing sharing_;
+};
+
+/// The optimum with duplication lies between those of two problems without, on which search is much stronger.
+class Neighbours {
+ public:
+  explicit Neighbours(Bracket& bracket)
+      : bracket_(bracket),
+        relaxed_graph_(with_free_copies(bracket.graph(), copyable_tasks(bracket.graph()))),
+        relaxed_(relaxed_graph_, bracket.machine().processors),
+        restricted_(bracket.graph(), bracket.machine().processors) {}
+
+  void join(Portfolio& portfolio) {
+    portfolio.add_searches(relaxed_.board, 0.2);
+    portfolio.add_searches(restricted_.board, 0.2);
+  }
+
+  void pass_on() {
+    if (relaxed_.bracket.lower() > bracket_.lower()) {
+      const Optimum best = relaxed_.bracket.best();
+      bracket_.raise(best.lower_bound, best.proof);
+    }
+    if (restricted_.bracket.upper() < bracket_.upper()) {
+      const Optimum best = restricted_.bracket.best();
+      bracket_.offer(best.schedule, best.maker);
+    }
+  }
+
+ private:
+  struct Neighbour {
+    Neighbour(const TaskGraph& graph, std::size_t processors) : bracket(graph, {processors}), board(bracket) {
+      bracket.offer(list_schedule(graph, processors, list_for(graph, Rule::CriticalPath)), Maker::Greedy);
+      refute_by_windows(board);
+    }
+    Bracket bracket;
+    Board board;
+  };
+
+  Bracket& bracket_;
+  TaskGraph relaxed_graph_;
+  Neighbour relaxed_;
+  Neighbour restricted_;
+};
 
 }  // namespace
 
@@ -125,18 +129,19 @@ void search_optimum(Bracket& bracket, Solvers solvers, std::size_t threads, cons
   if (bracket.closed()) return;
   Board board(bracket);
   refute_by_windows(board);
-  const std::function<bool()> over = [&] { return bracket.closed() || stopped(); };
-  if (solvers == Solvers::None || over()) return;
+  if (solvers == Solvers::None || bracket.closed() || stopped()) return;
 
-  Portfolio portfolio;
-  if (solvers != Solvers::Z3) add_own_searches(portfolio, board, threads);
-  if (solvers != Solvers::BranchAndBound) {
-    // Stating the problem costs more than many a whole search, so Z3 joins once that has been saved up.
-    if (const auto plan = plan_encoding(board.forward(), board.upper() - 1))
-      portfolio.add(z3_search(board, plan->encoding), board.forward().graph.has_delays() ? 30 : 10,
-                    15ms + (plan->size * 3us));
+  std::optional<Neighbours> neighbours;
+  Portfolio portfolio(solvers == Solvers::Z3 ? 1 : threads);
+  if (solvers != Solvers::Z3) {
+    portfolio.add_searches(board, 1);
+    if (board.forward().duplicate) neighbours.emplace(bracket).join(portfolio);
   }
-  portfolio.run(solvers == Solvers::Z3 ? 1 : threads, over);
+  if (solvers != Solvers::BranchAndBound) portfolio.add_z3(board);
+  portfolio.run([&] {
+    if (neighbours) neighbours->pass_on();
+    return bracket.closed() || stopped();
+  });
 }
 
 }  // namespace weft::schedule

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace weft::schedule {
@@ -34,13 +35,15 @@ TaskGraph simplified(const TaskGraph& graph, Time unit, std::span<const TaskSet>
 
 Problem prepare(const TaskGraph& graph, Machine machine, Time unit) {
   std::vector<TaskSet> ancestors = ancestors_of(graph);
-  // A processor that holds no task's first copy is of no use, and without delays no further copy is.
+  const TaskSet copyable = machine.duplicate ? copyable_tasks(graph) : TaskSet(graph.size());
+  const auto may_be_spared = [&](const Edge& edge) { return edge.delay > 0 && copyable[edge.from]; };
+  // A processor that holds no task's first copy is of no use, nor are copies that spare no delay.
   Problem problem{.graph = simplified(graph, unit, ancestors),
                   .processors = std::min(machine.processors, graph.size()),
-                  .duplicate = machine.duplicate && graph.has_delays(),
+                  .duplicate = std::ranges::any_of(graph.edges(), may_be_spared),
+                  .copyable = copyable,
                   .ancestors = std::move(ancestors)};
-  // Copies can spare every successor its delay at once.
-  const TaskGraph reversed = (problem.duplicate ? problem.graph.without_delays() : problem.graph).reversed();
+  const TaskGraph reversed = with_free_copies(problem.graph, copyable).reversed();
   problem.descendants = ancestors_of(reversed);
   problem.heads = heads_of(problem.graph, problem.processors, problem.ancestors);
   problem.tails = heads_of(reversed, problem.processors, problem.descendants);
@@ -64,6 +67,23 @@ void mirror(Schedule& schedule) {
 
 }  // namespace
 
+TaskSet copyable_tasks(const TaskGraph& graph) {
+  TaskSet copyable(graph.size());
+  for (const Task task : graph.order() | std::views::reverse) {
+    const std::span<const Link> outputs = graph.successors(task);
+    copyable[task] = outputs.size() > 1 || (outputs.size() == 1 && copyable[outputs.front().task]);
+  }
+  return copyable;
+}
+
+TaskGraph with_free_copies(const TaskGraph& graph, const TaskSet& copyable) {
+  std::vector<Edge> edges = graph.edges();
+  for (Edge& edge : edges) {
+    if (copyable[edge.from]) edge.delay = 0;
+  }
+  return {graph.durations(), std::move(edges)};
+}
+
 Board::Board(Bracket& bracket)
     : bracket_(bracket),
       unit_(unit_of(bracket.graph())),
@@ -72,6 +92,8 @@ Board::Board(Bracket& bracket)
 
 Schedule Board::best(const Problem& problem) const {
   Schedule schedule = bracket_.best().schedule;
+  std::vector<int> copies(problem.size());
+  std::erase_if(schedule, [&](const Slot& slot) { return ++copies[slot.task] > 1 && !problem.may_copy(slot.task); });
   for (Slot& slot : schedule) slot = {slot.task, slot.processor, slot.start / unit_, slot.finish / unit_};
   if (problem.mirrored) mirror(schedule);
   return schedule;

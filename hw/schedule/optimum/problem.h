@@ -13,6 +13,7 @@ struct Problem {
   TaskGraph graph;  ///< without the edges that others imply
   std::size_t processors = 1;
   bool duplicate = false;
+  TaskSet copyable;                ///< only for a problem with duplication
   bool mirrored = false;           ///< time runs backward
   std::vector<TaskSet> ancestors;  ///< empty for a large graph, as are the descendants
   std::vector<TaskSet> descendants;
@@ -21,8 +22,16 @@ struct Problem {
 
   std::size_t size() const { return graph.size(); }
   Time duration(Task task) const { return graph.duration(task); }
+  bool may_copy(Task task) const { return duplicate && copyable[task]; }
   bool is_small() const { return !ancestors.empty(); }
 };
+
+/// A second copy of a task is of use only to a second successor, or to a second copy of its one successor.
+TaskSet copyable_tasks(const TaskGraph& graph);
+
+/// Without the delays that copies could spare. The first copies of any schedule with duplication, but for those of no
+/// use, are a schedule of this graph.
+TaskGraph with_free_copies(const TaskGraph& graph, const TaskSet& copyable);
 
 /// Where the solvers meet: the Bracket, with time counted in the largest unit that divides every weight.
 class Board {
@@ -38,7 +47,7 @@ class Board {
   /// Would it be news whether a schedule of this length exists?
   bool is_open(Time target) const { return lower() <= target && target < upper(); }
 
-  /// The best schedule so far, as one of `problem`.
+  /// The best schedule so far, in the terms of `problem`, for a search to start from.
   Schedule best(const Problem& problem) const;
   void offer(const Problem& problem, Schedule schedule, Maker maker);
   /// No schedule ends by `target`.

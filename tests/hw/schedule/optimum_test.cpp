@@ -1,0 +1,204 @@
+// Each solver on its own must find a schedule at the optimum and refute one unit less. Together they would hide each
+// other's mistakes.
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <deque>
+#include <sstream>
+#include <stdexcept>
+
+#include "hw/schedule/checker.h"
+#include "hw/schedule/greedy.h"
+#include "hw/schedule/optimum/encoding.h"
+#include "hw/schedule/optimum/portfolio.h"
+#include "hw/schedule/optimum/walk.h"
+#include "support/random.h"
+#include "support/task_graphs.h"
+
+namespace weft::schedule {
+namespace {
+
+using hw::Solver;
+using test::between;
+using test::Delays;
+using test::one_in;
+
+bool go_on() { return false; }
+
+Delays any_delays() { return one_in(3) ? Delays::Without : Delays::With; }
+
+/// Starts from running everything on one processor, so the solvers have all to do.
+struct Instance {
+  Instance(TaskGraph tasks, Machine machine) : graph(std::move(tasks)), bracket(graph, machine), board(bracket) {
+    RC_LOG() << "on " << machine.processors << (machine.duplicate ? " with duplication\n" : "\n");
+    bracket.offer(list_schedule(graph, 1, graph.order()), Maker::Greedy);
+  }
+
+  Time optimum() const { return test::brute_force_optimum(graph, bracket.machine()); }
+  /// In the Board's unit.
+  Time scaled(Time time) const { return time == 0 ? 0 : time / (graph.work() / board.forward().graph.work()); }
+  const Problem& either_direction() const { return one_in(2) ? board.backward() : board.forward(); }
+
+  TaskGraph graph;
+  Bracket bracket;
+  Board board;
+};
+
+Instance small(Delays delays) { return {test::random_task_graph(1, 7, delays), {std::size_t(between(1, 4))}}; }
+
+Instance small_with_copies() {
+  const int processors = between(2, 3);
+  return {test::random_task_graph(3, 8 - processors, Delays::With), {std::size_t(processors), true}};
+}
+
+Instance any_small() { return one_in(3) ? small_with_copies() : small(any_delays()); }
+
+/// Pauses, splits and takes turns among the pieces, as threads would.
+bool has_schedule(const Problem& problem, const SpaceFactory& spaces, Time target) {
+  const unsigned seed = between(0, 3);
+  const std::size_t nodes = test::one_of({1, 5, 1000});
+  std::deque<Walk> walks;
+  for (walks.emplace_back(spaces(target, seed)); !walks.empty(); walks.pop_front()) {
+    Walk& walk = walks.front();
+    const Walk::Status status = walk.advance(nodes);
+    if (status == Walk::Status::Exhausted) continue;
+    if (status == Walk::Status::Found) {
+      RC_ASSERT(makespan(checked(problem.graph, {problem.processors, problem.duplicate}, walk.schedule())) <= target);
+      return true;
+    }
+    if (walks.size() < 3 && walk.can_split()) walks.push_back(walk.split(spaces(target, seed)));
+    walks.push_back(std::move(walk));
+  }
+  return false;
+}
+
+/// What was learnt at one target is still there at the next.
+void expect_optimum(const Problem& problem, const SpaceFactory& spaces, Time optimum) {
+  for (const Time offset : {-2, -1, 0, -1, 1, 0}) {
+    if (optimum + offset >= 0) RC_ASSERT(has_schedule(problem, spaces, optimum + offset) == (offset >= 0));
+  }
+}
+
+/// The least target at which the space has a schedule.
+Time optimum_in(const Problem& problem, const SpaceFactory& spaces) {
+  Time low = 0;
+  for (Time high = problem.graph.work(); low < high;) {
+    const Time middle = (low + high) / 2;
+    if (has_schedule(problem, spaces, middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+void expect_optimum_from_z3(const Problem& problem, Solver::Logic logic, Time optimum) {
+  for (const Time target : {optimum - 1, optimum}) {
+    Solver solver(logic);
+    const Decoder decode =
+        (logic == Solver::Logic::Boolean ? encode_time_indexed : encode_differences)(solver, problem, target);
+    RC_ASSERT(solver.solve(go_on) == (target < optimum ? Solver::Answer::Unsatisfiable : Solver::Answer::Satisfiable));
+    if (target == optimum)
+      RC_ASSERT(makespan(checked(problem.graph, {problem.processors, problem.duplicate}, decode())) == target);
+  }
+}
+
+RC_GTEST_PROP(ScheduleBounds, NeverExceedTheOptimum, ()) {
+  Instance instance = any_small();
+  search_optimum(instance.bracket, Solvers::None, 1, go_on);
+  RC_ASSERT(instance.bracket.lower() <= instance.optimum());
+}
+
+RC_GTEST_PROP(ScheduleTimeline, AgreesWithBruteForce, ()) {
+  const Instance instance = small(Delays::Without);
+  const Problem& problem = instance.either_direction();
+  expect_optimum(problem, timeline_spaces(problem), instance.scaled(instance.optimum()));
+}
+
+RC_GTEST_PROP(ScheduleAllocation, AgreesWithBruteForce, ()) {
+  const Instance instance = small(any_delays());
+  const Board& board = instance.board;
+  expect_optimum(board.forward(), allocation_spaces(board.forward(), board.backward()),
+                 instance.scaled(instance.optimum()));
+}
+
+RC_GTEST_PROP(SchedulePlacement, AgreesWithBruteForce, ()) {
+  const Instance instance = one_in(3) ? small(any_delays()) : small_with_copies();
+  expect_optimum(instance.board.forward(), placement_spaces(instance.board.forward()),
+                 instance.scaled(instance.optimum()));
+}
+
+// Dominance and packing prune little until graphs are too large for brute force. There the spaces check each other.
+
+RC_GTEST_PROP(ScheduleTimeline, AgreesWithAllocationOnLargerGraphs, ()) {
+  const Instance instance(test::random_task_graph(8, 13, Delays::Without), {std::size_t(between(2, 4))});
+  const Board& board = instance.board;
+  const Time optimum = optimum_in(board.forward(), allocation_spaces(board.forward(), board.backward()));
+  for (const Problem* problem : {&board.forward(), &board.backward()})
+    expect_optimum(*problem, timeline_spaces(*problem), optimum);
+}
+
+RC_GTEST_PROP(ScheduleAllocation, AgreesWithPlacementOnLargerGraphs, ()) {
+  const Instance instance(test::random_task_graph(8, 9, Delays::With), {std::size_t(between(2, 3))});
+  const Board& board = instance.board;
+  expect_optimum(board.forward(), allocation_spaces(board.forward(), board.backward()),
+                 optimum_in(board.forward(), placement_spaces(board.forward())));
+}
+
+/// On a fifth as many cases, since Z3 takes longer to start than to solve these.
+void check_with_z3(void (*property)()) {
+  rc::detail::TestParams params = rc::detail::configuration().testParams;
+  params.maxSuccess /= 5;
+  const rc::detail::TestResult result = rc::detail::checkTestable(property, {}, params);
+  std::ostringstream message;
+  printResultMessage(result, message);
+  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
+}
+
+TEST(ScheduleZ3, DifferencesAgreeWithBruteForce) {
+  check_with_z3([] {
+    const Instance instance = any_small();
+    expect_optimum_from_z3(instance.board.forward(), Solver::Logic::Differences, instance.scaled(instance.optimum()));
+  });
+}
+
+TEST(ScheduleZ3, TimeIndexedAgreesWithBruteForce) {
+  check_with_z3([] {
+    const Instance instance = small(any_delays());
+    const Time optimum = instance.scaled(instance.optimum());
+    RC_PRE(optimum < 100);
+    expect_optimum_from_z3(instance.board.forward(), Solver::Logic::Boolean, optimum);
+  });
+}
+
+RC_GTEST_PROP(ScheduleSearch, WithCopiesProvesWhatPlacementAloneDoes, ()) {
+  Instance instance(test::random_task_graph(6, 8, Delays::With), {std::size_t(between(2, 3)), true});
+  const Time optimum = optimum_in(instance.board.forward(), placement_spaces(instance.board.forward()));
+  instance.bracket.offer(duplicating_schedule(instance.graph, instance.bracket.machine().processors), Maker::Greedy);
+  search_optimum(instance.bracket, Solvers::BranchAndBound, 1, go_on);
+  RC_ASSERT(instance.scaled(instance.bracket.lower()) == optimum);
+}
+
+RC_GTEST_PROP(ScheduleSearch, ProvesTheOptimumOnAnyNumberOfThreads, ()) {
+  Instance instance = any_small();
+  const Solvers solvers = one_in(8) ? Solvers::Z3 : test::one_of({Solvers::All, Solvers::BranchAndBound});
+  search_optimum(instance.bracket, solvers, between(1, 3), go_on);
+  const Optimum optimum = instance.bracket.best();
+  RC_ASSERT(optimum.proven());
+  RC_ASSERT(optimum.makespan == instance.optimum());
+  RC_ASSERT(!find_flaw(instance.graph, instance.bracket.machine(), optimum.schedule));
+}
+
+TEST(ScheduleBracket, RefusesAnInvalidScheduleAndABoundAboveAValidOne) {
+  const TaskGraph graph({2, 2, 2}, {});
+  Bracket bracket(graph, {2});
+  EXPECT_THROW(bracket.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 1, 3}}, Maker::Z3), std::logic_error);
+  bracket.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 5, 7}}, Maker::Z3);
+  EXPECT_EQ(bracket.upper(), 4);
+  EXPECT_THROW(bracket.raise(5, Proof::BranchAndBound), std::logic_error);
+}
+
+}  // namespace
+}  // namespace weft::schedule
