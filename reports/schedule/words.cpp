@@ -22,7 +22,7 @@ Term term_for(Rule rule) {
 
 Term term_for(Proof proof) {
   switch (proof) {
-    case Proof::Work: return {"work", "the work for each processor"};
+    case Proof::Work: return {"work", "the total work"};
     case Proof::CriticalPath: return {"critical_path", "the critical path"};
     case Proof::Windows: return {"time_windows", "the tasks' time windows"};
     case Proof::BranchAndBound: return {"branch_and_bound", "branch and bound"};

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -107,20 +106,10 @@ class Allocation : public Space {
     alive_ = narrowing_.narrow(levels_[depth_]);
     if (!alive_) ++lore_->failures[narrowing_.culprit()];
     alive_ = alive_ && packing_.fits(windows());
-    static const bool er = std::getenv("ER");
-    if (alive_ && er) {
-      std::vector<Time> h(problem_.size(), never), t = h;
-      for (Task v = 0; v < problem_.size(); ++v)
-        for (Processor c = 0; c < windows().columns(); ++c) {
-          h[v] = std::min(h[v], windows().margin(Front, v, c));
-          t[v] = std::min(t[v], windows().margin(Back, v, c));
-        }
-      alive_ = !overloaded(problem_.graph, problem_.processors, h, t, windows().target);
-    }
   }
 
-  std::optional<Task> most_constrained() {
-    static const int mode = std::getenv("MODE") ? std::atoi(std::getenv("MODE")) : 0;
+  /// Restarts begin with the tasks that have failed most. A search to the end does not: that early, little is known.
+  std::optional<Task> most_constrained() const {
     std::optional<Task> best;
     double best_score = 0;
     for (Task task = 0; task < problem_.size(); ++task) {
@@ -129,7 +118,7 @@ class Allocation : public Space {
       for (Processor column = 0; column < windows().columns(); ++column)
         choices += windows().allows(task, column) ? 1 : 0;
       double score = lore_->weights[task] / choices;
-      if (mode == 1 || (mode == 0 && shuffles_)) score *= 1 + lore_->failures[task];
+      if (shuffles_) score *= 1 + lore_->failures[task];
       if (score > best_score) best = task;
       best_score = std::max(best_score, score);
     }

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "hw/schedule/optimum/local_search.h"
@@ -85,7 +87,10 @@ class Cooling {
       case 2: std::swap(trial_[at].other, trial_[below(trial_.size(), random)].other); break;
       case 3: rehome(at, random, 0); break;
       case 4: rehome(at, random, 1 + below(4, random)); break;
-      case 5: rehome(at, random, 0), shift(at, random); break;
+      case 5:
+        rehome(at, random, 0);
+        shift(at, random);
+        break;
       case 6: repeat_input(at, random); break;
       default: drop_copy(at);
     }

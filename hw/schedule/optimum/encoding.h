@@ -10,7 +10,7 @@
 
 namespace weft::schedule {
 
-/// States to a Solver that a schedule ends by the target. Returns how to read that schedule from a solution.
+/// An encoding states to a Solver that a schedule ends by the target. This reads that schedule from a solution.
 using Decoder = std::function<Schedule()>;
 
 /// An integer for each start, and an order for each pair of tasks that share a processor. Its size does not depend on

@@ -1,3 +1,5 @@
+// Ends of one schedule make good priorities for the next in the other direction, which tends to close gaps.
+
 #include <algorithm>
 #include <functional>
 #include <utility>

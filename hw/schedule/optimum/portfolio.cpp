@@ -51,8 +51,8 @@ class Portfolio {
     if (!forward.graph.has_delays()) {
       add_tree_search(board, forward, timeline_spaces(forward), 36 * scale);
       add_tree_search(board, backward, timeline_spaces(backward), 36 * scale);
-      // With few tasks for each processor, the problem is close to bin packing.
-      if (forward.size() <= std::min<std::size_t>(5 * forward.processors, 100))
+      // With few tasks, or few for each processor, the difficulty is often one of packing.
+      if (forward.size() <= std::clamp<std::size_t>(5 * forward.processors, 32, 100))
         add_tree_search(board, forward, allocation_spaces(forward, backward), 18 * scale);
     } else if (!forward.duplicate && forward.size() * forward.size() * forward.processors <= most_windows) {
       add_tree_search(board, forward, allocation_spaces(forward, backward), 54 * scale);
