@@ -61,6 +61,7 @@ class Reader {
     BoostGraph parsed;
     if (!parse(text_, parsed).empty()) fail();
     std::vector<std::pair<std::size_t, std::size_t>> declared;  // token, vertex
+    declared.reserve(num_vertices(parsed));
     for (std::size_t vertex = 0; vertex < num_vertices(parsed); ++vertex)
       declared.emplace_back(mentions(parsed[vertex]).place(), vertex);
     std::ranges::sort(declared);

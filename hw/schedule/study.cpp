@@ -48,6 +48,7 @@ Study::Study(const TaskGraph& graph, Request request)
 std::vector<Greedy> Study::start_from_greedy(Bracket& bracket) const {
   const Machine machine = bracket.machine();
   std::vector<Greedy> all;
+  all.reserve(listings_.size() + 1);
   for (const auto& [rule, list] : listings_)
     all.push_back({rule, checked(graph_, {machine.processors}, list_schedule(graph_, machine.processors, list))});
   if (machine.duplicate)
@@ -98,6 +99,7 @@ void Study::add_smaller_machines(const explorer::Control& control) {
 /// In rounds, so that what an easy machine leaves of its share goes to the hard ones.
 void Study::search(const explorer::Control& control, Clock::time_point deadline) {
   std::vector<Bracket*> brackets;
+  brackets.reserve(smaller_.size() + 1);
   for (Smaller& machine : smaller_) brackets.push_back(&machine.bracket);
   brackets.push_back(&bracket_);
   const auto is_open = [](const Bracket* bracket) { return !bracket->closed(); };

@@ -36,8 +36,10 @@ Time cheapest_assignment(std::span<const Time> costs, std::size_t columns) {
       }
       const Time step = distance[nearest];
       for (std::size_t column = 0; column <= columns; ++column) {
-        if (reached[column] != 0) row_price[owner[column]] += step;
-        (reached[column] != 0 ? column_price : distance)[column] -= step;
+        distance[column] -= step;
+        if (reached[column] == 0) continue;
+        row_price[owner[column]] += step;
+        column_price[column] -= step;
       }
       at = nearest;
     }

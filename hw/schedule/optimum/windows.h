@@ -37,7 +37,9 @@ struct Windows {
   void forbid(Task task, Processor column) { cells[(column * tasks) + task] = {never, never}; }
 
   void assign(Task task, Processor column) {
-    if (column == used && ++used < processors) {
+    const bool is_new = column == used;
+    if (is_new) ++used;
+    if (is_new && used < processors) {
       cells.resize(cells.size() + tasks);
       std::copy_n(&cells[column * tasks], tasks, &cells[used * tasks]);
     }

@@ -45,11 +45,13 @@ struct Instance {
   Board board;
 };
 
-Instance small(Delays delays) { return {test::random_task_graph(1, 7, delays), {std::size_t(between(1, 4))}}; }
+Instance small(Delays delays) {
+  return {test::random_task_graph(1, 7, delays), {static_cast<std::size_t>(between(1, 4))}};
+}
 
 Instance small_with_copies() {
   const int processors = between(2, 3);
-  return {test::random_task_graph(3, 8 - processors, Delays::With), {std::size_t(processors), true}};
+  return {test::random_task_graph(3, 8 - processors, Delays::With), {static_cast<std::size_t>(processors), true}};
 }
 
 Instance any_small() { return one_in(3) ? small_with_copies() : small(any_delays()); }
@@ -133,7 +135,7 @@ RC_GTEST_PROP(SchedulePlacement, AgreesWithBruteForce, ()) {
 // Dominance and packing prune little until graphs are too large for brute force. There the spaces check each other.
 
 RC_GTEST_PROP(ScheduleTimeline, AgreesWithAllocationOnLargerGraphs, ()) {
-  const Instance instance(test::random_task_graph(8, 13, Delays::Without), {std::size_t(between(2, 4))});
+  const Instance instance(test::random_task_graph(8, 13, Delays::Without), {static_cast<std::size_t>(between(2, 4))});
   const Board& board = instance.board;
   const Time optimum = optimum_in(board.forward(), allocation_spaces(board.forward(), board.backward()));
   for (const Problem* problem : {&board.forward(), &board.backward()})
@@ -141,7 +143,7 @@ RC_GTEST_PROP(ScheduleTimeline, AgreesWithAllocationOnLargerGraphs, ()) {
 }
 
 RC_GTEST_PROP(ScheduleAllocation, AgreesWithPlacementOnLargerGraphs, ()) {
-  const Instance instance(test::random_task_graph(8, 9, Delays::With), {std::size_t(between(2, 3))});
+  const Instance instance(test::random_task_graph(8, 9, Delays::With), {static_cast<std::size_t>(between(2, 3))});
   const Board& board = instance.board;
   expect_optimum(board.forward(), allocation_spaces(board.forward(), board.backward()),
                  optimum_in(board.forward(), placement_spaces(board.forward())));
@@ -151,7 +153,7 @@ RC_GTEST_PROP(ScheduleAllocation, AgreesWithPlacementOnLargerGraphs, ()) {
 void check_with_z3(void (*property)()) {
   rc::detail::TestParams params = rc::detail::configuration().testParams;
   params.maxSuccess /= 5;
-  const rc::detail::TestResult result = rc::detail::checkTestable(property, {}, params);
+  const rc::detail::TestResult result = rc::detail::checkTestable(property, rc::detail::TestMetadata{}, params);
   std::ostringstream message;
   printResultMessage(result, message);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
@@ -174,7 +176,7 @@ TEST(ScheduleZ3, TimeIndexedAgreesWithBruteForce) {
 }
 
 RC_GTEST_PROP(ScheduleSearch, WithCopiesProvesWhatPlacementAloneDoes, ()) {
-  Instance instance(test::random_task_graph(6, 8, Delays::With), {std::size_t(between(2, 3)), true});
+  Instance instance(test::random_task_graph(6, 8, Delays::With), {static_cast<std::size_t>(between(2, 3)), true});
   const Time optimum = optimum_in(instance.board.forward(), placement_spaces(instance.board.forward()));
   instance.bracket.offer(duplicating_schedule(instance.graph, instance.bracket.machine().processors), Maker::Greedy);
   search_optimum(instance.bracket, Solvers::BranchAndBound, 1, go_on);
