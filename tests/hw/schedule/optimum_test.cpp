@@ -134,12 +134,22 @@ RC_GTEST_PROP(SchedulePlacement, AgreesWithBruteForce, ()) {
 
 // Dominance and packing prune little until graphs are too large for brute force. There the spaces check each other.
 
-RC_GTEST_PROP(ScheduleTimeline, AgreesWithAllocationOnLargerGraphs, ()) {
-  const Instance instance(test::random_task_graph(8, 13, Delays::Without), {static_cast<std::size_t>(between(2, 4))});
-  const Board& board = instance.board;
+void expect_timelines_to_agree_with_allocation(const Board& board) {
   const Time optimum = optimum_in(board.forward(), allocation_spaces(board.forward(), board.backward()));
   for (const Problem* problem : {&board.forward(), &board.backward()})
     expect_optimum(*problem, timeline_spaces(*problem), optimum);
+}
+
+RC_GTEST_PROP(ScheduleTimeline, AgreesWithAllocationOnLargerGraphs, ()) {
+  const Instance instance(test::random_task_graph(8, 13, Delays::Without), {static_cast<std::size_t>(between(2, 4))});
+  expect_timelines_to_agree_with_allocation(instance.board);
+}
+
+/// Here a dead end frees its processors as early as a good start does, but one of its results comes later.
+RC_GTEST_PROP(ScheduleTimeline, TellsDeadEndsApartByWhatIsRunning, ()) {
+  const TaskGraph graph({38, 185, 111, 38, 37, 113, 74, 111, 76},
+                        {{8, 0}, {2, 3}, {0, 4}, {1, 4}, {2, 5}, {3, 6}, {4, 7}});
+  expect_timelines_to_agree_with_allocation(Instance(graph, {2}).board);
 }
 
 RC_GTEST_PROP(ScheduleAllocation, AgreesWithPlacementOnLargerGraphs, ()) {
