@@ -2,7 +2,7 @@ weft_embed(${CMAKE_CURRENT_BINARY_DIR}/pages.inc ${CMAKE_CURRENT_SOURCE_DIR}/pag
 set_source_files_properties(page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
 weft_part(reports
-  SOURCES changes.cpp json.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
+  SOURCES changes.cpp json.cpp library_table.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
     page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
     schedule/gantt.cpp schedule/json.cpp schedule/text.cpp schedule/words.cpp
   USES weft_base weft_hw weft_properties
