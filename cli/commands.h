@@ -20,6 +20,7 @@ Command add_graph(CLI::App& command, const bool& json);
 Command add_list(CLI::App& command, const bool& json);
 Command add_replay(CLI::App& command, const bool& json);
 Command add_simulate(CLI::App& command, const bool& json);
+Command add_schedule(CLI::App& command, const bool& json);
 Command add_test(CLI::App& command, const bool& json);
 
 }  // namespace weft::cli

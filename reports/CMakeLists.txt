@@ -8,3 +8,7 @@ weft_part(reports
     page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
   USES weft_base weft_properties
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml)
+    page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
+    schedule/gantt.cpp schedule/json.cpp schedule/text.cpp schedule/words.cpp
+  USES weft_base weft_hw weft_properties
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

@@ -8,6 +8,9 @@ add_executable(weft_tests
   lang/explanation_test.cpp properties/simulation_test.cpp properties/untangle_test.cpp reports/messages_test.cpp
   cli/library_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
+  hw/solver_test.cpp
+  cli/schedule_test.cpp hw/schedule/greedy_test.cpp hw/schedule/optimum_test.cpp hw/schedule/reader_test.cpp
+  support/task_graphs.cpp
   lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp
   lang/symmetry_test.cpp lang/threads_test.cpp
   properties/check_test.cpp properties/liveness_test.cpp properties/partial_order_test.cpp
@@ -18,6 +21,7 @@ target_include_directories(weft_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weft_tests PRIVATE
   weft_lang weft_properties weft_reports fmt::fmt nlohmann_json::nlohmann_json GTest::gmock rapidcheck TBB::tbb
   pugixml::pugixml)
+  weft_hw weft_lang weft_properties weft_reports fmt::fmt nlohmann_json::nlohmann_json GTest::gmock rapidcheck TBB::tbb)
 target_compile_options(weft_tests PRIVATE -O1)
 target_compile_definitions(weft_tests PRIVATE WEFT_BINARY="$<TARGET_FILE:weft>" WEFT_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(weft_tests weft)

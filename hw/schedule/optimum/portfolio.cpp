@@ -1,0 +1,147 @@
+// No one method is best on all graphs, so they take turns, and each starts from the bounds that the others have found.
+
+#include "hw/schedule/optimum/portfolio.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "hw/schedule/greedy.h"
+#include "hw/schedule/optimum/branch_and_bound.h"
+#include "hw/schedule/optimum/local_search.h"
+#include "hw/schedule/optimum/time_sharing.h"
+#include "hw/schedule/optimum/z3_search.h"
+
+namespace weft::schedule {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Gallops up from the bound, then bisects.
+void refute_by_windows(Board& board) {
+  const Problem& problem = board.forward();
+  board.refute(board.lower() - 1, Proof::Windows);  // rounds the bound up to the unit
+  Time beyond = board.upper();
+  for (Time step = 0; board.lower() < beyond;) {
+    const Time target = board.lower() + std::min(step, (beyond - board.lower()) / 2);
+    if (overloaded(problem.graph, problem.processors, problem.heads, problem.tails, target)) {
+      board.refute(target, Proof::Windows);
+      step = (4 * step) + 1;
+    } else {
+      beyond = target;
+    }
+  }
+}
+
+/// Shares are roughly in percent.
+class Portfolio {
+ public:
+  explicit Portfolio(std::size_t threads) : threads_(threads) {}
+
+  void add_searches(Board& board, double scale) {
+    const Problem& forward = board.forward();
+    const Problem& backward = board.backward();
+    sharing_.add(board, annealing(board, forward), (forward.duplicate ? 16 : 8) * scale);
+    if (!forward.duplicate) {
+      sharing_.add(board, annealing(board, backward), 8 * scale);
+      sharing_.add(board, justification(board), (forward.size() > 100 ? 16 : 2) * scale);
+    }
+    if (!forward.is_small()) return;
+    constexpr std::size_t most_windows = 1'000'000;  // over all levels of a tree
+    if (!forward.graph.has_delays()) {
+      add_tree_search(board, forward, timeline_spaces(forward), 36 * scale);
+      add_tree_search(board, backward, timeline_spaces(backward), 36 * scale);
+      // With few tasks, or few for each processor, the difficulty is often one of packing.
+      if (forward.size() <= std::clamp<std::size_t>(5 * forward.processors, 32, 100))
+        add_tree_search(board, forward, allocation_spaces(forward, backward), 18 * scale);
+    } else if (!forward.duplicate && forward.size() * forward.size() * forward.processors <= most_windows) {
+      add_tree_search(board, forward, allocation_spaces(forward, backward), 54 * scale);
+    } else {
+      add_tree_search(board, forward, placement_spaces(forward), 12 * scale);
+    }
+  }
+
+  void add_z3(Board& board) {
+    const std::optional<EncodingPlan> plan = plan_encoding(board.forward(), board.upper() - 1);
+    if (!plan) return;
+    // Stating the problem costs more than many a whole search, so Z3 joins once that has been saved up.
+    const double share = board.forward().graph.has_delays() ? 30 : 10;
+    sharing_.add(board, z3_search(board, plan->encoding), share, 15ms + (plan->size * 3us));
+  }
+
+  void run(const std::function<bool()>& over) { sharing_.run(threads_, over); }
+
+ private:
+  void add_tree_search(Board& board, const Problem& problem, const SpaceFactory& spaces, double share) {
+    sharing_.add(board, exhaustive_search(board, problem, spaces, Aim::BelowBest, threads_), share / 2);
+    sharing_.add(board, exhaustive_search(board, problem, spaces, Aim::NearBound, threads_), share / 6);
+    sharing_.add(board, restarting_search(board, problem, spaces), share / 3);
+  }
+
+  std::size_t threads_;
+  TimeSharing sharing_;
+};
+
+/// The optimum with duplication lies between those of two problems without, on which search is much stronger.
+class Neighbours {
+ public:
+  explicit Neighbours(Bracket& bracket)
+      : bracket_(bracket),
+        relaxed_graph_(with_free_copies(bracket.graph(), copyable_tasks(bracket.graph()))),
+        relaxed_(relaxed_graph_, bracket.machine().processors),
+        restricted_(bracket.graph(), bracket.machine().processors) {}
+
+  void join(Portfolio& portfolio) {
+    portfolio.add_searches(relaxed_.board, 0.2);
+    portfolio.add_searches(restricted_.board, 0.2);
+  }
+
+  void pass_on() {
+    if (relaxed_.bracket.lower() > bracket_.lower()) {
+      const Optimum best = relaxed_.bracket.best();
+      bracket_.raise(best.lower_bound, best.proof);
+    }
+    if (restricted_.bracket.upper() < bracket_.upper()) {
+      const Optimum best = restricted_.bracket.best();
+      bracket_.offer(best.schedule, best.maker);
+    }
+  }
+
+ private:
+  struct Neighbour {
+    Neighbour(const TaskGraph& graph, std::size_t processors) : bracket(graph, {processors}), board(bracket) {
+      bracket.offer(list_schedule(graph, processors, list_for(graph, Rule::CriticalPath)), Maker::Greedy);
+      refute_by_windows(board);
+    }
+    Bracket bracket;
+    Board board;
+  };
+
+  Bracket& bracket_;
+  TaskGraph relaxed_graph_;
+  Neighbour relaxed_;
+  Neighbour restricted_;
+};
+
+}  // namespace
+
+void search_optimum(Bracket& bracket, Solvers solvers, std::size_t threads, const std::function<bool()>& stopped) {
+  if (bracket.closed()) return;
+  Board board(bracket);
+  refute_by_windows(board);
+  if (solvers == Solvers::None || bracket.closed() || stopped()) return;
+
+  std::optional<Neighbours> neighbours;
+  Portfolio portfolio(solvers == Solvers::Z3 ? 1 : threads);
+  if (solvers != Solvers::Z3) {
+    portfolio.add_searches(board, 1);
+    if (board.forward().duplicate) neighbours.emplace(bracket).join(portfolio);
+  }
+  if (solvers != Solvers::BranchAndBound) portfolio.add_z3(board);
+  portfolio.run([&] {
+    if (neighbours) neighbours->pass_on();
+    return bracket.closed() || stopped();
+  });
+}
+
+}  // namespace weft::schedule
