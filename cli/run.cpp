@@ -29,6 +29,7 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   add("check", "Verify a model, or find its shortest counterexample", add_check);
   add("compare", "Show which properties each variant of a model keeps", add_compare);
   add("test", "Check every variant against what it expects", add_test);
+  add("pipeline", "Find the hazards in assembly code, verify a schedule, or compute the best", add_pipeline);
   add("list", "List the library of models", add_list);
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));

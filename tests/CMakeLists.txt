@@ -5,6 +5,8 @@ include(GoogleTest)
 add_executable(weft_tests
   cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
+  cli/pipeline_test.cpp hw/pipeline/executor.cpp hw/pipeline/hazards_test.cpp hw/pipeline/optimizer_test.cpp
+  hw/pipeline/properties_test.cpp hw/pipeline/random_code.cpp hw/pipeline/reader_test.cpp hw/pipeline/support.cpp
   hw/solver_test.cpp
   lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp
   lang/symmetry_test.cpp lang/threads_test.cpp

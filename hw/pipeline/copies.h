@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "hw/pipeline/scratch.h"
+
+namespace weft::hw::pipeline {
+
+/// Several rounds of a loop as one stretch of code that leaves the program's registers and its memory as they would.
+/// A register that only steps along addresses is stepped once, in the last copy, and the offsets before make up for it.
+/// What the other copies write goes to spare registers, as long as there are any.
+class Copies {
+ public:
+  Copies(const Program& program, const Block& loop, int count, Scratch scratch);
+
+  /// With the loop's branch in the last copy going to `label`, or without the branch if that is empty.
+  std::string text(const std::string& label) const;
+
+  Registers scratch() const { return scratch_.taken(); }
+  bool short_of_registers() const { return short_of_registers_; }
+
+ private:
+  using Names = std::map<Register, Register>;
+
+  const Instruction* update_of(Register reg) const;
+  bool can_step_once(Register reg, std::int64_t step) const;
+  bool only_feeds_branch(const Instruction& instruction) const;
+  bool kept_in_every_copy(const Instruction& instruction) const;
+  void choose_names();
+  Instruction copy_of(const Instruction& instruction, int copy, Names& current) const;
+
+  const Program& program_;
+  const Block& loop_;
+  int count_;
+  Scratch scratch_;
+  std::map<Register, std::int64_t> stepped_once_;
+  std::vector<Names> names_;  ///< by copy: where it writes each register
+  bool short_of_registers_ = false;
+};
+
+/// The instruction, going to `label`.
+Instruction retargeted(Instruction branch, const std::string& label);
+
+}  // namespace weft::hw::pipeline

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "hw/pipeline/hazard.h"
+
+namespace weft::hw::pipeline {
+
+/// The instructions in a pipeline that can still be in the way of the next one.
+class Flight {
+ public:
+  struct Member {
+    const Instruction* instruction = nullptr;
+    int age = 0;     ///< cycles since it issued
+    Registers live;  ///< what it wrote last
+    Trail trail;     ///< from its block to the present one; only for an access to memory
+
+    auto operator<=>(const Member&) const = default;
+  };
+  /// The next instruction must wait for `wait` more cycles, if that is positive.
+  struct Obstacle {
+    const Instruction* instruction = nullptr;
+    int age = 0;
+    Dependence dependence;
+    int wait = 0;
+    std::size_t unit = 0;  ///< for a structural one
+  };
+
+  void enter(const Block& block);
+  void issue(const Instruction& instruction);
+  void advance(const Machine& machine, int cycles);
+
+  /// All that `next` depends on, the youngest first.
+  std::vector<Obstacle> dependences(const Machine& machine, Aliasing& aliasing, const Instruction& next) const;
+  /// What holds a unit that `use` would need if it issued now.
+  std::optional<Obstacle> holder(const Machine& machine, const Use& use) const;
+
+  auto operator<=>(const Flight&) const = default;
+
+ private:
+  std::size_t block_ = 0;
+  std::vector<Member> members_;
+};
+
+}  // namespace weft::hw::pipeline

@@ -1,0 +1,234 @@
+#include "hw/pipeline/optimizer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hw/pipeline/block_problem.h"
+#include "hw/pipeline/verification.h"
+
+namespace weft::hw::pipeline {
+namespace {
+
+using Answer = Solver::Answer;
+
+/// Conflicts for a question whose answer is only nice to have, or that can be asked again.
+constexpr unsigned brief = 3000;
+
+struct Search {
+  BlockProblem block;
+  Bounds bounds;
+  Times written;
+  Times greedy;
+  Times best;
+
+  int length(const Times& times) const { return length_of(block.problem(), times); }
+
+  std::vector<Window> windows(int length) const {
+    std::vector<Window> list;
+    for (std::size_t i = 0; i < best.size(); ++i) list.push_back({bounds.heads[i], length - bounds.tails[i]});
+    return list;
+  }
+};
+
+bool satisfies(const Times& times, const std::vector<Edge>& edges, const std::vector<Window>& windows) {
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    if (times[i] < windows[i].earliest || times[i] > windows[i].latest) return false;
+  }
+  return std::ranges::all_of(edges, [&](const Edge& edge) { return times[edge.from] + edge.gap <= times[edge.to]; });
+}
+
+class Optimizer {
+ public:
+  Optimizer(const Program& program, Blocks measured, const Machine& machine, const Stopped& stopped)
+      : program_(program), measured_(measured), machine_(machine), stopped_(stopped), aliasing_(program) {}
+
+  Optimized run() {
+    for (const Block& block : program_.blocks) searches_.push_back(start(block));
+    // So that one hard block does not take all the time from the others.
+    for (const unsigned conflicts : {brief, Solver::unlimited}) {
+      for (Search& search : searches_) shorten(search, conflicts);
+    }
+    for (const Block& block : program_.blocks) fit_to_neighbours(block);
+
+    Optimized result{schedule_of(&Search::best)};
+    result.cycles = cycles_of(result.schedule);
+    for (const auto choice : {&Search::greedy, &Search::written}) {
+      Schedule other = schedule_of(choice);
+      const int cycles = cycles_of(other);
+      if (choice == &Search::greedy) result.greedy_cycles = cycles;
+      // The shortest blocks may happen to wait longer for each other.
+      if (cycles >= result.cycles || !loops_as_fast(other, result.schedule)) continue;
+      result.schedule = std::move(other);
+      result.cycles = cycles;
+    }
+    for (const Search& search : searches_) {
+      result.lengths.push_back(
+          {search.length(search.written), search.length(search.greedy), search.length(search.best), search.bounds.length});
+      result.complete &= search.length(search.best) == search.bounds.length;
+    }
+    result.lower_bound = total([&](const Block& block) { return searches_[block.index].bounds.length; });
+    return result;
+  }
+
+ private:
+  Search start(const Block& block) {
+    const bool to_completion = !machine_.counts_issue_only && &block == &measured_.back() && !block.loops();
+    Search search{{block, machine_, dependences_within(block, machine_, aliasing_), to_completion}};
+    search.bounds = bounds_of(search.block.problem());
+    search.written = search.block.as_written();
+    search.greedy = search.block.list_schedule();
+    search.best = search.length(search.written) <= search.length(search.greedy) ? search.written : search.greedy;
+    return search;
+  }
+
+  void shorten(Search& search, unsigned conflicts) const {
+    for (int least = search.bounds.length; least < search.length(search.best);) {
+      const int length = (least + search.length(search.best)) / 2;
+      const Placement placement = place(search.block.problem(), search.windows(length), 0, stopped_, conflicts);
+      if (placement.answer == Answer::Satisfiable) {
+        search.best = placement.times;
+        continue;
+      }
+      least = length + 1;
+      if (placement.answer == Answer::Unsatisfiable) search.bounds.length = least;
+    }
+  }
+
+  /// Among the schedules of the best length, prefers one that does not wait for the block before, and does not keep the
+  /// next round or the next block waiting.
+  void fit_to_neighbours(const Block& block) {
+    Search& search = searches_[block.index];
+    if (search.best.empty()) return;
+    const int issue_length = search.block.timetable(search.best).length();
+    Problem problem = search.block.problem();
+    std::vector<Window> windows = search.windows(search.length(search.best));
+    const auto demand = [&](const std::vector<Edge>& edges, const std::vector<Window>& narrower) {
+      Problem stricter = problem;
+      stricter.edges.insert(stricter.edges.end(), edges.begin(), edges.end());
+      if (!satisfies(search.best, edges, narrower)) {
+        const Placement placement = place(stricter, narrower, 0, stopped_, brief);
+        if (placement.answer != Answer::Satisfiable) return false;
+        search.best = placement.times;
+      }
+      problem = stricter;
+      windows = narrower;
+      return true;
+    };
+    if (block.loops()) {
+      int round = issue_length + machine_.bubbles(block, true);
+      while (!demand(carried_edges(block, round), windows)) ++round;
+    }
+    if (block.index > 0 && program_.blocks[block.index - 1].falls_through())
+      demand({}, after(program_.blocks[block.index - 1], block, windows));
+    if (block.index + 1 < searches_.size() && block.falls_through())
+      demand({}, before(block, program_.blocks[block.index + 1], issue_length + machine_.bubbles(block), windows));
+  }
+
+  std::vector<Edge> carried_edges(const Block& loop, int round) {
+    std::vector<Edge> edges;
+    for (const Arc& arc : dependences_across(loop, loop, machine_, aliasing_)) {
+      edges.push_back(searches_[loop.index].block.edge(arc));
+      edges.back().gap -= round;
+    }
+    return edges;
+  }
+
+  std::vector<Window> after(const Block& first, const Block& second, std::vector<Window> windows) {
+    const Search& earlier = searches_[first.index];
+    const int start = earlier.block.timetable(earlier.best).length() + machine_.bubbles(first);
+    for (const Arc& arc : dependences_across(first, second, machine_, aliasing_)) {
+      const BlockProblem::Seat from = earlier.block.seat(arc.from);
+      const BlockProblem::Seat to = searches_[second.index].block.seat(arc.to);
+      const int ready = earlier.best[from.operation] + from.offset + arc.dependence.gap - start - to.offset;
+      windows[to.operation].earliest = std::max(windows[to.operation].earliest, ready);
+    }
+    return windows;
+  }
+
+  std::vector<Window> before(const Block& first, const Block& second, int start, std::vector<Window> windows) {
+    const Search& later = searches_[second.index];
+    for (const Arc& arc : dependences_across(first, second, machine_, aliasing_)) {
+      const BlockProblem::Seat from = searches_[first.index].block.seat(arc.from);
+      const BlockProblem::Seat to = later.block.seat(arc.to);
+      const int due = start + later.best[to.operation] + to.offset - arc.dependence.gap - from.offset;
+      windows[from.operation].latest = std::min(windows[from.operation].latest, due);
+    }
+    return windows;
+  }
+
+  Schedule schedule_of(Times Search::* choice) const {
+    Schedule schedule;
+    for (const Search& search : searches_) schedule.push_back(search.block.timetable(search.*choice));
+    pad(program_, machine_, schedule);
+    return schedule;
+  }
+
+  bool loops_as_fast(const Schedule& one, const Schedule& other) const {
+    return std::ranges::all_of(program_.blocks, [&](const Block& block) {
+      const auto round = [&](const Schedule& each) { return each[block.index].padding + each[block.index].length(); };
+      return !block.loops() || round(one) <= round(other);
+    });
+  }
+
+  /// The cycles of a pass, given those of each block.
+  template <class Length>
+  int total(Length length_of_block) const {
+    int cycles = 0;
+    int bubbles = 0;
+    for (const Block& block : measured_) {
+      if (searches_[block.index].best.empty()) continue;
+      cycles += bubbles + length_of_block(block);
+      bubbles = machine_.bubbles(block);
+    }
+    return cycles == 0 || machine_.counts_issue_only ? cycles : cycles + machine_.last_stage();
+  }
+
+  /// With interlocks or with nops, whichever is less: an interlock can hold up half a block, but it cannot hold an
+  /// instruction back to keep a write port free for another.
+  int cycles_of(const Schedule& schedule) const {
+    std::vector<Leg> path;
+    int start = 0;
+    int with_nops = 0;
+    for (const Block& block : measured_) {
+      const Timetable& timetable = schedule[block.index];
+      path.push_back(order_of(block, timetable));
+      if (path.size() > 1) start += std::max(timetable.lead_in, machine_.bubbles(program_.blocks[block.index - 1]));
+      start += timetable.padding;
+      for (const Bundle& bundle : timetable.cycles) {
+        with_nops = std::max(with_nops, ++start);
+        for (const Instruction* const instruction : bundle) {
+          if (!machine_.counts_issue_only) with_nops = std::max(with_nops, start + machine_.executing(*instruction) - 1);
+        }
+      }
+    }
+    return std::min(simulate(program_, machine_, path).cycles,
+                    with_nops + (machine_.counts_issue_only ? 0 : machine_.last_stage()));
+  }
+
+  const Program& program_;
+  Blocks measured_;
+  const Machine& machine_;
+  const Stopped& stopped_;
+  Aliasing aliasing_;
+  std::vector<Search> searches_;
+};
+
+}  // namespace
+
+Optimized optimize(const Program& program, Blocks measured, const Machine& machine, const Stopped& stopped) {
+  if (machine.one_memory_port) {
+    throw InputError({.message = "code cannot be optimized for one memory port: there, the best order depends on "
+                                 "fetching ahead during stalls, which a schedule does not express"});
+  }
+  require_labels(program);
+  for (const Block& block : program.blocks) {
+    if (block.instructions.size() <= Optimized::max_block) continue;
+    throw InputError(block.instructions.front().span,
+                     fmt::format("this block has {} instructions; the limit for optimizing is {}",
+                                 block.instructions.size(), Optimized::max_block));
+  }
+  return Optimizer(program, measured, machine, stopped).run();
+}
+
+}  // namespace weft::hw::pipeline

@@ -1,0 +1,75 @@
+#pragma once
+
+// All that `weft pipeline` does, in one call.
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hw/pipeline/analysis.h"
+#include "hw/pipeline/modulo.h"
+#include "hw/pipeline/optimizer.h"
+#include "hw/pipeline/unrolling.h"
+#include "hw/pipeline/verification.h"
+
+namespace weft::hw::pipeline {
+
+struct Request {
+  bool verify = false;
+  bool optimize = false;
+  bool modulo = false;
+  std::optional<int> unroll;
+  std::string loop;  ///< its label
+  std::optional<std::int64_t> trips;
+  Nops nops = Nops::EveryEmptyCycle;
+
+  bool concerns_a_loop() const { return modulo || unroll || trips || !loop.empty(); }
+};
+
+enum class Outcome : std::uint8_t {
+  Analysed,
+  HazardFree,
+  Hazardous,
+  Optimal,
+  NearOptimal,  ///< each block is as short as can be, but some wait for others
+  Incomplete,
+};
+
+struct Study {
+  /// All the rounds of the chosen loop, as optimized if it was.
+  struct LoopTotal {
+    std::int64_t trips = 0;
+    std::int64_t rounds = 0;  ///< after unrolling
+    int round_cycles = 0;
+    int peeled_cycles = 0;
+    std::int64_t cycles = 0;
+  };
+  struct Modulo {
+    Overlap renamed;
+    Overlap unrenamed;
+  };
+
+  Outcome outcome = Outcome::Analysed;
+  std::shared_ptr<const Program> program;  ///< after unrolling; what follows points into it
+  Machine machine;
+  Blocks blocks;  ///< that the figures are for: the chosen loop, or else all
+  const Block* loop = nullptr;
+  std::vector<const Instruction*> pseudo;  ///< each timed as one instruction
+
+  Analysis analysis;
+  std::optional<Unrolling> unrolling;
+  std::optional<LoopTotal> total;
+  std::optional<Verification> verification;  ///< with each pair of instructions once
+  std::optional<Optimized> optimized;
+  std::optional<Modulo> modulo;
+  Schedule schedule;     ///< the one verified, or the optimized one
+  Run optimized_pass;    ///< of the new order, on a machine with interlocks
+  std::string assembly;  ///< unrolled or optimized
+};
+
+/// Throws InputError.
+Study study(Program program, const Machine& machine, const Request& request, const Stopped& stopped);
+
+}  // namespace weft::hw::pipeline

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hw/pipeline/simulation.h"
+
+namespace weft::hw::pipeline {
+
+/// What issues in one cycle, in program order. It holds no nops.
+using Bundle = std::vector<const Instruction*>;
+
+/// One block, cycle by cycle, for a machine that never stalls. A delay slot is the last cycle, even if it is empty.
+struct Timetable {
+  int lead_in = 0;  ///< empty cycles before the block's label, which a jump to it skips
+  int padding = 0;  ///< empty cycles after the label
+  std::vector<Bundle> cycles;
+
+  int length() const { return static_cast<int>(cycles.size()); }
+};
+
+/// A timetable for each block of a program.
+using Schedule = std::vector<Timetable>;
+
+/// A line is a cycle, and a nop an empty one. Throws InputError.
+Schedule schedule_as_written(const Program& program);
+
+/// For a machine with interlocks.
+Leg order_of(const Block& block, const Timetable& timetable);
+
+enum class Nops : std::uint8_t { EveryEmptyCycle, DelaySlotsOnly };
+
+/// The program's source, with the instructions of each block as scheduled.
+std::string write_assembly(const Program& program, const Machine& machine, const Schedule& schedule, Nops nops);
+
+/// The source between two blocks, without the rest of the line of one or the indentation of the other.
+std::string whole_lines(std::string_view text);
+
+/// Lines of assembly.
+std::string asides_of(const Block& block);
+std::string labels_of(const Instruction& instruction);
+
+/// One line of assembly.
+std::string line_of(const Instruction& instruction, const std::string& comment = "");
+
+}  // namespace weft::hw::pipeline

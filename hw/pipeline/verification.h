@@ -1,0 +1,43 @@
+#pragma once
+
+// Whether a schedule is right on a machine that never stalls, whichever way its branches go.
+
+#include <cstddef>
+#include <vector>
+
+#include "hw/pipeline/problem.h"
+#include "hw/pipeline/timetable.h"
+
+namespace weft::hw::pipeline {
+
+struct Violation {
+  struct Outcome {
+    const Instruction* branch = nullptr;
+    bool taken = false;
+  };
+
+  Hazard hazard;
+  int distance = 0;  ///< cycles from the issue of the first instruction to that of the second
+  int cycle = 0;     ///< in which the second issues, counted from 1 along the path
+  const Block* start = nullptr;
+  std::vector<Outcome> path;
+
+  std::size_t block = 0;  ///< of the second instruction
+  bool jumped_to = false;
+};
+
+struct Verification {
+  std::vector<Violation> violations;  ///< a pair of instructions once for each way into its block
+  std::size_t states = 0;             ///< pairs of a block and what is in flight as it starts
+  bool complete = true;
+};
+
+/// Explores every state of the pipeline at the start of a block. A jump through a register may go to the instruction
+/// after any call, and unless it is a return, to any label whose address is taken. Code in other files is taken to
+/// return at once.
+Verification verify(const Program& program, const Machine& machine, const Schedule& schedule, const Stopped& stopped);
+
+/// Adds empty cycles ahead of blocks until there is no hazard between them. Within a block there must be none.
+void pad(const Program& program, const Machine& machine, Schedule& schedule);
+
+}  // namespace weft::hw::pipeline
