@@ -1,7 +1,10 @@
+#include "reports/pipeline.h"
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -10,7 +13,6 @@
 #include "cli/output.h"
 #include "cli/quantities.h"
 #include "cli/supervisor.h"
-#include "reports/pipeline.h"
 #include "reports/text.h"
 
 namespace weft::cli {
@@ -29,7 +31,9 @@ std::string find_machine(const std::string& name) {
     names.push_back(entry.path().stem());
   }
   std::ranges::sort(names);
-  throw InputError({.file = name, .message = fmt::format("there is no such file, and no such machine among {}", fmt::join(names, ", "))});
+  throw InputError(
+      {.file = name,
+       .message = fmt::format("there is no such file, and no such machine among {}", fmt::join(names, ", "))});
 }
 
 class Pipeline {
@@ -40,11 +44,15 @@ class Pipeline {
     add_machine_options(command);
     command.add_option("--isa", isa_, "Default: what the names of the registers show")
         ->check(CLI::IsMember({"mips", "riscv"}))
-        ->option_text("mips|riscv")->group("Code");
-    command.add_flag("--delay-slots", options_.delay_slots, "Every branch has one; default: under .set noreorder")->group("Code");
-    command.add_flag("--no-alias", options_.no_alias, "Different base registers and labels never overlap")->group("Code");
-    command.footer("Examples:\n  weft pipeline sum.s --no-forwarding\n"
-                   "  weft pipeline daxpy.s --machine r10000 --optimize --unroll 4 --no-alias -o fast.s");
+        ->option_text("mips|riscv")
+        ->group("Code");
+    command.add_flag("--delay-slots", options_.delay_slots, "Every branch has one; default: under .set noreorder")
+        ->group("Code");
+    command.add_flag("--no-alias", options_.no_alias, "Different base registers and labels never overlap")
+        ->group("Code");
+    command.footer(
+        "Examples:\n  weft pipeline sum.s --no-forwarding\n"
+        "  weft pipeline daxpy.s --machine r10000 --optimize --unroll 4 --no-alias -o fast.s");
   }
 
   ExitCode run() {
@@ -62,7 +70,11 @@ class Pipeline {
 
     const Study result = [&] {
       explorer::Control control;
-      const Supervisor supervisor(control, start, time_limit, [] {}, [] { return "searching"; });
+      // After a stop, what was found still has to be padded and checked. Should that take long, a signal ends it.
+      const auto let_signals_kill = [] {
+        for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
+      };
+      const Supervisor supervisor(control, start, time_limit, let_signals_kill, [] { return "searching"; });
       return study(std::move(program), machine, request_, [&] { return control.stopped(); });
     }();
     if (!output_.empty()) write_output(output_, result.assembly);
@@ -77,14 +89,23 @@ class Pipeline {
 
  private:
   void add_actions(CLI::App& command) {
-    CLI::Option* const verify = command.add_flag("--verify", request_.verify, "Check a schedule for a machine without interlocks");
-    command.add_flag("--optimize", request_.optimize, "Find the shortest order of each block, and prove it")->excludes(verify);
+    CLI::Option* const verify =
+        command.add_flag("--verify", request_.verify, "Check a schedule for a machine without interlocks");
+    command.add_flag("--optimize", request_.optimize, "Find the shortest order of each block, and prove it")
+        ->excludes(verify);
     command.add_option("--unroll", request_.unroll, "Make N trips of the loop in each round")
-        ->check(CLI::Range(1, Unrolling::max_factor))->option_text("N")->excludes(verify);
-    command.add_flag("--modulo", request_.modulo, "Also find the least initiation interval of the loop")->excludes(verify);
-    command.add_option("--loop", request_.loop, "Which loop, if there are several")->option_text("LABEL")->excludes(verify);
+        ->check(CLI::Range(1, Unrolling::max_factor))
+        ->option_text("N")
+        ->excludes(verify);
+    command.add_flag("--modulo", request_.modulo, "Also find the least initiation interval of the loop")
+        ->excludes(verify);
+    command.add_option("--loop", request_.loop, "Which loop, if there are several")
+        ->option_text("LABEL")
+        ->excludes(verify);
     command.add_option("--trips", request_.trips, "How often its body runs, if the code does not show it")
-        ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 32))->option_text("N")->excludes(verify);
+        ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 32))
+        ->option_text("N")
+        ->excludes(verify);
     command.add_option("-o,--output", output_, "Write the optimized or unrolled code")->option_text("FILE.s");
     command.add_flag("--no-nops", no_nops_, "Leave stalls in optimized code to the machine's interlocks");
     command.add_option("--report", report_, "Write a page with the diagram")->option_text("FILE.html");
@@ -93,15 +114,23 @@ class Pipeline {
 
   void add_machine_options(CLI::App& command) {
     const std::string group = "Machine";
-    command.add_option("--machine", machine_, "classic (the default), classic_fp, r10000 or a file")->option_text("NAME|FILE")->group(group);
+    command.add_option("--machine", machine_, "classic (the default), classic_fp, r10000 or a file")
+        ->option_text("NAME|FILE")
+        ->group(group);
     command.add_flag("--no-forwarding", no_forwarding_, "Results pass only through the register file")->group(group);
     command.add_flag("--no-split", no_split_, "A read does not see a write of the same cycle")->group(group);
     command.add_flag("--one-memory-port", one_memory_port_, "Fetches wait for loads and stores")->group(group);
-    command.add_option("--branch-stage", branch_stage_, "Where branches resolve, such as ID, EX or MEM")->option_text("STAGE")->group(group);
+    command.add_option("--branch-stage", branch_stage_, "Where branches resolve, such as ID, EX or MEM")
+        ->option_text("STAGE")
+        ->group(group);
     command.add_option("--branches", branches_, "Stall at each branch, or predict that it is not taken")
-        ->check(CLI::IsMember({"stall", "not-taken"}))->option_text("stall|not-taken")->group(group);
+        ->check(CLI::IsMember({"stall", "not-taken"}))
+        ->option_text("stall|not-taken")
+        ->group(group);
     command.add_option("--multi-cycle-cpi", multi_cycle_cpi_, "Default: from the mix of instructions")
-        ->check(CLI::Range(1.0, 1000.0))->option_text("CPI")->group(group);
+        ->check(CLI::Range(1.0, 1000.0))
+        ->option_text("CPI")
+        ->group(group);
   }
 
   Machine switched(Machine machine) const {

@@ -13,7 +13,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json json_of(const Instruction& instruction) {
-  return {{"line", instruction.span.source == nullptr ? Json() : Json(instruction.span.line())}, {"text", instruction.text()}};
+  return {{"line", instruction.span.source == nullptr ? Json() : Json(instruction.span.line())},
+          {"text", instruction.text()}};
 }
 
 Json json_of(const Hazard& hazard) {
@@ -32,7 +33,8 @@ Json json_of(const std::vector<Encounter>& hazards, const Machine& machine, bool
     if (!with_rows) continue;
     object["rows"] = {each.first_row, each.second_row};
     if (const auto& bypass = each.bypass)
-      object["forwarded"] = {{"from", machine.stages[bypass->from]}, {"to", machine.stages[bypass->to]}, {"cycle", bypass->cycle}};
+      object["forwarded"] = {
+          {"from", machine.stages[bypass->from]}, {"to", machine.stages[bypass->to]}, {"cycle", bypass->cycle}};
   }
   return list;
 }
@@ -56,7 +58,8 @@ Json json_of(const Verification& verification) {
   Json list = Json::array();
   for (const Violation& each : verification.violations) {
     Json& object = list.emplace_back(json_of(each.hazard));
-    object.update({{"cycle", each.cycle}, {"distance", each.distance}, {"path", path_of(each)}, {"cure", explain(each)}});
+    object.update(
+        {{"cycle", each.cycle}, {"distance", each.distance}, {"path", path_of(each)}, {"cure", explain(each)}});
   }
   return list;
 }
@@ -87,7 +90,10 @@ Json blocks_of(const Study& study) {
     Json& object = list.emplace_back(Json{{"name", title_of(block)}, {"schedule", cycles}});
     if (!study.optimized) continue;
     const BlockLengths& lengths = study.optimized->lengths[block.index];
-    object.update({{"as_written", lengths.as_written}, {"greedy", lengths.greedy}, {"best", lengths.best}, {"lower_bound", lengths.lower_bound}});
+    object.update({{"as_written", lengths.as_written},
+                   {"greedy", lengths.greedy},
+                   {"best", lengths.best},
+                   {"lower_bound", lengths.lower_bound}});
   }
   return list;
 }
@@ -99,10 +105,15 @@ void add_loops(const Study& study, Json& object) {
     if (study.optimized) entry["scheduled_cycles"] = study.optimized->round(*loop.block, study.machine);
   }
   if (const auto& how = study.unrolling) {
-    object["unrolling"] = {{"factor", how->factor}, {"peeled", how->peeled}, {"remainder_loop", how->has_remainder_loop}, {"scratch", how->scratch}};
+    object["unrolling"] = {{"factor", how->factor},
+                           {"peeled", how->peeled},
+                           {"remainder_loop", how->has_remainder_loop},
+                           {"scratch", how->scratch}};
   }
-  if (study.total) object["total"] = {{"trips", study.total->trips}, {"rounds", study.total->rounds}, {"cycles", study.total->cycles}};
-  if (study.modulo) object["modulo"] = {{"renamed", json_of(study.modulo->renamed)}, {"unrenamed", json_of(study.modulo->unrenamed)}};
+  if (study.total)
+    object["total"] = {{"trips", study.total->trips}, {"rounds", study.total->rounds}, {"cycles", study.total->cycles}};
+  if (study.modulo)
+    object["modulo"] = {{"renamed", json_of(study.modulo->renamed)}, {"unrenamed", json_of(study.modulo->unrenamed)}};
 }
 
 Json json_of(const Study& study) {
@@ -115,11 +126,15 @@ Json json_of(const Study& study) {
   object.update(json_of(study.analysis.pass, machine));
   object["hazards_if_taken"] = json_of(study.analysis.taken, machine, false);
   if (const auto& designs = study.analysis.designs) {
-    object["nanoseconds"] = {{"pipelined", designs->pipelined}, {"single_cycle", designs->single_cycle}, {"multi_cycle", designs->multi_cycle}};
+    object["nanoseconds"] = {{"pipelined", designs->pipelined},
+                             {"single_cycle", designs->single_cycle},
+                             {"multi_cycle", designs->multi_cycle}};
   }
   if (study.verification) object["violations"] = json_of(*study.verification);
   if (const auto& optimized = study.optimized) {
-    object.update({{"greedy_cycles", optimized->greedy_cycles}, {"optimal_cycles", optimized->cycles}, {"lower_bound", optimized->lower_bound}});
+    object.update({{"greedy_cycles", optimized->greedy_cycles},
+                   {"optimal_cycles", optimized->cycles},
+                   {"lower_bound", optimized->lower_bound}});
   }
   if (!study.schedule.empty()) object["blocks"] = blocks_of(study);
   add_loops(study, object);
@@ -127,17 +142,21 @@ Json json_of(const Study& study) {
   object["notes"] = notes_of(study);
   object["warnings"] = Json::array();
   for (const Diagnostic& each : study.program->warnings)
-    object["warnings"].push_back({{"file", each.file}, {"line", each.line}, {"column", each.column}, {"message", each.message}});
+    object["warnings"].push_back(
+        {{"file", each.file}, {"line", each.line}, {"column", each.column}, {"message", each.message}});
   return object;
 }
 
 }  // namespace
 
-std::string to_json(const Study& study) { return json_of(study).dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string to_json(const Study& study) {
+  return json_of(study).dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 std::string to_page(const Study& study) {
   Json data = json_of(study);
-  data.update({{"headline", headline_of(study)}, {"description", describe(study.machine)}, {"execute", study.machine.execute}});
+  data.update(
+      {{"headline", headline_of(study)}, {"description", describe(study.machine)}, {"execute", study.machine.execute}});
   if (!study.optimized_pass.rows.empty()) data["reordered"] = json_of(study.optimized_pass, study.machine);
   return page("pipeline", study.program->source->path() + " on " + study.machine.name, data);
 }

@@ -44,11 +44,15 @@ std::string kind_and_subject(const Hazard& hazard) {
 class Diagram {
  public:
   Diagram(const Run& run, const Machine& machine, const Terminal& terminal)
-      : rows_(run.rows), machine_(machine), terminal_(terminal), cell_(std::max<std::size_t>(2, std::to_string(run.cycles).size())) {
+      : rows_(run.rows),
+        machine_(machine),
+        terminal_(terminal),
+        cell_(std::max<std::size_t>(2, std::to_string(run.cycles).size())) {
     for (const std::string& stage : machine.stages) cell_ = std::max(cell_, count_characters(stage));
     for (const Row& row : rows_) margin_ = std::max(margin_, count_characters(cite(*row.instruction)));
     for (const Encounter& each : run.hazards) {
-      if (each.bypass) bypasses_[each.second_row] += fmt::format("  {}: {}", each.hazard.subject, describe(*each.bypass, machine));
+      if (each.bypass)
+        bypasses_[each.second_row] += fmt::format("  {}: {}", each.hazard.subject, describe(*each.bypass, machine));
     }
   }
 
@@ -135,14 +139,12 @@ std::string blocks_text(const Study& study, const Optimized& optimized) {
 
 std::string kernel_text(std::string_view title, const Overlap& overlap, const Terminal& terminal) {
   const std::string interval = overlap.interval > 0 ? std::to_string(overlap.interval) : "not found";
-  std::string text = fmt::format("\n{} {}\n  {}\n", terminal.paint(Tone::Strong, "initiation interval " + interval), title,
-                                 printable(limit_of(overlap)));
+  std::string text = fmt::format("\n{} {}\n  {}\n", terminal.paint(Tone::Strong, "initiation interval " + interval),
+                                 title, printable(limit_of(overlap)));
   Table table{{"cycle", "stage", ""}};
-  for (int cycle = 0; cycle < overlap.interval; ++cycle) {
-    for (const auto& [instruction, time] : overlap.issues) {
-      if (time % overlap.interval == cycle)
-        table.push_back({std::to_string(cycle + 1), std::to_string((time / overlap.interval) + 1), instruction->text()});
-    }
+  for (const auto& [instruction, time] : overlap.issues) {
+    table.push_back({std::to_string((time % overlap.interval) + 1), std::to_string((time / overlap.interval) + 1),
+                     instruction->text()});
   }
   return overlap.interval > 0 ? text + aligned(table) : text;
 }

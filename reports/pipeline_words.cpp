@@ -14,9 +14,9 @@ namespace {
 
 std::string cure_of_stall(const Encounter& encounter, const Machine& machine) {
   const Hazard& hazard = encounter.hazard;
-  const std::string spacing =
-      machine.width() == 1 ? fmt::format("put {} between them", counted(hazard.cost, "independent instruction"))
-                           : fmt::format("put {} of other work between them", counted(hazard.cost, "cycle"));
+  const std::string spacing = machine.width() == 1
+                                  ? fmt::format("put {} between them", counted(hazard.cost, "independent instruction"))
+                                  : fmt::format("put {} of other work between them", counted(hazard.cost, "cycle"));
   if (hazard.kind == HazardKind::Control) {
     const bool earlier = machine.branch > machine.read;
     return fmt::format("{}predict the branch, or fill a delay slot",
@@ -34,20 +34,23 @@ std::string cure_of_stall(const Encounter& encounter, const Machine& machine) {
 void add_loop_notes(const Study& study, std::vector<std::string>& notes) {
   const int factor = study.unrolling ? study.unrolling->factor : 1;
   for (const LoopTime& loop : study.analysis.loops) {
-    std::string note = fmt::format("loop {}: {} a round", title_of(*loop.block), counted(loop.cycles, "cycle"));
+    std::string note =
+        fmt::format("the loop at '{}': {} a round", title_of(*loop.block), counted(loop.cycles, "cycle"));
     int cycles = loop.cycles;
     if (study.optimized) {
       cycles = study.optimized->round(*loop.block, study.machine);
       note += fmt::format(" as written, {} as scheduled", cycles);
     }
-    if (factor > 1) note += fmt::format(", {:.3g} for each of its {} trips", static_cast<double>(cycles) / factor, factor);
+    if (factor > 1)
+      note += fmt::format(", {:.3g} for each of its {} trips", static_cast<double>(cycles) / factor, factor);
     notes.push_back(note);
   }
   if (const auto& total = study.total) {
     notes.push_back(fmt::format(
         "{} take {}: {} of {}{}", counted(total->trips, "trip"), counted(total->cycles, "cycle"),
         counted(total->rounds, "round"), total->round_cycles,
-        total->peeled_cycles > 0 ? fmt::format(", and {} for the block with the trips left over", total->peeled_cycles) : ""));
+        total->peeled_cycles > 0 ? fmt::format(", and {} for the block with the trips left over", total->peeled_cycles)
+                                 : ""));
   }
   const auto& how = study.unrolling;
   if (!how || factor == 1) return;
@@ -94,9 +97,9 @@ std::string describe(const Machine& machine) {
   }
   if (machine.one_memory_port) parts.emplace_back("one memory port");
   if (machine.branch > 0) {
-    parts.push_back(fmt::format(fmt::runtime(machine.predict_not_taken ? "branches predicted not taken until {}"
-                                                                       : "branches stall until {}"),
-                                machine.stages[machine.branch]));
+    parts.push_back(fmt::format(
+        fmt::runtime(machine.predict_not_taken ? "branches predicted not taken until {}" : "branches stall until {}"),
+        machine.stages[machine.branch]));
   }
   if (machine.counts_issue_only) parts.emplace_back("time ends with the last issue");
   return fmt::format("{}{}{}", machine.name, parts.empty() ? "" : ": ", fmt::join(parts, ", "));
@@ -105,18 +108,21 @@ std::string describe(const Machine& machine) {
 std::vector<std::string> notes_of(const Study& study) {
   std::vector<std::string> notes;
   if (!study.verification) {
-    if (study.loop != nullptr) notes.push_back("the figures are for one round of the loop " + title_of(*study.loop));
-    if (study.blocks.size() > 1) notes.emplace_back("the figures are for one pass through the listing, with no branch taken");
+    if (study.loop != nullptr) notes.push_back("the figures are for one round of the loop");
+    if (study.blocks.size() > 1)
+      notes.emplace_back("the figures are for one pass through the listing, with no branch taken");
     add_loop_notes(study, notes);
   }
   if (study.outcome == Outcome::NearOptimal)
     notes.emplace_back("the least length of each block is proven, but not that they must wait for each other");
   if (const auto& designs = study.analysis.designs; designs && !study.verification && !study.optimized) {
-    notes.push_back(fmt::format("{:.10g} ns; single-cycle {:.10g} ns ({:.2f} times as long); multi-cycle at CPI {:.3g}, {:.10g} ns ({:.2f})",
-                                designs->pipelined, designs->single_cycle, designs->single_cycle / designs->pipelined,
-                                designs->multi_cycle_cpi, designs->multi_cycle, designs->multi_cycle / designs->pipelined));
+    notes.push_back(fmt::format(
+        "{:.10g} ns; single-cycle {:.10g} ns ({:.2f} times as long); multi-cycle at CPI {:.3g}, {:.10g} ns ({:.2f})",
+        designs->pipelined, designs->single_cycle, designs->single_cycle / designs->pipelined, designs->multi_cycle_cpi,
+        designs->multi_cycle, designs->multi_cycle / designs->pipelined));
   }
-  if (study.program->options.no_alias) notes.emplace_back("assuming that different base registers and labels never overlap");
+  if (study.program->options.no_alias)
+    notes.emplace_back("assuming that different base registers and labels never overlap");
   if (!study.pseudo.empty()) {
     const Instruction& first = *study.pseudo.front();
     notes.push_back(fmt::format("assuming that {} as one instruction: '{}' on line {}{}",
@@ -145,17 +151,24 @@ std::string cure_of(const Encounter& encounter, const Machine& machine) {
 
 std::string explain(const Violation& violation) {
   const Hazard& hazard = violation.hazard;
-  const std::string when = violation.distance == 0 ? "in the same cycle" : counted(violation.distance, "cycle") + " later";
+  const std::string when =
+      violation.distance == 0 ? "in the same cycle" : counted(violation.distance, "cycle") + " later";
   const std::string cure = fmt::format("put {} between them", counted(hazard.cost, "more cycle"));
   switch (hazard.kind) {
-    case HazardKind::Raw: return fmt::format("the second issues {}, before {} is ready; {}", when, hazard.subject, cure);
-    case HazardKind::War: return fmt::format("the second issues {} and overwrites {} too soon; {}", when, hazard.subject, cure);
-    case HazardKind::Waw: return fmt::format("the second issues {}, and does not write {} last; {}", when, hazard.subject, cure);
-    case HazardKind::Structural: return fmt::format("the second issues {}, and finds no {} free; {}", when, hazard.subject, cure);
+    case HazardKind::Raw:
+      return fmt::format("the second issues {}, before {} is ready; {}", when, hazard.subject, cure);
+    case HazardKind::War:
+      return fmt::format("the second issues {} and overwrites {} too soon; {}", when, hazard.subject, cure);
+    case HazardKind::Waw:
+      return fmt::format("the second issues {}, and does not write {} last; {}", when, hazard.subject, cure);
+    case HazardKind::Structural:
+      return fmt::format("the second issues {}, and finds no {} free; {}", when, hazard.subject, cure);
     case HazardKind::Control: break;
   }
-  return fmt::format("the second is fetched before the branch is resolved, so it runs even if that is taken; put {} after "
-                     "the branch, or see --delay-slots and --branches", counted(hazard.cost, "more nop"));
+  return fmt::format(
+      "the second is fetched before the branch is resolved, so it runs even if that is taken; put {} after "
+      "the branch, or see --delay-slots and --branches",
+      counted(hazard.cost, "more nop"));
 }
 
 std::string path_of(const Violation& violation) {

@@ -18,6 +18,7 @@ class BlockProblem {
   /// Throws InputError.
   BlockProblem(const Block& block, const Machine& machine, std::vector<Arc> arcs, bool to_completion);
 
+  const Block& block() const { return *block_; }
   const Problem& problem() const { return problem_; }
 
   /// Where an instruction of the block is, by its place: in an operation, or a cycle after it.

@@ -55,7 +55,8 @@ std::vector<int> raise_heads(const Problem& problem, std::vector<int> heads) {
     paths[i][i] = 0;
     for (const Edge& edge : entering[i]) {
       for (std::size_t from = 0; from <= edge.from; ++from) {
-        if (paths[edge.from][from] != no_path) paths[i][from] = std::max(paths[i][from], paths[edge.from][from] + edge.gap);
+        if (paths[edge.from][from] != no_path)
+          paths[i][from] = std::max(paths[i][from], paths[edge.from][from] + edge.gap);
       }
     }
     heads[i] = std::max(heads[i], earliest_event(problem, heads, paths[i]));

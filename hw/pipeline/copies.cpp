@@ -16,11 +16,14 @@ void add_to(Operand& operand, std::int64_t amount) {
   Expression& value = operand.value;
   value.number += amount;
   const std::string sign = !value.symbol.empty() && value.number >= 0 ? "+" : "";
-  operand.value_text = (operand.value_text.starts_with('#') ? "#" : "") + value.symbol + sign + std::to_string(value.number);
+  operand.value_text =
+      (operand.value_text.starts_with('#') ? "#" : "") + value.symbol + sign + std::to_string(value.number);
 }
 
 /// The sign with which an update applies its immediate.
-std::int64_t direction_of(const Instruction& update) { return update.mnemonic.find("sub") == std::string::npos ? 1 : -1; }
+std::int64_t direction_of(const Instruction& update) {
+  return update.mnemonic.find("sub") == std::string::npos ? 1 : -1;
+}
 
 /// How a loop uses a register that it writes.
 struct Usage {
@@ -84,7 +87,8 @@ bool Copies::can_step_once(Register reg, std::int64_t step) const {
   const Instruction* const update = update_of(reg);
   // Memory below the stack pointer is not safe from interrupts.
   const bool grows_stack = reg == integer_register(program_.isa == Isa::Mips ? 29 : 2) && step < 0;
-  if (update == nullptr || grows_stack || !fits_immediate(program_.isa, step * count_ * direction_of(*update))) return false;
+  if (update == nullptr || grows_stack || !fits_immediate(program_.isa, step * count_ * direction_of(*update)))
+    return false;
   return std::ranges::all_of(loop_.instructions, [&](const Instruction& instruction) {
     if (!instruction.reads.has(reg) || &instruction == update) return true;
     if (&instruction == &loop_.ending() || only_feeds_branch(instruction)) return &instruction > update;
@@ -171,7 +175,8 @@ std::string Copies::text(const std::string& label) const {
       if (copy < count_ - 1 && !kept_in_every_copy(instruction)) continue;
       if (instruction.type == Class::Nop && (!in_slot || label.empty())) continue;
       if (&instruction == &loop_.ending() && label.empty()) continue;
-      text += line_of(retargeted(copy_of(instruction, copy, current), label), copy == count_ - 1 ? instruction.comment : "");
+      text += line_of(retargeted(copy_of(instruction, copy, current), label),
+                      copy == count_ - 1 ? instruction.comment : "");
     }
   }
   return text;

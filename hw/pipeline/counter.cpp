@@ -50,7 +50,8 @@ std::optional<Condition> condition_of(const Block& loop) {
       const std::vector<Register> read = instruction.reads.members();
       const bool tests_flag = condition && read.size() == 1 && flags.contains(read[0]) &&
                               (condition->left.number() == 0 || condition->right.number() == 0);
-      if (!tests_flag || condition->relation == Relation::Less || condition->relation == Relation::AtLeast) return condition;
+      if (!tests_flag || condition->relation == Relation::Less || condition->relation == Relation::AtLeast)
+        return condition;
       Condition flag = flags[read[0]];
       if (condition->relation == Relation::Equal) flag.relation = Relation::AtLeast;
       return flag;
@@ -119,7 +120,8 @@ std::optional<std::int64_t> count_trips(const Program& program, const Block& loo
   // An order between two numbers holds only as long as neither wraps round.
   if (const auto start = values.of(counter->reg).number(); start && counter->end != Counter::End::Equal) {
     const std::int64_t first_seen = *start + counter->seen;
-    const std::int64_t lowest = std::min({first_seen, first_seen + ((trips - 1) * counter->step), *start + *apart + counter->limit_offset});
+    const std::int64_t lowest =
+        std::min({first_seen, first_seen + ((trips - 1) * counter->step), *start + *apart + counter->limit_offset});
     if (std::abs(first_seen) >= far || (counter->is_unsigned && lowest < 0)) return std::nullopt;
   }
   return trips;

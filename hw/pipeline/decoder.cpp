@@ -18,7 +18,8 @@ bool any_of(char letter, std::string_view letters) { return letters.find(letter)
 
 bool is_symbol(std::string_view text) {
   if (text.empty() || !std::ranges::all_of(text, [](char c) { return is_name_character(c) || c == '@'; })) return false;
-  return !is_digit(text.front()) || (any_of(text.back(), "bf") && text.find_first_not_of("0123456789") + 1 == text.size());
+  return !is_digit(text.front()) ||
+         (any_of(text.back(), "bf") && text.find_first_not_of("0123456789") + 1 == text.size());
 }
 
 /// Works out sums of numbers and at most one symbol.
@@ -113,7 +114,8 @@ class Decoder {
   }
 
   std::optional<Operand> read_address(std::string text) const {
-    if (const std::string expanded = symbols_.expand(text); !text.ends_with(')') && expanded.find("($") != std::string::npos)
+    if (const std::string expanded = symbols_.expand(text);
+        !text.ends_with(')') && expanded.find("($") != std::string::npos)
       text = expanded;
     Operand operand{.kind = Kind::Address, .value_text = text};
     if (const std::size_t open = text.rfind('('); open != std::string::npos && text.ends_with(')')) {
@@ -203,7 +205,8 @@ class Decoder {
                                  statement_.word.quote(), foreign ? other : did_you_mean(mnemonic, names)));
   }
 
-  [[noreturn]] void refuse_operands(const std::vector<std::string>& texts, const std::vector<std::string>& forms) const {
+  [[noreturn]] void refuse_operands(const std::vector<std::string>& texts,
+                                    const std::vector<std::string>& forms) const {
     for (const std::string& text : texts) {
       const std::size_t open = text.rfind('(');
       const std::string_view name = trimmed(std::string_view(text).substr(open == std::string::npos ? 0 : open), "()");
@@ -215,9 +218,9 @@ class Decoder {
     for (const char letter : as_long == forms.end() ? forms.front() : *as_long) {
       if (letter != '=') wanted.push_back(describe(letter));
     }
-    throw InputError(statement_.whole, fmt::format("'{}' takes {}", statement_.word.quote(),
-                                                   wanted.empty() ? "no operands"
-                                                                  : fmt::format("({})", fmt::join(wanted, ", "))));
+    throw InputError(statement_.whole,
+                     fmt::format("'{}' takes {}", statement_.word.quote(),
+                                 wanted.empty() ? "no operands" : fmt::format("({})", fmt::join(wanted, ", "))));
   }
 
   Isa isa_;

@@ -19,7 +19,8 @@ struct Arc {
 std::vector<Arc> dependences_within(const Block& block, const Machine& machine, Aliasing& aliasing);
 
 /// From one block to another that runs right after it.
-std::vector<Arc> dependences_across(const Block& first, const Block& second, const Machine& machine, Aliasing& aliasing);
+std::vector<Arc> dependences_across(const Block& first, const Block& second, const Machine& machine,
+                                    Aliasing& aliasing);
 
 /// From one round of a loop to any later one.
 std::vector<Arc> dependences_carried(const Block& loop, const Machine& machine, Aliasing& aliasing);

@@ -1,5 +1,6 @@
 #include "hw/pipeline/flight.h"
 
+#include <map>
 #include <ranges>
 
 namespace weft::hw::pipeline {
@@ -50,6 +51,22 @@ std::optional<Flight::Obstacle> Flight::holder(const Machine& machine, const Use
     if (taken > machine.units[use.unit].count) return soonest;
   }
   return std::nullopt;
+}
+
+std::vector<Flight> Flight::parts(const Machine& machine) const {
+  if (members_.size() < 2) return {*this};
+  std::vector<Flight> parts;
+  std::map<std::size_t, Flight> holders;
+  for (const Member& member : members_) {
+    parts.emplace_back().members_ = {member};
+    for (const Use& use : machine.uses(*member.instruction)) {
+      if (machine.units[use.unit].count > 1 && use.offset + use.cycles > member.age)
+        holders[use.unit].members_.push_back(member);
+    }
+  }
+  for (const auto& [unit, part] : holders) parts.push_back(part);
+  for (Flight& part : parts) part.block_ = block_;
+  return parts;
 }
 
 }  // namespace weft::hw::pipeline

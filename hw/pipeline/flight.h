@@ -37,6 +37,10 @@ class Flight {
   /// What holds a unit that `use` would need if it issued now.
   std::optional<Obstacle> holder(const Machine& machine, const Use& use) const;
 
+  /// Parts that together meet every hazard that the whole would: each member alone, and the members that hold a unit of
+  /// which there are several. There are far fewer different parts than wholes.
+  std::vector<Flight> parts(const Machine& machine) const;
+
   auto operator<=>(const Flight&) const = default;
 
  private:

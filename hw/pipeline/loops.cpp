@@ -69,7 +69,8 @@ Loop choose_loop(Program program, const std::string& label) {
     return InputError({.file = program.source->path(), .message = message});
   };
   if (labels.empty()) throw refuse("there is no loop without other branches, labels, directives or calls in its body");
-  if (loops.size() != 1) throw refuse(fmt::format("choose one of these loops with --loop: {}", fmt::join(labels, ", ")));
+  if (loops.size() != 1)
+    throw refuse(fmt::format("choose one of these loops with --loop: {}", fmt::join(labels, ", ")));
   const std::size_t index = loops.front()->index;
   return loops.front()->loops() ? Loop{std::move(program), index} : rotate(program, *loops.front());
 }

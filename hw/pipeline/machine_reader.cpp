@@ -143,12 +143,28 @@ class MachineReader {
     }
   }
 
-  const std::vector<std::string> keywords_{
-      "stages", "read", "execute", "memory", "branch", "width", "forwarding", "split_register_file", "one_memory_port",
-      "branches", "count", "overwrite_wait", "write_ports", "clock", "single_cycle_clock", "multi_cycle_cpi", "unit", "class"};
+  const std::vector<std::string> keywords_{"stages",
+                                           "read",
+                                           "execute",
+                                           "memory",
+                                           "branch",
+                                           "width",
+                                           "forwarding",
+                                           "split_register_file",
+                                           "one_memory_port",
+                                           "branches",
+                                           "count",
+                                           "overwrite_wait",
+                                           "write_ports",
+                                           "clock",
+                                           "single_cycle_clock",
+                                           "multi_cycle_cpi",
+                                           "unit",
+                                           "class"};
   /// In the order of Class, with `other` in the place of Nop.
-  const std::vector<std::string> classes_{"integer", "multiply", "divide", "load", "store", "branch", "fp_load", "fp_store",
-      "fp_add", "fp_multiply", "fp_multiply_add", "fp_divide", "fp_square_root", "other"};
+  const std::vector<std::string> classes_{"integer",         "multiply",  "divide",         "load",   "store",
+                                          "branch",          "fp_load",   "fp_store",       "fp_add", "fp_multiply",
+                                          "fp_multiply_add", "fp_divide", "fp_square_root", "other"};
   const std::size_t other_ = classes_.size() - 1;
 
   const Source& source_;

@@ -11,8 +11,6 @@
 namespace weft::hw::pipeline {
 namespace {
 
-constexpr unsigned brief = 3000;
-
 int rounded_up(int dividend, int divisor) { return (dividend + divisor - 1) / divisor; }
 
 class ModuloScheduler {
@@ -35,7 +33,8 @@ class ModuloScheduler {
     if (bubbles > 0) uses.push_back({Machine::issue_slots, 1 + slots, bubbles, machine.width()});
 
     Aliasing aliasing(program);
-    for (const auto& arcs : {dependences_within(loop, machine, aliasing), dependences_carried(loop, machine, aliasing)}) {
+    for (const auto& arcs :
+         {dependences_within(loop, machine, aliasing), dependences_carried(loop, machine, aliasing)}) {
       for (const Arc& arc : arcs) {
         if (renaming == Renaming::None || !arc.dependence.reg || arc.dependence.kind == HazardKind::Raw)
           arcs_.push_back({operation_at[arc.from], operation_at[arc.to], arc.dependence, arc.distance});
@@ -136,7 +135,9 @@ class ModuloScheduler {
         }
       }
     }
-    const auto on_cycle = [&](std::size_t a, std::size_t b) { return paths[a][b] != no_path && paths[b][a] != no_path; };
+    const auto on_cycle = [&](std::size_t a, std::size_t b) {
+      return paths[a][b] != no_path && paths[b][a] != no_path;
+    };
     std::vector<Window> windows;
     for (std::size_t i = 0; i < size; ++i) {
       std::size_t first = 0;
@@ -154,7 +155,8 @@ class ModuloScheduler {
   /// Leaves out the dependences that span more rounds than any chain of others can.
   std::vector<Edge> binding_edges(int interval) const {
     std::vector<int> stages(body_.size());
-    for (const Arc& arc : arcs_) stages[arc.from] = std::max(stages[arc.from], rounded_up(arc.dependence.gap, interval) + 1);
+    for (const Arc& arc : arcs_)
+      stages[arc.from] = std::max(stages[arc.from], rounded_up(arc.dependence.gap, interval) + 1);
     const int most_stages = std::reduce(stages.begin(), stages.end());
     std::vector<Edge> edges;
     for (const Arc& arc : arcs_) {
@@ -177,6 +179,9 @@ class ModuloScheduler {
     }
     std::vector<Overlap::Issue> issues;
     for (std::size_t i = 0; i < body_.size(); ++i) issues.push_back({body_[i], times[i]});
+    // Within a cycle, the earlier round comes first.
+    std::ranges::stable_sort(
+        issues, {}, [&](const Overlap::Issue& issue) { return std::pair{issue.time % interval, -issue.time}; });
     return issues;
   }
 

@@ -35,9 +35,9 @@ struct Overlap {
 
   ResourceBound resource;
   RecurrenceBound recurrence;
-  int interval = 0;     ///< the least that was found; 0 if the time was up before any was
-  int lower_bound = 0;  ///< proven
-  std::vector<Issue> issues;  ///< the branch is in the kernel's last cycle, but for its delay slot and bubbles
+  int interval = 0;           ///< the least that was found; 0 if the time was up before any was
+  int lower_bound = 0;        ///< proven
+  std::vector<Issue> issues;  ///< in the order of the kernel
 };
 
 /// Throws InputError.

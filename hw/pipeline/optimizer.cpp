@@ -4,16 +4,11 @@
 
 #include <algorithm>
 
-#include "hw/pipeline/block_problem.h"
+#include "hw/pipeline/joint.h"
 #include "hw/pipeline/verification.h"
 
 namespace weft::hw::pipeline {
 namespace {
-
-using Answer = Solver::Answer;
-
-/// Conflicts for a question whose answer is only nice to have, or that can be asked again.
-constexpr unsigned brief = 3000;
 
 struct Search {
   BlockProblem block;
@@ -21,14 +16,9 @@ struct Search {
   Times written;
   Times greedy;
   Times best;
+  Times joint;  ///< the best together with its neighbours
 
   int length(const Times& times) const { return length_of(block.problem(), times); }
-
-  std::vector<Window> windows(int length) const {
-    std::vector<Window> list;
-    for (std::size_t i = 0; i < best.size(); ++i) list.push_back({bounds.heads[i], length - bounds.tails[i]});
-    return list;
-  }
 };
 
 bool satisfies(const Times& times, const std::vector<Edge>& edges, const std::vector<Window>& windows) {
@@ -47,13 +37,17 @@ class Optimizer {
     for (const Block& block : program_.blocks) searches_.push_back(start(block));
     // So that one hard block does not take all the time from the others.
     for (const unsigned conflicts : {brief, Solver::unlimited}) {
-      for (Search& search : searches_) shorten(search, conflicts);
+      for (Search& search : searches_) {
+        const int length = search.length(search.best);
+        search.best = shorten(search.block.problem(), search.bounds, length, stopped_, conflicts).value_or(search.best);
+      }
     }
     for (const Block& block : program_.blocks) fit_to_neighbours(block);
+    const int waits = join_runs();
 
     Optimized result{schedule_of(&Search::best)};
     result.cycles = cycles_of(result.schedule);
-    for (const auto choice : {&Search::greedy, &Search::written}) {
+    for (const auto choice : {&Search::joint, &Search::greedy, &Search::written}) {
       Schedule other = schedule_of(choice);
       const int cycles = cycles_of(other);
       if (choice == &Search::greedy) result.greedy_cycles = cycles;
@@ -63,18 +57,21 @@ class Optimizer {
       result.cycles = cycles;
     }
     for (const Search& search : searches_) {
-      result.lengths.push_back(
-          {search.length(search.written), search.length(search.greedy), search.length(search.best), search.bounds.length});
+      result.lengths.push_back({search.length(search.written), search.length(search.greedy), search.length(search.best),
+                                search.bounds.length});
       result.complete &= search.length(search.best) == search.bounds.length;
     }
-    result.lower_bound = total([&](const Block& block) { return searches_[block.index].bounds.length; });
+    result.lower_bound = least_cycles_apart() + waits;
     return result;
   }
 
  private:
+  bool to_completion(const Block& block) const {
+    return !machine_.counts_issue_only && &block == &measured_.back() && !block.loops();
+  }
+
   Search start(const Block& block) {
-    const bool to_completion = !machine_.counts_issue_only && &block == &measured_.back() && !block.loops();
-    Search search{{block, machine_, dependences_within(block, machine_, aliasing_), to_completion}};
+    Search search{{block, machine_, dependences_within(block, machine_, aliasing_), to_completion(block)}};
     search.bounds = bounds_of(search.block.problem());
     search.written = search.block.as_written();
     search.greedy = search.block.list_schedule();
@@ -82,17 +79,44 @@ class Optimizer {
     return search;
   }
 
-  void shorten(Search& search, unsigned conflicts) const {
-    for (int least = search.bounds.length; least < search.length(search.best);) {
-      const int length = (least + search.length(search.best)) / 2;
-      const Placement placement = place(search.block.problem(), search.windows(length), 0, stopped_, conflicts);
-      if (placement.answer == Answer::Satisfiable) {
-        search.best = placement.times;
-        continue;
-      }
-      least = length + 1;
-      if (placement.answer == Answer::Unsatisfiable) search.bounds.length = least;
+  /// Where blocks that fall through wait for each other, seeks times for them together, or the proof that they must.
+  /// Gives the cycles of waiting that are proven.
+  int join(std::span<const Block> run) {
+    std::vector<const BlockProblem*> blocks;
+    std::vector<Leg> path;
+    std::size_t size = 0;
+    int apart = -machine_.bubbles(run.back());
+    for (const Block& block : run) {
+      const Search& search = searches_[block.index];
+      blocks.push_back(&search.block);
+      path.push_back(order_of(block, search.block.timetable(search.best)));
+      size += search.best.size();
+      apart += search.bounds.length + machine_.bubbles(block);
     }
+    const Run together = simulate(program_, machine_, path);
+    const int length = to_completion(run.back()) ? together.cycles - machine_.last_stage()
+                                                 : together.rows.back().enters[machine_.execute] - machine_.execute;
+    if (length <= apart || size > Optimized::max_block || stopped_()) return 0;
+    const JointProblem joint(blocks, machine_, aliasing_);
+    Bounds bounds = bounds_of(joint.problem());
+    bounds.length = std::max(bounds.length, apart);
+    const std::optional<Times> times = shorten(joint.problem(), bounds, length, stopped_, brief);
+    for (std::size_t i = 0; times && i < run.size(); ++i) {
+      // A round of a loop counts for more than a wait ahead of it.
+      if (!run[i].loops()) searches_[run[i].index].joint = joint.part(*times, i);
+    }
+    return bounds.length - apart;
+  }
+
+  int join_runs() {
+    for (Search& search : searches_) search.joint = search.best;
+    const auto empty = [&](std::size_t i) { return searches_[measured_[i].index].best.empty(); };
+    int waits = 0;
+    for (std::size_t begin = 0, end = 1; begin < measured_.size(); begin = end++) {
+      while (end < measured_.size() && measured_[end - 1].falls_through() && !empty(end - 1) && !empty(end)) ++end;
+      if (end - begin > 1) waits += join(measured_.subspan(begin, end - begin));
+    }
+    return waits;
   }
 
   /// Among the schedules of the best length, prefers one that does not wait for the block before, and does not keep the
@@ -102,13 +126,13 @@ class Optimizer {
     if (search.best.empty()) return;
     const int issue_length = search.block.timetable(search.best).length();
     Problem problem = search.block.problem();
-    std::vector<Window> windows = search.windows(search.length(search.best));
+    std::vector<Window> windows = windows_of(search.bounds, search.length(search.best));
     const auto demand = [&](const std::vector<Edge>& edges, const std::vector<Window>& narrower) {
       Problem stricter = problem;
       stricter.edges.insert(stricter.edges.end(), edges.begin(), edges.end());
       if (!satisfies(search.best, edges, narrower)) {
         const Placement placement = place(stricter, narrower, 0, stopped_, brief);
-        if (placement.answer != Answer::Satisfiable) return false;
+        if (placement.answer != Solver::Answer::Satisfiable) return false;
         search.best = placement.times;
       }
       problem = stricter;
@@ -171,14 +195,13 @@ class Optimizer {
     });
   }
 
-  /// The cycles of a pass, given those of each block.
-  template <class Length>
-  int total(Length length_of_block) const {
+  /// Of a pass in which no block waits for another.
+  int least_cycles_apart() const {
     int cycles = 0;
     int bubbles = 0;
     for (const Block& block : measured_) {
       if (searches_[block.index].best.empty()) continue;
-      cycles += bubbles + length_of_block(block);
+      cycles += bubbles + searches_[block.index].bounds.length;
       bubbles = machine_.bubbles(block);
     }
     return cycles == 0 || machine_.counts_issue_only ? cycles : cycles + machine_.last_stage();
@@ -198,7 +221,8 @@ class Optimizer {
       for (const Bundle& bundle : timetable.cycles) {
         with_nops = std::max(with_nops, ++start);
         for (const Instruction* const instruction : bundle) {
-          if (!machine_.counts_issue_only) with_nops = std::max(with_nops, start + machine_.executing(*instruction) - 1);
+          if (!machine_.counts_issue_only)
+            with_nops = std::max(with_nops, start + machine_.executing(*instruction) - 1);
         }
       }
     }

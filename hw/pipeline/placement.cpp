@@ -94,4 +94,27 @@ Placement place(const Problem& problem, std::vector<Window> windows, int period,
   return Encoding(problem, std::move(windows), period).solve(stopped, conflicts);
 }
 
+std::vector<Window> windows_of(const Bounds& bounds, int length) {
+  std::vector<Window> windows(bounds.heads.size());
+  for (std::size_t i = 0; i < windows.size(); ++i) windows[i] = {bounds.heads[i], length - bounds.tails[i]};
+  return windows;
+}
+
+std::optional<Times> shorten(const Problem& problem, Bounds& bounds, int length, const Stopped& stopped,
+                             unsigned conflicts) {
+  std::optional<Times> best;
+  for (int least = bounds.length; least < length;) {
+    const int middle = (least + length) / 2;
+    const Placement placement = place(problem, windows_of(bounds, middle), 0, stopped, conflicts);
+    if (placement.answer == Solver::Answer::Satisfiable) {
+      best = placement.times;
+      length = length_of(problem, placement.times);
+      continue;
+    }
+    least = middle + 1;
+    if (placement.answer == Solver::Answer::Unsatisfiable) bounds.length = least;
+  }
+  return best;
+}
+
 }  // namespace weft::hw::pipeline

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "hw/pipeline/machine.h"
@@ -51,6 +52,7 @@ struct Bounds {
   std::vector<int> tails;  ///< the least time from issue to the end
   int length = 0;
 };
+
 Bounds bounds_of(const Problem& problem);
 
 struct Window {
@@ -67,6 +69,16 @@ struct Placement {
 /// its repetitions. Unknown, too, for a question too large to ask.
 Placement place(const Problem& problem, std::vector<Window> windows, int period, const Stopped& stopped,
                 unsigned conflicts = Solver::unlimited);
+
+/// Where the operations must be in a schedule of this length.
+std::vector<Window> windows_of(const Bounds& bounds, int length);
+
+/// The shortest schedule that Z3 finds below `length`, if any. Raises the bound on the length by what it refutes.
+std::optional<Times> shorten(const Problem& problem, Bounds& bounds, int length, const Stopped& stopped,
+                             unsigned conflicts);
+
+/// Conflicts for a question whose answer is only nice to have, or that can be asked again.
+constexpr unsigned brief = 3000;
 
 /// In a matrix of longest paths.
 constexpr int no_path = std::numeric_limits<int>::min() / 2;

@@ -52,8 +52,10 @@ class Reader {
       }
     }
     if (!errors_.empty()) throw InputError(errors_);
-    if (program_.blocks.empty()) throw InputError({.file = program_.source->path(), .message = "there are no instructions"});
-    if (slot_follows_) throw InputError(program_.blocks.back().ending().span, "this has no delay slot; put a nop after it");
+    if (program_.blocks.empty())
+      throw InputError({.file = program_.source->path(), .message = "there are no instructions"});
+    if (slot_follows_)
+      throw InputError(program_.blocks.back().ending().span, "this has no delay slot; put a nop after it");
     link();
   }
 
@@ -64,9 +66,7 @@ class Reader {
       case Statement::Kind::Label: read_label(statement); break;
       case Statement::Kind::Directive: read_directive(statement); break;
       case Statement::Kind::Instruction: read_instruction(statement); break;
-      case Statement::Kind::Assignment:
-        symbols_.define(statement.word.text(), statement.rest.text());
-        open_ = false;
+      case Statement::Kind::Assignment: symbols_.define(statement.word.text(), statement.rest.text()); open_ = false;
     }
   }
 
@@ -99,8 +99,9 @@ class Reader {
     if (switch_section(name, rest)) datum_.clear();
     const std::int64_t bytes = bytes_of(name, symbols_.expand(rest));
     if (!datum_.empty()) program_.data_sizes[datum_] += bytes;
-    if (in_text_ && (bytes > 0 || among(name, ".cpload .cprestore .cpsetup")))
-      program_.warnings.push_back(Diagnostic::at(statement.word, "what this puts among the instructions is not timed"));
+    if (in_text_ && (bytes > 0 || among(name, ".cpload .cprestore .cpsetup")) && !std::exchange(warned_, true))
+      program_.warnings.push_back(
+          Diagnostic::at(statement.word, "what directives like this put among the instructions is not timed"));
   }
 
   void set_option(std::string_view option) {
@@ -203,9 +204,10 @@ class Reader {
         block.target = block_of_[*label];
         ++branches_to[block_of_[*label]];
       } else if (!label && block.ending().flow != Flow::Call && block.ending().mnemonic != "tail") {
-        program_.warnings.push_back(Diagnostic::at(
-            block.ending().span, fmt::format("there is no label '{}', so this is taken to leave the file{}",
-                                             target->value.symbol, did_you_mean(target->value.symbol, symbols_.names()))));
+        program_.warnings.push_back(
+            Diagnostic::at(block.ending().span,
+                           fmt::format("there is no label '{}', so this is taken to leave the file{}",
+                                       target->value.symbol, did_you_mean(target->value.symbol, symbols_.names()))));
       }
     }
     for (Block& block : program_.blocks) block.address_taken = block.mentions > branches_to[block.index];
@@ -218,6 +220,7 @@ class Reader {
   std::size_t at_ = 0;
   std::size_t count_ = 0;
 
+  bool warned_ = false;
   bool in_text_ = true;
   bool was_in_text_ = true;
   std::vector<bool> noreorder_{false};

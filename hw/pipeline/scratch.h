@@ -7,20 +7,24 @@
 
 namespace weft::hw::pipeline {
 
-/// The registers that a program leaves to spare: it names them nowhere, and by the calling convention they can neither
-/// belong to a caller nor be on their way to a callee.
+/// The registers that are to spare in and around a loop. It does not use them, and nothing reads what they hold: no
+/// instruction of the file, and by the calling convention no caller or callee outside it. Where a fragment runs off its
+/// end, every register that it names counts as read.
 class Scratch {
  public:
-  explicit Scratch(const Program& program);
+  Scratch(const Program& program, const Block& loop);
 
   /// One that has not been taken. For a double where they are paired, the next is taken with it.
   std::optional<Register> take(bool is_float, bool is_double = false);
+  /// Says whether they were to spare.
+  bool take_hi_lo();
   Registers taken() const { return taken_; }
 
  private:
-  std::vector<Register> spare_;
-  Registers used_;
+  std::vector<Register> candidates_;
+  Registers busy_;
   Registers taken_;
+  bool hi_lo_spare_ = false;
   bool paired_;
 };
 

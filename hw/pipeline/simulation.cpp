@@ -13,7 +13,8 @@ using Remedy = Encounter::Remedy;
 
 class Simulator {
  public:
-  Simulator(const Program& program, const Machine& machine) : program_(program), machine_(machine), aliasing_(program) {}
+  Simulator(const Program& program, const Machine& machine)
+      : program_(program), machine_(machine), aliasing_(program) {}
 
   Run run(std::span<const Leg> path) {
     const Leg* before = nullptr;
@@ -36,7 +37,8 @@ class Simulator {
   void add(Row row, const Leg* before, bool in_slot) {
     const Instruction& instruction = *row.instruction;
     const bool slots_left = !flight_.holder(machine_, {Machine::issue_slots});
-    const int unhindered = run_.rows.empty() ? machine_.execute + 1 : now_ + (before != nullptr || in_slot || !slots_left ? 1 : 0);
+    const int unhindered =
+        run_.rows.empty() ? machine_.execute + 1 : now_ + (before != nullptr || in_slot || !slots_left ? 1 : 0);
     const int last_issue = run_.rows.empty() ? machine_.execute : now_;
     fetch(row, before, unhindered);
     advance_to(unhindered);
@@ -64,7 +66,8 @@ class Simulator {
   /// The cycles in which an instruction enters the stages up to execute, if nothing but those ahead holds it up.
   std::vector<int> front_end(int fetched) const {
     std::vector<int> enters{fetched};
-    for (int stage = 1; stage <= machine_.execute; ++stage) enters.push_back(std::max(enters.back() + 1, room_in(stage)));
+    for (int stage = 1; stage <= machine_.execute; ++stage)
+      enters.push_back(std::max(enters.back() + 1, room_in(stage)));
     return enters;
   }
 
@@ -106,7 +109,8 @@ class Simulator {
       const bool unwritten = operand && machine_.read < machine_.last_stage() &&
                              obstacle.age < machine_.through_register_file(*obstacle.instruction, false);
       const int cost = std::max(0, now_ + obstacle.wait - issue);
-      if (obstacle.wait <= 0 && !unwritten) continue;
+      const bool worth_naming = dependence.kind == HazardKind::Raw ? obstacle.wait > 0 || unwritten : cost > 0;
+      if (!worth_naming) continue;
       issue += cost;
       if (operand) pending_.emplace_back(run_.hazards.size(), *dependence.reg);
       record({dependence.kind, obstacle.instruction, &instruction, subject_of(program_, dependence, instruction), cost},
@@ -141,8 +145,8 @@ class Simulator {
       encounter.saved_by_forwarding =
           std::min(encounter.hazard.cost, gap - machine_.with_forwarding(producer, consumer, reg));
       if (now_ - issued < machine_.through_register_file(producer, machine_.split_register_file)) {
-        const int cycle = std::max(now_ + std::min(0, machine_.needs(consumer, reg)),
-                                   issued + machine_.timing(producer).latency);
+        const int cycle =
+            std::max(now_ + std::min(0, machine_.needs(consumer, reg)), issued + machine_.timing(producer).latency);
         const int from = static_cast<int>(std::ranges::upper_bound(enters, cycle - 1) - enters.begin()) - 1;
         encounter.bypass = {std::min(from, machine_.last_stage()), machine_.execute + cycle - now_, cycle};
       }
@@ -162,7 +166,8 @@ class Simulator {
     row.enters.resize(std::min(machine_.read + 1, machine_.execute));
     for (auto stage = static_cast<int>(row.enters.size()); stage <= machine_.last_stage() + 1; ++stage)
       row.enters.push_back(now_ + machine_.enters(instruction, stage));
-    if (machine_.one_memory_port && instruction.accesses_memory()) port_users_[row.enters[machine_.memory]] = &instruction;
+    if (machine_.one_memory_port && instruction.accesses_memory())
+      port_users_[row.enters[machine_.memory]] = &instruction;
     run_.cycles = std::max(run_.cycles, machine_.counts_issue_only ? now_ - machine_.execute : row.enters.back() - 1);
     flight_.issue(instruction);
     last_row_[&instruction] = run_.rows.size();
@@ -181,7 +186,7 @@ class Simulator {
   Flight flight_;
   int now_ = 0;  ///< the cycle to which the flight has advanced
   std::map<const Instruction*, std::size_t> last_row_;
-  std::map<int, const Instruction*> port_users_;              ///< by cycle
+  std::map<int, const Instruction*> port_users_;           ///< by cycle
   std::vector<std::pair<std::size_t, Register>> pending_;  ///< the hazards on the present instruction's operands
 };
 

@@ -51,7 +51,8 @@ void verify_as_written(Study& result, const Stopped& stopped) {
 void check_written(const Program& program, const Machine& machine, std::string assembly) {
   ReadOptions options = program.options;
   options.isa = program.isa;
-  const Program again = read_program(std::make_shared<const Source>("the optimized code", std::move(assembly)), options);
+  const Program again =
+      read_program(std::make_shared<const Source>("the optimized code", std::move(assembly)), options);
   if (!verify(again, machine, schedule_as_written(again), [] { return false; }).violations.empty())
     throw std::logic_error("the optimized code has a hazard");
 }
@@ -60,7 +61,8 @@ void reorder(Study& result, const Request& request, const Stopped& stopped) {
   const Program& program = *result.program;
   const Optimized& optimized = result.optimized.emplace(optimize(program, result.blocks, result.machine, stopped));
   result.schedule = optimized.schedule;
-  check_written(program, result.machine, write_assembly(program, result.machine, result.schedule, Nops::EveryEmptyCycle));
+  check_written(program, result.machine,
+                write_assembly(program, result.machine, result.schedule, Nops::EveryEmptyCycle));
   result.assembly = write_assembly(program, result.machine, result.schedule, request.nops);
   std::vector<Leg> path;
   for (const Block& block : result.blocks) path.push_back(order_of(block, result.schedule[block.index]));

@@ -23,7 +23,7 @@ namespace {
 class RemainderLoop {
  public:
   RemainderLoop(const Program& program, const Block& loop, const Counter& counter)
-      : program_(program), loop_(loop), counter_(counter), scratch_(program), mips_(program.isa == Isa::Mips) {}
+      : program_(program), loop_(loop), counter_(counter), scratch_(program, loop), mips_(program.isa == Isa::Mips) {}
 
   std::string text(int factor, const std::string& done) {
     const std::string again = new_label(program_, loop_.labels.back() + "_single");
@@ -45,7 +45,7 @@ class RemainderLoop {
       branch(fmt::format("bnez {}, {}", rest, again));
       return text_;
     }
-    if (mips_ && reads_hi_lo()) refuse("finding the rounds left over would overwrite HI and LO; give --trips");
+    if (mips_ && !scratch_.take_hi_lo()) refuse("finding the rounds left over would overwrite HI and LO; give --trips");
     emit(doublewords() ? "dremu" : "remu", rest, rest, constant(stride));
     apply("sltiu", "sltu", rest, step);
     branch(fmt::format("beqz {}, {}", rest, again));
@@ -57,14 +57,6 @@ class RemainderLoop {
  private:
   [[noreturn]] void refuse(const std::string& message) const { throw InputError(loop_.ending().span, message); }
 
-  bool reads_hi_lo() const {
-    return std::ranges::any_of(program_.blocks, [](const Block& block) {
-      return std::ranges::any_of(block.instructions, [](const Instruction& instruction) {
-        return instruction.reads.has(Register::Hi) || instruction.reads.has(Register::Lo);
-      });
-    });
-  }
-
   bool doublewords() const {
     return mips_ && std::ranges::any_of(loop_.instructions, [&](const Instruction& instruction) {
              return instruction.writes.has(counter_.reg) && instruction.mnemonic.starts_with('d');
@@ -72,7 +64,9 @@ class RemainderLoop {
   }
 
   /// The form that does not trap.
-  std::string arithmetic(const std::string& stem) const { return (doublewords() ? "d" : "") + stem + (mips_ ? "u" : ""); }
+  std::string arithmetic(const std::string& stem) const {
+    return (doublewords() ? "d" : "") + stem + (mips_ ? "u" : "");
+  }
 
   std::string name(Register reg) const { return spell_like(program_, reg); }
 
@@ -92,14 +86,13 @@ class RemainderLoop {
     text_ += fmt::format("\t{} {}, {}, {}\n", mnemonic, result, a, b);
   }
 
-  void apply(const std::string& with_immediate, const std::string& with_register, const std::string& reg, std::int64_t number) {
+  void apply(const std::string& with_immediate, const std::string& with_register, const std::string& reg,
+             std::int64_t number) {
     const bool fits = fits_immediate(program_.isa, number);
     emit(fits ? with_immediate : with_register, reg, reg, fits ? std::to_string(number) : constant(number));
   }
 
-  void branch(const std::string& line) {
-    text_ += fmt::format("\t{}\n{}", line, loop_.delayed ? line_of(nop()) : "");
-  }
+  void branch(const std::string& line) { text_ += fmt::format("\t{}\n{}", line, loop_.delayed ? line_of(nop()) : ""); }
 
   const Program& program_;
   const Block& loop_;
@@ -128,7 +121,8 @@ Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips)
   if (trips && *trips < factor)
     throw InputError(branch, fmt::format("the loop makes only {} of the {} rounds to be unrolled", *trips, factor));
 
-  const Copies body(program, block, factor, Scratch(program));
+  const Scratch spare(program, block);
+  const Copies body(program, block, factor, spare);
   Unrolling how{.factor = factor, .peeled = trips ? static_cast<int>(*trips % factor) : 0};
   how.has_remainder_loop = !trips && factor > 1;
   how.short_of_registers = body.short_of_registers();
@@ -136,14 +130,15 @@ Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips)
   std::string before;
   std::string after;
   if (how.peeled > 0) {
-    const Copies peeled(program, block, how.peeled, Scratch(program));
+    const Copies peeled(program, block, how.peeled, spare);
     before = peeled.text("");
     scratch = scratch | peeled.scratch();
   } else if (how.has_remainder_loop) {
     const std::optional<Counter> counter = find_counter(block);
     if (!counter) {
-      throw InputError(branch, "this does not test a counter against a fixed limit, so the number of rounds is not "
-                               "known when the loop starts; give it with --trips");
+      throw InputError(branch,
+                       "this does not test a counter against a fixed limit, so the number of rounds is not "
+                       "known when the loop starts; give it with --trips");
     }
     const std::string done = new_label(program, block.labels.back() + "_done");
     RemainderLoop remainder(program, block, *counter);
@@ -154,7 +149,8 @@ Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips)
   for (const Register reg : scratch.members()) how.scratch.push_back(spell_like(program, reg));
 
   const std::string target = block.ending().operands.back().text();
-  const std::string label = before.empty() ? block.labels.back() : new_label(program, block.labels.back() + "_unrolled");
+  const std::string label =
+      before.empty() ? block.labels.back() : new_label(program, block.labels.back() + "_unrolled");
   const std::string code = before.empty() ? body.text(target) : before + label + ":\n" + body.text(label) + after;
   return {rewrite(program, block, code, label), how};
 }

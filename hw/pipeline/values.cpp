@@ -49,7 +49,8 @@ Affine Values::of(const Operand& operand) {
 Affine Values::result_of(const Instruction& instruction) {
   const std::string& name = instruction.mnemonic;
   const auto operand = [&](std::size_t i) { return of(instruction.operands[i]); };
-  if (among(name, "add addu addi addiu addui dadd daddu daddi daddiu daddui addw addiw")) return operand(1) + operand(2);
+  if (among(name, "add addu addi addiu addui dadd daddu daddi daddiu daddui addw addiw"))
+    return operand(1) + operand(2);
   if (among(name, "sub subu subi subiu subui dsub dsubu dsubi dsubiu dsubui subw")) return operand(1) - operand(2);
   if (among(name, "move mov mv li dli la lla dla")) return operand(1);
   if (among(name, "or ori") && operand(1).number() == 0 && operand(2).number().value_or(0) >= 0) return operand(2);

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "hw/pipeline/flight.h"
+#include "hw/pipeline/flow.h"
 
 namespace weft::hw::pipeline {
 namespace {
@@ -15,13 +16,12 @@ namespace {
 class Verifier {
  public:
   Verifier(const Program& program, const Machine& machine, const Schedule& schedule)
-      : program_(program), machine_(machine), schedule_(schedule), aliasing_(program), reached_(schedule.size()) {
-    for (const Block& block : program.blocks) {
-      if (block.address_taken) entry_points_.push_back(block.index);
-      if (block.index > 0 && program.blocks[block.index - 1].ending().flow == Flow::Call)
-        return_points_.push_back(block.index);
-    }
-  }
+      : program_(program),
+        machine_(machine),
+        schedule_(schedule),
+        aliasing_(program),
+        flow_(program),
+        reached_(schedule.size()) {}
 
   Verification run(const Stopped& stopped) {
     std::size_t next = 0;
@@ -29,11 +29,11 @@ class Verifier {
       // Anything in flight only adds hazards, so a block that has been reached needs no start of its own.
       if (!reached_[block.index]) reach({.block = block.index, .jumped_to = true}, {});
       for (; next < visits_.size(); ++next) {
-        if (stopped()) return {std::move(violations_), next, false};
+        if (stopped()) return {std::move(violations_), false};
         expand(next);
       }
     }
-    return {std::move(violations_), visits_.size()};
+    return {std::move(violations_)};
   }
 
  private:
@@ -73,39 +73,24 @@ class Verifier {
     const auto go = [&](std::size_t to, bool jumps, int wait) {
       Flight later = flight;
       later.advance(machine_, wait);
-      reach({to, jumps, cycle + wait, index}, std::move(later));
+      for (Flight& part : later.parts(machine_)) reach({to, jumps, cycle + wait, index}, std::move(part));
     };
     if (block.falls_through() && block.index + 1 < schedule_.size())
       go(block.index + 1, false, schedule_[block.index + 1].lead_in);
-    for (const std::size_t target : targets_of(block)) go(target, true, machine_.bubbles(block, true));
-    if (const std::size_t after = block.index + 1; may_skip_callee(block) && after < schedule_.size())
-      go(after, true, machine_.bubbles(block, true));
-  }
-
-  static bool may_skip_callee(const Block& block) {
-    return block.ending().flow == Flow::Call && (!block.target || block.ending().operands.size() > 1);
-  }
-
-  std::vector<std::size_t> targets_of(const Block& block) const {
-    const Instruction& ending = block.ending();
-    if (block.target) return {*block.target};
-    if (!ending.transfers()) return {};
-    const bool indirect = ending.find(Operand::Kind::Target) == nullptr;
-    std::vector<std::size_t> targets = ending.flow == Flow::Jump ? return_points_ : std::vector<std::size_t>{};
-    if (indirect && !ending.reads.has(return_address(program_.isa)))
-      targets.insert(targets.end(), entry_points_.begin(), entry_points_.end());
-    return targets;
+    for (const std::size_t target : flow_.targets(block)) go(target, true, machine_.bubbles(block, true));
   }
 
   void check(std::size_t visit, int cycle, const Flight& flight, const Instruction& next) {
     for (const Flight::Obstacle& obstacle : flight.dependences(machine_, aliasing_, next)) {
       if (obstacle.wait <= 0) continue;
       const std::string subject = subject_of(program_, obstacle.dependence, next);
-      report(visit, {{obstacle.dependence.kind, obstacle.instruction, &next, subject, obstacle.wait}, obstacle.age, cycle});
+      report(visit,
+             {{obstacle.dependence.kind, obstacle.instruction, &next, subject, obstacle.wait}, obstacle.age, cycle});
     }
     for (const Use& use : machine_.uses(next)) {
       if (const auto holder = flight.holder(machine_, use)) {
-        const Hazard hazard{HazardKind::Structural, holder->instruction, &next, machine_.units[use.unit].name, holder->wait};
+        const Hazard hazard{HazardKind::Structural, holder->instruction, &next, machine_.units[use.unit].name,
+                            holder->wait};
         report(visit, {hazard, holder->age, cycle});
       }
     }
@@ -134,7 +119,11 @@ class Verifier {
     const Hazard& hazard = violation.hazard;
     violation.block = visits_[index].block;
     violation.jumped_to = visits_[index].jumped_to;
-    if (!reported_.emplace(hazard.kind, hazard.first, hazard.second, violation.jumped_to).second) return;
+    const auto [entry, is_new] =
+        reported_.try_emplace({hazard.kind, hazard.first, hazard.second, violation.jumped_to}, violations_.size());
+    if (is_new) violations_.emplace_back();
+    Violation& worst = violations_[entry->second];
+    if (hazard.cost <= worst.hazard.cost) return;
     const Visit* visit = &visits_[index];
     while (visit->parent) {
       const Visit& parent = visits_[*visit->parent];
@@ -144,20 +133,19 @@ class Verifier {
     }
     std::ranges::reverse(violation.path);
     violation.start = &program_.blocks[visit->block];
-    violations_.push_back(std::move(violation));
+    worst = std::move(violation);
   }
 
   const Program& program_;
   const Machine& machine_;
   const Schedule& schedule_;
   Aliasing aliasing_;
-  std::vector<std::size_t> entry_points_;
-  std::vector<std::size_t> return_points_;
+  ControlFlow flow_;
 
   std::set<std::pair<Flight, bool>> seen_;
   std::vector<bool> reached_;
   std::deque<Visit> visits_;
-  std::set<std::tuple<HazardKind, const Instruction*, const Instruction*, bool>> reported_;
+  std::map<std::tuple<HazardKind, const Instruction*, const Instruction*, bool>, std::size_t> reported_;
   std::vector<Violation> violations_;
 };
 
@@ -172,8 +160,16 @@ void pad(const Program& program, const Machine& machine, Schedule& schedule) {
   for (std::size_t index = 1; index < schedule.size(); ++index)
     schedule[index].lead_in = machine.predict_not_taken ? 0 : machine.bubbles(program.blocks[index - 1]);
   while (true) {
+    const std::vector<Violation> violations = verify(program, machine, schedule, [] { return false; }).violations;
+    // Making the nearest instruction wait for a result often does for those after it too.
+    std::map<const Instruction*, int> nearest;
+    for (const Violation& violation : violations) {
+      int& distance = nearest.try_emplace(violation.hazard.first, violation.distance).first->second;
+      distance = std::min(distance, violation.distance);
+    }
     std::map<std::pair<std::size_t, bool>, int> waits;
-    for (const Violation& violation : verify(program, machine, schedule, [] { return false; }).violations) {
+    for (const Violation& violation : violations) {
+      if (violation.distance > nearest[violation.hazard.first]) continue;
       int& wait = waits[{violation.block, violation.jumped_to}];
       wait = std::max(wait, violation.hazard.cost);
     }

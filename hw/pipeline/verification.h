@@ -27,14 +27,11 @@ struct Violation {
 };
 
 struct Verification {
-  std::vector<Violation> violations;  ///< a pair of instructions once for each way into its block
-  std::size_t states = 0;             ///< pairs of a block and what is in flight as it starts
+  std::vector<Violation> violations;  ///< a pair of instructions at its worst, for each way into its block
   bool complete = true;
 };
 
-/// Explores every state of the pipeline at the start of a block. A jump through a register may go to the instruction
-/// after any call, and unless it is a return, to any label whose address is taken. Code in other files is taken to
-/// return at once.
+/// Explores every state of the pipeline at the start of a block.
 Verification verify(const Program& program, const Machine& machine, const Schedule& schedule, const Stopped& stopped);
 
 /// Adds empty cycles ahead of blocks until there is no hazard between them. Within a block there must be none.

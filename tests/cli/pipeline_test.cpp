@@ -58,7 +58,9 @@ TEST(PipelineCommand, RefusesWhatItCannotDo) {
   const test::Scratch folder;
   const std::string code = folder.write("a.s", "nop\nfrob r1");
   EXPECT_EQ(answer({code}, 2)["errors"][0]["line"], 2);
-  const auto refusal = [](const std::vector<std::string>& arguments) { return answer(arguments, 2)["errors"][0]["message"].get<std::string>(); };
+  const auto refusal = [](const std::vector<std::string>& arguments) {
+    return answer(arguments, 2)["errors"][0]["message"].get<std::string>();
+  };
   EXPECT_THAT(refusal({code, "--optimize", "-o", code}), HasSubstr("already uses this file"));
   EXPECT_THAT(refusal({load_use, "-o", folder.path("b.s")}), HasSubstr("give one of them"));
   EXPECT_THAT(refusal({load_use, "--machine", "r1000"}), HasSubstr("classic, classic_fp, r10000"));

@@ -19,7 +19,9 @@
 
 /** @typedef {{cycles: number, stalls: number, diagram: Row[], hazards: Hazard[]}} Run */
 /** @typedef {{name: string, schedule: Instruction[][], as_written?: number, greedy?: number, best?: number}} Block */
-/** @typedef {{interval: number|null, limit: string, kernel: (Instruction & {cycle: number, stage: number})[]}} Overlap */
+/**
+ * @typedef {{interval: number|null, limit: string, kernel: (Instruction & {cycle: number, stage: number})[]}} Overlap
+ */
 
 /**
  * @typedef {object} Findings

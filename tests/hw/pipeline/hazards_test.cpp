@@ -36,7 +36,7 @@ std::string repeated(const std::string& line, int times) {
   return text;
 }
 
-std::string brief(const Hazard& hazard) {
+std::string summary(const Hazard& hazard) {
   return fmt::format("{} {} {}>{} +{}", reports::name_of(hazard.kind), hazard.subject, hazard.first->span.line(),
                      hazard.second->span.line(), hazard.cost);
 }
@@ -44,16 +44,17 @@ std::string brief(const Hazard& hazard) {
 std::vector<std::string> hazards_of(const std::string& text, const Machine& machine) {
   const Study result = study_of(text, machine);
   std::vector<std::string> list;
-  for (const Encounter& each : result.analysis.pass.hazards) list.push_back(brief(each.hazard));
-  for (const Encounter& each : result.analysis.taken) list.push_back("taken: " + brief(each.hazard));
+  for (const Encounter& each : result.analysis.pass.hazards) list.push_back(summary(each.hazard));
+  for (const Encounter& each : result.analysis.taken) list.push_back("taken: " + summary(each.hazard));
   return list;
 }
 
-std::vector<std::string> violations_of(const std::string& text, const Machine& machine, const ReadOptions& options = {}) {
+std::vector<std::string> violations_of(const std::string& text, const Machine& machine,
+                                       const ReadOptions& options = {}) {
   const Study result = study_of(text, machine, {.verify = true}, options);
   std::vector<std::string> list;
   for (const Violation& each : held(result.verification).violations)
-    list.push_back(fmt::format("{} in {}", brief(each.hazard), each.cycle));
+    list.push_back(fmt::format("{} in {}", summary(each.hazard), each.cycle));
   return list;
 }
 
@@ -70,19 +71,24 @@ TEST(PipelineAnalysis, StallsDependOnTheDistanceToTheUse) {
 }
 
 TEST(PipelineAnalysis, CountsTheCyclesOfTheClassicSequences) {
-  EXPECT_THAT(three_ways("add r1,r2,r3; sub r4,r1,r3; and r6,r1,r7; or r8,r1,r9; xor r10,r1,r11", &pipeline::Run::cycles), ElementsAre(12, 11, 9));
+  EXPECT_THAT(
+      three_ways("add r1,r2,r3; sub r4,r1,r3; and r6,r1,r7; or r8,r1,r9; xor r10,r1,r11", &pipeline::Run::cycles),
+      ElementsAre(12, 11, 9));
   EXPECT_THAT(three_ways("lw r1,0(r2); sub r4,r1,r3; and r6,r1,r7", &pipeline::Run::cycles), ElementsAre(10, 9, 8));
-  EXPECT_THAT(three_ways("lw r1,0(r0); add r2,r1,r1; lw r3,4(r0); add r4,r3,r3", &pipeline::Run::cycles), ElementsAre(14, 12, 10));
-  EXPECT_THAT(three_ways("lw r1,0(r0); lw r3,4(r0); add r2,r1,r1; add r4,r3,r3", &pipeline::Run::cycles), ElementsAre(10, 9, 8));
+  EXPECT_THAT(three_ways("lw r1,0(r0); add r2,r1,r1; lw r3,4(r0); add r4,r3,r3", &pipeline::Run::cycles),
+              ElementsAre(14, 12, 10));
+  EXPECT_THAT(three_ways("lw r1,0(r0); lw r3,4(r0); add r2,r1,r1; add r4,r3,r3", &pipeline::Run::cycles),
+              ElementsAre(10, 9, 8));
 }
 
 TEST(PipelineAnalysis, SaysHowEachOperandArrives) {
   const Machine machine = machine_named("classic");
-  const Study result = study_of("add r1,r2,r3; sub r4,r1,r3; and r6,r1,r7; or r8,r1,r9; lw r2,0(r0); sw r2,8(r0)", machine);
+  const Study result =
+      study_of("add r1,r2,r3; sub r4,r1,r3; and r6,r1,r7; or r8,r1,r9; lw r2,0(r0); sw r2,8(r0)", machine);
   std::vector<std::string> cures;
   for (const Encounter& each : result.analysis.pass.hazards) cures.push_back(reports::cure_of(each, machine));
-  EXPECT_THAT(cures, ElementsAre("forwarded from EX to EX", "forwarded from MEM to EX", HasSubstr("split register file"),
-                                 "forwarded from MEM to MEM"));
+  EXPECT_THAT(cures, ElementsAre("forwarded from EX to EX", "forwarded from MEM to EX",
+                                 HasSubstr("split register file"), "forwarded from MEM to MEM"));
 }
 
 TEST(PipelineAnalysis, AFetchWaitsForTheOneMemoryPort) {
@@ -93,24 +99,30 @@ TEST(PipelineAnalysis, AFetchWaitsForTheOneMemoryPort) {
     EXPECT_EQ(pass.stalls, loads);
     EXPECT_EQ(pass.rows[3].enters[0], 4 + loads);
   }
-  EXPECT_THAT(violations_of("lw r1,0(r2)\nnop\nnop\nor r9,r8,r8", machine), ElementsAre("structural memory port 1>4 +1 in 4"));
+  EXPECT_THAT(violations_of("lw r1,0(r2)\nnop\nnop\nor r9,r8,r8", machine),
+              ElementsAre("structural memory port 1>4 +1 in 4"));
 }
 
 TEST(PipelineAnalysis, ABranchCostsACycleForEachStageUntilItIsResolved) {
   Machine machine = machine_named("classic");
   for (machine.branch = 1; machine.branch <= 3; ++machine.branch)
-    EXPECT_THAT(hazards_of("beq r1,r2,l\nor r9,r8,r8\nl:", machine), ElementsAre(fmt::format("control  1>2 +{}", machine.branch)));
+    EXPECT_THAT(hazards_of("beq r1,r2,l\nor r9,r8,r8\nl:", machine),
+                ElementsAre(fmt::format("control  1>2 +{}", machine.branch)));
   machine.branch = 1;
   machine.predict_not_taken = true;
-  EXPECT_THAT(hazards_of("l: lw r1,0(r1)\nbnez r1,l\nnop", machine), ElementsAre("RAW r1 1>2 +2", "control  2>3 +0", "taken: control  2>1 +1"));
+  EXPECT_THAT(hazards_of("l: lw r1,0(r1)\nbnez r1,l\nnop", machine),
+              ElementsAre("RAW r1 1>2 +2", "control  2>3 +0", "taken: control  2>1 +1"));
 }
 
 TEST(PipelineAnalysis, ComparesTheThreeDesigns) {
-  const Analysis analysis = study_of(repeated("add r1,r2,r3", 100), machine_named("classic", "clock ", "multi_cycle_cpi 3.8\nclock ")).analysis;
+  const Analysis analysis =
+      study_of(repeated("add r1,r2,r3", 100), machine_named("classic", "clock ", "multi_cycle_cpi 3.8\nclock "))
+          .analysis;
   EXPECT_DOUBLE_EQ(held(analysis.designs).single_cycle, 4500);
   EXPECT_DOUBLE_EQ(held(analysis.designs).multi_cycle, 3800);
   EXPECT_DOUBLE_EQ(held(analysis.designs).pipelined, 1040);
-  const Analysis mixed = study_of("lw r1,0(r2); sw r3,0(r2); add r4,r5,r6; l: beq r0,r0,l", machine_named("classic")).analysis;
+  const Analysis mixed =
+      study_of("lw r1,0(r2); sw r3,0(r2); add r4,r5,r6; l: beq r0,r0,l", machine_named("classic")).analysis;
   EXPECT_DOUBLE_EQ(held(mixed.designs).multi_cycle_cpi, (5 + 4 + 4 + 3) / 4.0);
 }
 
@@ -118,19 +130,23 @@ TEST(PipelineAnalysis, LongOperationsBringTheOtherHazards) {
   const Machine machine = machine_named("classic_fp");
   EXPECT_THAT(hazards_of("mul.d f0,f2,f4\nadd.d f0,f6,f8", machine), ElementsAre("WAW f0 1>2 +3"));
   EXPECT_THAT(hazards_of("div.d f0,f2,f4\ndiv.d f6,f2,f4", machine), ElementsAre("structural divider unit 1>2 +24"));
-  EXPECT_THAT(hazards_of("add.d f0,f2,f4\nnop\nnop\nl.d f6,0(r1)", machine), ElementsAre("structural floating-point write port 1>4 +1"));
-  EXPECT_THAT(hazards_of("sw r1,0(r2)\naddi r2,r2,4", machine_named("r10000", "width", "overwrite_wait 1\nwidth")), ElementsAre("WAR r2 1>2 +1"));
+  EXPECT_THAT(hazards_of("add.d f0,f2,f4\nnop\nnop\nl.d f6,0(r1)", machine),
+              ElementsAre("structural floating-point write port 1>4 +1"));
+  EXPECT_THAT(hazards_of("sw r1,0(r2)\naddi r2,r2,4", machine_named("r10000", "width", "overwrite_wait 1\nwidth")),
+              ElementsAre("WAR r2 1>2 +1"));
 }
 
 TEST(PipelineVerification, FindsAHazardOnOneBranchOutcomeOnly) {
   const Machine machine = machine_named("r10000");
-  EXPECT_THAT(violations_of("lwc1 $f0,0($a0) | beqz $t0,l\nnop\nnop\nl: add.s $f2,$f0,$f0", machine), ElementsAre("RAW $f0 1>4 +2 in 2"));
+  EXPECT_THAT(violations_of("lwc1 $f0,0($a0) | beqz $t0,l\nnop\nnop\nl: add.s $f2,$f0,$f0", machine),
+              ElementsAre("RAW $f0 1>4 +2 in 2"));
   EXPECT_THAT(violations_of("lwc1 $f0,0($a0) | beqz $t0,l\nl: nop\nnop\nadd.s $f2,$f0,$f0", machine), IsEmpty());
 }
 
 TEST(PipelineVerification, FindsAHazardBetweenRoundsOfALoop) {
   const Machine machine = machine_named("r10000");
-  EXPECT_THAT(violations_of("l: div.s $f0,$f2,$f4\n" + repeated("nop", 18) + "bnez $t0,l", machine), ElementsAre("structural divider unit 1>1 +1 in 21"));
+  EXPECT_THAT(violations_of("l: div.s $f0,$f2,$f4\n" + repeated("nop", 18) + "bnez $t0,l", machine),
+              ElementsAre("structural divider unit 1>1 +1 in 21"));
   const std::string loop = "l: lw $t0,{}($a0)\nnop\nsw $t0,0($a0) | addi $a0,$a0,4 | bnez $t1,l";
   EXPECT_THAT(violations_of(fmt::format(fmt::runtime(loop), -4), machine), ElementsAre("RAW memory 3>1 +1 in 4"));
   EXPECT_THAT(violations_of(fmt::format(fmt::runtime(loop), 0), machine), IsEmpty());
@@ -138,14 +154,17 @@ TEST(PipelineVerification, FindsAHazardBetweenRoundsOfALoop) {
 
 TEST(PipelineVerification, FollowsCallsReturnsAndJumpTables) {
   const Machine machine = machine_named("r10000");
-  EXPECT_THAT(violations_of("jal f\nadd $t0,$v0,$v0\nsyscall\nf: lw $v0,0($a0) | jr $ra", machine), ElementsAre("RAW $v0 4>2 +1 in 3"));
-  EXPECT_THAT(violations_of("lw $t1,0($a0) | jr $t0\nnop\ncase: add $t2,$t1,$t1\n.data\n.word case", machine), ElementsAre("RAW $t1 1>3 +1 in 2"));
+  EXPECT_THAT(violations_of("jal f\nadd $t0,$v0,$v0\nsyscall\nf: lw $v0,0($a0) | jr $ra", machine),
+              ElementsAre("RAW $v0 4>2 +1 in 3"));
+  EXPECT_THAT(violations_of("lw $t1,0($a0) | jr $t0\nnop\ncase: add $t2,$t1,$t1\n.data\n.word case", machine),
+              ElementsAre("RAW $t1 1>3 +1 in 2"));
 }
 
 TEST(PipelineVerification, CountsWhatSharesACycle) {
   const Machine machine = machine_named("r10000");
   EXPECT_THAT(violations_of("lw r1,0(r9); lw r2,0(r9)", machine), ElementsAre("structural memory unit 1>1 +1 in 1"));
-  EXPECT_THAT(violations_of("add r1,r9,r9 # cycle 1\nadd r2,r1,r9 # cycle 1: twice", machine), ElementsAre("RAW r1 1>2 +1 in 1"));
+  EXPECT_THAT(violations_of("add r1,r9,r9 # cycle 1\nadd r2,r1,r9 # cycle 1: twice", machine),
+              ElementsAre("RAW r1 1>2 +1 in 1"));
   EXPECT_THAT(violations_of("add r2,r1,r9 || add r1,r9,r9", machine), IsEmpty());
   EXPECT_THAT(error_of([&] { violations_of("l: bnez r1,l; add r1,r9,r9", machine); }), HasSubstr("a cycle of its own"));
   EXPECT_THAT(error_of([&] { violations_of("beq r1,r2,28\nnop", machine); }), HasSubstr("must be a label"));
@@ -159,7 +178,8 @@ TEST(PipelineVerification, WhatFollowsABranchIsANopOrADelaySlot) {
 }
 
 TEST(PipelineVerification, IsIncompleteWhenStopped) {
-  EXPECT_EQ(study(assemble("nop"), machine_named("classic"), {.verify = true}, [] { return true; }).outcome, Outcome::Incomplete);
+  EXPECT_EQ(study(assemble("nop"), machine_named("classic"), {.verify = true}, [] { return true; }).outcome,
+            Outcome::Incomplete);
 }
 
 }  // namespace

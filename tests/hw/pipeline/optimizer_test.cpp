@@ -34,11 +34,14 @@ std::string optimized(const std::string& text, const std::string& machine = "cla
 TEST(Daxpy, HasTheKnownOptimaUnderEachAssumption) {
   Machine machine = machine_named("r10000");
   EXPECT_THAT(unrolled_1_2_4(machine), ElementsAre(8, 10, 14));
-  EXPECT_THAT(unrolled_1_2_4(machine_named("r10000", "fp_load          3   1   memory\nclass  fp_store         3   1   memory",
-                                           "fp_load 3 1 memory floating-point\nclass fp_store 3 1 memory floating-point")),
+  EXPECT_THAT(
+      unrolled_1_2_4(machine_named("r10000", "fp_load          3   1   memory\nclass  fp_store         3   1   memory",
+                                   "fp_load 3 1 memory floating-point\nclass fp_store 3 1 memory floating-point")),
+      ElementsAre(8, 10, 14));
+  EXPECT_THAT(unrolled_1_2_4(machine_named("r10000", "fp_multiply_add  3   1 ", "fp_multiply_add 3 1 multiplier")),
               ElementsAre(8, 10, 14));
-  EXPECT_THAT(unrolled_1_2_4(machine_named("r10000", "fp_multiply_add  3   1 ", "fp_multiply_add 3 1 multiplier")), ElementsAre(8, 10, 14));
-  EXPECT_THAT(unrolled_1_2_4(machine_named("r10000", "fp_multiply_add  3", "fp_multiply_add 4")), ElementsAre(9, 11, 15));
+  EXPECT_THAT(unrolled_1_2_4(machine_named("r10000", "fp_multiply_add  3", "fp_multiply_add 4")),
+              ElementsAre(9, 11, 15));
   machine.overwrite_wait = 1;
   EXPECT_THAT(unrolled_1_2_4(machine), ElementsAre(9, 11, 15));
 }
@@ -74,14 +77,16 @@ TEST(Daxpy, HasTheKnownInitiationIntervals) {
 
 TEST(ModuloScheduling, ARecurrenceThroughMemorySpreadsOverItsDistance) {
   for (const auto& [back, interval] : {std::pair{4, 8}, {8, 4}, {400, 2}, {-4, 2}}) {
-    const Study result = study_of("l: lwc1 $f0," + std::to_string(-back) + "($a0)\nadd.s $f0,$f0,$f2\nswc1 $f0,0($a0)\naddiu $a0,$a0,4\nbne $a0,$a1,l",
+    const Study result = study_of("l: lwc1 $f0," + std::to_string(-back) +
+                                      "($a0)\nadd.s $f0,$f0,$f2\nswc1 $f0,0($a0)\naddiu $a0,$a0,4\nbne $a0,$a1,l",
                                   machine_named("r10000"), {.modulo = true});
     EXPECT_EQ(held(result.modulo).renamed.interval, interval) << back;
   }
 }
 
 TEST(ModuloScheduling, ALoopThatIsNotCountedWaitsForItsBranch) {
-  const Study result = study_of("l: lb $t0,0($a0)\naddiu $a0,$a0,1\nbnez $t0,l", machine_named("r10000"), {.modulo = true});
+  const Study result =
+      study_of("l: lb $t0,0($a0)\naddiu $a0,$a0,1\nbnez $t0,l", machine_named("r10000"), {.modulo = true});
   EXPECT_EQ(held(result.modulo).renamed.recurrence.interval, 3);
   EXPECT_EQ(held(result.modulo).renamed.interval, 3);
 }
@@ -110,20 +115,30 @@ TEST(Optimizer, FillsADelaySlotOnlyWithWhatMayGoThere) {
   EXPECT_THAT(optimized(".set noreorder\naddu $v0,$a0,$a1\njr $ra\nnop"), EndsWith("\tjr $ra\n\taddu $v0, $a0, $a1\n"));
   EXPECT_THAT(optimized(".set noreorder\nla $v0,table\njr $ra\nnop"), EndsWith("\tjr $ra\n\tnop\n"));
   EXPECT_THAT(optimized(".set noreorder\nsw $ra,0($sp)\njal f\nnop"), EndsWith("\tjal f\n\tnop\n"));
-  EXPECT_THAT(optimized(".set noreorder\nli $t1,1\nl: li $t2,1\nbeql $t0,$0,l\nnop"), EndsWith("\tbeql $t0, $0, l\n\tnop\n"));
+  EXPECT_THAT(optimized(".set noreorder\nli $t1,1\nl: li $t2,1\nbeql $t0,$0,l\nnop"),
+              EndsWith("\tbeql $t0, $0, l\n\tnop\n"));
 }
 
 TEST(Optimizer, KeepsDataCommentsAndTheLabelsOfRelocations) {
-  EXPECT_EQ(optimized(".data\nv: .word 1\n.text\nmain: lw $t0,v # fetch\n# double it\nadd $t0,$t0,$t0\nli $t1,2\n.end main"),
-            ".data\nv: .word 1\n.text\nmain:\n\t# double it\n\tlw $t0, v                       # fetch\n\tli $t1, 2\n\tadd $t0, $t0, $t0\n.end main\n");
+  EXPECT_EQ(
+      optimized(".data\nv: .word 1\n.text\nmain: lw $t0,v # fetch\n# double it\nadd $t0,$t0,$t0\nli $t1,2\n.end main"),
+      ".data\nv: .word 1\n.text\nmain:\n\t# double it\n\tlw $t0, v                       # fetch\n\tli $t1, 2\n\tadd "
+      "$t0, $t0, $t0\n.end main\n");
   EXPECT_THAT(optimized("lw $25,0($28)\n.reloc 1f,R_MIPS_JALR,f\n1: jalr $25"), HasSubstr("\tnop\n1:\n\tjalr $25\n"));
-  EXPECT_THAT(optimized("lw a1,0(a0)\n.L0: auipc a0,%pcrel_hi(v)\naddi a0,a0,%pcrel_lo(.L0)"), HasSubstr(".L0:\n\tauipc"));
+  EXPECT_THAT(optimized("lw a1,0(a0)\n.L0: auipc a0,%pcrel_hi(v)\naddi a0,a0,%pcrel_lo(.L0)"),
+              HasSubstr(".L0:\n\tauipc"));
 }
 
-TEST(Optimizer, DoesNotCallAPassOptimalIfItsBlocksWaitForEachOther) {
-  const Study result = study_of("lw r1,0(r2)\nl: add r3,r1,r1\nbnez r4,l", machine_named("classic"), {.optimize = true});
+TEST(Optimizer, ProvesThatOneBlockMustWaitForAnother) {
+  EXPECT_EQ(optimum(study_of("lw r1,0(r2)\nl: add r3,r1,r1\nbnez r4,l", machine_named("classic"), {.optimize = true})),
+            8);
+}
+
+TEST(Optimizer, DoesNotCallAPassOptimalWithoutAProof) {
+  const Study result =
+      study_of("div.s f0,f2,f2\nbeqz r1,l\nbeqz r2,l\nadd.s f4,f0,f0\nl:", machine_named("r10000"), {.optimize = true});
   EXPECT_EQ(result.outcome, Outcome::NearOptimal);
-  EXPECT_EQ(held(result.optimized).cycles, held(result.optimized).lower_bound + 1);
+  EXPECT_EQ(held(result.optimized).cycles, 20);
 }
 
 TEST(Unrolling, TakesOnlyRegistersThatAFunctionMayOverwrite) {
@@ -131,7 +146,9 @@ TEST(Unrolling, TakesOnlyRegistersThatAFunctionMayOverwrite) {
   const auto scratch = [&](const std::string& ending) {
     return held(study_of(loop + ending, machine_named("classic"), {.unroll = 32, .trips = 32}).unrolling).scratch;
   };
-  EXPECT_THAT(scratch("jal f"), ElementsAre("$t1", "$t2", "$t3", "$t4", "$t5", "$t6", "$t7", "$t8", "$t9"));
+  EXPECT_THAT(scratch("add $t1,$t2,$t3\nadd $v0,$v1,$t1\njal f\njr $ra"),
+              ElementsAre("$t1", "$t4", "$t5", "$t6", "$t7", "$t8", "$t9"));
+  EXPECT_THAT(scratch("jr $ra\njal l\nadd $v0,$t1,$t1"), testing::Not(testing::Contains("$t1")));
   EXPECT_THAT(scratch("jr $ra"), testing::AllOf(testing::Contains("$a3"), testing::Not(testing::Contains("$s0"))));
 }
 

@@ -17,7 +17,7 @@ using namespace test;
 
 struct Setting {
   bool mips = !one_in(4);
-  ReadOptions options{mips ? Isa::Mips : Isa::RiscV, mips && one_in(2), one_in(3)};
+  ReadOptions options{mips ? Isa::Mips : Isa::RiscV, mips&& one_in(2), one_in(3)};
   RandomCode code{mips, options.delay_slots, options.no_alias};
   Machine machine = random_machine();
   State state = code.initial_state();
@@ -27,12 +27,13 @@ struct Setting {
     State result = execute(program, state, options.delay_slots);
     if (!reads_hi_lo(program)) ignored.insert(ignored.end(), {"hi", "lo"});
     ignored.emplace_back("$31");
-    for (const std::string& name : ignored) result.registers.erase(name);
+    for (const std::string& name : ignored) result.registers.erase(lower_case(name));
     return result;
   }
 
   static bool reads_hi_lo(const std::string& program) {
-    return std::ranges::any_of(std::array{"mfhi", "mflo", "madd $"}, [&](const char* name) { return program.find(name) != std::string::npos; });
+    return std::ranges::any_of(std::array{"mfhi", "mflo", "madd $"},
+                               [&](const char* name) { return program.find(name) != std::string::npos; });
   }
 
   bool verifies(const std::string& program) const {
@@ -43,7 +44,9 @@ struct Setting {
 TEST(PipelineProperties, ReorderingKeepsWhatAProgramComputes) {
   EXPECT_TRUE(rc::check([] {
     const Setting setting;
-    const std::string program = one_in(3) ? setting.code.straight(between(0, 14)) + "li " + setting.code.reg(8) + ", 1\n" : setting.code.branching();
+    const std::string program = one_in(3)
+                                    ? setting.code.straight(between(0, 14)) + "li " + setting.code.reg(8) + ", 1\n"
+                                    : setting.code.branching();
     const Study result = study_of(program, setting.machine, {.optimize = true}, setting.options);
     const std::string plain = write_assembly(*result.program, setting.machine, result.schedule, Nops::DelaySlotsOnly);
     RC_LOG() << program << "becomes\n" << result.assembly;
@@ -67,13 +70,13 @@ TEST(PipelineProperties, UnrollingKeepsWhatALoopComputes) {
     Study result;
     const std::string error = error_of([&] { result = study_of(program, setting.machine, request, setting.options); });
     RC_PRE(error.find("HI and LO") == std::string::npos);
-    RC_PRE(trips >= request.unroll || error.find("makes only") == std::string::npos);
+    if (trips < request.unroll) RC_PRE(error.find("makes only") == std::string::npos);
     RC_ASSERT(error == "no error");
     RC_LOG() << "becomes\n" << result.assembly;
-    RC_ASSERT(!result.total || result.total->trips == trips);
+    if (result.total) RC_ASSERT(held(result.total).trips == trips);
     const std::vector<std::string>& scratch = held(result.unrolling).scratch;
     RC_ASSERT(setting.outcome(result.assembly, scratch) == setting.outcome(program, scratch));
-    RC_ASSERT(!request.optimize || setting.verifies(result.assembly));
+    if (request.optimize) RC_ASSERT(setting.verifies(result.assembly));
   }));
 }
 
@@ -87,8 +90,9 @@ TEST(PipelineProperties, TheOptimumIsTheBestOfAllOrders) {
     const Machine machine = random_machine();
     std::string text;
     for (int i = between(1, 7); i > 0; --i) {
-      const auto form = one_of<std::string>({"add ${0}, ${1}, ${2}", "lw ${0}, 0($30)", "sw ${0}, 0($30)", "mul ${0}, ${1}, ${2}",
-                                             "add.s $f{0}, $f{1}, $f{2}", "div.s $f{0}, $f{1}, $f{2}", "lwc1 $f{0}, 0($30)"});
+      const auto form =
+          one_of<std::string>({"add ${0}, ${1}, ${2}", "lw ${0}, 0($30)", "sw ${0}, 0($30)", "mul ${0}, ${1}, ${2}",
+                               "add.s $f{0}, $f{1}, $f{2}", "div.s $f{0}, $f{1}, $f{2}", "lwc1 $f{0}, 0($30)"});
       text += fmt::format(fmt::runtime(form + "\n"), between(2, 7), between(2, 7), between(2, 7));
     }
     RC_LOG() << text;
@@ -106,7 +110,8 @@ TEST(PipelineProperties, TheOptimumIsTheBestOfAllOrders) {
     RC_ASSERT(result.outcome == Outcome::Optimal);
     // Only for a write port can it pay to hold back an instruction that could issue.
     const int cycles = held(result.optimized).cycles;
-    RC_ASSERT(machine.limited_write_ports ? cycles <= least : cycles == least);
+    RC_ASSERT(cycles <= least);
+    if (!machine.limited_write_ports) RC_ASSERT(cycles == least);
   }));
 }
 
@@ -119,7 +124,8 @@ struct Line {
 };
 
 /// Follows every path for as long as a result can be under way. The table of stalls is the textbook's.
-bool too_soon(const std::vector<Line>& lines, const Machine& machine, const Line& producer, std::size_t at, int distance) {
+bool too_soon(const std::vector<Line>& lines, const Machine& machine, const Line& producer, std::size_t at,
+              int distance) {
   if (at >= lines.size() || distance > 4) return false;
   const Line& line = lines[at];
   int needed = machine.split_register_file ? 3 : 4;
@@ -141,8 +147,10 @@ TEST(PipelineProperties, VerificationAgreesWithTheTableOfStallsOnEveryPath) {
     std::string text;
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const char kind = one_of({'n', 'a', 'l', 'b'});
-      const Line line{kind, kind == 'a' || kind == 'l' ? between(1, 3) : 0, kind == 'n' ? 0 : between(1, 4), between(0, static_cast<int>(lines.size()) - 1)};
-      const std::map<char, std::string> forms{{'n', "nop"}, {'a', "add r{0}, r{1}, r0"}, {'l', "lw r{0}, 0(r{1})"}, {'b', "bnez r{1}, L{2}"}};
+      const Line line{kind, kind == 'a' || kind == 'l' ? between(1, 3) : 0, kind == 'n' ? 0 : between(1, 4),
+                      between(0, static_cast<int>(lines.size()) - 1)};
+      const std::map<char, std::string> forms{
+          {'n', "nop"}, {'a', "add r{0}, r{1}, r0"}, {'l', "lw r{0}, 0(r{1})"}, {'b', "bnez r{1}, L{2}"}};
       text += fmt::format(fmt::runtime("L{3}: " + forms.at(kind) + "\n"), line.written, line.read, line.target, i);
       lines[i] = line;
     }
@@ -180,12 +188,15 @@ TEST(PipelineProperties, OverlappedRoundsComputeTheSameWithoutAHazard) {
   EXPECT_TRUE(rc::check([] {
     Setting setting;
     setting.options.delay_slots = false;
-    const std::string body = setting.code.straight(between(1, 6)) + fmt::format("addi {0}, {0}, -1\n", setting.code.reg(18));
+    const std::string body =
+        setting.code.straight(between(1, 6)) + fmt::format("addi {0}, {0}, -1\n", setting.code.reg(18));
     const int rounds = 5;
     setting.state.registers[setting.code.reg(18)] = rounds;
     const std::string program = fmt::format("top:\n{}bnez {}, top\n", body, setting.code.reg(18));
     const Program loop = assemble(program, setting.options);
-    const auto with = [&](Renaming renaming) { return overlap_rounds(loop, loop.blocks[0], setting.machine, renaming, [] { return false; }); };
+    const auto with = [&](Renaming renaming) {
+      return overlap_rounds(loop, loop.blocks[0], setting.machine, renaming, [] { return false; });
+    };
     const Overlap overlap = with(Renaming::None);
     const std::string flat = overlapped(overlap, rounds);
     RC_LOG() << program << "becomes\n" << flat;

@@ -47,8 +47,10 @@ std::string RandomCode::instruction() const {
     case 2:
     case 3: return fmt::format("{} {}, {}\n", pick({"lw", "sw"}), data(), address(4));
     case 4: return fmt::format("{} {}, {}\n", pick({"lbu", "sb", "lhu", "sh"}), data(), address(2));
-    case 5: return fmt::format("{} {}, {}\n", mips_ ? pick({"lwc1", "swc1"}) : pick({"flw", "fsw"}), single(), address(4));
-    case 6: return fmt::format("{}{} {}, {}, {}\n", mips_ ? "" : "f", pick({"add.s", "mul.s"}), single(), single(), single());
+    case 5:
+      return fmt::format("{} {}, {}\n", mips_ ? pick({"lwc1", "swc1"}) : pick({"flw", "fsw"}), single(), address(4));
+    case 6:
+      return fmt::format("{}{} {}, {}, {}\n", mips_ ? "" : "f", pick({"add.s", "mul.s"}), single(), single(), single());
     case 7: return add_immediate(pointer(), 4 * between(-2, 2));
     case 8: return fmt::format("add {}, {}, {}\n", data(), data(), one_in(2) ? reg(counter) : pointer());
     case 9:
@@ -72,13 +74,16 @@ std::string RandomCode::with_slot(const std::string& branch) const {
 
 std::string RandomCode::branching() const {
   const int blocks = between(1, 4);
-  std::string text = with_slot("j start") + (mips_ ? "f:\n" + straight(between(0, 3)) + with_slot("jr $31") : "") + "start:\n";
+  std::string text =
+      with_slot("j start") + (mips_ ? "f:\n" + straight(between(0, 3)) + with_slot("jr $31") : "") + "start:\n";
   for (int block = 0; block < blocks; ++block) {
     text += straight(between(0, 7));
     const int target = between(block, blocks - 1);
     switch (between(0, mips_ ? 6 : 2)) {
       case 0: break;
-      case 1: text += with_slot(fmt::format("{} {}, {}, L{}", pick({"beq", "bne", "blt"}), data(), data(), target)); break;
+      case 1:
+        text += with_slot(fmt::format("{} {}, {}, L{}", pick({"beq", "bne", "blt"}), data(), data(), target));
+        break;
       case 2: text += with_slot(fmt::format("j L{}", target)); break;
       case 3: text += with_slot(fmt::format("bc1t L{}", target)); break;
       case 4: text += with_slot("jal f"); break;
@@ -100,7 +105,8 @@ std::string RandomCode::test(bool upwards, bool unequal_only, bool goes_on, cons
     case 0: return fmt::format("{}{} {}, {}, {}", goes_on ? "blt" : "bge", suffix, low, high, label);
     case 1: return fmt::format("{}{} {}, {}, {}", goes_on ? "bgt" : "ble", suffix, high, low, label);
     default:
-      return fmt::format("slt{} {}, {}, {}\n{} {}, {}", suffix, reg(flag), low, high, goes_on ? "bnez" : "beqz", reg(flag), label);
+      return fmt::format("slt{} {}, {}, {}\n{} {}, {}", suffix, reg(flag), low, high, goes_on ? "bnez" : "beqz",
+                         reg(flag), label);
   }
 }
 
@@ -123,7 +129,8 @@ std::string RandomCode::loop(int trips, State& state) const {
   text += straight(between(0, 2)) + "top:\n";
   if (at_top) text += with_slot(test(upwards, unequal_only, false, "out"));
   const auto part = [&] {
-    const std::string through_counter = fmt::format("{} {}, {}({})\n", pick({"lw", "sw"}), data(), between(-8, 8), reg(counter));
+    const std::string through_counter =
+        fmt::format("{} {}, {}({})\n", pick({"lw", "sw"}), data(), between(-8, 8), reg(counter));
     return straight(between(0, 3)) + (one_in(2) ? through_counter : "");
   };
   text += part();

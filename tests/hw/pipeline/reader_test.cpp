@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "hw/pipeline/aliasing.h"
 #include "hw/pipeline/support.h"
 
@@ -25,7 +27,8 @@ std::string effect_of(const std::string& text) {
 std::string listing_of(const std::string& text, const ReadOptions& options = {}) {
   std::string listing;
   for (const Block& block : assemble(text, options).blocks) {
-    for (const Instruction& each : block.instructions) listing += each.text() + (&each == &block.instructions.back() ? " | " : "; ");
+    for (const Instruction& each : block.instructions)
+      listing += each.text() + (&each == &block.instructions.back() ? " | " : "; ");
   }
   return listing.substr(0, listing.size() - 3);
 }
@@ -80,8 +83,10 @@ TEST(PipelineReader, TellsSemicolonsThatSeparateFromThoseThatComment) {
 }
 
 TEST(PipelineReader, EndsBlocksAtBranchesAndAtLabelsThatAreUsed) {
-  EXPECT_EQ(listing_of("I1: nop\nI2: nop\nLoop: nop\nbnez r1, LOOP\nnop\nsyscall\nnop"), "nop; nop | nop; bnez r1, LOOP | nop; syscall | nop");
-  EXPECT_EQ(listing_of(".set noreorder\n1: b 1b\nnop\n.set reorder\nb 1f\nnop\n1: nop"), "b 1b; nop | b 1f | nop | nop");
+  EXPECT_EQ(listing_of("I1: nop\nI2: nop\nLoop: nop\nbnez r1, LOOP\nnop\nsyscall\nnop"),
+            "nop; nop | nop; bnez r1, LOOP | nop; syscall | nop");
+  EXPECT_EQ(listing_of(".set noreorder\n1: b 1b\nnop\n.set reorder\nb 1f\nnop\n1: nop"),
+            "b 1b; nop | b 1f | nop | nop");
   EXPECT_EQ(listing_of(".data\ns: .asciiz \"a # b; add r1,r2,r3\"\nv: .word 1,\n 2, 3\n.text\nmain: nop"), "nop");
 }
 
@@ -102,7 +107,8 @@ TEST(PipelineReader, NamesTheLineAndTheCauseOfAnError) {
       {".set noreorder\nl: b l", "2: this has no delay slot"},
       {"# nothing", "0: there are no instructions"},
   };
-  for (const auto& [text, message] : cases) EXPECT_THAT(error_of([&text = text] { assemble(text); }), HasSubstr(message));
+  for (const auto& [text, message] : cases)
+    EXPECT_THAT(error_of([&text = text] { assemble(text); }), HasSubstr(message));
 }
 
 TEST(PipelineReader, NamesTheLineAndTheCauseOfAnErrorInAMachine) {
@@ -121,7 +127,8 @@ TEST(PipelineReader, NamesTheLineAndTheCauseOfAnErrorInAMachine) {
 }
 
 bool conflict(const std::string& text, bool no_alias) {
-  const Program program = assemble(".data\nx: .word 1, 2\nalso_y:\ny: .space 8\n.text\n" + text, {.no_alias = no_alias});
+  const Program program =
+      assemble(".data\nx: .word 1, 2\nalso_y:\ny: .space 8\n.text\n" + text, {.no_alias = no_alias});
   const std::vector<Instruction>& code = program.blocks.front().instructions;
   return Aliasing(program).conflict(*std::ranges::find_if(code, &Instruction::is_store), code.back(), {0});
 }

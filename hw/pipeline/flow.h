@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "hw/pipeline/program.h"
+
+namespace weft::hw::pipeline {
+
+/// Where control may go. A jump through a register may go to the instruction after any call, and unless it is a return,
+/// to any label whose address is taken. Code in other files comes back to the instruction after the call.
+class ControlFlow {
+ public:
+  explicit ControlFlow(const Program& program);
+
+  /// The blocks to which the branch, jump or call that ends `block` may lead.
+  std::vector<std::size_t> targets(const Block& block) const;
+  bool returns(const Block& block) const;
+
+ private:
+  const Program& program_;
+  std::vector<std::size_t> entry_points_;
+  std::vector<std::size_t> return_points_;
+};
+
+}  // namespace weft::hw::pipeline
