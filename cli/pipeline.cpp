@@ -66,7 +66,7 @@ class Pipeline {
     const Machine machine = switched(read_machine(*Source::read(machine_file)));
     if (!isa_.empty()) options_.isa = isa_ == "mips" ? Isa::Mips : Isa::RiscV;
     if (no_nops_) request_.nops = Nops::DelaySlotsOnly;
-    Program program = read_program(Source::read(file_), options_);
+    const Program program = read_program(Source::read(file_), options_);
 
     const Study result = [&] {
       explorer::Control control;
@@ -75,7 +75,7 @@ class Pipeline {
         for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
       };
       const Supervisor supervisor(control, start, time_limit, let_signals_kill, [] { return "searching"; });
-      return study(std::move(program), machine, request_, [&] { return control.stopped(); });
+      return study(program, machine, request_, [&] { return control.stopped(); });
     }();
     if (!output_.empty()) write_output(output_, result.assembly);
     if (!report_.empty()) write_output(report_, reports::to_page(result));

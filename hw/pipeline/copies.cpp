@@ -65,8 +65,8 @@ bool names(const Block& loop, Register reg) {
 
 }  // namespace
 
-Copies::Copies(const Program& program, const Block& loop, int count, Scratch scratch)
-    : program_(program), loop_(loop), count_(count), scratch_(std::move(scratch)), names_(count) {
+Copies::Copies(const Program& program, const Block& loop, int count, Scratch scratch, Stepping stepping)
+    : program_(program), loop_(loop), count_(count), scratch_(std::move(scratch)), stepping_(stepping), names_(count) {
   for (const auto& [reg, step] : steps_of(loop)) {
     if (step != 0 && can_step_once(reg, step)) stepped_once_[reg] = step;
   }
@@ -86,8 +86,8 @@ const Instruction* Copies::update_of(Register reg) const {
 bool Copies::can_step_once(Register reg, std::int64_t step) const {
   const Instruction* const update = update_of(reg);
   // Memory below the stack pointer is not safe from interrupts.
-  const bool grows_stack = reg == integer_register(program_.isa == Isa::Mips ? 29 : 2) && step < 0;
-  if (update == nullptr || grows_stack || !fits_immediate(program_.isa, step * count_ * direction_of(*update)))
+  const bool is_stack = reg == integer_register(program_.isa == Isa::Mips ? 29 : 2);
+  if (update == nullptr || is_stack || !fits_immediate(program_.isa, step * count_ * direction_of(*update)))
     return false;
   return std::ranges::all_of(loop_.instructions, [&](const Instruction& instruction) {
     if (!instruction.reads.has(reg) || &instruction == update) return true;
@@ -95,7 +95,7 @@ bool Copies::can_step_once(Register reg, std::int64_t step) const {
     const Operand* const address = instruction.find(Operand::Kind::Address);
     return address != nullptr && address->reg == reg && address->value.known && !instruction.implicit.has(reg) &&
            std::ranges::count(instruction.operands, reg, &Operand::reg) == 1 &&
-           fits_immediate(program_.isa, address->value.number) &&
+           fits_immediate(program_.isa, address->value.number - (stepping_ == Stepping::First ? step * count_ : 0)) &&
            fits_immediate(program_.isa, address->value.number + (step * (count_ - 1)));
   });
 }
@@ -107,10 +107,14 @@ bool Copies::only_feeds_branch(const Instruction& instruction) const {
   });
 }
 
-bool Copies::kept_in_every_copy(const Instruction& instruction) const {
+bool Copies::steps_a_pointer(const Instruction& instruction) const {
   const std::vector<Register> written = instruction.writes.members();
+  return written.size() == 1 && stepped_once_.contains(written[0]);
+}
+
+bool Copies::kept_in_every_copy(const Instruction& instruction) const {
   return &instruction != &loop_.ending() && instruction.type != Class::Nop && !only_feeds_branch(instruction) &&
-         !(written.size() == 1 && stepped_once_.contains(written[0]));
+         !steps_a_pointer(instruction);
 }
 
 void Copies::choose_names() {
@@ -155,8 +159,9 @@ Instruction Copies::copy_of(const Instruction& instruction, int copy, Names& cur
     const std::int64_t step = stepped_once_.at(*operand.reg);
     const bool after_update = &instruction > update_of(*operand.reg);
     if (operand.written) add_to(result.operands[2], step * (count_ - 1) * direction_of(instruction));
-    if (operand.kind == Operand::Kind::Address && !(after_update && copy == count_ - 1))
-      add_to(operand, step * (copy + (after_update ? 1 : 0)));
+    const int steps_due = copy + (after_update ? 1 : 0);
+    const int steps_made = stepping_ == Stepping::First || steps_due == count_ ? count_ : 0;
+    if (operand.kind == Operand::Kind::Address) add_to(operand, step * (steps_due - steps_made));
   }
   for (const Register reg : instruction.writes.members()) {
     current.erase(reg);
@@ -166,20 +171,25 @@ Instruction Copies::copy_of(const Instruction& instruction, int copy, Names& cur
 }
 
 std::string Copies::text(const std::string& label) const {
+  std::string first;
   std::string text;
   Names current;
-  for (int copy = 0; copy < count_; ++copy) {
+  for (int copy = 0; copy < count_ - 1; ++copy) {
     for (const Instruction& instruction : loop_.instructions) {
-      const bool in_slot = loop_.delayed && &instruction == &loop_.instructions.back();
-      if (copy == count_ - 1 && !label.empty()) text += labels_of(instruction);
-      if (copy < count_ - 1 && !kept_in_every_copy(instruction)) continue;
-      if (instruction.type == Class::Nop && (!in_slot || label.empty())) continue;
-      if (&instruction == &loop_.ending() && label.empty()) continue;
-      text += line_of(retargeted(copy_of(instruction, copy, current), label),
-                      copy == count_ - 1 ? instruction.comment : "");
+      if (kept_in_every_copy(instruction)) text += line_of(copy_of(instruction, copy, current));
     }
   }
-  return text;
+  for (const Instruction& instruction : loop_.instructions) {
+    if (!label.empty()) text += labels_of(instruction);
+    if (&instruction == &loop_.ending() && label.empty()) continue;
+    const bool goes_first = stepping_ == Stepping::First && steps_a_pointer(instruction);
+    const bool in_slot = loop_.delayed && &instruction == &loop_.instructions.back() && !label.empty();
+    if (instruction.type != Class::Nop)
+      (goes_first ? first : text) +=
+          line_of(retargeted(copy_of(instruction, count_ - 1, current), label), instruction.comment);
+    if (in_slot && (goes_first || instruction.type == Class::Nop)) text += line_of(nop());
+  }
+  return first + text;
 }
 
 Instruction retargeted(Instruction branch, const std::string& label) {

@@ -9,12 +9,15 @@
 
 namespace weft::hw::pipeline {
 
+/// Where a pointer is stepped: where the loop did it, in the last copy, or ahead of all copies.
+enum class Stepping : std::uint8_t { Last, First };
+
 /// Several rounds of a loop as one stretch of code that leaves the program's registers and its memory as they would.
-/// A register that only steps along addresses is stepped once, in the last copy, and the offsets before make up for it.
+/// A register that only steps along addresses is stepped once, and the offsets make up for it.
 /// What the other copies write goes to spare registers, as long as there are any.
 class Copies {
  public:
-  Copies(const Program& program, const Block& loop, int count, Scratch scratch);
+  Copies(const Program& program, const Block& loop, int count, Scratch scratch, Stepping stepping);
 
   /// With the loop's branch in the last copy going to `label`, or without the branch if that is empty.
   std::string text(const std::string& label) const;
@@ -28,6 +31,7 @@ class Copies {
   const Instruction* update_of(Register reg) const;
   bool can_step_once(Register reg, std::int64_t step) const;
   bool only_feeds_branch(const Instruction& instruction) const;
+  bool steps_a_pointer(const Instruction& instruction) const;
   bool kept_in_every_copy(const Instruction& instruction) const;
   void choose_names();
   Instruction copy_of(const Instruction& instruction, int copy, Names& current) const;
@@ -36,6 +40,7 @@ class Copies {
   const Block& loop_;
   int count_;
   Scratch scratch_;
+  Stepping stepping_;
   std::map<Register, std::int64_t> stepped_once_;
   std::vector<Names> names_;  ///< by copy: where it writes each register
   bool short_of_registers_ = false;

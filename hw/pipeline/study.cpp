@@ -14,7 +14,7 @@ namespace weft::hw::pipeline {
 namespace {
 
 /// Gives the number of trips, if it is known.
-std::optional<std::int64_t> take_loop(Program program, const Request& request, Study& result) {
+std::optional<std::int64_t> take_loop(Program program, const Request& request, Stepping stepping, Study& result) {
   Loop loop = choose_loop(std::move(program), request.loop);
   const std::optional<std::int64_t> counted = count_trips(loop.program, loop.block());
   if (counted && request.trips && counted != request.trips) {
@@ -23,7 +23,7 @@ std::optional<std::int64_t> take_loop(Program program, const Request& request, S
   }
   const std::optional<std::int64_t> trips = counted ? counted : request.trips;
   if (request.unroll) {
-    Unrolled unrolled = unroll(loop, *request.unroll, trips);
+    Unrolled unrolled = unroll(loop, *request.unroll, trips, stepping);
     loop = std::move(unrolled.loop);
     result.unrolling = unrolled.how;
     result.assembly = loop.program.source->text();
@@ -96,13 +96,12 @@ Study::LoopTotal total_of(const Study& result, std::int64_t trips) {
   return total;
 }
 
-}  // namespace
-
-Study study(Program program, const Machine& machine, const Request& request, const Stopped& stopped) {
+Study study_with(Stepping stepping, Program program, const Machine& machine, const Request& request,
+                 const Stopped& stopped) {
   Study result{.machine = machine};
   std::optional<std::int64_t> trips;
   if (request.concerns_a_loop()) {
-    trips = take_loop(std::move(program), request, result);
+    trips = take_loop(std::move(program), request, stepping, result);
   } else {
     result.program = std::make_shared<const Program>(std::move(program));
     result.blocks = result.program->blocks;
@@ -115,8 +114,22 @@ Study study(Program program, const Machine& machine, const Request& request, con
   result.analysis = analyse(*result.program, result.blocks, machine);
   if (request.verify) verify_as_written(result, stopped);
   if (request.optimize || request.modulo) reorder(result, request, stopped);
-  if (request.modulo) overlap(result, stopped);
   if (trips) result.total = total_of(result, *trips);
+  return result;
+}
+
+}  // namespace
+
+Study study(const Program& program, const Machine& machine, const Request& request, const Stopped& stopped) {
+  Study result = study_with(Stepping::Last, program, machine, request, stopped);
+  if (request.unroll && result.optimized && !stopped()) {
+    // A pointer that steps first is ready for the branch in time, but the loads have to wait for it.
+    Study other = study_with(Stepping::First, program, machine, request, stopped);
+    if (other.optimized &&
+        other.optimized->round(*other.loop, machine) < result.optimized->round(*result.loop, machine))
+      result = std::move(other);
+  }
+  if (request.modulo) overlap(result, stopped);
   return result;
 }
 

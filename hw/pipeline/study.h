@@ -70,6 +70,6 @@ struct Study {
 };
 
 /// Throws InputError.
-Study study(Program program, const Machine& machine, const Request& request, const Stopped& stopped);
+Study study(const Program& program, const Machine& machine, const Request& request, const Stopped& stopped);
 
 }  // namespace weft::hw::pipeline

@@ -6,7 +6,6 @@
 #include <bit>
 #include <cstdlib>
 
-#include "hw/pipeline/copies.h"
 #include "hw/pipeline/counter.h"
 #include "hw/pipeline/decoder.h"
 #include "hw/pipeline/dialect.h"
@@ -113,7 +112,7 @@ void require_copyable(const Block& loop) {
 
 }  // namespace
 
-Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips) {
+Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips, Stepping stepping) {
   const Program& program = loop.program;
   const Block& block = loop.block();
   require_copyable(block);
@@ -122,7 +121,7 @@ Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips)
     throw InputError(branch, fmt::format("the loop makes only {} of the {} rounds to be unrolled", *trips, factor));
 
   const Scratch spare(program, block);
-  const Copies body(program, block, factor, spare);
+  const Copies body(program, block, factor, spare, stepping);
   Unrolling how{.factor = factor, .peeled = trips ? static_cast<int>(*trips % factor) : 0};
   how.has_remainder_loop = !trips && factor > 1;
   how.short_of_registers = body.short_of_registers();
@@ -130,7 +129,7 @@ Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips)
   std::string before;
   std::string after;
   if (how.peeled > 0) {
-    const Copies peeled(program, block, how.peeled, spare);
+    const Copies peeled(program, block, how.peeled, spare, stepping);
     before = peeled.text("");
     scratch = scratch | peeled.scratch();
   } else if (how.has_remainder_loop) {

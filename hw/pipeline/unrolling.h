@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hw/pipeline/copies.h"
 #include "hw/pipeline/loops.h"
 
 namespace weft::hw::pipeline {
@@ -25,6 +26,6 @@ struct Unrolled {
 };
 
 /// The result is right for `trips` rounds only, if that is given, and otherwise for any number. Throws InputError.
-Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips);
+Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips, Stepping stepping);
 
 }  // namespace weft::hw::pipeline

@@ -141,6 +141,13 @@ TEST(Optimizer, DoesNotCallAPassOptimalWithoutAProof) {
   EXPECT_EQ(held(result.optimized).cycles, 20);
 }
 
+TEST(Unrolling, StepsThePointerEarlyToRemoveTheLastStall) {
+  const Study result = study_of("Loop: L.D F0,0(R1)\nADD.D F4,F0,F2\nS.D F4,0(R1)\nDADDUI R1,R1,#-8\nBNE R1,R2,Loop",
+                                machine_named("classic_fp"), {.optimize = true, .unroll = 4});
+  EXPECT_EQ(result.schedule[result.loop->index].length(), 14);
+  EXPECT_THAT(result.assembly, HasSubstr("S.D F4, 8(R1)"));
+}
+
 TEST(Unrolling, TakesOnlyRegistersThatAFunctionMayOverwrite) {
   const std::string loop = "l: lw $t0,0($a0)\nsw $t0,0($a1)\naddiu $a0,$a0,4\naddiu $a1,$a1,4\nbne $a0,$a2,l\n";
   const auto scratch = [&](const std::string& ending) {
