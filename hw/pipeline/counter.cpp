@@ -105,13 +105,8 @@ std::optional<Counter> find_counter(const Block& loop) {
 std::optional<std::int64_t> count_trips(const Program& program, const Block& loop) {
   constexpr std::int64_t far = std::int64_t{1} << 30;
   const std::optional<Counter> counter = find_counter(loop);
-  if (!counter || loop.mentions != 1) return std::nullopt;
-  std::size_t first = loop.index;
-  while (first > 0 && (first == loop.index || program.blocks[first].mentions == 0) &&
-         program.blocks[first - 1].falls_through() && program.blocks[first - 1].ending().flow != Flow::Likely)
-    --first;
-  Values values;
-  for (; first < loop.index; ++first) values.execute(program.blocks[first]);
+  if (!counter) return std::nullopt;
+  const Values values = values_before(program, loop);
   const std::optional<std::int64_t> apart = (values.of(counter->limit) - values.of(counter->reg)).number();
   if (!apart || std::abs(*apart) >= far) return std::nullopt;
   const std::int64_t distance = (counter->step > 0 ? *apart : -*apart) + counter->distance_offset();

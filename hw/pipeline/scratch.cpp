@@ -34,8 +34,13 @@ Registers ranges(std::initializer_list<std::pair<int, int>> integers,
   return set;
 }
 
-Convention convention_of(Isa isa) {
-  if (isa == Isa::Mips) {
+Convention convention_of(const Program& program) {
+  const auto says = [&](std::string_view word) { return program.source->text().find(word) != std::string_view::npos; };
+  if (says(".mdebug.abi64") || says(".mdebug.abiN32")) {
+    return {ranges({{12, 15}, {24, 25}}, {{4, 11}}), ranges({{4, 11}}, {{12, 19}}), ranges({{2, 3}}, {{0, 3}}),
+            ranges({{16, 23}}, {{20, 31}})};
+  }
+  if (program.isa == Isa::Mips) {
     return {ranges({{8, 15}, {24, 25}}, {{4, 11}, {16, 19}}), ranges({{4, 7}}, {{12, 15}}), ranges({{2, 3}}, {{0, 3}}),
             ranges({{16, 23}}, {{20, 31}})};
   }
@@ -48,7 +53,7 @@ class Liveness {
  public:
   explicit Liveness(const Program& program)
       : flow_(program),
-        convention_(convention_of(program.isa)),
+        convention_(convention_of(program)),
         named_(registers_used(program) - Registers{hi, lo}),
         at_start_(program.blocks.size()) {
     for (bool grown = true; grown;) {
@@ -97,7 +102,7 @@ Scratch::Scratch(const Program& program, const Block& loop)
     : busy_(Liveness(program).at_end(loop)), paired_(program.paired_doubles) {
   hi_lo_spare_ = !busy_.has(hi) && !busy_.has(lo);
   for (const Instruction& instruction : loop.instructions) busy_ = busy_ | instruction.reads | instruction.writes;
-  const Convention convention = convention_of(program.isa);
+  const Convention convention = convention_of(program);
   for (const Registers group : {convention.temporaries, convention.arguments | convention.results, convention.saved})
     std::ranges::copy(group.members(), std::back_inserter(candidates_));
   // Some conventions of MIPS forbid the odd ones.

@@ -81,6 +81,19 @@ void Values::forget() {
   for (int number = 1; number < 32; ++number) registers_[number] = fresh();
 }
 
+Values values_before(const Program& program, const Block& loop) {
+  const auto only_way_in = [&](const Block& block) {
+    if (block.index == 0 || block.mentions != (&block == &loop ? 1U : 0U)) return false;
+    const Block& before = program.blocks[block.index - 1];
+    return before.falls_through() && before.ending().flow != Flow::Likely;
+  };
+  std::size_t first = loop.index;
+  while (only_way_in(program.blocks[first])) --first;
+  Values values;
+  for (; first < loop.index; ++first) values.execute(program.blocks[first]);
+  return values;
+}
+
 std::map<Register, std::int64_t> steps_of(const Block& loop) {
   Values values;
   values.execute(loop);

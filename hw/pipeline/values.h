@@ -64,6 +64,9 @@ class Values {
   std::size_t serial_ = 0;
 };
 
+/// As a loop is entered, by the code that must run just before it.
+Values values_before(const Program& program, const Block& loop);
+
 /// What each round of a loop adds to the registers that change by a constant, or not at all.
 std::map<Register, std::int64_t> steps_of(const Block& loop);
 

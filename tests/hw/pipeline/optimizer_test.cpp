@@ -64,6 +64,17 @@ TEST(Daxpy, GainsLittleIfTheArraysMayOverlap) {
   EXPECT_EQ(optimum(daxpy(machine_named("r10000"), {.optimize = true, .unroll = 2}, false)), 17);
 }
 
+TEST(Daxpy, NeedsNoPromiseIfTheCodeBeforeItShowsTheArraysApart) {
+  const auto cycles = [](const std::string& start) {
+    return optimum(study_of(start + "\n" + read_file(WEFT_ROOT "/examples/pipeline/daxpy.s"), machine_named("r10000"),
+                            {.optimize = true, .unroll = 2}));
+  };
+  EXPECT_EQ(cycles(".data\nx: .space 1000\ny: .space 1000\n.text\nla $a0,x\nla $a1,y"), 10);
+  EXPECT_EQ(cycles(".data\nx: .space 996\ny: .space 1000\n.text\nla $a0,x\nla $a1,y"), 17);
+  EXPECT_EQ(cycles("addiu $a1,$a0,400"), 10);
+  EXPECT_EQ(cycles("addiu $a1,$a0,4"), 17);
+}
+
 TEST(Daxpy, HasTheKnownInitiationIntervals) {
   for (const auto& [factor, renamed, unrenamed] : {std::array{1, 3, 7}, std::array{2, 6, 8}}) {
     const Study result = daxpy(machine_named("r10000"), {.modulo = true, .unroll = factor});

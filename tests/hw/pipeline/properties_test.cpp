@@ -191,14 +191,16 @@ TEST(PipelineProperties, OverlappedRoundsComputeTheSameWithoutAHazard) {
     const std::string body =
         setting.code.straight(between(1, 6)) + fmt::format("addi {0}, {0}, -1\n", setting.code.reg(18));
     const int rounds = 5;
-    setting.state.registers[setting.code.reg(18)] = rounds;
-    const std::string program = fmt::format("top:\n{}bnez {}, top\n", body, setting.code.reg(18));
+    std::string start = fmt::format("li {}, {}\n", setting.code.reg(18), rounds);
+    if (!setting.options.no_alias && one_in(2))
+      start += fmt::format("addi {}, {}, {}\n", setting.code.reg(17), setting.code.reg(16), 4 * between(-4, 4));
+    const std::string program = fmt::format("{}top:\n{}bnez {}, top\n", start, body, setting.code.reg(18));
     const Program loop = assemble(program, setting.options);
     const auto with = [&](Renaming renaming) {
-      return overlap_rounds(loop, loop.blocks[0], setting.machine, renaming, [] { return false; });
+      return overlap_rounds(loop, loop.blocks[1], setting.machine, renaming, [] { return false; });
     };
     const Overlap overlap = with(Renaming::None);
-    const std::string flat = overlapped(overlap, rounds);
+    const std::string flat = start + "nop\nnop\nnop\nnop\nnop\nnop\nnop\n" + overlapped(overlap, rounds);
     RC_LOG() << program << "becomes\n" << flat;
     RC_ASSERT(overlap.interval == overlap.lower_bound);
     RC_ASSERT(setting.outcome(flat) == setting.outcome(program));

@@ -126,6 +126,9 @@ std::string RandomCode::loop(int trips, State& state) const {
   state.registers[reg(limit)] = end;
 
   std::string text = one_in(3) ? fmt::format("li {}, {}\nli {}, {}\n", reg(counter), start, reg(limit), end) : "";
+  for (const int number : {16, 17}) {
+    if (!apart_ && one_in(2)) text += fmt::format("li {}, {}\n", reg(number), start + (4 * between(-6, 6)));
+  }
   text += straight(between(0, 2)) + "top:\n";
   if (at_top) text += with_slot(test(upwards, unequal_only, false, "out"));
   const auto part = [&] {
