@@ -247,6 +247,12 @@ Optimized optimize(const Program& program, Blocks measured, const Machine& machi
   }
   require_labels(program);
   for (const Block& block : program.blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      if (instruction.text().find("_gp_disp") == std::string::npos) continue;
+      throw InputError(instruction.span,
+                       "this works only at the very start of its function, so the code cannot be "
+                       "moved; use .cpload, or compile with -fno-pic");
+    }
     if (block.instructions.size() <= Optimized::max_block) continue;
     throw InputError(block.instructions.front().span,
                      fmt::format("this block has {} instructions; the limit for optimizing is {}",

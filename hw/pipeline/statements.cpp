@@ -18,15 +18,23 @@ std::size_t name_length(std::string_view text) {
 
 /// Tells `sub r4,r1,r3`, or a misspelling of it, from `subtract the offset`.
 bool looks_like_code(std::string_view text) {
-  text = trimmed(text.substr(0, text.find(';')));
+  text = trimmed(text.substr(0, std::min(text.find_first_of(";|"), text.find("//"))));
+  for (std::size_t hash = text.find('#'); hash != std::string_view::npos; hash = text.find('#', hash + 1)) {
+    if (!trimmed(text.substr(0, hash)).ends_with(',')) text = text.substr(0, hash);
+  }
   if (text.substr(name_length(text)).starts_with(':')) text = trimmed(text.substr(name_length(text) + 1));
   const std::string word = lower_case(text.substr(0, name_length(text)));
-  const std::string_view rest = trimmed(text.substr(word.size(), text.find(" #") - word.size()));
+  const std::string_view rest = trimmed(text.substr(word.size()));
   const std::vector<std::string> operands = split_operands(rest);
   if (word.empty() || is_register(word)) return false;
   if (word.starts_with('.')) return word.size() > 2 && std::isalpha(static_cast<unsigned char>(word[1])) != 0;
   if (operands.empty()) return among(word, "nop syscall ecall ret");
-  if (operands.size() != static_cast<std::size_t>(std::ranges::count(rest, ',')) + 1) return false;
+  if (operands.size() != static_cast<std::size_t>(std::ranges::count(rest, ',')) + 1) {
+    // Without commas it could be prose, unless no operand is a word.
+    return is_register(operands[0]) && std::ranges::all_of(operands, [](const std::string& operand) {
+             return is_register(operand) || operand.find_first_of("0123456789(") != std::string::npos;
+           });
+  }
   if (operands.size() == 1) return among(word, "j b jr jal jalr call tail bc1t bc1f mfhi mflo mthi mtlo");
   return is_register(operands[0]) || is_register(operands[1]);
 }

@@ -77,7 +77,13 @@ class Verifier {
     };
     if (block.falls_through() && block.index + 1 < schedule_.size())
       go(block.index + 1, false, schedule_[block.index + 1].lead_in);
-    for (const std::size_t target : flow_.targets(block)) go(target, true, machine_.bubbles(block, true));
+    for (const std::size_t target : flow_.targets(block)) {
+      const int bubbles = machine_.bubbles(block, true);
+      go(target, true, bubbles);
+      // A return comes back ahead of the label. Later is not always safer: it may be into a write port that is taken.
+      if (target > 0 && program_.blocks[target - 1].ending().flow == Flow::Call)
+        go(target, true, bubbles + schedule_[target].lead_in);
+    }
   }
 
   void check(std::size_t visit, int cycle, const Flight& flight, const Instruction& next) {

@@ -27,7 +27,7 @@ TEST(PipelineCommand, GivesCyclesStallsAndHazardsUnderEachSwitch) {
   EXPECT_EQ(plain["hazards"][0]["second"]["line"], 4);
   EXPECT_EQ(answer({load_use, "--no-forwarding"})["cycles"], 12);
   EXPECT_EQ(answer({load_use, "--no-forwarding", "--no-split"})["cycles"], 14);
-  EXPECT_EQ(answer({load_use, "--one-memory-port"})["hazards"][1]["kind"], "structural");
+  EXPECT_EQ(answer({"examples/pipeline/daxpy.s", "--one-memory-port"})["cycles"], 15);
   EXPECT_EQ(answer({"examples/pipeline/daxpy.s", "--branch-stage", "mem"})["loops"][0]["cycles"], 11);
 }
 

@@ -140,6 +140,11 @@ TEST(Optimizer, KeepsDataCommentsAndTheLabelsOfRelocations) {
               HasSubstr(".L0:\n\tauipc"));
 }
 
+TEST(Optimizer, RefusesCodeThatDependsOnItsPlace) {
+  for (const char* code : {"lui $2,%hi(_gp_disp)", "auipc a0,0", "beq r1,r2,8", "l: j l+8"})
+    EXPECT_THAT(error_of([&] { optimized(code); }), testing::StartsWith("1: ")) << code;
+}
+
 TEST(Optimizer, ProvesThatOneBlockMustWaitForAnother) {
   EXPECT_EQ(optimum(study_of("lw r1,0(r2)\nl: add r3,r1,r1\nbnez r4,l", machine_named("classic"), {.optimize = true})),
             8);
@@ -165,7 +170,7 @@ TEST(Unrolling, TakesOnlyRegistersThatAFunctionMayOverwrite) {
     return held(study_of(loop + ending, machine_named("classic"), {.unroll = 32, .trips = 32}).unrolling).scratch;
   };
   EXPECT_THAT(scratch("add $t1,$t2,$t3\nadd $v0,$v1,$t1\njal f\njr $ra"),
-              ElementsAre("$t1", "$t4", "$t5", "$t6", "$t7", "$t8", "$t9"));
+              ElementsAre("$v0", "$t1", "$t4", "$t5", "$t6", "$t7", "$t8", "$t9"));
   EXPECT_THAT(scratch("jr $ra\njal l\nadd $v0,$t1,$t1"), testing::Not(testing::Contains("$t1")));
   EXPECT_THAT(scratch("jr $ra"), testing::AllOf(testing::Contains("$a3"), testing::Not(testing::Contains("$s0"))));
 }

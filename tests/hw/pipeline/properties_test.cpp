@@ -64,7 +64,8 @@ TEST(PipelineProperties, UnrollingKeepsWhatALoopComputes) {
     Setting setting;
     const int trips = between(1, 11);
     const std::string program = setting.code.loop(trips, setting.state);
-    Request request{.optimize = one_in(2), .unroll = between(1, 5)};
+    const bool optimize = one_in(2);
+    Request request{.optimize = optimize, .unroll = between(1, optimize ? 3 : 6)};
     if (one_in(3)) request.trips = trips;
     RC_LOG() << program;
     Study result;

@@ -77,6 +77,7 @@ TEST(PipelineReader, KnowsWhatEachInstructionReadsAndWrites) {
 TEST(PipelineReader, TellsSemicolonsThatSeparateFromThoseThatComment) {
   EXPECT_EQ(listing_of("add r1,r2,r3; sub r4,r1,r3 || nop"), "add r1, r2, r3; sub r4, r1, r3; nop");
   EXPECT_EQ(listing_of("add r1,r2,r3 ;add scalar in r2\n; sub r4,r1,r3\n/* a\nb */ nop // c"), "add r1, r2, r3; nop");
+  EXPECT_EQ(listing_of("nop; sub r4 r1 r3#c\nnop; lw r1,4(r2) // c"), "nop; sub r4, r1, r3; nop; lw r1, 4(r2)");
   const Program doubtful = assemble("; sums\nadd r1,r2,r3 ; sub r4,r1,r3");
   EXPECT_EQ(doubtful.blocks.front().instructions.size(), 1);
   EXPECT_EQ(doubtful.warnings.size(), 1);
