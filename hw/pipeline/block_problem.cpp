@@ -1,5 +1,7 @@
 #include "hw/pipeline/block_problem.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -111,6 +113,29 @@ Timetable BlockProblem::timetable(const Times& times) const {
   }
   if (ending_) enter(*ending_, block_->delayed ? 1 : 0);
   return timetable;
+}
+
+void require_movable(const Program& program, const Machine& machine) {
+  if (machine.one_memory_port) {
+    throw InputError({.message = "code cannot be optimized for one memory port: there, the best order depends on "
+                                 "fetching ahead during stalls, which a schedule does not express"});
+  }
+  require_labels(program);
+  bool only_nops = true;
+  for (const Block& block : program.blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      only_nops &= instruction.type == Class::Nop;
+      if (instruction.text().find("_gp_disp") == std::string::npos) continue;
+      throw InputError(instruction.span,
+                       "this works only at the very start of its function, so the code cannot be "
+                       "moved; use .cpload, or compile with -fno-pic");
+    }
+    if (block.instructions.size() <= max_block) continue;
+    throw InputError(block.instructions.front().span,
+                     fmt::format("this block has {} instructions; the limit for optimizing is {}",
+                                 block.instructions.size(), max_block));
+  }
+  if (only_nops) throw InputError({.file = program.source->path(), .message = "there is nothing but nops"});
 }
 
 }  // namespace weft::hw::pipeline

@@ -10,6 +10,11 @@
 
 namespace weft::hw::pipeline {
 
+constexpr std::size_t max_block = 1000;
+
+/// Throws InputError unless the blocks of the program can be scheduled for the machine.
+void require_movable(const Program& program, const Machine& machine);
+
 /// A block as a scheduling problem. Nops are dropped. A branch or a barrier is the last operation, and issues in the
 /// last cycle, or in the last but one if there is a delay slot: whatever issues after it is then in that slot.
 class BlockProblem {

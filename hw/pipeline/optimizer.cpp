@@ -1,8 +1,8 @@
 #include "hw/pipeline/optimizer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "hw/pipeline/joint.h"
 #include "hw/pipeline/verification.h"
@@ -26,6 +26,21 @@ bool satisfies(const Times& times, const std::vector<Edge>& edges, const std::ve
     if (times[i] < windows[i].earliest || times[i] > windows[i].latest) return false;
   }
   return std::ranges::all_of(edges, [&](const Edge& edge) { return times[edge.from] + edge.gap <= times[edge.to]; });
+}
+
+/// Whether there are units enough to repeat a schedule every `period` cycles. A period of 0 asks nothing.
+bool can_repeat(const Problem& problem, const Times& times, int period) {
+  std::map<std::pair<std::size_t, int>, int> taken;
+  for (std::size_t i = 0; i < times.size() && period > 0; ++i) {
+    for (const Use& use : problem.operations[i].uses) {
+      for (int cycle = times[i] + use.offset; cycle < times[i] + use.offset + use.cycles; ++cycle) {
+        int& amount = taken[{use.unit, cycle % period}];
+        amount += use.amount;
+        if (amount > problem.units[use.unit].count) return false;
+      }
+    }
+  }
+  return true;
 }
 
 class Optimizer {
@@ -96,7 +111,7 @@ class Optimizer {
     const Run together = simulate(program_, machine_, path);
     const int length = to_completion(run.back()) ? together.cycles - machine_.last_stage()
                                                  : together.rows.back().enters[machine_.execute] - machine_.execute;
-    if (length <= apart || size > Optimized::max_block || stopped_()) return 0;
+    if (length <= apart || size > max_block || stopped_()) return 0;
     const JointProblem joint(blocks, machine_, aliasing_);
     Bounds bounds = bounds_of(joint.problem());
     bounds.length = std::max(bounds.length, apart);
@@ -127,11 +142,12 @@ class Optimizer {
     const int issue_length = search.block.timetable(search.best).length();
     Problem problem = search.block.problem();
     std::vector<Window> windows = windows_of(search.bounds, search.length(search.best));
+    int round = block.loops() ? issue_length + machine_.bubbles(block, true) : 0;
     const auto demand = [&](const std::vector<Edge>& edges, const std::vector<Window>& narrower) {
       Problem stricter = problem;
       stricter.edges.insert(stricter.edges.end(), edges.begin(), edges.end());
-      if (!satisfies(search.best, edges, narrower)) {
-        const Placement placement = place(stricter, narrower, 0, stopped_, brief);
+      if (!satisfies(search.best, edges, narrower) || !can_repeat(problem, search.best, round)) {
+        const Placement placement = place(stricter, narrower, round, stopped_, brief);
         if (placement.answer != Solver::Answer::Satisfiable) return false;
         search.best = placement.times;
       }
@@ -139,10 +155,7 @@ class Optimizer {
       windows = narrower;
       return true;
     };
-    if (block.loops()) {
-      int round = issue_length + machine_.bubbles(block, true);
-      while (!demand(carried_edges(block, round), windows)) ++round;
-    }
+    while (block.loops() && !demand(carried_edges(block, round), windows)) ++round;
     if (block.index > 0 && program_.blocks[block.index - 1].falls_through())
       demand({}, after(program_.blocks[block.index - 1], block, windows));
     if (block.index + 1 < searches_.size() && block.falls_through())
@@ -241,23 +254,7 @@ class Optimizer {
 }  // namespace
 
 Optimized optimize(const Program& program, Blocks measured, const Machine& machine, const Stopped& stopped) {
-  if (machine.one_memory_port) {
-    throw InputError({.message = "code cannot be optimized for one memory port: there, the best order depends on "
-                                 "fetching ahead during stalls, which a schedule does not express"});
-  }
-  require_labels(program);
-  for (const Block& block : program.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      if (instruction.text().find("_gp_disp") == std::string::npos) continue;
-      throw InputError(instruction.span,
-                       "this works only at the very start of its function, so the code cannot be "
-                       "moved; use .cpload, or compile with -fno-pic");
-    }
-    if (block.instructions.size() <= Optimized::max_block) continue;
-    throw InputError(block.instructions.front().span,
-                     fmt::format("this block has {} instructions; the limit for optimizing is {}",
-                                 block.instructions.size(), Optimized::max_block));
-  }
+  require_movable(program, machine);
   return Optimizer(program, measured, machine, stopped).run();
 }
 

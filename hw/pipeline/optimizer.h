@@ -16,8 +16,6 @@ struct BlockLengths {
 };
 
 struct Optimized {
-  static constexpr std::size_t max_block = 1000;
-
   Schedule schedule;                  ///< free of hazards on every path
   std::vector<BlockLengths> lengths;  ///< by block
   bool complete = true;               ///< each block has its proven least length
