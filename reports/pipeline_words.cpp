@@ -14,9 +14,9 @@ namespace {
 
 std::string cure_of_stall(const Encounter& encounter, const Machine& machine) {
   const Hazard& hazard = encounter.hazard;
-  const std::string spacing = machine.width() == 1
-                                  ? fmt::format("put {} between them", counted(hazard.cost, "independent instruction"))
-                                  : fmt::format("put {} of other work between them", counted(hazard.cost, "cycle"));
+  std::string spacing = machine.width() == 1
+                            ? fmt::format("put {} between them", counted(hazard.cost, "independent instruction"))
+                            : fmt::format("put {} of other work between them", counted(hazard.cost, "cycle"));
   if (hazard.kind == HazardKind::Control) {
     const bool earlier = machine.branch > machine.read;
     return fmt::format("{}predict the branch, or fill a delay slot",
@@ -108,7 +108,7 @@ std::string describe(const Machine& machine) {
 std::vector<std::string> notes_of(const Study& study) {
   std::vector<std::string> notes;
   if (!study.verification) {
-    if (study.loop != nullptr) notes.push_back("the figures are for one round of the loop");
+    if (study.loop != nullptr) notes.emplace_back("the figures are for one round of the loop");
     if (study.blocks.size() > 1)
       notes.emplace_back("the figures are for one pass through the listing, with no branch taken");
     add_loop_notes(study, notes);

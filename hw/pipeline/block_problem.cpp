@@ -42,13 +42,13 @@ void BlockProblem::build(std::optional<std::size_t> slot) {
   if (ending_) {
     add_operation(*ending_, 0);
     if (slot) add_operation(*slot, 1);
-    Operation& ending = problem_.operations.back();
+    const std::size_t last = problem_.operations.size() - 1;
+    Operation& ending = problem_.operations[last];
     if (block_->delayed) ending.tail = std::max(ending.tail, 2);
     if (block_->delayed && !slot && machine_->width() > 1)
       ending.uses.push_back({Machine::issue_slots, 1, 1, machine_->width() - 1});
     for (const std::size_t place : free_places)
-      problem_.edges.push_back(
-          {seats_[place].operation, seats_[*ending_].operation, !slot && fits_slot(place) ? -1 : 0});
+      problem_.edges.push_back({seats_[place].operation, last, !slot && fits_slot(place) ? -1 : 0});
   }
   for (const Arc& arc : arcs_) {
     if (const Edge each = edge(arc); each.from != each.to) problem_.edges.push_back(each);

@@ -178,6 +178,7 @@ class ModuloScheduler {
       }
     }
     std::vector<Overlap::Issue> issues;
+    issues.reserve(body_.size());
     for (std::size_t i = 0; i < body_.size(); ++i) issues.push_back({body_[i], times[i]});
     // Within a cycle, the earlier round comes first.
     std::ranges::stable_sort(

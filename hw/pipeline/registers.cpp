@@ -22,11 +22,11 @@ constexpr Names riscv_float_names{"ft0", "ft1", "ft2", "ft3", "ft4",  "ft5",  "f
                                   "fa1", "fa2", "fa3", "fa4", "fa5",  "fa6",  "fa7", "fs2", "fs3",  "fs4", "fs5",
                                   "fs6", "fs7", "fs8", "fs9", "fs10", "fs11", "ft8", "ft9", "ft10", "ft11"};
 
-std::optional<int> numbered(std::string_view text, std::string_view prefix, int count = 32) {
+std::optional<int> numbered(std::string_view text, std::string_view prefix, unsigned count = 32) {
   if (!text.starts_with(prefix)) return std::nullopt;
   unsigned number = 0;
   const auto [end, error] = std::from_chars(text.begin() + prefix.size(), text.end(), number);
-  if (error != std::errc() || end != text.end() || number >= static_cast<unsigned>(count)) return std::nullopt;
+  if (error != std::errc() || end != text.end() || number >= count) return std::nullopt;
   return number;
 }
 

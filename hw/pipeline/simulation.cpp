@@ -112,7 +112,7 @@ class Simulator {
       const bool worth_naming = dependence.kind == HazardKind::Raw ? obstacle.wait > 0 || unwritten : cost > 0;
       if (!worth_naming) continue;
       issue += cost;
-      if (operand) pending_.emplace_back(run_.hazards.size(), *dependence.reg);
+      if (operand) pending_.emplace_back(run_.hazards.size(), dependence.reg.value_or(Register::Zero));
       record({dependence.kind, obstacle.instruction, &instruction, subject_of(program_, dependence, instruction), cost},
              cost > 0 ? Remedy::Stall : Remedy::OtherStall);
     }

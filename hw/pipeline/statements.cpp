@@ -148,7 +148,8 @@ class Scanner {
       const char c = text_[at_];
       if (c == '\n' || c == ';' || ahead().starts_with("//") || ahead().starts_with("/*")) return;
       if (c == '|' && of_instruction && depth == 0) return;
-      if (c == '#' && !(of_instruction && before == ',' && is_name_or_sign(at_ + 1))) return;
+      const bool marks_immediate = of_instruction && before == ',' && is_name_or_sign(at_ + 1);
+      if (c == '#' && !marks_immediate) return;
       if (c == '(' || c == ')') depth += c == '(' ? 1 : -1;
       if (c == '"' || c == '\'') skip_quoted();
       if (c != ' ' && c != '\t') before = c;

@@ -10,7 +10,7 @@ using nlohmann::json;
 using test::run_weft;
 using testing::HasSubstr;
 
-const std::string load_use = "examples/pipeline/load_use.s";
+constexpr const char* load_use = "examples/pipeline/load_use.s";
 
 json answer(std::vector<std::string> arguments, int exit_code = 0) {
   arguments.insert(arguments.begin(), {"pipeline", "--json"});
