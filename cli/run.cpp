@@ -32,6 +32,7 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   add("graph", "Draw the states of a small instance", add_graph);
   add("compare", "Show which properties each variant of a model keeps", add_compare);
   add("test", "Check every variant against what it expects", add_test);
+  add("pipeline", "Find the hazards in assembly code, verify a schedule, or compute the best", add_pipeline);
   add("list", "List the library of models", add_list);
   add("schedule", "Schedule a task graph greedily, and prove its shortest makespan", add_schedule);
   try {

@@ -10,5 +10,8 @@ weft_part(reports
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml)
     page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
     schedule/gantt.cpp schedule/json.cpp schedule/text.cpp schedule/words.cpp
+  SOURCES changes.cpp json.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
+    page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
+    pipeline_json.cpp pipeline_text.cpp pipeline_words.cpp
   USES weft_base weft_hw weft_properties
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

@@ -8,6 +8,8 @@ add_executable(weft_tests
   lang/explanation_test.cpp properties/simulation_test.cpp properties/untangle_test.cpp reports/messages_test.cpp
   cli/library_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
+  cli/pipeline_test.cpp hw/pipeline/executor.cpp hw/pipeline/hazards_test.cpp hw/pipeline/optimizer_test.cpp
+  hw/pipeline/properties_test.cpp hw/pipeline/random_code.cpp hw/pipeline/reader_test.cpp hw/pipeline/support.cpp
   hw/solver_test.cpp
   cli/schedule_test.cpp hw/schedule/greedy_test.cpp hw/schedule/optimum_test.cpp hw/schedule/reader_test.cpp
   support/task_graphs.cpp
