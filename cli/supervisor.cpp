@@ -34,11 +34,13 @@ void handle_signals(void (*handler)(int)) {
 }  // namespace
 
 Supervisor::Supervisor(explorer::Control& control, Clock::time_point start,
-                       std::optional<std::chrono::duration<double>> time_limit, std::function<void()> give_up)
+                       std::optional<std::chrono::duration<double>> time_limit, std::function<void()> give_up,
+                       std::function<std::string()> progress)
     : control_(control),
       start_(start),
       time_limit_(time_limit),
       give_up_(std::move(give_up)),
+      progress_(std::move(progress)),
       on_terminal_(isatty(STDERR_FILENO) != 0),
       next_progress_(on_terminal_ ? 300ms : log_interval),
       thread_([this](const std::stop_token& done) { supervise(done); }) {
@@ -65,7 +67,7 @@ void Supervisor::supervise(const std::stop_token& done) {
     if (!control_.stopped() || control_.tracing()) last_running = now;
     // Not at once, since `timeout` sends its signal twice.
     if (now - last_unstopped > 500ms && control_.limit() == explorer::Limit::Interrupt) handle_signals(SIG_DFL);
-    if (now - last_running > grace) {
+    if (give_up_ && now - last_running > grace) {
       clear_progress();
       give_up_();
     }
@@ -75,8 +77,10 @@ void Supervisor::supervise(const std::stop_token& done) {
 
 void Supervisor::show_progress(std::chrono::duration<double> elapsed) {
   const explorer::Counts counts = control_.counts();
-  const std::string line = fmt::format("{}, depth {}, {:.0f} s{}", reports::to_text(counts), counts.depth,
-                                       elapsed.count(), control_.tracing() ? "; violated, tracing back" : "");
+  const std::string done =
+      progress_ ? progress_() : fmt::format("{}, depth {}", reports::to_text(counts), counts.depth);
+  const std::string line =
+      fmt::format("{}, {:.0f} s{}", done, elapsed.count(), control_.tracing() ? "; violated, tracing back" : "");
   print(stderr, on_terminal_ ? fmt::format("\r{:.{}}\x1b[K", line, terminal_of(stderr).columns - 1) : line + "\n");
   next_progress_ = elapsed + (on_terminal_ ? 200ms : log_interval);
   progress_shown_ = true;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <optional>
+#include <string>
 #include <thread>
 
 #include "explorer/control.h"
@@ -16,9 +17,11 @@ class Supervisor {
   using Clock = std::chrono::steady_clock;
 
   /// A search notices a stop between batches. If one step keeps it from that for long, `give_up` is called, on another
-  /// thread; it must end the process.
+  /// thread; it must end the process. Without one, the search is waited for. `progress`, also called on that thread,
+  /// words the progress of work that is no search of states.
   Supervisor(explorer::Control& control, Clock::time_point start,
-             std::optional<std::chrono::duration<double>> time_limit, std::function<void()> give_up);
+             std::optional<std::chrono::duration<double>> time_limit, std::function<void()> give_up,
+             std::function<std::string()> progress = {});
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
   ~Supervisor();
@@ -32,6 +35,7 @@ class Supervisor {
   Clock::time_point start_;
   std::optional<std::chrono::duration<double>> time_limit_;
   std::function<void()> give_up_;
+  std::function<std::string()> progress_;
   bool on_terminal_;
   std::chrono::duration<double> next_progress_;
   bool progress_shown_ = false;
