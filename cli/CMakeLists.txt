@@ -1,5 +1,6 @@
 weft_part(cli
   SOURCES
+    cache.cpp topology.cpp
     check.cpp compare.cpp console.cpp library.cpp list.cpp quantities.cpp run.cpp session.cpp supervisor.cpp test.cpp
     output.cpp
   USES weft_base weft_lang weft_reports

@@ -14,6 +14,8 @@ namespace weft::cli {
 using Command = std::function<ExitCode()>;
 
 // Each adds its options to `command`, which has `--json` already.
+Command add_cache(CLI::App& command, const bool& json);
+Command add_topology(CLI::App& command, const bool& json);
 Command add_check(CLI::App& command, const bool& json);
 Command add_compare(CLI::App& command, const bool& json);
 Command add_list(CLI::App& command, const bool& json);

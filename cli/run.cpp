@@ -30,6 +30,8 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   add("compare", "Show which properties each variant of a model keeps", add_compare);
   add("test", "Check every variant against what it expects", add_test);
   add("list", "List the library of models", add_list);
+  add("cache", "Simulate caches on a trace, and class each miss by its cause", add_cache);
+  add("topology", "Measure an interconnect, and prove its routing free of deadlock", add_topology);
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {

@@ -67,6 +67,7 @@ void Supervisor::supervise(const std::stop_token& done) {
     if (!control_.stopped() || control_.tracing()) last_running = now;
     // Not at once, since `timeout` sends its signal twice.
     if (now - last_unstopped > 500ms && control_.limit() == explorer::Limit::Interrupt) handle_signals(SIG_DFL);
+    // Work that always stops soon has no need to give up.
     if (give_up_ && now - last_running > grace) {
       clear_progress();
       give_up_();

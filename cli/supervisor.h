@@ -17,8 +17,7 @@ class Supervisor {
   using Clock = std::chrono::steady_clock;
 
   /// A search notices a stop between batches. If one step keeps it from that for long, `give_up` is called, on another
-  /// thread; it must end the process. Without one, the search is waited for. `progress`, also called on that thread,
-  /// words the progress of work that is no search of states.
+  /// thread; it must end the process. `progress` words how far a search is that counts no states.
   Supervisor(explorer::Control& control, Clock::time_point start,
              std::optional<std::chrono::duration<double>> time_limit, std::function<void()> give_up,
              std::function<std::string()> progress = {});

@@ -5,6 +5,8 @@ include(GoogleTest)
 add_executable(weft_tests
   cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
+  cli/cache_test.cpp hw/cache/formulas_test.cpp hw/cache/protocol_test.cpp hw/cache/simulator_test.cpp hw/cache/trace_test.cpp
+  cli/topology_test.cpp hw/topology/bisection_test.cpp hw/topology/deadlock_test.cpp hw/topology/network_test.cpp
   hw/solver_test.cpp
   lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp
   lang/symmetry_test.cpp lang/threads_test.cpp

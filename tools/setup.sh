@@ -2,6 +2,7 @@
 
 build_packages=(build-essential cmake ninja-build libcli11-dev libfmt-dev libtbb-dev libz3-dev libzstd-dev llvm-19-dev
   nlohmann-json3-dev pkgconf zlib1g-dev)
+build_packages+=(libboost-graph-dev robin-map-dev)
 
 # require PACKAGE...: on Debian, installs those that are missing. Elsewhere it leaves the finding to CMake.
 require() {

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+namespace weft::hw::cache {
+
+using Address = std::uint64_t;
+/// An address divided by the size of a line.
+using Line = std::uint64_t;
+using Core = std::uint16_t;
+
+constexpr unsigned max_cores = 1024;
+
+/// One record of a trace.
+struct Access {
+  enum class Kind : std::uint8_t {
+    Read,
+    Write,
+    Modify,  ///< a read and then a write, by one instruction
+    Fetch,   ///< of an instruction
+    Flush,   ///< of all caches; it has no address
+  };
+  static constexpr std::uint32_t max_size = 1U << 16U;
+
+  Address address = 0;
+  std::uint32_t size = 1;
+  Core core = 0;
+  Kind kind = Kind::Read;
+
+  Address last_byte() const { return address + (size - 1); }
+  bool operator==(const Access&) const = default;
+};
+
+/// Some of the bytes of a line.
+struct Offsets {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+
+  std::uint32_t size() const { return last - first + 1; }
+  bool operator==(const Offsets&) const = default;
+};
+
+}  // namespace weft::hw::cache

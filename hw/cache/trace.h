@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "explorer/control.h"
+#include "hw/cache/access.h"
+#include "hw/cache/line_stream.h"
+
+namespace weft::hw::cache {
+
+enum class Format : std::uint8_t { Din, ExtendedDin, Lackey, MultiCore };
+
+std::string_view name_of(Format format);
+
+/// Streams a trace. Its first record tells its format.
+class TraceReader {
+ public:
+  /// `-` is standard input. An address without `0x` is hexadecimal unless `decimal`. Throws InputError.
+  TraceReader(const std::string& path, bool decimal, const explorer::Control& control);
+
+  /// The next records, valid until the next call; none at the end, or once stopped. Throws InputError.
+  std::span<const Access> next();
+
+  /// Known once there has been a record.
+  std::optional<Format> format() const { return format_; }
+  /// Of a trace that has no standard: nothing in it so far shows that its addresses are hexadecimal.
+  bool radix_in_doubt() const { return format_ == Format::MultiCore && !decimal_ && !seen_hex_ && seen_ten_; }
+
+ private:
+  class Fields;
+
+  void read(Fields& fields);
+  Format recognise(Fields fields) const;
+  Access::Kind label(Fields& fields) const;
+  Address address(Fields& fields);
+
+  LineStream stream_;
+  const explorer::Control& control_;
+  bool decimal_;
+  bool seen_hex_ = false;
+  bool seen_ten_ = false;
+  std::optional<Format> format_;
+  std::string_view unread_;
+  std::uint64_t line_ = 0;
+  std::vector<Access> batch_;
+};
+
+}  // namespace weft::hw::cache

@@ -1,0 +1,155 @@
+#include "hw/topology/cut_bounds.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <queue>
+#include <ranges>
+#include <utility>
+#include <vector>
+
+namespace weft::hw::topology {
+namespace {
+
+using Loads = std::vector<double>;  ///< by link
+
+double crossing_units(const Network& network) {
+  const std::size_t half = network.terminals.size() / 2;
+  return static_cast<double>(2 * half * (network.terminals.size() - half));
+}
+
+std::uint32_t bound_from(const Network& network, const Loads& loads, int rounds = 1) {
+  // Far more than the rounding of the sums, and far less than a link.
+  constexpr double margin = 1 - 1e-7;
+  const double links = rounds * crossing_units(network) / std::ranges::max(loads);
+  return with_parity(network, static_cast<std::uint32_t>(std::ceil(links * margin)));
+}
+
+std::vector<double> unit_demands(const Network& network) {
+  std::vector<double> demands(network.size());
+  for (const Node terminal : network.terminals) demands[terminal] = 1;
+  return demands;
+}
+
+/// Carries each terminal's unit to `sink`, by the links that are shortest in sum.
+void load_shortest_tree(const Adjacency& neighbours, const std::vector<double>& lengths, Node sink,
+                        std::vector<double> flow, Loads& loads) {
+  std::vector<double> distance(neighbours.size(), std::numeric_limits<double>::infinity());
+  std::vector<Arc> towards(neighbours.size());
+  std::vector<Node> order;
+  std::priority_queue<std::pair<double, Node>, std::vector<std::pair<double, Node>>, std::greater<>> open;
+  for (open.emplace(distance[sink] = 0, sink); !open.empty();) {
+    const auto [reached, node] = open.top();
+    open.pop();
+    if (reached > distance[node]) continue;
+    if (node != sink) order.push_back(node);
+    for (const Arc arc : neighbours[node]) {
+      if (reached + lengths[arc.link] >= distance[arc.to]) continue;
+      towards[arc.to] = {node, arc.link};
+      open.emplace(distance[arc.to] = reached + lengths[arc.link], arc.to);
+    }
+  }
+  for (const Node node : order | std::views::reverse) {
+    loads[towards[node].link] += flow[node];
+    flow[towards[node].to] += flow[node];
+  }
+}
+
+/// The least width for each number of terminals on the far side from the subtree's root.
+using Widths = std::vector<std::uint32_t>;
+
+/// Hangs a subtree from a root by so many links.
+Widths joined(const Widths& root, const Widths& child, std::uint32_t links) {
+  constexpr std::uint32_t impossible = Network::max_links + 1;
+  Widths widths(root.size() + child.size() - 1, impossible);
+  for (std::size_t far = 0; far < child.size(); ++far) {
+    const std::uint32_t least = std::min(child[far], child[child.size() - 1 - far] + links);
+    for (std::size_t own = 0; own < root.size(); ++own)
+      widths[own + far] = std::min(widths[own + far], root[own] + least);
+  }
+  return widths;
+}
+
+}  // namespace
+
+std::uint32_t shortest_flow_bound(const Network& network, const explorer::Control& control) {
+  const Adjacency neighbours = network.neighbours();
+  const std::vector<double> demands = unit_demands(network);
+  // By each node's first link on a shortest path, which in a mesh is dimension order; and spread over all such links.
+  Loads first_loads(network.links.size());
+  Loads spread_loads(network.links.size());
+  std::vector<Arc> nearer;
+  for (const Node sink : network.terminals) {
+    if (control.stopped()) return 1;
+    const Layers layers = layers_from(neighbours, sink);
+    std::vector<double> first = demands;
+    std::vector<double> spread = demands;
+    for (const Node node : layers.order | std::views::drop(1) | std::views::reverse) {
+      nearer.clear();
+      for (const Arc arc : neighbours[node]) {
+        if (layers.depth[arc.to] < layers.depth[node]) nearer.push_back(arc);
+      }
+      first_loads[nearer.front().link] += first[node];
+      first[nearer.front().to] += first[node];
+      const double share = spread[node] / static_cast<double>(nearer.size());
+      for (const Arc arc : nearer) {
+        spread_loads[arc.link] += share;
+        spread[arc.to] += share;
+      }
+    }
+  }
+  return std::max(bound_from(network, first_loads), bound_from(network, spread_loads));
+}
+
+std::uint32_t balanced_flow_bound(const Network& network, std::uint32_t goal, const explorer::Control& control) {
+  constexpr std::size_t work = 30'000'000;
+  constexpr std::size_t most_rounds = 100;
+  const auto rounds = static_cast<int>(std::min(most_rounds, work / (network.terminals.size() * network.links.size())));
+  // A link that is a whole round's fair load ahead of another counts as this many powers of e longer.
+  const double steepness = 4 * goal / crossing_units(network);
+  const Adjacency neighbours = network.neighbours();
+  const std::vector<double> demands = unit_demands(network);
+  Loads loads(network.links.size());
+  std::vector<double> lengths(loads.size());
+  std::uint32_t bound = 1;
+  for (int round = 1; round <= rounds && bound < goal; ++round) {
+    for (const Node sink : network.terminals) {
+      if (control.stopped()) return bound;
+      const double most = std::ranges::max(loads);
+      std::ranges::transform(loads, lengths.begin(), [&](double load) { return std::exp(steepness * (load - most)); });
+      load_shortest_tree(neighbours, lengths, sink, demands, loads);
+    }
+    bound = std::max(bound, bound_from(network, loads, round));
+  }
+  return bound;
+}
+
+std::optional<std::uint32_t> tree_bisection(const Network& network) {
+  const Adjacency neighbours = network.neighbours();
+  const Layers layers = layers_from(neighbours, network.terminals.front());
+  std::vector<Widths> widths(network.size(), {0});
+  for (const Node terminal : network.terminals) widths[terminal] = {0, Network::max_links + 1};
+  for (const Node node : layers.order | std::views::drop(1) | std::views::reverse) {
+    std::vector<Node> above;
+    for (const Arc arc : neighbours[node]) {
+      if (layers.depth[arc.to] <= layers.depth[node]) above.push_back(arc.to);
+    }
+    if (std::ranges::min(above) != std::ranges::max(above)) return std::nullopt;
+    Widths& parent = widths[above.front()];
+    parent = joined(parent, std::exchange(widths[node], {}), static_cast<std::uint32_t>(above.size()));
+  }
+  const Widths& whole = widths[layers.order.front()];
+  return std::min(whole[network.terminals.size() / 2], whole[(network.terminals.size() + 1) / 2]);
+}
+
+std::uint32_t with_parity(const Network& network, std::uint32_t bound) {
+  // The links that leave a side have the parity of the sum of its degrees.
+  const auto odd = static_cast<std::size_t>(
+      std::ranges::count_if(network.neighbours(), [](const std::vector<Arc>& arcs) { return arcs.size() % 2 == 1; }));
+  const bool all_odd = odd == network.size() && odd == network.terminals.size();
+  if (odd > 0 && !all_odd) return bound;
+  return bound % 2 == odd / 2 % 2 ? bound : bound + 1;
+}
+
+}  // namespace weft::hw::topology

@@ -1,0 +1,96 @@
+#include "hw/topology/deadlock.h"
+
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+
+#include "hw/topology/any_jam.h"
+#include "hw/topology/routes.h"
+#include "hw/topology/simple_jam.h"
+
+namespace weft::hw::topology {
+namespace {
+
+using Finding = Deadlock::Finding;
+
+constexpr std::size_t max_dependencies = std::size_t{1} << 26;
+
+/// Returns how many were new.
+std::size_t add_dependencies(const Routes& routes, Dependencies& dependencies) {
+  std::size_t added = 0;
+  for (Routes::Place place = 0; place < routes.size(); ++place) {
+    std::vector<ChannelId>& wanted = dependencies[routes.channel(place)];
+    for (const Routes::Place next : routes.next(place)) {
+      const auto at = std::ranges::lower_bound(wanted, routes.channel(next));
+      if (at != wanted.end() && *at == routes.channel(next)) continue;
+      wanted.insert(at, routes.channel(next));
+      ++added;
+    }
+  }
+  return added;
+}
+
+bool is_acyclic(const Dependencies& dependencies) {
+  std::vector<std::uint32_t> askers(dependencies.size());
+  for (const std::vector<ChannelId>& wanted : dependencies) {
+    for (const ChannelId channel : wanted) ++askers[channel];
+  }
+  std::vector<ChannelId> order;
+  for (ChannelId channel = 0; channel < askers.size(); ++channel) {
+    if (askers[channel] == 0) order.push_back(channel);
+  }
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    for (const ChannelId channel : dependencies[order[i]]) {
+      if (--askers[channel] == 0) order.push_back(channel);
+    }
+  }
+  return order.size() == dependencies.size();
+}
+
+/// Sends the packets through an empty network, by the routing alone.
+bool replays(Routing& routing, const Jam& jam) {
+  std::vector<bool> taken(routing.channels().size());
+  for (const Packet& packet : jam) {
+    const Node source = routing.channels()[packet.path.front()].from;
+    if (!std::ranges::binary_search(routing.network().terminals, source)) return false;
+    std::vector<ChannelId> choices = routing.first(source, packet.destination);
+    for (const ChannelId channel : packet.path) {
+      if (taken[channel] || !std::ranges::binary_search(choices, channel)) return false;
+      taken[channel] = true;
+      choices = routing.next(channel, packet.destination);
+    }
+    for (const ChannelId left : std::span(packet.path).first(packet.path.size() - packet.length)) taken[left] = false;
+    if (choices.empty() || choices != packet.waits) return false;
+  }
+  return !jam.empty() && std::ranges::all_of(jam, [&](const Packet& packet) {
+    return std::ranges::all_of(packet.waits, [&](ChannelId channel) { return taken[channel]; });
+  });
+}
+
+}  // namespace
+
+std::size_t Deadlock::count_dependencies() const {
+  std::size_t count = 0;
+  for (const std::vector<ChannelId>& wanted : dependencies) count += wanted.size();
+  return count;
+}
+
+Deadlock find_deadlock(Routing& routing, Switching switching, const explorer::Control& control) {
+  Deadlock result{.dependencies = Dependencies(routing.channels().size())};
+  std::size_t count = 0;
+  for (const Node destination : routing.network().terminals) {
+    if (control.stopped()) return {Finding::Stopped};
+    count += add_dependencies(Routes(routing, destination), result.dependencies);
+    if (count > max_dependencies) return {Finding::TooLarge};
+  }
+  if (is_acyclic(result.dependencies)) {
+    result.finding = Finding::Acyclic;
+    return result;
+  }
+  result.jam = find_simple_jam(routing, control);
+  result.finding = result.jam.empty() ? find_any_jam(routing, switching, control, result.jam) : Finding::Jams;
+  if (result.finding == Finding::Jams && !replays(routing, result.jam)) throw std::logic_error("a jam does not replay");
+  return result;
+}
+
+}  // namespace weft::hw::topology

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "explorer/control.h"
+#include "hw/topology/routing.h"
+
+namespace weft::hw::topology {
+
+enum class Switching : std::uint8_t {
+  WholePackets,  ///< store-and-forward or cut-through: a blocked packet lies in one buffer
+  Wormhole,      ///< it may be of any length, and holds all the channels that it lies in
+};
+
+struct Packet {
+  Node destination = 0;
+  std::vector<ChannelId> path;   ///< from its injection to where its head is
+  std::size_t length = 1;        ///< it holds so many channels, the last of its path
+  std::vector<ChannelId> waits;  ///< all that its head may take next
+};
+
+/// Packets that can be sent in this order, one after the other, and then each wait for channels that these hold.
+using Jam = std::vector<Packet>;
+
+/// For each channel, in order, those that a packet in it may ask for next.
+using Dependencies = std::vector<std::vector<ChannelId>>;
+
+struct Deadlock {
+  enum class Finding : std::uint8_t {
+    Acyclic,    ///< free: the dependencies have no cycle
+    Drains,     ///< free: they have, but no set of channels can be held by packets that wait only for that set
+    Refuted,    ///< free: Z3 shows that the packets of such a set would overlap
+    Jams,       ///< not free
+    Unreached,  ///< open: there are jams, but no way into one was found
+    TooLarge,   ///< open
+    Stopped,    ///< open
+  };
+
+  Finding finding = Finding::Stopped;
+  Jam jam;                    ///< it has been replayed
+  Dependencies dependencies;  ///< empty if they were not all found
+
+  std::optional<bool> is_free() const {
+    return finding <= Finding::Jams ? std::optional(finding != Finding::Jams) : std::nullopt;
+  }
+  std::size_t count_dependencies() const;
+};
+
+/// Any terminal may send to any other at any time, and a packet that arrives is taken. Throws InputError.
+Deadlock find_deadlock(Routing& routing, Switching switching, const explorer::Control& control);
+
+}  // namespace weft::hw::topology

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.h"
+
+namespace weft::hw::topology {
+
+using Node = std::uint32_t;
+
+struct Link {
+  Node from = 0;
+  Node to = 0;
+};
+
+/// A link, seen from one of its ends.
+struct Arc {
+  Node to = 0;
+  std::uint32_t link = 0;
+};
+using Adjacency = std::vector<std::vector<Arc>>;
+
+/// The nodes that a breadth-first search finds.
+struct Layers {
+  std::vector<Node> order;
+  std::vector<std::uint32_t> depth;  ///< by node
+};
+Layers layers_from(const Adjacency& adjacency, Node root);
+
+struct Network {
+  static constexpr std::size_t max_nodes = 4096;
+  static constexpr std::size_t max_links = std::size_t{1} << 17;
+
+  /// How it is best drawn.
+  enum class Shape : std::uint8_t { Any, Grid, Circle, Star, Tree, Cycles };
+
+  std::string name;
+  std::vector<std::string> nodes;
+  std::vector<Link> links;      ///< may be parallel; none is a loop
+  std::vector<Node> terminals;  ///< the nodes that send and receive, in order; the others only switch
+  bool one_way = false;
+  Shape shape = Shape::Any;
+  /// If the nodes are the points of a grid, its sides. The first coordinate varies fastest.
+  std::vector<std::uint32_t> sides;
+  bool wraps = false;
+
+  Node size() const { return static_cast<Node>(nodes.size()); }
+  /// Each node's links, in their order.
+  Adjacency neighbours() const { return arcs(true); }
+  /// Those that a packet can leave it by.
+  Adjacency exits() const { return arcs(!one_way); }
+
+ private:
+  Adjacency arcs(bool both_ways) const;
+};
+
+/// `ring:8`, `mesh:4x4`. Throws InputError.
+Network build_network(std::string_view specification);
+
+/// A `digraph` has one-way links, and a node with `switch=true` is no terminal. Throws InputError.
+Network read_network(const Source& dot);
+
+}  // namespace weft::hw::topology

@@ -1,0 +1,170 @@
+#include "hw/topology/simple_jam.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "hw/topology/routes.h"
+
+namespace weft::hw::topology {
+namespace {
+
+/// A packet that could be injected into a channel.
+struct Candidate {
+  Node destination = 0;
+  std::vector<ChannelId> waits;
+  bool is_last_but_one = false;  ///< its next hop may deliver it, which makes a jam easiest to follow
+};
+using Candidates = std::vector<std::vector<Candidate>>;  ///< by channel
+
+/// A packet that has all of another's choices, and more, is harder to block and so of no use.
+void offer(std::vector<Candidate>& kept, const Candidate& candidate) {
+  for (Candidate& other : kept) {
+    if (!std::ranges::includes(candidate.waits, other.waits)) continue;
+    if (candidate.is_last_but_one && candidate.waits == other.waits) other = candidate;
+    return;
+  }
+  std::erase_if(kept, [&](const Candidate& other) { return std::ranges::includes(other.waits, candidate.waits); });
+  kept.push_back(candidate);
+}
+
+void gather(const Routes& routes, Candidates& candidates) {
+  Candidate candidate{routes.destination()};
+  for (Routes::Place place = 0; place < routes.entries(); ++place) {
+    if (routes.next(place).empty()) continue;
+    candidate.waits.clear();
+    for (const Routes::Place next : routes.next(place)) candidate.waits.push_back(routes.channel(next));
+    candidate.is_last_but_one = routes.next(routes.next(place).front()).empty();
+    offer(candidates[routes.channel(place)], candidate);
+  }
+}
+
+/// A set of channels, each of which has a candidate that waits only for channels of the set.
+class Knot {
+ public:
+  /// The largest.
+  explicit Knot(const Candidates& candidates)
+      : candidates_(candidates), askers_(candidates.size()), in_(candidates.size(), true), size_(candidates.size()) {
+    for (ChannelId channel = 0; channel < candidates.size(); ++channel) {
+      for (const Candidate& candidate : candidates[channel]) {
+        for (const ChannelId wanted : candidate.waits) {
+          if (askers_[wanted].empty() || askers_[wanted].back() != channel) askers_[wanted].push_back(channel);
+        }
+      }
+    }
+    for (ChannelId channel = 0; channel < candidates.size(); ++channel) {
+      if (candidates[channel].empty()) remove(channel);
+    }
+  }
+
+  std::vector<ChannelId> channels() const {
+    std::vector<ChannelId> all;
+    for (ChannelId channel = 0; channel < in_.size(); ++channel) {
+      if (in_[channel]) all.push_back(channel);
+    }
+    return all;
+  }
+
+  /// Drops every channel that can go without the whole coming undone, those far from `seed` first.
+  void tighten(ChannelId seed, const explorer::Control& control) {
+    const std::vector<ChannelId> near = reached_from(seed);
+    in_.assign(in_.size(), false);
+    for (const ChannelId channel : near) in_[channel] = true;
+    size_ = near.size();
+    for (const ChannelId channel : near | std::views::reverse) {
+      if (control.stopped()) return;
+      const std::vector<ChannelId> removed = remove(channel);
+      if (size_ > 0) continue;
+      for (const ChannelId back : removed) in_[back] = true;
+      size_ = removed.size();
+    }
+  }
+
+  /// Each packet is followed by one that it waits for, where that is not listed already.
+  Jam jam() const {
+    Jam packets;
+    std::vector<bool> listed(in_.size());
+    for (std::vector open{channels().front()}; !open.empty();) {
+      const ChannelId channel = open.back();
+      open.pop_back();
+      if (listed[channel]) continue;
+      listed[channel] = true;
+      const Candidate& candidate = *blocked_in(channel);
+      packets.push_back({candidate.destination, {channel}, 1, candidate.waits});
+      open.insert(open.end(), candidate.waits.rbegin(), candidate.waits.rend());
+    }
+    return packets;
+  }
+
+ private:
+  bool is_blocked(const Candidate& candidate) const {
+    return std::ranges::all_of(candidate.waits, [&](ChannelId wanted) { return in_[wanted]; });
+  }
+  const Candidate* blocked_in(ChannelId channel) const {
+    for (const Candidate& candidate : candidates_[channel]) {
+      if (is_blocked(candidate)) return &candidate;
+    }
+    return nullptr;
+  }
+
+  std::vector<ChannelId> reached_from(ChannelId seed) const {
+    std::vector<ChannelId> order{seed};
+    std::vector<bool> seen(in_.size());
+    seen[seed] = true;
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      for (const Candidate& candidate : candidates_[order[i]]) {
+        if (!is_blocked(candidate)) continue;
+        for (const ChannelId wanted : candidate.waits) {
+          if (!seen[wanted]) order.push_back(wanted);
+          seen[wanted] = true;
+        }
+      }
+    }
+    return order;
+  }
+
+  /// Returns all that had to go.
+  std::vector<ChannelId> remove(ChannelId channel) {
+    if (!in_[channel]) return {};
+    in_[channel] = false;
+    std::vector<ChannelId> removed{channel};
+    for (std::size_t i = 0; i < removed.size(); ++i) {
+      for (const ChannelId asker : askers_[removed[i]]) {
+        if (!in_[asker] || blocked_in(asker) != nullptr) continue;
+        in_[asker] = false;
+        removed.push_back(asker);
+      }
+    }
+    size_ -= removed.size();
+    return removed;
+  }
+
+  const Candidates& candidates_;
+  Dependencies askers_;
+  std::vector<bool> in_;
+  std::size_t size_;
+};
+
+}  // namespace
+
+Jam find_simple_jam(Routing& routing, const explorer::Control& control) {
+  Candidates candidates(routing.channels().size());
+  for (const Node destination : routing.network().terminals) {
+    if (control.stopped()) return {};
+    gather(Routes(routing, destination), candidates);
+  }
+  const Knot largest(candidates);
+  const std::vector<ChannelId> channels = largest.channels();
+  // A jam that nobody would read to its end is not worth making smaller.
+  constexpr std::size_t seeds = 16;
+  constexpr std::size_t readable = 100;
+  Jam smallest;
+  for (std::size_t i = 0; i < channels.size() && smallest.size() <= readable; i += (channels.size() / seeds) + 1) {
+    Knot knot = largest;
+    knot.tighten(channels[i], control);
+    if (Jam jam = knot.jam(); smallest.empty() || jam.size() < smallest.size()) smallest = std::move(jam);
+  }
+  return smallest;
+}
+
+}  // namespace weft::hw::topology

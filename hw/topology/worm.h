@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "hw/solver.h"
+#include "hw/topology/deadlock.h"
+#include "hw/topology/routes.h"
+
+namespace weft::hw::topology {
+
+/// A blocked packet, as a solver has placed it.
+struct Worm {
+  const Routes* routes = nullptr;
+  std::vector<Routes::Place> places;  ///< from the head back
+  std::vector<Solver::Bool> choices;  ///< that put it in each
+
+  std::vector<ChannelId> waits() const;
+};
+
+/// A few of the worms that wait only for each other, without the tails that none waits for; none if there are none.
+std::vector<Worm> essential(const std::vector<Worm>& worms);
+
+/// An order in which each can get to its place past those before it; empty if there is none.
+Jam send(std::vector<Worm> worms, std::size_t channels);
+
+}  // namespace weft::hw::topology
