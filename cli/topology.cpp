@@ -12,6 +12,7 @@
 #include "cli/output.h"
 #include "cli/quantities.h"
 #include "cli/supervisor.h"
+#include "reports/text.h"
 
 namespace weft::cli {
 namespace {
@@ -74,8 +75,7 @@ class TopologyCommand {
 
     const Analysis analysis = supervised();
     if (!report_.empty()) write_output(report_, reports::to_page(analysis));
-    if (!dependencies_.empty() && analysis.deadlock && !analysis.deadlock->dependencies.empty())
-      write_output(dependencies_, reports::dependencies_dot(analysis));
+    if (!dependencies_.empty()) write_dependencies(analysis);
     print(stdout, json_ ? reports::to_json(analysis) : reports::to_text(analysis, terminal_of(stdout)));
     if (analysis.jams()) return ExitCode::Violated;
     return analysis.is_complete() ? ExitCode::Success : ExitCode::Incomplete;
@@ -87,6 +87,15 @@ class TopologyCommand {
     const Supervisor supervisor(control, Supervisor::Clock::now(), parse_duration("--time-limit", time_limit_), nullptr,
                                 [] { return "searching"; });
     return analyse(options_, control);
+  }
+
+  void write_dependencies(const Analysis& analysis) const {
+    if (analysis.deadlock && !analysis.deadlock->dependencies.empty()) {
+      write_output(dependencies_, reports::dependencies_dot(analysis));
+    } else {
+      const Diagnostic warning{.file = dependencies_, .message = "not written, since the graph is not complete"};
+      print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+    }
   }
 
   const bool& json_;

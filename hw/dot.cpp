@@ -118,8 +118,8 @@ class Reader {
 
   std::string statement_token() {
     if (token().kind == Kind::Word) {
-      const bool is_node = !scopes_.empty() && !after().is("=") && !before().is("=") && !before().is(":") &&
-                           !before().is("subgraph");
+      const bool is_node =
+          !scopes_.empty() && !after().is("=") && !before().is("=") && !before().is(":") && !before().is("subgraph");
       return is_node ? node() : fmt::format("x{}", subgraphs_.emplace(token().text, at_).first->second);
     }
     if (token().kind == Kind::Arrow) {

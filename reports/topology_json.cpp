@@ -41,6 +41,7 @@ void add_routing(Json& object, const Analysis& analysis, const Deadlock& deadloc
                              {"holds", channels_json(analysis, path.last(packet.length))},
                              {"waits_for", channels_json(analysis, packet.waits)}});
   }
+  if (analysis.jams()) object["moves"] = moves_of(deadlock.jam);
 }
 
 Json json_of(const Analysis& analysis) {

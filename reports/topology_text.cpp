@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "reports/aligned.h"
@@ -21,6 +22,16 @@ std::string channels_text(const Analysis& analysis, std::span<const ChannelId> c
   std::vector<std::string> names;
   for (const ChannelId channel : channels) names.push_back(printable(channel_name(analysis, channel)));
   return fmt::format("{}", fmt::join(names, between));
+}
+
+std::string jam_reason(const Jam& jam) {
+  if (jam.size() == 1) return "a packet waits for its own tail";
+  std::vector<std::size_t> moves = moves_of(jam);
+  for (std::size_t& packet : moves) ++packet;
+  return fmt::format("{}, {}, wait for each other for ever", counted(jam.size(), "packet"),
+                     std::ranges::is_sorted(moves)
+                         ? "sent in this order"
+                         : fmt::format("making their hops in the order {}", fmt::join(moves, " ")));
 }
 
 std::string jam_text(const Analysis& analysis, const Jam& jam, const Terminal& terminal) {
@@ -65,7 +76,7 @@ std::string figures_text(const Analysis& analysis, const Terminal& terminal) {
 
 std::string latency_text(const Analysis& analysis, const Terminal& terminal) {
   const Message& message = analysis.options.message;
-  Rows rows{{fmt::format("latency of {:g} at {:g}", message.length, message.bandwidth), "mean", "worst"}};
+  Rows rows{{fmt::format("latency at length {:g}", message.length), "mean", "worst"}};
   for (std::size_t i = 0; i < switching_names.size(); ++i) {
     rows.push_back({std::string(switching_names[i]), fmt::format("{:.6g}", analysis.mean_latencies[i]),
                     fmt::format("{:.6g}", analysis.worst_latencies[i])});
@@ -98,10 +109,7 @@ std::string reason_of(const Analysis& analysis, const Deadlock& deadlock) {
     case Deadlock::Finding::Acyclic: return graph + " has no cycle";
     case Deadlock::Finding::Drains: return graph + " has cycles, but some packet always has a way out of them";
     case Deadlock::Finding::Refuted: return graph + " has cycles, but Z3 shows that no packets can close one";
-    case Deadlock::Finding::Jams:
-      return deadlock.jam.size() == 1
-                 ? "a packet waits for its own tail"
-                 : counted(deadlock.jam.size(), "packet") + ", sent in this order, wait for each other for ever";
+    case Deadlock::Finding::Jams: return jam_reason(deadlock.jam);
     case Deadlock::Finding::Unreached:
       return graph + " has cycles that packets could jam, but no way into a jam was found";
     case Deadlock::Finding::TooLarge:

@@ -17,6 +17,7 @@ class Curve {
     constexpr int halvings = 6;
     constexpr int doublings = 6;
     config.levels.resize(1);
+    if (config.instructions == Instructions::Split) config.instructions = Instructions::Skip;
     const std::uint64_t size = config.levels.front().size;
     for (int step = -halvings; step <= doublings; ++step) {
       if (step == 0 || (step < 0 && size % (1U << -step) != 0)) continue;

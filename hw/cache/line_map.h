@@ -3,17 +3,16 @@
 #include <tsl/robin_map.h>
 
 #include <cstddef>
+#include <cstdint>
 
 #include "hw/cache/access.h"
 
 namespace weft::hw::cache {
 
-/// Programs walk memory in strides of a power of two, and the map looks only at the low bits.
 struct LineHash {
-  std::size_t operator()(Line line) const {
-    const Line product = (line ^ (line >> 32U)) * 0x9e3779b97f4a7c15;
-    return product ^ (product >> 32U);
-  }
+  /// Fibonacci hashing, which spreads strides well. The high bits are the good ones.
+  static std::uint64_t spread(Line line) { return line * 0x9e3779b97f4a7c15; }
+  std::size_t operator()(Line line) const { return spread(line ^ (line >> 32U)) >> 32U; }
 };
 
 template <class Value>

@@ -134,7 +134,7 @@ inline void Simulator::serve(Node& node, Cache::Slot slot, Line line, Offsets of
   if (operation == Operation::Write) sharing_.wrote(node.core, line, offsets);
 }
 
-Outcome Simulator::miss(Node& node, Line line, Offsets offsets, Operation operation, bool counts) {
+[[gnu::flatten]] Outcome Simulator::miss(Node& node, Line line, Offsets offsets, Operation operation, bool counts) {
   Bus bus(*this, node, line, offsets);
   const State state = transact(config_.protocol, State::Invalid, operation, bus);
   const bool allocates = state != State::Invalid;

@@ -10,6 +10,7 @@ TagStore::TagStore(std::uint32_t sets, std::uint32_t ways, Replacement replaceme
   // A large table would only miss in the host's own caches.
   const std::size_t lines = std::bit_ceil(sets * ways);
   buckets_.assign(lines * (lines <= 4096 ? 16 : 2), absent);
+  bucket_shift_ = 64 - std::countr_zero(buckets_.size());
   ways_.reserve(sets * ways);
   for (std::uint32_t set = 0; set < sets; ++set) {
     const Slot first = set * ways;
@@ -20,7 +21,7 @@ TagStore::TagStore(std::uint32_t sets, std::uint32_t ways, Replacement replaceme
   if (replacement == Replacement::Lfu) ranks_.resize(ways_.size());
 }
 
-TagStore::Entry TagStore::insert(Entry entry) {
+[[gnu::flatten]] TagStore::Entry TagStore::insert(Entry entry) {
   const Slot slot = victim(set_of(entry.line));
   const Entry displaced = at(slot);
   if (displaced.state != State::Invalid) unchain(slot);
@@ -48,7 +49,7 @@ void TagStore::release(Slot slot) {
   newest_[ways_[slot].set] = ways_[slot].older;
 }
 
-void TagStore::file(Slot slot) {
+[[gnu::noinline]] void TagStore::file(Slot slot) {
   Ranks& ranks = ranks_[slot];
   by_rank_.erase({ways_[slot].set, ranks.filed, slot});
   ranks.filed = ranks.now;

@@ -69,7 +69,7 @@ class TagStore {
     Rank filed;
   };
 
-  std::size_t bucket_of(Line line) const { return LineHash{}(line) & (buckets_.size() - 1); }
+  std::size_t bucket_of(Line line) const { return LineHash::spread(line) >> bucket_shift_; }
   std::uint32_t set_of(Line line) const {
     return static_cast<std::uint32_t>((sets_ & (sets_ - 1)) == 0 ? line & (sets_ - 1) : line % sets_);
   }
@@ -100,6 +100,7 @@ class TagStore {
   /// A hash table of the lines held. It is kept sparse, which makes its branches predictable: a scan of a set is
   /// slower.
   std::vector<Slot> buckets_;
+  int bucket_shift_ = 0;
   std::mt19937_64 random_;
   std::uint64_t clock_ = 0;
   std::vector<Ranks> ranks_;

@@ -1,7 +1,6 @@
 #include "hw/topology/deadlock.h"
 
 #include <algorithm>
-#include <span>
 #include <stdexcept>
 
 #include "hw/topology/any_jam.h"
@@ -50,24 +49,36 @@ bool is_acyclic(const Dependencies& dependencies) {
 /// Sends the packets through an empty network, by the routing alone.
 bool replays(Routing& routing, const Jam& jam) {
   std::vector<bool> taken(routing.channels().size());
-  for (const Packet& packet : jam) {
-    const Node source = routing.channels()[packet.path.front()].from;
+  std::vector<std::size_t> hops(jam.size());
+  for (const std::size_t mover : moves_of(jam)) {
+    const auto& [destination, path, length, waits, times] = jam[mover];
+    const std::size_t hop = hops[mover]++;
+    const Node source = routing.channels()[path.front()].from;
+    const auto& choices = hop == 0 ? routing.first(source, destination) : routing.next(path[hop - 1], destination);
     if (!std::ranges::binary_search(routing.network().terminals, source)) return false;
-    std::vector<ChannelId> choices = routing.first(source, packet.destination);
-    for (const ChannelId channel : packet.path) {
-      if (taken[channel] || !std::ranges::binary_search(choices, channel)) return false;
-      taken[channel] = true;
-      choices = routing.next(channel, packet.destination);
-    }
-    for (const ChannelId left : std::span(packet.path).first(packet.path.size() - packet.length)) taken[left] = false;
-    if (choices.empty() || choices != packet.waits) return false;
+    if (taken[path[hop]] || !std::ranges::binary_search(choices, path[hop])) return false;
+    taken[path[hop]] = true;
+    if (hop >= length) taken[path[hop - length]] = false;
   }
   return !jam.empty() && std::ranges::all_of(jam, [&](const Packet& packet) {
-    return std::ranges::all_of(packet.waits, [&](ChannelId channel) { return taken[channel]; });
+    return packet.times.size() == packet.path.size() && !packet.waits.empty() &&
+           packet.waits == routing.next(packet.path.back(), packet.destination) &&
+           std::ranges::all_of(packet.waits, [&](ChannelId channel) { return taken[channel]; });
   });
 }
 
 }  // namespace
+
+std::vector<std::size_t> moves_of(const Jam& jam) {
+  std::vector<std::size_t> moves;
+  for (std::size_t mover = 0; mover < jam.size(); ++mover) {
+    for (const std::size_t time : jam[mover].times) {
+      moves.resize(std::max(moves.size(), time + 1));
+      moves[time] = mover;
+    }
+  }
+  return moves;
+}
 
 std::size_t Deadlock::count_dependencies() const {
   std::size_t count = 0;
@@ -80,7 +91,11 @@ Deadlock find_deadlock(Routing& routing, Switching switching, const explorer::Co
   std::size_t count = 0;
   for (const Node destination : routing.network().terminals) {
     if (control.stopped()) return {Finding::Stopped};
-    count += add_dependencies(Routes(routing, destination), result.dependencies);
+    try {
+      count += add_dependencies(Routes(routing, destination), result.dependencies);
+    } catch (const std::length_error&) {
+      return {Finding::TooLarge};
+    }
     if (count > max_dependencies) return {Finding::TooLarge};
   }
   if (is_acyclic(result.dependencies)) {

@@ -17,13 +17,17 @@ enum class Switching : std::uint8_t {
 
 struct Packet {
   Node destination = 0;
-  std::vector<ChannelId> path;   ///< from its injection to where its head is
-  std::size_t length = 1;        ///< it holds so many channels, the last of its path
-  std::vector<ChannelId> waits;  ///< all that its head may take next
+  std::vector<ChannelId> path;     ///< from its injection to where its head is
+  std::size_t length = 1;          ///< it holds so many channels, the last of its path
+  std::vector<ChannelId> waits;    ///< all that its head may take next
+  std::vector<std::size_t> times;  ///< when it enters each channel of its path; one hop is made at a time
 };
 
-/// Packets that can be sent in this order, one after the other, and then each wait for channels that these hold.
+/// Packets, in the order of their injection, that end up waiting only for channels that they hold.
 using Jam = std::vector<Packet>;
+
+/// For each hop in turn, the packet that makes it.
+std::vector<std::size_t> moves_of(const Jam& jam);
 
 /// For each channel, in order, those that a packet in it may ask for next.
 using Dependencies = std::vector<std::vector<ChannelId>>;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 
 #include "base/diagnostic.h"
 
@@ -11,6 +12,7 @@ namespace weft::hw::topology {
 namespace {
 
 constexpr Routes::Place nowhere = ~0U;
+constexpr std::size_t max_hops = std::size_t{1} << 24;
 
 }  // namespace
 
@@ -29,6 +31,7 @@ Routes::Routes(Routing& routing, Node destination) : destination_(destination) {
   entries_ = size();
   for (Place place = 0; place < size(); ++place) {
     for (const ChannelId channel : routing.next(channels_[place], destination)) next_.push_back(place_of(channel));
+    if (next_.size() > max_hops) throw std::length_error("a routing has too many choices");
     next_starts_.push_back(static_cast<std::uint32_t>(next_.size()));
   }
   reverse();

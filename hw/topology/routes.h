@@ -15,7 +15,8 @@ class Routes {
   /// A channel's number in this graph.
   using Place = std::uint32_t;
 
-  /// Throws InputError if a packet can get to where it can never arrive.
+  /// Throws InputError if a packet can get to where it can never arrive, and std::length_error if the graph
+  /// would not fit in memory.
   Routes(Routing& routing, Node destination);
 
   Node destination() const { return destination_; }

@@ -90,7 +90,7 @@ class Knot {
       if (listed[channel]) continue;
       listed[channel] = true;
       const Candidate& candidate = *blocked_in(channel);
-      packets.push_back({candidate.destination, {channel}, 1, candidate.waits});
+      packets.push_back({candidate.destination, {channel}, 1, candidate.waits, {packets.size()}});
       open.insert(open.end(), candidate.waits.rbegin(), candidate.waits.rend());
     }
     return packets;

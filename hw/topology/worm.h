@@ -21,7 +21,7 @@ struct Worm {
 /// A few of the worms that wait only for each other, without the tails that none waits for; none if there are none.
 std::vector<Worm> essential(const std::vector<Worm>& worms);
 
-/// An order in which each can get to its place past those before it; empty if there is none.
-Jam send(std::vector<Worm> worms, std::size_t channels);
+/// A way for all to get to their places; empty if none is found.
+Jam send(const std::vector<Worm>& worms, std::size_t channels);
 
 }  // namespace weft::hw::topology

@@ -1,7 +1,9 @@
-// Runs every code block of the tutorial and the language reference.
+// Runs the code blocks of the docs.
 //
 //   ```weft           a whole model, which `weft test` must pass
 //   ```weft FILE [+]  is written, or added, to that file
+//   ```text FILE      likewise, in another format
+//   ```sh             is not run
 //   ```console        `$ weft ...` lines, each followed by all that it prints
 
 #include <gtest/gtest.h>
@@ -44,7 +46,8 @@ void run_block(const std::vector<std::string>& head, const std::string& block, c
     run_console(block, folder);
     return;
   }
-  ASSERT_EQ(head[0], "weft");
+  if (head[0] == "sh") return;
+  ASSERT_TRUE(head[0] == "weft" || (head[0] == "text" && head.size() > 1)) << block;
   if (head.size() > 1) {
     folder.write(head[1], (head.back() == "+" ? test::read_file(folder.path(head[1])) : "") + block);
     return;
@@ -67,6 +70,8 @@ void run_page(const std::string& page) {
   EXPECT_GT(blocks, 0);
 }
 
+TEST(Docs, CachePageRunsAsShown) { run_page("cache.md"); }
+TEST(Docs, TopologyPageRunsAsShown) { run_page("topology.md"); }
 TEST(Docs, TutorialRunsAsShown) { run_page("tutorial.md"); }
 TEST(Docs, LanguageReferenceRunsAsShown) { run_page("language.md"); }
 

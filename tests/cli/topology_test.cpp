@@ -43,11 +43,11 @@ TEST(TopologyCommand, AJamIsAViolation) {
 }
 
 TEST(TopologyCommand, OutOfTimeItGivesBoundsAndNoWidth) {
-  const json result = topology(3, {"ccc:7", "--time-limit", "50ms"});
+  const json result = topology(3, {"mesh:9x9x9", "--time-limit", "50ms"});
   EXPECT_EQ(result["verdict"], "incomplete");
   EXPECT_TRUE(result["bisection"].is_null());
-  EXPECT_LE(result["bisection_bounds"]["lower"], 64);
-  EXPECT_GE(result["bisection_bounds"]["upper"], 64);
+  EXPECT_LE(result["bisection_bounds"]["lower"], 91);
+  EXPECT_GE(result["bisection_bounds"]["upper"], 91);
 }
 
 TEST(TopologyCommand, ReadsDotAndKeepsNamesAsText) {

@@ -100,7 +100,8 @@ function stressPoints({names, links}) {
     points[a] = [points[a][0] - share * dx, points[a][1] - share * dy];
     points[b] = [points[b][0] + share * dx, points[b][1] + share * dy];
   }
-  return points;
+  // Shortest paths seldom run straight, so neighbours end up closer than they should.
+  return points.map(([x, y]) => /** @type {Point} */ ([1.7 * x, 1.7 * y]));
 }
 
 /**

@@ -127,7 +127,7 @@ class Drawing {
           orient: 'auto',
           markerUnits: 'userSpaceOnUse'
         },
-            svg('path', {d: 'M0 0L10 5L0 10z', fill: 'context-stroke'}));
+            svg('path', {d: 'M0 0L10 5L0 10z'}));
     const parts = [arrow, ...this.links(), ...this.nodes(), ...packets];
     const range = (/** @type {number} */ axis) => {
       const least = this.extent.reduce((a, point) => Math.min(a, point[axis]), Infinity) - 2 * radius;
@@ -202,7 +202,8 @@ start((/** @type {Analysis} */ data, main) => {
     row('bisection', data.bisection_text),
   ]);
   const latency = tablePanel(
-      `Latency of ${data.message.length} at a bandwidth of ${data.message.bandwidth}`, ['switching', 'mean', 'worst'],
+      `Latency at length ${data.message.length} and bandwidth ${data.message.bandwidth}`,
+      ['switching', 'mean', 'worst'],
       Object.entries(data.latency).map(([name, times]) => row(name, times.mean, times.worst)));
   fill(main, {}, [
     html(

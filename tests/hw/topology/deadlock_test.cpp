@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
 #include <random>
 #include <string>
 
@@ -110,6 +111,23 @@ TEST(Tables, ACycleMayJamWormsAlone) {
   const Deadlock deadlock = judge_table("line:3", table, 2, Switching::Wormhole);
   ASSERT_EQ(deadlock.jam.size(), 1);
   EXPECT_EQ(deadlock.jam[0].length, 2);
+}
+
+TEST(Tables, WormsThatWouldOverlapAreNoJam) {
+  // A head in 1->0:0 waits for both lanes of 0->1. Only its own body could hold them, and it lies in one.
+  const std::string table = "0 * 1\n1 0 0:1\n2 * 1\n1 2 2 0:0\n";
+  EXPECT_EQ(judge_table("line:3", table, 2).finding, Finding::Refuted);
+}
+
+TEST(Tables, PacketsMayHaveToMakeWayForEachOther) {
+  // The two that jam 0->1:0 and 1->0:0 are each injected into the channel where the other ends up.
+  const std::string table =
+      "0 * 1:3\n1 0 0:3\n1 3 2\n2 * 1\n2 3 3\n3 * 2\n0->1:3 2 2\n"
+      "1 2 0:0\n1->0:0 2 1:1\n0->1:1 2 2 0:1\n1->0:1 2 1:0\n0->1:0 2 0:0\n"
+      "0 3 1:0\n0->1:0 3 0:2\n1->0:2 3 1:2\n0->1:2 3 2 0:0\n1->0:0 3 1:0\n";
+  const Deadlock deadlock = judge_table("line:4", table, 4, Switching::WholePackets);
+  ASSERT_EQ(deadlock.jam.size(), 2);
+  EXPECT_FALSE(std::ranges::is_sorted(moves_of(deadlock.jam)));
 }
 
 TEST(Tables, SayWhereAndWhyTheyAreRefused) {
