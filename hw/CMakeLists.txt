@@ -11,7 +11,8 @@ weft_part(hw
     cache/lower_levels.cpp cache/protocol.cpp cache/sharing.cpp cache/simulator.cpp cache/tag_store.cpp cache/trace.cpp
     topology/analysis.cpp topology/any_jam.cpp topology/bisection.cpp topology/cut_bounds.cpp topology/cut_search.cpp
     topology/deadlock.cpp topology/families.cpp topology/metrics.cpp topology/network.cpp topology/routes.cpp
-    topology/routing.cpp topology/rules.cpp topology/simple_jam.cpp topology/table.cpp topology/worm.cpp
+    topology/routing.cpp topology/rules.cpp topology/simple_jam.cpp topology/table.cpp topology/tree_cut.cpp
+    topology/worm.cpp
     solver.cpp
     dot.cpp dot_tokens.cpp
   USES weft_base weft_explorer

@@ -8,6 +8,7 @@
 #include "hw/solver.h"
 #include "hw/topology/cut_bounds.h"
 #include "hw/topology/cut_search.h"
+#include "hw/topology/tree_cut.h"
 
 namespace weft::hw::topology {
 namespace {
@@ -66,12 +67,9 @@ void close_gap(const Network& network, Bisection& bisection, const explorer::Con
 }
 
 Bisection bisect(const Network& network, const explorer::Control& control) {
+  if (const std::optional<Cut> cut = tree_cut(network)) return {*cut, cut->width, Bisection::Proof::Tree};
   Bisection bisection;
-  if (const std::optional<std::uint32_t> width = tree_bisection(network)) {
-    bisection = {.lower_bound = *width, .proof = Bisection::Proof::Tree};
-  } else {
-    raise(network, bisection, shortest_flow_bound(network, control), Bisection::Proof::Flow);
-  }
+  raise(network, bisection, shortest_flow_bound(network, control), Bisection::Proof::Flow);
   bisection.cut = search_cut(network, bisection.lower_bound, control);
   if (!bisection.is_proven())
     raise(network, bisection, balanced_flow_bound(network, bisection.cut.width, control), Bisection::Proof::Flow);

@@ -56,21 +56,6 @@ void load_shortest_tree(const Adjacency& neighbours, const std::vector<double>& 
   }
 }
 
-/// The least width for each number of terminals on the far side from the subtree's root.
-using Widths = std::vector<std::uint32_t>;
-
-/// Hangs a subtree from a root by so many links.
-Widths joined(const Widths& root, const Widths& child, std::uint32_t links) {
-  constexpr std::uint32_t impossible = Network::max_links + 1;
-  Widths widths(root.size() + child.size() - 1, impossible);
-  for (std::size_t far = 0; far < child.size(); ++far) {
-    const std::uint32_t least = std::min(child[far], child[child.size() - 1 - far] + links);
-    for (std::size_t own = 0; own < root.size(); ++own)
-      widths[own + far] = std::min(widths[own + far], root[own] + least);
-  }
-  return widths;
-}
-
 }  // namespace
 
 std::uint32_t shortest_flow_bound(const Network& network, const explorer::Control& control) {
@@ -123,24 +108,6 @@ std::uint32_t balanced_flow_bound(const Network& network, std::uint32_t goal, co
     bound = std::max(bound, bound_from(network, loads, round));
   }
   return bound;
-}
-
-std::optional<std::uint32_t> tree_bisection(const Network& network) {
-  const Adjacency neighbours = network.neighbours();
-  const Layers layers = layers_from(neighbours, network.terminals.front());
-  std::vector<Widths> widths(network.size(), {0});
-  for (const Node terminal : network.terminals) widths[terminal] = {0, Network::max_links + 1};
-  for (const Node node : layers.order | std::views::drop(1) | std::views::reverse) {
-    std::vector<Node> above;
-    for (const Arc arc : neighbours[node]) {
-      if (layers.depth[arc.to] <= layers.depth[node]) above.push_back(arc.to);
-    }
-    if (std::ranges::min(above) != std::ranges::max(above)) return std::nullopt;
-    Widths& parent = widths[above.front()];
-    parent = joined(parent, std::exchange(widths[node], {}), static_cast<std::uint32_t>(above.size()));
-  }
-  const Widths& whole = widths[layers.order.front()];
-  return std::min(whole[network.terminals.size() / 2], whole[(network.terminals.size() + 1) / 2]);
 }
 
 std::uint32_t with_parity(const Network& network, std::uint32_t bound) {

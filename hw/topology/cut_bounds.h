@@ -7,7 +7,6 @@
 // evenly they load the links, the better the bound.
 
 #include <cstdint>
-#include <optional>
 
 #include "explorer/control.h"
 #include "hw/topology/network.h"
@@ -19,9 +18,6 @@ std::uint32_t shortest_flow_bound(const Network& network, const explorer::Contro
 
 /// By paths that avoid the links loaded so far, for a fixed amount of work or until it reaches `goal`.
 std::uint32_t balanced_flow_bound(const Network& network, std::uint32_t goal, const explorer::Control& control);
-
-/// The width itself, if the network is a tree but for parallel links.
-std::optional<std::uint32_t> tree_bisection(const Network& network);
 
 /// `bound`, or one more if the degrees allow no cut of its parity.
 std::uint32_t with_parity(const Network& network, std::uint32_t bound);

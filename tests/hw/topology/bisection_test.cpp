@@ -39,7 +39,6 @@ RC_GTEST_PROP(Bisection, NoBoundPassesIt, ()) {
   RC_ASSERT(shortest_flow_bound(network, unlimited) <= width);
   RC_ASSERT(balanced_flow_bound(network, width + 1, unlimited) <= width);
   RC_ASSERT(with_parity(network, width) == width);
-  RC_ASSERT(tree_bisection(network).value_or(width) == width);
 }
 
 RC_GTEST_PROP(Bisection, Z3AloneFindsItFromAnyCut, ()) {
