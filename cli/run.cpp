@@ -35,6 +35,8 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   add("pipeline", "Find the hazards in assembly code, verify a schedule, or compute the best", add_pipeline);
   add("list", "List the library of models", add_list);
   add("schedule", "Schedule a task graph greedily, and prove its shortest makespan", add_schedule);
+  add("cache", "Simulate caches on a trace, and class each miss by its cause", add_cache);
+  add("topology", "Measure an interconnect, and prove its routing free of deadlock", add_topology);
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
