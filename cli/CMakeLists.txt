@@ -2,6 +2,7 @@ weft_part(cli
   SOURCES
     check.cpp compare.cpp console.cpp library.cpp list.cpp quantities.cpp run.cpp session.cpp supervisor.cpp test.cpp
     output.cpp
+    litmus.cpp
   USES weft_base weft_lang weft_reports
   PRIVATE weft_properties CLI11::CLI11 fmt::fmt)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_MODELS="${PROJECT_SOURCE_DIR}/models")

@@ -17,6 +17,7 @@ using Command = std::function<ExitCode()>;
 Command add_check(CLI::App& command, const bool& json);
 Command add_compare(CLI::App& command, const bool& json);
 Command add_list(CLI::App& command, const bool& json);
+Command add_litmus(CLI::App& command, const bool& json);
 Command add_test(CLI::App& command, const bool& json);
 
 }  // namespace weft::cli

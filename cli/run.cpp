@@ -30,6 +30,7 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   add("compare", "Show which properties each variant of a model keeps", add_compare);
   add("test", "Check every variant against what it expects", add_test);
   add("list", "List the library of models", add_list);
+  add("litmus", "List what a litmus test can do under a memory model, and show how", add_litmus);
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {

@@ -4,5 +4,6 @@ set_source_files_properties(page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURR
 weft_part(reports
   SOURCES changes.cpp json.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
     page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
+    litmus_json.cpp litmus_text.cpp litmus_words.cpp
   USES weft_base weft_hw weft_properties
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

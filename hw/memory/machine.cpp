@@ -1,0 +1,112 @@
+#include "hw/memory/machine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "base/diagnostic.h"
+#include "hw/memory/preserved_order.h"
+#include "hw/memory/runner.h"
+
+namespace weft::hw::memory {
+
+Machine::Machine(const Test& test, Model model) : test_(test), model_(model), start_(test.threads.size()) {
+  std::vector<Unfolding> trees = unfold(test);
+  initial_values_ = initial_memory(test, trees);
+  for (Unfolding& tree : trees) {
+    Core& core = cores_.emplace_back(Core{std::move(tree)});
+    core.waits = preserved_order(core.tree, model, test.architecture);
+    core.inputs = allot(State(core.tree.most_reads));
+    survey(core);
+  }
+}
+
+void Machine::survey(Core& core) const {
+  core.outlook.resize(core.tree.nodes.size());
+  for (std::size_t id = core.outlook.size(); id-- > 0;) {
+    const Node& node = core.tree.nodes[id];
+    Outlook& outlook = core.outlook[id];
+    if (is_step(node)) outlook.gate = core.waits[id];
+    outlook.footprint = footprint_of(node);
+    outlook.needs = core.tree.terms.needs(node.term);
+    for (const TermId result : node.results) outlook.needs |= core.tree.terms.needs(result);
+    for (const NodeId child : node.children) {
+      outlook.gate &= core.outlook[child].gate;
+      outlook.needs |= core.outlook[child].needs;
+      outlook.footprint.add(core.outlook[child].footprint);
+    }
+  }
+}
+
+bool Machine::is_step(const Node& node) const {
+  return node.is_access() || node.is_last() || (node.kind == Node::Kind::Fence && model_ == Model::Rc11);
+}
+
+Machine::Footprint Machine::footprint_of(const Node& node) {
+  const std::uint64_t location = std::uint64_t{1} << node.location;
+  return {node.kind == Node::Kind::Read ? location : 0, node.kind == Node::Kind::Write ? location : 0};
+}
+
+std::size_t Machine::allot(std::span<const Word> initial) {
+  start_.insert(start_.end(), initial.begin(), initial.end());
+  return start_.size() - initial.size();
+}
+
+std::unique_ptr<explorer::Replayer> Machine::replayer() { return std::make_unique<Runner>(*this); }
+
+std::span<Word> Machine::advance(StateView state, Move move, Value read, Successors& successors) const {
+  successors.insert(successors.end(), state.begin(), state.end());
+  const std::span<Word> next = std::span(successors).last(state.size());
+  const Core& core = cores_[move.thread];
+  const Node& step = node(move);
+  const Events now_done = done(state, move.thread) | (step.is_last() ? 0 : step.bit());
+  next[move.thread] = (Word{std::max(move.node, tip_id(state, move.thread))} << Unfolding::max_events) | now_done;
+  if (step.kind != Node::Kind::Read) return next;
+
+  next[core.inputs + step.input] = static_cast<Word>(read);
+  for (const NodeId id : tip(next, move.thread).guards) {
+    const TermId guard = core.tree.nodes[id].term;
+    const Events needs = core.tree.terms.needs(guard);
+    if (includes(needs, step.bit()) && includes(now_done, needs) && evaluate(next, move.thread, guard) == 0) {
+      successors.resize(successors.size() - state.size());
+      return {};
+    }
+  }
+  return next;
+}
+
+Machine::Move Machine::move_between(StateView from, StateView to) const {
+  const auto thread = static_cast<std::size_t>(std::ranges::mismatch(from, to).in1 - from.begin());
+  const Events event = done(from, thread) ^ done(to, thread);
+  return {thread, event == 0 ? tip_id(to, thread) : tip(to, thread).events[std::countr_zero(event)]};
+}
+
+Witness::Step Machine::step_of(Move move, Value value) const {
+  using Kind = Witness::Step::Kind;
+  const Node& event = node(move);
+  if (!event.is_access()) return {Kind::Fence, move.thread, event.instruction->span};
+  const Cell& cell = test_.locations[event.location];
+  return {event.kind == Node::Kind::Read ? Kind::Read : Kind::Write, move.thread, event.instruction->span, cell.name,
+          test_.reading(value, cell.type)};
+}
+
+std::optional<Ending> Machine::ending(StateView state) const {
+  Ending ending;
+  std::vector<Value> memory;
+  if (!conclude(state, memory, ending.race)) return std::nullopt;
+  for (std::size_t thread = 0; thread < cores_.size(); ++thread) {
+    if (const Node& last = tip(state, thread); last.kind == Node::Kind::Fault)
+      throw InputError(last.instruction->span,
+                       fmt::format("P{} can come here with an address that is no location", thread));
+  }
+  for (const Observable& observable : test_.observables) {
+    const std::optional<std::size_t> thread = observable.thread;
+    const Value value = thread ? evaluate(state, *thread, tip(state, *thread).results[ending.observed.size()])
+                               : memory[observable.index];
+    ending.observed.push_back(normalised(value, test_.cell(observable).type));
+  }
+  return ending;
+}
+
+}  // namespace weft::hw::memory

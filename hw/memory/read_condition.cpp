@@ -1,0 +1,160 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "base/diagnostic.h"
+#include "hw/memory/assembler.h"
+
+namespace weft::hw::memory {
+namespace {
+
+using Kind = Proposition::Kind;
+
+class ConditionReader {
+ public:
+  ConditionReader(Scanner& scanner, Test& test) : scanner_(scanner), test_(test) {}
+
+  void read() {
+    if (scanner_.accept_name("locations")) read_locations();
+    if (scanner_.accept_name("filter")) {
+      const std::set<std::size_t> shown = shown_;
+      test_.filter = implication();
+      shown_ = shown;
+    }
+    scanner_.accept(";");
+    read_claim();
+    while (scanner_.accept("<<")) scanner_.skip_past(">>");
+    if (!scanner_.at_end()) scanner_.refuse_expecting("the end of the file");
+
+    test_.shown.assign(shown_.begin(), shown_.end());
+    std::ranges::sort(test_.shown, {}, [&](std::size_t index) {
+      const Observable& observable = test_.observables[index];
+      const std::string& name = test_.cell(observable).name;
+      const bool is_numbered = observable.thread && test_.architecture == Architecture::AArch64;
+      return std::tuple(observable.thread.value_or(max_threads), is_numbered ? name.size() : 0, name);
+    });
+  }
+
+ private:
+  void read_locations() {
+    scanner_.expect("[");
+    while (!scanner_.accept("]")) {
+      if (!scanner_.accept(";")) observable();
+    }
+  }
+
+  void read_claim() {
+    if (scanner_.at_end() || scanner_.at("<<")) return;
+    if (scanner_.accept_name("forall")) {
+      test_.quantifier = Quantifier::ForAll;
+    } else {
+      test_.quantifier = scanner_.accept("~") ? Quantifier::NotExists : Quantifier::Exists;
+      if (!scanner_.accept_name("exists") && !scanner_.accept_name("final"))
+        scanner_.refuse_expecting("'exists', '~exists' or 'forall'");
+    }
+    test_.condition = implication();
+    scanner_.accept(";");
+    // Old files go on to say what each model should answer.
+    if (!scanner_.accept_name("with")) return;
+    while (!scanner_.peek_name().empty()) scanner_.skip_past(";");
+  }
+
+  Proposition implication() {
+    Proposition premise = chain(Kind::Any);
+    if (!scanner_.accept("=>")) return premise;
+    return {.kind = Kind::Any, .parts = {negation(std::move(premise)), nested(&ConditionReader::implication)}};
+  }
+
+  Proposition chain(Kind kind) {
+    Proposition whole{.kind = kind};
+    do whole.parts.push_back(kind == Kind::Any ? chain(Kind::All) : factor());
+    while (scanner_.accept(kind == Kind::Any ? "\\/" : "/\\"));
+    return whole.parts.size() == 1 ? whole.parts.front() : whole;
+  }
+
+  Proposition factor() {
+    if (scanner_.accept("~") || scanner_.accept_name("not")) return negation(nested(&ConditionReader::factor));
+    if (scanner_.accept_name("true")) return {.kind = Kind::All};
+    if (scanner_.accept_name("false")) return {.kind = Kind::Any};
+    if (scanner_.accept("(")) {
+      Proposition inner = nested(&ConditionReader::implication);
+      scanner_.expect(")");
+      return inner;
+    }
+    const std::size_t subject = observable();
+    const bool differs = scanner_.accept("!=") || scanner_.accept("<>");
+    if (!differs && !scanner_.accept("==")) scanner_.expect("=");
+    const Value value = read_value(scanner_, test_);
+    const Proposition equals{Kind::Equals, subject, normalised(value, test_.cell(test_.observables[subject]).type)};
+    return differs ? negation(equals) : equals;
+  }
+
+  Proposition nested(Proposition (ConditionReader::*part)()) {
+    if (++depth_ > 200) throw InputError(scanner_.here(), "the condition is nested more than 200 deep");
+    Proposition inner = (this->*part)();
+    --depth_;
+    return inner;
+  }
+
+  static Proposition negation(Proposition part) { return {.kind = Kind::Not, .parts = {std::move(part)}}; }
+
+  std::size_t observable() {
+    const Observable cell = read_cell(scanner_, test_, false);
+    const std::size_t index = std::ranges::find(test_.observables, cell) - test_.observables.begin();
+    if (index == test_.observables.size()) test_.observables.push_back(cell);
+    shown_.insert(index);
+    return index;
+  }
+
+  Scanner& scanner_;
+  Test& test_;
+  std::set<std::size_t> shown_;
+  int depth_ = 0;
+};
+
+std::optional<Value> read_thread_number(Scanner& scanner) {
+  const std::uint32_t begin = scanner.mark();
+  const std::string_view name = scanner.peek_name();
+  if (name.size() > 1 && name.front() == 'P' && name.find_first_not_of("0123456789", 1) == std::string_view::npos)
+    scanner.accept("P");
+  if (scanner.at_number()) {
+    const Value number = scanner.number();
+    if (scanner.accept(":")) return number;
+  }
+  scanner.rewind(begin);
+  return std::nullopt;
+}
+
+}  // namespace
+
+Observable read_cell(Scanner& scanner, Test& test, bool may_add) {
+  const Span first = scanner.here();
+  if (const std::optional<Value> number = read_thread_number(scanner)) {
+    const auto thread = static_cast<std::size_t>(*number);
+    if (thread >= (may_add ? max_threads : test.threads.size()))
+      throw InputError(first, fmt::format("there is no thread P{}", *number));
+    test.threads.resize(std::max(test.threads.size(), thread + 1));
+    return {thread, static_cast<std::size_t>(register_named(test, thread, scanner.name("a register")))};
+  }
+  const bool bracketed = scanner.accept("[");
+  const Location location = location_named(test, scanner.name("a location, or a register such as 0:r0"));
+  if (bracketed) scanner.expect("]");
+  return {std::nullopt, location};
+}
+
+Value read_value(Scanner& scanner, Test& test) {
+  if (scanner.at_number()) return scanner.number();
+  scanner.accept("&");
+  return address_of(location_named(test, scanner.name("a number or a location")));
+}
+
+bool at_condition(Scanner& scanner) {
+  static const std::set<std::string_view> keywords{"locations", "filter", "exists", "forall", "final"};
+  return scanner.at_end() || scanner.at("~") || scanner.at("<<") || keywords.contains(scanner.peek_name());
+}
+
+void read_condition(Scanner& scanner, Test& test) { ConditionReader(scanner, test).read(); }
+
+}  // namespace weft::hw::memory

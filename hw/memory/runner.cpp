@@ -1,0 +1,128 @@
+#include "hw/memory/runner.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <stdexcept>
+
+namespace weft::hw::memory {
+
+explorer::Expansion Machine::Runner::start() {
+  successors_ = machine_.start_;
+  edges_.assign(1, {});
+  moved_.assign(1, explorer::Moves);
+  return expansion();
+}
+
+explorer::Expansion Machine::Runner::expand(explorer::States batch) {
+  successors_.clear();
+  edges_.clear();
+  moved_.assign(batch.size(), explorer::Still);
+  for (std::uint32_t parent = 0; parent < batch.size(); ++parent) {
+    const StateView state = batch[parent];
+    Threads running = 0;
+    for (std::size_t thread = 0; thread < prospects_.size(); ++thread) {
+      if (machine_.tip(state, thread).is_last()) continue;
+      running |= Threads{1} << thread;
+      look_ahead(state, thread);
+    }
+    const std::size_t before = edges_.size();
+    for (Threads rest = persistent_set(running); rest != 0; rest &= rest - 1) {
+      const auto thread = static_cast<std::uint32_t>(std::countr_zero(rest));
+      for (const NodeId id : prospects_[thread].ready) {
+        machine_.perform(state, {thread, id}, successors_);
+        edges_.resize(successors_.size() / state.size(), {parent, explorer::StepId{(thread << 16U) | id}});
+      }
+    }
+    if (edges_.size() > before) moved_[parent] = explorer::Moves;
+  }
+  return expansion();
+}
+
+explorer::Expansion Machine::Runner::expansion() {
+  return {{successors_.data(), edges_.size(), machine_.width()}, edges_, {}, moved_, edges_.size()};
+}
+
+void Machine::Runner::look_ahead(StateView state, std::size_t thread) {
+  const Core& core = machine_.cores_[thread];
+  const Node& tip = machine_.tip(state, thread);
+  Prospect& prospect = prospects_[thread];
+  prospect.ready.clear();
+  prospect.next = prospect.future = {};
+  for (const NodeId id : tip.events) {
+    const Node& event = core.tree.nodes[id];
+    if (!event.is_access() || includes(done(state, thread), event.bit())) continue;
+    prospect.future.add(footprint_of(event));
+    if (includes(done(state, thread), core.waits[id])) prospect.ready.push_back(id);
+  }
+  for (const NodeId child : tip.children) look_below(state, thread, child);
+  for (const NodeId id : prospect.ready) prospect.next.add(machine_.exposure(core.tree.nodes[id]));
+}
+
+void Machine::Runner::look_below(StateView state, std::size_t thread, NodeId id) {
+  const Core& core = machine_.cores_[thread];
+  const Node& node = core.tree.nodes[id];
+  const Events past = done(state, thread);
+  Prospect& prospect = prospects_[thread];
+  const bool is_decided = node.kind == Node::Kind::Guard && includes(past, core.tree.terms.needs(node.term));
+  if (is_decided && machine_.evaluate(state, thread, node.term) == 0) return;
+  if (!includes(past, core.outlook[id].gate)) return prospect.future.add(core.outlook[id].footprint);
+  prospect.future.add(footprint_of(node));
+  if (machine_.is_step(node) && includes(past, core.waits[id])) prospect.ready.push_back(id);
+  for (const NodeId child : node.children) look_below(state, thread, child);
+}
+
+Machine::Runner::Threads Machine::Runner::persistent_set(Threads running) const {
+  Threads best = running;
+  for (Threads seeds = running; seeds != 0 && !std::has_single_bit(best); seeds &= seeds - 1) {
+    Threads set = seeds & -seeds;
+    for (Threads open = set; open != 0 && std::popcount(set) < std::popcount(best);) {
+      const Footprint next = prospects_[std::countr_zero(open)].next;
+      open &= open - 1;
+      for (Threads others = running & ~set; others != 0; others &= others - 1) {
+        if (!next.conflicts(prospects_[std::countr_zero(others)].future)) continue;
+        set |= others & -others;
+        open |= others & -others;
+      }
+    }
+    if (std::popcount(set) < std::popcount(best)) best = set;
+  }
+  return best;
+}
+
+explorer::Evaluation Machine::Runner::evaluate(explorer::PropertyId /*property*/, explorer::States batch) {
+  hits_.clear();
+  for (std::uint32_t i = 0; i < batch.size(); ++i) {
+    std::size_t ended = 0;
+    while (ended < prospects_.size() && machine_.tip(batch[i], ended).is_last()) ++ended;
+    if (ended == prospects_.size()) hits_.push_back({i});
+  }
+  return {hits_};
+}
+
+explorer::StepDescription Machine::Runner::describe_step(StateView from, explorer::StepId /*step*/, StateView to) {
+  if (from.empty()) return {.rule = "init"};
+  const Move move = machine_.move_between(from, to);
+  const Node& step = machine_.node(move);
+  return {.rule = step.is_last() ? "end" : step.instruction->span.quote(), .actor = fmt::format("P{}", move.thread)};
+}
+
+std::pair<explorer::StepDescription, explorer::FlawDescription> Machine::Runner::describe_fault(
+    StateView /*from*/, const explorer::Fault& /*fault*/) {
+  throw std::logic_error("no step of a litmus test faults");
+}
+
+explorer::FlawDescription Machine::Runner::describe_failure(explorer::PropertyId /*property*/,
+                                                            std::uint32_t /*instance*/, StateView /*state*/) {
+  return {explorer::Flaw::Cover, machine_.property_.name, "no run comes to an end"};
+}
+
+explorer::Datum Machine::Runner::describe_state(StateView state) {
+  explorer::Datum accesses{.kind = explorer::Datum::Kind::Record};
+  for (std::size_t thread = 0; thread < prospects_.size(); ++thread)
+    accesses.parts.push_back(
+        {.label = fmt::format("P{}", thread), .scalar = std::int64_t{std::popcount(done(state, thread))}});
+  return accesses;
+}
+
+}  // namespace weft::hw::memory

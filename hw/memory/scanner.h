@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/source.h"
+#include "hw/memory/value.h"
+
+namespace weft::hw::memory {
+
+/// Reads a litmus file piece by piece. It has no tokens, since each section of a file has its own lexical rules.
+/// Blanks and comments are skipped before each piece. What does not fit throws InputError.
+class Scanner {
+ public:
+  explicit Scanner(const Source& source) : source_(source), text_(source.text()) {}
+
+  /// In a C body `(*` is code.
+  void set_in_c_body(bool inside) { in_c_body_ = inside; }
+
+  bool at_end() { return rest().empty(); }
+  bool at(std::string_view symbol) { return rest().starts_with(symbol); }
+  bool accept(std::string_view symbol);
+  void expect(std::string_view symbol);
+
+  /// The name that comes next, or nothing.
+  std::string_view peek_name();
+  bool accept_name(std::string_view name);
+  /// `what` is the thing expected, for the message.
+  Span name(std::string_view what);
+
+  bool at_number();
+  /// Decimal or hexadecimal, perhaps negative.
+  Value number();
+
+  /// The characters up to the next blank on this line.
+  Span word();
+  /// Skips past `closing`, or to the end.
+  void skip_past(std::string_view closing);
+
+  /// Where the next piece begins.
+  std::uint32_t mark();
+  void rewind(std::uint32_t mark) { position_ = last_end_ = mark; }
+  /// From `begin` to the end of the last piece.
+  Span since(std::uint32_t begin) const { return {&source_, begin, last_end_}; }
+  /// The next piece.
+  Span here();
+
+  [[noreturn]] void refuse_expecting(std::string_view what);
+
+ private:
+  std::string_view rest();
+  void skip_nested_comment();
+  Span take(std::size_t length);
+
+  const Source& source_;
+  std::string_view text_;
+  std::uint32_t position_ = 0;
+  std::uint32_t last_end_ = 0;
+  bool in_c_body_ = false;
+};
+
+std::string upper_case(std::string_view text);
+
+}  // namespace weft::hw::memory

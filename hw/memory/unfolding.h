@@ -1,0 +1,82 @@
+#pragma once
+
+// A thread as the tree of all its paths. Along one path each access has a known location and known dependencies, and
+// only the values that it reads are open. Guards say for which of those the path is the right one.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "hw/memory/terms.h"
+#include "hw/memory/test.h"
+
+namespace weft::hw::memory {
+
+/// A position in Unfolding::nodes. The root, 0, also stands for none.
+using NodeId = std::uint16_t;
+
+/// The reads that a value comes from, by the syntax alone.
+struct Dependency {
+  Events flows = 0;
+  Events picks = 0;  ///< those, and the ones that only chose between values, as a compare-and-swap does
+
+  Dependency operator|(Dependency other) const { return {flows | other.flows, picks | other.picks}; }
+};
+
+struct Node {
+  enum class Kind : std::uint8_t {
+    Root,
+    Guard,
+    Read,
+    Write,
+    Fence,
+    End,
+    Fault,  ///< the path ends at an access to what is no location
+  };
+
+  Kind kind = Kind::Root;
+  const Instruction* instruction = nullptr;
+  TermId term{};  ///< the guard, or the value written
+  std::vector<NodeId> children;
+  std::vector<NodeId> events;   ///< on the path to here, this one included
+  std::vector<NodeId> guards;   ///< likewise
+  std::vector<TermId> results;  ///< at the End: for each of the test's observables that is a register of this thread
+
+  // An event.
+  std::uint8_t position = 0;  ///< in `events`
+  Order order = Plain;
+  Dependency control;
+
+  // An access.
+  Location location = 0;
+  std::uint8_t input = 0;     ///< of a read: how many come before it
+  NodeId previous_write = 0;  ///< to the same location
+  NodeId paired_read = 0;     ///< of a write that is atomic with one
+  bool is_guessed = false;    ///< its address was read from memory, so every location is tried
+  bool claims = false;        ///< a read that a write will be paired with
+  bool is_locked = false;     ///< part of an atomic instruction, even one that fails
+  bool is_discarded = false;  ///< an atomic's read that goes to the zero register
+  Dependency address, data;
+
+  Events bit() const { return Events{1} << position; }
+  bool is_access() const { return kind == Kind::Read || kind == Kind::Write; }
+  bool is_last() const { return kind >= Kind::End; }
+};
+
+struct Unfolding {
+  static constexpr std::size_t max_events = 48;
+
+  std::vector<Node> nodes;  ///< parents first
+  Terms terms;
+  std::size_t most_events = 0;  ///< on a path
+  std::size_t most_reads = 0;
+};
+
+/// One for each thread. They point into the test. Throws InputError if a thread is too large.
+std::vector<Unfolding> unfold(const Test& test);
+
+/// What each location holds at the start. Throws InputError if one is accessed at two widths.
+std::vector<Value> initial_memory(const Test& test, std::span<const Unfolding> threads);
+
+}  // namespace weft::hw::memory
