@@ -4,6 +4,7 @@ include(GoogleTest)
 
 add_executable(weft_tests
   cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
+  cli/library_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
   cli/litmus_test.cpp hw/memory/axioms_test.cpp hw/memory/litmus_test.cpp support/random_litmus.cpp
   hw/solver_test.cpp
