@@ -6,6 +6,7 @@ weft_part(cli
     output.cpp
     schedule.cpp
     pipeline.cpp
+    litmus.cpp
   USES weft_base weft_lang weft_reports
   PRIVATE weft_properties CLI11::CLI11 fmt::fmt)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_MODELS="${PROJECT_SOURCE_DIR}/models")

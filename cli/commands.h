@@ -24,6 +24,7 @@ Command add_replay(CLI::App& command, const bool& json);
 Command add_simulate(CLI::App& command, const bool& json);
 Command add_schedule(CLI::App& command, const bool& json);
 Command add_pipeline(CLI::App& command, const bool& json);
+Command add_litmus(CLI::App& command, const bool& json);
 Command add_test(CLI::App& command, const bool& json);
 
 }  // namespace weft::cli

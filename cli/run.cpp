@@ -37,6 +37,7 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   add("schedule", "Schedule a task graph greedily, and prove its shortest makespan", add_schedule);
   add("cache", "Simulate caches on a trace, and class each miss by its cause", add_cache);
   add("topology", "Measure an interconnect, and prove its routing free of deadlock", add_topology);
+  add("litmus", "List what a litmus test can do under a memory model, and show how", add_litmus);
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {

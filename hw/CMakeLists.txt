@@ -14,6 +14,10 @@ weft_part(hw
     pipeline/placement.cpp pipeline/program.cpp pipeline/reader.cpp pipeline/registers.cpp pipeline/riscv.cpp
     pipeline/scratch.cpp pipeline/simulation.cpp pipeline/statements.cpp pipeline/study.cpp pipeline/symbols.cpp
     pipeline/timetable.cpp pipeline/unrolling.cpp pipeline/values.cpp pipeline/verification.cpp
+    memory/assembler.cpp memory/edits.cpp memory/execution.cpp memory/fences.cpp memory/machine.cpp memory/outcomes.cpp
+    memory/preserved_order.cpp memory/rc11_machine.cpp memory/read_aarch64.cpp memory/read_c.cpp
+    memory/read_condition.cpp memory/read_x86.cpp memory/reader.cpp memory/reordering_machine.cpp memory/runner.cpp
+    memory/scanner.cpp memory/terms.cpp memory/test.cpp memory/unfolding.cpp
     solver.cpp
     dot.cpp dot_tokens.cpp
     schedule/anomalies.cpp schedule/bounds.cpp schedule/bracket.cpp schedule/checker.cpp schedule/choices.cpp

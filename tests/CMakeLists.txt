@@ -12,6 +12,7 @@ add_executable(weft_tests
   hw/pipeline/properties_test.cpp hw/pipeline/random_code.cpp hw/pipeline/reader_test.cpp hw/pipeline/support.cpp
   cli/cache_test.cpp hw/cache/formulas_test.cpp hw/cache/protocol_test.cpp hw/cache/simulator_test.cpp hw/cache/trace_test.cpp
   cli/topology_test.cpp hw/topology/bisection_test.cpp hw/topology/deadlock_test.cpp hw/topology/network_test.cpp
+  cli/litmus_test.cpp hw/memory/axioms_test.cpp hw/memory/litmus_test.cpp support/random_litmus.cpp
   hw/solver_test.cpp
   cli/schedule_test.cpp hw/schedule/greedy_test.cpp hw/schedule/optimum_test.cpp hw/schedule/reader_test.cpp
   support/task_graphs.cpp
