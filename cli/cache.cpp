@@ -1,5 +1,3 @@
-#include "reports/cache.h"
-
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -15,6 +13,7 @@
 #include "cli/output.h"
 #include "cli/quantities.h"
 #include "cli/supervisor.h"
+#include "reports/cache/report.h"
 #include "reports/text.h"
 
 namespace weft::cli {

@@ -1,5 +1,3 @@
-#include "reports/litmus.h"
-
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
@@ -13,6 +11,7 @@
 #include "cli/supervisor.h"
 #include "explorer/memory.h"
 #include "hw/memory/reader.h"
+#include "reports/litmus/report.h"
 #include "reports/text.h"
 
 namespace weft::cli {

@@ -1,5 +1,3 @@
-#include "reports/pipeline.h"
-
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -13,6 +11,7 @@
 #include "cli/output.h"
 #include "cli/quantities.h"
 #include "cli/supervisor.h"
+#include "reports/pipeline/report.h"
 #include "reports/text.h"
 
 namespace weft::cli {

@@ -27,17 +27,17 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
     command.add_flag("--json", json, "Print one JSON object");
   };
   add("check", "Verify a model, or find its shortest counterexample", add_check);
+  add("compare", "Show which properties each variant of a model keeps", add_compare);
+  add("test", "Check every variant against what it expects", add_test);
+  add("list", "List the library of models", add_list);
   add("simulate", "Take random runs through a model, or step through one by hand", add_simulate);
   add("replay", "Run a saved trace again, to see whether its bug is still there", add_replay);
   add("graph", "Draw the states of a small instance", add_graph);
-  add("compare", "Show which properties each variant of a model keeps", add_compare);
-  add("test", "Check every variant against what it expects", add_test);
-  add("pipeline", "Find the hazards in assembly code, verify a schedule, or compute the best", add_pipeline);
-  add("list", "List the library of models", add_list);
+  add("litmus", "List what a litmus test can do under a memory model, and show how", add_litmus);
   add("schedule", "Schedule a task graph greedily, and prove its shortest makespan", add_schedule);
+  add("pipeline", "Find the hazards in assembly code, verify a schedule, or compute the best", add_pipeline);
   add("cache", "Simulate caches on a trace, and class each miss by its cause", add_cache);
   add("topology", "Measure an interconnect, and prove its routing free of deadlock", add_topology);
-  add("litmus", "List what a litmus test can do under a memory model, and show how", add_litmus);
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {

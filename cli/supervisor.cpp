@@ -42,7 +42,7 @@ Supervisor::Supervisor(explorer::Control& control, Clock::time_point start,
       give_up_(std::move(give_up)),
       progress_(std::move(progress)),
       on_terminal_(isatty(STDERR_FILENO) != 0),
-      next_progress_(on_terminal_ ? 300ms : log_interval),
+      next_progress_(Clock::now() - start + (on_terminal_ ? 300ms : log_interval)),
       thread_([this](const std::stop_token& done) { supervise(done); }) {
   interrupted_search = &control;
   handle_signals(interrupt);

@@ -1,5 +1,3 @@
-#include "reports/topology.h"
-
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -13,6 +11,7 @@
 #include "cli/quantities.h"
 #include "cli/supervisor.h"
 #include "reports/text.h"
+#include "reports/topology/report.h"
 
 namespace weft::cli {
 namespace {

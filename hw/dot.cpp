@@ -62,10 +62,6 @@ class Reader {
     if (!parse(text_, parsed).empty()) fail();
     std::vector<std::pair<std::size_t, std::size_t>> declared;  // token, vertex
     declared.reserve(num_vertices(parsed));
-  DotGraph read() const {
-    BoostGraph parsed;
-    if (!parse(text_, parsed).empty()) fail();
-    std::vector<std::pair<std::size_t, std::size_t>> declared;  // token, vertex
     for (std::size_t vertex = 0; vertex < num_vertices(parsed); ++vertex)
       declared.emplace_back(mentions(parsed[vertex]).place(), vertex);
     std::ranges::sort(declared);
@@ -82,8 +78,6 @@ class Reader {
       const std::size_t to = target(edge, parsed);
       const auto [written, end] = arrows_.equal_range({parsed[from].name, parsed[to].name});
       const Span span = written == end ? graph.nodes[index[from]].name.span : arrows_.extract(written).mapped();
-      const auto written = arrows_.find({parsed[from].name, parsed[to].name});
-      const Span span = written == arrows_.end() ? graph.nodes[index[from]].name.span : written->second;
       graph.edges.push_back({index[from], index[to], span, {word(parsed[edge].value), word(parsed[edge].miscased)}});
     }
     return graph;
@@ -152,7 +146,6 @@ class Reader {
     if (!is_target && after().is("[") && node.with_attributes == 0) node.with_attributes = at_;
     if (const auto from = mentions_.find(before(2).text); is_target && from != mentions_.end())
       arrows_.emplace(std::pair(from->second.first, node.first), before(2).span.through(token().span));
-      arrows_.try_emplace({from->second.first, node.first}, before(2).span.through(token().span));
     ++scopes_.back().nodes;
     count_edges(is_target ? last_end_ : 0, 1);
     return std::to_string(node.first);
@@ -207,7 +200,6 @@ class Reader {
   std::unordered_map<std::string, Mentions> mentions_;
   std::unordered_map<std::string, std::size_t> subgraphs_;
   std::multimap<std::pair<std::size_t, std::size_t>, Span> arrows_;
-  std::map<std::pair<std::size_t, std::size_t>, Span> arrows_;
   std::vector<Scope> scopes_;
   std::size_t at_ = 0;
   std::size_t last_end_ = 0;  ///< nodes in the last thing that an edge could start from

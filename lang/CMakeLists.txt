@@ -5,6 +5,7 @@ add_library(weft_jit OBJECT
 target_include_directories(weft_jit PRIVATE ${PROJECT_BINARY_DIR}/include/lang)
 target_include_directories(weft_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weft_jit PRIVATE weft_base weft_explorer TBB::tbb)
+target_precompile_headers(weft_jit PRIVATE ${weft_common_headers} <llvm/IR/IRBuilder.h>)
 # The static components start in a third of the time that the shared library takes to load.
 llvm_map_components_to_libnames(llvm_libraries native orcjit passes)
 
@@ -30,4 +31,5 @@ weft_part(lang
     weft/lower_types.cpp weft/parse_declarations.cpp weft/parse_expressions.cpp weft/parse_statements.cpp weft/patch.cpp
     weft/program.cpp weft/races.cpp weft/reader.cpp weft/slicer.cpp weft/types.cpp weft/values.cpp
   USES weft_base weft_explorer
-  PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries})
+  PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries}
+  HEADERS <fmt/format.h>)

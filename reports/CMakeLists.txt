@@ -2,21 +2,17 @@ weft_embed(${CMAKE_CURRENT_BINARY_DIR}/pages.inc ${CMAKE_CURRENT_SOURCE_DIR}/pag
 set_source_files_properties(page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
 weft_part(reports
-  SOURCES changes.cpp json.cpp library_table.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
-    chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp graph.cpp itf.cpp junit.cpp mermaid.cpp messages.cpp
-    shiviz.cpp statistics.cpp xml.cpp
-    page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
-  USES weft_base weft_properties
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml)
-    page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
+  SOURCES
+    aligned.cpp changes.cpp chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp graph.cpp itf.cpp json.cpp
+    junit.cpp library_table.cpp mermaid.cpp messages.cpp page.cpp shiviz.cpp statistics.cpp tables.cpp terminal.cpp
+    text.cpp trace_text.cpp words.cpp xml.cpp
+    cache/json.cpp cache/text.cpp
+    litmus/json.cpp litmus/text.cpp litmus/words.cpp
+    pipeline/json.cpp pipeline/text.cpp pipeline/words.cpp
     schedule/gantt.cpp schedule/json.cpp schedule/text.cpp schedule/words.cpp
-  SOURCES changes.cpp json.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
-    page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
-    pipeline_json.cpp pipeline_text.cpp pipeline_words.cpp
-  SOURCES changes.cpp json.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp
-    page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
-    aligned.cpp cache_json.cpp cache_text.cpp topology_json.cpp topology_text.cpp
-    page.cpp ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
-    litmus_json.cpp litmus_text.cpp litmus_words.cpp
+    topology/json.cpp topology/text.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
   USES weft_base weft_hw weft_properties
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
+  HEADERS <fmt/format.h> <nlohmann/json.hpp>)
+target_compile_options(weft_reports PRIVATE -O1)

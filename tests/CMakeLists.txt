@@ -3,30 +3,29 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_executable(weft_tests
-  cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
-  cli/replay_test.cpp cli/simulate_test.cpp cli/statistics_test.cpp cli/trace_files_test.cpp
-  lang/explanation_test.cpp properties/simulation_test.cpp properties/untangle_test.cpp reports/messages_test.cpp
-  cli/library_test.cpp
+  cli/cache_test.cpp cli/check_test.cpp cli/docs_test.cpp cli/library_test.cpp cli/litmus_test.cpp cli/models_test.cpp
+  cli/pipeline_test.cpp cli/replay_test.cpp cli/schedule_test.cpp cli/simulate_test.cpp cli/statistics_test.cpp
+  cli/topology_test.cpp cli/trace_files_test.cpp cli/variants_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
-  cli/pipeline_test.cpp hw/pipeline/executor.cpp hw/pipeline/hazards_test.cpp hw/pipeline/optimizer_test.cpp
-  hw/pipeline/properties_test.cpp hw/pipeline/random_code.cpp hw/pipeline/reader_test.cpp hw/pipeline/support.cpp
-  cli/cache_test.cpp hw/cache/formulas_test.cpp hw/cache/protocol_test.cpp hw/cache/simulator_test.cpp hw/cache/trace_test.cpp
-  cli/topology_test.cpp hw/topology/bisection_test.cpp hw/topology/deadlock_test.cpp hw/topology/network_test.cpp
-  cli/litmus_test.cpp hw/memory/axioms_test.cpp hw/memory/litmus_test.cpp support/random_litmus.cpp
   hw/solver_test.cpp
-  cli/schedule_test.cpp hw/schedule/greedy_test.cpp hw/schedule/optimum_test.cpp hw/schedule/reader_test.cpp
-  support/task_graphs.cpp
-  lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp
-  lang/symmetry_test.cpp lang/threads_test.cpp
+  hw/cache/formulas_test.cpp hw/cache/protocol_test.cpp hw/cache/simulator_test.cpp hw/cache/trace_test.cpp
+  hw/memory/axioms_test.cpp hw/memory/litmus_test.cpp
+  hw/pipeline/executor.cpp hw/pipeline/hazards_test.cpp hw/pipeline/optimizer_test.cpp hw/pipeline/properties_test.cpp
+  hw/pipeline/random_code.cpp hw/pipeline/reader_test.cpp hw/pipeline/support.cpp
+  hw/schedule/greedy_test.cpp hw/schedule/optimum_test.cpp hw/schedule/reader_test.cpp
+  hw/topology/bisection_test.cpp hw/topology/deadlock_test.cpp hw/topology/network_test.cpp
+  lang/engines_test.cpp lang/explanation_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp
+  lang/murphi_test.cpp lang/symmetry_test.cpp lang/threads_test.cpp
   properties/check_test.cpp properties/liveness_test.cpp properties/partial_order_test.cpp
-  reports/text_test.cpp
-  support/checking.cpp support/main.cpp support/orbits.cpp support/process.cpp support/random_murphi.cpp
-  support/random_weft.cpp)
+  properties/simulation_test.cpp properties/untangle_test.cpp
+  reports/messages_test.cpp reports/text_test.cpp
+  support/checking.cpp support/main.cpp support/orbits.cpp support/process.cpp support/random_litmus.cpp
+  support/random_murphi.cpp support/random_weft.cpp support/task_graphs.cpp)
 target_include_directories(weft_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(weft_tests PRIVATE
-  weft_lang weft_properties weft_reports fmt::fmt nlohmann_json::nlohmann_json GTest::gmock rapidcheck TBB::tbb
-  pugixml::pugixml)
-  weft_hw weft_lang weft_properties weft_reports fmt::fmt nlohmann_json::nlohmann_json GTest::gmock rapidcheck TBB::tbb)
+target_link_libraries(weft_tests PRIVATE weft_hw weft_lang weft_properties weft_reports
+  fmt::fmt GTest::gmock nlohmann_json::nlohmann_json pugixml::pugixml rapidcheck TBB::tbb)
+target_precompile_headers(weft_tests PRIVATE
+  ${weft_common_headers} <fmt/format.h> <gmock/gmock.h> <nlohmann/json.hpp> <rapidcheck.h>)
 target_compile_options(weft_tests PRIVATE -O1)
 target_compile_definitions(weft_tests PRIVATE WEFT_BINARY="$<TARGET_FILE:weft>" WEFT_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(weft_tests weft)

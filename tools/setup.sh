@@ -1,16 +1,7 @@
 # Sourced by run, run-tests, bench/run and .ci/run, with $root set to the top of the checkout.
 
-build_packages=(build-essential cmake ninja-build libboost-dev libcli11-dev libfmt-dev libpugixml-dev libtbb-dev
-  libzstd-dev llvm-19-dev nlohmann-json3-dev zlib1g-dev)
-build_packages=(build-essential cmake ninja-build libboost-dev libboost-graph-dev libcli11-dev libfmt-dev libtbb-dev
-  libz3-dev libzstd-dev llvm-19-dev nlohmann-json3-dev pkgconf zlib1g-dev)
-build_packages=(build-essential cmake ninja-build libboost-dev libcli11-dev libfmt-dev libtbb-dev libz3-dev libzstd-dev
-  llvm-19-dev nlohmann-json3-dev pkgconf zlib1g-dev)
-build_packages=(build-essential cmake ninja-build libboost-dev libcli11-dev libfmt-dev libtbb-dev libz3-dev libzstd-dev
-  llvm-19-dev nlohmann-json3-dev pkgconf zlib1g-dev)
-build_packages+=(libboost-graph-dev robin-map-dev)
-build_packages=(build-essential cmake ninja-build libboost-dev libcli11-dev libfmt-dev libtbb-dev libz3-dev libzstd-dev
-  llvm-19-dev nlohmann-json3-dev pkgconf zlib1g-dev)
+build_packages=(build-essential cmake ninja-build libboost-dev libboost-graph-dev libcli11-dev libfmt-dev libpugixml-dev
+  libtbb-dev libz3-dev libzstd-dev llvm-19-dev nlohmann-json3-dev pkgconf robin-map-dev zlib1g-dev)
 
 # require PACKAGE...: on Debian, installs those that are missing. Elsewhere it leaves the finding to CMake.
 require() {

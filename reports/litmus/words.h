@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "reports/litmus.h"
+#include "reports/litmus/report.h"
 
 namespace weft::reports {
 

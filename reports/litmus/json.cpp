@@ -1,10 +1,11 @@
+#include "reports/json.h"
+
 #include <nlohmann/json.hpp>
 
 #include <array>
 
-#include "reports/json.h"
-#include "reports/litmus.h"
-#include "reports/litmus_words.h"
+#include "reports/litmus/report.h"
+#include "reports/litmus/words.h"
 #include "reports/page.h"
 #include "reports/words.h"
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "reports/cache.h"
+#include "reports/cache/report.h"
 #include "reports/page.h"
 #include "reports/words.h"
 

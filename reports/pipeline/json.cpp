@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "reports/page.h"
-#include "reports/pipeline.h"
-#include "reports/pipeline_words.h"
+#include "reports/pipeline/report.h"
+#include "reports/pipeline/words.h"
 
 namespace weft::reports {
 

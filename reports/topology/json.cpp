@@ -4,7 +4,7 @@
 #include <span>
 
 #include "reports/page.h"
-#include "reports/topology.h"
+#include "reports/topology/report.h"
 #include "reports/words.h"
 
 namespace weft::reports {

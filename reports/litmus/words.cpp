@@ -1,4 +1,4 @@
-#include "reports/litmus_words.h"
+#include "reports/litmus/words.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

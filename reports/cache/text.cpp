@@ -5,7 +5,7 @@
 #include <array>
 
 #include "reports/aligned.h"
-#include "reports/cache.h"
+#include "reports/cache/report.h"
 #include "reports/words.h"
 
 namespace weft::reports {

@@ -1,4 +1,4 @@
-#include "reports/pipeline_words.h"
+#include "reports/pipeline/words.h"
 
 #include <fmt/format.h>
 

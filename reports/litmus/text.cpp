@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "reports/litmus.h"
-#include "reports/litmus_words.h"
+#include "reports/litmus/report.h"
+#include "reports/litmus/words.h"
 #include "reports/words.h"
 
 namespace weft::reports {

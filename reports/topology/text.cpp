@@ -6,7 +6,7 @@
 #include <span>
 
 #include "reports/aligned.h"
-#include "reports/topology.h"
+#include "reports/topology/report.h"
 
 namespace weft::reports {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 #include <span>
 
-#include "reports/pipeline.h"
-#include "reports/pipeline_words.h"
+#include "reports/pipeline/report.h"
+#include "reports/pipeline/words.h"
 
 namespace weft::reports {
 
