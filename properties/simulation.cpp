@@ -193,6 +193,7 @@ class Simulator {
     if (const auto names = workers_.front().judge.beyond_reach(); !names.empty())
       verdict.assumptions.push_back(fmt::format("only a search can judge: {}", fmt::join(names, ", ")));
     std::vector<const Monitor*> monitors;
+    monitors.reserve(workers_.size());
     for (Worker& worker : workers_) monitors.push_back(&worker.judge.monitor());
     if (check_.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, monitors);
     if (!failure) {

@@ -71,7 +71,8 @@ class Painter {
       const auto actor = std::ranges::find(trace_[i].actors, layout_.lanes[lane].actor, &Standing::actor);
       const bool holds = condition(actor == trace_[i].actors.end() ? Standing{} : *actor);
       if (holds && !top) top = i == 0 ? 0 : layout_.rows[i].y;
-      if (!holds && top) action(*std::exchange(top, std::nullopt), layout_.rows[i].y);
+      if (!holds && top) action(*top, layout_.rows[i].y);
+      if (!holds) top.reset();
     }
     if (top) action(*top, layout_.height);
   }

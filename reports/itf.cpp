@@ -74,7 +74,7 @@ Json bare_itf_of(const Datum& datum) {
 
 Json itf_of(const Datum& datum) {
   Json value = bare_itf_of(datum);
-  for (int i = 0; i < datum.somes; ++i) value = variant("Some", std::move(value));
+  for (unsigned i = 0; i < datum.somes; ++i) value = variant("Some", std::move(value));
   return value;
 }
 

@@ -35,7 +35,7 @@ class Network {
     }
     // A persistent message may be read again.
     Flight& flight =
-        flights_[*place].fate == Fate::Undelivered ? flights_[*place] : flights_.emplace_back(Flight(flights_[*place]));
+        flights_[*place].fate == Fate::Undelivered ? flights_[*place] : flights_.emplace_back(flights_[*place]);
     flight.fate = transfer.kind == Transfer::Kind::Lose ? Fate::Lost : Fate::Received;
     flight.ended = step;
     if (transfer.kind != Transfer::Kind::Read) channel.erase(place);

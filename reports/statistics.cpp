@@ -25,6 +25,7 @@ bool is_growing(const VariableCount& variable, const properties::Verdict& verdic
 
 std::vector<Cell> row(const std::vector<std::string>& texts, Tone tone = Tone::Plain) {
   std::vector<Cell> cells;
+  cells.reserve(texts.size());
   for (const std::string& text : texts) cells.push_back({(cells.empty() ? "  " : "") + printable(text), tone});
   return cells;
 }
