@@ -4,6 +4,7 @@ include(GoogleTest)
 
 add_executable(weft_tests
   cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
+  cli/library_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
   cli/pipeline_test.cpp hw/pipeline/executor.cpp hw/pipeline/hazards_test.cpp hw/pipeline/optimizer_test.cpp
   hw/pipeline/properties_test.cpp hw/pipeline/random_code.cpp hw/pipeline/reader_test.cpp hw/pipeline/support.cpp
