@@ -22,10 +22,14 @@ namespace {
 
 using namespace hw::cache;
 
-const std::map<std::string, Replacement> replacements{
-    {"lru", Replacement::Lru}, {"fifo", Replacement::Fifo}, {"lfu", Replacement::Lfu}, {"random", Replacement::Random}};
-const std::map<std::string, Instructions> instruction_modes{
-    {"skip", Instructions::Skip}, {"unified", Instructions::Unified}, {"split", Instructions::Split}};
+std::map<std::string, Replacement> replacements() {
+  using enum Replacement;
+  return {{"lru", Lru}, {"fifo", Fifo}, {"lfu", Lfu}, {"random", Random}};
+}
+
+std::map<std::string, Instructions> instruction_modes() {
+  return {{"skip", Instructions::Skip}, {"unified", Instructions::Unified}, {"split", Instructions::Split}};
+}
 
 /// Here a bare number is of bytes, as it is for cachegrind and Dinero.
 std::uint64_t bytes_of(std::string_view option, const std::string& text) {
@@ -99,7 +103,7 @@ class CacheCommand {
     command.add_option("--ways", ways_, "1 is direct-mapped; default: 8")->option_text("N|full");
     command.add_option("--line", line_, "Default: 64")->option_text("BYTES");
     command.add_option("--replacement", replacement_, "Default: lru")
-        ->transform(CLI::IsMember(replacements, CLI::ignore_case))
+        ->transform(CLI::IsMember(replacements(), CLI::ignore_case))
         ->option_text("lru|fifo|lfu|random");
     command.add_option("--seed", options_.config.seed, "For random replacement; default: 1")->option_text("S");
     command.add_option("--protocol", protocol_, fmt::format("{}; default: mesi", fmt::join(names, ", ")))
@@ -112,7 +116,7 @@ class CacheCommand {
     command
         .add_option("--instructions", instructions_,
                     "Fetches are left out, or share the first level, or have their own")
-        ->check(CLI::IsMember(instruction_modes))
+        ->check(CLI::IsMember(instruction_modes()))
         ->option_text("skip|unified|split");
     command.add_option("--level", levels_, "Add a shared level below; may be repeated")
         ->allow_extra_args(false)
@@ -152,8 +156,8 @@ class CacheCommand {
       config.levels.push_back({bytes_of("--level", parts[0]), ways_of("--level", parts[1]),
                                parts.size() == 3 ? line_of("--level", parts[2]) : config.levels.back().line});
     }
-    config.replacement = replacements.at(replacement_);
-    config.instructions = instruction_modes.at(instructions_);
+    config.replacement = replacements().at(replacement_);
+    config.instructions = instruction_modes().at(instructions_);
     if (protocol_.empty()) protocol_ = write_ == "through" ? "write-through" : "mesi";
     if (!write_.empty() && (write_ == "through") != (protocol_ == "write-through"))
       throw InputError({.message = fmt::format("--write {} contradicts --protocol {}", write_, protocol_)});

@@ -100,6 +100,7 @@ std::string bus_text(const BusTraffic& bus) {
 
 std::string directories_text(const Analysis& analysis) {
   std::vector<std::string> parts;
+  parts.reserve(analysis.directories.size());
   for (const DirectoryCost& cost : analysis.directories)
     parts.push_back(fmt::format("{} {} ({:.1f}%)", cost.layout, counted(cost.bits, "bit"), 100 * cost.overhead));
   return fmt::format("{} a block, for {} cores and {}", fmt::join(parts, ", "), analysis.directory_cores,

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <utility>
 
@@ -12,8 +13,7 @@
 namespace weft::hw::topology {
 namespace {
 
-const std::vector<std::string> names{"xy",       "dimension-order", "dateline", "west-first",
-                                     "adaptive", "escape",          "shortest"};
+constexpr std::array names{"xy", "dimension-order", "dateline", "west-first", "adaptive", "escape", "shortest"};
 
 /// Shortest ways through a mesh or a torus, one dimension at a time.
 class Grid {
@@ -112,14 +112,16 @@ auto escape(const Network& network, const Distances& distances) {
 
 }  // namespace
 
-bool is_rule_name(std::string_view name) { return std::ranges::count(names, name) > 0; }
+bool is_rule_name(std::string_view name) {
+  return std::ranges::any_of(names, [&](std::string_view each) { return each == name; });
+}
 
 unsigned usual_lanes(std::string_view name) { return name == "dateline" || name == "escape" ? 2 : 1; }
 
 Rule rule_named(std::string_view name, const Network& network, const Distances& distances, unsigned lanes) {
   const auto refuse = [](std::string message) { return InputError({.message = std::move(message)}); };
   if (!is_rule_name(name)) {
-    const std::string hint = did_you_mean(name, names);
+    const std::string hint = did_you_mean(name, std::vector<std::string>(names.begin(), names.end()));
     throw refuse(fmt::format("there is no such file, and no routing called '{}'{}", name,
                              hint.empty() ? fmt::format("; there are {}", fmt::join(names, ", ")) : hint));
   }

@@ -45,7 +45,8 @@ struct Subtree {
 
 std::optional<Cut> tree_cut(const Network& network) {
   const Adjacency neighbours = network.neighbours();
-  const Node root = network.terminals.front();
+  // A switch may be joined to no terminal.
+  const Node root = std::ranges::min(layers_from(neighbours, network.terminals.front()).order);
   const Layers layers = layers_from(neighbours, root);
   std::vector<Subtree> subtrees(network.size());
   for (const Node terminal : network.terminals) subtrees[terminal].widths.push_back(impossible);
