@@ -28,5 +28,7 @@ weft_part(lang
     weft/lower_rules.cpp weft/lower_statements.cpp weft/lower_sync.cpp weft/lower_threads.cpp weft/lower_types.cpp
     weft/parse_declarations.cpp weft/parse_expressions.cpp weft/parse_statements.cpp weft/program.cpp weft/races.cpp
     weft/reader.cpp weft/slicer.cpp weft/types.cpp weft/values.cpp
+    weft/lower_memory.cpp weft/memory/histories.cpp weft/memory/shadows.cpp weft/memory/store_buffers.cpp
+    weft/memory/views.cpp weft/memory/weak_memory.cpp
   USES weft_base weft_explorer
   PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries})

@@ -6,6 +6,7 @@ add_executable(weft_tests
   cli/check_test.cpp cli/docs_test.cpp cli/models_test.cpp cli/variants_test.cpp
   cli/library_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
+  lang/weak_memory_test.cpp
   cli/litmus_test.cpp hw/memory/axioms_test.cpp hw/memory/litmus_test.cpp support/random_litmus.cpp
   hw/solver_test.cpp
   lang/engines_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp lang/murphi_test.cpp

@@ -53,7 +53,10 @@ class Machine : public explorer::System {
     std::uint64_t reads = 0;
     std::uint64_t writes = 0;
 
-    void add(Footprint other) { reads |= other.reads, writes |= other.writes; }
+    void add(Footprint other) {
+      reads |= other.reads;
+      writes |= other.writes;
+    }
     bool conflicts(Footprint other) const {
       return ((reads & other.writes) | (writes & (other.reads | other.writes))) != 0;
     }

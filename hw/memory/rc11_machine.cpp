@@ -76,7 +76,10 @@ class Rc11Machine final : public Machine {
 
   void perform(StateView state, Move move, Successors& successors) const override {
     const Node& step = node(move);
-    if (step.is_last()) return static_cast<void>(advance(state, move, 0, successors));
+    if (step.is_last()) {
+      advance(state, move, 0, successors);
+      return;
+    }
     const std::size_t index = index_of(move);
     const Events known = step.position == 0 ? 0 : state[happens_before_ + index - 1] | bit(index - 1);
     if (step.kind == Node::Kind::Fence) {
@@ -174,7 +177,8 @@ class Rc11Machine final : public Machine {
   bool conclude(StateView state, std::vector<Value>& memory, std::optional<Race>& race) const override {
     const Execution graph = execution(state);
     if (!has_sequential_order(graph)) return false;
-    for (Location location = 0; location < test().locations.size(); ++location) {
+    while (memory.size() < test().locations.size()) {
+      const auto location = static_cast<Location>(memory.size());
       const History past = history(state, location, 0);
       memory.push_back(value_of(state, location, write_at(state, past, std::popcount(past.writes))));
     }

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/diagnostic.h"
 #include "hw/memory/assembler.h"
@@ -87,7 +88,10 @@ class CReader {
     }
     const std::uint32_t begin = scanner_.mark();
     const std::size_t first = assembler_.emit({.kind = Kind::Fence});
-    if (scanner_.accept_name("if")) return if_statement(begin, first);
+    if (scanner_.accept_name("if")) {
+      if_statement(begin, first);
+      return;
+    }
     simple_statement();
     assembler_.attribute(first, scanner_.since(begin));
     scanner_.expect(";");
@@ -112,8 +116,11 @@ class CReader {
     const std::uint32_t begin = scanner_.mark();
     if (scanner_.accept("*")) {
       const Operand address = unary();
-      if (!scanner_.accept("=")) return static_cast<void>(load(address, Plain));
-      assembler_.emit({.kind = Kind::Store, .address = address, .value = expression()});
+      if (scanner_.accept("=")) {
+        assembler_.emit({.kind = Kind::Store, .address = address, .value = expression()});
+      } else {
+        load(address, Plain);
+      }
       return;
     }
     const bool declares = accept_type();
@@ -147,9 +154,10 @@ class CReader {
         continue;
       }
       const std::size_t middle = assembler_.code().size();
-      const Operand right = expression(infix->precedence + 1);
+      Operand right = expression(infix->precedence + 1);
       allow_either_order(first, middle, symbol);
-      left = infix->swaps ? assembler_.compute(infix->op, right, left) : assembler_.compute(infix->op, left, right);
+      if (infix->swaps) std::swap(left, right);
+      left = assembler_.compute(infix->op, left, right);
     }
   }
 
@@ -219,8 +227,7 @@ class CReader {
     std::string_view name = function.text();
     const bool is_explicit = name.ends_with("_explicit");
     if (is_explicit) name = name.substr(0, name.rfind('_'));
-    const auto order = [&] { return is_explicit ? (scanner_.expect(","), memory_order()) : Order{Atomic | Full}; };
-    const auto next = [&] { return scanner_.expect(","), expression(); };
+    const auto order = [&] { return is_explicit ? next_order() : Order{Atomic | Full}; };
 
     if (function.text() == "atomic_thread_fence") {
       assembler_.emit({.kind = Kind::Fence, .order = memory_order()});
@@ -260,6 +267,16 @@ class CReader {
       throw InputError(function, fmt::format("the function '{}' is not supported", function.quote()));
     }
     return result;
+  }
+
+  Operand next() {
+    scanner_.expect(",");
+    return expression();
+  }
+
+  Order next_order() {
+    scanner_.expect(",");
+    return memory_order();
   }
 
   Register load(Operand address, Order order) {

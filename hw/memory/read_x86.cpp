@@ -34,11 +34,12 @@ class X86Reader {
     if (const auto found = arithmetic.find(name); found != arithmetic.end()) {
       const auto [destination, source] =
           name == "INC" || name == "DEC" ? std::pair(argument(), Argument{Value{1}}) : arguments();
-      return modify(found->second, destination, source);
-    }
-    if (name == "XCHG") return exchange();
-    if (name == "CMPXCHG" && is_locked_) return compare_exchange();
-    if (is_locked_ || !read_unlocked(name)) {
+      modify(found->second, destination, source);
+    } else if (name == "XCHG") {
+      exchange();
+    } else if (name == "CMPXCHG" && is_locked_) {
+      compare_exchange();
+    } else if (is_locked_ || !read_unlocked(name)) {
       throw InputError(mnemonic_, fmt::format("the instruction '{}'{} is not supported", mnemonic_.quote(),
                                               name == "CMPXCHG" ? " without LOCK" : ""));
     }

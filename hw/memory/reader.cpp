@@ -35,8 +35,9 @@ void read_header(Scanner& scanner, Test& test) {
     } else if (scanner.accept("(")) {
       scanner.skip_past(")");
     } else {
-      const Span key = scanner.name("'{', which opens the initial state");
-      if (upper_case(key.text()) == "VARIANT") throw InputError(key, "herd7's variants are not supported");
+      if (scanner.at_end()) scanner.refuse_expecting("'{', which opens the initial state");
+      if (upper_case(scanner.peek_name()) == "VARIANT")
+        throw InputError(scanner.here(), "herd7's variants are not supported");
       scanner.skip_past("\n");
     }
   }

@@ -150,7 +150,10 @@ class ReorderingMachine final : public Machine {
       step.source = step.is_forwarded ? access.previous_write : story.last_write[access.location];
     } else {
       story.last_write[access.location] = story.steps.size();
-      if (!is_new) step.kind = Step::Kind::Drain, step.source = first->second;
+      if (!is_new) {
+        step.kind = Step::Kind::Drain;
+        step.source = first->second;
+      }
     }
     story.steps.push_back(std::move(step));
   }

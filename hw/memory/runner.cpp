@@ -66,7 +66,10 @@ void Machine::Runner::look_below(StateView state, std::size_t thread, NodeId id)
   Prospect& prospect = prospects_[thread];
   const bool is_decided = node.kind == Node::Kind::Guard && includes(past, core.tree.terms.needs(node.term));
   if (is_decided && machine_.evaluate(state, thread, node.term) == 0) return;
-  if (!includes(past, core.outlook[id].gate)) return prospect.future.add(core.outlook[id].footprint);
+  if (!includes(past, core.outlook[id].gate)) {
+    prospect.future.add(core.outlook[id].footprint);
+    return;
+  }
   prospect.future.add(footprint_of(node));
   if (machine_.is_step(node) && includes(past, core.waits[id])) prospect.ready.push_back(id);
   for (const NodeId child : node.children) look_below(state, thread, child);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace weft::hw::memory {
 
@@ -35,7 +36,7 @@ Reading Test::reading(Value value, Type type) const {
 Value normalised(Value value, Type type) {
   if (type == Type::Unsigned32) return narrowed(value, Width::Bits32);
   // A cell of no declared type is an int, but may well be given a wider value.
-  const bool is_half = value == static_cast<std::uint32_t>(value);
+  const bool is_half = std::in_range<std::uint32_t>(value);
   return type == Type::Int && is_half ? static_cast<std::int32_t>(value) : value;
 }
 

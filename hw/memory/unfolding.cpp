@@ -55,8 +55,14 @@ class Unfolder {
 
   /// Leaves each way to go on in open_.
   void execute(Path path) {
-    if (at_->accesses_memory()) return locate(path);
-    if (at_->kind == Kind::Branch) return branch(std::move(path));
+    if (at_->accesses_memory()) {
+      locate(path);
+      return;
+    }
+    if (at_->kind == Kind::Branch) {
+      branch(std::move(path));
+      return;
+    }
     if (at_->kind == Kind::Compute) {
       set(path, at_->result, combine(at_->op, get(path, at_->left), get(path, at_->value)));
     } else if (at_->kind == Kind::Either) {
@@ -86,7 +92,8 @@ class Unfolder {
     const auto compare = [&](Operator op, Location location) {
       return terms().combine(op, Width::Bits64, address, terms().constant(address_of(location)));
     };
-    for (Location location = 0; location < test_.locations.size(); ++location) {
+    for (std::size_t index = 0; index < test_.locations.size(); ++index) {
+      const auto location = static_cast<Location>(index);
       if (base && location != *base) continue;
       if (Path there = path; assume(there, compare(Operator::Equal, location))) access(std::move(there), location);
     }
@@ -116,7 +123,7 @@ class Unfolder {
         set(path, at_->result, old);
         break;
       }
-      default: return compare_exchange(path, location);
+      default: compare_exchange(path, location); return;
     }
     open_.push_back(std::move(path));
   }
@@ -276,6 +283,7 @@ std::vector<Value> initial_memory(const Test& test, std::span<const Unfolding> t
     }
   }
   std::vector<Value> memory;
+  memory.reserve(test.locations.size());
   for (const Cell& cell : test.locations)
     memory.push_back(narrowed(cell.initial, widths[memory.size()].value_or(Width::Bits64)));
   return memory;

@@ -58,11 +58,12 @@ struct Point {
   Span span;
   Span statement;  ///< the innermost one around it
   std::vector<std::string_view> labels;
-  std::optional<Access> access;  ///< of a plain variable, by the next step
-  std::optional<Place> mutex;    ///< that the next step takes
-  std::optional<Place> condvar;  ///< that must be notified first
-  ir::Block waiting;             ///< Notes on why it stays here
-  bool is_fair = false;          ///< strongly
+  std::optional<Access> access;                  ///< of a plain variable, by the next step
+  std::optional<Place> mutex;                    ///< that the next step takes
+  std::optional<Place> condvar;                  ///< that must be notified first
+  ir::Block waiting;                             ///< Notes on why it stays here
+  std::vector<const ir::Variable*> may_wait_on;  ///< with weak memory: the atomic variables in its `await` or block
+  bool is_fair = false;                          ///< strongly
 };
 
 /// A node or a thread.

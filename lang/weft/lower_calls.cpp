@@ -36,7 +36,7 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, const Type* hint) {
   if (word == "min" || word == "max") return extreme(expr);
   if (word == "in_flight") return in_flight(expr);
   if (word == "fence") {
-    check_arguments(expr, 0, true);
+    fence(expr);
     return ExprPtr{};
   }
   if (word != "some" && word != "abs") return std::nullopt;

@@ -25,14 +25,6 @@ void Lowering::check_arguments(const Expr& call, std::size_t count, bool takes_o
     throw InputError(call.span, fmt::format("'{}' takes {} value{}, not {}", call.word(), count, count == 1 ? "" : "s",
                                             call.arguments.size()));
   }
-  const std::vector<std::string> weaker{"relaxed", "consume", "acquire", "release", "acq_rel"};
-  for (const syntax::Argument& order : std::span(call.arguments).subspan(count)) {
-    const Span span = order.value->span;
-    if (span.text() == "seq_cst") continue;
-    throw InputError(span, std::ranges::count(weaker, span.text()) > 0
-                               ? "only seq_cst can be checked: weaker memory orders are not supported"
-                               : "expected a memory order, such as seq_cst");
-  }
 }
 
 Operand Lowering::method(const Expr& expr) {
@@ -106,11 +98,13 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
   return ExprPtr{};
 }
 
-Operand Lowering::atomic_method(const Expr& expr, const Target& target) {
+Operand Lowering::atomic_method(const Expr& expr, Target target) {
   const std::string_view word = expr.word();
   const Type& type = *target.type;
   const std::size_t count = word == "compare_exchange" ? 2 : static_cast<std::size_t>(word != "load");
   check_arguments(expr, count, true);
+  target.ordering = ordering(expr, count);
+  target.ordering.overwrites = word == "store";
   if (word == "load") return read(target);
   const bool adds = word.starts_with("fetch_");
   if (adds && !is_integer(type))
@@ -122,9 +116,11 @@ Operand Lowering::atomic_method(const Expr& expr, const Target& target) {
   });
   for (Operand& each : given) each = code().keep(each);
   const Place result = code().temporary(count == 2 ? types_.boolean() : type);
+  if (count == 2) target.ordering.succeeded = value_of(result);
   modify(target, [&](const Place& place) {
     code().store(result, count == 2 ? Operand(equal(code(), place, given[0])) : place);
-    if (word != "store") code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{place}, " = ", place}});
+    if (word != "store" && !is_weakly_atomic(target))
+      code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{place}, " = ", place}});
     code().when(count == 2 ? value_of(result) : code().truth(true), code().capture([&] {
       const Operand sum =
           adds ? arithmetic(word == "fetch_add" ? "+" : "-", value_of(place), value_of(given[0])) : given.back();

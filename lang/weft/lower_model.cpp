@@ -53,7 +53,10 @@ void Lowering::lower() {
     attempt(code().here,
             [&, pair = ends] { lower_channel_faults(route(node(*global(pair.first)), node(*global(pair.second)))); });
   }
+  prepare_weak_memory();
   lower_threads();
+  const bool is_weak = memory_.kind != MemoryModel::Kind::Sc || sharing_.has_weak_order();
+  if (is_weak && errors_.empty()) found_.sharing = sharing_;
 
   bool has_init = false;
   for (const syntax::DeclPtr& decl : design_.declarations) {
@@ -130,10 +133,7 @@ void Lowering::lower_declaration(const Decl& decl, Actor* node) {
       case Kind::Rule: lower_rule(decl, node); break;
       case Kind::Handler: lower_handler(decl, *node); break;
       case Kind::Network: network(decl.name); break;
-      case Kind::Memory:
-        if (decl.value->span.text() != "sc")
-          throw InputError(decl.value->span, "only 'memory sc' can be checked: weak memory is not supported");
-        break;
+      case Kind::Memory: memory_ = memory_from(*decl.value); break;
       case Kind::Constraint: lower_constraint(decl); break;
       default:
         if (decl.is_property()) lower_property(decl);

@@ -246,7 +246,8 @@ Operand Lowering::read(const Target& target) {
   Place result = copied ? code().temporary(*target.type, target.span.quote()) : Place{};
   with_place(target, place_of(target.root), 0, false, false, [&](const Place& found) {
     if (copied) code().store(result, found);
-    if (is_step) code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{found}, " = ", found}});
+    if (is_step && !is_weakly_atomic(target))
+      code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{found}, " = ", found}});
     if (!copied) result = found;
   });
   result.span = target.span;
@@ -283,21 +284,22 @@ void Lowering::modify(const Target& target, const Action& action) {
 }
 
 /// A step that checks its container, such as `!`, accesses all of that.
-void Lowering::with_place(const Target& target, const Place& so_far, std::size_t step, bool writes, bool accessed,
+void Lowering::with_place(const Target& target, const Place& here, std::size_t step, bool writes, bool accessed,
                           const Action& action) {
   using Step = Target::Step;
   const bool last = step == target.steps.size();
   const Temporarily at(code().here, last ? target.span : target.steps[step].span);
-  const bool accesses = !accessed && (last || target.steps[step].kind >= Step::Kind::Position);
-  const Place here = accesses ? access(target, so_far, writes) : so_far;
+  if (!accessed && (last || target.steps[step].kind >= Step::Kind::Position)) {
+    through_memory(target, access(target, here, writes), writes, last,
+                   [&](const Place& cell) { with_place(target, cell, step, writes, true, action); });
+    return;
+  }
   if (last) {
     action(here);
     return;
   }
   const Step& next = target.steps[step];
-  const auto go_on = [&](const Place& inner) {
-    with_place(target, inner, step + 1, writes, accessed || accesses, action);
-  };
+  const auto go_on = [&](const Place& inner) { with_place(target, inner, step + 1, writes, accessed, action); };
   const std::string name = next.span.quote();
   if (next.kind == Step::Kind::Field) {
     go_on(code().field(here, next.field));
@@ -326,7 +328,9 @@ Place Lowering::access(const Target& target, const Place& place, bool writes) {
   const Place pinned = code().pin(place);
   const bool plain = !target.atomic && !has_lock(*place.type) && target.foreign == nullptr;
   if (Point* const point = stop(target.span); point != nullptr && plain) point->access = {pinned, writes};
-  if (plain) observe({pinned}, writes, target.span);
+  if (!has_lock(*place.type)) note_sharing(pinned, writes);
+  if (plain && !weak_memory_) observe({pinned}, writes, target.span);
+  if (plain) check_ordered(pinned, writes, target.span);
   return pinned;
 }
 

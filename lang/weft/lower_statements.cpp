@@ -152,6 +152,7 @@ void Lowering::assignment(const Expr& statement) {
     if (cx_->thread != nullptr && target.in_state) result = code().keep(result);
     result = converted(result, *target.type, subject, statement.span);
   }
+  target.ordering.overwrites = true;
   modify(target, [&](const Place& place) { code().store(place, result); });
 }
 

@@ -162,7 +162,10 @@ Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock
   const Operand holder = convert(code(), self(), *mutex.type, "");
   fail_if_held_by(code(), mutex, holder);
   Place free = code().copy(is_case(code(), mutex, 0));
-  code().when(value_of(free), code().only(ir::Assign{mutex, holder}));
+  code().when(value_of(free), code().capture([&] {
+    code().store(mutex, holder);
+    synchronise(mutex, MemoryOrder::Acquire);
+  }));
   return free;
 }
 
@@ -194,6 +197,7 @@ void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, 
   fail_if_held_by(code(), mutex, holder);
   code().when(is_case(code(), mutex, 1), code().only(ir::Abandon{}));
   code().store(mutex, holder);
+  synchronise(mutex, MemoryOrder::Acquire);
 }
 
 void Lowering::release(const Place& mutex, std::string_view verb) {
@@ -201,6 +205,7 @@ void Lowering::release(const Place& mutex, std::string_view verb) {
                 code().failure(Flaw::Misuse,
                                {fmt::format("the thread {} ", verb), ir::Where{mutex}, ", which it does not hold"}));
   code().emit(ir::Fill{mutex});
+  synchronise(mutex, MemoryOrder::Release);
 }
 
 void Lowering::wait(const Place& condvar, const Place& mutex, Span span) {
@@ -216,8 +221,11 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
   const ExprPtr permits = value_of(semaphore);
   const ExprPtr available = code().binary(Operator::Greater, permits, code().number(0));
   const auto change = [&](Operator by_one) {
-    return code().only(ir::Assign{semaphore, convert(code(), code().binary(by_one, permits, code().number(1)),
-                                                     *semaphore.type, "", Flaw::Overflow)});
+    return code().capture([&] {
+      code().store(semaphore, convert(code(), code().binary(by_one, permits, code().number(1)), *semaphore.type, "",
+                                      Flaw::Overflow));
+      synchronise(semaphore, by_one == Operator::Add ? MemoryOrder::Release : MemoryOrder::Acquire);
+    });
   };
   Point* const point = stop(expr.span);
   if (word == "release") {

@@ -43,6 +43,7 @@ void Lowering::lower_threads() {
     }
     bodies.push_back(code().capture([&] {
       code().append(rule_body(*decl.body));
+      if (weak_memory_) weak_memory_->retire(running());
       stop(decl.name);  // the last point is the end
     }));
     if (errors_.empty()) attempt(decl.name, [&] { lay_out(*thread, bodies.back()); });
@@ -52,6 +53,7 @@ void Lowering::lower_threads() {
   for (std::size_t i = 0; i < threads_.size(); ++i) {
     const Temporarily switched(cx_, &contexts[i]);
     add_thread_rules(*threads_[i], bodies[i]);
+    add_memory_rules(*threads_[i]);
   }
   for (const Observation& observation : observations_) check_observation(observation);
   add_thread_deadlock();
@@ -160,6 +162,8 @@ void Lowering::add_thread_rules(Actor& thread, const ir::Block& body) {
 
 /// The thread's state has no type yet, so the test is a function that is written later.
 ExprPtr Lowering::query(const Actor& thread, const ExprPtr& who, std::optional<syntax::Name> label) {
+  if (weak_memory_ && cx_->thread != nullptr)
+    throw InputError(code().here, "with weak memory, a thread cannot see where another is; signal with a semaphore");
   cx_->effects |= Reads | Shares;
   stop(code().here);
   const Place result = code().temporary(types_.boolean());

@@ -17,6 +17,7 @@
 #include "lang/weft/context.h"
 #include "lang/weft/coverage.h"
 #include "lang/weft/domains.h"
+#include "lang/weft/memory/weak_memory.h"
 #include "lang/weft/program.h"
 #include "lang/weft/values.h"
 
@@ -29,6 +30,8 @@ struct Discoveries {
   std::map<std::pair<std::string_view, std::string_view>, std::set<std::string_view>> routes;
   /// Of the functions that are called before they are through.
   std::map<const syntax::Decl*, Effects> effects;
+  /// Empty unless memory is weak, or a weak order is named.
+  Sharing sharing;
 
   bool operator==(const Discoveries&) const = default;
 };
@@ -100,6 +103,7 @@ class Lowering {
     Local* local = nullptr;
     bool in_state = false, ghost = false, atomic = false;
     const Actor* foreign = nullptr;  ///< the node that it belongs to, if that is not the one at hand
+    Ordering ordering;
   };
   struct Conjunct {
     ir::Block setup;
@@ -209,7 +213,7 @@ class Lowering {
   [[noreturn]] void refuse_name(syntax::Name name, std::string_view what = "") const;
   Operand read(const Target& target);
   void modify(const Target& target, const Action& action);
-  void with_place(const Target& target, const Place& so_far, std::size_t step, bool writes, bool accessed,
+  void with_place(const Target& target, const Place& here, std::size_t step, bool writes, bool accessed,
                   const Action& action);
   Place access(const Target& target, const Place& place, bool writes);
   void note_read(const Target& target);
@@ -301,7 +305,7 @@ class Lowering {
   // lower_methods.cpp
   Operand method(const Expr& expr);
   Operand collection_method(const Expr& expr, const Target& target);
-  Operand atomic_method(const Expr& expr, const Target& target);
+  Operand atomic_method(const Expr& expr, Target target);
   static void check_arguments(const Expr& call, std::size_t count, bool takes_order = false);
 
   // lower_statements.cpp
@@ -356,6 +360,21 @@ class Lowering {
   Operand identity_of(const Actor& thread, const ExprPtr& who);
   const ir::Function& blocker();
   void add_mutex_cycles();
+
+  // lower_memory.cpp
+  MemoryModel memory_from(const Expr& expr);
+  static Ordering ordering(const Expr& call, std::size_t first);
+  void prepare_weak_memory();
+  WeakMemory::Who running() const { return {code(), *cx_->thread, cx_->me}; }
+  void note_sharing(const Place& place, bool writes);
+  bool is_weakly_atomic(const Target& target) const;
+  void through_memory(const Target& target, const Place& place, bool writes, bool is_whole, const Action& action);
+  void check_ordered(const Place& place, bool writes, Span span);
+  void fence(const Expr& call);
+  void synchronise(const Place& lock, MemoryOrder order);
+  void add_memory_rules(Actor& thread);
+  void add_drains(const WeakMemory& memory, const Head& head);
+  void add_catching_up(const WeakMemory& memory, Head head, const ir::Variable& variable);
 
   // lower_rules.cpp
   /// Calls `rest` for each combination of the parameters' branches, with them in scope.
@@ -432,6 +451,9 @@ class Lowering {
   bool prologues_choose_ = false;
   std::vector<Observation> observations_;
   std::vector<Query> queries_;
+  MemoryModel memory_;
+  Sharing sharing_;
+  std::optional<WeakMemory> weak_memory_;
   std::map<std::string, std::size_t> fairness_groups_;
 };
 

@@ -57,6 +57,7 @@ std::unique_ptr<const ir::Model> read(const Program& program, std::string_view v
     for (const auto& [ends, messages] : lowering.discoveries().routes)
       found.routes[ends].insert(messages.begin(), messages.end());
     for (const auto& [function, effects] : lowering.discoveries().effects) found.effects[function] |= effects;
+    found.sharing.add(lowering.discoveries().sharing);
     if (std::exchange(assumed, found) != found) continue;
     if (!lowering.errors().empty()) refuse(lowering.errors());
     model->finish();

@@ -29,6 +29,12 @@ TEST(LitmusCommand, AnswersInJsonWithTheModelOfEachFilesArchitecture) {
   EXPECT_EQ(results[1]["states"][0], json({{"0:EAX", 0}, {"1:EAX", 0}}));
 }
 
+TEST(LitmusCommand, PrintsWhatItsPageShows) {
+  const std::string out = run_weft({"litmus", store_buffering, "--fences"}).out;
+  EXPECT_THAT(out, HasSubstr("while its buffer holds"));
+  EXPECT_THAT(test::read_file(WEFT_ROOT "/docs/litmus.md"), HasSubstr(out.substr(0, out.rfind(" explored"))));
+}
+
 TEST(LitmusCommand, PrintsHerdsFormat) {
   const std::string out = run_weft({"litmus", store_buffering, "--model", "sc", "--herd"}).out;
   EXPECT_EQ(out.substr(0, out.find("Time SB ")),

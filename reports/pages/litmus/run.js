@@ -73,12 +73,12 @@ function drawRun(steps, threads) {
         height: (position - entered) * ROW + CARD
       }));
     } else if (step.source !== undefined) {
-      drawn.push(link(step.source, position, 'good'));
+      drawn.push(link(step.source, position, ''));
     }
     for (const other of step.overtakes ?? []) {
-      if (steps[other].kind !== 'buffer') drawn.push(link(other, position, 'late warning'));
+      if (steps[other].kind !== 'buffer') drawn.push(link(other, position, 'late'));
     }
-    if (step.newer !== undefined) drawn.push(link(position, step.newer, 'late warning'));
+    if (step.newer !== undefined) drawn.push(link(position, step.newer, 'late'));
     return drawn;
   });
 

@@ -171,7 +171,10 @@ class Oracle {
 
   /// A source is a rank in the location's coherence order; 0 is the initial value.
   void choose_sources(std::size_t from) {
-    if (from == events_.size()) return judge();
+    if (from == events_.size()) {
+      judge();
+      return;
+    }
     const Event& event = events_[from];
     const std::vector<std::size_t>& order = coherence_.at(event.location);
     std::size_t first = 0;

@@ -1,0 +1,232 @@
+#include "lang/weft/memory/weak_memory.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lang/weft/domains.h"
+#include "lang/weft/memory/shadows.h"
+
+namespace weft::language {
+namespace {
+
+ir::Note reading(const Place& cell, const Place& value) {
+  return {ir::Note::Kind::Remark, {"reads ", ir::Where{cell}, " = ", value}};
+}
+
+}  // namespace
+
+WeakMemory::WeakMemory(ir::Model& model, TypeTable& types, ir::Label& labels, Setting setting)
+    : model_(model), types_(types), labels_(labels), setting_(std::move(setting)), nothing_(&model.types.record({})) {
+  const std::function<bool(const Type&)> has_lock = [&](const Type& type) {
+    return setting_.locks.contains(&type) || (type.element != nullptr && has_lock(*type.element)) ||
+           std::ranges::any_of(type.fields, [&](const ir::Field& field) { return has_lock(*field.type); });
+  };
+  for (const Variable& each : setting_.variables) {
+    const auto writes = [&](const Actor* thread) { return uses(*thread, *each.variable, true); };
+    if (has_lock(*each.variable->type)) with_locks_.push_back(each.variable);
+    if (each.is_atomic) atomics_.push_back(each.variable);
+    if (!each.is_atomic && std::ranges::any_of(setting_.threads, writes)) plains_.push_back(each.variable);
+  }
+  lay_out_views();
+  const auto add_shadow = [&](const ir::Variable* variable, Grain grain,
+                              const std::function<const Type&(const Type&)>& cell) {
+    shadows_[variable] =
+        &model_.add_global("order of " + variable->name, shadow_type(model_.types, *variable->type, grain, cell), true);
+  };
+  for (const ir::Variable* variable : atomics_)
+    add_shadow(variable, Grain::Elements, [&](const Type& cell) -> const Type& {
+      return this->model().has_histories() ? history_type(cell) : *view_;
+    });
+  for (const ir::Variable* variable : with_locks_)
+    add_shadow(variable, Grain::Fields,
+               [&](const Type& cell) -> const Type& { return setting_.locks.contains(&cell) ? *view_ : *nothing_; });
+  lay_out_threads();
+  if (has_buffers()) define_flushes();
+  if (this->model().has_histories()) define_collection();
+}
+
+void WeakMemory::lay_out_views() {
+  const auto shadow = [&](const ir::Variable* variable, Grain grain, const Type& for_cell) {
+    const auto unless_lock = [&](const Type& cell) -> const Type& {
+      return setting_.locks.contains(&cell) ? *nothing_ : for_cell;
+    };
+    return ir::Field{variable->name, &shadow_type(model_.types, *variable->type, grain, unless_lock)};
+  };
+  std::vector<ir::Field> ranks;
+  for (const ir::Variable* variable : atomics_) {
+    if (model().has_histories()) ranks.push_back(shadow(variable, Grain::Elements, types_.range({0, model().bound})));
+  }
+  std::vector<ir::Field> marks;
+  for (const ir::Variable* variable : plains_) {
+    // After the write's mark, the reads' by the thread's number.
+    std::vector<ir::Field> missed{{"write", &types_.boolean()}};
+    for (const Actor* thread : setting_.threads) {
+      const Type& each = thread->index == nullptr ? types_.boolean() : types_.array(*thread->index, types_.boolean());
+      missed.push_back({std::string(thread->name()), uses(*thread, *variable, false) ? &each : nothing_});
+    }
+    marks.push_back(shadow(variable, Grain::Fields, model_.types.record(std::move(missed))));
+  }
+  const Type& all_ranks = model_.types.record(std::move(ranks));
+  view_ = &model_.types.record({{"ranks", &all_ranks}, {"missed", &model_.types.record(std::move(marks))}});
+  if (model().has_histories()) sequential_ = &model_.add_global("order of seq_cst", all_ranks, true);
+}
+
+void WeakMemory::lay_out_threads() {
+  const Type* const at_fence = setting_.sharing.has_fences ? view_ : nothing_;
+  const Type* const buffer = model().has_buffers() && !atomics_.empty() ? &buffer_type() : nothing_;
+  const Type& one = model_.types.record({{"view", view_},
+                                         {"released", at_fence},
+                                         {"acquired", at_fence},
+                                         {"ended", &types_.boolean()},
+                                         {"buffer", buffer}});
+  for (const Actor* thread : setting_.threads) {
+    threads_[thread] =
+        &model_.add_global("memory of " + std::string(thread->name()),
+                           thread->index == nullptr ? one : model_.types.array(*thread->index, one), true);
+  }
+}
+
+/// It has room for one message beyond the bound, which goes within the step.
+const Type& WeakMemory::history_type(const Type& cell) {
+  const Type& ranks = types_.range({0, model().bound});
+  const Type& one = model_.types.record({{"value", &cell}, {"view", view_}, {"glued", &types_.boolean()}});
+  return model_.types.record({{"newest", &ranks}, {"messages", &model_.types.array(ranks, one)}});
+}
+
+bool WeakMemory::uses(const Actor& thread, const ir::Variable& variable, bool writes) const {
+  return setting_.sharing.uses.contains({std::string(thread.name()), variable.name, writes});
+}
+
+void WeakMemory::for_each_instance(Code& code, const Actor& thread, const std::function<void(const Who&)>& body) {
+  if (thread.index == nullptr) {
+    body({code, thread, nullptr});
+  } else {
+    for_each(code, every(code, *thread.index), [&](const Operand& index) { body({code, thread, value_of(index)}); });
+  }
+}
+
+Place WeakMemory::own(const Who& who, ThreadField field) const {
+  const Place all = ir::place_of(*threads_.at(&who.thread), who.code.here);
+  return who.code.field(who.me ? who.code.element(all, who.me) : all, field);
+}
+
+Place WeakMemory::hidden(const Code& code, const Place& cell) const {
+  return shadow_of(code, ir::place_of(*shadows_.at(cell.root), code.here), cell);
+}
+
+const ir::Function& WeakMemory::define(std::string name, const Actor* thread,
+                                       const std::function<void(Code&, const ExprPtr& me)>& body) {
+  ir::Function& function = model_.functions.emplace_back(ir::Function{std::move(name)});
+  Code code(model_, types_, labels_, model().span);
+  function.body = code.capture([&] {
+    if (thread == nullptr || thread->index == nullptr) {
+      body(code, nullptr);
+      return;
+    }
+    function.parameters.push_back(&code.variable("me", *thread->index, ir::Variable::Storage::Reference));
+    body(code, value_of(code.keep(ir::place_of(*function.parameters.back(), code.here))));
+  });
+  function.frame = code.frame();
+  return function;
+}
+
+void WeakMemory::load(const Who& who, const Place& cell, MemoryOrder order, const Action& action) const {
+  const Place value = who.code.copy(cell);
+  if (model().has_histories()) {
+    const ExprPtr chosen = choose_message(who, cell);
+    admit(who, cell, chosen, order, false);
+    read_message(who, cell, chosen, value);
+    acquire(who, message(who.code, cell, chosen, MessageView), order);
+    collect(who.code);
+  } else if (has_buffers()) {
+    load_through_buffer(who, cell, order, value);
+  } else {
+    who.code.emit(reading(cell, value));
+    acquire(who, hidden(who.code, cell), order);
+  }
+  action(value);
+}
+
+void WeakMemory::store(const Who& who, const Place& cell, MemoryOrder order, const Action& action) const {
+  const Place value = who.code.temporary(*cell.type);
+  action(value);
+  if (model().has_histories()) {
+    const ExprPtr chosen = choose_message(who, cell);
+    admit(who, cell, chosen, order, true);
+    insert_message(who, cell, chosen, value, order, false);
+    collect(who.code);
+  } else if (has_buffers() && order != MemoryOrder::SeqCst) {
+    store_in_buffer(who, cell, order, value);
+  } else {
+    flush(who);
+    who.code.store(cell, value);
+    release(who, hidden(who.code, cell), order);
+  }
+}
+
+void WeakMemory::update(const Who& who, const Place& cell, const Ordering& ordering, const Action& action) const {
+  Code& code = who.code;
+  const ExprPtr succeeded = ordering.succeeded ? ordering.succeeded : code.truth(true);
+  if (!model().has_histories()) {
+    flush(who);
+    code.emit(reading(cell, cell));
+    action(cell);
+    const Place view = hidden(code, cell);
+    code.when(succeeded, code.capture([&] {
+      acquire(who, view, ordering.order);
+      const Place handed_on = code.temporary(*view_);
+      release(who, handed_on, ordering.order);
+      join(code, view, handed_on);
+    }),
+              code.capture([&] { acquire(who, view, ordering.on_failure); }));
+    return;
+  }
+  const Place value = code.copy(cell);
+  const ExprPtr chosen = choose_message(who, cell);
+  // The action may fail, which it must not do on a value that it could never have read.
+  if (!ordering.succeeded) admit(who, cell, chosen, ordering.order, true);
+  read_message(who, cell, chosen, value);
+  action(value);
+  code.when(succeeded, code.capture([&] {
+    if (ordering.succeeded) admit(who, cell, chosen, ordering.order, true);
+    acquire(who, message(code, cell, chosen, MessageView), ordering.order);
+    insert_message(who, cell, chosen, value, ordering.order, true);
+  }),
+            code.capture([&] {
+              admit(who, cell, chosen, ordering.on_failure, false);
+              acquire(who, message(code, cell, chosen, MessageView), ordering.on_failure);
+            }));
+  collect(code);
+}
+
+void WeakMemory::fence(const Who& who, MemoryOrder order) const {
+  Code& code = who.code;
+  const Place current = own(who, Current);
+  if (acquires(order)) join(code, current, own(who, Acquired));
+  if (order == MemoryOrder::SeqCst) flush(who);
+  if (order == MemoryOrder::SeqCst && model().has_histories()) {
+    const Place shared = ir::place_of(*sequential_, code.here);
+    join(code, code.field(current, Ranks), shared);
+    copy(code, shared, code.field(current, Ranks));
+  }
+  if (releases(order)) copy(code, own(who, Released), current);
+  if (releases(order)) hold_back(who);
+  collect(code);
+}
+
+void WeakMemory::synchronise(const Who& who, const Place& lock, MemoryOrder order) const {
+  flush(who);
+  if (acquires(order)) join(who.code, own(who, Current), hidden(who.code, lock));
+  if (releases(order)) join(who.code, hidden(who.code, lock), own(who, Current));
+  collect(who.code);
+}
+
+void WeakMemory::retire(const Who& who) const {
+  for (const ThreadField field : {Current, Released, Acquired}) {
+    if (own(who, field).type->bits > 0) who.code.emit(ir::Fill{own(who, field)});
+  }
+  who.code.store(own(who, Ended), who.code.truth(true));
+  collect(who.code);
+}
+
+}  // namespace weft::language
