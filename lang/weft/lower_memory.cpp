@@ -148,9 +148,10 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
 
 void Lowering::check_ordered(const Place& place, bool writes, Span span) {
   if (!weak_memory_) return;
+  const WeakMemory& memory = *weak_memory_;
   const std::size_t property = mark(Property::OfSteps, ir::Flaw::DataRace, "data_race", span);
   ++cx_->changes;
-  weak_memory_->access_plainly(running(), place, writes, [&](const Place& cell, const ir::Text& other) {
+  memory.access_plainly(running(), place, writes, [&](const Place& cell, const ir::Text& other) {
     const ir::Text message =
         name_of(*cx_->thread, cx_->me) +
         ir::Text{writes ? " writes " : " reads ", ir::Where{cell}, fmt::format(" at line {}, but ", span.line())} +
@@ -167,10 +168,11 @@ void Lowering::fence(const Expr& call) {
   sharing_.orders.insert(order);
   sharing_.has_fences = true;
   if (!weak_memory_) return;
+  const WeakMemory& memory = *weak_memory_;
   act();
   stop(call.span);
   ++cx_->changes;
-  weak_memory_->fence(running(), order);
+  memory.fence(running(), order);
 }
 
 void Lowering::synchronise(const Place& lock, MemoryOrder order) {
@@ -179,14 +181,16 @@ void Lowering::synchronise(const Place& lock, MemoryOrder order) {
 }
 
 void Lowering::add_memory_rules(Actor& thread) {
+  if (!weak_memory_) return;
+  const WeakMemory& memory = *weak_memory_;
   Context context = fresh_context(memory_.span);
   const Temporarily switched(cx_, &context);
   cx_->thread = &thread;
   Head head;
   cx_->me = add_index(head, thread);
-  if (weak_memory_ && weak_memory_->has_buffers()) add_drains(*weak_memory_, head);
-  if (!weak_memory_ || !memory_.has_histories()) return;
-  for (const ir::Variable* read : weak_memory_->read_by(thread)) add_catching_up(*weak_memory_, head, *read);
+  if (memory.has_buffers()) add_drains(memory, head);
+  if (!memory_.has_histories()) return;
+  for (const ir::Variable* read : memory.read_by(thread)) add_catching_up(memory, head, *read);
 }
 
 void Lowering::add_drains(const WeakMemory& memory, const Head& head) {

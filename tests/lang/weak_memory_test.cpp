@@ -1,7 +1,7 @@
 // The language's memory models against those of `weft litmus`, on the same programs.
 
 #include <fmt/format.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
@@ -99,6 +99,18 @@ RC_GTEST_PROP(WeakMemory, WithSeqCstLiesBetweenInterleavingAndRc11, ()) {
   const std::set<test::LitmusOutcome> found = outcomes(*test::read_weft(text));
   RC_ASSERT(std::ranges::includes(found, test::behaviour_of(test::as_c(program), Model::Sc).outcomes));
   RC_ASSERT(std::ranges::includes(test::behaviour_of(test::as_c(program), Model::Rc11).outcomes, found));
+}
+
+TEST(WeakMemoryBounds, AreStatedOnlyIfReached) {
+  const auto assumptions = [](const std::string& memory) {
+    const std::string threads = "thread W { x.store(1, relaxed); x.store(2, relaxed) }\nthread R { x.load(relaxed) }";
+    return test::check(*test::read_weft(fmt::format("memory {}\natomic var x: 0..2\n{}", memory, threads))).assumptions;
+  };
+  const auto fills = testing::Contains(testing::HasSubstr("left a full"));
+  EXPECT_THAT(assumptions("tso(buffer: 1)"), fills);
+  EXPECT_THAT(assumptions("tso(buffer: 2)"), testing::Not(fills));
+  EXPECT_THAT(assumptions("release_acquire(history: 2)"), fills);
+  EXPECT_THAT(assumptions("release_acquire(history: 3)"), testing::Not(fills));
 }
 
 /// Without a branch, nearly every plain access races. So the first thread starts with one, and the last ends with one

@@ -149,6 +149,7 @@ void WeakMemory::store_in_buffer(const Who& who, const Place& cell, MemoryOrder 
     drain(who, code.number(0));
   }));
   std::vector<Operand> parts;
+  parts.reserve(cell.path.size() + 1);
   for (const ir::Selector& selector : cell.path) parts.emplace_back(selector.index);
   parts.emplace_back(value);
   const Place entry = code.temporary(element_of(*buffer.type));
