@@ -33,7 +33,9 @@ class Compare {
       return answer();
     };
     for (const std::string& variant : file.program->variants()) {
-      rows_.push_back(session_.check(file, {variant, session_.definitions(), true, {}, statistics}, give_up));
+      rows_.push_back(session_.check(
+          file, {.variant = variant, .definitions = session_.definitions(), .all = true, .statistics = statistics},
+          give_up));
       if (rows_.back().verdict.limit == explorer::Limit::Interrupt) break;
     }
     return answer();

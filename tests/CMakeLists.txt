@@ -15,7 +15,7 @@ add_executable(weft_tests
   hw/schedule/greedy_test.cpp hw/schedule/optimum_test.cpp hw/schedule/reader_test.cpp
   hw/topology/bisection_test.cpp hw/topology/deadlock_test.cpp hw/topology/network_test.cpp
   lang/engines_test.cpp lang/explanation_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp
-  lang/murphi_test.cpp lang/symmetry_test.cpp lang/threads_test.cpp
+  lang/murphi_test.cpp lang/symmetry_test.cpp lang/threads_test.cpp lang/weak_memory_test.cpp
   properties/check_test.cpp properties/liveness_test.cpp properties/partial_order_test.cpp
   properties/simulation_test.cpp properties/untangle_test.cpp
   reports/messages_test.cpp reports/text_test.cpp

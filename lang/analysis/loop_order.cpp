@@ -98,7 +98,7 @@ class LoopAnalysis : private AccessWalker {
     std::vector<const ir::Type*> scalarsets;
     if (!fill.pattern.empty()) first_members(*fill.target.type, scalarsets);
     for (const ir::Type* scalarset : scalarsets)
-      facts_.cleared.push_back({scalarset, span, "'clear' picks its first member"});
+      facts_.cleared.emplace_back(scalarset, span, "'clear' picks its first member");
   }
 
   void note(const ir::Loop& loop, Order order) {

@@ -27,13 +27,13 @@ std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector
     if (!property.is_among(only)) continue;
     if (explorer::Property{property.kind}.needs_fairness()) {
       for (const ir::Type* scalarset : all)
-        found.push_back({scalarset, property.test.span, "fairness is owed to each member"});
+        found.emplace_back(scalarset, property.test.span, "fairness is owed to each member");
     }
     for (const ir::Binder& binder : property.test.binders) {
       const auto* parameter = std::get_if<ir::Loop>(&binder);
       if (!property.singles_out() || parameter == nullptr) continue;
       for (const ir::Type* scalarset : scalarsets_of(*parameter->variable->type)) {
-        found.push_back({scalarset, property.test.span, "a property is about each member"});
+        found.emplace_back(scalarset, property.test.span, "a property is about each member");
       }
     }
   }

@@ -43,7 +43,7 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, const Type* hint) {
     return invoke(expr, *cx_->function->replaced, cx_->node, cx_->me);
   }
   if (word == "fence") {
-    check_arguments(expr, 0, true);
+    fence(expr);
     return ExprPtr{};
   }
   if (word != "some" && word != "abs") return std::nullopt;
