@@ -66,15 +66,16 @@ class Painter {
   /// Calls `action` with the top and the bottom of each stretch in which a lane's actor is in some condition.
   void for_each_stretch(std::size_t lane, const std::function<bool(const Standing&)>& condition,
                         const std::function<void(int, int)>& action) const {
-    std::optional<int> top;
+    int top = 0;
+    bool held = false;
     for (std::size_t i = 0; i < trace_.size() && trace_[i].state; ++i) {
       const auto actor = std::ranges::find(trace_[i].actors, layout_.lanes[lane].actor, &Standing::actor);
       const bool holds = condition(actor == trace_[i].actors.end() ? Standing{} : *actor);
-      if (holds && !top) top = i == 0 ? 0 : layout_.rows[i].y;
-      if (!holds && top) action(*top, layout_.rows[i].y);
-      if (!holds) top.reset();
+      if (holds && !held) top = i == 0 ? 0 : layout_.rows[i].y;
+      if (!holds && held) action(top, layout_.rows[i].y);
+      held = holds;
     }
-    if (top) action(*top, layout_.height);
+    if (held) action(top, layout_.height);
   }
 
   /// Solid while it can move, dotted while it is blocked or down, and gone once it is done.
