@@ -15,7 +15,7 @@ REDUCIBLE = ["flp_voting -DNODES=4", "fifo_multicast -DRECEIVERS=4 -DMESSAGES=3"
              "partial_sums.weft"]
 OTHERS = ["german.m", "german.m --symmetry off", "two_phase.m --no-deadlock --symmetry off", "filter_lock.m",
           "paxos.m --no-deadlock --symmetry off", "ricart_agrawala.m --no-deadlock"]
-TABLE = "dining_philosophers -DPHILOSOPHERS=13 --por off --property deadlock --property neighbours_never_both_eat"
+TABLE = "dining_philosophers --por off --property deadlock --property neighbours_never_both_eat"
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,11 @@ def main() -> None:
         off, on = in_turns(f"{model} --por off", model)
         print(f"| `{model}` | {off.states:,} | {on.states:,} | {off.states / on.states:,.0f} | {off.seconds:.2f} s "
               f"| {on.seconds:.2f} s | {on.seconds / off.seconds:.2f} |", flush=True)
-    print("\n| added property | states | safety | with liveness | ratio |\n|---|---|---|---|---|")
-    for name in ["someone_eats", "everyone_eats"]:
-        safety, liveness = in_turns(TABLE, f"{TABLE} --property {name}")
-        print(f"| `{name}` | {liveness.states:,} | {safety.seconds:.1f} s | {liveness.seconds:.1f} s "
+    print("\n| added property | philosophers | states | safety | with liveness | ratio |\n|---|---|---|---|---|---|")
+    for name, seats in [("someone_eats", 13), ("everyone_eats", 10)]:
+        table = f"{TABLE} -DPHILOSOPHERS={seats}"
+        safety, liveness = in_turns(table, f"{table} --property {name}")
+        print(f"| `{name}` | {seats} | {liveness.states:,} | {safety.seconds:.2f} s | {liveness.seconds:.2f} s "
               f"| {liveness.seconds / safety.seconds:.1f} |", flush=True)
 
 

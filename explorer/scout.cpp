@@ -24,6 +24,8 @@ bool Scout::pays(std::span<const std::uint64_t> plain) {
   while (control_.counts().states <= allowance) {
     if (!search_.advance()) return true;
   }
+  // Round cycles, a reduced search tends to find the same states as a plain one, only later.
+  if (search_.taken_back() * 100 > control_.counts().states) return false;
   return !plain.empty() && plain[std::min(plain.size(), search_.levels()) - 1] >= least_gain * control_.counts().states;
 }
 

@@ -56,6 +56,7 @@ class alignas(64) Search::Worker {
   bool blocked() const { return stored_ < pending_.successors.size(); }
   Segment unused_ids() const { return chunk_; }
   void reduce(const Interference& interference) { pruner_.emplace(interference); }
+  std::uint64_t taken_back() const { return pruner_ ? pruner_->taken_back() : 0; }
   std::vector<Segment>& found() { return found_; }
   Stepper& stepper() { return *stepper_; }
 
@@ -79,9 +80,10 @@ class alignas(64) Search::Worker {
 
   bool store_successors() {
     if (!store_pending()) return false;
-    if (std::exchange(has_second_round_, false)) {
-      prepare(pruner_->second_round(ids_, search_.frontier_));
-      fired_ -= pruner_->left_out();
+    if (pruner_ && std::exchange(has_second_round_, false)) {
+      Pruner& pruner = *pruner_;
+      prepare(pruner.second_round(ids_, search_.frontier_));
+      fired_ -= pruner.left_out();
       if (!store_pending()) return false;
     }
     if (recorder_ != nullptr && parents_.size() > 0) recorder_->add(parents_, pending_, ids_);
@@ -185,6 +187,12 @@ bool Search::advance() {
 
 void Search::reduce(const Interference& interference) {
   for (const auto& worker : workers_) worker->reduce(interference);
+}
+
+std::uint64_t Search::taken_back() const {
+  std::uint64_t total = 0;
+  for (const auto& worker : workers_) total += worker->taken_back();
+  return total;
 }
 
 void Search::grow_store() {

@@ -36,10 +36,16 @@ class Narrowing {
       : evaluator_(evaluator),
         shown_(&condition),
         truth_(evaluator.holds(condition)),
+        truth_of_quote_(truth_),
         witnesses_(std::move(witnesses)),
         context_{.depth = evaluator.depth()},
         own_(context_) {
-    while (const ir::Expr* smaller = decisive_part()) shown_ = smaller;
+    while (const ir::Expr* smaller = decisive_part()) {
+      // The parts that `a != b` is made of all quote the whole of it.
+      if (smaller->span.text().data() != shown_->span.text().data() || smaller->span.end != shown_->span.end)
+        truth_of_quote_ = truth_;
+      shown_ = smaller;
+    }
     logged(own_, [&] { evaluator_.value(*shown_); });
   }
 
@@ -103,12 +109,12 @@ class Narrowing {
   std::string verdict() {
     const Span whole = shown_->span;
     const auto* comparison = shown_->as<ir::Binary>();
-    const bool against_bound = comparison != nullptr && !truth_ && comparison->op != ir::Operator::NotEqual &&
-                               comparison->left->type->kind == ir::Type::Kind::Range &&
-                               comparison->right->as<ir::Constant>() != nullptr;
+    const bool against_bound =
+        comparison != nullptr && !truth_ && !truth_of_quote_ && comparison->op != ir::Operator::NotEqual &&
+        comparison->left->type->kind == ir::Type::Kind::Range && comparison->right->as<ir::Constant>() != nullptr;
     const Span left = against_bound ? comparison->left->span : Span{};
     if (!against_bound || left.begin != whole.begin || left.end >= whole.end)
-      return fmt::format("{} is {}", whole.quote(), truth_);
+      return fmt::format("{} is {}", whole.quote(), truth_of_quote_);
     const std::string bound = Span{left.source, left.end, whole.end}.quote();
     return fmt::format("{} is {}, not {}", left.quote(), evaluator_.value(*comparison->left),
                        bound.substr(bound.find_first_not_of(" =")));
@@ -197,6 +203,7 @@ class Narrowing {
   Evaluator& evaluator_;
   const ir::Expr* shown_;
   bool truth_;
+  bool truth_of_quote_;
   std::vector<explorer::Datum> witnesses_;
   Log context_;  ///< of the premises and the statements on the way to what is shown
   Log own_;

@@ -101,7 +101,7 @@ ExprPtr Lowering::binary(const Expr& expr) {
     return build_.binary(entry->second, std::move(first), number(right), expr.span);
   }
   ExprPtr first = condition(left);
-  if (expr.op == "->") first = build_.negation(first, left.span());
+  if (expr.op == "->") first = build_.negation(first, expr.span);
   const auto kind = expr.op.starts_with('&') ? ir::Logical::Kind::And : ir::Logical::Kind::Or;
   return build_.logical(kind, std::move(first), condition(right), expr.span);
 }

@@ -204,12 +204,15 @@ void Lowering::item(const syntax::Property& property, Span span, ir::Block& /*se
     return ir::Rule{name_or(property.name, noun, span), span, binders_, std::move(guard), {},
                     std::exchange(frame_, outside)};
   };
-  const ir::ExprPtr refuted = build_.negation(test, property.condition->span);
+
   switch (property.kind) {
     case Written::Assert:
-      model_.properties.push_back({Kind::Invariant, ir::Flaw::Invariant, named("invariant", refuted)});
+      model_.properties.push_back(
+          {Kind::Invariant, ir::Flaw::Invariant, named("invariant", build_.negation(test, span))});
       break;
-    case Written::Assume: model_.assumptions.push_back(named("assume", refuted)); break;
+    case Written::Assume:
+      model_.assumptions.push_back(named("assume", build_.negation(test, property.condition->span)));
+      break;
     case Written::Cover:
       model_.properties.push_back({Kind::Reachable, ir::Flaw::Cover, named("cover", test), true});
       break;

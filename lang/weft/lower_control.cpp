@@ -70,7 +70,7 @@ ExprPtr Lowering::disjunction(const Expr& expr) {
   Conjunct right = conjunct([&] { return truth(expr[1]); });
   if (!right.has_effects && std::ranges::none_of(left, &Conjunct::has_effects)) {
     const ExprPtr first = conjunction(left);
-    return code().either(implication ? code().negation(first) : first,
+    return code().either(implication ? code().build().negation(first, expr.span) : first,
                          Builder::after(std::move(right.setup), right.test));
   }
   const Place result = code().copy(code().truth(true));

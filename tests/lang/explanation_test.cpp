@@ -16,6 +16,14 @@ TEST(Explanation, NamesWhatWasCounted) {
       "count(up[n] for n in 0..2) is 2, not < 2, counting n = 0, 2\nwhere up[0] = true, up[1] = false, up[2] = true");
 }
 
+TEST(Explanation, GivesTheTruthOfWhatItQuotes) {
+  for (const std::string claim : {"x != none", "x is not none", "1 not in s", "s != {1}", "x == 1", "0 in s"}) {
+    EXPECT_THAT(
+        flaw_of(test::read_weft("type Bit = 0..1\nvar x: Bit?\nvar s: set<Bit> = {1}\ninvariant i: " + claim)).message,
+        testing::StartsWith(claim + " is false"));
+  }
+}
+
 TEST(Explanation, GoesIntoTheFunctionThatDecides) {
   const explorer::FlawDescription flaw = flaw_of(test::read_weft(R"(var level: [0..1]0..9 = [3, 7]
 var unrelated: bool

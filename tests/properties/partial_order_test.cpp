@@ -10,6 +10,7 @@
 
 #include "explorer/stubborn.h"
 #include "support/checking.h"
+#include "support/process.h"
 #include "support/random.h"
 #include "support/random_murphi.h"
 #include "support/random_weft.h"
@@ -158,6 +159,11 @@ TEST(PartialOrder, LeavesASmallSearchAloneUnlessAsked) {
   const std::string small = "var n: [0..1]0..2\nrule count(i: 0..1) when n[i] < 2 { n[i] += 1 }\nfinal over: true\n";
   EXPECT_EQ(test::summary(reduced(small, Por::Auto)), "verified 9 12");
   EXPECT_EQ(test::summary(reduced(small, Por::On)), "verified 5 4");
+}
+
+TEST(PartialOrder, IsNotMisledByASlowStart) {
+  const test::Weft::Result result = test::run_weft({"check", "bench/german.m", "--symmetry", "off"});
+  EXPECT_THAT(result.out, testing::AllOf(HasSubstr("22,031,028 states"), HasSubstr("too little to pay")));
 }
 
 TEST(PartialOrder, DoesNotPutOffAStepRoundACycle) {
