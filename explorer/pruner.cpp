@@ -34,7 +34,7 @@ MutableStates Pruner::second_round(std::span<const StateId> ids, const Frontier&
   for (const std::size_t successor : postponed_) {
     if (progressed_[expansion_.edges[successor].parent] == 0) take(successor);
   }
-  taken_back_ += taken().size();
+
   return taken();
 }
 

@@ -35,8 +35,6 @@ class Pruner {
   MutableStates second_round(std::span<const StateId> ids, const Frontier& frontier);
   /// Of the expansion, after either round.
   std::size_t left_out() const { return left_out_; }
-  /// Of all expansions, the successors that the second round had to take.
-  std::uint64_t taken_back() const { return taken_back_; }
 
  private:
   void take(std::size_t successor);
@@ -52,7 +50,6 @@ class Pruner {
   std::vector<std::uint8_t> progressed_;
   std::vector<Word> taken_;
   std::size_t left_out_ = 0;
-  std::uint64_t taken_back_ = 0;
 };
 
 }  // namespace weft::explorer

@@ -1,12 +1,28 @@
 #include "explorer/scout.h"
 
 #include <algorithm>
+#include <random>
 
 namespace weft::explorer {
 namespace {
 
 /// Choosing a stubborn set takes several times as long as expanding a state does.
 constexpr std::uint64_t least_gain = 10;
+
+bool random_runs_end(Stepper& stepper) {
+  constexpr unsigned runs = 16;
+  constexpr std::size_t longest = 1000;
+  for (unsigned seed = 0; seed < runs; ++seed) {
+    std::mt19937 random(seed);
+    States next = stepper.start().successors;
+    for (std::size_t steps = 0; !next.empty(); ++steps) {
+      if (steps == longest) return false;
+      const State state = copy_of(next[random() % next.size()]);
+      next = stepper.expand(States(StateView(state))).successors;
+    }
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -24,9 +40,11 @@ bool Scout::pays(std::span<const std::uint64_t> plain) {
   while (control_.counts().states <= allowance) {
     if (!search_.advance()) return true;
   }
+  if (plain.empty() || plain[std::min(plain.size(), search_.levels()) - 1] < least_gain * control_.counts().states)
+    return false;
   // Round cycles, a reduced search tends to find the same states as a plain one, only later.
-  if (search_.taken_back() * 100 > control_.counts().states) return false;
-  return !plain.empty() && plain[std::min(plain.size(), search_.levels()) - 1] >= least_gain * control_.counts().states;
+  runs_end_ = runs_end_ && random_runs_end(search_.stepper(0));
+  return runs_end_;
 }
 
 }  // namespace weft::explorer

@@ -25,6 +25,7 @@ class Scout final : private Observer {
 
   std::uint64_t cost_;  ///< of a state, in actions weighed
   std::uint64_t head_start_;
+  bool runs_end_ = true;  ///< as far as is known
   std::array<Observer*, 1> observers_{this};
   Control control_;
   Search search_;

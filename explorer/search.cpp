@@ -56,7 +56,6 @@ class alignas(64) Search::Worker {
   bool blocked() const { return stored_ < pending_.successors.size(); }
   Segment unused_ids() const { return chunk_; }
   void reduce(const Interference& interference) { pruner_.emplace(interference); }
-  std::uint64_t taken_back() const { return pruner_ ? pruner_->taken_back() : 0; }
   std::vector<Segment>& found() { return found_; }
   Stepper& stepper() { return *stepper_; }
 
@@ -187,12 +186,6 @@ bool Search::advance() {
 
 void Search::reduce(const Interference& interference) {
   for (const auto& worker : workers_) worker->reduce(interference);
-}
-
-std::uint64_t Search::taken_back() const {
-  std::uint64_t total = 0;
-  for (const auto& worker : workers_) total += worker->taken_back();
-  return total;
 }
 
 void Search::grow_store() {

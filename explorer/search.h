@@ -40,8 +40,6 @@ class Search {
 
   /// Follows only stubborn sets. Not with a graph.
   void reduce(const Interference& interference);
-  /// How many steps outside those sets had to be followed after all, lest a cycle put them off for ever.
-  std::uint64_t taken_back() const;
 
   /// Frees what only advance() needs.
   void seal() { store_.seal(); }

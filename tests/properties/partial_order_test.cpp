@@ -145,7 +145,8 @@ Verdict reduced(const std::string& text, Por por = Por::On) {
   return test::check(*test::read_weft(text), {.engine = lang::EngineChoice::Auto, .deadlock = true, .por = por});
 }
 
-const std::string counters = "var n: [0..5]0..6\nrule count(i: 0..5) when n[i] < 6 { n[i] += 1 }\nfinal over: true\n";
+constexpr const char* counters =
+    "var n: [0..5]0..6\nrule count(i: 0..5) when n[i] < 6 { n[i] += 1 }\nfinal over: true\n";
 
 TEST(PartialOrder, RunsIndependentStepsInOneOrder) {
   for (const Por por : {Por::On, Por::Auto}) {
@@ -172,7 +173,7 @@ TEST(PartialOrder, DoesNotPutOffAStepRoundACycle) {
 }
 
 TEST(PartialOrder, StillShowsTheShortestTrace) {
-  const Verdict verdict = reduced(counters + "invariant low: n[5] < 2\n");
+  const Verdict verdict = reduced(std::string(counters) + "invariant low: n[5] < 2\n");
   EXPECT_EQ(test::summary(verdict), "invariant 2");
   EXPECT_TRUE(verdict.violation && verdict.violation->shortest);
 }
