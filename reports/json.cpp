@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "reports/json_parts.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
 
@@ -10,9 +11,6 @@ namespace {
 
 using explorer::Datum;
 using Json = nlohmann::ordered_json;
-
-/// A model's strings need not be valid UTF-8.
-std::string dump(const Json& object) { return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
 Json json_of(const Datum& datum);
 
@@ -37,14 +35,6 @@ Json json_of(const Datum& datum) {
   Json elements = Json::array();
   for (const Datum& element : datum.parts) elements.push_back(json_of(element));
   return elements;
-}
-
-Json json_of(std::span<const Diagnostic> diagnostics) {
-  Json list = Json::array();
-  for (const Diagnostic& each : diagnostics) {
-    list.push_back({{"file", each.file}, {"line", each.line}, {"column", each.column}, {"message", each.message}});
-  }
-  return list;
 }
 
 Json json_of(const properties::Trace& trace) {
@@ -117,7 +107,7 @@ Json json_of(const CheckReport& report) {
   object["properties"] = properties_of(report);
   object["assumptions"] = verdict.assumptions;
   if (!verdict.never_fired.empty()) object["never_fired"] = verdict.never_fired;
-  object["warnings"] = json_of(report.warnings);
+  object["warnings"] = diagnostics_json(report.warnings);
   object["engine"] = report.native ? "native" : "interpret";
   object["seconds"] = report.time.count();
   return object;
@@ -125,7 +115,7 @@ Json json_of(const CheckReport& report) {
 
 }  // namespace
 
-std::string to_json(const CheckReport& report) { return dump(json_of(report)); }
+std::string to_json(const CheckReport& report) { return json_line(json_of(report)); }
 
 std::string sweep_json(std::span<const CheckReport> reports) {
   Json object = json_of(reports.back());
@@ -134,7 +124,7 @@ std::string sweep_json(std::span<const CheckReport> reports) {
                                {"verdict", name_of(each.verdict.outcome)},
                                {"states", each.verdict.counts.states}});
   }
-  return dump(object);
+  return json_line(object);
 }
 
 std::string comparison_json(std::span<const CheckReport> reports) {
@@ -145,7 +135,7 @@ std::string comparison_json(std::span<const CheckReport> reports) {
                         {"states", each.verdict.counts.states},
                         {"properties", properties_of(each)}});
   }
-  return dump({{"model", reports.front().model}, {"variants", variants}});
+  return json_line({{"model", reports.front().model}, {"variants", variants}});
 }
 
 std::string to_json(std::span<const TestResult> results) {
@@ -158,9 +148,9 @@ std::string to_json(std::span<const TestResult> results) {
                     {"ok", each.ok()}});
     if (!each.property.empty()) list.back()["property"] = each.property;
     if (!each.ok()) list.back()["mismatches"] = each.mismatches;
-    if (!each.errors.empty()) list.back()["errors"] = json_of(each.errors);
+    if (!each.errors.empty()) list.back()["errors"] = diagnostics_json(each.errors);
   }
-  return dump({{"results", list}});
+  return json_line({{"results", list}});
 }
 
 std::string to_json(std::span<const LibraryEntry> library) {
@@ -173,7 +163,7 @@ std::string to_json(std::span<const LibraryEntry> library) {
                     {"properties", each.properties},
                     {"variants", each.other_variants()}});
   }
-  return dump({{"models", list}});
+  return json_line({{"models", list}});
 }
 
 std::string to_json(const properties::StateGraph& graph) {
@@ -185,19 +175,19 @@ std::string to_json(const properties::StateGraph& graph) {
     edges.push_back({{"from", from}, {"to", to}, {"rule", step.rule}, {"title", to_string(step)}});
     if (!step.actor.empty()) edges.back()["actor"] = step.actor;
   }
-  return dump({{"verdict", graph.complete ? "complete" : "incomplete"},
-               {"states", nodes.size()},
-               {"failures", graph.failures},
-               {"nodes", nodes},
-               {"edges", edges}});
+  return json_line({{"verdict", graph.complete ? "complete" : "incomplete"},
+                    {"states", nodes.size()},
+                    {"failures", graph.failures},
+                    {"nodes", nodes},
+                    {"edges", edges}});
 }
 
 std::string rejection_json(std::span<const Diagnostic> errors) {
-  return dump({{"verdict", "rejected"}, {"errors", json_of(errors)}});
+  return json_line({{"verdict", "rejected"}, {"errors", diagnostics_json(errors)}});
 }
 
 std::string internal_error_json(std::string_view message) {
-  return dump({{"verdict", "internal-error"}, {"message", message}});
+  return json_line({{"verdict", "internal-error"}, {"message", message}});
 }
 
 }  // namespace weft::reports

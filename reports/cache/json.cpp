@@ -4,6 +4,7 @@
 #include <array>
 
 #include "reports/cache/report.h"
+#include "reports/json_parts.h"
 #include "reports/page.h"
 #include "reports/words.h"
 
@@ -121,7 +122,7 @@ Json json_of(const Analysis& analysis) {
 
 }  // namespace
 
-std::string to_json(const Analysis& analysis) { return json_of(analysis).dump() + "\n"; }
+std::string to_json(const Analysis& analysis) { return json_line(json_of(analysis)); }
 
 std::string to_page(const Analysis& analysis) {
   const std::string name = analysis.options.trace == "-" ? "standard input" : analysis.options.trace;

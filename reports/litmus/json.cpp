@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "reports/json_parts.h"
 #include "reports/litmus/report.h"
 #include "reports/litmus/words.h"
 #include "reports/page.h"
@@ -130,9 +131,7 @@ Json report_json(const LitmusReport& report, Json (*json_of_result)(const Litmus
 
 }  // namespace
 
-std::string to_json(const LitmusReport& report) {
-  return report_json(report, result_json).dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+std::string to_json(const LitmusReport& report) { return json_line(report_json(report, result_json)); }
 
 std::string to_page(const LitmusReport& report) {
   const std::string title =

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "reports/json_parts.h"
 #include "reports/page.h"
 #include "reports/pipeline/report.h"
 #include "reports/pipeline/words.h"
@@ -140,18 +141,13 @@ Json json_of(const Study& study) {
   add_loops(study, object);
   if (!study.assembly.empty()) object["assembly"] = study.assembly;
   object["notes"] = notes_of(study);
-  object["warnings"] = Json::array();
-  for (const Diagnostic& each : study.program->warnings)
-    object["warnings"].push_back(
-        {{"file", each.file}, {"line", each.line}, {"column", each.column}, {"message", each.message}});
+  object["warnings"] = diagnostics_json(study.program->warnings);
   return object;
 }
 
 }  // namespace
 
-std::string to_json(const Study& study) {
-  return json_of(study).dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+std::string to_json(const Study& study) { return json_line(json_of(study)); }
 
 std::string to_page(const Study& study) {
   Json data = json_of(study);

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "reports/json_parts.h"
 #include "reports/page.h"
 #include "reports/schedule/report.h"
 #include "reports/schedule/words.h"
@@ -94,19 +95,14 @@ Json json_of(const ScheduleReport& report) {
   if (findings.sweep) object["sweep"] = json_of(*findings.sweep);
   if (findings.anomalies) object["anomalies"] = json_of(*findings.anomalies, names);
   if (findings.greedy_range) object["greedy_choices"] = json_of(*findings.greedy_range, names);
-  object["warnings"] = Json::array();
-  for (const Diagnostic& each : report.file.warnings)
-    object["warnings"].push_back(
-        {{"file", each.file}, {"line", each.line}, {"column", each.column}, {"message", each.message}});
+  object["warnings"] = diagnostics_json(report.file.warnings);
   object["seconds"] = report.time.count();
   return object;
 }
 
 }  // namespace
 
-std::string to_json(const ScheduleReport& report) {
-  return json_of(report).dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+std::string to_json(const ScheduleReport& report) { return json_line(json_of(report)); }
 
 std::string to_page(const ScheduleReport& report) {
   const schedule::Findings& findings = report.findings;

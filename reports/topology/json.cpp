@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "reports/json_parts.h"
 #include "reports/page.h"
 #include "reports/topology/report.h"
 #include "reports/words.h"
@@ -74,9 +75,7 @@ Json json_of(const Analysis& analysis) {
 
 }  // namespace
 
-std::string to_json(const Analysis& analysis) {
-  return json_of(analysis).dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+std::string to_json(const Analysis& analysis) { return json_line(json_of(analysis)); }
 
 std::string to_page(const Analysis& analysis) {
   constexpr std::array shapes{"any", "grid", "circle", "star", "tree", "cycles"};
