@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(weft VERSION 0.1.0 LANGUAGES C CXX)  # LLVM's package probes the C compiler
 
+option(WEFT_MPI "Search on many machines, if MPI is found" ON)
 option(WEFT_TESTS "Build the tests" OFF)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -20,8 +21,14 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LLVM 19.1 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+if(WEFT_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
 
 include(cmake/Embed.cmake)
 include(cmake/Part.cmake)

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cli/output.h"
+#include "cli/ranks.h"
 #include "reports/chart.h"
 #include "reports/check_page.h"
 #include "reports/itf.h"
@@ -48,13 +49,14 @@ Answer::Answer(CLI::App& command, const bool& json) : json_(json) {
 }
 
 void Answer::prepare(std::vector<std::string> inputs, Job& job) const {
+  if (!report_.empty()) job.statistics = properties::Detail::Rules;
+  if (!is_first_rank()) return;
   for (const std::string& path : traces_) {
     check_output(path, inputs);
     writer_for(path);
     inputs.push_back(path);
   }
   check_output(report_, inputs);
-  if (!report_.empty()) job.statistics = properties::Detail::Rules;
 }
 
 ExitCode Answer::give(const reports::CheckReport& report) const {
@@ -62,6 +64,7 @@ ExitCode Answer::give(const reports::CheckReport& report) const {
 }
 
 ExitCode Answer::give(const reports::CheckReport& report, const std::string& json) const {
+  if (!is_first_rank()) return ExitCode::Success;
   print(stderr, reports::model_output(report.trace()));
   if (!json_) std::ranges::for_each(report.warnings, warn);
   print(stdout, json_ ? json : reports::to_text(report, terminal_of(stdout)));

@@ -2,11 +2,14 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <limits>
 #include <memory>
 #include <optional>
 
 #include "cli/answer.h"
 #include "cli/model_options.h"
+#include "cli/ranks.h"
+#include "cli/scale_options.h"
 #include "reports/json.h"
 #include "reports/tables.h"
 
@@ -43,10 +46,13 @@ std::optional<Sweep> find_sweep(const std::vector<text::Definition>& definitions
 
 class Check {
  public:
-  Check(CLI::App& command, const bool& json) : session_(command), answer_(command, json), json_(json) {
+  Check(CLI::App& command, const bool& json) : session_(command), answer_(command, json), scale_(command), json_(json) {
     add_model_options(command, model_, job_);
     command.add_flag("--all", job_.all, "Go on after a violation, to give each property its verdict");
     command.add_flag("--stats", stats_, "Show which variables and rules make the state space large");
+    command.add_option("--max-depth", job_.max_depth, "Follow runs of at most this many steps")
+        ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()))
+        ->option_text("N");
     command.footer(
         "Examples:\n  weft check paxos --variant own_value --report paxos.html\n  weft check german.m -D NODES=2..5");
   }
@@ -55,6 +61,9 @@ class Check {
     job_.definitions = session_.definitions();
     const std::optional<Sweep> sweep = find_sweep(job_.definitions);
     const ModelFile file(model_);
+    job_.scale = scale_.read();
+    if (sweep && !job_.scale.checkpoint.empty())
+      throw InputError({.message = "--checkpoint keeps one search, so no -D can be a range"});
     answer_.prepare(files_of(file), job_);
     if (stats_) job_.statistics = properties::Detail::All;
     job_.all_successors = stats_;
@@ -64,7 +73,7 @@ class Check {
       const reports::CheckReport report = session_.check(file, job_, answer_now);
       if (!sweep || value == sweep->last || report.verdict.outcome != properties::Outcome::Verified)
         return answer_now(report);
-      if (!json_) print(stdout, reports::sweep_line(report, terminal_of(stdout)));
+      if (!json_ && is_first_rank()) print(stdout, reports::sweep_line(report, terminal_of(stdout)));
       earlier_.push_back(report);
     }
   }
@@ -77,6 +86,7 @@ class Check {
 
   Session session_;
   Answer answer_;
+  ScaleOptions scale_;
   const bool& json_;
   std::string model_;
   Job job_;

@@ -8,6 +8,8 @@
 #include <map>
 
 #include "cli/commands.h"
+#include "cli/ranks.h"
+#include "explorer/refusal.h"
 #include "reports/json.h"
 #include "reports/text.h"
 
@@ -50,7 +52,10 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   }
   if (program.get_subcommands().empty())
     throw InputError({.message = "a command is needed, as in 'weft check MODEL'; see 'weft --help'"});
-  return commands.at(program.get_subcommands().front()->get_name())();
+  const std::string name = program.get_subcommands().front()->get_name();
+  if (ranks().size() > 1 && name != "check")
+    throw InputError({.message = fmt::format("'weft {}' does not run on several ranks; only 'weft check' does", name)});
+  return commands.at(name)();
 }
 
 ExitCode reject(const InputError& error, bool json) {
@@ -66,17 +71,26 @@ ExitCode reject(const InputError& error, bool json) {
 ExitCode run(const std::vector<std::string>& arguments) {
   // Looked for here, since a mistake elsewhere on the command line must be answered in JSON too.
   const bool json = std::ranges::count(arguments, "--json") > 0;
+  // An error of all ranks is told by the first, and one of a single rank by that rank.
+  const auto is_told_elsewhere = [] { return !is_first_rank() && leave_ranks(); };
+  ExitCode code = ExitCode::Success;
   try {
     try {
-      return dispatch(arguments);
+      join_ranks();
+      code = dispatch(arguments);
+    } catch (const explorer::Refusal& refusal) {
+      if (!is_told_elsewhere()) code = reject(InputError({.message = refusal.what()}), json && is_first_rank());
     } catch (const InputError& error) {
-      return reject(error, json);
+      if (!is_told_elsewhere()) code = reject(error, json && is_first_rank());
     }
   } catch (const std::exception& error) {
+    if (is_told_elsewhere()) return code;
     print(stderr, fmt::format("weft: internal error: {}\n", error.what()));
-    if (json) std::fputs(reports::internal_error_json(error.what()).c_str(), stdout);
-    return ExitCode::InternalError;
+    if (json && is_first_rank()) std::fputs(reports::internal_error_json(error.what()).c_str(), stdout);
+    code = ExitCode::InternalError;
   }
+  leave_ranks();
+  return code;
 }
 
 }  // namespace weft::cli

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -44,6 +45,20 @@ void check_names(const explorer::System& system, const Job& job, const std::stri
     throw InputError(written == job.written.end() ? Diagnostic{.file = path, .message = message}
                                                   : Diagnostic::at(*written, message));
   }
+}
+
+/// Where the files lie is no part of it.
+std::map<std::string, std::string> identity_of(const reports::CheckReport& report) {
+  std::string text;
+  for (const auto& source : report.sources) {
+    if (!source->path().empty()) text += fmt::format("{}\n{}", source->text().size(), source->text());
+  }
+  // Stably, since the last value for a name is the one that counts.
+  std::vector<std::string> definitions = report.definitions;
+  std::ranges::stable_sort(definitions, {}, [](const std::string& each) { return each.substr(0, each.find('=')); });
+  return {{"model", text},
+          {"--variant", report.variant.empty() ? std::string(language::Program::default_variant) : report.variant},
+          {"-D", definitions.empty() ? "(none)" : fmt::format("{}", fmt::join(definitions, " "))}};
 }
 
 }  // namespace
@@ -91,9 +106,15 @@ std::vector<text::Definition> Session::definitions() const {
 reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                                     const std::function<ExitCode(const reports::CheckReport&)>& give_up) const {
   const Supervisor::Clock::time_point began = Supervisor::Clock::now();
-  const properties::CheckOptions options{
-      threads_, max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_), !no_deadlock_, job.all,
-      job.only, job.all_successors ? properties::Por::Off : por_named(por_),        job.statistics};
+  properties::CheckOptions options{.threads = threads_,
+                                   .max_memory = max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_),
+                                   .deadlock = !no_deadlock_,
+                                   .all = job.all,
+                                   .only = job.only,
+                                   .por = job.all_successors ? properties::Por::Off : por_named(por_),
+                                   .statistics = job.statistics,
+                                   .max_depth = job.max_depth,
+                                   .scale = job.scale};
   if (job.all_successors && por_ == "on")
     throw InputError({.message = "--por on: this looks at all successors, so there can be no partial-order reduction"});
   const auto time_limit =
@@ -109,6 +130,13 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
 
   lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, job.only});
   check_names(system, job, report.model);
+  // Such a search must end in good order, however long that takes.
+  const bool is_patient = !job.scale.checkpoint.empty() || job.scale.ranks() > 1;
+  if (is_patient) {
+    options.scale.identity = identity_of(report);
+    options.scale.identity["--symmetry"] = symmetry_;
+    options.scale.identity["--loop-limit"] = std::to_string(loop_limit_);
+  }
   const auto conclude = [&](properties::Verdict verdict) {
     report.verdict = std::move(verdict);
     report.time = Supervisor::Clock::now() - began;
@@ -123,7 +151,8 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   };
   properties::Verdict verdict = [&] {
     std::optional<Supervisor> supervisor;
-    if (!job.interactive) supervisor.emplace(control, start_, time_limit, abandon);
+    if (!job.interactive)
+      supervisor.emplace(control, start_, time_limit, is_patient ? nullptr : std::function<void()>(abandon));
     return job.method ? job.method(system, options, control, report) : properties::check(system, options, control);
   }();
   report.native = system.compiled();

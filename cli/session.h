@@ -12,6 +12,7 @@
 #include "cli/supervisor.h"
 #include "lang/text/definition.h"
 #include "lang/weft/program.h"
+#include "properties/check.h"
 #include "reports/results.h"
 
 namespace weft::cli {
@@ -39,6 +40,8 @@ struct Job {
                                     reports::CheckReport&)>
       method;
   bool interactive = false;  ///< it has no progress and no limits
+  std::optional<std::size_t> max_depth;
+  properties::Scale scale;
 };
 
 /// The options that the commands share, and the searches that they run under them.

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "cli/console.h"
+#include "cli/ranks.h"
 #include "reports/text.h"
 
 namespace weft::cli {
@@ -59,10 +60,13 @@ void Supervisor::supervise(const std::stop_token& done) {
   std::condition_variable_any sleep;
   Clock::time_point last_running = Clock::now();
   Clock::time_point last_unstopped = last_running;
+  Clock::time_point last_tick = last_running;
   while (!sleep.wait_for(lock, done, tick, [&] { return done.stop_requested(); })) {
     const Clock::time_point now = Clock::now();
-    if (time_limit_ && now - start_ >= *time_limit_) control_.stop(explorer::Limit::Time);
-    if (now - start_ >= next_progress_) show_progress(now - start_);
+    if (time_limit_ && control_.restoring()) *time_limit_ += now - last_tick;
+    last_tick = now;
+    if (time_limit_ && now - start_ >= *time_limit_ && !control_.restoring()) control_.stop(explorer::Limit::Time);
+    if (now - start_ >= next_progress_ && is_first_rank()) show_progress(now - start_);
     if (!control_.stopped()) last_unstopped = now;
     if (!control_.stopped() || control_.tracing() || control_.concluding()) last_running = now;
     // Not at once, since `timeout` sends its signal twice.
@@ -81,7 +85,8 @@ void Supervisor::show_progress(std::chrono::duration<double> elapsed) {
   const std::string done =
       progress_ ? progress_() : fmt::format("{}, depth {}", reports::to_text(counts), counts.depth);
   const std::string line =
-      fmt::format("{}, {:.0f} s{}", done, elapsed.count(), control_.tracing() ? "; violated, tracing back" : "");
+      fmt::format("{}, {:.0f} s{}{}", done, elapsed.count(), control_.tracing() ? "; violated, tracing back" : "",
+                  control_.restoring() ? "; reading the checkpoint" : "");
   print(stderr, on_terminal_ ? fmt::format("\r{:.{}}\x1b[K", line, terminal_of(stderr).columns - 1) : line + "\n");
   next_progress_ = elapsed + (on_terminal_ ? 200ms : log_interval);
   progress_shown_ = true;

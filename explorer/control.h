@@ -6,7 +6,7 @@
 namespace weft::explorer {
 
 /// Why a search ended before it was through.
-enum class Limit : std::uint8_t { None, Time, Memory, Interrupt };
+enum class Limit : std::uint8_t { None, Time, Memory, Interrupt, Depth, Disk };
 
 struct Counts {
   std::uint64_t states = 0;
@@ -41,11 +41,15 @@ class Control {
   /// Set while a bounded piece of work follows a search that has ended.
   void set_concluding(bool concluding) { concluding_ = concluding; }
   bool concluding() const { return concluding_; }
+  /// Set while a checkpoint is read, which does not count towards a time limit: each run must get further.
+  void set_restoring(bool restoring) { restoring_ = restoring; }
+  bool restoring() const { return restoring_; }
 
  private:
   std::atomic<Limit> limit_ = Limit::None;
   std::atomic<bool> tracing_ = false;
   std::atomic<bool> concluding_ = false;
+  std::atomic<bool> restoring_ = false;
   // Written by every thread, so kept off the cache line that they all read.
   alignas(64) std::atomic<std::uint64_t> states_ = 0;
   std::atomic<std::uint64_t> transitions_ = 0;

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "explorer/memory.h"
-#include "explorer/store.h"
 #include "explorer/system.h"
 
 namespace weft::explorer {

@@ -3,13 +3,25 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <new>
 
 namespace weft::explorer {
 
-/// The bytes that this process can still take without being swapped out, refused or killed.
-std::size_t available_memory();
+/// The bytes that this process can still take without being swapped out, refused or killed, if it is one of
+/// `processes` on this machine that all take as much, and `promised` bytes will go to something else.
+std::size_t available_memory(std::size_t processes = 1, std::size_t promised = 0);
+
+/// What the tightest of this process's control groups still allows. `root` holds proc/ and sys/.
+std::size_t unused_in_control_groups(const std::filesystem::path& root = "/");
+
+/// Whether stored states are compressed. That never changes a result.
+enum class Compression : std::uint8_t {
+  Off,
+  Auto,  ///< if memory is short, or the states are many and wide and it saves half
+  On,    ///< as soon as it saves anything
+};
 
 /// What a search may spend on all that grows with it.
 class Budget {
@@ -58,6 +70,11 @@ class Region {
   Region() = default;
   /// Throws std::bad_alloc.
   explicit Region(std::size_t bytes, Pages pages = Pages::Small);
+  /// In huge pages, and paid for in full for as long as it lives. Throws std::bad_alloc.
+  Region(std::size_t bytes, Budget& budget);
+
+  /// Gives back the memory of what lies after the first `bytes`.
+  void release_beyond(std::size_t bytes);
 
   template <class T>
   T* as() const {
@@ -67,6 +84,7 @@ class Region {
  private:
   struct Unmap {
     std::size_t bytes;
+    Budget* budget;
     void operator()(void* start) const;
   };
   std::unique_ptr<void, Unmap> mapping_;

@@ -6,26 +6,29 @@
 namespace weft::explorer {
 namespace {
 
-void keep_least(StateView& least, StateView candidate) {
-  if (least.empty() || (!candidate.empty() && precedes(candidate, least))) least = candidate;
+/// An empty state stands for none.
+State least_of(const std::vector<State>& candidates) {
+  return *std::ranges::min_element(candidates,
+                                   [](const State& a, const State& b) { return !a.empty() && (b.empty() || a < b); });
 }
 
 State least_predecessor(const Search& search, StateView target, std::size_t depth) {
-  std::vector<StateView> least(search.threads());
-  search.for_each(search.level(depth), [&](std::size_t thread, Stepper& stepper, Segment batch) {
-    const States parents = search.store()[batch];
+  std::vector<State> least(search.threads());
+  search.for_each(depth, [&](std::size_t thread, Stepper& stepper, States parents) {
     const Expansion expansion = stepper.expand(parents);
     for (std::size_t i = 0; i < expansion.successors.size(); ++i) {
       const StateView parent = parents[expansion.edges[i].parent];
       if (!least[thread].empty() && !precedes(parent, least[thread])) continue;
       stepper.canonicalize(expansion.successors.slice(i, 1));
-      if (std::ranges::equal(expansion.successors[i], target)) least[thread] = parent;
+      if (std::ranges::equal(expansion.successors[i], target)) least[thread] = copy_of(parent);
     }
   });
-  StateView overall;
-  for (const StateView candidate : least) keep_least(overall, candidate);
+  Team::Parcels of_ranks(search.team().size(), least_of(least));
+  search.team().post(of_ranks);
+  search.team().collect(of_ranks);
+  State overall = least_of(of_ranks);
   if (overall.empty()) throw std::logic_error("a stored state has no predecessor in the level before it");
-  return copy_of(overall);
+  return overall;
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "explorer/store.h"
 #include "explorer/stubborn.h"
 
 namespace weft::explorer {

@@ -12,9 +12,11 @@ constexpr std::uint64_t least_gain = 10;
 bool random_runs_end(Stepper& stepper) {
   constexpr unsigned runs = 16;
   constexpr std::size_t longest = 1000;
-  for (unsigned seed = 0; seed < runs; ++seed) {
+  const States first = stepper.start().successors;
+  const std::vector<Word> initial(first.words().begin(), first.words().end());
+  for (unsigned seed = 0; seed < runs && !first.empty(); ++seed) {
     std::mt19937 random(seed);
-    States next = stepper.start().successors;
+    States next(initial.data(), first.size(), initial.size() / first.size());
     for (std::size_t steps = 0; !next.empty(); ++steps) {
       if (steps == longest) return false;
       const State state = copy_of(next[random() % next.size()]);
@@ -29,7 +31,7 @@ bool random_runs_end(Stepper& stepper) {
 Scout::Scout(System& system, const Interference& interference, Budget& budget, std::uint64_t head_start)
     : cost_(interference.actions.size() + interference.conditions.size() + 1),
       head_start_(head_start),
-      search_(system, observers_, budget, control_, nullptr) {
+      search_(system, observers_, budget, control_) {
   search_.reduce(interference);
 }
 
@@ -38,7 +40,7 @@ bool Scout::pays(std::span<const std::uint64_t> plain) {
   const std::uint64_t allowance = (head_start_ + (plain.empty() ? 0 : plain.back())) / cost_;
   if (!plain.empty() && plain.front() > allowance) return false;
   while (control_.counts().states <= allowance) {
-    if (!search_.advance()) return true;
+    if (control_.stopped() || !search_.advance()) return !control_.stopped();
   }
   if (plain.empty() || plain[std::min(plain.size(), search_.levels()) - 1] < least_gain * control_.counts().states)
     return false;

@@ -15,7 +15,7 @@ class Scout final : private Observer {
   /// It may spend `head_start`, in actions weighed, however small the plain search is.
   Scout(System& system, const Interference& interference, Budget& budget, std::uint64_t head_start);
 
-  /// `plain` has the states that the plain search had stored after each of its levels. Throws std::bad_alloc.
+  /// `plain` has the states that the plain search had stored after each of its levels. No, if memory has run out.
   bool pays(std::span<const std::uint64_t> plain);
 
  private:

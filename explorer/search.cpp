@@ -3,230 +3,15 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <atomic>
-#include <optional>
-#include <utility>
+#include <new>
+#include <system_error>
+
+#include "explorer/worker.h"
 
 namespace weft::explorer {
 namespace {
 
-/// Deals out the batches of a level, several at a time while many are left, to spare the shared counter.
-class Dealer {
- public:
-  Dealer(std::span<const Segment> batches, std::size_t threads)
-      : batches_(batches), hand_(std::clamp<std::size_t>(batches.size() / (threads * 32), 1, 16)) {}
-
-  std::span<const Segment> deal() {
-    const std::size_t first = std::min(next_.fetch_add(hand_, std::memory_order_relaxed), batches_.size());
-    return batches_.subspan(first, std::min(hand_, batches_.size() - first));
-  }
-
- private:
-  std::span<const Segment> batches_;
-  std::size_t hand_;
-  std::atomic<std::size_t> next_ = 0;
-};
-
-}  // namespace
-
-/// One thread's share of the search. It can break off wherever the store is full, and go on once that has grown.
-class alignas(64) Search::Worker {
- public:
-  Worker(Search& search, std::unique_ptr<Stepper> stepper, Observer& observer, Graph::Recorder* recorder)
-      : search_(search), stepper_(std::move(stepper)), observer_(observer), recorder_(recorder) {}
-
-  void start() { accept({}, stepper_->start()); }
-
-  /// Works until the dealer has nothing left, the search is stopped, or it is blocked().
-  void work(Dealer& dealer) {
-    while (store_successors() && !search_.control_.stopped()) {
-      if (hand_.empty()) {
-        publish_counts();
-        hand_ = dealer.deal();
-        if (hand_.empty()) break;
-      }
-      const Segment batch = hand_.front();
-      hand_ = hand_.subspan(1);
-      accept(batch, stepper_->expand(search_.store_[batch]));
-    }
-    close_segment();
-    publish_counts();
-  }
-
-  bool blocked() const { return stored_ < pending_.successors.size(); }
-  Segment unused_ids() const { return chunk_; }
-  void reduce(const Interference& interference) { pruner_.emplace(interference); }
-  std::vector<Segment>& found() { return found_; }
-  Stepper& stepper() { return *stepper_; }
-
- private:
-  void accept(Segment parents, const Expansion& expansion) {
-    const bool initial = parents.size() == 0;
-    observer_.expanded(*stepper_, search_.store_[parents], expansion, initial ? 0 : search_.levels() - 1);
-    if (!initial) fired_ += expansion.fired;
-    parents_ = parents;
-    pending_ = expansion;
-    has_second_round_ = pruner_ && !initial;
-    prepare(has_second_round_ ? pruner_->first_round(search_.store_[parents], expansion) : expansion.successors);
-  }
-
-  void prepare(MutableStates successors) {
-    stepper_->canonicalize(successors);
-    pending_.successors = successors;
-    stored_ = 0;
-    if (ids_.size() < successors.size()) ids_.resize(successors.size());
-  }
-
-  bool store_successors() {
-    if (!store_pending()) return false;
-    if (pruner_ && std::exchange(has_second_round_, false)) {
-      Pruner& pruner = *pruner_;
-      prepare(pruner.second_round(ids_, search_.frontier_));
-      fired_ -= pruner.left_out();
-      if (!store_pending()) return false;
-    }
-    if (recorder_ != nullptr && parents_.size() > 0) recorder_->add(parents_, pending_, ids_);
-    parents_ = {};
-    pending_ = {};
-    stored_ = 0;
-    return true;
-  }
-
-  bool store_pending() {
-    while (blocked()) {
-      if (chunk_.size() == 0) {
-        close_segment();
-        chunk_ = search_.store_.take_chunk();
-        unreported_ = chunk_.begin;
-        if (chunk_.size() == 0) return false;
-      }
-      const States rest = pending_.successors.slice(stored_, pending_.successors.size());
-      stored_ += search_.store_.insert(rest, chunk_, std::span(ids_).subspan(stored_));
-    }
-    return true;
-  }
-
-  /// Hands over the states stored since the last call, while they are still in the cache.
-  void close_segment() {
-    const Segment fresh{std::exchange(unreported_, chunk_.begin), chunk_.begin};
-    if (fresh.size() == 0) return;
-    found_.push_back(fresh);
-    discovered_ += fresh.size();
-    const States states = search_.store_[fresh];
-    for (std::size_t first = 0; first < states.size(); first += search_.batch_size_) {
-      observer_.discovered(*stepper_, states.slice(first, search_.batch_size_), fresh.begin + first, search_.levels());
-    }
-  }
-
-  void publish_counts() {
-    if (discovered_ > 0) search_.control_.reach_depth(search_.levels());
-    search_.control_.count(std::exchange(discovered_, 0), has_second_round_ ? 0 : std::exchange(fired_, 0));
-  }
-
-  Search& search_;
-  std::unique_ptr<Stepper> stepper_;
-  Observer& observer_;
-  Graph::Recorder* recorder_;
-  std::optional<Pruner> pruner_;
-
-  std::span<const Segment> hand_;  ///< batches dealt and not yet expanded
-  Segment parents_;
-  Expansion pending_;
-  std::size_t stored_ = 0;  ///< of the pending successors
-  bool has_second_round_ = false;
-  std::vector<StateId> ids_;
-
-  Segment chunk_;
-  StateId unreported_ = 0;
-  std::vector<Segment> found_;  ///< in the level under way
-  std::uint64_t discovered_ = 0;
-  std::uint64_t fired_ = 0;
-};
-
-Search::Search(System& system, std::span<Observer* const> observers, Budget& budget, Control& control, Graph* graph)
-    : batch_size_(system.batch_size()),
-      control_(control),
-      store_(system.width(), budget),
-      segments_(Budgeted<Segment>(budget)),
-      level_ends_(Budgeted<std::size_t>(budget)) {
-  for (Observer* observer : observers) {
-    Graph::Recorder* recorder = graph == nullptr ? nullptr : &graph->add_recorder();
-    workers_.push_back(std::make_unique<Worker>(*this, system.stepper(), *observer, recorder));
-  }
-}
-
-Search::~Search() = default;
-
-bool Search::advance() {
-  const std::vector<Segment> batches = levels() == 0 ? std::vector<Segment>{} : level(levels() - 1);
-  if (levels() == 0) workers_.front()->start();
-
-  frontier_.first_free = store_.id_bound();
-  frontier_.unused.clear();
-  for (const auto& worker : workers_) frontier_.unused.push_back(worker->unused_ids());
-
-  Dealer dealer(batches, threads());
-  const std::size_t needed = std::clamp<std::size_t>(batches.size(), 1, threads());
-  while (true) {
-    run_workers(needed, [&](std::size_t thread) { workers_[thread]->work(dealer); });
-    if (control_.stopped()) return false;
-    if (std::ranges::none_of(workers_, &Worker::blocked)) break;
-    grow_store();
-  }
-
-  const std::size_t before = segments_.size();
-  for (const auto& worker : workers_) {
-    segments_.insert(segments_.end(), worker->found().begin(), worker->found().end());
-    worker->found().clear();
-  }
-  if (segments_.size() == before) return false;
-  level_ends_.push_back(segments_.size());
-  return true;
-}
-
-void Search::reduce(const Interference& interference) {
-  for (const auto& worker : workers_) worker->reduce(interference);
-}
-
-void Search::grow_store() {
-  std::vector<Segment> stored;
-  const auto add = [&](Segment segment) {
-    constexpr std::size_t long_enough = 4096;
-    if (!stored.empty() && stored.back().end == segment.begin && stored.back().size() < long_enough) {
-      stored.back().end = segment.end;
-    } else {
-      stored.push_back(segment);
-    }
-  };
-  std::ranges::for_each(segments_, add);
-  for (const auto& worker : workers_) std::ranges::for_each(worker->found(), add);
-  if (!store_.grow(stored)) throw std::bad_alloc();
-}
-
-std::vector<Segment> Search::level(std::size_t depth) const {
-  std::vector<Segment> batches;
-  for (std::size_t i = depth == 0 ? 0 : level_ends_[depth - 1]; i < level_ends_[depth]; ++i) {
-    const Segment segment = segments_[i];
-    for (StateId first = segment.begin; first < segment.end; first += batch_size_) {
-      batches.push_back({first, std::min(first + batch_size_, segment.end)});
-    }
-  }
-  return batches;
-}
-
-void Search::for_each(std::span<const Segment> batches,
-                      const std::function<void(std::size_t, Stepper&, Segment)>& action) const {
-  Dealer dealer(batches, threads());
-  run_workers(std::min(batches.size(), threads()), [&](std::size_t thread) {
-    for (auto hand = dealer.deal(); !hand.empty(); hand = dealer.deal()) {
-      for (const Segment batch : hand) action(thread, stepper(thread), batch);
-    }
-  });
-}
-
-Stepper& Search::stepper(std::size_t thread) const { return workers_[thread]->stepper(); }
-
-void Search::run_workers(std::size_t count, const std::function<void(std::size_t)>& work) {
+void run_threads(std::size_t count, const std::function<void(std::size_t)>& work) {
   // A narrow level is not worth waking a thread for.
   if (count == 1) {
     work(0);
@@ -234,5 +19,242 @@ void Search::run_workers(std::size_t count, const std::function<void(std::size_t
     tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner());
   }
 }
+
+template <class W>
+std::vector<StateSpan<W>> hands_of(const std::vector<StateSpan<W>>& piles) {
+  constexpr std::size_t size = 2048;
+  std::vector<StateSpan<W>> hands;
+  for (const StateSpan<W> pile : piles) {
+    for (std::size_t first = 0; first < pile.size(); first += size) hands.push_back(pile.slice(first, size));
+  }
+  return hands;
+}
+
+}  // namespace
+
+Search::Search(System& system, std::span<Observer* const> observers, Budget& budget, Control& control,
+               const SearchOptions& options)
+    : width_(system.width()),
+      control_(control),
+      team_(options.team == nullptr ? solo_ : *options.team),
+      seen_(std::make_unique<Seen>(width_, budget, options.compression, options.spill)),
+      work_(std::make_unique<Workload>(*seen_, control, system.batch_size(), options.resumable || team_.size() > 1)),
+      exchange_(team_.size() > 1 ? std::make_unique<Exchange>(team_, control, width_) : nullptr),
+      segments_(Budgeted<Segment>(budget)),
+      level_ends_(Budgeted<std::size_t>(budget)) {
+  for (Observer* observer : observers) {
+    workers_.push_back(std::make_unique<Worker>(*work_, workers_.size(), system.stepper(), *observer,
+                                                options.graph == nullptr ? nullptr : &options.graph->add_recorder(),
+                                                exchange_ ? std::make_unique<Outbox>(team_, width_) : nullptr));
+  }
+}
+
+Search::~Search() = default;
+
+Search::Progress Search::work(Clock::time_point pause_at) {
+  if (levels() == 0 && team_.rank() == 0) unless_broken([&] { workers_.front()->start(); });
+  work_->pause_at = pause_at;
+  work_->halted = false;
+  const Situation all = round([] { return false; });
+  if (all.broken) return Progress::Broken;
+  if (all.limit != Limit::None) return Progress::Stopped;
+  if (all.waiting) return Progress::Paused;
+  if (!all.found) return Progress::Exhausted;
+  close_level();
+  return Progress::Deeper;
+}
+
+bool Search::restore(const Cut& cut, const std::function<MutableStates(std::size_t layer)>& next) {
+  work_->is_restoring = true;
+  std::uint64_t expanded = 0;
+  for (std::size_t layer = 0; layer < cut.layers(); ++layer) {
+    bool has_more = true;
+    const std::size_t before = segments_.size();
+    const Situation all = round([&] {
+      if (has_more && work_->restored.left() == 0) {
+        work_->restored.load(hands_of<Word>({control_.stopped() ? MutableStates() : next(layer)}));
+        has_more = work_->restored.left() > 0;
+      }
+      return has_more;
+    });
+    if (all.broken || all.limit != Limit::None) return false;
+    if (layer == cut.lasting_layers()) {
+      expanded = states_in(hands(before, segments_.size()));
+    } else if (layer <= cut.levels) {
+      close_level();
+    }
+  }
+  work_->is_restoring = false;
+  while (expanded > 0) expanded -= work_->parents.deal().size();
+  if (team_.rank() == 0) control_.count(0, cut.counts.transitions);
+  // So that the counts reach all ranks.
+  work_->halted = true;
+  return !round([] { return false; }).broken;
+}
+
+Situation Search::round(const std::function<bool()>& refill) {
+  std::vector<Outbox*> outboxes;
+  for (std::size_t i = 0; exchange_ && i < threads(); ++i) outboxes.push_back(workers_[i]->outbox());
+
+  // What is posted after one shift travels during the next, and is stored in the one after that.
+  for (bool is_under_way = false;; is_under_way = true) {
+    bool has_input = false;
+    unless_broken([&] {
+      has_input = refill();
+      run_shift();
+    });
+    const Situation own = situation(has_input);
+    if (!exchange_) {
+      if (own.through) break;
+      continue;
+    }
+    if (is_under_way) {
+      const bool all_through = exchange_->collect().through;
+      work_->arrivals.load(hands_of(exchange_->arrivals()));
+      if (all_through) break;
+    }
+    exchange_->post(outboxes, own);
+  }
+  unless_broken([&] { settle(); });
+
+  Situation all = situation(false);
+  if (exchange_) {
+    exchange_->post({}, all);
+    all = exchange_->collect();
+  }
+  is_broken_ = all.broken;
+  if (!is_broken_) {
+    cut_ = {levels(), control_.counts()};
+    cut_segments_ = segments_.size();
+    cut_hands_ = work_->parents.dealt();
+  }
+  return all;
+}
+
+Situation Search::situation(bool has_input) const {
+  const bool is_busy = has_input || work_->has_parents() || std::ranges::any_of(workers_, &Worker::has_hand);
+  return {.through = is_broken_ || !is_busy,
+          .waiting = work_->parents.left() > 0,
+          .found = segments_.size() > (level_ends_.empty() ? 0 : level_ends_.back()),
+          .broken = is_broken_,
+          .limit = control_.limit()};
+}
+
+void Search::unless_broken(const std::function<void()>& action) {
+  if (is_broken_) return;
+  try {
+    action();
+    return;
+  } catch (const std::bad_alloc&) {
+    control_.stop(Limit::Memory);
+  } catch (const std::system_error& error) {
+    control_.stop(Limit::Disk);
+    trouble_ = error.what();
+  }
+  is_broken_ = true;
+}
+
+void Search::run_shift() {
+  const std::size_t hands = work_->parents.left() + work_->arrivals.left() + work_->restored.left();
+  const std::size_t needed =
+      std::ranges::any_of(workers_, &Worker::has_hand) ? threads() : std::clamp<std::size_t>(hands, 1, threads());
+  while (!is_broken_) {
+    run_threads(needed, [&](std::size_t thread) { workers_[thread]->work(); });
+    if (std::ranges::none_of(workers_, &Worker::blocked)) break;
+    // Making room takes long, and is no use to a search that ends here.
+    is_broken_ = control_.stopped() && !work_->finishes_hands;
+    if (!is_broken_) make_room();
+  }
+}
+
+void Search::make_room() {
+  std::vector<Segment> stored(segments_.begin(), segments_.end());
+  for (const auto& worker : workers_) stored.insert(stored.end(), worker->found().begin(), worker->found().end());
+  seen_->make_room(stored, threads());
+}
+
+/// Stores the last arrivals and the candidates on disk, and lists what the round has found.
+void Search::settle() {
+  if (work_->arrivals.left() > 0) run_shift();
+  if (Spill* const spill = seen_->spill()) {
+    spill->trust_candidates(work_->is_restoring);
+    std::atomic<std::size_t> next = 0;
+    run_threads(threads(), [&](std::size_t thread) {
+      for (std::size_t partition = next++; partition < spill->partitions(); partition = next++) {
+        if (work_->finishes_hands || !control_.stopped()) workers_[thread]->sift(partition);
+      }
+    });
+  }
+  for (const auto& worker : workers_) {
+    segments_.insert(segments_.end(), worker->found().begin(), worker->found().end());
+    worker->found().clear();
+  }
+  // Paid for now, since the other ranks could not learn in time that close_level() had failed.
+  if (level_ends_.size() == level_ends_.capacity()) level_ends_.reserve((2 * levels()) + 16);
+}
+
+void Search::close_level() {
+  level_ends_.push_back(segments_.size());
+  work_->depth = levels();
+  work_->parents.load(level(levels() - 1));
+  work_->frontier.first_free = id_bound();
+  work_->frontier.unused.clear();
+  for (const auto& worker : workers_) work_->frontier.unused.push_back(worker->unused_ids());
+  cut_.levels = levels();
+  cut_hands_ = 0;
+}
+
+void Search::reduce(const Interference& interference) {
+  for (const auto& worker : workers_) worker->reduce(interference);
+}
+
+void Search::seal() {
+  if (Store* const store = seen_->store()) store->seal();
+}
+
+std::vector<Segment> Search::hands(std::size_t first_segment, std::size_t end_segment) const {
+  const std::vector<Segment> segments(segments_.begin() + static_cast<std::ptrdiff_t>(first_segment),
+                                      segments_.begin() + static_cast<std::ptrdiff_t>(end_segment));
+  // Several batches while there are many, to spare the dealer's counter.
+  const std::size_t batches = states_in(segments) / work_->batch_size;
+  return cut_up(segments, work_->batch_size * std::clamp<std::size_t>(batches / (threads() * 32), 1, 16));
+}
+
+std::vector<Segment> Search::level(std::size_t depth) const {
+  return hands(depth == 0 ? 0 : level_ends_[depth - 1], level_ends_[depth]);
+}
+
+std::vector<Segment> Search::layer(std::size_t index) const {
+  if (index < cut_.lasting_layers()) return level(index);
+  if (index > cut_.levels) return hands(level_ends_.back(), cut_segments_);
+  const std::span last = work_->parents.hands();
+  const std::span part = index < cut_.levels ? last.first(cut_hands_) : last.subspan(cut_hands_);
+  return {part.begin(), part.end()};
+}
+
+void Search::for_each(std::size_t depth, const std::function<void(std::size_t, Stepper&, States)>& action) const {
+  Dealer<Segment> dealer;
+  dealer.load(level(depth));
+  run_threads(std::clamp<std::size_t>(dealer.left(), 1, threads()), [&](std::size_t thread) {
+    std::vector<Word> buffer;
+    for (Segment hand = dealer.deal(); hand.size() > 0; hand = dealer.deal()) {
+      const States states = read(hand, buffer);
+      for (std::size_t first = 0; first < states.size(); first += work_->batch_size)
+        action(thread, stepper(thread), states.slice(first, work_->batch_size));
+    }
+  });
+}
+
+States Search::read(Segment segment, std::vector<Word>& buffer) const { return seen_->read(segment, buffer); }
+
+State Search::copy(StateId id) const {
+  std::vector<Word> buffer;
+  return copy_of(read(id, buffer));
+}
+
+StateId Search::id_bound() const { return seen_->id_bound(); }
+Stepper& Search::stepper(std::size_t thread) const { return workers_[thread]->stepper(); }
+bool Search::was_compressed() const { return seen_->was_compressed(); }
+bool Search::has_spilled() const { return seen_->has_spilled(); }
 
 }  // namespace weft::explorer

@@ -1,73 +1,134 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <deque>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "explorer/control.h"
 #include "explorer/graph.h"
 #include "explorer/memory.h"
-#include "explorer/pruner.h"
-#include "explorer/store.h"
-#include "explorer/system.h"
+#include "explorer/observer.h"
+#include "explorer/team.h"
 
 namespace weft::explorer {
 
-/// Sees what one thread of a search finds.
-class Observer {
- public:
-  virtual ~Observer() = default;
+class Exchange;
+class Seen;
+class Worker;
+struct Situation;
+struct Workload;
 
-  /// States stored for the first time, `depth` steps from the start, with ids from `first` on.
-  virtual void discovered(Stepper& stepper, States batch, StateId first, std::size_t depth) = 0;
-  /// `parents` is empty for the expansion that gives the initial states.
-  virtual void expanded(Stepper& stepper, States parents, const Expansion& expansion, std::size_t depth) = 0;
+struct SearchOptions {
+  Graph* graph = nullptr;  ///< takes the edges; not with a spill or other ranks
+  Compression compression = Compression::Auto;
+  std::filesystem::path spill;  ///< a folder for the states, once memory is full
+  Team* team = nullptr;
+  bool resumable = false;  ///< a stop leaves a Cut that has all the work so far
 };
 
-/// Breadth-first search, a level at a time, on the threads of the calling TBB arena.
+/// A moment of a search at which no state was half expanded. Its states are in layers: the levels before the last, the
+/// expanded states of the last level, its other states, and what has been found of the next.
+struct Cut {
+  std::size_t levels = 0;
+  Counts counts;  ///< of all ranks
+
+  std::size_t layers() const { return levels + 2; }
+  /// The layers that later cuts have too.
+  std::size_t lasting_layers() const { return levels == 0 ? 0 : levels - 1; }
+};
+
+/// Breadth-first search, a level at a time, on the threads of the calling TBB arena. With a Team, each rank holds the
+/// states that are its own, and all must call advance(), work() and restore() together; they get the same answers.
 class Search {
  public:
-  /// One thread works for each observer. Edges go to `graph`, if there is one.
-  Search(System& system, std::span<Observer* const> observers, Budget& budget, Control& control, Graph* graph);
+  using Clock = std::chrono::steady_clock;
+
+  enum class Progress : std::uint8_t {
+    Deeper,     ///< there is one more level
+    Exhausted,  ///< every state has been expanded
+    Paused,
+    Stopped,  ///< by the Control
+    Broken,   ///< stopped, with work lost since the last Cut: memory or the disk gave out, as the Control now says
+  };
+
+  /// One thread works for each observer. Throws std::bad_alloc.
+  Search(System& system, std::span<Observer* const> observers, Budget& budget, Control& control,
+         const SearchOptions& options = {});
   ~Search();
 
-  /// Finds the next level, the initial states first. False if it is empty, or the Control stopped the search.
-  /// Throws std::bad_alloc when memory runs out; the levels completed by then stay readable.
-  bool advance();
+  /// Works on the next level, the initial states first.
+  Progress work(Clock::time_point pause_at);
+  bool advance() { return work(Clock::time_point::max()) == Progress::Deeper; }
 
-  /// Follows only stubborn sets. Not with a graph.
+  /// Follows only stubborn sets, for as long as the states are in one process's memory. Not with a graph.
   void reduce(const Interference& interference);
 
-  /// Frees what only advance() needs.
-  void seal() { store_.seal(); }
+  /// Frees what only work() needs.
+  void seal();
 
-  const Store& store() const { return store_; }
   std::size_t levels() const { return level_ends_.size(); }
-  /// The states at `depth`, in batches.
+  /// The states at `depth`, in hands: a few batches each.
   std::vector<Segment> level(std::size_t depth) const;
+  /// Valid until the buffer changes or the search goes on.
+  States read(Segment segment, std::vector<Word>& buffer) const;
+  StateView read(StateId id, std::vector<Word>& buffer) const { return read({id, id + 1}, buffer)[0]; }
+  State copy(StateId id) const;
+  /// One more than any id, unless it has spilled.
+  StateId id_bound() const;
 
-  /// Calls `action` for each of `batches`, in parallel, with the number of the thread and its Stepper.
-  void for_each(std::span<const Segment> batches,
-                const std::function<void(std::size_t, Stepper&, Segment)>& action) const;
+  /// Calls `action` for each batch of a level, in parallel, with the number of the thread and its Stepper.
+  void for_each(std::size_t depth, const std::function<void(std::size_t, Stepper&, States)>& action) const;
   std::size_t threads() const { return workers_.size(); }
   Stepper& stepper(std::size_t thread) const;
+  Team& team() const { return team_; }
+  std::size_t width() const { return width_; }
+
+  /// The last one.
+  const Cut& cut() const { return cut_; }
+  std::vector<Segment> layer(std::size_t index) const;
+  /// In place of the work up to a cut; the observers see none of it. `next` gives states of a layer until it has no
+  /// more, on whichever rank. False if the search was stopped first.
+  bool restore(const Cut& cut, const std::function<MutableStates(std::size_t layer)>& next);
+
+  bool was_compressed() const;
+  bool has_spilled() const;
+  /// What the disk said, if it has stopped this rank.
+  const std::string& trouble() const { return trouble_; }
 
  private:
-  class Worker;
+  /// Works until every rank is through, and has stored all that was sent to it. `refill` says if there is more input.
+  Situation round(const std::function<bool()>& refill);
+  /// Does nothing once the search is broken, and breaks it if memory or the disk gives out.
+  void unless_broken(const std::function<void()>& action);
+  void run_shift();
+  void make_room();
+  void settle();
+  void close_level();
+  std::vector<Segment> hands(std::size_t first_segment, std::size_t end_segment) const;
+  Situation situation(bool has_input) const;
 
-  static void run_workers(std::size_t count, const std::function<void(std::size_t)>& work);
-  void grow_store();
-
-  std::size_t batch_size_;
+  std::size_t width_;
   Control& control_;
-  Store store_;
-  Frontier frontier_;
+  Solo solo_;
+  Team& team_;
+  std::unique_ptr<Seen> seen_;
+  std::unique_ptr<Workload> work_;
+  std::unique_ptr<Exchange> exchange_;  ///< if there are other ranks
   std::vector<std::unique_ptr<Worker>> workers_;
-  std::deque<Segment, Budgeted<Segment>> segments_;            ///< of all levels, in order
-  std::deque<std::size_t, Budgeted<std::size_t>> level_ends_;  ///< positions in segments_
+  std::deque<Segment, Budgeted<Segment>> segments_;             ///< of all levels in order, and of the one under way
+  std::vector<std::size_t, Budgeted<std::size_t>> level_ends_;  ///< positions in segments_
+
+  Cut cut_;
+  std::size_t cut_segments_ = 0;
+  std::size_t cut_hands_ = 0;  ///< that were expanded
+  bool is_broken_ = false;
+  std::string trouble_;
 };
 
 }  // namespace weft::explorer

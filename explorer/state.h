@@ -16,6 +16,29 @@ using StateView = std::span<const Word>;
 /// A state's place in the store. It depends on the timing of threads, so no result may.
 using StateId = std::uint64_t;
 
+/// The states with ids in [begin, end).
+struct Segment {
+  StateId begin = 0;
+  StateId end = 0;
+
+  std::size_t size() const { return end - begin; }
+};
+
+inline std::uint64_t states_in(std::span<const Segment> segments) {
+  std::uint64_t states = 0;
+  for (const Segment segment : segments) states += segment.size();
+  return states;
+}
+
+/// The same states, in segments of at most `size`.
+inline std::vector<Segment> cut_up(std::span<const Segment> segments, std::size_t size) {
+  std::vector<Segment> pieces;
+  for (const auto [begin, end] : segments) {
+    for (StateId first = begin; first < end; first += size) pieces.push_back({first, std::min(first + size, end)});
+  }
+  return pieces;
+}
+
 /// States side by side in memory.
 template <class W>
 class StateSpan {
@@ -28,6 +51,7 @@ class StateSpan {
   operator StateSpan<const W>() const { return {words_, size_, width_}; }
 
   W* data() const { return words_; }
+  std::span<W> words() const { return {words_, size_ * width_}; }
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   std::span<W> operator[](std::size_t index) const { return {words_ + (index * width_), width_}; }

@@ -176,6 +176,10 @@ class System {
   virtual bool reduction_failed() const { return false; }
   /// Tells the System of a stored state whose fault did not replay, so that it can look for the reduction at fault.
   virtual void suspect(StateView /*state*/) {}
+  /// Why the reduction failed, for the same System on another rank or in a later run; empty if it has not.
+  virtual std::string evidence() const { return {}; }
+  /// As though a search of its own had found that.
+  virtual void accept_evidence(const std::string& /*evidence*/) {}
   /// Gives up the reduction that failed. No Stepper may be alive.
   virtual void abandon_failed_reduction() {}
 };

@@ -1,5 +1,7 @@
 weft_part(properties
-  SOURCES check.cpp docket.cpp fair_cycles.cpp lasso.cpp monitor.cpp partial_order.cpp possibility.cpp replay.cpp
-    census.cpp judge.cpp rerun.cpp shorten.cpp simulation.cpp state_graph.cpp threads.cpp untangle.cpp walk.cpp
+  SOURCES
+    admission.cpp attempt.cpp census.cpp check.cpp docket.cpp fair_cycles.cpp judge.cpp keeper.cpp lasso.cpp monitor.cpp
+    notes.cpp partial_order.cpp possibility.cpp replay.cpp rerun.cpp shorten.cpp simulation.cpp state_graph.cpp
+    threads.cpp untangle.cpp walk.cpp
   USES weft_explorer
-  PRIVATE fmt::fmt TBB::tbb)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)

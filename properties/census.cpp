@@ -39,7 +39,7 @@ std::uint64_t value_at(const VariableDescription& variable, std::uint64_t offset
 }
 
 struct Sample {
-  StateView state;
+  explorer::State state;
   std::size_t depth = 0;
 };
 
@@ -53,10 +53,8 @@ class Census {
   }
 
   void take(Statistics& result) {
-    for (std::size_t depth = 0; depth < search_.levels(); ++depth) {
-      std::uint64_t& size = result.levels.emplace_back();
-      for (const explorer::Segment batch : search_.level(depth)) size += batch.size();
-    }
+    for (std::size_t depth = 0; depth < search_.levels(); ++depth)
+      result.levels.push_back(explorer::states_in(search_.level(depth)));
     draw_samples(result.levels);
     result.sampled = spread_.size();
     result.factored = first_.size();
@@ -80,10 +78,9 @@ class Census {
       const std::uint64_t stride = all ? 1 : (levels[depth] * (levels.size() / level_stride) / quota_) + 1;
       std::uint64_t skip = 0;
       for (const explorer::Segment batch : search_.level(depth)) {
-        for (explorer::StateId id = batch.begin; is_first && id < batch.end; ++id)
-          first_.push_back(search_.store()[id]);
+        for (explorer::StateId id = batch.begin; is_first && id < batch.end; ++id) first_.push_back(search_.copy(id));
         if (!is_drawn) continue;
-        for (; skip < batch.size(); skip += stride) spread_.push_back({search_.store()[batch.begin + skip], depth});
+        for (; skip < batch.size(); skip += stride) spread_.push_back({search_.copy(batch.begin + skip), depth});
         skip -= batch.size();
       }
     }
@@ -140,7 +137,7 @@ class Census {
         std::ranges::partition_point(spread_, [&](const Sample& each) { return !is_late(each.depth + 1); });
     const std::span<const Sample> parents(late, spread_.end());
     for (std::size_t p = 0; p < parents.size(); p += (parents.size() / most_expansions) + 1) {
-      const explorer::Expansion next = model_->expand(explorer::States(parents[p].state));
+      const explorer::Expansion next = model_->expand(explorer::States(StateView(parents[p].state)));
       for (std::size_t i = 0; i < next.edges.size(); ++i) {
         const auto rule = std::ranges::partition_point(rules, [&](const explorer::RuleDescription& each) {
           return each.first_step + each.steps <= static_cast<std::uint32_t>(next.edges[i].step);
@@ -161,7 +158,7 @@ class Census {
   std::vector<std::unordered_map<std::uint64_t, std::size_t>> seen_;  ///< for each variable, the depth of each value
   std::size_t quota_ = 0;
   std::uint64_t states_before_ = 0;
-  std::vector<StateView> first_;
+  std::vector<explorer::State> first_;
   std::vector<Sample> spread_;
 };
 
@@ -172,27 +169,23 @@ void count_steps(explorer::System& system, Monitor& monitor) {
   if (!rules.empty()) monitor.count_steps(rules.back().first_step + rules.back().steps);
 }
 
-std::vector<RuleCount> count_rules(explorer::System& system, std::span<const Monitor* const> monitors) {
+std::vector<RuleCount> count_rules(explorer::System& system, std::span<const std::uint64_t> taken) {
   std::vector<RuleCount> counts;
   for (const explorer::RuleDescription& rule : system.replayer()->describe_rules()) {
     // A front end may make several rules of one that the user wrote.
     const auto same = std::ranges::find_if(
         counts, [&](const RuleCount& each) { return each.origin == rule.origin && each.name == rule.name; });
     RuleCount& count = same == counts.end() ? counts.emplace_back(RuleCount{rule.name, rule.origin}) : *same;
-    for (const Monitor* monitor : monitors) {
-      for (const std::uint64_t taken : monitor->taken().subspan(rule.first_step, rule.steps)) count.steps += taken;
-    }
+    for (const std::uint64_t times : taken.subspan(rule.first_step, rule.steps)) count.steps += times;
   }
   return counts;
 }
 
-Statistics take_census(explorer::System& system, const explorer::Search& search, const std::deque<Monitor>& monitors,
+Statistics take_census(explorer::System& system, const explorer::Search& search, std::span<const std::uint64_t> taken,
                        Detail detail, explorer::Control& control) {
   if (detail == Detail::None) return {};
   control.set_concluding(true);
-  std::vector<const Monitor*> all(monitors.size());
-  std::ranges::transform(monitors, all.begin(), [](const Monitor& each) { return &each; });
-  Statistics result{count_rules(system, all)};
+  Statistics result{count_rules(system, taken)};
   if (detail == Detail::All) Census(system, search).take(result);
   control.set_concluding(false);
   return result;

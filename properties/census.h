@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -13,10 +13,10 @@ namespace weft::properties {
 /// Before the monitor sees any state.
 void count_steps(explorer::System& system, Monitor& monitor);
 
-std::vector<RuleCount> count_rules(explorer::System& system, std::span<const Monitor* const> monitors);
+std::vector<RuleCount> count_rules(explorer::System& system, std::span<const std::uint64_t> taken);
 
 /// After a search, complete or not. The work is bounded, whatever the number of states.
-Statistics take_census(explorer::System& system, const explorer::Search& search, const std::deque<Monitor>& monitors,
+Statistics take_census(explorer::System& system, const explorer::Search& search, std::span<const std::uint64_t> taken,
                        Detail detail, explorer::Control& control);
 
 }  // namespace weft::properties

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "explorer/control.h"
 #include "explorer/system.h"
+#include "properties/scale.h"
 #include "properties/verdict.h"
 
 namespace weft::properties {
@@ -26,10 +28,13 @@ struct CheckOptions {
   std::vector<std::string> only;  ///< the properties to check, if not all; a step that fails is always reported
   Por por = Por::Off;
   Detail statistics = Detail::None;
+  std::optional<std::size_t> max_depth;  ///< states this far from the start are not expanded
+  Scale scale;
 };
 
-/// Explores `system` and judges its properties. The verdict does not depend on the number of threads.
-/// Throws std::logic_error, rather than give a verdict, if a counterexample does not replay.
+/// Explores `system` and judges its properties. The verdict does not depend on the number of threads or ranks.
+/// Throws std::logic_error, rather than give a verdict, if a counterexample does not replay; and explorer::Refusal
+/// for options that cannot be followed.
 Verdict check(explorer::System& system, CheckOptions options, explorer::Control& control);
 
 /// The verdict before anything is known.

@@ -68,7 +68,7 @@ class FairComponents {
   bool has_goal(Vertex state) const { return explored_.labels.has(state, goal_); }
 
   explorer::Obligation obligation(Vertex state, explorer::Graph::Arc arc) {
-    return stepper_.obligation(explored_.search.store()[state], arc.step);
+    return stepper_.obligation(explored_.search.read(state, buffer_), arc.step);
   }
 
   void examine(std::span<const Vertex> component) {
@@ -119,6 +119,7 @@ class FairComponents {
 
   const Explored& explored_;
   explorer::Stepper& stepper_;
+  std::vector<explorer::Word> buffer_;
   Claim claim_;
   std::size_t goal_;
   Components components_;

@@ -31,7 +31,7 @@ class LassoBuilder {
     path.insert(path.end(), cycle.begin(), cycle.end());
     for (const Arc arc : path) {
       if (!lasso.states.empty()) lasso.steps.push_back(arc.step);
-      lasso.states.push_back(explorer::copy_of(explored_.search.store()[arc.to]));
+      lasso.states.push_back(explored_.search.copy(arc.to));
     }
     return lasso;
   }
@@ -97,7 +97,7 @@ class LassoBuilder {
   }
 
   explorer::Obligation obligation(Vertex from, Arc arc) {
-    return stepper_.obligation(explored_.search.store()[from], arc.step);
+    return stepper_.obligation(explored_.search.read(from, buffer_), arc.step);
   }
 
   Turn turn(Vertex state) {
@@ -140,6 +140,7 @@ class LassoBuilder {
 
   const Explored& explored_;
   explorer::Stepper& stepper_;
+  std::vector<explorer::Word> buffer_;
   Claim claim_;
   std::span<const std::uint32_t> sets_;
   BudgetedVector<Visit> queue_;
@@ -152,7 +153,7 @@ std::vector<Vertex> initial_states(const Explored& explored) {
   for (const explorer::Segment batch : explored.search.level(0)) {
     for (explorer::StateId id = batch.begin; id < batch.end; ++id) states.push_back(static_cast<Vertex>(id));
   }
-  std::ranges::sort(states, explorer::precedes, [&](Vertex state) { return explored.search.store()[state]; });
+  std::ranges::sort(states, explorer::precedes, [&](Vertex state) { return explored.search.copy(state); });
   return states;
 }
 

@@ -12,8 +12,8 @@ using Kind = explorer::Property::Kind;
 Monitor::Monitor(const Docket& docket, Labels& labels) : docket_(docket), labels_(labels), findings_(docket.size()) {
   for (const explorer::Property& property : docket.properties()) {
     const bool of_steps = property.kind == Kind::OfSteps || property.kind == Kind::Exercised;
-    if (!of_steps) (property.kind == Kind::AtRest ? of_rest_ : of_states_).push_back(met_.size());
-    met_.emplace_back(property.instances);
+    if (!of_steps) (property.kind == Kind::AtRest ? of_rest_ : of_states_).push_back(tally_.met.size());
+    tally_.met.emplace_back(property.instances);
   }
 }
 
@@ -28,7 +28,7 @@ void Monitor::discovered(explorer::Stepper& stepper, States batch, explorer::Sta
       if (kind == Kind::Invariant) {
         refuted(property, hit, batch, depth);
       } else if (kind == Kind::Reachable || kind == Kind::Bound) {
-        met_[property][hit.instance] = true;
+        tally_.met[property][hit.instance] = true;
       } else {
         labels_.set(first + hit.state, labels_.bit(property, hit.instance));
       }
@@ -46,10 +46,10 @@ void Monitor::expanded(explorer::Stepper& stepper, States parents, const explore
       finding.kind = fault.property ? Finding::Kind::Race : Finding::Kind::FailingGuard;
     report(std::move(finding));
   }
-  if (!taken_.empty() && !parents.empty()) {
-    for (const explorer::Edge edge : expansion.edges) ++taken_[static_cast<std::size_t>(edge.step)];
+  if (!tally_.taken.empty() && !parents.empty()) {
+    for (const explorer::Edge edge : expansion.edges) ++tally_.taken[static_cast<std::size_t>(edge.step)];
     for (const explorer::Fault& fault : expansion.faults)
-      taken_[static_cast<std::size_t>(fault.edge.step)] += fault.property || fault.in_guard ? 0 : 1;
+      tally_.taken[static_cast<std::size_t>(fault.edge.step)] += fault.property || fault.in_guard ? 0 : 1;
   }
   for (std::size_t i = 0; i < parents.size(); ++i) {
     if ((expansion.moved[i] & explorer::Moves) == 0) check_rest(stepper, parents[i], expansion.moved[i], depth);

@@ -4,9 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "explorer/search.h"
+#include "explorer/observer.h"
 #include "properties/docket.h"
 #include "properties/labels.h"
+#include "properties/tally.h"
 
 namespace weft::properties {
 
@@ -22,11 +23,10 @@ class alignas(64) Monitor final : public explorer::Observer {
 
   /// Moves its findings to the docket.
   void hand_over(Docket& docket);
-  bool met(std::size_t property, std::uint32_t instance) const { return met_[property][instance]; }
+  const Tally& tally() const { return tally_; }
 
   /// From now on it counts, for each step, how often it changed a state or failed.
-  void count_steps(std::size_t steps) { taken_.resize(steps); }
-  std::span<const std::uint64_t> taken() const { return taken_; }
+  void count_steps(std::size_t steps) { tally_.taken.resize(steps); }
 
  private:
   void check_rest(explorer::Stepper& stepper, explorer::StateView state, std::uint8_t motion, std::size_t depth);
@@ -39,8 +39,7 @@ class alignas(64) Monitor final : public explorer::Observer {
   std::vector<std::size_t> of_rest_;
   std::vector<std::optional<Finding>> findings_;  ///< by subject
   bool has_findings_ = false;
-  std::vector<std::vector<bool>> met_;
-  std::vector<std::uint64_t> taken_;
+  Tally tally_;
 };
 
 }  // namespace weft::properties

@@ -42,8 +42,7 @@ std::optional<Finding> find_trap(const Explored& explored, std::size_t property,
       for (const explorer::Segment batch : search.level(depth)) {
         for (explorer::StateId id = batch.begin; id < batch.end; ++id) {
           if (hopeful[id]) continue;
-          keep_first(nearest,
-                     {Finding::Kind::Trap, property, depth, instance, {}, explorer::copy_of(search.store()[id])});
+          keep_first(nearest, {Finding::Kind::Trap, property, depth, instance, {}, search.copy(id)});
         }
       }
     }

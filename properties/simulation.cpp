@@ -192,10 +192,9 @@ class Simulator {
     verdict.limit = control_.limit();
     if (const auto names = workers_.front().judge.beyond_reach(); !names.empty())
       verdict.assumptions.push_back(fmt::format("only a search can judge: {}", fmt::join(names, ", ")));
-    std::vector<const Monitor*> monitors;
-    monitors.reserve(workers_.size());
-    for (Worker& worker : workers_) monitors.push_back(&worker.judge.monitor());
-    if (check_.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, monitors);
+    Tally tally;
+    for (Worker& worker : workers_) tally.add(worker.judge.monitor().tally());
+    if (check_.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, tally.taken);
     if (!failure) {
       control_.set_concluding(true);
       if (options_.sample && !initial_.empty()) result.sample = describe(*system_.replayer(), run_alone(0).path);

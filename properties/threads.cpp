@@ -4,6 +4,7 @@
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -21,6 +22,13 @@ void enlarge_main_stack() {
 }
 
 }  // namespace
+
+std::size_t default_threads(std::size_t processes) {
+  // A launcher may have bound the process to its share already.
+  const std::size_t share = std::max<std::size_t>(sysconf(_SC_NPROCESSORS_ONLN) / processes, 1);
+  const std::size_t allowed = tbb::info::default_concurrency();
+  return processes == 1 ? allowed : std::min(allowed, share);
+}
 
 void on_threads(std::size_t threads, const std::function<void(std::size_t threads)>& work) {
   if (threads == 0) threads = tbb::info::default_concurrency();

@@ -5,6 +5,9 @@
 
 namespace weft::properties {
 
+/// For each of this many processes on the machine.
+std::size_t default_threads(std::size_t processes);
+
 /// Does `work` in a TBB arena whose stacks are deep enough for any model. Zero threads stand for one on each core.
 void on_threads(std::size_t threads, const std::function<void(std::size_t threads)>& work);
 

@@ -45,6 +45,17 @@ struct PropertyVerdict {
   std::optional<Violation> violation;
 };
 
+/// Where the states were kept. The rest of a verdict does not depend on it.
+struct Storage {
+  bool compressed = false;  ///< on rank 0
+  bool spilled = false;     ///< likewise
+  bool has_graph = false;
+  std::size_t ranks = 1;
+  std::uint64_t resumed = 0;           ///< the states read from a checkpoint
+  std::optional<std::uint64_t> saved;  ///< the states in the checkpoint now, if one is kept
+  std::vector<std::string> troubles;   ///< with the disk
+};
+
 struct Verdict {
   Outcome outcome = Outcome::Incomplete;
   explorer::Limit limit = explorer::Limit::None;
@@ -55,6 +66,7 @@ struct Verdict {
   std::vector<std::string> assumptions;
   std::vector<std::string> never_fired;  ///< in a complete search
   Statistics statistics;                 ///< as far as they were asked for
+  Storage storage;
 };
 
 /// What a kind of failure is called where it stands for a property.

@@ -4,7 +4,7 @@ set_source_files_properties(page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURR
 weft_part(reports
   SOURCES
     aligned.cpp changes.cpp chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp graph.cpp itf.cpp json.cpp
-    junit.cpp library_table.cpp mermaid.cpp messages.cpp page.cpp shiviz.cpp statistics.cpp tables.cpp terminal.cpp
+    junit.cpp library_table.cpp mermaid.cpp messages.cpp page.cpp shiviz.cpp statistics.cpp storage.cpp tables.cpp terminal.cpp
     text.cpp trace_text.cpp words.cpp xml.cpp
     cache/json.cpp cache/text.cpp
     litmus/json.cpp litmus/text.cpp litmus/words.cpp

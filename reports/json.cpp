@@ -78,6 +78,17 @@ Json properties_of(const CheckReport& report) {
   return list;
 }
 
+Json json_of(const properties::Storage& storage) {
+  Json object = Json::object();
+  if (storage.compressed) object["compressed"] = true;
+  if (storage.spilled) object["spilled"] = true;
+  if (storage.ranks > 1) object["ranks"] = storage.ranks;
+  if (storage.resumed > 0) object["resumed"] = storage.resumed;
+  if (storage.saved) object["saved"] = *storage.saved;
+  if (!storage.troubles.empty()) object["troubles"] = storage.troubles;
+  return object;
+}
+
 Json json_of(const CheckReport& report) {
   const properties::Verdict& verdict = report.verdict;
   Json object{{"verdict", verdict_of(report)},
@@ -108,6 +119,7 @@ Json json_of(const CheckReport& report) {
   object["assumptions"] = verdict.assumptions;
   if (!verdict.never_fired.empty()) object["never_fired"] = verdict.never_fired;
   object["warnings"] = diagnostics_json(report.warnings);
+  if (const Json storage = json_of(verdict.storage); !storage.empty()) object["storage"] = storage;
   object["engine"] = report.native ? "native" : "interpret";
   object["seconds"] = report.time.count();
   return object;

@@ -8,6 +8,7 @@
 
 #include "base/source.h"
 #include "reports/statistics.h"
+#include "reports/storage.h"
 #include "reports/trace_text.h"
 #include "reports/words.h"
 
@@ -77,6 +78,7 @@ std::string to_text(const CheckReport& report, const Terminal& terminal) {
   }
   if (!verdict.statistics.levels.empty()) text += statistics_text(verdict, terminal);
   if (verdict.outcome == Outcome::Verified || report.all) text += property_list(verdict, terminal);
+  text += storage_text(verdict);
   return fmt::format("{}{}, {:.2f} s\n", text, effort_of(report), report.time.count());
 }
 

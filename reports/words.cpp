@@ -16,6 +16,8 @@ std::string_view reason(explorer::Limit limit) {
   switch (limit) {
     case explorer::Limit::Time: return "the time limit ended the search";
     case explorer::Limit::Memory: return "memory ran out";
+    case explorer::Limit::Depth: return "the depth limit ended the search";
+    case explorer::Limit::Disk: return "the disk failed the search";
     default: return "interrupted";
   }
 }
@@ -82,6 +84,8 @@ std::string_view name_of(explorer::Limit limit) {
     case explorer::Limit::Time: return "time";
     case explorer::Limit::Memory: return "memory";
     case explorer::Limit::Interrupt: return "interrupt";
+    case explorer::Limit::Depth: return "depth";
+    case explorer::Limit::Disk: return "disk";
     case explorer::Limit::None: break;
   }
   return "none";

@@ -6,7 +6,8 @@ add_executable(weft_tests
   cli/cache_test.cpp cli/check_test.cpp cli/docs_test.cpp cli/library_test.cpp cli/litmus_test.cpp cli/models_test.cpp
   cli/pipeline_test.cpp cli/replay_test.cpp cli/schedule_test.cpp cli/simulate_test.cpp cli/statistics_test.cpp
   cli/topology_test.cpp cli/trace_files_test.cpp cli/variants_test.cpp
-  explorer/search_test.cpp explorer/store_test.cpp
+  cli/checkpoint_test.cpp cli/ranks_test.cpp cli/spill_test.cpp
+  explorer/memory_test.cpp explorer/search_test.cpp explorer/store_test.cpp
   hw/solver_test.cpp
   hw/cache/formulas_test.cpp hw/cache/protocol_test.cpp hw/cache/simulator_test.cpp hw/cache/trace_test.cpp
   hw/memory/axioms_test.cpp hw/memory/litmus_test.cpp
@@ -17,7 +18,7 @@ add_executable(weft_tests
   lang/engines_test.cpp lang/explanation_test.cpp lang/integer_test.cpp lang/layout_test.cpp lang/murphi_errors_test.cpp
   lang/murphi_test.cpp lang/symmetry_test.cpp lang/threads_test.cpp lang/weak_memory_test.cpp
   properties/check_test.cpp properties/liveness_test.cpp properties/partial_order_test.cpp
-  properties/simulation_test.cpp properties/untangle_test.cpp
+  properties/scale_test.cpp properties/simulation_test.cpp properties/untangle_test.cpp
   reports/messages_test.cpp reports/text_test.cpp
   support/checking.cpp support/main.cpp support/orbits.cpp support/process.cpp support/random_litmus.cpp
   support/random_murphi.cpp support/random_weft.cpp support/task_graphs.cpp)
@@ -28,6 +29,8 @@ target_precompile_headers(weft_tests PRIVATE
   ${weft_common_headers} <fmt/format.h> <gmock/gmock.h> <nlohmann/json.hpp> <rapidcheck.h>)
 target_compile_options(weft_tests PRIVATE -O1)
 target_compile_definitions(weft_tests PRIVATE WEFT_BINARY="$<TARGET_FILE:weft>" WEFT_ROOT="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(cli/ranks_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  WEFT_MPIRUN="$<$<BOOL:${MPI_FOUND}>:${MPIEXEC_EXECUTABLE}>")
 add_dependencies(weft_tests weft)
 gtest_discover_tests(weft_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 

@@ -81,7 +81,7 @@ void run(explorer::Search& search, int threads) {
   static tbb::task_arena alone(1);
   bool goes_on = true;
   alone.execute([&] {
-    while (goes_on && search.store().id_bound() < worth_sharing) goes_on = search.advance();
+    while (goes_on && search.id_bound() < worth_sharing) goes_on = search.advance();
   });
   if (!goes_on) return;
   tbb::task_arena(threads).execute([&] {
@@ -98,7 +98,7 @@ std::optional<Outcomes> search(const Test& test, Model model, bool explains, con
   observers.reserve(findings.size());
   for (Findings& each : findings) observers.push_back(&each);
   explorer::Budget budget(resources.memory);
-  explorer::Search search(*machine, observers, budget, resources.control, nullptr);
+  explorer::Search search(*machine, observers, budget, resources.control);
   run(search, threads);
   if (resources.control.stopped()) return std::nullopt;
 

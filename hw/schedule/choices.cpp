@@ -185,14 +185,14 @@ GreedyRange explore(const TaskGraph& graph, std::size_t processors, std::size_t 
   explorer::Budget budget(most_bytes);
   ChoiceSystem system(dispatcher, control, stopped);
   const std::vector<explorer::Observer*> observers(threads, &system);
-  explorer::Search search(system, observers, budget, control, nullptr);
+  explorer::Search search(system, observers, budget, control);
   while (search.advance()) continue;
+  if (control.limit() == explorer::Limit::Memory) return {GreedyRange::Outcome::TooLarge};
   if (control.stopped()) return {GreedyRange::Outcome::Stopped};
 
   std::vector<State> ends;
   for (const explorer::Segment batch : search.level(graph.size())) {
-    for (explorer::StateId id = batch.begin; id < batch.end; ++id)
-      ends.push_back(explorer::copy_of(search.store()[id]));
+    for (explorer::StateId id = batch.begin; id < batch.end; ++id) ends.push_back(search.copy(id));
   }
   const auto witness = [&](const State& end) {
     const Schedule slots = schedule_along(dispatcher, explorer::path_to(search, end, graph.size()));

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "lang/footprints/interference.h"
@@ -96,6 +97,29 @@ void ModelSystem::suspect(explorer::StateView state) {
       reduction_->refute({scalarset, loop.span, "whether a loop fails depends on the order of its members"});
     }
   }
+}
+
+std::string ModelSystem::evidence() const {
+  const std::optional<ir::Asymmetry>& refutation = reduction_->refutation();
+  if (!refutation) return {};
+  const auto position = [](const auto& list, const auto* item) {
+    return std::ranges::find(list, item, [](const auto& each) { return std::to_address(each); }) - list.begin();
+  };
+  const auto& [scalarset, span, reason] = *refutation;
+  return fmt::format("{} {} {} {} {}", position(reduction_->symmetry().scalarsets(), scalarset),
+                     position(model_.sources, span.source), span.begin, span.end, reason);
+}
+
+void ModelSystem::accept_evidence(const std::string& evidence) {
+  std::istringstream fields(evidence);
+  std::size_t scalarset = 0;
+  std::size_t source = 0;
+  ir::Asymmetry found;
+  fields >> scalarset >> source >> found.span.begin >> found.span.end >> std::ws;
+  std::getline(fields, found.reason);
+  found.scalarset = reduction_->symmetry().scalarsets().at(scalarset);
+  found.span.source = model_.sources.at(source).get();
+  reduction_->refute(found);
 }
 
 void ModelSystem::abandon_failed_reduction() {

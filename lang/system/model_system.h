@@ -37,6 +37,8 @@ class ModelSystem final : public explorer::System {
                                                                  std::uint64_t effort) const override;
   bool reduction_failed() const override { return reduction_->refutation().has_value(); }
   void suspect(explorer::StateView state) override;
+  std::string evidence() const override;
+  void accept_evidence(const std::string& evidence) override;
   void abandon_failed_reduction() override;
 
   /// Has native code taken over from the interpreter?

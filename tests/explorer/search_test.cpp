@@ -25,14 +25,14 @@ RC_GTEST_PROP(Search, FindsEachStateOnceAtItsDistanceAndTheLeastPathToIt, ()) {
   const std::vector<Observer*> observers(test::between(1, 4), &blind);
   Budget budget(std::size_t{1} << test::one_of({13U, 20U}));
   Control control;
-  Search search(graph, observers, budget, control, nullptr);
+  Search search(graph, observers, budget, control);
   while (search.advance()) continue;
 
   std::map<Word, std::size_t> found;
   for (std::size_t depth = 0; depth < search.levels(); ++depth) {
     for (const Segment batch : search.level(depth)) {
       for (StateId id = batch.begin; id < batch.end; ++id)
-        RC_ASSERT(found.emplace(search.store()[id].front(), depth).second);
+        RC_ASSERT(found.emplace(search.copy(id).front(), depth).second);
     }
   }
   RC_ASSERT(found == test::distances(graph, graph.initial));

@@ -38,8 +38,10 @@ std::string read_file(const std::string& path) {
   return content.str();
 }
 
-Weft::Weft(std::vector<std::string> arguments, const std::string& folder, const std::string& input) {
+Weft::Weft(std::vector<std::string> arguments, const std::string& folder, const std::string& input,
+           const std::vector<std::string>& launcher) {
   arguments.insert(arguments.begin(), WEFT_BINARY);
+  arguments.insert(arguments.begin(), launcher.begin(), launcher.end());
   std::vector<char*> argv(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
   posix_spawn_file_actions_t actions{};
@@ -48,9 +50,13 @@ Weft::Weft(std::vector<std::string> arguments, const std::string& folder, const 
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, scratch_.path("out").c_str(), O_WRONLY | O_CREAT, S_IRWXU);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, scratch_.path("err").c_str(), O_WRONLY | O_CREAT, S_IRWXU);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  const int error = posix_spawn(&pid_, argv.front(), &actions, nullptr, argv.data(), environ);
+  const int error = posix_spawnp(&pid_, argv.front(), &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::runtime_error("cannot start weft");
+}
+
+bool Weft::is_running() const {
+  return read_file(fmt::format("/proc/{}/status", pid_)).find("(zombie)") == std::string::npos;
 }
 
 void Weft::interrupt() const {

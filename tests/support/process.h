@@ -36,8 +36,12 @@ class Weft {
     std::size_t peak_bytes = 0;
   };
 
+  /// `launcher` is a command that starts it.
   explicit Weft(std::vector<std::string> arguments, const std::string& folder = WEFT_ROOT,
-                const std::string& input = "");
+                const std::string& input = "", const std::vector<std::string>& launcher = {});
+
+  pid_t pid() const { return pid_; }
+  bool is_running() const;
 
   /// Sends SIGINT, once the program is ready for it.
   void interrupt() const;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "explorer/team.h"
+
+namespace weft::cli {
+
+/// Once, before the rest. Throws explorer::Refusal.
+void join_ranks();
+
+/// Those that were launched together with this process; as a rule it is alone.
+explorer::Team& ranks();
+
+/// Only that one prints answers and writes files.
+inline bool is_first_rank() { return ranks().rank() == 0; }
+
+/// True unless the first rank meant to go on. It may be asked again.
+bool leave_ranks();
+
+}  // namespace weft::cli

@@ -1,0 +1,182 @@
+#include "explorer/checkpoint.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <system_error>
+#include <utility>
+
+#include "explorer/piece.h"
+#include "explorer/refusal.h"
+
+namespace weft::explorer {
+namespace {
+
+namespace fs = std::filesystem;
+using Piece = Manifest::Piece;
+
+constexpr const char* manifest_name = "weft-checkpoint.json";
+constexpr const char* draft_name = "weft-checkpoint.draft";
+
+std::string piece_name(std::uint64_t serial, std::size_t rank, std::size_t first_layer) {
+  return fmt::format("weft-{}-{}-{}.states", serial, rank, first_layer);
+}
+
+bool is_piece(const fs::path& path) {
+  return path.filename().string().starts_with("weft-") && path.extension() == ".states";
+}
+
+/// What `saved` has that `wanted` has not, in words that follow "the checkpoint".
+std::string difference(const Identity& saved, Identity wanted) {
+  for (const auto& [name, value] : saved) {
+    const std::string& other = wanted[name];
+    if (value == other) continue;
+    if (value.starts_with('#') || other.starts_with('#')) return fmt::format("is of another {}", name);
+    return fmt::format("was made with {} {}, not {}", name, value, other);
+  }
+  return "was made with other settings";
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(fs::path folder, const Identity& identity, Team& team)
+    : folder_(std::move(folder)), team_(team) {
+  const Identity wanted = abridged(identity);
+  std::optional<std::string> error = together([&] {
+    if (team_.rank() == 0) claim(wanted);
+  });
+  if (!error) error = together([&] { verify(wanted); });
+  if (error) throw Refusal(*error);
+}
+
+std::optional<std::string> Checkpoint::together(const std::function<void()>& action) const {
+  std::string own;
+  try {
+    action();
+  } catch (const Refusal& refusal) {
+    own = fmt::format("the checkpoint in {} {}", folder_.string(), refusal.what());
+  } catch (const std::system_error& error) {
+    own = error.what();
+  }
+  for (std::string& error : team_.gather(own)) {
+    if (!error.empty()) return std::move(error);
+  }
+  return std::nullopt;
+}
+
+void Checkpoint::claim(const Identity& identity) {
+  std::error_code error;
+  fs::create_directories(folder_, error);
+  if (error) throw std::system_error(error, "cannot make the folder " + folder_.string());
+  if (!lock_.emplace(folder_, File::Mode::Read).try_lock()) throw Refusal("is in use by another weft");
+
+  if (fs::exists(folder_ / manifest_name)) {
+    if (read_manifest().cut.levels > 0) return;
+  } else if (std::ranges::any_of(fs::directory_iterator(folder_), is_piece)) {
+    throw Refusal(fmt::format("is damaged: {} is missing", manifest_name));
+  }
+  // An empty one shows at once that the folder can be written, and later tells a crash from a lost manifest.
+  commit({identity});
+}
+
+Manifest Checkpoint::read_manifest() const {
+  const File file(folder_ / manifest_name, File::Mode::Read);
+  std::string text(file.size(), '\0');
+  file.read(0, std::as_writable_bytes(std::span(text)));
+  return Manifest::parse(text);
+}
+
+void Checkpoint::verify(const Identity& identity) {
+  if (!fs::exists(folder_ / manifest_name)) throw Refusal("must be on a file system that all ranks see");
+  manifest_ = read_manifest();
+  if (manifest_.identity != identity)
+    throw Refusal(difference(manifest_.identity, identity) + "; to start afresh, remove it or name another folder");
+  for (std::size_t i = team_.rank(); i < manifest_.pieces.size(); i += team_.size()) {
+    const Piece& piece = manifest_.pieces[i];
+    if (!fs::exists(folder_ / piece.file)) throw Refusal(fmt::format("is damaged: {} is missing", piece.file));
+    if (checksum_of(File(folder_ / piece.file, File::Mode::Read)) != piece.checksum)
+      throw Refusal(fmt::format("is damaged: {} does not match its checksum", piece.file));
+  }
+  if (team_.rank() > 0 || manifest_.cut.levels == 0) return;
+  const File writable(folder_, File::Mode::Scratch);
+}
+
+bool Checkpoint::restore(Search& search) {
+  // The pieces are listed by their layers, and each rank reads its share, whichever rank wrote them.
+  std::size_t unopened = team_.rank();
+  std::deque<PieceReader> readers;
+  std::size_t readers_end = 0;
+  std::size_t reading = 0;
+  std::vector<Word> buffer;
+  const auto next = [&](std::size_t layer) {
+    if (layer >= readers_end) readers.clear();
+    for (; unopened < manifest_.pieces.size() && manifest_.pieces[unopened].first == layer; unopened += team_.size()) {
+      readers.emplace_back(folder_ / manifest_.pieces[unopened].file, search.width());
+      readers_end = manifest_.pieces[unopened].end;
+    }
+    for (; reading < readers.size(); ++reading) {
+      if (const MutableStates states = readers[reading].next(buffer); !states.empty()) return states;
+    }
+    reading = 0;
+    return MutableStates();
+  };
+  if (!search.restore(manifest_.cut, next)) return false;
+  if (search.cut().counts != manifest_.cut.counts)
+    throw Refusal(fmt::format("the checkpoint in {} does not hold the states that it lists", folder_.string()));
+  std::ranges::copy_if(manifest_.pieces, std::back_inserter(lasting_),
+                       [&](const Piece& piece) { return piece.end <= manifest_.cut.lasting_layers(); });
+  return true;
+}
+
+std::optional<std::string> Checkpoint::save(const Search& search, std::string notes) {
+  Manifest next{manifest_.identity, manifest_.serial + 1, search.cut(), std::move(notes), lasting_};
+  std::optional<std::string> error;
+  const auto add_pieces = [&](std::size_t first, std::size_t end) {
+    std::string checksum;
+    error = together(
+        [&] { checksum = write_piece(folder_ / piece_name(next.serial, team_.rank(), first), search, first, end); });
+    std::size_t rank = 0;
+    for (std::string& each : team_.gather(checksum))
+      next.pieces.push_back({piece_name(next.serial, rank++, first), first, end, std::move(each)});
+  };
+  const std::size_t saved = lasting_.empty() ? 0 : lasting_.back().end;
+  if (saved < next.cut.lasting_layers()) add_pieces(saved, next.cut.lasting_layers());
+  const std::vector<Piece> lasting = next.pieces;
+  if (!error) add_pieces(next.cut.lasting_layers(), next.cut.layers());
+  if (!error) {
+    error = together([&] {
+      if (team_.rank() == 0) commit(next);
+    });
+  }
+  if (!error) {
+    manifest_ = std::move(next);
+    lasting_ = lasting;
+  }
+  // If this fails, files linger until the next time.
+  together([&] {
+    if (team_.rank() == 0) remove_unlisted();
+  });
+  return error;
+}
+
+void Checkpoint::commit(const Manifest& manifest) const {
+  const std::string text = manifest.text();
+  const File draft(folder_ / draft_name, File::Mode::Replace);
+  draft.write(0, std::as_bytes(std::span(text)));
+  draft.sync();
+  // The names of the pieces must last before the manifest that lists them does.
+  File(folder_, File::Mode::Read).sync();
+  fs::rename(folder_ / draft_name, folder_ / manifest_name);
+}
+
+void Checkpoint::remove_unlisted() const {
+  // The old pieces are needed until the new manifest is sure to last.
+  File(folder_, File::Mode::Read).sync();
+  for (const fs::path& path : fs::directory_iterator(folder_)) {
+    const bool is_listed = std::ranges::count(manifest_.pieces, path.filename().string(), &Piece::file) > 0;
+    if ((is_piece(path) && !is_listed) || path.filename() == draft_name) fs::remove(path);
+  }
+}
+
+}  // namespace weft::explorer

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "explorer/file.h"
+#include "explorer/manifest.h"
+#include "explorer/search.h"
+
+namespace weft::explorer {
+
+/// A folder that keeps the last Cut of a search. Files in it are written once, and count only when a new manifest has
+/// named them, so a crash at any moment leaves one whole checkpoint. The levels that are done are not written again.
+///
+/// All ranks must see the folder, and call each function together.
+class Checkpoint {
+ public:
+  /// Makes the folder if need be. Throws Refusal, and then changes nothing, if it cannot be written, is in use, or
+  /// holds a checkpoint that is damaged or has another identity.
+  Checkpoint(std::filesystem::path folder, const Identity& identity, Team& team);
+
+  /// Of the checkpoint on disk.
+  const Cut& cut() const { return manifest_.cut; }
+  const std::string& notes() const { return manifest_.notes; }
+
+  /// Into a new search. False if that was stopped first. Throws Refusal.
+  bool restore(Search& search);
+  /// The search to be saved is another from now on.
+  void start_again() { lasting_.clear(); }
+
+  /// Saves the search's cut, with what its observers know. If that fails it says why, and the last checkpoint stands.
+  std::optional<std::string> save(const Search& search, std::string notes);
+
+ private:
+  /// The first thing that goes wrong on any rank.
+  std::optional<std::string> together(const std::function<void()>& action) const;
+  void claim(const Identity& identity);
+  Manifest read_manifest() const;
+  void verify(const Identity& identity);
+  void commit(const Manifest& manifest) const;
+  void remove_unlisted() const;
+
+  std::filesystem::path folder_;
+  Team& team_;
+  std::optional<File> lock_;  ///< the folder, on rank 0
+  Manifest manifest_;
+  std::vector<Manifest::Piece> lasting_;  ///< what the next checkpoint can take over
+};
+
+}  // namespace weft::explorer

@@ -1,0 +1,128 @@
+#include "explorer/collapse.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace weft::explorer {
+namespace {
+
+constexpr std::size_t word_bits = 64;
+constexpr std::size_t first_capacity = 16;
+
+using Numbers = std::array<Dictionary::Number, 128>;
+
+std::size_t bits_for(const Dictionary& dictionary) { return std::bit_width(dictionary.capacity() - 1); }
+
+}  // namespace
+
+Collapse::Collapse(std::span<const Part> parts, Budget& budget) {
+  for (const Part part : parts) {
+    fields_.push_back(
+        {part, part.verbatim ? nullptr : std::make_shared<Dictionary>(part.words, first_capacity, budget)});
+    width_ += part.words;
+  }
+  lay_out();
+}
+
+void Collapse::lay_out() {
+  std::vector<std::vector<Field*>> words;
+  std::vector<std::size_t> spare;
+  for (Field& field : fields_) {
+    if (field.part.verbatim) continue;
+    field.bits = bits_for(*field.dictionary);
+    if (words.empty() || spare.back() < field.bits) {
+      words.emplace_back();
+      spare.push_back(word_bits);
+    }
+    words.back().push_back(&field);
+    spare.back() -= field.bits;
+  }
+  // The fields of a word share its spare bits, so that their dictionaries can grow for a while.
+  for (code_width_ = 0; code_width_ < words.size(); ++code_width_) {
+    std::size_t shift = 0;
+    for (Field* field : words[code_width_]) {
+      field->word = code_width_;
+      field->shift = shift;
+      field->bits += spare[code_width_] / words[code_width_].size();
+      shift += field->bits;
+    }
+  }
+  for (Field& field : fields_) {
+    if (!field.part.verbatim) continue;
+    field.word = code_width_;
+    code_width_ += field.part.words;
+  }
+}
+
+std::size_t Collapse::encode(States states, Word* codes) const {
+  Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const std::size_t stride = code_width_;
+  for (std::size_t done = 0; done < states.size(); done += numbers.size(), codes += numbers.size() * stride) {
+    const States whole = states.slice(done, numbers.size());
+    States block = whole;
+    std::fill_n(codes, block.size() * stride, 0);
+    for (const auto& [part, dictionary, word, shift, bits] : fields_) {
+      Word* const column = codes + word;
+      if (part.verbatim) {
+        for (std::size_t i = 0; i < block.size(); ++i)
+          copy_words(&block[i][part.first], column + (i * stride), part.words);
+      } else {
+        block = block.slice(0, dictionary->number(block, part.first, numbers));
+        const Word unit = Word{1} << shift;
+        for (std::size_t i = 0; i < block.size(); ++i) column[i * stride] += numbers[i] * unit;
+      }
+    }
+    if (block.size() < whole.size()) return done + block.size();
+  }
+  return states.size();
+}
+
+void Collapse::decode(States codes, Word* states) const {
+  for (const Field& field : fields_) {
+    with_width(field.part.words, [&](auto words) {
+      const Word mask = field.part.verbatim ? 0 : ~Word{0} >> (word_bits - field.bits);
+      for (std::size_t i = 0; i < codes.size(); ++i) {
+        const Word* const code = &codes[i][field.word];
+        const auto number = static_cast<Dictionary::Number>((*code >> field.shift) & mask);
+        const Word* const value = field.part.verbatim ? code : field.dictionary->value(number);
+        copy_words(value, states + (i * width_) + field.part.first, words);
+      }
+    });
+  }
+}
+
+void Collapse::learn(States states) {
+  Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  for (const Field& field : fields_) {
+    for (std::size_t done = 0; !field.part.verbatim && done < states.size();) {
+      done += field.dictionary->number(states.slice(done, numbers.size()), field.part.first, numbers);
+      if (field.dictionary->size() == field.dictionary->capacity()) field.dictionary->grow();
+    }
+  }
+}
+
+void Collapse::make_room() {
+  for (const Field& field : fields_) {
+    if (field.dictionary && field.dictionary->size() == field.dictionary->capacity()) field.dictionary->grow();
+  }
+}
+
+bool Collapse::is_cramped() const {
+  return std::ranges::any_of(
+      fields_, [](const Field& field) { return field.dictionary && field.bits < bits_for(*field.dictionary); });
+}
+
+Collapse Collapse::widened() const {
+  Collapse wider = *this;
+  wider.lay_out();
+  return wider;
+}
+
+std::size_t Collapse::dictionary_bytes() const {
+  std::size_t bytes = 0;
+  for (const Field& field : fields_) bytes += field.dictionary ? field.dictionary->bytes() : 0;
+  return bytes;
+}
+
+}  // namespace weft::explorer

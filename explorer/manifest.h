@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "explorer/search.h"
+
+namespace weft::explorer {
+
+/// All that decides what a search finds, by names that the user knows.
+using Identity = std::map<std::string, std::string>;
+
+/// The file that says what a checkpoint is made of. Replacing it is what makes a new checkpoint count.
+struct Manifest {
+  /// Whatever was written under an earlier one must stay readable.
+  static constexpr int format = 1;
+
+  struct Piece {
+    std::string file;
+    std::size_t first = 0;  ///< of its layers
+    std::size_t end = 0;
+    std::string checksum;
+  };
+
+  Identity identity;
+  std::uint64_t serial = 0;  ///< new files are named after the next
+  Cut cut;                   ///< without levels until something is saved
+  std::string notes;
+  std::vector<Piece> pieces;
+
+  /// Throws Refusal, whose message completes "the checkpoint ...".
+  static Manifest parse(const std::string& text);
+  std::string text() const;
+};
+
+/// With a checksum in place of each value that is long or is not plain text.
+Identity abridged(Identity identity);
+
+}  // namespace weft::explorer

@@ -1,0 +1,137 @@
+#include "explorer/worker.h"
+
+#include <utility>
+
+namespace weft::explorer {
+
+Worker::Worker(Workload& work, std::size_t thread, std::unique_ptr<Stepper> stepper, Observer& observer,
+               Graph::Recorder* recorder, std::unique_ptr<Outbox> outbox)
+    : work_(work),
+      thread_(thread),
+      stepper_(std::move(stepper)),
+      observer_(observer),
+      recorder_(recorder),
+      outbox_(std::move(outbox)) {}
+
+void Worker::work() {
+  // The states may have moved while room was made.
+  if (has_hand()) hand_states_ = work_.seen.read(hand_, hand_buffer_);
+  while (store_successors() && take_more()) continue;
+  close_segment();
+  publish_counts();
+}
+
+bool Worker::take_more() {
+  if (const States arrivals = work_.arrivals.deal(); !arrivals.empty()) {
+    hold(arrivals);
+    return true;
+  }
+  if (outbox_ && outbox_->is_full()) return false;
+  if (const MutableStates restored = work_.restored.deal(); !restored.empty()) {
+    prepare(restored);
+    return true;
+  }
+  if (!work_.finishes_hands && work_.control.stopped()) hand_ = {};
+  if (!has_hand() && !take_hand()) return false;
+  const States parents = hand_states_.slice(0, work_.batch_size);
+  const Segment ids{hand_.begin, hand_.begin + parents.size()};
+  hand_.begin = ids.end;
+  hand_states_ = hand_states_.slice(parents.size(), hand_.size());
+  accept(ids, parents, stepper_->expand(parents));
+  return true;
+}
+
+bool Worker::take_hand() {
+  publish_counts();
+  if (!work_.has_parents()) return false;
+  if (work_.control.stopped() || std::chrono::steady_clock::now() >= work_.pause_at) {
+    work_.halted = true;
+    return false;
+  }
+  hand_ = work_.parents.deal();
+  if (has_hand()) hand_states_ = work_.seen.read(hand_, hand_buffer_);
+  return has_hand();
+}
+
+void Worker::accept(Segment ids, States parents, const Expansion& expansion) {
+  const bool initial = parents.empty();
+  observer_.expanded(*stepper_, parents, expansion, initial ? 0 : work_.depth - 1);
+  if (!initial) fired_ += expansion.fired;
+  parents_ = ids;
+  expansion_ = expansion;
+  // Steps may be left out only where it is known at once whether a successor is new.
+  has_second_round_ = pruner_ && !initial && !outbox_ && !work_.seen.has_spilled();
+  prepare(pruner_ && has_second_round_ ? pruner_->first_round(parents, expansion) : expansion.successors);
+}
+
+void Worker::prepare(MutableStates successors) {
+  stepper_->canonicalize(successors);
+  hold(outbox_ ? outbox_->sort(successors) : successors);
+}
+
+void Worker::hold(States states) {
+  pending_ = states;
+  stored_ = 0;
+  if (ids_.size() < states.size()) ids_.resize(states.size());
+}
+
+bool Worker::store_successors() {
+  if (!store_pending()) return false;
+  if (pruner_ && std::exchange(has_second_round_, false)) {
+    Pruner& pruner = *pruner_;
+    const Frontier nothing_new{.first_free = ~StateId{0}};
+    prepare(pruner.second_round(ids_, work_.seen.has_spilled() ? nothing_new : work_.frontier));
+    fired_ -= pruner.left_out();
+    if (!store_pending()) return false;
+  }
+  if (recorder_ != nullptr && parents_.size() > 0) recorder_->add(parents_, expansion_, ids_);
+  parents_ = {};
+  hold({});
+  return true;
+}
+
+bool Worker::store_pending() {
+  while (blocked()) {
+    const States rest = pending_.slice(stored_, pending_.size());
+    if (Spill* const spill = work_.seen.spill()) {
+      spill->offer(thread_, rest);
+      stored_ += rest.size();
+      break;
+    }
+    Store& store = *work_.seen.store();
+    if (chunk_.size() == 0) {
+      close_segment();
+      chunk_ = store.take_chunk();
+      unreported_ = chunk_.begin;
+    }
+    const std::size_t done = chunk_.size() == 0 ? 0 : store.insert(rest, chunk_, std::span(ids_).subspan(stored_));
+    if (done == 0) return false;
+    stored_ += done;
+  }
+  return true;
+}
+
+/// Hands over the states stored since the last call, while they are still in the cache.
+void Worker::close_segment() {
+  const Segment fresh{std::exchange(unreported_, chunk_.begin), chunk_.begin};
+  if (fresh.size() > 0) report(work_.seen.read(fresh, fresh_buffer_), fresh.begin);
+}
+
+void Worker::sift(std::size_t partition) {
+  work_.seen.spill()->sift(partition, [&](States fresh, StateId first) { report(fresh, first); });
+  publish_counts();
+}
+
+void Worker::report(States fresh, StateId first) {
+  found_.push_back({first, first + fresh.size()});
+  discovered_ += fresh.size();
+  for (std::size_t done = 0; done < fresh.size() && !work_.is_restoring; done += work_.batch_size)
+    observer_.discovered(*stepper_, fresh.slice(done, work_.batch_size), first + done, work_.depth);
+}
+
+void Worker::publish_counts() {
+  if (discovered_ > 0) work_.control.reach_depth(work_.depth);
+  work_.control.count(std::exchange(discovered_, 0), has_second_round_ ? 0 : std::exchange(fired_, 0));
+}
+
+}  // namespace weft::explorer

@@ -1,0 +1,93 @@
+#include "properties/admission.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <system_error>
+
+#include "explorer/file.h"
+#include "explorer/piece.h"
+#include "explorer/refusal.h"
+#include "properties/docket.h"
+
+namespace weft::properties {
+namespace {
+
+using explorer::Refusal;
+
+void refuse_graph(const explorer::System& system, const CheckOptions& options, std::string_view how) {
+  const Docket docket(system, options);
+  for (std::size_t i = 0; i < docket.properties().size(); ++i) {
+    if (!docket[i].open || !docket.properties()[i].needs_graph()) continue;
+    throw Refusal(fmt::format(
+        "'{}' is a liveness property, which needs the whole graph in one process's memory and cannot be checked {}; "
+        "pick the others with --property",
+        docket[i].name, how));
+  }
+}
+
+std::string layout_of(explorer::System& system) {
+  std::string layout = fmt::format("{}\n", system.width());
+  for (const explorer::VariableDescription& each : system.replayer()->describe_variables())
+    layout += fmt::format("{} at {}\n", each.bits, fmt::join(each.offsets, " "));
+  return layout;
+}
+
+std::size_t claim_on_memory(const std::filesystem::path& folder) {
+  if (folder.empty()) return 0;
+  try {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) throw std::system_error(error, "cannot make the folder " + folder.string());
+    return explorer::File(folder, explorer::File::Mode::Scratch).claim_on_memory();
+  } catch (const std::system_error& error) {
+    throw Refusal(error.what());
+  }
+}
+
+}  // namespace
+
+void admit(explorer::System& system, const CheckOptions& options) {
+  const Scale& scale = options.scale;
+  if (!scale.spill.empty()) refuse_graph(system, options, "with --spill");
+  if (!scale.checkpoint.empty()) refuse_graph(system, options, "with --checkpoint");
+  if (options.max_depth && options.por == Por::On)
+    throw Refusal("--por on does not go with --max-depth, since a reduced search finds states by longer paths");
+  if (scale.ranks() == 1) return;
+
+  refuse_graph(system, options, "on several ranks");
+  if (options.por == Por::On) throw Refusal("--por on: partial-order reduction does not run on several ranks");
+  if (options.statistics == Detail::All) throw Refusal("--stats does not run on several ranks");
+  const std::string work = fmt::format("{}\n{}\n{}", identity_of(system, options), options.max_depth.value_or(~0UL),
+                                       scale.checkpoint.empty());
+  const std::vector<std::string> all = scale.team->gather(explorer::checksum_of(work));
+  if (std::ranges::count(all, all.front()) < std::ssize(all))
+    throw Refusal("the ranks were given different models or settings, and one launch is one search");
+}
+
+explorer::Identity identity_of(explorer::System& system, const CheckOptions& options) {
+  constexpr std::array por{"off", "auto", "on"};
+  const std::set only(options.only.begin(), options.only.end());
+  explorer::Identity identity = options.scale.identity;
+  identity["--all"] = options.all ? "on" : "off";
+  identity["--no-deadlock"] = options.deadlock ? "off" : "on";
+  identity["--por"] = por[static_cast<std::size_t>(options.por)];
+  identity["--property"] = only.empty() ? "(all)" : fmt::format("{}", fmt::join(only, " "));
+  identity["state layout"] = layout_of(system);
+  return identity;
+}
+
+std::size_t search_budget(const CheckOptions& options) {
+  constexpr std::size_t program = std::size_t{64} << 20U;
+  const Scale& scale = options.scale;
+  const std::size_t available =
+      explorer::available_memory(scale.team == nullptr ? 1 : scale.team->neighbours(),
+                                 std::max(claim_on_memory(scale.spill), claim_on_memory(scale.checkpoint)));
+  const std::size_t total = options.max_memory == 0 ? available : std::min(options.max_memory, available);
+  return total - std::min(program, total / 2);
+}
+
+}  // namespace weft::properties

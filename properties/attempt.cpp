@@ -1,0 +1,280 @@
+#include "properties/attempt.h"
+
+#include <algorithm>
+#include <new>
+#include <stdexcept>
+#include <utility>
+
+#include "explorer/path.h"
+#include "properties/census.h"
+#include "properties/fair_cycles.h"
+#include "properties/possibility.h"
+#include "properties/replay.h"
+
+namespace weft::properties {
+namespace {
+
+using explorer::Flaw;
+using explorer::Limit;
+using Kind = explorer::Property::Kind;
+
+/// The first instance that no state and no step has met.
+std::optional<std::uint32_t> unmet(const explorer::Property& property, const std::vector<bool>& met) {
+  if (property.any_instance) return std::ranges::count(met, true) > 0 ? std::nullopt : std::optional(0U);
+  const auto first = std::ranges::find(met, false);
+  return first == met.end() ? std::nullopt : std::optional(static_cast<std::uint32_t>(first - met.begin()));
+}
+
+}  // namespace
+
+Attempt::Attempt(const Inquiry& inquiry, const explorer::Interference* interference)
+    : inquiry_(inquiry),
+      system_(inquiry.system),
+      properties_(system_.properties()),
+      options_(inquiry.options),
+      control_(inquiry.control),
+      is_reduced_(inquiry.stage.effort > 0),
+      has_interference_(interference != nullptr),
+      docket_(system_, options_),
+      budget_(inquiry.budget),
+      labels_(properties_, on_graph(), budget_),
+      graph_(budget_),
+      search_(system_, add_monitors(), budget_, control_, search_options()),
+      por_(system_, docket_, options_, !is_reduced_ && !inquiry.stage.seeks_shortest, budget_) {
+  if (interference != nullptr) search_.reduce(*interference);
+}
+
+std::vector<bool> Attempt::on_graph() const {
+  std::vector<bool> wanted(properties_.size());
+  for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = docket_[i].open && properties_[i].needs_graph();
+  return wanted;
+}
+
+std::vector<explorer::Observer*> Attempt::add_monitors() {
+  std::vector<explorer::Observer*> observers(options_.threads);
+  for (auto& observer : observers) observer = &monitors_.emplace_back(docket_, labels_);
+  for (Monitor& monitor : monitors_) {
+    // Whoever resumes the search may want them.
+    if (options_.statistics != Detail::None || inquiry_.keeper != nullptr) count_steps(system_, monitor);
+  }
+  return observers;
+}
+
+explorer::SearchOptions Attempt::search_options() {
+  return {std::ranges::count(on_graph(), true) > 0 ? &graph_ : nullptr, options_.scale.compression,
+          options_.scale.spill, &inquiry_.team, inquiry_.keeper != nullptr};
+}
+
+void Attempt::run(Verdict& verdict) {
+  bool complete = false;
+  try {
+    complete = explore();
+    search_.seal();
+    if (system_.reduction_failed() || successor_) return;
+    if (complete) judge_complete_search();
+    if (const auto fairness = system_.fairness(); fairness && complete) verdict.assumptions.push_back(*fairness);
+  } catch (const std::bad_alloc&) {
+    // The other ranks would not know.
+    if (inquiry_.team.size() > 1) throw;
+    control_.stop(Limit::Memory);
+    search_.seal();
+    confer();
+  }
+  if (is_reduced_) {
+    const bool throughout = has_interference_ && !search_.has_spilled();
+    verdict.assumptions.emplace_back(throughout ? "partial-order reduction"
+                                                : "partial-order reduction, for a first part of the search");
+  }
+  if (const auto note = por_.note()) verdict.assumptions.push_back(*note);
+  verdict.storage = {.compressed = search_.was_compressed(),
+                     .spilled = search_.has_spilled(),
+                     .has_graph = std::ranges::count(on_graph(), true) > 0};
+  for (std::string& trouble : inquiry_.team.gather(search_.trouble())) {
+    if (!trouble.empty()) verdict.storage.troubles = {std::move(trouble)};
+  }
+  const Tally tally = of_all_ranks(own_tally());
+  judge_what_was_met(tally, complete, verdict);
+  if (!trace_findings()) return;
+  verdict.statistics = take_census(system_, search_, tally.taken, options_.statistics, control_);
+  if (const Finding* first = docket_.first_finding()) verdict.violation = docket_[first->subject].violation;
+  verdict.properties = docket_.verdicts();
+  verdict.runs_cut = complete && docket_.any_step_failed();
+}
+
+bool Attempt::explore() {
+  Keeper* const keeper = inquiry_.keeper;
+  const std::optional<Notes> saved = keeper == nullptr ? std::nullopt : keeper->saved();
+  if (saved ? !resume(*keeper, *saved) : !begin_level()) return false;
+  while (true) {
+    const Progress progress = finish_level();
+    const Finding* const first = docket_.first_finding();
+    if (system_.reduction_failed() || (first != nullptr && is_reduced_)) return false;
+    if (progress != Progress::Deeper) return progress == Progress::Exhausted && (options_.all || first == nullptr);
+    if (first != nullptr && is_final(*first) && (!options_.all || docket_.all_lost())) return false;
+    if (!begin_level()) return false;
+  }
+}
+
+/// A checkpoint is always of a level that has begun.
+bool Attempt::resume(Keeper& keeper, const Notes& notes) {
+  if (!keeper.restore(search_, control_)) return false;
+  for (std::size_t i = 0; i < docket_.size(); ++i) docket_[i].open = notes.open.at(i);
+  for (const Finding& finding : notes.findings) docket_[finding.subject].finding = finding;
+  waive_closed_cases();
+  if (inquiry_.team.rank() == 0) restored_ = notes.tally;
+  at_cut_ = own_tally();
+
+  // The choice of a partial-order reduction rests on the sizes of all levels.
+  std::uint64_t states = 0;
+  for (std::size_t depth = 0; depth <= search_.levels() && !successor_; ++depth) {
+    successor_ = por_.review(states);
+    if (depth < search_.levels()) states += explorer::states_in(search_.level(depth));
+  }
+  if (!notes.findings.empty()) successor_.reset();
+  if (options_.max_depth && search_.levels() > *options_.max_depth) control_.stop(Limit::Depth);
+  return !successor_;
+}
+
+bool Attempt::begin_level() {
+  for (std::size_t i = 0; i < properties_.size(); ++i) {
+    if (docket_[i].finding) docket_[i].open = false;
+  }
+  waive_closed_cases();
+  if (docket_.first_finding() == nullptr && !control_.stopped()) successor_ = por_.review(control_.counts().states);
+  if (options_.max_depth && search_.levels() > *options_.max_depth) control_.stop(Limit::Depth);
+  return !successor_;
+}
+
+void Attempt::waive_closed_cases() {
+  for (std::size_t i = 0; i < properties_.size(); ++i) {
+    if (!docket_[i].open && properties_[i].kind == Kind::OfSteps) system_.waive(static_cast<explorer::PropertyId>(i));
+  }
+}
+
+Attempt::Progress Attempt::finish_level() {
+  Keeper* const keeper = inquiry_.keeper;
+  while (true) {
+    // A search whose reduction has failed is not worth saving, but it ends its level, to find the same evidence always.
+    const bool saves = keeper != nullptr && !system_.reduction_failed();
+    const Progress progress = search_.work(saves ? keeper->due() : Keeper::Clock::time_point::max());
+    confer();
+    if (saves && progress != Progress::Broken) at_cut_ = own_tally();
+    if (progress == Progress::Deeper || progress == Progress::Exhausted) return progress;
+    if (saves && !system_.reduction_failed() && search_.cut().levels > 0) {
+      Notes all = notes();
+      all.tally = of_all_ranks(at_cut_);
+      keeper->save(search_, all);
+    }
+    if (progress != Progress::Paused) return progress;
+  }
+}
+
+void Attempt::confer() {
+  for (Monitor& monitor : monitors_) monitor.hand_over(docket_);
+  if (inquiry_.team.size() == 1) return;
+  const bool has_news = docket_.first_finding() != nullptr || system_.reduction_failed();
+  for (const std::string& text : inquiry_.team.gather(has_news ? notes().text() : "")) {
+    if (text.empty()) continue;
+    Notes news = Notes::parse(text);
+    for (Finding& finding : news.findings) {
+      std::optional<Finding>& first = docket_[finding.subject].finding;
+      keep_first(first, std::move(finding));
+    }
+    if (!news.evidence.empty()) system_.accept_evidence(news.evidence);
+  }
+}
+
+bool Attempt::is_final(const Finding& finding) const {
+  const bool has_races = std::ranges::count(properties_, Flaw::DataRace, &explorer::Property::flaw) > 0;
+  return finding.steps() + 1 < search_.levels() ||
+         finding.kind < (has_races ? Finding::Kind::Race : Finding::Kind::FailingGuard);
+}
+
+Tally Attempt::own_tally() const {
+  Tally tally = restored_;
+  for (std::size_t thread = 0; thread < monitors_.size(); ++thread) {
+    tally.add(monitors_[thread].tally());
+    for (std::size_t i = 0; i < properties_.size(); ++i) {
+      if (search_.stepper(thread).met_in_passing(static_cast<explorer::PropertyId>(i)))
+        tally.met[i].assign(tally.met[i].size(), true);
+    }
+  }
+  return tally;
+}
+
+Tally Attempt::of_all_ranks(const Tally& own) const {
+  if (inquiry_.team.size() == 1) return own;
+  Tally all;
+  for (const std::string& text : inquiry_.team.gather(Notes{.tally = own}.text())) all.add(Notes::parse(text).tally);
+  return all;
+}
+
+Notes Attempt::notes() const {
+  Notes notes{.stage = inquiry_.stage, .evidence = system_.evidence()};
+  for (std::size_t i = 0; i < docket_.size(); ++i) {
+    notes.open.push_back(docket_[i].open);
+    if (const std::optional<Finding>& finding = docket_[i].finding) notes.findings.push_back(*finding);
+  }
+  return notes;
+}
+
+void Attempt::judge_complete_search() {
+  for (std::size_t i = 0; i < docket_.size(); ++i) {
+    if (i >= properties_.size() || properties_[i].kind <= Kind::OfSteps) docket_[i].outcome = Outcome::Verified;
+  }
+  const std::vector<bool> wanted = on_graph();
+  if (std::ranges::count(wanted, true) == 0) return;
+  graph_.index(search_.id_bound());
+  const Explored explored{search_, graph_, labels_, budget_, control_};
+  for (std::size_t i = 0; i < properties_.size(); ++i) {
+    if (!wanted[i] || docket_[i].finding) continue;
+    docket_[i].finding = properties_[i].needs_fairness() ? find_starvation(explored, i, properties_[i])
+                                                         : find_trap(explored, i, properties_[i].instances);
+    if (!control_.stopped()) docket_[i].outcome = Outcome::Verified;
+  }
+}
+
+/// What was met stays met, but only a complete search shows that something never is.
+void Attempt::judge_what_was_met(const Tally& tally, bool complete, Verdict& verdict) {
+  for (std::size_t i = 0; i < properties_.size(); ++i) {
+    const explorer::Property& property = properties_[i];
+    if (!docket_[i].open || docket_[i].finding || (property.is_judged() && property.kind != Kind::Reachable)) continue;
+    const std::optional<std::uint32_t> missing = unmet(property, tally.met[i]);
+    if (property.kind == Kind::Bound && !missing) verdict.assumptions.push_back(property.name);
+    if (property.kind == Kind::Exercised && missing && complete) verdict.never_fired.push_back(property.name);
+    if (property.kind != Kind::Reachable) continue;
+    if (!missing) docket_[i].outcome = Outcome::Verified;
+    if (missing && complete)
+      docket_[i].finding = {.kind = Finding::Kind::Unreached, .subject = i, .instance = *missing};
+  }
+}
+
+bool Attempt::trace_findings() {
+  const Finding* const first = docket_.first_finding();
+  if (system_.reduction_failed()) return false;
+  if (first == nullptr) return true;
+  control_.set_tracing(true);
+  const bool was_stopped = inquiry_.team.agree(control_) != Limit::None;
+  for (std::size_t i = 0; i < docket_.size(); ++i) {
+    Docket::Case& lost = docket_[i];
+    if (!lost.finding || (!options_.all && i != first->subject && lost.finding->kind < Finding::Kind::Unreached))
+      continue;
+    const Finding& finding = *lost.finding;
+    const auto path =
+        finding.state.empty() ? std::vector<explorer::State>{} : path_to(search_, finding.state, finding.depth);
+    lost.violation = replay(system_, path, finding);
+    if (!lost.violation) {
+      system_.suspect(finding.state);
+      control_.set_tracing(false);
+      if (system_.reduction_failed()) return false;
+      throw std::logic_error("a counterexample does not replay");
+    }
+    const bool is_of_a_run = finding.kind < Finding::Kind::Unreached;
+    lost.violation->shortest =
+        !(is_of_a_run && is_reduced_) && (!was_stopped || (is_of_a_run && finding.steps() + 1 < search_.levels()));
+    lost.outcome = Outcome::Violated;
+  }
+  return true;
+}
+
+}  // namespace weft::properties

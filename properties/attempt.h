@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "explorer/search.h"
+#include "properties/keeper.h"
+#include "properties/monitor.h"
+#include "properties/partial_order.h"
+
+namespace weft::properties {
+
+/// What the searches of one check have in common.
+struct Inquiry {
+  explorer::System& system;
+  const CheckOptions& options;
+  explorer::Control& control;
+  explorer::Team& team;
+  std::size_t budget = 0;    ///< in bytes
+  Keeper* keeper = nullptr;  ///< if there is a checkpoint
+  Stage stage;
+};
+
+/// One search, under the reductions of the inquiry's stage. All ranks take the same way through it.
+class Attempt {
+ public:
+  /// Throws std::bad_alloc.
+  Attempt(const Inquiry& inquiry, const explorer::Interference* interference);
+
+  /// Adds what it finds to an open verdict. That is void if a reduction has failed by the end, or it has a successor.
+  void run(Verdict& verdict);
+
+  /// If it has made way for a search with partial-order reduction, what that needs.
+  std::optional<PartialOrder::Reduction>& successor() { return successor_; }
+
+ private:
+  using Progress = explorer::Search::Progress;
+
+  std::vector<bool> on_graph() const;
+  std::vector<explorer::Observer*> add_monitors();
+  explorer::SearchOptions search_options();
+
+  /// Was every reachable state explored, and may the rest be judged?
+  bool explore();
+  bool resume(Keeper& keeper, const Notes& notes);
+  /// False if it makes way for another search.
+  bool begin_level();
+  Progress finish_level();
+  /// Puts what any thread of any rank has found on the docket.
+  void confer();
+  /// Can nothing that the next level holds come before it?
+  bool is_final(const Finding& finding) const;
+  void waive_closed_cases();
+
+  Tally own_tally() const;
+  Tally of_all_ranks(const Tally& own) const;
+  Notes notes() const;
+
+  void judge_complete_search();
+  void judge_what_was_met(const Tally& tally, bool complete, Verdict& verdict);
+  /// False if a reduction has failed.
+  bool trace_findings();
+
+  const Inquiry& inquiry_;
+  explorer::System& system_;
+  std::span<const explorer::Property> properties_;
+  const CheckOptions& options_;
+  explorer::Control& control_;
+  bool is_reduced_;  ///< now, or before its checkpoint
+  bool has_interference_;
+  Docket docket_;
+  explorer::Budget budget_;
+  Labels labels_;
+  explorer::Graph graph_;
+  std::deque<Monitor> monitors_;
+  explorer::Search search_;
+  PartialOrder por_;
+  std::optional<PartialOrder::Reduction> successor_;
+  Tally restored_;  ///< on rank 0
+  Tally at_cut_;    ///< this rank's, if there is a checkpoint
+};
+
+}  // namespace weft::properties

@@ -1,0 +1,46 @@
+#include "properties/keeper.h"
+
+#include <algorithm>
+
+#include "properties/admission.h"
+
+namespace weft::properties {
+
+Keeper::Keeper(explorer::System& system, const CheckOptions& options)
+    : scale_(options.scale), checkpoint_(scale_.checkpoint, identity_of(system, options), *scale_.team) {
+  if (checkpoint_.cut().levels > 0) saved_ = Notes::parse(checkpoint_.notes());
+  schedule({});
+}
+
+bool Keeper::restore(explorer::Search& search, explorer::Control& control) {
+  saved_.reset();
+  control.set_restoring(true);
+  const bool restored = checkpoint_.restore(search);
+  control.set_restoring(false);
+  if (restored) resumed_ = search.cut().counts.states;
+  schedule({});
+  return restored;
+}
+
+void Keeper::save(const explorer::Search& search, const Notes& notes) {
+  const Clock::time_point began = Clock::now();
+  const std::optional<std::string> before = std::exchange(trouble_, checkpoint_.save(search, notes.text()));
+  if (trouble_ && !before && scale_.warn) scale_.warn(*trouble_ + "; the checkpoint stays as it was");
+  schedule(Clock::now() - began);
+}
+
+/// A crash then loses about a tenth of the work or ten minutes, and saving takes at most a tenth of the time.
+void Keeper::schedule(Clock::duration last_save) {
+  using namespace std::chrono_literals;
+  const Clock::time_point now = Clock::now();
+  const Clock::duration usual = std::max(std::clamp<Clock::duration>((now - start_) / 10, 10s, 10min), 10 * last_save);
+  due_ = now + std::chrono::duration_cast<Clock::duration>(scale_.checkpoint_interval.value_or(usual));
+}
+
+void Keeper::record(Storage& storage) const {
+  storage.resumed = resumed_;
+  storage.saved = checkpoint_.cut().counts.states;
+  if (trouble_) storage.troubles.push_back(*trouble_);
+}
+
+}  // namespace weft::properties

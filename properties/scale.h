@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "explorer/memory.h"
+#include "explorer/team.h"
+
+namespace weft::properties {
+
+/// For searches that outgrow memory, a day, or one machine.
+struct Scale {
+  explorer::Compression compression = explorer::Compression::Auto;
+  std::filesystem::path spill;       ///< a folder for the states, once memory is full
+  std::filesystem::path checkpoint;  ///< a folder to save the search in, and to resume it from
+  std::optional<std::chrono::duration<double>> checkpoint_interval;  ///< or else it grows with the search
+  explorer::Team* team = nullptr;                                    ///< all its ranks must call check() alike
+
+  /// All that makes the System what it is, by name. Checkpoints and ranks are held to it.
+  std::map<std::string, std::string> identity;
+  /// Told at once of a checkpoint that could not be written. The search goes on.
+  std::function<void(const std::string&)> warn;
+
+  std::size_t ranks() const { return team == nullptr ? 1 : team->size(); }
+};
+
+}  // namespace weft::properties

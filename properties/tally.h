@@ -1,0 +1,27 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace weft::properties {
+
+/// What a part of a search has seen, besides violations. The parts add up.
+struct Tally {
+  std::vector<std::vector<bool>> met;  ///< by property and instance
+  std::vector<std::uint64_t> taken;    ///< how often each step changed a state or failed, if that is counted
+
+  void add(const Tally& other) {
+    met.resize(std::max(met.size(), other.met.size()));
+    for (std::size_t property = 0; property < other.met.size(); ++property) {
+      met[property].resize(other.met[property].size());
+      for (std::size_t i = 0; i < met[property].size(); ++i)
+        met[property][i] = met[property][i] || other.met[property][i];
+    }
+    taken.resize(std::max(taken.size(), other.taken.size()));
+    for (std::size_t step = 0; step < other.taken.size(); ++step) taken[step] += other.taken[step];
+  }
+};
+
+}  // namespace weft::properties
