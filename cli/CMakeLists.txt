@@ -3,11 +3,13 @@ weft_part(cli
     answer.cpp cache.cpp check.cpp compare.cpp console.cpp graph.cpp library.cpp list.cpp litmus.cpp model_options.cpp
     output.cpp pipeline.cpp quantities.cpp replay.cpp run.cpp schedule.cpp session.cpp simulate.cpp stepping.cpp
     supervisor.cpp test.cpp topology.cpp
+    completion.cpp manual.cpp model_folder.cpp new.cpp
   USES weft_base weft_lang weft_reports
   PRIVATE weft_properties CLI11::CLI11 fmt::fmt
   HEADERS <CLI/CLI.hpp> <fmt/format.h>)
-target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_MODELS="${PROJECT_SOURCE_DIR}/models"
-  WEFT_MACHINES="${PROJECT_SOURCE_DIR}/machines")
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR} OUTPUT_VARIABLE bin_to_data)
+target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_CHECKOUT="${PROJECT_SOURCE_DIR}"
+  WEFT_BIN_TO_DATA="${bin_to_data}/weft")
 # No time is spent here, and optimizing CLI11 is slow.
 target_compile_options(weft_cli PRIVATE -O1)
 
@@ -16,3 +18,6 @@ target_link_libraries(weft PRIVATE weft_cli)
 # Relocating LLVM's tables at every start would cost more than checking a small model does.
 target_link_options(weft PRIVATE -no-pie LINKER:--gc-sections)
 set_target_properties(weft PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_custom_command(TARGET weft POST_BUILD WORKING_DIRECTORY ${PROJECT_BINARY_DIR} BYPRODUCTS ${PROJECT_BINARY_DIR}/weft.1.gz
+  COMMAND weft --manual > weft.1
+  COMMAND gzip -9nf weft.1)

@@ -10,6 +10,7 @@
 #include "reports/check_page.h"
 #include "reports/itf.h"
 #include "reports/json.h"
+#include "reports/murphi_style.h"
 #include "reports/text.h"
 #include "reports/trace_files.h"
 
@@ -34,6 +35,11 @@ Writer writer_for(const std::string& path) {
                                ".mmd or .md for Mermaid, .log for ShiViz; for a page, use --report"});
 }
 
+std::map<std::string, reports::TraceView> trace_views() {
+  using enum reports::TraceView;
+  return {{"diff", Diff}, {"full", Full}, {"off", Off}};
+}
+
 void warn(const Diagnostic& warning) {
   print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
 }
@@ -45,9 +51,20 @@ Answer::Answer(CLI::App& command, const bool& json) : json_(json) {
       ->option_text("FILE")
       ->allow_extra_args(false);
   command.add_option("--report", report_, "Write a page that steps through the trace")->option_text("FILE.html");
+  command.add_option("--show-trace", view_, "What each step changed (the default), whole states, or no trace")
+      ->check(CLI::IsMember(trace_views()))
+      ->option_text("diff|full|off");
+}
+
+void Answer::add_style_option(CLI::App& command) {
+  command.add_option("--style", style_, "With murphi, print the lines that CMurphi and Rumur do")
+      ->check(CLI::IsMember({"weft", "murphi"}))
+      ->option_text("weft|murphi");
 }
 
 void Answer::prepare(std::vector<std::string> inputs, Job& job) const {
+  if (json_ && (style_ != "weft" || view_ != "diff"))
+    throw InputError({.message = "--style and --show-trace shape the text, and --json prints none; leave one out"});
   for (const std::string& path : traces_) {
     check_output(path, inputs);
     writer_for(path);
@@ -64,8 +81,14 @@ ExitCode Answer::give(const reports::CheckReport& report) const {
 ExitCode Answer::give(const reports::CheckReport& report, const std::string& json) const {
   print(stderr, reports::model_output(report.trace()));
   if (!json_) std::ranges::for_each(report.warnings, warn);
-  print(stdout, json_ ? json : reports::to_text(report, terminal_of(stdout)));
+  print(stdout, json_ ? json : text_of(report));
   return write_files(report) ? exit_code_of(report.verdict.outcome) : ExitCode::InternalError;
+}
+
+std::string Answer::text_of(const reports::CheckReport& report) const {
+  const reports::TraceView view = trace_views().at(view_);
+  return style_ == "murphi" ? reports::in_murphi_style(report, view)
+                            : reports::to_text(report, terminal_of(stdout), view);
 }
 
 bool Answer::write_files(const reports::CheckReport& report) const {

@@ -14,6 +14,9 @@ class Answer {
   Answer(const Answer&) = delete;
   Answer& operator=(const Answer&) = delete;
 
+  /// For a command whose verdict is that of a search.
+  void add_style_option(CLI::App& command);
+
   /// Before the work: checks the files, and makes the job gather what they need. Throws InputError.
   void prepare(std::vector<std::string> inputs, Job& job) const;
   bool writes_files() const { return !traces_.empty() || !report_.empty(); }
@@ -23,11 +26,14 @@ class Answer {
   ExitCode give(const reports::CheckReport& report, const std::string& json) const;
 
  private:
+  std::string text_of(const reports::CheckReport& report) const;
   bool write_files(const reports::CheckReport& report) const;
 
   const bool& json_;
   std::vector<std::string> traces_;
   std::string report_;
+  std::string view_ = "diff";
+  std::string style_ = "weft";
 };
 
 }  // namespace weft::cli

@@ -75,7 +75,8 @@ class CacheCommand {
     command.add_option("--time-limit", time_limit_, "Answer for the trace so far after this long")->option_text("60s");
     command.add_option("--report", report_, "Write a page, with the miss-ratio curve")->option_text("FILE.html");
     command.footer(
-        "Examples:\n  weft cache trace.din --size 32K --ways 8 --line 64 --level 1M,16 --times 1,10,100\n"
+        "Examples:\n  weft cache examples/cache/conflict.din --size 32K --ways 8 --line 64 --level 1M,16 --times "
+        "1,10,100\n"
         "  valgrind --tool=lackey --trace-mem=yes --log-fd=3 ls 3>&1 >/dev/null | weft cache -");
   }
 

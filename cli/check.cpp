@@ -45,10 +45,12 @@ class Check {
  public:
   Check(CLI::App& command, const bool& json) : session_(command), answer_(command, json), json_(json) {
     add_model_options(command, model_, job_);
+    answer_.add_style_option(command);
     command.add_flag("--all", job_.all, "Go on after a violation, to give each property its verdict");
     command.add_flag("--stats", stats_, "Show which variables and rules make the state space large");
     command.footer(
-        "Examples:\n  weft check paxos --variant own_value --report paxos.html\n  weft check german.m -D NODES=2..5");
+        "Examples:\n  weft check paxos --variant own_value --report paxos.html\n  weft check examples/murphi/lock.m -D "
+        "CLIENTS=2..5");
   }
 
   ExitCode run() {

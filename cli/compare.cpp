@@ -18,7 +18,7 @@ class Compare {
     command.add_option("MODEL", model_, "A .weft file, or a model of the library")->required()->type_name("");
     command.add_option("--report", report_, "Write the table as a page, with the trace of each failure")
         ->option_text("FILE.html");
-    command.footer("Example:\n  weft compare raymond");
+    command.footer("Example:\n  weft compare peterson");
   }
 
   ExitCode run() {

@@ -1,17 +1,45 @@
 #include "cli/library.h"
 
 #include <algorithm>
-#include <set>
 #include <system_error>
 
 #include "base/diagnostic.h"
-#include "lang/weft/program.h"
+#include "cli/console.h"
+#include "reports/text.h"
 
 namespace weft::cli {
 
 namespace fs = std::filesystem;
 
 namespace {
+
+std::vector<fs::path> library_files() {
+  std::error_code unknown;
+  if (!fs::is_directory(library_folder(), unknown)) return {};
+  std::vector<fs::path> files = files_under(library_folder());
+  std::erase_if(files, is_among_parts);
+  return files;
+}
+
+/// Whoever has changed a copy must not take the original's verdict for its own.
+void warn_of_copy(const fs::path& original) {
+  std::error_code unknown;
+  const fs::path copy = original.filename();
+  if (!fs::exists(copy, unknown) || fs::equivalent(copy, original, unknown)) return;
+  const Diagnostic warning{.file = copy, .message = "the library's model is used; for this file, give its suffix too"};
+  print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+}
+
+}  // namespace
+
+fs::path data_folder() {
+  std::error_code unknown;
+  const fs::path binary = fs::read_symlink("/proc/self/exe", unknown);
+  const fs::path installed = (binary.parent_path() / WEFT_BIN_TO_DATA).lexically_normal();
+  return installed.is_absolute() && fs::is_directory(installed / "models", unknown) ? installed : WEFT_CHECKOUT;
+}
+
+fs::path library_folder() { return data_folder() / "models"; }
 
 std::vector<fs::path> files_under(const fs::path& folder) {
   std::vector<fs::path> files;
@@ -26,43 +54,32 @@ std::vector<fs::path> files_under(const fs::path& folder) {
 
 bool is_among_parts(const fs::path& file) { return file.parent_path().filename() == "parts"; }
 
-}  // namespace
+std::vector<std::string> library_names() {
+  std::vector<std::string> names;
+  for (const fs::path& file : library_files()) names.push_back(file.stem());
+  return names;
+}
 
-fs::path library_folder() { return WEFT_MODELS; }
-
-std::vector<fs::path> models_under(const fs::path& folder) {
-  std::vector<fs::path> files = files_under(folder);
-  if (std::ranges::none_of(files, is_among_parts)) return files;
-  std::set<fs::path> imported;
-  for (const fs::path& file : files) {
-    try {
-      if (!is_among_parts(file)) imported.merge(language::Program(Source::read(file)).files());
-    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): whoever uses the file will say what is wrong
-    }
+std::optional<fs::path> library_model(const std::string& name) {
+  for (const fs::path& file : library_files()) {
+    if (file.stem() == name || file.filename() == name) return file;
   }
-  std::erase_if(files, [&](const fs::path& file) {
-    return is_among_parts(file) && imported.contains(fs::weakly_canonical(file));
-  });
-  return files;
+  return std::nullopt;
 }
 
 std::string find_model(const std::string& name) {
   std::error_code unknown;
   const fs::path path = name;
-  if (fs::exists(path, unknown) || path.has_parent_path() || !fs::is_directory(library_folder(), unknown)) return name;
-  std::vector<std::string> names;
-  for (const fs::path& file : files_under(library_folder())) {
-    if (is_among_parts(file)) continue;
-    if (file.stem() != path && file.filename() != path) {
-      names.push_back(file.stem());
-      continue;
-    }
-    const fs::path near = fs::proximate(file, unknown);
-    return near.string().starts_with("..") || near.empty() ? file : near;
+  if (fs::exists(path, unknown) || path.has_parent_path()) return name;
+  if (const std::optional<fs::path> file = library_model(name)) {
+    warn_of_copy(*file);
+    const fs::path near = fs::proximate(*file, unknown);
+    return near.string().starts_with("..") || near.empty() ? *file : near;
   }
   if (path.has_extension()) return name;
-  throw InputError(
-      {.file = name, .message = "there is no such file, and no such model in the library" + did_you_mean(name, names)});
+  const std::string hint =
+      fs::exists(name + ".weft", unknown) ? "; did you mean '" + name + ".weft'?" : did_you_mean(name, library_names());
+  throw InputError({.file = name, .message = "there is no such file, and no such model in the library" + hint});
 }
 
 }  // namespace weft::cli

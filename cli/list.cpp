@@ -5,7 +5,7 @@
 
 #include "cli/commands.h"
 #include "cli/library.h"
-#include "lang/weft/program.h"
+#include "cli/model_folder.h"
 #include "reports/json.h"
 #include "reports/library_table.h"
 #include "reports/tables.h"
@@ -13,8 +13,7 @@
 namespace weft::cli {
 namespace {
 
-reports::LibraryEntry entry_for(const std::filesystem::path& path) {
-  const language::Program program(Source::read(path));
+reports::LibraryEntry entry_for(const std::filesystem::path& path, const language::Program& program) {
   reports::LibraryEntry entry{path.stem(), path.parent_path().lexically_relative(library_folder()), path,
                               program.summary()};
   for (const auto& decl : program.design(language::Program::default_variant).declarations) {
@@ -32,9 +31,12 @@ reports::LibraryEntry entry_for(const std::filesystem::path& path) {
 Command add_list(CLI::App& command, const bool& json) {
   auto markdown = std::make_shared<bool>();
   command.add_flag("--markdown", *markdown, "With each model's properties, and how each variant fails");
+  command.footer("Example:\n  weft list");
   return [&json, markdown] {
     std::vector<reports::LibraryEntry> library;
-    for (const std::filesystem::path& path : models_under(library_folder())) library.push_back(entry_for(path));
+    for (const FoundModel& model : models_under(library_folder())) {
+      if (const auto& program = model.file().program) library.push_back(entry_for(model.path(), *program));
+    }
     if (json) {
       print(stdout, reports::to_json(library));
     } else {

@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -44,6 +45,13 @@ void write_output(const std::string& path, std::string_view content) {
   file << content;
   file.close();
   if (!file) refuse(path, errno);
+}
+
+void create_output(const std::string& path, std::string_view content) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
+  if (file < 0) refuse(path, errno);
+  close(file);
+  write_output(path, content);
 }
 
 bool write_after_answer(const std::string& path, std::string_view content) {

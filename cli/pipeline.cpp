@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "cli/commands.h"
+#include "cli/library.h"
 #include "cli/output.h"
 #include "cli/quantities.h"
 #include "cli/supervisor.h"
@@ -25,7 +26,7 @@ std::string find_machine(const std::string& name) {
   std::error_code unknown;
   if (fs::is_regular_file(name, unknown) || fs::path(name).has_parent_path()) return name;
   std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(WEFT_MACHINES, unknown)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(data_folder() / "machines", unknown)) {
     if (entry.path().stem() == lower_case(name)) return entry.path();
     names.push_back(entry.path().stem());
   }
@@ -50,8 +51,8 @@ class Pipeline {
     command.add_flag("--no-alias", options_.no_alias, "Different base registers and labels never overlap")
         ->group("Code");
     command.footer(
-        "Examples:\n  weft pipeline sum.s --no-forwarding\n"
-        "  weft pipeline daxpy.s --machine r10000 --optimize --unroll 4 --no-alias -o fast.s");
+        "Examples:\n  weft pipeline examples/pipeline/load_use.s --no-forwarding\n"
+        "  weft pipeline examples/pipeline/daxpy.s --machine r10000 --optimize --unroll 4 --no-alias -o fast.s");
   }
 
   ExitCode run() {

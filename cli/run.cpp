@@ -8,6 +8,9 @@
 #include <map>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
+#include "cli/library.h"
+#include "cli/manual.h"
 #include "reports/json.h"
 #include "reports/text.h"
 
@@ -30,6 +33,7 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   add("compare", "Show which properties each variant of a model keeps", add_compare);
   add("test", "Check every variant against what it expects", add_test);
   add("list", "List the library of models", add_list);
+  add("new", "Write a starter model, or a copy of one of the library", add_new);
   add("simulate", "Take random runs through a model, or step through one by hand", add_simulate);
   add("replay", "Run a saved trace again, to see whether its bug is still there", add_replay);
   add("graph", "Draw the states of a small instance", add_graph);
@@ -38,6 +42,16 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   add("pipeline", "Find the hazards in assembly code, verify a schedule, or compute the best", add_pipeline);
   add("cache", "Simulate caches on a trace, and class each miss by its cause", add_cache);
   add("topology", "Measure an interconnect, and prove its routing free of deadlock", add_topology);
+  program.footer(fmt::format(
+      "Examples:\n  weft check ricart_agrawala --variant no_tie_break -D SITES=2\n  weft new lock\n\n"
+      "'weft COMMAND --help' has its options and examples. The folders docs, examples and models are in {}.",
+      data_folder().string()));
+  // These two are for the build and for shells.
+  if (!arguments.empty() && (arguments.front() == "--manual" || arguments.front() == "--complete")) {
+    print(stdout,
+          arguments.front() == "--manual" ? manual(program) : completions(program, std::span(arguments).subspan(1)));
+    return ExitCode::Success;
+  }
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {

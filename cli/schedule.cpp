@@ -52,7 +52,7 @@ class Schedule {
     command.add_option("--report", page_, "Write Gantt charts and plots as a web page")->option_text("FILE.html");
     command.footer(
         "Examples:\n  weft schedule examples/schedule/graham.dot -m 3 --anomalies\n"
-        "  weft schedule robot.stg -m 8 --sweep --report robot.html");
+        "  weft schedule examples/schedule/graham.dot -m 4 --sweep --report graham.html");
   }
 
   ExitCode run() {

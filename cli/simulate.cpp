@@ -32,7 +32,7 @@ class Simulate {
         ->option_text("N");
     command.add_flag("-i,--interactive", job_.interactive, "Choose each step by hand, and undo")
         ->excludes("--runs", "--depth", "--time-limit");
-    command.footer("Examples:\n  weft simulate paxos -D ACCEPTORS=5 --time-limit 10s\n  weft simulate peterson -i");
+    command.footer("Examples:\n  weft simulate paxos -D ACCEPTORS=5 --runs 500\n  weft simulate peterson -i");
   }
 
   ExitCode run() {

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "cli/library.h"
-#include "cli/model_options.h"
+#include "cli/model_folder.h"
 #include "cli/output.h"
 #include "reports/json.h"
 #include "reports/junit.h"
@@ -53,14 +53,9 @@ void judge(const properties::Verdict& verdict, const language::Expectation& expe
   }
 }
 
-std::vector<std::string> with_imports(const std::vector<std::filesystem::path>& files) {
-  std::vector<std::string> all(files.begin(), files.end());
-  for (const std::filesystem::path& file : files) {
-    try {
-      std::ranges::copy(files_of(ModelFile(file)), std::back_inserter(all));
-    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it is reported when its turn comes
-    }
-  }
+std::vector<std::string> with_imports(const std::vector<FoundModel>& models) {
+  std::vector<std::string> all;
+  for (const FoundModel& model : models) std::ranges::copy(model.files(), std::back_inserter(all));
   return all;
 }
 
@@ -69,33 +64,33 @@ class Test {
   Test(CLI::App& command, const bool& json) : session_(command), json_(json) {
     command.add_option("PATH", paths_, "Files, folders, or models of the library")->required()->type_name("");
     command.add_option("--junit", junit_, "Write the results for a CI system")->option_text("FILE.xml");
-    command.footer("Example:\n  weft test models");
+    command.footer("Examples:\n  weft test peterson\n  weft test models/snapshots --junit results.xml");
   }
 
   ExitCode run() {
-    std::vector<std::filesystem::path> files;
+    std::vector<FoundModel> models;
     for (const std::string& path : paths_) {
       std::error_code unknown;
-      const std::vector<std::filesystem::path> found = std::filesystem::is_directory(path, unknown)
-                                                           ? models_under(path)
-                                                           : std::vector<std::filesystem::path>{find_model(path)};
+      const std::vector<FoundModel> found =
+          std::filesystem::is_directory(path, unknown) ? models_under(path) : std::vector{FoundModel(find_model(path))};
       if (found.empty()) throw InputError({.file = path, .message = "there is no .weft file under this folder"});
-      files.insert(files.end(), found.begin(), found.end());
+      std::ranges::copy(found, std::back_inserter(models));
     }
-    if (!junit_.empty()) check_output(junit_, with_imports(files));
-    for (const std::filesystem::path& file : files) {
-      if (!interrupted_) test_file(file);
+    if (!junit_.empty()) check_output(junit_, with_imports(models));
+    for (const FoundModel& model : models) {
+      if (!interrupted_) test_file(model);
     }
     return answer();
   }
 
  private:
-  void test_file(const std::filesystem::path& path) {
+  void test_file(const FoundModel& model) {
+    const std::filesystem::path& path = model.path();
     const std::string default_variant(language::Program::default_variant);
-    std::optional<ModelFile> file;
+    const ModelFile* file = nullptr;
     current_ = path;
-    reporting({path.stem(), default_variant}, [&] { file.emplace(path); });
-    if (!file) return;
+    reporting({path.stem(), default_variant}, [&] { file = &model.file(); });
+    if (file == nullptr) return;
     for (const std::string& variant : file->program ? file->program->variants() : std::vector{default_variant}) {
       if (!interrupted_) reporting({path.stem(), variant}, [&] { test_variant(*file, {path.stem(), variant}); });
     }

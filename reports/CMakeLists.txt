@@ -6,6 +6,7 @@ weft_part(reports
     aligned.cpp changes.cpp chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp graph.cpp itf.cpp json.cpp
     junit.cpp library_table.cpp mermaid.cpp messages.cpp page.cpp shiviz.cpp statistics.cpp tables.cpp terminal.cpp
     text.cpp trace_text.cpp words.cpp xml.cpp
+    murphi_style.cpp
     cache/json.cpp cache/text.cpp
     litmus/json.cpp litmus/text.cpp litmus/words.cpp
     pipeline/json.cpp pipeline/text.cpp pipeline/words.cpp

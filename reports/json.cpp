@@ -182,6 +182,8 @@ std::string to_json(const properties::StateGraph& graph) {
                     {"edges", edges}});
 }
 
+std::string new_files_json(std::span<const std::string> files) { return json_line({{"files", files}}); }
+
 std::string rejection_json(std::span<const Diagnostic> errors) {
   return json_line({{"verdict", "rejected"}, {"errors", diagnostics_json(errors)}});
 }

@@ -17,6 +17,8 @@ std::string comparison_json(std::span<const CheckReport> reports);
 std::string to_json(std::span<const TestResult> results);
 std::string to_json(std::span<const LibraryEntry> library);
 std::string to_json(const properties::StateGraph& graph);
+/// Of `weft new`: the model first.
+std::string new_files_json(std::span<const std::string> files);
 std::string rejection_json(std::span<const Diagnostic> errors);
 std::string internal_error_json(std::string_view message);
 

@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "reports/aligned.h"
+
 namespace weft::reports {
 namespace {
 
 using properties::RuleCount;
 using properties::VariableCount;
-using Rows = std::vector<std::vector<Cell>>;
+using Cells = std::vector<std::vector<Cell>>;
 using Tone = Terminal::Tone;
 
 constexpr std::size_t most_rows = 12;
@@ -30,7 +32,7 @@ std::vector<Cell> row(const std::vector<std::string>& texts, Tone tone = Tone::P
   return cells;
 }
 
-std::string section(Rows rows, std::string_view noun, const Terminal& terminal) {
+std::string section(Cells rows, std::string_view noun, const Terminal& terminal) {
   const std::size_t hidden = rows.size() - std::min(rows.size(), most_rows + 1);
   rows.resize(rows.size() - hidden);
   return table(rows, terminal) + (hidden == 0 ? "" : fmt::format("  and {}\n", counted(hidden, noun))) + "\n";
@@ -52,7 +54,7 @@ std::string growth(const properties::Verdict& verdict, const Terminal& terminal)
 }
 
 std::string variable_table(const properties::Statistics& statistics, const Terminal& terminal) {
-  Rows rows{row({"variable", "values", "new of late", "multiplies the states by"}, Tone::Faint)};
+  Cells rows{row({"variable", "values", "new of late", "multiplies the states by"}, Tone::Faint)};
   for (const VariableCount& each : statistics.variables)
     rows.push_back(
         row({each.name, with_commas(each.values), with_commas(each.late_values), fmt::format("{:.1f}", each.factor)}));
@@ -71,7 +73,7 @@ std::string rule_table(std::vector<RuleCount> rules, const Terminal& terminal) {
   std::ranges::stable_sort(rules, std::greater(), &RuleCount::steps);
   double total = 0;
   for (const RuleCount& each : rules) total += static_cast<double>(each.steps);
-  Rows rows{row({"rule", "line", "steps", "share"}, Tone::Faint)};
+  Cells rows{row({"rule", "line", "steps", "share"}, Tone::Faint)};
   for (const auto& [name, origin, steps] : rules) {
     rows.push_back(row({name, std::to_string(origin.line), with_commas(steps),
                         fmt::format("{:.0f}%", 100 * static_cast<double>(steps) / std::max(total, 1.0))}));

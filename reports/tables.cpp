@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/source.h"
+#include "reports/aligned.h"
 #include "reports/text.h"
 #include "reports/words.h"
 

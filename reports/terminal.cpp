@@ -42,6 +42,13 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string paragraph(const std::string& text, std::string_view indent) {
+  std::string result;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) result += fmt::format("{}{}\n", indent, printable(line));
+  return result;
+}
+
 std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
@@ -85,21 +92,6 @@ std::string clipped(std::string_view text, std::size_t width) {
   std::size_t end = 0;
   for (std::size_t count = 0; (count += count_characters(text.substr(end, 1))) < width;) ++end;
   return std::string(text.substr(0, end)) + "…";
-}
-
-std::string table(const std::vector<std::vector<Cell>>& rows, const Terminal& terminal) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], count_characters(row[i].text));
-  }
-  std::string text;
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      text += terminal.paint(row[i].tone, row[i].text) +
-              (i + 1 == row.size() ? "\n" : spaces_after(row[i].text, widths[i] + 3));
-    }
-  }
-  return text;
 }
 
 }  // namespace weft::reports

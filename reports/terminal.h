@@ -21,6 +21,9 @@ struct Terminal {
 /// A user's text, with the control characters that would act on a terminal spelt out.
 std::string printable(std::string_view text);
 
+/// Each line made printable and indented.
+std::string paragraph(const std::string& text, std::string_view indent);
+
 /// `1,093`
 std::string with_commas(std::uint64_t number);
 
@@ -38,13 +41,5 @@ std::vector<std::string> wrapped(const std::string& text, std::size_t width);
 
 /// No more than `width` characters, the last of them `…` if some are missing.
 std::string clipped(std::string_view text, std::size_t width);
-
-struct Cell {
-  std::string text;
-  Terminal::Tone tone = Terminal::Tone::Strong;
-};
-
-/// The first row has a cell in every column.
-std::string table(const std::vector<std::vector<Cell>>& rows, const Terminal& terminal);
 
 }  // namespace weft::reports

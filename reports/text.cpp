@@ -4,11 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "base/source.h"
 #include "reports/statistics.h"
-#include "reports/trace_text.h"
 #include "reports/words.h"
 
 namespace weft::reports {
@@ -16,14 +14,6 @@ namespace {
 
 using properties::Outcome;
 using Tone = Terminal::Tone;
-
-/// Each line made printable and indented.
-std::string paragraph(const std::string& text, std::string_view indent) {
-  std::string result;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) result += fmt::format("{}{}\n", indent, printable(line));
-  return result;
-}
 
 std::string headline(const CheckReport& report, const Terminal& terminal) {
   const properties::Verdict& verdict = report.verdict;
@@ -66,15 +56,13 @@ std::string property_list(const properties::Verdict& verdict, const Terminal& te
 
 }  // namespace
 
-std::string to_text(const CheckReport& report, const Terminal& terminal) {
+std::string to_text(const CheckReport& report, const Terminal& terminal, TraceView view) {
   const properties::Verdict& verdict = report.verdict;
   std::string text = headline(report, terminal) + preamble(report) + "\n";
-  if (verdict.violation) {
-    if (!report.trace().empty()) text += trace_text(report.trace(), verdict.violation->loop, terminal) + "\n";
-    text += paragraph(verdict.violation->flaw.message, "  ") + "\n";
-  } else if (!report.run.empty() && !report.simulation) {
-    text += trace_text(report.run, std::nullopt, terminal) + "\n";
-  }
+  if (view != TraceView::Off && !report.trace().empty() && (verdict.violation || !report.simulation))
+    text +=
+        trace_text(report.trace(), verdict.violation ? verdict.violation->loop : std::nullopt, terminal, view) + "\n";
+  if (verdict.violation) text += paragraph(verdict.violation->flaw.message, "  ") + "\n";
   if (!verdict.statistics.levels.empty()) text += statistics_text(verdict, terminal);
   if (verdict.outcome == Outcome::Verified || report.all) text += property_list(verdict, terminal);
   return fmt::format("{}{}, {:.2f} s\n", text, effort_of(report), report.time.count());

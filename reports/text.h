@@ -6,11 +6,12 @@
 #include "base/diagnostic.h"
 #include "reports/results.h"
 #include "reports/terminal.h"
+#include "reports/trace_text.h"
 
 namespace weft::reports {
 
 /// The answer first, then only what each step changed.
-std::string to_text(const CheckReport& report, const Terminal& terminal);
+std::string to_text(const CheckReport& report, const Terminal& terminal, TraceView view = TraceView::Diff);
 
 enum class Severity : std::uint8_t { Error, Warning };
 

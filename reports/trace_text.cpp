@@ -16,16 +16,19 @@ namespace {
 using Tone = Terminal::Tone;
 
 std::vector<std::string> effects(const properties::Trace& trace, std::size_t index, std::size_t width,
-                                 const Terminal& terminal) {
-  std::vector<std::string> lines = fill(changes(trace, index), width);
+                                 const Terminal& terminal, TraceView view) {
+  const std::optional<explorer::Datum>& state = trace[index].state;
+  std::vector<std::string> lines =
+      fill(view == TraceView::Full && state ? values(*state) : changes(trace, index), width);
   for (const std::string& remark : trace[index].step.remarks) lines.push_back(printable(remark));
-  if (!trace[index].state) lines.push_back(terminal.paint(Tone::Bad, "fails"));
+  if (!state) lines.push_back(terminal.paint(Tone::Bad, "fails"));
   return lines;
 }
 
 }  // namespace
 
-std::string trace_text(const properties::Trace& trace, std::optional<std::size_t> loop, const Terminal& terminal) {
+std::string trace_text(const properties::Trace& trace, std::optional<std::size_t> loop, const Terminal& terminal,
+                       TraceView view) {
   std::size_t actor_width = 0;
   for (const properties::TraceStep& step : trace) {
     if (!step.step.actor.empty()) actor_width = std::max(actor_width, count_characters(step.step.actor) + 2);
@@ -48,7 +51,8 @@ std::string trace_text(const properties::Trace& trace, std::optional<std::size_t
     text += terminal.paint(Tone::Faint, fmt::format("{:>{}}  ", i, number_width));
     text += step.step.actor + spaces_after(step.step.actor, actor_width) + terminal.paint(Tone::Strong, labels[i]);
     bool beside = count_characters(labels[i]) <= label_width;
-    for (const std::string& line : effects(trace, i, std::max(terminal.columns, margin + 20) - margin, terminal)) {
+    for (const std::string& line :
+         effects(trace, i, std::max(terminal.columns, margin + 20) - margin, terminal, view)) {
       text += std::exchange(beside, false) ? spaces_after(labels[i], label_width + 3) : "\n" + std::string(margin, ' ');
       text += line;
     }

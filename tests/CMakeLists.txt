@@ -6,6 +6,7 @@ add_executable(weft_tests
   cli/cache_test.cpp cli/check_test.cpp cli/docs_test.cpp cli/library_test.cpp cli/litmus_test.cpp cli/models_test.cpp
   cli/pipeline_test.cpp cli/replay_test.cpp cli/schedule_test.cpp cli/simulate_test.cpp cli/statistics_test.cpp
   cli/topology_test.cpp cli/trace_files_test.cpp cli/variants_test.cpp
+  cli/completion_test.cpp cli/help_test.cpp cli/murphi_style_test.cpp cli/new_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
   hw/solver_test.cpp
   hw/cache/formulas_test.cpp hw/cache/protocol_test.cpp hw/cache/simulator_test.cpp hw/cache/trace_test.cpp
@@ -34,3 +35,10 @@ gtest_discover_tests(weft_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERT
 # Debian's own Python, since that is the one that has its Selenium.
 add_test(NAME Pages COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py)
 set_tests_properties(Pages PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 600)
+
+add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(Package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+  ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
+# That test builds the example. This is to have it among the compile commands, for clang-tidy and editors.
+add_executable(weft_embed_example EXCLUDE_FROM_ALL ../examples/embed/spin_lock.cpp)
+target_link_libraries(weft_embed_example PRIVATE weft_properties)

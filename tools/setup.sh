@@ -1,7 +1,7 @@
 # Sourced by run, run-tests, bench/run and .ci/run, with $root set to the top of the checkout.
 
 build_packages=(build-essential cmake ninja-build libboost-dev libboost-graph-dev libcli11-dev libfmt-dev libpugixml-dev
-  libtbb-dev libz3-dev libzstd-dev llvm-19-dev nlohmann-json3-dev pkgconf robin-map-dev zlib1g-dev)
+  libtbb-dev libz3-dev libzstd-dev llvm-19-dev nlohmann-json3-dev pkgconf robin-map-dev zlib1g-dev file)
 
 # require PACKAGE...: on Debian, installs those that are missing. Elsewhere it leaves the finding to CMake.
 require() {

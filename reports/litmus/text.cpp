@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "reports/aligned.h"
 #include "reports/litmus/report.h"
 #include "reports/litmus/words.h"
 #include "reports/words.h"
@@ -12,23 +13,6 @@ namespace weft::reports {
 namespace {
 
 using Tone = Terminal::Tone;
-using Rows = std::vector<std::vector<std::string>>;
-
-/// Indented, and with the columns lined up.
-std::string table(const Rows& rows) {
-  std::vector<std::size_t> widths;
-  for (const auto& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], count_characters(row[i]));
-  }
-  std::string text;
-  for (const auto& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) line += "  " + printable(row[i]) + spaces_after(row[i], widths[i]);
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-  }
-  return text;
-}
 
 std::string observation_of(const LitmusResult& result, const Terminal& terminal) {
   return terminal.paint(result.outcomes.has_asked_outcome ? Tone::Warning : Tone::Good,
@@ -48,7 +32,7 @@ std::string state_table(const LitmusResult& result) {
     if (state.is_sequential == false) remarks.emplace_back("no interleaving gives it");
     row.push_back(fmt::format("{}", fmt::join(remarks, "; ")));
   }
-  return table(rows);
+  return aligned(rows);
 }
 
 std::string witness_text(const LitmusResult& result, const hw::memory::Witness& witness, const Terminal& terminal) {
@@ -61,7 +45,7 @@ std::string witness_text(const LitmusResult& result, const hw::memory::Witness& 
                     is_c ? fmt::format("line {}", step.instruction.line()) : step.instruction.quote(),
                     account_of(witness, position)});
   }
-  return fmt::format("{}\n{}  ends with {}\n", terminal.paint(Tone::Strong, witness_title(result)), table(rows),
+  return fmt::format("{}\n{}  ends with {}\n", terminal.paint(Tone::Strong, witness_title(result)), aligned(rows),
                      state_of(result.test, witness.final_state));
 }
 
@@ -71,7 +55,7 @@ std::string repair_text(const LitmusResult& result, const hw::memory::Repair& re
     rows.push_back({fmt::format("P{}", edit.thread), fmt::format("line {}", edit.instruction.line()),
                     account_of(edit) + " " + edit.instruction.quote()});
   }
-  return repair_title(result, repair) + "\n" + table(rows);
+  return repair_title(result, repair) + "\n" + aligned(rows);
 }
 
 std::string full_text(const LitmusResult& result, const Terminal& terminal) {

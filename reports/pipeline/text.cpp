@@ -4,6 +4,7 @@
 #include <map>
 #include <span>
 
+#include "reports/aligned.h"
 #include "reports/pipeline/report.h"
 #include "reports/pipeline/words.h"
 
@@ -14,22 +15,6 @@ using namespace hw::pipeline;
 namespace {
 
 using Tone = Terminal::Tone;
-using Table = std::vector<std::vector<std::string>>;
-
-std::string aligned(const Table& table) {
-  std::vector<std::size_t> widths;
-  for (const auto& row : table) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], count_characters(row[i]));
-  }
-  std::string text;
-  for (const auto& row : table) {
-    for (std::size_t i = 0; i < row.size(); ++i) text += "  " + printable(row[i]) + spaces_after(row[i], widths[i]);
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
-  }
-  return text;
-}
 
 std::string cite(const Instruction& instruction) {
   return fmt::format("{:>3} {}", instruction.span.source == nullptr ? "" : std::to_string(instruction.span.line()),
@@ -105,7 +90,7 @@ class Diagram {
 
 std::string hazards_text(const std::string& title, std::span<const Encounter> hazards, const Machine& machine) {
   if (hazards.empty()) return "";
-  Table table{{title, "", "", "cost", "cure"}};
+  Rows table{{title, "", "", "cost", "cure"}};
   for (const Encounter& each : hazards) {
     table.push_back({kind_and_subject(each.hazard), cite(*each.hazard.first), cite(*each.hazard.second),
                      std::to_string(each.hazard.cost), cure_of(each, machine)});
@@ -126,7 +111,7 @@ std::string violations_text(const Verification& verification, const Terminal& te
 
 std::string blocks_text(const Study& study, const Optimized& optimized) {
   if (study.blocks.size() == 1) return "";
-  Table table{{"block", "as written", "list", "best", "bound"}};
+  Rows table{{"block", "as written", "list", "best", "bound"}};
   for (const Block& block : study.blocks) {
     const BlockLengths& lengths = optimized.lengths[block.index];
     if (lengths.as_written == lengths.lower_bound && lengths.greedy == lengths.lower_bound) continue;
@@ -141,7 +126,7 @@ std::string kernel_text(std::string_view title, const Overlap& overlap, const Te
   const std::string interval = overlap.interval > 0 ? std::to_string(overlap.interval) : "not found";
   std::string text = fmt::format("\n{} {}\n  {}\n", terminal.paint(Tone::Strong, "initiation interval " + interval),
                                  title, printable(limit_of(overlap)));
-  Table table{{"cycle", "stage", ""}};
+  Rows table{{"cycle", "stage", ""}};
   for (const auto& [instruction, time] : overlap.issues) {
     table.push_back({std::to_string((time % overlap.interval) + 1), std::to_string((time / overlap.interval) + 1),
                      instruction->text()});

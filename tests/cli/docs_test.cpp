@@ -25,7 +25,7 @@ std::vector<std::string> words_of(const std::string& line) {
 }
 
 std::string without_times(const std::string& text) {
-  return std::regex_replace(text, std::regex(R"(\d+\.\d+ s)"), "_");
+  return std::regex_replace(text, std::regex(R"(\d+\.\d+ ?s\b)"), "_");
 }
 
 void run_console(const std::string& block, const test::Scratch& folder) {
@@ -71,6 +71,7 @@ void run_page(const std::string& page) {
 }
 
 TEST(Docs, CachePageRunsAsShown) { run_page("cache.md"); }
+TEST(Docs, PageOnMovingRunsAsShown) { run_page("from_murphi.md"); }
 TEST(Docs, TopologyPageRunsAsShown) { run_page("topology.md"); }
 TEST(Docs, TutorialRunsAsShown) { run_page("tutorial.md"); }
 TEST(Docs, LanguageReferenceRunsAsShown) { run_page("language.md"); }

@@ -1,0 +1,15 @@
+# weft itself says what can follow: see cli/completion.h.
+
+function __weft_complete
+    set -l words (commandline -opc)
+    set -l word (commandline -ct)
+    for line in (weft --complete $words[2..] "$word" 2>/dev/null)
+        if test "$line" = :files
+            __fish_complete_path "$word"
+        else
+            printf '%s\n' $line
+        end
+    end
+end
+
+complete -c weft -f -a '(__weft_complete)'
