@@ -5,7 +5,8 @@ function __weft_complete
     set -l word (commandline -ct)
     for line in (weft --complete $words[2..] "$word" 2>/dev/null)
         if test "$line" = :files
-            __fish_complete_path "$word"
+            # For a command that it does not know, fish completes files, with escapes and after an =.
+            complete -C "__weft_no_command $word"
         else
             printf '%s\n' $line
         end
