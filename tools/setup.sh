@@ -2,7 +2,7 @@
 
 build_packages=(build-essential cmake ninja-build libboost-dev libboost-graph-dev libcli11-dev libfmt-dev libopenmpi-dev
   libpugixml-dev libtbb-dev libxxhash-dev libz3-dev libzstd-dev llvm-19-dev nlohmann-json3-dev openmpi-bin pkgconf
-  robin-map-dev zlib1g-dev)
+  robin-map-dev zlib1g-dev file)
 
 # require PACKAGE...: on Debian, installs those that are missing. Elsewhere it leaves the finding to CMake.
 require() {
