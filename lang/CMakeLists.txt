@@ -31,7 +31,7 @@ weft_part(lang
     weft/lower_patterns.cpp weft/lower_properties.cpp weft/lower_rules.cpp weft/lower_statements.cpp weft/lower_sync.cpp
     weft/lower_threads.cpp weft/lower_traffic.cpp weft/lower_types.cpp weft/parse_declarations.cpp
     weft/parse_expressions.cpp weft/parse_statements.cpp weft/patch.cpp weft/program.cpp weft/races.cpp weft/reader.cpp
-    weft/slicer.cpp weft/types.cpp weft/values.cpp
+    weft/references.cpp weft/slicer.cpp weft/types.cpp weft/values.cpp
     weft/memory/histories.cpp weft/memory/shadows.cpp weft/memory/store_buffers.cpp weft/memory/views.cpp
     weft/memory/weak_memory.cpp
     $<TARGET_OBJECTS:weft_jit>

@@ -46,8 +46,23 @@ void Lowering::lower(std::span<const syntax::Item> items) {
   }
 }
 
+text::References Lowering::resolve_names(std::span<const syntax::Item> items) {
+  text::References references;
+  scopes_.report_to(&references);
+  ir::Block unused;
+  this->items(items, unused);
+  scopes_.report_to(nullptr);
+  return references;
+}
+
 void Lowering::items(std::span<const syntax::Item> items, ir::Block& setup) {
-  for (const syntax::Item& each : items) std::visit([&](const auto& node) { item(node, each.span, setup); }, each.node);
+  for (const syntax::Item& each : items) {
+    try {
+      std::visit([&](const auto& node) { item(node, each.span, setup); }, each.node);
+    } catch (const InputError&) {
+      if (scopes_.references() == nullptr) throw;
+    }
+  }
 }
 
 void Lowering::item(const syntax::Constants& constants, Span /*span*/, ir::Block& /*setup*/) {

@@ -37,7 +37,7 @@ void Lowering::statement(const syntax::CallStatement& statement, Span span, Bloc
   const syntax::Expr& expr = *statement.call;
   const std::string word = lower_case(expr.name.text());
   if ((word == "multisetadd" || word == "multisetremove") &&
-      scopes_.find(expr.name.text(), Scopes::Kind::Routine) == nullptr) {
+      scopes_.find(expr.name, Scopes::Kind::Routine) == nullptr) {
     out.push_back(multiset_statement(expr, word == "multisetadd"));
     return;
   }

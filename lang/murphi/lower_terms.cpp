@@ -60,6 +60,8 @@ Term Lowering::field(const Expr& expr) {
     throw InputError(expr.name, fmt::format("'{}' has no field '{}'{}", result.span().quote(), expr.name.text(),
                                             did_you_mean(expr.name.text(), names)));
   }
+  if (text::References* const references = scopes_.references())
+    references->uses.push_back({expr.name, field_names_.at(&record)[found - record.fields.begin()]});
   result.operand = ir::field_of(*result.place(), found - record.fields.begin(), expr.span);
   return result;
 }
@@ -99,7 +101,7 @@ ir::Place Lowering::slot(ir::Place multiset, const Expr& index, Span span) {
 
 const SlotSymbol* Lowering::as_slot(const Expr& expr) const {
   if (expr.kind != Expr::Kind::Identifier) return nullptr;
-  return std::get_if<SlotSymbol>(scopes_.find(expr.name.text(), Scopes::Kind::Value));
+  return std::get_if<SlotSymbol>(scopes_.find(expr.name, Scopes::Kind::Value));
 }
 
 Term Lowering::function_result(const Expr& expr) {
@@ -172,7 +174,7 @@ ir::Operand Lowering::source(const Term& from, const ir::Type& type, std::string
 
 bool Lowering::is_undefined_literal(const Expr& expr) const {
   return expr.kind == Expr::Kind::Identifier && lower_case(expr.name.text()) == "undefined" &&
-         scopes_.find(expr.name.text(), Scopes::Kind::Value) == nullptr;
+         scopes_.find(expr.name, Scopes::Kind::Value) == nullptr;
 }
 
 ir::Place Lowering::target(const Term& term) {

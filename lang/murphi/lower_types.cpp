@@ -83,6 +83,7 @@ ir::Type& Lowering::enumeration(const syntax::Type& written) {
 
 ir::Type& Lowering::record(const syntax::Type& written) {
   std::vector<ir::Field> fields;
+  std::vector<syntax::Name> names;
   std::set<std::string_view> taken;
   for (const syntax::Typed& group : written.fields) {
     const ir::Type& declared = type(*group.type);
@@ -91,9 +92,13 @@ ir::Type& Lowering::record(const syntax::Type& written) {
         throw InputError(name, fmt::format("the record already has a field '{}'", name.text()));
       }
       fields.push_back({std::string(name.text()), &declared});
+      names.push_back(name);
+      if (text::References* const references = scopes_.references()) references->declarations.push_back({name});
     }
   }
-  return model_.types.record(std::move(fields));
+  ir::Type& made = model_.types.record(std::move(fields));
+  field_names_[&made] = std::move(names);
+  return made;
 }
 
 const ir::Type& Lowering::scalar_type(const syntax::Type& written) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,6 +25,8 @@ class Lowering {
 
   /// Throws InputError with every mistake in a statement, up to the first one in a declaration.
   void lower(std::span<const syntax::Item> items);
+  /// Goes on past every mistake, so the model that it leaves is of no use.
+  text::References resolve_names(std::span<const syntax::Item> items);
 
  private:
   using Storage = ir::Variable::Storage;
@@ -128,6 +131,7 @@ class Lowering {
   std::vector<std::string> constants_;  ///< at the top level
   Scopes scopes_;
   std::deque<RoutineSymbol> routines_;
+  std::map<const ir::Type*, std::vector<syntax::Name>> field_names_;
   std::vector<Diagnostic> errors_;
 
   ir::Frame frame_;                          ///< of the routine, rule or group under way

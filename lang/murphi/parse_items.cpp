@@ -12,16 +12,33 @@ using syntax::Type;
 
 std::vector<Item> Parser::model() {
   std::vector<Item> items;
-  for (in_.skip_semicolons(); !in_.at(Token::Kind::End); in_.skip_semicolons()) {
-    if (in_.at("procedure") || in_.at("function")) {
-      items.push_back(routine());
-    } else if (in_.at("externfun") || in_.at("externproc") || in_.at("pctl")) {
-      throw InputError(in_.peek().span, fmt::format("'{}' is not supported", in_.peek().text));
-    } else if (!declarations(items) && !rule_item(items)) {
-      in_.expected("a declaration, a procedure, a rule or a property");
-    }
-  }
+  for (in_.skip_semicolons(); !in_.at(Token::Kind::End); in_.skip_semicolons()) part([&] { top_item(items); });
   return items;
+}
+
+std::vector<Item> Parser::salvage() {
+  salvaging_ = true;
+  return model();
+}
+
+/// Goes past the next semicolon, or to the next word that opens an item or closes something.
+void Parser::recover(std::size_t start) {
+  if (in_.position() == start) in_.take();
+  const auto at = [&](auto... words) { return (in_.at(words) || ...); };
+  while (!in_.at(Token::Kind::End) && !in_.skip_semicolons() &&
+         !at("const", "type", "var", "procedure", "function", "rule", "ruleset", "startstate", "invariant") &&
+         (!in_.at(Token::Kind::Keyword) || !in_.peek().text.starts_with("end")))
+    in_.take();
+}
+
+void Parser::top_item(std::vector<Item>& items) {
+  if (in_.at("procedure") || in_.at("function")) {
+    items.push_back(routine());
+  } else if (in_.at("externfun") || in_.at("externproc") || in_.at("pctl")) {
+    throw InputError(in_.peek().span, fmt::format("'{}' is not supported", in_.peek().text));
+  } else if (!declarations(items) && !rule_item(items)) {
+    in_.expected("a declaration, a procedure, a rule or a property");
+  }
 }
 
 bool Parser::declarations(std::vector<Item>& items) {
@@ -29,9 +46,11 @@ bool Parser::declarations(std::vector<Item>& items) {
   const std::string section = in_.take().text;
   for (in_.skip_semicolons(); at_declared_names(); in_.skip_semicolons()) {
     const Span first = in_.peek().span;
-    if (section == "const") items.push_back({syntax::Constants{defined()}, first});
-    if (section == "type") items.push_back({syntax::Types{typed()}, first});
-    if (section == "var") items.push_back({syntax::Variables{typed()}, first});
+    part([&] {
+      if (section == "const") items.push_back({syntax::Constants{defined()}, first, in_.since(first)});
+      if (section == "type") items.push_back({syntax::Types{typed()}, first, in_.since(first)});
+      if (section == "var") items.push_back({syntax::Variables{typed()}, first, in_.since(first)});
+    });
   }
   return true;
 }
@@ -75,7 +94,7 @@ Item Parser::routine() {
   result.end = in_.peek().span;
   // To Rumur the two words mean the same.
   if (!in_.accept("endfunction") && !in_.accept("endprocedure")) expect_end(keyword.text, keyword.span);
-  return {std::move(result), keyword.span};
+  return {std::move(result), keyword.span, in_.since(keyword.span)};
 }
 
 void Parser::body(std::vector<Item>& locals, syntax::Block& statements) {
@@ -95,6 +114,7 @@ bool Parser::rule_item(std::vector<Item>& items) {
   } else {
     return false;
   }
+  items.back().whole = in_.since(first);
   return true;
 }
 
@@ -140,7 +160,7 @@ syntax::RuleGroup Parser::rule_group() {
   if (keyword.text == "alias") group.aliases = aliases();
   expect_do();
   in_.skip_semicolons();
-  while (rule_item(group.items)) in_.skip_semicolons();
+  for (bool more = true; more; in_.skip_semicolons()) part([&] { more = rule_item(group.items); });
   expect_end(keyword.text, keyword.span);
   return group;
 }

@@ -15,8 +15,10 @@ syntax::Block Parser::block() {
   syntax::Block statements;
   in_.skip_semicolons();
   while (at_statement()) {
-    statements.push_back(statement());
-    if (!in_.skip_semicolons() && at_statement()) in_.missing("';' between statements");
+    part([&] {
+      statements.push_back(statement());
+      if (!in_.skip_semicolons() && at_statement()) in_.missing("';' between statements");
+    });
   }
   return statements;
 }

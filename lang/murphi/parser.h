@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/diagnostic.h"
 #include "lang/murphi/lexer.h"
 #include "lang/murphi/syntax.h"
 #include "lang/text/cursor.h"
@@ -17,13 +18,21 @@ class Parser {
   explicit Parser(const Source& source) : in_(tokenize(source), hint) {}
 
   std::vector<syntax::Item> model();
+  /// The model without the statements and items that have mistakes.
+  std::vector<syntax::Item> salvage();
   /// A source that holds one expression and nothing else.
   syntax::ExprPtr lone_expression();
 
  private:
   using Cursor = text::Cursor;
 
+  /// When salvaging, what `parse` stumbles on is skipped.
+  template <class Parse>
+  void part(const Parse& parse);
+
   // parse_items.cpp
+  void recover(std::size_t start);
+  void top_item(std::vector<syntax::Item>& items);
   bool declarations(std::vector<syntax::Item>& items);
   bool at_declared_names() const;
   std::vector<syntax::Name> declared_names();
@@ -72,6 +81,18 @@ class Parser {
 
   Cursor in_;
   std::set<std::string_view> routines_;
+  bool salvaging_ = false;
 };
+
+template <class Parse>
+void Parser::part(const Parse& parse) {
+  const std::size_t start = in_.position();
+  try {
+    parse();
+  } catch (const InputError&) {
+    if (!salvaging_) throw;
+    recover(start);
+  }
+}
 
 }  // namespace weft::murphi

@@ -18,4 +18,10 @@ std::unique_ptr<const ir::Model> read(std::shared_ptr<const Source> source, cons
   return model;
 }
 
+text::References resolve_names(std::shared_ptr<const Source> source) {
+  const std::vector<syntax::Item> items = Parser(*source).salvage();
+  ir::Model model(std::move(source), /*undefinable=*/true);
+  return Lowering(model, {}).resolve_names(items);
+}
+
 }  // namespace weft::murphi

@@ -6,6 +6,8 @@
 #include <array>
 #include <utility>
 
+#include "lang/ir/describe.h"
+
 namespace weft::murphi {
 namespace {
 
@@ -21,26 +23,37 @@ std::string_view noun(Kind kind) {
   return kind == Kind::Routine ? "a procedure or function" : "a variable or constant";
 }
 
+text::References::Declaration described(Span name, const Symbol& symbol) {
+  const Term* const term = std::get_if<Term>(&symbol);
+  if (term == nullptr) return {name};
+  const bool is_constant = term->place() == nullptr && term->computed()->as<ir::Constant>() != nullptr;
+  return {name, to_string(term->type()),
+          is_constant ? to_string(describe(term->type(), term->computed()->range.lo)) : ""};
+}
+
 }  // namespace
 
 void Scopes::declare(Span name, Symbol symbol) {
+  if (references_ != nullptr) references_->declarations.push_back(described(name, symbol));
   const auto [entry, added] = scopes_.back().try_emplace(name.text(), Entry{name, std::move(symbol)});
   if (added) return;
   throw InputError(name, fmt::format("'{}' is already declared, on line {}", name.text(), entry->second.name.line()));
 }
 
-const Symbol* Scopes::find(std::string_view name, Kind kind) const {
+const Symbol* Scopes::find(Span name, Kind kind) const {
   for (std::size_t depth = scopes_.size(); depth-- > 0;) {
-    const auto entry = scopes_[depth].find(name);
-    if (entry != scopes_[depth].end() && kind_of(entry->second.symbol) == kind) return &entry->second.symbol;
+    const auto entry = scopes_[depth].find(name.text());
+    if (entry == scopes_[depth].end() || kind_of(entry->second.symbol) != kind) continue;
+    if (references_ != nullptr) references_->uses.push_back({name, entry->second.name});
+    return &entry->second.symbol;
   }
   return nullptr;
 }
 
 const Symbol& Scopes::get(Span name, Kind kind) const {
-  if (const Symbol* symbol = find(name.text(), kind)) return *symbol;
+  if (const Symbol* symbol = find(name, kind)) return *symbol;
   for (const Kind other : {Kind::Value, Kind::Type, Kind::Routine}) {
-    if (find(name.text(), other) == nullptr) continue;
+    if (find(name, other) == nullptr) continue;
     throw InputError(name, fmt::format("'{}' is {}, but {} is expected here", name.text(), noun(other), noun(kind)));
   }
   std::vector<std::string> candidates;

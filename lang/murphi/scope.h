@@ -9,6 +9,7 @@
 
 #include "base/diagnostic.h"
 #include "lang/ir/code.h"
+#include "lang/text/references.h"
 
 namespace weft::murphi {
 
@@ -60,9 +61,13 @@ class Scopes {
     Scopes& scopes_;
   };
 
+  /// From now on, every declaration and every name that is found is noted there.
+  void report_to(text::References* references) { references_ = references; }
+  text::References* references() const { return references_; }
+
   bool at_top() const { return scopes_.size() == 1; }
   void declare(Span name, Symbol symbol);
-  const Symbol* find(std::string_view name, Kind kind) const;
+  const Symbol* find(Span name, Kind kind) const;
   /// Throws InputError if there is none.
   const Symbol& get(Span name, Kind kind) const;
 
@@ -72,6 +77,7 @@ class Scopes {
     Symbol symbol;
   };
   std::vector<std::unordered_map<std::string_view, Entry>> scopes_{1};
+  text::References* references_ = nullptr;
 };
 
 }  // namespace weft::murphi

@@ -181,7 +181,8 @@ struct RuleGroup {
 
 struct Item {
   std::variant<Constants, Types, Variables, Routine, Rule, RuleGroup, Property> node;
-  Span span;
+  Span span;  ///< of its first word
+  Span whole;
 };
 
 }  // namespace weft::murphi::syntax

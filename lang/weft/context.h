@@ -46,6 +46,7 @@ struct Local {
   bool is_lock = false;  ///< a place in the state, passed by reference
   bool poisoned = false;
   std::optional<Taint> taint;
+  syntax::Name name;
 };
 
 /// Where a thread can be between steps.
@@ -81,6 +82,7 @@ struct Actor {
   // A thread.
   std::vector<Point> points;
   std::vector<std::string_view> labels;
+  std::map<std::string_view, syntax::Name> labelled;  ///< where each label first stands
   /// For each point, the variables that the state holds there, in the order of its case's fields.
   std::vector<std::optional<std::vector<const ir::Variable*>>> saved;
   const ir::Variable* me = nullptr;

@@ -67,6 +67,8 @@ const Type* Lowering::enum_with_case(syntax::Name name, const Type* hint) {
 }
 
 Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative) {
+  const std::span<const syntax::Typed> written = refer_to_shape(expr.name, type, alternative);
+  for (const syntax::Argument& argument : expr.arguments) refer_to_field(argument.label, written);
   const std::vector<ir::Case::Part> parts = parts_of(type, alternative);
   std::vector<std::string> names(parts.size());
   std::ranges::transform(parts, names.begin(), &ir::Case::Part::name);
@@ -204,6 +206,8 @@ void Lowering::function_body(const Decl& decl, const Type* result) {
 }
 
 Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who) {
+  refer(expr.name_span(), decl.name);
+  for (const syntax::Argument& argument : expr.arguments) refer_to_field(argument.label, decl.parameters);
   const Function& callee = function(decl, node);
   const auto assumed = assumed_.effects.find(&decl);
   const Effects effects = callee.effects.value_or(assumed == assumed_.effects.end() ? 0 : assumed->second);

@@ -10,8 +10,13 @@ namespace weft::language {
 using Kind = syntax::Decl::Kind;
 
 Lowering::Lowering(ir::Model& model, const Design& design, std::span<const text::Definition> definitions,
-                   const Discoveries& assumed)
-    : model_(model), design_(design), definitions_(definitions), assumed_(assumed), types_(model.types) {}
+                   const Discoveries& assumed, text::References* references)
+    : model_(model),
+      design_(design),
+      definitions_(definitions),
+      assumed_(assumed),
+      references_(references),
+      types_(model.types) {}
 
 bool Lowering::attempt(Span span, const std::function<void()>& action) {
   const auto report = [&](const Diagnostic& error) {
@@ -140,6 +145,8 @@ void Lowering::lower_declaration(const Decl& decl, Actor* node) {
       default:
         if (decl.is_property()) lower_property(decl);
     }
+    if (decl.kind == Kind::Param || decl.kind == Kind::Const)
+      note_declared(decl.name, constant(decl).type, constant(decl).number);
   });
 }
 

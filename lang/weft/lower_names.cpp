@@ -38,6 +38,8 @@ Local* Lowering::local(std::string_view name) const {
 }
 
 void Lowering::declare(syntax::Name name, Local meaning) {
+  meaning.name = name;
+  if (references_ != nullptr) note_declared(name, meaning.poisoned ? nullptr : &type_of(meaning.operand));
   cx_->scopes.back().insert_or_assign(name.text(), std::move(meaning));
 }
 
@@ -103,6 +105,7 @@ Lowering::Target Lowering::designate(const Expr& expr, const Type* hint) {
 Lowering::Target Lowering::designate_word(const Expr& expr, const Type* hint) {
   const std::string_view name = expr.word();
   if (Local* const known = local(name)) {
+    refer(expr.span, known->name);
     if (known->poisoned) throw Poisoned{};
     Target target = computed(known->operand, known->is_variable || known->is_lock ? "" : "is not declared with 'var'");
     target.local = known;
@@ -110,9 +113,13 @@ Lowering::Target Lowering::designate_word(const Expr& expr, const Type* hint) {
     return target;
   }
   const Actor* const own = cx_->node;
-  if (own != nullptr && cx_->me && name == own->decl->parameters.front().name.text()) return computed(cx_->me);
+  if (own != nullptr && cx_->me && name == own->decl->parameters.front().name.text()) {
+    refer(expr.span, own->decl->parameters.front().name);
+    return computed(cx_->me);
+  }
   if (member(own, name, Kind::Var) != nullptr) return designate_member(*cx_->node, cx_->me, expr.span, true);
   const Decl* const decl = global(name);
+  if (decl != nullptr) refer(expr.span, decl->name);
   if (decl == nullptr || decl->kind == Kind::Message || decl->kind == Kind::Struct) return computed(call(expr, hint));
   if (decl->kind <= Kind::Const) return computed(constant_value(*decl), "is a constant");
   if (decl->kind == Kind::Var) {
@@ -160,6 +167,7 @@ Lowering::Target Lowering::designate_field(const Expr& expr) {
   std::vector<std::string> names;
   if (is_product(type)) std::ranges::transform(type.fields, std::back_inserter(names), &ir::Field::name);
   if (const auto found = std::ranges::find(names, name.text()); found != names.end()) {
+    refer_to_field(name, refer_to_shape({}, type, {}));
     const auto field = static_cast<std::size_t>(found - names.begin());
     target.steps.push_back({.kind = Target::Step::Kind::Field, .field = field, .span = expr.span});
     target.type = type.fields[field].type;
@@ -180,6 +188,7 @@ Lowering::Target Lowering::designate_member(Actor& node, const ExprPtr& who, syn
                                                                 : did_you_mean(name.text(), names)));
   }
   const bool declared = field < node.variables.size();
+  if (declared) refer(name, node.variables[field]->name);
   Target target = computed(code().field(record, field), declared ? "" : "changes only by a crash or a restart");
   target.in_state = true;
   target.ghost = declared && node.variables[field]->ghost;
@@ -219,6 +228,7 @@ std::optional<std::pair<Actor*, ExprPtr>> Lowering::instance(const Expr& expr) {
   const Expr& name = indexed ? expr[0] : expr;
   const Decl* const decl = name.kind == Form::Word && local(name.word()) == nullptr ? global(name.word()) : nullptr;
   if (decl == nullptr || (decl->kind != Kind::Node && decl->kind != Kind::Thread)) return std::nullopt;
+  refer(name.span, decl->name);
   Actor& found = actor(*decl);
   if (indexed != (found.index != nullptr)) {
     throw InputError(expr.span, indexed ? fmt::format("there is just one {}, so it takes no index", name.word())

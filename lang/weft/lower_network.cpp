@@ -120,6 +120,7 @@ void Lowering::send_statement(const Expr& statement) {
     throw InputError(address.span, to_all ? "expected the name of a node, as in 'broadcast M to Site'"
                                           : "expected a node, as in 'send M to Site[i]'");
   }
+  refer(name.span, receiver->name);
   Actor& to = node(*receiver);
   const auto handles = [&](const syntax::DeclPtr& each) {
     return each->kind == Kind::Handler && each->name.text() == declared->name.text() &&
@@ -174,6 +175,8 @@ void Lowering::lower_handler(const Decl& decl, Actor& node) {
   if (message == nullptr || message->kind != Kind::Message) refuse_name(decl.name, "message");
   const Decl* const sender = decl.sender ? global(decl.sender->text()) : nullptr;
   if (decl.sender && (sender == nullptr || sender->kind != Kind::Node)) refuse_name(*decl.sender, "node");
+  refer(decl.name, message->name);
+  if (decl.sender) refer(*decl.sender, sender->name);
   if (decl.from && actor(*sender).index == nullptr)
     throw InputError(decl.from->span, fmt::format("there is just one {}, so it takes no index", sender->name.text()));
   const std::size_t exercised =

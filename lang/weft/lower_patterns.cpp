@@ -38,7 +38,10 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
     Matched inner = match(pattern, unpack(code(), subject, 1).front(), always_binds);
     return {code().both(is_case(code(), subject, 1), inner.test), std::move(inner.bindings), {1, {inner.shape}}};
   }
-  if (is_constant) return match_value(constant_value(*decl), subject, pattern.span);
+  if (is_constant) {
+    refer(pattern.name, decl->name);
+    return match_value(constant_value(*decl), subject, pattern.span);
+  }
   if (pattern.kind == Pattern::Kind::Value) return match_value(value(*pattern.value), subject, pattern.span);
   if (name.empty() || case_names(type).empty())
     throw InputError(pattern.span, fmt::format("this pattern does not fit {}", spell(type)));
@@ -68,6 +71,10 @@ Lowering::Matched Lowering::match_value(const Operand& value, const Operand& sub
 Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& subject,
                                         std::optional<std::size_t> alternative, bool always_binds) {
   const Type& type = type_of(subject);
+  if (pattern.kind != Pattern::Kind::Tuple) {
+    const std::span<const syntax::Typed> declared = refer_to_shape(pattern.name, type, alternative);
+    for (const Pattern& part : pattern.parts) refer_to_field(part.label, declared);
+  }
   Matched result{alternative ? is_case(code(), subject, *alternative) : code().truth(true), {}, {alternative}};
   if (pattern.kind == Pattern::Kind::Word) return result;
   const std::vector<ir::Case::Part> parts = parts_of(type, alternative);

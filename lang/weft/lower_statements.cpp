@@ -222,6 +222,7 @@ void Lowering::yield_result(const Expr* result, Span span) {
 }
 
 void Lowering::assertion(const Expr& statement) {
+  if (statement.name) note_declared(*statement.name, nullptr);
   const Temporarily observing(cx_->sees_all, true);
   const Effects before = std::exchange(cx_->effects, 0);
   const ExprPtr claim = truth(statement[0]);

@@ -71,6 +71,8 @@ void Lowering::labelled_statement(const Expr& statement) {
   if (real && !cx_->stepping)
     throw InputError(statement.name_span(), "a thread cannot stop inside 'atomic', so there is no label here");
   if (real) cx_->thread->labels.push_back(statement.word());
+  if (real) cx_->thread->labelled.emplace(statement.word(), statement.name_span());
+  note_declared(statement.name_span(), nullptr);
   const Pushed label(cx_->labels, statement.word());
   ir::Block labelled = code().capture([&] { this->statement(statement[0]); });
   const Temporarily inner(cx_->statement, statement[0].span);

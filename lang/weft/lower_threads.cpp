@@ -178,6 +178,8 @@ ExprPtr Lowering::query(const Actor& thread, const ExprPtr& who, std::optional<s
 
 void Lowering::answer(const Query& query) {
   const Actor& thread = *query.thread;
+  if (query.label && thread.labelled.contains(query.label->text()))
+    refer(*query.label, thread.labelled.at(query.label->text()));
   if (thread.state == nullptr) return;
   if (query.label && std::ranges::count(thread.labels, query.label->text()) == 0) {
     throw InputError(*query.label,

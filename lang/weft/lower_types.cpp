@@ -46,6 +46,7 @@ ir::Interval Lowering::constant_range(const Expr& range) {
 const Type& Lowering::named_type(const syntax::Type& written, std::string_view name) {
   const std::string_view word = written.name.text();
   const Decl* const decl = global(word);
+  if (decl != nullptr && declares_type(*decl)) refer(written.name, decl->name);
   if (decl != nullptr && declares_type(*decl) && written.arguments.empty()) return declared_type(*decl);
   if (word == "bool") return types_.boolean();
   if (word == "int") return types_.int64();
@@ -157,6 +158,7 @@ const Type* Lowering::type_named_by(const Expr& expr) {
   if (expr.kind != Expr::Kind::Word || local(expr.word()) != nullptr) return nullptr;
   const Decl* const decl = global(expr.word());
   if (decl == nullptr) return expr.word() == "bool" ? &types_.boolean() : nullptr;
+  refer(expr.span, decl->name);
   if (decl->kind == Kind::Node || decl->kind == Kind::Thread) return actor(*decl).index;
   return declares_type(*decl) ? &declared_type(*decl) : nullptr;
 }

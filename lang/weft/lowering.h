@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "lang/text/definition.h"
+#include "lang/text/references.h"
 #include "lang/weft/collections.h"
 #include "lang/weft/context.h"
 #include "lang/weft/coverage.h"
@@ -40,7 +41,7 @@ struct Discoveries {
 class Lowering {
  public:
   Lowering(ir::Model& model, const Design& design, std::span<const text::Definition> definitions,
-           const Discoveries& assumed);
+           const Discoveries& assumed, text::References* references);
 
   void lower();
   const Discoveries& discoveries() const { return found_; }
@@ -221,6 +222,14 @@ class Lowering {
   void taint(Span span, std::string complaint) const;
   /// Something is done that a ghost must not influence.
   void act() const;
+
+  // references.cpp: these do nothing unless an editor listens.
+  void refer(syntax::Name use, syntax::Name declaration) const;
+  void refer_to_field(const std::optional<syntax::Name>& use, std::span<const syntax::Typed> fields) const;
+  /// To a struct, a message or a case. Returns its fields.
+  std::span<const syntax::Typed> refer_to_shape(const std::optional<syntax::Name>& use, const Type& type,
+                                                std::optional<std::size_t> alternative) const;
+  void note_declared(syntax::Name name, const Type* type, std::optional<ir::Integer> value = {}) const;
 
   // lower_expressions.cpp
   Operand expression(const Expr& expr, const Type* hint = nullptr);
@@ -438,6 +447,7 @@ class Lowering {
   const Design& design_;
   std::span<const text::Definition> definitions_;
   const Discoveries& assumed_;
+  text::References* references_;
   Discoveries found_;
   std::vector<Diagnostic> errors_;
   TypeTable types_;

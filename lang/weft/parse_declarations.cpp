@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 #include "lang/weft/parser.h"
@@ -17,18 +18,28 @@ Parser::Parser(const Source& source) : in_(tokenize(source), hint) {
 }
 
 std::vector<syntax::DeclPtr> Parser::file() {
+  std::vector<syntax::DeclPtr> all = salvage();
+  if (!errors_.empty()) throw InputError(errors_);
+  return all;
+}
+
+std::vector<syntax::DeclPtr> Parser::salvage() {
   std::vector<syntax::DeclPtr> all = declarations(Within::File);
   while (in_.at("}")) {
     errors_.push_back(Diagnostic::at(in_.take().span, "this '}' closes nothing"));
-    declarations(Within::File);
+    std::ranges::move(declarations(Within::File), std::back_inserter(all));
   }
-  if (!errors_.empty()) throw InputError(errors_);
   return all;
 }
 
 std::vector<syntax::DeclPtr> Parser::declarations(Within within) {
   std::vector<syntax::DeclPtr> list;
-  each_line(within, [&] { list.push_back(std::make_shared<const Decl>(declaration(within))); });
+  each_line(within, [&] {
+    const Span first = in_.peek().span;
+    const auto decl = std::make_shared<Decl>(declaration(within));
+    decl->span = in_.since(first);
+    list.push_back(decl);
+  });
   return list;
 }
 

@@ -18,6 +18,8 @@ class Parser {
   explicit Parser(const Source& source);
 
   std::vector<syntax::DeclPtr> file();
+  /// The file without the statements and declarations that have mistakes.
+  std::vector<syntax::DeclPtr> salvage();
   syntax::ExprPtr lone_expression();
 
  private:

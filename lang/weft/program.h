@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -27,13 +28,21 @@ struct Design {
   std::vector<std::shared_ptr<const Source>> sources;
 };
 
+std::vector<syntax::DeclPtr> parse_file(const Source& source);
+
+/// How a Program comes by its files. An editor has unsaved ones, and goes on past mistakes.
+struct Loader {
+  std::function<std::shared_ptr<const Source>(const std::string& path)> read = Source::read;
+  std::function<std::vector<syntax::DeclPtr>(const Source&)> parse = parse_file;
+};
+
 /// A file, with all that it imports, and its variants.
 class Program {
  public:
   static constexpr std::string_view default_variant = "default";
 
   /// Throws InputError.
-  explicit Program(const std::shared_ptr<const Source>& source);
+  explicit Program(const std::shared_ptr<const Source>& source, Loader loader = {});
 
   /// The first line of the file's documentation.
   std::string summary() const;
@@ -55,6 +64,7 @@ class Program {
   const syntax::Decl& variant_named(std::string_view name, const Span* where) const;
   void apply(const syntax::Decl& variant, Design& design, std::size_t depth) const;
 
+  Loader loader_;
   Design written_;
   std::vector<syntax::DeclPtr> variants_;
   std::vector<syntax::DeclPtr> expectations_;

@@ -42,7 +42,7 @@ void check_start(const ir::Model& model, const Design& design) {
 }  // namespace
 
 std::unique_ptr<const ir::Model> read(const Program& program, std::string_view variant,
-                                      const text::ReadOptions& options) {
+                                      const text::ReadOptions& options, text::References* references) {
   const Design design = program.design(variant);
   if (design.declarations.empty())
     throw InputError({.file = design.sources.front()->path(), .message = "the variant leaves no model"});
@@ -50,7 +50,7 @@ std::unique_ptr<const ir::Model> read(const Program& program, std::string_view v
     auto model = std::make_unique<ir::Model>(design.sources.front(), /*undefinable=*/false);
     model->sources = design.sources;
     model->loop_limit = options.loop_limit;
-    Lowering lowering(*model, design, options.definitions, assumed);
+    Lowering lowering(*model, design, options.definitions, assumed, references);
     lowering.lower();
     // Discoveries only grow, so this ends.
     Discoveries found = assumed;

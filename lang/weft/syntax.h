@@ -197,6 +197,7 @@ struct Decl {
   std::vector<DeclPtr> members;
   std::vector<Name> names;
   DeclPtr replaced;  ///< the function that `super` calls
+  Span span;
 
   bool is_property() const { return kind >= Kind::Invariant && kind <= Kind::Liveness; }
 };
