@@ -31,6 +31,7 @@ add_subdirectory(lang)
 add_subdirectory(properties)
 add_subdirectory(hw)
 add_subdirectory(reports)
+add_subdirectory(editor)
 add_subdirectory(cli)
 
 if(WEFT_TESTS)

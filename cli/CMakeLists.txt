@@ -3,8 +3,9 @@ weft_part(cli
     answer.cpp cache.cpp check.cpp compare.cpp console.cpp graph.cpp library.cpp list.cpp litmus.cpp model_options.cpp
     output.cpp pipeline.cpp quantities.cpp replay.cpp run.cpp schedule.cpp session.cpp simulate.cpp stepping.cpp
     supervisor.cpp test.cpp topology.cpp
+    lsp.cpp
   USES weft_base weft_lang weft_reports
-  PRIVATE weft_properties CLI11::CLI11 fmt::fmt
+  PRIVATE weft_editor weft_properties CLI11::CLI11 fmt::fmt
   HEADERS <CLI/CLI.hpp> <fmt/format.h>)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_MODELS="${PROJECT_SOURCE_DIR}/models"
   WEFT_MACHINES="${PROJECT_SOURCE_DIR}/machines")

@@ -20,6 +20,7 @@ Command add_compare(CLI::App& command, const bool& json);
 Command add_graph(CLI::App& command, const bool& json);
 Command add_list(CLI::App& command, const bool& json);
 Command add_litmus(CLI::App& command, const bool& json);
+Command add_lsp(CLI::App& command, const bool& json);
 Command add_pipeline(CLI::App& command, const bool& json);
 Command add_replay(CLI::App& command, const bool& json);
 Command add_schedule(CLI::App& command, const bool& json);

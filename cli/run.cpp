@@ -38,6 +38,7 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   add("pipeline", "Find the hazards in assembly code, verify a schedule, or compute the best", add_pipeline);
   add("cache", "Simulate caches on a trace, and class each miss by its cause", add_cache);
   add("topology", "Measure an interconnect, and prove its routing free of deadlock", add_topology);
+  add("lsp", "Serve an editor: errors as you type, definitions, hovers and outlines", add_lsp);
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {

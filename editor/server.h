@@ -1,0 +1,17 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace weft::editor {
+
+struct ServerOptions {
+  std::string version;
+  std::chrono::duration<double> time_limit{};  ///< for one analysis of one document
+};
+
+/// Speaks the Language Server Protocol on standard input and output, until `exit` or the end of the input. True if
+/// `shutdown` came before that. Throws InputError if the input cannot be cut into messages.
+bool serve(const ServerOptions& options);
+
+}  // namespace weft::editor
