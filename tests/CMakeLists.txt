@@ -31,6 +31,10 @@ target_compile_definitions(weft_tests PRIVATE WEFT_BINARY="$<TARGET_FILE:weft>" 
 add_dependencies(weft_tests weft)
 gtest_discover_tests(weft_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
+add_test(NAME LanguageServer COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/editor/server_test.py)
+add_test(NAME Grammars COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/editor/grammars_test.py)
+set_tests_properties(LanguageServer PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 600)
+
 # Debian's own Python, since that is the one that has its Selenium.
 add_test(NAME Pages COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py)
 set_tests_properties(Pages PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 600)
