@@ -34,7 +34,7 @@ std::vector<Segment> Arena::pieces(std::span<const Segment> stored) const {
 }
 
 CollapsePlan Arena::plan(std::span<const Segment> stored) const {
-  constexpr std::size_t sample_words = std::size_t{1} << 23U;
+  constexpr std::size_t sample_words = std::size_t{1} << 22U;
   const std::vector<Segment> all = pieces(stored);
   std::vector<Segment> drawn;
   for (std::size_t i = 0; i < all.size(); i += std::max<std::size_t>(taken_ * width_ / sample_words, 1))

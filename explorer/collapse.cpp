@@ -7,7 +7,6 @@
 namespace weft::explorer {
 namespace {
 
-constexpr std::size_t word_bits = 64;
 constexpr std::size_t first_capacity = 16;
 
 using Numbers = std::array<Dictionary::Number, 128>;
@@ -16,11 +15,26 @@ std::size_t bits_for(const Dictionary& dictionary) { return std::bit_width(dicti
 
 }  // namespace
 
+States Collapse::Part::values(States states, std::vector<Word>& buffer) const {
+  if (buffer.size() < states.size() * words()) buffer.resize(states.size() * words());
+  const Word first_mask = ~Word{0} << (first_bit % word_bits);
+  const Word last_mask = ~Word{0} >> ((word_bits - (end_bit % word_bits)) % word_bits);
+  with_width(words(), [=, first = first_word(), values = buffer.data()](auto width) {
+    for (std::size_t i = 0; i < states.size(); ++i) {
+      Word* const value = values + (i * width);
+      copy_words(&states[i][first], value, width);
+      value[0] &= first_mask;
+      value[width - 1] &= last_mask;
+    }
+  });
+  return {buffer.data(), states.size(), words()};
+}
+
 Collapse::Collapse(std::span<const Part> parts, Budget& budget) {
   for (const Part part : parts) {
     fields_.push_back(
-        {part, part.verbatim ? nullptr : std::make_shared<Dictionary>(part.words, first_capacity, budget)});
-    width_ += part.words;
+        {part, part.verbatim ? nullptr : std::make_shared<Dictionary>(part.words(), first_capacity, budget)});
+    width_ = part.first_word() + part.words();
   }
   lay_out();
 }
@@ -51,52 +65,55 @@ void Collapse::lay_out() {
   for (Field& field : fields_) {
     if (!field.part.verbatim) continue;
     field.word = code_width_;
-    code_width_ += field.part.words;
+    code_width_ += field.part.words();
   }
 }
 
 std::size_t Collapse::encode(States states, Word* codes) const {
+  thread_local std::vector<Word> buffer;
   Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const std::size_t stride = code_width_;
   for (std::size_t done = 0; done < states.size(); done += numbers.size(), codes += numbers.size() * stride) {
-    const States whole = states.slice(done, numbers.size());
-    States block = whole;
-    std::fill_n(codes, block.size() * stride, 0);
+    const States block = states.slice(done, numbers.size());
+    std::size_t count = block.size();
+    std::fill_n(codes, count * stride, 0);
     for (const auto& [part, dictionary, word, shift, bits] : fields_) {
+      const States values = part.values(block.slice(0, count), buffer);
       Word* const column = codes + word;
       if (part.verbatim) {
-        for (std::size_t i = 0; i < block.size(); ++i)
-          copy_words(&block[i][part.first], column + (i * stride), part.words);
+        for (std::size_t i = 0; i < count; ++i) std::ranges::copy(values[i], column + (i * stride));
       } else {
-        block = block.slice(0, dictionary->number(block, part.first, numbers));
+        count = dictionary->number(values, numbers);
         const Word unit = Word{1} << shift;
-        for (std::size_t i = 0; i < block.size(); ++i) column[i * stride] += numbers[i] * unit;
+        for (std::size_t i = 0; i < count; ++i) column[i * stride] += numbers[i] * unit;
       }
     }
-    if (block.size() < whole.size()) return done + block.size();
+    if (count < block.size()) return done + count;
   }
   return states.size();
 }
 
 void Collapse::decode(States codes, Word* states) const {
+  std::fill_n(states, codes.size() * width_, 0);
   for (const Field& field : fields_) {
-    with_width(field.part.words, [&](auto words) {
-      const Word mask = field.part.verbatim ? 0 : ~Word{0} >> (word_bits - field.bits);
+    const Word mask = field.part.verbatim ? 0 : ~Word{0} >> (word_bits - field.bits);
+    with_width(field.part.words(), [=, &field, stride = width_, column = states + field.part.first_word()](auto words) {
       for (std::size_t i = 0; i < codes.size(); ++i) {
         const Word* const code = &codes[i][field.word];
         const auto number = static_cast<Dictionary::Number>((*code >> field.shift) & mask);
         const Word* const value = field.part.verbatim ? code : field.dictionary->value(number);
-        copy_words(value, states + (i * width_) + field.part.first, words);
+        for (std::size_t word = 0; word < words; ++word) column[(i * stride) + word] |= value[word];
       }
     });
   }
 }
 
 void Collapse::learn(States states) {
+  std::vector<Word> buffer;
   Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   for (const Field& field : fields_) {
     for (std::size_t done = 0; !field.part.verbatim && done < states.size();) {
-      done += field.dictionary->number(states.slice(done, numbers.size()), field.part.first, numbers);
+      done += field.dictionary->number(field.part.values(states.slice(done, numbers.size()), buffer), numbers);
       if (field.dictionary->size() == field.dictionary->capacity()) field.dictionary->grow();
     }
   }

@@ -13,11 +13,19 @@ namespace weft::explorer {
 /// has the number of each part's value, so two states are equal exactly if their codes are.
 class Collapse {
  public:
+  /// A stretch of a state's bits. Its value is the words that they lie in, with all other bits zero.
   struct Part {
-    std::size_t first = 0;
-    std::size_t words = 0;
+    std::size_t first_bit = 0;
+    std::size_t end_bit = 0;
     bool verbatim = false;  ///< it has too many values, and goes into the code as it is
+
+    std::size_t first_word() const { return first_bit / word_bits; }
+    std::size_t words() const { return ((end_bit + word_bits - 1) / word_bits) - first_word(); }
+    /// Valid until the buffer changes.
+    States values(States states, std::vector<Word>& buffer) const;
   };
+
+  static constexpr std::size_t word_bits = 64;
 
   /// The parts cover a state, in order. Throws std::bad_alloc.
   Collapse(std::span<const Part> parts, Budget& budget);

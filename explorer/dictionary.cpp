@@ -21,29 +21,29 @@ Dictionary::Number Dictionary::probe(const Word* words, Width width, std::size_t
   }
 }
 
-void Dictionary::find(States states, std::size_t offset, std::span<Number> numbers) const {
+void Dictionary::find(States values, std::span<Number> numbers) const {
   with_width(width_, [&](auto width) {
-    for (std::size_t i = 0; i < states.size(); ++i) {
-      numbers[i] = static_cast<Number>(home(hash_of(&states[i][offset], width)));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      numbers[i] = static_cast<Number>(home(hash_of(values[i].data(), width)));
       __builtin_prefetch(slots_.as<Number>() + numbers[i]);
     }
-    for (std::size_t i = 0; i < states.size(); ++i) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
       std::size_t at = numbers[i];
-      numbers[i] = probe(&states[i][offset], width, at);
+      numbers[i] = probe(values[i].data(), width, at);
     }
   });
 }
 
-std::size_t Dictionary::number(States states, std::size_t offset, std::span<Number> numbers) {
-  find(states, offset, numbers);
+std::size_t Dictionary::number(States values, std::span<Number> numbers) {
+  find(values, numbers);
   std::unique_lock lock(mutex_, std::defer_lock);
-  for (std::size_t i = 0; i < states.size(); ++i) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
     if (numbers[i] != none) continue;
     if (!lock) lock.lock();
-    numbers[i] = add(&states[i][offset]);
+    numbers[i] = add(values[i].data());
     if (numbers[i] == none) return i;
   }
-  return states.size();
+  return values.size();
 }
 
 Dictionary::Number Dictionary::add(const Word* words) {

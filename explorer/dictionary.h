@@ -26,12 +26,10 @@ class Dictionary {
     return capacity * ((width * sizeof(Word)) + (2 * sizeof(Number)));
   }
 
-  // The values are the words of each state from `offset` on.
-
   /// Adds those that are new. Stops at one for which there is no room, and returns how many have their numbers.
-  std::size_t number(States states, std::size_t offset, std::span<Number> numbers);
+  std::size_t number(States values, std::span<Number> numbers);
   /// `none` for those that it does not have.
-  void find(States states, std::size_t offset, std::span<Number> numbers) const;
+  void find(States values, std::span<Number> numbers) const;
 
   /// Only of a number that this thread was given, or while nobody adds.
   const Word* value(Number number) const { return values_.as<Word>() + (number * width_); }

@@ -33,6 +33,7 @@ class Seen {
 
   /// One more than any id in memory.
   StateId id_bound() const { return store_ ? store_->id_bound() : 0; }
+  std::size_t width() const { return width_; }
   bool was_compressed() const { return was_compressed_; }
   bool has_spilled() const { return spill_.has_value(); }
 

@@ -108,7 +108,7 @@ void Spill::sift(std::size_t partition, const std::function<void(States, StateId
     Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (std::size_t done = 0; done < candidates.size();) {
       Dictionary& open = sieve ? *sieve : sieve.emplace(width_, std::min(left, most), budget);
-      const std::size_t taken = open.number(candidates.slice(done, numbers.size()), 0, numbers);
+      const std::size_t taken = open.number(candidates.slice(done, numbers.size()), numbers);
       done += taken;
       left -= taken;
       if (left > 0 && open.size() < open.capacity()) continue;
@@ -131,7 +131,7 @@ void Spill::keep_unseen(const Dictionary& sieve, Partition& partition,
     Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (std::size_t first = 0; first < seen.size(); first += numbers.size()) {
       const States block = seen.slice(first, numbers.size());
-      sieve.find(block, 0, numbers);
+      sieve.find(block, numbers);
       for (const Dictionary::Number number : std::span(numbers).first(block.size())) {
         if (number != Dictionary::none) is_seen[number] = true;
       }

@@ -11,7 +11,6 @@
 namespace weft::explorer {
 namespace {
 
-constexpr std::size_t group = Table<std::size_t, Word>::group;
 constexpr double max_load = 0.75;
 constexpr double last_load = 0.9;  ///< for the table that fills the budget
 /// What the table takes for each state, roughly.
@@ -83,7 +82,7 @@ bool Store::has_room_for_chunk() const {
 
 std::size_t Store::insert(States states, Segment& chunk, std::span<StateId> ids) {
   const auto insert_entries = [&](States entries) {
-    return with_table([&](const auto& table) { return table.insert(entries, chunk, ids.data()); });
+    return with_table([&](const auto table) { return table.insert(entries, chunk, ids.data()); });
   };
   const Collapse* const collapse = arena_.collapse();
   if (collapse == nullptr) return insert_entries(states);
@@ -100,7 +99,7 @@ bool Store::grow(std::vector<Segment> stored) {
   put_in_order(stored);
   // Memory counts for more than speed once states are compressed.
   constexpr std::size_t small = std::size_t{1} << 21U;
-  const double growth = is_compressed() ? 1.5 : 2;
+  const double growth = is_compressed() ? 1.25 : 2;
   const std::size_t needed = times(1 / max_load, id_bound() + chunk_size_);
   const std::size_t wanted =
       std::max(8 * chunk_size_, needed < shape_.slots ? shape_.slots : times(needed < small ? 4 : growth, needed));
@@ -158,12 +157,12 @@ Store::Shape Store::affordable(std::size_t wanted) const {
   const auto shape = [&](bool narrow) {
     const double bytes_a_slot = (narrow ? 4 : 8) + (last_load * static_cast<double>(arena_.entry_bytes()));
     const auto most = static_cast<std::size_t>(room / bytes_a_slot);
-    const std::size_t slots = std::min(wanted, most) / group * group;
+    const std::size_t slots = std::min(wanted, most) / group_slots * group_slots;
     return Shape{slots, times(most < wanted ? last_load : max_load, slots), narrow};
   };
   const Shape narrow = shape(true);
   const Shape wide = shape(false);
-  const bool is_short = wide.slots + group <= wanted;
+  const bool is_short = wide.slots + group_slots <= wanted;
   return narrow.capacity < (is_short ? last_narrow_capacity : narrow_capacity) ? narrow : wide;
 }
 
@@ -174,7 +173,7 @@ bool Store::build_table(std::span<const Segment> stored, std::size_t wanted) {
   if (shape.capacity < id_bound() + chunk_size_) return false;
   table_ = Region(shape.bytes(), budget_);
   shape_ = shape;
-  const auto enter = [&](Segment segment) { with_table([&](const auto& table) { table.enter(segment); }); };
+  const auto enter = [&](Segment segment) { with_table([&](const auto table) { table.enter(segment); }); };
   constexpr std::size_t few = std::size_t{1} << 15U;
   if (id_bound() < few) {
     std::ranges::for_each(stored, enter);

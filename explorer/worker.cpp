@@ -11,7 +11,8 @@ Worker::Worker(Workload& work, std::size_t thread, std::unique_ptr<Stepper> step
       stepper_(std::move(stepper)),
       observer_(observer),
       recorder_(recorder),
-      outbox_(std::move(outbox)) {}
+      outbox_(std::move(outbox)),
+      recent_(work.seen.width()) {}
 
 void Worker::work() {
   // The states may have moved while room was made.
@@ -65,6 +66,8 @@ void Worker::accept(Segment ids, States parents, const Expansion& expansion) {
 }
 
 void Worker::prepare(MutableStates successors) {
+  // Edges and the reduction need the id of every successor.
+  if (recorder_ == nullptr && !pruner_) successors = recent_.drop_known(successors);
   stepper_->canonicalize(successors);
   hold(outbox_ ? outbox_->sort(successors) : successors);
 }

@@ -14,6 +14,7 @@
 #include "explorer/graph.h"
 #include "explorer/observer.h"
 #include "explorer/pruner.h"
+#include "explorer/recent.h"
 #include "explorer/seen.h"
 
 namespace weft::explorer {
@@ -81,6 +82,7 @@ class alignas(64) Worker {
   Graph::Recorder* recorder_;
   std::unique_ptr<Outbox> outbox_;
   std::optional<Pruner> pruner_;
+  Recent recent_;
 
   Segment hand_;  ///< dealt and not yet expanded
   States hand_states_;
