@@ -4,8 +4,6 @@
 #include <array>
 #include <bit>
 
-#include "explorer/hash.h"
-
 namespace weft::explorer {
 namespace {
 
@@ -18,39 +16,6 @@ struct Trailer {
 using TrailerWords = std::array<Word, sizeof(Trailer) / sizeof(Word)>;
 
 }  // namespace
-
-States Outbox::sort(States states) {
-  Box& own = boxes_[rank_];
-  own.used = 0;
-  // Its own states go through a box as well, since a branch on the owner could not be predicted.
-  with_width(width_, [&, boxes = std::span(boxes_)](auto width) {
-    const Word* const end = states.data() + (states.size() * width);
-    for (const Word* state = states.data(); state < end; state += width) {
-      Box& box = boxes[scaled(hash_of(state, width, Salt::Rank), boxes.size())];
-      const std::size_t at = box.used;
-      if (at == box.words.size()) box.words.resize((2 * at) + width);
-      box.used = at + width;
-      copy_words(state, &box.words[at], width);
-    }
-  });
-  held_ += states.size() - (own.used / width_);
-  return {own.words.data(), own.used / width_, width_};
-}
-
-bool Outbox::is_full() const {
-  // Some milliseconds of work, which is long beside a network's latency, and still fits in the cache.
-  constexpr std::size_t words = std::size_t{1} << 16U;
-  return held_ * width_ >= words;
-}
-
-void Outbox::empty_into(Team::Parcels& parcels) {
-  for (std::size_t rank = 0; rank < boxes_.size(); ++rank) {
-    Box& box = boxes_[rank];
-    if (rank != rank_) parcels[rank].insert(parcels[rank].end(), box.words.data(), box.words.data() + box.used);
-    box.used = 0;
-  }
-  held_ = 0;
-}
 
 void Exchange::post(std::span<Outbox* const> outboxes, Situation own) {
   outgoing_.resize(team_.size());
@@ -84,12 +49,25 @@ Situation Exchange::collect() {
   return all;
 }
 
-std::vector<States> Exchange::arrivals() const {
-  std::vector<States> arrivals;
-  arrivals.reserve(incoming_.size());
-  for (const std::vector<Word>& parcel : incoming_)
-    arrivals.emplace_back(parcel.data(), (parcel.size() - TrailerWords().size()) / width_, width_);
+std::vector<Arrival> Exchange::arrivals(bool to_answer) {
+  constexpr std::size_t hand = 2048;
+  std::vector<Arrival> arrivals;
+  answers_.resize(team_.size());
+  for (std::size_t rank = 0; rank < incoming_.size(); ++rank) {
+    const States states(incoming_[rank].data(), (incoming_[rank].size() - TrailerWords().size()) / width_, width_);
+    answers_[rank].assign(to_answer ? states.size() : 0, 0);
+    for (std::size_t first = 0; first < states.size(); first += hand) {
+      Arrival& arrival = arrivals.emplace_back(states.slice(first, hand));
+      if (to_answer) arrival.answers = std::span(answers_[rank]).subspan(first, arrival.states.size());
+    }
+  }
   return arrivals;
+}
+
+std::vector<std::span<const Word>> Exchange::trade_answers() {
+  team_.post(answers_);
+  team_.collect(answers_);
+  return {answers_.begin(), answers_.end()};
 }
 
 }  // namespace weft::explorer

@@ -5,31 +5,15 @@
 #include <vector>
 
 #include "explorer/control.h"
+#include "explorer/outbox.h"
 #include "explorer/team.h"
 
 namespace weft::explorer {
 
-/// The states that one thread has found for other ranks. A state belongs to the rank that its hash names.
-class Outbox {
- public:
-  Outbox(const Team& team, std::size_t width) : rank_(team.rank()), width_(width), boxes_(team.size()) {}
-
-  /// Keeps the states of other ranks, and returns the rest. Those are valid until the next call.
-  States sort(States states);
-  /// Is it time for an exchange?
-  bool is_full() const;
-  void empty_into(Team::Parcels& parcels);
-
- private:
-  struct Box {
-    std::vector<Word> words;
-    std::size_t used = 0;
-  };
-
-  std::size_t rank_;
-  std::size_t width_;
-  std::vector<Box> boxes_;
-  std::size_t held_ = 0;  ///< states
+/// Some states from another rank.
+struct Arrival {
+  States states;
+  std::span<Word> answers;  ///< if it wants to know of each whether it lies in the next level
 };
 
 /// How a rank stands, or all of them together.
@@ -49,7 +33,9 @@ class Exchange {
   void post(std::span<Outbox* const> outboxes, Situation own);
   Situation collect();
   /// What was collected, until the next time.
-  std::vector<States> arrivals() const;
+  std::vector<Arrival> arrivals(bool to_answer);
+  /// Sends the answers to the arrivals, and waits for each rank's answers to what was posted.
+  std::vector<std::span<const Word>> trade_answers();
 
  private:
   Team& team_;
@@ -57,6 +43,7 @@ class Exchange {
   std::size_t width_;
   Team::Parcels outgoing_;
   Team::Parcels incoming_;
+  Team::Parcels answers_;
   Counts foreign_;  ///< the other ranks' part of what the Control has counted
 };
 

@@ -3,13 +3,9 @@
 namespace weft::explorer {
 
 MutableStates Pruner::first_round(States parents, const Expansion& expansion) {
-  expansion_ = expansion;
   width_ = parents[0].size();
-  left_out_ = expansion.edges.size();
   taken_.clear();
-  chosen_.clear();
-  postponed_.clear();
-  progressed_.assign(parents.size(), 0);
+  chosen_by_.clear();
   by_parent_.resize(std::max(by_parent_.size(), parents.size()));
   for (std::size_t i = 0; i < expansion.edges.size(); ++i) by_parent_[expansion.edges[i].parent].push_back(i);
 
@@ -18,32 +14,28 @@ MutableStates Pruner::first_round(States parents, const Expansion& expansion) {
     steps_.clear();
     for (const std::size_t successor : successors) steps_.push_back(expansion.edges[successor].step);
     const std::span<const std::uint8_t> is_chosen = sets_.choose(parents[parent], steps_);
-    for (std::size_t i = 0; i < successors.size(); ++i)
-      (is_chosen[i] != 0 ? chosen_ : postponed_).push_back(successors[i]);
+    for (std::size_t i = 0; i < successors.size(); ++i) {
+      const StateView state = expansion.successors[successors[i]];
+      std::vector<Word>& words = is_chosen[i] != 0 ? taken_ : postponed_;
+      words.insert(words.end(), state.begin(), state.end());
+      (is_chosen[i] != 0 ? chosen_by_ : postponed_by_).push_back(static_cast<Parent>(progressed_.size()));
+    }
+    progressed_.push_back(0);
     successors.clear();
   }
-  for (const std::size_t successor : chosen_) take(successor);
   return taken();
 }
 
-MutableStates Pruner::second_round(std::span<const StateId> ids, const Frontier& frontier) {
+MutableStates Pruner::second_round() {
   taken_.clear();
-  for (std::size_t i = 0; i < chosen_.size(); ++i) {
-    if (frontier.contains(ids[i])) progressed_[expansion_.edges[chosen_[i]].parent] = 1;
+  const States postponed(postponed_.data(), postponed_by_.size(), width_);
+  for (std::size_t i = 0; i < postponed.size(); ++i) {
+    if (progressed_[postponed_by_[i]] == 0) taken_.insert(taken_.end(), postponed[i].begin(), postponed[i].end());
   }
-  for (const std::size_t successor : postponed_) {
-    if (progressed_[expansion_.edges[successor].parent] == 0) take(successor);
-  }
-
+  postponed_.clear();
+  postponed_by_.clear();
+  progressed_.clear();
   return taken();
 }
-
-void Pruner::take(std::size_t successor) {
-  const StateView state = expansion_.successors[successor];
-  taken_.insert(taken_.end(), state.begin(), state.end());
-  --left_out_;
-}
-
-MutableStates Pruner::taken() { return {taken_.data(), taken_.size() / width_, width_}; }
 
 }  // namespace weft::explorer

@@ -20,13 +20,10 @@ void run_threads(std::size_t count, const std::function<void(std::size_t)>& work
   }
 }
 
-template <class W>
-std::vector<StateSpan<W>> hands_of(const std::vector<StateSpan<W>>& piles) {
+std::vector<MutableStates> hands_of(MutableStates states) {
   constexpr std::size_t size = 2048;
-  std::vector<StateSpan<W>> hands;
-  for (const StateSpan<W> pile : piles) {
-    for (std::size_t first = 0; first < pile.size(); first += size) hands.push_back(pile.slice(first, size));
-  }
+  std::vector<MutableStates> hands;
+  for (std::size_t first = 0; first < states.size(); first += size) hands.push_back(states.slice(first, size));
   return hands;
 }
 
@@ -72,7 +69,7 @@ bool Search::restore(const Cut& cut, const std::function<MutableStates(std::size
     const std::size_t before = segments_.size();
     const Situation all = round([&] {
       if (has_more && work_->restored.left() == 0) {
-        work_->restored.load(hands_of<Word>({control_.stopped() ? MutableStates() : next(layer)}));
+        work_->restored.load(hands_of(control_.stopped() ? MutableStates() : next(layer)));
         has_more = work_->restored.left() > 0;
       }
       return has_more;
@@ -93,27 +90,18 @@ bool Search::restore(const Cut& cut, const std::function<MutableStates(std::size
 }
 
 Situation Search::round(const std::function<bool()>& refill) {
-  std::vector<Outbox*> outboxes;
-  for (std::size_t i = 0; exchange_ && i < threads(); ++i) outboxes.push_back(workers_[i]->outbox());
-
-  // What is posted after one shift travels during the next, and is stored in the one after that.
-  for (bool is_under_way = false;; is_under_way = true) {
+  for (bool is_first = true, through = false; !through; is_first = false) {
     bool has_input = false;
     unless_broken([&] {
       has_input = refill();
       run_shift();
     });
     const Situation own = situation(has_input);
-    if (!exchange_) {
-      if (own.through) break;
-      continue;
+    if (exchange_) {
+      through = is_reducing_ ? trade_and_answer(own) : trade(own, is_first);
+    } else {
+      through = own.through;
     }
-    if (is_under_way) {
-      const bool all_through = exchange_->collect().through;
-      work_->arrivals.load(hands_of(exchange_->arrivals()));
-      if (all_through) break;
-    }
-    exchange_->post(outboxes, own);
   }
   unless_broken([&] { settle(); });
 
@@ -131,8 +119,39 @@ Situation Search::round(const std::function<bool()>& refill) {
   return all;
 }
 
+/// What is posted after one shift travels during the next, and is stored in the one after that.
+bool Search::trade(const Situation& own, bool is_first) {
+  if (!is_first) {
+    const bool through = exchange_->collect().through;
+    work_->arrivals.load(exchange_->arrivals(false));
+    if (through) return true;
+  }
+  exchange_->post(outboxes(), own);
+  return false;
+}
+
+bool Search::trade_and_answer(const Situation& own) {
+  exchange_->post(outboxes(), own);
+  const bool through = exchange_->collect().through;
+  work_->arrivals.load(exchange_->arrivals(true));
+  work_->arrivals_only = true;
+  unless_broken([&] { run_shift(); });
+  work_->arrivals_only = false;
+  std::vector<std::span<const Word>> answers = exchange_->trade_answers();
+  unless_broken([&] {
+    for (const auto& worker : workers_) worker->take_answers(answers);
+  });
+  return through;
+}
+
+std::vector<Outbox*> Search::outboxes() const {
+  std::vector<Outbox*> all(threads());
+  std::ranges::transform(workers_, all.begin(), &Worker::outbox);
+  return all;
+}
+
 Situation Search::situation(bool has_input) const {
-  const bool is_busy = has_input || work_->has_parents() || std::ranges::any_of(workers_, &Worker::has_hand);
+  const bool is_busy = has_input || work_->has_parents() || std::ranges::any_of(workers_, &Worker::is_busy);
   return {.through = is_broken_ || !is_busy,
           .waiting = work_->parents.left() > 0,
           .found = segments_.size() > (level_ends_.empty() ? 0 : level_ends_.back()),
@@ -157,7 +176,7 @@ void Search::unless_broken(const std::function<void()>& action) {
 void Search::run_shift() {
   const std::size_t hands = work_->parents.left() + work_->arrivals.left() + work_->restored.left();
   const std::size_t needed =
-      std::ranges::any_of(workers_, &Worker::has_hand) ? threads() : std::clamp<std::size_t>(hands, 1, threads());
+      std::ranges::any_of(workers_, &Worker::is_busy) ? threads() : std::clamp<std::size_t>(hands, 1, threads());
   while (!is_broken_) {
     run_threads(needed, [&](std::size_t thread) { workers_[thread]->work(); });
     if (std::ranges::none_of(workers_, &Worker::blocked)) break;
@@ -205,6 +224,7 @@ void Search::close_level() {
 }
 
 void Search::reduce(const Interference& interference) {
+  is_reducing_ = true;
   for (const auto& worker : workers_) worker->reduce(interference);
 }
 
@@ -222,6 +242,17 @@ std::vector<Segment> Search::hands(std::size_t first_segment, std::size_t end_se
 
 std::vector<Segment> Search::level(std::size_t depth) const {
   return hands(depth == 0 ? 0 : level_ends_[depth - 1], level_ends_[depth]);
+}
+
+std::vector<std::uint64_t> Search::level_sizes() const {
+  Team::Parcels parcels(1);
+  for (std::size_t depth = 0; depth < levels(); ++depth) parcels.front().push_back(states_in(level(depth)));
+  parcels.resize(team_.size(), std::vector(parcels.front()));
+  team_.post(parcels);
+  team_.collect(parcels);
+  std::vector<std::uint64_t> sizes(levels());
+  for (const std::vector<Word>& each : parcels) std::ranges::transform(sizes, each, sizes.begin(), std::plus());
+  return sizes;
 }
 
 std::vector<Segment> Search::layer(std::size_t index) const {

@@ -19,6 +19,7 @@
 namespace weft::explorer {
 
 class Exchange;
+class Outbox;
 class Seen;
 class Worker;
 struct Situation;
@@ -66,7 +67,7 @@ class Search {
   Progress work(Clock::time_point pause_at);
   bool advance() { return work(Clock::time_point::max()) == Progress::Deeper; }
 
-  /// Follows only stubborn sets, for as long as the states are in one process's memory. Not with a graph.
+  /// Follows only stubborn sets, until it spills. Not with a graph.
   void reduce(const Interference& interference);
 
   /// Frees what only work() needs.
@@ -75,6 +76,8 @@ class Search {
   std::size_t levels() const { return level_ends_.size(); }
   /// The states at `depth`, in hands: a few batches each.
   std::vector<Segment> level(std::size_t depth) const;
+  /// Of all ranks, which must call it together.
+  std::vector<std::uint64_t> level_sizes() const;
   /// Valid until the buffer changes or the search goes on.
   States read(Segment segment, std::vector<Word>& buffer) const;
   StateView read(StateId id, std::vector<Word>& buffer) const { return read({id, id + 1}, buffer)[0]; }
@@ -104,6 +107,10 @@ class Search {
  private:
   /// Works until every rank is through, and has stored all that was sent to it. `refill` says if there is more input.
   Situation round(const std::function<bool()>& refill);
+  // Between two shifts. True once all ranks are through.
+  bool trade(const Situation& own, bool is_first);
+  bool trade_and_answer(const Situation& own);
+  std::vector<Outbox*> outboxes() const;
   /// Does nothing once the search is broken, and breaks it if memory or the disk gives out.
   void unless_broken(const std::function<void()>& action);
   void run_shift();
@@ -127,6 +134,7 @@ class Search {
   Cut cut_;
   std::size_t cut_segments_ = 0;
   std::size_t cut_hands_ = 0;  ///< that were expanded
+  bool is_reducing_ = false;
   bool is_broken_ = false;
   std::string trouble_;
 };

@@ -4,6 +4,16 @@
 #include <span>
 
 namespace weft::explorer {
+namespace {
+
+Word greatest(Team& team, Word own) {
+  Team::Parcels parcels(team.size(), {own});
+  team.post(parcels);
+  team.collect(parcels);
+  return std::ranges::max(parcels).front();
+}
+
+}  // namespace
 
 std::vector<std::string> Team::gather(std::string_view text) {
   std::vector<Word> words(2 + (text.size() / sizeof(Word)));
@@ -21,11 +31,10 @@ std::vector<std::string> Team::gather(std::string_view text) {
   return texts;
 }
 
+bool Team::any(bool fact) { return greatest(*this, fact ? 1 : 0) != 0; }
+
 Limit Team::agree(Control& control) {
-  Parcels parcels(size(), {static_cast<Word>(control.limit())});
-  post(parcels);
-  collect(parcels);
-  const auto limit = static_cast<Limit>(std::ranges::max(parcels).front());
+  const auto limit = static_cast<Limit>(greatest(*this, static_cast<Word>(control.limit())));
   control.stop(limit);
   return limit;
 }

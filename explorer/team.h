@@ -38,6 +38,8 @@ class Team {
 
   /// What each rank has to say, in the order of the ranks.
   std::vector<std::string> gather(std::string_view text);
+  /// Does it hold on any rank?
+  bool any(bool fact);
   /// Has any rank's search been stopped? Then all are, and all get the same reason.
   Limit agree(Control& control);
 };

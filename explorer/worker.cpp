@@ -23,11 +23,19 @@ void Worker::work() {
 }
 
 bool Worker::take_more() {
-  if (const States arrivals = work_.arrivals.deal(); !arrivals.empty()) {
-    hold(arrivals);
+  if (const Arrival arrival = work_.arrivals.deal(); !arrival.states.empty()) {
+    hold(arrival.states);
+    answers_ = arrival.answers;
     return true;
   }
-  if (outbox_ && outbox_->is_full()) return false;
+  if (work_.arrivals_only) return false;
+  if (pruner_ && (outbox_ ? std::exchange(has_answers_, false) : pruner_->has_open_parents())) {
+    const MutableStates rest = pruner_->second_round();
+    fired_ += rest.size();
+    prepare(rest);
+    return true;
+  }
+  if (outbox_ && (outbox_->is_full() || (pruner_ && pruner_->is_full()))) return false;
   if (const MutableStates restored = work_.restored.deal(); !restored.empty()) {
     prepare(restored);
     return true;
@@ -60,37 +68,50 @@ void Worker::accept(Segment ids, States parents, const Expansion& expansion) {
   if (!initial) fired_ += expansion.fired;
   parents_ = ids;
   expansion_ = expansion;
-  // Steps may be left out only where it is known at once whether a successor is new.
-  has_second_round_ = pruner_ && !initial && !outbox_ && !work_.seen.has_spilled();
-  prepare(pruner_ && has_second_round_ ? pruner_->first_round(parents, expansion) : expansion.successors);
+  // On disk it cannot be told at once whether a successor is new, so then no step is left out.
+  if (!pruner_ || initial || work_.seen.has_spilled()) {
+    prepare(expansion.successors);
+    return;
+  }
+  const MutableStates chosen = pruner_->first_round(parents, expansion);
+  fired_ -= expansion.successors.size() - chosen.size();
+  prepare(chosen, pruner_->chosen_by());
 }
 
-void Worker::prepare(MutableStates successors) {
+void Worker::prepare(MutableStates successors, std::span<const Pruner::Parent> askers) {
   // Edges and the reduction need the id of every successor.
   if (recorder_ == nullptr && !pruner_) successors = recent_.drop_known(successors);
   stepper_->canonicalize(successors);
   hold(outbox_ ? outbox_->sort(successors) : successors);
+  askers_ = outbox_ && pruner_ ? outbox_->list_askers(successors, askers) : askers;
 }
 
 void Worker::hold(States states) {
   pending_ = states;
   stored_ = 0;
+  askers_ = {};
+  answers_ = {};
   if (ids_.size() < states.size()) ids_.resize(states.size());
 }
 
 bool Worker::store_successors() {
   if (!store_pending()) return false;
-  if (pruner_ && std::exchange(has_second_round_, false)) {
-    Pruner& pruner = *pruner_;
-    const Frontier nothing_new{.first_free = ~StateId{0}};
-    prepare(pruner.second_round(ids_, work_.seen.has_spilled() ? nothing_new : work_.frontier));
-    fired_ -= pruner.left_out();
-    if (!store_pending()) return false;
+  if (pruner_ && !work_.seen.has_spilled()) {
+    for (std::size_t i = 0; i < askers_.size(); ++i) {
+      if (work_.frontier.contains(ids_[i])) pruner_->note_progress(askers_[i]);
+    }
+    for (std::size_t i = 0; i < answers_.size(); ++i) answers_[i] = work_.frontier.contains(ids_[i]) ? 1 : 0;
   }
   if (recorder_ != nullptr && parents_.size() > 0) recorder_->add(parents_, expansion_, ids_);
   parents_ = {};
   hold({});
   return true;
+}
+
+void Worker::take_answers(std::span<std::span<const Word>> answers) {
+  if (!pruner_) return;
+  outbox_->take_answers(answers, *pruner_);
+  has_answers_ = pruner_->has_open_parents();
 }
 
 bool Worker::store_pending() {
@@ -134,7 +155,7 @@ void Worker::report(States fresh, StateId first) {
 
 void Worker::publish_counts() {
   if (discovered_ > 0) work_.control.reach_depth(work_.depth);
-  work_.control.count(std::exchange(discovered_, 0), has_second_round_ ? 0 : std::exchange(fired_, 0));
+  work_.control.count(std::exchange(discovered_, 0), std::exchange(fired_, 0));
 }
 
 }  // namespace weft::explorer

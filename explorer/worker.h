@@ -19,6 +19,17 @@
 
 namespace weft::explorer {
 
+/// Tells the states of the level under way from those of earlier ones.
+struct Frontier {
+  StateId first_free = 0;       ///< when the level began
+  std::vector<Segment> unused;  ///< ids below that, which threads had taken and not used
+
+  bool contains(StateId id) const {
+    return id >= first_free ||
+           std::ranges::any_of(unused, [&](Segment ids) { return ids.begin <= id && id < ids.end; });
+  }
+};
+
 /// What the threads of one rank work on together.
 struct Workload {
   Seen& seen;
@@ -29,7 +40,8 @@ struct Workload {
   std::size_t depth = 0;  ///< of the level under way
   Frontier frontier;
   Dealer<Segment> parents;
-  Dealer<States> arrivals;         ///< from other ranks
+  Dealer<Arrival> arrivals;
+  bool arrivals_only = false;
   Dealer<MutableStates> restored;  ///< from a checkpoint
   bool is_restoring = false;
 
@@ -53,9 +65,11 @@ class alignas(64) Worker {
   void work();
   /// Stores the new ones among a partition's candidates, once the search has spilled.
   void sift(std::size_t partition);
+  /// See Outbox::take_answers().
+  void take_answers(std::span<std::span<const Word>> answers);
 
   bool blocked() const { return stored_ < pending_.size(); }
-  bool has_hand() const { return hand_.size() > 0; }
+  bool is_busy() const { return has_hand() || (pruner_ && pruner_->has_open_parents()); }
   Segment unused_ids() const { return chunk_; }
   /// What it has stored since this was last cleared.
   std::vector<Segment>& found() { return found_; }
@@ -63,11 +77,12 @@ class alignas(64) Worker {
   Outbox* outbox() { return outbox_.get(); }
 
  private:
+  bool has_hand() const { return hand_.size() > 0; }
   /// False if there is nothing more for now.
   bool take_more();
   bool take_hand();
   void accept(Segment ids, States parents, const Expansion& expansion);
-  void prepare(MutableStates successors);
+  void prepare(MutableStates successors, std::span<const Pruner::Parent> askers = {});
   void hold(States states);
   bool store_successors();
   bool store_pending();
@@ -90,10 +105,12 @@ class alignas(64) Worker {
 
   Segment parents_;
   Expansion expansion_;
-  bool has_second_round_ = false;
   States pending_;
   std::size_t stored_ = 0;  ///< of those
   std::vector<StateId> ids_;
+  std::span<const Pruner::Parent> askers_;  ///< who wants to know of each whether it lies in the next level
+  std::span<Word> answers_;                 ///< or where to write that for another rank
+  bool has_answers_ = false;                ///< from the other ranks, for the open parents
 
   Segment chunk_;
   StateId unreported_ = 0;

@@ -59,7 +59,6 @@ void admit(explorer::System& system, const CheckOptions& options) {
   if (scale.ranks() == 1) return;
 
   refuse_graph(system, options, "on several ranks");
-  if (options.por == Por::On) throw Refusal("--por on: partial-order reduction does not run on several ranks");
   if (options.statistics == Detail::All) throw Refusal("--stats does not run on several ranks");
   const std::string work = fmt::format("{}\n{}\n{}", identity_of(system, options), options.max_depth.value_or(~0UL),
                                        scale.checkpoint.empty());

@@ -80,18 +80,13 @@ void Attempt::run(Verdict& verdict) {
     search_.seal();
     confer();
   }
+  verdict.storage = storage();
   if (is_reduced_) {
-    const bool throughout = has_interference_ && !search_.has_spilled();
-    verdict.assumptions.emplace_back(throughout ? "partial-order reduction"
-                                                : "partial-order reduction, for a first part of the search");
+    verdict.assumptions.emplace_back(has_interference_ && !verdict.storage.spilled
+                                         ? "partial-order reduction"
+                                         : "partial-order reduction, for a first part of the search");
   }
   if (const auto note = por_.note()) verdict.assumptions.push_back(*note);
-  verdict.storage = {.compressed = search_.was_compressed(),
-                     .spilled = search_.has_spilled(),
-                     .has_graph = std::ranges::count(on_graph(), true) > 0};
-  for (std::string& trouble : inquiry_.team.gather(search_.trouble())) {
-    if (!trouble.empty()) verdict.storage.troubles = {std::move(trouble)};
-  }
   const Tally tally = of_all_ranks(own_tally());
   judge_what_was_met(tally, complete, verdict);
   if (!trace_findings()) return;
@@ -99,6 +94,16 @@ void Attempt::run(Verdict& verdict) {
   if (const Finding* first = docket_.first_finding()) verdict.violation = docket_[first->subject].violation;
   verdict.properties = docket_.verdicts();
   verdict.runs_cut = complete && docket_.any_step_failed();
+}
+
+Storage Attempt::storage() const {
+  Storage storage{.compressed = inquiry_.team.any(search_.was_compressed()),
+                  .spilled = inquiry_.team.any(search_.has_spilled()),
+                  .has_graph = std::ranges::count(on_graph(), true) > 0};
+  for (std::string& trouble : inquiry_.team.gather(search_.trouble())) {
+    if (!trouble.empty()) storage.troubles = {std::move(trouble)};
+  }
+  return storage;
 }
 
 bool Attempt::explore() {
@@ -125,10 +130,10 @@ bool Attempt::resume(Keeper& keeper, const Notes& notes) {
   at_cut_ = own_tally();
 
   // The choice of a partial-order reduction rests on the sizes of all levels.
+  successor_ = por_.review(0);
   std::uint64_t states = 0;
-  for (std::size_t depth = 0; depth <= search_.levels() && !successor_; ++depth) {
-    successor_ = por_.review(states);
-    if (depth < search_.levels()) states += explorer::states_in(search_.level(depth));
+  for (const std::uint64_t size : search_.level_sizes()) {
+    if (!successor_) successor_ = por_.review(states += size);
   }
   if (!notes.findings.empty()) successor_.reset();
   if (options_.max_depth && search_.levels() > *options_.max_depth) control_.stop(Limit::Depth);
@@ -140,7 +145,7 @@ bool Attempt::begin_level() {
     if (docket_[i].finding) docket_[i].open = false;
   }
   waive_closed_cases();
-  if (docket_.first_finding() == nullptr && !control_.stopped()) successor_ = por_.review(control_.counts().states);
+  if (docket_.first_finding() == nullptr) successor_ = por_.review(control_.counts().states);
   if (options_.max_depth && search_.levels() > *options_.max_depth) control_.stop(Limit::Depth);
   return !successor_;
 }

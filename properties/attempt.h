@@ -58,6 +58,7 @@ class Attempt {
   Tally own_tally() const;
   Tally of_all_ranks(const Tally& own) const;
   Notes notes() const;
+  Storage storage() const;
 
   void judge_complete_search();
   void judge_what_was_met(const Tally& tally, bool complete, Verdict& verdict);

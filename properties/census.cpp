@@ -53,8 +53,7 @@ class Census {
   }
 
   void take(Statistics& result) {
-    for (std::size_t depth = 0; depth < search_.levels(); ++depth)
-      result.levels.push_back(explorer::states_in(search_.level(depth)));
+    result.levels = search_.level_sizes();
     draw_samples(result.levels);
     result.sampled = spread_.size();
     result.factored = first_.size();

@@ -52,15 +52,19 @@ Verdict search_until_sound(Inquiry& inquiry) {
 
 /// Partial-order reduction finds a violation if there is one, but not the shortest, nor all of them.
 Verdict search_for_shortest(Inquiry& inquiry) {
-  Verdict first = search_until_sound(inquiry);
-  if (!first.violation || first.violation->shortest || is_stopped(inquiry)) return first;
-  inquiry.stage.effort = 0;
-  inquiry.stage.seeks_shortest = true;
-  start_again(inquiry);
+  std::optional<Verdict> first;
+  if (!inquiry.stage.seeks_shortest) {
+    first = search_until_sound(inquiry);
+    if (!first->violation || first->violation->shortest || is_stopped(inquiry)) return *first;
+    inquiry.stage.effort = 0;
+    inquiry.stage.seeks_shortest = true;
+    start_again(inquiry);
+  }
   Verdict plain = search_until_sound(inquiry);
-  if (!plain.violation && !inquiry.control.stopped())
-    throw std::logic_error("only the reduced search finds a violation");
-  return plain.violation ? plain : first;
+  if (plain.violation) return plain;
+  if (!inquiry.control.stopped()) throw std::logic_error("only the reduced search finds a violation");
+  plain.assumptions.emplace_back("an earlier run found a violation, and this search is for its shortest trace");
+  return first.value_or(plain);
 }
 
 /// Takes the inquiry to the search that its checkpoint is of.

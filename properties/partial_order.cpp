@@ -16,7 +16,6 @@ constexpr std::uint64_t head_start = 300'000;
 
 std::variant<Interference, std::string> analyse(const explorer::System& system, const Docket& docket,
                                                 const CheckOptions& options, std::uint64_t effort) {
-  if (options.scale.ranks() > 1) return "it does not run on several ranks";
   if (options.max_depth) return "the depth is limited";
   std::vector<bool> open(docket.properties().size());
   for (std::size_t i = 0; i < open.size(); ++i) {
@@ -38,7 +37,8 @@ std::optional<PartialOrder::Reduction> PartialOrder::review(std::uint64_t states
     analysis_ = analyse(system_, docket_, options_, effort_);
     if (const auto* found = std::get_if<Interference>(&analysis_)) scout_.emplace(system_, *found, budget_, head_start);
   }
-  if (!scout_ || !scout_->pays(plain_)) return std::nullopt;
+  // Each rank has a scout of its own. They agree, unless one is out of memory.
+  if (!scout_ || options_.scale.team->any(!scout_->pays(plain_))) return std::nullopt;
   return Reduction{std::get<Interference>(analysis_), effort_};
 }
 

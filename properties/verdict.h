@@ -47,8 +47,8 @@ struct PropertyVerdict {
 
 /// Where the states were kept. The rest of a verdict does not depend on it.
 struct Storage {
-  bool compressed = false;  ///< on rank 0
-  bool spilled = false;     ///< likewise
+  bool compressed = false;
+  bool spilled = false;
   bool has_graph = false;
   std::size_t ranks = 1;
   std::uint64_t resumed = 0;           ///< the states read from a checkpoint

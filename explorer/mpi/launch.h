@@ -2,13 +2,21 @@
 
 #include <cstdlib>
 #include <memory>
+#include <string_view>
 
 #include "explorer/team.h"
 
 namespace weft::explorer {
 
-/// Launchers speak PMIx or its predecessor to their ranks.
-inline bool is_launched() { return std::getenv("PMIX_RANK") != nullptr || std::getenv("PMI_RANK") != nullptr; }
+/// Launchers speak PMIx or its predecessor to their ranks. A single rank is left alone, since it may be a job's shell
+/// that runs weft many times, and only one of those could start MPI.
+inline bool is_launched() {
+  if (std::getenv("PMIX_RANK") == nullptr && std::getenv("PMI_RANK") == nullptr) return false;
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* const ranks = std::getenv(name)) return std::string_view(ranks) != "1";
+  }
+  return true;
+}
 
 /// The ranks that mpirun or srun started together with this process, or else a Solo. Once for each process, which
 /// must then leave() the team. Throws Refusal under a launcher if weft was built without MPI.

@@ -68,6 +68,13 @@ TEST_F(Ranks, GiveTheTraceAndTheFilesOfOneProcess) {
               testing::AllOf(testing::Not(""), test::read_file(scratch.path("alone.log"))));
 }
 
+TEST_F(Ranks, ReduceAsOneProcessDoes) {
+  const std::vector<std::string> arguments{"check", "bench/partial_sums.weft", "--json"};
+  const json alone = essence(test::run_weft(arguments));
+  EXPECT_THAT(alone["assumptions"], testing::Contains("partial-order reduction"));
+  EXPECT_EQ(essence(run(2, arguments)), alone);
+}
+
 TEST_F(Ranks, StopTogetherAtALimitOrSpill) {
   const test::Weft::Result stopped = run(2, german({"--max-memory=4M"}));
   EXPECT_EQ(stopped.exit_code, 3);
@@ -100,7 +107,6 @@ TEST_F(Ranks, RefuseOnceAndByNameWhatTheyCannotDo) {
     return json::parse(result.out)["errors"][0]["message"].get<std::string>();
   };
   EXPECT_THAT(refusal({"check", "dining_philosophers", "--json"}), HasSubstr("cannot be checked on several ranks"));
-  EXPECT_THAT(refusal(german({"--por=on"})), HasSubstr("--por on"));
   EXPECT_THAT(refusal(german({"--stats"})), HasSubstr("--stats"));
   EXPECT_THAT(refusal({"simulate", "two_phase", "--json"}), HasSubstr("'weft simulate' does not run on several ranks"));
 }

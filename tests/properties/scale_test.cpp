@@ -100,7 +100,7 @@ RC_GTEST_PROP(Scale, CompressionSpillingAndRanksChangeNoAnswer, ()) {
 Verdict check_in_pieces(const ir::Model& model, bool symmetry, CheckOptions options, std::int64_t states, bool varies) {
   const test::Scratch scratch;
   options.scale.checkpoint = scratch.path("checkpoint");
-  const auto random_ranks = [&] { return varies ? test::one_of<std::size_t>({1, 1, 2, 3}) : 1; };
+  const auto random_ranks = [&] { return test::one_of<std::size_t>({1, 1, 2, 3}); };
   for (int piece = test::between(1, 2); piece > 0; --piece) {
     CheckOptions cut_short = options;
     if (varies) vary_storage(cut_short, scratch);
