@@ -69,6 +69,24 @@ Place entry(Code& code, const Place& table, const Operand& key) {
   return result;
 }
 
+void for_each_flag(Code& code, const std::vector<Place>& sets,
+                   const std::function<void(const std::vector<Place>&)>& action) {
+  const auto go_into = [&](const auto& part_of) {
+    std::vector<Place> parts(sets.size());
+    std::ranges::transform(sets, parts.begin(), part_of);
+    for_each_flag(code, parts, action);
+  };
+  const Type& table = *sets.front().type;
+  if (table.is_scalar()) {
+    action(sets);
+  } else if (table.kind == Type::Kind::Array) {
+    for_each(code, every(code, *table.index), [&](const Operand& index) {
+      go_into([&](const Place& each) { return code.element(each, value_of(index)); });
+    });
+  }
+  for (std::size_t i = 0; i < table.fields.size(); ++i) go_into([&](const Place& each) { return code.field(each, i); });
+}
+
 ExprPtr size(Code& code, const Place& collection) {
   if (is_queue(*collection.type)) return value_of(code.field(collection, 0));
   if (is_set(*collection.type)) {

@@ -3,6 +3,7 @@
 // Arrays, sets, bags and queues. Keys and elements must already have the container's types.
 
 #include <functional>
+#include <vector>
 
 #include "lang/weft/code.h"
 
@@ -14,6 +15,10 @@ bool branches_on(const Type& key);
 void with_entry(Code& code, const Place& table, const Operand& key, const std::function<void(const Place&)>& action);
 /// The entry itself if the key's type has no cases, or else a copy.
 Place entry(Code& code, const Place& table, const Operand& key);
+/// Writes `action` for the entries that pinned sets of one type have for each possible member. No key is built, so
+/// the analysis of loops sees that the trips are apart.
+void for_each_flag(Code& code, const std::vector<Place>& sets,
+                   const std::function<void(const std::vector<Place>&)>& action);
 
 ExprPtr size(Code& code, const Place& collection);
 ExprPtr contains(Code& code, const Place& collection, const Operand& element);

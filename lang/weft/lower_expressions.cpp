@@ -212,16 +212,14 @@ Operand Lowering::set_operation(std::string_view op, const Operand& left, const 
   const Place a = place_of(convert(code(), left, type, ""));
   const Place b = place_of(convert(code(), right, type, ""));
   Place result = code().temporary(type);
-  for_each(code(), every(code(), element_of(type)), [&](const Operand& key) {
-    const ExprPtr in_a = contains(code(), a, key);
-    const ExprPtr in_b = contains(code(), b, key);
+  for_each_flag(code(), {a, b, result}, [&](const std::vector<Place>& flags) {
+    const ExprPtr in_a = value_of(flags[0]);
+    const ExprPtr in_b = value_of(flags[1]);
     const ExprPtr other = op == "-" ? code().negation(in_b) : in_b;
     // Without a branch, so that a set takes a few operations on its word.
     const ExprPtr member = Builder::reinterpret(
         code().binary(op == "|" ? Operator::BitOr : Operator::BitAnd, in_a, other), types_.boolean());
-    with_entry(code(), result, key, [&](const Place& flag) {
-      code().store(flag, code().binary(Operator::NotEqual, member, code().number(0)));
-    });
+    code().store(flags[2], code().binary(Operator::NotEqual, member, code().number(0)));
   });
   return result;
 }
