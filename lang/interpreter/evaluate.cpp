@@ -11,7 +11,7 @@ using ir::Integer;
 
 explorer::Origin origin_of(Span span) { return {span.source->path(), span.line()}; }
 
-Integer Evaluator::value(const Expr& expr) {
+Integer Evaluator::dispatch(const Expr& expr) {
   return std::visit([&](const auto& node) { return this->evaluate(node, expr); }, expr.node);
 }
 
@@ -33,6 +33,8 @@ Integer Evaluator::evaluate(const ir::Load& load, const Expr& expr) {
 Integer Evaluator::evaluate(const ir::Binary& binary, const Expr& expr) {
   const Integer left = value(*binary.left);
   const Integer right = value(*binary.right);
+  if (binary.op == ir::Operator::Equal) return left == right ? 1 : 0;
+  if (binary.op == ir::Operator::NotEqual) return left != right ? 1 : 0;
   if (const std::optional<Integer> result = apply(binary.op, left, right)) return *result;
   if (right == 0) fail(ir::Flaw::Other, expr.span, fmt::format("{} divides {} by zero", expr.span.quote(), left));
   fail(ir::Flaw::Overflow, expr.span,

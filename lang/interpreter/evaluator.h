@@ -52,7 +52,12 @@ class Evaluator {
   /// Readies one instance of `rule` to run on `state`. False if a slot among its parameters is free.
   bool enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* state, ir::Firings& effects);
 
-  ir::Integer value(const ir::Expr& expr);
+  ir::Integer value(const ir::Expr& expr) {
+    // Half of all nodes are leaves, and they are spared a call.
+    if (const auto* constant = expr.as<ir::Constant>()) return constant->value;
+    if (const auto* name = expr.as<ir::Name>()) return value_of(*name->variable);
+    return dispatch(expr);
+  }
   bool holds(const ir::Expr& condition) { return value(condition) != 0; }
   /// False if it was abandoned.
   bool run(const ir::Block& block) { return execute(block) != Flow::Abandon; }
@@ -95,6 +100,7 @@ class Evaluator {
   };
 
   // evaluate.cpp
+  ir::Integer dispatch(const ir::Expr& expr);
   static ir::Integer evaluate(const ir::Constant& constant, const ir::Expr& expr);
   ir::Integer evaluate(const ir::Name& name, const ir::Expr& expr) const;
   ir::Integer evaluate(const ir::Load& load, const ir::Expr& expr);

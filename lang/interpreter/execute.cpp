@@ -73,12 +73,17 @@ void Evaluator::write(const ir::Type& type, ir::Address to, Source from) {
 }
 
 void Evaluator::bind(Frame& frame, const ir::Variable& variable, const ir::Operand& operand) {
-  const Source from = source(operand);
+  if (const auto* place = std::get_if<ir::Place>(&operand)) {
+    const ir::Address at = address(*place);
+    frame.bindings[variable.binding].address = at;
+    return;
+  }
+  const ir::Integer given = value(*std::get<ir::ExprPtr>(operand));
   Binding& binding = frame.bindings[variable.binding];
-  binding = {from.value, from.address};
-  if (variable.storage == ir::Variable::Storage::Reference && from.address.word == nullptr) {
+  binding = {given};
+  if (variable.storage == ir::Variable::Storage::Reference) {
     binding.address = {&binding.copy};
-    store(*variable.type, binding.address, from.value);
+    store(*variable.type, binding.address, given);
   }
 }
 

@@ -31,6 +31,9 @@ std::optional<Integer> Loop::trips() const {
   const auto& [first, last, step] = std::get<Counting>(domain);
   const auto known = [](const ExprPtr& expr) { return expr->as<Constant>() != nullptr; };
   if (!known(first) || !known(last) || !known(step) || step->range.lo == 0) return std::nullopt;
+  // The interpreter asks for every instance that it tries.
+  if (step->range.lo == 1 && first->range.fits_int64() && last->range.fits_int64())
+    return std::max<Integer>(last->range.lo - first->range.lo + 1, 0);
   const std::optional<Integer> distance = apply(Operator::Subtract, last->range.lo, first->range.lo);
   if (!distance) return std::nullopt;
   if (*distance != 0 && (*distance < 0) != (step->range.lo < 0)) return 0;

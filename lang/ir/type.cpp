@@ -49,7 +49,9 @@ Bits pack(std::vector<Field>& fields) {
 
 Bits Type::element_offset(std::size_t position) const {
   if (element->is_wide()) return position * element->words() * word_bits;
-  return (position / elements_per_word() * word_bits) + (position % elements_per_word() * element->bits);
+  if ((position + 1) * element->bits <= word_bits) return position * element->bits;
+  const std::size_t per_word = elements_per_word();
+  return (position / per_word * word_bits) + (position % per_word * element->bits);
 }
 
 std::vector<Member> members_of(const Type& type) {
