@@ -1,7 +1,7 @@
 # LLVM's headers are on the path of these files alone.
 add_library(weft_jit OBJECT
   jit/emit_control.cpp jit/emit_expressions.cpp jit/emit_places.cpp jit/emit_rules.cpp jit/emit_statements.cpp
-  jit/native_code.cpp)
+  jit/native_code.cpp jit/sieve.cpp)
 target_include_directories(weft_jit PRIVATE ${PROJECT_BINARY_DIR}/include/lang)
 target_include_directories(weft_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weft_jit PRIVATE weft_base weft_explorer TBB::tbb)
@@ -21,7 +21,7 @@ weft_part(lang
     murphi/lexer.cpp murphi/lower_expressions.cpp murphi/lower_items.cpp murphi/lower_statements.cpp
     murphi/lower_terms.cpp murphi/lower_types.cpp murphi/parse_expressions.cpp murphi/parse_items.cpp
     murphi/parse_statements.cpp murphi/reader.cpp murphi/scope.cpp
-    symmetry/canonicalizer.cpp symmetry/cells.cpp symmetry/multisets.cpp
+    symmetry/canonicalizer.cpp symmetry/cells.cpp symmetry/first_round.cpp symmetry/multisets.cpp
     system/engine.cpp system/model_system.cpp system/obligations.cpp system/order_check.cpp system/replayer.cpp
     system/standings.cpp system/stepper.cpp
     text/cursor.cpp text/token.cpp
@@ -38,3 +38,6 @@ weft_part(lang
   USES weft_base weft_explorer
   PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries}
   HEADERS <fmt/format.h>)
+
+# Its loops are written for the vectorizer.
+set_source_files_properties(symmetry/first_round.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

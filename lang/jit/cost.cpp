@@ -1,17 +1,13 @@
 #include "lang/jit/cost.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "lang/ir/visitor.h"
 
 namespace weft::jit {
 namespace {
-
-// In nodes of the IR.
-constexpr std::size_t largest_inlined = 60;
-constexpr std::size_t largest_unrolled_loop = 300;
-constexpr std::size_t largest_unrolled_rule = 400;
 
 bool fits(const ir::Loop& loop, std::size_t body, std::size_t limit) {
   const std::optional<ir::Integer> trips = loop.trips();
@@ -55,7 +51,7 @@ class CostModel::Measure : public ir::Visitor {
     this->loop(loop);
     const std::size_t outside = std::exchange(size_, 1);
     body();
-    if (fits(loop, size_, largest_unrolled_loop)) {
+    if (fits(loop, size_, costs_.limits_.loop)) {
       costs_.unrolled_.insert(loop.variable);
       size_ *= trips_of(loop);
     }
@@ -66,33 +62,35 @@ class CostModel::Measure : public ir::Visitor {
   std::size_t size_ = 0;
 };
 
-CostModel::CostModel(const ir::Model& model) {
-  for (const ir::Rule* unit : model.units()) total_ += measure(*unit);
+CostModel::CostModel(const ir::Model& model, Limits limits) : limits_(limits) {
+  for (std::size_t unit = 0; const ir::Rule* rule : model.units()) {
+    Measure instance(*this);
+    instance.rule(*rule);
+    constexpr std::size_t bookkeeping = 20;
+    pieces_.push_back({.size = instance.size() + bookkeeping, .unit = unit++});
+  }
+  std::ranges::stable_sort(pieces_, std::greater(), &Piece::size);
+  for (const Piece& piece : pieces_) total_ += piece.size;
+}
+
+std::vector<std::vector<CostModel::Piece>> CostModel::shares(std::size_t count) const {
+  std::vector<std::vector<Piece>> result(std::min(count, pieces_.size()));
+  std::vector<std::size_t> sizes(result.size());
+  for (const Piece& piece : pieces_) {
+    const auto smallest = std::ranges::min_element(sizes);
+    *smallest += piece.size + 1;
+    result[smallest - sizes.begin()].push_back(piece);
+  }
+  return result;
 }
 
 CostModel::FunctionCost CostModel::measure(const ir::Function& function) {
   if (const auto [known, added] = functions_.try_emplace(&function); !added) return known->second;
   Measure body(*this);
   body.block(function.body);
-  const bool inlined = !function.recursive && body.size() <= largest_inlined;
-  total_ += inlined ? 0 : body.size();
+  const bool inlined = !function.recursive && body.size() <= limits_.function;
+  if (!inlined) pieces_.push_back({.size = body.size(), .function = &function});
   return functions_[&function] = {body.size() + 1, inlined};
-}
-
-std::size_t CostModel::measure(const ir::Rule& rule) {
-  Measure instance(*this);
-  instance.rule(rule);
-  constexpr std::size_t bookkeeping = 5;
-  std::size_t size = instance.size() + bookkeeping;
-  std::size_t first = rule.binders.size();
-  for (; first > 0; --first) {
-    const auto* parameter = std::get_if<ir::Loop>(&rule.binders[first - 1]);
-    if (parameter == nullptr) continue;
-    if (!fits(*parameter, size, largest_unrolled_rule)) break;
-    size *= trips_of(*parameter);
-  }
-  first_unrolled_[&rule] = first;
-  return size;
 }
 
 }  // namespace weft::jit

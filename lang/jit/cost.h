@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 #include "lang/ir/model.h"
 
@@ -11,11 +12,29 @@ namespace weft::jit {
 /// Decides what to inline and unroll. Both let constants fold, and both make LLVM take longer.
 class CostModel {
  public:
-  explicit CostModel(const ir::Model& model);
+  /// The largest function to inline, and the largest that unrolling may make a loop. In nodes of the IR.
+  struct Limits {
+    std::size_t function = 0;
+    std::size_t loop = 0;
+  };
+  static constexpr Limits quick{.function = 8, .loop = 0};
+  static constexpr Limits optimized{.function = 60, .loop = 300};
+  /// A sieve stops at a call or a loop.
+  static constexpr Limits probe{.function = 400, .loop = 1000};
+
+  CostModel(const ir::Model& model, Limits limits);
 
   bool inlines(const ir::Function& function) const { return functions_.at(&function).inlined; }
   bool unrolls(const ir::Loop& loop) const { return unrolled_.contains(loop.variable); }
-  bool unrolls(const ir::Rule& rule, std::size_t binder) const { return binder >= first_unrolled_.at(&rule); }
+
+  /// What becomes a function of LLVM's: one of Model::units(), or else a function that is not inlined.
+  struct Piece {
+    std::size_t size = 0;
+    std::size_t unit = 0;
+    const ir::Function* function = nullptr;
+  };
+  /// Deals out all the pieces, in shares of about equal size.
+  std::vector<std::vector<Piece>> shares(std::size_t count) const;
 
   /// The size of all the code to be generated, in nodes of the IR.
   std::size_t total() const { return total_; }
@@ -27,12 +46,12 @@ class CostModel {
     bool inlined = false;
   };
 
-  std::size_t measure(const ir::Rule& rule);
   FunctionCost measure(const ir::Function& function);
 
+  Limits limits_;
   std::unordered_map<const ir::Function*, FunctionCost> functions_;
   std::unordered_set<const ir::Variable*> unrolled_;
-  std::unordered_map<const ir::Rule*, std::size_t> first_unrolled_;  ///< among the rule's binders
+  std::vector<Piece> pieces_;
   std::size_t total_ = 0;
 };
 

@@ -91,6 +91,21 @@ void Emitter::repeat(std::size_t trips, bool unrolled, llvm::function_ref<void(V
   for (std::size_t trip = 0; unrolled && trip < trips && !unreachable(); ++trip) body(word(trip));
 }
 
+/// The body gets the position of each bit that is set, from the lowest up.
+void Emitter::for_each_bit(Value* bits, llvm::function_ref<void(Value*)> body) {
+  Value* const left = counter(bits);
+  Label* const head = label();
+  Label* const done = label();
+  branch(code_.CreateIsNotNull(bits), head, done);
+  resume(head);
+  Value* const current = get(left);
+  Value* const rest = code_.CreateAnd(current, code_.CreateSub(current, word(1)));
+  code_.CreateStore(rest, left);
+  body(code_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, current, code_.getTrue()));
+  branch(code_.CreateIsNotNull(rest), head, done);
+  resume(done);
+}
+
 void Emitter::watch(const ir::Loop& loop) {
   const std::uint64_t bit = program_.precautions[*loop.variable].watch;
   if (bit == 0) return;

@@ -2,21 +2,47 @@
 #include <utility>
 
 #include "lang/ir/firings.h"
+#include "lang/ir/visitor.h"
 #include "lang/jit/emitter.h"
 
 namespace weft::jit {
+namespace {
 
-void ModuleEmitter::add_rule(const ir::Rule& rule, const std::string& name) {
+/// Does the guard run statements? The body may read what they set.
+bool runs_statements(const ir::Expr& guard) {
+  struct Finder : ir::Visitor {
+    void block(const ir::Block& /*block*/) override { found = true; }
+    bool found = false;
+  } finder;
+  finder.expr(guard);
+  return finder.found;
+}
+
+bool is_parameter(const ir::Binder& binder) { return std::holds_alternative<ir::Loop>(binder); }
+
+}  // namespace
+
+llvm::Function& ModuleEmitter::add_probe(const ir::Rule& rule) {
+  llvm::IRBuilder<> types(module_.getContext());
+  std::vector<llvm::Type*> parameters{types.getPtrTy(), types.getPtrTy()};
+  parameters.insert(parameters.end(), std::ranges::count_if(rule.binders, is_parameter), types.getInt64Ty());
+  llvm::Function& probe = *llvm::Function::Create(llvm::FunctionType::get(types.getInt8Ty(), parameters, false),
+                                                  llvm::Function::InternalLinkage, "", module_);
+  Emitter(program_, *this, probe).define_probe(rule);
+  return probe;
+}
+
+void ModuleEmitter::add_rule(const ir::Rule& rule, Sieve* sieve, const std::string& name) {
   llvm::IRBuilder<> types(module_.getContext());
   auto* const signature = llvm::FunctionType::get(
-      types.getInt64Ty(), {types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty(), types.getPtrTy()}, false);
+      types.getInt8Ty(), {types.getPtrTy(), types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty(), types.getPtrTy()},
+      false);
   Emitter(program_, *this, *llvm::Function::Create(signature, llvm::Function::ExternalLinkage, name, module_))
-      .define_rule(rule);
-  while (!undefined_.empty()) {
-    const ir::Function& called = *undefined_.back();
-    undefined_.pop_back();
-    Emitter(program_, *this, *functions_[&called]).define_function(called);
-  }
+      .define_rule(rule, sieve);
+}
+
+void ModuleEmitter::add_function(const ir::Function& function) {
+  Emitter(program_, *this, *this->function(function)).define_function(function);
 }
 
 llvm::Function* ModuleEmitter::function(const ir::Function& function) {
@@ -27,94 +53,127 @@ llvm::Function* ModuleEmitter::function(const ir::Function& function) {
   for (std::size_t i = 0; i < function.parameters.size(); ++i)
     parameters.insert(parameters.end(), {types.getPtrTy(), types.getInt64Ty()});
   declared = llvm::Function::Create(llvm::FunctionType::get(types.getInt8Ty(), parameters, false),
-                                    llvm::Function::InternalLinkage, "", module_);
+                                    llvm::Function::ExternalLinkage,
+                                    "function" + std::to_string(std::bit_cast<std::uintptr_t>(&function)), module_);
   declared->setCallingConv(llvm::CallingConv::Fast);
-  undefined_.push_back(&function);
   return declared;
 }
 
-/// One rule's pass over a batch.
+void Emitter::define_probe(const ir::Rule& rule) {
+  auto* argument = function_.arg_begin();
+  state_ = {argument++, word(0), true};
+  firings_ = argument++;
+  recursion_ = word(0);
+  for (const ir::Binder& binder : rule.binders) {
+    if (is_parameter(binder)) bind_trip(std::get<ir::Loop>(binder), argument++);
+  }
+  on_failure_ = label();
+  on_abandon_ = label();
+  admit(rule);
+  return_status();
+}
+
+/// One rule's pass over a batch, an instance at a time.
 struct Emitter::Sweep {
   const ir::Rule& rule;
+  Sieve* sieve = nullptr;
+  Sieve::Input input;
+  Value* positions = nullptr;  ///< a bit for each state to try
   Value* successors = nullptr;
   Value* edges = nullptr;
-  Value* size = nullptr;   ///< a counter
-  Value* fired = nullptr;  ///< a counter
-  Value* work = nullptr;   ///< a narrow state's copy, which LLVM turns into registers
+  Value* size = nullptr;      ///< a counter
+  Value* fired = nullptr;     ///< a counter
+  Value* work = nullptr;      ///< a narrow state's copy, which LLVM turns into registers
+  std::vector<Value*> trips;  ///< of the parameters bound so far
   Value* position = nullptr;
   Address parent;
-  std::vector<Label*> after_loop;  ///< for each binder that is a loop
 };
 
-void Emitter::define_rule(const ir::Rule& rule) {
+void Emitter::define_rule(const ir::Rule& rule, Sieve* sieve) {
   const std::size_t width = program_.model.width();
-  firings_ = function_.getArg(3);
+  const Sieve::Input input{function_.getArg(1), function_.getArg(2), function_.getArg(3)};
+  firings_ = function_.getArg(4);
   recursion_ = word(0);
   on_failure_ = label();
+  Value* const all = word(~ir::Word{0});
+  Value* const before_end = code_.CreateLShr(all, code_.CreateSub(word(ir::word_bits), input.end));
   Sweep sweep{.rule = rule,
+              .sieve = sieve,
+              .input = input,
+              .positions = code_.CreateAnd(before_end, code_.CreateShl(all, input.first)),
               .successors = output_array(offsetof(ir::Firings, states)),
               .edges = output_array(offsetof(ir::Firings, edges)),
               .size = counter(get(output(offsetof(ir::Firings, size)))),
               .fired = counter(get(output(offsetof(ir::Firings, fired)))),
-              .work = width <= register_words ? stack_words(width) : nullptr,
-              .after_loop = std::vector<Label*>(rule.binders.size())};
-  Value* const reached = counter(function_.getArg(1));
-
-  repeat(function_.getArg(1), function_.getArg(2), [&](Value* position) {
-    code_.CreateStore(position, reached);
-    sweep.position = position;
-    sweep.parent = {advance(function_.getArg(0), code_.CreateNUWMul(position, word(width))), word(0), true};
-    instances(sweep, 0, word(0));
-    // Only now does the output count, so a failure leaves none of this state's behind.
-    code_.CreateStore(get(sweep.size), output(offsetof(ir::Firings, size)));
-    code_.CreateStore(get(sweep.fired), output(offsetof(ir::Firings, fired)));
-  });
-  code_.CreateRet(function_.getArg(2));
+              .work = width <= register_words ? stack_words(width) : nullptr};
+  if (rule.instances > 0) instances(sweep, 0, word(0));
+  // Only now does the output count, so a failure leaves none behind.
+  code_.CreateStore(get(sweep.size), output(offsetof(ir::Firings, size)));
+  code_.CreateStore(get(sweep.fired), output(offsetof(ir::Firings, fired)));
+  code_.CreateRet(code_.getInt8(1));
   resume(on_failure_);
-  code_.CreateRet(get(reached));
+  code_.CreateRet(code_.getInt8(0));
   finish();
 }
 
 void Emitter::instances(Sweep& sweep, std::size_t binder, Value* instance) {
   const ir::Rule& rule = sweep.rule;
-  while (binder < rule.binders.size() && !std::holds_alternative<ir::Loop>(rule.binders[binder])) ++binder;
+  while (binder < rule.binders.size() && !is_parameter(rule.binders[binder])) ++binder;
   if (binder == rule.binders.size()) {
-    if (rule.instances > 0) this->instance(sweep, sum(instance, word(rule.first_step)));
+    this->instance(sweep, sum(instance, word(rule.first_step)));
     return;
   }
   const auto& parameter = std::get<ir::Loop>(rule.binders[binder]);
   const auto trips = static_cast<std::size_t>(parameter.trips().value_or(0));
-  Label* const after = sweep.after_loop[binder] = label();
-  repeat(trips, program_.costs.unrolls(rule, binder), [&](Value* trip) {
+  // What depends on the parameters is worked out once for a whole batch, so unrolling them would gain nothing.
+  repeat(trips, trips <= 1, [&](Value* trip) {
     bind_trip(parameter, trip);
+    sweep.trips.push_back(trip);
     instances(sweep, binder + 1, sum(code_.CreateMul(instance, word(trips)), trip));
+    sweep.trips.pop_back();
   });
-  jump(after);
-  resume(after);
 }
 
 void Emitter::instance(Sweep& sweep, Value* step) {
-  Label* const next = on_abandon_ = label();
-  state_ = sweep.parent;
-  for (std::size_t i = 0; i < sweep.rule.binders.size(); ++i) {
-    const auto* parameter = std::get_if<ir::Loop>(&sweep.rule.binders[i]);
+  const ir::Rule& rule = sweep.rule;
+  Value* candidates = sweep.positions;
+  bool admitted = false;
+  if (sweep.sieve != nullptr) {
+    const auto [passed, failed] = sweep.sieve->emit(code_, sweep.input, sweep.trips);
+    if (failed != nullptr) fail_if(code_.CreateIsNotNull(code_.CreateAnd(failed, candidates)));
+    candidates = code_.CreateAnd(passed, candidates);
+    admitted = failed != nullptr && (rule.is_test || !runs_statements(*rule.guard));
+  }
+  for_each_bit(candidates, [&](Value* position) {
+    Label* const next = on_abandon_ = label();
+    sweep.position = position;
+    state_ = sweep.parent = {advance(function_.getArg(0), code_.CreateNUWMul(position, word(program_.model.width()))),
+                             word(0), true};
+    if (!admitted) admit(rule);
+    if (rule.is_test) {
+      record_edge(sweep, step, code_.getTrue());
+    } else if (!unreachable()) {
+      (this->*(rule.chooses ? &Emitter::fire_each_choice : &Emitter::fire))(sweep, step);
+    }
+    jump(next);
+    resume(next);
+  });
+}
+
+/// Goes on only if the instance is enabled.
+void Emitter::admit(const ir::Rule& rule) {
+  for (const ir::Binder& binder : rule.binders) {
+    const auto* parameter = std::get_if<ir::Loop>(&binder);
     if (parameter == nullptr) {
-      emit(std::get<ir::Bind>(sweep.rule.binders[i]));
+      emit(std::get<ir::Bind>(binder));
     } else if (const auto* slots = std::get_if<ir::Slots>(&parameter->domain)) {
       const ir::Type& multiset = *slots->multiset.type;
       const Address slot = element(address(slots->multiset), multiset, variables_[parameter->variable].value);
-      go_on_if(occupied(slot, multiset), slot.in_parent ? sweep.after_loop[i] : next);
+      go_on_if(occupied(slot, multiset), on_abandon_);
       watch(*parameter);
     }
   }
-  require(*sweep.rule.guard, next);
-  if (sweep.rule.is_test) {
-    record_edge(sweep, step, code_.getTrue());
-  } else if (!unreachable()) {
-    (this->*(sweep.rule.chooses ? &Emitter::fire_each_choice : &Emitter::fire))(sweep, step);
-  }
-  jump(next);
-  resume(next);
+  require(*rule.guard, on_abandon_);
 }
 
 void Emitter::fire(Sweep& sweep, Value* step) {

@@ -122,6 +122,10 @@ void Emitter::define_function(const ir::Function& function) {
   on_failure_ = label();
   on_abandon_ = label();
   emit_scope(0, function.body);
+  return_status();
+}
+
+void Emitter::return_status() {
   code_.CreateRet(code_.getInt8(Done));
   resume(on_failure_);
   code_.CreateRet(code_.getInt8(Failed));

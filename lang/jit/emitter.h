@@ -13,6 +13,7 @@
 #include "lang/analysis/symmetry.h"
 #include "lang/ir/model.h"
 #include "lang/jit/cost.h"
+#include "lang/jit/sieve.h"
 
 namespace weft::jit {
 
@@ -22,21 +23,24 @@ struct Program {
   CostModel costs;
 };
 
-/// Fills an LLVM module with rules, and with the functions that they call without inlining.
+/// Fills an LLVM module with rules, and with functions that are not inlined.
 class ModuleEmitter {
  public:
   ModuleEmitter(const Program& program, llvm::Module& module) : program_(program), module_(module) {}
 
-  /// Defines a NativeRule.
-  void add_rule(const ir::Rule& rule, const std::string& name);
-  /// `Status f(state, firings, depth of recursion, then a word pointer and a shift for each parameter)`
+  /// See NativeCode::run. The sieve may be null.
+  void add_rule(const ir::Rule& rule, Sieve* sieve, const std::string& name);
+  void add_function(const ir::Function& function);
+  /// See Sieve.
+  llvm::Function& add_probe(const ir::Rule& rule);
+  /// `Status f(state, firings, depth of recursion, then a word pointer and a shift for each parameter)`, which may be
+  /// defined in another module.
   llvm::Function* function(const ir::Function& function);
 
  private:
   const Program& program_;
   llvm::Module& module_;
   std::unordered_map<const ir::Function*, llvm::Function*> functions_;
-  std::vector<const ir::Function*> undefined_;
 };
 
 /// Writes one LLVM function. Whatever is known by now stays a constant, so addresses fold as they are made, and no
@@ -45,15 +49,14 @@ class Emitter {
  public:
   Emitter(const Program& program, ModuleEmitter& module, llvm::Function& function);
 
-  void define_rule(const ir::Rule& rule);
+  void define_rule(const ir::Rule& rule, Sieve* sieve);
+  void define_probe(const ir::Rule& rule);
   void define_function(const ir::Function& function);
 
  private:
   using Value = llvm::Value;
   using Label = llvm::BasicBlock;
   using Action = llvm::function_ref<void()>;
-
-  enum Status : std::uint8_t { Done, Failed, Abandoned };
 
   /// Values up to this many words are moved a word at a time, which lets LLVM keep them in registers.
   static constexpr std::size_t register_words = 12;
@@ -90,6 +93,7 @@ class Emitter {
   Value* output_array(std::size_t offset) { return code_.CreateLoad(code_.getPtrTy(), output(offset)); }
   void repeat(Value* first, Value* end, llvm::function_ref<void(Value*)> body);
   void repeat(std::size_t trips, bool unrolled, llvm::function_ref<void(Value*)> body);
+  void for_each_bit(Value* bits, llvm::function_ref<void(Value*)> body);
   void watch(const ir::Loop& loop);
   void iterate(const ir::Loop& loop, Action body);
   void iterate_slots(const ir::Loop& loop, Action body);
@@ -158,12 +162,14 @@ class Emitter {
   void emit(const ir::Print& print);
   void emit_scope(ir::Label name, const ir::Block& body);
   Value* call_host(std::uintptr_t function, llvm::ArrayRef<Value*> arguments);
+  void return_status();
   void call_out(const ir::Function& function, const std::vector<Address>& arguments);
 
   // emit_rules.cpp
   struct Sweep;
   void instances(Sweep& sweep, std::size_t binder, Value* instance);
   void instance(Sweep& sweep, Value* step);
+  void admit(const ir::Rule& rule);
   void fire(Sweep& sweep, Value* step);
   void fire_each_choice(Sweep& sweep, Value* step);
   void record_edge(Sweep& sweep, Value* step, Value* counts);

@@ -1,5 +1,6 @@
 #include "lang/jit/native_code.h"
 
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/Verifier.h>
@@ -9,9 +10,12 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <bit>
 #include <mutex>
+#include <optional>
 #include <stdexcept>
 #include <string>
+#include <unordered_map>
 #include <utility>
 
 #include "lang/jit/emitter.h"
@@ -32,7 +36,12 @@ T checked(llvm::Expected<T> result) {
 std::string name_of_unit(std::size_t unit) { return "unit" + std::to_string(unit); }
 
 /// Inlining and unrolling are done already, so a few passes gain nearly all that -O2 would, in much less time.
-void optimize(llvm::Module& module, llvm::TargetMachine& target) {
+constexpr const char* rule_passes =
+    "function(simplifycfg,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg)";
+/// These leave a probe with the few kinds of instruction that it was written in.
+constexpr const char* probe_passes = "function(sroa,early-cse)";
+
+void optimize(llvm::Module& module, llvm::TargetMachine& target, const char* pipeline) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager call_graph;
@@ -44,14 +53,28 @@ void optimize(llvm::Module& module, llvm::TargetMachine& target) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, call_graph, modules);
   llvm::ModulePassManager passes;
-  check(builder.parsePassPipeline(
-      passes, "function(simplifycfg,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg)"));
+  check(builder.parsePassPipeline(passes, pipeline));
   passes.run(module, modules);
 }
 
-/// An object file with every `parts`th unit from `part` on, and its own copy of the functions that they call.
-std::unique_ptr<llvm::MemoryBuffer> compile(const Program& program, llvm::orc::JITTargetMachineBuilder machine,
-                                            std::size_t part, std::size_t parts) {
+/// The words in a vector register.
+unsigned lanes_of(const llvm::TargetMachine& target, const llvm::Function& function) {
+  const llvm::TypeSize bits =
+      target.getTargetTransformInfo(function).getRegisterBitWidth(llvm::TargetTransformInfo::RGK_FixedWidthVector);
+  return static_cast<unsigned>(std::clamp<std::size_t>(std::bit_floor(bits.getFixedValue() / ir::word_bits), 2, 8));
+}
+
+struct Job {
+  Program program;
+  std::optional<Program> probing;  ///< if there are to be sieves
+  llvm::orc::JITTargetMachineBuilder machine;
+  std::vector<const ir::Rule*> units;
+  std::vector<std::vector<std::uint32_t>> words;  ///< for each unit, those that its sieve reads
+};
+
+/// An object file with these pieces.
+std::unique_ptr<llvm::MemoryBuffer> compile(Job& job, const std::vector<CostModel::Piece>& share) {
+  llvm::orc::JITTargetMachineBuilder machine = job.machine;
   const std::unique_ptr<llvm::TargetMachine> target = checked(machine.createTargetMachine());
   llvm::LLVMContext context;
   context.setDiscardValueNames(true);
@@ -59,15 +82,38 @@ std::unique_ptr<llvm::MemoryBuffer> compile(const Program& program, llvm::orc::J
   module.setDataLayout(target->createDataLayout());
   module.setTargetTriple(target->getTargetTriple().str());
 
-  ModuleEmitter emitter(program, module);
-  const std::vector<const ir::Rule*> units = program.model.units();
-  for (std::size_t unit = part; unit < units.size(); unit += parts) emitter.add_rule(*units[unit], name_of_unit(unit));
+  llvm::Module probes("probes", context);
+  probes.setDataLayout(module.getDataLayout());
+  std::unordered_map<std::size_t, llvm::Function*> probe_of;
+  if (job.probing) {
+    ModuleEmitter emitter(*job.probing, probes);
+    for (const auto& [size, unit, function] : share) {
+      if (function == nullptr) probe_of[unit] = &emitter.add_probe(*job.units[unit]);
+    }
+    optimize(probes, *target, probe_passes);
+  }
+
+  ModuleEmitter emitter(job.program, module);
+  for (const auto& [size, unit, function] : share) {
+    if (function != nullptr) {
+      emitter.add_function(*function);
+      continue;
+    }
+    const ir::Rule& rule = *job.units[unit];
+    std::optional<Sieve> sieve;
+    if (job.probing) {
+      llvm::Function& probe = *probe_of[unit];
+      sieve.emplace(probe, job.program.model.width(), lanes_of(*target, probe), rule.is_test);
+    }
+    emitter.add_rule(rule, sieve ? &*sieve : nullptr, name_of_unit(unit));
+    if (sieve) job.words[unit].assign(sieve->words().begin(), sieve->words().end());
+  }
 
   std::string complaint;
   if (llvm::raw_string_ostream stream(complaint); llvm::verifyModule(module, &stream)) {
     throw std::runtime_error("invalid LLVM IR: " + complaint);
   }
-  optimize(module, *target);
+  if (target->getOptLevel() != llvm::CodeGenOptLevel::None) optimize(module, *target, rule_passes);
   return checked(llvm::orc::SimpleCompiler(*target)(module));
 }
 
@@ -77,7 +123,7 @@ struct NativeCode::Session {
   std::unique_ptr<llvm::orc::LLJIT> jit;
 };
 
-NativeCode::NativeCode(const ir::Model& model, const analysis::Precautions& precautions)
+NativeCode::NativeCode(const ir::Model& model, const analysis::Precautions& precautions, Tier tier)
     : session_(std::make_unique<Session>()) {
   static std::once_flag initialized;
   std::call_once(initialized, [] {
@@ -85,22 +131,28 @@ NativeCode::NativeCode(const ir::Model& model, const analysis::Precautions& prec
     llvm::InitializeNativeTargetAsmPrinter();
   });
   auto machine = checked(llvm::orc::JITTargetMachineBuilder::detectHost());
-  machine.setRelocationModel(llvm::Reloc::PIC_).setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
+  const bool quick = tier == Tier::Quick;
+  machine.setRelocationModel(llvm::Reloc::PIC_)
+      .setCodeGenOptLevel(quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
   session_->jit = checked(llvm::orc::LLJITBuilder().setJITTargetMachineBuilder(machine).create());
 
-  const Program program{model, precautions, CostModel(model)};
-  const std::size_t units = model.units().size();
+  Job job{.program = {model, precautions, CostModel(model, quick ? CostModel::quick : CostModel::optimized)},
+          .machine = machine,
+          .units = model.units()};
+  if (!quick) job.probing.emplace(model, precautions, CostModel(model, CostModel::probe));
+  const std::size_t units = job.units.size();
+  job.words.resize(units);
   constexpr std::size_t worth_a_thread = 200;
-  const std::size_t parts = std::clamp<std::size_t>(std::min(units, program.costs.total() / worth_a_thread), 1,
-                                                    tbb::this_task_arena::max_concurrency());
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> objects(parts);
+  const auto shares = job.program.costs.shares(
+      std::clamp<std::size_t>(job.program.costs.total() / worth_a_thread, 1, tbb::this_task_arena::max_concurrency()));
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> objects(shares.size());
   tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, parts,
-                      [&](std::size_t part) { objects[part] = compile(program, machine, part, parts); });
+    tbb::parallel_for(std::size_t{0}, shares.size(), [&](std::size_t i) { objects[i] = compile(job, shares[i]); });
   });
   for (auto& object : objects) check(session_->jit->addObjectFile(std::move(object)));
   for (std::size_t unit = 0; unit < units; ++unit) {
-    rules_.push_back(checked(session_->jit->lookup(name_of_unit(unit))).toPtr<NativeRule>());
+    units_.push_back(
+        {checked(session_->jit->lookup(name_of_unit(unit))).toPtr<decltype(Unit::code)>(), std::move(job.words[unit])});
   }
 }
 

@@ -8,29 +8,38 @@
 #include "lang/analysis/symmetry.h"
 #include "lang/ir/firings.h"
 #include "lang/ir/model.h"
+#include "lang/jit/batch.h"
 
 namespace weft::jit {
 
-/// Tries every instance of one rule on the states at positions [first, end) of a batch.
-///
-/// It does not report faults. At the first state in which anything fails it undoes its output for that state and
-/// returns the position, and the interpreter takes that state over; otherwise it returns `end`.
-using NativeRule = std::uint64_t (*)(const ir::Word* batch, std::uint64_t first, std::uint64_t end, ir::Firings* out);
+enum class Tier : std::uint8_t {
+  Quick,      ///< ready several times sooner
+  Optimized,  ///< runs several times faster
+};
 
 /// A model, compiled for this machine.
 class NativeCode {
  public:
   /// Throws std::runtime_error if LLVM fails.
-  NativeCode(const ir::Model& model, const analysis::Precautions& precautions);
+  NativeCode(const ir::Model& model, const analysis::Precautions& precautions, Tier tier);
   ~NativeCode();
 
-  /// For a position in Model::units().
-  NativeRule operator[](std::size_t unit) const { return rules_[unit]; }
+  /// Tries every instance of one of Model::units() on the states at positions [first, end), of which there is one at
+  /// least. It does not report faults: if anything fails in any of the states, it adds no firings and returns false.
+  bool run(std::size_t unit, Batch& batch, std::size_t first, std::size_t end, ir::Firings& out) const {
+    return units_[unit].code(batch.states().data(), batch.columns(units_[unit].words), first, end, &out);
+  }
 
  private:
   struct Session;
+  struct Unit {
+    bool (*code)(const ir::Word* states, const ir::Word* columns, std::uint64_t first, std::uint64_t end,
+                 ir::Firings* out) = nullptr;
+    std::vector<std::uint32_t> words;  ///< whose columns it reads
+  };
+
   std::unique_ptr<Session> session_;
-  std::vector<NativeRule> rules_;
+  std::vector<Unit> units_;
 };
 
 }  // namespace weft::jit

@@ -1,6 +1,7 @@
 #include "lang/symmetry/canonicalizer.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -23,6 +24,7 @@ void reset(std::vector<Identity>& identities) { std::iota(identities.begin(), id
 Canonicalizer::Canonicalizer(const Cells& cells, const ir::Type& state)
     : cells_(cells),
       multisets_(state),
+      first_round_(cells),
       facts_(cells.all().size()),
       signature_(cells.identities()),
       renaming_(cells.identities()),
@@ -44,6 +46,16 @@ void Canonicalizer::canonicalize(std::span<Word> state) {
   if (has_best_) std::ranges::copy(best_, state.begin());
 }
 
+void Canonicalizer::canonicalize(explorer::MutableStates states) {
+  for (std::size_t first = 0; first < states.size(); first += FirstRound::capacity) {
+    const explorer::MutableStates some = states.slice(first, FirstRound::capacity);
+    const auto [renamed, tied] =
+        first_round_.pays_for(some.size()) ? first_round_.run(some) : FirstRound::Result{0, ir::low_mask(some.size())};
+    if (multisets_.needed()) for_each_bit(renamed, [&](std::size_t i) { multisets_.sort(some[i].data()); });
+    for_each_bit(tied, [&](std::size_t i) { canonicalize(some[i]); });
+  }
+}
+
 void Canonicalizer::permute(explorer::StateView state, std::span<const Identity> renaming, std::span<Word> out) {
   gather(state);
   std::ranges::copy(renaming, renaming_.begin());
@@ -54,10 +66,22 @@ void Canonicalizer::permute(explorer::StateView state, std::span<const Identity>
 void Canonicalizer::gather(explorer::StateView state) {
   state_ = state;
   Fact* next = facts_.data();
-  for (const Cell& cell : cells_.all()) {
-    const Word bits = (state[cell.word] >> cell.shift) & cell.mask;
-    *next = {&cell, bits};
-    next += bits != 0 ? 1 : 0;
+  // Cell by cell is quicker only if most are in use, as they will be if they were in the last state.
+  if (3 * fact_count_ > cells_.all().size()) {
+    for (const Cell& cell : cells_.all()) {
+      const Word bits = (state[cell.word] >> cell.shift) & cell.mask;
+      *next = {&cell, bits};
+      next += bits != 0 ? 1 : 0;
+    }
+    fact_count_ = next - facts_.data();
+    return;
+  }
+  for (std::size_t word = 0; word < state.size(); ++word) {
+    for (Word rest = state[word] & ~cells_.fixed_bits()[word]; rest != 0;) {
+      const Cell& cell = cells_.at((word * ir::word_bits) + std::countr_zero(rest));
+      *next++ = {&cell, (rest >> cell.shift) & cell.mask};
+      rest &= ~(cell.mask << cell.shift);
+    }
   }
   fact_count_ = next - facts_.data();
 }

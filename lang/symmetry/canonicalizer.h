@@ -7,6 +7,7 @@
 
 #include "explorer/state.h"
 #include "lang/symmetry/cells.h"
+#include "lang/symmetry/first_round.h"
 #include "lang/symmetry/multisets.h"
 
 namespace weft::symmetry {
@@ -22,6 +23,8 @@ class Canonicalizer {
 
   /// The state's multisets must be sorted.
   void canonicalize(std::span<Word> state);
+  /// The same for each, but faster.
+  void canonicalize(explorer::MutableStates states);
 
   /// `out` becomes `state` with each identity `i` renamed to `renaming[i]`.
   void permute(explorer::StateView state, std::span<const Identity> renaming, std::span<Word> out);
@@ -60,6 +63,7 @@ class Canonicalizer {
 
   const Cells& cells_;
   MultisetSorter multisets_;
+  FirstRound first_round_;
   explorer::StateView state_;
   std::vector<Fact> facts_;
   std::size_t fact_count_ = 0;

@@ -11,9 +11,13 @@ Cells::Cells(const ir::Type& state, std::span<const ir::Type* const> scalarsets)
   for (const ir::Type* scalarset : scalarsets)
     groups_.push_back({identities(), static_cast<Identity>(scalarset->values.size())});
   cut(state, 0, {});
+  owners_.resize(cells_.empty() ? 0 : fixed_bits_.size() * ir::word_bits);
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     cells_[i].coordinates = {coordinates_.data() + ends_[i].first, coordinates_.data() + ends_[i + 1].first};
     cells_[i].holders = {holders_.data() + ends_[i].second, holders_.data() + ends_[i + 1].second};
+    for_each_bit(cells_[i].mask << cells_[i].shift, [&](std::size_t bit) {
+      owners_[(cells_[i].word * ir::word_bits) + bit] = static_cast<std::uint32_t>(i);
+    });
   }
 }
 

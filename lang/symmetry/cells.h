@@ -2,6 +2,7 @@
 
 // The state, cut into the pieces that a permutation moves and rewrites.
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -55,6 +56,12 @@ inline Word scramble(Word x) {
   return x ^ (x >> 29U);
 }
 
+/// Calls `action` with the position of each bit that is set.
+template <class Action>
+void for_each_bit(Word bits, const Action& action) {
+  for (; bits != 0; bits &= bits - 1) action(static_cast<std::size_t>(std::countr_zero(bits)));
+}
+
 class Cells {
  public:
   Cells(const ir::Type& state, std::span<const ir::Type* const> scalarsets);
@@ -64,6 +71,8 @@ class Cells {
   std::span<const Cell> all() const { return cells_; }
   /// For each word, the bits that are in no cell.
   std::span<const Word> fixed_bits() const { return fixed_bits_; }
+  /// The cell that has this bit of the state, which must not be a fixed one.
+  const Cell& at(ir::Bits bit) const { return cells_[owners_[bit]]; }
   /// For each scalarset.
   std::span<const Identities> groups() const { return groups_; }
   Identities group_of(const ir::Type& scalarset) const;
@@ -96,6 +105,7 @@ class Cells {
   std::vector<Identities> groups_;
   std::vector<Word> fixed_bits_;
   std::vector<Cell> cells_;
+  std::vector<std::uint32_t> owners_;  ///< for each bit, a position in `cells_`
   std::vector<Coordinate> coordinates_;
   std::vector<Holder> holders_;
   /// Where each cell's coordinates and holders end, until the vectors have stopped moving.

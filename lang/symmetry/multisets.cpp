@@ -18,14 +18,24 @@ void MultisetSorter::collect(const ir::Type& type, ir::Bits offset) {
   if (type.kind != ir::Type::Kind::Multiset) return;
   const ir::Type& slot = *type.element;
   multisets_.push_back({offset / ir::word_bits, offset % ir::word_bits, type.length(), slot.words(), slot.tail_bits(),
-                        type.elements_per_word()});
+                        type.elements_per_word(), type.words(), ir::low_mask(std::min(type.bits, ir::word_bits)),
+                        ir::low_mask(type.tail_bits())});
   elements_.resize(std::max(elements_.size(), type.length() * slot.words()));
+}
+
+/// Most multisets are empty, or hold one element in their first slot.
+inline bool MultisetSorter::is_trivial(const Multiset& multiset, const Word* start) {
+  const Word head = (*start >> multiset.shift) & multiset.head_mask;
+  Word rest = head >> (multiset.slot_bits - 1) == 1 ? 0 : head;
+  for (std::size_t i = 1; i < multiset.words; ++i)
+    rest |= start[i] & (i + 1 < multiset.words ? ~Word{0} : multiset.tail_mask);
+  return rest == 0;
 }
 
 void MultisetSorter::sort(Word* state) {
   for (const Multiset& multiset : multisets_) {
     if (multiset.slot_words == 1) {
-      sort_narrow(multiset, state + multiset.word);
+      if (!is_trivial(multiset, state + multiset.word)) sort_narrow(multiset, state + multiset.word);
     } else {
       sort_wide(multiset, state + multiset.word);
     }

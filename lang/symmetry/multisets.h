@@ -23,9 +23,13 @@ class MultisetSorter {
     std::size_t slot_words = 0;
     ir::Bits slot_bits = 0;  ///< in a slot's last word; the top one says that it is occupied
     std::size_t slots_per_word = 0;
+    std::size_t words = 0;
+    ir::Word head_mask = 0;  ///< its bits in its first word, once shifted down
+    ir::Word tail_mask = 0;  ///< and in its last
   };
 
   void collect(const ir::Type& type, ir::Bits offset);
+  static bool is_trivial(const Multiset& multiset, const ir::Word* start);
   void sort_narrow(const Multiset& multiset, ir::Word* start);
   void sort_wide(const Multiset& multiset, ir::Word* start);
 

@@ -8,9 +8,12 @@
 namespace weft::lang {
 namespace {
 
-/// About a third of what compiling would take. A search that outlasts it has usually far to go.
-std::chrono::microseconds patience(const ir::Model& model) {
-  return std::chrono::microseconds(5000 + (15 * jit::CostModel(model).total()));
+/// Three quarters of what compiling the quick tier takes, and a third for the other. A search that outlasts it has
+/// usually far to go.
+Engine::Clock::duration patience(const ir::Model& model, jit::Tier tier) {
+  using std::chrono::microseconds;
+  if (tier == jit::Tier::Quick) return microseconds(2000 + (17 * jit::CostModel(model, jit::CostModel::quick).total()));
+  return microseconds(8000 + (33 * jit::CostModel(model, jit::CostModel::optimized).total()));
 }
 
 }  // namespace
@@ -20,18 +23,27 @@ Engine::Engine(const ir::Model& model, analysis::Precautions precautions, Engine
       precautions_(std::move(precautions)),
       units_(model.units()),
       waived_(model.properties.size()),
-      decided_(choice != EngineChoice::Auto) {
-  if (choice == EngineChoice::Native) compile();
-  if (choice == EngineChoice::Auto) compile_at_ = Clock::now() + patience(model);
+      busy_(choice != EngineChoice::Auto) {
+  if (choice == EngineChoice::Native) compile(jit::Tier::Optimized);
+  if (choice == EngineChoice::Auto) patience_ = patience(model, jit::Tier::Quick).count();
 }
 
-void Engine::consider_compiling() {
-  if (!decided_.load(std::memory_order_relaxed) && Clock::now() >= compile_at_ && !decided_.exchange(true)) compile();
+void Engine::charge(Clock::duration time) {
+  if (patience_.fetch_sub(time.count(), std::memory_order_relaxed) > time.count() || busy_.exchange(true)) return;
+  if (patience_ <= 0 && !tiers_.empty()) {
+    compile(jit::Tier::Optimized);
+    return;
+  }
+  if (tiers_.empty()) {
+    compile(jit::Tier::Quick);
+    patience_ = patience(model_, jit::Tier::Optimized).count();
+  }
+  busy_ = false;
 }
 
-void Engine::compile() {
-  code_ = std::make_unique<const jit::NativeCode>(model_, precautions_);
-  native_.store(code_.get(), std::memory_order_release);
+void Engine::compile(jit::Tier tier) {
+  tiers_.push_back(std::make_unique<const jit::NativeCode>(model_, precautions_, tier));
+  native_.store(tiers_.back().get(), std::memory_order_release);
 }
 
 FiringBuffer::FiringBuffer(const Engine& engine, std::size_t instances, Use use)
@@ -52,11 +64,30 @@ FiringBuffer::FiringBuffer(const Engine& engine, std::size_t instances, Use use)
   choices = &choices_;
 }
 
-void Runner::run(std::size_t unit, explorer::States batch, std::size_t first, std::size_t end, ir::Firings& out) {
+void Runner::load(explorer::States batch) {
+  batch_.assign(batch);
+  if (engine_.may_improve()) engine_.charge(std::exchange(uncharged_, {}));
+}
+
+void Runner::run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {
+  if (first == end) return;
+  if (!engine_.may_improve()) {
+    dispatch(unit, first, end, out);
+    return;
+  }
+  const Engine::Clock::time_point start = Engine::Clock::now();
+  dispatch(unit, first, end, out);
+  uncharged_ += Engine::Clock::now() - start;
+}
+
+void Runner::dispatch(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {
   const jit::NativeCode* const native = engine_.native();
-  for (; first < end; ++first) {
-    if (native != nullptr) first = (*native)[unit](batch.data(), first, end, &out);
-    if (first < end) interpreter_.fire(engine_.unit(unit), batch[first], static_cast<std::uint32_t>(first), out);
+  if (native != nullptr && native->run(unit, batch_, first, end, out)) return;
+  for (std::size_t i = first; i < end; ++i) {
+    // Native code may have failed between two choices.
+    out.choices->reset();
+    if (native == nullptr || !native->run(unit, batch_, i, i + 1, out))
+      interpreter_.fire(engine_.unit(unit), batch()[i], static_cast<std::uint32_t>(i), out);
   }
 }
 

@@ -16,7 +16,7 @@
 namespace weft::lang {
 
 enum class EngineChoice : std::uint8_t {
-  Auto,  ///< interprets at first, and compiles once the search has shown that it is worth it
+  Auto,  ///< interprets at first, and compiles each tier once the search has shown that it is worth it
   Native,
   Interpret,
 };
@@ -35,23 +35,26 @@ class Engine {
   std::vector<std::uint8_t>& waived() { return waived_; }
   const std::vector<std::uint8_t>& waived() const { return waived_; }
 
-  /// Compiles if that is due and no other thread is at it.
-  void consider_compiling();
+  using Clock = std::chrono::steady_clock;
+
+  /// Is there a faster form still to be made?
+  bool may_improve() const { return !busy_.load(std::memory_order_relaxed); }
+  /// Notes time spent in the model's code. Compiles the next tier if that is due and no other thread is at it.
+  void charge(Clock::duration time);
   /// Null while the model is interpreted.
   const jit::NativeCode* native() const { return native_.load(std::memory_order_acquire); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  void compile();
+  void compile(jit::Tier tier);
 
   const ir::Model& model_;
   analysis::Precautions precautions_;
   std::vector<const ir::Rule*> units_;
   std::vector<std::uint8_t> waived_;
-  Clock::time_point compile_at_;
-  std::atomic<bool> decided_;
-  std::unique_ptr<const jit::NativeCode> code_;
+  std::atomic<Clock::rep> patience_ = 0;  ///< what is left of it, for the form in use
+  std::atomic<bool> busy_;                ///< compiling, or for good
+  /// Other threads may still be in an earlier tier.
+  std::vector<std::unique_ptr<const jit::NativeCode>> tiers_;
   std::atomic<const jit::NativeCode*> native_ = nullptr;
 };
 
@@ -85,15 +88,23 @@ class FiringBuffer : public ir::Firings {
 /// Runs rules on an Engine, for one thread.
 class Runner {
  public:
-  explicit Runner(const Engine& engine) : engine_(engine), interpreter_(engine.model(), engine.precautions()) {}
+  explicit Runner(Engine& engine)
+      : engine_(engine), interpreter_(engine.model(), engine.precautions()), batch_(engine.model().width()) {}
 
-  /// Adds to `out` what one of Model::units() does to the states at positions [first, end) of `batch`.
-  void run(std::size_t unit, explorer::States batch, std::size_t first, std::size_t end, ir::Firings& out);
+  /// At most jit::Batch::capacity states, which must not change while units run on them.
+  void load(explorer::States batch);
+  /// Adds to `out` what one of Model::units() does to the states at positions [first, end) of the batch.
+  void run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out);
+  explorer::States batch() const { return batch_.states(); }
   interpreter::Interpreter& interpreter() { return interpreter_; }
 
  private:
-  const Engine& engine_;
+  void dispatch(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out);
+
+  Engine& engine_;
   interpreter::Interpreter interpreter_;
+  jit::Batch batch_;
+  Engine::Clock::duration uncharged_{};
 };
 
 }  // namespace weft::lang

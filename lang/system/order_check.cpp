@@ -15,7 +15,7 @@ std::size_t most_instances(const ir::Model& model) {
 
 }  // namespace
 
-OrderCheck::OrderCheck(const Engine& engine, Reduction& reduction)
+OrderCheck::OrderCheck(Engine& engine, Reduction& reduction)
     : engine_(engine),
       reduction_(reduction),
       runner_(engine),
@@ -49,7 +49,8 @@ void OrderCheck::check_state(std::size_t unit, explorer::StateView state) {
 void OrderCheck::fire(std::size_t unit, explorer::StateView state) {
   firings_.clear();
   std::ranges::fill(firings_.marks(), 0);
-  runner_.run(unit, explorer::States(state), 0, 1, firings_);
+  runner_.load(explorer::States(state));
+  runner_.run(unit, 0, 1, firings_);
   watches_ |= firings_.watches;
 }
 

@@ -23,7 +23,7 @@ class OrderCheck {
   /// Beyond this many states in one orbit, the symmetry is given up.
   static constexpr std::size_t largest_orbit = 50'000;
 
-  OrderCheck(const Engine& engine, Reduction& reduction);
+  OrderCheck(Engine& engine, Reduction& reduction);
 
   /// Refutes the reduction if the order shows for one of Model::units() in any of the states.
   void check(std::size_t unit, explorer::States batch);

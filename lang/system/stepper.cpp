@@ -34,7 +34,7 @@ Outline::Outline(const ir::Model& model) : by_priority(model.rules.size()) {
     widest_test = std::max<std::size_t>(widest_test, unit->is_test ? unit->instances : 0);
   constexpr std::size_t most_words = std::size_t{1} << 22U;
   const std::size_t words_per_state = std::max(instances_of(model.rules) * model.width(), widest_test);
-  batch_size = std::clamp<std::size_t>(most_words / words_per_state, 1, 64);
+  batch_size = std::clamp<std::size_t>(most_words / words_per_state, 1, jit::Batch::capacity);
   capacity = std::max(batch_size * instances_of(model.rules), instances_of(model.starts));
   test_capacity = batch_size * widest_test;
 }
@@ -60,11 +60,11 @@ explorer::Expansion ModelStepper::start() {
 }
 
 explorer::Expansion ModelStepper::expand(States batch) {
-  engine_.consider_compiling();
   steps_.clear();
   moved_.assign(batch.size(), explorer::Still);
   if (model().constraints.empty()) {
-    run_rules(batch, 0, batch.size());
+    runner_.load(batch);
+    run_rules(0, batch.size());
   } else {
     run_within_constraints(batch);
   }
@@ -78,35 +78,36 @@ void ModelStepper::run_within_constraints(States batch) {
     // A constraint that has no value is the business of the Bound property that tests the same.
     for (const explorer::Fault& fault : *tests_.faults) moved_[fault.edge.parent] = explorer::Moves;
   }
+  runner_.load(batch);
   for (auto first = moved_.begin(); first != moved_.end();) {
     const auto end = std::find(first, moved_.end(), explorer::Moves);
-    run_rules(batch, first - moved_.begin(), end - moved_.begin());
+    run_rules(first - moved_.begin(), end - moved_.begin());
     first = std::find(end, moved_.end(), explorer::Still);
   }
 }
 
-void ModelStepper::run_rules(States batch, std::size_t first, std::size_t end) {
+void ModelStepper::run_rules(std::size_t first, std::size_t end) {
   if (outline_.has_priorities) {
-    for (; first < end; ++first) run_by_priority(batch, first);
+    for (; first < end; ++first) run_by_priority(first);
     return;
   }
   // A rule at a time over the whole batch, so that its code and its branches stay warm.
   for (std::size_t rule = 0; rule < model().rules.size(); ++rule) {
     const std::uint64_t before = steps_.fired;
-    run(rule, batch, first, end, steps_);
+    run(rule, first, end, steps_);
     if (const auto& property = model().rules[rule].exercises; property && steps_.fired > before)
       steps_.met[*property] = 1;
   }
 }
 
-void ModelStepper::run(std::size_t unit, States batch, std::size_t first, std::size_t end, ir::Firings& out) {
-  runner_.run(unit, batch, first, end, out);
+void ModelStepper::run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {
+  runner_.run(unit, first, end, out);
   if (std::exchange(out.watches, 0) == 0) return;
   if (!order_check_) order_check_.emplace(engine_, reduction_);
-  order_check_->check(unit, batch.slice(first, end - first));
+  order_check_->check(unit, runner_.batch().slice(first, end - first));
 }
 
-void ModelStepper::run_by_priority(States batch, std::size_t position) {
+void ModelStepper::run_by_priority(std::size_t position) {
   const auto in_guard = [](const explorer::Fault& fault) { return fault.in_guard; };
   std::optional<ir::Integer> winning;
   for (const std::size_t rule : outline_.by_priority) {
@@ -114,7 +115,7 @@ void ModelStepper::run_by_priority(States batch, std::size_t position) {
     const auto faults_before = std::ssize(*steps_.faults);
     const bool outranked = winning && model().rules[rule].priority > *winning;
     if (outranked) steps_.met = ignored_marks_.data();
-    run(rule, batch, position, position + 1, steps_);
+    run(rule, position, position + 1, steps_);
     const std::ranges::subrange faults(steps_.faults->begin() + faults_before, steps_.faults->end());
     if (outranked) {
       // It does not fire, but as in CMurphi its guard must still have a value.
@@ -176,7 +177,8 @@ void ModelStepper::filter(const Keep& keep) {
 
 void ModelStepper::run_test(std::size_t test, States batch) {
   tests_.clear();
-  run(model().rules.size() + test, batch, 0, batch.size(), tests_);
+  runner_.load(batch);
+  run(model().rules.size() + test, 0, batch.size(), tests_);
 }
 
 explorer::Evaluation ModelStepper::evaluate(explorer::PropertyId property, States batch) {
@@ -190,7 +192,7 @@ explorer::Evaluation ModelStepper::evaluate(explorer::PropertyId property, State
 
 void ModelStepper::canonicalize(explorer::MutableStates states) {
   if (reduction_.cells().identities() == 0) return;
-  for (std::size_t i = 0; i < states.size(); ++i) canonicalizer_.canonicalize(states[i]);
+  canonicalizer_.canonicalize(states);
 }
 
 explorer::Obligation ModelStepper::obligation(explorer::StateView from, explorer::StepId step) {

@@ -47,9 +47,9 @@ class ModelStepper : public virtual explorer::Stepper {
   ir::Firings& test_firings() { return tests_; }
 
  private:
-  void run(std::size_t unit, explorer::States batch, std::size_t first, std::size_t end, ir::Firings& out);
-  void run_rules(explorer::States batch, std::size_t first, std::size_t end);
-  void run_by_priority(explorer::States batch, std::size_t position);
+  void run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out);
+  void run_rules(std::size_t first, std::size_t end);
+  void run_by_priority(std::size_t position);
   void run_within_constraints(explorer::States batch);
   /// `test` counts through the properties, the assumptions and the constraints.
   void run_test(std::size_t test, explorer::States batch);

@@ -3,6 +3,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "lang/system/engine.h"
@@ -13,37 +14,59 @@
 namespace weft::lang {
 namespace {
 
+/// In the order of the parents. That among one parent's steps is left as it is.
 std::vector<ir::Word> contents(FiringBuffer& firings, bool is_test) {
-  std::vector<ir::Word> all{firings.size, firings.fired, firings.watches};
+  // A test's firings are not counted.
+  std::vector<ir::Word> all{firings.size, is_test ? 0 : firings.fired, firings.watches};
   all.insert(all.end(), firings.marks().begin(), firings.marks().end());
-  for (std::size_t i = 0; i < firings.size; ++i) {
-    all.push_back(static_cast<ir::Word>(firings.edges[i].step));
+  std::vector<std::size_t> order(firings.size);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return firings.edges[i].parent; });
+  for (const std::size_t i : order) {
+    all.insert(all.end(), {firings.edges[i].parent, static_cast<ir::Word>(firings.edges[i].step)});
     if (!is_test) std::ranges::copy(firings.successors()[i], std::back_inserter(all));
   }
   return all;
 }
 
-/// Native code leaves a state to the interpreter exactly if something fails in it, and otherwise does the same.
+/// Native code leaves states to the interpreter exactly if something fails in one, and otherwise does the same.
 void compare_engines(const ir::Model& model, const analysis::Precautions& precautions) {
-  const Engine engine(model, precautions, EngineChoice::Native);
-  const jit::NativeCode& native = *engine.native();
+  const Engine engine(model, precautions, EngineChoice::Interpret);
+  const jit::NativeCode quick(model, precautions, jit::Tier::Quick);
+  const jit::NativeCode optimized(model, precautions, jit::Tier::Optimized);
   interpreter::Interpreter interpreter(model, precautions);
-  const std::set<explorer::State> states = test::reachable_states(model, 100);
-  const std::vector<const ir::Rule*> units = model.units();
-  for (std::size_t unit = 0; unit < units.size(); ++unit) {
-    FiringBuffer expected(engine, units[unit]->instances, FiringBuffer::Use::Rules);
-    FiringBuffer actual(engine, units[unit]->instances, FiringBuffer::Use::Rules);
-    for (const explorer::State& state : states) {
-      for (FiringBuffer* firings : {&expected, &actual}) {
-        firings->clear();
-        std::ranges::fill(firings->marks(), 0);
+  std::vector<ir::Word> words;
+  for (const explorer::State& state : test::reachable_states(model, 100))
+    words.insert(words.end(), state.begin(), state.end());
+  const explorer::States states(words.data(), words.size() / model.width(), model.width());
+  jit::Batch batch(model.width());
+
+  for (std::size_t unit = 0; unit < engine.units(); ++unit) {
+    const ir::Rule& rule = engine.unit(unit);
+    FiringBuffer expected(engine, rule.instances * jit::Batch::capacity, FiringBuffer::Use::Rules);
+    FiringBuffer actual(engine, rule.instances * jit::Batch::capacity, FiringBuffer::Use::Rules);
+    const auto reset = [](FiringBuffer& firings) {
+      firings.clear();
+      std::ranges::fill(firings.marks(), 0);
+    };
+    const auto compare = [&](std::size_t first, std::size_t end) {
+      reset(expected);
+      for (std::size_t i = first; i < end; ++i)
+        interpreter.fire(rule, batch.states()[i], static_cast<std::uint32_t>(i), expected);
+      for (const jit::NativeCode* native : {&quick, &optimized}) {
+        reset(actual);
+        const bool done = native->run(unit, batch, first, end, actual);
+        RC_ASSERT(done == expected.faults->empty());
+        if (done) RC_ASSERT(contents(actual, rule.is_test) == contents(expected, rule.is_test));
+        if (!done) RC_ASSERT(actual.size + actual.fired == 0U);
       }
-      interpreter.fire(*units[unit], state, 0, expected);
-      const bool failed = native[unit](state.data(), 0, 1, &actual) == 0;
-      RC_ASSERT(failed == !expected.faults->empty());
-      // A test's firings are not counted.
-      if (units[unit]->is_test) actual.fired = expected.fired;
-      if (!failed) RC_ASSERT(contents(actual, units[unit]->is_test) == contents(expected, units[unit]->is_test));
+    };
+    for (std::size_t offset = 0; offset < states.size(); offset += jit::Batch::capacity) {
+      batch.assign(states.slice(offset, jit::Batch::capacity));
+      const std::size_t size = batch.states().size();
+      for (std::size_t i = 0; i < size; ++i) compare(i, i + 1);
+      compare(0, size);
+      compare(size / 3, size - (size / 3));
     }
   }
 }
@@ -83,6 +106,24 @@ RC_GTEST_PROP(Engines, CalculateAlikeAtTheEdgesOfAWord, ()) {
                                        wide_expression(test::between(1, 3)));
   RC_LOG(text);
   compare_engines(*test::read_murphi(text), {});
+}
+
+// One guard for each way in which a sieve must give up, or must not follow a lane that is not there.
+TEST(Engines, AgreeOnGuardsThatVectorsCannotDecide) {
+  for (const char* guard : {"wide[k] > i", "i < 2 & wide[i + 1] = k", "wide[i + k] = 0", "k != 0 & 6 / k = i",
+                            "i / k = 0", "found(k) = i", "k = 1 | gap = i", "exists j := 0 to k do wide[j] = i end",
+                            "table(k) = i", "(wide[i] << k) * wide[0] * wide[1] = 0"}) {
+    const auto model = test::read_murphi(fmt::format(R"(
+    var wide: array [0..2] of 0..0xffffffffff; k, gap: 0..2;
+    function found(n: 0..2): 0..2; var j: 0..2; begin j := 0; while j < n & wide[j] = 0 do j := j + 1 end; return j end;
+    function table(n: 0..2): 0..3; var t: array [0..2] of 0..0xffffffffff; begin t := wide; return t[n] end;
+    startstate clear wide; k := 0 end;
+    rule k := (k + 1) % 3; wide[k] := (wide[k] + 1) % 3 end;
+    rule k = 2 ==> gap := 1; k := 0 end;
+    ruleset i: 0..2 do rule {0} ==> wide[i] := 0 end; invariant {0} end)",
+                                                     guard));
+    EXPECT_NO_THROW(compare_engines(*model, {})) << guard;
+  }
 }
 
 TEST(Engines, ASmallModelNeverStartsTheCompiler) {

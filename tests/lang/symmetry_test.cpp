@@ -44,6 +44,24 @@ RC_GTEST_PROP(Symmetry, CanonicalFormsAreTheOrbits, ()) {
   }
 }
 
+RC_GTEST_PROP(Symmetry, ABatchGetsTheFormsThatItsStatesGetAlone, ()) {
+  const std::string text = test::random_murphi();
+  RC_LOG(text);
+  const auto model = test::read_murphi(text);
+  const symmetry::Cells cells(*model->state, analysis::Symmetry(*model).scalarsets());
+  symmetry::Canonicalizer canonicalizer(cells, *model->state);
+  std::vector<ir::Word> together;
+  std::vector<ir::Word> alone;
+  for (explorer::State state : test::reachable_states(*model, 150)) {
+    together.insert(together.end(), state.begin(), state.end());
+    canonicalizer.canonicalize(state);
+    alone.insert(alone.end(), state.begin(), state.end());
+  }
+  canonicalizer.canonicalize(
+      explorer::MutableStates(together.data(), together.size() / model->width(), model->width()));
+  RC_ASSERT(together == alone);
+}
+
 RC_GTEST_PROP(Symmetry, NeverChangesAVerdictAndCountsOrbits, ()) {
   const std::string text = test::random_murphi();
   RC_LOG(text);

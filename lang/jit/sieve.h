@@ -1,0 +1,52 @@
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <set>
+
+namespace weft::jit {
+
+/// What a probe, or a function of the model, returns.
+enum Status : std::uint8_t { Done, Failed, Abandoned };
+
+/// A guard that is tried on several states at once, in vector registers and without a branch.
+///
+/// It is made from a probe, `Status probe(state, firings, a trip for each parameter)`, which is the guard as ordinary
+/// code. Each of its blocks becomes a mask of the states that get there. Where a loop, a call or a store is in the way,
+/// the states that get there are left undecided.
+class Sieve {
+ public:
+  /// Words with a bit for each position of the batch. Those outside [first, end) mean nothing.
+  struct Result {
+    llvm::Value* candidates = nullptr;
+    /// Null if some states may be undecided. Otherwise the guard holds in just the candidates, and fails in just these.
+    llvm::Value* failed = nullptr;
+  };
+  struct Input {
+    llvm::Value* columns = nullptr;  ///< see Batch
+    llvm::Value* first = nullptr;
+    llvm::Value* end = nullptr;
+  };
+
+  /// `width` is that of a state, and `lanes` that of the host's vectors, both in words.
+  Sieve(llvm::Function& probe, std::size_t width, unsigned lanes, bool is_test);
+
+  /// Adds the code for one instance.
+  Result emit(llvm::IRBuilder<>& code, const Input& input, llvm::ArrayRef<llvm::Value*> trips);
+
+  /// The words of a state that the code so far may read.
+  const std::set<std::uint32_t>& words() const { return words_; }
+
+ private:
+  class Widener;
+
+  llvm::Function& probe_;
+  std::size_t width_;
+  unsigned lanes_;
+  std::size_t budget_;  ///< in instructions of the probe
+  std::set<std::uint32_t> words_;
+};
+
+}  // namespace weft::jit
