@@ -23,7 +23,7 @@ void reset(std::vector<Identity>& identities) { std::iota(identities.begin(), id
 
 Canonicalizer::Canonicalizer(const Cells& cells, const ir::Type& state)
     : cells_(cells),
-      multisets_(state),
+      multisets_(state, [&](const ir::Type& multiset) { return cells.mentions(multiset); }),
       first_round_(cells),
       facts_(cells.all().size()),
       signature_(cells.identities()),

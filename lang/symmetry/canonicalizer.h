@@ -62,7 +62,7 @@ class Canonicalizer {
   std::size_t leaf(std::size_t depth);
 
   const Cells& cells_;
-  MultisetSorter multisets_;
+  MultisetSorter multisets_;  ///< only those whose order a renaming can upset
   FirstRound first_round_;
   explorer::StateView state_;
   std::vector<Fact> facts_;

@@ -73,6 +73,8 @@ class Cells {
   std::span<const Word> fixed_bits() const { return fixed_bits_; }
   /// The cell that has this bit of the state, which must not be a fixed one.
   const Cell& at(ir::Bits bit) const { return cells_[owners_[bit]]; }
+  /// Can a permutation change a value of this type?
+  bool mentions(const ir::Type& type) const;
   /// For each scalarset.
   std::span<const Identities> groups() const { return groups_; }
   Identities group_of(const ir::Type& scalarset) const;
@@ -92,7 +94,6 @@ class Cells {
   };
 
   bool has_identities(const ir::Type& scalar) const;
-  bool mentions(const ir::Type& type) const;
   bool moves_inside(const ir::Type& type) const;
   static std::vector<Part> parts_of(const ir::Type& type);
 

@@ -1,45 +1,61 @@
 #include "lang/symmetry/multisets.h"
 
 #include <algorithm>
-#include <functional>
+#include <bit>
+
+#include "lang/ir/packed.h"
 
 namespace weft::symmetry {
 
 using ir::Word;
 
-MultisetSorter::MultisetSorter(const ir::Type& state) { collect(state, 0); }
+MultisetSorter::MultisetSorter(const ir::Type& state, const Filter& wanted) { collect(state, 0, wanted); }
 
-void MultisetSorter::collect(const ir::Type& type, ir::Bits offset) {
-  if (!has_multiset(type)) return;
-  for (const ir::Field& field : type.fields) collect(*field.type, offset + field.offset);
+void MultisetSorter::collect(const ir::Type& type, ir::Bits offset, const Filter& wanted) {
+  const bool is_multiset = type.kind == ir::Type::Kind::Multiset;
+  if (!has_multiset(type) || (is_multiset && wanted && !wanted(type))) return;
+  for (const ir::Field& field : type.fields) collect(*field.type, offset + field.offset, wanted);
   for (std::size_t i = 0; type.element != nullptr && i < type.length(); ++i) {
-    collect(*type.element, offset + type.element_offset(i));
+    collect(*type.element, offset + type.element_offset(i), wanted);
   }
-  if (type.kind != ir::Type::Kind::Multiset) return;
+  if (!is_multiset) return;
   const ir::Type& slot = *type.element;
-  multisets_.push_back({offset / ir::word_bits, offset % ir::word_bits, type.length(), slot.words(), slot.tail_bits(),
-                        type.elements_per_word(), type.words(), ir::low_mask(std::min(type.bits, ir::word_bits)),
-                        ir::low_mask(type.tail_bits())});
+  const Multiset multiset{offset / ir::word_bits, offset % ir::word_bits, type.length(),
+                          slot.words(),           slot.tail_bits(),       type.elements_per_word()};
+  const std::size_t end = stretches_.size() + type.words();
+  for (std::size_t i = 0; i < type.words(); ++i) {
+    const Word first_flag = i == 0 && !slot.is_wide() ? Word{1} << (multiset.shift + slot.bits - 1) : 0;
+    stretches_.push_back({multiset.word + i, ir::low_mask(ir::bits_in_word(type, i)) << multiset.shift, first_flag,
+                          multisets_.size(), end});
+  }
+  multisets_.push_back(multiset);
   elements_.resize(std::max(elements_.size(), type.length() * slot.words()));
 }
 
-/// Most multisets are empty, or hold one element in their first slot.
-inline bool MultisetSorter::is_trivial(const Multiset& multiset, const Word* start) {
-  const Word head = (*start >> multiset.shift) & multiset.head_mask;
-  Word rest = head >> (multiset.slot_bits - 1) == 1 ? 0 : head;
-  for (std::size_t i = 1; i < multiset.words; ++i)
-    rest |= start[i] & (i + 1 < multiset.words ? ~Word{0} : multiset.tail_mask);
-  return rest == 0;
-}
-
-void MultisetSorter::sort(Word* state) {
-  for (const Multiset& multiset : multisets_) {
+template <class Suspect>
+void MultisetSorter::sort_if(Word* state, const Suspect& suspect) {
+  for (auto stretch = stretches_.begin();
+       (stretch = std::find_if(stretch, stretches_.end(), suspect)) != stretches_.end();) {
+    const Multiset& multiset = multisets_[stretch->multiset];
     if (multiset.slot_words == 1) {
-      if (!is_trivial(multiset, state + multiset.word)) sort_narrow(multiset, state + multiset.word);
+      sort_narrow(multiset, state + multiset.word);
     } else {
       sort_wide(multiset, state + multiset.word);
     }
+    stretch = stretches_.begin() + static_cast<std::ptrdiff_t>(stretch->end);
   }
+}
+
+void MultisetSorter::sort(Word* state) {
+  // Most multisets are empty, or hold one element in their first slot, whose flag is then their highest bit.
+  sort_if(state, [&](const Stretch& each) {
+    const Word bits = state[each.word] & each.mask;
+    return bits != 0 && std::bit_floor(bits) != each.first_flag;
+  });
+}
+
+void MultisetSorter::sort_changed(Word* state, const Word* parent) {
+  sort_if(state, [&](const Stretch& each) { return ((state[each.word] ^ parent[each.word]) & each.mask) != 0; });
 }
 
 void MultisetSorter::sort_narrow(const Multiset& multiset, Word* start) {
@@ -53,12 +69,15 @@ void MultisetSorter::sort_narrow(const Multiset& multiset, Word* start) {
     const Word mask = ir::low_mask(here * bits) << multiset.shift;
     // In two shifts, since a slot may fill the word.
     for (Word rest = (*word & mask) >> multiset.shift; rest != 0; rest = rest >> (bits - 1) >> 1U) {
-      *end = rest & slot_mask;
-      end += *end >> (bits - 1);
+      const Word element = rest & slot_mask;
+      if (element >> (bits - 1) == 0) continue;
+      // By insertion, since they are few and nearly in order.
+      Word* to = end++;
+      for (; to != elements_.data() && to[-1] < element; --to) *to = to[-1];
+      *to = element;
     }
     *word &= ~mask;
   }
-  if (end - elements_.data() > 1) std::sort(elements_.data(), end, std::greater());
   word = start;
   std::size_t position = 0;
   for (const Word* element = elements_.data(); element != end; ++element) {

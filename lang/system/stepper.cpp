@@ -128,10 +128,13 @@ void ModelStepper::run_by_priority(std::size_t position) {
 }
 
 explorer::Expansion ModelStepper::conclude(States parents) {
-  if (multisets_.needed()) {
+  if (multisets_.needed() && parents.empty()) {
+    for (std::size_t i = 0; i < steps_.size; ++i) multisets_.sort(steps_.successors()[i].data());
+  } else if (multisets_.needed()) {
     filter([&](std::size_t i) {
-      multisets_.sort(steps_.successors()[i].data());
-      return parents.empty() || !std::ranges::equal(steps_.successors()[i], parents[steps_.edges[i].parent]);
+      const explorer::StateView parent = parents[steps_.edges[i].parent];
+      multisets_.sort_changed(steps_.successors()[i].data(), parent.data());
+      return !std::ranges::equal(steps_.successors()[i], parent);
     });
   }
   if (!parents.empty()) {
