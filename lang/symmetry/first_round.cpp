@@ -16,7 +16,9 @@ namespace {
 /// The action may touch only its own state's place in any column.
 template <class Action>
 [[gnu::always_inline]] inline void for_each_state(const Action& action) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
 #pragma GCC unroll 8
   for (std::size_t i = 0; i < FirstRound::capacity; ++i) action(i);
 }
