@@ -49,8 +49,9 @@ TEST(Compression, SavesASearchAtTheMemoryLimit) {
 
 TEST(Compression, LeavesLivenessAsItIs) {
   const auto answer = [](const std::string& compress) {
-    json result = json::parse(
-        test::run_weft({"check", "ricart_agrawala", "--all", "--json", "--max-memory=8M", "--compress", compress}).out);
+    json result = json::parse(test::run_weft({"check", "ricart_agrawala", "--variant=two_rounds", "-DROUNDS=3", "--all",
+                                              "--json", "--max-memory=8M", "--compress", compress})
+                                  .out);
     EXPECT_EQ(result.contains("storage"), compress == "on");
     for (const char* key : {"storage", "seconds", "engine"}) result.erase(key);
     return result;

@@ -61,11 +61,11 @@ CheckOptions random_options(const ir::Model& model) {
   return options;
 }
 
-void vary_storage(CheckOptions& options, const test::Scratch& scratch) {
+void vary_storage(const ir::Model& model, CheckOptions& options, const test::Scratch& scratch) {
   using explorer::Compression;
   options.threads = test::between(1, 3);
   options.scale.compression = test::one_of({Compression::Off, Compression::Auto, Compression::On});
-  options.max_memory = test::one_of({0, 20'000, 20'000, 60'000});
+  options.max_memory = test::one_of({0, 1, 1, 3}) * (12'000 + (400 * model.width()));
   options.scale.spill = scratch.path("spill");
 }
 
@@ -90,7 +90,7 @@ RC_GTEST_PROP(Scale, CompressionSpillingAndRanksChangeNoAnswer, ()) {
   const Verdict plain = check_on_ranks(*model, symmetry, options);
 
   const test::Scratch scratch;
-  vary_storage(options, scratch);
+  vary_storage(*model, options, scratch);
   const Verdict other = check_on_ranks(*model, symmetry, options, {.ranks = test::one_of({1U, 1U, 2U, 3U})});
   RC_TAG(other.storage.compressed, other.storage.spilled);
   RC_ASSERT(answer_of(other) == answer_of(plain));
@@ -103,12 +103,12 @@ Verdict check_in_pieces(const ir::Model& model, bool symmetry, CheckOptions opti
   const auto random_ranks = [&] { return test::one_of<std::size_t>({1, 1, 2, 3}); };
   for (int piece = test::between(1, 2); piece > 0; --piece) {
     CheckOptions cut_short = options;
-    if (varies) vary_storage(cut_short, scratch);
+    if (varies) vary_storage(model, cut_short, scratch);
     if (varies && test::one_in(3)) cut_short.scale.spill.clear();
     if (varies && test::one_in(5)) cut_short.max_depth = test::between(0, 8);
     check_on_ranks(model, symmetry, cut_short, {random_ranks(), test::between(0, static_cast<int>(states / 2))});
   }
-  if (varies) vary_storage(options, scratch);
+  if (varies) vary_storage(model, options, scratch);
   options.threads = test::between(1, 3);
   return check_on_ranks(model, symmetry, options, {random_ranks()});
 }
