@@ -29,23 +29,23 @@ bool random_runs_end(Stepper& stepper) {
 }  // namespace
 
 Scout::Scout(System& system, const Interference& interference, Budget& budget, std::uint64_t head_start)
-    : cost_(interference.actions.size() + interference.conditions.size() + 1),
-      head_start_(head_start),
-      search_(system, observers_, budget, control_) {
-  search_.reduce(interference);
+    : cost_(interference.actions.size() + interference.conditions.size() + 1), head_start_(head_start) {
+  search_.emplace(system, observers_, budget, control_).reduce(interference);
 }
 
 bool Scout::pays(std::span<const std::uint64_t> plain) {
   // An action for each plain state is a few hundredths of what those take.
   const std::uint64_t allowance = (head_start_ + (plain.empty() ? 0 : plain.back())) / cost_;
-  if (!plain.empty() && plain.front() > allowance) return false;
+  if (!search_ || (!plain.empty() && plain.front() > allowance)) return false;
   while (control_.counts().states <= allowance) {
-    if (control_.stopped() || !search_.advance()) return !control_.stopped();
+    if (search_->advance()) continue;
+    if (control_.stopped()) search_.reset();
+    return search_.has_value();
   }
-  if (plain.empty() || plain[std::min(plain.size(), search_.levels()) - 1] < least_gain * control_.counts().states)
+  if (plain.empty() || plain[std::min(plain.size(), search_->levels()) - 1] < least_gain * control_.counts().states)
     return false;
   // Round cycles, a reduced search tends to find the same states as a plain one, only later.
-  runs_end_ = runs_end_ && random_runs_end(search_.stepper(0));
+  runs_end_ = runs_end_ && random_runs_end(search_->stepper(0));
   return runs_end_;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "explorer/search.h"
@@ -28,7 +29,7 @@ class Scout final : private Observer {
   bool runs_end_ = true;  ///< as far as is known
   std::array<Observer*, 1> observers_{this};
   Control control_;
-  Search search_;
+  std::optional<Search> search_;  ///< until memory runs out
 };
 
 }  // namespace weft::explorer

@@ -19,6 +19,21 @@ TEST(Spill, GoesOnAtTheMemoryLimitAndLeavesNothingBehind) {
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path("new/folder")));
 }
 
+TEST(Spill, TakesAReducedSearchPastTheMemoryLimitWithAllSteps) {
+  const test::Scratch scratch;
+  const std::string model = scratch.write("model.weft", R"(
+    var n: [0..9]0..3
+    var at: 0..1048574
+    rule count(i: 0..9) when n[i] < 3 { n[i] += 1 }
+    rule descend(k: 1..2) when 2 * at + k <= 1048574 { at = 2 * at + k }
+    final at_a_leaf: at >= 524287)");
+  const json answer =
+      json::parse(test::run_weft({"check", model, "--max-memory=16M", "--spill", scratch.path(""), "--json"}).out);
+  EXPECT_EQ(answer["verdict"], "verified");
+  EXPECT_EQ(answer["states"], 30 + 1'048'575);
+  EXPECT_THAT(answer["assumptions"], testing::Contains("partial-order reduction, for a first part of the search"));
+}
+
 TEST(Spill, IsWhatASearchWithoutItSuggests) {
   const test::Weft::Result result = test::run_weft({"check", "bench/german.m", "--symmetry=off", "--max-memory=4M"});
   EXPECT_EQ(result.exit_code, 3);
@@ -48,10 +63,16 @@ TEST(Compression, SavesASearchAtTheMemoryLimit) {
 }
 
 TEST(Compression, LeavesLivenessAsItIs) {
-  const auto answer = [](const std::string& compress) {
-    json result = json::parse(test::run_weft({"check", "ricart_agrawala", "--variant=two_rounds", "-DROUNDS=3", "--all",
-                                              "--json", "--max-memory=8M", "--compress", compress})
-                                  .out);
+  const test::Scratch scratch;
+  const std::string model = scratch.write("model.weft", R"(
+    var n: [0..4]0..4611686018427387904
+    rule turn(i: 0..4) when i < 4 or n[i] < 4 { n[i] = (n[i] + 1) % 5 }
+    liveness comes_round: eventually n[0] == 4
+    liveness meets: eventually n[1] == 4 and n[2] == 4
+    possible back: n[4] == 0)");
+  const auto answer = [&](const std::string& compress) {
+    json result =
+        json::parse(test::run_weft({"check", model, "--all", "--json", "--max-memory=2M", "--compress", compress}).out);
     EXPECT_EQ(result.contains("storage"), compress == "on");
     for (const char* key : {"storage", "seconds", "engine"}) result.erase(key);
     return result;

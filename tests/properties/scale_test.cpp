@@ -139,22 +139,5 @@ RC_GTEST_PROP(Scale, AReducedSearchInPiecesAnswersAsOneInOne, ()) {
   RC_ASSERT(answer_of(pieced) == answer_of(whole));
 }
 
-TEST(Scale, AReducedSearchThatSpillsGoesOnWithAllSteps) {
-  const auto model = test::read_weft(R"(
-    var n: [0..3]0..1
-    var node: 0..8190
-    rule count(i: 0..3) when n[i] < 1 { n[i] += 1 }
-    rule descend(k: 1..2) when 2 * node + k <= 8190 { node = 2 * node + k }
-    final at_a_leaf: node >= 4095
-    reachable last_leaf: node == 8190)");
-  const test::Scratch scratch;
-  CheckOptions options{.threads = 2, .max_memory = 60'000, .por = Por::On};
-  options.scale.spill = scratch.path("");
-  const Verdict verdict = check_on_ranks(*model, false, options);
-  EXPECT_TRUE(verdict.storage.spilled);
-  EXPECT_EQ(verdict.outcome, Outcome::Verified);
-  EXPECT_EQ(std::ranges::count(verdict.assumptions, "partial-order reduction, for a first part of the search"), 1);
-}
-
 }  // namespace
 }  // namespace weft::properties
