@@ -8,6 +8,7 @@
 #include <map>
 
 #include "cli/commands.h"
+#include "properties/threads.h"
 #include "reports/json.h"
 #include "reports/text.h"
 
@@ -64,6 +65,7 @@ ExitCode reject(const InputError& error, bool json) {
 }  // namespace
 
 ExitCode run(const std::vector<std::string>& arguments) {
+  properties::enlarge_main_stack();
   // Looked for here, since a mistake elsewhere on the command line must be answered in JSON too.
   const bool json = std::ranges::count(arguments, "--json") > 0;
   try {

@@ -153,7 +153,8 @@ class Reader {
 
   std::string open_scope() {
     constexpr std::size_t deepest = 100;
-    if (scopes_.size() > deepest) throw InputError(token().span, "subgraphs are nested too deeply");
+    if (scopes_.size() > deepest)
+      throw InputError(token().span, fmt::format("subgraphs nest deeper than the limit of {}", deepest));
     std::size_t keyword = before().is("subgraph") ? 1 : 0;
     if (before(2).is("subgraph") && before().kind == Kind::Word) keyword = 2;
     scopes_.push_back({.sources = before(keyword + 1).kind == Kind::Arrow ? last_end_ : 0});

@@ -13,14 +13,14 @@ namespace {
 /// Models may recurse. Linux keeps this much room below the main thread's stack, whatever its limit was at the start.
 constexpr std::size_t stack_bytes = std::size_t{120} << 20U;
 
+}  // namespace
+
 void enlarge_main_stack() {
   rlimit stack{};
   if (getrlimit(RLIMIT_STACK, &stack) != 0) return;
   stack.rlim_cur = std::max<rlim_t>(stack.rlim_cur, std::min<rlim_t>(stack_bytes, stack.rlim_max));
   setrlimit(RLIMIT_STACK, &stack);
 }
-
-}  // namespace
 
 void on_threads(std::size_t threads, const std::function<void(std::size_t threads)>& work) {
   if (threads == 0) threads = tbb::info::default_concurrency();

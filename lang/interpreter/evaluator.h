@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <utility>
@@ -68,6 +69,8 @@ class Evaluator {
 
   /// Of the frame in use; a rule's own is 1.
   std::size_t depth() const { return frames_in_use_; }
+  /// Fails after so many calls and trips of loops in all.
+  void limit_effort(std::uint64_t most) { effort_limit_ = most; }
   /// Returns the one before.
   Log* set_log(Log* log) { return std::exchange(log_, log); }
   /// Those that refuted a property since enter().
@@ -83,10 +86,23 @@ class Evaluator {
     ir::Integer value = 0;
     ir::Address address;
     ir::Word copy = 0;  ///< what `address` names if the source was only a value
+
+    bool operator==(const Binding& other) const {
+      return value == other.value && copy == other.copy && address.word == other.address.word &&
+             address.shift == other.address.shift;
+    }
   };
   struct Frame {
     std::vector<ir::Word> words;
     std::vector<Binding> bindings;
+
+    bool operator==(const Frame&) const = default;
+  };
+  /// All that decides how a step goes on from the head of a loop.
+  struct Snapshot {
+    std::vector<Frame> frames;
+    std::vector<ir::Word> state;
+    std::size_t choices = 0;
   };
   /// An evaluated ir::Operand.
   struct Source {
@@ -144,6 +160,12 @@ class Evaluator {
   static void write(const ir::Type& type, ir::Address to, Source from);
   void bind(Frame& frame, const ir::Variable& variable, const ir::Operand& operand);
   Frame& push_frame(const ir::Frame& needs);
+  Snapshot snapshot() const;
+  bool is_back_at(const Snapshot& before) const;
+  void spend_effort(Span span) {
+    if (++effort_ > effort_limit_) fail_effort(span);
+  }
+  [[noreturn]] void fail_effort(Span span) const;
 
   /// Calls `found` for each trip until it is true, or for all trips if the loop must be exhaustive. Was it ever true?
   template <class Found>
@@ -160,6 +182,10 @@ class Evaluator {
   std::size_t frames_in_use_ = 0;
   Frame* frame_ = nullptr;
   std::uint64_t recursion_ = 0;
+  std::uintptr_t stack_start_ = 0;
+  std::uint64_t effort_ = 0;
+  std::uint64_t effort_limit_ = std::numeric_limits<std::uint64_t>::max();
+  std::size_t choices_made_ = 0;
   ir::Label jump_ = 0;
   std::vector<Failure> failures_;
   std::vector<const ir::Variable*> open_searches_;
@@ -198,6 +224,7 @@ void Evaluator::iterate(const ir::Loop& loop, const Stop& stop) {
   const ir::Integer step = value(*counting.step);
   if (step == 0) fail(ir::Flaw::Other, counting.step->span, "the step of the loop is zero");
   for (variable = first; step > 0 ? variable <= last : variable >= last;) {
+    spend_effort(counting.last->span);
     if (stop() || __builtin_add_overflow(variable, step, &variable)) return;
   }
 }

@@ -1,21 +1,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
 
+#include "base/diagnostic.h"
 #include "lang/interpreter/evaluator.h"
 #include "lang/interpreter/explanation.h"
 #include "lang/ir/visitor.h"
 
 namespace weft::interpreter {
+namespace {
+
+/// Less than properties::on_threads() provides, by enough for the deepest nesting within one routine.
+constexpr std::uintptr_t max_stack_bytes = std::uintptr_t{100} << 20U;
+
+std::uintptr_t stack_position() { return std::bit_cast<std::uintptr_t>(__builtin_frame_address(0)); }
+
+}  // namespace
 
 bool Evaluator::enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* state, ir::Firings& effects) {
   state_ = state;
   effects_ = &effects;
   frames_in_use_ = 0;
   recursion_ = 0;
+  stack_start_ = stack_position();
   open_searches_.clear();
   failures_.clear();
   frame_ = &push_frame(rule.frame);
@@ -137,6 +148,9 @@ Evaluator::Flow Evaluator::execute(const ir::Insert& insert, Span span) {
 
 Evaluator::Flow Evaluator::execute(const ir::Call& call, Span span) {
   const ir::Function& function = *call.function;
+  spend_effort(span);
+  if (stack_position() + max_stack_bytes < stack_start_)
+    throw InputError(span, fmt::format("calls nest here beyond the limit of {} MiB of stack", max_stack_bytes >> 20U));
   Frame& callee = push_frame(function.frame);
   for (std::size_t i = 0; i < call.arguments.size(); ++i) bind(callee, *function.parameters[i], call.arguments[i]);
   if (function.recursive && ++recursion_ > ir::Model::max_recursion) {
@@ -181,8 +195,35 @@ Evaluator::Flow Evaluator::execute(const ir::For& each, Span /*span*/) {
   return exit;
 }
 
+void Evaluator::fail_effort(Span span) const {
+  fail(ir::Flaw::Other, span,
+       fmt::format("this takes more than the limit of {} calls and trips of loops; --loop-limit allows more",
+                   effort_limit_));
+}
+
+Evaluator::Snapshot Evaluator::snapshot() const {
+  return {{frames_.begin(), frames_.begin() + static_cast<std::ptrdiff_t>(frames_in_use_)},
+          {state_, state_ + (state_ == nullptr ? 0 : model_.width())},
+          choices_made_};
+}
+
+bool Evaluator::is_back_at(const Snapshot& before) const {
+  return before.choices == choices_made_ && before.frames.back() == *frame_ &&
+         std::equal(before.frames.begin(), before.frames.end(), frames_.begin()) &&
+         std::equal(before.state.begin(), before.state.end(), state_);
+}
+
 Evaluator::Flow Evaluator::execute(const ir::While& repeat, Span span) {
+  // Many steps may run into one endless loop, so the usual kind, a short cycle, is not left to reach the limit.
+  constexpr std::uint64_t settled = 100;
+  constexpr std::uint64_t longest_cycle = 1000;
+  std::optional<Snapshot> before;
   for (std::uint64_t trips = 0; holds(*repeat.condition); ++trips) {
+    spend_effort(span);
+    if (before && is_back_at(*before))
+      fail(ir::Flaw::Other, span, "the loop never ends: it comes back to the same values");
+    if (trips == settled) before = snapshot();
+    if (trips == settled + longest_cycle) before.reset();
     if (trips == model_.loop_limit) {
       fail(ir::Flaw::Other, span,
            fmt::format("the loop has not ended after {} trips; --loop-limit allows more", trips));
@@ -208,6 +249,7 @@ Evaluator::Flow Evaluator::execute(const ir::Choose& choose, Span /*span*/) {
   const ir::Integer first = value(*choose.first);
   const ir::Integer last = value(*choose.last);
   if (first > last) return Flow::Abandon;
+  ++choices_made_;
   frame_->bindings[choose.variable->binding].value =
       first + effects_->choices->take(static_cast<std::uint64_t>(last - first));
   return Flow::Next;

@@ -1,12 +1,28 @@
 #include "lang/interpreter/interpreter.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <new>
 #include <utility>
 
+#include "base/diagnostic.h"
 #include "lang/interpreter/explanation.h"
 
 namespace weft::interpreter {
+namespace {
+
+/// In a rule that chooses, such a flaw is a loop or a recursion without end. If that goes on choosing, there is no end
+/// to the ways to fail either.
+void count_runaway(const ir::Rule& rule, const explorer::FlawDescription& flaw, std::size_t& count) {
+  constexpr std::size_t most = 1000;
+  if (flaw.kind != ir::Flaw::Other || ++count <= most) return;
+  throw InputError(rule.span, fmt::format("in more than the limit of {} ways to choose, this step does not get past "
+                                          "line {}: {}",
+                                          most, flaw.origin.line, flaw.message));
+}
+
+}  // namespace
 
 Interpreter::Stage Interpreter::attempt(const ir::Rule& rule, std::uint32_t instance, ir::Firings& effects) {
   Stage stage = Stage::Guard;
@@ -28,10 +44,12 @@ Interpreter::Stage Interpreter::attempt(const ir::Rule& rule, std::uint32_t inst
 void Interpreter::fire(const ir::Rule& rule, explorer::StateView state, std::uint32_t parent, ir::Firings& out) {
   load(state);
   out.choices->reset();
-  for (std::uint32_t instance = 0; instance < rule.instances; instance += out.choices->advance() ? 0 : 1) {
+  std::size_t runaways = 0;
+  for (std::uint32_t instance = 0; instance < rule.instances;) {
     const explorer::Edge edge{parent, explorer::StepId{rule.first_step + instance}};
     const Stage stage = attempt(rule, instance, out);
     for (const Failure& failure : evaluator_.failures()) {
+      count_runaway(rule, failure.description, runaways);
       // What a step refutes before it turns out not to be enabled, it has not done.
       const bool ran = stage == Stage::Fired || !evaluator_.failures().back().property;
       if (ran || failure.blames_state)
@@ -48,6 +66,9 @@ void Interpreter::fire(const ir::Rule& rule, explorer::StateView state, std::uin
       }
     }
     if (stage >= Stage::Body && !rule.is_test) load(state);
+    if (out.choices->advance()) continue;
+    ++instance;
+    runaways = 0;
   }
 }
 

@@ -17,6 +17,17 @@ namespace {
   throw TypeTooLarge(fmt::format("this takes more than the limit of {} KiB in a state", Types::max_bits / 8 / 1024));
 }
 
+/// Parts with only one value take no bits, but every pass over a type visits them, and recurses to get there.
+std::size_t count_parts(const Type& type, std::size_t depth) {
+  constexpr std::size_t deepest = 4000;
+  if (depth > deepest) throw TypeTooLarge(fmt::format("this type nests deeper than the limit of {}", deepest));
+  std::size_t parts = type.element == nullptr ? 0 : type.length() * count_parts(*type.element, depth + 1);
+  for (const Field& field : type.fields) {
+    if (parts <= Types::max_bits) parts += count_parts(*field.type, depth + 1);
+  }
+  return std::max<std::size_t>(parts, 1);
+}
+
 /// Places the widest fields first, and each narrow one in the fullest word that has room. Returns the extent.
 Bits pack(std::vector<Field>& fields) {
   std::vector<Field*> order;
@@ -98,6 +109,8 @@ Types::Types(bool undefinable)
 
 Type& Types::add(Type type) {
   if (type.bits > max_bits) refuse_size();
+  if (count_parts(type, 0) > max_bits)
+    throw TypeTooLarge(fmt::format("this type has more than the limit of {} parts", max_bits));
   type.serial = types_.size();
   return types_.emplace_back(std::move(type));
 }

@@ -1,8 +1,11 @@
 #include "lang/weft/domains.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "base/diagnostic.h"
 #include "lang/weft/collections.h"
 #include "lang/weft/values.h"
 
@@ -203,6 +206,8 @@ ExprPtr quantify(Code& code, Quantifier kind, const Domain& domain,
 Operand choose(Code& code, const Domain& domain, const Type& type) {
   const auto pick = [&](const ir::Loop& loop) {
     const auto& [first, last, step] = std::get<ir::Counting>(loop.domain);
+    if (last->range.lo >= first->range.hi + most_values)
+      throw InputError(code.here, fmt::format("this chooses from more than the limit of {} values", most_values));
     code.emit(ir::Choose{loop.variable, first, last});
   };
   const auto take = [&](const Branch& branch) {

@@ -60,6 +60,7 @@ Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const st
 
   const analysis::Precautions none;
   interpreter::Evaluator evaluator(model_, none);
+  evaluator.limit_effort(std::max(model_.loop_limit, std::uint64_t{1} << 24U));
   const std::vector<std::uint8_t> waived(model_.properties.size());
   ir::Firings effects{.waived = waived.data()};
   interpreter::Evaluator::Log log;

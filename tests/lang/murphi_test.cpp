@@ -130,7 +130,7 @@ TEST(Murphi, LoopsEvaluateTheirBoundsOnce) {
 
 TEST(Murphi, EndlessLoopsAndRecursionFail) {
   EXPECT_EQ(run("var n: 0..1000", "n := 0; while n < 1000 do n := n + 1 end"), "ok");
-  EXPECT_THAT(run("", "while done do end"), HasSubstr("other 1: the loop has not ended after 1000 trips"));
+  EXPECT_THAT(run("", "while done do end"), HasSubstr("other 1: the loop never ends"));
   const std::string depth = "function depth(n: 0..20000): 0..20000; begin return n = 1 ? 1 : 1 + depth(n - 1) end";
   EXPECT_EQ(run(depth, "assert depth(10000) = 10000"), "ok");
   EXPECT_EQ(run(depth, "depth(10001)"), "other 1: depth recurses deeper than 10000 calls");

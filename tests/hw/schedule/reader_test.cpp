@@ -76,7 +76,7 @@ TEST(DotReader, PlacesSyntaxErrors) {
   EXPECT_THAT(read("g.dot", ""), StartsWith("1:1: expected a graph"));
   EXPECT_THAT(dot("task-1 [Weight=1]"), StartsWith("2:5: unexpected '-'"));
   EXPECT_THAT(dot("a -> { b -> c }"), StartsWith("2:15: a subgraph at the end of an edge"));
-  EXPECT_THAT(dot(std::string(100'000, '{')), StartsWith("2:101: subgraphs are nested"));
+  EXPECT_THAT(dot(std::string(100'000, '{')), StartsWith("2:101: subgraphs nest deeper"));
 }
 
 TEST(DotReader, RefusesTooManyEdgesBeforeMakingThem) {
