@@ -25,6 +25,7 @@ find_package(TBB REQUIRED)
 
 include(cmake/Embed.cmake)
 include(cmake/Part.cmake)
+include(cmake/Sanitize.cmake)
 add_subdirectory(base)
 add_subdirectory(explorer)
 add_subdirectory(lang)

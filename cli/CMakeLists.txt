@@ -9,7 +9,7 @@ weft_part(cli
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_MODELS="${PROJECT_SOURCE_DIR}/models"
   WEFT_MACHINES="${PROJECT_SOURCE_DIR}/machines")
 # No time is spent here, and optimizing CLI11 is slow.
-target_compile_options(weft_cli PRIVATE -O1)
+target_compile_options(weft_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(weft main.cpp)
 target_link_libraries(weft PRIVATE weft_cli)

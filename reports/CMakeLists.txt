@@ -15,4 +15,4 @@ weft_part(reports
   USES weft_base weft_hw weft_properties
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
   HEADERS <fmt/format.h> <nlohmann/json.hpp>)
-target_compile_options(weft_reports PRIVATE -O1)
+target_compile_options(weft_reports PRIVATE $<$<CONFIG:Release>:-O1>)

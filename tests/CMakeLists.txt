@@ -3,10 +3,12 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_executable(weft_tests
+  cli/limits_test.cpp
   cli/cache_test.cpp cli/check_test.cpp cli/docs_test.cpp cli/library_test.cpp cli/litmus_test.cpp cli/models_test.cpp
   cli/pipeline_test.cpp cli/replay_test.cpp cli/schedule_test.cpp cli/simulate_test.cpp cli/statistics_test.cpp
   cli/topology_test.cpp cli/trace_files_test.cpp cli/variants_test.cpp
   explorer/search_test.cpp explorer/store_test.cpp
+  fuzz/readers.cpp fuzz/readers_test.cpp
   hw/solver_test.cpp
   hw/cache/formulas_test.cpp hw/cache/protocol_test.cpp hw/cache/simulator_test.cpp hw/cache/trace_test.cpp
   hw/memory/axioms_test.cpp hw/memory/litmus_test.cpp
@@ -26,10 +28,25 @@ target_link_libraries(weft_tests PRIVATE weft_hw weft_lang weft_properties weft_
   fmt::fmt GTest::gmock nlohmann_json::nlohmann_json pugixml::pugixml rapidcheck TBB::tbb)
 target_precompile_headers(weft_tests PRIVATE
   ${weft_common_headers} <fmt/format.h> <gmock/gmock.h> <nlohmann/json.hpp> <rapidcheck.h>)
-target_compile_options(weft_tests PRIVATE -O1)
+target_compile_options(weft_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(weft_tests PRIVATE WEFT_BINARY="$<TARGET_FILE:weft>" WEFT_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(weft_tests weft)
-gtest_discover_tests(weft_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+# These measure memory, or search too long for a sanitized weft, so they start the one in WEFT_RELEASE_BUILD.
+set(WEFT_RELEASE_BUILD ${PROJECT_BINARY_DIR} CACHE PATH "A build of weft without sanitizers")
+string(JOIN : unsanitized *.*MemoryLimit* *.*BoundedMemory* Library.* Limits.* Models.*Symmetry Models.*Reduction
+  PartialOrder.IsNotMisledByASlowStart ScheduleCommand.ReproducesTheWorkedExamples TopologyCommand.AnswersInJson)
+set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+if(WEFT_SANITIZE)
+  gtest_discover_tests(weft_tests ${discovery} TEST_FILTER ${unsanitized}
+    PROPERTIES TIMEOUT 600 ENVIRONMENT WEFT_RELEASE_BINARY=${WEFT_RELEASE_BUILD}/weft)
+  list(APPEND discovery TEST_FILTER -${unsanitized})
+  add_subdirectory(explorer)
+endif()
+gtest_discover_tests(weft_tests ${discovery} PROPERTIES TIMEOUT 600)
+if(WEFT_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 
 # Debian's own Python, since that is the one that has its Selenium.
 add_test(NAME Pages COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py)

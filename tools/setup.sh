@@ -3,6 +3,9 @@
 build_packages=(build-essential cmake ninja-build libboost-dev libboost-graph-dev libcli11-dev libfmt-dev libpugixml-dev
   libtbb-dev libz3-dev libzstd-dev llvm-19-dev nlohmann-json3-dev pkgconf robin-map-dev zlib1g-dev)
 
+sanitizer_packages=(clang-22 libclang-rt-22-dev lld-22 llvm-22)
+sanitizer_options=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DWEFT_SANITIZE=ON -DWEFT_TESTS=ON)
+
 # require PACKAGE...: on Debian, installs those that are missing. Elsewhere it leaves the finding to CMake.
 require() {
   required=("$@")
@@ -22,17 +25,18 @@ require() {
 }
 
 # build TARGET [CMAKE_OPTION]...: writes to standard error only, and nothing if the target is up to date.
+# It builds in $build_folder, if that is set.
 build() {
-  local target=$1 log
+  local target=$1 folder=${build_folder:-$root/build} log
   shift
-  if (($#)) || [[ ! -f $root/build/build.ninja ]]; then
-    if ! log=$(cmake -S "$root" -B "$root/build" -G Ninja "$@" 2>&1); then
+  if (($#)) || [[ ! -f $folder/build.ninja ]]; then
+    if ! log=$(cmake -S "$root" -B "$folder" -G Ninja "$@" 2>&1); then
       echo "$log" >&2
       echo "weft needs your system's equivalents of these Debian packages: ${required[*]}" >&2
       exit 4
     fi
   fi
   # Two commands at once must not both build.
-  flock "$root/build" ninja -C "$root/build" -j "$(nproc)" "$target" |
+  flock "$folder" ninja -C "$folder" -j "$(nproc)" "$target" |
     sed -u '/^ninja: \(Entering\|no work\)/d' >&2 || exit 4
 }

@@ -9,12 +9,19 @@
 
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
 #include <thread>
 
 namespace weft::test {
+namespace {
+
+/// tests/CMakeLists.txt sets it for the tests that cannot use a sanitized weft.
+const char* release_binary() { return std::getenv("WEFT_RELEASE_BINARY"); }
+
+}  // namespace
 
 Scratch::Scratch() {
   std::string pattern = std::filesystem::temp_directory_path() / "weft-test-XXXXXX";
@@ -39,7 +46,12 @@ std::string read_file(const std::string& path) {
 }
 
 Weft::Weft(std::vector<std::string> arguments, const std::string& folder, const std::string& input) {
-  arguments.insert(arguments.begin(), WEFT_BINARY);
+  if (const char* const release = release_binary()) {
+    // Linux starts a child's peak of memory at its parent's, so the parent must be small.
+    arguments.insert(arguments.begin(), {"/usr/bin/time", "-q", "-f", "%M", "-o", scratch_.path("peak"), release});
+  } else {
+    arguments.insert(arguments.begin(), WEFT_BINARY);
+  }
   std::vector<char*> argv(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
   posix_spawn_file_actions_t actions{};
@@ -54,6 +66,7 @@ Weft::Weft(std::vector<std::string> arguments, const std::string& folder, const 
 }
 
 void Weft::interrupt() const {
+  if (release_binary() != nullptr) throw std::logic_error("the signal would go to 'time', not to weft");
   for (unsigned long long caught = 0; ((caught >> (SIGINT - 1)) & 1U) == 0;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     const std::string status = read_file(fmt::format("/proc/{}/status", pid_));
@@ -67,6 +80,7 @@ Weft::Result Weft::finish() const {
   int status = 0;
   rusage usage{};
   wait4(pid_, &status, 0, &usage);
+  if (release_binary() != nullptr) usage.ru_maxrss = std::stol(read_file(scratch_.path("peak")));
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_file(scratch_.path("out")),
           read_file(scratch_.path("err")), static_cast<std::size_t>(usage.ru_maxrss) * 1024};
 }
