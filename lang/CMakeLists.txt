@@ -37,5 +37,5 @@ weft_part(lang
     $<TARGET_OBJECTS:weft_jit>
   USES weft_base weft_explorer
   PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries}
-  HEADERS <fmt/format.h> <lang/ir/build.h> <lang/ir/model.h>)
+  HEADERS <fmt/format.h> <lang/ir/model.h>)
 weft_optimize_sanitized(footprints/*.cpp interpreter/*.cpp ir/*.cpp symmetry/*.cpp system/*.cpp)
