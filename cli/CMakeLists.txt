@@ -11,7 +11,7 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY ${CMAKE_INSTA
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_CHECKOUT="${PROJECT_SOURCE_DIR}"
   WEFT_BIN_TO_DATA="${bin_to_data}/weft")
 # No time is spent here, and optimizing CLI11 is slow.
-target_compile_options(weft_cli PRIVATE -O1)
+target_compile_options(weft_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(weft main.cpp)
 target_link_libraries(weft PRIVATE weft_cli)

@@ -13,6 +13,7 @@
 #include "cli/manual.h"
 #include "cli/ranks.h"
 #include "explorer/refusal.h"
+#include "properties/threads.h"
 #include "reports/json.h"
 #include "reports/text.h"
 
@@ -84,6 +85,7 @@ ExitCode reject(const InputError& error, bool json) {
 }  // namespace
 
 ExitCode run(const std::vector<std::string>& arguments) {
+  properties::enlarge_main_stack();
   // Looked for here, since a mistake elsewhere on the command line must be answered in JSON too.
   const bool json = std::ranges::count(arguments, "--json") > 0;
   // An error of all ranks is told by the first, and one of a single rank by that rank.

@@ -37,7 +37,7 @@ weft_part(lang
     $<TARGET_OBJECTS:weft_jit>
   USES weft_base weft_explorer
   PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries}
-  HEADERS <fmt/format.h>)
-
+  HEADERS <fmt/format.h> <lang/ir/model.h>)
 # Its loops are written for the vectorizer.
 set_source_files_properties(symmetry/first_round.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+weft_optimize_sanitized(footprints/*.cpp interpreter/*.cpp ir/*.cpp symmetry/*.cpp system/*.cpp)

@@ -14,14 +14,14 @@ namespace {
 /// Models may recurse. Linux keeps this much room below the main thread's stack, whatever its limit was at the start.
 constexpr std::size_t stack_bytes = std::size_t{120} << 20U;
 
+}  // namespace
+
 void enlarge_main_stack() {
   rlimit stack{};
   if (getrlimit(RLIMIT_STACK, &stack) != 0) return;
   stack.rlim_cur = std::max<rlim_t>(stack.rlim_cur, std::min<rlim_t>(stack_bytes, stack.rlim_max));
   setrlimit(RLIMIT_STACK, &stack);
 }
-
-}  // namespace
 
 std::size_t default_threads(std::size_t processes) {
   // A launcher may have bound the process to its share already.

@@ -77,13 +77,12 @@ TEST_F(CacheCommand, RefusesWhatCannotBeBuilt) {
 
 TEST_F(CacheCommand, StreamsAPipeInBoundedMemory) {
   const auto peak = [&](int blocks) {
-    const test::Weft weft({"cache", pipe(), "--json"});
     std::string block;
     for (int i = 0; i < 10'000; ++i) block += fmt::format("0 {:x}\n", i * 64);
-    std::ofstream writer(pipe());
-    for (int i = 0; i < blocks; ++i) writer << block;
-    writer.close();
-    const test::Weft::Result result = weft.finish();
+    const test::Weft::Result result = test::measure_weft({"cache", pipe(), "--json"}, [&] {
+      std::ofstream writer(pipe());
+      for (int i = 0; i < blocks; ++i) writer << block;
+    });
     EXPECT_EQ(json::parse(result.out)["accesses"], blocks * 10'000);
     return result.peak_bytes;
   };

@@ -138,7 +138,7 @@ TEST_F(CheckCommand, StopsAtTheTimeLimitInsideOneLongStep) {
 
 TEST_F(CheckCommand, StaysWithinTheMemoryLimit) {
   const test::Weft::Result result =
-      test::run_weft(command(endless, {"--max-memory", "160M", "--threads", "2", "--json"}));
+      test::measure_weft(command(endless, {"--max-memory", "160M", "--threads", "2", "--json"}));
   EXPECT_EQ(result.exit_code, 3);
   EXPECT_EQ(json::parse(result.out)["limit"], "memory");
   EXPECT_GT(json::parse(result.out)["states"], 3'000'000);

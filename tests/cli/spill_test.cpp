@@ -34,6 +34,16 @@ TEST(Spill, TakesAReducedSearchPastTheMemoryLimitWithAllSteps) {
   EXPECT_THAT(answer["assumptions"], testing::Contains("partial-order reduction, for a first part of the search"));
 }
 
+TEST(Spill, AndCompressionAndCheckpointsStayWithinTheMemoryLimit) {
+  const test::Scratch scratch;
+  const test::Weft::Result result =
+      test::measure_weft({"check", "bench/german.m", "--symmetry=off", "--max-depth=24", "--max-memory=130M",
+                          "--threads=2", "--spill", scratch.path(""), "--checkpoint", scratch.path(""), "--json"});
+  const json storage = json::parse(result.out)["storage"];
+  EXPECT_TRUE(storage.value("compressed", false) && storage.value("spilled", false)) << result.out;
+  EXPECT_LE(result.peak_bytes, std::size_t{130} << 20U);
+}
+
 TEST(Spill, IsWhatASearchWithoutItSuggests) {
   const test::Weft::Result result = test::run_weft({"check", "bench/german.m", "--symmetry=off", "--max-memory=4M"});
   EXPECT_EQ(result.exit_code, 3);

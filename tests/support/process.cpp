@@ -3,18 +3,27 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
 #include <thread>
 
 namespace weft::test {
+namespace {
+
+/// tests/CMakeLists.txt names another for the tests that cannot use a sanitized weft.
+const char* binary() {
+  const char* const release = std::getenv("WEFT_RELEASE_BINARY");
+  return release == nullptr ? WEFT_BINARY : release;
+}
+
+}  // namespace
 
 Scratch::Scratch() {
   std::string pattern = std::filesystem::temp_directory_path() / "weft-test-XXXXXX";
@@ -40,7 +49,7 @@ std::string read_file(const std::string& path) {
 
 Weft::Weft(std::vector<std::string> arguments, const std::string& folder, const std::string& input,
            const std::vector<std::string>& launcher) {
-  arguments.insert(arguments.begin(), WEFT_BINARY);
+  arguments.insert(arguments.begin(), binary());
   arguments.insert(arguments.begin(), launcher.begin(), launcher.end());
   std::vector<char*> argv(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
@@ -71,10 +80,19 @@ void Weft::interrupt() const {
 
 Weft::Result Weft::finish() const {
   int status = 0;
-  rusage usage{};
-  wait4(pid_, &status, 0, &usage);
+  waitpid(pid_, &status, 0);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_file(scratch_.path("out")),
-          read_file(scratch_.path("err")), static_cast<std::size_t>(usage.ru_maxrss) * 1024};
+          read_file(scratch_.path("err"))};
+}
+
+Weft::Result measure_weft(const std::vector<std::string>& arguments, const std::function<void()>& meanwhile) {
+  // Linux starts a child's peak of memory at its parent's, so the parent must be small.
+  const Scratch scratch;
+  const Weft weft(arguments, WEFT_ROOT, "", {"time", "-q", "-f", "%M", "-o", scratch.path("peak")});
+  if (meanwhile) meanwhile();
+  Weft::Result result = weft.finish();
+  result.peak_bytes = std::stoul(read_file(scratch.path("peak"))) * 1024;
+  return result;
 }
 
 }  // namespace weft::test

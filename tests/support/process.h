@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,9 @@ class Weft {
   Scratch scratch_;
   pid_t pid_ = 0;
 };
+
+/// Only this gives `peak_bytes`.
+Weft::Result measure_weft(const std::vector<std::string>& arguments, const std::function<void()>& meanwhile = {});
 
 inline Weft::Result run_weft(const std::vector<std::string>& arguments, const std::string& folder = WEFT_ROOT) {
   return Weft(arguments, folder).finish();
