@@ -1,5 +1,7 @@
 #include "explorer/arena.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <new>
 #include <stdexcept>
@@ -81,6 +83,8 @@ void Arena::recode(Collapse next, std::span<const Segment> stored) {
   }
   if (after < before) {
     region_.release_beyond(after);
+    // Memory matters now, and compiling the model has left some behind.
+    malloc_trim(0);
     budget_.refund(before - after);
   }
   collapse_ = std::move(next);

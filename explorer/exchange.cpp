@@ -11,7 +11,7 @@ namespace {
 struct Trailer {
   Counts counts;
   Situation situation;
-  std::array<char, 3> padding{};
+  std::array<char, 2> padding{};
 };
 using TrailerWords = std::array<Word, sizeof(Trailer) / sizeof(Word)>;
 
@@ -36,8 +36,8 @@ Situation Exchange::collect() {
     TrailerWords words{};
     std::ranges::copy(std::span(incoming_[rank]).last(words.size()), words.begin());
     const auto [counts, its, padding] = std::bit_cast<Trailer>(words);
-    all = {all.through && its.through, all.waiting || its.waiting, all.found || its.found, all.broken || its.broken,
-           std::max(all.limit, its.limit)};
+    all = {all.through && its.through, all.waiting || its.waiting, all.found || its.found,
+           all.broken || its.broken,   all.crowded || its.crowded, std::max(all.limit, its.limit)};
     if (rank == team_.rank()) continue;
     foreign = {foreign.states + counts.states, foreign.transitions + counts.transitions,
                std::max(foreign.depth, counts.depth)};

@@ -22,6 +22,7 @@ struct Situation {
   bool waiting = false;  ///< it has states of the last level to expand
   bool found = false;    ///< it has states of the next level
   bool broken = false;   ///< it has lost work, since memory or the disk gave out
+  bool crowded = false;  ///< its store must grow soon
   Limit limit = Limit::None;
 };
 

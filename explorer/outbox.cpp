@@ -1,6 +1,7 @@
 #include "explorer/outbox.h"
 
 #include <limits>
+#include <utility>
 
 #include "explorer/hash.h"
 
@@ -16,10 +17,7 @@ std::size_t owner(const Word* state, Width width, std::size_t ranks) {
 
 }  // namespace
 
-States Outbox::sort(States states) {
-  Box& own = boxes_[rank_];
-  own.used = 0;
-  // Its own states go through a box as well, since a branch on the owner could not be predicted.
+void Outbox::add(States states) {
   with_width(width_, [&, boxes = std::span(boxes_)](auto width) {
     const Word* const end = states.data() + (states.size() * width);
     for (const Word* state = states.data(); state < end; state += width) {
@@ -30,35 +28,24 @@ States Outbox::sort(States states) {
       copy_words(state, &box.words[at], width);
     }
   });
-  held_ += states.size() - (own.used / width_);
-  return {own.words.data(), own.used / width_, width_};
-}
-
-bool Outbox::is_full() const {
-  // Some milliseconds of work, which is long beside a network's latency, and still fits in the cache.
-  constexpr std::size_t words = std::size_t{1} << 16U;
-  return held_ * width_ >= words;
+  held_ += states.size() * width_;
 }
 
 void Outbox::empty_into(Team::Parcels& parcels) {
   for (std::size_t rank = 0; rank < boxes_.size(); ++rank) {
     Box& box = boxes_[rank];
-    if (rank != rank_) parcels[rank].insert(parcels[rank].end(), box.words.data(), box.words.data() + box.used);
-    box.used = 0;
+    parcels[rank].insert(parcels[rank].end(), box.words.data(), box.words.data() + std::exchange(box.used, 0));
   }
   held_ = 0;
 }
 
-std::span<const Pruner::Parent> Outbox::list_askers(States states, std::span<const Pruner::Parent> askers) {
-  boxes_[rank_].askers.clear();
+void Outbox::list_askers(States states, std::span<const Pruner::Parent> askers) {
   for (std::size_t i = 0; i < states.size(); ++i)
     boxes_[owner(states[i].data(), width_, boxes_.size())].askers.push_back(askers.empty() ? nobody : askers[i]);
-  return askers.empty() ? askers : boxes_[rank_].askers;
 }
 
 void Outbox::take_answers(std::span<std::span<const Word>> answers, Pruner& pruner) {
   for (std::size_t rank = 0; rank < boxes_.size(); ++rank) {
-    if (rank == rank_) continue;
     std::vector<Pruner::Parent>& askers = boxes_[rank].askers;
     for (std::size_t i = 0; i < askers.size(); ++i) {
       if (askers[i] != nobody && answers[rank][i] != 0) pruner.note_progress(askers[i]);

@@ -24,7 +24,7 @@ MutableStates Recent::drop_known(MutableStates states) {
       entries_.insert(entries_.end(), states[0].begin(), states[0].end());
     return states;
   }
-  return with_width(width_, [&, entries = entries_.data()](auto width) {
+  return with_width(width_, [states, count, entries = entries_.data()](auto width) {
     Word* out = states.data();
     const Word* const end = out + (states.size() * width);
     for (const Word* state = out; state < end; state += width) {

@@ -122,7 +122,7 @@ Situation Search::round(const std::function<bool()>& refill) {
 /// What is posted after one shift travels during the next, and is stored in the one after that.
 bool Search::trade(const Situation& own, bool is_first) {
   if (!is_first) {
-    const bool through = exchange_->collect().through;
+    const bool through = collect().through;
     work_->arrivals.load(exchange_->arrivals(false));
     if (through) return true;
   }
@@ -132,7 +132,7 @@ bool Search::trade(const Situation& own, bool is_first) {
 
 bool Search::trade_and_answer(const Situation& own) {
   exchange_->post(outboxes(), own);
-  const bool through = exchange_->collect().through;
+  const bool through = collect().through;
   work_->arrivals.load(exchange_->arrivals(true));
   work_->arrivals_only = true;
   unless_broken([&] { run_shift(); });
@@ -142,6 +142,13 @@ bool Search::trade_and_answer(const Situation& own) {
     for (const auto& worker : workers_) worker->take_answers(answers);
   });
   return through;
+}
+
+Situation Search::collect() {
+  const Situation all = exchange_->collect();
+  // All ranks wait for one that grows, so they had better grow at the same time.
+  if (Store* const store = seen_->store(); store != nullptr && all.crowded) store->grow_early();
+  return all;
 }
 
 std::vector<Outbox*> Search::outboxes() const {
@@ -156,6 +163,7 @@ Situation Search::situation(bool has_input) const {
           .waiting = work_->parents.left() > 0,
           .found = segments_.size() > (level_ends_.empty() ? 0 : level_ends_.back()),
           .broken = is_broken_,
+          .crowded = seen_->store() != nullptr && seen_->store()->is_crowded(),
           .limit = control_.limit()};
 }
 

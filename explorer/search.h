@@ -110,6 +110,7 @@ class Search {
   // Between two shifts. True once all ranks are through.
   bool trade(const Situation& own, bool is_first);
   bool trade_and_answer(const Situation& own);
+  Situation collect();
   std::vector<Outbox*> outboxes() const;
   /// Does nothing once the search is broken, and breaks it if memory or the disk gives out.
   void unless_broken(const std::function<void()>& action);

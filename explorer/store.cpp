@@ -73,11 +73,18 @@ auto Store::with_table(const Action& action) const {
   });
 }
 
-Segment Store::take_chunk() { return arena_.take(chunk_size_, std::min(shape_.capacity, next_review_), reserve_); }
+Segment Store::take_chunk() {
+  return wanted_ids_ > id_limit() ? Segment() : arena_.take(chunk_size_, id_limit(), reserve_);
+}
+
+bool Store::is_crowded() const { return id_bound() >= times(0.97, id_limit()); }
+
+void Store::grow_early() {
+  if (id_bound() >= times(0.9, id_limit())) wanted_ids_ = id_limit() + 1;
+}
 
 bool Store::has_room_for_chunk() const {
-  return id_bound() + chunk_size_ <= shape_.capacity &&
-         budget_.left() >= (chunk_size_ * arena_.entry_bytes()) + reserve_;
+  return needed_ids() <= shape_.capacity && budget_.left() >= (chunk_size_ * arena_.entry_bytes()) + reserve_;
 }
 
 std::size_t Store::insert(States states, Segment& chunk, std::span<StateId> ids) {
@@ -100,9 +107,10 @@ bool Store::grow(std::vector<Segment> stored) {
   // Memory counts for more than speed once states are compressed.
   constexpr std::size_t small = std::size_t{1} << 21U;
   const double growth = is_compressed() ? 1.25 : 2;
-  const std::size_t needed = times(1 / max_load, id_bound() + chunk_size_);
+  const std::size_t needed = times(1 / max_load, needed_ids());
   const std::size_t wanted =
-      std::max(8 * chunk_size_, needed < shape_.slots ? shape_.slots : times(needed < small ? 4 : growth, needed));
+      std::max(8 * chunk_size_,
+               needed < shape_.slots ? shape_.slots : times(needed < small && !is_compressed() ? 4 : growth, needed));
 
   // Whatever changes the entries, or needs the table's memory, seals the store; the table is then built again.
   const bool has_values = make_room_for_values(stored);
@@ -125,8 +133,8 @@ bool Store::make_room_for_values(std::span<const Segment> stored) {
 }
 
 void Store::review_compression(std::span<const Segment> stored) {
-  if (id_bound() + chunk_size_ <= next_review_) return;
-  next_review_ = 2 * (id_bound() + chunk_size_);
+  if (needed_ids() <= next_review_) return;
+  next_review_ = 2 * needed_ids();
   if (const Collapse* const collapse = arena_.collapse()) {
     // The first states may have misled the plan.
     if (collapse->dictionary_bytes() > id_bound() * sizeof(Word) || collapse->code_width() > 2) compress(stored, 0.75);
@@ -147,7 +155,7 @@ bool Store::compress(std::span<const Segment> stored, double share) {
   } catch (const std::bad_alloc&) {
     return false;
   }
-  next_review_ = 2 * (id_bound() + chunk_size_);
+  next_review_ = 2 * needed_ids();
   return true;
 }
 
@@ -170,7 +178,7 @@ bool Store::build_table(std::span<const Segment> stored, std::size_t wanted) {
   // The table is built from the arena, so the old one goes first and the two never add up.
   seal();
   const Shape shape = affordable(wanted);
-  if (shape.capacity < id_bound() + chunk_size_) return false;
+  if (shape.capacity < needed_ids()) return false;
   table_ = Region(shape.bytes(), budget_);
   shape_ = shape;
   const auto enter = [&](Segment segment) { with_table([&](const auto table) { table.enter(segment); }); };

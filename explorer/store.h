@@ -36,6 +36,11 @@ class Store {
   /// meanwhile. False if the budget allows no more; the store is then sealed.
   bool grow(std::vector<Segment> stored);
 
+  /// Will it have to grow soon?
+  bool is_crowded() const;
+  /// If it is nearly crowded, it has no more chunks until it has grown.
+  void grow_early();
+
   /// Frees the table; the states can still be read.
   void seal();
 
@@ -54,6 +59,8 @@ class Store {
 
   template <class Action>
   auto with_table(const Action& action) const;
+  StateId id_limit() const { return std::min(shape_.capacity, next_review_); }
+  StateId needed_ids() const { return std::max(id_bound() + chunk_size_, wanted_ids_); }
   bool has_room_for_chunk() const;
   bool make_room_for_values(std::span<const Segment> stored);
   /// Compresses, or compresses anew, if the store would shrink to this share.
@@ -70,7 +77,8 @@ class Store {
   Arena arena_;
   Region table_;
   Shape shape_;
-  StateId next_review_ = 0;
+  StateId next_review_ = 0;  ///< of the compression
+  StateId wanted_ids_ = 0;
 };
 
 }  // namespace weft::explorer

@@ -82,8 +82,13 @@ void Worker::prepare(MutableStates successors, std::span<const Pruner::Parent> a
   // Edges and the reduction need the id of every successor.
   if (recorder_ == nullptr && !pruner_) successors = recent_.drop_known(successors);
   stepper_->canonicalize(successors);
-  hold(outbox_ ? outbox_->sort(successors) : successors);
-  askers_ = outbox_ && pruner_ ? outbox_->list_askers(successors, askers) : askers;
+  if (outbox_) {
+    outbox_->add(successors);
+    if (pruner_) outbox_->list_askers(successors, askers);
+  } else {
+    hold(successors);
+    askers_ = askers;
+  }
 }
 
 void Worker::hold(States states) {

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "explorer/file.h"
+#include "explorer/outbox.h"
 #include "explorer/piece.h"
 #include "explorer/refusal.h"
 #include "properties/docket.h"
@@ -80,8 +81,10 @@ explorer::Identity identity_of(explorer::System& system, const CheckOptions& opt
 }
 
 std::size_t search_budget(const CheckOptions& options) {
-  constexpr std::size_t program = std::size_t{64} << 20U;
   const Scale& scale = options.scale;
+  // An outbox grows by doubling, and is copied to two parcels that go out and two that come in.
+  const std::size_t post = scale.ranks() > 1 ? 6 * explorer::Outbox::full_words * sizeof(explorer::Word) : 0;
+  const std::size_t program = (std::size_t{64} << 20U) + (options.threads * post);
   const std::size_t available =
       explorer::available_memory(scale.team == nullptr ? 1 : scale.team->neighbours(),
                                  std::max(claim_on_memory(scale.spill), claim_on_memory(scale.checkpoint)));

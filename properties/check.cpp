@@ -99,6 +99,7 @@ std::vector<std::string> checkable_names(const explorer::System& system) {
 Verdict check(explorer::System& system, CheckOptions options, explorer::Control& control) {
   explorer::Solo solo;
   if (options.scale.team == nullptr) options.scale.team = &solo;
+  if (options.threads == 0) options.threads = default_threads(options.scale.team->neighbours());
   admit(system, options);
   std::optional<Keeper> keeper;
   if (!options.scale.checkpoint.empty()) keeper.emplace(system, options);
@@ -106,11 +107,7 @@ Verdict check(explorer::System& system, CheckOptions options, explorer::Control&
   if (const std::optional<Notes> saved = keeper ? keeper->saved() : std::nullopt) recall_stage(inquiry, saved->stage);
 
   Verdict verdict;
-  on_threads(options.threads == 0 ? default_threads(inquiry.team.neighbours()) : options.threads,
-             [&](std::size_t threads) {
-               options.threads = threads;
-               verdict = search_for_shortest(inquiry);
-             });
+  on_threads(options.threads, [&](std::size_t /*threads*/) { verdict = search_for_shortest(inquiry); });
   verdict.counts = control.counts();
   verdict.limit = inquiry.team.agree(control);
   verdict.storage.ranks = inquiry.team.size();

@@ -3,7 +3,9 @@
 #include <mpi.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <string>
+#include <string_view>
 
 namespace weft::explorer {
 namespace {
@@ -12,6 +14,10 @@ namespace {
 class MpiTeam final : public Team {
  public:
   MpiTeam() {
+    // On one machine, Open MPI need not spend a quarter of a second looking for a fabric.
+    const char* const all = std::getenv("OMPI_COMM_WORLD_SIZE");
+    const char* const here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    if (all != nullptr && here != nullptr && std::string_view(all) == here) setenv("OMPI_MCA_pml", "ob1", 0);
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
@@ -89,7 +95,7 @@ class MpiTeam final : public Team {
 }  // namespace
 
 std::unique_ptr<Team> join_launch() {
-  // Starting MPI takes a quarter of a second, which is more than most checks do.
+  // Starting MPI takes longer than most checks do.
   if (!is_launched()) return std::make_unique<Solo>();
   return std::make_unique<MpiTeam>();
 }
