@@ -24,7 +24,10 @@ constexpr auto log_interval = 30s;
 
 std::atomic<explorer::Control*> interrupted_search = nullptr;
 
+std::atomic<bool> was_signalled = false;
+
 void interrupt(int /*signal*/) {
+  was_signalled = true;
   if (explorer::Control* const control = interrupted_search) control->stop(explorer::Limit::Interrupt);
 }
 
@@ -45,6 +48,7 @@ Supervisor::Supervisor(explorer::Control& control, Clock::time_point start,
       on_terminal_(isatty(STDERR_FILENO) != 0),
       next_progress_(Clock::now() - start + (on_terminal_ ? 300ms : log_interval)),
       thread_([this](const std::stop_token& done) { supervise(done); }) {
+  was_signalled = false;
   interrupted_search = &control;
   handle_signals(interrupt);
 }
@@ -59,7 +63,7 @@ void Supervisor::supervise(const std::stop_token& done) {
   std::unique_lock lock(mutex);
   std::condition_variable_any sleep;
   Clock::time_point last_running = Clock::now();
-  Clock::time_point last_unstopped = last_running;
+  Clock::time_point last_unsignalled = last_running;
   Clock::time_point last_tick = last_running;
   while (!sleep.wait_for(lock, done, tick, [&] { return done.stop_requested(); })) {
     const Clock::time_point now = Clock::now();
@@ -67,10 +71,10 @@ void Supervisor::supervise(const std::stop_token& done) {
     last_tick = now;
     if (time_limit_ && now - start_ >= *time_limit_ && !control_.restoring()) control_.stop(explorer::Limit::Time);
     if (now - start_ >= next_progress_ && is_first_rank()) show_progress(now - start_);
-    if (!control_.stopped()) last_unstopped = now;
+    if (!was_signalled) last_unsignalled = now;
     if (!control_.stopped() || control_.tracing() || control_.concluding()) last_running = now;
     // Not at once, since `timeout` sends its signal twice.
-    if (now - last_unstopped > 500ms && control_.limit() == explorer::Limit::Interrupt) handle_signals(SIG_DFL);
+    if (now - last_unsignalled > 500ms) handle_signals(SIG_DFL);
     // Work that always stops soon has no need to give up.
     if (give_up_ && now - last_running > grace) {
       clear_progress();

@@ -37,8 +37,7 @@ Search::Search(System& system, std::span<Observer* const> observers, Budget& bud
       seen_(std::make_unique<Seen>(width_, budget, options.compression, options.spill)),
       work_(std::make_unique<Workload>(*seen_, control, system.batch_size(), options.resumable || team_.size() > 1)),
       exchange_(team_.size() > 1 ? std::make_unique<Exchange>(team_, control, width_) : nullptr),
-      segments_(Budgeted<Segment>(budget)),
-      level_ends_(Budgeted<std::size_t>(budget)) {
+      levels_(budget) {
   for (Observer* observer : observers) {
     workers_.push_back(std::make_unique<Worker>(*work_, workers_.size(), system.stepper(), *observer,
                                                 options.graph == nullptr ? nullptr : &options.graph->add_recorder(),
@@ -66,7 +65,6 @@ bool Search::restore(const Cut& cut, const std::function<MutableStates(std::size
   std::uint64_t expanded = 0;
   for (std::size_t layer = 0; layer < cut.layers(); ++layer) {
     bool has_more = true;
-    const std::size_t before = segments_.size();
     const Situation all = round([&] {
       if (has_more && work_->restored.left() == 0) {
         work_->restored.load(hands_of(control_.stopped() ? MutableStates() : next(layer)));
@@ -76,7 +74,7 @@ bool Search::restore(const Cut& cut, const std::function<MutableStates(std::size
     });
     if (all.broken || all.limit != Limit::None) return false;
     if (layer == cut.lasting_layers()) {
-      expanded = states_in(hands(before, segments_.size()));
+      expanded = states_in(levels_.at(levels()));
     } else if (layer <= cut.levels) {
       close_level();
     }
@@ -113,7 +111,7 @@ Situation Search::round(const std::function<bool()>& refill) {
   is_broken_ = all.broken;
   if (!is_broken_) {
     cut_ = {levels(), control_.counts()};
-    cut_segments_ = segments_.size();
+    cut_segments_ = levels_.open_segments();
     cut_hands_ = work_->parents.dealt();
   }
   return all;
@@ -161,7 +159,7 @@ Situation Search::situation(bool has_input) const {
   const bool is_busy = has_input || work_->has_parents() || std::ranges::any_of(workers_, &Worker::is_busy);
   return {.through = is_broken_ || !is_busy,
           .waiting = work_->parents.left() > 0,
-          .found = segments_.size() > (level_ends_.empty() ? 0 : level_ends_.back()),
+          .found = levels_.open_segments() > 0,
           .broken = is_broken_,
           .crowded = seen_->store() != nullptr && seen_->store()->is_crowded(),
           .limit = control_.limit()};
@@ -195,7 +193,7 @@ void Search::run_shift() {
 }
 
 void Search::make_room() {
-  std::vector<Segment> stored(segments_.begin(), segments_.end());
+  std::vector<Segment> stored = levels_.all();
   for (const auto& worker : workers_) stored.insert(stored.end(), worker->found().begin(), worker->found().end());
   seen_->make_room(stored, threads());
 }
@@ -213,22 +211,20 @@ void Search::settle() {
     });
   }
   for (const auto& worker : workers_) {
-    segments_.insert(segments_.end(), worker->found().begin(), worker->found().end());
+    levels_.add(worker->found());
     worker->found().clear();
   }
-  // Paid for now, since the other ranks could not learn in time that close_level() had failed.
-  if (level_ends_.size() == level_ends_.capacity()) level_ends_.reserve((2 * levels()) + 16);
 }
 
 void Search::close_level() {
-  level_ends_.push_back(segments_.size());
+  levels_.close();
   work_->depth = levels();
   work_->parents.load(level(levels() - 1));
   work_->frontier.first_free = id_bound();
   work_->frontier.unused.clear();
   for (const auto& worker : workers_) work_->frontier.unused.push_back(worker->unused_ids());
   cut_.levels = levels();
-  cut_hands_ = 0;
+  cut_segments_ = cut_hands_ = 0;
 }
 
 void Search::reduce(const Interference& interference) {
@@ -240,21 +236,16 @@ void Search::seal() {
   if (Store* const store = seen_->store()) store->seal();
 }
 
-std::vector<Segment> Search::hands(std::size_t first_segment, std::size_t end_segment) const {
-  const std::vector<Segment> segments(segments_.begin() + static_cast<std::ptrdiff_t>(first_segment),
-                                      segments_.begin() + static_cast<std::ptrdiff_t>(end_segment));
+std::vector<Segment> Search::level(std::size_t depth) const {
+  const std::vector<Segment> segments = levels_.at(depth);
   // Several batches while there are many, to spare the dealer's counter.
   const std::size_t batches = states_in(segments) / work_->batch_size;
   return cut_up(segments, work_->batch_size * std::clamp<std::size_t>(batches / (threads() * 32), 1, 16));
 }
 
-std::vector<Segment> Search::level(std::size_t depth) const {
-  return hands(depth == 0 ? 0 : level_ends_[depth - 1], level_ends_[depth]);
-}
-
 std::vector<std::uint64_t> Search::level_sizes() const {
   Team::Parcels parcels(1);
-  for (std::size_t depth = 0; depth < levels(); ++depth) parcels.front().push_back(states_in(level(depth)));
+  for (std::size_t depth = 0; depth < levels(); ++depth) parcels.front().push_back(states_in(levels_.at(depth)));
   parcels.resize(team_.size(), std::vector(parcels.front()));
   team_.post(parcels);
   team_.collect(parcels);
@@ -265,7 +256,8 @@ std::vector<std::uint64_t> Search::level_sizes() const {
 
 std::vector<Segment> Search::layer(std::size_t index) const {
   if (index < cut_.lasting_layers()) return level(index);
-  if (index > cut_.levels) return hands(level_ends_.back(), cut_segments_);
+  if (index > cut_.levels)
+    return cut_up(std::span<const Segment>(levels_.at(levels())).first(cut_segments_), work_->batch_size);
   const std::span last = work_->parents.hands();
   const std::span part = index < cut_.levels ? last.first(cut_hands_) : last.subspan(cut_hands_);
   return {part.begin(), part.end()};

@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <cstddef>
-#include <deque>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -12,7 +11,7 @@
 
 #include "explorer/control.h"
 #include "explorer/graph.h"
-#include "explorer/memory.h"
+#include "explorer/levels.h"
 #include "explorer/observer.h"
 #include "explorer/team.h"
 
@@ -73,7 +72,7 @@ class Search {
   /// Frees what only work() needs.
   void seal();
 
-  std::size_t levels() const { return level_ends_.size(); }
+  std::size_t levels() const { return levels_.size(); }
   /// The states at `depth`, in hands: a few batches each.
   std::vector<Segment> level(std::size_t depth) const;
   /// Of all ranks, which must call it together.
@@ -118,7 +117,6 @@ class Search {
   void make_room();
   void settle();
   void close_level();
-  std::vector<Segment> hands(std::size_t first_segment, std::size_t end_segment) const;
   Situation situation(bool has_input) const;
 
   std::size_t width_;
@@ -129,12 +127,11 @@ class Search {
   std::unique_ptr<Workload> work_;
   std::unique_ptr<Exchange> exchange_;  ///< if there are other ranks
   std::vector<std::unique_ptr<Worker>> workers_;
-  std::deque<Segment, Budgeted<Segment>> segments_;             ///< of all levels in order, and of the one under way
-  std::vector<std::size_t, Budgeted<std::size_t>> level_ends_;  ///< positions in segments_
+  Levels levels_;
 
   Cut cut_;
-  std::size_t cut_segments_ = 0;
-  std::size_t cut_hands_ = 0;  ///< that were expanded
+  std::size_t cut_segments_ = 0;  ///< of the open level
+  std::size_t cut_hands_ = 0;     ///< that were expanded
   bool is_reducing_ = false;
   bool is_broken_ = false;
   std::string trouble_;

@@ -33,26 +33,10 @@ std::size_t times(double factor, std::size_t count) {
   return static_cast<std::size_t>(factor * static_cast<double>(count));
 }
 
-/// Sorts them, and joins those that touch, into stretches long enough to prefetch along.
-void put_in_order(std::vector<Segment>& segments) {
-  constexpr std::size_t long_enough = 4096;
-  std::ranges::sort(segments, {}, &Segment::begin);
-  std::size_t kept = 0;
-  for (const Segment segment : segments) {
-    if (kept > 0 && segments[kept - 1].end == segment.begin && segments[kept - 1].size() < long_enough) {
-      segments[kept - 1].end = segment.end;
-    } else {
-      segments[kept++] = segment;
-    }
-  }
-  segments.resize(kept);
-}
-
 }  // namespace
 
 Store::Store(std::size_t width, Budget& budget, Compression compression)
-    : width_(width),
-      chunk_size_(chunk_size(width, budget.total())),
+    : chunk_size_(chunk_size(width, budget.total())),
       compression_(compression),
       budget_(budget),
       reserve_(budget.total() / 128),
@@ -103,7 +87,7 @@ std::size_t Store::insert(States states, Segment& chunk, std::span<StateId> ids)
 }
 
 bool Store::grow(std::vector<Segment> stored) {
-  put_in_order(stored);
+  std::ranges::sort(stored, {}, &Segment::begin);
   // Memory counts for more than speed once states are compressed.
   constexpr std::size_t small = std::size_t{1} << 21U;
   const double growth = is_compressed() ? 1.25 : 2;
@@ -186,7 +170,8 @@ bool Store::build_table(std::span<const Segment> stored, std::size_t wanted) {
   if (id_bound() < few) {
     std::ranges::for_each(stored, enter);
   } else {
-    tbb::parallel_for_each(stored.begin(), stored.end(), enter);
+    const std::vector<Segment> pieces = cut_up(stored, few);
+    tbb::parallel_for_each(pieces.begin(), pieces.end(), enter);
   }
   return has_room_for_chunk();
 }

@@ -69,7 +69,6 @@ class Store {
   bool build_table(std::span<const Segment> stored, std::size_t wanted);
   Shape affordable(std::size_t wanted) const;
 
-  std::size_t width_;
   std::size_t chunk_size_;
   Compression compression_;
   Budget& budget_;

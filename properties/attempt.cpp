@@ -122,7 +122,7 @@ bool Attempt::explore() {
 
 /// A checkpoint is always of a level that has begun.
 bool Attempt::resume(Keeper& keeper, const Notes& notes) {
-  if (!keeper.restore(search_, control_)) return false;
+  if (!keeper.restore(search_)) return false;
   for (std::size_t i = 0; i < docket_.size(); ++i) docket_[i].open = notes.open.at(i);
   for (const Finding& finding : notes.findings) docket_[finding.subject].finding = finding;
   waive_closed_cases();

@@ -102,7 +102,7 @@ Verdict check(explorer::System& system, CheckOptions options, explorer::Control&
   if (options.threads == 0) options.threads = default_threads(options.scale.team->neighbours());
   admit(system, options);
   std::optional<Keeper> keeper;
-  if (!options.scale.checkpoint.empty()) keeper.emplace(system, options);
+  if (!options.scale.checkpoint.empty()) keeper.emplace(system, options, control);
   Inquiry inquiry{system, options, control, *options.scale.team, search_budget(options), keeper ? &*keeper : nullptr};
   if (const std::optional<Notes> saved = keeper ? keeper->saved() : std::nullopt) recall_stage(inquiry, saved->stage);
 

@@ -5,18 +5,27 @@
 #include "properties/admission.h"
 
 namespace weft::properties {
+namespace {
 
-Keeper::Keeper(explorer::System& system, const CheckOptions& options)
-    : scale_(options.scale), checkpoint_(scale_.checkpoint, identity_of(system, options), *scale_.team) {
+explorer::Checkpoint open_checkpoint(explorer::System& system, const CheckOptions& options,
+                                     explorer::Control& control) {
+  control.set_restoring(true);
+  return {options.scale.checkpoint, identity_of(system, options), *options.scale.team};
+}
+
+}  // namespace
+
+Keeper::Keeper(explorer::System& system, const CheckOptions& options, explorer::Control& control)
+    : scale_(options.scale), control_(control), checkpoint_(open_checkpoint(system, options, control)) {
   if (checkpoint_.cut().levels > 0) saved_ = Notes::parse(checkpoint_.notes());
+  control_.set_restoring(saved_.has_value());
   schedule({});
 }
 
-bool Keeper::restore(explorer::Search& search, explorer::Control& control) {
+bool Keeper::restore(explorer::Search& search) {
   saved_.reset();
-  control.set_restoring(true);
   const bool restored = checkpoint_.restore(search);
-  control.set_restoring(false);
+  control_.set_restoring(false);
   if (restored) resumed_ = search.cut().counts.states;
   schedule({});
   return restored;

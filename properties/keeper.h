@@ -15,12 +15,12 @@ class Keeper {
   using Clock = explorer::Search::Clock;
 
   /// Throws explorer::Refusal.
-  Keeper(explorer::System& system, const CheckOptions& options);
+  Keeper(explorer::System& system, const CheckOptions& options, explorer::Control& control);
 
   /// Of the search to resume, until restore().
   const std::optional<Notes>& saved() const { return saved_; }
   /// False if the search was stopped first.
-  bool restore(explorer::Search& search, explorer::Control& control);
+  bool restore(explorer::Search& search);
   void start_again() { checkpoint_.start_again(); }
 
   Clock::time_point due() const { return due_; }
@@ -32,6 +32,7 @@ class Keeper {
   void schedule(Clock::duration last_save);
 
   const Scale& scale_;
+  explorer::Control& control_;
   explorer::Checkpoint checkpoint_;
   std::optional<Notes> saved_;
   Clock::time_point start_ = Clock::now();

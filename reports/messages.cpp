@@ -88,13 +88,6 @@ std::vector<std::string> cast_of(const properties::Trace& trace) {
   return cast;
 }
 
-const Transfer* receipt_of(const explorer::StepDescription& step) {
-  const auto found = std::ranges::find_if(step.transfers, [](const Transfer& each) {
-    return each.kind == Transfer::Kind::Receive || each.kind == Transfer::Kind::Read;
-  });
-  return found == step.transfers.end() ? nullptr : &*found;
-}
-
 std::vector<std::string> undrawn_effects(const properties::Trace& trace, std::size_t index) {
   const explorer::StepDescription& step = trace[index].step;
   std::vector<std::string> items = step.remarks;

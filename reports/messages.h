@@ -30,9 +30,6 @@ std::vector<Flight> flights(const properties::Trace& trace);
 /// The nodes and threads, in the order of declaration. If they are many, only those that do or get something.
 std::vector<std::string> cast_of(const properties::Trace& trace);
 
-/// The message that the step receives, if any.
-const explorer::Transfer* receipt_of(const explorer::StepDescription& step);
-
 /// What a step did, as far as a chart does not draw it: its changes and remarks, without what it sent.
 std::vector<std::string> undrawn_effects(const properties::Trace& trace, std::size_t index);
 
