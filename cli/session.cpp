@@ -80,6 +80,8 @@ Session::Session(CLI::App& command) {
       ->check(CLI::IsMember({"auto", "on", "off"}))
       ->option_text("auto|on|off");
   command.add_flag("--no-deadlock", no_deadlock_, "Do not check for deadlock");
+  command.add_flag("--stuck", stuck_, "In Murphi, a state is a deadlock only if no rule is enabled")
+      ->excludes("--no-deadlock");
   command.add_option("--engine", engine_, "Default: interpret small models, compile the rest")
       ->check(CLI::IsMember({"auto", "native", "interpret"}))
       ->option_text("auto|native|interpret");
@@ -117,6 +119,8 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                                    .scale = job.scale};
   if (job.all_successors && por_ == "on")
     throw InputError({.message = "--por on: this looks at all successors, so there can be no partial-order reduction"});
+  if (stuck_ && file.program)
+    throw InputError({.message = "--stuck is for Murphi; a weft model says with 'final' where it may rest"});
   const auto time_limit =
       time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
   const std::unique_ptr<const ir::Model> model = lower(file, job.variant, {job.definitions, loop_limit_});
@@ -128,13 +132,14 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                               .sources = model->sources};
   for (const auto& [name, value] : job.definitions) report.definitions.push_back(fmt::format("{}={}", name, value));
 
-  lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, job.only});
+  lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, job.only, stuck_});
   check_names(system, job, report.model);
   // Such a search must end in good order, however long that takes.
   const bool is_patient = !job.scale.checkpoint.empty() || job.scale.ranks() > 1;
   if (is_patient) {
     options.scale.identity = identity_of(report);
     options.scale.identity["--symmetry"] = symmetry_;
+    if (stuck_) options.scale.identity["--stuck"] = "on";
     options.scale.identity["--loop-limit"] = std::to_string(loop_limit_);
   }
   const auto conclude = [&](properties::Verdict verdict) {

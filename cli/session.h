@@ -66,6 +66,7 @@ class Session {
   std::string symmetry_ = "on";
   std::string por_ = "auto";
   bool no_deadlock_ = false;
+  bool stuck_ = false;
   std::string engine_ = "auto";
   std::string max_memory_;
   std::string time_limit_;

@@ -27,13 +27,16 @@ bool is_piece(const fs::path& path) {
   return path.filename().string().starts_with("weft-") && path.extension() == ".states";
 }
 
-/// What `saved` has that `wanted` has not, in words that follow "the checkpoint".
-std::string difference(const Identity& saved, Identity wanted) {
-  for (const auto& [name, value] : saved) {
-    const std::string& other = wanted[name];
-    if (value == other) continue;
-    if (value.starts_with('#') || other.starts_with('#')) return fmt::format("is of another {}", name);
-    return fmt::format("was made with {} {}, not {}", name, value, other);
+/// In words that follow "the checkpoint". A setting that is not listed is off.
+std::string difference(const Identity& saved, const Identity& wanted) {
+  Identity all = saved;
+  all.insert(wanted.begin(), wanted.end());
+  for (const auto& [name, ignored] : all) {
+    const std::string was = saved.contains(name) ? saved.at(name) : "off";
+    const std::string is = wanted.contains(name) ? wanted.at(name) : "off";
+    if (was == is) continue;
+    if (was.starts_with('#') || is.starts_with('#')) return fmt::format("is of another {}", name);
+    return fmt::format("was made with {} {}, not {}", name, was, is);
   }
   return "was made with other settings";
 }

@@ -37,6 +37,7 @@ ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
       reduction_(std::make_unique<Reduction>(
           model, options_.symmetry ? analysis::Symmetry(model, options_.only) : analysis::Symmetry())),
       reference_(model, {}, EngineChoice::Interpret) {
+  outline_.idling_is_progress = options_.stuck;
   for (const auto& [kind, flaw, test, any_instance, stable] : model.properties) {
     properties_.push_back({kind, flaw, test.name, interpreter::origin_of(test.span), test.instances, any_instance});
   }
@@ -59,6 +60,7 @@ std::unique_ptr<explorer::Replayer> ModelSystem::replayer() {
 
 std::vector<std::string> ModelSystem::assumptions() const {
   std::vector<std::string> sentences = reduction_->symmetry().notes();
+  if (options_.stuck) sentences.emplace_back("a rule that changes nothing keeps a state from being a deadlock");
   for (const ir::Rule& test : model_.assumptions) {
     sentences.push_back(fmt::format("only states in which {} (line {})", test.guard->span.quote(), test.span.line()));
   }

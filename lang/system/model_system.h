@@ -15,6 +15,7 @@ struct SystemOptions {
   EngineChoice engine = EngineChoice::Auto;
   bool symmetry = true;
   std::vector<std::string> only;  ///< the properties that will be checked, if not all
+  bool stuck = false;             ///< a deadlock is a state in which no rule is enabled, not one that no rule changes
 };
 
 /// A model, as the explorer sees it.

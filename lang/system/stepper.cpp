@@ -146,8 +146,22 @@ explorer::Expansion ModelStepper::conclude(States parents) {
       if (!fault.property) note(fault.edge);
     }
   }
+  if (outline_.idling_is_progress && !parents.empty()) note_idling();
   if (!model().assumptions.empty()) drop_assumed_away();
   return {steps_.successors(), steps_.all_edges(), *steps_.faults, moved_, steps_.fired};
+}
+
+/// Firings that change nothing are counted only for a whole batch, so the few states that are still go again, alone.
+void ModelStepper::note_idling() {
+  for (std::size_t i = 0; i < moved_.size(); ++i) {
+    if (moved_[i] != explorer::Still) continue;
+    const ir::Firings before = steps_;
+    const std::size_t faults = steps_.faults->size();
+    run_rules(i, i + 1);
+    if (steps_.fired > before.fired) moved_[i] = explorer::MayMove;
+    static_cast<ir::Firings&>(steps_) = before;
+    steps_.faults->resize(faults);
+  }
 }
 
 /// A step to such a state still counts, and is still progress.

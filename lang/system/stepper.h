@@ -23,6 +23,7 @@ struct Outline {
   std::size_t capacity = 0;       ///< for the firings of one batch
   std::size_t test_capacity = 0;  ///< for the hits of one batch
   bool has_priorities = false;
+  bool idling_is_progress = false;       ///< a firing that changes nothing keeps a state from being a deadlock
   std::vector<std::size_t> by_priority;  ///< the rules
   std::vector<explorer::Motion> motion;  ///< for each step, what it says of a state that it changes
 };
@@ -55,6 +56,7 @@ class ModelStepper : public virtual explorer::Stepper {
   void run_test(std::size_t test, explorer::States batch);
   explorer::Expansion conclude(explorer::States parents);
   void drop_assumed_away();
+  void note_idling();
   /// Keeps the successors for whose position `keep` is true.
   template <class Keep>
   void filter(const Keep& keep);

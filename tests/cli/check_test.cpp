@@ -145,6 +145,16 @@ TEST_F(CheckCommand, StaysWithinTheMemoryLimit) {
   EXPECT_LE(result.peak_bytes, std::size_t{160} << 20U);
 }
 
+TEST_F(CheckCommand, WithStuckAnIdleRuleIsNoDeadlock) {
+  const std::string model = R"(const LAST: 3; var x: 0..3; startstate x := 0 end;
+    ruleset to_x: 1..3 do rule x = 0 ==> x := to_x end end; rule "idle" x > 0 & x <= LAST ==> x := x end)";
+  EXPECT_EQ(answer(1, model)["violation"]["kind"], "deadlock");
+  for (const char* engine : {"--engine=native", "--engine=interpret"}) {
+    EXPECT_EQ(answer(0, model, {"--stuck", engine})["transitions"], 6);
+    EXPECT_EQ(answer(1, model, {"--stuck", engine, "-DLAST=2"})["trace"][1]["state"]["x"], 3);
+  }
+}
+
 TEST_F(CheckCommand, AnswersWhenInterrupted) {
   const test::Weft weft(command(endless, {}));
   weft.interrupt();

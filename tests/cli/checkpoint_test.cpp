@@ -99,6 +99,7 @@ TEST_F(Checkpoint, OfAnotherModelOrOtherSettingsIsRefused) {
   EXPECT_THAT(refusal(command({"-DNODES=3"})), HasSubstr("was made with -D NODES=4, not NODES=4 NODES=3"));
   EXPECT_THAT(refusal(command({"--property", "fresh_data"})), HasSubstr("--property (all), not fresh_data"));
   EXPECT_THAT(refusal(command({"--por", "off"})), HasSubstr("--por auto, not off"));
+  EXPECT_THAT(refusal(command({"--stuck"})), HasSubstr("--stuck off, not on"));
   EXPECT_THAT(refusal(command({"--all"})), HasSubstr("--all"));
   EXPECT_THAT(refusal(command({"--loop-limit", "5"})), HasSubstr("--loop-limit"));
   std::vector<std::string> other = command();
