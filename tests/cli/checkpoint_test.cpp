@@ -117,10 +117,9 @@ TEST_F(Checkpoint, OfAnotherModelOrOtherSettingsIsRefused) {
 
 TEST_F(Checkpoint, ThatIsDamagedIsRefused) {
   save_at_depth(9);
-  std::mt19937 random(1);
   for (const auto& [name, content] : files()) {
     std::string flipped = content;
-    flipped[random() % (content.size() - 1)] ^= 1;
+    flipped[content.size() * 2 / 3] ^= 1;
     for (const std::string& damaged : {flipped, content.substr(0, content.size() / 2), std::string()}) {
       write("saved/" + name, damaged);
       EXPECT_THAT(refusal(command()), HasSubstr("is damaged")) << name;

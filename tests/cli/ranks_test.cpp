@@ -86,15 +86,14 @@ TEST_F(Ranks, StopTogetherAtALimitOrSpill) {
 TEST_F(Ranks, ResumeInAnyNumberAfterOneWasKilled) {
   const test::Scratch scratch;
   test::Crashes crashes(scratch.path(""), 2);
-  std::mt19937 random(2);
-  for (const int ranks : {3, 2, 2, 3}) {
+  for (const auto& [ranks, victim] : {std::pair{3, 2}, {2, 0}, {2, 1}, {3, 0}}) {
     const test::Weft launch(german({"--checkpoint", scratch.path(""), "--checkpoint-every=5ms"}), WEFT_ROOT, "",
                             mpirun(ranks));
     crashes.await_moment(launch);
     std::istringstream children(test::read_file(fmt::format("/proc/{0}/task/{0}/children", launch.pid())));
     const std::vector<pid_t> pids{std::istream_iterator<pid_t>(children), {}};
     ASSERT_EQ(pids.size(), ranks);
-    kill(pids[random() % pids.size()], SIGKILL);
+    kill(pids[victim], SIGKILL);
     EXPECT_NE(launch.finish().exit_code, 0);
   }
   EXPECT_GT(test::expect_all_of_german(run(2, german({"--checkpoint", scratch.path("")})))["storage"]["resumed"], 0);

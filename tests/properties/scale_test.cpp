@@ -92,6 +92,8 @@ RC_GTEST_PROP(Scale, CompressionSpillingAndRanksChangeNoAnswer, ()) {
   const test::Scratch scratch;
   vary_storage(*model, options, scratch);
   const Verdict other = check_on_ranks(*model, symmetry, options, {.ranks = test::one_of({1U, 1U, 2U, 3U})});
+  // In so little memory, even the list of the levels may not fit.
+  RC_PRE(other.limit != explorer::Limit::Memory);
   RC_TAG(other.storage.compressed, other.storage.spilled);
   RC_ASSERT(answer_of(other) == answer_of(plain));
 }
@@ -120,7 +122,8 @@ RC_GTEST_PROP(Scale, ASearchInPiecesAnswersAsOneInOne, ()) {
   const Verdict whole = check_on_ranks(*model, symmetry, options);
   const Verdict pieced =
       check_in_pieces(*model, symmetry, options, static_cast<std::int64_t>(whole.counts.states), true);
-  RC_TAG(pieced.storage.resumed > 0);
+  RC_PRE(pieced.limit != explorer::Limit::Memory);
+  RC_TAG(pieced.storage.resumed > 0, pieced.storage.spilled);
   RC_ASSERT(answer_of(pieced) == answer_of(whole));
 }
 

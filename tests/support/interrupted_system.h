@@ -42,8 +42,8 @@ class InterruptedSystem final : public explorer::System {
 
     explorer::Expansion start() override { return real_->start(); }
     explorer::Expansion expand(explorer::States batch) override {
-      if ((system_.left_ -= static_cast<std::int64_t>(batch.size())) < 0)
-        system_.control_.stop(explorer::Limit::Interrupt);
+      system_.left_ -= static_cast<std::int64_t>(batch.size());
+      if (system_.left_ < 0) system_.control_.stop(explorer::Limit::Interrupt);
       return real_->expand(batch);
     }
     explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override {
