@@ -25,8 +25,8 @@ def exact(result: Result, counts: tuple[int, int]) -> Result:
     return result
 
 
-def show(what: str, result: Result, *target: str) -> None:
-    row(what, f"{result.states:,}", result, f"{result.peak_bytes / result.states:.1f}", *(target or ("", "")))
+def show(what: str, result: Result, target: tuple[str, str] = ("", "")) -> None:
+    row(what, f"{result.states:,}", result, f"{result.peak_bytes / result.states:.1f}", *target)
 
 
 def on_ranks(ranks: int, options: Sequence[str] = ()) -> Result:
@@ -34,7 +34,9 @@ def on_ranks(ranks: int, options: Sequence[str] = ()) -> Result:
     run = measure(["mpirun", *as_root, "-n", str(ranks), *options, WEFT, "check", GERMAN.model, "--symmetry", "off",
                    "--por", "off", "--threads", "1", "--json"])
     answer = json.loads(run.output)
-    return exact(Result(True, answer["states"], answer["transitions"], run.seconds, run.peak_bytes * ranks), GERMAN_COUNTS)
+    # The peak is that of the largest rank.
+    result = Result(True, answer["states"], answer["transitions"], run.seconds, run.peak_bytes * ranks)
+    return exact(result, GERMAN_COUNTS)
 
 
 def memory(folder: str) -> None:
@@ -42,7 +44,7 @@ def memory(folder: str) -> None:
     for megabytes, options in ((500, []), (360, []), (200, ["--spill", folder])):
         result = exact(weft(GERMAN, CORES, ["--max-memory", f"{megabytes}M", *options]), GERMAN_COUNTS)
         show(f"german.m in {megabytes}M{', spilling' if options else ''}", result,
-             *at_most(result.peak_bytes / MEGABYTE, megabytes))
+             at_most(result.peak_bytes / MEGABYTE, megabytes))
 
 
 def checkpoints(folder: str) -> None:
@@ -59,18 +61,23 @@ def wide_states(corpus: Path) -> None:
     plain = weft(work, CORES, ["--compress", "off"])
     show(f"{work}, not compressed", plain)
     result = exact(weft(work, CORES), (plain.states, plain.transitions))
-    show(str(work), result, *at_most(result.peak_bytes / result.states, 24))
+    show(str(work), result, at_most(result.peak_bytes / result.states, 24))
+
+
+def median(results: list[Result]) -> Result:
+    return sorted(results, key=lambda each: each.seconds)[len(results) // 2]
 
 
 def ranks() -> None:
     rounds = [(exact(weft(GERMAN, 1), GERMAN_COUNTS), on_ranks(2)) for _ in range(3)]
-    one, two = (sorted(runs, key=lambda each: each.seconds)[1] for runs in zip(*rounds))
+    one, two = median([pair[0] for pair in rounds]), median([pair[1] for pair in rounds])
     show("german.m, one process of one thread", one)
-    show("german.m, two ranks of one thread", two, *at_least(one.seconds / two.seconds, 1.4))
+    show("german.m, two ranks of one thread", two, at_least(one.seconds / two.seconds, 1.4))
 
     before = loopback_bytes()
     tcp = on_ranks(2, ["--mca", "pml", "ob1", "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"])
-    show(f"the same through TCP ({(loopback_bytes() - before) / tcp.transitions:.1f} bytes sent for each transition)", tcp)
+    sent = (loopback_bytes() - before) / tcp.transitions
+    show(f"the same through TCP ({sent:.1f} bytes sent for each transition)", tcp)
 
 
 def loopback_bytes() -> int:

@@ -149,7 +149,7 @@ Store::Shape Store::affordable(std::size_t wanted) const {
   const auto shape = [&](bool narrow) {
     const double bytes_a_slot = (narrow ? 4 : 8) + (last_load * static_cast<double>(arena_.entry_bytes()));
     const auto most = static_cast<std::size_t>(room / bytes_a_slot);
-    const std::size_t slots = std::min(wanted + group_slots - 1, most) / group_slots * group_slots;
+    const std::size_t slots = std::min(wanted + table_granule - 1, most) / table_granule * table_granule;
     return Shape{slots, times(most < wanted ? last_load : max_load, slots), narrow};
   };
   const Shape narrow = shape(true);

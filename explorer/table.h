@@ -12,8 +12,8 @@
 
 namespace weft::explorer {
 
-/// A search of the table starts at the first slot of a group, so that most end within one cache line.
-constexpr std::size_t group_slots = 16;
+/// The size of a table is a multiple of this.
+constexpr std::size_t table_granule = 16;
 
 /// A view of the Store's lock-free hash table, for states of `Width` words.
 ///
@@ -93,6 +93,8 @@ class Table {
   };
   using Lanes [[gnu::vector_size(16)]] = Slot;
   static constexpr std::size_t lanes = 16 / sizeof(Slot);
+  /// A search starts at the first slot of a cache line, so that most end in the one that was fetched.
+  static constexpr std::size_t group_slots = 64 / sizeof(Slot);
 
   /// Even odds make the compiler select rather than branch.
   static const Word* pick(bool first, const Word* a, const Word* b) {
