@@ -59,7 +59,10 @@ class Session:
         a, b = self.run(ours, theirs)
         # A search that finds a flaw stops wherever it is, and Rumur's default symmetry may keep an orbit twice.
         inexact = theirs.tool is rumur and theirs.work.reduced
-        counts_agree = a.states <= b.states if inexact else (a.states, a.transitions) == (b.states, b.transitions)
+        # Spin prints eight digits.
+        slack = a.transitions // 10**7 if theirs.tool is spin and a.transitions > 10**8 else 0
+        same = a.states == b.states and abs(a.transitions - b.transitions) <= slack
+        counts_agree = a.states <= b.states if inexact else same
         if a.verified != b.verified or (a.verified and not counts_agree):
             sys.exit(f"{ours.work}: weft gives {a!r}, but {theirs.tool.__name__} {b!r}")
         return a, b

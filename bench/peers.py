@@ -23,7 +23,7 @@ def numbers(pattern: str, output: str) -> list[int]:
     matches = list(re.finditer(pattern, output))
     if not matches:
         sys.exit(f"a peer did not print /{pattern}/:\n{output[-2000:]}")
-    return [int(group) for group in matches[-1].groups()]
+    return [int(float(group)) for group in matches[-1].groups()]
 
 
 def with_constants(work: Workload, folder: Path) -> Path:
@@ -65,7 +65,7 @@ def spin(work: Workload, _threads: int) -> Result:
                          "pan.c", "-o", "pan"], folder)
         search = measure([folder / "pan", "-m3000000", "-w26"], folder)
     errors, = numbers(r"errors: (\d+)", search.output)
-    stored, matched = numbers(r"(\d+) states, stored\s+(\d+) states, matched", search.output)
+    stored, matched = numbers(r"([\d.e+]+) states, stored\s+([\d.e+]+) states, matched", search.output)
     # Spin counts a transition into its one initial state. german.pml goes from there to the two that german.m has.
     prelude_states, prelude_steps = (1, 3) if work.model.stem == "german" else (0, 1)
     return Result(errors == 0, stored - prelude_states, stored + matched - prelude_steps,

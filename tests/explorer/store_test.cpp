@@ -9,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "explorer/table.h"
 #include "support/random.h"
 
 namespace weft::explorer {
@@ -106,6 +107,29 @@ TEST(Store, IsExactWhenThreadsAddTheSameStatesAtOnce) {
     std::vector<Filler> fillers(4, {States(words.data(), count, width)});
     EXPECT_TRUE(fill(store, fillers));
     EXPECT_TRUE(is_exact(store, fillers)) << seed;
+  }
+}
+
+/// A store has such slots only from 67 million states on.
+TEST(Store, HasATableThatWorksWithWideSlotsToo) {
+  constexpr std::size_t count = 900;
+  constexpr std::size_t width = 2;
+  std::vector<Word> words;
+  for (Word i = 0; i < 2 * count; ++i) words.insert(words.end(), {i % count % 30, i % count / 30});
+  const States states(words.data(), 2 * count, width);
+  std::vector<Word> arena(words.size());
+  std::vector<StateId> expected(states.size());
+  for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = i % count;
+
+  // The second table is built from the arena, and then knows them all.
+  for (Segment chunk{0, states.size()}; const unsigned id_bits : {33U, 27U}) {
+    std::vector<std::uint64_t> slots(table_granule * 60);
+    const Table table(width, arena.data(), std::span(slots), id_bits);
+    table.enter({0, chunk.begin});
+    std::vector<StateId> ids(states.size());
+    EXPECT_EQ(table.insert(states, chunk, ids.data()), states.size());
+    EXPECT_EQ(ids, expected);
+    EXPECT_EQ(chunk.begin, count);
   }
 }
 
