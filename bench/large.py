@@ -41,7 +41,8 @@ def on_ranks(ranks: int, options: Sequence[str] = ()) -> Result:
 
 def memory(folder: str) -> None:
     show("german.m", exact(weft(GERMAN, CORES), GERMAN_COUNTS))
-    for megabytes, options in ((500, []), (360, []), (200, ["--spill", folder])):
+    limits: dict[int, list[str]] = {500: [], 360: [], 200: ["--spill", folder]}
+    for megabytes, options in limits.items():
         result = exact(weft(GERMAN, CORES, ["--max-memory", f"{megabytes}M", *options]), GERMAN_COUNTS)
         show(f"german.m in {megabytes}M{', spilling' if options else ''}", result,
              at_most(result.peak_bytes / MEGABYTE, megabytes))
