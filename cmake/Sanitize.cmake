@@ -15,7 +15,7 @@ if(WEFT_SANITIZE)
 endif()
 
 if(WEFT_FUZZ)
-  add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
+  add_compile_options(-O1 -fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 
 # weft_optimize_sanitized(GLOB...): these sources run on every state, and are worth optimizing all the same.
