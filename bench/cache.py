@@ -2,16 +2,16 @@
 
 import json
 import random
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-WEFT = ROOT / "build" / "weft"
-TEXT = ROOT / "docs" / "language.md"
+from measuring import BENCH, WEFT, measure
+from tables import heading, row
+
+TEXT = BENCH.parent / "docs" / "language.md"
 
 PROGRAMS = [["sort", "--parallel=1", str(TEXT)], ["gzip", "-c", str(TEXT)]]
 GEOMETRIES = [(32768, 8, 64), (4096, 1, 32), (49152, 12, 64)]  # size, ways, line
@@ -39,12 +39,9 @@ def cachegrind(program: list[str], geometry: tuple[int, int, int], folder: Path)
 
 def weft(trace: Path, options: list[str]) -> tuple[int, int, float]:
     """Accesses, misses, and the seconds of processor time."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([WEFT, "cache", trace, "--json", *options], check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    result = json.loads(done.stdout)
-    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return result["accesses"], sum(result["misses"].values()), seconds
+    run = measure([WEFT, "cache", trace, "--json", *options])
+    result = json.loads(run.output)
+    return result["accesses"], sum(result["misses"].values()), run.cpu_seconds
 
 
 def compare(program: list[str], trace: Path) -> bool:
@@ -56,7 +53,7 @@ def compare(program: list[str], trace: Path) -> bool:
         difference = misses / expected - 1
         agree &= abs(difference) <= TOLERANCE
         cache = f"{size // 1024}K, {ways}, {line}"
-        print(f"| {program[0]} | {cache} | {accesses:,} | {misses:,} | {expected:,} | {difference:+.2%} |", flush=True)
+        row(program[0], cache, f"{accesses:,}", f"{misses:,}", f"{expected:,}", f"{difference:+.2%}")
     return agree
 
 
@@ -71,18 +68,18 @@ def write_random(path: Path, cores: int) -> Path:
 
 def time_weft(name: str, trace: Path, options: list[str]) -> None:
     accesses, misses, seconds = min(weft(trace, options) for _ in range(RUNS))
-    print(f"| {name} | {accesses:,} | {misses / accesses:.1%} | {accesses / seconds / 1e6:.1f} |", flush=True)
+    row(name, f"{accesses:,}", f"{misses / accesses:.1%}", f"{accesses / seconds / 1e6:.1f}")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         lackey = folder / "lackey"
-        print("| program | size, ways, line | accesses | weft's misses | cachegrind's | difference |")
-        print("|---|---|---|---|---|---|")
+        heading("program", "size, ways, line", "accesses", "weft's misses", "cachegrind's", "difference")
         agreements = [compare(program, lackey) for program in PROGRAMS]
 
-        print("\n| trace | accesses | miss ratio | million accesses a second |\n|---|---|---|---|")
+        print()
+        heading("trace", "accesses", "miss ratio", "million accesses a second")
         time_weft("gzip, with its fetches read and left out", lackey, [])
         time_weft("gzip, `--instructions unified`", lackey, ["--instructions=unified"])
         time_weft("random, din", write_random(folder / "din", 1), [])

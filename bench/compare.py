@@ -2,17 +2,15 @@
 
 import argparse
 import csv
-import os
 import statistics
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from measuring import BENCH, Result, Workload, weft
+from measuring import BENCH, CORES, Result, Workload, weft
 from peers import rumur, rumur_reads, spin, yardstick
-
-CORES = len(os.sched_getaffinity(0))
+from tables import at_least, at_most, heading, row
 
 # Each with the constant that sizes it: its full value, and that for --quick.
 MODELS = {"german": ("NODES", 5, 4), "two_phase": ("MANAGERS", 9, 5), "filter_lock": ("THREADS", 5, 3),
@@ -66,18 +64,6 @@ class Session:
         if a.verified != b.verified or (a.verified and not counts_agree):
             sys.exit(f"{ours.work}: weft gives {a!r}, but {theirs.tool.__name__} {b!r}")
         return a, b
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def at_least(ratio: float, target: float) -> tuple[str, str]:
-    return f"{ratio:.2f}", f"at least {target:g}: {'met' if ratio >= target else 'missed'}"
-
-
-def at_most(ratio: float, target: float) -> tuple[str, str]:
-    return f"{ratio:.2f}", f"at most {target:g}: {'met' if ratio <= target else 'missed'}"
 
 
 def speed_up(session: Session, theirs: Job, threads: int, name: str, target: float | None) -> float:
@@ -223,8 +209,7 @@ def main() -> None:
     if options.corpus and not (options.corpus / "expected.tsv").is_file():
         parser.error(f"{options.corpus} has no expected.tsv")
     session = Session(options.quick, options.corpus.resolve() if options.corpus else None)
-    row("work", "states", "threads", "weft", "against", "ratio", "target")
-    print("|---" * 7 + "|")
+    heading("work", "states", "threads", "weft", "against", "ratio", "target")
     for name, counts in options.sections:
         for threads in counts or options.threads or sorted({1, CORES} if name in ALSO_ON_ONE_THREAD else {CORES}):
             SECTIONS[name](session, threads)

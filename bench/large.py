@@ -10,12 +10,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from compare import at_least, at_most, row
-from measuring import BENCH, WEFT, Result, Workload, measure, weft
+from measuring import BENCH, CORES, WEFT, Result, Workload, measure, weft
+from tables import at_least, at_most, heading, row
 
 GERMAN = Workload(BENCH / "german.m", (("NODES", 5),))
 GERMAN_COUNTS = (22_031_028, 147_274_200)  # as Rumur, CMurphi and Spin count
-CORES = len(os.sched_getaffinity(0))
 MEGABYTE = 2**20
 
 
@@ -98,8 +97,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, metavar="FOLDER", help="with real/cmurphi-sym-cache3.m")
     parser.add_argument("--six-nodes", action="store_true", help="also german.m with six nodes, which takes 16 GB")
     options = parser.parse_args()
-    row("work", "states", "time, peak", "bytes a state", "measured", "target")
-    print("|---" * 6 + "|")
+    heading("work", "states", "time, peak", "bytes a state", "measured", "target")
     with tempfile.TemporaryDirectory(dir=WEFT.parent) as folder:
         memory(folder)
         checkpoints(folder)

@@ -1,6 +1,8 @@
 """Runs a command, or weft on a model, and tells its time and peak memory."""
 
 import json
+import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -11,6 +13,7 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 WEFT = BENCH.parent / "build" / "weft"
+CORES = len(os.sched_getaffinity(0))
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Run:
     output: str
     status: int
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
 
 
@@ -52,17 +56,22 @@ class Result:
         return f"{duration}, {self.peak_bytes / 2**20:.0f} MB"
 
 
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure(command: Sequence[str | Path], folder: Path | None = None, statuses: Collection[int] = (0,)) -> Run:
     """Ends the script if the command exits with any other status."""
     # Through GNU time, since a child of this process would start with this process's memory to its name.
     with tempfile.NamedTemporaryFile("r") as peak:
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), children_seconds()
         done = subprocess.run(["time", "-q", "-f", "%M", "-o", peak.name, *command], cwd=folder, capture_output=True,
                               text=True, errors="replace")
         seconds = time.perf_counter() - start
         if done.returncode not in statuses:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-        return Run(done.stdout, done.returncode, seconds, int(peak.read()) * 1024)
+        return Run(done.stdout, done.returncode, seconds, children_seconds() - cpu_start, int(peak.read()) * 1024)
 
 
 def weft(work: Workload, threads: int, options: Sequence[str] = ()) -> Result:

@@ -1,14 +1,13 @@
-#!/usr/bin/env python3
-"""Times `weft pipeline --optimize` on seeded random blocks: bench/pipeline.py [--size 40] [--blocks 100]."""
+"""Times `weft pipeline --optimize` on seeded random blocks."""
 
 import argparse
 import json
 import random
-import resource
 import statistics
-import subprocess
 import tempfile
-from pathlib import Path
+
+from measuring import WEFT, measure
+from tables import heading, row
 
 # Each form, and how often it is drawn.
 FORMS = {
@@ -37,32 +36,25 @@ def random_block(seed: int, size: int) -> str:
     return "\n".join(lines) + "\n"
 
 
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=40)
     parser.add_argument("--blocks", type=int, default=100)
-    parser.add_argument("--weft", default=Path(__file__).parent.parent / "build" / "weft")
     options = parser.parse_args()
-    print("| machine | proven in 10 s | better than list scheduling | median | slowest |\n|---|---|---|---|---|")
+    heading("machine", "proven in 10 s", "better than list scheduling", "median", "slowest")
     for machine in ["classic", "classic_fp", "r10000"]:
         proven, better, times = 0, 0, []
         for seed in range(options.blocks):
             with tempfile.NamedTemporaryFile("w", suffix=".s") as file:
                 file.write(random_block(seed, options.size))
                 file.flush()
-                before = cpu_seconds()
                 flags = ["--machine", machine, "--optimize", "--time-limit", "10s", "--json"]
-                run = subprocess.run([options.weft, "pipeline", file.name, *flags], capture_output=True, check=False)
-            times.append(cpu_seconds() - before)
-            answer = json.loads(run.stdout)
+                run = measure([WEFT, "pipeline", file.name, *flags], statuses=(0, 3))
+            times.append(run.cpu_seconds)
+            answer = json.loads(run.output)
             proven += answer["verdict"] == "optimal"
             better += answer["optimal_cycles"] < answer["greedy_cycles"]
-        print(f"| `{machine}` | {proven} | {better} | {statistics.median(times):.3f} s | {max(times):.2f} s |")
+        row(f"`{machine}`", proven, better, f"{statistics.median(times):.3f} s", f"{max(times):.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,15 +1,11 @@
 """What partial-order reduction saves and costs, and what a liveness property costs. Prints Markdown tables."""
 
 import json
-import resource
 import statistics
-import subprocess
-import sys
 from dataclasses import dataclass
-from pathlib import Path
 
-BENCH = Path(__file__).resolve().parent
-WEFT = BENCH.parent / "build" / "weft"
+from measuring import BENCH, WEFT, measure
+from tables import heading, row
 
 REDUCIBLE = ["flp_voting -DNODES=4", "fifo_multicast -DRECEIVERS=4 -DMESSAGES=3", "full_buffer -DPROCESSES=11",
              "partial_sums.weft"]
@@ -25,13 +21,8 @@ class Run:
 
 
 def check(arguments: str) -> Run:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([WEFT, "check", "--json", "--threads", "1", *arguments.split()], cwd=BENCH,
-                          capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode != 0:
-        sys.exit(f"{arguments} does not verify:\n{done.stdout[:2000]}{done.stderr}")
-    return Run(json.loads(done.stdout)["states"], after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    run = measure([WEFT, "check", "--json", "--threads", "1", *arguments.split()], BENCH)
+    return Run(json.loads(run.output)["states"], run.cpu_seconds)
 
 
 def in_turns(first: str, second: str) -> tuple[Run, Run]:
@@ -44,18 +35,18 @@ def in_turns(first: str, second: str) -> tuple[Run, Run]:
 
 
 def main() -> None:
-    print("| model | states without | states with | gain | time without | time with | ratio |")
-    print("|---|---|---|---|---|---|---|")
+    heading("model", "states without", "states with", "gain", "time without", "time with", "ratio")
     for model in REDUCIBLE + OTHERS:
         off, on = in_turns(f"{model} --por off", model)
-        print(f"| `{model}` | {off.states:,} | {on.states:,} | {off.states / on.states:,.0f} | {off.seconds:.2f} s "
-              f"| {on.seconds:.2f} s | {on.seconds / off.seconds:.2f} |", flush=True)
-    print("\n| added property | philosophers | states | safety | with liveness | ratio |\n|---|---|---|---|---|---|")
+        row(f"`{model}`", f"{off.states:,}", f"{on.states:,}", f"{off.states / on.states:,.0f}", f"{off.seconds:.2f} s",
+            f"{on.seconds:.2f} s", f"{on.seconds / off.seconds:.2f}")
+    print()
+    heading("added property", "philosophers", "states", "safety", "with liveness", "ratio")
     for name, seats in [("someone_eats", 13), ("everyone_eats", 10)]:
         table = f"{TABLE} -DPHILOSOPHERS={seats}"
         safety, liveness = in_turns(table, f"{table} --property {name}")
-        print(f"| `{name}` | {seats} | {liveness.states:,} | {safety.seconds:.2f} s | {liveness.seconds:.2f} s "
-              f"| {liveness.seconds / safety.seconds:.1f} |", flush=True)
+        row(f"`{name}`", seats, f"{liveness.states:,}", f"{safety.seconds:.2f} s", f"{liveness.seconds:.2f} s",
+            f"{liveness.seconds / safety.seconds:.1f}")
 
 
 if __name__ == "__main__":

@@ -3,13 +3,12 @@
 import argparse
 import csv
 import json
-import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
-WEFT = Path(__file__).resolve().parent.parent / "build" / "weft"
+from measuring import WEFT, measure
+from tables import heading, row
 
 
 @dataclass(frozen=True)
@@ -18,17 +17,12 @@ class Outcome:
     seconds: float  # of the whole process
 
 
-def solve(graph: Path, row: dict[str, str], options: list[str]) -> Outcome:
-    start = time.perf_counter()
-    done = subprocess.run([str(WEFT), "schedule", str(graph), "-m", row["processors"], "--json", *options],
-                          capture_output=True, text=True)
-    seconds = time.perf_counter() - start
-    if done.returncode not in (0, 3):
-        sys.exit(f"{graph}: {done.stdout}{done.stderr}")
-    answer = json.loads(done.stdout)
-    if row.get("optimum") and not answer["lower_bound"] <= int(row["optimum"]) <= answer["makespan"]:
-        sys.exit(f"{graph}: weft says {answer['lower_bound']} to {answer['makespan']}, not {row['optimum']}")
-    return Outcome(answer["verdict"] == "optimal", seconds)
+def solve(graph: Path, line: dict[str, str], options: list[str]) -> Outcome:
+    run = measure([WEFT, "schedule", graph, "-m", line["processors"], "--json", *options], statuses=(0, 3))
+    answer = json.loads(run.output)
+    if line.get("optimum") and not answer["lower_bound"] <= int(line["optimum"]) <= answer["makespan"]:
+        sys.exit(f"{graph}: weft says {answer['lower_bound']} to {answer['makespan']}, not {line['optimum']}")
+    return Outcome(answer["verdict"] == "optimal", run.seconds)
 
 
 def main() -> None:
@@ -44,14 +38,14 @@ def main() -> None:
         parser.error(f"there is no {table}")
     flags = ["--time-limit", options.time_limit, "--threads", options.threads, "--solver", options.solver]
     by_format: dict[str, list[Outcome]] = {}
-    for row in csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines(), delimiter="\t"):
-        graph = options.folder / row["file"]
-        by_format.setdefault(graph.suffix, []).append(solve(graph, row, flags))
-    print("| format | instances | proven | slowest | all together |\n|---|---|---|---|---|")
+    for line in csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines(), delimiter="\t"):
+        graph = options.folder / line["file"]
+        by_format.setdefault(graph.suffix, []).append(solve(graph, line, flags))
+    heading("format", "instances", "proven", "slowest", "all together")
     for suffix, outcomes in by_format.items():
         seconds = [outcome.seconds for outcome in outcomes]
-        print(f"| {suffix} | {len(outcomes)} | {sum(outcome.proven for outcome in outcomes)} "
-              f"| {max(seconds):.2f} s | {sum(seconds):.1f} s |")
+        proven = sum(outcome.proven for outcome in outcomes)
+        row(suffix, len(outcomes), proven, f"{max(seconds):.2f} s", f"{sum(seconds):.1f} s")
 
 
 if __name__ == "__main__":
