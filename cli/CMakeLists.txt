@@ -1,12 +1,12 @@
 weft_part(cli
   SOURCES
     answer.cpp cache.cpp check.cpp compare.cpp completion.cpp console.cpp graph.cpp library.cpp list.cpp litmus.cpp
-    lsp.cpp manual.cpp model_folder.cpp model_options.cpp new.cpp output.cpp pipeline.cpp quantities.cpp ranks.cpp
-    replay.cpp run.cpp scale_options.cpp schedule.cpp session.cpp simulate.cpp stepping.cpp supervisor.cpp test.cpp
-    topology.cpp
+    lsp.cpp manual.cpp model_file.cpp model_folder.cpp model_options.cpp new.cpp output.cpp pipeline.cpp quantities.cpp
+    ranks.cpp replay.cpp run.cpp scale_options.cpp schedule.cpp session.cpp simulate.cpp stepping.cpp supervisor.cpp
+    test.cpp topology.cpp
   USES weft_base weft_lang weft_reports
   PRIVATE weft_editor weft_launch weft_properties CLI11::CLI11 fmt::fmt
-  HEADERS <CLI/CLI.hpp> <fmt/format.h>)
+  HEADERS <CLI/CLI.hpp> <cli/session.h> <fmt/format.h>)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR} OUTPUT_VARIABLE bin_to_data)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_CHECKOUT="${PROJECT_SOURCE_DIR}"
   WEFT_BIN_TO_DATA="${bin_to_data}/weft")

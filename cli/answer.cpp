@@ -41,8 +41,9 @@ std::map<std::string, reports::TraceView> trace_views() {
   return {{"diff", Diff}, {"full", Full}, {"off", Off}};
 }
 
-void warn(const Diagnostic& warning) {
-  print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+ExitCode exit_code_of(properties::Outcome outcome) {
+  if (outcome == properties::Outcome::Verified) return ExitCode::Success;
+  return outcome == properties::Outcome::Violated ? ExitCode::Violated : ExitCode::Incomplete;
 }
 
 }  // namespace
@@ -66,7 +67,7 @@ void Answer::add_style_option(CLI::App& command) {
 void Answer::prepare(std::vector<std::string> inputs, Job& job) const {
   if (json_ && (style_ != "weft" || view_ != "diff"))
     throw InputError({.message = "--style and --show-trace shape the text, and --json prints none; leave one out"});
-  if (!report_.empty()) job.statistics = properties::Detail::Rules;
+  if (!report_.empty()) job.options.statistics = properties::Detail::Rules;
   if (!is_first_rank()) return;
   for (const std::string& path : traces_) {
     check_output(path, inputs);
@@ -83,7 +84,7 @@ ExitCode Answer::give(const reports::CheckReport& report) const {
 ExitCode Answer::give(const reports::CheckReport& report, const std::string& json) const {
   if (!is_first_rank()) return ExitCode::Success;
   print(stderr, reports::model_output(report.trace()));
-  if (!json_) std::ranges::for_each(report.warnings, warn);
+  if (!json_) std::ranges::for_each(report.warnings, print_warning);
   print(stdout, json_ ? json : text_of(report));
   return write_files(report) ? exit_code_of(report.verdict.outcome) : ExitCode::InternalError;
 }
@@ -98,7 +99,7 @@ bool Answer::write_files(const reports::CheckReport& report) const {
   bool written = report_.empty() || write_after_answer(report_, reports::check_page(report));
   for (const std::string& path : traces_) {
     if (report.trace().empty()) {
-      warn({.file = path, .message = "not written, since there is no trace"});
+      print_warning({.file = path, .message = "not written, since there is no trace"});
     } else {
       written = write_after_answer(path, writer_for(path)(report)) && written;
     }

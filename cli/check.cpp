@@ -49,9 +49,9 @@ class Check {
   Check(CLI::App& command, const bool& json) : session_(command), answer_(command, json), scale_(command), json_(json) {
     add_model_options(command, model_, job_);
     answer_.add_style_option(command);
-    command.add_flag("--all", job_.all, "Go on after a violation, to give each property its verdict");
+    command.add_flag("--all", job_.options.all, "Go on after a violation, to give each property its verdict");
     command.add_flag("--stats", stats_, "Show which variables and rules make the state space large");
-    command.add_option("--max-depth", job_.max_depth, "Follow runs of at most this many steps")
+    command.add_option("--max-depth", job_.options.max_depth, "Follow runs of at most this many steps")
         ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()))
         ->option_text("N");
     command.footer(
@@ -63,11 +63,11 @@ class Check {
     job_.definitions = session_.definitions();
     const std::optional<Sweep> sweep = find_sweep(job_.definitions);
     const ModelFile file(model_);
-    job_.scale = scale_.read();
-    if (sweep && !job_.scale.checkpoint.empty())
+    job_.options.scale = scale_.read();
+    if (sweep && !job_.options.scale.checkpoint.empty())
       throw InputError({.message = "--checkpoint keeps one search, so no -D can be a range"});
-    answer_.prepare(files_of(file), job_);
-    if (stats_) job_.statistics = properties::Detail::All;
+    answer_.prepare(file.paths(), job_);
+    if (stats_) job_.options.statistics = properties::Detail::All;
     job_.all_successors = stats_;
     const auto answer_now = [&](const reports::CheckReport& report) { return answer(report, sweep.has_value()); };
     for (std::int64_t value = sweep ? sweep->first : 0;; ++value) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "cli/model_options.h"
 #include "cli/output.h"
+#include "cli/session.h"
 #include "reports/check_page.h"
 #include "reports/json.h"
 #include "reports/tables.h"
@@ -26,16 +26,15 @@ class Compare {
     if (!file.program)
       throw InputError({.file = file.source->path(),
                         .message = "a Murphi model has no variants to compare; try 'weft check --all'"});
-    check_output(report_, files_of(file));
+    check_output(report_, file.paths());
     const auto statistics = report_.empty() ? properties::Detail::None : properties::Detail::Rules;
     const auto give_up = [&](const reports::CheckReport& report) {
       rows_.push_back(report);
       return answer();
     };
     for (const std::string& variant : file.program->variants()) {
-      rows_.push_back(session_.check(
-          file, {.variant = variant, .definitions = session_.definitions(), .all = true, .statistics = statistics},
-          give_up));
+      const Job job{variant, session_.definitions(), {.all = true, .statistics = statistics}};
+      rows_.push_back(session_.check(file, job, give_up));
       if (rows_.back().verdict.limit == explorer::Limit::Interrupt) break;
     }
     return answer();

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "reports/text.h"
+
 namespace weft::cli {
 namespace {
 
@@ -28,6 +30,14 @@ reports::Terminal terminal_of(std::FILE* stream) {
 void print(std::FILE* stream, std::string_view text) {
   const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
   if (!written && stream == stdout) throw std::system_error(errno, std::generic_category(), "cannot write the answer");
+}
+
+void print_warning(const Diagnostic& warning) {
+  print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+}
+
+void print_error(const Diagnostic& error) {
+  print(stderr, reports::to_text(error, reports::Severity::Error, terminal_of(stderr)));
 }
 
 }  // namespace weft::cli

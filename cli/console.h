@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <string_view>
 
+#include "base/diagnostic.h"
 #include "reports/terminal.h"
 
 namespace weft::cli {
@@ -15,5 +16,9 @@ reports::Terminal terminal_of(std::FILE* stream);
 
 /// Throws std::system_error if standard output cannot be written.
 void print(std::FILE* stream, std::string_view text);
+
+// On standard error.
+void print_warning(const Diagnostic& warning);
+void print_error(const Diagnostic& error);
 
 }  // namespace weft::cli

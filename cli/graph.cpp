@@ -9,7 +9,6 @@
 #include "cli/model_options.h"
 #include "cli/output.h"
 #include "reports/json.h"
-#include "reports/text.h"
 
 namespace weft::cli {
 namespace {
@@ -32,7 +31,7 @@ class Graph {
     job_.symmetry = command_.count("--symmetry") > 0;
     job_.all_successors = true;
     const ModelFile file(model_);
-    check_output(report_, files_of(file));
+    check_output(report_, file.paths());
     properties::StateGraph graph;
     job_.method = [&](explorer::System& system, const auto& options, explorer::Control& control, auto& /*report*/) {
       graph = properties::state_graph(system, options, most_, control);
@@ -45,8 +44,7 @@ class Graph {
  private:
   ExitCode answer(const properties::StateGraph& graph, const reports::CheckReport& report) const {
     const auto warn = [&](const std::string& message) {
-      const Diagnostic warning{.file = report.model, .message = message};
-      if (!json_) print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+      if (!json_) print_warning({.file = report.model, .message = message});
     };
     const std::string title =
         std::filesystem::path(report.model).stem().string() + (report.variant.empty() ? "" : " " + report.variant);

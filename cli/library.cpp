@@ -5,7 +5,6 @@
 
 #include "base/diagnostic.h"
 #include "cli/console.h"
-#include "reports/text.h"
 
 namespace weft::cli {
 
@@ -26,8 +25,7 @@ void warn_of_copy(const fs::path& original) {
   std::error_code unknown;
   const fs::path copy = original.filename();
   if (!fs::exists(copy, unknown) || fs::equivalent(copy, original, unknown)) return;
-  const Diagnostic warning{.file = copy, .message = "the library's model is used; for this file, give its suffix too"};
-  print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+  print_warning({.file = copy, .message = "the library's model is used; for this file, give its suffix too"});
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "cli/library.h"
-#include "cli/model_options.h"
 
 namespace weft::cli {
 
@@ -25,7 +24,7 @@ const ModelFile& FoundModel::file() const {
   return *file_;
 }
 
-std::vector<std::string> FoundModel::files() const { return file_ ? files_of(*file_) : std::vector{path_.string()}; }
+std::vector<std::string> FoundModel::files() const { return file_ ? file_->paths() : std::vector{path_.string()}; }
 
 std::vector<FoundModel> models_under(const fs::path& folder) {
   const std::vector<fs::path> files = files_under(folder);

@@ -7,7 +7,7 @@ namespace weft::cli {
 void add_model_options(CLI::App& command, std::string& model, Job& job) {
   command.add_option("MODEL", model, "A .weft or a Murphi file, or a model of the library")->required()->type_name("");
   command.add_option("--variant", job.variant, "Take this variant of it")->option_text("NAME");
-  command.add_option("--property", job.only, "Check only the properties named")
+  command.add_option("--property", job.options.only, "Check only the properties named")
       ->option_text("NAME")
       ->allow_extra_args(false);
 }
@@ -20,14 +20,6 @@ void forbid_reductions(CLI::App& command, Job& job) {
   command.get_option("--por")->group("");
   job.symmetry = false;
   job.all_successors = true;
-}
-
-std::vector<std::string> files_of(const ModelFile& file) {
-  if (!file.program) return {file.source->path()};
-  std::vector<std::string> paths;
-  for (const auto& source : file.program->design(language::Program::default_variant).sources)
-    paths.push_back(source->path());
-  return paths;
 }
 
 }  // namespace weft::cli

@@ -3,7 +3,6 @@
 // What the commands that work on one variant of one model share.
 
 #include <string>
-#include <vector>
 
 #include "cli/session.h"
 
@@ -14,8 +13,5 @@ void add_model_options(CLI::App& command, std::string& model, Job& job);
 
 /// Hides `--symmetry` and `--por`, and refuses `on` for them.
 void forbid_reductions(CLI::App& command, Job& job);
-
-/// The model's own file, and those that it imports.
-std::vector<std::string> files_of(const ModelFile& file);
 
 }  // namespace weft::cli

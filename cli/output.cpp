@@ -10,7 +10,6 @@
 
 #include "base/diagnostic.h"
 #include "cli/console.h"
-#include "reports/text.h"
 
 namespace weft::cli {
 namespace {
@@ -59,7 +58,7 @@ bool write_after_answer(const std::string& path, std::string_view content) {
     write_output(path, content);
     return true;
   } catch (const InputError& error) {
-    print(stderr, reports::to_text(error.errors().front(), reports::Severity::Error, terminal_of(stderr)));
+    print_error(error.errors().front());
     return false;
   }
 }

@@ -6,7 +6,7 @@
 
 #include "cli/answer.h"
 #include "cli/model_options.h"
-#include "reports/itf.h"
+#include "reports/itf_reader.h"
 
 namespace weft::cli {
 namespace {
@@ -29,7 +29,7 @@ class Replay {
     job_.definitions = session_.definitions();
     const ModelFile file(model_);
     saved_ = reports::read_itf(*Source::read(trace_));
-    std::vector<std::string> inputs = files_of(file);
+    std::vector<std::string> inputs = file.paths();
     inputs.push_back(trace_);
     answer_.prepare(inputs, job_);
     const bool inherits = !no_settings_ && take_over_settings();

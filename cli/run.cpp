@@ -15,7 +15,6 @@
 #include "explorer/refusal.h"
 #include "properties/threads.h"
 #include "reports/json.h"
-#include "reports/text.h"
 
 namespace weft::cli {
 namespace {
@@ -75,9 +74,10 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
 }
 
 ExitCode reject(const InputError& error, bool json) {
-  if (json) print(stdout, reports::rejection_json(error.errors()));
-  for (const Diagnostic& each : error.errors()) {
-    if (!json) print(stderr, reports::to_text(each, reports::Severity::Error, terminal_of(stderr)));
+  if (json) {
+    print(stdout, reports::rejection_json(error.errors()));
+  } else {
+    std::ranges::for_each(error.errors(), print_error);
   }
   return ExitCode::BadInput;
 }

@@ -6,7 +6,6 @@
 
 #include "cli/quantities.h"
 #include "cli/ranks.h"
-#include "reports/text.h"
 
 namespace weft::cli {
 
@@ -34,8 +33,7 @@ properties::Scale ScaleOptions::read() const {
   if (compress_ != "auto") scale.compression = compress_ == "on" ? Compression::On : Compression::Off;
   if (!interval_.empty()) scale.checkpoint_interval = parse_duration("--checkpoint-every", interval_);
   scale.warn = [](const std::string& message) {
-    if (is_first_rank())
-      print(stderr, reports::to_text({.message = message}, reports::Severity::Warning, terminal_of(stderr)));
+    if (is_first_rank()) print_warning({.message = message});
   };
   // A limit on the size of files is then an error like a full disk, and not the end of the process.
   std::signal(SIGXFSZ, SIG_IGN);

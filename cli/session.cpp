@@ -8,12 +8,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "cli/library.h"
 #include "cli/quantities.h"
-#include "lang/murphi/reader.h"
 #include "lang/system/model_system.h"
-#include "lang/weft/reader.h"
-#include "properties/check.h"
 
 namespace weft::cli {
 namespace {
@@ -28,17 +24,9 @@ properties::Por por_named(const std::string& name) {
   return name == "off" ? properties::Por::Off : properties::Por::Auto;
 }
 
-std::unique_ptr<const ir::Model> lower(const ModelFile& file, const std::string& variant,
-                                       const text::ReadOptions& options) {
-  if (file.program)
-    return language::read(*file.program, variant.empty() ? language::Program::default_variant : variant, options);
-  if (!variant.empty()) throw InputError({.file = file.source->path(), .message = "a Murphi model has no variants"});
-  return murphi::read(file.source, options);
-}
-
 void check_names(const explorer::System& system, const Job& job, const std::string& path) {
   const std::vector<std::string> names = properties::checkable_names(system);
-  for (const std::string& name : job.only) {
+  for (const std::string& name : job.options.only) {
     if (std::ranges::count(names, name) > 0) continue;
     const std::string message = fmt::format("the model has no property '{}'{}", name, did_you_mean(name, names));
     const auto written = std::ranges::find(job.written, name, &Span::text);
@@ -47,25 +35,7 @@ void check_names(const explorer::System& system, const Job& job, const std::stri
   }
 }
 
-/// Where the files lie is no part of it.
-std::map<std::string, std::string> identity_of(const reports::CheckReport& report) {
-  std::string text;
-  for (const auto& source : report.sources) {
-    if (!source->path().empty()) text += fmt::format("{}\n{}", source->text().size(), source->text());
-  }
-  // Stably, since the last value for a name is the one that counts.
-  std::vector<std::string> definitions = report.definitions;
-  std::ranges::stable_sort(definitions, {}, [](const std::string& each) { return each.substr(0, each.find('=')); });
-  return {{"model", text},
-          {"--variant", report.variant.empty() ? std::string(language::Program::default_variant) : report.variant},
-          {"-D", definitions.empty() ? "(none)" : fmt::format("{}", fmt::join(definitions, " "))}};
-}
-
 }  // namespace
-
-ModelFile::ModelFile(const std::string& name) : source(Source::read(find_model(name))) {
-  if (CLI::detail::to_lower(source->path()).ends_with(".weft")) program.emplace(source);
-}
 
 Session::Session(CLI::App& command) {
   const CLI::IsMember on_or_off({"on", "off"});
@@ -105,68 +75,79 @@ std::vector<text::Definition> Session::definitions() const {
   return list;
 }
 
-reports::CheckReport Session::check(const ModelFile& file, const Job& job,
-                                    const std::function<ExitCode(const reports::CheckReport&)>& give_up) const {
-  const Supervisor::Clock::time_point began = Supervisor::Clock::now();
-  properties::CheckOptions options{.threads = threads_,
-                                   .max_memory = max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_),
-                                   .deadlock = !no_deadlock_,
-                                   .all = job.all,
-                                   .only = job.only,
-                                   .por = job.all_successors ? properties::Por::Off : por_named(por_),
-                                   .statistics = job.statistics,
-                                   .max_depth = job.max_depth,
-                                   .scale = job.scale};
+properties::CheckOptions Session::options_for(const ModelFile& file, const Job& job) const {
   if (job.all_successors && por_ == "on")
     throw InputError({.message = "--por on: this looks at all successors, so there can be no partial-order reduction"});
   if (stuck_ && file.program)
     throw InputError({.message = "--stuck is for Murphi; a weft model says with 'final' where it may rest"});
-  const auto time_limit =
-      time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
-  const std::unique_ptr<const ir::Model> model = lower(file, job.variant, {job.definitions, loop_limit_});
-  reports::CheckReport report{.model = file.source->path(),
-                              .variant = job.variant,
-                              .settings = model->settings,
-                              .all = job.all,
-                              .warnings = model->warnings,
-                              .sources = model->sources};
-  for (const auto& [name, value] : job.definitions) report.definitions.push_back(fmt::format("{}={}", name, value));
-
-  lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, job.only, stuck_});
-  check_names(system, job, report.model);
-  // Such a search must end in good order, however long that takes.
-  const bool is_patient = !job.scale.checkpoint.empty() || job.scale.ranks() > 1;
-  if (is_patient) {
-    options.scale.identity = identity_of(report);
-    options.scale.identity["--symmetry"] = symmetry_;
-    if (stuck_) options.scale.identity["--stuck"] = "on";
-    options.scale.identity["--loop-limit"] = std::to_string(loop_limit_);
-  }
-  const auto conclude = [&](properties::Verdict verdict) {
-    report.verdict = std::move(verdict);
-    report.time = Supervisor::Clock::now() - began;
-
-    return report;
-  };
-  explorer::Control control;
-  const auto abandon = [&, verdict = properties::open_verdict(system, options)]() mutable {
-    verdict.limit = control.limit();
-    verdict.counts = control.counts();
-    std::_Exit(static_cast<int>(give_up(conclude(verdict))));
-  };
-  properties::Verdict verdict = [&] {
-    std::optional<Supervisor> supervisor;
-    if (!job.interactive)
-      supervisor.emplace(control, start_, time_limit, is_patient ? nullptr : std::function<void()>(abandon));
-    return job.method ? job.method(system, options, control, report) : properties::check(system, options, control);
-  }();
-  report.native = system.compiled();
-  return conclude(std::move(verdict));
+  properties::CheckOptions options = job.options;
+  options.threads = threads_;
+  options.max_memory = max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_);
+  options.deadlock = !no_deadlock_;
+  options.por = job.all_successors ? properties::Por::Off : por_named(por_);
+  return options;
 }
 
-ExitCode exit_code_of(properties::Outcome outcome) {
-  if (outcome == properties::Outcome::Verified) return ExitCode::Success;
-  return outcome == properties::Outcome::Violated ? ExitCode::Violated : ExitCode::Incomplete;
+/// Where the files lie is no part of it.
+std::map<std::string, std::string> Session::identity_of(const reports::CheckReport& report) const {
+  std::string text;
+  for (const auto& source : report.sources) {
+    if (!source->path().empty()) text += fmt::format("{}\n{}", source->text().size(), source->text());
+  }
+  // Stably, since the last value for a name is the one that counts.
+  std::vector<std::string> definitions = report.definitions;
+  std::ranges::stable_sort(definitions, {}, [](const std::string& each) { return each.substr(0, each.find('=')); });
+  std::map<std::string, std::string> identity{
+      {"model", text},
+      {"--variant", report.variant.empty() ? std::string(language::Program::default_variant) : report.variant},
+      {"-D", definitions.empty() ? "(none)" : fmt::format("{}", fmt::join(definitions, " "))},
+      {"--symmetry", symmetry_},
+      {"--loop-limit", std::to_string(loop_limit_)}};
+  if (stuck_) identity["--stuck"] = "on";
+  return identity;
+}
+
+reports::CheckReport Session::check(const ModelFile& file, const Job& job,
+                                    const std::function<ExitCode(const reports::CheckReport&)>& give_up) const {
+  const Supervisor::Clock::time_point began = Supervisor::Clock::now();
+  properties::CheckOptions options = options_for(file, job);
+  const auto time_limit =
+      time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
+  reports::CheckReport report{.model = file.source->path(), .variant = job.variant, .all = options.all};
+  for (const auto& [name, value] : job.definitions) report.definitions.push_back(fmt::format("{}={}", name, value));
+
+  explorer::Control control;
+  const std::function<void()> abandon = [&] {
+    report.verdict.limit = control.limit();
+    report.verdict.counts = control.counts();
+    report.time = Supervisor::Clock::now() - began;
+    std::_Exit(static_cast<int>(give_up(report)));
+  };
+  std::optional<Supervisor> supervisor;
+  // Reading runs the model's constants, which may take long.
+  if (time_limit && options.scale.ranks() == 1) supervisor.emplace(control, start_, time_limit, abandon);
+  const std::unique_ptr<const ir::Model> model = file.lower(job.variant, {job.definitions, loop_limit_});
+  lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, options.only, stuck_});
+  supervisor.reset();
+
+  check_names(system, job, report.model);
+  report.settings = model->settings;
+  report.warnings = model->warnings;
+  report.sources = model->sources;
+  report.verdict = properties::open_verdict(system, options);
+  // Such a search must end in good order, however long that takes.
+  const bool is_patient = !options.scale.checkpoint.empty() || options.scale.ranks() > 1;
+  if (is_patient) options.scale.identity = identity_of(report);
+
+  if (!job.interactive) supervisor.emplace(control, start_, time_limit, is_patient ? nullptr : abandon);
+  properties::Verdict verdict =
+      job.method ? job.method(system, options, control, report) : properties::check(system, options, control);
+  supervisor.reset();
+
+  report.verdict = std::move(verdict);
+  report.native = system.compiled();
+  report.time = Supervisor::Clock::now() - began;
+  return report;
 }
 
 }  // namespace weft::cli

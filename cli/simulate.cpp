@@ -38,7 +38,7 @@ class Simulate {
   ExitCode run() {
     job_.definitions = session_.definitions();
     const ModelFile file(model_);
-    answer_.prepare(files_of(file), job_);
+    answer_.prepare(file.paths(), job_);
     if (command_.count("--runs") == 0 && command_.count("--time-limit") > 0)
       options_.runs = std::numeric_limits<std::uint64_t>::max();
     options_.sample = answer_.writes_files();

@@ -92,8 +92,7 @@ class Dialogue {
     if (const auto& violation = walk_.verdict().violation) {
       print(screen_, fmt::format("{}  {}\n", terminal_.paint(Tone::Bad, "violated"),
                                  printable(reports::subject_of(violation->flaw))));
-      std::istringstream message(violation->flaw.message);
-      for (std::string line; std::getline(message, line);) print(screen_, "  " + printable(line) + "\n");
+      print(screen_, reports::paragraph(violation->flaw.message, "  "));
     }
     for (std::size_t option = 0; option < walk_.options(); ++option)
       print(screen_, reports::option_text(fmt::format("{:>4})", option + 1), with(option), terminal_));

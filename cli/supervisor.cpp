@@ -16,6 +16,7 @@
 namespace weft::cli {
 namespace {
 
+using Phase = explorer::Control::Phase;
 using namespace std::chrono_literals;
 
 constexpr auto tick = 20ms;
@@ -67,12 +68,13 @@ void Supervisor::supervise(const std::stop_token& done) {
   Clock::time_point last_tick = last_running;
   while (!sleep.wait_for(lock, done, tick, [&] { return done.stop_requested(); })) {
     const Clock::time_point now = Clock::now();
-    if (time_limit_ && control_.restoring()) *time_limit_ += now - last_tick;
+    const Phase phase = control_.phase();
+    if (time_limit_ && phase == Phase::Restoring) *time_limit_ += now - last_tick;
     last_tick = now;
-    if (time_limit_ && now - start_ >= *time_limit_ && !control_.restoring()) control_.stop(explorer::Limit::Time);
+    if (time_limit_ && now - start_ >= *time_limit_ && phase != Phase::Restoring) control_.stop(explorer::Limit::Time);
     if (now - start_ >= next_progress_ && is_first_rank()) show_progress(now - start_);
     if (!was_signalled) last_unsignalled = now;
-    if (!control_.stopped() || control_.tracing() || control_.concluding()) last_running = now;
+    if (!control_.stopped() || phase == Phase::Tracing || phase == Phase::Concluding) last_running = now;
     // Not at once, since `timeout` sends its signal twice.
     if (now - last_unsignalled > 500ms) handle_signals(SIG_DFL);
     // Work that always stops soon has no need to give up.
@@ -88,9 +90,9 @@ void Supervisor::show_progress(std::chrono::duration<double> elapsed) {
   const explorer::Counts counts = control_.counts();
   const std::string done =
       progress_ ? progress_() : fmt::format("{}, depth {}", reports::to_text(counts), counts.depth);
-  const std::string line =
-      fmt::format("{}, {:.0f} s{}{}", done, elapsed.count(), control_.tracing() ? "; violated, tracing back" : "",
-                  control_.restoring() ? "; reading the checkpoint" : "");
+  const std::string line = fmt::format("{}, {:.0f} s{}{}", done, elapsed.count(),
+                                       control_.phase() == Phase::Tracing ? "; violated, tracing back" : "",
+                                       control_.phase() == Phase::Restoring ? "; reading the checkpoint" : "");
   print(stderr, on_terminal_ ? fmt::format("\r{:.{}}\x1b[K", line, terminal_of(stderr).columns - 1) : line + "\n");
   next_progress_ = elapsed + (on_terminal_ ? 200ms : log_interval);
   progress_shown_ = true;

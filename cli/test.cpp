@@ -8,6 +8,7 @@
 #include "cli/library.h"
 #include "cli/model_folder.h"
 #include "cli/output.h"
+#include "cli/session.h"
 #include "reports/json.h"
 #include "reports/junit.h"
 #include "reports/tables.h"
@@ -99,10 +100,12 @@ class Test {
   void test_variant(const ModelFile& file, reports::TestResult result) {
     const language::Expectation expected =
         file.program ? file.program->expectation(result.variant) : language::Expectation{};
-    Job job{file.program ? result.variant : "", session_.definitions(), !expected.verified};
-    job.written = expected.written;
-    if (!expected.verified) job.only = expected.violated;
-    if (!expected.verified) job.only.insert(job.only.end(), expected.holds.begin(), expected.holds.end());
+    Job job{file.program ? result.variant : "", session_.definitions(), {.all = !expected.verified}, expected.written};
+    std::vector<std::string>& only = job.options.only;
+    if (!expected.verified) {
+      only = expected.violated;
+      only.insert(only.end(), expected.holds.begin(), expected.holds.end());
+    }
     const auto conclude = [&](const reports::CheckReport& report) {
       judge(report.verdict, expected, result);
       interrupted_ = report.verdict.limit == explorer::Limit::Interrupt;
@@ -116,13 +119,13 @@ class Test {
       conclude(report);
       return answer();
     };
-    result.is_partial = !job.only.empty();
+    result.is_partial = !only.empty();
     reports::CheckReport report = session_.check(file, job, give_up);
     reports::TestResult trial = result;
     judge(report.verdict, expected, trial);
     // What was expected to fail may do so only inside a property that was left out.
     if (!trial.ok() && result.is_partial && report.verdict.limit == explorer::Limit::None) {
-      job.only.clear();
+      only.clear();
       result.is_partial = false;
       report = session_.check(file, job, give_up);
     }
@@ -162,7 +165,10 @@ class Test {
   std::string junit_;
   std::filesystem::path current_;
   std::vector<reports::TestResult> results_;
-  bool rejected_ = false, mismatched_ = false, stopped_ = false, interrupted_ = false;
+  bool rejected_ = false;
+  bool mismatched_ = false;
+  bool stopped_ = false;
+  bool interrupted_ = false;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@ set(weft_common_headers <algorithm> <chrono> <deque> <filesystem> <functional> <
   <string> <unordered_map> <variant> <vector>)
 
 # weft_part(NAME SOURCES ... [USES parts and libraries in its headers] [PRIVATE those only in its sources]
-#           [HEADERS of libraries, to precompile with the standard ones])
+#           [HEADERS that most of its sources include, to precompile with the standard ones])
 #
 # Declares the current folder as the library weft_NAME. The source root is on nobody's include path: each part is
 # reached through a link in a folder of its own, so including a part that is not listed fails to compile.

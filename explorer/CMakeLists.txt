@@ -3,7 +3,8 @@ weft_part(explorer
     arena.cpp checkpoint.cpp collapse.cpp collapse_plan.cpp description.cpp dictionary.cpp exchange.cpp file.cpp
     graph.cpp manifest.cpp memory.cpp outbox.cpp path.cpp piece.cpp pruner.cpp recent.cpp scout.cpp search.cpp seen.cpp
     spill.cpp store.cpp stubborn.cpp team.cpp worker.cpp
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zstd TBB::tbb)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zstd TBB::tbb
+  HEADERS <explorer/search.h>)
 weft_optimize_sanitized(*.cpp)
 
 # Apart, so that a program that embeds the explorer needs no MPI.

@@ -69,9 +69,7 @@ std::optional<std::string> Checkpoint::together(const std::function<void()>& act
 }
 
 void Checkpoint::claim(const Identity& identity) {
-  std::error_code error;
-  fs::create_directories(folder_, error);
-  if (error) throw std::system_error(error, "cannot make the folder " + folder_.string());
+  make_folder(folder_);
   if (!lock_.emplace(folder_, File::Mode::Read).try_lock()) throw Refusal("is in use by another weft");
 
   if (fs::exists(folder_ / manifest_name)) {
@@ -79,7 +77,7 @@ void Checkpoint::claim(const Identity& identity) {
   } else if (std::ranges::any_of(fs::directory_iterator(folder_), is_piece)) {
     throw Refusal(fmt::format("is damaged: {} is missing", manifest_name));
   }
-  // An empty one shows at once that the folder can be written, and later tells a crash from a lost manifest.
+  // An empty one later tells a crash from a lost manifest.
   commit({identity});
 }
 
@@ -101,8 +99,6 @@ void Checkpoint::verify(const Identity& identity) {
     if (checksum_of(File(folder_ / piece.file, File::Mode::Read)) != piece.checksum)
       throw Refusal(fmt::format("is damaged: {} does not match its checksum", piece.file));
   }
-  if (team_.rank() > 0 || manifest_.cut.levels == 0) return;
-  const File writable(folder_, File::Mode::Scratch);
 }
 
 bool Checkpoint::restore(Search& search) {

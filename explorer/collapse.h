@@ -25,8 +25,6 @@ class Collapse {
     States values(States states, std::vector<Word>& buffer) const;
   };
 
-  static constexpr std::size_t word_bits = 64;
-
   /// The parts cover a state, in order. Throws std::bad_alloc.
   Collapse(std::span<const Part> parts, Budget& budget);
 

@@ -38,7 +38,7 @@ class Planner {
       plan.parts.push_back({cuts[i], cuts[i + 1], verbatim});
       plan.bytes += bytes;
       if (spare_bits < bits) {
-        spare_bits = Collapse::word_bits;
+        spare_bits = word_bits;
         plan.bytes += sizeof(Word);
       }
       spare_bits -= bits;
@@ -62,14 +62,14 @@ class Planner {
  private:
   /// By linear counting: from the share of a bitmap that their hashes miss.
   double count_values(Part part) {
-    std::vector<Word> bitmap((count_ / Collapse::word_bits) + 64);
-    const std::size_t bits = bitmap.size() * Collapse::word_bits;
+    std::vector<Word> bitmap((count_ / word_bits) + 64);
+    const std::size_t bits = bitmap.size() * word_bits;
     std::vector<Word> buffer;
     sample_([&](States states) {
       const States values = part.values(states, buffer);
       for (std::size_t i = 0; i < values.size(); ++i) {
         const std::size_t bit = scaled(hash_of(values[i].data(), values[i].size()), bits);
-        bitmap[bit / Collapse::word_bits] |= Word{1} << (bit % Collapse::word_bits);
+        bitmap[bit / word_bits] |= Word{1} << (bit % word_bits);
       }
     });
     double missed = 0;
@@ -85,7 +85,7 @@ class Planner {
 }  // namespace
 
 CollapsePlan plan_collapse(const Sample& sample, std::size_t count, std::size_t width) {
-  const std::size_t units = width * Collapse::word_bits / least_bits;
+  const std::size_t units = width * word_bits / least_bits;
   const std::size_t parts = std::min(units, most_parts);
   std::vector<std::size_t> cuts(parts + 1);
   for (std::size_t i = 0; i <= parts; ++i) cuts[i] = i * units / parts * least_bits;

@@ -19,6 +19,14 @@ struct Counts {
 /// Lets other threads, and signal handlers, watch a search and end it.
 class Control {
  public:
+  /// What a check is busy with, for whoever holds it to a time limit.
+  enum class Phase : std::uint8_t {
+    Restoring,  ///< a checkpoint. That does not count towards the limit, since each run must get further
+    Searching,
+    Tracing,     ///< a violation, which is worth waiting for
+    Concluding,  ///< a bounded piece of work after the search
+  };
+
   /// The first reason given stands.
   void stop(Limit reason) noexcept {
     Limit running = Limit::None;
@@ -35,21 +43,13 @@ class Control {
   void reach_depth(std::uint64_t depth) { depth_.store(depth, std::memory_order_relaxed); }
   void start_again() { states_ = transitions_ = depth_ = 0; }
 
-  /// Set once a violation is known: its trace is worth waiting for, whatever the limits.
-  void set_tracing(bool tracing) { tracing_ = tracing; }
-  bool tracing() const { return tracing_; }
-  /// Set while a bounded piece of work follows a search that has ended.
-  void set_concluding(bool concluding) { concluding_ = concluding; }
-  bool concluding() const { return concluding_; }
-  /// Set while a checkpoint is read, which does not count towards a time limit: each run must get further.
-  void set_restoring(bool restoring) { restoring_ = restoring; }
-  bool restoring() const { return restoring_; }
+  /// Returns the one before.
+  Phase enter(Phase phase) { return phase_.exchange(phase); }
+  Phase phase() const { return phase_; }
 
  private:
   std::atomic<Limit> limit_ = Limit::None;
-  std::atomic<bool> tracing_ = false;
-  std::atomic<bool> concluding_ = false;
-  std::atomic<bool> restoring_ = false;
+  std::atomic<Phase> phase_ = Phase::Searching;
   // Written by every thread, so kept off the cache line that they all read.
   alignas(64) std::atomic<std::uint64_t> states_ = 0;
   std::atomic<std::uint64_t> transitions_ = 0;

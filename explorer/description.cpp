@@ -23,8 +23,7 @@ std::string to_string(const Datum& datum) {
   const bool labelled = datum.kind == Kind::Array || (datum.kind == Kind::Record && name == nullptr);
   std::string text;
   for (const Datum& part : datum.parts) {
-    const bool undefined = part.kind == Kind::Scalar && std::holds_alternative<std::monostate>(part.scalar);
-    if (undefined && labelled && datum.kind == Kind::Record) continue;
+    if (part.is_undefined() && labelled && datum.kind == Kind::Record) continue;
     text += (text.empty() ? "" : ", ") + (labelled ? part.label + ": " : "") + to_string(part);
   }
   if (name != nullptr) return text.empty() ? *name : *name + "(" + text + ")";
@@ -43,6 +42,10 @@ std::string to_string(const StepDescription& step) {
   for (const Datum& argument : step.arguments)
     arguments += (arguments.empty() ? "(" : ", ") + argument.label + ": " + to_string(argument);
   return arguments.empty() ? step.rule : step.rule + arguments + ")";
+}
+
+std::string with_actor(const StepDescription& step) {
+  return step.actor + (step.actor.empty() ? "" : " ") + to_string(step);
 }
 
 std::string_view name_of(Flaw flaw) {

@@ -49,6 +49,9 @@ struct Datum {
   std::uint8_t somes = 0;   ///< the optionals that it stands in
   std::vector<Datum> keys;  ///< of an Array, one for each part
 
+  bool is_undefined() const { return kind == Kind::Scalar && std::holds_alternative<std::monostate>(scalar); }
+  /// Does each part have a path of its own?
+  bool has_paths() const { return kind == Kind::Record || kind == Kind::Array; }
   bool operator==(const Datum&) const = default;
 };
 
@@ -115,6 +118,8 @@ struct VariableDescription {
 
 /// `grant(n: Node_1)`
 std::string to_string(const StepDescription& step);
+/// `Site[0] request`
+std::string with_actor(const StepDescription& step);
 
 /// The ways in which a model can be wrong.
 enum class Flaw : std::uint8_t {

@@ -74,4 +74,11 @@ std::size_t File::claim_on_memory() const {
   return status.f_type == TMPFS_MAGIC ? status.f_bavail * status.f_bsize : 0;
 }
 
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw std::system_error(error, "cannot make the folder " + folder.string());
+  const File probe(folder, File::Mode::Scratch);
+}
+
 }  // namespace weft::explorer

@@ -42,4 +42,7 @@ class File {
   int descriptor_ = -1;
 };
 
+/// With those above it, unless it is there. Throws std::system_error if no file can be made in it.
+void make_folder(const std::filesystem::path& folder);
+
 }  // namespace weft::explorer

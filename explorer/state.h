@@ -12,6 +12,7 @@ namespace weft::explorer {
 using Word = std::uint64_t;
 using State = std::vector<Word>;
 using StateView = std::span<const Word>;
+constexpr std::size_t word_bits = 64;
 
 /// A state's place in the store. It depends on the timing of threads, so no result may.
 using StateId = std::uint64_t;

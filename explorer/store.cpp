@@ -128,11 +128,12 @@ void Store::review_compression(std::span<const Segment> stored) {
 }
 
 bool Store::compress(std::span<const Segment> stored, double share) {
+  if (stored.empty()) return false;
   const std::size_t dictionaries = is_compressed() ? arena_.collapse()->dictionary_bytes() : 0;
   const double bytes = static_cast<double>(arena_.entry_bytes()) +
                        (static_cast<double>(dictionaries) / static_cast<double>(id_bound() + 1));
   const CollapsePlan plan = arena_.plan(stored);
-  if (stored.empty() || plan.bytes + slot_share >= share * (bytes + slot_share)) return false;
+  if (plan.bytes + slot_share >= share * (bytes + slot_share)) return false;
   seal();
   try {
     arena_.compress(plan, stored);

@@ -1,7 +1,8 @@
 weft_part(properties
   SOURCES
     admission.cpp attempt.cpp census.cpp check.cpp docket.cpp fair_cycles.cpp judge.cpp keeper.cpp lasso.cpp monitor.cpp
-    notes.cpp partial_order.cpp possibility.cpp replay.cpp rerun.cpp shorten.cpp simulation.cpp state_graph.cpp
-    threads.cpp untangle.cpp walk.cpp
+    notes.cpp partial_order.cpp possibility.cpp replay.cpp rerun.cpp rulings.cpp shorten.cpp simulation.cpp
+    state_graph.cpp threads.cpp untangle.cpp walk.cpp
   USES weft_explorer
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json TBB::tbb
+  HEADERS <explorer/search.h> <properties/judge.h>)

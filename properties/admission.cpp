@@ -37,35 +37,51 @@ std::string layout_of(explorer::System& system) {
   return layout;
 }
 
+/// Of a folder that is made here if need be. Throws Refusal.
 std::size_t claim_on_memory(const std::filesystem::path& folder) {
   if (folder.empty()) return 0;
   try {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) throw std::system_error(error, "cannot make the folder " + folder.string());
+    explorer::make_folder(folder);
     return explorer::File(folder, explorer::File::Mode::Scratch).claim_on_memory();
   } catch (const std::system_error& error) {
     throw Refusal(error.what());
   }
 }
 
+void compare_ranks(explorer::System& system, const CheckOptions& options) {
+  const std::string work = fmt::format("{}\n{}\n{}", identity_of(system, options), options.max_depth.value_or(~0UL),
+                                       options.scale.checkpoint.empty());
+  const std::vector<std::string> all = options.scale.team->gather(explorer::checksum_of(work));
+  if (std::ranges::count(all, all.front()) < std::ssize(all))
+    throw Refusal("the ranks were given different models or settings, and one launch is one search");
+}
+
+std::size_t search_budget(const CheckOptions& options) {
+  const Scale& scale = options.scale;
+  // An outbox grows by doubling, and is copied to two parcels that go out and two that come in.
+  const std::size_t post = scale.ranks() > 1 ? 6 * explorer::Outbox::full_words * sizeof(explorer::Word) : 0;
+  const std::size_t program = (std::size_t{64} << 20U) + (options.threads * post);
+  const std::size_t of_spill = claim_on_memory(scale.spill);
+  const std::size_t available =
+      explorer::available_memory(scale.team->neighbours(), std::max(of_spill, claim_on_memory(scale.checkpoint)));
+  const std::size_t total = options.max_memory == 0 ? available : std::min(options.max_memory, available);
+  return total - std::min(program, total / 2);
+}
+
 }  // namespace
 
-void admit(explorer::System& system, const CheckOptions& options) {
+std::size_t admit(explorer::System& system, const CheckOptions& options) {
   const Scale& scale = options.scale;
   if (!scale.spill.empty()) refuse_graph(system, options, "with --spill");
   if (!scale.checkpoint.empty()) refuse_graph(system, options, "with --checkpoint");
   if (options.max_depth && options.por == Por::On)
     throw Refusal("--por on does not go with --max-depth, since a reduced search finds states by longer paths");
-  if (scale.ranks() == 1) return;
-
-  refuse_graph(system, options, "on several ranks");
-  if (options.statistics == Detail::All) throw Refusal("--stats does not run on several ranks");
-  const std::string work = fmt::format("{}\n{}\n{}", identity_of(system, options), options.max_depth.value_or(~0UL),
-                                       scale.checkpoint.empty());
-  const std::vector<std::string> all = scale.team->gather(explorer::checksum_of(work));
-  if (std::ranges::count(all, all.front()) < std::ssize(all))
-    throw Refusal("the ranks were given different models or settings, and one launch is one search");
+  if (scale.ranks() > 1) {
+    refuse_graph(system, options, "on several ranks");
+    if (options.statistics == Detail::All) throw Refusal("--stats does not run on several ranks");
+    compare_ranks(system, options);
+  }
+  return search_budget(options);
 }
 
 explorer::Identity identity_of(explorer::System& system, const CheckOptions& options) {
@@ -78,18 +94,6 @@ explorer::Identity identity_of(explorer::System& system, const CheckOptions& opt
   identity["--property"] = only.empty() ? "(all)" : fmt::format("{}", fmt::join(only, " "));
   identity["state layout"] = layout_of(system);
   return identity;
-}
-
-std::size_t search_budget(const CheckOptions& options) {
-  const Scale& scale = options.scale;
-  // An outbox grows by doubling, and is copied to two parcels that go out and two that come in.
-  const std::size_t post = scale.ranks() > 1 ? 6 * explorer::Outbox::full_words * sizeof(explorer::Word) : 0;
-  const std::size_t program = (std::size_t{64} << 20U) + (options.threads * post);
-  const std::size_t available =
-      explorer::available_memory(scale.team == nullptr ? 1 : scale.team->neighbours(),
-                                 std::max(claim_on_memory(scale.spill), claim_on_memory(scale.checkpoint)));
-  const std::size_t total = options.max_memory == 0 ? available : std::min(options.max_memory, available);
-  return total - std::min(program, total / 2);
 }
 
 }  // namespace weft::properties

@@ -7,25 +7,14 @@
 
 #include "explorer/path.h"
 #include "properties/census.h"
-#include "properties/fair_cycles.h"
-#include "properties/possibility.h"
 #include "properties/replay.h"
+#include "properties/rulings.h"
 
 namespace weft::properties {
-namespace {
 
 using explorer::Flaw;
 using explorer::Limit;
 using Kind = explorer::Property::Kind;
-
-/// The first instance that no state and no step has met.
-std::optional<std::uint32_t> unmet(const explorer::Property& property, const std::vector<bool>& met) {
-  if (property.any_instance) return std::ranges::count(met, true) > 0 ? std::nullopt : std::optional(0U);
-  const auto first = std::ranges::find(met, false);
-  return first == met.end() ? std::nullopt : std::optional(static_cast<std::uint32_t>(first - met.begin()));
-}
-
-}  // namespace
 
 Attempt::Attempt(const Inquiry& inquiry, const explorer::Interference* interference)
     : inquiry_(inquiry),
@@ -37,17 +26,11 @@ Attempt::Attempt(const Inquiry& inquiry, const explorer::Interference* interfere
       has_interference_(interference != nullptr),
       docket_(system_, options_),
       budget_(inquiry.budget),
-      labels_(properties_, on_graph(), budget_),
+      labels_(properties_, docket_.on_graph(), budget_),
       graph_(budget_),
       search_(system_, add_monitors(), budget_, control_, search_options()),
       por_(system_, docket_, options_, !is_reduced_ && !inquiry.stage.seeks_shortest, budget_) {
   if (interference != nullptr) search_.reduce(*interference);
-}
-
-std::vector<bool> Attempt::on_graph() const {
-  std::vector<bool> wanted(properties_.size());
-  for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = docket_[i].open && properties_[i].needs_graph();
-  return wanted;
 }
 
 std::vector<explorer::Observer*> Attempt::add_monitors() {
@@ -60,9 +43,11 @@ std::vector<explorer::Observer*> Attempt::add_monitors() {
   return observers;
 }
 
+bool Attempt::has_graph() const { return std::ranges::count(docket_.on_graph(), true) > 0; }
+
 explorer::SearchOptions Attempt::search_options() {
-  return {std::ranges::count(on_graph(), true) > 0 ? &graph_ : nullptr, options_.scale.compression,
-          options_.scale.spill, &inquiry_.team, inquiry_.keeper != nullptr};
+  return {has_graph() ? &graph_ : nullptr, options_.scale.compression, options_.scale.spill, &inquiry_.team,
+          inquiry_.keeper != nullptr};
 }
 
 void Attempt::run(Verdict& verdict) {
@@ -71,7 +56,11 @@ void Attempt::run(Verdict& verdict) {
     complete = explore();
     search_.seal();
     if (system_.reduction_failed() || successor_) return;
-    if (complete) judge_complete_search();
+    if (complete) rule_on_safety(docket_);
+    if (complete && has_graph()) {
+      graph_.index(search_.id_bound());
+      rule_on_liveness(docket_, {search_, graph_, labels_, budget_, control_});
+    }
     if (const auto fairness = system_.fairness(); fairness && complete) verdict.assumptions.push_back(*fairness);
   } catch (const std::bad_alloc&) {
     // The other ranks would not know.
@@ -88,10 +77,12 @@ void Attempt::run(Verdict& verdict) {
   }
   if (const auto note = por_.note()) verdict.assumptions.push_back(*note);
   const Tally tally = of_all_ranks(own_tally());
-  judge_what_was_met(tally, complete, verdict);
+  rule_on_what_was_met(docket_, tally, complete, verdict);
   if (!trace_findings()) return;
   verdict.statistics = take_census(system_, search_, tally.taken, options_.statistics, control_);
   if (const Finding* first = docket_.first_finding()) verdict.violation = docket_[first->subject].violation;
+  if (complete) verdict.outcome = Outcome::Verified;
+  if (verdict.violation) verdict.outcome = Outcome::Violated;
   verdict.properties = docket_.verdicts();
   verdict.runs_cut = complete && docket_.any_step_failed();
 }
@@ -99,7 +90,7 @@ void Attempt::run(Verdict& verdict) {
 Storage Attempt::storage() const {
   Storage storage{.compressed = inquiry_.team.any(search_.was_compressed()),
                   .spilled = inquiry_.team.any(search_.has_spilled()),
-                  .has_graph = std::ranges::count(on_graph(), true) > 0};
+                  .has_graph = has_graph()};
   for (std::string& trouble : inquiry_.team.gather(search_.trouble())) {
     if (!trouble.empty()) storage.troubles = {std::move(trouble)};
   }
@@ -136,7 +127,6 @@ bool Attempt::resume(Keeper& keeper, const Notes& notes) {
     if (!successor_) successor_ = por_.review(states += size);
   }
   if (!notes.findings.empty()) successor_.reset();
-  if (options_.max_depth && search_.levels() > *options_.max_depth) control_.stop(Limit::Depth);
   return !successor_;
 }
 
@@ -146,7 +136,6 @@ bool Attempt::begin_level() {
   }
   waive_closed_cases();
   if (docket_.first_finding() == nullptr) successor_ = por_.review(control_.counts().states);
-  if (options_.max_depth && search_.levels() > *options_.max_depth) control_.stop(Limit::Depth);
   return !successor_;
 }
 
@@ -157,6 +146,7 @@ void Attempt::waive_closed_cases() {
 }
 
 Attempt::Progress Attempt::finish_level() {
+  if (options_.max_depth && search_.levels() > *options_.max_depth) control_.stop(Limit::Depth);
   Keeper* const keeper = inquiry_.keeper;
   while (true) {
     // A search whose reduction has failed is not worth saving, but it ends its level, to find the same evidence always.
@@ -223,42 +213,11 @@ Notes Attempt::notes() const {
   return notes;
 }
 
-void Attempt::judge_complete_search() {
-  for (std::size_t i = 0; i < docket_.size(); ++i) {
-    if (i >= properties_.size() || properties_[i].kind <= Kind::OfSteps) docket_[i].outcome = Outcome::Verified;
-  }
-  const std::vector<bool> wanted = on_graph();
-  if (std::ranges::count(wanted, true) == 0) return;
-  graph_.index(search_.id_bound());
-  const Explored explored{search_, graph_, labels_, budget_, control_};
-  for (std::size_t i = 0; i < properties_.size(); ++i) {
-    if (!wanted[i] || docket_[i].finding) continue;
-    docket_[i].finding = properties_[i].needs_fairness() ? find_starvation(explored, i, properties_[i])
-                                                         : find_trap(explored, i, properties_[i].instances);
-    if (!control_.stopped()) docket_[i].outcome = Outcome::Verified;
-  }
-}
-
-/// What was met stays met, but only a complete search shows that something never is.
-void Attempt::judge_what_was_met(const Tally& tally, bool complete, Verdict& verdict) {
-  for (std::size_t i = 0; i < properties_.size(); ++i) {
-    const explorer::Property& property = properties_[i];
-    if (!docket_[i].open || docket_[i].finding || (property.is_judged() && property.kind != Kind::Reachable)) continue;
-    const std::optional<std::uint32_t> missing = unmet(property, tally.met[i]);
-    if (property.kind == Kind::Bound && !missing) verdict.assumptions.push_back(property.name);
-    if (property.kind == Kind::Exercised && missing && complete) verdict.never_fired.push_back(property.name);
-    if (property.kind != Kind::Reachable) continue;
-    if (!missing) docket_[i].outcome = Outcome::Verified;
-    if (missing && complete)
-      docket_[i].finding = {.kind = Finding::Kind::Unreached, .subject = i, .instance = *missing};
-  }
-}
-
 bool Attempt::trace_findings() {
   const Finding* const first = docket_.first_finding();
   if (system_.reduction_failed()) return false;
   if (first == nullptr) return true;
-  control_.set_tracing(true);
+  control_.enter(explorer::Control::Phase::Tracing);
   const bool was_stopped = inquiry_.team.agree(control_) != Limit::None;
   for (std::size_t i = 0; i < docket_.size(); ++i) {
     Docket::Case& lost = docket_[i];
@@ -270,7 +229,7 @@ bool Attempt::trace_findings() {
     lost.violation = replay(system_, path, finding);
     if (!lost.violation) {
       system_.suspect(finding.state);
-      control_.set_tracing(false);
+      control_.enter(explorer::Control::Phase::Searching);
       if (system_.reduction_failed()) return false;
       throw std::logic_error("a counterexample does not replay");
     }

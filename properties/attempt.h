@@ -39,7 +39,7 @@ class Attempt {
  private:
   using Progress = explorer::Search::Progress;
 
-  std::vector<bool> on_graph() const;
+  bool has_graph() const;
   std::vector<explorer::Observer*> add_monitors();
   explorer::SearchOptions search_options();
 
@@ -60,8 +60,6 @@ class Attempt {
   Notes notes() const;
   Storage storage() const;
 
-  void judge_complete_search();
-  void judge_what_was_met(const Tally& tally, bool complete, Verdict& verdict);
   /// False if a reduction has failed.
   bool trace_findings();
 

@@ -14,8 +14,8 @@ namespace {
 using explorer::StateView;
 using explorer::VariableDescription;
 using explorer::Word;
+using explorer::word_bits;
 
-constexpr std::uint64_t word_bits = 64;
 /// The states looked at, times what one costs in words hashed.
 constexpr std::size_t most_work = std::size_t{1} << 25U;
 constexpr std::size_t most_states = std::size_t{1} << 18U;
@@ -183,10 +183,10 @@ std::vector<RuleCount> count_rules(explorer::System& system, std::span<const std
 Statistics take_census(explorer::System& system, const explorer::Search& search, std::span<const std::uint64_t> taken,
                        Detail detail, explorer::Control& control) {
   if (detail == Detail::None) return {};
-  control.set_concluding(true);
+  const explorer::Control::Phase before = control.enter(explorer::Control::Phase::Concluding);
   Statistics result{count_rules(system, taken)};
   if (detail == Detail::All) Census(system, search).take(result);
-  control.set_concluding(false);
+  control.enter(before);
   return result;
 }
 

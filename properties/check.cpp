@@ -100,10 +100,10 @@ Verdict check(explorer::System& system, CheckOptions options, explorer::Control&
   explorer::Solo solo;
   if (options.scale.team == nullptr) options.scale.team = &solo;
   if (options.threads == 0) options.threads = default_threads(options.scale.team->neighbours());
-  admit(system, options);
+  const std::size_t budget = admit(system, options);
   std::optional<Keeper> keeper;
   if (!options.scale.checkpoint.empty()) keeper.emplace(system, options, control);
-  Inquiry inquiry{system, options, control, *options.scale.team, search_budget(options), keeper ? &*keeper : nullptr};
+  Inquiry inquiry{system, options, control, *options.scale.team, budget, keeper ? &*keeper : nullptr};
   if (const std::optional<Notes> saved = keeper ? keeper->saved() : std::nullopt) recall_stage(inquiry, saved->stage);
 
   Verdict verdict;
@@ -112,11 +112,10 @@ Verdict check(explorer::System& system, CheckOptions options, explorer::Control&
   verdict.limit = inquiry.team.agree(control);
   verdict.storage.ranks = inquiry.team.size();
   if (keeper) keeper->record(verdict.storage);
-  if (verdict.violation) {
-    verdict.outcome = Outcome::Violated;
-  } else if (verdict.limit == Limit::None) {
-    verdict.outcome = Outcome::Verified;
-  }
+  if (verdict.outcome == Outcome::Incomplete && verdict.limit == Limit::None)
+    throw std::logic_error("the search ended early for no reason");
+  // The judges of liveness give up in silence once they are stopped.
+  if (verdict.outcome == Outcome::Verified && verdict.limit != Limit::None) verdict.outcome = Outcome::Incomplete;
   return verdict;
 }
 

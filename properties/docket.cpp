@@ -50,6 +50,12 @@ std::size_t Docket::subject_of(const explorer::Fault& fault) const {
                         : deadlock() + 1 + static_cast<std::size_t>(fault.flaw);
 }
 
+std::vector<bool> Docket::on_graph() const {
+  std::vector<bool> wanted(properties_.size());
+  for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = cases_[i].open && properties_[i].needs_graph();
+  return wanted;
+}
+
 const Finding* Docket::first_finding() const {
   const Finding* first = nullptr;
   for (const Case& each : cases_) {

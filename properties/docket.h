@@ -36,6 +36,8 @@ class Docket {
   Case& operator[](std::size_t subject) { return cases_[subject]; }
   const Case& operator[](std::size_t subject) const { return cases_[subject]; }
 
+  /// For each property: is it open, and judged on the graph?
+  std::vector<bool> on_graph() const;
   const Finding* first_finding() const;
   /// Has everything failed that was asked about?
   bool all_lost() const;

@@ -9,7 +9,7 @@ namespace {
 
 explorer::Checkpoint open_checkpoint(explorer::System& system, const CheckOptions& options,
                                      explorer::Control& control) {
-  control.set_restoring(true);
+  control.enter(explorer::Control::Phase::Restoring);
   return {options.scale.checkpoint, identity_of(system, options), *options.scale.team};
 }
 
@@ -18,14 +18,14 @@ explorer::Checkpoint open_checkpoint(explorer::System& system, const CheckOption
 Keeper::Keeper(explorer::System& system, const CheckOptions& options, explorer::Control& control)
     : scale_(options.scale), control_(control), checkpoint_(open_checkpoint(system, options, control)) {
   if (checkpoint_.cut().levels > 0) saved_ = Notes::parse(checkpoint_.notes());
-  control_.set_restoring(saved_.has_value());
+  if (!saved_) control_.enter(explorer::Control::Phase::Searching);
   schedule({});
 }
 
 bool Keeper::restore(explorer::Search& search) {
   saved_.reset();
   const bool restored = checkpoint_.restore(search);
-  control_.set_restoring(false);
+  control_.enter(explorer::Control::Phase::Searching);
   if (restored) resumed_ = search.cut().counts.states;
   schedule({});
   return restored;

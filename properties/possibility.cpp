@@ -1,9 +1,11 @@
 #include "properties/possibility.h"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "properties/components.h"
+#include "properties/visited.h"
 
 namespace weft::properties {
 namespace {
@@ -48,6 +50,29 @@ std::optional<Finding> find_trap(const Explored& explored, std::size_t property,
     }
   }
   return nearest;
+}
+
+std::optional<std::uint32_t> out_of_reach(explorer::System& system, std::size_t property, const explorer::State& from,
+                                          std::size_t max_memory, explorer::Control& control) {
+  const std::size_t most_bytes = max_memory == 0 ? explorer::available_memory() : max_memory;
+  const std::unique_ptr<explorer::Stepper> stepper = system.stepper();
+  std::set<std::uint32_t> unmet;
+  for (std::uint32_t i = 0; i < system.properties()[property].instances; ++i) unmet.insert(i);
+  Visited visited(system.width());
+  visited.add(from);
+  for (std::size_t first = 0; first < visited.size();) {
+    const explorer::States batch = visited.states().slice(first, system.batch_size());
+    first += batch.size();
+    control.count(batch.size(), 0);
+    for (const explorer::Hit hit : stepper->evaluate(static_cast<explorer::PropertyId>(property), batch).hits)
+      unmet.erase(hit.instance);
+    const explorer::Expansion next = stepper->expand(batch);
+    if (visited.bytes() > most_bytes / 2) control.stop(explorer::Limit::Memory);
+    const auto cuts = [](const explorer::Fault& fault) { return !fault.property; };
+    if (unmet.empty() || control.stopped() || std::ranges::any_of(next.faults, cuts)) return std::nullopt;
+    for (std::size_t i = 0; i < next.successors.size(); ++i) visited.add(next.successors[i]);
+  }
+  return *unmet.begin();
 }
 
 }  // namespace weft::properties

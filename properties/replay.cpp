@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "properties/claim.h"
@@ -132,8 +133,7 @@ class Run {
     if (!found.in_guard || state_.empty()) {
       trace_.push_back({std::move(step)});
     } else if (!found.property) {
-      flaw.message +=
-          fmt::format("\nin the guard of {}{}{}", step.actor, step.actor.empty() ? "" : " ", to_string(step));
+      flaw.message += "\nin the guard of " + with_actor(step);
     }
     return flaw;
   }
@@ -242,6 +242,12 @@ std::optional<Violation> replay(explorer::System& system, std::span<const State>
 
 std::optional<Violation> replay(explorer::System& system, const Path& path, const Finding& finding) {
   return Run(system).prove(path, finding);
+}
+
+Violation as_witnessed(std::optional<Violation> replayed) {
+  if (!replayed) throw std::logic_error("a run that failed does not replay");
+  replayed->shortest = false;
+  return std::move(*replayed);
 }
 
 TraceStep describe(explorer::Replayer& model, explorer::StateView from, const Move& move) {

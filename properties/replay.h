@@ -18,6 +18,9 @@ std::optional<Violation> replay(explorer::System& system, std::span<const explor
 /// The same for steps that the model really takes, in the order given.
 std::optional<Violation> replay(explorer::System& system, const Path& path, const Finding& finding);
 
+/// Of a run that was seen to fail, and is not known to be the shortest. Throws std::logic_error if it did not replay.
+Violation as_witnessed(std::optional<Violation> replayed);
+
 /// `from` is empty for an initial step.
 TraceStep describe(explorer::Replayer& model, explorer::StateView from, const Move& move);
 Trace describe(explorer::Replayer& model, const Path& path);

@@ -4,12 +4,11 @@
 #include <deque>
 #include <map>
 #include <set>
-#include <stdexcept>
 
 #include "properties/judge.h"
+#include "properties/possibility.h"
 #include "properties/replay.h"
 #include "properties/threads.h"
-#include "properties/visited.h"
 
 namespace weft::properties {
 namespace {
@@ -69,9 +68,10 @@ class Follower {
     result_.followed = furthest_->position;
     if (other_failure_) {
       const auto& [node, finding] = *other_failure_;
-      conclude(path_to(*node), finding);
+      conclude(replay(system_, path_to(*node), finding), finding);
+    } else {
+      result_.trace = describe(*model_, path_to(*furthest_));
     }
-    if (!other_failure_) result_.trace = describe(*model_, path_to(*furthest_));
     return std::move(result_);
   }
 
@@ -98,22 +98,15 @@ class Follower {
     return name_of(flaw.kind) == saved_.kind && is_called(flaw.name, saved_.property);
   }
 
-  void conclude(const Path& path, const Finding& finding) {
-    std::optional<Violation> violation = replay(system_, path, finding);
-    if (!violation) throw std::logic_error("a run that failed does not replay");
-    conclude(std::move(*violation), finding);
-  }
-
-  void conclude(Violation violation, const Finding& finding) {
-    violation.shortest = false;
-    record(result_.verdict, judge_.docket()[finding.subject], violation);
+  void conclude(std::optional<Violation> replayed, const Finding& finding) {
+    record(result_.verdict, judge_.docket()[finding.subject], as_witnessed(std::move(replayed)));
   }
 
   /// Is it the saved violation? That is then the result.
   bool reproduces(const Node& node, const Path& path, const Finding& finding) {
     std::optional<Violation> violation = replay(system_, path, finding);
     if (!violation || !is_saved(violation->flaw)) return false;
-    conclude(std::move(*violation), finding);
+    conclude(std::move(violation), finding);
     result_.ending = Rerun::Ending::Reproduced;
     result_.adapted = node.adapted;
     return true;
@@ -184,7 +177,9 @@ class Follower {
     for (std::size_t subject = 0; subject < system_.properties().size(); ++subject) {
       const explorer::Property& property = system_.properties()[subject];
       if (!is_called(property.name, saved_.property)) continue;
-      const auto hopeless = property.kind == Kind::Possible ? out_of_reach(subject, node.move.to) : std::nullopt;
+      const auto hopeless = property.kind == Kind::Possible
+                                ? out_of_reach(system_, subject, node.move.to, options_.max_memory, control_)
+                                : std::nullopt;
       if (hopeless && reproduces(node, path, {.kind = Finding::Kind::Trap, .subject = subject, .instance = *hopeless}))
         return true;
       for (std::uint32_t claim = 0; lasso && property.needs_fairness() && claim < property.instances / 2; ++claim) {
@@ -208,29 +203,6 @@ class Follower {
       lasso.states.push_back(move.to);
     }
     return lasso;
-  }
-
-  /// An instance of the property that no run from this state meets. A run that a failure cuts might have.
-  std::optional<std::uint32_t> out_of_reach(std::size_t property, const State& from) {
-    const std::size_t most_bytes = options_.max_memory == 0 ? explorer::available_memory() : options_.max_memory;
-    const std::unique_ptr<explorer::Stepper> stepper = system_.stepper();
-    std::set<std::uint32_t> unmet;
-    for (std::uint32_t i = 0; i < system_.properties()[property].instances; ++i) unmet.insert(i);
-    Visited visited(system_.width());
-    visited.add(from);
-    for (std::size_t first = 0; first < visited.size();) {
-      const explorer::States batch = visited.states().slice(first, system_.batch_size());
-      first += batch.size();
-      control_.count(batch.size(), 0);
-      for (const explorer::Hit hit : stepper->evaluate(static_cast<explorer::PropertyId>(property), batch).hits)
-        unmet.erase(hit.instance);
-      const explorer::Expansion next = stepper->expand(batch);
-      if (visited.bytes() > most_bytes / 2) control_.stop(explorer::Limit::Memory);
-      const auto cuts = [](const explorer::Fault& fault) { return !fault.property; };
-      if (unmet.empty() || control_.stopped() || std::ranges::any_of(next.faults, cuts)) return std::nullopt;
-      for (std::size_t i = 0; i < next.successors.size(); ++i) visited.add(next.successors[i]);
-    }
-    return *unmet.begin();
   }
 
   explorer::System& system_;

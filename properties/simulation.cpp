@@ -10,7 +10,6 @@
 #include <limits>
 #include <map>
 #include <mutex>
-#include <stdexcept>
 
 #include "properties/census.h"
 #include "properties/mix.h"
@@ -175,14 +174,11 @@ class Simulator {
 
   Violation explain(FailingRun& run) {
     Judge judge(system_, check_);
-    control_.set_tracing(true);
+    control_.enter(explorer::Control::Phase::Tracing);
     shorten(run, system_, *workers_.front().stepper, judge, control_);
     std::vector<explorer::State> states(run.path.size());
     std::ranges::transform(run.path, states.begin(), &Move::to);
-    std::optional<Violation> violation = replay(system_, states, run.finding);
-    if (!violation) throw std::logic_error("a run that failed does not replay");
-    violation->shortest = false;
-    return *violation;
+    return as_witnessed(replay(system_, states, run.finding));
   }
 
   Simulation conclude(std::optional<FailingRun> failure) {
@@ -196,7 +192,7 @@ class Simulator {
     for (Worker& worker : workers_) tally.add(worker.judge.monitor().tally());
     if (check_.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, tally.taken);
     if (!failure) {
-      control_.set_concluding(true);
+      control_.enter(explorer::Control::Phase::Concluding);
       if (options_.sample && !initial_.empty()) result.sample = describe(*system_.replayer(), run_alone(0).path);
       return result;
     }

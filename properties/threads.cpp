@@ -31,7 +31,7 @@ std::size_t default_threads(std::size_t processes) {
 }
 
 void on_threads(std::size_t threads, const std::function<void(std::size_t threads)>& work) {
-  if (threads == 0) threads = tbb::info::default_concurrency();
+  if (threads == 0) threads = default_threads(1);
   const tbb::global_control parallelism(tbb::global_control::max_allowed_parallelism, threads);
   enlarge_main_stack();
   const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);

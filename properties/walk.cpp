@@ -1,7 +1,6 @@
 #include "properties/walk.h"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "properties/replay.h"
 
@@ -70,10 +69,7 @@ void Walk::look() {
 }
 
 void Walk::lose(const Finding& finding) {
-  std::optional<Violation> violation = replay(system_, path_, finding);
-  if (!violation) throw std::logic_error("a run that failed does not replay");
-  violation->shortest = false;
-  record(verdict_, judge_.docket()[finding.subject], *violation);
+  record(verdict_, judge_.docket()[finding.subject], as_witnessed(replay(system_, path_, finding)));
 }
 
 }  // namespace weft::properties

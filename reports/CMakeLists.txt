@@ -3,10 +3,9 @@ set_source_files_properties(page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURR
 
 weft_part(reports
   SOURCES
-    aligned.cpp changes.cpp chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp graph.cpp itf.cpp json.cpp
-    junit.cpp library_table.cpp mermaid.cpp messages.cpp page.cpp shiviz.cpp statistics.cpp storage.cpp tables.cpp terminal.cpp
-    text.cpp trace_text.cpp words.cpp xml.cpp
-    murphi_style.cpp
+    aligned.cpp changes.cpp chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp graph.cpp itf.cpp itf_reader.cpp
+    json.cpp junit.cpp library_table.cpp mermaid.cpp messages.cpp murphi_style.cpp page.cpp shiviz.cpp statistics.cpp
+    storage.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp xml.cpp
     cache/json.cpp cache/text.cpp
     litmus/json.cpp litmus/text.cpp litmus/words.cpp
     pipeline/json.cpp pipeline/text.cpp pipeline/words.cpp
@@ -15,5 +14,5 @@ weft_part(reports
     ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
   USES weft_base weft_hw weft_properties
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
-  HEADERS <fmt/format.h> <nlohmann/json.hpp>)
+  HEADERS <fmt/ranges.h> <nlohmann/json.hpp> <reports/results.h>)
 target_compile_options(weft_reports PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -9,12 +9,8 @@ using explorer::Datum;
 
 bool alike(const Datum& a, const Datum& b) { return a.kind == b.kind && a.scalar == b.scalar && a.parts == b.parts; }
 
-/// Is it listed part by part?
-bool is_open(const Datum& datum) { return datum.kind == Datum::Kind::Record || datum.kind == Datum::Kind::Array; }
-
 bool undefined(const Datum& datum) {
-  if (is_open(datum)) return std::ranges::all_of(datum.parts, undefined);
-  return datum.kind == Datum::Kind::Scalar && std::holds_alternative<std::monostate>(datum.scalar);
+  return datum.has_paths() ? std::ranges::all_of(datum.parts, undefined) : datum.is_undefined();
 }
 
 bool is_empty_collection(const Datum& datum) {
@@ -28,7 +24,7 @@ bool blank(const Datum& datum) {
 
 void list_values(const std::string& path, const Datum& datum, std::vector<std::string>& out) {
   if (blank(datum)) return;
-  if (!is_open(datum)) {
+  if (!datum.has_paths()) {
     out.push_back(path + " = " + to_string(datum));
   } else if (datum.kind == Datum::Kind::Array && datum.parts.size() > 1 &&
              std::ranges::all_of(datum.parts, [&](const Datum& part) { return alike(part, datum.parts.front()); })) {
@@ -39,7 +35,7 @@ void list_values(const std::string& path, const Datum& datum, std::vector<std::s
 }
 
 void list_all(const std::string& path, const Datum& datum, bool quiet, std::vector<std::string>& out) {
-  if (is_open(datum) && datum.somes == 0) {
+  if (datum.has_paths() && datum.somes == 0) {
     for (const Datum& part : datum.parts) list_all(path_to(path, datum, part), part, quiet || part.quiet, out);
   } else if (!quiet || !is_empty_collection(datum)) {
     out.push_back(path + " = " + to_string(datum));
@@ -65,7 +61,7 @@ void list_changes(const std::string& path, const Datum& before, const Datum& aft
     list_missing(path + " += ", after, before.parts, out);
   } else if (!path.empty() && undefined(after)) {
     out.push_back(path + " = undefined");
-  } else if (!is_open(after) || before.kind != after.kind ||
+  } else if (!after.has_paths() || before.kind != after.kind ||
              (!path.empty() && after.kind == Datum::Kind::Record && undefined(before))) {
     out.push_back(path + " = " + to_string(after));
   } else {

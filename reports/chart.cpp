@@ -35,7 +35,7 @@ std::string to_svg(const CheckReport& report) {
   constexpr int inset = 16;
   constexpr int line = ChartLayout::line_height + 1;
   const std::optional<properties::Violation>& violation = report.verdict.violation;
-  const ChartLayout layout(report.trace(), violation ? violation->loop : std::nullopt);
+  const ChartLayout layout(report.trace(), report.loop());
   const int width = std::max(layout.width, 560);
   const std::size_t columns = (width - (2 * inset)) * 4 / width_of("four");
   const std::vector<std::string> above =

@@ -37,10 +37,6 @@ std::vector<std::vector<std::string>> distinguishing_values(const StateGraph& gr
   return lists;
 }
 
-std::string label_of(const explorer::StepDescription& step) {
-  return step.actor + (step.actor.empty() ? "" : " ") + to_string(step);
-}
-
 }  // namespace
 
 std::string to_dot(const StateGraph& graph, const std::string& title) {
@@ -60,7 +56,7 @@ std::string to_dot(const StateGraph& graph, const std::string& title) {
                         node.complete ? "" : ", style=\"rounded,dashed\"");
   }
   for (const auto& [from, to, step] : graph.edges)
-    text += fmt::format("  s{} -> s{} [label=\"{}\"];\n", from, to, literal(label_of(step)));
+    text += fmt::format("  s{} -> s{} [label=\"{}\"];\n", from, to, literal(with_actor(step)));
   return text + "}\n";
 }
 
@@ -71,7 +67,7 @@ std::string graph_page(const StateGraph& graph, const std::string& title) {
     nodes.push_back({{"depth", depth}, {"complete", complete}, {"failures", failures}, {"values", values(state)}});
   Json edges = Json::array();
   for (const auto& [from, to, step] : graph.edges)
-    edges.push_back({{"from", from}, {"to", to}, {"label", label_of(step)}});
+    edges.push_back({{"from", from}, {"to", to}, {"label", with_actor(step)}});
   return page("graph", title, {{"title", title}, {"complete", graph.complete}, {"nodes", nodes}, {"edges", edges}});
 }
 

@@ -2,11 +2,10 @@
 
 // The Informal Trace Format of Apalache and Quint, with what weft needs to run a trace again in its "#meta".
 
-#include <string>
-#include <vector>
+#include <nlohmann/json_fwd.hpp>
 
-#include "base/source.h"
-#include "properties/rerun.h"
+#include <string>
+
 #include "reports/results.h"
 
 namespace weft::reports {
@@ -16,13 +15,7 @@ constexpr int trace_version = 1;
 
 std::string to_itf(const CheckReport& report);
 
-struct SavedTrace {
-  std::string variant;
-  std::vector<std::string> definitions;  ///< `NODES=3`
-  properties::SavedRun run;
-};
-
-/// Throws InputError.
-SavedTrace read_itf(const Source& source);
+/// A record of the variables.
+nlohmann::ordered_json state_in_itf(const explorer::Datum& state);
 
 }  // namespace weft::reports

@@ -31,7 +31,7 @@ Json json_of(const Datum& datum) {
   if (datum.kind == Datum::Kind::None) return nullptr;
   if (datum.kind == Datum::Kind::Case)
     return {{"tag", std::visit(ScalarJson{}, datum.scalar)}, {"value", object_of(datum.parts)}};
-  if (datum.kind == Datum::Kind::Record || datum.kind == Datum::Kind::Array) return object_of(datum.parts);
+  if (datum.has_paths()) return object_of(datum.parts);
   Json elements = Json::array();
   for (const Datum& element : datum.parts) elements.push_back(json_of(element));
   return elements;

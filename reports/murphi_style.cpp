@@ -47,11 +47,10 @@ Wording wording_of(const explorer::FlawDescription& flaw) {
 std::string indented(const std::string& line) { return "\t" + printable(line) + "\n"; }
 
 void list_variables(const std::string& path, const Datum& datum, std::vector<std::string>& lines) {
-  if ((datum.kind == Datum::Kind::Record || datum.kind == Datum::Kind::Array) && datum.somes == 0) {
+  if (datum.has_paths() && datum.somes == 0) {
     for (const Datum& part : datum.parts) list_variables(path_to(path, datum, part), part, lines);
   } else {
-    const bool undefined = datum.kind == Datum::Kind::Scalar && std::holds_alternative<std::monostate>(datum.scalar);
-    lines.push_back(path + ":" + (undefined ? "Undefined" : to_string(datum)));
+    lines.push_back(path + ":" + (datum.is_undefined() ? "Undefined" : to_string(datum)));
   }
 }
 

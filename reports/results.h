@@ -52,6 +52,7 @@ struct CheckReport {
   properties::Trace run;  ///< to show, if nothing is violated
 
   const properties::Trace& trace() const { return verdict.violation ? verdict.violation->trace : run; }
+  std::optional<std::size_t> loop() const { return verdict.violation ? verdict.violation->loop : std::nullopt; }
 };
 
 /// One variant against what it expects.

@@ -61,8 +61,7 @@ std::string to_text(const CheckReport& report, const Terminal& terminal, TraceVi
   const properties::Verdict& verdict = report.verdict;
   std::string text = headline(report, terminal) + preamble(report) + "\n";
   if (view != TraceView::Off && !report.trace().empty() && (verdict.violation || !report.simulation))
-    text +=
-        trace_text(report.trace(), verdict.violation ? verdict.violation->loop : std::nullopt, terminal, view) + "\n";
+    text += trace_text(report.trace(), report.loop(), terminal, view) + "\n";
   if (verdict.violation) text += paragraph(verdict.violation->flaw.message, "  ") + "\n";
   if (!verdict.statistics.levels.empty()) text += statistics_text(verdict, terminal);
   if (verdict.outcome == Outcome::Verified || report.all) text += property_list(verdict, terminal);

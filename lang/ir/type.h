@@ -22,7 +22,7 @@ using explorer::Word;
 
 /// A size or an offset in bits.
 using Bits = std::uint64_t;
-constexpr Bits word_bits = 64;
+using explorer::word_bits;
 
 constexpr Word low_mask(Bits bits) { return bits >= word_bits ? ~Word{0} : (Word{1} << bits) - 1; }
 

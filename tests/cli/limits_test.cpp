@@ -97,6 +97,13 @@ TEST_F(Limits, OfMurphiModels) {
                    {"procedure p(); var a: array [0..99999] of boolean; begin p() end", "limit of 8 KiB"}});
 }
 
+TEST_F(Limits, OfTimeHoldWhileAModelIsRead) {
+  write("m.weft", "const C = count(i > 0 for i in 0..100000000000)\nvar on: bool");
+  const nlohmann::json result = answer(3, {"check", "m.weft", "--loop-limit", "1000000000000", "--time-limit", "10ms"});
+  EXPECT_EQ(result["limit"], "time");
+  EXPECT_EQ(result["states"], 0);
+}
+
 TEST_F(Limits, LeaveRoomForDeepModels) {
   constexpr int depth = 400;
   write("m.weft", "var on: bool\nrule r { " + times(depth, "if not on {{ ") + "on = true" + times(depth, " }}") +

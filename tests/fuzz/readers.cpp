@@ -17,7 +17,7 @@
 #include "hw/topology/rules.h"
 #include "lang/weft/reader.h"
 #include "reports/cache/report.h"
-#include "reports/itf.h"
+#include "reports/itf_reader.h"
 #include "support/checking.h"
 
 namespace weft::test {

@@ -1,0 +1,20 @@
+#pragma once
+
+// What can be said of each case once a search has ended.
+
+#include "properties/docket.h"
+#include "properties/explored.h"
+#include "properties/tally.h"
+
+namespace weft::properties {
+
+/// Only after a complete search. A case that has a finding is overruled once that has replayed.
+void rule_on_safety(Docket& docket);
+
+/// Throws std::bad_alloc.
+void rule_on_liveness(Docket& docket, const Explored& explored);
+
+/// What was met stays met, but only a `complete` search shows that something never is.
+void rule_on_what_was_met(Docket& docket, const Tally& tally, bool complete, Verdict& verdict);
+
+}  // namespace weft::properties
