@@ -9,6 +9,9 @@
 namespace weft::jit {
 namespace {
 
+/// The front ends allow a recursive function as many words of locals.
+constexpr std::size_t words_per_level = 1024;
+
 bool fits(const ir::Loop& loop, std::size_t body, std::size_t limit) {
   const std::optional<ir::Integer> trips = loop.trips();
   return trips && (*trips <= 1 || (*trips <= 32 && *trips * body <= limit));
@@ -23,6 +26,7 @@ class CostModel::Measure : public ir::Visitor {
   explicit Measure(CostModel& costs) : costs_(costs) {}
 
   std::size_t size() const { return size_; }
+  std::size_t inlined_words() const { return inlined_words_; }
 
   void expr(const ir::Expr& expr) override {
     if (const auto* quantifier = expr.as<ir::Quantifier>()) {
@@ -40,8 +44,9 @@ class CostModel::Measure : public ir::Visitor {
     }
     if (stmt.as<ir::Note>() != nullptr || stmt.as<ir::Declare>() != nullptr) return;
     const auto* call = stmt.as<ir::Call>();
-    const bool inlined = call != nullptr && costs_.measure(*call->function).inlined;
-    size_ += inlined ? costs_.functions_.at(call->function).size : 1;
+    const FunctionCost callee = call == nullptr ? FunctionCost{} : costs_.measure(*call->function);
+    size_ += callee.inlined ? callee.size : 1;
+    inlined_words_ += callee.inlined ? callee.words : 0;
     Visitor::stmt(stmt);
   }
 
@@ -60,6 +65,7 @@ class CostModel::Measure : public ir::Visitor {
 
   CostModel& costs_;
   std::size_t size_ = 0;
+  std::size_t inlined_words_ = 0;
 };
 
 CostModel::CostModel(const ir::Model& model, Limits limits) : limits_(limits) {
@@ -88,9 +94,16 @@ CostModel::FunctionCost CostModel::measure(const ir::Function& function) {
   if (const auto [known, added] = functions_.try_emplace(&function); !added) return known->second;
   Measure body(*this);
   body.block(function.body);
-  const bool inlined = !function.recursive && body.size() <= limits_.function;
+  const std::size_t words = function.frame.words + body.inlined_words();
+  const bool inlined = !function.recursive && body.size() <= limits_.function && words < words_per_level;
   if (!inlined) pieces_.push_back({.size = body.size(), .function = &function});
-  return functions_[&function] = {body.size() + 1, inlined};
+  return functions_[&function] = {body.size() + 1, words, inlined};
+}
+
+std::size_t CostModel::depth_of(const ir::Function& function) const {
+  const std::size_t words = functions_.at(&function).words;
+  if (!function.recursive) return words / words_per_level;
+  return std::max<std::size_t>((words + words_per_level - 1) / words_per_level, 1);
 }
 
 }  // namespace weft::jit

@@ -27,6 +27,9 @@ class CostModel {
   bool inlines(const ir::Function& function) const { return functions_.at(&function).inlined; }
   bool unrolls(const ir::Loop& loop) const { return unrolled_.contains(loop.variable); }
 
+  /// What a call that is not inlined counts against Model::max_recursion, so that this bounds the stack too.
+  std::size_t depth_of(const ir::Function& function) const;
+
   /// What becomes a function of LLVM's: one of Model::units(), or else a function that is not inlined.
   struct Piece {
     std::size_t size = 0;
@@ -43,6 +46,7 @@ class CostModel {
   class Measure;
   struct FunctionCost {
     std::size_t size = 0;
+    std::size_t words = 0;  ///< of its locals, and those of what is inlined in it
     bool inlined = false;
   };
 

@@ -72,23 +72,22 @@ llvm::Value* Emitter::counter(Value* initial) {
   return cell;
 }
 
-void Emitter::repeat(Value* first, Value* end, llvm::function_ref<void(Value*)> body) {
-  Value* const next = counter(first);
+void Emitter::repeat(std::size_t trips, bool unrolled, llvm::function_ref<void(Value*)> body) {
+  if (unrolled) {
+    for (std::size_t trip = 0; trip < trips && !unreachable(); ++trip) body(word(trip));
+    return;
+  }
+  Value* const next = counter(word(0));
   Label* const head = label();
   Label* const done = label();
   jump(head);
   resume(head);
   Value* const trip = get(next);
-  go_on_if(code_.CreateICmpULT(trip, end), done);
+  go_on_if(code_.CreateICmpULT(trip, word(trips)), done);
   body(trip);
   code_.CreateStore(code_.CreateNUWAdd(trip, word(1)), next);
   jump(head);
   resume(done);
-}
-
-void Emitter::repeat(std::size_t trips, bool unrolled, llvm::function_ref<void(Value*)> body) {
-  if (!unrolled) repeat(word(0), word(trips), body);
-  for (std::size_t trip = 0; unrolled && trip < trips && !unreachable(); ++trip) body(word(trip));
 }
 
 /// The body gets the position of each bit that is set, from the lowest up.

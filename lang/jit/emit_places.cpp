@@ -69,6 +69,9 @@ Emitter::Address Emitter::element(Address array, const ir::Type& type, Value* po
   return {array.word, sum(array.shift, code_.CreateNUWMul(position, word(element.bits))), array.in_parent};
 }
 
+/// The words of a value that are handled as one block of memory. Its last may be shared with another value.
+std::size_t Emitter::bulk_of(const ir::Type& type) { return type.words() > register_words ? type.words() - 1 : 0; }
+
 Emitter::Address Emitter::word_of(Address whole, std::size_t index) {
   return {advance(whole.word, word(index)), whole.shift, whole.in_parent};
 }
@@ -107,7 +110,7 @@ void Emitter::assign(const ir::Type& type, Address to, Address from) {
     write(to, type.bits, sum(resize(from.value, code_.getInt64Ty()), integer(code_.getInt64Ty(), -type.base())));
     return;
   }
-  const std::size_t bulk = type.words() > register_words ? type.words() - 1 : 0;
+  const std::size_t bulk = bulk_of(type);
   if (bulk > 0) code_.CreateMemMove(to.word, word_alignment, from.word, word_alignment, bulk * sizeof(ir::Word));
   for (std::size_t i = bulk; i < type.words(); ++i) {
     write(word_of(to, i), bits_in_word(type, i), read(word_of(from, i), bits_in_word(type, i)));
@@ -115,13 +118,13 @@ void Emitter::assign(const ir::Type& type, Address to, Address from) {
 }
 
 void Emitter::zero(const ir::Type& type, Address to) {
-  const std::size_t bulk = type.words() > register_words ? type.words() - 1 : 0;
+  const std::size_t bulk = bulk_of(type);
   if (bulk > 0) code_.CreateMemSet(to.word, code_.getInt8(0), bulk * sizeof(ir::Word), word_alignment);
   for (std::size_t i = bulk; i < type.words(); ++i) write(word_of(to, i), bits_in_word(type, i), word(0));
 }
 
 llvm::Value* Emitter::same(const ir::Type& type, Address a, Address b) {
-  const std::size_t bulk = type.words() > register_words ? type.words() - 1 : 0;
+  const std::size_t bulk = bulk_of(type);
   Value* difference = word(0);
   if (bulk > 0) {
     const llvm::FunctionCallee compare = function_.getParent()->getOrInsertFunction(

@@ -63,7 +63,7 @@ void Emitter::define_probe(const ir::Rule& rule) {
   auto* argument = function_.arg_begin();
   state_ = {argument++, word(0), true};
   firings_ = argument++;
-  recursion_ = word(0);
+  depth_ = word(0);
   for (const ir::Binder& binder : rule.binders) {
     if (is_parameter(binder)) bind_trip(std::get<ir::Loop>(binder), argument++);
   }
@@ -93,7 +93,7 @@ void Emitter::define_rule(const ir::Rule& rule, Sieve* sieve) {
   const std::size_t width = program_.model.width();
   const Sieve::Input input{function_.getArg(1), function_.getArg(2), function_.getArg(3)};
   firings_ = function_.getArg(4);
-  recursion_ = word(0);
+  depth_ = word(0);
   on_failure_ = label();
   Value* const all = word(~ir::Word{0});
   Value* const before_end = code_.CreateLShr(all, code_.CreateSub(word(ir::word_bits), input.end));

@@ -94,8 +94,10 @@ llvm::Value* Emitter::call_host(std::uintptr_t function, llvm::ArrayRef<Value*> 
 }
 
 void Emitter::call_out(const ir::Function& function, const std::vector<Address>& arguments) {
-  std::vector<Value*> operands{state_.word, firings_, function.recursive ? sum(recursion_, word(1)) : recursion_};
-  if (function.recursive) fail_if(code_.CreateICmpUGT(operands.back(), word(ir::Model::max_recursion)));
+  // If large locals are what takes it too deep, the interpreter goes on, since its frames are on the heap.
+  const std::size_t levels = program_.costs.depth_of(function);
+  std::vector<Value*> operands{state_.word, firings_, sum(depth_, word(levels))};
+  if (levels > 0) fail_if(code_.CreateICmpUGT(operands.back(), word(ir::Model::max_recursion)));
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     Address at = arguments[i];
     if (at.word == nullptr) {
@@ -114,7 +116,7 @@ void Emitter::define_function(const ir::Function& function) {
   auto* argument = function_.arg_begin();
   state_ = {argument++, word(0)};
   firings_ = argument++;
-  recursion_ = argument++;
+  depth_ = argument++;
   for (const ir::Variable* parameter : function.parameters) {
     variables_[parameter] = {argument, parameter->type->is_wide() ? word(0) : std::next(argument)};
     argument += 2;

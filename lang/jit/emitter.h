@@ -33,7 +33,7 @@ class ModuleEmitter {
   void add_function(const ir::Function& function);
   /// See Sieve.
   llvm::Function& add_probe(const ir::Rule& rule);
-  /// `Status f(state, firings, depth of recursion, then a word pointer and a shift for each parameter)`, which may be
+  /// `Status f(state, firings, depth, then a word pointer and a shift for each parameter)`, which may be
   /// defined in another module.
   llvm::Function* function(const ir::Function& function);
 
@@ -91,7 +91,6 @@ class Emitter {
   void add_to(Value* counter, Value* amount) { code_.CreateStore(code_.CreateAdd(get(counter), amount), counter); }
   Value* output(std::size_t offset) { return code_.CreateConstInBoundsGEP1_64(code_.getInt8Ty(), firings_, offset); }
   Value* output_array(std::size_t offset) { return code_.CreateLoad(code_.getPtrTy(), output(offset)); }
-  void repeat(Value* first, Value* end, llvm::function_ref<void(Value*)> body);
   void repeat(std::size_t trips, bool unrolled, llvm::function_ref<void(Value*)> body);
   void for_each_bit(Value* bits, llvm::function_ref<void(Value*)> body);
   void watch(const ir::Loop& loop);
@@ -111,6 +110,7 @@ class Emitter {
   Address address(const ir::Place& place);
   Address part(Address whole, const ir::Type& type, ir::Bits offset);
   Address element(Address array, const ir::Type& type, Value* position);
+  static std::size_t bulk_of(const ir::Type& type);
   Address word_of(Address whole, std::size_t index);
   Value* occupied(Address slot, const ir::Type& multiset);
   Value* read(Address from, ir::Bits bits);
@@ -180,7 +180,7 @@ class Emitter {
   llvm::IRBuilder<> code_;
   Address state_;
   Value* firings_ = nullptr;
-  Value* recursion_ = nullptr;
+  Value* depth_ = nullptr;  ///< see CostModel::depth_of
   Label* on_failure_ = nullptr;
   Label* on_abandon_ = nullptr;
   std::vector<Exit> exits_;  ///< innermost last

@@ -25,7 +25,8 @@ class NativeCode {
   ~NativeCode();
 
   /// Tries every instance of one of Model::units() on the states at positions [first, end), of which there is one at
-  /// least. It does not report faults: if anything fails in any of the states, it adds no firings and returns false.
+  /// least. It does not report faults: if anything fails in any of the states, or calls need too much stack, it adds no
+  /// firings and returns false.
   bool run(std::size_t unit, Batch& batch, std::size_t first, std::size_t end, ir::Firings& out) const {
     return units_[unit].code(batch.states().data(), batch.columns(units_[unit].words), first, end, &out);
   }
