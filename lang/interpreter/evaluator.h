@@ -50,7 +50,7 @@ class Evaluator {
   Evaluator(const ir::Model& model, const analysis::Precautions& precautions)
       : model_(model), precautions_(precautions) {}
 
-  /// Readies one instance of `rule` to run on `state`. False if a slot among its parameters is free.
+  /// Readies one instance of `rule` to run on `state`. False if it has none, or a slot among its parameters is free.
   bool enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* state, ir::Firings& effects);
 
   ir::Integer value(const ir::Expr& expr) {
@@ -166,6 +166,7 @@ class Evaluator {
   static void write(const ir::Type& type, ir::Address to, Source from);
   void bind(Frame& frame, const ir::Variable& variable, const ir::Operand& operand);
   Frame& push_frame(const ir::Frame& needs);
+  Frame& push_callee(const ir::Call& call);
   Snapshot snapshot() const;
   bool is_back_at(const Snapshot& before) const;
   void spend_effort(Span span) {

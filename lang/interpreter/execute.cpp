@@ -30,6 +30,7 @@ bool Evaluator::enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* st
   open_searches_.clear();
   failures_.clear();
   frame_ = &push_frame(rule.frame);
+  if (rule.instances == 0) return false;
 
   std::uint32_t stride = rule.instances;
   for (const ir::Binder& binder : rule.binders) {
@@ -60,6 +61,14 @@ Evaluator::Frame& Evaluator::push_frame(const ir::Frame& needs) {
   if (frame.words.size() < needs.words) frame.words.resize(needs.words);
   if (frame.bindings.size() < needs.bindings) frame.bindings.resize(needs.bindings);
   return frame;
+}
+
+/// With its parameters bound. The caller's frame stays the one in use.
+Evaluator::Frame& Evaluator::push_callee(const ir::Call& call) {
+  const ir::Function& function = *call.function;
+  Frame& callee = push_frame(function.frame);
+  for (std::size_t i = 0; i < call.arguments.size(); ++i) bind(callee, *function.parameters[i], call.arguments[i]);
+  return callee;
 }
 
 Evaluator::Flow Evaluator::execute(const ir::Block& block) {
@@ -156,8 +165,7 @@ Evaluator::Flow Evaluator::execute(const ir::Call& call, Span span) {
   spend_effort(span);
   if (stack_position() + max_stack_bytes < stack_start_)
     throw InputError(span, fmt::format("calls nest here beyond the limit of {} MiB of stack", max_stack_bytes >> 20U));
-  Frame& callee = push_frame(function.frame);
-  for (std::size_t i = 0; i < call.arguments.size(); ++i) bind(callee, *function.parameters[i], call.arguments[i]);
+  Frame& callee = push_callee(call);
   if (function.recursive && ++recursion_ > ir::Model::max_recursion) {
     fail(ir::Flaw::Other, span,
          fmt::format("{} recurses deeper than {} calls", function.name, ir::Model::max_recursion));
@@ -172,10 +180,7 @@ Evaluator::Flow Evaluator::execute(const ir::Call& call, Span span) {
 }
 
 void Evaluator::within(const ir::Call& call, const std::function<void()>& action) {
-  Frame& callee = push_frame(call.function->frame);
-  for (std::size_t i = 0; i < call.arguments.size(); ++i)
-    bind(callee, *call.function->parameters[i], call.arguments[i]);
-  Frame* const caller = std::exchange(frame_, &callee);
+  Frame* const caller = std::exchange(frame_, &push_callee(call));
   action();
   frame_ = caller;
   --frames_in_use_;

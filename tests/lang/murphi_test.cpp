@@ -136,6 +136,14 @@ TEST(Murphi, EndlessLoopsAndRecursionFail) {
   EXPECT_EQ(run(depth, "depth(10001)"), "other 1: depth recurses deeper than 10000 calls");
 }
 
+TEST(Murphi, LargeLocalsDoNotOverflowTheStack) {
+  EXPECT_EQ(run(R"(type N: 0..5000;
+    function same(n: N): N; var large: array [0..19999] of N; begin large[n] := n; return large[n] end;
+    function zero(n: N): N; begin return n = 0 ? 0 : same(zero(n - 1)) end)",
+                "assert zero(5000) = 0"),
+            "ok");
+}
+
 TEST(Murphi, AFunctionMustReturn) {
   EXPECT_EQ(run("function f(): boolean; begin end", "done := f()"),
             "other 1: function f ends without returning a value");
@@ -211,6 +219,7 @@ TEST(Murphi, CoverAndLiveness) {
       "var x: 0..3; startstate x := 0 end; rule x < 2 ==> x := x + 1; cover x = 2 end; rule x = 1 ==> x := 0 end;";
   EXPECT_EQ(answer(walk + "ruleset v: 2..3 do cover x = v end; liveness x = 2"), "verified 3 3");
   EXPECT_EQ(answer(walk + "cover x = 3"), "cover 0");
+  EXPECT_EQ(answer(walk + "ruleset v := 1 to 0 do cover x = 0 end"), "cover 0");
   EXPECT_EQ(answer(walk + "ruleset v: 1..2 do liveness x = v end"), "liveness 2");
 }
 
