@@ -12,7 +12,7 @@ namespace {
 template <class Action>
 void for_each_held(const Cell& cell, Word bits, const Action& action) {
   for (const Holder& holder : cell.holders) {
-    const Word member = ((bits >> holder.shift) & holder.mask) - holder.first_code;
+    const Word member = holder.member_in(bits);
     if (member < holder.identities.count) action(holder, static_cast<Identity>(member));
   }
 }

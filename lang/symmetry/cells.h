@@ -36,6 +36,9 @@ struct Holder {
   Word first_code = 0;
   Identities identities;
   Word role = 0;
+
+  /// Given the bits of its cell. Not below the size of the scalarset if it holds none of its members.
+  Word member_in(Word bits) const { return ((bits >> shift) & mask) - first_code; }
 };
 
 /// Bits of one word that stay together under every permutation.

@@ -34,9 +34,6 @@ struct Field {
   Word of(Word word) const { return (word >> shift) & mask; }
 };
 
-/// Not below the size of the scalarset if it holds none of its members.
-Word member_in(const Holder& holder, Word bits) { return ((bits >> holder.shift) & holder.mask) - holder.first_code; }
-
 }  // namespace
 
 FirstRound::FirstRound(const Cells& cells) : cells_(cells) {
@@ -75,7 +72,7 @@ FirstRound::FirstRound(const Cells& cells) : cells_(cells) {
     const Word first = holder.identities.first;
     const Word coloured = holder.role * 2 * first;
     for_each_state([&](std::size_t i) {
-      const Word member = member_in(holder, field.of(words[i]));
+      const Word member = holder.member_in(field.of(words[i]));
       const Word present = mask_if(member < holder.identities.count);
       hash[i] += (coloured + (holder.role & mask_if(previous[i] == first + member))) & present;
       previous[i] ^= (previous[i] ^ (first + member)) & present;
@@ -94,7 +91,7 @@ FirstRound::FirstRound(const Cells& cells) : cells_(cells) {
     Column& members = previous;
     for_each_state([&](std::size_t i) {
       share[i] = hash[i] * holder.role;
-      members[i] = member_in(holder, field.of(words[i]));
+      members[i] = holder.member_in(field.of(words[i]));
     });
     for (Word member = 0; member < holder.identities.count; ++member) {
       Column& signature = signature_[holder.identities.first + member];
@@ -153,7 +150,7 @@ FirstRound::FirstRound(const Cells& cells) : cells_(cells) {
   Column scratch;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   for_each_state([&](std::size_t i) { bits[i] = field.of(words[i]); });
   for (const Holder holder : cell.holders) {
-    for_each_state([&](std::size_t i) { scratch[i] = member_in(holder, bits[i]); });
+    for_each_state([&](std::size_t i) { scratch[i] = holder.member_in(bits[i]); });
     for (Word member = 0; member < holder.identities.count; ++member) {
       const Column& distance = distance_[holder.identities.first + member];
       for_each_state([&](std::size_t i) { bits[i] += (distance[i] & mask_if(scratch[i] == member)) << holder.shift; });

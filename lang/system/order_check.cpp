@@ -102,7 +102,9 @@ bool OrderCheck::holds_on_orbit(std::size_t unit, explorer::StateView state, Sca
       fire(unit, image);
       summarize(unit, image, actual_);
       if (actual_ == expected_ && orbit.size() <= largest_orbit) continue;
-      refute(unit, *scalarsets.back(), actual_ == expected_);
+      refute(unit, *scalarsets.back(),
+             actual_ == expected_ ? "a loop may depend on the order of its members, and there are too many to try"
+                                  : "the result of a loop depends on the order of its members");
       return false;
     }
   }
@@ -124,12 +126,10 @@ std::vector<std::vector<symmetry::Identity>> OrderCheck::generators(Scalarsets s
   return renamings;
 }
 
-void OrderCheck::refute(std::size_t unit, const ir::Type& scalarset, bool too_large) {
+void OrderCheck::refute(std::size_t unit, const ir::Type& scalarset, std::string_view reason) {
   for (const analysis::LoopFact* loop : reduction_.symmetry().watched_loops(unit, watches_)) {
     if (std::ranges::count(reduction_.symmetry().scalarsets_of(*loop), &scalarset) == 0) continue;
-    reduction_.refute({&scalarset, loop->span,
-                       too_large ? "a loop may depend on the order of its members, and there are too many to try"
-                                 : "the result of a loop depends on the order of its members"});
+    reduction_.refute({&scalarset, loop->span, std::string(reason)});
   }
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "lang/symmetry/canonicalizer.h"
@@ -46,7 +47,7 @@ class OrderCheck {
   void summarize(std::size_t unit, explorer::StateView state, Outcome& outcome);
   bool holds_on_orbit(std::size_t unit, explorer::StateView state, Scalarsets scalarsets);
   std::vector<std::vector<symmetry::Identity>> generators(Scalarsets scalarsets) const;
-  void refute(std::size_t unit, const ir::Type& scalarset, bool too_large);
+  void refute(std::size_t unit, const ir::Type& scalarset, std::string_view reason);
 
   const Engine& engine_;
   Reduction& reduction_;

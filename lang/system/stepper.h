@@ -43,7 +43,6 @@ class ModelStepper : public virtual explorer::Stepper {
 
  protected:
   const ir::Model& model() const { return engine_.model(); }
-  const Outline& outline() const { return outline_; }
   interpreter::Interpreter& interpreter() { return runner_.interpreter(); }
   ir::Firings& test_firings() { return tests_; }
 
