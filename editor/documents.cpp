@@ -21,6 +21,12 @@ bool becomes_readable(int descriptor, Clock::time_point deadline) {
   return poll(&watched, 1, static_cast<int>(std::max<std::int64_t>(left, 0))) > 0;
 }
 
+std::string reason_for(Worker::State end) {
+  if (end == Worker::State::OutOfTime) return "reading it takes longer than 'weft lsp --time-limit' allows";
+  if (end == Worker::State::OutOfMemory) return "reading it takes more memory than 'weft lsp --max-memory' allows";
+  return "weft failed while reading it";
+}
+
 }  // namespace
 
 void Documents::open(const std::string& uri, Language language, std::int64_t version, std::string_view text) {
@@ -103,7 +109,7 @@ void Documents::start(Document& document) {
   document.has_outline = false;
   document.is_sound = false;
   document.started = Clock::now();
-  document.worker = std::make_unique<Worker>(time_limit_, [&](const Worker::Send& send) {
+  document.worker = std::make_unique<Worker>(limits_, [&](const Worker::Send& send) {
     Workspace workspace;
     for (const auto& [uri, each] : documents_) workspace[identity_of(each.buffer.source->path())] = each.buffer;
     // One file may be open under two names.
@@ -130,11 +136,7 @@ void Documents::receive(Document& document) {
   if (document.is_sound) document.remembered = document.findings.meanings;
   if (state != Worker::State::Done) {
     document.findings.problems.push_back(
-        {.severity = Problem::Severity::Warning,
-         .message =
-             state == Worker::State::OutOfTime
-                 ? "not all of this model was checked: reading it takes longer than 'weft lsp --time-limit' allows"
-                 : "not all of this model was checked: weft failed while reading it"});
+        {.severity = Problem::Severity::Warning, .message = "not all of this model was checked: " + reason_for(state)});
   }
   publish_(document);
 }

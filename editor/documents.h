@@ -34,8 +34,8 @@ struct Document {
 class Documents {
  public:
   /// `publish` is called whenever an analysis ends.
-  Documents(std::chrono::duration<double> time_limit, std::function<void(const Document&)> publish)
-      : time_limit_(time_limit), publish_(std::move(publish)) {}
+  Documents(Worker::Limits limits, std::function<void(const Document&)> publish)
+      : limits_(limits), publish_(std::move(publish)) {}
 
   void open(const std::string& uri, Language language, std::int64_t version, std::string_view text);
   void change(Document& document, std::int64_t version, std::string_view text);
@@ -58,7 +58,7 @@ class Documents {
   /// False if the analysis is over, or has been waited for long enough.
   bool receive_soon(Document& document);
 
-  std::chrono::duration<double> time_limit_;
+  Worker::Limits limits_;
   std::function<void(const Document&)> publish_;
   std::map<std::string, Document> documents_;  ///< by URI
 };

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <string_view>
 
-#include "lang/text/token.h"
+#include "lang/text/lexer.h"
 
 namespace weft::editor {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 /// How far two texts agree, without a word that goes on in either.
 template <class Iterator>
 std::size_t common_run(const Iterator& a, const Iterator& a_end, const Iterator& b, const Iterator& b_end) {
-  const auto in_word = text::Scanner::in_word;
+  using text::in_word;
   auto [left, right] = std::mismatch(a, a_end, b, b_end);
   const bool goes_on = (left != a_end && in_word(*left)) || (right != b_end && in_word(*right));
   while (goes_on && left != a && in_word(*std::prev(left))) --left;

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include <cctype>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -12,6 +11,7 @@
 #include "editor/documents.h"
 #include "editor/protocol.h"
 #include "editor/transport.h"
+#include "lang/text/lexer.h"
 
 namespace weft::editor {
 namespace {
@@ -46,8 +46,7 @@ void refuse(const Json* id, ErrorCode code, const std::string& message) {
 std::string uri_in(const Json& params) { return params.at("textDocument").at("uri"); }
 
 Language language_of(const Json& document) {
-  std::string uri = document.at("uri");
-  for (char& c : uri) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string uri = text::lower_case(document.at("uri").get<std::string>());
   return document.at("languageId") == "weft" || uri.ends_with(".weft") ? Language::Weft : Language::Murphi;
 }
 
@@ -62,7 +61,7 @@ Position position_in(const Json& params) {
 class Server {
  public:
   explicit Server(const ServerOptions& options)
-      : version_(options.version), documents_(options.time_limit, [this](const Document& each) { publish(each); }) {}
+      : version_(options.version), documents_(options.limits, [this](const Document& each) { publish(each); }) {}
 
   bool run() {
     Frames frames;

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <chrono>
 #include <string>
+
+#include "editor/worker.h"
 
 namespace weft::editor {
 
 struct ServerOptions {
   std::string version;
-  std::chrono::duration<double> time_limit{};  ///< for one analysis of one document
+  Worker::Limits limits;  ///< for one analysis of one document
 };
 
 /// Speaks the Language Server Protocol on standard input and output, until `exit` or the end of the input. True if

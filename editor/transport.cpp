@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cerrno>
 #include <charconv>
 #include <cstddef>
@@ -12,6 +11,7 @@
 #include <system_error>
 
 #include "base/diagnostic.h"
+#include "lang/text/lexer.h"
 
 namespace weft::editor {
 namespace {
@@ -19,9 +19,9 @@ namespace {
 constexpr std::size_t max_headers = std::size_t{1} << 20U;
 
 /// It is looked for anywhere, since what a message of the wrong length left over comes before it.
-std::size_t content_length(std::string headers) {
+std::size_t content_length(std::string_view written) {
   constexpr std::string_view name = "content-length:";
-  for (char& c : headers) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string headers = text::lower_case(written);
   const std::size_t at = headers.rfind(name);
   if (at == std::string::npos) return 0;
   const std::size_t digits = std::min(headers.find_first_not_of(" \t", at + name.size()), headers.size());

@@ -1,6 +1,7 @@
 #include "editor/worker.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +13,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <fstream>
+#include <new>
 #include <system_error>
 #include <utility>
 
@@ -20,18 +23,35 @@
 namespace weft::editor {
 namespace {
 
+constexpr int out_of_memory = 3;  ///< an exit status
+
 /// The alarm also ends a worker that has outlived its server.
-[[noreturn]] void work(int pipe, std::chrono::duration<double> time_limit,
-                       const std::function<void(const Worker::Send&)>& job) {
+void limit_time(std::chrono::duration<double> time) {
+  const auto microseconds = static_cast<std::int64_t>(std::clamp(time.count() * 1e6, 1.0, 1e14));
+  const itimerval timer{.it_value = {microseconds / 1'000'000, microseconds % 1'000'000}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+void limit_memory(std::size_t bytes) {
+  std::size_t pages = 0;
+  rlimit space{};
+  if (!(std::ifstream("/proc/self/statm") >> pages) || getrlimit(RLIMIT_AS, &space) != 0) return;
+  const rlim_t mapped = std::min<rlim_t>(pages * sysconf(_SC_PAGESIZE), space.rlim_cur);
+  space.rlim_cur = mapped + std::min<rlim_t>(bytes, space.rlim_cur - mapped);
+  setrlimit(RLIMIT_AS, &space);
+}
+
+[[noreturn]] void work(int pipe, Worker::Limits limits, const std::function<void(const Worker::Send&)>& job) {
   // The protocol's streams are the server's, even if a model imports /dev/stdin or prints.
   const int nothing = open("/dev/null", O_RDWR);
   dup2(nothing, STDIN_FILENO);
   dup2(nothing, STDOUT_FILENO);
-  const auto microseconds = static_cast<std::int64_t>(std::clamp(time_limit.count() * 1e6, 1.0, 1e14));
-  const itimerval timer{.it_value = {microseconds / 1'000'000, microseconds % 1'000'000}};
-  setitimer(ITIMER_REAL, &timer, nullptr);
+  limit_time(limits.time);
+  limit_memory(limits.bytes);
   try {
     job([&](const std::string& line) { write_all(pipe, line + '\n'); });
+  } catch (const std::bad_alloc&) {
+    std::_Exit(out_of_memory);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "weft: internal error: %s\n", error.what());
     std::_Exit(EXIT_FAILURE);
@@ -41,14 +61,14 @@ namespace {
 
 }  // namespace
 
-Worker::Worker(std::chrono::duration<double> time_limit, const std::function<void(const Send&)>& job) {
+Worker::Worker(Limits limits, const std::function<void(const Send&)>& job) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
   pipe_ = ends[0];
   process_ = fork();
   const int error = errno;
   if (process_ <= 0) close(pipe_);
-  if (process_ == 0) work(ends[1], time_limit, job);
+  if (process_ == 0) work(ends[1], limits, job);
   close(ends[1]);
   if (process_ < 0) throw std::system_error(error, std::generic_category(), "cannot start a process");
 }
@@ -68,6 +88,7 @@ std::vector<std::string> Worker::receive() {
     waitpid(process_, &status, 0);
     state_ = status == 0 ? State::Done : State::Failed;
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) state_ = State::OutOfTime;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == out_of_memory) state_ = State::OutOfMemory;
   }
   std::vector<std::string> lines;
   for (const char c : arrived) {

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -15,10 +16,14 @@ namespace weft::editor {
 class Worker {
  public:
   using Send = std::function<void(const std::string& line)>;
-  enum class State : std::uint8_t { Running, Done, OutOfTime, Failed };
+  enum class State : std::uint8_t { Running, Done, OutOfTime, OutOfMemory, Failed };
+  struct Limits {
+    std::chrono::duration<double> time{};
+    std::size_t bytes = 0;  ///< beyond what the caller has
+  };
 
   /// The caller must have no other threads. Throws std::system_error.
-  Worker(std::chrono::duration<double> time_limit, const std::function<void(const Send&)>& job);
+  Worker(Limits limits, const std::function<void(const Send&)>& job);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();

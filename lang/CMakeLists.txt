@@ -11,7 +11,7 @@ llvm_map_components_to_libnames(llvm_libraries native orcjit passes)
 
 weft_part(lang
   SOURCES
-    analysis/accesses.cpp analysis/loop_order.cpp analysis/symmetry.cpp
+    analysis/access.cpp analysis/access_walker.cpp analysis/held_slots.cpp analysis/loop_order.cpp analysis/symmetry.cpp
     footprints/cells.cpp footprints/flow.cpp footprints/interference.cpp footprints/inventory.cpp
     footprints/survey_expressions.cpp footprints/survey_places.cpp footprints/survey_statements.cpp
     footprints/surveyor.cpp
@@ -24,7 +24,7 @@ weft_part(lang
     symmetry/canonicalizer.cpp symmetry/cells.cpp symmetry/first_round.cpp symmetry/multisets.cpp
     system/engine.cpp system/model_system.cpp system/obligations.cpp system/order_check.cpp system/replayer.cpp
     system/standings.cpp system/stepper.cpp
-    text/cursor.cpp text/token.cpp
+    text/cursor.cpp text/lexer.cpp text/token.cpp
     weft/code.cpp weft/collections.cpp weft/coverage.cpp weft/domains.cpp weft/lexer.cpp weft/lower_calls.cpp
     weft/lower_control.cpp weft/lower_declarations.cpp weft/lower_expressions.cpp weft/lower_generators.cpp
     weft/lower_memory.cpp weft/lower_methods.cpp weft/lower_model.cpp weft/lower_names.cpp weft/lower_network.cpp

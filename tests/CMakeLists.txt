@@ -54,7 +54,9 @@ endif()
 
 add_test(NAME LanguageServer COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/editor/server_test.py)
 add_test(NAME Grammars COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/editor/grammars_test.py)
-set_tests_properties(LanguageServer PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 600)
+add_test(NAME Extension COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/editor/extension_test.js)
+set_tests_properties(LanguageServer Extension PROPERTIES TIMEOUT 600
+  ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;WEFT_RELEASE_BINARY=${WEFT_RELEASE_BUILD}/weft")
 
 # Debian's own Python, since that is the one that has its Selenium.
 add_test(NAME Pages COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py)

@@ -4,23 +4,12 @@
 #include <unordered_set>
 #include <utility>
 
-#include "lang/analysis/accesses.h"
+#include "lang/analysis/access_walker.h"
 
 namespace weft::analysis {
 namespace {
 
 using Mode = Access::Mode;
-
-/// Can the two, made in different trips of the loop whose variable is `own`, touch the same bits?
-bool may_overlap(const Path& a, const Path& b, Key own) {
-  if (a.root != b.root) return false;
-  for (std::size_t i = 0; i < std::min(a.steps.size(), b.steps.size()); ++i) {
-    const Key x = a.steps[i];
-    const Key y = b.steps[i];
-    if (x == y ? x == own : x.kind == Key::Kind::Fixed && y.kind == Key::Kind::Fixed) return false;
-  }
-  return true;
-}
 
 bool commute(const Access& a, const Access& b, Key own) {
   return (a.mode == b.mode && a.mode != Mode::Write && a.constant == b.constant) || !may_overlap(a.path, b.path, own);
@@ -44,7 +33,8 @@ void first_members(const ir::Type& type, std::vector<const ir::Type*>& found) {
   }
 }
 
-/// Finds the functions that hold, or call one that holds, anything that could depend on names.
+/// Finds the functions that hold, or call one that holds, anything that could depend on names, or could
+/// change which slots of a multiset are in use.
 class Suspects : private ir::Visitor {
  public:
   explicit Suspects(const ir::Model& model) {
@@ -66,7 +56,10 @@ class Suspects : private ir::Visitor {
     Visitor::loop(loop);
   }
   void stmt(const ir::Stmt& stmt) override {
-    if (const auto* fill = stmt.as<ir::Fill>()) found_ = found_ || !fill->pattern.empty();
+    if (const auto* fill = stmt.as<ir::Fill>())
+      found_ = found_ || !fill->pattern.empty() || has_multiset(*fill->target.type);
+    if (const auto* assign = stmt.as<ir::Assign>()) found_ = found_ || has_multiset(*assign->target.type);
+    if (stmt.as<ir::Insert>() != nullptr) found_ = true;
     if (const auto* call = stmt.as<ir::Call>()) found_ = found_ || contains(*call->function);
     Visitor::stmt(stmt);
   }
@@ -93,7 +86,7 @@ class LoopAnalysis : private AccessWalker {
   void on_loop(const ir::Loop& loop, std::span<const Access> body, bool exits_early) override {
     note(loop, order_of(body, Key::of(*loop.variable), exits_early));
   }
-  void on_foreign_slot(const ir::Loop& loop) override { note(loop, Order::Watched); }
+  void on_stray_slot(const ir::Loop& loop) override { note(loop, Order::Watched); }
   void on_fill(const ir::Fill& fill, Span span) override {
     std::vector<const ir::Type*> scalarsets;
     if (!fill.pattern.empty()) first_members(*fill.target.type, scalarsets);

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "lang/text/lexer.h"
 
 namespace weft::murphi {
 namespace {
@@ -29,62 +29,44 @@ constexpr auto symbols = std::to_array<std::string_view>({
 constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"≔", ":="}, {"≤", "<="}, {"≥", ">="}, {"≠", "!="}, {"¬", "!"}, {"∧", "&&"}, {"∨", "||"}, {"→", "->"}, {"⇒", "==>"},
     {"∀", "forall"}, {"∃", "exists"}, {"×", "*"}, {"÷", "/"}, {"∕", "/"}, {"−", "-"}});
-
 // clang-format on
 
-Token::Kind kind_of_word(std::string_view word) {
-  return std::ranges::binary_search(reserved, word) ? Token::Kind::Keyword : Token::Kind::Identifier;
-}
-
-class Lexer : private text::Scanner {
+class Lexer final : public text::Lexer {
  public:
-  using Scanner::Scanner;
+  using text::Lexer::Lexer;
 
-  Token next() {
-    mark();
-    const Span after_last = span();
-    skip_blanks();
-    if (rest().empty()) return {Token::Kind::End, "", after_last};
-    if (in_word(rest().front())) return word();
+ private:
+  bool take_comment() override {
+    if (take("//")) throw InputError(span(), "a comment starts with '--', not '//'");
+    if (!take("/*")) return take_line("--");
+    const std::size_t end = rest().find("*/");
+    if (end == std::string_view::npos) throw InputError(span(), "this comment has no closing '*/'");
+    skip(end + 2);
+    return true;
+  }
+
+  Token take_token() override {
+    if (text::is_digit(rest().front())) return number();
+    if (text::in_word(rest().front())) {
+      skip_while(text::in_word);
+      return word(text::lower_case(span().text()), reserved);
+    }
     if (take("\"") || take("“")) return string();
     if (take("=>")) throw InputError(span(), "Murphi has no '=>'; did you mean '==>'?");
     if (take("<>")) throw InputError(span(), "Murphi has no '<>'; did you mean '!='?");
-    for (const std::string_view symbol : symbols) {
-      if (take(symbol)) return {Token::Kind::Punctuation, std::string(symbol), span()};
-    }
+    if (std::optional<Token> symbol = take_symbol(symbols)) return std::move(*symbol);
     for (const auto& [synonym, meaning] : synonyms) {
       if (!take(synonym)) continue;
-      return {in_word(meaning.front()) ? Token::Kind::Keyword : Token::Kind::Punctuation, std::string(meaning), span()};
+      if (text::in_word(meaning.front())) return word(std::string(meaning), reserved);
+      return {Token::Kind::Punctuation, std::string(meaning), span()};
     }
     refuse_character();
   }
 
- private:
-  void skip_blanks() {
-    while (true) {
-      mark();
-      if (take("--")) {
-        skip(rest().find('\n'));
-      } else if (take("/*")) {
-        const std::size_t end = rest().find("*/");
-        if (end == std::string_view::npos) throw InputError(span(), "this comment has no closing '*/'");
-        skip(end + 2);
-      } else if (take("//")) {
-        throw InputError(span(), "a comment starts with '--', not '//'");
-      } else if (!take_blank()) {
-        return;
-      }
-    }
-  }
-
-  Token word() {
-    const bool number = is_digit(rest().front());
-    const bool hexadecimal = take("0x") || take("0X");
-    while (!rest().empty() && (number && !hexadecimal ? is_digit(rest().front()) : in_word(rest().front()))) skip(1);
-    if (number && rest().size() > 1 && rest()[0] == '.' && is_digit(rest()[1]))
-      throw InputError(span(), "real numbers are not supported");
-    std::string text = lower_case(span().text());
-    return {number ? Token::Kind::Number : kind_of_word(text), std::move(text), span()};
+  Token number() {
+    skip_while(take("0x") || take("0X") ? text::in_word : text::is_digit);
+    if (at_fraction()) throw InputError(span(), "real numbers are not supported");
+    return {Token::Kind::Number, text::lower_case(span().text()), span()};
   }
 
   Token string() {
@@ -108,12 +90,7 @@ class Lexer : private text::Scanner {
 
 }  // namespace
 
-std::vector<Token> tokenize(const Source& source) {
-  Lexer lexer(source);
-  std::vector<Token> tokens{lexer.next()};
-  while (tokens.back().kind != Token::Kind::End) tokens.push_back(lexer.next());
-  return tokens;
-}
+std::vector<Token> tokenize(const Source& source) { return Lexer(source).tokens(); }
 
 std::string hint(const Token& previous, const Token& found) {
   if (found.kind != Token::Kind::Identifier && found.kind != Token::Kind::Punctuation &&
@@ -128,12 +105,6 @@ std::string hint(const Token& previous, const Token& found) {
     if (std::string guess = did_you_mean(word->text, keywords); !guess.empty()) return guess;
   }
   return "";
-}
-
-std::string lower_case(std::string_view word) {
-  std::string text(word);
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
 }
 
 }  // namespace weft::murphi

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "lang/text/token.h"
@@ -16,6 +15,5 @@ std::vector<Token> tokenize(const Source& source);
 
 /// See text::Cursor::Hint.
 std::string hint(const Token& previous, const Token& found);
-std::string lower_case(std::string_view word);
 
 }  // namespace weft::murphi

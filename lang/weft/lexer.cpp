@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "lang/text/lexer.h"
 
 namespace weft::language {
 namespace {
@@ -23,73 +25,45 @@ constexpr auto symbols = std::to_array<std::string_view>({
     "(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "?", "!", "&", "|", "<", ">", "=", "+", "-", "*", "/", "%", "@"});
 // clang-format on
 
-class Lexer : private text::Scanner {
+class Lexer final : public text::Lexer {
  public:
-  using Scanner::Scanner;
-
-  Token next() {
-    mark();
-    const Span after_last = span();
-    const std::string_view before = rest();
-    skip_blanks();
-    Token token = rest().empty() ? Token{Token::Kind::End, "", after_last} : word_or_symbol();
-    token.starts_line =
-        after_last.begin == 0 || before.substr(0, span().begin - after_last.begin).find('\n') != std::string_view::npos;
-    return token;
-  }
+  using text::Lexer::Lexer;
 
  private:
-  void skip_blanks() {
-    while (true) {
-      mark();
-      if (take("//")) {
-        skip(rest().find('\n'));
-      } else if (take("/*") || take("#")) {
-        throw InputError(span(), "a comment starts with '//'");
-      } else if (!take_blank()) {
-        return;
-      }
-    }
+  bool take_comment() override {
+    if (take("/*") || take("#")) throw InputError(span(), "a comment starts with '//'");
+    return take_line("//");
   }
 
-  Token word_or_symbol() {
-    if (in_word(rest().front())) {
-      while (!rest().empty() && in_word(rest().front())) skip(1);
-      std::string text(span().text());
-      if (!is_digit(text.front()))
-        return {std::ranges::binary_search(reserved, text) ? Token::Kind::Keyword : Token::Kind::Identifier, text,
-                span()};
-      if (rest().size() > 1 && rest()[0] == '.' && is_digit(rest()[1]) && !after_dot_)
-        throw InputError(span(), "there are only whole numbers");
-      std::erase(text, '_');
-      return {Token::Kind::Number, std::move(text), span()};
-    }
-    if (take("\"")) {
-      const std::size_t length = rest().find_first_of("\"\n");
-      const std::string text(rest().substr(0, length));
-      if (length == std::string_view::npos || rest()[length] != '"')
-        throw InputError(span(), "this string has no closing '\"'");
-      skip(length + 1);
-      return {Token::Kind::String, text, span()};
-    }
-    for (const std::string_view symbol : symbols) {
-      after_dot_ = symbol == ".";
-      if (take(symbol)) return {Token::Kind::Punctuation, std::string(symbol), span()};
-    }
+  Token take_token() override {
+    if (text::in_word(rest().front())) return word_or_number();
+    if (take("\"")) return string();
+    if (std::optional<Token> symbol = take_symbol(symbols)) return std::move(*symbol);
     refuse_character();
   }
 
-  bool after_dot_ = false;  ///< as in `pair.0.1`
+  Token word_or_number() {
+    skip_while(text::in_word);
+    std::string written(span().text());
+    if (!text::is_digit(written.front())) return word(std::move(written), reserved);
+    // `pair.0.1` has no fraction.
+    if (at_fraction() && !follows_symbol(".")) throw InputError(span(), "there are only whole numbers");
+    std::erase(written, '_');
+    return {Token::Kind::Number, std::move(written), span()};
+  }
+
+  Token string() {
+    const Span opening = span();
+    skip(rest().find_first_of("\"\n"));
+    std::string content(span().text().substr(1));
+    if (!take("\"")) throw InputError(opening, "this string has no closing '\"'");
+    return {Token::Kind::String, std::move(content), span()};
+  }
 };
 
 }  // namespace
 
-std::vector<Token> tokenize(const Source& source) {
-  Lexer lexer(source);
-  std::vector<Token> tokens{lexer.next()};
-  while (tokens.back().kind != Token::Kind::End) tokens.push_back(lexer.next());
-  return tokens;
-}
+std::vector<Token> tokenize(const Source& source) { return Lexer(source).tokens(); }
 
 std::string habit(std::string_view word) {
   // clang-format off

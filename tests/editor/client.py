@@ -35,8 +35,9 @@ def frame(content: bytes) -> bytes:
 
 
 class Client:
-    def __init__(self, *options: str) -> None:
-        self.process = subprocess.Popen([os.environ["WEFT"], "lsp", *options], stdin=subprocess.PIPE,
+    def __init__(self, *options: str, binary: str = "WEFT") -> None:
+        """`binary` is the variable of the environment that names it."""
+        self.process = subprocess.Popen([os.environ[binary], "lsp", *options], stdin=subprocess.PIPE,
                                         stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         self.notifications: list[Json] = []
         self.versions: dict[str, int] = {}

@@ -1,4 +1,4 @@
-"""Talks to `weft lsp` through pipes. WEFT names the binary."""
+"""Talks to `weft lsp` through pipes. WEFT names the binary, and WEFT_RELEASE_BINARY one without sanitizers."""
 
 import json
 import os
@@ -303,6 +303,15 @@ class SlowModels(Session):
         [warning] = self.start("50ms").check(self.uri("a.weft"), ENDLESS)
         self.assertEqual(warning["severity"], 2)
         self.assertIn("--time-limit", warning["message"])
+
+    def test_cannot_take_all_the_memory(self) -> None:
+        client = Client("--time-limit", "1h", "--max-memory", "32M", binary="WEFT_RELEASE_BINARY")
+        client.request("initialize", {"capabilities": {}})
+        greedy = "var a: array [0..60000] of 0..0xffffffffffff; startstate " + "clear a; " * 200 + "end"
+        [warning] = client.check(self.uri("a.m"), greedy)
+        self.assertIn("--max-memory", warning["message"])
+        self.assertEqual(client.check(self.uri("a.weft"), RULE), [])
+        self.assertEqual(client.finish()[1], "")
 
 
 class Protocol(Session):

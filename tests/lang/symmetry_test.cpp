@@ -167,6 +167,43 @@ TEST(LoopOrder, WatchesTheRest) {
   }
 }
 
+/// With `e` the element in the chosen slot `s`.
+Order order_when_chosen(const std::string& body) {
+  return order_of(
+      "end; procedure send(n: N); begin multisetadd(n, bag) end; procedure drop(); begin undefine bag end;"
+      "choose s: bag do alias e: bag[s] do rule begin " +
+      body + " end end");
+}
+
+TEST(LoopOrder, LeavesAloneASlotThatKeepsItsElement) {
+  for (const char* body : {"for i: N do send(i) end; pick := e; multisetremove(s, bag)",
+                           "pick := e; multisetremove(s, bag); for i: N do send(i) end",
+                           "multisetremove(s, bag); multisetadd(pick, other); pick := e",
+                           "if any then multisetremove(s, bag); send(pick) else pick := e end"}) {
+    EXPECT_EQ(order_when_chosen(body), Order::Free) << body;
+  }
+}
+
+TEST(LoopOrder, WatchesASlotThatIsUsedOnceItMayBeFilledAgain) {
+  for (const char* body : {"multisetremove(s, bag); for i: N do send(i) end; pick := bag[s]",
+                           "if any then drop() end; send(pick); pick := e", "bag := other; pick := e",
+                           "for k := 1 to 3 do pick := e; send(pick); drop() end",
+                           "while any do any := e = pick; drop(); send(pick) end"}) {
+    EXPECT_EQ(order_when_chosen(body), Order::Watched) << body;
+  }
+}
+
+TEST(Symmetry, FindsAFaultThatRestsOnWhichElementTakesAFreedSlot) {
+  for (const char* which : {"=", "!="}) {
+    const auto model = test::read_murphi(fmt::format(R"(type N: scalarset(2); var m: multiset [2] of N; a, b: N;
+      ruleset n: N do startstate multisetadd(n, m); a := n end end;
+      choose s: m do rule isundefined(b) ==> multisetremove(s, m); for n: N do multisetadd(n, m) end; b := m[s] end end;
+      invariant isundefined(b) | a {} b)",
+                                                     which));
+    EXPECT_EQ(test::summary(test::check(*model)), "invariant 1");
+  }
+}
+
 std::vector<std::string> notes_on(const std::string& text) { return test::check(*test::read_murphi(text)).assumptions; }
 
 TEST(Symmetry, IsKeptWhileAWatchedLoopIsHarmless) {

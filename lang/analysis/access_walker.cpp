@@ -1,7 +1,6 @@
-#include "lang/analysis/accesses.h"
+#include "lang/analysis/access_walker.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace weft::analysis {
 namespace {
@@ -15,15 +14,15 @@ const ir::Expr& unconverted(const ir::Expr& expr) {
 
 }  // namespace
 
-Key Key::of(const ir::Variable& loop_variable) {
-  return {Kind::Variable, std::bit_cast<std::uintptr_t>(&loop_variable)};
-}
-
 void AccessWalker::walk(const ir::Rule& rule) {
   accesses_.clear();
   contents_.clear();
+  held_ = {};
   for (const ir::Binder& binder : rule.binders) {
-    std::visit(ir::Overloaded{[&](const ir::Loop& parameter) { bind_loop(parameter); },
+    std::visit(ir::Overloaded{[&](const ir::Loop& parameter) {
+                                bind_loop(parameter);
+                                hold(parameter);
+                              },
                               [&](const ir::Bind& alias) { meanings_[alias.variable] = meaning(alias.source); }},
                binder);
   }
@@ -39,6 +38,7 @@ void AccessWalker::spend(std::size_t effort) {
 
 void AccessWalker::record(Mode mode, Path path, ir::Integer constant) {
   if (mode != Mode::Read) contents_.erase(path.root);
+  held_.note(mode, path);
   if (open_loops_ > 0) accesses_.push_back({mode, std::move(path), constant});
 }
 
@@ -88,10 +88,11 @@ AccessWalker::Meaning AccessWalker::resolve(const ir::Place& place) {
     }
     if (selector.from->kind == ir::Type::Kind::Multiset) {
       const Meaning& slot = meanings_[selector.index->as<ir::Name>()->variable];
-      if (slot.path != result.path) on_foreign_slot(*slot.slots);
+      if (slot.path != result.path) on_stray_slot(*slot.slots);
     }
     result.path.steps.push_back(key(*selector.index));
   }
+  for (const ir::Loop* loop : held_.refilled_on(result.path)) on_stray_slot(*loop);
   return result;
 }
 
@@ -128,6 +129,7 @@ void AccessWalker::stmt(const ir::Stmt& stmt) {
                    record(Mode::Insert, resolve(insert.multiset).path);
                  },
                  [&](const ir::Call& invocation) { call(invocation); },
+                 [&](const ir::If& choice) { branch(choice); },
                  [&](const ir::For& each) {
                    // From the second trip on, places may hold something else. Only a predicate runs over slots.
                    if (!std::holds_alternative<ir::Slots>(each.loop.domain)) contents_.clear();
@@ -135,7 +137,7 @@ void AccessWalker::stmt(const ir::Stmt& stmt) {
                  },
                  [&](const ir::While&) {
                    contents_.clear();
-                   Visitor::stmt(stmt);
+                   repeat([&] { Visitor::stmt(stmt); });
                  },
                  [&](const ir::Scope& scope) {
                    const std::size_t first = accesses_.size();
@@ -182,6 +184,18 @@ void AccessWalker::assign(const ir::Assign& assign) {
   record(Mode::Write, std::move(target));
 }
 
+void AccessWalker::branch(const ir::If& choice) {
+  HeldSlots after = held_;
+  for (const ir::If::Arm& arm : choice.arms) {
+    expr(*arm.condition);
+    HeldSlots untaken = held_;
+    block(arm.body);
+    after.join(std::exchange(held_, std::move(untaken)));
+  }
+  block(choice.otherwise);
+  held_.join(after);
+}
+
 void AccessWalker::call(const ir::Call& call) {
   const ir::Function& function = *call.function;
   std::vector<Meaning> arguments;
@@ -193,6 +207,7 @@ void AccessWalker::call(const ir::Call& call) {
     return;
   }
 
+  if (function.recursive) held_.assume_refilled();
   for (std::size_t i = 0; i < arguments.size(); ++i) meanings_[function.parameters[i]] = std::move(arguments[i]);
   const std::size_t first = accesses_.size();
   if (function.recursive) recursing_.push_back(&function);
@@ -226,6 +241,22 @@ void AccessWalker::bind_loop(const ir::Loop& loop) {
   meanings_[loop.variable] = std::move(variable);
 }
 
+/// False unless it is a loop over slots.
+bool AccessWalker::hold(const ir::Loop& loop) {
+  const Meaning& variable = meanings_[loop.variable];
+  if (variable.slots != nullptr) held_.hold(loop, variable.path);
+  return variable.slots != nullptr;
+}
+
+/// Walks the body of a loop again for as long as a further trip may find the held slots in a worse way.
+template <class Body>
+void AccessWalker::repeat(const Body& body) {
+  for (std::optional<HeldSlots> before; before != held_;) {
+    before = held_;
+    body();
+  }
+}
+
 template <class Body>
 void AccessWalker::iterate(const ir::Loop& loop, bool exits_early, const Body& body) {
   bind_loop(loop);
@@ -238,7 +269,11 @@ void AccessWalker::iterate(const ir::Loop& loop, bool exits_early, const Body& b
     variable.path.steps.push_back(variable.key);
     record(Mode::Read, std::move(variable.path));
   }
-  body();
+  repeat([&] {
+    const bool is_slot = hold(loop);
+    body();
+    if (is_slot) held_.release();
+  });
   if (!wanted) return;
   on_loop(loop, std::span(accesses_).subspan(first), exits_early);
   if (--open_loops_ == 0) accesses_.clear();

@@ -1,0 +1,37 @@
+#include "lang/analysis/held_slots.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace weft::analysis {
+
+void HeldSlots::hold(const ir::Loop& loop, Path multiset) { slots_.push_back({&loop, std::move(multiset)}); }
+
+void HeldSlots::note(Access::Mode mode, const Path& path) {
+  using Mode = Access::Mode;
+  for (Slot& slot : slots_) {
+    // What lies deeper than a slot is part of an element.
+    if (path.steps.size() > slot.multiset.steps.size() + 1 || !may_overlap(path, slot.multiset)) continue;
+    if (mode == Mode::Zero) slot.fate = std::max(slot.fate, Fate::Freed);
+    if (mode == Mode::Write || (mode == Mode::Insert && slot.fate == Fate::Freed)) slot.fate = Fate::Refilled;
+  }
+}
+
+void HeldSlots::assume_refilled() {
+  for (Slot& slot : slots_) slot.fate = Fate::Refilled;
+}
+
+void HeldSlots::join(const HeldSlots& other) {
+  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].fate = std::max(slots_[i].fate, other.slots_[i].fate);
+}
+
+std::vector<const ir::Loop*> HeldSlots::refilled_on(const Path& path) const {
+  std::vector<const ir::Loop*> loops;
+  for (const Slot& slot : slots_) {
+    if (slot.fate == Fate::Refilled && std::ranges::count(path.steps, Key::of(*slot.loop->variable)) > 0)
+      loops.push_back(slot.loop);
+  }
+  return loops;
+}
+
+}  // namespace weft::analysis

@@ -1,0 +1,75 @@
+#include "lang/text/lexer.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <utility>
+
+#include "base/diagnostic.h"
+
+namespace weft::text {
+
+std::string lower_case(std::string_view word) {
+  std::string text(word);
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+std::vector<Token> Lexer::tokens() && {
+  while (tokens_.empty() || tokens_.back().kind != Token::Kind::End) {
+    const std::uint32_t after_last = begin_ = offset();
+    while (take_blank() || take_comment()) begin_ = offset();
+    const bool starts_line =
+        tokens_.empty() || Span{&source_, after_last, begin_}.text().find('\n') != std::string_view::npos;
+    Token token = rest_.empty() ? Token{Token::Kind::End, "", {&source_, after_last, after_last}} : take_token();
+    token.starts_line = starts_line;
+    tokens_.push_back(std::move(token));
+  }
+  return std::move(tokens_);
+}
+
+bool Lexer::follows_symbol(std::string_view symbol) const {
+  return !tokens_.empty() && tokens_.back().kind == Token::Kind::Punctuation && tokens_.back().text == symbol;
+}
+
+bool Lexer::take(std::string_view text) {
+  if (!rest_.starts_with(text)) return false;
+  skip(text.size());
+  return true;
+}
+
+bool Lexer::take_line(std::string_view opening) {
+  if (!take(opening)) return false;
+  skip(rest_.find('\n'));
+  return true;
+}
+
+bool Lexer::take_blank() {
+  // With the no-break space of pasted text, the mark of concatenated files, and DOS's end of file.
+  constexpr auto blanks =
+      std::to_array<std::string_view>({" ", "\t", "\n", "\r", "\f", "\v", "\u00a0", "\ufeff", "\x1a"});
+  return std::ranges::any_of(blanks, [&](std::string_view blank) { return take(blank); });
+}
+
+std::optional<Token> Lexer::take_symbol(std::span<const std::string_view> symbols) {
+  for (const std::string_view symbol : symbols) {
+    if (take(symbol)) return Token{Token::Kind::Punctuation, std::string(symbol), span()};
+  }
+  return std::nullopt;
+}
+
+Token Lexer::word(std::string text, std::span<const std::string_view> reserved) const {
+  const bool is_reserved = std::ranges::binary_search(reserved, text);
+  return {is_reserved ? Token::Kind::Keyword : Token::Kind::Identifier, std::move(text), span()};
+}
+
+void Lexer::refuse_character() {
+  const auto byte = static_cast<unsigned char>(rest_.front());
+  skip(1);
+  while (!rest_.empty() && count_characters(rest_.substr(0, 1)) == 0) skip(1);
+  if (std::isprint(byte) != 0 || span().text().size() > 1)
+    throw InputError(span(), fmt::format("unexpected character '{}'", span().text()));
+  throw InputError(span(), fmt::format("unexpected byte 0x{:02x}; save the file as UTF-8 text", byte));
+}
+
+}  // namespace weft::text
