@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/process.h"
+#include "support/refusal.h"
 
 namespace weft::hw::cache {
 namespace {
@@ -26,12 +27,7 @@ std::vector<Access> records(const std::string& text, bool decimal = false) {
 }
 
 std::string error(const std::string& text) {
-  try {
-    records(text);
-  } catch (const InputError& refusal) {
-    return fmt::format("{}:{}: {}", refusal.errors()[0].line, refusal.errors()[0].column, refusal.what());
-  }
-  return "accepted";
+  return test::refusal_of([&] { records(text); });
 }
 
 TEST(Trace, ReadsDin) {

@@ -9,10 +9,10 @@
 #include <string>
 
 #include "all_traffic.h"
-#include "base/diagnostic.h"
 #include "hw/topology/analysis.h"
 #include "hw/topology/rules.h"
 #include "random_network.h"
+#include "support/refusal.h"
 
 namespace weft::hw::topology {
 namespace {
@@ -37,12 +37,7 @@ Deadlock judge_table(const std::string& name, const std::string& table, unsigned
 }
 
 std::string table_error(const std::string& table) {
-  try {
-    judge_table("ring:4", table);
-  } catch (const InputError& error) {
-    return fmt::format("{}:{}: {}", error.errors()[0].line, error.errors()[0].column, error.what());
-  }
-  return "accepted";
+  return test::refusal_of([&] { judge_table("ring:4", table); });
 }
 
 TEST(Deadlock, OfSharedBuffers) {
