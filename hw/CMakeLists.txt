@@ -26,7 +26,8 @@ weft_part(hw
     schedule/greedy.cpp schedule/reader.cpp schedule/speedup.cpp schedule/study.cpp schedule/task_graph.cpp
     schedule/timetable.cpp
     schedule/optimum/allocation.cpp schedule/optimum/annealing.cpp schedule/optimum/branch_and_bound.cpp
-    schedule/optimum/dead_ends.cpp schedule/optimum/encode_differences.cpp schedule/optimum/encode_time_indexed.cpp
+    schedule/optimum/dead_ends.cpp schedule/optimum/encode_differences.cpp schedule/optimum/encode_hosts.cpp
+    schedule/optimum/encode_time_indexed.cpp
     schedule/optimum/justification.cpp schedule/optimum/narrowing.cpp schedule/optimum/packing.cpp
     schedule/optimum/placement.cpp schedule/optimum/portfolio.cpp schedule/optimum/problem.cpp
     schedule/optimum/time_sharing.cpp schedule/optimum/timeline.cpp schedule/optimum/walk.cpp

@@ -66,7 +66,7 @@ class Reader {
       declared.emplace_back(mentions(parsed[vertex]).place(), vertex);
     std::ranges::sort(declared);
 
-    DotGraph graph{.directed = directed_};
+    DotGraph graph{.directed = directed_, .strict = tokens_.front().is("strict")};
     std::vector<std::size_t> index(declared.size());
     for (const auto& [token, vertex] : declared) {
       index[vertex] = graph.nodes.size();
@@ -93,6 +93,7 @@ class Reader {
   };
   /// The graph, or a subgraph.
   struct Scope {
+    std::size_t id = 0;  ///< the token that first named or opened it
     std::size_t nodes = 0;
     std::size_t sources = 0;  ///< of the edges that lead to it
     bool has_edges = false;
@@ -119,9 +120,9 @@ class Reader {
 
   std::string statement_token() {
     if (token().kind == Kind::Word) {
-      const bool is_node =
-          !scopes_.empty() && !after().is("=") && !before().is("=") && !before().is(":") && !before().is("subgraph");
-      return is_node ? node() : fmt::format("x{}", subgraphs_.emplace(token().text, at_).first->second);
+      if (before().is("subgraph")) return subgraph_name();
+      const bool is_node = !scopes_.empty() && !after().is("=") && !before().is("=") && !before().is(":");
+      return is_node ? node() : "x";
     }
     if (token().kind == Kind::Arrow) {
       if (token().is("->") != directed_)
@@ -151,25 +152,39 @@ class Reader {
     return std::to_string(node.first);
   }
 
+  /// As in Graphviz, a name opens the same subgraph again only within the same parent.
+  Scope& subgraph_named(std::size_t name) {
+    const std::size_t parent = scopes_.empty() ? 0 : scopes_.back().id;
+    return subgraphs_.try_emplace({parent, tokens_[name].text}, Scope{name}).first->second;
+  }
+
+  std::string subgraph_name() {
+    if (!after().is("{")) throw InputError(token().span, "expected '{' after the name of a subgraph");
+    return fmt::format("x{}", subgraph_named(at_).id);
+  }
+
   std::string open_scope() {
     constexpr std::size_t deepest = 100;
     if (scopes_.size() > deepest)
       throw InputError(token().span, fmt::format("subgraphs nest deeper than the limit of {}", deepest));
     std::size_t keyword = before().is("subgraph") ? 1 : 0;
     if (before(2).is("subgraph") && before().kind == Kind::Word) keyword = 2;
-    scopes_.push_back({.sources = before(keyword + 1).kind == Kind::Arrow ? last_end_ : 0});
+    Scope scope = keyword == 2 ? subgraph_named(at_ - 1) : Scope{at_};
+    scope.sources = before(keyword + 1).kind == Kind::Arrow ? last_end_ : 0;
+    scopes_.push_back(scope);
     return scopes_.size() > 1 && keyword == 0 ? "subgraph {" : "{";
   }
 
   void close_scope() {
     const Scope scope = scopes_.back();
     scopes_.pop_back();
+    if (tokens_[scope.id].kind == Kind::Word) subgraph_named(scope.id) = scope;
     // Boost would leave the ends of the inner edges out of the subgraph.
     if (scope.has_edges && (scope.sources > 0 || after().kind == Kind::Arrow))
       throw InputError(token().span, "a subgraph at the end of an edge cannot hold edges; write them outside");
     count_edges(scope.sources, scope.nodes);
     if (scopes_.empty()) return;
-    scopes_.back().nodes += scope.nodes;
+    scopes_.back().nodes = std::min(scopes_.back().nodes + scope.nodes, mentions_.size());
     scopes_.back().has_edges |= scope.has_edges;
   }
 
@@ -199,7 +214,7 @@ class Reader {
   std::string text_;               ///< for Boost
   std::vector<std::size_t> ends_;  ///< of each token in text_
   std::unordered_map<std::string, Mentions> mentions_;
-  std::unordered_map<std::string, std::size_t> subgraphs_;
+  std::map<std::pair<std::size_t, std::string>, Scope> subgraphs_;  ///< by parent and name
   std::multimap<std::pair<std::size_t, std::size_t>, Span> arrows_;
   std::vector<Scope> scopes_;
   std::size_t at_ = 0;

@@ -39,6 +39,7 @@ struct DotGraph {
   };
 
   bool directed = true;
+  bool strict = false;      ///< an edge that is repeated is meant once; `edges` still has each mention
   std::vector<Node> nodes;  ///< in the order of declaration
   std::vector<Edge> edges;  ///< in the order of the file
 };

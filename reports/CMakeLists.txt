@@ -11,7 +11,7 @@ weft_part(reports
     litmus/json.cpp litmus/text.cpp litmus/words.cpp
     pipeline/json.cpp pipeline/text.cpp pipeline/words.cpp
     schedule/gantt.cpp schedule/json.cpp schedule/text.cpp schedule/words.cpp
-    topology/json.cpp topology/text.cpp
+    topology/dependencies.cpp topology/json.cpp topology/text.cpp topology/words.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
   USES weft_base weft_hw weft_properties
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml

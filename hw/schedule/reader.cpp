@@ -139,6 +139,16 @@ std::optional<Time> weight_of(const hw::DotGraph::Attribute& weight, std::string
   return std::nullopt;
 }
 
+/// Graphviz has a `weight` of its own, so one beside a `Weight` is no error. But it may be meant to override a default.
+std::optional<Diagnostic> first_ignored_weight(const auto& nodes_or_edges) {
+  for (const auto& each : nodes_or_edges) {
+    const auto& [value, miscased] = each.attribute;
+    if (value && miscased && value->text != miscased->text)
+      return Diagnostic::at(miscased->span, fmt::format("this is ignored; the 'Weight' is {}", value->text));
+  }
+  return std::nullopt;
+}
+
 InputError error_for_weightless(const hw::DotGraph& dot, const hw::DotGraph::Node& node) {
   const std::string& name = node.name.text;
   if (node.declared)
@@ -168,6 +178,9 @@ TaskFile read_dot(const Source& source) {
       warnings.push_back(
           Diagnostic::at(edge.span, "this edge has no Weight, while others do; such edges have no delay"));
     draft.add_edge({static_cast<Task>(edge.from), static_cast<Task>(edge.to), delay.value_or(0)}, edge.span);
+  }
+  for (const auto& warning : {first_ignored_weight(dot.nodes), first_ignored_weight(dot.edges)}) {
+    if (warning) warnings.push_back(*warning);
   }
   return std::move(draft).finish(source, std::move(warnings));
 }

@@ -1,11 +1,8 @@
 #include "hw/topology/metrics.h"
 
-#include <boost/graph/breadth_first_search.hpp>
-#include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/diagnostic.h"
 
@@ -13,21 +10,11 @@ namespace weft::hw::topology {
 
 Distances::Distances(const Network& network) : size_(network.size()), table_(std::size_t{size_} * size_, unreachable) {
   // Routing asks of one destination at a time, so each search starts there and goes against the links.
-  std::vector<std::pair<Node, Node>> reversed;
-  for (const Link link : network.links) {
-    reversed.emplace_back(link.to, link.from);
-    if (!network.one_way) reversed.emplace_back(link.from, link.to);
-  }
-  const boost::compressed_sparse_row_graph<> graph(boost::edges_are_unsorted_multi_pass, reversed.begin(),
-                                                   reversed.end(), size_);
-  std::vector<boost::default_color_type> colours(size_);
-  std::vector<unsigned> distance(size_);
+  const Adjacency entrances = network.entrances();
   for (Node to = 0; to < size_; ++to) {
-    std::ranges::fill(distance, unreachable);
-    distance[to] = 0;
-    const auto recorder = boost::make_bfs_visitor(boost::record_distances(distance.data(), boost::on_tree_edge()));
-    boost::breadth_first_search(graph, to, boost::visitor(recorder).color_map(colours.data()));
-    std::ranges::copy(distance, table_.data() + (std::size_t{to} * size_));
+    const Layers layers = layers_from(entrances, to);
+    for (const Node from : layers.order)
+      table_[(std::size_t{to} * size_) + from] = static_cast<std::uint16_t>(layers.depth[from]);
   }
   for (const Node to : network.terminals) {
     for (const Node from : network.terminals) {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <set>
+#include <utility>
+
 #include "base/diagnostic.h"
 #include "hw/dot.h"
 
@@ -33,11 +36,11 @@ Layers layers_from(const Adjacency& adjacency, Node root) {
   return layers;
 }
 
-Adjacency Network::arcs(bool both_ways) const {
+Adjacency Network::arcs(Way way) const {
   Adjacency all(size());
   for (std::uint32_t i = 0; i < links.size(); ++i) {
-    all[links[i].from].push_back({links[i].to, i});
-    if (both_ways) all[links[i].to].push_back({links[i].from, i});
+    if (way != Way::Against) all[links[i].from].push_back({links[i].to, i});
+    if (way != Way::Along) all[links[i].to].push_back({links[i].from, i});
   }
   return all;
 }
@@ -54,8 +57,11 @@ Network read_network(const Source& dot) {
     if (!is_switch(node.attribute)) network.terminals.push_back(network.size());
     network.nodes.push_back(node.name.text);
   }
+  std::set<std::pair<std::size_t, std::size_t>> joined;
   for (const DotGraph::Edge& edge : graph.edges) {
     if (edge.from == edge.to) throw InputError(edge.span, "a link cannot join a node to itself");
+    const bool turn = !graph.directed && edge.from > edge.to;
+    if (graph.strict && !joined.emplace(turn ? edge.to : edge.from, turn ? edge.from : edge.to).second) continue;
     network.links.push_back({static_cast<Node>(edge.from), static_cast<Node>(edge.to)});
   }
   if (network.terminals.size() < 2) throw refuse("a network needs two nodes that are not switches");

@@ -50,12 +50,16 @@ struct Network {
 
   Node size() const { return static_cast<Node>(nodes.size()); }
   /// Each node's links, in their order.
-  Adjacency neighbours() const { return arcs(true); }
+  Adjacency neighbours() const { return arcs(Way::Both); }
   /// Those that a packet can leave it by.
-  Adjacency exits() const { return arcs(!one_way); }
+  Adjacency exits() const { return arcs(one_way ? Way::Along : Way::Both); }
+  /// Those that a packet can come in by, each leading back to where it came from.
+  Adjacency entrances() const { return arcs(one_way ? Way::Against : Way::Both); }
 
  private:
-  Adjacency arcs(bool both_ways) const;
+  enum class Way : std::uint8_t { Along, Against, Both };
+
+  Adjacency arcs(Way way) const;
 };
 
 /// `ring:8`, `mesh:4x4`. Throws InputError.

@@ -6,6 +6,7 @@
 #include "reports/json_parts.h"
 #include "reports/page.h"
 #include "reports/topology/report.h"
+#include "reports/topology/words.h"
 #include "reports/words.h"
 
 namespace weft::reports {

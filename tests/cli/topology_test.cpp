@@ -63,6 +63,13 @@ TEST(TopologyCommand, ReadsDotAndKeepsNamesAsText) {
   EXPECT_THAT(test::read_file(scratch.path("out.dot")), HasSubstr(R"([label="hub->c"])"));
 }
 
+TEST(TopologyCommand, KeepsNamesAsTextForGraphviz) {
+  const test::Scratch scratch;
+  const std::string dot = scratch.write("net.dot", R"(graph { "&lt;" -- "\"" })");
+  topology(0, {dot, "--routing", "shortest", "--dependencies", scratch.path("out.dot")});
+  EXPECT_THAT(test::read_file(scratch.path("out.dot")), HasSubstr(R"([label="&amp;lt;->\""])"));
+}
+
 TEST(TopologyCommand, RefusesWithTheCause) {
   const test::Scratch scratch;
   const std::string dot = scratch.write("net.dot", "digraph { a -> b }");

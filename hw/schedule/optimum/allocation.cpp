@@ -30,18 +30,14 @@ struct Lore {
     for (Task task = 0; task < of.size(); ++task) {
       const std::tuple kind(of.duration(task), sorted(of.graph.predecessors(task)), sorted(of.graph.successors(task)));
       kinds.push_back(first_of_kind.try_emplace(kind, task).first->second);
-      Time weight = of.duration(task) + 1;
-      for (const Links& links : {std::get<1>(kind), std::get<2>(kind)}) {
-        for (const auto& [other, delay] : links) weight += delay;
-      }
-      weights.push_back(static_cast<double>(weight));
+      weights.push_back(static_cast<double>(of.weight(task) + 1));
     }
   }
 
   const Problem& problem;
   const Problem& mirror;
   std::vector<Task> kinds;      ///< equal for tasks that differ only in name
-  std::vector<double> weights;  ///< how much hangs on where a task runs
+  std::vector<double> weights;  ///< never 0
   std::vector<std::atomic<std::uint32_t>> failures;
 };
 

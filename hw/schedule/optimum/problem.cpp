@@ -67,6 +67,13 @@ void mirror(Schedule& schedule) {
 
 }  // namespace
 
+Time Problem::weight(Task task) const {
+  Time sum = duration(task);
+  for (const Link& link : graph.predecessors(task)) sum += link.delay;
+  for (const Link& link : graph.successors(task)) sum += link.delay;
+  return sum;
+}
+
 TaskSet copyable_tasks(const TaskGraph& graph) {
   TaskSet copyable(graph.size());
   for (const Task task : graph.order() | std::views::reverse) {

@@ -22,6 +22,8 @@ struct Problem {
 
   std::size_t size() const { return graph.size(); }
   Time duration(Task task) const { return graph.duration(task); }
+  /// How much hangs on where the task runs: its duration, and the delays of all its edges.
+  Time weight(Task task) const;
   bool may_copy(Task task) const { return duplicate && copyable[task]; }
   bool is_small() const { return !ancestors.empty(); }
 };

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "support/refusal.h"
+
 namespace weft::schedule {
 namespace {
 
@@ -10,19 +12,17 @@ using testing::StartsWith;
 
 /// The tasks and edges, or the error with its place.
 std::string read(const std::string& path, const std::string& text) {
-  try {
+  std::string result;
+  const std::string refusal = test::refusal_of([&] {
     const TaskFile file = read_task_file(Source(path, text));
-    std::string result;
     for (Task task = 0; task < file.graph.size(); ++task)
       result += fmt::format("{}={} ", file.names[task], file.graph.duration(task));
     for (const auto& [from, to, delay] : file.graph.edges())
       result += fmt::format("{}>{}={} ", file.names[from], file.names[to], delay);
     for (const Diagnostic& warning : file.warnings)
       result += fmt::format("warning {}:{}", warning.line, warning.column);
-    return result;
-  } catch (const InputError& error) {
-    return fmt::format("{}:{}: {}", error.errors().front().line, error.errors().front().column, error.what());
-  }
+  });
+  return refusal == "accepted" ? result : refusal;
 }
 
 std::string dot(const std::string& body) { return read("g.dot", "digraph g {\n" + body + "\n}"); }
@@ -45,6 +45,18 @@ TEST(DotReader, ReadsWhatGraphvizDoes) {
 
 TEST(DotReader, WarnsIfOnlySomeEdgesHaveAWeight) {
   EXPECT_EQ(dot("node [Weight=1]\na -> b [Weight=2]\nb -> c"), "a=1 b=1 c=1 a>b=2 b>c=0 warning 4:1");
+}
+
+TEST(DotReader, WarnsOfAWeightInLowerCaseThatADefaultHides) {
+  EXPECT_EQ(dot("node [Weight=1] a [weight=7]"), "a=1 warning 2:27");
+  EXPECT_EQ(dot("a [Weight=7, weight=7]"), "a=7 ");
+}
+
+TEST(DotReader, OpensASubgraphAgainWithinItsParent) {
+  EXPECT_EQ(dot("node [Weight=1] subgraph s {a} subgraph s {b} -> c"), "a=1 b=1 c=1 a>c=0 b>c=0 ");
+  EXPECT_EQ(dot("node [Weight=1] { subgraph s {a} } subgraph s {b} -> c"), "a=1 b=1 c=1 b>c=0 ");
+  EXPECT_THAT(dot("subgraph s {a -> b} subgraph s {} -> c"), StartsWith("2:33: a subgraph at the end of an edge"));
+  EXPECT_THAT(dot("subgraph s {a} subgraph s -> c"), StartsWith("2:25: expected '{'"));
 }
 
 TEST(DotReader, NamesABadWeightWithItsPlace) {
@@ -83,6 +95,8 @@ TEST(DotReader, RefusesTooManyEdgesBeforeMakingThem) {
   std::string nodes;
   for (int i = 0; i < 2000; ++i) nodes += fmt::format("{} ", i);
   EXPECT_THAT(dot("{" + nodes + "} -> {" + nodes + "}"), testing::HasSubstr("more edges than the limit"));
+  EXPECT_THAT(dot("subgraph s {" + nodes + "} subgraph s {} -> subgraph s {}"),
+              testing::HasSubstr("more edges than the limit"));
 }
 
 TEST(StgReader, ReadsRowsAndSkipsComments) {

@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "base/diagnostic.h"
 #include "hw/topology/analysis.h"
 #include "random_network.h"
+#include "support/refusal.h"
 
 namespace weft::hw::topology {
 namespace {
@@ -23,11 +23,7 @@ std::string figures(const std::string& name) {
 }
 
 std::string refusal(const std::string& name) {
-  try {
-    return figures(name);
-  } catch (const InputError& error) {
-    return error.what();
-  }
+  return test::refusal_of([&] { build_network(name); });
 }
 
 TEST(Networks, HaveTheirKnownFigures) {
@@ -58,6 +54,13 @@ TEST(Networks, AreRefusedWithTheCause) {
   EXPECT_THAT(refusal("chordal-ring:8,5"), HasSubstr("from 2 to 4"));
   for (const char* name : {"hypercube:64", "ccc:4000000000", "mesh:65536x65536", "ring:99999999999", "complete:4000"})
     EXPECT_THAT(refusal(name), HasSubstr("limit")) << name;
+}
+
+TEST(Networks, AStrictGraphHasNoParallelLinks) {
+  const auto links = [](const std::string& text) { return read_network(Source("n.dot", text)).links.size(); };
+  EXPECT_EQ(links("graph { a -- b -- a -- b }"), 3);
+  EXPECT_EQ(links("strict graph { a -- b -- a -- b }"), 1);
+  EXPECT_EQ(links("strict digraph { a -> b -> a -> b }"), 2);
 }
 
 TEST(Latency, OverFourIntermediateNodes) {
