@@ -13,7 +13,7 @@ weft_part(hw
     memory/assembler.cpp memory/edits.cpp memory/execution.cpp memory/fences.cpp memory/machine.cpp memory/outcomes.cpp
     memory/preserved_order.cpp memory/rc11_machine.cpp memory/read_aarch64.cpp memory/read_c.cpp
     memory/read_condition.cpp memory/read_x86.cpp memory/reader.cpp memory/reordering_machine.cpp memory/runner.cpp
-    memory/scanner.cpp memory/terms.cpp memory/test.cpp memory/unfolding.cpp
+    memory/scanner.cpp memory/terms.cpp memory/test.cpp memory/unfolding.cpp memory/widths.cpp
     pipeline/aliasing.cpp pipeline/analysis.cpp pipeline/block_problem.cpp pipeline/bounds.cpp pipeline/copies.cpp
     pipeline/counter.cpp pipeline/decoder.cpp pipeline/dependences.cpp pipeline/dialect.cpp pipeline/flight.cpp
     pipeline/flow.cpp pipeline/hazard.cpp pipeline/instruction.cpp pipeline/joint.cpp pipeline/list_schedule.cpp

@@ -8,7 +8,7 @@ weft_part(reports
     text.cpp trace_text.cpp words.cpp xml.cpp
     murphi_style.cpp
     cache/json.cpp cache/text.cpp
-    litmus/json.cpp litmus/text.cpp litmus/words.cpp
+    litmus/herd.cpp litmus/json.cpp litmus/text.cpp litmus/words.cpp
     pipeline/json.cpp pipeline/text.cpp pipeline/words.cpp
     schedule/gantt.cpp schedule/json.cpp schedule/text.cpp schedule/words.cpp
     topology/dependencies.cpp topology/json.cpp topology/text.cpp topology/words.cpp

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
+#include "hw/memory/sections.h"
 
 namespace weft::hw::memory {
 namespace {
@@ -18,12 +19,12 @@ std::size_t find_or_add(std::vector<Cell>& cells, std::string_view name) {
   return cells.size() - 1;
 }
 
-std::optional<std::string> shown_name(std::string_view written, Architecture architecture) {
-  if (architecture == Architecture::C) return std::string(written);
+}  // namespace
+
+std::optional<RegisterName> register_name(std::string_view written, Architecture architecture) {
+  if (architecture == Architecture::C) return {{std::string(written)}};
   return architecture == Architecture::AArch64 ? aarch64_register(written) : x86_register(written, architecture);
 }
-
-}  // namespace
 
 Location location_named(Test& test, Span name) {
   const std::size_t index = find_or_add(test.locations, name.text());
@@ -32,9 +33,9 @@ Location location_named(Test& test, Span name) {
 }
 
 Register register_named(Test& test, std::size_t thread, Span name) {
-  const std::optional<std::string> shown = shown_name(name.text(), test.architecture);
-  if (!shown) throw InputError(name, fmt::format("'{}' is not a register that weft supports", name.quote()));
-  const std::size_t index = find_or_add(test.threads[thread].registers, *shown);
+  const std::optional<RegisterName> known = register_name(name.text(), test.architecture);
+  if (!known) throw InputError(name, fmt::format("'{}' is not a register that weft supports", name.quote()));
+  const std::size_t index = find_or_add(test.threads[thread].registers, known->shown);
   if (index >= 2 * max_instructions) throw InputError(name, "the thread has too many registers");
   return static_cast<Register>(index);
 }

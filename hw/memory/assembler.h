@@ -1,6 +1,6 @@
 #pragma once
 
-// What the readers of a litmus file's sections share.
+// Builds a Test from the names and operations that a reader finds.
 
 #include <cstddef>
 #include <map>
@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "hw/memory/scanner.h"
 #include "hw/memory/test.h"
 
 namespace weft::hw::memory {
@@ -54,23 +53,5 @@ class Assembler {
   std::map<std::string_view, std::size_t> labels_;
   std::vector<std::pair<std::size_t, Span>> branches_;
 };
-
-// read_x86.cpp, read_aarch64.cpp: the name that herd7 shows for a register, if `written` is one; and one instruction.
-std::optional<std::string> x86_register(std::string_view written, Architecture architecture);
-void read_x86_instruction(Scanner& scanner, Assembler& assembler);
-std::optional<std::string> aarch64_register(std::string_view written);
-void read_aarch64_instruction(Scanner& scanner, Assembler& assembler);
-
-// read_c.cpp: from a thread's parameters to its closing brace.
-void read_c_thread(Scanner& scanner, Assembler& assembler);
-
-// read_condition.cpp
-/// `0:EAX`, `P1:r0`, `x` or `[x]`. A thread is added if `may_add` and it is new.
-Observable read_cell(Scanner& scanner, Test& test, bool may_add);
-/// A number, or a location that stands for its address.
-Value read_value(Scanner& scanner, Test& test);
-bool at_condition(Scanner& scanner);
-/// All that follows the code.
-void read_condition(Scanner& scanner, Test& test);
 
 }  // namespace weft::hw::memory

@@ -1,8 +1,7 @@
-// The ways in which each architecture can order an access more strongly, and roughly what they cost.
+#include "hw/memory/edits.h"
 
 #include <algorithm>
 
-#include "hw/memory/fences.h"
 #include "hw/memory/scanner.h"
 
 namespace weft::hw::memory {
@@ -15,9 +14,6 @@ struct Choice {
   std::string name;
   unsigned cost = 0;
 };
-
-constexpr Order acquiring = Acquire | Sequential;
-constexpr Order releasing = Release | Sequential;
 
 std::vector<Choice> fences(Architecture architecture) {
   switch (architecture) {

@@ -9,8 +9,6 @@ namespace {
 /// For each event, those that come before it.
 using Relation = std::vector<Events>;
 
-Events bit(std::size_t event) { return Events{1} << event; }
-
 /// What comes before any of `events`.
 Events before(const Relation& relation, Events events) {
   Events all = 0;

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/diagnostic.h"
+
 namespace weft::hw::memory {
 namespace {
 
@@ -46,10 +48,16 @@ class Repairer {
   }
 
   bool suffices(const Selection& selection) const {
-    const std::optional<Outcomes> outcomes =
-        find_outcomes(edited(test_, edits_of(selection)), model_, false, resources_);
-    if (!outcomes) throw Stopped{};
-    return !outcomes->has_asked_outcome && !outcomes->race;
+    try {
+      const std::optional<Outcomes> outcomes =
+          find_outcomes(edited(test_, edits_of(selection)), model_, false, resources_);
+      if (!outcomes) throw Stopped{};
+      return !outcomes->has_asked_outcome && !outcomes->race;
+    } catch (const InputError& error) {
+      Diagnostic cause = error.errors().front();
+      if (!selection.empty()) cause.message += "; --fences passes that limit with the fences that it tries";
+      throw InputError(std::move(cause));
+    }
   }
 
   Selection what_would_help(Selection too_weak) const {

@@ -1,25 +1,13 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
+#include "hw/memory/edits.h"
 #include "hw/memory/outcomes.h"
 
 namespace weft::hw::memory {
-
-/// A fence put before an instruction, or a stronger order for it.
-struct Edit {
-  enum class Kind : std::uint8_t { Insert, Strengthen, StrengthenFailure };
-  Kind kind{};
-  std::size_t thread = 0;
-  Span instruction;
-  Order order = Plain;
-  std::string name;  ///< of the fence, the instruction or the memory order that it brings in
-  unsigned cost = 0;
-};
 
 struct Repair {
   enum class Kind : std::uint8_t { Needless, Found, Impossible };
@@ -27,13 +15,8 @@ struct Repair {
   std::vector<Edit> edits;  ///< in the order of threads and lines
 };
 
-/// Every edit that would make the test's code more strongly ordered.
-std::vector<Edit> possible_edits(const Test& test);
-
-Test edited(Test test, std::span<const Edit> edits);
-
 /// The fewest edits, and of those the cheapest, that rule out both the outcome asked about and data races.
-/// None if the Control stopped the search.
+/// None if the Control stopped the search. Throws InputError.
 std::optional<Repair> find_repair(const Test& test, Model model, const Resources& resources);
 
 }  // namespace weft::hw::memory

@@ -11,15 +11,18 @@
 
 namespace weft::hw::memory {
 
-Machine::Machine(const Test& test, Model model) : test_(test), model_(model), start_(test.threads.size()) {
-  std::vector<Unfolding> trees = unfold(test);
-  initial_values_ = initial_memory(test, trees);
-  for (Unfolding& tree : trees) {
+Machine::Machine(const Test& test, Model model)
+    : test_(test), model_(model), widths_(test), start_(test.threads.size()) {
+  for (Unfolding& tree : unfold(test)) {
+    for (const Node& node : tree.nodes) {
+      if (node.is_access() && !node.is_guessed) widths_.add(node);
+    }
     Core& core = cores_.emplace_back(Core{std::move(tree)});
     core.waits = preserved_order(core.tree, model, test.architecture);
     core.inputs = allot(State(core.tree.most_reads));
     survey(core);
   }
+  initial_values_ = widths_.initial_values();
 }
 
 void Machine::survey(Core& core) const {
@@ -91,10 +94,22 @@ Witness::Step Machine::step_of(Move move, Value value) const {
           test_.reading(value, cell.type)};
 }
 
+/// Only a finished run shows which guesses were right.
+void Machine::check_guessed_widths(StateView state) const {
+  if (std::ranges::none_of(cores_, [](const Core& core) { return core.tree.guesses; })) return;
+  Widths widths = widths_;
+  for (std::size_t thread = 0; thread < cores_.size(); ++thread) {
+    for (const NodeId id : tip(state, thread).events) {
+      if (const Node& event = node({thread, id}); event.is_guessed) widths.add(event);
+    }
+  }
+}
+
 std::optional<Ending> Machine::ending(StateView state) const {
   Ending ending;
   std::vector<Value> memory;
   if (!conclude(state, memory, ending.race)) return std::nullopt;
+  check_guessed_widths(state);
   for (std::size_t thread = 0; thread < cores_.size(); ++thread) {
     if (const Node& last = tip(state, thread); last.kind == Node::Kind::Fault)
       throw InputError(last.instruction->span,

@@ -10,6 +10,7 @@
 #include "explorer/system.h"
 #include "hw/memory/model.h"
 #include "hw/memory/unfolding.h"
+#include "hw/memory/widths.h"
 #include "hw/memory/witness.h"
 
 namespace weft::hw::memory {
@@ -40,7 +41,8 @@ class Machine : public explorer::System {
   std::unique_ptr<explorer::Stepper> stepper() final { return replayer(); }
   std::unique_ptr<explorer::Replayer> replayer() final;
 
-  /// Of a finished state; none if the model rejects the run. Throws InputError if it accessed what is no location.
+  /// Of a finished state; none if the model rejects the run. Throws InputError if it accessed what is no location, or
+  /// mixed sizes.
   std::optional<Ending> ending(StateView state) const;
   /// How far the run to a finished state departs from an interleaving. The least makes the plainest witness.
   virtual std::size_t surprises(StateView state) const = 0;
@@ -121,12 +123,14 @@ class Machine : public explorer::System {
 
   bool is_step(const Node& node) const;
   void survey(Core& core) const;
+  void check_guessed_widths(StateView state) const;
 
   const Test& test_;
   Model model_;
   explorer::Property property_{
       .kind = explorer::Property::Kind::Reachable, .flaw = explorer::Flaw::Cover, .name = "finished"};
   std::vector<Core> cores_;
+  Widths widths_;  ///< of the accesses whose location is not guessed
   std::vector<Value> initial_values_;
   State start_;
 };

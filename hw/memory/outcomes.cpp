@@ -41,8 +41,9 @@ struct Findings final : explorer::Observer {
       const StateView state = batch[hit.state];
       const std::optional<Ending> ending = machine.ending(state);
       if (!ending || !test.filter.holds(ending->observed)) continue;
-      states.emplace(shown(*ending), test.condition.holds(ending->observed));
-      const bool is_asked = test.asks_about(ending->observed);
+      const bool meets_condition = test.condition.holds(ending->observed);
+      states.emplace(shown(*ending), meets_condition);
+      const bool is_asked = test.asks_about(meets_condition);
       if (!is_asked && !ending->race) continue;
       const Candidate candidate{explains ? machine.surprises(state) : 0, explorer::copy_of(state), depth};
       if (is_asked) keep_least(asked, candidate);

@@ -16,8 +16,6 @@ namespace {
 
 constexpr std::size_t max_events = 64;
 
-Events bit(std::size_t event) { return Events{1} << event; }
-
 class Rc11Machine final : public Machine {
  public:
   explicit Rc11Machine(const Test& test) : Machine(test, Model::Rc11) {

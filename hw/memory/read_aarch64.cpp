@@ -5,15 +5,12 @@
 #include <utility>
 
 #include "base/diagnostic.h"
-#include "hw/memory/assembler.h"
+#include "hw/memory/sections.h"
 
 namespace weft::hw::memory {
 namespace {
 
 using Kind = Instruction::Kind;
-
-constexpr Order acquiring = Acquire | Sequential;
-constexpr Order releasing = Release | Sequential;
 
 struct Access {
   Kind kind{};
@@ -177,12 +174,12 @@ class AArch64Reader {
 
 }  // namespace
 
-std::optional<std::string> aarch64_register(std::string_view written) {
+std::optional<RegisterName> aarch64_register(std::string_view written) {
   if (written.empty() || std::string_view("WXwx").find(written.front()) == std::string_view::npos) return std::nullopt;
   unsigned number = 0;
   const auto [end, error] = std::from_chars(written.begin() + 1, written.end(), number);
   if (error != std::errc() || end != written.end() || number > 30) return std::nullopt;
-  return fmt::format("X{}", number);
+  return {{fmt::format("X{}", number), number}};
 }
 
 void read_aarch64_instruction(Scanner& scanner, Assembler& assembler) { AArch64Reader(scanner, assembler).read(); }

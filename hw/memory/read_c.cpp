@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/diagnostic.h"
-#include "hw/memory/assembler.h"
+#include "hw/memory/sections.h"
 
 namespace weft::hw::memory {
 namespace {
@@ -145,6 +145,7 @@ class CReader {
     const std::size_t first = assembler_.code().size();
     Operand left = unary();
     while (true) {
+      refuse_counting();
       const auto* const infix = std::ranges::find_if(infixes, [&](const Infix& i) { return scanner_.at(i.symbol); });
       if (infix == infixes.end() || infix->precedence < least_precedence) return left;
       const Span symbol = scanner_.here();
@@ -159,6 +160,11 @@ class CReader {
       if (infix->swaps) std::swap(left, right);
       left = assembler_.compute(infix->op, left, right);
     }
+  }
+
+  /// Two minus signs would pass for a double negation.
+  void refuse_counting() {
+    if (scanner_.at("--") || scanner_.at("++")) throw InputError(scanner_.here(), "'++' and '--' are not supported");
   }
 
   Operand short_circuit(const Infix& infix, Operand left) {
@@ -196,6 +202,7 @@ class CReader {
 
   Operand unary() {
     const Nesting nesting(*this);
+    refuse_counting();
     if (scanner_.at_number()) return scanner_.number();
     if (scanner_.accept("*")) return load(unary(), Plain);
     if (scanner_.accept("-")) return assembler_.compute(Operator::Subtract, Value{0}, unary());

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "base/diagnostic.h"
-#include "hw/memory/assembler.h"
+#include "hw/memory/sections.h"
 
 namespace weft::hw::memory {
 namespace {
@@ -20,7 +20,7 @@ class ConditionReader {
     if (scanner_.accept_name("locations")) read_locations();
     if (scanner_.accept_name("filter")) {
       const std::set<std::size_t> shown = shown_;
-      test_.filter = implication();
+      test_.filter = proposition();
       shown_ = shown;
     }
     scanner_.accept(";");
@@ -32,8 +32,9 @@ class ConditionReader {
     std::ranges::sort(test_.shown, {}, [&](std::size_t index) {
       const Observable& observable = test_.observables[index];
       const std::string& name = test_.cell(observable).name;
-      const bool is_numbered = observable.thread && test_.architecture == Architecture::AArch64;
-      return std::tuple(observable.thread.value_or(max_threads), is_numbered ? name.size() : 0, name);
+      const std::optional<RegisterName> known =
+          observable.thread ? register_name(name, test_.architecture) : std::nullopt;
+      return std::tuple(observable.thread.value_or(max_threads), known ? known->rank : 0, name);
     });
   }
 
@@ -54,24 +55,27 @@ class ConditionReader {
       if (!scanner_.accept_name("exists") && !scanner_.accept_name("final"))
         scanner_.refuse_expecting("'exists', '~exists' or 'forall'");
     }
-    test_.condition = implication();
+    test_.condition = proposition();
     scanner_.accept(";");
     // Old files go on to say what each model should answer.
     if (!scanner_.accept_name("with")) return;
     while (!scanner_.peek_name().empty()) scanner_.skip_past(";");
   }
 
-  Proposition implication() {
-    Proposition premise = chain(Kind::Any);
-    if (!scanner_.accept("=>")) return premise;
-    return {.kind = Kind::Any, .parts = {negation(std::move(premise)), nested(&ConditionReader::implication)}};
-  }
+  Proposition proposition() { return chain(Kind::Any); }
 
   Proposition chain(Kind kind) {
     Proposition whole{.kind = kind};
-    do whole.parts.push_back(kind == Kind::Any ? chain(Kind::All) : factor());
+    do whole.parts.push_back(kind == Kind::Any ? chain(Kind::All) : implication());
     while (scanner_.accept(kind == Kind::Any ? "\\/" : "/\\"));
     return whole.parts.size() == 1 ? whole.parts.front() : whole;
+  }
+
+  /// In herd7 it binds tighter than a conjunction.
+  Proposition implication() {
+    Proposition premise = factor();
+    if (!scanner_.accept("=>")) return premise;
+    return {.kind = Kind::Implies, .parts = {std::move(premise), nested(&ConditionReader::implication)}};
   }
 
   Proposition factor() {
@@ -79,7 +83,7 @@ class ConditionReader {
     if (scanner_.accept_name("true")) return {.kind = Kind::All};
     if (scanner_.accept_name("false")) return {.kind = Kind::Any};
     if (scanner_.accept("(")) {
-      Proposition inner = nested(&ConditionReader::implication);
+      Proposition inner = nested(&ConditionReader::proposition);
       scanner_.expect(")");
       return inner;
     }
@@ -101,7 +105,7 @@ class ConditionReader {
   static Proposition negation(Proposition part) { return {.kind = Kind::Not, .parts = {std::move(part)}}; }
 
   std::size_t observable() {
-    const Observable cell = read_cell(scanner_, test_, false);
+    const Observable cell = read_cell(scanner_, test_, NewThreads::Refuse);
     const std::size_t index = std::ranges::find(test_.observables, cell) - test_.observables.begin();
     if (index == test_.observables.size()) test_.observables.push_back(cell);
     shown_.insert(index);
@@ -129,11 +133,11 @@ std::optional<Value> read_thread_number(Scanner& scanner) {
 
 }  // namespace
 
-Observable read_cell(Scanner& scanner, Test& test, bool may_add) {
+Observable read_cell(Scanner& scanner, Test& test, NewThreads new_threads) {
   const Span first = scanner.here();
   if (const std::optional<Value> number = read_thread_number(scanner)) {
     const auto thread = static_cast<std::size_t>(*number);
-    if (thread >= (may_add ? max_threads : test.threads.size()))
+    if (thread >= (new_threads == NewThreads::Add ? max_threads : test.threads.size()))
       throw InputError(first, fmt::format("there is no thread P{}", *number));
     test.threads.resize(std::max(test.threads.size(), thread + 1));
     return {thread, static_cast<std::size_t>(register_named(test, thread, scanner.name("a register")))};

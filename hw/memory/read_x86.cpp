@@ -1,13 +1,11 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 #include <map>
 #include <utility>
 
 #include "base/diagnostic.h"
-#include "hw/memory/assembler.h"
+#include "hw/memory/sections.h"
 
 namespace weft::hw::memory {
 namespace {
@@ -189,20 +187,20 @@ class X86Reader {
 
 }  // namespace
 
-std::optional<std::string> x86_register(std::string_view written, Architecture architecture) {
-  static constexpr std::array<std::string_view, 8> named{"AX", "BX", "CX", "DX", "SI", "DI", "BP", "SP"};
-  static constexpr std::array<std::string_view, 8> numbered{"8", "9", "10", "11", "12", "13", "14", "15"};
-  std::string name = upper_case(written);
-  if (name.empty()) return std::nullopt;
-  const char size = name.front();
-  name.erase(0, 1);
-  const bool is_named = std::ranges::count(named, name) > 0;
-  if (architecture == Architecture::X86) return is_named && size == 'E' ? std::optional('E' + name) : std::nullopt;
-  if (name.ends_with('D')) name.pop_back();
-  if (is_named ? size != 'E' && size != 'R' : size != 'R' || std::ranges::count(numbered, name) == 0)
-    return std::nullopt;
-  for (char& c : name) c = static_cast<char>(std::tolower(c));
-  return 'r' + name;
+std::optional<RegisterName> x86_register(std::string_view written, Architecture architecture) {
+  // X86 has only the first eight halves.
+  static constexpr std::array<std::string_view, 16> wholes{"rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", "rsp",
+                                                           "r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15"};
+  static constexpr std::array<std::string_view, 16> halves{"EAX",  "EBX",  "ECX",  "EDX", "ESI",  "EDI",
+                                                           "EBP",  "ESP",  "R8D",  "R9D", "R10D", "R11D",
+                                                           "R12D", "R13D", "R14D", "R15D"};
+  const bool is_64 = architecture == Architecture::X8664;
+  const std::string name = upper_case(written);
+  for (std::size_t rank = 0; rank < (is_64 ? wholes.size() : 8); ++rank) {
+    if (name == halves[rank] || (is_64 && name == upper_case(wholes[rank])))
+      return {{std::string(is_64 ? wholes[rank] : halves[rank]), rank}};
+  }
+  return std::nullopt;
 }
 
 void read_x86_instruction(Scanner& scanner, Assembler& assembler) { X86Reader(scanner, assembler).read(); }

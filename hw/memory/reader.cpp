@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/diagnostic.h"
-#include "hw/memory/assembler.h"
+#include "hw/memory/sections.h"
 
 namespace weft::hw::memory {
 namespace {
@@ -64,17 +65,20 @@ std::optional<Type> read_type(Scanner& scanner) {
 
 void read_initial_state(Scanner& scanner, Test& test) {
   scanner.expect("{");
+  std::set<std::pair<std::optional<std::size_t>, std::size_t>> given;
   while (!scanner.accept("}")) {
     if (scanner.accept(";")) continue;
     const std::optional<Type> type = read_type(scanner);
     const Span first = scanner.here();
-    const Observable place = read_cell(scanner, test, true);
+    const Observable place = read_cell(scanner, test, NewThreads::Add);
     if (first.text().ends_with("_t") && !scanner.at("=") && !scanner.at(";"))
       throw InputError(first, fmt::format("the type '{}' is not supported", first.quote()));
     if (scanner.at("[")) throw InputError(scanner.here(), "arrays are not supported");
     const std::optional<Value> value = scanner.accept("=") ? std::optional(read_value(scanner, test)) : std::nullopt;
     if (!type && !value) scanner.refuse_expecting("'='");
     Cell& cell = (place.thread ? test.threads[*place.thread].registers : test.locations)[place.index];
+    if (value && !given.emplace(place.thread, place.index).second && *value != cell.initial)
+      throw InputError(first, fmt::format("'{}' has another initial value already", test.name_of(place)));
     cell.type = type.value_or(cell.type);
     cell.initial = value.value_or(cell.initial);
   }

@@ -13,6 +13,7 @@ namespace weft::hw::memory {
 /// A set of events, a bit for each.
 using Events = std::uint64_t;
 
+constexpr Events bit(std::size_t event) { return Events{1} << event; }
 constexpr bool includes(Events set, Events part) { return (part & ~set) == 0; }
 
 enum class TermId : std::uint32_t {};
@@ -28,6 +29,7 @@ class Terms {
   /// Folds what it can, so that `x + (r ^ r)` is the address of x.
   TermId combine(Operator op, Width width, TermId left, TermId right);
 
+  std::size_t count() const { return terms_.size(); }
   std::optional<Value> known(TermId term) const;
   /// The location whose address the term adds something to.
   std::optional<Location> base(TermId term) const;

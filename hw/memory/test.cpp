@@ -12,6 +12,7 @@ bool Proposition::holds(std::span<const Value> observed) const {
   switch (kind) {
     case Kind::Equals: return observed[observable] == value;
     case Kind::Not: return !parts.front().holds(observed);
+    case Kind::Implies: return !parts.front().holds(observed) || parts.back().holds(observed);
     case Kind::All: return std::ranges::all_of(parts, part_holds);
     case Kind::Any: return std::ranges::any_of(parts, part_holds);
   }

@@ -35,6 +35,10 @@ enum OrderBit : std::uint8_t {
 };
 using Order = unsigned;
 
+// Of AArch64's accesses with an A or an L in their names.
+constexpr Order acquiring = Acquire | Sequential;
+constexpr Order releasing = Release | Sequential;
+
 constexpr bool has(Order order, Order bits) { return (order & bits) == bits; }
 
 /// A position in Thread::registers.
@@ -98,7 +102,7 @@ struct Observable {
 };
 
 struct Proposition {
-  enum class Kind : std::uint8_t { Equals, Not, All, Any };
+  enum class Kind : std::uint8_t { Equals, Not, Implies, All, Any };
   Kind kind = Kind::All;
   std::size_t observable = 0;
   Value value = 0;
@@ -129,10 +133,8 @@ struct Test {
   /// `0:EAX`, `x`
   std::string name_of(const Observable& observable) const;
   Reading reading(Value value, Type type) const;
-  /// Is this the outcome that the test asks about? For `forall`, that is one which breaks the condition.
-  bool asks_about(std::span<const Value> observed) const {
-    return condition.holds(observed) != (quantifier == Quantifier::ForAll);
-  }
+  /// Is a final state the outcome that the test asks about? For `forall`, that is one which breaks the condition.
+  bool asks_about(bool meets_condition) const { return meets_condition != (quantifier == Quantifier::ForAll); }
 };
 
 /// The one way to write a value of the type.

@@ -13,6 +13,8 @@ namespace {
 
 using Kind = Instruction::Kind;
 
+constexpr std::size_t max_terms = 1'000'000;
+
 struct Symbolic {
   TermId term{};
   Dependency dependency;
@@ -168,7 +170,9 @@ class Unfolder {
     node.is_discarded = is_discarded;
     tree_.most_reads = std::max(tree_.most_reads, path.reads);
     const Node& stored = tree_.nodes[node.previous_write];
-    return {terms().input(node.input, node.bit()),
+    // An initial value has been narrowed only if some access is sure to go to its location.
+    const TermId input = terms().input(node.input, node.bit());
+    return {node.is_guessed ? terms().combine(Operator::Second, at_->width, {}, input) : input,
             Dependency{node.bit(), node.bit()} | node.address | stored.address | stored.data};
   }
 
@@ -191,6 +195,7 @@ class Unfolder {
               .is_guessed = !terms().base(address.term),
               .is_locked = is_atomic_instruction(),
               .address = address.dependency};
+    tree_.guesses |= node.is_guessed;
     for (const NodeId id : tree_.nodes[path.tip].events) {
       if (tree_.nodes[id].kind == Node::Kind::Write && tree_.nodes[id].location == location) node.previous_write = id;
     }
@@ -224,6 +229,9 @@ class Unfolder {
   }
 
   Node& add(Path& path, Node node) {
+    if (terms().count() > max_terms)
+      throw InputError(at_->span,
+                       fmt::format("P{} has too many paths: together they can compute a million values", thread_));
     if (tree_.nodes.size() > std::numeric_limits<NodeId>::max())
       throw InputError(at_->span, fmt::format("P{} has too many paths: together they can have 65,535 steps", thread_));
     Node& parent = tree_.nodes[path.tip];
@@ -267,26 +275,6 @@ std::vector<Unfolding> unfold(const Test& test) {
   for (std::size_t thread = 0; thread < test.threads.size(); ++thread)
     threads.push_back(Unfolder(test, thread).unfold());
   return threads;
-}
-
-std::vector<Value> initial_memory(const Test& test, std::span<const Unfolding> threads) {
-  std::vector<std::optional<Width>> widths(test.locations.size());
-  for (const Unfolding& thread : threads) {
-    for (const Node& node : thread.nodes) {
-      if (!node.is_access() || node.is_guessed) continue;
-      if (widths[node.location].value_or(node.instruction->width) != node.instruction->width) {
-        throw InputError(node.instruction->span, fmt::format("'{}' is accessed with 32 and with 64 bits, and mixed "
-                                                             "sizes are not supported",
-                                                             test.locations[node.location].name));
-      }
-      widths[node.location] = node.instruction->width;
-    }
-  }
-  std::vector<Value> memory;
-  memory.reserve(test.locations.size());
-  for (const Cell& cell : test.locations)
-    memory.push_back(narrowed(cell.initial, widths[memory.size()].value_or(Width::Bits64)));
-  return memory;
 }
 
 }  // namespace weft::hw::memory

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "hw/memory/terms.h"
@@ -59,7 +58,7 @@ struct Node {
   bool is_discarded = false;  ///< an atomic's read that goes to the zero register
   Dependency address, data;
 
-  Events bit() const { return Events{1} << position; }
+  Events bit() const { return memory::bit(position); }
   bool is_access() const { return kind == Kind::Read || kind == Kind::Write; }
   bool is_last() const { return kind >= Kind::End; }
 };
@@ -71,12 +70,10 @@ struct Unfolding {
   Terms terms;
   std::size_t most_events = 0;  ///< on a path
   std::size_t most_reads = 0;
+  bool guesses = false;  ///< at some address
 };
 
 /// One for each thread. They point into the test. Throws InputError if a thread is too large.
 std::vector<Unfolding> unfold(const Test& test);
-
-/// What each location holds at the start. Throws InputError if one is accessed at two widths.
-std::vector<Value> initial_memory(const Test& test, std::span<const Unfolding> threads);
 
 }  // namespace weft::hw::memory

@@ -1,5 +1,3 @@
-#include "reports/json.h"
-
 #include <nlohmann/json.hpp>
 
 #include <array>
@@ -101,7 +99,7 @@ Json page_json(const LitmusResult& result) {
     Json values = Json::array();
     for (const Reading& value : state.values) values.push_back(to_string(value));
     object["states"].push_back({{"values", values},
-                                {"asked", state.meets_condition != (test.quantifier == hw::memory::Quantifier::ForAll)},
+                                {"asked", test.asks_about(state.meets_condition)},
                                 {"weak", state.is_sequential == false}});
   }
   if (outcomes.race) object["race"]["account"] = account_of(*outcomes.race);
@@ -119,7 +117,8 @@ Json page_json(const LitmusResult& result) {
 }
 
 Json report_json(const LitmusReport& report, Json (*json_of_result)(const LitmusResult&)) {
-  Json object = report.errors.empty() ? Json::object() : Json::parse(rejection_json(report.errors));
+  Json object = Json::object();
+  if (!report.errors.empty()) object = {{"verdict", "rejected"}, {"errors", diagnostics_json(report.errors)}};
   if (!report.unfinished.empty()) {
     object.emplace("verdict", "incomplete");
     object.update({{"limit", name_of(report.limit)}, {"unfinished", report.unfinished}});

@@ -12,6 +12,7 @@ namespace {
 using hw::memory::Proposition;
 using hw::memory::Test;
 using hw::memory::Witness;
+using Connective = Proposition::Kind;
 using Step = Witness::Step;
 
 std::string equation(const Test& test, std::size_t observable, const hw::memory::Reading& value) {
@@ -19,18 +20,22 @@ std::string equation(const Test& test, std::size_t observable, const hw::memory:
   return fmt::format("{}={}", cell.thread ? test.name_of(cell) : "[" + test.name_of(cell) + "]", to_string(value));
 }
 
-std::string text_of(const Test& test, const Proposition& claim, bool in_conjunction = false) {
-  if (claim.kind == Proposition::Kind::Equals)
+/// With herd7's parentheses: all that are needed, and those around an implication in a longer formula.
+std::string text_of(const Test& test, const Proposition& claim, Connective above = Connective::Not) {
+  if (claim.kind == Connective::Equals)
     return equation(test, claim.observable,
                     test.reading(claim.value, test.cell(test.observables[claim.observable]).type));
-  if (claim.kind == Proposition::Kind::Not) return fmt::format("not ({})", text_of(test, claim.parts.front()));
-  const bool all = claim.kind == Proposition::Kind::All;
+  if (claim.kind == Connective::Not) return fmt::format("not ({})", text_of(test, claim.parts.front()));
+  const bool all = claim.kind == Connective::All;
   if (claim.parts.empty()) return all ? "true" : "false";
   std::vector<std::string> parts;
   parts.reserve(claim.parts.size());
-  for (const Proposition& part : claim.parts) parts.push_back(text_of(test, part, all));
-  const std::string joined = fmt::format("{}", fmt::join(parts, all ? " /\\ " : " \\/ "));
-  return in_conjunction && !all ? "(" + joined + ")" : joined;
+  for (const Proposition& part : claim.parts) parts.push_back(text_of(test, part, claim.kind));
+  const bool implies = claim.kind == Connective::Implies;
+  const std::string_view junction = all ? " /\\ " : " \\/ ";
+  const std::string joined = fmt::format("{}", fmt::join(parts, implies ? " => " : junction));
+  const bool is_bare = above == Connective::Not || (!implies && (above == claim.kind || above == Connective::Any));
+  return is_bare ? joined : "(" + joined + ")";
 }
 
 std::string assignment(const Step& step) { return fmt::format("{} = {}", step.location, to_string(step.value)); }

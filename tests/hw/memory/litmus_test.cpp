@@ -14,6 +14,7 @@
 #include "reports/litmus/words.h"
 #include "support/random.h"
 #include "support/random_litmus.h"
+#include "support/refusal.h"
 
 namespace weft::hw::memory {
 namespace {
@@ -29,12 +30,12 @@ std::string states(const std::string& text, std::optional<Model> model = {}) {
   return fmt::format("{}", fmt::join(all, " | "));
 }
 
+/// Without the column.
 std::string refusal(const std::string& text) {
-  try {
-    return states(text);
-  } catch (const InputError& error) {
-    return fmt::format("{}: {}", error.errors().front().line, error.what());
-  }
+  std::string error = test::refusal_of([&] { states(text); });
+  if (const std::size_t colon = error.find(':'); colon != std::string::npos)
+    error.erase(colon, error.find(": ") - colon);
+  return error;
 }
 
 /// P1 runs `code`, with X1 = x, X2 = y and X3 = z. Its first access reads P0's flag y into W0.
@@ -100,6 +101,43 @@ TEST(Litmus, FollowsPointersThatAreRead) {
             "5: P0 can come here with an address that is no location");
 }
 
+TEST(Litmus, MindsTheWidthOfAnAccessThroughAPointer) {
+  const std::string start = "AArch64 T\n{a=-1; int *p=&a; 0:X1=p; 0:X2=a; uint64_t 0:X4}\nP0;\nLDR X3,[X1];\n";
+  EXPECT_EQ(states(start + "LDR W4,[X3];\nlocations [0:X4]"), "0:X4=4294967295;");
+  EXPECT_THAT(refusal(start + "STR WZR,[X3];\nLDR X4,[X2];"), HasSubstr("5: 'a' is accessed with 32 and with 64"));
+  EXPECT_THAT(refusal(start + "STR WZR,[X3];\nLDR X4,[X3];"), HasSubstr("6: 'a' is accessed with 32 and with 64"));
+}
+
+TEST(Litmus, AnImplicationBindsTighterThanAConjunctionAsInHerd) {
+  const memory::Test test = test::read_litmus("X86 T\n{x=2}\nP0;\nexists x=0 /\\ x=1 => x=2");
+  EXPECT_FALSE(test::outcomes_of(test, Model::Sc).has_asked_outcome);
+  EXPECT_EQ(reports::condition_of(test), "exists ([x]=0 /\\ ([x]=1 => [x]=2))");
+  const std::string grouped = R"(forall (([x]=0 /\ [x]=1) => ([x]=2 \/ [x]=3 /\ not ([x]=4))))";
+  EXPECT_EQ(reports::condition_of(test::read_litmus("X86 T\n{}\nP0;\n" + grouped)), grouped);
+}
+
+TEST(Litmus, ShowsRegistersInHerdsOrder) {
+  EXPECT_EQ(states("X86 T\n{}\nP0;\nlocations [x; 0:EBP; 0:EDI; 0:ESI; 0:EBX]"),
+            "0:EBX=0; 0:ESI=0; 0:EDI=0; 0:EBP=0; [x]=0;");
+  EXPECT_EQ(states("X86_64 T\n{}\nP0;\nlocations [0:r10d; 0:r8; 0:eax]"), "0:rax=0; 0:r8=0; 0:r10=0;");
+  EXPECT_EQ(states("AArch64 T\n{}\nP0;\nlocations [0:X10; 0:W2]"), "0:X2=0; 0:X10=0;");
+}
+
+TEST(Litmus, RefusesPathsThatComputeTooMuch) {
+  std::string text = "AArch64 T\n{0:X1=x}\nP0;\n";
+  for (int i = 0; i < 11; ++i) text += fmt::format("LDR W0,[X1];\nCBZ W0,L{0};\nNOP;\nL{0}:;\n", i);
+  for (int i = 0; i < 600; ++i) text += "ADD W2,W0,#1;\n";
+  EXPECT_THAT(refusal(text), HasSubstr("a million values"));
+}
+
+TEST(Fences, SayWhenTheyAreWhatPassesALimit) {
+  std::string text = "X86 T\n{}\nP0;\n";
+  for (int i = 0; i < 30; ++i) text += "MOV [x],$1;\n";
+  explorer::Control control;
+  const auto repair = [&] { find_repair(test::read_litmus(text + "exists x=1"), Model::Tso, {control, 1U << 24U, 1}); };
+  EXPECT_THAT(test::refusal_of(repair), HasSubstr("48 accesses and fences; --fences passes that limit"));
+}
+
 TEST(Litmus, WrapsAtTheWidthOfTheInstruction) {
   EXPECT_EQ(states("X86_64 T\n{y=-1; uint64_t z; uint32_t w}\nP0;\ndecl (x);\nincl (y);\ndecq (z);\ndecl "
                    "(w);\nlocations [w;x;y;z]"),
@@ -140,11 +178,13 @@ TEST(Litmus, RefusesWhatItCannotJudgeByNameAndLine) {
       {"X86_64 T\n{}\nP0;\nmovl $1,(x);\nmovq $1,(x);", "5: 'x' is accessed with 32 and with 64 bits"},
       {"AArch64 T\n{}\nP0;\nLDRB W0,[X1];", "4: the instruction 'LDRB' is not supported"},
       {"AArch64 T\n{0:X1=x}\nP0;\nLDR W0,[X1],#4;", "4: expected '|' or ';'"},
+      {"AArch64 T\n{0:X1=x;\n0:X1=y}\nP0;", "3: '0:X1' has another initial value"},
       {"AArch64 T\n{int t[2]}\nP0;", "2: arrays are not supported"},
       {"C T\n{}\nP0(int* x) {\nwhile (*x) {}\n}", "4: loops are not supported"},
       {"C T\n{}\nP0(int* x) {\nWRITE_ONCE(*x, 1);\n}", "4: the function 'WRITE_ONCE' is not supported"},
       {"C T\n{}\nP0(int* x) {\natomic_load_explicit(x, memory_order_consume);\n}",
        "4: the order 'memory_order_consume'"},
+      {"C T\n{}\nP0(int* x) {\nint r = 1; *x = --r;\n}", "4: '++' and '--' are not supported"},
       {"C T\n{}\nP0(int* x) {\n*y = 1;\n}", "4: 'y' is not declared"},
       {"X86 T\n{}\nP0;\nexists " + std::string(100'000, '('), "4: the condition is nested"}};
   for (const auto& [text, message] : cases) EXPECT_THAT(refusal(text), HasSubstr(message));

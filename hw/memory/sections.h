@@ -1,0 +1,41 @@
+#pragma once
+
+// The readers of a litmus file's sections, a file for each syntax. They throw InputError.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "hw/memory/assembler.h"
+#include "hw/memory/scanner.h"
+
+namespace weft::hw::memory {
+
+struct RegisterName {
+  std::string shown;     ///< as herd7 shows it
+  std::size_t rank = 0;  ///< in herd7's order; names of one rank go by the alphabet
+};
+
+// None if `written` is no register.
+std::optional<RegisterName> register_name(std::string_view written, Architecture architecture);
+std::optional<RegisterName> x86_register(std::string_view written, Architecture architecture);
+std::optional<RegisterName> aarch64_register(std::string_view written);
+
+void read_x86_instruction(Scanner& scanner, Assembler& assembler);
+void read_aarch64_instruction(Scanner& scanner, Assembler& assembler);
+/// From a thread's parameters to its closing brace.
+void read_c_thread(Scanner& scanner, Assembler& assembler);
+
+enum class NewThreads : std::uint8_t { Add, Refuse };
+
+/// `0:EAX`, `P1:r0`, `x` or `[x]`
+Observable read_cell(Scanner& scanner, Test& test, NewThreads new_threads);
+/// A number, or a location that stands for its address.
+Value read_value(Scanner& scanner, Test& test);
+bool at_condition(Scanner& scanner);
+/// All that follows the code.
+void read_condition(Scanner& scanner, Test& test);
+
+}  // namespace weft::hw::memory
