@@ -13,7 +13,7 @@ weft_part(hw
     memory/assembler.cpp memory/edits.cpp memory/execution.cpp memory/fences.cpp memory/machine.cpp memory/outcomes.cpp
     memory/preserved_order.cpp memory/rc11_machine.cpp memory/read_aarch64.cpp memory/read_c.cpp
     memory/read_condition.cpp memory/read_x86.cpp memory/reader.cpp memory/reordering_machine.cpp memory/runner.cpp
-    memory/scanner.cpp memory/terms.cpp memory/test.cpp memory/unfolding.cpp
+    memory/scanner.cpp memory/terms.cpp memory/test.cpp memory/unfolding.cpp memory/widths.cpp
     pipeline/aliasing.cpp pipeline/analysis.cpp pipeline/block_problem.cpp pipeline/bounds.cpp pipeline/copies.cpp
     pipeline/counter.cpp pipeline/decoder.cpp pipeline/dependences.cpp pipeline/dialect.cpp pipeline/flight.cpp
     pipeline/flow.cpp pipeline/hazard.cpp pipeline/instruction.cpp pipeline/joint.cpp pipeline/list_schedule.cpp
@@ -26,7 +26,8 @@ weft_part(hw
     schedule/greedy.cpp schedule/reader.cpp schedule/speedup.cpp schedule/study.cpp schedule/task_graph.cpp
     schedule/timetable.cpp
     schedule/optimum/allocation.cpp schedule/optimum/annealing.cpp schedule/optimum/branch_and_bound.cpp
-    schedule/optimum/dead_ends.cpp schedule/optimum/encode_differences.cpp schedule/optimum/encode_time_indexed.cpp
+    schedule/optimum/dead_ends.cpp schedule/optimum/encode_differences.cpp schedule/optimum/encode_hosts.cpp
+    schedule/optimum/encode_time_indexed.cpp
     schedule/optimum/justification.cpp schedule/optimum/narrowing.cpp schedule/optimum/packing.cpp
     schedule/optimum/placement.cpp schedule/optimum/portfolio.cpp schedule/optimum/problem.cpp
     schedule/optimum/time_sharing.cpp schedule/optimum/timeline.cpp schedule/optimum/walk.cpp

@@ -7,10 +7,10 @@ weft_part(reports
     json.cpp junit.cpp library_table.cpp mermaid.cpp messages.cpp murphi_style.cpp page.cpp shiviz.cpp statistics.cpp
     storage.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp xml.cpp
     cache/json.cpp cache/text.cpp
-    litmus/json.cpp litmus/text.cpp litmus/words.cpp
+    litmus/herd.cpp litmus/json.cpp litmus/text.cpp litmus/words.cpp
     pipeline/json.cpp pipeline/text.cpp pipeline/words.cpp
     schedule/gantt.cpp schedule/json.cpp schedule/text.cpp schedule/words.cpp
-    topology/json.cpp topology/text.cpp
+    topology/dependencies.cpp topology/json.cpp topology/text.cpp topology/words.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/pages.inc
   USES weft_base weft_hw weft_properties
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
