@@ -123,10 +123,10 @@ class Litmus {
     if (json_) {
       print(stdout, reports::to_json(report));
     } else {
+      for (const reports::LitmusResult& each : report.results) std::ranges::for_each(each.test.warnings, print_warning);
       print(stdout, herd_ ? reports::herd_text(report) : reports::to_text(report, in_full, terminal_of(stdout)));
       if (herd_) print(stderr, reports::unfinished_text(report, terminal_of(stderr)));
-      for (const Diagnostic& error : report.errors)
-        print(stderr, reports::to_text(error, reports::Severity::Error, terminal_of(stderr)));
+      std::ranges::for_each(report.errors, print_error);
     }
     if (!report.errors.empty()) return ExitCode::BadInput;
     return report.unfinished.empty() ? ExitCode::Success : ExitCode::Incomplete;

@@ -6,24 +6,13 @@
 #include <map>
 
 #include "reports/changes.h"
+#include "reports/dot_label.h"
 #include "reports/page.h"
-#include "reports/terminal.h"
-#include "reports/xml.h"
 
 namespace weft::reports {
 namespace {
 
 using properties::StateGraph;
-
-/// For the inside of a quoted label, in which Graphviz also reads escapes and entities.
-std::string literal(std::string_view text) {
-  std::string result;
-  for (const char c : well_formed(printable(text))) {
-    if (c == '"' || c == '\\') result += '\\';
-    result += c == '&' ? "&amp;" : std::string(1, c);
-  }
-  return result;
-}
 
 std::vector<std::vector<std::string>> distinguishing_values(const StateGraph& graph) {
   std::vector<std::vector<std::string>> lists;
@@ -44,19 +33,19 @@ std::string to_dot(const StateGraph& graph, const std::string& title) {
   node [shape=box, style=rounded, fontname=monospace, fontsize=10];
   edge [fontname=monospace, fontsize=9];
 )",
-                                 literal(title));
+                                 dot_label(title));
   const std::vector<std::vector<std::string>> shown = distinguishing_values(graph);
   for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
     const StateGraph::Node& node = graph.nodes[i];
     std::string label;
-    for (const std::string& value : shown[i]) label += literal(value) + "\\l";
-    for (const std::string& name : node.failures) label += "fails: " + literal(name) + "\\l";
+    for (const std::string& value : shown[i]) label += dot_label(value) + "\\l";
+    for (const std::string& name : node.failures) label += "fails: " + dot_label(name) + "\\l";
     text += fmt::format("  s{} [label=\"{}\"{}{}{}];\n", i, label, node.depth == 0 ? ", peripheries=2" : "",
                         node.failures.empty() ? "" : ", color=red, penwidth=2",
                         node.complete ? "" : ", style=\"rounded,dashed\"");
   }
   for (const auto& [from, to, step] : graph.edges)
-    text += fmt::format("  s{} -> s{} [label=\"{}\"];\n", from, to, literal(with_actor(step)));
+    text += fmt::format("  s{} -> s{} [label=\"{}\"];\n", from, to, dot_label(with_actor(step)));
   return text + "}\n";
 }
 

@@ -14,7 +14,9 @@ using Kind = Proposition::Kind;
 
 class ConditionReader {
  public:
-  ConditionReader(Scanner& scanner, Test& test) : scanner_(scanner), test_(test) {}
+  ConditionReader(Scanner& scanner, Test& test) : scanner_(scanner), test_(test), locations_(test.locations.size()) {
+    for (const auto& thread : test.threads) registers_.push_back(thread.registers.size());
+  }
 
   void read() {
     if (scanner_.accept_name("locations")) read_locations();
@@ -105,15 +107,26 @@ class ConditionReader {
   static Proposition negation(Proposition part) { return {.kind = Kind::Not, .parts = {std::move(part)}}; }
 
   std::size_t observable() {
+    const Span first = scanner_.here();
     const Observable cell = read_cell(scanner_, test_, NewThreads::Refuse);
     const std::size_t index = std::ranges::find(test_.observables, cell) - test_.observables.begin();
-    if (index == test_.observables.size()) test_.observables.push_back(cell);
+    if (index == test_.observables.size()) {
+      test_.observables.push_back(cell);
+      // herd7 allows it, and some of its own tests do it; but it is more often a slip of the pen.
+      if (cell.index >= (cell.thread ? registers_[*cell.thread] : locations_)) {
+        test_.warnings.push_back(Diagnostic::at(
+            first, fmt::format("'{}' is in neither the code nor the initial state, so it is 0", test_.name_of(cell))));
+      }
+    }
     shown_.insert(index);
     return index;
   }
 
   Scanner& scanner_;
   Test& test_;
+  // How many there were before the condition.
+  std::size_t locations_;
+  std::vector<std::size_t> registers_;
   std::set<std::size_t> shown_;
   int depth_ = 0;
 };

@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "base/source.h"
+#include "base/diagnostic.h"
 #include "hw/memory/value.h"
 
 namespace weft::hw::memory {
@@ -128,6 +128,7 @@ struct Test {
   Proposition filter;
   Quantifier quantifier = Quantifier::ForAll;
   Proposition condition;
+  std::vector<Diagnostic> warnings;
 
   const Cell& cell(const Observable& observable) const;
   /// `0:EAX`, `x`

@@ -18,6 +18,7 @@ void AccessWalker::walk(const ir::Rule& rule) {
   accesses_.clear();
   contents_.clear();
   held_ = {};
+  addressed_.clear();
   for (const ir::Binder& binder : rule.binders) {
     std::visit(ir::Overloaded{[&](const ir::Loop& parameter) {
                                 bind_loop(parameter);
@@ -46,6 +47,9 @@ void AccessWalker::expr(const ir::Expr& expr) {
   spend(1);
   if (const auto* quantifier = expr.as<ir::Quantifier>()) {
     iterate(quantifier->loop, quantifier->kind != ir::Quantifier::Kind::Sum, [&] { this->expr(*quantifier->body); });
+  } else if (const auto* after = expr.as<ir::After>()) {
+    set_up(*after->setup);
+    this->expr(*after->value);
   } else {
     Visitor::expr(expr);
   }
@@ -76,9 +80,20 @@ Key AccessWalker::content(const Path& path) {
   return found != known.end() ? found->second : known.emplace_back(path, fresh()).second;
 }
 
+/// A call within a statement may refill a slot whose address the statement has taken and not yet used.
+void AccessWalker::set_up(const ir::Block& setup) {
+  block(setup);
+  spend(addressed_.size());
+  for (const Path& path : addressed_) check_slots(path);
+}
+
+void AccessWalker::check_slots(const Path& path) {
+  for (const ir::Loop* loop : held_.refilled_on(path)) on_stray_slot(*loop);
+}
+
 AccessWalker::Meaning AccessWalker::resolve(const ir::Place& place) {
   spend(10);
-  if (place.setup) block(*place.setup);
+  if (place.setup) set_up(*place.setup);
   Meaning result =
       place.root->storage == ir::Variable::Storage::Reference ? meanings_[place.root] : Meaning{{place.root}};
   for (const ir::Selector& selector : place.path) {
@@ -92,7 +107,8 @@ AccessWalker::Meaning AccessWalker::resolve(const ir::Place& place) {
     }
     result.path.steps.push_back(key(*selector.index));
   }
-  for (const ir::Loop* loop : held_.refilled_on(result.path)) on_stray_slot(*loop);
+  check_slots(result.path);
+  if (!held_.empty()) addressed_.push_back(result.path);
   return result;
 }
 
@@ -116,6 +132,7 @@ void AccessWalker::block(const ir::Block& block) {
 }
 
 void AccessWalker::stmt(const ir::Stmt& stmt) {
+  std::vector<Path> outer = std::exchange(addressed_, {});
   std::visit(ir::Overloaded{
                  [&](const ir::Declare& declare) { record(Mode::Declare, {declare.variable}); },
                  [&](const ir::Bind& bind) { meanings_[bind.variable] = meaning(bind.source); },
@@ -157,6 +174,7 @@ void AccessWalker::stmt(const ir::Stmt& stmt) {
                  [&](const auto&) { Visitor::stmt(stmt); },
              },
              stmt.node);
+  addressed_ = std::move(outer);
 }
 
 void AccessWalker::assign(const ir::Assign& assign) {

@@ -50,6 +50,8 @@ class AccessWalker : private ir::Visitor {
   Key key(const ir::Expr& expr);
   Key fresh() { return {Key::Kind::Unknown, ++fresh_}; }
   Key content(const Path& path);
+  void set_up(const ir::Block& setup);
+  void check_slots(const Path& path);
   Meaning resolve(const ir::Place& place);
   Meaning meaning(const ir::Operand& operand);
   void record(Access::Mode mode, Path path, ir::Integer constant = 0);
@@ -69,6 +71,7 @@ class AccessWalker : private ir::Visitor {
   /// The keys of what places hold, by root, until it may have been written.
   std::unordered_map<const ir::Variable*, std::vector<std::pair<Path, Key>>> contents_;
   HeldSlots held_;
+  std::vector<Path> addressed_;  ///< by the statement at hand
   std::vector<const ir::Function*> recursing_;
   std::size_t open_loops_ = 0;
   std::size_t call_depth_ = 0;

@@ -17,6 +17,8 @@ class HeldSlots {
   /// The one that was held last.
   void release() { slots_.pop_back(); }
 
+  bool empty() const { return slots_.empty(); }
+
   void note(Access::Mode mode, const Path& path);
   /// After code that may have done anything.
   void assume_refilled();

@@ -70,6 +70,7 @@ Json result_json(const LitmusResult& result) {
               {"undefined", outcomes.race.has_value()},
               {"states", std::move(states)},
               {"explored", outcomes.explored}};
+  if (!result.test.warnings.empty()) object["warnings"] = diagnostics_json(result.test.warnings);
   if (const auto& race = outcomes.race) {
     object["race"] = {{"location", race->location},
                       {"accesses", Json::array({place_json(race->first.thread, race->first.instruction),

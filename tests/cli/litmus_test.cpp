@@ -42,6 +42,16 @@ TEST(LitmusCommand, PrintsHerdsFormat) {
             "Positive: 0 Negative: 3\nCondition exists (0:EAX=0 /\\ 1:EAX=0)\nObservation SB Never 0 3\n");
 }
 
+TEST(LitmusCommand, WarnsOfANameThatOnlyTheConditionHas) {
+  const test::Scratch folder;
+  const std::string file = folder.write(
+      "slip.litmus", "X86 slip\n{ y=0; }\nP0;\nMOV EAX,[x];\nexists (0:EAX=0 /\\ y=0 /\\ 0:EBX=1 /\\ z=1)\n");
+  const json warnings = json::parse(run_weft({"litmus", file, "--json"}).out)["results"][0]["warnings"];
+  ASSERT_EQ(warnings.size(), 2);
+  EXPECT_THAT(warnings[0]["message"], HasSubstr("'0:EBX' is in neither"));
+  EXPECT_THAT(run_weft({"litmus", file}).err, HasSubstr("slip.litmus:5:38: warning: 'z'"));
+}
+
 TEST(LitmusCommand, KeepsTheOtherAnswersWhenAFileIsRefused) {
   const test::Weft::Result result = run_weft({"litmus", "examples/litmus", "--model", "armv8", "--json"});
   const json answer = json::parse(result.out);

@@ -171,13 +171,15 @@ TEST(LoopOrder, WatchesTheRest) {
 Order order_when_chosen(const std::string& body) {
   return order_of(
       "end; procedure send(n: N); begin multisetadd(n, bag) end; procedure drop(); begin undefine bag end;"
+      "procedure keep(var from: N; b: boolean); begin pick := from end;"
+      "function refill(): boolean; begin drop(); send(pick); return true end;"
       "choose s: bag do alias e: bag[s] do rule begin " +
       body + " end end");
 }
 
 TEST(LoopOrder, LeavesAloneASlotThatKeepsItsElement) {
   for (const char* body : {"for i: N do send(i) end; pick := e; multisetremove(s, bag)",
-                           "pick := e; multisetremove(s, bag); for i: N do send(i) end",
+                           "pick := e; multisetremove(s, bag); for i: N do send(i) end", "pick := e; any := refill()",
                            "multisetremove(s, bag); multisetadd(pick, other); pick := e",
                            "if any then multisetremove(s, bag); send(pick) else pick := e end"}) {
     EXPECT_EQ(order_when_chosen(body), Order::Free) << body;
@@ -187,7 +189,7 @@ TEST(LoopOrder, LeavesAloneASlotThatKeepsItsElement) {
 TEST(LoopOrder, WatchesASlotThatIsUsedOnceItMayBeFilledAgain) {
   for (const char* body : {"multisetremove(s, bag); for i: N do send(i) end; pick := bag[s]",
                            "if any then drop() end; send(pick); pick := e", "bag := other; pick := e",
-                           "for k := 1 to 3 do pick := e; send(pick); drop() end",
+                           "keep(e, refill())", "for k := 1 to 3 do pick := e; send(pick); drop() end",
                            "while any do any := e = pick; drop(); send(pick) end"}) {
     EXPECT_EQ(order_when_chosen(body), Order::Watched) << body;
   }
