@@ -12,6 +12,7 @@
 #include "cli/output.h"
 #include "cli/quantities.h"
 #include "cli/supervisor.h"
+#include "hw/pipeline/spelling.h"
 #include "reports/pipeline/report.h"
 #include "reports/text.h"
 

@@ -19,9 +19,9 @@ weft_part(hw
     pipeline/flow.cpp pipeline/hazard.cpp pipeline/instruction.cpp pipeline/joint.cpp pipeline/list_schedule.cpp
     pipeline/loops.cpp pipeline/machine.cpp pipeline/machine_reader.cpp pipeline/mips.cpp pipeline/modulo.cpp
     pipeline/opcodes.cpp pipeline/optimizer.cpp pipeline/placement.cpp pipeline/program.cpp pipeline/reader.cpp
-    pipeline/registers.cpp pipeline/riscv.cpp pipeline/scratch.cpp pipeline/simulation.cpp pipeline/statements.cpp
-    pipeline/study.cpp pipeline/symbols.cpp pipeline/timetable.cpp pipeline/unrolling.cpp pipeline/values.cpp
-    pipeline/verification.cpp
+    pipeline/registers.cpp pipeline/riscv.cpp pipeline/scratch.cpp pipeline/simulation.cpp pipeline/spelling.cpp
+    pipeline/statements.cpp pipeline/study.cpp pipeline/symbols.cpp pipeline/timetable.cpp pipeline/unrolling.cpp
+    pipeline/values.cpp pipeline/verification.cpp pipeline/writer.cpp
     schedule/anomalies.cpp schedule/bounds.cpp schedule/bracket.cpp schedule/checker.cpp schedule/choices.cpp
     schedule/greedy.cpp schedule/reader.cpp schedule/speedup.cpp schedule/study.cpp schedule/task_graph.cpp
     schedule/timetable.cpp

@@ -5,20 +5,19 @@
 #include <set>
 
 #include "hw/pipeline/counter.h"
-#include "hw/pipeline/opcodes.h"
+#include "hw/pipeline/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {
 
 /// The unknowns that could be the pointer from which an address is made; nothing if that could be any pointer.
 std::optional<std::set<Unknown>> roots_of(const Affine& address, Isa isa) {
-  const auto stack = static_cast<std::size_t>(isa == Isa::Mips ? 29 : 2);
-  const auto frame = static_cast<std::size_t>(isa == Isa::Mips ? 30 : 8);
+  const Unknown stack{.id = static_cast<std::size_t>(stack_pointer(isa))};
   std::set<Unknown> roots;
   for (const auto& [unknown, factor] : address.terms) {
     if (factor != 1 || unknown.kind == Unknown::Kind::Product) continue;
     if (unknown.kind == Unknown::Kind::Result) return std::nullopt;
-    roots.insert(unknown.kind == Unknown::Kind::Entry && unknown.id == frame ? Unknown{.id = stack} : unknown);
+    roots.insert(unknown.kind == Unknown::Kind::Entry && unknown.reg() == frame_pointer(isa) ? stack : unknown);
   }
   if (roots.empty()) roots.insert(Unknown{});
   return roots;

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "hw/pipeline/decoder.h"
-#include "hw/pipeline/opcodes.h"
-#include "hw/pipeline/timetable.h"
+#include "hw/pipeline/spelling.h"
 #include "hw/pipeline/values.h"
+#include "hw/pipeline/writer.h"
 
 namespace weft::hw::pipeline {
 namespace {
@@ -86,7 +86,7 @@ const Instruction* Copies::update_of(Register reg) const {
 bool Copies::can_step_once(Register reg, std::int64_t step) const {
   const Instruction* const update = update_of(reg);
   // Memory below the stack pointer is not safe from interrupts.
-  const bool is_stack = reg == integer_register(program_.isa == Isa::Mips ? 29 : 2);
+  const bool is_stack = reg == stack_pointer(program_.isa);
   if (update == nullptr || is_stack || !fits_immediate(program_.isa, step * count_ * direction_of(*update)))
     return false;
   return std::ranges::all_of(loop_.instructions, [&](const Instruction& instruction) {
@@ -190,13 +190,6 @@ std::string Copies::text(const std::string& label) const {
     if (in_slot && (goes_first || instruction.type == Class::Nop)) text += line_of(nop());
   }
   return first + text;
-}
-
-Instruction retargeted(Instruction branch, const std::string& label) {
-  for (Operand& operand : branch.operands) {
-    if (operand.kind == Operand::Kind::Target) operand.value_text = label;
-  }
-  return branch;
 }
 
 }  // namespace weft::hw::pipeline

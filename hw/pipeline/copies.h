@@ -46,7 +46,4 @@ class Copies {
   bool short_of_registers_ = false;
 };
 
-/// The instruction, going to `label`.
-Instruction retargeted(Instruction branch, const std::string& label);
-
 }  // namespace weft::hw::pipeline

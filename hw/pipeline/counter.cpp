@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "hw/pipeline/opcodes.h"
+#include "hw/pipeline/spelling.h"
 #include "hw/pipeline/values.h"
 
 namespace weft::hw::pipeline {
@@ -18,7 +18,6 @@ struct Condition {
   Affine left;
   Affine right;
   bool is_unsigned = false;
-  const Instruction* comparison = nullptr;
 };
 
 /// When a branch is taken, or an `slt` gives 1.
@@ -26,13 +25,12 @@ std::optional<Condition> condition_of(const Instruction& instruction, Values& va
   const std::string& name = instruction.mnemonic;
   if (among(name, "slt sltu slti sltiu")) {
     return Condition{Relation::Less, values.of(instruction.operands[1]), values.of(instruction.operands[2]),
-                     name.ends_with('u'), &instruction};
+                     name.ends_with('u')};
   }
   const std::string test = name.substr(0, 3);
   if (instruction.flow != Flow::Branch || !among(test, "beq bne blt bge bgt ble")) return std::nullopt;
   Condition condition{Relation::Equal, values.of(instruction.operands[0]),
-                      name.ends_with('z') ? Affine{} : values.of(instruction.operands[1]), name.ends_with('u'),
-                      &instruction};
+                      name.ends_with('z') ? Affine{} : values.of(instruction.operands[1]), name.ends_with('u')};
   if (test == "bne") condition.relation = Relation::Unequal;
   if (among(test, "blt bgt")) condition.relation = Relation::Less;
   if (among(test, "bge ble")) condition.relation = Relation::AtLeast;
@@ -93,8 +91,7 @@ std::optional<Counter> find_counter(const Block& loop) {
                   .seen = static_cast<std::int32_t>((left_moves ? condition->left : condition->right).constant),
                   .limit = left_moves ? *right : *left,
                   .limit_offset = static_cast<std::int32_t>((left_moves ? condition->right : condition->left).constant),
-                  .is_unsigned = condition->is_unsigned,
-                  .comparison = condition->comparison};
+                  .is_unsigned = condition->is_unsigned};
   if (condition->relation == Relation::Unequal) return counter;
   const bool less = condition->relation == Relation::Less;
   counter.end = less ? Counter::End::AtOrPast : Counter::End::Past;

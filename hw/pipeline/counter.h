@@ -19,7 +19,6 @@ struct Counter {
   std::int64_t limit_offset = 0;
   End end = End::Equal;
   bool is_unsigned = false;
-  const Instruction* comparison = nullptr;  ///< the branch, or the `slt` that it tests
 
   /// Add this to the distance from `reg` to `limit` at the start of a round: the whole steps in it are the rounds left.
   std::int64_t distance_offset() const;

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "hw/pipeline/opcodes.h"
+#include "hw/pipeline/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {

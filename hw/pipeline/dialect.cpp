@@ -1,6 +1,7 @@
 #include "hw/pipeline/dialect.h"
 
 #include "hw/pipeline/opcodes.h"
+#include "hw/pipeline/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {

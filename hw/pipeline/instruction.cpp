@@ -25,4 +25,11 @@ const Instruction& nop() {
   return instruction;
 }
 
+Instruction retargeted(Instruction branch, const std::string& label) {
+  for (Operand& operand : branch.operands) {
+    if (operand.kind == Operand::Kind::Target) operand.value_text = label;
+  }
+  return branch;
+}
+
 }  // namespace weft::hw::pipeline

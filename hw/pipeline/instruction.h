@@ -94,4 +94,7 @@ struct Instruction {
 /// What fills a delay slot that has nothing better.
 const Instruction& nop();
 
+/// The instruction, going to `label`.
+Instruction retargeted(Instruction branch, const std::string& label);
+
 }  // namespace weft::hw::pipeline

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "hw/pipeline/copies.h"
-#include "hw/pipeline/timetable.h"
+#include "hw/pipeline/spelling.h"
+#include "hw/pipeline/writer.h"
 
 namespace weft::hw::pipeline {
 namespace {
@@ -87,9 +87,7 @@ Loop rewrite(const Program& program, const Block& block, const std::string& code
   std::string text = whole_lines("\n" + std::string(source.substr(0, block.span.begin))) + asides_of(block);
   const std::size_t begin = text.size();
   text += code + whole_lines(source.substr(block.span.end));
-  ReadOptions options = program.options;
-  options.isa = program.isa;
-  Loop loop{read_program(std::make_shared<const Source>(program.source->path(), std::move(text)), options)};
+  Loop loop{read_rewritten(program, program.source->path(), std::move(text))};
   loop.program.warnings = program.warnings;
   for (const Block& each : loop.program.blocks) {
     loop.index = each.index;

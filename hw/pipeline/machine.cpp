@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hw/pipeline/spelling.h"
+
 namespace weft::hw::pipeline {
 
 int Machine::executing(const Instruction& instruction) const {

@@ -46,13 +46,4 @@ const Table& opcodes(Isa isa) {
   return isa == Isa::Mips ? mips : riscv;
 }
 
-bool among(std::string_view word, std::string_view words) {
-  for (std::size_t begin = 0; begin < words.size();) {
-    const std::size_t end = std::min(words.find(' ', begin), words.size());
-    if (words.substr(begin, end - begin) == word) return true;
-    begin = end + 1;
-  }
-  return false;
-}
-
 }  // namespace weft::hw::pipeline

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "hw/pipeline/instruction.h"
@@ -34,8 +33,5 @@ std::vector<Opcode> riscv_opcodes();
 
 /// By mnemonic, each with one form, in the order in which they are tried.
 const std::multimap<std::string, Opcode>& opcodes(Isa isa);
-
-/// Whether `word` is one of the blank-separated `words`.
-bool among(std::string_view word, std::string_view words);
 
 }  // namespace weft::hw::pipeline

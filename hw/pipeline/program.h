@@ -57,6 +57,9 @@ using Blocks = std::span<const Block>;
 /// Throws InputError.
 Program read_program(std::shared_ptr<const Source> source, const ReadOptions& options);
 
+/// Reads what was made of `original`, in the same way.
+Program read_rewritten(const Program& original, std::string path, std::string text);
+
 /// Throws InputError unless all that refers to a place in the code does so by a label, as moving or checking it needs.
 void require_labels(const Program& program);
 

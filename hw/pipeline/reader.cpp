@@ -9,6 +9,7 @@
 #include "hw/pipeline/dialect.h"
 #include "hw/pipeline/opcodes.h"
 #include "hw/pipeline/program.h"
+#include "hw/pipeline/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {
@@ -244,6 +245,12 @@ Program read_program(std::shared_ptr<const Source> source, const ReadOptions& op
   Reader(program).read();
   complete_registers(program);
   return program;
+}
+
+Program read_rewritten(const Program& original, std::string path, std::string text) {
+  ReadOptions options = original.options;
+  options.isa = original.isa;
+  return read_program(std::make_shared<const Source>(std::move(path), std::move(text)), options);
 }
 
 }  // namespace weft::hw::pipeline

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
 #include <charconv>
+
+#include "hw/pipeline/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {
@@ -101,12 +102,6 @@ std::string spell(Isa isa, Register reg, std::string_view like) {
   if (by_number) return fmt::format("{}{}", prefix, number_of(reg));
   if (isa == Isa::RiscV) return std::string((is_float(reg) ? riscv_float_names : riscv_names)[number_of(reg)]);
   return is_float(reg) ? fmt::format("$f{}", number_of(reg)) : fmt::format("${}", mips_names[number_of(reg)]);
-}
-
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return result;
 }
 
 }  // namespace weft::hw::pipeline

@@ -23,6 +23,8 @@ constexpr int number_of(Register reg) { return static_cast<int>(reg) % 32; }
 constexpr bool is_integer(Register reg) { return reg < Register::F0; }
 constexpr bool is_float(Register reg) { return reg >= Register::F0 && reg < Register::Hi; }
 constexpr Register return_address(Isa isa) { return integer_register(isa == Isa::Mips ? 31 : 1); }
+constexpr Register stack_pointer(Isa isa) { return integer_register(isa == Isa::Mips ? 29 : 2); }
+constexpr Register frame_pointer(Isa isa) { return integer_register(isa == Isa::Mips ? 30 : 8); }
 
 /// A set of registers. It never holds the zero register, on which nothing depends.
 class Registers {
@@ -49,7 +51,5 @@ std::optional<Register> parse_register(Isa isa, std::string_view text);
 
 /// In the style of `like`, another register as the user wrote it: `$t1` beside `$t0`, `R9` beside `R8`.
 std::string spell(Isa isa, Register reg, std::string_view like = "");
-
-std::string lower_case(std::string_view text);
 
 }  // namespace weft::hw::pipeline

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "hw/pipeline/opcodes.h"
+#include "hw/pipeline/registers.h"
+#include "hw/pipeline/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {
@@ -218,15 +219,6 @@ std::vector<std::string> split_operands(std::string_view text) {
   }
   if (operands.back().empty()) operands.pop_back();
   return operands;
-}
-
-bool is_name_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '$';
-}
-
-std::string_view trimmed(std::string_view text, std::string_view unwanted) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(unwanted)));
-  return text.substr(0, text.find_last_not_of(unwanted) + 1);
 }
 
 }  // namespace weft::hw::pipeline

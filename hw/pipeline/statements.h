@@ -32,7 +32,4 @@ std::vector<Statement> split_statements(const Source& source, std::vector<Diagno
 /// At commas, or at blanks as MARS allows.
 std::vector<std::string> split_operands(std::string_view text);
 
-bool is_name_character(char c);
-std::string_view trimmed(std::string_view text, std::string_view unwanted = " \t\r\n");
-
 }  // namespace weft::hw::pipeline

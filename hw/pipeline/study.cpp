@@ -49,10 +49,7 @@ void verify_as_written(Study& result, const Stopped& stopped) {
 
 /// Reads back what is about to be handed out, as a user's own schedule.
 void check_written(const Program& program, const Machine& machine, std::string assembly) {
-  ReadOptions options = program.options;
-  options.isa = program.isa;
-  const Program again =
-      read_program(std::make_shared<const Source>("the optimized code", std::move(assembly)), options);
+  const Program again = read_rewritten(program, "the optimized code", std::move(assembly));
   if (!verify(again, machine, schedule_as_written(again), [] { return false; }).violations.empty())
     throw std::logic_error("the optimized code has a hazard");
 }

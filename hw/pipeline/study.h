@@ -13,6 +13,7 @@
 #include "hw/pipeline/optimizer.h"
 #include "hw/pipeline/unrolling.h"
 #include "hw/pipeline/verification.h"
+#include "hw/pipeline/writer.h"
 
 namespace weft::hw::pipeline {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "hw/pipeline/opcodes.h"
+#include "hw/pipeline/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {

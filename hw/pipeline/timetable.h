@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "hw/pipeline/simulation.h"
@@ -29,20 +26,5 @@ Schedule schedule_as_written(const Program& program);
 
 /// For a machine with interlocks.
 Leg order_of(const Block& block, const Timetable& timetable);
-
-enum class Nops : std::uint8_t { EveryEmptyCycle, DelaySlotsOnly };
-
-/// The program's source, with the instructions of each block as scheduled.
-std::string write_assembly(const Program& program, const Machine& machine, const Schedule& schedule, Nops nops);
-
-/// The source between two blocks, without the rest of the line of one or the indentation of the other.
-std::string whole_lines(std::string_view text);
-
-/// Lines of assembly.
-std::string asides_of(const Block& block);
-std::string labels_of(const Instruction& instruction);
-
-/// One line of assembly.
-std::string line_of(const Instruction& instruction, const std::string& comment = "");
 
 }  // namespace weft::hw::pipeline

@@ -9,7 +9,7 @@
 #include "hw/pipeline/counter.h"
 #include "hw/pipeline/decoder.h"
 #include "hw/pipeline/dialect.h"
-#include "hw/pipeline/timetable.h"
+#include "hw/pipeline/writer.h"
 
 namespace weft::hw::pipeline {
 namespace {

@@ -1,6 +1,6 @@
 #include "hw/pipeline/values.h"
 
-#include "hw/pipeline/opcodes.h"
+#include "hw/pipeline/spelling.h"
 
 namespace weft::hw::pipeline {
 

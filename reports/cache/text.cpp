@@ -27,6 +27,13 @@ std::string size_text(std::uint64_t bytes) {
   return fmt::format("{} {}", bytes, units[unit]);
 }
 
+std::string geometry_text(const Geometry& geometry) {
+  std::string ways = fmt::format("{}-way", geometry.ways);
+  if (geometry.ways == 1) ways = "direct-mapped";
+  if (geometry.sets() == 1) ways = "fully associative";
+  return fmt::format("{}, {}, {}-byte lines", size_text(geometry.size), ways, geometry.line);
+}
+
 /// Rows of counts, with a column for each class of miss that can occur.
 class CountTable {
  public:
@@ -142,20 +149,13 @@ std::string facts_text(const Analysis& analysis, const Terminal& terminal) {
 
 }  // namespace
 
-std::string to_text(const Geometry& geometry) {
-  std::string ways = fmt::format("{}-way", geometry.ways);
-  if (geometry.ways == 1) ways = "direct-mapped";
-  if (geometry.sets() == 1) ways = "fully associative";
-  return fmt::format("{}, {}, {}-byte lines", size_text(geometry.size), ways, geometry.line);
-}
-
 std::string summary_of(const Analysis& analysis) {
   constexpr std::array policies{"LRU", "FIFO", "LFU", "random"};
   const Config& config = analysis.options.config;
   // One core sees no more of these protocols than that they write back.
   const bool plain = !has_cores(analysis) && !config.protocol.name.starts_with("write-");
   return fmt::format(
-      "{}, {}, {}{}{}", to_text(config.levels.front()), policies[static_cast<std::size_t>(config.replacement)],
+      "{}, {}, {}{}{}", geometry_text(config.levels.front()), policies[static_cast<std::size_t>(config.replacement)],
       has_cores(analysis) ? fmt::format("{} cores under ", analysis.statistics.cores.size()) : "",
       plain ? "write-back" : config.protocol.name, config.protocol.allocates_on_write() ? "" : ", no write-allocate");
 }
@@ -170,7 +170,7 @@ std::string to_text(const Analysis& analysis, const Terminal& terminal) {
   text += fmt::format("{} in {} ({})\n  L1: {}\n", terminal.paint(Tone::Strong, misses(total.misses())),
                       accesses(total.accesses()), percent(total.miss_ratio()), summary_of(analysis));
   const std::vector<Geometry>& levels = analysis.options.config.levels;
-  for (std::size_t i = 1; i < levels.size(); ++i) text += fmt::format("  L{}: {}\n", i + 1, to_text(levels[i]));
+  for (std::size_t i = 1; i < levels.size(); ++i) text += fmt::format("  L{}: {}\n", i + 1, geometry_text(levels[i]));
   text += levels_text(analysis, terminal) + false_sharing_text(analysis.statistics.false_shared, terminal);
   CountTable curve(analysis, "L1 size");
   for (const CurvePoint& point : analysis.curve) curve.add(size_text(point.size), point.counts);

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "hw/pipeline/random_code.h"
+#include "hw/pipeline/spelling.h"
 #include "hw/pipeline/support.h"
 #include "support/random.h"
 
