@@ -48,7 +48,7 @@ std::uint32_t ways_of(std::string_view option, std::string_view text) {
   if (text == "full") return Geometry::fully_associative;
   std::uint32_t ways = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), ways);
-  if (error == std::errc() && end == text.end()) return ways;
+  if (error == std::errc() && end == text.end() && ways > 0) return ways;
   throw InputError({.message = fmt::format("{} takes a number of ways or 'full', not '{}'", option, text)});
 }
 

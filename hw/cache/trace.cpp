@@ -15,6 +15,9 @@ using Kind = Access::Kind;
 
 constexpr std::size_t batch_size = 4096;
 
+/// It may take as long as a batch of others, and a stop is noticed only between batches.
+bool is_slow(const Access& access) { return access.kind == Kind::Flush || access.size > batch_size; }
+
 /// What a byte is, if not the value of a digit.
 enum ByteClass : std::uint8_t { Other = 16, Separator, End };
 
@@ -123,10 +126,13 @@ TraceReader::TraceReader(const std::string& path, bool decimal, const explorer::
     if (unread_.empty()) unread_ = stream_.next(control_);
     if (unread_.empty()) break;
     const char* at = unread_.begin();
-    while (at != unread_.end() && batch_.size() < batch_size) {
+    for (bool full = false; at != unread_.end() && !full;) {
       ++line_;
       Fields fields(*this, at);
-      if (!fields.at_end() && !fields.is_valgrinds()) read(fields);
+      if (!fields.at_end() && !fields.is_valgrinds()) {
+        read(fields);
+        full = batch_.size() == batch_size || is_slow(batch_.back());
+      }
       at = fields.after_line(unread_.end());
     }
     unread_ = {at, unread_.end()};

@@ -66,6 +66,7 @@ TEST_F(CacheCommand, WarnsOfAddressesThatMayBeDecimal) {
 TEST_F(CacheCommand, RefusesWhatCannotBeBuilt) {
   EXPECT_THAT(refusal({"--line", "48"}), HasSubstr("power of two"));
   EXPECT_THAT(refusal({"--ways", "3"}), HasSubstr("no whole number of sets"));
+  EXPECT_THAT(refusal({"--ways", "0"}), HasSubstr("or 'full'"));
   EXPECT_THAT(refusal({"--size", "0"}), HasSubstr("positive"));
   EXPECT_THAT(refusal({"--size", "1T"}), HasSubstr("limit"));
   EXPECT_THAT(refusal({"--level", "1M,8,32"}), HasSubstr("L2: its lines are shorter"));

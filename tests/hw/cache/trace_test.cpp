@@ -72,6 +72,13 @@ TEST(Trace, KeepsItsPlaceWhereverABufferEnds) {
   }
 }
 
+TEST(Trace, ARecordThatTakesLongEndsItsBatch) {
+  const test::Scratch scratch;
+  const explorer::Control control;
+  for (const char* text : {"0 10\n4 0\n0 10\n", "0 R 10\n0 R 10 65536\n0 R 10\n"})
+    EXPECT_EQ(TraceReader(scratch.write("trace", text), false, control).next().size(), 2) << text;
+}
+
 TEST(Trace, SaysWhereAndWhyItIsRefused) {
   EXPECT_EQ(error("0 10\n0 1g\n"), "2:3: expected a hexadecimal address of 64 bits, found '1g'");
   EXPECT_EQ(error("0 10\n7 10\n"), "2:1: expected a din label from 0 to 4, found '7'");
