@@ -62,6 +62,8 @@ class Pipeline {
     const std::string machine_file = find_machine(machine_);
     if (!output_.empty() && !request_.optimize && !request_.modulo && !request_.unroll)
       throw InputError({.message = "--output writes the code of --optimize or --unroll; give one of them"});
+    if (no_nops_ && !request_.optimize && !request_.modulo)
+      throw InputError({.message = "--no-nops is for the code of --optimize; give that too"});
     check_output(output_, std::vector{file_, machine_file});
     check_output(report_, std::vector{file_, machine_file, output_});
     const Machine machine = switched(read_machine(*Source::read(machine_file)));
@@ -139,6 +141,8 @@ class Pipeline {
     machine.split_register_file &= !no_split_;
     machine.one_memory_port |= one_memory_port_;
     if (!branches_.empty()) machine.predict_not_taken = branches_ == "not-taken";
+    if (multi_cycle_cpi_ && !machine.has_clocks())
+      throw InputError({.message = fmt::format("--multi-cycle-cpi: {} gives no clocks to compare", machine.name)});
     if (multi_cycle_cpi_) machine.multi_cycle_cpi = multi_cycle_cpi_;
     if (!branch_stage_.empty()) {
       const std::optional<int> stage = find_stage(machine, branch_stage_);

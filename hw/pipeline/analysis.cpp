@@ -46,7 +46,7 @@ Analysis analyse(const Program& program, Blocks blocks, const Machine& machine) 
   for (const Block& block : blocks) {
     if (block.target) follow_branch(program, machine, block, program.blocks[*block.target], analysis);
   }
-  if (machine.clock > 0 && machine.single_cycle_clock > 0) analysis.designs = compare_designs(machine, analysis.pass);
+  if (machine.has_clocks()) analysis.designs = compare_designs(machine, analysis.pass);
   return analysis;
 }
 

@@ -188,11 +188,18 @@ class Decoder {
       const bool in_16_bits = isa_ == Isa::Mips && number >= 0 && number <= 0xffff;
       const bool zero_extended = among(mnemonic, "andi ori xori and or xor li dli") && in_16_bits;
       const bool upper = among(mnemonic, "lui lhi auipc");
-      if (!upper && (!operand.value.symbol.empty() || (!fits && !zero_extended))) instruction.pseudo = true;
+      if (!upper && (may_be_large(operand, mnemonic) || (!fits && !zero_extended))) instruction.pseudo = true;
       // Assemblers disagree on whether `addiu $t0, $t0, 0xfffc` adds -4 or 65532.
       if (!fits && in_16_bits && !zero_extended && !upper) operand.value.known = false;
     }
     return instruction;
+  }
+
+  /// Of a value that only the assembler or the linker knows. A relocation such as `%lo(x)` fits, as a character does.
+  bool may_be_large(const Operand& operand, std::string_view mnemonic) const {
+    if (operand.value.known) return !operand.value.symbol.empty();
+    const bool expands = isa_ == Isa::Mips || mnemonic == "li";
+    return expands && !operand.index && !operand.value_text.starts_with('%') && !operand.value_text.starts_with('\'');
   }
 
   [[noreturn]] void refuse_mnemonic(const std::string& mnemonic) const {

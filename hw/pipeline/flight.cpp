@@ -19,7 +19,14 @@ void Flight::issue(const Instruction& instruction) {
 
 void Flight::advance(const Machine& machine, int cycles) {
   for (Member& member : members_) member.age += cycles;
+  std::erase_if(members_, [&](const Member& member) { return member.age >= machine.lifetime(*member.instruction); });
+}
+
+void Flight::forget_harmless(const Machine& machine) {
   std::erase_if(members_, [&](const Member& member) { return member.age >= machine.reach(*member.instruction); });
+  for (Member& member : members_) {
+    if (!member.instruction->is_store() && member.age >= machine.overwrite_wait) member.trail.clear();
+  }
 }
 
 std::vector<Flight::Obstacle> Flight::dependences(const Machine& machine, Aliasing& aliasing,
@@ -28,7 +35,8 @@ std::vector<Flight::Obstacle> Flight::dependences(const Machine& machine, Aliasi
   for (const Member& member : std::views::reverse(members_)) {
     const Instruction& first = *member.instruction;
     std::vector<Dependence> found = register_dependences(machine, first, member.live, next);
-    if (aliasing.conflict(first, next, member.trail)) found.push_back(memory_dependence(machine, first, next));
+    if (!member.trail.empty() && aliasing.conflict(first, next, member.trail))
+      found.push_back(memory_dependence(machine, first, next));
     for (const Dependence& each : found) obstacles.push_back({&first, member.age, each, each.gap - member.age});
   }
   return obstacles;

@@ -15,7 +15,7 @@ class Flight {
     const Instruction* instruction = nullptr;
     int age = 0;     ///< cycles since it issued
     Registers live;  ///< what it wrote last
-    Trail trail;     ///< from its block to the present one; only for an access to memory
+    Trail trail;     ///< from its block to the present one; only while its access to memory matters
 
     auto operator<=>(const Member&) const = default;
   };
@@ -31,6 +31,9 @@ class Flight {
   void enter(const Block& block);
   void issue(const Instruction& instruction);
   void advance(const Machine& machine, int cycles);
+  /// Keeps only what can still make an instruction wait, so that flights which differ in nothing else are equal.
+  void forget_harmless(const Machine& machine);
+  bool empty() const { return members_.empty(); }
 
   /// All that `next` depends on, the youngest first.
   std::vector<Obstacle> dependences(const Machine& machine, Aliasing& aliasing, const Instruction& next) const;

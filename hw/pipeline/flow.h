@@ -7,8 +7,9 @@
 
 namespace weft::hw::pipeline {
 
-/// Where control may go. A jump through a register may go to the instruction after any call, and unless it is a return,
-/// to any label whose address is taken. Code in other files comes back to the instruction after the call.
+/// Where control may go. A jump through a register may go to the instruction after any call, and to any label whose
+/// address is taken. A return does only the first, as long as just calls and loads set the return address. Code in
+/// other files returns at once.
 class ControlFlow {
  public:
   explicit ControlFlow(const Program& program);
@@ -21,6 +22,7 @@ class ControlFlow {
   const Program& program_;
   std::vector<std::size_t> entry_points_;
   std::vector<std::size_t> return_points_;
+  bool computes_return_address_ = false;
 };
 
 }  // namespace weft::hw::pipeline

@@ -48,7 +48,7 @@ Loop rotate(const Program& program, const Block& head) {
     code += line_of(&instruction == &head.ending() ? retargeted(inverted(instruction), label) : instruction);
   if (head.delayed != body.delayed)
     throw InputError(body.ending().span, "only one of the two branches of this loop has a delay slot");
-  const bool exit_follows = head.target == body.index + 1 || (!head.target && body.index + 1 == program.blocks.size());
+  const bool exit_follows = !head.leaves_file && head.target.value_or(program.blocks.size()) == body.index + 1;
   if (!exit_follows)
     code += fmt::format("\tj {}\n{}", head.ending().operands.back().text(), body.delayed ? line_of(nop()) : "");
   return rewrite(program, body, code, label);

@@ -59,10 +59,22 @@ int Machine::between_accesses(const Instruction& first, const Instruction& secon
 }
 
 int Machine::reach(const Instruction& instruction) const {
-  int cycles = std::max(through_register_file(instruction, false), overwrite_wait);
-  for (const Use& use : uses(instruction))
-    cycles = std::max(cycles, use.offset + use.cycles + (one_memory_port ? execute : 0));
+  int cycles = std::max(overwrite_wait, instruction.is_store() ? timing(instruction).latency : 0);
+  if (!instruction.writes.empty()) {
+    const int unforwarded = through_register_file(instruction, split_register_file);
+    const int to_a_branch = timing(instruction).latency + std::max(0, execute - branch);
+    cycles = std::max(cycles, forwarding ? std::min(to_a_branch, unforwarded) : unforwarded);
+  }
+  for (const Use& use : uses(instruction)) {
+    // Only what issues before the result is ready can want its write port.
+    if (use.unit == integer_write_port || use.unit == float_write_port) continue;
+    cycles = std::max(cycles, use.offset + use.cycles + (use.unit == memory_port ? execute : 0));
+  }
   return cycles;
+}
+
+int Machine::lifetime(const Instruction& instruction) const {
+  return std::max(reach(instruction), through_register_file(instruction, false));
 }
 
 int Machine::bubbles(const Block& block, bool taken) const {

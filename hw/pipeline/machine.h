@@ -62,6 +62,7 @@ struct Machine {
   double single_cycle_clock = 0;
   std::optional<double> multi_cycle_cpi;
 
+  bool has_clocks() const { return clock > 0 && single_cycle_clock > 0; }
   int width() const { return units[issue_slots].count; }
   int last_stage() const { return static_cast<int>(stages.size()) - 1; }
   const Timing& timing(const Instruction& instruction) const {
@@ -86,6 +87,8 @@ struct Machine {
   int between_accesses(const Instruction& first, const Instruction& second) const;
   /// After so many cycles, an instruction is in the way of no other.
   int reach(const Instruction& instruction) const;
+  /// The same, and its result is in the register file, so that nothing is forwarded from it either.
+  int lifetime(const Instruction& instruction) const;
 
   /// The empty cycles after a block, beyond its delay slot.
   int bubbles(const Block& block, bool taken) const;

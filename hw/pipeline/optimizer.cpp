@@ -77,6 +77,9 @@ class Optimizer {
       result.complete &= search.length(search.best) == search.bounds.length;
     }
     result.lower_bound = least_cycles_apart() + waits;
+    // An interlock can stall a delay slot without its branch, which no schedule can.
+    if (std::ranges::any_of(measured_, &Block::delayed))
+      result.lower_bound = std::min(result.lower_bound, result.cycles);
     return result;
   }
 

@@ -23,6 +23,7 @@ struct Block {
   bool address_taken = false;         ///< so a jump through a register may come here
   bool delayed = false;               ///< its last instruction is in the delay slot of the one before
   std::optional<std::size_t> target;  ///< the block that its branch names, if the file has it
+  bool leaves_file = false;           ///< its branch names a label that the file does not define
   Span span;                          ///< from its first instruction to the comment on its last
   std::vector<Span> asides;           ///< comments and debugging directives within the span
 
@@ -30,6 +31,8 @@ struct Block {
   const Instruction& ending() const { return instructions[instructions.size() - (delayed ? 2 : 1)]; }
   /// Whether the next block may run right after it.
   bool falls_through() const { return ending().flow != Flow::Jump && ending().flow != Flow::Call; }
+  /// Whether it ends with a jump or a call through a register.
+  bool ends_indirectly() const { return ending().transfers() && ending().find(Operand::Kind::Target) == nullptr; }
   bool loops() const { return target == index && ending().flow != Flow::Call; }
 };
 

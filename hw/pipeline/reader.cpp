@@ -21,7 +21,7 @@ std::string_view cycle_named(std::string_view comment) {
   constexpr std::string_view mark = "cycle ";
   comment = trimmed(comment, "#;/ \t");
   const std::string_view name = comment.substr(0, comment.find_first_not_of("0123456789", mark.size()));
-  return name.starts_with(mark) && name.size() > mark.size() ? name : "";
+  return lower_case(name).starts_with(mark) && name.size() > mark.size() ? name : "";
 }
 
 /// No more than a data directive lays down.
@@ -168,7 +168,8 @@ class Reader {
     const std::string_view cycle = cycle_named(comment);
     instruction.comment = trimmed(trimmed(comment, "#;/ \t").substr(cycle.size()), ": \t");
     const unsigned line = statement.whole.line();
-    instruction.shares_cycle = line == last_line_ || (open_ && !cycle.empty() && cycle == last_cycle_);
+    instruction.shares_cycle =
+        line == last_line_ || (open_ && !cycle.empty() && lower_case(cycle) == lower_case(last_cycle_));
     last_line_ = line;
     last_cycle_ = cycle;
   }
@@ -201,17 +202,22 @@ class Reader {
       const Operand* const target = block.ending().find(Operand::Kind::Target);
       if (target == nullptr || target->value.symbol.empty() || target->value.number != 0) continue;
       const std::optional<std::size_t> label = symbols_.find(target->value.symbol, statement);
+      block.leaves_file = !label;
       if (label && block_of_.contains(*label)) {
         block.target = block_of_[*label];
         ++branches_to[block_of_[*label]];
       } else if (!label && block.ending().flow != Flow::Call && block.ending().mnemonic != "tail") {
-        program_.warnings.push_back(
-            Diagnostic::at(block.ending().span,
-                           fmt::format("there is no label '{}', so this is taken to leave the file{}",
-                                       target->value.symbol, did_you_mean(target->value.symbol, symbols_.names()))));
+        warn_of_missing(target->value.symbol, block.ending());
       }
     }
     for (Block& block : program_.blocks) block.address_taken = block.mentions > branches_to[block.index];
+  }
+
+  void warn_of_missing(const std::string& label, const Instruction& branch) {
+    // Each hint is a search through all labels.
+    const std::string hint = program_.warnings.size() < max_errors ? did_you_mean(label, symbols_.names()) : "";
+    program_.warnings.push_back(Diagnostic::at(
+        branch.span, fmt::format("there is no label '{}', so this is taken to leave the file{}", label, hint)));
   }
 
   Program& program_;

@@ -76,7 +76,8 @@ class Liveness {
     }
     if (block.target || !ending.transfers()) return live;
     if (flow_.returns(block)) return live | convention_.results | convention_.saved;
-    if (ending.flow != Flow::Call && ending.find(Operand::Kind::Target) != nullptr) live = live | named_;
+    // A jump through another register may be a return too.
+    if (ending.flow != Flow::Call) live = live | (block.ends_indirectly() ? convention_.results : named_);
     return block.falls_through() ? live : live | convention_.arguments | convention_.saved;
   }
 

@@ -61,7 +61,9 @@ class Verifier {
     Flight flight = *visit.flight;
     flight.advance(machine_, timetable.padding);
     int cycle = visit.cycle + timetable.padding;
+    std::optional<Flight> slot_annulled;
     for (const Bundle& bundle : timetable.cycles) {
+      if (block.ending().flow == Flow::Likely && &bundle == &timetable.cycles.back()) slot_annulled = after(flight, 1);
       for (const Instruction* const instruction : bundle) {
         check(index, cycle, flight, *instruction);
         flight.issue(*instruction);
@@ -70,20 +72,31 @@ class Verifier {
       ++cycle;
     }
     check_shadow(index, cycle);
-    const auto go = [&](std::size_t to, bool jumps, int wait) {
-      Flight later = flight;
-      later.advance(machine_, wait);
-      for (Flight& part : later.parts(machine_)) reach({to, jumps, cycle + wait, index}, std::move(part));
-    };
-    if (block.falls_through() && block.index + 1 < schedule_.size())
-      go(block.index + 1, false, schedule_[block.index + 1].lead_in);
+    if (const std::size_t next = block.index + 1; block.falls_through() && next < schedule_.size()) {
+      go({next, false, cycle, index}, flight, schedule_[next].lead_in);
+      if (slot_annulled) go({next, false, cycle, index}, *slot_annulled, schedule_[next].lead_in);
+    }
+    const int bubbles = machine_.bubbles(block, true);
+    flight = after(flight, bubbles);
     for (const std::size_t target : flow_.targets(block)) {
-      const int bubbles = machine_.bubbles(block, true);
-      go(target, true, bubbles);
+      // Any return leads to after any call, so this has to be quick.
+      if (flight.empty() && reached_[target]) continue;
+      go({target, true, cycle + bubbles, index}, flight, 0);
       // A return comes back ahead of the label. Later is not always safer: it may be into a write port that is taken.
       if (target > 0 && program_.blocks[target - 1].ending().flow == Flow::Call)
-        go(target, true, bubbles + schedule_[target].lead_in);
+        go({target, true, cycle + bubbles, index}, flight, schedule_[target].lead_in);
     }
+  }
+
+  Flight after(Flight flight, int cycles) const {
+    flight.advance(machine_, cycles);
+    flight.forget_harmless(machine_);
+    return flight;
+  }
+
+  void go(Visit visit, const Flight& flight, int wait) {
+    visit.cycle += wait;
+    for (Flight& part : after(flight, wait).parts(machine_)) reach(visit, std::move(part));
   }
 
   void check(std::size_t visit, int cycle, const Flight& flight, const Instruction& next) {

@@ -79,10 +79,11 @@ std::string headline_of(const Study& study) {
     return verification->complete ? "no hazard on any path" : "no hazard so far";
   }
   if (const auto& optimized = study.optimized) {
-    const std::string bound =
-        optimized->lower_bound < optimized->cycles ? fmt::format(", at least {}", optimized->lower_bound) : "";
+    const std::string bound = optimized->lower_bound < optimized->cycles
+                                  ? fmt::format(", at least {}", with_commas(optimized->lower_bound))
+                                  : "";
     return fmt::format("{}{}; {} by list scheduling, {} as written", counted(optimized->cycles, "cycle"), bound,
-                       optimized->greedy_cycles, pass.cycles);
+                       with_commas(optimized->greedy_cycles), with_commas(pass.cycles));
   }
   return fmt::format("{}, {}, {}, CPI {:.2f}", counted(pass.cycles, "cycle"), counted(pass.rows.size(), "instruction"),
                      counted(pass.stalls, "stall"), cpi_of(pass));

@@ -66,6 +66,8 @@ TEST(PipelineCommand, RefusesWhatItCannotDo) {
   EXPECT_THAT(refusal({load_use, "--machine", "r1000"}), HasSubstr("classic, classic_fp, r10000"));
   EXPECT_THAT(refusal({load_use, "--machine", "r10000", "--no-forwarding"}), HasSubstr("only its latencies"));
   EXPECT_THAT(refusal({load_use, "--branch-stage", "IF"}), HasSubstr("cannot be resolved before"));
+  EXPECT_THAT(refusal({load_use, "--no-nops"}), HasSubstr("--optimize"));
+  EXPECT_THAT(refusal({load_use, "--machine", "r10000", "--multi-cycle-cpi", "4"}), HasSubstr("no clocks"));
   EXPECT_THAT(refusal({load_use, "--verify", "--optimize"}), HasSubstr("excludes"));
 }
 

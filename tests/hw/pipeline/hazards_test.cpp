@@ -162,10 +162,48 @@ TEST(PipelineVerification, FollowsCallsReturnsAndJumpTables) {
               ElementsAre("RAW $t1 1>3 +1 in 2"));
 }
 
+TEST(PipelineVerification, FollowsAReturnToAnAddressThatTheCodeSets) {
+  EXPECT_THAT(violations_of("la $ra,back\nj f\nback: add $t0,$v0,$v0\nsyscall\nf: lw $v0,0($a0) | jr $ra",
+                            machine_named("r10000")),
+              ElementsAre("RAW $v0 5>3 +1 in 4"));
+}
+
+TEST(PipelineVerification, ABranchToAnotherFileReturnsButOneToTheEndDoesNot) {
+  const Machine machine = machine_named("r10000");
+  const std::string caller = "jal f\nadd $t0,$v0,$v0\nsyscall\nf: lw $v0,0($a0) | ";
+  EXPECT_THAT(violations_of(caller + "beqz $a0,other\njr $ra", machine), ElementsAre("RAW $v0 4>2 +1 in 3"));
+  EXPECT_THAT(violations_of(caller + "j end\nend:", machine), IsEmpty());
+}
+
+TEST(PipelineVerification, AnAnnulledDelaySlotOverwritesNothing) {
+  const Machine machine =
+      read_machine(Source("deep",
+                          "stages IF ID EX M1 M2 M3 WB\nread ID\nexecute EX\nmemory M3\nbranch ID\nbranches not-taken\n"
+                          "class load 4 1\nclass other 1 1"));
+  EXPECT_THAT(violations_of("lw r1,0(r2)\nbeql r3,r0,l\nli r1,0\nadd r4,r1,r1\nl:", machine),
+              ElementsAre("RAW r1 1>4 +1 in 4"));
+}
+
+TEST(PipelineVerification, TakesFewStepsForManyCallsAndForASlowLoad) {
+  const auto outcome = [](const std::string& text, const Machine& machine) {
+    int steps = 0;
+    return study(assemble(text), machine, {.verify = true}, [&] { return ++steps > 2000; }).outcome;
+  };
+  std::string functions;
+  std::string branches = "lw $t0,0($a0)\n";
+  for (int i = 0; i < 100; ++i) {
+    functions += fmt::format("f{}: jal f{}\nnop\nlw $ra,0($sp)\nnop\nnop\njr $ra\nnop\n", i, (i + 1) % 100);
+    branches += fmt::format("beqz $t1,l{0}\nnop\nl{0}:\n", i);
+  }
+  EXPECT_EQ(outcome(functions, machine_named("classic")), Outcome::HazardFree);
+  EXPECT_EQ(outcome(branches, read_machine(Source("slow", "stages EX\nclass load 24 1\nclass other 1 1"))),
+            Outcome::HazardFree);
+}
+
 TEST(PipelineVerification, CountsWhatSharesACycle) {
   const Machine machine = machine_named("r10000");
   EXPECT_THAT(violations_of("lw r1,0(r9); lw r2,0(r9)", machine), ElementsAre("structural memory unit 1>1 +1 in 1"));
-  EXPECT_THAT(violations_of("add r1,r9,r9 # cycle 1\nadd r2,r1,r9 # cycle 1: twice", machine),
+  EXPECT_THAT(violations_of("add r1,r9,r9 # cycle 1\nadd r2,r1,r9 # Cycle 1: twice", machine),
               ElementsAre("RAW r1 1>2 +1 in 1"));
   EXPECT_THAT(violations_of("add r2,r1,r9 || add r1,r9,r9", machine), IsEmpty());
   EXPECT_THAT(error_of([&] { violations_of("l: bnez r1,l; add r1,r9,r9", machine); }), HasSubstr("a cycle of its own"));

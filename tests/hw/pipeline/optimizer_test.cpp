@@ -130,6 +130,30 @@ TEST(Optimizer, FillsADelaySlotOnlyWithWhatMayGoThere) {
               EndsWith("\tbeql $t0, $0, l\n\tnop\n"));
 }
 
+TEST(Optimizer, KeepsAValueThatMayNotFitOutOfADelaySlot) {
+  EXPECT_THAT(optimized(".set noreorder\nli $v0,(1<<20)+1\njr $ra\nnop"), EndsWith("\tjr $ra\n\tnop\n"));
+  EXPECT_THAT(optimized(".set noreorder\naddiu $v0,$v0,%lo(x)\njr $ra\nnop"), EndsWith("%lo(x)\n"));
+}
+
+TEST(Optimizer, KeepsAWritePortFreeForWhatAFunctionLeavesUnderWay) {
+  // The return comes back to the nop after the call, and so the third addition would write with the multiplication.
+  const std::string code = "jal f\nadd r1,r9,r9\nadd r2,r9,r9\nadd r3,r9,r9\nbreak\nf: mul r4,r9,r9\njr r31";
+  const Machine machine = machine_named("classic_fp");
+  EXPECT_EQ(study_of(optimized(code, "classic_fp"), machine, {.verify = true}).outcome, Outcome::HazardFree);
+}
+
+TEST(Optimizer, MayLeaveALabelWithNothingAfterIt) {
+  EXPECT_THAT(optimized("jal f\nadd $t0,$v0,$v0\nlw $v0,0($a0)\nj end\nf: jr $ra\nend: nop", "r10000"),
+              EndsWith("end:\n"));
+}
+
+TEST(Optimizer, GivesNoLowerBoundAboveItsAnswer) {
+  // With interlocks the call issues before the multiplication takes the write port, and only its slot waits.
+  const Study result = study_of(".set noreorder\nmul $t0,$t1,$t1\njal f\nadd $t2,$t0,$t0", machine_named("classic_fp"),
+                                {.optimize = true});
+  EXPECT_EQ(held(result.optimized).lower_bound, optimum(result));
+}
+
 TEST(Optimizer, KeepsDataCommentsAndTheLabelsOfRelocations) {
   EXPECT_EQ(
       optimized(".data\nv: .word 1\n.text\nmain: lw $t0,v # fetch\n# double it\nadd $t0,$t0,$t0\nli $t1,2\n.end main"),
@@ -141,7 +165,8 @@ TEST(Optimizer, KeepsDataCommentsAndTheLabelsOfRelocations) {
 }
 
 TEST(Optimizer, RefusesCodeThatDependsOnItsPlace) {
-  for (const char* code : {"lui $2,%hi(_gp_disp)", "auipc a0,0", "beq r1,r2,8", "l: j l+8"})
+  for (const char* code :
+       {"lui $2,%hi(_gp_disp)", "auipc a0,0", "beq r1,r2,8", "l: j l+8", "la $t0,t; jr $t0; t: j a; j a; a: nop"})
     EXPECT_THAT(error_of([&] { optimized(code); }), testing::StartsWith("1: ")) << code;
 }
 
@@ -172,7 +197,13 @@ TEST(Unrolling, TakesOnlyRegistersThatAFunctionMayOverwrite) {
   EXPECT_THAT(scratch("add $t1,$t2,$t3\nadd $v0,$v1,$t1\njal f\njr $ra"),
               ElementsAre("$v0", "$t1", "$t4", "$t5", "$t6", "$t7", "$t8", "$t9"));
   EXPECT_THAT(scratch("jr $ra\njal l\nadd $v0,$t1,$t1"), testing::Not(testing::Contains("$t1")));
+  EXPECT_THAT(scratch("jr $t9"), testing::Not(testing::Contains("$v0")));
   EXPECT_THAT(scratch("jr $ra"), testing::AllOf(testing::Contains("$a3"), testing::Not(testing::Contains("$s0"))));
+}
+
+TEST(Unrolling, ALoopThatTestsAtItsTopStillLeavesForAnotherFile) {
+  EXPECT_THAT(study_of("l: beqz r1,other\naddi r1,r1,-1\nj l", machine_named("classic"), {.unroll = 1}).assembly,
+              EndsWith("\tj other\n"));
 }
 
 TEST(Unrolling, RefusesWhatItCannotDoRight) {
