@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 
+#include "base/spelling.h"
 #include "cli/output.h"
 #include "cli/ranks.h"
 #include "reports/chart.h"
@@ -29,7 +30,7 @@ Writer writer_for(const std::string& path) {
       {".json", reports::to_itf},    {".itf", reports::to_itf},         {".svg", reports::to_svg},
       {".mmd", reports::to_mermaid}, {".mermaid", reports::to_mermaid}, {".md", to_markdown},
       {".log", reports::to_shiviz},  {".shiviz", reports::to_shiviz}};
-  const auto writer = writers.find(CLI::detail::to_lower(std::filesystem::path(path).extension()));
+  const auto writer = writers.find(lower_case(std::filesystem::path(path).extension().string()));
   if (writer != writers.end()) return writer->second;
   throw InputError({.file = path,
                     .message = "--trace tells the format by the suffix: .itf.json to replay, .svg for a chart, "

@@ -11,7 +11,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/quantities.h"
+#include "cli/resource_options.h"
 #include "cli/supervisor.h"
 #include "reports/cache/report.h"
 #include "reports/text.h"
@@ -72,7 +72,7 @@ class CacheCommand {
         ->option_text("N");
     command.add_flag("--curve", options_.curve, "Also simulate the first level at 1/64 to 64 times its size");
     command.add_flag("--decimal", options_.decimal, "Addresses without 0x are decimal, not hexadecimal");
-    command.add_option("--time-limit", time_limit_, "Answer for the trace so far after this long")->option_text("60s");
+    add_time_limit(command, time_limit_, "Answer for the trace so far after this long");
     command.add_option("--report", report_, "Write a page, with the miss-ratio curve")->option_text("FILE.html");
     command.footer(
         "Examples:\n  weft cache examples/cache/conflict.din --size 32K --ways 8 --line 64 --level 1M,16 --times "
@@ -88,8 +88,7 @@ class CacheCommand {
     const Analysis analysis = simulate();
     if (!report_.empty()) write_output(report_, reports::to_page(analysis));
     for (const std::string& warning : analysis.warnings) {
-      if (!json_)
-        print(stderr, reports::to_text({.message = warning}, reports::Severity::Warning, terminal_of(stderr)));
+      if (!json_) print_warning({.message = warning});
     }
     print(stdout, json_ ? reports::to_json(analysis) : reports::to_text(analysis, terminal_of(stdout)));
     return analysis.limit == explorer::Limit::None ? ExitCode::Success : ExitCode::Incomplete;
@@ -187,8 +186,7 @@ class CacheCommand {
 
   Analysis simulate() const {
     explorer::Control control;
-    const auto limit = time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
-    const Supervisor supervisor(control, Supervisor::Clock::now(), limit, nullptr,
+    const Supervisor supervisor(control, Supervisor::Clock::now(), time_limit_, nullptr,
                                 [&] { return reports::counted(control.counts().transitions, "record"); });
     return analyse(options_, control);
   }
@@ -209,7 +207,7 @@ class CacheCommand {
   std::uint32_t bank_busy_ = 0;
   std::string interleave_ = "low";
   std::string bank_size_;
-  std::string time_limit_;
+  Seconds time_limit_ = no_time_limit;
   std::string report_;
 };
 

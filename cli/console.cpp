@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "reports/text.h"
+#include "reports/diagnostic_text.h"
 
 namespace weft::cli {
 namespace {

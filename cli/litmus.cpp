@@ -5,9 +5,10 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/spelling.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/quantities.h"
+#include "cli/resource_options.h"
 #include "cli/supervisor.h"
 #include "explorer/memory.h"
 #include "hw/memory/reader.h"
@@ -24,7 +25,7 @@ std::vector<std::string> tests_under(const std::string& folder) {
   std::vector<std::string> files;
   try {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-      if (CLI::detail::to_lower(entry.path().extension()) == ".litmus" && !entry.is_directory())
+      if (lower_case(entry.path().extension().string()) == ".litmus" && !entry.is_directory())
         files.push_back(entry.path());
     }
   } catch (const std::filesystem::filesystem_error& error) {
@@ -47,12 +48,9 @@ class Litmus {
         command.add_flag("--fences", fences_, "Find the fewest, cheapest changes that forbid the outcome");
     command.add_flag("--herd", herd_, "Print what herd7 would")->excludes(witness, fences);
     command.add_option("--report", page_, "Also write a page that draws the witnesses")->option_text("FILE.html");
-    command.add_option("--threads", threads_, "For a large test; default: one for each core")
-        ->check(CLI::Range(1, 4096))
-        ->option_text("N");
-    command.add_option("--max-memory", max_memory_, "Such as 8G; default: what the machine has free")
-        ->option_text("SIZE");
-    command.add_option("--time-limit", time_limit_, "For all the tests together, such as 60s")->option_text("TIME");
+    add_threads(command, threads_, "For a large test; default: one for each core");
+    add_memory_limit(command, max_memory_, "Such as 8G; default: what the machine has free");
+    add_time_limit(command, time_limit_, "For all the tests together, such as 60s");
     command.footer(
         "Examples:\n  weft litmus examples/litmus/SB.litmus --fences\n  weft litmus examples/litmus --model sc");
   }
@@ -83,11 +81,8 @@ class Litmus {
   reports::LitmusReport analyse(const std::vector<std::string>& files, bool explains) const {
     explorer::Control control;
     const std::size_t free = explorer::available_memory();
-    const memory::Resources resources{
-        control, max_memory_.empty() ? free : std::min(free, parse_bytes("--max-memory", max_memory_)), threads_};
-    const auto time_limit =
-        time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
-    const Supervisor supervisor(control, Clock::now(), time_limit, [&] {
+    const memory::Resources resources{control, std::min(free, max_memory_), threads_};
+    const Supervisor supervisor(control, Clock::now(), time_limit_, [&] {
       std::_Exit(static_cast<int>(answer({.limit = control.limit(), .unfinished = files}, false)));
     });
     reports::LitmusReport report;
@@ -140,8 +135,8 @@ class Litmus {
   bool herd_ = false;
   std::string page_;
   std::size_t threads_ = 0;
-  std::string max_memory_;
-  std::string time_limit_;
+  std::size_t max_memory_ = std::numeric_limits<std::size_t>::max();
+  Seconds time_limit_ = no_time_limit;
 };
 
 }  // namespace

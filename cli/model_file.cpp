@@ -1,7 +1,6 @@
 #include "cli/model_file.h"
 
-#include <CLI/CLI.hpp>
-
+#include "base/spelling.h"
 #include "cli/library.h"
 #include "lang/murphi/reader.h"
 #include "lang/weft/reader.h"
@@ -9,7 +8,7 @@
 namespace weft::cli {
 
 ModelFile::ModelFile(const std::string& name) : source(Source::read(find_model(name))) {
-  if (CLI::detail::to_lower(source->path()).ends_with(".weft")) program.emplace(source);
+  if (lower_case(source->path()).ends_with(".weft")) program.emplace(source);
 }
 
 std::vector<std::string> ModelFile::paths() const {

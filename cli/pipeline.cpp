@@ -7,10 +7,11 @@
 #include <memory>
 #include <optional>
 
+#include "base/spelling.h"
 #include "cli/commands.h"
 #include "cli/library.h"
 #include "cli/output.h"
-#include "cli/quantities.h"
+#include "cli/resource_options.h"
 #include "cli/supervisor.h"
 #include "hw/pipeline/spelling.h"
 #include "reports/pipeline/report.h"
@@ -58,7 +59,6 @@ class Pipeline {
 
   ExitCode run() {
     const Supervisor::Clock::time_point start = Supervisor::Clock::now();
-    const auto time_limit = parse_duration("--time-limit", time_limit_);
     const std::string machine_file = find_machine(machine_);
     if (!output_.empty() && !request_.optimize && !request_.modulo && !request_.unroll)
       throw InputError({.message = "--output writes the code of --optimize or --unroll; give one of them"});
@@ -77,13 +77,13 @@ class Pipeline {
       const auto let_signals_kill = [] {
         for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
       };
-      const Supervisor supervisor(control, start, time_limit, let_signals_kill, [] { return "searching"; });
+      const Supervisor supervisor(control, start, time_limit_, let_signals_kill, [] { return "searching"; });
       return study(program, machine, request_, [&] { return control.stopped(); });
     }();
     if (!output_.empty()) write_output(output_, result.assembly);
     if (!report_.empty()) write_output(report_, reports::to_page(result));
     for (const Diagnostic& warning : result.program->warnings) {
-      if (!json_) print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+      if (!json_) print_warning(warning);
     }
     print(stdout, json_ ? reports::to_json(result) : reports::to_text(result, output_.empty(), terminal_of(stdout)));
     if (result.outcome == Outcome::Hazardous) return ExitCode::Violated;
@@ -112,7 +112,7 @@ class Pipeline {
     command.add_option("-o,--output", output_, "Write the optimized or unrolled code")->option_text("FILE.s");
     command.add_flag("--no-nops", no_nops_, "Leave stalls in optimized code to the machine's interlocks");
     command.add_option("--report", report_, "Write a page with the diagram")->option_text("FILE.html");
-    command.add_option("--time-limit", time_limit_, "For proofs; default: " + time_limit_)->option_text("TIME");
+    add_time_limit(command, time_limit_, "For proofs; default: 60s");
   }
 
   void add_machine_options(CLI::App& command) {
@@ -165,7 +165,7 @@ class Pipeline {
   bool no_nops_ = false;
   std::string output_;
   std::string report_;
-  std::string time_limit_ = "60s";
+  Seconds time_limit_{60};
 
   std::string machine_ = "classic";
   bool no_forwarding_ = false;

@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "cli/quantities.h"
 #include "cli/ranks.h"
+#include "cli/resource_options.h"
 
 namespace weft::cli {
 

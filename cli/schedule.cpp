@@ -8,7 +8,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/quantities.h"
+#include "cli/resource_options.h"
 #include "cli/supervisor.h"
 #include "reports/schedule/report.h"
 #include "reports/text.h"
@@ -17,7 +17,7 @@ namespace weft::cli {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using schedule::Solvers;
+using hw::schedule::Solvers;
 
 std::map<std::string, Solvers> solvers_by_name() {
   return {{"all", Solvers::All}, {"search", Solvers::BranchAndBound}, {"z3", Solvers::Z3}, {"none", Solvers::None}};
@@ -29,7 +29,7 @@ class Schedule {
     command.add_option("FILE", path_, "A task graph, as .stg or .dot")->required()->type_name("");
     command.add_option("-m,--processors", processors_, "How many identical processors")
         ->required()
-        ->check(CLI::Range(1, static_cast<int>(schedule::max_processors)))
+        ->check(CLI::Range(1, static_cast<int>(hw::schedule::max_processors)))
         ->option_text("N");
     command.add_flag("--duplicate", request_.machine.duplicate, "Let a task run on several processors");
     command.add_option("--list", list_, "Also schedule by this list; tasks left out follow as declared")
@@ -45,10 +45,8 @@ class Schedule {
     command.add_option("--solver", solver_, "Default: all; none gives only greedy schedules and bounds")
         ->check(CLI::IsMember(solvers_by_name()))
         ->option_text("all|search|z3|none");
-    command.add_option("--time-limit", time_limit_, "Such as 500ms or 10m; default: 10s")->option_text("TIME");
-    command.add_option("--threads", threads_, "Default: one for each core")
-        ->check(CLI::Range(1, 4096))
-        ->option_text("N");
+    add_time_limit(command, time_limit_, "Such as 500ms or 10m; default: 10s");
+    add_threads(command, threads_, "Default: one for each core");
     command.add_option("--report", page_, "Write Gantt charts and plots as a web page")->option_text("FILE.html");
     command.footer(
         "Examples:\n  weft schedule examples/schedule/graham.dot -m 3 --anomalies\n"
@@ -56,12 +54,11 @@ class Schedule {
   }
 
   ExitCode run() {
-    const std::chrono::duration<double> time_limit = parse_duration("--time-limit", time_limit_);
     check_output(page_, {&path_, 1});
-    const schedule::TaskFile file = schedule::read_task_file(*Source::read(path_));
-    schedule::Study study(file.graph, request_for(file));
+    const hw::schedule::TaskFile file = hw::schedule::read_task_file(*Source::read(path_));
+    hw::schedule::Study study(file.graph, request_for(file));
     for (const Diagnostic& warning : file.warnings) {
-      if (!json_) print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+      if (!json_) print_warning(warning);
     }
 
     explorer::Control control;
@@ -70,28 +67,28 @@ class Schedule {
       const auto progress = [&] {
         return fmt::format("makespan {} to {}", study.bracket().lower(), study.bracket().upper());
       };
-      const Supervisor supervisor(control, start_, time_limit, give_up, progress);
-      study.run(control, start_ + std::chrono::duration_cast<Clock::duration>(time_limit));
+      const Supervisor supervisor(control, start_, time_limit_, give_up, progress);
+      study.run(control, start_ + std::chrono::duration_cast<Clock::duration>(time_limit_));
     }
     return answer(file, study, control);
   }
 
  private:
-  schedule::Request request_for(const schedule::TaskFile& file) const {
-    using schedule::Request;
+  hw::schedule::Request request_for(const hw::schedule::TaskFile& file) const {
+    using hw::schedule::Request;
     Request request = request_;
     request.machine.processors = processors_;
     request.threads = threads_;
     request.solvers = solvers_by_name().at(solver_);
     if (!std::isfinite(request.growth)) throw InputError({.message = "--growth takes a number from 0 to 10"});
-    if (!list_.empty()) request.list = schedule::list_of(file, list_);
+    if (!list_.empty()) request.list = hw::schedule::list_of(file, list_);
     const std::size_t most = std::min(Request::max_sweep, Request::max_sweep_slots / file.graph.size());
     if (request.sweep && request.machine.processors > most)
       throw InputError({.message = fmt::format("for this graph, --sweep goes up to {} processors", most)});
     return request;
   }
 
-  ExitCode answer(const schedule::TaskFile& file, const schedule::Study& study,
+  ExitCode answer(const hw::schedule::TaskFile& file, const hw::schedule::Study& study,
                   const explorer::Control& control) const {
     const reports::ScheduleReport report{file, study.findings(control), Clock::now() - start_};
     if (!page_.empty()) write_output(page_, reports::to_page(report));
@@ -104,11 +101,11 @@ class Schedule {
   std::string path_;
   std::string page_;
   std::string solver_ = "all";
-  std::string time_limit_ = "10s";
+  Seconds time_limit_{10};
   std::vector<std::string> list_;
   int processors_ = 1;
-  int threads_ = 0;
-  schedule::Request request_;
+  std::size_t threads_ = 0;
+  hw::schedule::Request request_;
 };
 
 }  // namespace

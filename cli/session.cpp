@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "cli/quantities.h"
 #include "lang/system/model_system.h"
 
 namespace weft::cli {
@@ -42,7 +41,7 @@ Session::Session(CLI::App& command) {
   command.add_option("-D", definitions_, "Set a parameter, or a Murphi constant")
       ->option_text("NAME=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--threads", threads_, "Default: one for each core")->check(CLI::Range(1, 4096))->option_text("N");
+  add_threads(command, threads_, "Default: one for each core");
   command.add_option("--symmetry", symmetry_, "Explore one state of each orbit; default: on")
       ->check(on_or_off)
       ->option_text("on|off");
@@ -55,9 +54,8 @@ Session::Session(CLI::App& command) {
   command.add_option("--engine", engine_, "Default: interpret small models, compile the rest")
       ->check(CLI::IsMember({"auto", "native", "interpret"}))
       ->option_text("auto|native|interpret");
-  command.add_option("--max-memory", max_memory_, "Such as 8G; default: what the machine has free")
-      ->option_text("SIZE");
-  command.add_option("--time-limit", time_limit_, "Such as 60s, 10m or 2h")->option_text("TIME");
+  add_memory_limit(command, max_memory_, "Such as 8G; default: what the machine has free");
+  add_time_limit(command, time_limit_, "Such as 60s, 10m or 2h");
   command
       .add_option("--loop-limit", loop_limit_,
                   fmt::format("Trips after which a while loop fails; default: {}", loop_limit_))
@@ -82,7 +80,7 @@ properties::CheckOptions Session::options_for(const ModelFile& file, const Job& 
     throw InputError({.message = "--stuck is for Murphi; a weft model says with 'final' where it may rest"});
   properties::CheckOptions options = job.options;
   options.threads = threads_;
-  options.max_memory = max_memory_.empty() ? 0 : parse_bytes("--max-memory", max_memory_);
+  options.max_memory = max_memory_;
   options.deadlock = !no_deadlock_;
   options.por = job.all_successors ? properties::Por::Off : por_named(por_);
   return options;
@@ -111,8 +109,6 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
                                     const std::function<ExitCode(const reports::CheckReport&)>& give_up) const {
   const Supervisor::Clock::time_point began = Supervisor::Clock::now();
   properties::CheckOptions options = options_for(file, job);
-  const auto time_limit =
-      time_limit_.empty() ? std::nullopt : std::optional(parse_duration("--time-limit", time_limit_));
   reports::CheckReport report{.model = file.source->path(), .variant = job.variant, .all = options.all};
   for (const auto& [name, value] : job.definitions) report.definitions.push_back(fmt::format("{}={}", name, value));
 
@@ -125,7 +121,8 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   };
   std::optional<Supervisor> supervisor;
   // Reading runs the model's constants, which may take long.
-  if (time_limit && options.scale.ranks() == 1) supervisor.emplace(control, start_, time_limit, abandon);
+  if (time_limit_ != no_time_limit && options.scale.ranks() == 1)
+    supervisor.emplace(control, start_, time_limit_, abandon);
   const std::unique_ptr<const ir::Model> model = file.lower(job.variant, {job.definitions, loop_limit_});
   lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, options.only, stuck_});
   supervisor.reset();
@@ -139,7 +136,7 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   const bool is_patient = !options.scale.checkpoint.empty() || options.scale.ranks() > 1;
   if (is_patient) options.scale.identity = identity_of(report);
 
-  if (!job.interactive) supervisor.emplace(control, start_, time_limit, is_patient ? nullptr : abandon);
+  if (!job.interactive) supervisor.emplace(control, start_, time_limit_, is_patient ? nullptr : abandon);
   properties::Verdict verdict =
       job.method ? job.method(system, options, control, report) : properties::check(system, options, control);
   supervisor.reset();

@@ -10,6 +10,7 @@
 
 #include "cli/commands.h"
 #include "cli/model_file.h"
+#include "cli/resource_options.h"
 #include "cli/supervisor.h"
 #include "properties/check.h"
 #include "reports/results.h"
@@ -58,8 +59,8 @@ class Session {
   bool no_deadlock_ = false;
   bool stuck_ = false;
   std::string engine_ = "auto";
-  std::string max_memory_;
-  std::string time_limit_;
+  std::size_t max_memory_ = 0;
+  Seconds time_limit_ = no_time_limit;
   std::uint64_t loop_limit_ = text::ReadOptions{}.loop_limit;
 };
 

@@ -38,9 +38,8 @@ void handle_signals(void (*handler)(int)) {
 
 }  // namespace
 
-Supervisor::Supervisor(explorer::Control& control, Clock::time_point start,
-                       std::optional<std::chrono::duration<double>> time_limit, std::function<void()> give_up,
-                       std::function<std::string()> progress)
+Supervisor::Supervisor(explorer::Control& control, Clock::time_point start, Seconds time_limit,
+                       std::function<void()> give_up, std::function<std::string()> progress)
     : control_(control),
       start_(start),
       time_limit_(time_limit),
@@ -69,9 +68,9 @@ void Supervisor::supervise(const std::stop_token& done) {
   while (!sleep.wait_for(lock, done, tick, [&] { return done.stop_requested(); })) {
     const Clock::time_point now = Clock::now();
     const Phase phase = control_.phase();
-    if (time_limit_ && phase == Phase::Restoring) *time_limit_ += now - last_tick;
+    if (phase == Phase::Restoring) time_limit_ += now - last_tick;
     last_tick = now;
-    if (time_limit_ && now - start_ >= *time_limit_ && phase != Phase::Restoring) control_.stop(explorer::Limit::Time);
+    if (now - start_ >= *phase != Phase::Restoring) control_.stop(explorer::Limit::Time);
     if (now - start_ >= next_progress_ && is_first_rank()) show_progress(now - start_);
     if (!was_signalled) last_unsignalled = now;
     if (!control_.stopped() || phase == Phase::Tracing || phase == Phase::Concluding) last_running = now;
@@ -86,7 +85,7 @@ void Supervisor::supervise(const std::stop_token& done) {
   clear_progress();
 }
 
-void Supervisor::show_progress(std::chrono::duration<double> elapsed) {
+void Supervisor::show_progress(Seconds elapsed) {
   const explorer::Counts counts = control_.counts();
   const std::string done =
       progress_ ? progress_() : fmt::format("{}, depth {}", reports::to_text(counts), counts.depth);

@@ -2,10 +2,10 @@
 
 #include <chrono>
 #include <functional>
-#include <optional>
 #include <string>
 #include <thread>
 
+#include "cli/resource_options.h"
 #include "explorer/control.h"
 
 namespace weft::cli {
@@ -18,8 +18,7 @@ class Supervisor {
 
   /// A search notices a stop between batches. If one step keeps it from that for long, `give_up` is called, on another
   /// thread; it must end the process. `progress` words how far a search is that counts no states.
-  Supervisor(explorer::Control& control, Clock::time_point start,
-             std::optional<std::chrono::duration<double>> time_limit, std::function<void()> give_up,
+  Supervisor(explorer::Control& control, Clock::time_point start, Seconds time_limit, std::function<void()> give_up,
              std::function<std::string()> progress = {});
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
@@ -27,16 +26,16 @@ class Supervisor {
 
  private:
   void supervise(const std::stop_token& done);
-  void show_progress(std::chrono::duration<double> elapsed);
+  void show_progress(Seconds elapsed);
   void clear_progress() const;
 
   explorer::Control& control_;
   Clock::time_point start_;
-  std::optional<std::chrono::duration<double>> time_limit_;
+  Seconds time_limit_;
   std::function<void()> give_up_;
   std::function<std::string()> progress_;
   bool on_terminal_;
-  std::chrono::duration<double> next_progress_;
+  Seconds next_progress_;
   bool progress_shown_ = false;
   std::jthread thread_;
 };

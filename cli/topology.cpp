@@ -8,7 +8,7 @@
 #include "base/diagnostic.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/quantities.h"
+#include "cli/resource_options.h"
 #include "cli/supervisor.h"
 #include "reports/text.h"
 #include "reports/topology/report.h"
@@ -50,7 +50,7 @@ class TopologyCommand {
     add_amount("--header", options_.message.header, "Of the header, for cut-through");
     add_amount("--flit", options_.message.flit, "Of a flit");
     add_amount("--bandwidth", options_.message.bandwidth, "What a link carries in a unit of time");
-    command.add_option("--time-limit", time_limit_, "Then the bisection width is given as bounds")->option_text("10s");
+    add_time_limit(command, time_limit_, "Then the bisection width is given as bounds; default: 10s");
     command.add_option("--report", report_, "Draw the network, with the cut or the jam")->option_text("FILE.html");
     command.add_option("--dependencies", dependencies_, "Write the channel dependency graph")
         ->needs(routing)
@@ -83,8 +83,7 @@ class TopologyCommand {
  private:
   Analysis supervised() const {
     explorer::Control control;
-    const Supervisor supervisor(control, Supervisor::Clock::now(), parse_duration("--time-limit", time_limit_), nullptr,
-                                [] { return "searching"; });
+    const Supervisor supervisor(control, Supervisor::Clock::now(), time_limit_, nullptr, [] { return "searching"; });
     return analyse(options_, control);
   }
 
@@ -93,7 +92,7 @@ class TopologyCommand {
       write_output(dependencies_, reports::dependencies_dot(analysis));
     } else {
       const Diagnostic warning{.file = dependencies_, .message = "not written, since the graph is not complete"};
-      print(stderr, reports::to_text(warning, reports::Severity::Warning, terminal_of(stderr)));
+      print_warning(warning);
     }
   }
 
@@ -101,7 +100,7 @@ class TopologyCommand {
   Options options_;
   std::string switching_ = "wormhole";
   std::string buffers_ = "link";
-  std::string time_limit_ = "10s";
+  Seconds time_limit_{10};
   std::string report_;
   std::string dependencies_;
 };

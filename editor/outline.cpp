@@ -6,16 +6,16 @@
 #include <utility>
 #include <variant>
 
+#include "base/spelling.h"
+
 namespace weft::editor {
 namespace {
 
 using Kind = Symbol::Kind;
 
-std::string_view trimmed(std::string_view text) {
+std::string_view bare(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\ufeff";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+  return trimmed(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
 }
 
 /// `head` after `prefix`, with the comments above and beside it, and without the indentation that its lines share.
@@ -26,13 +26,13 @@ std::string excerpt(Span head, std::string_view comment, std::string_view prefix
   const std::string_view before = first.substr(0, head.text().data() - first.data());
   const std::string_view indent = before.substr(0, before.find_first_not_of(" \t"));
   std::string text(prefix);
-  const bool leads = trimmed(before).empty() || trimmed(before).size() == trimmed(prefix).size();
+  const bool leads = bare(before).empty() || bare(before).size() == bare(prefix).size();
   for (unsigned line = head.line() - 1; leads && line > 0 && head.line() - line <= most_lines; --line) {
-    const std::string_view above = trimmed(source.line(line));
+    const std::string_view above = bare(source.line(line));
     if (!above.starts_with(comment)) break;
     text.insert(0, std::string(above) + '\n');
   }
-  std::string_view rest = trimmed(head.text());
+  std::string_view rest = bare(head.text());
   for (unsigned lines = 1; rest.find('\n') != std::string_view::npos; ++lines) {
     if (lines == most_lines) return text + "...";
     const std::string_view line = rest.substr(0, rest.find('\n'));
@@ -45,7 +45,7 @@ std::string excerpt(Span head, std::string_view comment, std::string_view prefix
   std::string_view after =
       last.substr(std::min<std::size_t>(source.text().data() + head.end - last.data(), last.size()));
   after.remove_prefix(std::min(after.find_first_not_of(" \t,;{"), after.size()));
-  return after.starts_with(comment) ? text.append("  ").append(trimmed(after)) : text;
+  return after.starts_with(comment) ? text.append("  ").append(bare(after)) : text;
 }
 
 /// From the start of `whole` to the first `mark` after `last`, which is included.
@@ -124,7 +124,7 @@ struct MurphiItem {
 
   /// A rule or a property, which need not have a name.
   void add_quoted(const std::string& name, Kind kind) const {
-    const bool is_named = !trimmed(name).empty();
+    const bool is_named = !bare(name).empty();
     add(is_named ? name : item.span.quote(), kind, is_named ? item.span.quote() : "", item.span);
   }
 

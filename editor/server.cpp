@@ -8,10 +8,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/spelling.h"
 #include "editor/documents.h"
 #include "editor/protocol.h"
 #include "editor/transport.h"
-#include "lang/text/lexer.h"
 
 namespace weft::editor {
 namespace {
@@ -46,7 +46,7 @@ void refuse(const Json* id, ErrorCode code, const std::string& message) {
 std::string uri_in(const Json& params) { return params.at("textDocument").at("uri"); }
 
 Language language_of(const Json& document) {
-  const std::string uri = text::lower_case(document.at("uri").get<std::string>());
+  const std::string uri = lower_case(document.at("uri").get<std::string>());
   return document.at("languageId") == "weft" || uri.ends_with(".weft") ? Language::Weft : Language::Murphi;
 }
 

@@ -11,7 +11,7 @@
 #include <system_error>
 
 #include "base/diagnostic.h"
-#include "lang/text/lexer.h"
+#include "base/spelling.h"
 
 namespace weft::editor {
 namespace {
@@ -21,7 +21,7 @@ constexpr std::size_t max_headers = std::size_t{1} << 20U;
 /// It is looked for anywhere, since what a message of the wrong length left over comes before it.
 std::size_t content_length(std::string_view written) {
   constexpr std::string_view name = "content-length:";
-  const std::string headers = text::lower_case(written);
+  const std::string headers = lower_case(written);
   const std::size_t at = headers.rfind(name);
   if (at == std::string::npos) return 0;
   const std::size_t digits = std::min(headers.find_first_not_of(" \t", at + name.size()), headers.size());

@@ -38,4 +38,5 @@ weft_part(hw
     topology/worm.cpp
   USES weft_base weft_explorer Boost::headers tsl::robin_map
   PRIVATE Boost::graph fmt::fmt PkgConfig::Z3 TBB::tbb
-  HEADERS <fmt/format.h>)
+  HEADERS <fmt/format.h> <hw/memory/test.h> <hw/pipeline/program.h> <hw/schedule/bracket.h> <hw/topology/network.h>
+    <numeric> <random> <ranges>)

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "base/spelling.h"
 
 namespace weft::hw {
 namespace {
@@ -71,8 +72,7 @@ class Lexer {
     std::string text(span().text());
     if (text == "-" || (text.starts_with('-') && begin_ > 0 && in_word(text_[begin_ - 1])))
       throw InputError(span(), "unexpected '-'; an edge is written '->', and a name that holds a '-' needs quotes");
-    std::string lower = text;
-    for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    const std::string lower = lower_case(text);
     constexpr std::array<std::string_view, 6> keywords{"strict", "graph", "digraph", "subgraph", "node", "edge"};
     return std::ranges::count(keywords, lower) > 0 ? token(Kind::Keyword, lower) : token(Kind::Word, std::move(text));
   }

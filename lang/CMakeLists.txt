@@ -5,7 +5,7 @@ add_library(weft_jit OBJECT
 target_include_directories(weft_jit PRIVATE ${PROJECT_BINARY_DIR}/include/lang)
 target_include_directories(weft_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weft_jit PRIVATE weft_base weft_explorer TBB::tbb)
-target_precompile_headers(weft_jit PRIVATE ${weft_common_headers} <llvm/IR/IRBuilder.h>)
+target_precompile_headers(weft_jit PRIVATE ${weft_common_headers} <lang/jit/emitter.h>)
 # The static components start in a third of the time that the shared library takes to load.
 llvm_map_components_to_libnames(llvm_libraries native orcjit passes)
 

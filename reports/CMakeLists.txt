@@ -3,9 +3,9 @@ set_source_files_properties(page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURR
 
 weft_part(reports
   SOURCES
-    aligned.cpp changes.cpp chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp graph.cpp itf.cpp itf_reader.cpp
-    json.cpp junit.cpp library_table.cpp mermaid.cpp messages.cpp murphi_style.cpp page.cpp shiviz.cpp statistics.cpp
-    storage.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp xml.cpp
+    aligned.cpp changes.cpp chart.cpp chart_layout.cpp chart_painter.cpp check_page.cpp diagnostic_text.cpp graph.cpp
+    itf.cpp itf_reader.cpp json.cpp junit.cpp library_table.cpp mermaid.cpp messages.cpp murphi_style.cpp page.cpp
+    shiviz.cpp statistics.cpp storage.cpp tables.cpp terminal.cpp text.cpp trace_text.cpp words.cpp xml.cpp
     cache/json.cpp cache/text.cpp
     litmus/herd.cpp litmus/json.cpp litmus/text.cpp litmus/words.cpp
     pipeline/json.cpp pipeline/text.cpp pipeline/words.cpp

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "reports/diagnostic_text.h"
 #include "reports/text.h"
 #include "reports/xml.h"
 

@@ -8,6 +8,7 @@
 
 #include "base/source.h"
 #include "reports/aligned.h"
+#include "reports/diagnostic_text.h"
 #include "reports/text.h"
 #include "reports/words.h"
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 
-#include "base/diagnostic.h"
 #include "reports/results.h"
 #include "reports/terminal.h"
 #include "reports/trace_text.h"
@@ -12,11 +10,6 @@ namespace weft::reports {
 
 /// The answer first, then only what each step changed.
 std::string to_text(const CheckReport& report, const Terminal& terminal, TraceView view = TraceView::Diff);
-
-enum class Severity : std::uint8_t { Error, Warning };
-
-/// `file:line:column: error: message`, then the source line with a caret.
-std::string to_text(const Diagnostic& diagnostic, Severity severity, const Terminal& terminal);
 
 /// `412 states, 1,093 transitions`
 std::string to_text(const explorer::Counts& counts);

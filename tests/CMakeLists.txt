@@ -28,7 +28,7 @@ target_include_directories(weft_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weft_tests PRIVATE weft_hw weft_lang weft_properties weft_reports
   fmt::fmt GTest::gmock nlohmann_json::nlohmann_json pugixml::pugixml rapidcheck TBB::tbb)
 target_precompile_headers(weft_tests PRIVATE
-  ${weft_common_headers} <fmt/format.h> <gmock/gmock.h> <nlohmann/json.hpp> <rapidcheck.h>)
+  ${weft_common_headers} <fmt/format.h> <gmock/gmock.h> <nlohmann/json.hpp> <rapidcheck.h> <support/checking.h>)
 target_compile_options(weft_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(weft_tests PRIVATE WEFT_BINARY="$<TARGET_FILE:weft>" WEFT_ROOT="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(cli/ranks_test.cpp PROPERTIES COMPILE_DEFINITIONS

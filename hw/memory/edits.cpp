@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/spelling.h"
 #include "hw/memory/scanner.h"
 
 namespace weft::hw::memory {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "base/spelling.h"
 #include "hw/memory/sections.h"
 
 namespace weft::hw::memory {

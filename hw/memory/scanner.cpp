@@ -131,10 +131,4 @@ void Scanner::refuse_expecting(std::string_view what) {
                                        foreign ? ", which is not an ASCII character" : ""));
 }
 
-std::string upper_case(std::string_view text) {
-  std::string upper(text);
-  for (char& c : upper) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return upper;
-}
-
 }  // namespace weft::hw::memory

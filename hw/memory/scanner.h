@@ -60,6 +60,4 @@ class Scanner {
   bool in_c_body_ = false;
 };
 
-std::string upper_case(std::string_view text);
-
 }  // namespace weft::hw::memory

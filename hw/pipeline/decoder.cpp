@@ -6,6 +6,7 @@
 #include <cctype>
 #include <ranges>
 
+#include "base/spelling.h"
 #include "hw/pipeline/opcodes.h"
 #include "hw/pipeline/spelling.h"
 

@@ -1,5 +1,6 @@
 #include "hw/pipeline/dialect.h"
 
+#include "base/spelling.h"
 #include "hw/pipeline/opcodes.h"
 #include "hw/pipeline/spelling.h"
 

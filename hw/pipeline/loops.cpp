@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "hw/pipeline/spelling.h"
+#include "base/spelling.h"
 #include "hw/pipeline/writer.h"
 
 namespace weft::hw::pipeline {

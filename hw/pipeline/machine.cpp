@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hw/pipeline/spelling.h"
+#include "base/spelling.h"
 
 namespace weft::hw::pipeline {
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/spelling.h"
 #include "hw/pipeline/decoder.h"
 #include "hw/pipeline/dialect.h"
 #include "hw/pipeline/opcodes.h"

@@ -6,7 +6,7 @@
 #include <bit>
 #include <charconv>
 
-#include "hw/pipeline/spelling.h"
+#include "base/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {

@@ -5,19 +5,8 @@
 
 namespace weft::hw::pipeline {
 
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return result;
-}
-
 bool is_name_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '$';
-}
-
-std::string_view trimmed(std::string_view text, std::string_view unwanted) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(unwanted)));
-  return text.substr(0, text.find_last_not_of(unwanted) + 1);
 }
 
 bool among(std::string_view word, std::string_view words) {

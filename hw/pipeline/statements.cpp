@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/spelling.h"
 #include "hw/pipeline/registers.h"
 #include "hw/pipeline/spelling.h"
 

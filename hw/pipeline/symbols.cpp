@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/spelling.h"
 #include "hw/pipeline/spelling.h"
 
 namespace weft::hw::pipeline {

@@ -4,7 +4,7 @@
 
 #include "hw/schedule/checker.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 using Kind = Change::Kind;
@@ -57,4 +57,4 @@ Anomalies find_anomalies(const TaskGraph& graph, std::size_t processors, std::sp
   return anomalies;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -8,7 +8,7 @@
 
 #include "hw/schedule/greedy.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// Something that should help.
 struct Change {
@@ -49,4 +49,4 @@ struct Listing {
 Anomalies find_anomalies(const TaskGraph& graph, std::size_t processors, std::span<const Listing> listings,
                          const std::function<bool()>& stopped);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

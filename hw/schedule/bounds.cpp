@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 Time divide_up(Time amount, std::size_t parts) {
@@ -152,4 +152,4 @@ Time LocalWork::finish_with(std::span<Input> inputs) {
   return std::min(best, local);
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -10,7 +10,7 @@
 
 #include "hw/schedule/task_graph.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 using TaskSet = boost::dynamic_bitset<std::uint64_t>;
 
@@ -54,4 +54,4 @@ class LocalWork {
   std::vector<std::pair<Time, Time>> jobs_;  ///< head and duration, sorted
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -9,7 +9,7 @@
 #include "hw/schedule/checker.h"
 #include "hw/schedule/timetable.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 Bracket::Bracket(const TaskGraph& graph, Machine machine) : graph_(graph), machine_(machine) {
   raise(work_bound(graph, machine.processors), Proof::Work);
@@ -48,4 +48,4 @@ void Bracket::publish() {
   upper_ = best_.makespan;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

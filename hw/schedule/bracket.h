@@ -6,7 +6,7 @@
 
 #include "hw/schedule/schedule.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// What showed that no schedule is shorter.
 enum class Proof : std::uint8_t {
@@ -62,4 +62,4 @@ class Bracket {
   std::atomic<Time> upper_ = never;
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

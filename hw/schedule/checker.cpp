@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <tuple>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 std::optional<std::string> find_overlap(Schedule slots) {
@@ -51,4 +51,4 @@ Schedule checked(const TaskGraph& graph, Machine machine, Schedule schedule) {
   return schedule;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

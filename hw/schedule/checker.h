@@ -5,7 +5,7 @@
 
 #include "hw/schedule/schedule.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// The first rule that the schedule breaks. This shares no code with anything that makes schedules.
 std::optional<std::string> find_flaw(const TaskGraph& graph, Machine machine, const Schedule& schedule);
@@ -13,4 +13,4 @@ std::optional<std::string> find_flaw(const TaskGraph& graph, Machine machine, co
 /// Every schedule passes here before it is shown. Throws std::logic_error.
 Schedule checked(const TaskGraph& graph, Machine machine, Schedule schedule);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

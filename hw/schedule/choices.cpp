@@ -14,7 +14,7 @@
 #include "hw/schedule/checker.h"
 #include "hw/schedule/timetable.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 using explorer::State;
@@ -217,4 +217,4 @@ GreedyRange explore_greedy_choices(const TaskGraph& graph, std::size_t processor
   }
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

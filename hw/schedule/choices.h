@@ -6,7 +6,7 @@
 
 #include "hw/schedule/schedule.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// The extremes over every way to schedule greedily: any ready task, on any idle processor that has its inputs.
 /// Without delays, those are the schedules of all lists.
@@ -22,4 +22,4 @@ struct GreedyRange {
 GreedyRange explore_greedy_choices(const TaskGraph& graph, std::size_t processors, std::size_t threads,
                                    const std::function<bool()>& stopped);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

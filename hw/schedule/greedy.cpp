@@ -11,7 +11,7 @@
 
 #include "hw/schedule/timetable.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 /// The longest path from each task to the end, with durations and delays weighted.
@@ -204,4 +204,4 @@ Schedule duplicating_schedule(const TaskGraph& graph, std::size_t processors) {
   return tidied(graph, processors, timetable.slots());
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -6,7 +6,7 @@
 
 #include "hw/schedule/schedule.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// How a greedy schedule was made. All but the last differ only in their list.
 enum class Rule : std::uint8_t { Given, Declared, LongestFirst, CriticalPath, Duplication };
@@ -25,4 +25,4 @@ Time graham_guarantee(const TaskGraph& graph, std::size_t processors);
 /// Takes the tasks by critical path, and starts each as early as repeating its ancestors just before it allows.
 Schedule duplicating_schedule(const TaskGraph& graph, std::size_t processors);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

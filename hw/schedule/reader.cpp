@@ -12,7 +12,7 @@
 
 #include "hw/dot.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 /// `what` is a noun with its article.
@@ -132,7 +132,7 @@ TaskFile read_stg(const Source& source) {
   return std::move(draft).finish(source);
 }
 
-std::optional<Time> weight_of(const hw::DotGraph::Attribute& weight, std::string_view what) {
+std::optional<Time> weight_of(const DotGraph::Attribute& weight, std::string_view what) {
   if (weight.value) return whole_number(weight.value->text, weight.value->span, what);
   if (weight.miscased)
     throw InputError(weight.miscased->span, fmt::format("{} is written 'Weight', with one capital", what));
@@ -149,22 +149,22 @@ std::optional<Diagnostic> first_ignored_weight(const auto& nodes_or_edges) {
   return std::nullopt;
 }
 
-InputError error_for_weightless(const hw::DotGraph& dot, const hw::DotGraph::Node& node) {
+InputError error_for_weightless(const DotGraph& dot, const DotGraph::Node& node) {
   const std::string& name = node.name.text;
   if (node.declared)
     return {node.name.span, fmt::format("task '{0}' has no duration; write {0} [Weight=3]", node.name.span.quote())};
   std::vector<std::string> declared;
-  for (const hw::DotGraph::Node& other : dot.nodes) {
+  for (const DotGraph::Node& other : dot.nodes) {
     if (other.attribute.value) declared.push_back(other.name.text);
   }
   return {node.name.span, fmt::format("no task '{}' is declared with a Weight{}", name, did_you_mean(name, declared))};
 }
 
 TaskFile read_dot(const Source& source) {
-  const hw::DotGraph dot = hw::read_dot(source, "Weight");
+  const DotGraph dot = read_dot(source, "Weight");
   if (!dot.directed) throw InputError({.file = source.path(), .message = "a task graph must be a 'digraph'"});
   Draft draft;
-  for (const hw::DotGraph::Node& node : dot.nodes) {
+  for (const DotGraph::Node& node : dot.nodes) {
     const std::optional<Time> duration = weight_of(node.attribute, "a duration");
     if (!duration) throw error_for_weightless(dot, node);
     draft.add_task(node.name.text, node.name.span, *duration);
@@ -172,7 +172,7 @@ TaskFile read_dot(const Source& source) {
   const bool any_delay =
       std::ranges::any_of(dot.edges, [](const auto& edge) { return edge.attribute.value.has_value(); });
   std::vector<Diagnostic> warnings;
-  for (const hw::DotGraph::Edge& edge : dot.edges) {
+  for (const DotGraph::Edge& edge : dot.edges) {
     const std::optional<Time> delay = weight_of(edge.attribute, "a delay");
     if (!delay && any_delay && warnings.empty())
       warnings.push_back(
@@ -216,4 +216,4 @@ std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& 
   return list;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -6,7 +6,7 @@
 #include "base/diagnostic.h"
 #include "hw/schedule/task_graph.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 struct TaskFile {
   std::string path;
@@ -22,4 +22,4 @@ TaskFile read_task_file(const Source& source);
 /// The tasks named, then the rest in the order of declaration. Throws InputError.
 std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

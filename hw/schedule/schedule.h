@@ -6,7 +6,7 @@
 
 #include "hw/schedule/task_graph.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 struct Machine {
   std::size_t processors = 1;
@@ -29,4 +29,4 @@ inline Time makespan(const Schedule& schedule) {
   return schedule.empty() ? 0 : std::ranges::max(schedule, {}, &Slot::finish).finish;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -5,7 +5,7 @@
 
 #include "hw/schedule/bounds.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 std::vector<Phase> parallelism_profile(const TaskGraph& graph) {
   const std::vector<Time> starts = earliest_starts(graph);
@@ -41,4 +41,4 @@ double scaled_speedup(double serial_fraction, std::size_t processors, double gro
   return (serial_fraction + parallel) / (serial_fraction + (parallel / count));
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

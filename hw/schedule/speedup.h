@@ -5,7 +5,7 @@
 
 #include "hw/schedule/task_graph.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// A stretch of the parallelism profile, which shows how many tasks run if each starts as soon as its predecessors end.
 struct Phase {
@@ -25,4 +25,4 @@ double serial_fraction(const std::vector<Phase>& profile);
 /// For 0 that is Amdahl's law, and for 1 Gustafson's.
 double scaled_speedup(double serial_fraction, std::size_t processors, double growth);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -9,7 +9,7 @@
 #include "hw/schedule/bounds.h"
 #include "hw/schedule/checker.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 Guarantees guarantees_for(const TaskGraph& graph, std::size_t processors) {
@@ -159,4 +159,4 @@ Findings Study::findings(const explorer::Control& control) const {
   return findings;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -19,7 +19,7 @@
 #include "hw/schedule/optimum/portfolio.h"
 #include "hw/schedule/speedup.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 struct Request {
   static constexpr std::size_t max_sweep = 256;
@@ -121,4 +121,4 @@ class Study {
   GreedyRange greedy_range_{GreedyRange::Outcome::Stopped};
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

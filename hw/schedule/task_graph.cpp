@@ -4,7 +4,7 @@
 #include <numeric>
 #include <ranges>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 TaskGraph::Adjacency::Adjacency(std::size_t tasks, std::span<const Edge> edges, Task Edge::* near, Task Edge::* far)
     : starts_(tasks + 1), links_(edges.size()) {
@@ -58,4 +58,4 @@ TaskGraph TaskGraph::reversed() const {
   return {durations_, std::move(turned)};
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

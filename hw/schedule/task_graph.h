@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 using Time = std::int64_t;
 /// A task's position in the order of declaration.
@@ -89,4 +89,4 @@ class TaskGraph {
   bool has_delays_;
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 /// Successors first. A consumer is supplied by the first copy if its message is in time, or else by the one beside it.
@@ -61,4 +61,4 @@ Schedule tidied(const TaskGraph& graph, std::size_t processors, Schedule schedul
   return schedule;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

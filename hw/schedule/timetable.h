@@ -7,7 +7,7 @@
 
 #include "hw/schedule/schedule.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// A schedule that grows at the end of each processor, and can take its steps back.
 class Timetable {
@@ -90,4 +90,4 @@ Schedule with_processors(const TaskGraph& graph, std::size_t processors, Schedul
 /// numbered as they come into use. It is no longer than before.
 Schedule tidied(const TaskGraph& graph, std::size_t processors, Schedule schedule);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "base/spelling.h"
 #include "lang/text/lexer.h"
 
 namespace weft::murphi {
@@ -49,7 +50,7 @@ class Lexer final : public text::Lexer {
     if (text::is_digit(rest().front())) return number();
     if (text::in_word(rest().front())) {
       skip_while(text::in_word);
-      return word(text::lower_case(span().text()), reserved);
+      return word(lower_case(span().text()), reserved);
     }
     if (take("\"") || take("“")) return string();
     if (take("=>")) throw InputError(span(), "Murphi has no '=>'; did you mean '==>'?");
@@ -66,7 +67,7 @@ class Lexer final : public text::Lexer {
   Token number() {
     skip_while(take("0x") || take("0X") ? text::in_word : text::is_digit);
     if (at_fraction()) throw InputError(span(), "real numbers are not supported");
-    return {Token::Kind::Number, text::lower_case(span().text()), span()};
+    return {Token::Kind::Number, lower_case(span().text()), span()};
   }
 
   Token string() {

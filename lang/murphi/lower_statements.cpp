@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "base/spelling.h"
 #include "lang/ir/packed.h"
 #include "lang/murphi/lowering.h"
-#include "lang/text/lexer.h"
 
 namespace weft::murphi {
 
@@ -35,7 +35,7 @@ void Lowering::statement(const syntax::Assignment& assignment, Span span, Block&
 
 void Lowering::statement(const syntax::CallStatement& statement, Span span, Block& out) {
   const syntax::Expr& expr = *statement.call;
-  const std::string word = text::lower_case(expr.name.text());
+  const std::string word = lower_case(expr.name.text());
   if ((word == "multisetadd" || word == "multisetremove") &&
       scopes_.find(expr.name, Scopes::Kind::Routine) == nullptr) {
     out.push_back(multiset_statement(expr, word == "multisetadd"));

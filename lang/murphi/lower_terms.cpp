@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/spelling.h"
 #include "lang/murphi/lowering.h"
-#include "lang/text/lexer.h"
 
 namespace weft::murphi {
 
@@ -173,7 +173,7 @@ ir::Operand Lowering::source(const Term& from, const ir::Type& type, std::string
 }
 
 bool Lowering::is_undefined_literal(const Expr& expr) const {
-  return expr.kind == Expr::Kind::Identifier && text::lower_case(expr.name.text()) == "undefined" &&
+  return expr.kind == Expr::Kind::Identifier && lower_case(expr.name.text()) == "undefined" &&
          scopes_.find(expr.name, Scopes::Kind::Value) == nullptr;
 }
 

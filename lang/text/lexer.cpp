@@ -9,12 +9,6 @@
 
 namespace weft::text {
 
-std::string lower_case(std::string_view word) {
-  std::string text(word);
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
-
 std::vector<Token> Lexer::tokens() && {
   while (tokens_.empty() || tokens_.back().kind != Token::Kind::End) {
     const std::uint32_t after_last = begin_ = offset();

@@ -16,7 +16,6 @@ namespace weft::text {
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-std::string lower_case(std::string_view word);
 
 /// Cuts a Source into tokens. A language says what its comments and its tokens are.
 class Lexer {

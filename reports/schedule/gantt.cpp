@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "base/source.h"
+#include "base/spelling.h"
 
 namespace weft::reports {
 namespace {
 
-using schedule::Slot;
-using schedule::Time;
+using hw::schedule::Slot;
+using hw::schedule::Time;
 
 constexpr std::size_t most_rows = 32;
 
@@ -22,8 +23,8 @@ struct Scale {
   std::size_t column(Time time) const { return ((2 * time * width) + span) / (2 * span); }
 };
 
-std::string row(const schedule::Schedule& slots, schedule::Processor processor, std::span<const std::string> names,
-                Scale scale, const Terminal& terminal) {
+std::string row(const hw::schedule::Schedule& slots, hw::schedule::Processor processor,
+                std::span<const std::string> names, Scale scale, const Terminal& terminal) {
   std::vector<std::string> cells(scale.width + 1, " ");
   std::fill_n(cells.begin(), scale.column(makespan(slots)), terminal.paint(Terminal::Tone::Faint, "."));
   std::vector<int> starts(cells.size());
@@ -72,7 +73,7 @@ std::string gantt(const Chart& left, const Chart& right, std::span<const std::st
   const std::string gap(stride - scale.width - 1, ' ');
 
   std::string text = fmt::format("      {}{}{}\n", left.title, spaces_after(left.title, stride), right.title);
-  for (schedule::Processor processor = 0; processor < std::min(rows, most_rows); ++processor) {
+  for (hw::schedule::Processor processor = 0; processor < std::min(rows, most_rows); ++processor) {
     text += trimmed(fmt::format("  P{:<3}{}{}{}", processor, row(left.schedule, processor, names, scale, terminal), gap,
                                 row(right.schedule, processor, names, scale, terminal)));
   }

@@ -10,7 +10,7 @@ namespace weft::reports {
 
 struct Chart {
   std::string title;
-  const schedule::Schedule& schedule;
+  const hw::schedule::Schedule& schedule;
 };
 
 /// Side by side, on one scale. `|name==` is a task, `#` several that are too short to draw, and `.` idle time.

@@ -12,23 +12,23 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Names = std::span<const std::string>;
 
-Json json_of(const schedule::Schedule& slots, Names names) {
+Json json_of(const hw::schedule::Schedule& slots, Names names) {
   Json list = Json::array();
   for (const auto& [task, processor, start, finish] : slots)
     list.push_back({{"task", names[task]}, {"processor", processor}, {"start", start}, {"finish", finish}});
   return list;
 }
 
-Json json_of(const schedule::Guarantees& guarantees) {
+Json json_of(const hw::schedule::Guarantees& guarantees) {
   Json object{{"makespan", guarantees.makespan}};
   if (guarantees.ratio) object["ratio"] = *guarantees.ratio;
   if (guarantees.longest_first) object["lpt_ratio"] = *guarantees.longest_first;
   return object;
 }
 
-Json json_of(const schedule::Sweep& sweep) {
+Json json_of(const hw::schedule::Sweep& sweep) {
   Json points = Json::array();
-  for (const schedule::Sweep::Point& point : sweep.points) {
+  for (const hw::schedule::Sweep::Point& point : sweep.points) {
     points.push_back({{"processors", point.processors},
                       {"greedy", point.list},
                       {"makespan", point.makespan},
@@ -46,8 +46,8 @@ Json json_of(const schedule::Sweep& sweep) {
       {"serial_fraction", sweep.serial_fraction}, {"growth", sweep.growth}, {"points", points}, {"profile", profile}};
 }
 
-Json json_of(const schedule::Anomalies& anomalies, Names names) {
-  using Kind = schedule::Change::Kind;
+Json json_of(const hw::schedule::Anomalies& anomalies, Names names) {
+  using Kind = hw::schedule::Change::Kind;
   Json found = Json::array();
   for (const auto& [change, rule, before, after] : anomalies.found) {
     Json& entry = found.emplace_back(Json{{"change", name_of(change.kind)},
@@ -61,8 +61,8 @@ Json json_of(const schedule::Anomalies& anomalies, Names names) {
   return {{"changes", anomalies.changes}, {"tried", anomalies.tried}, {"found", found}};
 }
 
-Json json_of(const schedule::GreedyRange& range, Names names) {
-  if (range.outcome != schedule::GreedyRange::Outcome::Explored) return nullptr;
+Json json_of(const hw::schedule::GreedyRange& range, Names names) {
+  if (range.outcome != hw::schedule::GreedyRange::Outcome::Explored) return nullptr;
   return {{"best", makespan(range.best)},
           {"worst", makespan(range.worst)},
           {"states", range.states},
@@ -71,8 +71,8 @@ Json json_of(const schedule::GreedyRange& range, Names names) {
 }
 
 Json json_of(const ScheduleReport& report) {
-  const schedule::Findings& findings = report.findings;
-  const schedule::Optimum& optimum = findings.optimum;
+  const hw::schedule::Findings& findings = report.findings;
+  const hw::schedule::Optimum& optimum = findings.optimum;
   const Names names = report.file.names;
   Json object{{"verdict", verdict_of(findings)},
               {"makespan", optimum.makespan},
@@ -105,10 +105,10 @@ Json json_of(const ScheduleReport& report) {
 std::string to_json(const ScheduleReport& report) { return json_line(json_of(report)); }
 
 std::string to_page(const ScheduleReport& report) {
-  const schedule::Findings& findings = report.findings;
+  const hw::schedule::Findings& findings = report.findings;
   const Names names = report.file.names;
   Json data = json_of(report);
-  const auto add_rival = [&](std::string_view key, std::string_view title, const schedule::Schedule& slots) {
+  const auto add_rival = [&](std::string_view key, std::string_view title, const hw::schedule::Schedule& slots) {
     data["rivals"].push_back({{"key", key},
                               {"title", title},
                               {"makespan", makespan(slots)},
@@ -116,7 +116,8 @@ std::string to_page(const ScheduleReport& report) {
                               {"schedule", json_of(slots, names)}});
   };
   for (const auto& [rule, slots] : findings.greedy) add_rival(term_for(rule).key, term_for(rule).phrase, slots);
-  if (const auto& range = findings.greedy_range; range && range->outcome == schedule::GreedyRange::Outcome::Explored) {
+  if (const auto& range = findings.greedy_range;
+      range && range->outcome == hw::schedule::GreedyRange::Outcome::Explored) {
     add_rival("best", "the best choices", range->best);
     add_rival("worst", "the worst choices", range->worst);
   }

@@ -10,8 +10,8 @@
 namespace weft::reports {
 
 struct ScheduleReport {
-  const schedule::TaskFile& file;
-  schedule::Findings findings;
+  const hw::schedule::TaskFile& file;
+  hw::schedule::Findings findings;
   std::chrono::duration<double> time{};
 };
 

@@ -4,10 +4,10 @@
 
 namespace weft::reports {
 
-using schedule::Change;
-using schedule::Maker;
-using schedule::Proof;
-using schedule::Rule;
+using hw::schedule::Change;
+using hw::schedule::Maker;
+using hw::schedule::Proof;
+using hw::schedule::Rule;
 
 Term term_for(Rule rule) {
   switch (rule) {
@@ -55,7 +55,9 @@ std::string_view name_of(Change::Kind kind) {
   return "drop_edges";
 }
 
-std::string_view verdict_of(const schedule::Findings& findings) { return findings.complete ? "optimal" : "incomplete"; }
+std::string_view verdict_of(const hw::schedule::Findings& findings) {
+  return findings.complete ? "optimal" : "incomplete";
+}
 
 std::string describe(const Change& change, std::span<const std::string> names) {
   switch (change.kind) {
@@ -69,9 +71,9 @@ std::string describe(const Change& change, std::span<const std::string> names) {
 }
 
 std::vector<std::string> summary_of(const ScheduleReport& report) {
-  const schedule::TaskGraph& graph = report.file.graph;
-  const schedule::Findings& findings = report.findings;
-  const schedule::Optimum& optimum = findings.optimum;
+  const hw::schedule::TaskGraph& graph = report.file.graph;
+  const hw::schedule::Findings& findings = report.findings;
+  const hw::schedule::Optimum& optimum = findings.optimum;
   std::vector<std::string> lines{
       fmt::format("{} and {}{} on {}{}", counted(graph.size(), "task"), counted(graph.edges().size(), "edge"),
                   graph.has_delays() ? " with delays" : "", counted(findings.machine.processors, "processor"),
@@ -90,8 +92,8 @@ std::vector<std::string> summary_of(const ScheduleReport& report) {
 }
 
 std::vector<std::string> bounds_of(const ScheduleReport& report) {
-  const schedule::Findings& findings = report.findings;
-  const schedule::Guarantees& guarantees = findings.guarantees;
+  const hw::schedule::Findings& findings = report.findings;
+  const hw::schedule::Guarantees& guarantees = findings.guarantees;
   std::vector<std::string> lines{fmt::format("work {}, or {} for each processor; critical path {}",
                                              report.file.graph.work(), findings.work_bound, findings.critical_path),
                                  fmt::format("Graham's guarantee: no list takes more than {}", guarantees.makespan)};
@@ -103,11 +105,11 @@ std::vector<std::string> bounds_of(const ScheduleReport& report) {
   return lines;
 }
 
-std::vector<std::string> notes_on_anomalies(const schedule::Findings& findings) {
-  using Outcome = schedule::GreedyRange::Outcome;
+std::vector<std::string> notes_on_anomalies(const hw::schedule::Findings& findings) {
+  using Outcome = hw::schedule::GreedyRange::Outcome;
   if (!findings.anomalies || !findings.greedy_range) return {};
   const auto& [found, tried, changes] = *findings.anomalies;
-  const schedule::GreedyRange& range = *findings.greedy_range;
+  const hw::schedule::GreedyRange& range = *findings.greedy_range;
   std::vector<std::string> lines{fmt::format("tried {}{}{}", tried < changes ? with_commas(tried) + " of " : "",
                                              counted(changes, "change"),
                                              found.empty() ? "; none makes a list schedule longer" : "")};
@@ -121,11 +123,11 @@ std::vector<std::string> notes_on_anomalies(const schedule::Findings& findings) 
   return lines;
 }
 
-double ratio(schedule::Time makespan, schedule::Time bound) {
+double ratio(hw::schedule::Time makespan, hw::schedule::Time bound) {
   return makespan == bound ? 1 : static_cast<double>(makespan) / static_cast<double>(bound);
 }
 
-std::string ratio_text(schedule::Time makespan, const schedule::Optimum& optimum) {
+std::string ratio_text(hw::schedule::Time makespan, const hw::schedule::Optimum& optimum) {
   const std::string least = fmt::format("{:.3f}", ratio(makespan, optimum.makespan));
   return optimum.proven() ? least : fmt::format("{} to {:.3f}", least, ratio(makespan, optimum.lower_bound));
 }

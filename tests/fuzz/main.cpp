@@ -8,8 +8,8 @@
 #include "base/diagnostic.h"
 #include "fuzz/readers.h"
 #include "properties/threads.h"
+#include "reports/diagnostic_text.h"
 #include "reports/json.h"
-#include "reports/text.h"
 #include "support/process.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

@@ -56,10 +56,10 @@ std::string litmus_test(const std::string& path) {
 }
 
 std::string task_graph(const std::string& path) {
-  const schedule::TaskFile file = schedule::read_task_file(*Source::read(path));
-  const std::vector<schedule::Task> list = schedule::list_for(file.graph, schedule::Rule::CriticalPath);
+  const hw::schedule::TaskFile file = hw::schedule::read_task_file(*Source::read(path));
+  const std::vector<hw::schedule::Task> list = hw::schedule::list_for(file.graph, hw::schedule::Rule::CriticalPath);
   return fmt::format("{} {} in {}", file.names, file.graph.durations(),
-                     schedule::makespan(schedule::list_schedule(file.graph, 2, list)));
+                     hw::schedule::makespan(hw::schedule::list_schedule(file.graph, 2, list)));
 }
 
 std::string network(const std::string& path) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "reports/diagnostic_text.h"
 #include "support/checking.h"
 
 namespace weft::reports {

@@ -10,17 +10,17 @@
 
 namespace weft::test {
 
-using schedule::Edge;
-using schedule::never;
-using schedule::Task;
-using schedule::TaskGraph;
-using schedule::Time;
+using hw::schedule::Edge;
+using hw::schedule::never;
+using hw::schedule::Task;
+using hw::schedule::TaskGraph;
+using hw::schedule::Time;
 
 namespace {
 
 class BruteForce {
  public:
-  BruteForce(const TaskGraph& graph, schedule::Machine machine)
+  BruteForce(const TaskGraph& graph, hw::schedule::Machine machine)
       : graph_(graph), machine_(machine), finishes_(graph.size() * machine.processors, never), best_(graph.work()) {
     extend(0, 0);
   }
@@ -65,7 +65,7 @@ class BruteForce {
   }
 
   const TaskGraph& graph_;
-  schedule::Machine machine_;
+  hw::schedule::Machine machine_;
   std::vector<Time> finishes_;
   std::set<std::vector<Time>> seen_;
   Time best_;
@@ -102,7 +102,7 @@ TaskGraph random_task_graph(int least_tasks, int most_tasks, Delays delays) {
   return {std::move(durations), std::move(edges)};
 }
 
-Time brute_force_optimum(const TaskGraph& graph, schedule::Machine machine) {
+Time brute_force_optimum(const TaskGraph& graph, hw::schedule::Machine machine) {
   return BruteForce(graph, machine).best();
 }
 

@@ -13,7 +13,7 @@
 #include "hw/schedule/optimum/space.h"
 #include "hw/schedule/optimum/strategy.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 /// What all allocations of a problem share.
@@ -169,4 +169,4 @@ SpaceFactory allocation_spaces(const Problem& problem, const Problem& mirror) {
   };
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

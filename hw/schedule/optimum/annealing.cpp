@@ -8,7 +8,7 @@
 #include "hw/schedule/optimum/space.h"
 #include "hw/schedule/timetable.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 /// One cooling, from the best schedule known. A schedule is a list of tasks with their processors, each started as
@@ -194,4 +194,4 @@ std::unique_ptr<Strategy> annealing(Board& board, const Problem& problem) {
   return std::make_unique<Annealing>(board, problem);
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -8,7 +8,7 @@
 
 #include "hw/schedule/optimum/walk.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 constexpr std::size_t nodes_at_a_time = 16;
@@ -124,4 +124,4 @@ std::unique_ptr<Strategy> restarting_search(Board& board, const Problem& problem
   return std::make_unique<RestartingSearch>(board, problem, std::move(spaces));
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -6,7 +6,7 @@
 #include "hw/schedule/optimum/space.h"
 #include "hw/schedule/optimum/strategy.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 enum class Aim : std::uint8_t {
   BelowBest,  ///< failure proves the best schedule optimal
@@ -20,4 +20,4 @@ std::unique_ptr<Strategy> exhaustive_search(Board& board, const Problem& problem
 /// Short searches in random orders, which are not held up by one early mistake.
 std::unique_ptr<Strategy> restarting_search(Board& board, const Problem& problem, SpaceFactory spaces);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 constexpr std::size_t chains_in_a_shard = std::size_t{1} << 14U;
@@ -50,4 +50,4 @@ bool DeadEnds::covers(const Partial& partial, std::span<const Time> left_after) 
   return false;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -9,7 +9,7 @@
 
 #include "hw/schedule/task_graph.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// Partial schedules without delays that could not be completed, shared by all threads and all targets. One that has
 /// started the same tasks, and is nowhere ahead of one of these, cannot be completed either. When full, it forgets.
@@ -46,4 +46,4 @@ class DeadEnds {
   std::array<Shard, 64> shards_;
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -1,9 +1,9 @@
 #include "hw/schedule/optimum/encoding.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
-using hw::Solver;
+using Solver;
 
 /// Could the two want one processor at the same time?
 bool may_clash(const Problem& problem, Time target, Task a, Task b) {
@@ -103,4 +103,4 @@ std::size_t size_with_differences(const Problem& problem, Time target) {
   return pairs * problem.processors;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

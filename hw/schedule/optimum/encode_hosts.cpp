@@ -4,9 +4,9 @@
 
 #include "hw/schedule/optimum/encoding.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
-using hw::Solver;
+using Solver;
 
 Hosts encode_hosts(Solver& solver, const Problem& problem, Time target) {
   // The heavier a task, the fewer processors the symmetry leaves it.
@@ -36,4 +36,4 @@ Hosts encode_hosts(Solver& solver, const Problem& problem, Time target) {
   return hosts;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -4,10 +4,10 @@
 #include "hw/schedule/optimum/encoding.h"
 #include "hw/schedule/timetable.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
-using hw::Solver;
+using Solver;
 
 class Encoder {
  public:
@@ -113,4 +113,4 @@ std::size_t size_time_indexed(const Problem& problem, Time target) {
   return size;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

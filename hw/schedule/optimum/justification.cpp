@@ -7,7 +7,7 @@
 #include "hw/schedule/greedy.h"
 #include "hw/schedule/optimum/local_search.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 class Justification : public Strategy {
@@ -47,4 +47,4 @@ class Justification : public Strategy {
 
 std::unique_ptr<Strategy> justification(Board& board) { return std::make_unique<Justification>(board); }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

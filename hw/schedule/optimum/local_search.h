@@ -4,7 +4,7 @@
 
 #include "hw/schedule/optimum/strategy.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// Simulated annealing on the order of tasks and their processors. It finds schedules and proves nothing.
 std::unique_ptr<Strategy> annealing(Board& board, const Problem& problem);
@@ -12,4 +12,4 @@ std::unique_ptr<Strategy> annealing(Board& board, const Problem& problem);
 /// Schedules the graph backward and forward in turn, each time in the order that the last pass ended its tasks.
 std::unique_ptr<Strategy> justification(Board& board);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

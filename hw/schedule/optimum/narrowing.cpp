@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 bool Narrowing::narrow(Windows& windows) {
   target_ = windows.target;
@@ -128,4 +128,4 @@ Time Narrowing::head_after_blocks(const Resident& task, Processor column) const 
   return head;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -5,7 +5,7 @@
 
 #include "hw/schedule/optimum/windows.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// Shrinks windows by what precedence, delays and each processor's own tasks imply.
 class Narrowing {
@@ -54,4 +54,4 @@ class Narrowing {
   Task culprit_ = 0;
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -4,7 +4,7 @@
 #include <bit>
 #include <span>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 /// The least cost of giving each row a column of its own, by the Hungarian method. There are no fewer columns than
@@ -112,4 +112,4 @@ Time Packing::idle_at_edge(const Windows& windows, Side side) {
   return cheapest_assignment(costs_, windows.tasks);
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -5,7 +5,7 @@
 
 #include "hw/schedule/optimum/windows.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// Tells whether the processors can hold all the work, given the time that each must waste.
 class Packing {
@@ -33,4 +33,4 @@ class Packing {
   std::vector<Time> costs_;
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -9,7 +9,7 @@
 #include "hw/schedule/optimum/strategy.h"
 #include "hw/schedule/timetable.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 class Placement : public Space {
@@ -108,4 +108,4 @@ SpaceFactory placement_spaces(const Problem& problem) {
   return [&problem](Time target, unsigned seed) { return std::make_unique<Placement>(problem, target, seed); };
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

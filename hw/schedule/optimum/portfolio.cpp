@@ -12,7 +12,7 @@
 #include "hw/schedule/optimum/time_sharing.h"
 #include "hw/schedule/optimum/z3_search.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 using namespace std::chrono_literals;
@@ -144,4 +144,4 @@ void search_optimum(Bracket& bracket, Solvers solvers, std::size_t threads, cons
   });
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

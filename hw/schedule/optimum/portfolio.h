@@ -6,7 +6,7 @@
 
 #include "hw/schedule/bracket.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 enum class Solvers : std::uint8_t { All, Z3, BranchAndBound, None };
 
@@ -14,4 +14,4 @@ enum class Solvers : std::uint8_t { All, Z3, BranchAndBound, None };
 /// Even a search that is stopped from the start adds the bounds that take no search.
 void search_optimum(Bracket& bracket, Solvers solvers, std::size_t threads, const std::function<bool()>& stopped);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

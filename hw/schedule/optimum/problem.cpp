@@ -5,7 +5,7 @@
 #include <ranges>
 #include <utility>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 /// If every task starts as soon as it can, it starts at a sum of weights.
@@ -112,4 +112,4 @@ void Board::offer(const Problem& problem, Schedule schedule, Maker maker) {
   bracket_.offer(std::move(schedule), maker);
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -6,7 +6,7 @@
 #include "hw/schedule/bounds.h"
 #include "hw/schedule/bracket.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// A task graph made ready for search, in one direction of time.
 struct Problem {
@@ -62,4 +62,4 @@ class Board {
   Problem backward_;
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

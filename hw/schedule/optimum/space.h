@@ -7,7 +7,7 @@
 
 #include "hw/schedule/optimum/problem.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// A decision about a task. What the second number means is up to the Space.
 struct Move {
@@ -46,4 +46,4 @@ SpaceFactory allocation_spaces(const Problem& problem, const Problem& mirror);
 /// Starts copies of tasks on processors in the order of time. For any problem, but it prunes the least.
 SpaceFactory placement_spaces(const Problem& problem);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

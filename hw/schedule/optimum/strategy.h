@@ -13,7 +13,7 @@
 
 #include "hw/schedule/optimum/problem.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 using Random = std::minstd_rand;
 
@@ -68,4 +68,4 @@ class Shelf {
   std::vector<Work> items_;
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -4,7 +4,7 @@
 #include <future>
 #include <utility>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 constexpr std::chrono::milliseconds turn_length{2};
@@ -53,4 +53,4 @@ TimeSharing::Entry& TimeSharing::next() {
   return entry;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

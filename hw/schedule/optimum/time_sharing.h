@@ -9,7 +9,7 @@
 
 #include "hw/schedule/optimum/strategy.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// Divides the time of all threads among strategies, in fixed shares.
 class TimeSharing {
@@ -38,4 +38,4 @@ class TimeSharing {
   std::atomic<bool> failed_ = false;
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -11,7 +11,7 @@
 #include "hw/schedule/optimum/strategy.h"
 #include "hw/schedule/timetable.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 /// What all timelines of a problem share.
@@ -243,4 +243,4 @@ SpaceFactory timeline_spaces(const Problem& problem) {
   };
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 Walk::Status Walk::advance(std::size_t nodes) {
   for (; nodes > 0; --nodes) {
@@ -56,4 +56,4 @@ Walk Walk::split(std::unique_ptr<Space> space) {
   return other;
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -8,7 +8,7 @@
 
 #include "hw/schedule/optimum/space.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// A depth-first search of a Space that can pause, and give some of its branches away.
 class Walk {
@@ -42,4 +42,4 @@ class Walk {
   std::size_t depth_ = 0;
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -9,7 +9,7 @@
 
 #include "hw/schedule/optimum/problem.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 /// A direction of time. What is a head in one is a tail in the other.
 enum Side : std::uint8_t { Front, Back };
@@ -58,4 +58,4 @@ struct Windows {
   std::vector<std::array<Task, 2>> sequenced;  ///< pairs on one processor, in the order decided
 };
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -4,10 +4,10 @@
 
 #include "hw/schedule/optimum/encoding.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
-using hw::Solver;
+using Solver;
 
 class Z3Search : public Strategy {
  public:
@@ -64,4 +64,4 @@ std::unique_ptr<Strategy> z3_search(Board& board, Encoding encoding) {
   return std::make_unique<Z3Search>(board, encoding);
 }
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

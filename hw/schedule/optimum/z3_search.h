@@ -7,7 +7,7 @@
 
 #include "hw/schedule/optimum/strategy.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 
 enum class Encoding : std::uint8_t { Differences, TimeIndexed };
 
@@ -23,4 +23,4 @@ std::optional<EncodingPlan> plan_encoding(const Problem& problem, Time target);
 /// Asks Z3 for a schedule shorter than the best, until there is none.
 std::unique_ptr<Strategy> z3_search(Board& board, Encoding encoding);
 
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -56,14 +56,6 @@ function missClasses(data) {
   return Object.keys(missColours).slice(0, data.cores.length > 1 ? 5 : 3);
 }
 
-/**
- * @param {string} title
- * @param {...(Child|Child[])} children
- */
-function panel(title, ...children) {
-  return html('section', {class: 'panel'}, html('h2', {}, title), ...children);
-}
-
 /** @param {[string, number|string][]} rows */
 function figures(rows) {
   return html('table', {}, rows.map(([name, value]) => html('tr', {}, html('td', {}, name), figure(value))));

@@ -23,11 +23,6 @@
  * Tests
  */
 
-/** @param {string} title @param {...(Child|Child[])} children */
-function panel(title, ...children) {
-  return html('section', {class: 'panel'}, html('h2', {}, title), ...children);
-}
-
 /** @param {Result} result */
 function toneOf(result) {
   return result.states.some((state) => state.asked) ? 'warning' : 'good';

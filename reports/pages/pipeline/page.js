@@ -1,12 +1,4 @@
 /**
- * @param {string} title
- * @param {...(Child|Child[])} children
- */
-function panel(title, ...children) {
-  return html('section', {class: 'panel'}, html('h2', {}, title), ...children);
-}
-
-/**
  * @param {string[]} heads
  * @param {HTMLElement[]} rows
  */

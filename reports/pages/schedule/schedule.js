@@ -19,14 +19,6 @@
  */
 
 /**
- * @param {string} title
- * @param {...(Child|Child[])} children
- */
-function section(title, ...children) {
-  return html('section', {class: 'panel'}, html('h2', {}, title), ...children);
-}
-
-/**
  * The first `words` columns are text, and the rest numbers.
  * @param {string[]} heads
  * @param {Child[][]} rows
@@ -62,8 +54,8 @@ function comparison(report) {
     const frame = {span: rival.makespan, rows, bound: report.lower_bound, zoom: zoom.valueAsNumber};
     const best = report.lower_bound === report.makespan ? 'Optimal' : 'Best found';
     charts.replaceChildren(
-        section(`Greedy, ${rival.title}: ${rival.makespan}`, gantt(rival.schedule, tasks, frame)),
-        section(`${best}: ${report.makespan}`, gantt(report.schedule, tasks, frame)));
+        panel(`Greedy, ${rival.title}: ${rival.makespan}`, gantt(rival.schedule, tasks, frame)),
+        panel(`${best}: ${report.makespan}`, gantt(report.schedule, tasks, frame)));
   };
   const rows = report.rivals.map((each) => {
     const change = () => {
@@ -79,9 +71,8 @@ function comparison(report) {
     charts,
     html('p', {class: 'faint legend'}, html('span', {}, help), html('label', {}, 'Zoom ', zoom)),
     html(
-        'div', {class: 'pair'},
-        section('Greedy schedules', grid(['rule', 'makespan', 'ratio to the optimum'], rows, 1)),
-        section('Bounds', paragraphs(report.sentences.bounds))),
+        'div', {class: 'pair'}, panel('Greedy schedules', grid(['rule', 'makespan', 'ratio to the optimum'], rows, 1)),
+        panel('Bounds', paragraphs(report.sentences.bounds))),
   ];
 }
 
@@ -98,9 +89,9 @@ function sweepSections(sweep, work) {
   const fraction = `The serial fraction is ${sweep.serial_fraction.toFixed(3)}: the share of the work done alone.`;
   return [
     html(
-        'div', {class: 'pair'}, section('Speedup', speedupPlot(sweep, work)),
-        section('Parallelism profile', profilePlot(sweep), html('p', {class: 'faint'}, fraction))),
-    section('Sweep', grid(heads, rows, 0)),
+        'div', {class: 'pair'}, panel('Speedup', speedupPlot(sweep, work)),
+        panel('Parallelism profile', profilePlot(sweep), html('p', {class: 'faint'}, fraction))),
+    panel('Sweep', grid(heads, rows, 0)),
   ];
 }
 
@@ -113,7 +104,7 @@ function anomalySection(found, report) {
   const titles = new Map(report.rivals.map(({key, title}) => [key, title]));
   const worst = [...found].sort((a, b) => (b.after - b.before) - (a.after - a.before)).slice(0, most);
   const rows = worst.map(({description, rule, before, after}) => [description, titles.get(rule), before, after]);
-  return section(
+  return panel(
       'Anomalies', paragraphs(report.sentences.anomalies),
       rows.length > 0 && grid(['change', 'under', 'before', 'after'], rows, 2),
       found.length > most && html('p', {class: 'faint'}, `These are the worst ${most} of ${found.length}.`));

@@ -45,6 +45,14 @@ function svg(tag, attributes = {}, ...children) {
 }
 
 /**
+ * @param {string} title
+ * @param {...(Child|Child[])} children
+ */
+function panel(title, ...children) {
+  return html('section', {class: 'panel'}, html('h2', {}, title), ...children);
+}
+
+/**
  * The colour of the n-th actor, processor or stage.
  * @param {number} n
  */

@@ -145,7 +145,7 @@ class Drawing {
  */
 function tablePanel(title, heads, rows) {
   const head = heads.length > 0 && html('tr', {}, heads.map(text => html('th', {}, text)));
-  return html('section', {class: 'panel'}, html('h2', {}, title), html('table', {}, head, rows));
+  return panel(title, html('table', {}, head, rows));
 }
 
 /** @param {...Child} cells */
@@ -177,16 +177,16 @@ function drawingPanels(data) {
   const drawing = new Drawing(data);
   const packets = (data.jam ?? []).map((packet, i) => drawing.packet(packet, i));
   const title = html('h2', {});
-  const panel = html('section', {class: 'panel drawing'});
+  const frame = html('section', {class: 'panel drawing'});
   const show = (/** @type {boolean} */ jam) => {
-    panel.classList.toggle('shows-cut', !jam);
+    frame.classList.toggle('shows-cut', !jam);
     title.textContent = jam ? 'Each packet holds its arrow' : 'Two halves, and the links between them';
   };
   const buttons = html(
-      'p', {}, data.jam && html('button', {click: () => show(panel.classList.contains('shows-cut'))}, 'Cut or jam'),
-      html('button', {click: () => panel.classList.toggle('zoomed')}, 'Zoom'));
+      'p', {}, data.jam && html('button', {click: () => show(frame.classList.contains('shows-cut'))}, 'Cut or jam'),
+      html('button', {click: () => frame.classList.toggle('zoomed')}, 'Zoom'));
   show(packets.length > 0);
-  return [fill(panel, {}, [title, buttons, drawing.picture(packets)]), data.jam && jamPanel(data.jam, packets)];
+  return [fill(frame, {}, [title, buttons, drawing.picture(packets)]), data.jam && jamPanel(data.jam, packets)];
 }
 
 start((/** @type {Analysis} */ data, main) => {

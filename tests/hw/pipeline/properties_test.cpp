@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/spelling.h"
 #include "hw/pipeline/random_code.h"
-#include "hw/pipeline/spelling.h"
 #include "hw/pipeline/support.h"
 #include "support/random.h"
 

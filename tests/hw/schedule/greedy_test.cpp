@@ -12,7 +12,7 @@
 #include "support/random.h"
 #include "support/task_graphs.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 using test::between;
@@ -114,4 +114,4 @@ TEST(Speedup, TheSerialFractionIsTheWorkDoneAlone) {
 }
 
 }  // namespace
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

@@ -16,10 +16,10 @@
 #include "support/random.h"
 #include "support/task_graphs.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
-using hw::Solver;
+using Solver;
 using test::between;
 using test::Delays;
 using test::one_in;
@@ -213,4 +213,4 @@ TEST(ScheduleBracket, RefusesAnInvalidScheduleAndABoundAboveAValidOne) {
 }
 
 }  // namespace
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule

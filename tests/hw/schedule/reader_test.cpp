@@ -5,7 +5,7 @@
 
 #include "support/refusal.h"
 
-namespace weft::schedule {
+namespace weft::hw::schedule {
 namespace {
 
 using testing::StartsWith;
@@ -117,4 +117,4 @@ TEST(StgReader, NamesEachMistakeWithItsPlace) {
 }
 
 }  // namespace
-}  // namespace weft::schedule
+}  // namespace weft::hw::schedule
