@@ -25,16 +25,14 @@ std::string to_markdown(const reports::CheckReport& report) {
   return "```mermaid\n" + reports::to_mermaid(report) + "```\n";
 }
 
+/// Null if the suffix is that of no trace.
 Writer writer_for(const std::string& path) {
   static const std::map<std::string, Writer> writers{
       {".json", reports::to_itf},    {".itf", reports::to_itf},         {".svg", reports::to_svg},
       {".mmd", reports::to_mermaid}, {".mermaid", reports::to_mermaid}, {".md", to_markdown},
       {".log", reports::to_shiviz},  {".shiviz", reports::to_shiviz}};
   const auto writer = writers.find(lower_case(std::filesystem::path(path).extension().string()));
-  if (writer != writers.end()) return writer->second;
-  throw InputError({.file = path,
-                    .message = "--trace tells the format by the suffix: .itf.json to replay, .svg for a chart, "
-                               ".mmd or .md for Mermaid, .log for ShiViz; for a page, use --report"});
+  return writer == writers.end() ? nullptr : writer->second;
 }
 
 std::map<std::string, reports::TraceView> trace_views() {
@@ -72,10 +70,16 @@ void Answer::prepare(std::vector<std::string> inputs, Job& job) const {
   if (!is_first_rank()) return;
   for (const std::string& path : traces_) {
     check_output(path, inputs);
-    writer_for(path);
+    if (writer_for(path) == nullptr) {
+      throw InputError({.file = path,
+                        .message = "--trace tells the format by the suffix: .itf.json to replay, .svg for a chart, "
+                                   ".mmd or .md for Mermaid, .log for ShiViz; for a page, use --report"});
+    }
     inputs.push_back(path);
   }
-  check_output(report_, inputs);
+  check_markup_output(report_, inputs);
+  if (writer_for(report_) != nullptr)
+    throw InputError({.file = report_, .message = "--report writes a page of HTML; for this format, use --trace"});
 }
 
 ExitCode Answer::give(const reports::CheckReport& report) const {
@@ -84,10 +88,11 @@ ExitCode Answer::give(const reports::CheckReport& report) const {
 
 ExitCode Answer::give(const reports::CheckReport& report, const std::string& json) const {
   if (!is_first_rank()) return ExitCode::Success;
+  const bool written = write_files(report);
   print(stderr, reports::model_output(report.trace()));
   if (!json_) std::ranges::for_each(report.warnings, print_warning);
   print(stdout, json_ ? json : text_of(report));
-  return write_files(report) ? exit_code_of(report.verdict.outcome) : ExitCode::InternalError;
+  return written ? exit_code_of(report.verdict.outcome) : ExitCode::InternalError;
 }
 
 std::string Answer::text_of(const reports::CheckReport& report) const {
@@ -97,12 +102,12 @@ std::string Answer::text_of(const reports::CheckReport& report) const {
 }
 
 bool Answer::write_files(const reports::CheckReport& report) const {
-  bool written = report_.empty() || write_after_answer(report_, reports::check_page(report));
+  bool written = report_.empty() || try_write_output(report_, reports::check_page(report));
   for (const std::string& path : traces_) {
     if (report.trace().empty()) {
       print_warning({.file = path, .message = "not written, since there is no trace"});
     } else {
-      written = write_after_answer(path, writer_for(path)(report)) && written;
+      written = try_write_output(path, writer_for(path)(report)) && written;
     }
   }
   return written;

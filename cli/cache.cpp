@@ -83,7 +83,7 @@ class CacheCommand {
   ExitCode run() {
     resolve_caches();
     resolve_banks();
-    check_output(report_, std::array{options_.trace == "-" ? std::string("/dev/stdin") : options_.trace});
+    check_markup_output(report_, std::array{options_.trace == "-" ? std::string("/dev/stdin") : options_.trace});
     options_.curve |= !report_.empty();
     const Analysis analysis = simulate();
     if (!report_.empty()) write_output(report_, reports::to_page(analysis));

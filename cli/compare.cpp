@@ -26,7 +26,7 @@ class Compare {
     if (!file.program)
       throw InputError({.file = file.source->path(),
                         .message = "a Murphi model has no variants to compare; try 'weft check --all'"});
-    check_output(report_, file.paths());
+    check_markup_output(report_, file.paths());
     const auto statistics = report_.empty() ? properties::Detail::None : properties::Detail::Rules;
     const auto give_up = [&](const reports::CheckReport& report) {
       rows_.push_back(report);
@@ -42,9 +42,9 @@ class Compare {
 
  private:
   ExitCode answer() const {
+    const bool written = report_.empty() || try_write_output(report_, reports::comparison_page(rows_));
     print(stdout, json_ ? reports::comparison_json(rows_) : reports::comparison_text(rows_, terminal_of(stdout)));
-    if (!report_.empty() && !write_after_answer(report_, reports::comparison_page(rows_)))
-      return ExitCode::InternalError;
+    if (!written) return ExitCode::InternalError;
     const auto was_stopped = [](const reports::CheckReport& row) { return row.verdict.limit != explorer::Limit::None; };
     return std::ranges::any_of(rows_, was_stopped) ? ExitCode::Incomplete : ExitCode::Success;
   }

@@ -31,7 +31,7 @@ class Graph {
     job_.symmetry = command_.count("--symmetry") > 0;
     job_.all_successors = true;
     const ModelFile file(model_);
-    check_output(report_, file.paths());
+    check_markup_output(report_, file.paths());
     properties::StateGraph graph;
     job_.method = [&](explorer::System& system, const auto& options, explorer::Control& control, auto& /*report*/) {
       graph = properties::state_graph(system, options, most_, control);
@@ -48,6 +48,7 @@ class Graph {
     };
     const std::string title =
         std::filesystem::path(report.model).stem().string() + (report.variant.empty() ? "" : " " + report.variant);
+    const bool written = report_.empty() || try_write_output(report_, reports::graph_page(graph, title));
     print(stdout, json_ ? reports::to_json(graph) : reports::to_dot(graph, title));
     for (const std::string& name : graph.failures) warn("an initial step fails: " + name);
     if (!graph.complete) {
@@ -55,8 +56,7 @@ class Graph {
           "only the first {} are drawn; {}", reports::counted(graph.nodes.size(), "state"),
           graph.nodes.size() < most_ ? "the search was stopped" : "make it smaller with -D, or raise --max-states"));
     }
-    if (!report_.empty() && !write_after_answer(report_, reports::graph_page(graph, title)))
-      return ExitCode::InternalError;
+    if (!written) return ExitCode::InternalError;
     return graph.complete ? ExitCode::Success : ExitCode::Incomplete;
   }
 

@@ -58,7 +58,7 @@ class Litmus {
   ExitCode run() const {
     if (herd_ && json_) throw InputError({.message = "--herd and --json are two formats; choose one"});
     const std::vector<std::string> files = find_files();
-    check_output(page_, files);
+    check_markup_output(page_, files);
     const bool in_full = witness_ || (files.size() == 1 && !herd_);
     const reports::LitmusReport report = analyse(files, in_full || !page_.empty());
     if (report.results.empty() && report.unfinished.empty()) throw InputError(report.errors);

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/diagnostic.h"
+#include "base/spelling.h"
 #include "cli/console.h"
 
 namespace weft::cli {
@@ -24,6 +25,7 @@ namespace fs = std::filesystem;
 
 void check_output(const std::string& path, std::span<const std::string> others) {
   if (path.empty()) return;
+  if (path.starts_with("--")) throw InputError({.message = "the name of a file to write is missing before " + path});
   std::error_code unknown;
   const auto resolved = [&](const std::string& name) {
     return fs::weakly_canonical(fs::absolute(name, unknown), unknown);
@@ -37,6 +39,15 @@ void check_output(const std::string& path, std::span<const std::string> others) 
     if (!other.empty() && (fs::equivalent(path, other, unknown) || resolved(path) == resolved(other)))
       throw InputError({.file = path, .message = "the command already uses this file; write to another"});
   }
+}
+
+void check_markup_output(const std::string& path, std::span<const std::string> others) {
+  check_output(path, others);
+  const std::string suffix = lower_case(fs::path(path).extension().string());
+  std::error_code unknown;
+  if (suffix == ".html" || suffix == ".xml" || !fs::is_regular_file(path, unknown)) return;
+  if (char first = 0; std::ifstream(path) >> first && first != '<')
+    throw InputError({.file = path, .message = "the report would replace this file, which is none; write to another"});
 }
 
 void write_output(const std::string& path, std::string_view content) {
@@ -53,7 +64,7 @@ void create_output(const std::string& path, std::string_view content) {
   write_output(path, content);
 }
 
-bool write_after_answer(const std::string& path, std::string_view content) {
+bool try_write_output(const std::string& path, std::string_view content) {
   try {
     write_output(path, content);
     return true;

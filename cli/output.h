@@ -10,13 +10,17 @@ namespace weft::cli {
 /// and its other outputs. It changes no file. An empty path stands for none. Throws InputError.
 void check_output(const std::string& path, std::span<const std::string> others);
 
+/// The same for a page or other markup, which must not replace a file of another kind: `--report *.weft` is a slip.
+void check_markup_output(const std::string& path, std::span<const std::string> others);
+
 /// Throws InputError.
 void write_output(const std::string& path, std::string_view content);
 
 /// Likewise, but only if nothing has that name.
 void create_output(const std::string& path, std::string_view content);
 
-/// For when the answer has been printed, and must not be followed by another: a failure goes to standard error.
-bool write_after_answer(const std::string& path, std::string_view content);
+/// For a file that goes with an answer, which a failure must not cost: that goes to standard error. Call it before the
+/// answer is printed, since a closed pipe ends the process.
+bool try_write_output(const std::string& path, std::string_view content);
 
 }  // namespace weft::cli

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <exception>
 #include <map>
 
@@ -19,6 +20,32 @@
 namespace weft::cli {
 namespace {
 
+/// CLI11 would read `010` as octal, and `-D` does not.
+void read_numbers_as_decimal(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    if (!option->get_type_name().starts_with("INT") && !option->get_type_name().starts_with("UINT")) continue;
+    option->transform([](std::string number) {
+      while (number.size() > 1 && number[0] == '0' && std::isdigit(static_cast<unsigned char>(number[1])) != 0)
+        number.erase(0, 1);
+      return number;
+    });
+  }
+}
+
+/// Of the first word that the program or its command could not place.
+std::string surplus(const CLI::App& program) {
+  const std::string word = program.remaining(true).front();
+  const CLI::App& command = program.get_subcommands().empty() ? program : *program.get_subcommands().front();
+  std::vector<std::string> known;
+  if (word.starts_with('-')) {
+    for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
+    return fmt::format("there is no option '{}'{}", word, did_you_mean(word.substr(0, word.find('=')), known));
+  }
+  if (&command != &program) return fmt::format("'{}' is an argument too many", word);
+  for (const CLI::App* each : program.get_subcommands({})) known.push_back(each->get_name());
+  return fmt::format("there is no command '{}'{}", word, did_you_mean(word, known));
+}
+
 ExitCode dispatch(const std::vector<std::string>& arguments) {
   CLI::App program("A model checker for protocols and hardware", "weft");
   program.set_version_flag("--version", "weft " WEFT_VERSION);
@@ -30,6 +57,7 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
     CLI::App& command = *program.add_subcommand(name, description);
     commands[name] = define(command, json);
     command.add_flag("--json", json, "Print one JSON object");
+    read_numbers_as_decimal(command);
   };
   add("check", "Verify a model, or find its shortest counterexample", add_check);
   add("compare", "Show which properties each variant of a model keeps", add_compare);
@@ -63,7 +91,8 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   } catch (const CLI::ParseError& error) {
     const std::string command =
         program.get_subcommands().empty() ? "weft" : "weft " + program.get_subcommands().front()->get_name();
-    throw InputError({.message = fmt::format("{}; see '{} --help'", error.what(), command)});
+    const std::string cause = program.remaining_size(true) > 0 ? surplus(program) : error.what();
+    throw InputError({.message = cause.ends_with('?') ? cause : fmt::format("{}; see '{} --help'", cause, command)});
   }
   if (program.get_subcommands().empty())
     throw InputError({.message = "a command is needed, as in 'weft check MODEL'; see 'weft --help'"});

@@ -54,7 +54,7 @@ class Schedule {
   }
 
   ExitCode run() {
-    check_output(page_, {&path_, 1});
+    check_markup_output(page_, {&path_, 1});
     const hw::schedule::TaskFile file = hw::schedule::read_task_file(*Source::read(path_));
     hw::schedule::Study study(file.graph, request_for(file));
     for (const Diagnostic& warning : file.warnings) {

@@ -75,9 +75,13 @@ std::vector<text::Definition> Session::definitions() const {
 
 properties::CheckOptions Session::options_for(const ModelFile& file, const Job& job) const {
   if (job.all_successors && por_ == "on")
-    throw InputError({.message = "--por on: this looks at all successors, so there can be no partial-order reduction"});
+    throw InputError(
+        {.message = "--por on does not go with --stats, simulate, replay or graph, which look at all successors"});
   if (stuck_ && file.program)
     throw InputError({.message = "--stuck is for Murphi; a weft model says with 'final' where it may rest"});
+  if (no_deadlock_ && std::ranges::count(job.options.only, "deadlock") > 0)
+    throw InputError(
+        {.file = file.source->path(), .message = "deadlock is asked about, and --no-deadlock leaves it out"});
   properties::CheckOptions options = job.options;
   options.threads = threads_;
   options.max_memory = max_memory_;

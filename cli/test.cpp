@@ -77,7 +77,7 @@ class Test {
       if (found.empty()) throw InputError({.file = path, .message = "there is no .weft file under this folder"});
       std::ranges::copy(found, std::back_inserter(models));
     }
-    if (!junit_.empty()) check_output(junit_, with_imports(models));
+    if (!junit_.empty()) check_markup_output(junit_, with_imports(models));
     for (const FoundModel& model : models) {
       if (!interrupted_) test_file(model);
     }
@@ -152,8 +152,9 @@ class Test {
   }
 
   ExitCode answer() const {
+    const bool written = junit_.empty() || try_write_output(junit_, reports::to_junit(results_));
     print(stdout, json_ ? reports::to_json(results_) : reports::tally(results_));
-    if (!junit_.empty() && !write_after_answer(junit_, reports::to_junit(results_))) return ExitCode::InternalError;
+    if (!written) return ExitCode::InternalError;
     if (rejected_) return ExitCode::BadInput;
     if (mismatched_) return ExitCode::Violated;
     return stopped_ || interrupted_ ? ExitCode::Incomplete : ExitCode::Success;

@@ -69,7 +69,7 @@ class TopologyCommand {
     }
     options_.switching = switching_ == "wormhole" ? Switching::Wormhole : Switching::WholePackets;
     options_.buffers = buffers_ == "node" ? Buffers::PerNode : Buffers::PerLink;
-    check_output(report_, std::array{options_.network, options_.routing, dependencies_});
+    check_markup_output(report_, std::array{options_.network, options_.routing, dependencies_});
     check_output(dependencies_, std::array{options_.network, options_.routing});
 
     const Analysis analysis = supervised();

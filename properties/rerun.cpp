@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "explorer/refusal.h"
 #include "properties/judge.h"
 #include "properties/possibility.h"
 #include "properties/replay.h"
@@ -37,6 +38,16 @@ bool is_called(std::string name, std::string saved) {
     for (std::string* each : {&name, &saved}) std::erase_if(*each, [](unsigned char byte) { return byte >= 0x80; });
   }
   return without_lines(name) == without_lines(saved);
+}
+
+bool checks_for(const SavedRun& saved, const Docket& docket) {
+  for (std::size_t subject = 0; subject <= docket.deadlock(); ++subject) {
+    const Docket::Case& each = docket[subject];
+    if (each.open && name_of(each.flaw) == saved.kind &&
+        (saved.property.empty() || is_called(each.name, saved.property)))
+      return true;
+  }
+  return false;
 }
 
 /// A search in which following the trace is free and each departure from it costs one.
@@ -223,6 +234,10 @@ class Follower {
 }  // namespace
 
 Rerun rerun(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control) {
+  if (checks_for(saved, Docket(system, {})) && !checks_for(saved, Docket(system, options))) {
+    throw explorer::Refusal("the trace is of a failure of " + (saved.property.empty() ? saved.kind : saved.property) +
+                            ", which --property or --no-deadlock leaves out");
+  }
   Rerun result;
   on_threads(options.threads,
              [&](std::size_t /*threads*/) { result = Follower(system, options, saved, control).run(); });

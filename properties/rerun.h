@@ -42,7 +42,7 @@ struct Rerun {
 };
 
 /// Steps are recognised by their names, whatever their lines. If those do not lead to the saved violation, runs near
-/// them are tried. The System must have no reductions.
+/// them are tried. The System must have no reductions. Throws explorer::Refusal if the options leave that out.
 Rerun rerun(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control);
 
 }  // namespace weft::properties

@@ -50,7 +50,8 @@ Json parse(const Source& source) {
 
 void check_version(const Source& source, const Json& file) {
   const Json::json_pointer where("/#meta/weft/version");
-  if (!file.is_object() || !file.contains("states")) refuse(source, "this is not an ITF trace: it has no \"states\"");
+  if (!file.is_object() || !file.contains("states") || file["states"].is_number())
+    refuse(source, "this is not an ITF trace: it has no list of \"states\"; save one with '--trace'");
   if (!file.contains(where))
     refuse(source, "weft did not write this trace, so it does not say which steps were taken; save one with '--trace'");
   const Json& version = file[where];

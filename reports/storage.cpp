@@ -37,7 +37,8 @@ std::string storage_text(const properties::Verdict& verdict) {
   if (!facts.empty()) lines.push_back(fmt::format("{}", fmt::join(facts, ", ")));
   if (verdict.limit != Limit::None && storage.saved.value_or(0) > 0)
     lines.push_back("the checkpoint holds " + counted(storage.saved.value_or(0), "state") +
-                    "; the same command goes on from there");
+                    (verdict.limit == Limit::Depth ? "; a greater --max-depth goes on from there"
+                                                   : "; the same command goes on from there"));
   if (const std::string help = advice(verdict); !help.empty()) lines.push_back(help);
   std::string text;
   for (const std::string& line : lines) text += "  " + printable(line) + "\n";

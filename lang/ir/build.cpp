@@ -77,9 +77,12 @@ ExprPtr Builder::load(Place place, bool checked) {
 }
 
 ExprPtr Builder::negation(ExprPtr operand, Span span) const {
-  const Interval range{1 - operand->range.hi, 1 - operand->range.lo};
-  if (is_constant(operand)) return boolean(range.lo != 0, span);
-  return make(Not{std::move(operand)}, types_.boolean(), range, span);
+  return is_constant(operand) ? boolean(operand->range.lo == 0, span) : refutation(std::move(operand), span);
+}
+
+ExprPtr Builder::refutation(ExprPtr claim, Span span) const {
+  const Interval range{1 - claim->range.hi, 1 - claim->range.lo};
+  return make(Not{std::move(claim)}, types_.boolean(), range, span);
 }
 
 ExprPtr Builder::binary(Operator op, ExprPtr left, ExprPtr right, Span span) const {

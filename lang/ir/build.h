@@ -27,6 +27,8 @@ class Builder {
   static ExprPtr load(Place place, bool checked);
 
   ExprPtr negation(ExprPtr operand, Span span) const;
+  /// A negation that is never folded, so that an explanation finds the claim in it.
+  ExprPtr refutation(ExprPtr claim, Span span) const;
   ExprPtr binary(Operator op, ExprPtr left, ExprPtr right, Span span) const;
   ExprPtr within(ExprPtr operand, Interval values, Span span) const;
   ExprPtr logical(Logical::Kind kind, ExprPtr left, ExprPtr right, Span span) const;

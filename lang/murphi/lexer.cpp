@@ -38,7 +38,8 @@ class Lexer final : public text::Lexer {
 
  private:
   bool take_comment() override {
-    if (take("//")) throw InputError(span(), "a comment starts with '--', not '//'");
+    if (take("//"))
+      throw InputError(span(), "a comment starts with '--', not '//'; a file is Murphi unless its name ends in .weft");
     if (!take("/*")) return take_line("--");
     const std::size_t end = rest().find("*/");
     if (end == std::string_view::npos) throw InputError(span(), "this comment has no closing '*/'");

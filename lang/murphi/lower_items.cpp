@@ -223,7 +223,7 @@ void Lowering::item(const syntax::Property& property, Span span, ir::Block& /*se
   switch (property.kind) {
     case Written::Assert:
       model_.properties.push_back(
-          {Kind::Invariant, ir::Flaw::Invariant, named("invariant", build_.negation(test, span))});
+          {Kind::Invariant, ir::Flaw::Invariant, named("invariant", build_.refutation(test, span))});
       break;
     case Written::Assume:
       model_.assumptions.push_back(named("assume", build_.negation(test, property.condition->span)));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <bit>
 #include <utility>
 
 #include "base/diagnostic.h"
@@ -61,8 +62,14 @@ void Lexer::refuse_character() {
   const auto byte = static_cast<unsigned char>(rest_.front());
   skip(1);
   while (!rest_.empty() && count_characters(rest_.substr(0, 1)) == 0) skip(1);
-  if (std::isprint(byte) != 0 || span().text().size() > 1)
-    throw InputError(span(), fmt::format("unexpected character '{}'", span().text()));
+  const std::string_view text = span().text();
+  if (std::isprint(byte) != 0) throw InputError(span(), fmt::format("unexpected character '{}'", text));
+  // With its number, since it may be invisible or look like another.
+  if (text.size() > 1 && text.size() == static_cast<std::size_t>(std::countl_one(byte))) {
+    unsigned point = byte & (0x7fU >> text.size());
+    for (const char c : text.substr(1)) point = (point << 6U) | (static_cast<unsigned char>(c) & 0x3fU);
+    throw InputError(span(), fmt::format("unexpected character '{}' (U+{:04X})", text, point));
+  }
   throw InputError(span(), fmt::format("unexpected byte 0x{:02x}; save the file as UTF-8 text", byte));
 }
 

@@ -24,6 +24,13 @@ TEST(Explanation, GivesTheTruthOfWhatItQuotes) {
   }
 }
 
+TEST(Explanation, QuotesAClaimAboutConstants) {
+  EXPECT_EQ(flaw_of(test::read_weft("param N = 4\nvar x: bool\ninvariant i: 2 * 2 > N")).message, "2 * 2 > N is false");
+  EXPECT_EQ(flaw_of(test::read_weft("param BUG = true\nvar x: bool\nfinal f: not BUG")).message, "not BUG is false");
+  EXPECT_EQ(flaw_of(test::read_murphi("const N: 4; var x: boolean; startstate x := true end; invariant N > 5")).message,
+            "N > 5 is false");
+}
+
 TEST(Explanation, GoesIntoTheFunctionThatDecides) {
   const explorer::FlawDescription flaw = flaw_of(test::read_weft(R"(var level: [0..1]0..9 = [3, 7]
 var unrelated: bool

@@ -1,0 +1,65 @@
+// Mistakes on the command line that must cost nothing, and be named.
+
+#include <gmock/gmock.h>
+
+#include "support/commands.h"
+
+namespace weft::cli {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* stuck_model = "var n: 0..12\nrule up when n < 12 { n += 1 }\ninvariant small: n < 13\n";
+
+class Slips : public test::Commands {
+ protected:
+  Slips() { write("m.weft", stuck_model); }
+};
+
+TEST_F(Slips, OfAReportsNameDestroyNoFile) {
+  write("other.weft", stuck_model);
+  EXPECT_THAT(refusal({"test", "--junit", "other.weft", "m.weft"}), HasSubstr("would replace this file"));
+  EXPECT_THAT(refusal({"check", "m.weft", "--report", "other.weft"}), HasSubstr("would replace this file"));
+  EXPECT_THAT(refusal({"topology", "ring:4", "--report", "other.weft"}), HasSubstr("would replace this file"));
+  EXPECT_EQ(read("other.weft"), stuck_model);
+  EXPECT_THAT(refusal({"check", "m.weft", "--report", "--all"}), HasSubstr("missing before --all"));
+  EXPECT_THAT(refusal({"check", "m.weft", "--report", "chart.svg"}), HasSubstr("use --trace"));
+}
+
+TEST_F(Slips, LeaveAReportFreeToReplaceAnother) {
+  for (int time = 0; time < 2; ++time) run(1, {"check", "m.weft", "--report", "page"});
+  EXPECT_THAT(read("page"), HasSubstr("<!doctype html>"));
+}
+
+TEST_F(Slips, OfTheAnswersDestinationKeepTheReport) {
+  const test::Scratch folder;
+  const test::Weft weft({"check", write("m.weft", stuck_model), "--report", folder.path("page.html")}, WEFT_ROOT, "",
+                        {"sh", "-c", R"(exec "$0" "$@" >/dev/full)"});
+  EXPECT_EQ(weft.finish().exit_code, 4);
+  EXPECT_THAT(test::read_file(folder.path("page.html")), HasSubstr("deadlock"));
+}
+
+TEST_F(Slips, ThatLeaveTheQuestionOutGetNoAnswer) {
+  EXPECT_THAT(refusal({"check", "m.weft", "--property", "deadlock", "--no-deadlock"}), HasSubstr("leaves it out"));
+  run(1, {"check", "m.weft", "--trace", "t.json"});
+  EXPECT_THAT(refusal({"replay", "m.weft", "t.json", "--no-deadlock"}), HasSubstr("failure of deadlock"));
+  EXPECT_THAT(refusal({"replay", "m.weft", "t.json", "--property", "small"}), HasSubstr("failure of deadlock"));
+  run(1, {"replay", "m.weft", "t.json", "--property", "deadlock"});
+  EXPECT_THAT(refusal({"check", "m.weft", "--time-limit", ""}), HasSubstr("--time-limit"));
+}
+
+TEST_F(Slips, OfThePenAreNamed) {
+  EXPECT_EQ(refusal({"chek", "m.weft"}), "there is no command 'chek'; did you mean 'check'?");
+  EXPECT_EQ(refusal({"check", "m.weft", "--varient", "x"}),
+            "there is no option '--varient'; did you mean '--variant'?");
+  EXPECT_THAT(refusal({"check", "m.weft", "n.weft"}), HasSubstr("'n.weft' is an argument too many"));
+  EXPECT_THAT(refusal({"check", write("pasted.weft", "var\u200b n: bool")}), HasSubstr("(U+200B)"));
+  EXPECT_THAT(refusal({"check", write("m.txt", "// a lock")}), HasSubstr("unless its name ends in .weft"));
+}
+
+TEST_F(Slips, OfALeadingZeroChangeNoNumber) {
+  EXPECT_EQ(answer(3, {"check", "m.weft", "--max-depth", "010"})["depth"], 10);
+}
+
+}  // namespace
+}  // namespace weft::cli
