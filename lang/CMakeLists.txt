@@ -25,15 +25,18 @@ weft_part(lang
     system/engine.cpp system/model_system.cpp system/obligations.cpp system/order_check.cpp system/replayer.cpp
     system/standings.cpp system/stepper.cpp
     text/cursor.cpp text/token.cpp
-    weft/code.cpp weft/collections.cpp weft/coverage.cpp weft/domains.cpp weft/lexer.cpp weft/lower_calls.cpp
-    weft/lower_control.cpp weft/lower_declarations.cpp weft/lower_expressions.cpp weft/lower_generators.cpp
-    weft/lower_memory.cpp weft/lower_methods.cpp weft/lower_model.cpp weft/lower_names.cpp weft/lower_network.cpp
-    weft/lower_patterns.cpp weft/lower_properties.cpp weft/lower_rules.cpp weft/lower_statements.cpp weft/lower_sync.cpp
-    weft/lower_threads.cpp weft/lower_traffic.cpp weft/lower_types.cpp weft/parse_declarations.cpp
-    weft/parse_expressions.cpp weft/parse_statements.cpp weft/patch.cpp weft/program.cpp weft/races.cpp weft/reader.cpp
-    weft/references.cpp weft/slicer.cpp weft/types.cpp weft/values.cpp
-    weft/memory/histories.cpp weft/memory/shadows.cpp weft/memory/store_buffers.cpp weft/memory/views.cpp
-    weft/memory/weak_memory.cpp
+    weft/actors.cpp weft/arguments.cpp weft/channels.cpp weft/code.cpp weft/collections.cpp weft/conditions.cpp
+    weft/coverage.cpp weft/domains.cpp weft/globals.cpp weft/lexer.cpp weft/lower_access.cpp weft/lower_calls.cpp
+    weft/lower_control.cpp weft/lower_declarations.cpp weft/lower_expressions.cpp weft/lower_functions.cpp
+    weft/lower_generators.cpp weft/lower_locks.cpp weft/lower_memory.cpp weft/lower_methods.cpp weft/lower_model.cpp
+    weft/lower_names.cpp weft/lower_network.cpp weft/lower_patterns.cpp weft/lower_properties.cpp weft/lower_rules.cpp
+    weft/lower_start.cpp weft/lower_statements.cpp weft/lower_threads.cpp weft/lower_traffic.cpp weft/lower_types.cpp
+    weft/operators.cpp weft/parse_declarations.cpp weft/parse_expressions.cpp weft/parse_statements.cpp
+    weft/parse_types.cpp weft/patch.cpp weft/program.cpp weft/reader.cpp weft/references.cpp weft/rules.cpp
+    weft/types.cpp weft/values.cpp
+    weft/memory/histories.cpp weft/memory/rules.cpp weft/memory/shadows.cpp weft/memory/store_buffers.cpp
+    weft/memory/views.cpp weft/memory/weak_memory.cpp
+    weft/threads/positions.cpp weft/threads/races.cpp weft/threads/slicer.cpp weft/threads/steps.cpp
     $<TARGET_OBJECTS:weft_jit>
   USES weft_base weft_explorer
   PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries}

@@ -41,6 +41,10 @@ ir::Variable& Code::variable(std::string name, const Type& type, Storage storage
   return model_.add_variable(std::move(name), type, storage, frame_);
 }
 
+Place Code::parameter(ir::Function& function, const Type& type, std::string name) {
+  return ir::place_of(*function.parameters.emplace_back(&variable(std::move(name), type, Storage::Reference)), here);
+}
+
 Place Code::temporary(const Type& type, std::string name) {
   const ir::Variable& made = variable(name.empty() ? here.quote() : std::move(name), type, Storage::Local);
   emit(ir::Declare{&made});

@@ -39,6 +39,10 @@ class Code {
   Code(ir::Model& model, TypeTable& types, ir::Label& labels, Span start)
       : here(start), model_(model), types_(types), build_(model.types), labels_(labels) {}
 
+  /// For another rule or function of the same model.
+  Code fresh(Span start) const { return {model_, types_, labels_, start}; }
+
+  ir::Model& model() const { return model_; }
   TypeTable& types() const { return types_; }
   const ir::Builder& build() const { return build_; }
   const ir::Frame& frame() const { return frame_; }
@@ -60,8 +64,18 @@ class Code {
   ir::Block only(ir::Stmt::Node node) const { return {{std::move(node), here}}; }
   ir::Block failure(ir::Flaw flaw, ir::Text message) const { return only(ir::Fail{flaw, "", std::move(message)}); }
   ir::Label label() { return ++labels_; }
+  /// What `write` writes, as a block that a Break to `end` leaves.
+  template <class Write>
+  void scope(ir::Label end, const Write& write) {
+    emit(ir::Scope{end, capture(write)});
+  }
 
   ir::Variable& variable(std::string name, const Type& type, ir::Variable::Storage storage);
+  /// Adds one to the function that this is the code of.
+  Place parameter(ir::Function& function, const Type& type, std::string name = {});
+  ExprPtr scalar_parameter(ir::Function& function, const Type& type) {
+    return value_of(keep(parameter(function, type)));
+  }
   /// Zeros, to begin with.
   Place temporary(const Type& type, std::string name = {});
   /// A loop variable that takes every value of a scalar type.

@@ -139,14 +139,14 @@ void remove(Code& code, const Place& collection, const Operand& element) {
     return;
   }
   const ir::Label done = code.label();
-  code.emit(ir::Scope{done, code.capture([&] {
-                        for_each(code, elements(code, collection, Order::Any), [&](const Operand& each) {
-                          code.when(equal(code, each, element), code.capture([&] {
-                            remove_element(code, collection, place_of(each));
-                            code.emit(ir::Break{done});
-                          }));
-                        });
-                      })});
+  code.scope(done, [&] {
+    for_each(code, elements(code, collection, Order::Any), [&](const Operand& each) {
+      code.when(equal(code, each, element), code.capture([&] {
+        remove_element(code, collection, place_of(each));
+        code.emit(ir::Break{done});
+      }));
+    });
+  });
 }
 
 void remove_element(Code& code, const Place& collection, Place element) {

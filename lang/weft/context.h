@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/diagnostic.h"
+#include "lang/weft/actors.h"
 #include "lang/weft/code.h"
 #include "lang/weft/syntax.h"
 
@@ -34,6 +36,10 @@ enum Effect : std::uint16_t {
 };
 using Effects = unsigned;
 
+inline void require_pure(Effects effects, Span span, const std::string& what) {
+  if ((effects & (Writes | Acts)) != 0) throw InputError(span, what + " cannot change the state, wait or choose");
+}
+
 /// A read that only properties, assertions and ghosts may depend on.
 struct Taint {
   Span span;
@@ -47,48 +53,6 @@ struct Local {
   bool poisoned = false;
   std::optional<Taint> taint;
   syntax::Name name;
-};
-
-/// Where a thread can be between steps.
-struct Point {
-  struct Access {
-    Place place;
-    bool writes = false;
-  };
-
-  Span span;
-  Span statement;  ///< the innermost one around it
-  std::vector<std::string_view> labels;
-  std::optional<Access> access;                  ///< of a plain variable, by the next step
-  std::optional<Place> mutex;                    ///< that the next step takes
-  std::optional<Place> condvar;                  ///< that must be notified first
-  ir::Block waiting;                             ///< Notes on why it stays here
-  std::vector<const ir::Variable*> may_wait_on;  ///< with weak memory: the atomic variables in its `await` or block
-  bool is_fair = false;                          ///< strongly
-};
-
-/// A node or a thread.
-struct Actor {
-  const syntax::Decl* decl = nullptr;
-  const Type* index = nullptr;          ///< none if there is just one
-  const ir::Variable* state = nullptr;  ///< of a thread, only once all threads are lowered
-  std::size_t number = 0;               ///< among those of its kind
-
-  // A node.
-  std::vector<const syntax::Decl*> variables;  ///< for each field; `crashed` comes after them
-  std::optional<ir::Integer> crashes;
-  bool restarts = false;
-
-  // A thread.
-  std::vector<Point> points;
-  std::vector<std::string_view> labels;
-  std::map<std::string_view, syntax::Name> labelled;  ///< where each label first stands
-  /// For each point, the variables that the state holds there, in the order of its case's fields.
-  std::vector<std::optional<std::vector<const ir::Variable*>>> saved;
-  const ir::Variable* me = nullptr;
-
-  std::string_view name() const { return decl->name.text(); }
-  bool is_thread() const { return decl->kind == syntax::Decl::Kind::Thread; }
 };
 
 struct Context {

@@ -55,22 +55,27 @@ Branch every_table(Code& code, const Type& type) {
     for_each(code, every(code, index_of(type)), [&](const Operand& key) {
       const Place skip = code.copy(code.binary(Operator::Remainder, value_of(rest), base));
       const ir::Label found = code.label();
-      code.emit(ir::Scope{found, code.capture([&] {
-                            for_each(code, every(code, mapped), [&](const Operand& value) {
-                              code.when(code.binary(Operator::Equal, value_of(skip), code.number(0)), code.capture([&] {
-                                with_entry(code, table, key, [&](const Place& target) { code.store(target, value); });
-                                code.emit(ir::Break{found});
-                              }));
-                              code.store(skip,
-                                         convert(code, code.binary(Operator::Subtract, value_of(skip), code.number(1)),
-                                                 *skip.type, ""));
-                            });
-                          })});
+      code.scope(found, [&] {
+        for_each(code, every(code, mapped), [&](const Operand& value) {
+          code.when(code.binary(Operator::Equal, value_of(skip), code.number(0)), code.capture([&] {
+            with_entry(code, table, key, [&](const Place& target) { code.store(target, value); });
+            code.emit(ir::Break{found});
+          }));
+          code.store(skip,
+                     convert(code, code.binary(Operator::Subtract, value_of(skip), code.number(1)), *skip.type, ""));
+        });
+      });
       code.store(rest, code.binary(Operator::Divide, value_of(rest), base));
     });
     branch.element = table;
   });
   return branch;
+}
+
+/// As the quantifier would join two of its trips.
+ExprPtr combined(Code& code, Quantifier kind, const ExprPtr& a, const ExprPtr& b) {
+  if (kind == Quantifier::Sum) return known(a) == 0 ? b : code.binary(Operator::Add, a, b);
+  return kind == Quantifier::All ? code.both(a, b) : code.either(a, b);
 }
 
 }  // namespace
@@ -165,11 +170,6 @@ ExprPtr neutral(Code& code, Quantifier kind) {
   return kind == Quantifier::Sum ? code.number(0) : code.truth(kind == Quantifier::All);
 }
 
-ExprPtr combined(Code& code, Quantifier kind, const ExprPtr& a, const ExprPtr& b) {
-  if (kind == Quantifier::Sum) return known(a) == 0 ? b : code.binary(Operator::Add, a, b);
-  return kind == Quantifier::All ? code.both(a, b) : code.either(a, b);
-}
-
 ExprPtr quantified(Code& code, Quantifier kind, const std::vector<Clause>& clauses, ExprPtr innermost) {
   for (std::size_t i = clauses.size(); i-- > 0;) {
     const Clause& clause = clauses[i];
@@ -227,6 +227,36 @@ Operand choose(Code& code, const Domain& domain, const Type& type) {
               code.capture([&] { code.store(result, take(domain[i])); }));
   }
   return result;
+}
+
+void for_each_leaf(Code& code, const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body) {
+  for (const Nest& each : nests) {
+    code.append(nested(code, each.clauses,
+                       code.capture([&] { each.is_leaf ? body(each) : for_each_leaf(code, each.inner, body); })));
+  }
+}
+
+ExprPtr fold(Code& code, const std::vector<Nest>& nests, Quantifier kind) {
+  ExprPtr result = neutral(code, kind);
+  for (const Nest& each : nests) {
+    result = combined(
+        code, kind, result,
+        quantified(code, kind, each.clauses, each.is_leaf ? value_of(each.values[0]) : fold(code, each.inner, kind)));
+  }
+  return result;
+}
+
+ir::Integer most_leaves(const std::vector<Nest>& nests) {
+  constexpr ir::Integer most = 1024;
+  ir::Integer total = 0;
+  for (const Nest& each : nests) {
+    ir::Integer leaves = each.is_leaf ? 1 : most_leaves(each.inner);
+    for (const Clause& clause : each.clauses) {
+      if (clause.loop) leaves = std::min(leaves * clause.loop->variable->type->values.size(), most);
+    }
+    total = std::min(total + leaves, most);
+  }
+  return total;
 }
 
 }  // namespace weft::language

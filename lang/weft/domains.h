@@ -43,8 +43,6 @@ Domain elements(Code& code, const Place& collection, Order order, const std::str
 
 ir::Block nested(Code& code, const std::vector<Clause>& clauses, ir::Block innermost);
 ExprPtr quantified(Code& code, ir::Quantifier::Kind kind, const std::vector<Clause>& clauses, ExprPtr innermost);
-/// As the quantifier would join two of its trips.
-ExprPtr combined(Code& code, ir::Quantifier::Kind kind, const ExprPtr& a, const ExprPtr& b);
 ExprPtr neutral(Code& code, ir::Quantifier::Kind kind);
 
 void for_each(Code& code, const Domain& domain, const std::function<void(const Operand&)>& body);
@@ -58,5 +56,20 @@ inline ExprPtr any_of(Code& code, const Domain& domain, const std::function<Expr
 }
 /// Gives the step an outcome for each element. The domain must not be in Any order.
 Operand choose(Code& code, const Domain& domain, const Type& type);
+
+/// The loops of a generator, with what it yields at the leaves.
+struct Nest {
+  std::vector<Clause> clauses;
+  std::vector<Nest> inner;
+  bool is_leaf = false;
+  Operand element;  ///< of the innermost domain
+  std::vector<Operand> values;
+};
+
+void for_each_leaf(Code& code, const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body);
+/// Over the first value of each leaf.
+ExprPtr fold(Code& code, const std::vector<Nest>& nests, ir::Quantifier::Kind kind);
+/// An upper bound, as long as that is small enough to make room for.
+ir::Integer most_leaves(const std::vector<Nest>& nests);
 
 }  // namespace weft::language

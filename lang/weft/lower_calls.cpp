@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
+#include "lang/weft/operators.h"
 
 namespace weft::language {
 
@@ -16,7 +18,7 @@ Operand Lowering::call(const Expr& expr, const Type* hint) {
   const bool is_call = expr.kind == Expr::Kind::Call;
   if (const Decl* const own = is_call ? member(cx_->node, name.text(), Kind::Function) : nullptr)
     return invoke(expr, *own, cx_->node, cx_->me);
-  const Decl* const decl = global(name.text());
+  const Decl* const decl = globals_.find(name.text());
   if (is_call && decl != nullptr && decl->kind == Kind::Function) return invoke(expr, *decl, nullptr, nullptr);
   const bool is_record = decl != nullptr && (decl->kind == Kind::Struct || decl->kind == Kind::Message);
   const Type* const inner_hint = hint != nullptr && is_optional(*hint) ? &element_of(*hint) : hint;
@@ -52,14 +54,14 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, const Type* hint) {
   if (word == "abs") {
     const ExprPtr x = value_of(code().keep(number(argument)));
     return ir::Builder::conditional(types_.integer(), less(code(), x, code().number(0)),
-                                    arithmetic("-", code().number(0), x), x, expr.span);
+                                    arithmetic(code(), "-", code().number(0), x), x, expr.span);
   }
   const Operand inner = value(argument, hint != nullptr && is_optional(*hint) ? &element_of(*hint) : nullptr);
   return construct(code(), types_.optional(code().storable(inner)), 1, {inner});
 }
 
 const Type* Lowering::enum_with_case(syntax::Name name, const Type* hint) {
-  const auto [first, last] = cases_.equal_range(name.text());
+  const auto [first, last] = globals_.cases().equal_range(name.text());
   if (first == last || hint != nullptr) return first == last ? nullptr : hint;
   if (std::next(first) == last) return &declared_type(*first->second);
   throw InputError(name, fmt::format("both {0} and {1} have a case '{2}'; say which, as in '{0}.{2}'",
@@ -67,8 +69,8 @@ const Type* Lowering::enum_with_case(syntax::Name name, const Type* hint) {
 }
 
 Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative) {
-  const std::span<const syntax::Typed> written = refer_to_shape(expr.name, type, alternative);
-  for (const syntax::Argument& argument : expr.arguments) refer_to_field(argument.label, written);
+  const std::span<const syntax::Typed> written = log_.refer_to_shape(expr.name, type, alternative);
+  for (const syntax::Argument& argument : expr.arguments) log_.refer_to_field(argument.label, written);
   const std::vector<ir::Case::Part> parts = parts_of(type, alternative);
   std::vector<std::string> names(parts.size());
   std::ranges::transform(parts, names.begin(), &ir::Case::Part::name);
@@ -78,7 +80,7 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
                      const std::optional<Taint> before = cx_->taint;
                      Operand part = assignable(*given[i], *type.fields[parts[i].field].type,
                                                fmt::format("the field {} of {}", names[i], expr.word()));
-                     if (is_ghost_field(type, alternative, i)) cx_->taint = before;
+                     if (globals_.is_ghost_field(type, alternative, i)) cx_->taint = before;
                      return part;
                    }));
 }
@@ -95,119 +97,9 @@ std::vector<Operand> Lowering::as_written(const std::vector<const Expr*>& given,
   return arguments;
 }
 
-/// The arguments in the order of `names`.
-std::vector<const syntax::Expr*> Lowering::arranged(const Expr& call, const std::vector<std::string>& names) {
-  if (call.arguments.size() != names.size()) {
-    throw InputError(
-        call.span,
-        fmt::format("'{}' takes {} value{}{}, not {}", call.word(), names.size(), names.size() == 1 ? "" : "s",
-                    names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")), call.arguments.size()));
-  }
-  std::vector<const Expr*> given(names.size());
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const auto& [label, value] = call.arguments[i];
-    const auto position = label ? static_cast<std::size_t>(std::ranges::find(names, label->text()) - names.begin()) : i;
-    if (label && position == names.size())
-      throw InputError(
-          *label, fmt::format("'{}' has no '{}'{}", call.word(), label->text(), did_you_mean(label->text(), names)));
-    if (std::exchange(given[position], value.get()) != nullptr)
-      throw InputError(label.value_or(value->span), fmt::format("'{}' is given twice", names[position]));
-  }
-  return given;
-}
-
-Lowering::Function& Lowering::function(const Decl& decl, Actor* node) {
-  if (failed_.contains(&decl)) throw Poisoned{};
-  if (const auto known = functions_.find(&decl); known != functions_.end()) {
-    // All that it has called since, and that now calls it, is recursive too.
-    for (auto open = std::ranges::find(open_functions_, known->second.code); open != open_functions_.end(); ++open)
-      (*open)->recursive = true;
-    return known->second;
-  }
-  if (open_functions_.size() > 200) throw InputError(decl.name, "functions call each other more than 200 deep");
-  Context context = fresh_context(decl.name);
-  context.node = node;
-  context.is_function = true;
-  const Temporarily switched(cx_, &context);
-  ir::Function& lowered = model_.functions.emplace_back(ir::Function{std::string(decl.name.text())});
-  Function made{&lowered};
-  if (!attempt(decl.name, [&] {
-        std::ranges::transform(fields(decl.parameters), std::back_inserter(made.parameters), &TypeTable::Part::type);
-        if (decl.type) made.result = &type(*decl.type);
-        if (made.result != nullptr && has_lock(*made.result))
-          throw InputError(decl.type->span, "a lock cannot be copied, so it cannot be returned");
-      })) {
-    failed_.insert(&decl);
-    throw Poisoned{};
-  }
-  Function& result = functions_[&decl] = std::move(made);
-  const Pushed open(open_functions_, &lowered);
-  define(decl, result, lowered);
-  return result;
-}
-
-/// Lowers the function once more, only to see that it does nothing with a ghost argument but record it.
-void Lowering::check_ghost_argument(const Decl& decl, Actor* node, std::size_t position, const Taint& taint) {
-  if (!ghost_arguments_.emplace(&decl, position).second) return;
-  Function copy = function(decl, node);
-  Context context = fresh_context(decl.name);
-  context.node = node;
-  context.is_function = true;
-  const Temporarily switched(cx_, &context);
-  ir::Function unused;
-  define(decl, copy, unused, {{position, taint}});
-}
-
-void Lowering::define(const Decl& decl, Function& function, ir::Function& lowered,
-                      const std::map<std::size_t, Taint>& ghosts) {
-  const auto add_parameter = [&](std::string name, const Type& type) {
-    return ir::place_of(*lowered.parameters.emplace_back(&code().variable(std::move(name), type, Storage::Reference)),
-                        decl.name);
-  };
-  lowered.body = code().capture([&] {
-    if (cx_->node != nullptr && cx_->node->index != nullptr) cx_->me = parameter(lowered, *cx_->node->index);
-    for (std::size_t i = 0; i < decl.parameters.size(); ++i) {
-      const Type& type = *function.parameters[i];
-      const Place place = add_parameter(decl.parameters[i].name.quote(), type);
-      declare(decl.parameters[i].name, {.operand = type.is_scalar() && !has_lock(type) ? code().keep(place) : place,
-                                        .is_lock = has_lock(type),
-                                        .taint = ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt});
-    }
-    lowered.has_result = function.result != nullptr;
-    cx_->routine = {{code().label()},
-                    function.result == nullptr
-                        ? std::nullopt
-                        : std::optional(add_parameter("the result of " + lowered.name, *function.result))};
-    function_body(decl, function.result);
-  });
-  lowered.frame = code().frame();
-  function.effects = cx_->effects;
-  if (lowered.recursive) found_.effects[&decl] = cx_->effects;
-  if (lowered.frame.words * sizeof(ir::Word) > (lowered.recursive ? 8U << 10U : 4U << 20U)) {
-    errors_.push_back(Diagnostic::at(
-        decl.name, "the local values of this function take more than the limit of 4 MiB, or 8 KiB if it recurses"));
-  }
-}
-
-void Lowering::function_body(const Decl& decl, const Type* result) {
-  const Temporarily within(cx_->function, &decl);
-  const Temporarily no_loops(cx_->loops, {});
-  const Temporarily own_escapes(cx_->escapes, {});
-  const ir::Label end = cx_->routine.value_or(Context::Routine{}).exit.label;
-  code().emit(ir::Scope{end, code().capture([&] {
-                          attempt(decl.name, [&] {
-                            if (result == nullptr) {
-                              block(*decl.body, nullptr, false);
-                            } else {
-                              yield_result(decl.body.get(), decl.name);
-                            }
-                          });
-                        })});
-}
-
 Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who) {
-  refer(expr.name_span(), decl.name);
-  for (const syntax::Argument& argument : expr.arguments) refer_to_field(argument.label, decl.parameters);
+  log_.refer(expr.name_span(), decl.name);
+  for (const syntax::Argument& argument : expr.arguments) log_.refer_to_field(argument.label, decl.parameters);
   const Function& callee = function(decl, node);
   const auto assumed = assumed_.effects.find(&decl);
   const Effects effects = callee.effects.value_or(assumed == assumed_.effects.end() ? 0 : assumed->second);
@@ -220,7 +112,7 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   const std::vector<const Expr*> given = arranged(expr, names);
   std::vector<Operand> arguments = as_written(given, [&](std::size_t i) -> Operand {
     const Type& type = *callee.parameters[i];
-    if (has_lock(type)) return ExprPtr{};
+    if (locks_.occur_in(type)) return ExprPtr{};
     const Operand argument =
         value_as(*given[i], type, fmt::format("the parameter {} of {}", names[i], decl.name.text()));
     if (const std::optional<Taint> ghost = cx_->taint; ghost && (effects & Acts) != 0) {
@@ -232,7 +124,7 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   });
   bool takes_lock = false;
   for (std::size_t i = 0; i < given.size(); ++i) {
-    if (!has_lock(*callee.parameters[i])) continue;
+    if (!locks_.occur_in(*callee.parameters[i])) continue;
     arguments[i] = lock_argument(*given[i], *callee.parameters[i]);
     takes_lock = true;
   }
@@ -253,33 +145,14 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
 Operand Lowering::lock_argument(const Expr& expr, const Type& type) {
   const Target target = designate(expr);
   const std::function<bool(const Type&, const Type&)> alike = [&](const Type& a, const Type& b) {
-    if (locks_.contains(&a) && locks_.contains(&b))
-      return locks_.at(&a).kind == locks_.at(&b).kind && (a.bits == b.bits || cx_->thread != nullptr);
+    if (locks_.contains(a) && locks_.contains(b))
+      return locks_.at(a).kind == locks_.at(b).kind && (a.bits == b.bits || cx_->thread != nullptr);
     return &a == &b || (a.kind == Type::Kind::Array && b.kind == Type::Kind::Array && a.index == b.index &&
                         alike(*a.element, *b.element));
   };
   if (!target.in_state || !alike(*target.type, type))
     throw InputError(expr.span, fmt::format("expected {}, but this is {}", spell(type), spell(*target.type)));
   return lock_place(target);
-}
-
-Operand Lowering::inline_call(const Decl& decl, const Function& function, const std::vector<Operand>& arguments) {
-  constexpr std::size_t most_points = 20'000;
-  if (cx_->thread->points.size() > most_points)
-    throw InputError(code().here,
-                     fmt::format("this thread has more than the limit of {} places to stop at", most_points));
-  const Temporarily own_names(cx_->scopes, {{}});
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const bool is_lock = has_lock(*function.parameters[i]);
-    const syntax::Name name = decl.parameters[i].name;
-    declare(name, {.operand = is_lock ? arguments[i] : code().keep(arguments[i], name.quote()), .is_lock = is_lock});
-  }
-  const std::optional<Place> result =
-      function.result == nullptr ? std::nullopt : std::optional(code().temporary(*function.result));
-  const Temporarily as_callee(cx_->routine, Context::Routine{{code().label(), cx_->cleanups.size()}, result});
-  const Temporarily untainted(cx_->taint, std::nullopt);
-  function_body(decl, function.result);
-  return result ? Operand(*result) : ExprPtr{};
 }
 
 void Lowering::inherit(Effects effects, const Expr& call, bool foreign) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lang/weft/lowering.h"
+#include "lang/weft/operators.h"
 
 namespace weft::language {
 namespace {
@@ -23,17 +24,17 @@ bool diverges(const ir::Block& block) {
 }  // namespace
 
 /// The names that `is` binds are declared in the current scope.
-Lowering::Condition Lowering::condition(const Expr& expr) {
+Condition Lowering::condition(const Expr& expr) {
   const Temporarily at(code().here, expr.span);
   if (!expr.is_binary("and"))
     return {conjunct([&] { return expr.kind == Form::Is ? is_expression(expr) : truth(expr); })};
   Condition all = condition(expr[0]);
-  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(all)) == 0);
+  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), all)) == 0);
   std::ranges::move(condition(expr[1]), std::back_inserter(all));
   return all;
 }
 
-Lowering::Conjunct Lowering::conjunct(const std::function<ExprPtr()>& lower) {
+Conjunct Lowering::conjunct(const std::function<ExprPtr()>& lower) {
   const std::size_t changes = cx_->changes;
   Conjunct result;
   result.setup = code().capture([&] { result.test = lower(); });
@@ -41,35 +42,14 @@ Lowering::Conjunct Lowering::conjunct(const std::function<ExprPtr()>& lower) {
   return result;
 }
 
-/// Only for conjuncts without effects.
-ExprPtr Lowering::conjunction(const Condition& condition) const {
-  ExprPtr result = code().truth(true);
-  for (const Conjunct& each : condition) {
-    const ExprPtr next = Builder::after(each.setup, each.test);
-    const bool joins =
-        known(result) != 1 && result->span.source == next->span.source && result->span.begin < next->span.end;
-    result = code().build().logical(ir::Logical::Kind::And, result, next,
-                                    joins ? result->span.through(next->span) : next->span);
-  }
-  return result;
-}
-
-ExprPtr Lowering::truth_of(Condition condition) {
-  if (std::ranges::none_of(condition, &Conjunct::has_effects)) return conjunction(condition);
-  const Place result = code().temporary(types_.boolean());
-  std::vector<Way> ways{{std::move(condition), code().only(ir::Assign{result, code().truth(true)})}, {}};
-  branch(std::move(ways));
-  return value_of(result);
-}
-
 ExprPtr Lowering::disjunction(const Expr& expr) {
   const Pushed scope(cx_->scopes);
   const bool implication = expr.op == "implies";
   Condition left = implication ? condition(expr[0]) : Condition{conjunct([&] { return truth(expr[0]); })};
-  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(left)) == (implication ? 0 : 1));
+  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), left)) == (implication ? 0 : 1));
   Conjunct right = conjunct([&] { return truth(expr[1]); });
   if (!right.has_effects && std::ranges::none_of(left, &Conjunct::has_effects)) {
-    const ExprPtr first = conjunction(left);
+    const ExprPtr first = conjunction(code(), left);
     return code().either(implication ? code().build().negation(first, expr.span) : first,
                          Builder::after(std::move(right.setup), right.test));
   }
@@ -77,19 +57,11 @@ ExprPtr Lowering::disjunction(const Expr& expr) {
   right.setup.push_back({ir::Assign{result, right.test}, expr.span});
   std::vector<Way> ways{{std::move(left)}, {}};
   ways[implication ? 0 : 1].body = std::move(right.setup);
-  branch(std::move(ways));
+  branch(code(), std::move(ways));
   return value_of(result);
 }
 
-void Lowering::require(Condition condition, const ir::Stmt::Node& otherwise) {
-  for (Conjunct& each : condition) {
-    code().append(std::move(each.setup));
-    code().unless(each.test, code().only(otherwise));
-    if (known(each.test) == 0) return;
-  }
-}
-
-Lowering::Way Lowering::way(Condition condition, const Expr* body, const Type* hint, bool yields) {
+Way Lowering::way(Condition condition, const Expr* body, const Type* hint, bool yields) {
   const std::size_t changes = cx_->changes;
   const Temporarily skipped(cx_->dead, cx_->dead || std::ranges::any_of(condition, [](const Conjunct& each) {
                                          return known(each.test) == 0;
@@ -102,38 +74,12 @@ Lowering::Way Lowering::way(Condition condition, const Expr* body, const Type* h
   return result;
 }
 
-/// The last way has no condition.
-void Lowering::branch(std::vector<Way> ways) {
-  ir::Block rest = std::move(ways.back().body);
-  for (std::size_t i = ways.size() - 1; i-- > 0;) {
-    Way& each = ways[i];
-    rest = code().capture([&] {
-      code().append(std::exchange(each.condition.front().setup, {}));
-      each.condition.front().has_effects = false;
-      if (std::ranges::none_of(each.condition, &Conjunct::has_effects)) {
-        code().when(conjunction(each.condition), std::move(each.body), std::move(rest));
-        return;
-      }
-      const ir::Label done = code().label();
-      const ir::Label otherwise = code().label();
-      ir::Block both = code().only(ir::Scope{otherwise, code().capture([&] {
-                                               require(std::move(each.condition), ir::Break{otherwise});
-                                               code().append(std::move(each.body));
-                                               code().emit(ir::Break{done});
-                                             })});
-      std::ranges::move(rest, std::back_inserter(both));
-      code().emit(ir::Scope{done, std::move(both)});
-    });
-  }
-  code().append(std::move(rest));
-}
-
 Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
   const Type* type = nullptr;
   for (const Way& each : ways) {
     if (!yields || is_unit(each.value)) continue;
     type = type == nullptr ? &code().storable(each.value)
-                           : &common_type(Place{.type = type}, each.value, span_of(each.value));
+                           : &common_type(code(), Place{.type = type}, each.value, span_of(each.value));
   }
   const auto lacks_value = [](const Way& each) { return is_unit(each.value) && !diverges(each.body); };
   if (type != nullptr && std::ranges::any_of(ways, lacks_value)) {
@@ -141,7 +87,7 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
     throw InputError(span, "this has a value on some of its branches only; an 'if' that yields one needs an 'else'");
   }
   if (type == nullptr) {
-    branch(std::move(ways));
+    branch(code(), std::move(ways));
     return ExprPtr{};
   }
   const auto is_plain = [](const Way& each) {
@@ -152,7 +98,8 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
     ExprPtr result;
     for (std::size_t i = ways.size(); i-- > 0;) {
       const ExprPtr own = Builder::after(std::move(ways[i].body), value_of(ways[i].value));
-      result = result ? Builder::conditional(result_type, conjunction(ways[i].condition), own, result, span) : own;
+      result =
+          result ? Builder::conditional(result_type, conjunction(code(), ways[i].condition), own, result, span) : own;
     }
     return result;
   }
@@ -162,7 +109,7 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
     std::ranges::move(code().capture([&] { code().store(result, convert(code(), each.value, *type, "")); }),
                       std::back_inserter(each.body));
   }
-  branch(std::move(ways));
+  branch(code(), std::move(ways));
   return result;
 }
 
@@ -173,7 +120,7 @@ Operand Lowering::if_expression(const Expr& expr, const Type* hint, bool yields)
     ways.push_back(way(condition(expr[0]), &expr[1], hint, yields));
   }
   if (hint == nullptr && !is_unit(ways.front().value)) hint = &type_of(ways.front().value);
-  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(ways.front().condition)) == 1);
+  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), ways.front().condition)) == 1);
   ways.push_back(way({}, expr.operands.size() > 2 ? &expr[2] : nullptr, hint, yields));
   return join(std::move(ways), yields, expr.span);
 }

@@ -4,17 +4,13 @@
 #include <algorithm>
 
 #include "lang/interpreter/evaluator.h"
+#include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
 #include "lang/weft/parser.h"
 
 namespace weft::language {
 
 using Kind = syntax::Decl::Kind;
-
-const syntax::Decl* Lowering::global(std::string_view name) const {
-  const auto found = globals_.find(name);
-  return found == globals_.end() ? nullptr : found->second;
-}
 
 const Lowering::Constant& Lowering::constant(const Decl& decl) {
   return resolve(constants_, decl, [&] {
@@ -84,6 +80,14 @@ Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const st
 
 ir::Integer Lowering::constant_number(const Expr& expr) { return folded(expr, &types_.int64(), "this number").number; }
 bool Lowering::constant_truth(const Expr& expr) { return folded(expr, &types_.boolean(), "this option").number != 0; }
+
+/// What an `if` over constants comes to.
+const syntax::Expr& Lowering::chosen_branch(const Expr& expr) {
+  if (expr.kind == Expr::Kind::Block && expr.operands.size() == 1) return chosen_branch(expr[0]);
+  if (expr.kind == Expr::Kind::If && expr.operands.size() == 3)
+    return chosen_branch(expr[constant_truth(expr[0]) ? 1 : 2]);
+  return expr;
+}
 
 Operand Lowering::constant_value(const Decl& decl) {
   const Constant& known = constant(decl);
@@ -165,22 +169,6 @@ Actor& Lowering::node(const Decl& decl) {
     return true;
   });
   return made;
-}
-
-std::map<std::string_view, const syntax::Expr*> Lowering::options(std::span<const syntax::Argument> given,
-                                                                  std::initializer_list<std::string_view> allowed) {
-  std::map<std::string_view, const Expr*> found;
-  for (const syntax::Argument& argument : given) {
-    const Span span = argument.label.value_or(argument.value->span);
-    if (!argument.label && (&argument != given.data() || std::empty(allowed)))
-      throw InputError(span, fmt::format("name this option: {}", fmt::join(allowed, ", ")));
-    const auto* const name = argument.label ? std::ranges::find(allowed, span.text()) : allowed.begin();
-    if (name == allowed.end())
-      throw InputError(span,
-                       fmt::format("there is no option '{}' here, only: {}", span.text(), fmt::join(allowed, ", ")));
-    if (!found.emplace(*name, argument.value.get()).second) throw InputError(span, "this option is given twice");
-  }
-  return found;
 }
 
 }  // namespace weft::language

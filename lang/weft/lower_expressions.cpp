@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lang/weft/lowering.h"
+#include "lang/weft/operators.h"
 
 namespace weft::language {
 namespace {
@@ -13,16 +14,6 @@ using ir::Operator;
 
 bool is_comparison(std::string_view op) {
   return op == "==" || op == "!=" || op.starts_with('<') || op.starts_with('>');
-}
-
-std::string mismatch_hint(const Type& given, const Type& wanted) {
-  if (is_optional(given) && converts(element_of(given), wanted)) return "; take its value with '!' or 'is some(x)'";
-  if (is_integer(given) && wanted.kind == Type::Kind::Boolean) return "; compare it, as in 'x != 0'";
-  if (is_integer(given) && wanted.kind == Type::Kind::Scalarset)
-    return "; the members of a symmetric type have no numbers";
-  if (given.kind == Type::Kind::Scalarset && is_integer(wanted))
-    return "; a symmetric type has only '==', indexing and 'in'";
-  return "";
 }
 
 }  // namespace
@@ -44,7 +35,7 @@ Operand Lowering::expression(const Expr& expr, const Type* hint) {
     case Form::Unwrap: return read(designate(expr, hint));
     case Form::Call: return expr.operands.empty() ? call(expr, hint) : method(expr);
     case Form::Not: return spanning(code().negation(truth(expr[0])));
-    case Form::Negate: return arithmetic("-", code().number(0), number(expr[0]));
+    case Form::Negate: return arithmetic(code(), "-", code().number(0), number(expr[0]));
     case Form::Binary: return binary(expr, hint);
     case Form::Is: {
       const Pushed scope(cx_->scopes);
@@ -77,18 +68,7 @@ Operand Lowering::value(const Expr& expr, const Type* hint) {
 }
 
 Operand Lowering::value_as(const Expr& expr, const Type& type, const std::string& subject) {
-  return converted(value(expr, &type), type, subject, expr.span);
-}
-
-Operand Lowering::converted(const Operand& value, const Type& type, const std::string& subject, Span span) {
-  const Type& given = type_of(value);
-  if (!converts(given, type)) {
-    throw InputError(
-        span, fmt::format("expected {}{}, but this is {}{}", spell(type), subject.empty() ? "" : " for " + subject,
-                          spell(given), mismatch_hint(given, type)));
-  }
-  const Temporarily at(code().here, span);
-  return convert(code(), value, type, subject);
+  return converted(code(), value(expr, &type), type, subject, expr.span);
 }
 
 Operand Lowering::assignable(const Expr& expr, const Type& type, const std::string& subject) {
@@ -100,7 +80,7 @@ Operand Lowering::assignable(const Expr& expr, const Type& type, const std::stri
   const std::function<Operand(const Type&)> filled = [&](const Type& whole) -> Operand {
     if (!is_array(whole) || converts(type_of(given), whole) ||
         (is_array(type_of(given)) && !is_array(element_of(whole)))) {
-      return converted(given, whole, subject, expr.span);
+      return converted(code(), given, whole, subject, expr.span);
     }
     const Operand element = code().keep(filled(element_of(whole)));
     Place result = code().temporary(whole);
@@ -114,7 +94,7 @@ Operand Lowering::assignable(const Expr& expr, const Type& type, const std::stri
 
 ExprPtr Lowering::number(const Expr& expr) {
   const Operand result = value(expr);
-  return value_of(is_integer(type_of(result)) ? result : converted(result, types_.int64(), "", expr.span));
+  return value_of(is_integer(type_of(result)) ? result : converted(code(), result, types_.int64(), "", expr.span));
 }
 
 ExprPtr Lowering::truth(const Expr& expr) { return value_of(value_as(expr, types_.boolean(), "")); }
@@ -136,7 +116,7 @@ std::vector<Operand> Lowering::in_order(std::size_t count, const std::function<O
 /// Can its type be told only from where it stands?
 bool Lowering::needs_hint(const Expr& expr) const {
   const bool is_case = (expr.kind == Form::Word || (expr.kind == Form::Call && expr.operands.empty())) &&
-                       local(expr.word()) == nullptr && cases_.contains(expr.word());
+                       local(expr.word()) == nullptr && globals_.cases().contains(expr.word());
   return is_case || expr.kind == Form::None || expr.kind == Form::Set || expr.kind == Form::Array;
 }
 
@@ -150,111 +130,30 @@ std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, const Type* h
   return {sides[first], sides[1 - first]};
 }
 
-const Type& Lowering::common_type(const Operand& a, const Operand& b, Span span) {
-  const Type& left = code().storable(a);
-  const Type& right = code().storable(b);
-  if (const Type* joined = types_.join(left, right)) return *joined;
-  if (converts(left, right)) return right;
-  if (converts(right, left)) return left;
-  const std::string hint = mismatch_hint(type_of(a), type_of(b));
-  throw InputError(span, fmt::format("{} and {} do not go together{}", spell(type_of(a)), spell(type_of(b)), hint));
-}
-
 Operand Lowering::binary(const Expr& expr, const Type* hint) {
   if (expr.op == "and") {
     const Pushed scope(cx_->scopes);
-    return Builder::spanning(truth_of(condition(expr)), expr.span);
+    return Builder::spanning(truth_of(code(), condition(expr)), expr.span);
   }
   if (expr.op == "or" || expr.op == "implies") return Builder::spanning(disjunction(expr), expr.span);
   if (expr.op == "in") return Builder::spanning(membership(expr), expr.span);
-  if (is_comparison(expr.op)) return Builder::spanning(comparison(expr), expr.span);
+  if (is_comparison(expr.op)) {
+    const Temporarily unbounded(cx_->comparing, true);
+    const auto [left, right] = both_sides(expr);
+    return Builder::spanning(comparison(code(), expr.name_span(), left, right), expr.span);
+  }
   const auto [left, right] = both_sides(expr, hint);
   if (is_set(type_of(left)) && (expr.op == "|" || expr.op == "&" || expr.op == "-"))
-    return set_operation(expr.op, left, right);
+    return set_operation(code(), expr.op, left, right);
   if (expr.op == "|" || expr.op == "&") {
     throw InputError(expr.name_span(), fmt::format("'{}' is for sets; conditions are joined with '{}'", expr.op,
                                                    expr.op == "|" ? "or" : "and"));
   }
   const auto integer = [&](const Operand& side, const Expr& written) {
-    return value_of(is_integer(type_of(side)) ? side : converted(side, types_.int64(), "", written.span));
+    return value_of(is_integer(type_of(side)) ? side : converted(code(), side, types_.int64(), "", written.span));
   };
   ExprPtr first = integer(left, expr[0]);
-  return arithmetic(expr.op, std::move(first), integer(right, expr[1]));
-}
-
-ExprPtr Lowering::arithmetic(std::string_view op, ExprPtr left, ExprPtr right) {
-  ExprPtr result;
-  if ((op == "/" || op == "%") && right->range.contains(ir::Integer{0})) {
-    right = value_of(code().keep(right));
-    code().when(code().binary(Operator::Equal, right, code().number(0)),
-                code().failure(ir::Flaw::Error, {fmt::format("{} divides by zero", code().here.quote())}));
-  }
-  if (op == "+" || op == "-" || op == "*") {
-    const Operator sum = op == "+" ? Operator::Add : Operator::Subtract;
-    result = code().binary(op == "*" ? Operator::Multiply : sum, left, right);
-  } else if (left->range.lo >= 0 && right->range.lo >= 0) {
-    result = code().binary(op == "/" ? Operator::Divide : Operator::Remainder, left, right);
-  } else {
-    // Rounds down, so that (i - 1) % N goes round a ring.
-    left = value_of(code().keep(left));
-    right = value_of(code().keep(right));
-    result = code().binary(Operator::Remainder,
-                           code().binary(Operator::Add, code().binary(Operator::Remainder, left, right), right), right);
-    if (op == "/") result = code().binary(Operator::Divide, code().binary(Operator::Subtract, left, result), right);
-  }
-  return result->range.fits_int64() ? result
-                                    : Builder::convert(result, types_.int64(), ir::Flaw::Overflow, "arithmetic");
-}
-
-Operand Lowering::set_operation(std::string_view op, const Operand& left, const Operand& right) {
-  const Type& type = common_type(left, right, code().here);
-  if (!is_set(type)) throw InputError(code().here, fmt::format("'{}' takes two sets", op));
-  const Place a = place_of(convert(code(), left, type, ""));
-  const Place b = place_of(convert(code(), right, type, ""));
-  Place result = code().temporary(type);
-  for_each_flag(code(), {a, b, result}, [&](const std::vector<Place>& flags) {
-    const ExprPtr in_a = value_of(flags[0]);
-    const ExprPtr in_b = value_of(flags[1]);
-    const ExprPtr other = op == "-" ? code().negation(in_b) : in_b;
-    // Without a branch, so that a set takes a few operations on its word.
-    const ExprPtr member = Builder::reinterpret(
-        code().binary(op == "|" ? Operator::BitOr : Operator::BitAnd, in_a, other), types_.boolean());
-    code().store(flags[2], code().binary(Operator::NotEqual, member, code().number(0)));
-  });
-  return result;
-}
-
-ExprPtr Lowering::comparison(const Expr& expr) {
-  const Temporarily unbounded(cx_->comparing, true);
-  auto [left, right] = both_sides(expr);
-  const Type& type = common_type(left, right, expr.span);
-  if (!is_integer(type)) {
-    left = convert(code(), left, type, "");
-    right = convert(code(), right, type, "");
-  }
-  const std::string_view op = expr.op;
-  if (op == "==") return equal(code(), left, right);
-  if (op == "!=")
-    return type.is_scalar() ? code().binary(Operator::NotEqual, value_of(left), value_of(right))
-                            : code().negation(equal(code(), left, right));
-  const bool strict = op.size() == 1;
-  if (!is_ordered(type) && !is_set(type)) {
-    throw InputError(
-        expr.name_span(),
-        fmt::format("{} has no order{}", spell(type),
-                    mentions_symmetric(type) ? ", since the members of a symmetric type are interchangeable" : ""));
-  }
-  if (type.is_scalar()) {
-    const Operator below = strict ? Operator::Less : Operator::LessOrEqual;
-    const Operator above = strict ? Operator::Greater : Operator::GreaterOrEqual;
-    return code().binary(op.starts_with('<') ? below : above, value_of(left), value_of(right));
-  }
-  if (op.starts_with('>')) std::swap(left, right);
-  if (!is_set(type)) return strict ? less(code(), left, right) : code().negation(less(code(), right, left));
-  const Place larger = place_of(right);
-  const ExprPtr subset = all_of(code(), elements(code(), place_of(left), Order::Any),
-                                [&](const Operand& each) { return contains(code(), larger, each); });
-  return strict ? code().both(subset, code().negation(equal(code(), left, right))) : subset;
+  return arithmetic(code(), expr.op, std::move(first), integer(right, expr[1]));
 }
 
 ExprPtr Lowering::membership(const Expr& expr) {
@@ -290,7 +189,7 @@ ExprPtr Lowering::membership(const Expr& expr) {
       is_carried(element) && type_of(candidate).form == Type::Form::Struct && !converts(type_of(candidate), element);
   if (is_nothing(element) || never_sent) return code().truth(false);
   if (!converts(type_of(candidate), element))
-    converted(candidate, element, "an element of " + expr[1].span.quote(), expr[0].span);
+    converted(code(), candidate, element, "an element of " + expr[1].span.quote(), expr[0].span);
   const Operand kept = type_of(candidate).is_scalar() ? code().keep(candidate) : candidate;
   ExprPtr found;
   ir::Block setup = code().capture([&] { found = contains(code(), collection, convert(code(), kept, element, "")); });
@@ -337,7 +236,7 @@ Operand Lowering::literal(const Expr& expr, const Type* hint) {
   }
   Place result = code().temporary(*type);
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const Operand part = converted(parts[i], *element, "an element", expr[i].span);
+    const Operand part = converted(code(), parts[i], *element, "an element", expr[i].span);
     if (as_array) {
       code().store(code().element(result, code().number(i)), part);
     } else {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
+#include "lang/weft/operators.h"
 
 namespace weft::language {
 namespace {
@@ -10,6 +12,17 @@ namespace {
 using Form = syntax::Expr::Kind;
 using Quantifier = ir::Quantifier::Kind;
 using ir::Operator;
+
+/// The common type of the values at position `which`, and of `start`.
+const Type& leaf_type(const Code& code, const std::vector<Nest>& nests, std::size_t which, const Type* start) {
+  const Type* type = start == nullptr ? &code.types().nothing() : start;
+  for (const Nest& each : nests) {
+    const Operand* const own = each.is_leaf ? &each.values[std::min(which, each.values.size() - 1)] : nullptr;
+    type = own != nullptr ? &common_type(code, Place{.type = type}, *own, span_of(*own))
+                          : &leaf_type(code, each.inner, which, type);
+  }
+  return *type;
+}
 
 }  // namespace
 
@@ -21,7 +34,7 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
     const std::vector<Operand> bounds = in_order(2, [&](std::size_t i) { return number(expr[i]); });
     const ExprPtr first = value_of(code().keep(bounds[0]));
     const ExprPtr last =
-        value_of(code().keep(arithmetic("-", value_of(bounds[1]), code().number(expr.op == "..<" ? 1 : 0))));
+        value_of(code().keep(arithmetic(code(), "-", value_of(bounds[1]), code().number(expr.op == "..<" ? 1 : 0))));
     auto [loop, each] = code().loop_over(first, last, name);
     return {{{{loop}}, each}};
   }
@@ -52,8 +65,8 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
   return elements(code(), place_of(over_copy ? code().keep(given, expr.span.quote()) : given), order, name);
 }
 
-std::vector<Lowering::Nest> Lowering::nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
-                                           const std::function<void(Nest&)>& leaf) {
+std::vector<Nest> Lowering::nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
+                                 const std::function<void(Nest&)>& leaf) {
   const syntax::Source& source = sources.front();
   Nest outer;
   Domain branches;
@@ -76,7 +89,7 @@ std::vector<Lowering::Nest> Lowering::nest(std::span<const syntax::Source> sourc
 }
 
 /// Of a generator, or else the elements of a collection.
-std::vector<Lowering::Nest> Lowering::generated(const Expr& expr, Order order, const Type* hint) {
+std::vector<Nest> Lowering::generated(const Expr& expr, Order order, const Type* hint) {
   if (expr.kind != Form::Generator) {
     const std::vector<syntax::Source> source{{{.span = expr.span}, std::make_shared<const Expr>(expr)}};
     return nest(source, order, false, [](Nest& leaf) { leaf.values = {leaf.element}; });
@@ -93,48 +106,6 @@ std::vector<Lowering::Nest> Lowering::generated(const Expr& expr, Order order, c
   return nests;
 }
 
-void Lowering::for_each_leaf(const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body) {
-  for (const Nest& each : nests) {
-    code().append(nested(code(), each.clauses,
-                         code().capture([&] { each.is_leaf ? body(each) : for_each_leaf(each.inner, body); })));
-  }
-}
-
-ExprPtr Lowering::fold(const std::vector<Nest>& nests, Quantifier kind) {
-  ExprPtr result = neutral(code(), kind);
-  for (const Nest& each : nests) {
-    result = combined(
-        code(), kind, result,
-        quantified(code(), kind, each.clauses, each.is_leaf ? value_of(each.values[0]) : fold(each.inner, kind)));
-  }
-  return result;
-}
-
-/// An upper bound, as long as that is small enough to make room for.
-ir::Integer Lowering::most_leaves(const std::vector<Nest>& nests) {
-  constexpr ir::Integer most = 1024;
-  ir::Integer total = 0;
-  for (const Nest& each : nests) {
-    ir::Integer leaves = each.is_leaf ? 1 : most_leaves(each.inner);
-    for (const Clause& clause : each.clauses) {
-      if (clause.loop) leaves = std::min(leaves * clause.loop->variable->type->values.size(), most);
-    }
-    total = std::min(total + leaves, most);
-  }
-  return total;
-}
-
-/// The common type of the values at position `which`, and of `start`.
-const Type& Lowering::leaf_type(const std::vector<Nest>& nests, std::size_t which, const Type* start) {
-  const Type* type = start == nullptr ? &types_.nothing() : start;
-  for (const Nest& each : nests) {
-    const Operand* const own = each.is_leaf ? &each.values[std::min(which, each.values.size() - 1)] : nullptr;
-    type =
-        own != nullptr ? &common_type(Place{.type = type}, *own, span_of(*own)) : &leaf_type(each.inner, which, type);
-  }
-  return *type;
-}
-
 ExprPtr Lowering::quantifier(const Expr& call) {
   check_arguments(call, 1);
   const Expr& argument = *call.arguments.front().value;
@@ -143,7 +114,7 @@ ExprPtr Lowering::quantifier(const Expr& call) {
     throw InputError(argument[1].span, "'by' is for min and max");
   const std::size_t changes = cx_->changes;
   const std::vector<Nest> nests = generated(argument, Order::Any, nullptr);
-  const Type& yielded = leaf_type(nests, 0, nullptr);
+  const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   if (!is_nothing(yielded) && (word == "sum" ? !is_integer(yielded) : yielded.kind != Type::Kind::Boolean)) {
     throw InputError(
         argument.kind == Form::Generator ? argument[0].span : argument.span,
@@ -152,7 +123,7 @@ ExprPtr Lowering::quantifier(const Expr& call) {
   }
   Quantifier kind = word == "all" ? Quantifier::All : Quantifier::Any;
   if (word == "sum" || word == "count") kind = Quantifier::Sum;
-  const ExprPtr folded = fold(nests, kind);
+  const ExprPtr folded = fold(code(), nests, kind);
   if (cx_->changes == changes && folded->range.fits_int64()) {
     return ir::Builder::spanning(kind == Quantifier::Sum ? ir::Builder::reinterpret(folded, types_.integer()) : folded,
                                  call.span);
@@ -161,20 +132,19 @@ ExprPtr Lowering::quantifier(const Expr& call) {
   const Place result = code().temporary(kind == Quantifier::Sum ? types_.range(folded->range) : types_.boolean());
   code().store(result, neutral(code(), kind));
   const ir::Label done = code().label();
-  code().emit(ir::Scope{done, code().capture([&] {
-                          for_each_leaf(nests, [&](const Nest& leaf) {
-                            const ExprPtr each = value_of(leaf.values[0]);
-                            if (kind == Quantifier::Sum) {
-                              code().store(result, convert(code(), code().binary(Operator::Add, value_of(result), each),
-                                                           *result.type, "the sum", ir::Flaw::Overflow));
-                              return;
-                            }
-                            const bool all = kind == Quantifier::All;
-                            code().when(
-                                all ? code().negation(each) : each,
-                                {{ir::Assign{result, code().truth(!all)}, call.span}, {ir::Break{done}, call.span}});
-                          });
-                        })});
+  code().scope(done, [&] {
+    for_each_leaf(code(), nests, [&](const Nest& leaf) {
+      const ExprPtr each = value_of(leaf.values[0]);
+      if (kind == Quantifier::Sum) {
+        code().store(result, convert(code(), code().binary(Operator::Add, value_of(result), each), *result.type,
+                                     "the sum", ir::Flaw::Overflow));
+        return;
+      }
+      const bool all = kind == Quantifier::All;
+      code().when(all ? code().negation(each) : each,
+                  {{ir::Assign{result, code().truth(!all)}, call.span}, {ir::Break{done}, call.span}});
+    });
+  });
   return value_of(result);
 }
 
@@ -193,8 +163,8 @@ Operand Lowering::extreme(const Expr& call) {
       nests.push_back({.is_leaf = true, .values = {each}});
     }
   }
-  const Type& type = leaf_type(nests, 0, nullptr);
-  const Type& key_type = leaf_type(nests, 1, nullptr);
+  const Type& type = leaf_type(code(), nests, 0, nullptr);
+  const Type& key_type = leaf_type(code(), nests, 1, nullptr);
   if (!is_ordered(key_type))
     throw InputError(
         call.span, fmt::format("{} has no order; choose by a key, as in 'max(x for x in D by key)'", spell(key_type)));
@@ -209,7 +179,7 @@ Operand Lowering::extreme(const Expr& call) {
   const Place found = code().temporary(types_.boolean());
   Place best = code().temporary(type);
   const Place best_key = code().temporary(key_type);
-  for_each_leaf(nests, [&](const Nest& leaf) {
+  for_each_leaf(code(), nests, [&](const Nest& leaf) {
     const Operand key = code().keep(convert(code(), leaf.values.back(), key_type, ""));
     code().when(code().either(code().negation(value_of(found)), better(key, best_key)), code().capture([&] {
       code().store(found, code().truth(true));
@@ -235,7 +205,7 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
   }
   const std::vector<Nest> nests = generated(generator, expr.kind == Form::Set ? Order::Any : Order::Ascending,
                                             hint == nullptr ? nullptr : &element_of(*hint));
-  const Type& yielded = leaf_type(nests, 0, nullptr);
+  const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   // Without a narrower hint, a set has room for all that can be yielded.
   const bool trusts_hint =
       hint != nullptr && (is_set(*hint) ? !is_integer(yielded) || yielded.bits > 12 : !cx_->comparing);
@@ -250,8 +220,8 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
   if (as_array) type = &types_.array(*index, element);
   if (!as_array && !as_set && cx_->comparing) type = &types_.roomier(*hint, element, most_leaves(nests));
   Place result = code().temporary(*type);
-  for_each_leaf(nests, [&](const Nest& leaf) {
-    const Operand each = converted(leaf.values[0], element, "an element", generator[0].span);
+  for_each_leaf(code(), nests, [&](const Nest& leaf) {
+    const Operand each = converted(code(), leaf.values[0], element, "an element", generator[0].span);
     if (as_array) {
       with_entry(code(), result, leaf.element, [&](const Place& entry) { code().store(entry, each); });
     } else {
@@ -275,7 +245,7 @@ void Lowering::choose_statement(const Expr& statement) {
   if (failed && source.pattern.kind == syntax::Pattern::Kind::Word) declare(source.pattern.name, {.poisoned = true});
   if (failed) throw Poisoned{};
   bind_always(source.pattern, chosen);
-  if (source.filter) require(condition(*source.filter), ir::Abandon{});
+  if (source.filter) require(code(), condition(*source.filter), ir::Abandon{});
   act();
   cx_->effects |= Chooses;
   ++cx_->changes;

@@ -1,39 +1,22 @@
-// The `memory` declaration, memory orders, and where threads' code meets a WeakMemory.
+// The `memory` declaration, and where threads' code meets a WeakMemory.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
 #include "lang/weft/memory/shadows.h"
 
 namespace weft::language {
-namespace {
 
 using Kind = syntax::Decl::Kind;
 using Form = syntax::Expr::Kind;
 using Property = ir::Property::Kind;
 
-MemoryOrder order_named(const syntax::Expr& argument) {
-  const std::vector<std::string> names{"relaxed", "acquire", "release", "acq_rel", "seq_cst"};
-  const auto found = std::ranges::find(names, argument.span.text());
-  if (found != names.end()) return static_cast<MemoryOrder>(found - names.begin());
-  throw InputError(argument.span, "expected a memory order: relaxed, acquire, release, acq_rel or seq_cst");
-}
-
-MemoryOrder load_order(const syntax::Expr& argument, std::string_view what) {
-  const MemoryOrder order = order_named(argument);
-  if (releases(order) && order != MemoryOrder::SeqCst)
-    throw InputError(argument.span, fmt::format("{} cannot release; it is relaxed, acquire or seq_cst", what));
-  return order;
-}
-
-}  // namespace
-
-MemoryModel Lowering::memory_from(const Expr& expr) {
+MemoryModel Lowering::memory_from(const Expr& written) {
   using Model = MemoryModel::Kind;
-  if (expr.kind == Form::Block && expr.operands.size() == 1) return memory_from(expr[0]);
-  if (expr.kind == Form::If && expr.operands.size() == 3) return memory_from(expr[constant_truth(expr[0]) ? 1 : 2]);
+  const Expr& expr = chosen_branch(written);
   const std::map<std::string_view, Model> models{
       {"tso", Model::Tso}, {"pso", Model::Pso}, {"release_acquire", Model::ReleaseAcquire}};
   const bool is_named = (expr.kind == Form::Word || expr.kind == Form::Call) && expr.operands.empty();
@@ -51,21 +34,6 @@ MemoryModel Lowering::memory_from(const Expr& expr) {
   return {models.at(word), bound, expr.span};
 }
 
-/// The arguments from `first` on.
-Ordering Lowering::ordering(const Expr& call, std::size_t first) {
-  Ordering result;
-  if (call.arguments.size() == first) return result;
-  const Expr& named = *call.arguments[first].value;
-  result.order = call.word() == "load" ? load_order(named, "a load") : order_named(named);
-  if (call.word() == "store" && acquires(result.order) && result.order != MemoryOrder::SeqCst)
-    throw InputError(named.span, "a store cannot acquire; it is relaxed, release or seq_cst");
-  if (result.order != MemoryOrder::SeqCst)
-    result.on_failure = acquires(result.order) ? MemoryOrder::Acquire : MemoryOrder::Relaxed;
-  if (call.arguments.size() > first + 1)
-    result.on_failure = load_order(*call.arguments.back().value, "an exchange that fails");
-  return result;
-}
-
 /// Only once an earlier pass has shown what the threads use.
 void Lowering::prepare_weak_memory() {
   const Sharing& sharing = assumed_.sharing;
@@ -77,12 +45,12 @@ void Lowering::prepare_weak_memory() {
   for (const syntax::DeclPtr& decl : design_.declarations) {
     const auto is_of_it = [&](const Sharing::Use& use) { return use.variable == decl->name.text(); };
     if (decl->kind == Kind::Var && std::ranges::any_of(sharing.uses, is_of_it))
-      setting.variables.push_back({&variable(*decl), decl->atomic && !has_lock(*variable(*decl).type)});
+      setting.variables.push_back({&variable(*decl), decl->atomic && !locks_.occur_in(*variable(*decl).type)});
   }
-  for (const auto& [type, lock] : locks_) setting.locks.insert(type);
+  setting.locks = locks_;
 
   const auto assume = [&](const std::string& sentence) {
-    add_property(Property::Bound, {}, sentence, memory_.span, {}, code().truth(true));
+    add_property(code(), Property::Bound, {}, sentence, memory_.span, {}, code().truth(true));
   };
   if (memory_.kind == MemoryModel::Kind::Sc) {
     assume("memory is sequentially consistent: the weaker orders decide only what is a data race");
@@ -90,7 +58,7 @@ void Lowering::prepare_weak_memory() {
     const std::string_view sentence =
         memory_.has_buffers() ? "some stores left a full buffer of {} early; a larger one allows more runs"
                               : "some values left a full history of {} early; a longer one allows more runs";
-    setting.bound = mark(Property::Bound, {}, fmt::format(fmt::runtime(sentence), memory_.bound), memory_.span);
+    setting.bound = mark(code(), Property::Bound, {}, fmt::format(fmt::runtime(sentence), memory_.bound), memory_.span);
   }
   if (memory_.has_histories() && sharing.has_weak_order() && sharing.orders.contains(MemoryOrder::SeqCst))
     assume("seq_cst operations are ordered as they run; mixed with weaker ones, C++ allows a few more results");
@@ -103,14 +71,15 @@ void Lowering::prepare_weak_memory() {
 }
 
 void Lowering::note_sharing(const Place& place, bool writes) {
-  const Decl* const decl = global(place.root->name);
+  const Decl* const decl = globals_.find(place.root->name);
   if (cx_->thread != nullptr && decl != nullptr && decl->kind == Kind::Var)
     sharing_.uses.insert({std::string(cx_->thread->name()), place.root->name, writes});
 }
 
 bool Lowering::is_weakly_atomic(const Target& target) const {
-  if (!weak_memory_ || cx_->thread == nullptr || !target.atomic || target.ghost || has_lock(*target.type)) return false;
-  return global(place_of(target.root).root->name)->kind == Kind::Var;
+  if (!weak_memory_ || cx_->thread == nullptr || !target.atomic || target.ghost || locks_.occur_in(*target.type))
+    return false;
+  return globals_.find(place_of(target.root).root->name)->kind == Kind::Var;
 }
 
 /// Runs `action` on the place, or on what stands in for it. `is_whole` says that no part of it is picked out.
@@ -128,7 +97,7 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
   }
 
   const auto is_in_array = [](const ir::Selector& selector) { return selector.from->kind == Type::Kind::Array; };
-  if (has_lock(*place.root->type) || !is_cell(*place.type, Grain::Elements) ||
+  if (locks_.occur_in(*place.root->type) || !is_cell(*place.type, Grain::Elements) ||
       !std::ranges::all_of(place.path, is_in_array)) {
     throw InputError(target.span,
                      "with weak memory, a thread accesses an 'atomic var' whole, or one element of its "
@@ -149,7 +118,7 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
 void Lowering::check_ordered(const Place& place, bool writes, Span span) {
   if (!weak_memory_) return;
   const WeakMemory& memory = *weak_memory_;
-  const std::size_t property = mark(Property::OfSteps, ir::Flaw::DataRace, "data_race", span);
+  const std::size_t property = mark(code(), Property::OfSteps, ir::Flaw::DataRace, "data_race", span);
   ++cx_->changes;
   memory.access_plainly(running(), place, writes, [&](const Place& cell, const ir::Text& other) {
     const ir::Text message =
@@ -161,7 +130,7 @@ void Lowering::check_ordered(const Place& place, bool writes, Span span) {
 }
 
 void Lowering::fence(const Expr& call) {
-  check_arguments(call, 0, true);
+  check_arguments(call, 0, 1);
   const MemoryOrder order = ordering(call, 0).order;
   cx_->effects |= Shares;
   if (cx_->thread == nullptr) return;
@@ -178,55 +147,6 @@ void Lowering::fence(const Expr& call) {
 void Lowering::synchronise(const Place& lock, MemoryOrder order) {
   note_sharing(lock, false);
   if (weak_memory_ && cx_->thread != nullptr) weak_memory_->synchronise(running(), lock, order);
-}
-
-void Lowering::add_memory_rules(Actor& thread) {
-  if (!weak_memory_) return;
-  const WeakMemory& memory = *weak_memory_;
-  Context context = fresh_context(memory_.span);
-  const Temporarily switched(cx_, &context);
-  cx_->thread = &thread;
-  Head head;
-  cx_->me = add_index(head, thread);
-  if (memory.has_buffers()) add_drains(memory, head);
-  if (!memory_.has_histories()) return;
-  for (const ir::Variable* read : memory.read_by(thread)) add_catching_up(memory, head, *read);
-}
-
-void Lowering::add_drains(const WeakMemory& memory, const Head& head) {
-  const auto add = [&](Head each, const ExprPtr& position, const std::string& title) -> ir::Rule& {
-    each.condition.push_back(conjunct([&] { return memory.may_drain(running(), position); }));
-    ir::Block body = code().capture([&] { memory.drain(running(), position); });
-    return add_rule("drain", memory_.span, each, {title}, std::move(body));
-  };
-  // Only the oldest store is owed, or it could be overtaken for ever.
-  add(head, code().number(0), "store buffer").fairness.name =
-      ir::Text{"the store buffer of "} + name_of(*cx_->thread, cx_->me);
-  if (memory_.kind != MemoryModel::Kind::Pso || memory_.bound == 1) return;
-  Head later = head;
-  const auto [loop, position] = code().loop_over(types_.range({1, memory_.bound - 1}));
-  later.binders.emplace_back(loop);
-  add(later, position, "store buffer, out of order").fairness.duty = ir::Fairness::Duty::Allowed;
-}
-
-/// A store becomes visible in the end. That decides only whether a thread gets on, so it is left out elsewhere.
-void Lowering::add_catching_up(const WeakMemory& memory, Head head, const ir::Variable& variable) {
-  const Actor& thread = *cx_->thread;
-  ExprPtr matters = code().truth(std::ranges::count(design_.declarations, Kind::Liveness, &Decl::kind) > 0);
-  for (std::size_t i = 0; i < thread.points.size(); ++i) {
-    if (std::ranges::count(thread.points[i].may_wait_on, &variable) > 0)
-      matters = code().either(matters, is_at(thread, cx_->me, i));
-  }
-  if (known(matters) == 0) return;
-  Place cell = ir::place_of(variable, code().here);
-  while (!is_cell(*cell.type, Grain::Elements)) {
-    const auto [loop, index] = code().loop_over(*cell.type->index);
-    head.binders.emplace_back(loop);
-    cell = code().element(cell, index);
-  }
-  head.condition.push_back({{}, code().both(matters, memory.lags(running(), cell))});
-  ir::Block body = code().capture([&] { memory.catch_up(running(), cell); });
-  add_rule("catch up", memory_.span, head, {"comes to see a newer ", ir::Where{cell}}, std::move(body));
 }
 
 }  // namespace weft::language

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "lang/weft/arguments.h"
 #include "lang/weft/lexer.h"
 #include "lang/weft/lowering.h"
+#include "lang/weft/operators.h"
 
 namespace weft::language {
 namespace {
@@ -19,14 +21,6 @@ namespace {
 
 }  // namespace
 
-void Lowering::check_arguments(const Expr& call, std::size_t count, bool takes_order) {
-  const std::size_t most = count + (!takes_order ? 0 : 1) + (call.word() == "compare_exchange" ? 1 : 0);
-  if (call.arguments.size() < count || call.arguments.size() > most) {
-    throw InputError(call.span, fmt::format("'{}' takes {} value{}, not {}", call.word(), count, count == 1 ? "" : "s",
-                                            call.arguments.size()));
-  }
-}
-
 Operand Lowering::method(const Expr& expr) {
   if (const auto owner = instance(expr[0])) {
     const Decl* const decl = member(owner->first, expr.word(), Decl::Kind::Function);
@@ -39,7 +33,7 @@ Operand Lowering::method(const Expr& expr) {
                                                    did_you_mean(expr.word(), case_names(*qualifier))));
   }
   const Target target = designate(expr[0]);
-  if (const auto lock = locks_.find(target.type); lock != locks_.end()) return lock_method(expr, target, lock->second);
+  if (locks_.contains(*target.type)) return lock_method(expr, target, locks_.at(*target.type));
   const std::vector<std::string> atomic_methods{"load",      "store",     "exchange",
                                                 "fetch_add", "fetch_sub", "compare_exchange"};
   if (std::ranges::count(atomic_methods, expr.word()) > 0) {
@@ -78,7 +72,7 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
   const std::string subject = "an element of " + target.span.quote();
   const Operand given =
       code().keep(word == "remove" ? value(argument, &element) : value_as(argument, element, subject));
-  if (!converts(type_of(given), element)) converted(given, element, subject, argument.span);
+  if (!converts(type_of(given), element)) converted(code(), given, element, subject, argument.span);
   modify(target, [&](const Place& place) {
     if (word == "remove") {
       code().when(fits(code(), given, element),
@@ -98,8 +92,9 @@ Operand Lowering::pop(const Target& queue, bool from_back) {
   modify(queue, [&](const Place& place) {
     code().when(code().binary(ir::Operator::Equal, size(code(), place), code().number(0)),
                 code().failure(ir::Flaw::Error, {ir::Where{place}, " is empty, and has nothing to pop"}));
-    const ExprPtr position =
-        from_back ? value_of(code().keep(arithmetic("-", size(code(), place), code().number(1)))) : code().number(0);
+    const ExprPtr position = from_back
+                                 ? value_of(code().keep(arithmetic(code(), "-", size(code(), place), code().number(1))))
+                                 : code().number(0);
     code().store(result, code().element(code().field(place, 1), position));
     remove_at(code(), place, position);
   });
@@ -120,7 +115,7 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
   const std::string_view word = expr.word();
   const Type& type = *target.type;
   const std::size_t count = word == "compare_exchange" ? 2 : static_cast<std::size_t>(word != "load");
-  check_arguments(expr, count, true);
+  check_arguments(expr, count, word == "compare_exchange" ? 2 : 1);
   target.ordering = ordering(expr, count);
   target.ordering.overwrites = word == "store";
   if (word == "load") return read(target);
@@ -140,8 +135,9 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
     if (word != "store" && !is_weakly_atomic(target))
       code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{place}, " = ", place}});
     code().when(count == 2 ? value_of(result) : code().truth(true), code().capture([&] {
-      const Operand sum =
-          adds ? arithmetic(word == "fetch_add" ? "+" : "-", value_of(place), value_of(given[0])) : given.back();
+      const Operand sum = adds
+                              ? arithmetic(code(), word == "fetch_add" ? "+" : "-", value_of(place), value_of(given[0]))
+                              : given.back();
       code().store(place, convert(code(), sum, type, target.span.quote()));
     }));
   });

@@ -5,6 +5,7 @@
 
 #include "lang/weft/lexer.h"
 #include "lang/weft/lowering.h"
+#include "lang/weft/operators.h"
 
 namespace weft::language {
 
@@ -23,7 +24,7 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
                                       : type.form == Type::Form::Tuple && pattern.kind == Pattern::Kind::Tuple) {
     return match_parts(pattern, subject, {}, always_binds);
   }
-  const Decl* const decl = global(name);
+  const Decl* const decl = globals_.find(name);
   if (decl != nullptr && decl->kind == Kind::Message && is_carried(type)) {
     // No such message travels on this channel.
     Matched never = match(pattern, code().temporary(declared_type(*decl)), always_binds);
@@ -31,7 +32,7 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
   }
   const bool binds = is_word && (std::isupper(static_cast<unsigned char>(name.front())) == 0 && name != "none");
   const bool is_constant = is_word && decl != nullptr && decl->kind <= Kind::Const && !always_binds;
-  if (!is_constant && (binds || (always_binds && is_word && !cases_.contains(name) && name != "none")))
+  if (!is_constant && (binds || (always_binds && is_word && !globals_.cases().contains(name) && name != "none")))
     return match_name(pattern.name, subject);
   if (is_optional(type)) {
     // What matches a value matches some of it.
@@ -39,7 +40,7 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
     return {code().both(is_case(code(), subject, 1), inner.test), std::move(inner.bindings), {1, {inner.shape}}};
   }
   if (is_constant) {
-    refer(pattern.name, decl->name);
+    log_.refer(pattern.name, decl->name);
     return match_value(constant_value(*decl), subject, pattern.span);
   }
   if (pattern.kind == Pattern::Kind::Value) return match_value(value(*pattern.value), subject, pattern.span);
@@ -51,7 +52,7 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
 }
 
 Lowering::Matched Lowering::match_name(syntax::Name name, const Operand& subject) {
-  if (const Decl* const hidden = global(name.text()); hidden != nullptr && hidden->kind <= Kind::Const) {
+  if (const Decl* const hidden = globals_.find(name.text()); hidden != nullptr && hidden->kind <= Kind::Const) {
     const Diagnostic warning = Diagnostic::at(
         name, fmt::format("this '{}' takes any value, and hides the constant; compare in a guard", name.text()));
     const auto same = [&](const Diagnostic& old) { return old.line == warning.line && old.message == warning.message; };
@@ -63,7 +64,7 @@ Lowering::Matched Lowering::match_name(syntax::Name name, const Operand& subject
 Lowering::Matched Lowering::match_value(const Operand& value, const Operand& subject, Span span) {
   const Type& type = type_of(subject);
   const Operand wanted =
-      is_integer(type) && is_integer(type_of(value)) ? value : converted(value, type, "this pattern", span);
+      is_integer(type) && is_integer(type_of(value)) ? value : converted(code(), value, type, "this pattern", span);
   const std::optional<ir::Integer> number = type.is_scalar() ? known(value_of(wanted)) : std::nullopt;
   return {equal(code(), subject, wanted), {}, {number.value_or(-1)}};
 }
@@ -72,8 +73,8 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
                                         std::optional<std::size_t> alternative, bool always_binds) {
   const Type& type = type_of(subject);
   if (pattern.kind != Pattern::Kind::Tuple) {
-    const std::span<const syntax::Typed> declared = refer_to_shape(pattern.name, type, alternative);
-    for (const Pattern& part : pattern.parts) refer_to_field(part.label, declared);
+    const std::span<const syntax::Typed> declared = log_.refer_to_shape(pattern.name, type, alternative);
+    for (const Pattern& part : pattern.parts) log_.refer_to_field(part.label, declared);
   }
   Matched result{alternative ? is_case(code(), subject, *alternative) : code().truth(true), {}, {alternative}};
   if (pattern.kind == Pattern::Kind::Word) return result;
@@ -94,7 +95,7 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
                            : i;
     if (field == parts.size()) throw InputError(written.label.value_or(written.span), "there is no such field");
     Matched inner = match(written, fields[field], always_binds);
-    if (is_ghost_field(type, alternative, field)) {
+    if (globals_.is_ghost_field(type, alternative, field)) {
       const std::string complaint =
           fmt::format("the field '{}' is a ghost: only properties, assertions and other ghosts may depend on it",
                       parts[field].name);
@@ -116,7 +117,7 @@ Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& 
   for (const Pattern& part : pattern.parts) {
     for (const auto& [name, meaning] : sides.emplace_back(match(part, subject)).bindings) {
       const Type*& type = types.emplace(name.text(), &code().storable(meaning.operand)).first->second;
-      type = &common_type(Place{.type = type}, meaning.operand, name);
+      type = &common_type(code(), Place{.type = type}, meaning.operand, name);
     }
   }
   std::map<std::string_view, Place> shared;
@@ -129,7 +130,7 @@ Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& 
     ir::Block binding = code().capture([&] {
       for (const auto& [name, meaning] : one.bindings) {
         const Place& target = shared.at(name.text());
-        code().store(target, converted(meaning.operand, *target.type, name.quote(), name));
+        code().store(target, converted(code(), meaning.operand, *target.type, name.quote(), name));
       }
     });
     choice.arms.push_back({one.test, std::move(binding)});
@@ -174,12 +175,6 @@ ExprPtr Lowering::is_expression(const Expr& expr) {
                     did_you_mean(pattern.name.text(), case_names(type_of(given)))));
   }
   return ir::Builder::spanning(bind(matched), expr.span);
-}
-
-bool Lowering::is_ghost_field(const Type& type, std::optional<std::size_t> alternative, std::size_t part) const {
-  const bool in_channel = alternative && is_carried(type);
-  const Decl* const decl = global(in_channel ? type.alternatives[*alternative].name : type.name);
-  return decl != nullptr && decl->kind == Kind::Message && decl->parameters[part].ghost;
 }
 
 }  // namespace weft::language

@@ -10,36 +10,6 @@ using ir::Flaw;
 using Kind = syntax::Decl::Kind;
 using Property = ir::Property::Kind;
 
-std::size_t Lowering::mark(Property kind, Flaw flaw, const std::string& name, Span span) {
-  const auto found = std::ranges::find_if(
-      model_.properties, [&](const ir::Property& each) { return each.kind == kind && each.test.name == name; });
-  if (found != model_.properties.end()) return found - model_.properties.begin();
-  model_.properties.push_back({kind, flaw, {.name = name, .span = span, .guard = code().truth(false)}, true});
-  return model_.properties.size() - 1;
-}
-
-void Lowering::add_property(Property kind, Flaw flaw, std::string name, Span span, const Head& head, ExprPtr hit,
-                            ir::Text title) {
-  Condition all = head.condition;
-  all.push_back({{}, std::move(hit)});
-  ir::Rule test{.name = std::move(name),
-                .span = span,
-                .binders = head.binders,
-                .guard = conjunction(all),
-                .frame = code().frame()};
-  if (!title.empty()) {
-    if (!head.arguments.empty()) title = title + ir::Text{", for "} + head.arguments;
-    test.caption = head.prelude;
-    test.caption.push_back({ir::Note{ir::Note::Kind::Title, std::move(title)}, span});
-  }
-  model_.properties.push_back({kind, flaw, std::move(test)});
-}
-
-void Lowering::require_pure(Effects effects, Span span, std::string_view what) const {
-  if ((effects & (Writes | Acts)) != 0)
-    throw InputError(span, fmt::format("{} cannot change the state, wait or choose", what));
-}
-
 /// A condition as a property sees it.
 ExprPtr Lowering::observed(const Expr& expr) {
   const Temporarily observing(cx_->sees_all, true);
@@ -66,7 +36,7 @@ void Lowering::lower_property(const Decl& decl) {
   if (decl.kind == Kind::Invariant || decl.kind == Kind::Final) {
     const bool always = decl.kind == Kind::Invariant;
     const ExprPtr refuted = code().build().negation(for_all(decl.parameters, *decl.value), decl.name);
-    add_property(always ? Property::Invariant : Property::AtRest, always ? Flaw::Invariant : Flaw::Final, name,
+    add_property(code(), always ? Property::Invariant : Property::AtRest, always ? Flaw::Invariant : Flaw::Final, name,
                  decl.name, {}, refuted);
     return;
   }
@@ -78,7 +48,8 @@ void Lowering::lower_property(const Decl& decl) {
     }
     ExprPtr met = observed(*decl.value);
     if (decl.kind == Kind::Reachable) {
-      add_property(Property::Reachable, Flaw::Cover, name, decl.name, head, met, {"no reachable state has " + claim});
+      add_property(code(), Property::Reachable, Flaw::Cover, name, decl.name, head, met,
+                   {"no reachable state has " + claim});
       return;
     }
     // Beyond a constraint, anything may happen.
@@ -86,7 +57,7 @@ void Lowering::lower_property(const Decl& decl) {
     for (const syntax::DeclPtr& other : design_.declarations) {
       if (other->kind == Kind::Constraint) met = code().either(met, code().negation(observed(*other->value)));
     }
-    add_property(Property::Possible, Flaw::Liveness, name, decl.name, head, met,
+    add_property(code(), Property::Possible, Flaw::Liveness, name, decl.name, head, met,
                  {"from here no state can be reached that has " + claim});
   });
 }
@@ -106,12 +77,12 @@ void Lowering::lower_liveness(const Decl& decl, Head head) {
   head.binders.emplace_back(which);
   const ExprPtr premise = decl.guard ? observed(*decl.guard) : code().truth(kind == Property::LeadsTo);
   const ExprPtr met = ir::Builder::conditional(types_.boolean(), is_goal, observed(*decl.value), premise, decl.name);
-  add_property(kind, Flaw::Liveness, decl.name.quote(), decl.name, head, met, {title});
+  add_property(code(), kind, Flaw::Liveness, decl.name.quote(), decl.name, head, met, {title});
 }
 
 void Lowering::lower_constraint(const Decl& decl) {
   const ExprPtr beyond = code().negation(observed(*decl.value));
-  add_property(Property::Bound, Flaw::Error,
+  add_property(code(), Property::Bound, Flaw::Error,
                fmt::format("runs were cut where the constraint at line {} is false", decl.name.line()), decl.name, {},
                beyond);
   model_.constraints.push_back(model_.properties.back().test);

@@ -24,7 +24,7 @@ void Lowering::with_parameters(std::span<const syntax::Typed> parameters, Head h
     const Pushed scope(cx_->scopes);
     declare(first.name, {branch.element});
     Head longer = head;
-    add_clauses(longer, branch.clauses);
+    add_clauses(code(), longer, branch.clauses);
     longer.arguments.insert(
         longer.arguments.end(),
         {fmt::format("{}{}: ", head.arguments.empty() ? "" : ", ", first.name.text()), branch.element});
@@ -40,27 +40,11 @@ Domain Lowering::parameter_values(const syntax::Typed& parameter, bool may_be_em
       return {{{{.filter = code().truth(false)}}, code().number(values.lo)}};
   }
   const Type& type = this->type(written);
-  if (!is_enumerable(type) || has_lock(type)) {
+  if (!is_enumerable(type) || locks_.occur_in(type)) {
     throw InputError(written.span,
                      fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
   }
   return every(code(), type, parameter.name.quote());
-}
-
-void Lowering::add_clauses(Head& head, const std::vector<Clause>& clauses) const {
-  for (const Clause& clause : clauses) {
-    if (clause.loop) head.binders.emplace_back(*clause.loop);
-    head.prelude.insert(head.prelude.end(), clause.setup.begin(), clause.setup.end());
-    if (!clause.setup.empty() || clause.filter)
-      head.condition.push_back({clause.setup, clause.filter ? clause.filter : code().truth(true)});
-  }
-}
-
-ExprPtr Lowering::add_index(Head& head, const Actor& actor) {
-  if (actor.index == nullptr) return nullptr;
-  auto [loop, who] = code().loop_over(*actor.index);
-  head.binders.emplace_back(std::move(loop));
-  return who;
 }
 
 void Lowering::add_guard(Head& head, const Expr* guard) {
@@ -74,35 +58,6 @@ void Lowering::add_guard(Head& head, const Expr* guard) {
   cx_->effects |= before;
 }
 
-void Lowering::add_liveliness(Head& head, const Actor& node) {
-  if (node.crashes)
-    head.condition.push_back(
-        {{}, code().negation(value_of(code().field(state_of(node, cx_->me), node.variables.size())))});
-}
-
-ir::Rule& Lowering::add_rule(std::string name, Span span, const Head& head, ir::Text title, ir::Block body) {
-  if (!head.arguments.empty()) {
-    title.emplace_back("(");
-    title.insert(title.end(), head.arguments.begin(), head.arguments.end());
-    title.emplace_back(")");
-  }
-  ir::Block caption = head.prelude;
-  if (const Actor* const actor = cx_->node != nullptr ? cx_->node : cx_->thread)
-    caption.push_back({Note{Note::Kind::Actor, name_of(*actor, cx_->me)}, span});
-  caption.push_back({Note{Note::Kind::Title, std::move(title)}, span});
-  if (code().frame().words * sizeof(ir::Word) > 4U << 20U)
-    throw InputError(span, "the local values here take more than the limit of 4 MiB");
-  return model_.rules.emplace_back(ir::Rule{.name = std::move(name),
-                                            .span = span,
-                                            .binders = head.binders,
-                                            .guard = conjunction(head.condition),
-                                            .body = std::move(body),
-                                            .frame = code().frame(),
-                                            .chooses = (cx_->effects & Chooses) != 0,
-                                            .caption = std::move(caption),
-                                            .owner = std::string(cx_->node == nullptr ? "" : cx_->node->name())});
-}
-
 ir::Block Lowering::rule_body(const Expr& body) {
   const ir::Label end = code().label();
   const Temporarily own_escapes(cx_->escapes, {});
@@ -110,42 +65,21 @@ ir::Block Lowering::rule_body(const Expr& body) {
   return code().only(ir::Scope{end, code().capture([&] { block(body, nullptr, false); })});
 }
 
-/// If the first `given` conjuncts hold, `subject` and the first of the others that does not.
-ir::Block Lowering::waiting_notes(const Head& head, std::size_t given, const ir::Text& subject) {
-  ir::Block notes;
-  for (std::size_t i = head.condition.size(); i-- > 0;) {
-    const Conjunct& each = head.condition[i];
-    ir::Text text = subject;
-    text.emplace_back(" until " + each.test->span.quote());
-    notes = code().capture([&] {
-      code().append(each.setup);
-      code().when(each.test, std::move(notes),
-                  i < given ? ir::Block{} : code().only(Note{Note::Kind::Remark, std::move(text)}));
-    });
-  }
-  return notes;
-}
-
-Duty Lowering::duty_of(const Decl& decl) {
-  if (decl.optional) return Duty::Optional;
-  return decl.strong ? Duty::Strong : Duty::Weak;
-}
-
 void Lowering::lower_rule(const Decl& decl, Actor* node) {
   const std::string name(decl.name.text());
-  const std::size_t exercised = mark(ir::Property::Kind::Exercised, {},
+  const std::size_t exercised = mark(code(), ir::Property::Kind::Exercised, {},
                                      node == nullptr ? name : fmt::format("{}.{}", node->name(), name), decl.name);
   Head start{.may_be_empty = true};
   if (node != nullptr) {
     cx_->node = node;
-    cx_->me = add_index(start, *node);
-    add_liveliness(start, *node);
+    cx_->me = add_index(code(), start, *node);
+    add_liveliness(*cx_, start);
   }
   with_parameters(decl.parameters, std::move(start), [&](Head head) {
     const Pushed scope(cx_->scopes);
     const std::size_t implied = head.condition.size();
     add_guard(head, decl.guard.get());
-    ir::Rule& rule = add_rule(name, decl.name, head, {name}, rule_body(*decl.body));
+    ir::Rule& rule = add_rule(*cx_, name, decl.name, head, {name}, rule_body(*decl.body));
     rule.exercises = exercised;
     rule.fairness.duty = duty_of(decl);
     if (decl.optional) return;
@@ -155,7 +89,7 @@ void Lowering::lower_rule(const Decl& decl, Actor* node) {
     ir::Text subject = std::get<Note>(rule.caption.back().node).text;
     if (node != nullptr) subject.insert(subject.begin(), "waits to ");
     if (node == nullptr) subject.emplace_back(" waits");
-    std::ranges::move(waiting_notes(head, given, subject), std::back_inserter(rule.waiting));
+    std::ranges::move(waiting_notes(code(), head, given, subject), std::back_inserter(rule.waiting));
   });
 }
 
@@ -166,12 +100,12 @@ void Lowering::lower_crashes(Actor& node) {
   const Temporarily switched(cx_, &context);
   Head head;
   cx_->node = &node;
-  cx_->me = add_index(head, node);
-  const auto crashed = [&](const ExprPtr& who) { return code().field(state_of(node, who), node.variables.size()); };
+  cx_->me = add_index(code(), head, node);
+  const auto crashed = [&](const ExprPtr& who) { return crash_flag(code(), node, who); };
   if (node.restarts) {
     Head down = head;
     down.condition = {{{}, value_of(crashed(cx_->me))}};
-    add_rule("restart", span, down, {"restarts"}, code().only(ir::Assign{crashed(cx_->me), code().truth(false)}))
+    add_rule(*cx_, "restart", span, down, {"restarts"}, code().only(ir::Assign{crashed(cx_->me), code().truth(false)}))
         .fairness.duty = Duty::Allowed;
   }
 
@@ -185,12 +119,12 @@ void Lowering::lower_crashes(Actor& node) {
     so_far = quantify(code(), ir::Quantifier::Kind::Sum, every(code(), *node.index),
                       [&](const Operand& who) { return value_of(crashed(value_of(who))); });
   }
-  add_liveliness(head, node);
+  add_liveliness(*cx_, head);
   head.condition.push_back({{}, code().binary(ir::Operator::Less, so_far, code().number(*node.crashes))});
   ir::Block body = code().capture([&] {
     for (std::size_t i = 0; i < node.variables.size(); ++i) {
       const Decl& variable = *node.variables[i];
-      const Place place = code().field(state_of(node, cx_->me), i);
+      const Place place = code().field(state_of(code(), node, cx_->me), i);
       if (variable.durable || variable.ghost) continue;
       if (!variable.value && needs_identity(*place.type))
         throw InputError(variable.name, "a crash resets this, so it needs an initial value, or must be 'durable'");
@@ -202,7 +136,7 @@ void Lowering::lower_crashes(Actor& node) {
       code().store(*counter,
                    convert(code(), code().binary(ir::Operator::Add, so_far, code().number(1)), *counter->type, ""));
   });
-  add_rule("crash", span, head, {"crashes"}, std::move(body)).fairness.duty = Duty::Allowed;
+  add_rule(*cx_, "crash", span, head, {"crashes"}, std::move(body)).fairness.duty = Duty::Allowed;
 }
 
 }  // namespace weft::language

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lang/weft/lowering.h"
+#include "lang/weft/operators.h"
 
 namespace weft::language {
 
@@ -96,7 +97,7 @@ void Lowering::binding(const Expr& statement) {
   const syntax::Pattern pattern = statement.pattern.value_or(syntax::Pattern{});
   const std::string name = pattern.span.quote();
   const Type* declared = statement.type ? &type(*statement.type) : nullptr;
-  if (declared != nullptr && has_lock(*declared))
+  if (declared != nullptr && locks_.occur_in(*declared))
     throw InputError(statement.type->span, "a lock is declared at the top level, where threads can share it");
   if (statement.operands.empty() && needs_identity(*declared))
     throw InputError(pattern.span, "a variable of a symmetric type needs an initial value");
@@ -130,7 +131,7 @@ void Lowering::assignment(const Expr& statement) {
   const std::size_t changes = cx_->changes;
   ir::Block locating = code().capture([&] { target = designate(statement[0]); });
   const bool locating_has_effects = cx_->changes != changes;
-  if (has_lock(*target.type)) throw InputError(statement[0].span, "a lock cannot be assigned; use its methods");
+  if (locks_.occur_in(*target.type)) throw InputError(statement[0].span, "a lock cannot be assigned; use its methods");
   if (!target.fixed.empty()) modify(target, {});
   Operand result;
   if (statement.op == "=") {
@@ -141,16 +142,16 @@ void Lowering::assignment(const Expr& statement) {
     code().append(std::move(locating));
     const bool of_sets = is_set(*target.type);
     if (!of_sets && !is_integer(*target.type))
-      converted(Place{.type = target.type}, types_.int64(), "", statement[0].span);
+      converted(code(), Place{.type = target.type}, types_.int64(), "", statement[0].span);
     const std::vector<Operand> sides = in_order(2, [&](std::size_t i) -> Operand {
       if (i == 0) return read(target);
       return of_sets ? value(statement[1], target.type) : number(statement[1]);
     });
     const std::string_view op = statement.op == "+=" ? "+" : "-";
-    result = of_sets ? set_operation(op == "+" ? "|" : op, sides[0], sides[1])
-                     : arithmetic(op, value_of(sides[0]), value_of(sides[1]));
+    result = of_sets ? set_operation(code(), op == "+" ? "|" : op, sides[0], sides[1])
+                     : arithmetic(code(), op, value_of(sides[0]), value_of(sides[1]));
     if (cx_->thread != nullptr && target.in_state) result = code().keep(result);
-    result = converted(result, *target.type, subject, statement.span);
+    result = converted(code(), result, *target.type, subject, statement.span);
   }
   target.ordering.overwrites = true;
   modify(target, [&](const Place& place) { code().store(place, result); });
@@ -163,7 +164,7 @@ void Lowering::loop(const Expr& statement) {
     const Context::Exit next{code().label(), cx_->cleanups.size()};
     const Pushed inside(cx_->loops, {end, next});
     const Effects before = std::exchange(cx_->effects, NoEffect);
-    code().emit(ir::Scope{next.label, code().capture([&] { block(*statement.operands.back(), nullptr, false); })});
+    code().scope(next.label, [&] { block(*statement.operands.back(), nullptr, false); });
     const Effects own = std::exchange(cx_->effects, cx_->effects | before);
     const bool acts = (own & Acts) != 0;
     chooses = (own & Chooses) != 0;
@@ -174,21 +175,20 @@ void Lowering::loop(const Expr& statement) {
     cx_->escapes.erase(end.label);
     if (acts && escape) throw InputError(escape->span, escape->complaint);
   };
-  code().emit(ir::Scope{end.label, code().capture([&] {
-                          if (statement.kind == Form::For) {
-                            for_each_leaf(
-                                nest(statement.sources, Order::Ascending, true, [&](Nest& /*leaf*/) { body(); }),
-                                [](const Nest& /*leaf*/) {});
-                            return;
-                          }
-                          const Pushed scope(cx_->scopes);
-                          ir::Block trip = code().capture([&] {
-                            if (statement.kind == Form::While) require(condition(statement[0]), ir::Break{end.label});
-                            body();
-                          });
-                          if (chooses && !cx_->stepping) trip = with_few_trips(code(), std::move(trip));
-                          code().emit(ir::While{code().truth(true), std::move(trip)});
-                        })});
+  code().scope(end.label, [&] {
+    if (statement.kind == Form::For) {
+      for_each_leaf(code(), nest(statement.sources, Order::Ascending, true, [&](Nest& /*leaf*/) { body(); }),
+                    [](const Nest& /*leaf*/) {});
+      return;
+    }
+    const Pushed scope(cx_->scopes);
+    ir::Block trip = code().capture([&] {
+      if (statement.kind == Form::While) require(code(), condition(statement[0]), ir::Break{end.label});
+      body();
+    });
+    if (chooses && !cx_->stepping) trip = with_few_trips(code(), std::move(trip));
+    code().emit(ir::While{code().truth(true), std::move(trip)});
+  });
 }
 
 void Lowering::leave(Context::Exit exit) {
@@ -215,14 +215,14 @@ void Lowering::yield_result(const Expr* result, Span span) {
         throw InputError(span, fmt::format("this function yields {}, but its body ends without a value", spell(type)));
       return;
     }
-    code().store(*routine.result, converted(given, type, "the result", span_of(given)));
+    code().store(*routine.result, converted(code(), given, type, "the result", span_of(given)));
     if (cx_->taint) cx_->effects |= YieldsGhost;
   }
   leave(routine.exit);
 }
 
 void Lowering::assertion(const Expr& statement) {
-  if (statement.name) note_declared(*statement.name, nullptr);
+  if (statement.name) log_.note_declared(*statement.name, nullptr);
   const Temporarily observing(cx_->sees_all, true);
   const Effects before = std::exchange(cx_->effects, 0);
   const ExprPtr claim = truth(statement[0]);
@@ -230,7 +230,7 @@ void Lowering::assertion(const Expr& statement) {
   cx_->effects = before | (cx_->effects & ~ReadsNodes);
   const std::string name =
       statement.name ? statement.name->quote() : fmt::format("assertion at line {}", statement.span.line());
-  const std::size_t property = mark(ir::Property::Kind::OfSteps, ir::Flaw::Assertion, name, statement.span);
+  const std::size_t property = mark(code(), ir::Property::Kind::OfSteps, ir::Flaw::Assertion, name, statement.span);
   code().unless(claim, code().only(ir::Fail{.flaw = ir::Flaw::Assertion,
                                             .name = name,
                                             .property = property,

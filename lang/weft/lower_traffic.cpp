@@ -12,7 +12,7 @@ bool Lowering::is_all_in_flight(const Expr& expr) const {
   const std::string_view name = expr.word();
   if (expr.kind != Expr::Kind::Call || name != "in_flight" || !expr.operands.empty() || !expr.arguments.empty())
     return false;
-  const Decl* const own = global(name);
+  const Decl* const own = globals_.find(name);
   return (own == nullptr || own->kind != Kind::Function) && member(cx_->node, name, Kind::Function) == nullptr;
 }
 
@@ -22,7 +22,7 @@ Domain Lowering::all_channels(const Expr& call) {
   cx_->effects |= Reads | Shares;
   Domain channels;
   for (const auto& [ends, messages] : assumed_.routes) {
-    const Route& way = route(node(*global(ends.first)), node(*global(ends.second)));
+    const Route& way = route(node(*globals_.find(ends.first)), node(*globals_.find(ends.second)));
     Branch& branch = channels.emplace_back();
     const auto each_of = [&](const Actor& end) -> ExprPtr {
       if (end.index == nullptr) return nullptr;
@@ -31,7 +31,7 @@ Domain Lowering::all_channels(const Expr& call) {
       return who;
     };
     const ExprPtr from = each_of(*way.from);
-    branch.element = channel(way, from, each_of(*way.to));
+    branch.element = channel(code(), way, from, each_of(*way.to));
   }
   return channels;
 }
@@ -41,9 +41,7 @@ const Type& Lowering::any_message() {
   if (any_message_ != nullptr) return *any_message_;
   std::vector<TypeTable::Alternative> cases;
   for (const syntax::DeclPtr& decl : design_.declarations) {
-    if (decl->kind != Kind::Message) continue;
-    cases.push_back({decl->name.quote()});
-    for (const ir::Field& field : declared_type(*decl).fields) cases.back().parts.push_back({field.name, field.type});
+    if (decl->kind == Kind::Message) cases.push_back(case_for(declared_type(*decl)));
   }
   any_message_ = &types_.tagged("a message", cases, Type::Form::Message);
   return *any_message_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
 
 namespace weft::language {
@@ -45,8 +46,8 @@ ir::Interval Lowering::constant_range(const Expr& range) {
 
 const Type& Lowering::named_type(const syntax::Type& written, std::string_view name) {
   const std::string_view word = written.name.text();
-  const Decl* const decl = global(word);
-  if (decl != nullptr && declares_type(*decl)) refer(written.name, decl->name);
+  const Decl* const decl = globals_.find(word);
+  if (decl != nullptr && declares_type(*decl)) log_.refer(written.name, decl->name);
   if (decl != nullptr && declares_type(*decl) && written.arguments.empty()) return declared_type(*decl);
   if (word == "bool") return types_.boolean();
   if (word == "int") return types_.int64();
@@ -76,7 +77,8 @@ const Type& Lowering::collection_type(const syntax::Type& written) {
   }
   if (word == "set") return types_.set(key_type(*written.parts[0]));
   const Type& element = type(*written.parts[0]);
-  if (has_lock(element)) throw InputError(written.span, "a lock cannot be moved, so it cannot be in a collection");
+  if (locks_.occur_in(element))
+    throw InputError(written.span, "a lock cannot be moved, so it cannot be in a collection");
   const ir::Integer capacity = constant_number(*written.arguments.front().value);
   if (capacity < 1)
     throw InputError(written.arguments.front().value->span,
@@ -108,7 +110,7 @@ const Type& Lowering::lock_type(const syntax::Type& written) {
   }
   Type& made = types_.distinct(word, *layout);
   made.is_mutex = lock.kind == Lock::Kind::Mutex;
-  locks_[&made] = lock;
+  locks_.add(made, lock);
   return made;
 }
 
@@ -146,7 +148,7 @@ std::vector<TypeTable::Part> Lowering::fields(std::span<const syntax::Typed> wri
 
 const Type& Lowering::key_type(const syntax::Type& written) {
   const Type& key = type(written);
-  if (is_key(key) && !has_lock(key)) return key;
+  if (is_key(key) && !locks_.occur_in(key)) return key;
   throw InputError(
       written.span,
       fmt::format("{} cannot index an array or be in a set, since it has an array or a collection in it", spell(key)));
@@ -156,9 +158,9 @@ const Type& Lowering::key_type(const syntax::Type& written) {
 const Type* Lowering::type_named_by(const Expr& expr) {
   if (expr.kind == Expr::Kind::TypeName) return &type(*expr.type);
   if (expr.kind != Expr::Kind::Word || local(expr.word()) != nullptr) return nullptr;
-  const Decl* const decl = global(expr.word());
+  const Decl* const decl = globals_.find(expr.word());
   if (decl == nullptr) return expr.word() == "bool" ? &types_.boolean() : nullptr;
-  refer(expr.span, decl->name);
+  log_.refer(expr.span, decl->name);
   if (decl->kind == Kind::Node || decl->kind == Kind::Thread) return actor(*decl).index;
   return declares_type(*decl) ? &declared_type(*decl) : nullptr;
 }
@@ -173,11 +175,6 @@ const Type& Lowering::thread_id() {
     if (const Type* index = actor(*decl).index) cases.back().parts.push_back({"index", index});
   }
   return *(thread_id_ = &types_.tagged("thread", cases, Type::Form::Instance));
-}
-
-bool Lowering::has_lock(const Type& type) const {
-  return locks_.contains(&type) || (type.element != nullptr && has_lock(*type.element)) ||
-         std::ranges::any_of(type.fields, [&](const ir::Field& field) { return has_lock(*field.type); });
 }
 
 }  // namespace weft::language

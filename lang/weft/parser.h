@@ -57,6 +57,8 @@ class Parser {
   bool property(Decl& decl);
   void liveness(Decl& decl);
   bool directive(Decl& decl, Within within);
+
+  // parse_types.cpp
   std::vector<syntax::Typed> typed_list(std::string_view closer);
   syntax::TypePtr type();
   syntax::Type plain_type();

@@ -1,34 +1,32 @@
-#include <algorithm>
+#include "lang/weft/references.h"
 
 #include "lang/ir/describe.h"
-#include "lang/weft/lowering.h"
 
 namespace weft::language {
 
-void Lowering::refer(syntax::Name use, syntax::Name declaration) const {
+void ReferenceLog::refer(syntax::Name use, syntax::Name declaration) const {
   if (references_ != nullptr) references_->uses.push_back({use, declaration});
 }
 
-void Lowering::refer_to_field(const std::optional<syntax::Name>& use, std::span<const syntax::Typed> fields) const {
+void ReferenceLog::refer_to_field(const std::optional<syntax::Name>& use, std::span<const syntax::Typed> fields) const {
   if (references_ == nullptr || !use) return;
   for (const syntax::Typed& field : fields) {
     if (field.name.text() == use->text()) refer(*use, field.name);
   }
 }
 
-std::span<const syntax::Typed> Lowering::refer_to_shape(const std::optional<syntax::Name>& use, const Type& type,
-                                                        std::optional<std::size_t> alternative) const {
+std::span<const syntax::Typed> ReferenceLog::refer_to_shape(const std::optional<syntax::Name>& use, const Type& type,
+                                                            std::optional<std::size_t> alternative) const {
   if (references_ == nullptr) return {};
-  const bool in_channel = alternative && is_carried(type);
-  const Decl* const decl = global(in_channel ? type.alternatives[*alternative].name : type.name);
-  if (decl == nullptr || decl->kind < Decl::Kind::Enum || decl->kind > Decl::Kind::Message) return {};
+  const syntax::Decl* const decl = globals_.declaration_of(type, alternative);
+  if (decl == nullptr) return {};
   const syntax::Case* const own =
       alternative && *alternative < decl->cases.size() ? &decl->cases[*alternative] : nullptr;
   if (use) refer(*use, own == nullptr ? decl->name : own->name);
   return own == nullptr ? decl->parameters : own->fields;
 }
 
-void Lowering::note_declared(syntax::Name name, const Type* type, std::optional<ir::Integer> value) const {
+void ReferenceLog::note_declared(syntax::Name name, const Type* type, std::optional<ir::Integer> value) const {
   if (references_ == nullptr) return;
   const bool has_value = value && type != nullptr && type->is_scalar();
   references_->declarations.push_back(

@@ -73,8 +73,7 @@ void WeakMemory::define_flushes() {
 }
 
 void WeakMemory::flush(const Who& who) const {
-  if (has_buffers())
-    who.code.emit(ir::Call{flushes_.at(&who.thread), who.me ? std::vector<Operand>{who.me} : std::vector<Operand>{}});
+  if (has_buffers()) who.code.emit(ir::Call{flushes_.at(&who.thread), as_operands(who.me)});
 }
 
 ExprPtr WeakMemory::may_drain(const Who& who, const ExprPtr& position) const {

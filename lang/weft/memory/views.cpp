@@ -79,7 +79,7 @@ void WeakMemory::for_each_view(Code& code, const Action& action) const {
   }
   for (const ir::Variable* variable : with_locks_) {
     for_each_cell(code, ir::place_of(*variable, code.here), Grain::Fields, [&](const Place& cell) {
-      if (setting_.locks.contains(cell.type)) action(hidden(code, cell));
+      if (setting_.locks.contains(*cell.type)) action(hidden(code, cell));
     });
   }
 }
@@ -90,7 +90,7 @@ void WeakMemory::access_plainly(const Who& who, const Place& part, bool writes,
   const auto position = static_cast<std::size_t>(std::ranges::find(plains_, part.root) - plains_.begin());
   if (position == plains_.size()) return;
   for_each_cell(code, part, Grain::Fields, [&](const Place& cell) {
-    if (setting_.locks.contains(cell.type)) return;
+    if (setting_.locks.contains(*cell.type)) return;
     const auto marks = [&](const Place& view) {
       return shadow_of(code, code.field(code.field(view, Marks), position), cell);
     };
@@ -103,14 +103,8 @@ void WeakMemory::access_plainly(const Who& who, const Place& part, bool writes,
     code.when(value_of(code.field(marks(current), 0)), code.capture([&] { race(cell, {"the last write"}); }));
     for (const Actor* thread : setting_.threads) {
       if (!writes || !uses(*thread, *part.root, false)) continue;
-      ExprPtr missed = nullptr;
-      if (thread->index == nullptr) {
-        missed = value_of(read_mark(current, {code, *thread, nullptr}));
-      } else {
-        missed = any_of(code, every(code, *thread->index), [&](const Operand& index) {
-          return value_of(read_mark(current, {code, *thread, value_of(index)}));
-        });
-      }
+      const ExprPtr missed = any_instance(
+          code, *thread, [&](const ExprPtr& reader) { return value_of(read_mark(current, {code, *thread, reader})); });
       code.when(missed, code.capture([&] { race(cell, {"a read by " + std::string(thread->name())}); }));
     }
     for_each_view(code, [&](const Place& view) {

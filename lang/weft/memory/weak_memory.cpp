@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "lang/weft/domains.h"
 #include "lang/weft/memory/shadows.h"
 
 namespace weft::language {
@@ -17,13 +16,9 @@ ir::Note reading(const Place& cell, const Place& value) {
 
 WeakMemory::WeakMemory(ir::Model& model, TypeTable& types, ir::Label& labels, Setting setting)
     : model_(model), types_(types), labels_(labels), setting_(std::move(setting)), nothing_(&model.types.record({})) {
-  const std::function<bool(const Type&)> has_lock = [&](const Type& type) {
-    return setting_.locks.contains(&type) || (type.element != nullptr && has_lock(*type.element)) ||
-           std::ranges::any_of(type.fields, [&](const ir::Field& field) { return has_lock(*field.type); });
-  };
   for (const Variable& each : setting_.variables) {
     const auto writes = [&](const Actor* thread) { return uses(*thread, *each.variable, true); };
-    if (has_lock(*each.variable->type)) with_locks_.push_back(each.variable);
+    if (setting_.locks.occur_in(*each.variable->type)) with_locks_.push_back(each.variable);
     if (each.is_atomic) atomics_.push_back(each.variable);
     if (!each.is_atomic && std::ranges::any_of(setting_.threads, writes)) plains_.push_back(each.variable);
   }
@@ -39,7 +34,7 @@ WeakMemory::WeakMemory(ir::Model& model, TypeTable& types, ir::Label& labels, Se
     });
   for (const ir::Variable* variable : with_locks_)
     add_shadow(variable, Grain::Fields,
-               [&](const Type& cell) -> const Type& { return setting_.locks.contains(&cell) ? *view_ : *nothing_; });
+               [&](const Type& cell) -> const Type& { return setting_.locks.contains(cell) ? *view_ : *nothing_; });
   lay_out_threads();
   if (has_buffers()) define_flushes();
   if (this->model().has_histories()) define_collection();
@@ -48,7 +43,7 @@ WeakMemory::WeakMemory(ir::Model& model, TypeTable& types, ir::Label& labels, Se
 void WeakMemory::lay_out_views() {
   const auto shadow = [&](const ir::Variable* variable, Grain grain, const Type& for_cell) {
     const auto unless_lock = [&](const Type& cell) -> const Type& {
-      return setting_.locks.contains(&cell) ? *nothing_ : for_cell;
+      return setting_.locks.contains(cell) ? *nothing_ : for_cell;
     };
     return ir::Field{variable->name, &shadow_type(model_.types, *variable->type, grain, unless_lock)};
   };
@@ -98,11 +93,7 @@ bool WeakMemory::uses(const Actor& thread, const ir::Variable& variable, bool wr
 }
 
 void WeakMemory::for_each_instance(Code& code, const Actor& thread, const std::function<void(const Who&)>& body) {
-  if (thread.index == nullptr) {
-    body({code, thread, nullptr});
-  } else {
-    for_each(code, every(code, *thread.index), [&](const Operand& index) { body({code, thread, value_of(index)}); });
-  }
+  language::for_each_instance(code, thread, [&](const ExprPtr& me) { body({code, thread, me}); });
 }
 
 Place WeakMemory::own(const Who& who, ThreadField field) const {
@@ -119,12 +110,8 @@ const ir::Function& WeakMemory::define(std::string name, const Actor* thread,
   ir::Function& function = model_.functions.emplace_back(ir::Function{std::move(name)});
   Code code(model_, types_, labels_, model().span);
   function.body = code.capture([&] {
-    if (thread == nullptr || thread->index == nullptr) {
-      body(code, nullptr);
-      return;
-    }
-    function.parameters.push_back(&code.variable("me", *thread->index, ir::Variable::Storage::Reference));
-    body(code, value_of(code.keep(ir::place_of(*function.parameters.back(), code.here))));
+    const bool has_index = thread != nullptr && thread->index != nullptr;
+    body(code, has_index ? code.scalar_parameter(function, *thread->index) : nullptr);
   });
   function.frame = code.frame();
   return function;

@@ -12,11 +12,11 @@
 #include <cstddef>
 #include <functional>
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "lang/weft/context.h"
+#include "lang/weft/actors.h"
+#include "lang/weft/locks.h"
 #include "lang/weft/memory/orders.h"
 
 namespace weft::language {
@@ -34,7 +34,7 @@ class WeakMemory {
     Sharing sharing;
     std::vector<Actor*> threads;
     std::vector<Variable> variables;  ///< that threads use
-    std::set<const Type*> locks;
+    Locks locks;
     std::size_t bound = 0;  ///< the property that is met when the model's bound cuts a run
   };
   /// A thread, in the code that is being written.

@@ -1,4 +1,4 @@
-#include "lang/weft/slicer.h"
+#include "lang/weft/threads/slicer.h"
 
 #include <algorithm>
 #include <iterator>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
 
 namespace weft::language {
@@ -11,74 +12,12 @@ using ir::Flaw;
 using ir::Note;
 using ir::Operator;
 
-/// Does it do nothing that can be seen before it stops?
-bool starts_with_stop(const ir::Block& block) {
-  for (const ir::Stmt& stmt : block) {
-    if (stmt.as<ir::Placeholder>() != nullptr) return true;
-    if (const auto* scope = stmt.as<ir::Scope>()) return starts_with_stop(scope->body);
-    if (const auto* loop = stmt.as<ir::While>()) return starts_with_stop(loop->body);
-    const auto* assign = stmt.as<ir::Assign>();
-    const bool is_local = assign != nullptr && assign->target.root->storage == ir::Variable::Storage::Local;
-    if (!is_local && stmt.as<ir::Declare>() == nullptr && stmt.as<ir::Bind>() == nullptr) return false;
-  }
-  return false;
-}
-
 void fail_if_held_by(Code& code, const Place& mutex, const Operand& holder) {
   code.when(equal(code, mutex, holder),
             code.failure(Flaw::Misuse, {"the thread locks ", ir::Where{mutex}, ", which it holds already"}));
 }
 
 }  // namespace
-
-bool Lowering::in_thread(Span span, std::string_view what) {
-  if (cx_->thread == nullptr && (!cx_->is_function || cx_->node != nullptr))
-    throw InputError(span, fmt::format("only a thread can {}", what));
-  cx_->effects |= NeedsThread;
-  return cx_->thread != nullptr;
-}
-
-/// The thread's step ends here, unless all of this is one step.
-Point* Lowering::stop(Span span) {
-  if (!cx_->stepping) return nullptr;
-  code().emit(ir::Placeholder{cx_->thread->points.size()});
-  ++cx_->changes;
-  return &cx_->thread->points.emplace_back(Point{span, cx_->statement, cx_->labels});
-}
-
-void Lowering::await_statement(const Expr& statement) {
-  if (Point* const point = stop(statement.span)) {
-    point->waiting =
-        code().only(Note{Note::Kind::Remark,
-                         {fmt::format("waits at line {} until {}", statement.span.line(), statement[0].span.quote())}});
-  }
-  const Temporarily one_step(cx_->stepping, false);
-  require(condition(statement[0]), ir::Abandon{});
-  act();
-  cx_->effects |= Shares;
-  ++cx_->changes;
-}
-
-void Lowering::atomic_statement(const Expr& statement) {
-  stop(statement.span);
-  const Temporarily one_step(cx_->stepping, false);
-  cx_->effects |= Shares;
-  block(statement[0], nullptr, false);
-}
-
-void Lowering::labelled_statement(const Expr& statement) {
-  const bool real = in_thread(statement.name_span(), "have labels");
-  if (real && !cx_->stepping)
-    throw InputError(statement.name_span(), "a thread cannot stop inside 'atomic', so there is no label here");
-  if (real) cx_->thread->labels.push_back(statement.word());
-  if (real) cx_->thread->labelled.emplace(statement.word(), statement.name_span());
-  note_declared(statement.name_span(), nullptr);
-  const Pushed label(cx_->labels, statement.word());
-  ir::Block labelled = code().capture([&] { this->statement(statement[0]); });
-  const Temporarily inner(cx_->statement, statement[0].span);
-  if (!starts_with_stop(labelled)) stop(statement[0].span);
-  code().append(std::move(labelled));
-}
 
 void Lowering::lock_statement(const Expr& statement) {
   const Place mutex = mutex_named(statement[0]);
@@ -116,13 +55,12 @@ Place Lowering::lock_place(const Target& target) {
 
 Place Lowering::mutex_named(const Expr& expr) {
   const Target target = designate(expr);
-  const auto lock = locks_.find(target.type);
-  if (lock == locks_.end() || lock->second.kind != Lock::Kind::Mutex)
+  if (!locks_.contains(*target.type) || locks_.at(*target.type).kind != Lock::Kind::Mutex)
     throw InputError(expr.span, fmt::format("expected a mutex, but this is {}", spell(*target.type)));
   return lock_place(target);
 }
 
-Operand Lowering::self() { return identity_of(*cx_->thread, cx_->me); }
+Operand Lowering::self() { return identity_of(code(), thread_id(), *cx_->thread, cx_->me); }
 
 Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock& lock) {
   static const std::map<Lock::Kind, std::vector<std::string>> methods{
@@ -192,7 +130,7 @@ void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, 
   point.mutex = mutex;
   point.condvar = condvar;
   point.waiting = why;
-  point.is_fair = locks_.at(mutex.type).fair;
+  point.is_fair = locks_.at(*mutex.type).fair;
   const Operand me = self();
   if (condvar) code().when(contains(code(), *condvar, me), code().only(ir::Abandon{}));
   const Operand holder = convert(code(), me, *mutex.type, "");
@@ -213,7 +151,7 @@ void Lowering::release(const Place& mutex, std::string_view verb) {
 void Lowering::wait(const Place& condvar, const Place& mutex, Span span) {
   if (!cx_->stepping) throw InputError(span, "a thread cannot wait for a notification inside 'atomic'");
   release(mutex, "waits under");
-  observe({condvar, mutex}, false, span);
+  rivalry_.observe_wait(*cx_, condvar, mutex, span);
   add(code(), condvar, self(), {});
   acquire(mutex, condvar, span);
 }
@@ -246,18 +184,6 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
     return taken;
   }
   return ExprPtr{};
-}
-
-void Lowering::observe(std::vector<Place> places, bool writes, Span span) {
-  ir::Call call{&model_.functions.emplace_back()};
-  if (cx_->me) call.arguments.emplace_back(cx_->me);
-  for (const Place& place : places) {
-    for (const ir::Selector& selector : place.path) {
-      if (selector.index && !known(selector.index)) call.arguments.emplace_back(selector.index);
-    }
-  }
-  observations_.push_back({&model_.functions.back(), cx_->thread, std::move(places), writes, span});
-  code().emit(std::move(call));
 }
 
 }  // namespace weft::language

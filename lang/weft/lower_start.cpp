@@ -1,0 +1,105 @@
+// The initial states.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lowering.h"
+
+namespace weft::language {
+
+void Lowering::lower_start(const Decl* init) {
+  const Span span = init == nullptr ? design_.declarations.front()->name : init->name;
+  Context context = fresh_context(span);
+  const Temporarily switched(cx_, &context);
+  const Expr* const guard = init == nullptr ? nullptr : init->guard.get();
+  const auto run_prologues = [&] {
+    for (std::size_t i = 0; i < prologues_.size(); ++i) {
+      for_each_instance(code(), *threads_[i],
+                        [&](const ExprPtr& who) { code().emit(ir::Call{prologues_[i], as_operands(who)}); });
+    }
+  };
+  const auto for_each_variable = [&](void (Lowering::*action)(const Place&, const Decl&)) {
+    for (const syntax::DeclPtr& decl : design_.declarations) {
+      code().here = decl->name;
+      if (variables_.contains(decl.get()))
+        attempt(decl->name, [&] { (this->*action)(ir::place_of(variable(*decl), decl->name), *decl); });
+      if (!laid_out_.contains(decl.get())) continue;
+      Actor& owner = node(*decl);
+      for_each_instance(code(), owner, [&](const ExprPtr& who) {
+        const Temporarily as_node(cx_->node, &owner);
+        const Temporarily as_instance(cx_->me, who);
+        for (std::size_t i = 0; i < owner.variables.size(); ++i) {
+          attempt(decl->name,
+                  [&] { (this->*action)(code().field(state_of(code(), owner, who), i), *owner.variables[i]); });
+        }
+      });
+    }
+  };
+  with_parameters(init == nullptr ? std::span<const syntax::Typed>{} : init->parameters, {}, [&](Head head) {
+    cx_->effects = 0;
+    add_guard(head, guard);
+    if (guard != nullptr && (cx_->effects & Reads) != 0)
+      throw InputError(guard->span, "the guard of 'init' cannot read the state: there is none yet");
+    ir::Block body = code().capture([&] {
+      {
+        const Temporarily no_parameters(cx_->scopes, {{}});
+        for_each_variable(&Lowering::initialise);
+      }
+      if (init != nullptr) code().append(rule_body(*init->body));
+      for_each_variable(&Lowering::require_identities);
+      run_prologues();
+    });
+    if (prologues_choose_) cx_->effects |= Chooses;
+    add_rule(*cx_, "init", span, head, {"init"}, std::move(body));
+    model_.starts.push_back(std::move(model_.rules.back()));
+    model_.rules.pop_back();
+  });
+}
+
+void Lowering::initialise(const Place& place, const Decl& variable) {
+  const Temporarily untainted(cx_->taint, std::nullopt);
+  const Temporarily at(code().here, variable.name);
+  if (variable.value) {
+    const Effects before = std::exchange(cx_->effects, NoEffect);
+    code().store(place, assignable(*variable.value, *place.type, std::string(variable.name.text())));
+    // Declarations come in any order, so none is set before another.
+    if ((std::exchange(cx_->effects, cx_->effects | before) & Reads) != 0)
+      throw InputError(variable.value->span, "an initial value cannot depend on a variable; set it in 'init'");
+    if (!variable.ghost) act();
+  } else {
+    fill_permits(place);
+  }
+}
+
+void Lowering::fill_permits(const Place& place) {
+  const Type& type = *place.type;
+  if (locks_.contains(type)) {
+    if (const ir::Integer permits = locks_.at(type).permits; permits > 0) code().store(place, code().number(permits));
+  } else if (locks_.occur_in(type) && type.kind == Type::Kind::Array) {
+    for_each(code(), every(code(), *type.index),
+             [&](const Operand& index) { fill_permits(code().element(place, value_of(index))); });
+  } else if (locks_.occur_in(type)) {
+    for (const Operand& field : unpack(code(), place)) fill_permits(place_of(field));
+  }
+}
+
+void Lowering::require_identities(const Place& place, const Decl& variable) {
+  const Type& type = *place.type;
+  const Temporarily at(code().here, variable.name);
+  if (variable.value || !needs_identity(type)) return;
+  if (type.is_scalar()) {
+    const ExprPtr unset =
+        code().binary(ir::Operator::Equal, ir::Builder::load(place, false), code().number(type.base()));
+    code().when(unset, code().failure(ir::Flaw::UndefinedRead, {fmt::format("'{}' is not set", variable.name.text())}));
+  } else if (is_array(type)) {
+    for_each(code(), elements(code(), place, Order::Any),
+             [&](const Operand& each) { require_identities(place_of(each), variable); });
+  } else {
+    code().when(type.is_tagged() ? is_case(code(), place, 0) : code().truth(true), code().capture([&] {
+      for (const Operand& field : unpack(code(), place, 0)) require_identities(place_of(field), variable);
+    }));
+  }
+}
+
+}  // namespace weft::language

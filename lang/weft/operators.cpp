@@ -1,0 +1,126 @@
+#include "lang/weft/operators.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "lang/weft/collections.h"
+#include "lang/weft/context.h"
+#include "lang/weft/domains.h"
+#include "lang/weft/values.h"
+
+namespace weft::language {
+namespace {
+
+using ir::Builder;
+using ir::Operator;
+
+std::string mismatch_hint(const Type& given, const Type& wanted) {
+  if (is_optional(given) && converts(element_of(given), wanted)) return "; take its value with '!' or 'is some(x)'";
+  if (is_integer(given) && wanted.kind == Type::Kind::Boolean) return "; compare it, as in 'x != 0'";
+  if (is_integer(given) && wanted.kind == Type::Kind::Scalarset)
+    return "; the members of a symmetric type have no numbers";
+  if (given.kind == Type::Kind::Scalarset && is_integer(wanted))
+    return "; a symmetric type has only '==', indexing and 'in'";
+  return "";
+}
+
+}  // namespace
+
+Operand converted(Code& code, const Operand& value, const Type& type, const std::string& subject, Span span) {
+  const Type& given = type_of(value);
+  if (!converts(given, type)) {
+    throw InputError(
+        span, fmt::format("expected {}{}, but this is {}{}", spell(type), subject.empty() ? "" : " for " + subject,
+                          spell(given), mismatch_hint(given, type)));
+  }
+  const Temporarily at(code.here, span);
+  return convert(code, value, type, subject);
+}
+
+const Type& common_type(const Code& code, const Operand& a, const Operand& b, Span span) {
+  const Type& left = code.storable(a);
+  const Type& right = code.storable(b);
+  if (const Type* joined = code.types().join(left, right)) return *joined;
+  if (converts(left, right)) return right;
+  if (converts(right, left)) return left;
+  const std::string hint = mismatch_hint(type_of(a), type_of(b));
+  throw InputError(span, fmt::format("{} and {} do not go together{}", spell(type_of(a)), spell(type_of(b)), hint));
+}
+
+ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right) {
+  ExprPtr result;
+  if ((op == "/" || op == "%") && right->range.contains(ir::Integer{0})) {
+    right = value_of(code.keep(right));
+    code.when(code.binary(Operator::Equal, right, code.number(0)),
+              code.failure(ir::Flaw::Error, {fmt::format("{} divides by zero", code.here.quote())}));
+  }
+  if (op == "+" || op == "-" || op == "*") {
+    const Operator sum = op == "+" ? Operator::Add : Operator::Subtract;
+    result = code.binary(op == "*" ? Operator::Multiply : sum, left, right);
+  } else if (left->range.lo >= 0 && right->range.lo >= 0) {
+    result = code.binary(op == "/" ? Operator::Divide : Operator::Remainder, left, right);
+  } else {
+    // Rounds down, so that (i - 1) % N goes round a ring.
+    left = value_of(code.keep(left));
+    right = value_of(code.keep(right));
+    result = code.binary(Operator::Remainder,
+                         code.binary(Operator::Add, code.binary(Operator::Remainder, left, right), right), right);
+    if (op == "/") result = code.binary(Operator::Divide, code.binary(Operator::Subtract, left, result), right);
+  }
+  return result->range.fits_int64() ? result
+                                    : Builder::convert(result, code.types().int64(), ir::Flaw::Overflow, "arithmetic");
+}
+
+Operand set_operation(Code& code, std::string_view op, const Operand& left, const Operand& right) {
+  const Type& type = common_type(code, left, right, code.here);
+  if (!is_set(type)) throw InputError(code.here, fmt::format("'{}' takes two sets", op));
+  const Place a = place_of(convert(code, left, type, ""));
+  const Place b = place_of(convert(code, right, type, ""));
+  Place result = code.temporary(type);
+  for_each_flag(code, {a, b, result}, [&](const std::vector<Place>& flags) {
+    const ExprPtr in_a = value_of(flags[0]);
+    const ExprPtr in_b = value_of(flags[1]);
+    const ExprPtr other = op == "-" ? code.negation(in_b) : in_b;
+    // Without a branch, so that a set takes a few operations on its word.
+    const ExprPtr member = Builder::reinterpret(
+        code.binary(op == "|" ? Operator::BitOr : Operator::BitAnd, in_a, other), code.types().boolean());
+    code.store(flags[2], code.binary(Operator::NotEqual, member, code.number(0)));
+  });
+  return result;
+}
+
+ExprPtr comparison(Code& code, Span sign, Operand left, Operand right) {
+  const Type& type = common_type(code, left, right, code.here);
+  if (!is_integer(type)) {
+    left = convert(code, left, type, "");
+    right = convert(code, right, type, "");
+  }
+  const std::string_view op = sign.text();
+  if (op == "==") return equal(code, left, right);
+  if (op == "!=")
+    return type.is_scalar() ? code.binary(Operator::NotEqual, value_of(left), value_of(right))
+                            : code.negation(equal(code, left, right));
+  const bool strict = op.size() == 1;
+  if (!is_ordered(type) && !is_set(type)) {
+    throw InputError(
+        sign,
+        fmt::format("{} has no order{}", spell(type),
+                    mentions_symmetric(type) ? ", since the members of a symmetric type are interchangeable" : ""));
+  }
+  if (type.is_scalar()) {
+    const Operator below = strict ? Operator::Less : Operator::LessOrEqual;
+    const Operator above = strict ? Operator::Greater : Operator::GreaterOrEqual;
+    return code.binary(op.starts_with('<') ? below : above, value_of(left), value_of(right));
+  }
+  if (op.starts_with('>')) std::swap(left, right);
+  if (!is_set(type)) return strict ? less(code, left, right) : code.negation(less(code, right, left));
+  const Place larger = place_of(right);
+  const ExprPtr subset = all_of(code, elements(code, place_of(left), Order::Any),
+                                [&](const Operand& each) { return contains(code, larger, each); });
+  return strict ? code.both(subset, code.negation(equal(code, left, right))) : subset;
+}
+
+}  // namespace weft::language

@@ -1,0 +1,21 @@
+#pragma once
+
+// The operators, on operands that are lowered already. What has the wrong type is an InputError.
+
+#include <string>
+#include <string_view>
+
+#include "lang/weft/code.h"
+
+namespace weft::language {
+
+/// As convert(), where the types are the user's to get right. `span` is where the value stands.
+Operand converted(Code& code, const Operand& value, const Type& type, const std::string& subject, Span span);
+const Type& common_type(const Code& code, const Operand& a, const Operand& b, Span span);
+
+ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right);
+Operand set_operation(Code& code, std::string_view op, const Operand& left, const Operand& right);
+/// `sign` is the operator as it is written.
+ExprPtr comparison(Code& code, Span sign, Operand left, Operand right);
+
+}  // namespace weft::language

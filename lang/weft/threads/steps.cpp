@@ -1,0 +1,141 @@
+#include "lang/weft/threads/steps.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+#include <utility>
+
+#include "lang/weft/collections.h"
+#include "lang/weft/rules.h"
+#include "lang/weft/threads/slicer.h"
+#include "lang/weft/values.h"
+
+namespace weft::language {
+namespace {
+
+using ir::Builder;
+using ir::Note;
+using Duty = ir::Fairness::Duty;
+
+/// `x += 1`
+std::string code_of(const Point& point) {
+  constexpr std::size_t longest = 38;
+  const Span span = point.span;
+  std::string_view text = span.source->line(span.line());
+  const bool closes = span.text() == "}";
+  if (closes || (point.statement.source == span.source && point.statement.line() == span.line()))
+    text = point.statement.text();
+  text = text.substr(0, std::min({text.find("//"), text.find('\n'), closes ? text.find('{') : text.size()}));
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  const std::string shown = (closes ? "end of " : "") + std::string(text.substr(0, text.find_last_not_of(" \t\r") + 1));
+  return shown.size() <= longest ? shown : shown.substr(0, shown.rfind(' ', longest - 4)) + " ...";
+}
+
+ir::Block park(Code& code, const Actor& thread, const ExprPtr& me, std::size_t point) {
+  return code.capture([&] {
+    const Place own = state_of(code, thread, me);
+    code.emit(ir::Fill{own});
+    code.store(code.field(own, 0), code.number(point));
+    const std::vector<Operand> slots = unpack(code, own, point);
+    const std::vector<const ir::Variable*>& saved = thread.points[point].saved;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      const ir::Variable& variable = *saved[i];
+      code.store(place_of(slots[i]), variable.storage == ir::Variable::Storage::Value
+                                         ? Operand(Builder::name(variable, variable.type->values, code.here))
+                                         : ir::place_of(variable, code.here));
+    }
+    code.emit(ir::Return{});
+  });
+}
+
+ir::Block restore(Code& code, const Actor& thread, const ExprPtr& me, std::size_t point) {
+  return code.capture([&] {
+    const std::vector<Operand> slots = unpack(code, state_of(code, thread, me), point);
+    const std::vector<const ir::Variable*>& saved = thread.points[point].saved;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      if (saved[i]->storage == ir::Variable::Storage::Value) {
+        code.emit(ir::Bind{saved[i], value_of(slots[i])});
+        continue;
+      }
+      code.emit(ir::Declare{saved[i]});
+      code.store(ir::place_of(*saved[i], code.here), slots[i]);
+    }
+  });
+}
+
+}  // namespace
+
+void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
+  std::vector<TypeTable::Alternative> cases(thread.points.size());
+  for (auto& [point, needs] : resumptions(body)) {
+    std::erase(needs.live, thread.me);
+    for (const ir::Variable* variable : needs.live) cases[point].parts.push_back({variable->name, variable->type});
+    for (const ir::Loop* loop : needs.loops) {
+      if (loop->variable->type->kind != Type::Kind::Scalarset) continue;
+      code.model().asymmetries.push_back(
+          {loop->variable->type, loop->span, "a thread takes its members in order, over several steps"});
+    }
+    thread.points[point].is_used = true;
+    thread.points[point].saved = needs.live;
+  }
+  for (std::size_t i = 0; i < cases.size(); ++i)
+    cases[i].name = i + 1 == cases.size() ? "done" : fmt::format("line {}", thread.points[i].span.line());
+  const Type& one = code.types().tagged(std::string(thread.name()), cases);
+  thread.state =
+      &code.model().add_global(one.name, thread.index == nullptr ? one : code.types().array(*thread.index, one), true);
+  ir::Actor& described = code.model().actors.emplace_back(ir::Actor{thread.state, thread.index});
+  for (const Point& point : thread.points) described.stops.push_back({point.span, code_of(point)});
+}
+
+const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& locks, const Type& thread_id,
+                              std::size_t fairness_group) {
+  Code& code = cx.code;
+  const Actor& thread = *cx.thread;
+  std::vector<ir::Rule>& rules = code.model().rules;
+  const auto stop_at = [&](std::size_t point) { return park(code, thread, cx.me, point); };
+  const std::size_t first_rule = rules.size();
+  for (std::size_t i = 0; i + 1 < thread.points.size(); ++i) {
+    const Point& point = thread.points[i];
+    if (!point.is_used) continue;
+    code.here = point.span;
+    Head head{.condition = {{{}, is_at(code, thread, cx.me, i)}}};
+    if (thread.me != nullptr)
+      head.binders = {ir::Loop{thread.me, Builder::every(*thread.index, point.span), point.span}};
+    ir::Block step = restore(code, thread, cx.me, i);
+    std::ranges::move(slice(body, i, code.build(), stop_at), std::back_inserter(step));
+    const std::string title = fmt::format("line {}  {}", point.span.line(), code_of(point));
+    ir::Rule& rule = add_rule(cx, std::string(thread.name()), point.span, head, {title}, std::move(step));
+    rule.fairness = {point.is_fair ? Duty::Strong : Duty::Weak, fairness_group, head.binders.size(),
+                     name_of(thread, cx.me)};
+    rule.caption.push_back({Note{Note::Kind::Code, {code_of(point)}}, point.span});
+    rule.waiting = rule.caption;
+    ir::Block why = restore(code, thread, cx.me, i);
+    std::ranges::copy(point.waiting.empty() ? code.only(Note{Note::Kind::Remark, {"is at " + title}}) : point.waiting,
+                      std::back_inserter(why));
+    if (!point.has_label("idle")) rule.waiting.push_back(ir::when(head.condition.front().test, std::move(why)));
+
+    if (!point.condvar || !locks.at(*point.condvar->type).spurious) continue;
+    ir::Block wake = code.capture([&, condvar = *point.condvar] {
+      code.append(restore(code, thread, cx.me, i));
+      const Operand me = identity_of(code, thread_id, thread, cx.me);
+      code.unless(contains(code, condvar, me), code.only(ir::Abandon{}));
+      remove(code, condvar, me);
+    });
+    add_rule(cx, "spurious wake-up", point.span, head, {fmt::format("line {}  wakes up spuriously", point.span.line())},
+             std::move(wake))
+        .fairness.duty = Duty::Allowed;
+  }
+
+  ir::Function& prologue = code.model().functions.emplace_back(ir::Function{std::string(thread.name())});
+  prologue.body = code.capture([&] {
+    if (thread.me != nullptr) code.emit(ir::Bind{thread.me, code.scalar_parameter(prologue, *thread.index)});
+    code.append(slice(body, std::nullopt, code.build(), stop_at));
+  });
+  prologue.frame = code.frame();
+  for (std::size_t i = first_rule; i < rules.size(); ++i) rules[i].frame = code.frame();
+  return prologue;
+}
+
+}  // namespace weft::language

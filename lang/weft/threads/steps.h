@@ -1,0 +1,19 @@
+#pragma once
+
+// Turns a thread that was lowered as sequential code into a part of the state, and a rule for each of its points.
+
+#include <cstddef>
+
+#include "lang/weft/context.h"
+#include "lang/weft/locks.h"
+
+namespace weft::language {
+
+/// A thread's state is an enum with a case for each point, whose fields are the variables that are live there.
+void lay_out(const Code& code, Actor& thread, const ir::Block& body);
+
+/// `cx` is where the body was lowered. Returns what comes before the first step, which is part of `init`.
+const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& locks, const Type& thread_id,
+                              std::size_t fairness_group);
+
+}  // namespace weft::language
