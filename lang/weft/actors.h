@@ -55,6 +55,7 @@ struct Actor {
   std::vector<Point> points;                        ///< the last is its end
   std::map<std::string_view, syntax::Name> labels;  ///< where each first stands
   const ir::Variable* me = nullptr;
+  std::size_t inlined_calls = 0;
 
   std::string_view name() const { return decl->name.text(); }
   bool is_thread() const { return decl->kind == syntax::Decl::Kind::Thread; }

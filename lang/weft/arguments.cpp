@@ -30,6 +30,10 @@ MemoryOrder load_order(const Expr& argument, std::string_view what) {
 }  // namespace
 
 void check_arguments(const Expr& call, std::size_t count, std::size_t optional) {
+  for (const syntax::Argument& argument : call.arguments) {
+    if (const std::optional<Span> label = argument.label)
+      throw InputError(*label, fmt::format("'{}' takes its values in order, without names", call.word()));
+  }
   if (call.arguments.size() < count || call.arguments.size() > count + optional) {
     throw InputError(call.span, fmt::format("'{}' takes {} value{}, not {}", call.word(), count, count == 1 ? "" : "s",
                                             call.arguments.size()));

@@ -41,7 +41,7 @@ void send(Code& code, const Network& net, const Route& route, const Operand& mes
     code.when(is_full(code, place), {{ir::Meet{bound}, code.here}, {ir::Abandon{}, code.here}});
   }
   place.transfer = {ir::Transfer::Kind::Send, case_named(*route.message, type_of(message).name).value_or(0)};
-  const ir::Text advice{fmt::format("raise the network's capacity (line {}): the channel from ", net.span.line())};
+  const ir::Text advice{fmt::format("raise the network's capacity ({}): the channel from ", code.line(net.span))};
   add(code, place, convert(code, message, *route.message, ""),
       advice + name_of(*route.from, from) + ir::Text{" to "} + name_of(*route.to, to));
   code.emit(Note{Note::Kind::Remark, ir::Text{"sends ", message, " to "} + name_of(*route.to, to)});

@@ -91,6 +91,10 @@ class Code {
   /// The narrowest type that can store it.
   const Type& storable(const Operand& operand) const;
 
+  /// "line 3", or in an imported file "line 3 of locks.weft".
+  std::string line(Span span) const;
+  bool is_imported(Span span) const { return span.source != model_.sources.front().get(); }
+
   ExprPtr number(ir::Integer value) const { return build_.integer(value, here); }
   ExprPtr truth(bool value) const { return build_.boolean(value, here); }
   ExprPtr binary(ir::Operator op, ExprPtr left, ExprPtr right) const {

@@ -53,6 +53,7 @@ struct Local {
   bool poisoned = false;
   std::optional<Taint> taint;
   syntax::Name name;
+  std::size_t changes = 0;  ///< statements so far that change it, unless it is a scalar
 };
 
 struct Context {
@@ -70,6 +71,7 @@ struct Context {
   Span statement;
   const syntax::Decl* function = nullptr;  ///< whose body this is
   std::vector<std::map<std::string_view, Local>> scopes{1};
+  const Context* around = nullptr;  ///< of a constant expression: the code that it stands in
   Actor* node = nullptr;
   Actor* thread = nullptr;
   ExprPtr me;                ///< of the node or the thread, if there are several

@@ -203,6 +203,16 @@ ExprPtr quantify(Code& code, Quantifier kind, const Domain& domain,
   return result;
 }
 
+bool may_be_empty(const Domain& domain) {
+  const auto may_skip = [](const Clause& clause) {
+    if (clause.filter || !clause.loop) return clause.filter != nullptr;
+    const auto* counting = std::get_if<ir::Counting>(&clause.loop->domain);
+    return counting == nullptr || counting->first->range.hi > counting->last->range.lo;
+  };
+  return std::ranges::all_of(domain,
+                             [&](const Branch& branch) { return std::ranges::any_of(branch.clauses, may_skip); });
+}
+
 Operand choose(Code& code, const Domain& domain, const Type& type) {
   const auto pick = [&](const ir::Loop& loop) {
     const auto& [first, last, step] = std::get<ir::Counting>(loop.domain);

@@ -54,6 +54,7 @@ inline ExprPtr all_of(Code& code, const Domain& domain, const std::function<Expr
 inline ExprPtr any_of(Code& code, const Domain& domain, const std::function<ExprPtr(const Operand&)>& body) {
   return quantify(code, ir::Quantifier::Kind::Any, domain, body);
 }
+bool may_be_empty(const Domain& domain);
 /// Gives the step an outcome for each element. The domain must not be in Any order.
 Operand choose(Code& code, const Domain& domain, const Type& type);
 

@@ -57,6 +57,7 @@ void Lowering::modify(const Target& target, const Action& action) {
     cx_->effects |= WritesNodes;
   }
   with_place(target, place_of(target.root), 0, true, false, action);
+  if (target.local != nullptr && !type_of(target.root).is_scalar()) ++target.local->changes;
   ++cx_->changes;
 }
 

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -42,7 +41,7 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, const Type* hint) {
   if (word == "super") {
     if (cx_->function == nullptr || !cx_->function->replaced)
       throw InputError(expr.name_span(), "'super' stands in a function that replaces another, and calls that one");
-    return invoke(expr, *cx_->function->replaced, cx_->node, cx_->me);
+    return invoke(expr, *cx_->function->replaced, cx_->node, cx_->node == nullptr ? nullptr : cx_->me);
   }
   if (word == "fence") {
     fence(expr);
@@ -146,12 +145,13 @@ Operand Lowering::lock_argument(const Expr& expr, const Type& type) {
   const Target target = designate(expr);
   const std::function<bool(const Type&, const Type&)> alike = [&](const Type& a, const Type& b) {
     if (locks_.contains(a) && locks_.contains(b))
-      return locks_.at(a).kind == locks_.at(b).kind && (a.bits == b.bits || cx_->thread != nullptr);
+      return locks_.at(a).kind == locks_.at(b).kind && (a.values == b.values || cx_->thread != nullptr);
     return &a == &b || (a.kind == Type::Kind::Array && b.kind == Type::Kind::Array && a.index == b.index &&
                         alike(*a.element, *b.element));
   };
   if (!target.in_state || !alike(*target.type, type))
-    throw InputError(expr.span, fmt::format("expected {}, but this is {}", spell(type), spell(*target.type)));
+    throw InputError(expr.span, fmt::format("expected {}, but this is {}{}", spell(type), spell(*target.type),
+                                            spell(type) == spell(*target.type) ? " with another 'at_most'" : ""));
   return lock_place(target);
 }
 

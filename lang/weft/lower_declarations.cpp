@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -41,6 +40,7 @@ const Lowering::Constant& Lowering::constant(const Decl& decl) {
 /// Runs the expression on the interpreter.
 Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const std::string& subject) {
   Context context = fresh_context(expr.span);
+  context.around = cx_;
   const Temporarily switched(cx_, &context);
   Operand result;
   const ir::Block setup =
@@ -94,6 +94,7 @@ Operand Lowering::constant_value(const Decl& decl) {
   if (known.type == nullptr) {
     const Temporarily no_locals(cx_->scopes, {{}});
     const Temporarily no_node(cx_->node, nullptr);
+    const Temporarily at_top_level(cx_->around, nullptr);
     return decl.type ? assignable(*decl.value, type(*decl.type), std::string(decl.name.text())) : value(*decl.value);
   }
   if (is_integer(*known.type)) return code().number(known.number);

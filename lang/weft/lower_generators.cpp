@@ -24,6 +24,14 @@ const Type& leaf_type(const Code& code, const std::vector<Nest>& nests, std::siz
   return *type;
 }
 
+std::size_t changes_to_locals(const Context& cx) {
+  std::size_t count = 0;
+  for (const auto& scope : cx.scopes) {
+    for (const auto& [name, local] : scope) count += local.changes;
+  }
+  return count;
+}
+
 }  // namespace
 
 Domain Lowering::domain(const syntax::Source& source, Order order, bool over_copy) {
@@ -99,9 +107,11 @@ std::vector<Nest> Lowering::generated(const Expr& expr, Order order, const Type*
         in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : nullptr); });
   };
   const Effects before = std::exchange(cx_->effects, NoEffect);
+  const std::size_t changes = changes_to_locals(*cx_);
   std::vector<Nest> nests = nest(expr.sources, order, false, yield);
-  // One that changes the state goes as `for` does: ascending, over a copy.
-  if ((cx_->effects & Writes) != 0) nests = nest(expr.sources, Order::Ascending, true, yield);
+  // One that may change what it goes through goes as `for` does: ascending, over a copy.
+  if ((cx_->effects & Writes) != 0 || changes_to_locals(*cx_) != changes)
+    nests = nest(expr.sources, Order::Ascending, true, yield);
   cx_->effects |= before;
   return nests;
 }
@@ -150,7 +160,7 @@ ExprPtr Lowering::quantifier(const Expr& call) {
 
 /// Of equals, the first is taken.
 Operand Lowering::extreme(const Expr& call) {
-  if (call.arguments.empty()) check_arguments(call, 1);
+  check_arguments(call, 1, call.arguments.size());
   std::vector<Nest> nests;
   if (call.arguments.size() == 1) {
     const Expr& argument = *call.arguments.front().value;
@@ -208,7 +218,8 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   // Without a narrower hint, a set has room for all that can be yielded.
   const bool trusts_hint =
-      hint != nullptr && (is_set(*hint) ? !is_integer(yielded) || yielded.bits > 12 : !cx_->comparing);
+      hint != nullptr &&
+      (is_set(*hint) ? (!is_integer(yielded) && !cx_->comparing) || yielded.bits > 12 : !cx_->comparing);
   const Type* const joined =
       trusts_hint ? &element_of(*hint) : types_.join(hint == nullptr ? yielded : element_of(*hint), yielded);
   const Type& element = joined == nullptr ? yielded : *joined;
@@ -239,7 +250,7 @@ void Lowering::choose_statement(const Expr& statement) {
   const Temporarily one_step(cx_->stepping, cx_->stepping && !source.filter);
   Operand chosen;
   const bool failed = !attempt(statement.span, [&] {
-    const Domain branches = domain(source, Order::Distinct, true);
+    const Domain branches = source.filter ? domain(source, Order::Distinct, true) : unfiltered_choices(statement);
     chosen = choose(code(), branches, branches.empty() ? types_.nothing() : type_of(branches.front().element));
   });
   if (failed && source.pattern.kind == syntax::Pattern::Kind::Word) declare(source.pattern.name, {.poisoned = true});

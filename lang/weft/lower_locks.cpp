@@ -115,7 +115,7 @@ void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, 
     throw InputError(span,
                      "a thread cannot wait for a mutex inside 'atomic'; lock it before, or use 'await m.try_lock()'");
   const ir::Block why = code().capture([&] {
-    const std::string where = fmt::format("waits at line {} ", span.line());
+    const std::string where = fmt::format("waits at {} ", code().line(span));
     const ir::Block held = code().capture([&] {
       code().when(
           is_case(code(), mutex, 1),
@@ -172,7 +172,7 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
     code().append(change(Operator::Add));
   } else if (word == "acquire") {
     const Note waits{Note::Kind::Remark,
-                     {fmt::format("waits at line {} for a permit of ", expr.span.line()), ir::Where{semaphore}}};
+                     {fmt::format("waits at {} for a permit of ", code().line(expr.span)), ir::Where{semaphore}}};
     if (point != nullptr) point->waiting = code().capture([&] { code().unless(available, code().only(waits)); });
     if (point != nullptr) point->is_fair = lock.fair;
     if (point == nullptr && lock.fair && cx_->thread != nullptr)

@@ -123,7 +123,7 @@ void Lowering::check_ordered(const Place& place, bool writes, Span span) {
   memory.access_plainly(running(), place, writes, [&](const Place& cell, const ir::Text& other) {
     const ir::Text message =
         name_of(*cx_->thread, cx_->me) +
-        ir::Text{writes ? " writes " : " reads ", ir::Where{cell}, fmt::format(" at line {}, but ", span.line())} +
+        ir::Text{writes ? " writes " : " reads ", ir::Where{cell}, fmt::format(" at {}, but ", code().line(span))} +
         other + ir::Text{" does not happen before that"};
     code().emit(ir::Fail{ir::Flaw::DataRace, "data_race", message, property});
   });

@@ -29,8 +29,7 @@ Operand Lowering::method(const Expr& expr) {
   }
   if (const Type* const qualifier = type_named_by(expr[0])) {
     if (const auto alternative = case_named(*qualifier, expr.word())) return build(expr, *qualifier, alternative);
-    throw InputError(expr.name_span(), fmt::format("{} has no case '{}'{}", spell(*qualifier), expr.word(),
-                                                   did_you_mean(expr.word(), case_names(*qualifier))));
+    refuse_case(*qualifier, expr.name_span());
   }
   const Target target = designate(expr[0]);
   if (locks_.contains(*target.type)) return lock_method(expr, target, locks_.at(*target.type));
@@ -98,7 +97,7 @@ Operand Lowering::pop(const Target& queue, bool from_back) {
     code().store(result, code().element(code().field(place, 1), position));
     remove_at(code(), place, position);
   });
-  if (queue.ghost) note_read(queue);
+  note_read(queue);
   return result;
 }
 
@@ -141,7 +140,9 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
       code().store(place, convert(code(), sum, type, target.span.quote()));
     }));
   });
-  return word == "store" ? Operand(ExprPtr{}) : result;
+  if (word == "store") return ExprPtr{};
+  note_read(target);
+  return result;
 }
 
 }  // namespace weft::language

@@ -28,6 +28,12 @@ std::string field_hint(std::string_view name, const std::vector<std::string>& na
   throw InputError(name, fmt::format("{} has no field '{}'{}", spell(type), name.text(), hint));
 }
 
+bool is_variable_in(const Context& cx, std::string_view name) {
+  return std::ranges::any_of(cx.scopes, [&](const auto& scope) { return scope.contains(name); }) ||
+         member(cx.node, name, Kind::Var) != nullptr ||
+         (cx.node != nullptr && cx.me && cx.node->decl->parameters.front().name.text() == name);
+}
+
 }  // namespace
 
 Local* Lowering::local(std::string_view name) const {
@@ -104,6 +110,8 @@ Target Lowering::designate_word(const Expr& expr, const Type* hint) {
     target.in_state = known->is_lock;
     return target;
   }
+  if (cx_->around != nullptr && is_variable_in(*cx_->around, name))
+    throw InputError(expr.span, fmt::format("expected a constant, but '{}' is a variable here", name));
   const Actor* const own = cx_->node;
   if (own != nullptr && cx_->me && name == own->decl->parameters.front().name.text()) {
     log_.refer(expr.span, own->decl->parameters.front().name);
@@ -133,8 +141,9 @@ Target Lowering::designate_field(const Expr& expr) {
   if (const auto owner = instance(expr[0])) {
     const auto [actor, who] = *owner;
     const bool is_me =
-        actor == cx_->node && (!who || (expr[0][1].word() == actor->decl->parameters.front().name.text() &&
-                                        local(expr[0][1].word()) == nullptr));
+        actor == cx_->node &&
+        (!who || (expr[0][1].kind == Form::Word && expr[0][1].word() == actor->decl->parameters.front().name.text() &&
+                  local(expr[0][1].word()) == nullptr));
     if (!actor->is_thread()) return designate_member(node(*actor->decl), who, name, is_me);
     if (name.text() == "done") return computed(query(*actor, who, std::nullopt));
     throw InputError(
@@ -143,8 +152,7 @@ Target Lowering::designate_field(const Expr& expr) {
   if (const Type* const qualifier = type_named_by(expr[0])) {
     const std::optional<std::size_t> alternative = case_named(*qualifier, name.text());
     if (alternative) return computed(build(expr, *qualifier, alternative));
-    throw InputError(name, fmt::format("{} has no case '{}'{}", spell(*qualifier), name.text(),
-                                       did_you_mean(name.text(), case_names(*qualifier))));
+    refuse_case(*qualifier, name);
   }
   if (name.text() == "size" && is_all_in_flight(expr[0])) return computed(count_in_flight(expr[0]));
   Target target = designate(expr[0]);
@@ -237,6 +245,11 @@ ExprPtr Lowering::index_value(const Actor& actor, const Expr& expr) {
                                             spell(type_of(index))));
   }
   return value_of(code().keep(convert(code(), index, *actor.index, std::string(actor.name()), ir::Flaw::Index)));
+}
+
+void Lowering::refuse_case(const Type& type, syntax::Name name) {
+  throw InputError(
+      name, fmt::format("{} has no case '{}'{}", spell(type), name.text(), field_hint(name.text(), case_names(type))));
 }
 
 }  // namespace weft::language

@@ -243,7 +243,7 @@ void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, con
         ir::when(conjunction(code(), until), code().only(Note{Note::Kind::Remark, leaves + ir::Text{reason}})));
   };
   if (alive > present) unless_one(present, ", since it has crashed");
-  unless_one(alive, fmt::format(", which the handler at line {} does not match", decl.name.line()));
+  unless_one(alive, fmt::format(", which the handler at {} does not match", code().line(decl.name)));
 }
 
 }  // namespace weft::language

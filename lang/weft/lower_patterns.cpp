@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "lang/weft/lexer.h"
 #include "lang/weft/lowering.h"
 #include "lang/weft/operators.h"
 
@@ -12,11 +11,18 @@ namespace weft::language {
 using syntax::Pattern;
 using Kind = syntax::Decl::Kind;
 
+namespace {
+
+const Type& unwrapped(const Type& type) { return is_optional(type) ? unwrapped(element_of(type)) : type; }
+
+}  // namespace
+
 Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject, bool always_binds) {
   const Temporarily at(code().here, pattern.span);
   const Type& type = type_of(subject);
   if (pattern.kind == Pattern::Kind::Wildcard) return {code().truth(true)};
   if (pattern.kind == Pattern::Kind::Either) return match_either(pattern, subject);
+  check_qualifier(pattern, type);
   const bool is_word = pattern.kind == Pattern::Kind::Word;
   const std::string_view name = is_word || pattern.kind == Pattern::Kind::Case ? pattern.name.text() : "";
   if (const auto alternative = case_named(type, name)) return match_parts(pattern, subject, alternative, always_binds);
@@ -30,9 +36,10 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
     Matched never = match(pattern, code().temporary(declared_type(*decl)), always_binds);
     return {code().truth(false), std::move(never.bindings), {-1}};
   }
-  const bool binds = is_word && (std::isupper(static_cast<unsigned char>(name.front())) == 0 && name != "none");
   const bool is_constant = is_word && decl != nullptr && decl->kind <= Kind::Const && !always_binds;
-  if (!is_constant && (binds || (always_binds && is_word && !globals_.cases().contains(name) && name != "none")))
+  const bool is_name = is_word && !is_constant && name != "none" && !case_named(unwrapped(type), name);
+  if (is_name && (std::isupper(static_cast<unsigned char>(name.front())) == 0 ||
+                  (always_binds && !globals_.cases().contains(name))))
     return match_name(pattern.name, subject);
   if (is_optional(type)) {
     // What matches a value matches some of it.
@@ -46,16 +53,25 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
   if (pattern.kind == Pattern::Kind::Value) return match_value(value(*pattern.value), subject, pattern.span);
   if (name.empty() || case_names(type).empty())
     throw InputError(pattern.span, fmt::format("this pattern does not fit {}", spell(type)));
-  const std::string hint = habit(name);
-  throw InputError(pattern.name, fmt::format("{} has no case '{}'{}", spell(type), name,
-                                             hint.empty() ? did_you_mean(name, case_names(type)) : hint));
+  refuse_case(type, pattern.name);
+}
+
+void Lowering::check_qualifier(const Pattern& pattern, const Type& subject) {
+  if (!pattern.qualifier) return;
+  const syntax::Name qualifier = *pattern.qualifier;
+  const Type& named = named_type({.span = qualifier, .name = qualifier}, {});
+  if (&unwrapped(named) != &unwrapped(subject))
+    throw InputError(pattern.span, fmt::format("this pattern does not fit {}", spell(subject)));
+  if (!case_named(named, pattern.name.text())) refuse_case(named, pattern.name);
 }
 
 Lowering::Matched Lowering::match_name(syntax::Name name, const Operand& subject) {
   if (const Decl* const hidden = globals_.find(name.text()); hidden != nullptr && hidden->kind <= Kind::Const) {
     const Diagnostic warning = Diagnostic::at(
         name, fmt::format("this '{}' takes any value, and hides the constant; compare in a guard", name.text()));
-    const auto same = [&](const Diagnostic& old) { return old.line == warning.line && old.message == warning.message; };
+    const auto same = [&](const Diagnostic& old) {
+      return old.file == warning.file && old.line == warning.line && old.message == warning.message;
+    };
     if (std::ranges::none_of(model_.warnings, same)) model_.warnings.push_back(warning);
   }
   return {code().truth(true), {{name, {subject}}}};
@@ -63,6 +79,8 @@ Lowering::Matched Lowering::match_name(syntax::Name name, const Operand& subject
 
 Lowering::Matched Lowering::match_value(const Operand& value, const Operand& subject, Span span) {
   const Type& type = type_of(subject);
+  if (is_integer(type_of(value)) && !known(value_of(value)))
+    throw InputError(span, "a number in a pattern is a constant; compare in a guard");
   const Operand wanted =
       is_integer(type) && is_integer(type_of(value)) ? value : converted(code(), value, type, "this pattern", span);
   const std::optional<ir::Integer> number = type.is_scalar() ? known(value_of(wanted)) : std::nullopt;
@@ -87,6 +105,7 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
                                                parts.size() == 1 ? "" : "s", pattern.parts.size()));
   }
   result.shape.parts.resize(parts.size());
+  std::set<std::size_t> seen;
   for (std::size_t i = 0; i < pattern.parts.size(); ++i) {
     const Pattern& written = pattern.parts[i];
     const auto field = written.label
@@ -94,6 +113,8 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
                                  std::ranges::find(parts, written.label->text(), &ir::Case::Part::name) - parts.begin())
                            : i;
     if (field == parts.size()) throw InputError(written.label.value_or(written.span), "there is no such field");
+    if (!seen.insert(field).second)
+      throw InputError(written.span, fmt::format("'{}' is given twice", parts[field].name));
     Matched inner = match(written, fields[field], always_binds);
     if (globals_.is_ghost_field(type, alternative, field)) {
       const std::string complaint =
@@ -154,8 +175,9 @@ ExprPtr Lowering::bind(const Matched& matched) {
 }
 
 void Lowering::bind_always(const Pattern& pattern, const Operand& subject) {
-  const Matched matched = pattern.kind == Pattern::Kind::Word ? Matched{code().truth(true), {{pattern.name, {subject}}}}
-                                                              : match(pattern, subject, true);
+  const Matched matched = pattern.kind == Pattern::Kind::Word && !pattern.qualifier
+                              ? Matched{code().truth(true), {{pattern.name, {subject}}}}
+                              : match(pattern, subject, true);
   if (const auto missing = uncovered(type_of(subject), {matched.shape})) {
     throw InputError(pattern.span, fmt::format("this pattern does not match {}; test with 'is' instead", *missing));
   }

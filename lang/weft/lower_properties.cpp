@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "lang/weft/lowering.h"
 
 namespace weft::language {

@@ -7,6 +7,20 @@
 #include "lang/weft/lowering.h"
 
 namespace weft::language {
+namespace {
+
+/// Is its default other than all-zero bits?
+bool needs_setting(const Type& type, const Locks& locks, const Type& int64) {
+  if (locks.contains(type)) return locks.at(type).permits > 0;
+  if (type.is_scalar()) return &type == &int64;
+  if (is_collection(type) || (type.is_tagged() && type.alternatives.empty())) return false;
+  if (type.kind == Type::Kind::Array) return needs_setting(*type.element, locks, int64);
+  return std::ranges::any_of(parts_of(type, 0), [&](const ir::Case::Part& part) {
+    return needs_setting(*type.fields[part.field].type, locks, int64);
+  });
+}
+
+}  // namespace
 
 void Lowering::lower_start(const Decl* init) {
   const Span span = init == nullptr ? design_.declarations.front()->name : init->name;
@@ -68,19 +82,21 @@ void Lowering::initialise(const Place& place, const Decl& variable) {
       throw InputError(variable.value->span, "an initial value cannot depend on a variable; set it in 'init'");
     if (!variable.ghost) act();
   } else {
-    fill_permits(place);
+    set_default(place);
   }
 }
 
-void Lowering::fill_permits(const Place& place) {
+/// The place holds zeros, which for an `int` are its least value, and for a semaphore no permits.
+void Lowering::set_default(const Place& place) {
   const Type& type = *place.type;
-  if (locks_.contains(type)) {
-    if (const ir::Integer permits = locks_.at(type).permits; permits > 0) code().store(place, code().number(permits));
-  } else if (locks_.occur_in(type) && type.kind == Type::Kind::Array) {
+  if (!needs_setting(type, locks_, types_.int64())) return;
+  if (type.is_scalar()) {
+    code().store(place, code().number(locks_.contains(type) ? locks_.at(type).permits : 0));
+  } else if (type.kind == Type::Kind::Array) {
     for_each(code(), every(code(), *type.index),
-             [&](const Operand& index) { fill_permits(code().element(place, value_of(index))); });
-  } else if (locks_.occur_in(type)) {
-    for (const Operand& field : unpack(code(), place)) fill_permits(place_of(field));
+             [&](const Operand& index) { set_default(code().element(place, value_of(index))); });
+  } else {
+    for (const Operand& field : unpack(code(), place, 0)) set_default(place_of(field));
   }
 }
 

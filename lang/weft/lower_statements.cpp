@@ -104,6 +104,7 @@ void Lowering::binding(const Expr& statement) {
   Operand initial;
   if (statement.operands.empty()) {
     initial = declared == &types_.int64() ? code().number(0) : zero_of(code(), *declared);
+    if (!declared->is_scalar()) set_default(place_of(initial));
   } else {
     initial = declared == nullptr ? value(statement[0]) : assignable(statement[0], *declared, name);
   }

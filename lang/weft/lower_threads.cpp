@@ -7,27 +7,12 @@
 
 #include "lang/weft/lowering.h"
 #include "lang/weft/memory/rules.h"
+#include "lang/weft/threads/slicer.h"
 #include "lang/weft/threads/steps.h"
 
 namespace weft::language {
-namespace {
 
 using ir::Note;
-
-/// Does it do nothing that can be seen before it stops?
-bool starts_with_stop(const ir::Block& block) {
-  for (const ir::Stmt& stmt : block) {
-    if (stmt.as<ir::Placeholder>() != nullptr) return true;
-    if (const auto* scope = stmt.as<ir::Scope>()) return starts_with_stop(scope->body);
-    if (const auto* loop = stmt.as<ir::While>()) return starts_with_stop(loop->body);
-    const auto* assign = stmt.as<ir::Assign>();
-    const bool is_local = assign != nullptr && assign->target.root->storage == ir::Variable::Storage::Local;
-    if (!is_local && stmt.as<ir::Declare>() == nullptr && stmt.as<ir::Bind>() == nullptr) return false;
-  }
-  return false;
-}
-
-}  // namespace
 
 void Lowering::lower_threads() {
   std::deque<Context> contexts;
@@ -100,9 +85,9 @@ Point* Lowering::stop(Span span) {
 
 void Lowering::await_statement(const Expr& statement) {
   if (Point* const point = stop(statement.span)) {
-    point->waiting =
-        code().only(Note{Note::Kind::Remark,
-                         {fmt::format("waits at line {} until {}", statement.span.line(), statement[0].span.quote())}});
+    point->waiting = code().only(
+        Note{Note::Kind::Remark,
+             {fmt::format("waits at {} until {}", code().line(statement.span), statement[0].span.quote())}});
   }
   const Temporarily one_step(cx_->stepping, false);
   require(code(), condition(statement[0]), ir::Abandon{});
@@ -129,6 +114,27 @@ void Lowering::labelled_statement(const Expr& statement) {
   const Temporarily inner(cx_->statement, statement[0].span);
   if (!starts_with_stop(labelled)) stop(statement[0].span);
   code().append(std::move(labelled));
+}
+
+/// With nothing to choose a step is disabled, and with it whatever a thread did at the start of that step. So the
+/// thread stops first, unless all that it did was to read the choices.
+Domain Lowering::unfiltered_choices(const Expr& statement) {
+  const Effects before = std::exchange(cx_->effects, NoEffect);
+  Domain choices;
+  ir::Block setup = code().capture([&] { choices = domain(statement.sources.front(), Order::Distinct, true); });
+  const bool only_reads = starts_with_stop(setup) && (cx_->effects & Writes) == 0;
+  cx_->effects |= before;
+  code().append(std::move(setup));
+  if (only_reads || !may_be_empty(choices)) return choices;
+  cx_->effects |= Shares;
+  if (!cx_->stepping) return choices;
+  const ExprPtr has_any = any_of(code(), choices, [&](const Operand& /*choice*/) { return code().truth(true); });
+  code().unless(has_any, code().capture([&] {
+    stop(statement.span)->waiting =
+        code().only(Note{Note::Kind::Remark, {"has nothing to choose at " + code().line(statement.span)}});
+    code().emit(ir::Abandon{});
+  }));
+  return choices;
 }
 
 }  // namespace weft::language

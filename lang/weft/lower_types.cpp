@@ -49,6 +49,8 @@ const Type& Lowering::named_type(const syntax::Type& written, std::string_view n
   const Decl* const decl = globals_.find(word);
   if (decl != nullptr && declares_type(*decl)) log_.refer(written.name, decl->name);
   if (decl != nullptr && declares_type(*decl) && written.arguments.empty()) return declared_type(*decl);
+  if ((word == "bool" || word == "int") && !written.arguments.empty())
+    throw InputError(written.span, fmt::format("'{}' takes no values; a range is written 0..N", word));
   if (word == "bool") return types_.boolean();
   if (word == "int") return types_.int64();
   if (word == "mutex" || word == "condvar" || word == "semaphore") return lock_type(written);
@@ -118,10 +120,6 @@ const Type& Lowering::declared_type(const Decl& decl) {
   return *resolve(declared_types_, decl, [&] {
     const std::string name(decl.name.text());
     if (decl.kind == Kind::Type) return &type(*decl.type, name);
-    for (const syntax::Typed& field : decl.parameters) {
-      if (field.ghost && decl.kind != Kind::Message)
-        throw InputError(field.name, "only a field of a message can be a ghost");
-    }
     if (decl.kind != Kind::Enum) return &types_.structure(name, fields(decl.parameters));
     if (decl.cases.empty()) throw InputError(decl.name, "an enum needs at least one case");
     std::vector<TypeTable::Alternative> cases;

@@ -95,7 +95,7 @@ class Lowering {
   // lower_start.cpp
   void lower_start(const Decl* init);
   void initialise(const Place& place, const Decl& variable);
-  void fill_permits(const Place& place);
+  void set_default(const Place& place);
   void require_identities(const Place& place, const Decl& variable);
 
   // lower_declarations.cpp
@@ -134,6 +134,7 @@ class Lowering {
   std::optional<std::pair<Actor*, ExprPtr>> instance(const Expr& expr);
   ExprPtr index_value(const Actor& actor, const Expr& expr);
   [[noreturn]] void refuse_name(syntax::Name name, std::string_view what = "") const;
+  [[noreturn]] static void refuse_case(const Type& type, syntax::Name name);
 
   // lower_access.cpp
   Operand read(const Target& target);
@@ -177,6 +178,7 @@ class Lowering {
   // lower_patterns.cpp
   /// The subject must not change while the names are in scope.
   Matched match(const syntax::Pattern& pattern, const Operand& subject, bool always_binds = false);
+  void check_qualifier(const syntax::Pattern& pattern, const Type& subject);
   Matched match_name(syntax::Name name, const Operand& subject);
   Matched match_value(const Operand& value, const Operand& subject, Span span);
   Matched match_parts(const syntax::Pattern& pattern, const Operand& subject, std::optional<std::size_t> alternative,
@@ -253,6 +255,7 @@ class Lowering {
   void await_statement(const Expr& statement);
   void atomic_statement(const Expr& statement);
   void labelled_statement(const Expr& statement);
+  Domain unfiltered_choices(const Expr& statement);
 
   // lower_memory.cpp
   MemoryModel memory_from(const Expr& written);

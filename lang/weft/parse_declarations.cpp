@@ -124,7 +124,7 @@ bool Parser::type_declaration(Decl& decl) {
     decl.type = type();
   } else if (keyword == "message") {
     decl.kind = Kind::Message;
-    if (accept_on_line("(")) decl.parameters = typed_list(")");
+    if (accept_on_line("(")) decl.parameters = typed_list(")", Ghosts::Allowed);
   } else if (keyword == "struct") {
     decl.kind = Kind::Struct;
     in_.expect("{");

@@ -182,9 +182,11 @@ Pattern Parser::single_pattern() {
   } else {
     if (!in_.at(Token::Kind::Identifier) && !in_.at("none")) in_.expected("a name or a pattern");
     result.name = in_.take().span;
-    // The subject's type says which enum is meant.
-    if (accept_on_line(".")) result.name = in_.expect_name();
-    if (accept_on_line("(")) result = {.kind = Pattern::Kind::Case, .name = result.name, .parts = pattern_list()};
+    if (accept_on_line(".")) result.qualifier = std::exchange(result.name, in_.expect_name());
+    if (accept_on_line("(")) {
+      result.kind = Pattern::Kind::Case;
+      result.parts = pattern_list();
+    }
   }
   result.span = in_.since(first);
   return result;

@@ -9,7 +9,7 @@ namespace weft::language {
 using syntax::Type;
 
 /// After the opening bracket.
-std::vector<syntax::Typed> Parser::typed_list(std::string_view closer) {
+std::vector<syntax::Typed> Parser::typed_list(std::string_view closer, Ghosts ghosts) {
   const Span opening = in_.previous().span;
   const Lines lines(*this, closer == "}");
   std::vector<syntax::Typed> list;
@@ -17,6 +17,8 @@ std::vector<syntax::Typed> Parser::typed_list(std::string_view closer) {
        more = in_.accept(",") || (lines_matter_ && in_.skip_semicolons()) || !on_line()) {
     const bool ghost = !in_.at(":", 1) && in_.accept("ghost");
     const Span name = in_.expect_name();
+    if (ghost && ghosts == Ghosts::Refused)
+      errors_.push_back(Diagnostic::at(name, "only a field of a message can be a ghost"));
     if (!in_.accept(":")) in_.expected(fmt::format("':' and the type of '{}'", name.text()));
     list.push_back({name, type(), ghost});
   }

@@ -28,6 +28,7 @@ class Parser {
   using Expr = syntax::Expr;
   using ExprPtr = syntax::ExprPtr;
   enum class Within : std::uint8_t { File, Variant, Node, Block };
+  enum class Ghosts : std::uint8_t { Refused, Allowed };
 
   /// While it lives, the end of a line means nothing, or means the end of a statement again.
   class Lines {
@@ -59,7 +60,7 @@ class Parser {
   bool directive(Decl& decl, Within within);
 
   // parse_types.cpp
-  std::vector<syntax::Typed> typed_list(std::string_view closer);
+  std::vector<syntax::Typed> typed_list(std::string_view closer, Ghosts ghosts = Ghosts::Refused);
   syntax::TypePtr type();
   syntax::Type plain_type();
 

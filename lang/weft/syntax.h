@@ -60,6 +60,7 @@ struct Pattern {
   std::optional<Name> label;  ///< of the field that it is for
   std::vector<Pattern> parts;
   ExprPtr value;
+  std::optional<Name> qualifier;  ///< the `E` of `E.A`
 };
 
 /// `for pattern in domain if filter`

@@ -1,7 +1,7 @@
 // Threads are cut into steps at each shared access. The oracle interleaves the accesses themselves.
 
 #include <fmt/format.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include <array>
@@ -10,7 +10,9 @@
 #include <string>
 #include <vector>
 
+#include "base/diagnostic.h"
 #include "support/checking.h"
+#include "support/process.h"
 #include "support/random.h"
 
 namespace weft::language {
@@ -129,6 +131,21 @@ RC_GTEST_PROP(Threads, EndInExactlyTheOutcomesOfAllInterleavings, ()) {
   model += "final allowed: " + allowed;
   RC_LOG() << model;
   RC_ASSERT(test::check(*test::read_weft(model), {.deadlock = true}).outcome == properties::Outcome::Verified);
+}
+
+TEST(ThreadLimits, CallsAreNotWrittenOutWithoutEnd) {
+  std::string model = "atomic var x: bool\nthread T { atomic { f40() } }\nfn f0() { x = true }\n";
+  for (int i = 1; i <= 40; ++i) model += fmt::format("fn f{0}() {{ f{1}(); f{1}() }}\n", i, i - 1);
+  EXPECT_THROW(test::read_weft(model), InputError);
+}
+
+TEST(ThreadTraces, NameTheImportedFileOfALine) {
+  const test::Scratch scratch;
+  scratch.write("counter.weft", "var x: 0..2\nfn bump() { x += 1 }\n");
+  const std::string model = scratch.write("main.weft", "import \"counter.weft\"\nthread T[me: 0..1] { bump() }\n");
+  const std::string trace = test::run_weft({"check", model}).out;
+  EXPECT_THAT(trace, testing::HasSubstr("  at line 2 of counter.weft"));
+  EXPECT_THAT(trace, testing::HasSubstr("is about to write x at line 2 of counter.weft"));
 }
 
 }  // namespace

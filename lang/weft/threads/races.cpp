@@ -71,9 +71,9 @@ void check_access(Code& code, Threads threads, const Observation& observation, c
   };
   const std::size_t property =
       mark(code, ir::Property::Kind::OfSteps, ir::Flaw::DataRace, "data_race", observation.span);
-  const auto about_to = [](bool writes, const Place& place, Span span) {
+  const auto about_to = [&](bool writes, const Place& place, Span span) {
     return ir::Text{writes ? " is about to write " : " is about to read ", ir::Where{place},
-                    fmt::format(" at line {}", span.line())};
+                    fmt::format(" at {}", code.line(span))};
   };
   const auto compare = [&](const Actor& rival, const ExprPtr& who, std::size_t at) {
     const Point::Access access = rival.points[at].access.value_or(Point::Access{});

@@ -266,4 +266,16 @@ ir::Block slice(const ir::Block& body, std::optional<std::size_t> from, const ir
   return piece.code;
 }
 
+bool starts_with_stop(const ir::Block& block) {
+  for (const ir::Stmt& stmt : block) {
+    if (stmt.as<ir::Placeholder>() != nullptr) return true;
+    if (const auto* scope = stmt.as<ir::Scope>()) return starts_with_stop(scope->body);
+    if (const auto* loop = stmt.as<ir::While>()) return starts_with_stop(loop->body);
+    const auto* assign = stmt.as<ir::Assign>();
+    const bool is_local = assign != nullptr && assign->target.root->storage == ir::Variable::Storage::Local;
+    if (!is_local && stmt.as<ir::Declare>() == nullptr && stmt.as<ir::Bind>() == nullptr) return false;
+  }
+  return false;
+}
+
 }  // namespace weft::language

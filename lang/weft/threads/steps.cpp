@@ -68,14 +68,14 @@ ir::Block restore(Code& code, const Actor& thread, const ExprPtr& me, std::size_
 }  // namespace
 
 void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
+  const std::string in_order = "a thread takes its members in order, over several steps";
   std::vector<TypeTable::Alternative> cases(thread.points.size());
   for (auto& [point, needs] : resumptions(body)) {
     std::erase(needs.live, thread.me);
     for (const ir::Variable* variable : needs.live) cases[point].parts.push_back({variable->name, variable->type});
     for (const ir::Loop* loop : needs.loops) {
       if (loop->variable->type->kind != Type::Kind::Scalarset) continue;
-      code.model().asymmetries.push_back(
-          {loop->variable->type, loop->span, "a thread takes its members in order, over several steps"});
+      code.model().asymmetries.push_back({loop->variable->type, loop->span, in_order});
     }
     thread.points[point].is_used = true;
     thread.points[point].saved = needs.live;
@@ -104,6 +104,9 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     if (thread.me != nullptr)
       head.binders = {ir::Loop{thread.me, Builder::every(*thread.index, point.span), point.span}};
     ir::Block step = restore(code, thread, cx.me, i);
+    // Saved traces know a step by its title, so the file goes in a remark.
+    if (code.is_imported(point.span))
+      step.push_back({Note{Note::Kind::Remark, {"at " + code.line(point.span)}}, point.span});
     std::ranges::move(slice(body, i, code.build(), stop_at), std::back_inserter(step));
     const std::string title = fmt::format("line {}  {}", point.span.line(), code_of(point));
     ir::Rule& rule = add_rule(cx, std::string(thread.name()), point.span, head, {title}, std::move(step));
@@ -112,8 +115,11 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     rule.caption.push_back({Note{Note::Kind::Code, {code_of(point)}}, point.span});
     rule.waiting = rule.caption;
     ir::Block why = restore(code, thread, cx.me, i);
-    std::ranges::copy(point.waiting.empty() ? code.only(Note{Note::Kind::Remark, {"is at " + title}}) : point.waiting,
-                      std::back_inserter(why));
+    std::ranges::copy(
+        point.waiting.empty()
+            ? code.only(Note{Note::Kind::Remark, {fmt::format("is at {}  {}", code.line(point.span), code_of(point))}})
+            : point.waiting,
+        std::back_inserter(why));
     if (!point.has_label("idle")) rule.waiting.push_back(ir::when(head.condition.front().test, std::move(why)));
 
     if (!point.condvar || !locks.at(*point.condvar->type).spurious) continue;
