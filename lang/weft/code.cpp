@@ -1,6 +1,9 @@
 #include "lang/weft/code.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 
 namespace weft::language {
@@ -39,6 +42,10 @@ void Code::when(const ExprPtr& condition, ir::Block then, ir::Block otherwise) {
 
 ir::Variable& Code::variable(std::string name, const Type& type, Storage storage) {
   return model_.add_variable(std::move(name), type, storage, frame_);
+}
+
+Place Code::parameter(ir::Function& function, const Type& type, std::string name) {
+  return ir::place_of(*function.parameters.emplace_back(&variable(std::move(name), type, Storage::Reference)), here);
 }
 
 Place Code::temporary(const Type& type, std::string name) {
@@ -88,6 +95,13 @@ const Type& Code::storable(const Operand& operand) const {
   const auto* computed = std::get_if<ExprPtr>(&operand);
   return computed != nullptr && (*computed)->type == &types_.integer() ? types_.range((*computed)->range)
                                                                        : type_of(operand);
+}
+
+std::string Code::line(Span span) const {
+  if (!is_imported(span)) return fmt::format("line {}", span.line());
+  const std::filesystem::path folder = std::filesystem::path(model_.sources.front()->path()).parent_path();
+  return fmt::format("line {} of {}", span.line(),
+                     std::filesystem::path(span.source->path()).lexically_proximate(folder).string());
 }
 
 ExprPtr Code::both(ExprPtr left, ExprPtr right) const {

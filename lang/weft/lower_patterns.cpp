@@ -3,19 +3,26 @@
 #include <algorithm>
 #include <cctype>
 
-#include "lang/weft/lexer.h"
 #include "lang/weft/lowering.h"
+#include "lang/weft/operators.h"
 
 namespace weft::language {
 
 using syntax::Pattern;
 using Kind = syntax::Decl::Kind;
 
+namespace {
+
+const Type& unwrapped(const Type& type) { return is_optional(type) ? unwrapped(element_of(type)) : type; }
+
+}  // namespace
+
 Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject, bool always_binds) {
   const Temporarily at(code().here, pattern.span);
   const Type& type = type_of(subject);
   if (pattern.kind == Pattern::Kind::Wildcard) return {code().truth(true)};
   if (pattern.kind == Pattern::Kind::Either) return match_either(pattern, subject);
+  check_qualifier(pattern, type);
   const bool is_word = pattern.kind == Pattern::Kind::Word;
   const std::string_view name = is_word || pattern.kind == Pattern::Kind::Case ? pattern.name.text() : "";
   if (const auto alternative = case_named(type, name)) return match_parts(pattern, subject, alternative, always_binds);
@@ -23,15 +30,16 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
                                       : type.form == Type::Form::Tuple && pattern.kind == Pattern::Kind::Tuple) {
     return match_parts(pattern, subject, {}, always_binds);
   }
-  const Decl* const decl = global(name);
+  const Decl* const decl = globals_.find(name);
   if (decl != nullptr && decl->kind == Kind::Message && is_carried(type)) {
     // No such message travels on this channel.
     Matched never = match(pattern, code().temporary(declared_type(*decl)), always_binds);
     return {code().truth(false), std::move(never.bindings), {-1}};
   }
-  const bool binds = is_word && (std::isupper(static_cast<unsigned char>(name.front())) == 0 && name != "none");
   const bool is_constant = is_word && decl != nullptr && decl->kind <= Kind::Const && !always_binds;
-  if (!is_constant && (binds || (always_binds && is_word && !cases_.contains(name) && name != "none")))
+  const bool is_name = is_word && !is_constant && name != "none" && !case_named(unwrapped(type), name);
+  if (is_name && (std::isupper(static_cast<unsigned char>(name.front())) == 0 ||
+                  (always_binds && !globals_.cases().contains(name))))
     return match_name(pattern.name, subject);
   if (is_optional(type)) {
     // What matches a value matches some of it.
@@ -39,22 +47,31 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
     return {code().both(is_case(code(), subject, 1), inner.test), std::move(inner.bindings), {1, {inner.shape}}};
   }
   if (is_constant) {
-    refer(pattern.name, decl->name);
+    log_.refer(pattern.name, decl->name);
     return match_value(constant_value(*decl), subject, pattern.span);
   }
   if (pattern.kind == Pattern::Kind::Value) return match_value(value(*pattern.value), subject, pattern.span);
   if (name.empty() || case_names(type).empty())
     throw InputError(pattern.span, fmt::format("this pattern does not fit {}", spell(type)));
-  const std::string hint = habit(name);
-  throw InputError(pattern.name, fmt::format("{} has no case '{}'{}", spell(type), name,
-                                             hint.empty() ? did_you_mean(name, case_names(type)) : hint));
+  refuse_case(type, pattern.name);
+}
+
+void Lowering::check_qualifier(const Pattern& pattern, const Type& subject) {
+  if (!pattern.qualifier) return;
+  const syntax::Name qualifier = *pattern.qualifier;
+  const Type& named = named_type({.span = qualifier, .name = qualifier}, {});
+  if (&unwrapped(named) != &unwrapped(subject))
+    throw InputError(pattern.span, fmt::format("this pattern does not fit {}", spell(subject)));
+  if (!case_named(named, pattern.name.text())) refuse_case(named, pattern.name);
 }
 
 Lowering::Matched Lowering::match_name(syntax::Name name, const Operand& subject) {
-  if (const Decl* const hidden = global(name.text()); hidden != nullptr && hidden->kind <= Kind::Const) {
+  if (const Decl* const hidden = globals_.find(name.text()); hidden != nullptr && hidden->kind <= Kind::Const) {
     const Diagnostic warning = Diagnostic::at(
         name, fmt::format("this '{}' takes any value, and hides the constant; compare in a guard", name.text()));
-    const auto same = [&](const Diagnostic& old) { return old.line == warning.line && old.message == warning.message; };
+    const auto same = [&](const Diagnostic& old) {
+      return old.file == warning.file && old.line == warning.line && old.message == warning.message;
+    };
     if (std::ranges::none_of(model_.warnings, same)) model_.warnings.push_back(warning);
   }
   return {code().truth(true), {{name, {subject}}}};
@@ -62,8 +79,10 @@ Lowering::Matched Lowering::match_name(syntax::Name name, const Operand& subject
 
 Lowering::Matched Lowering::match_value(const Operand& value, const Operand& subject, Span span) {
   const Type& type = type_of(subject);
+  if (is_integer(type_of(value)) && !known(value_of(value)))
+    throw InputError(span, "a number in a pattern is a constant; compare in a guard");
   const Operand wanted =
-      is_integer(type) && is_integer(type_of(value)) ? value : converted(value, type, "this pattern", span);
+      is_integer(type) && is_integer(type_of(value)) ? value : converted(code(), value, type, "this pattern", span);
   const std::optional<ir::Integer> number = type.is_scalar() ? known(value_of(wanted)) : std::nullopt;
   return {equal(code(), subject, wanted), {}, {number.value_or(-1)}};
 }
@@ -72,8 +91,8 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
                                         std::optional<std::size_t> alternative, bool always_binds) {
   const Type& type = type_of(subject);
   if (pattern.kind != Pattern::Kind::Tuple) {
-    const std::span<const syntax::Typed> declared = refer_to_shape(pattern.name, type, alternative);
-    for (const Pattern& part : pattern.parts) refer_to_field(part.label, declared);
+    const std::span<const syntax::Typed> declared = log_.refer_to_shape(pattern.name, type, alternative);
+    for (const Pattern& part : pattern.parts) log_.refer_to_field(part.label, declared);
   }
   Matched result{alternative ? is_case(code(), subject, *alternative) : code().truth(true), {}, {alternative}};
   if (pattern.kind == Pattern::Kind::Word) return result;
@@ -86,6 +105,7 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
                                                parts.size() == 1 ? "" : "s", pattern.parts.size()));
   }
   result.shape.parts.resize(parts.size());
+  std::set<std::size_t> seen;
   for (std::size_t i = 0; i < pattern.parts.size(); ++i) {
     const Pattern& written = pattern.parts[i];
     const auto field = written.label
@@ -93,8 +113,10 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
                                  std::ranges::find(parts, written.label->text(), &ir::Case::Part::name) - parts.begin())
                            : i;
     if (field == parts.size()) throw InputError(written.label.value_or(written.span), "there is no such field");
+    if (!seen.insert(field).second)
+      throw InputError(written.span, fmt::format("'{}' is given twice", parts[field].name));
     Matched inner = match(written, fields[field], always_binds);
-    if (is_ghost_field(type, alternative, field)) {
+    if (globals_.is_ghost_field(type, alternative, field)) {
       const std::string complaint =
           fmt::format("the field '{}' is a ghost: only properties, assertions and other ghosts may depend on it",
                       parts[field].name);
@@ -116,7 +138,7 @@ Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& 
   for (const Pattern& part : pattern.parts) {
     for (const auto& [name, meaning] : sides.emplace_back(match(part, subject)).bindings) {
       const Type*& type = types.emplace(name.text(), &code().storable(meaning.operand)).first->second;
-      type = &common_type(Place{.type = type}, meaning.operand, name);
+      type = &common_type(code(), Place{.type = type}, meaning.operand, name);
     }
   }
   std::map<std::string_view, Place> shared;
@@ -129,7 +151,7 @@ Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& 
     ir::Block binding = code().capture([&] {
       for (const auto& [name, meaning] : one.bindings) {
         const Place& target = shared.at(name.text());
-        code().store(target, converted(meaning.operand, *target.type, name.quote(), name));
+        code().store(target, converted(code(), meaning.operand, *target.type, name.quote(), name));
       }
     });
     choice.arms.push_back({one.test, std::move(binding)});
@@ -153,8 +175,9 @@ ExprPtr Lowering::bind(const Matched& matched) {
 }
 
 void Lowering::bind_always(const Pattern& pattern, const Operand& subject) {
-  const Matched matched = pattern.kind == Pattern::Kind::Word ? Matched{code().truth(true), {{pattern.name, {subject}}}}
-                                                              : match(pattern, subject, true);
+  const Matched matched = pattern.kind == Pattern::Kind::Word && !pattern.qualifier
+                              ? Matched{code().truth(true), {{pattern.name, {subject}}}}
+                              : match(pattern, subject, true);
   if (const auto missing = uncovered(type_of(subject), {matched.shape})) {
     throw InputError(pattern.span, fmt::format("this pattern does not match {}; test with 'is' instead", *missing));
   }
@@ -174,12 +197,6 @@ ExprPtr Lowering::is_expression(const Expr& expr) {
                     did_you_mean(pattern.name.text(), case_names(type_of(given)))));
   }
   return ir::Builder::spanning(bind(matched), expr.span);
-}
-
-bool Lowering::is_ghost_field(const Type& type, std::optional<std::size_t> alternative, std::size_t part) const {
-  const bool in_channel = alternative && is_carried(type);
-  const Decl* const decl = global(in_channel ? type.alternatives[*alternative].name : type.name);
-  return decl != nullptr && decl->kind == Kind::Message && decl->parameters[part].ghost;
 }
 
 }  // namespace weft::language
