@@ -38,7 +38,7 @@ std::vector<explorer::Observer*> Attempt::add_monitors() {
   for (auto& observer : observers) observer = &monitors_.emplace_back(docket_, labels_);
   for (Monitor& monitor : monitors_) {
     // Whoever resumes the search may want them.
-    if (options_.statistics != Detail::None || inquiry_.keeper != nullptr) count_steps(system_, monitor);
+    if (options_.statistics != Detail::None || inquiry_.keeper != nullptr) monitor.count_steps(steps_of(system_));
   }
   return observers;
 }

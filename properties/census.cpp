@@ -163,9 +163,9 @@ class Census {
 
 }  // namespace
 
-void count_steps(explorer::System& system, Monitor& monitor) {
+std::size_t steps_of(explorer::System& system) {
   const std::vector<explorer::RuleDescription> rules = system.replayer()->describe_rules();
-  if (!rules.empty()) monitor.count_steps(rules.back().first_step + rules.back().steps);
+  return rules.empty() ? 0 : rules.back().first_step + rules.back().steps;
 }
 
 std::vector<RuleCount> count_rules(explorer::System& system, std::span<const std::uint64_t> taken) {

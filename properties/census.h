@@ -5,13 +5,12 @@
 #include <vector>
 
 #include "explorer/search.h"
-#include "properties/monitor.h"
 #include "properties/statistics.h"
 
 namespace weft::properties {
 
-/// Before the monitor sees any state.
-void count_steps(explorer::System& system, Monitor& monitor);
+/// Zero if it does not describe its rules.
+std::size_t steps_of(explorer::System& system);
 
 std::vector<RuleCount> count_rules(explorer::System& system, std::span<const std::uint64_t> taken);
 

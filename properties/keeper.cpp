@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "explorer/refusal.h"
 #include "properties/admission.h"
+#include "properties/census.h"
 
 namespace weft::properties {
 namespace {
@@ -18,6 +20,11 @@ explorer::Checkpoint open_checkpoint(explorer::System& system, const CheckOption
 Keeper::Keeper(explorer::System& system, const CheckOptions& options, explorer::Control& control)
     : scale_(options.scale), control_(control), checkpoint_(open_checkpoint(system, options, control)) {
   if (checkpoint_.cut().levels > 0) saved_ = Notes::parse(checkpoint_.notes());
+  // The same text and layout can mean other steps, once a fault in a front end has been mended.
+  if (saved_ && saved_->tally.taken.size() != steps_of(system)) {
+    throw explorer::Refusal("the checkpoint in " + scale_.checkpoint.string() +
+                            " is of a model with other steps; to start afresh, remove it or name another folder");
+  }
   if (!saved_) control_.enter(explorer::Control::Phase::Searching);
   schedule({});
 }

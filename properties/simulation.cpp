@@ -76,7 +76,7 @@ class Simulator {
   Simulation run(std::size_t threads) {
     for (std::size_t i = 0; i < threads; ++i) {
       Monitor& monitor = workers_.emplace_back(system_, check_).judge.monitor();
-      if (check_.statistics != Detail::None) count_steps(system_, monitor);
+      if (check_.statistics != Detail::None) monitor.count_steps(steps_of(system_));
     }
     const Judge::Look start = workers_.front().judge.look(*workers_.front().stepper, explorer::States());
     for (std::size_t i = 0; i < start.next.edges.size(); ++i)

@@ -108,7 +108,8 @@ Json check_of(const CheckReport& report) {
     rules.push_back({{"name", name}, {"place", place_of(origin)}, {"steps", steps}});
   std::vector<std::string> sentences = provisos(report);
   for (const Diagnostic& warning : report.warnings)
-    sentences.push_back(fmt::format("warning, line {}: {}", warning.line, warning.message));
+    sentences.push_back(fmt::format("warning, line {}{}: {}", warning.line,
+                                    warning.file == report.model ? "" : " of " + warning.file, warning.message));
   Json object{{"variant", report.variant},
               {"verdict", verdict_of(report)},
               {"circumstances", circumstances(report)},

@@ -62,7 +62,8 @@ Symmetry::Symmetry(const ir::Model& model, const std::vector<std::string>& only)
 
 void Symmetry::give_up(const ir::Asymmetry& asymmetry) {
   if (std::erase(scalarsets_, asymmetry.scalarset) == 0) return;
-  const std::string where = asymmetry.span.source == nullptr ? "" : fmt::format(" (line {})", asymmetry.span.line());
+  const std::string where =
+      asymmetry.span.source == nullptr ? "" : fmt::format(" ({})", model_.line_of(asymmetry.span));
   given_up_.push_back(
       fmt::format("no symmetry reduction over {}: {}{}", to_string(*asymmetry.scalarset), asymmetry.reason, where));
   plan();

@@ -18,8 +18,10 @@ void count_runaway(const ir::Rule& rule, const explorer::FlawDescription& flaw, 
   constexpr std::size_t most = 1000;
   if (flaw.kind != ir::Flaw::Other || ++count <= most) return;
   throw InputError(rule.span, fmt::format("in more than the limit of {} ways to choose, this step does not get past "
-                                          "line {}: {}",
-                                          most, flaw.origin.line, flaw.message));
+                                          "line {}{}: {}",
+                                          most, flaw.origin.line,
+                                          flaw.origin.file == rule.span.source->path() ? "" : " of " + flaw.origin.file,
+                                          flaw.message));
 }
 
 }  // namespace

@@ -286,8 +286,14 @@ struct Stmt {
 
 /// The room that one run of a function or a rule needs.
 struct Frame {
+  // Locals live on the machine's stack in native code.
+  static constexpr std::size_t max_bytes = std::size_t{4} << 20U;
+  static constexpr std::size_t max_recursive_bytes = std::size_t{8} << 10U;
+
   std::size_t words = 0;
   std::size_t bindings = 0;
+
+  std::size_t bytes() const { return words * sizeof(Word); }
 };
 
 struct Function {

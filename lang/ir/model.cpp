@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <utility>
 
 namespace weft::ir {
@@ -98,6 +99,13 @@ std::vector<const Rule*> Model::units() const {
 const Rule& rule_of(const std::vector<Rule>& rules, std::uint32_t step) {
   return *std::ranges::partition_point(rules,
                                        [&](const Rule& rule) { return rule.first_step + rule.instances <= step; });
+}
+
+std::string Model::line_of(Span span) const {
+  if (span.source == sources.front().get() || span.source->path().empty()) return fmt::format("line {}", span.line());
+  const std::filesystem::path folder = std::filesystem::path(sources.front()->path()).parent_path();
+  return fmt::format("line {} of {}", span.line(),
+                     std::filesystem::path(span.source->path()).lexically_proximate(folder).string());
 }
 
 }  // namespace weft::ir

@@ -114,6 +114,8 @@ struct Model {
 
   /// All that runs on every state: the rules, then the tests of properties, assumptions and constraints.
   std::vector<const Rule*> units() const;
+  /// `line 3`, or `line 3 of lib.weft` in an imported file.
+  std::string line_of(Span span) const;
   std::size_t width() const { return std::max<std::size_t>(state->words(), 1); }
 
   std::vector<std::shared_ptr<const Source>> sources;

@@ -9,8 +9,7 @@
 namespace weft::jit {
 namespace {
 
-/// The front ends allow a recursive function as many words of locals.
-constexpr std::size_t words_per_level = 1024;
+constexpr std::size_t words_per_level = ir::Frame::max_recursive_bytes / sizeof(ir::Word);
 
 bool fits(const ir::Loop& loop, std::size_t body, std::size_t limit) {
   const std::optional<ir::Integer> trips = loop.trips();

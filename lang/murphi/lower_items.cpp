@@ -13,11 +13,10 @@ std::string name_or(const std::string& name, std::string_view noun, Span span) {
   return name.empty() ? fmt::format("{} at line {}", noun, span.line()) : name;
 }
 
-/// Locals live on the machine's stack in native code.
 void check_frame(const ir::Frame& frame, bool recursive, Span span) {
-  const std::size_t kibibytes = recursive ? 8 : 4096;
-  if (frame.words * sizeof(ir::Word) <= kibibytes * 1024) return;
-  throw InputError(span, fmt::format("the local variables here take more than the limit of {} KiB{}", kibibytes,
+  const std::size_t most = recursive ? ir::Frame::max_recursive_bytes : ir::Frame::max_bytes;
+  if (frame.bytes() <= most) return;
+  throw InputError(span, fmt::format("the local variables here take more than the limit of {} KiB{}", most >> 10U,
                                      recursive ? " for a recursive routine" : ""));
 }
 

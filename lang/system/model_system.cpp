@@ -62,7 +62,8 @@ std::vector<std::string> ModelSystem::assumptions() const {
   std::vector<std::string> sentences = reduction_->symmetry().notes();
   if (options_.stuck) sentences.emplace_back("a rule that changes nothing keeps a state from being a deadlock");
   for (const ir::Rule& test : model_.assumptions) {
-    sentences.push_back(fmt::format("only states in which {} (line {})", test.guard->span.quote(), test.span.line()));
+    sentences.push_back(
+        fmt::format("only states in which {} ({})", test.guard->span.quote(), model_.line_of(test.span)));
   }
   return sentences;
 }
@@ -82,7 +83,7 @@ std::variant<explorer::Interference, std::string> ModelSystem::interference(cons
   const analysis::Symmetry& symmetry = reduction_->symmetry();
   for (std::size_t unit = 0; unit < reference_.units() && !symmetry.scalarsets().empty(); ++unit) {
     for (const analysis::LoopFact* loop : symmetry.watched_loops(unit, ~std::uint64_t{0}))
-      return fmt::format("symmetry needs the loop at line {} checked in every state", loop->span.line());
+      return fmt::format("symmetry needs the loop at {} checked in every state", model_.line_of(loop->span));
   }
   auto found = footprints::interference_of(model_, symmetry.precautions(), open, effort);
   if (!found) return "analysing the rules would take too long";

@@ -1,9 +1,6 @@
 #include "lang/weft/code.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <filesystem>
 #include <iterator>
 
 namespace weft::language {
@@ -95,13 +92,6 @@ const Type& Code::storable(const Operand& operand) const {
   const auto* computed = std::get_if<ExprPtr>(&operand);
   return computed != nullptr && (*computed)->type == &types_.integer() ? types_.range((*computed)->range)
                                                                        : type_of(operand);
-}
-
-std::string Code::line(Span span) const {
-  if (!is_imported(span)) return fmt::format("line {}", span.line());
-  const std::filesystem::path folder = std::filesystem::path(model_.sources.front()->path()).parent_path();
-  return fmt::format("line {} of {}", span.line(),
-                     std::filesystem::path(span.source->path()).lexically_proximate(folder).string());
 }
 
 ExprPtr Code::both(ExprPtr left, ExprPtr right) const {

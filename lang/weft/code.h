@@ -92,7 +92,7 @@ class Code {
   const Type& storable(const Operand& operand) const;
 
   /// "line 3", or in an imported file "line 3 of locks.weft".
-  std::string line(Span span) const;
+  std::string line(Span span) const { return model_.line_of(span); }
   bool is_imported(Span span) const { return span.source != model_.sources.front().get(); }
 
   ExprPtr number(ir::Integer value) const { return build_.integer(value, here); }

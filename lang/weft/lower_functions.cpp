@@ -73,7 +73,7 @@ void Lowering::define(const Decl& decl, Function& function, ir::Function& lowere
   lowered.frame = code().frame();
   function.effects = cx_->effects;
   if (lowered.recursive) found_.effects[&decl] = cx_->effects;
-  if (lowered.frame.words * sizeof(ir::Word) > (lowered.recursive ? 8U << 10U : 4U << 20U)) {
+  if (lowered.frame.bytes() > (lowered.recursive ? ir::Frame::max_recursive_bytes : ir::Frame::max_bytes)) {
     errors_.push_back(Diagnostic::at(
         decl.name, "the local values of this function take more than the limit of 4 MiB, or 8 KiB if it recurses"));
   }

@@ -105,7 +105,10 @@ Target Lowering::designate_word(const Expr& expr, const Type* hint) {
   if (Local* const known = local(name)) {
     log_.refer(expr.span, known->name);
     if (known->poisoned) throw Poisoned{};
-    Target target = computed(known->operand, known->is_variable || known->is_lock ? "" : "is not declared with 'var'");
+    const char* const why_fixed = member(cx_->node, name, Kind::Var) == nullptr
+                                      ? "is not declared with 'var'"
+                                      : "is a value here, which hides the node's variable; give it another name";
+    Target target = computed(known->operand, known->is_variable || known->is_lock ? "" : why_fixed);
     target.local = known;
     target.in_state = known->is_lock;
     return target;

@@ -33,7 +33,7 @@ void Lowering::lower_property(const Decl& decl) {
   const std::string name(decl.name.text());
   if (decl.kind == Kind::Invariant || decl.kind == Kind::Final) {
     const bool always = decl.kind == Kind::Invariant;
-    const ExprPtr refuted = code().build().negation(for_all(decl.parameters, *decl.value), decl.name);
+    const ExprPtr refuted = code().build().refutation(for_all(decl.parameters, *decl.value), decl.name);
     add_property(code(), always ? Property::Invariant : Property::AtRest, always ? Flaw::Invariant : Flaw::Final, name,
                  decl.name, {}, refuted);
     return;

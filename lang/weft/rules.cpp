@@ -44,7 +44,7 @@ ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& h
   if (const Actor* const actor = cx.node != nullptr ? cx.node : cx.thread)
     caption.push_back({Note{Note::Kind::Actor, name_of(*actor, cx.me)}, span});
   caption.push_back({Note{Note::Kind::Title, std::move(title)}, span});
-  if (code.frame().words * sizeof(ir::Word) > 4U << 20U)
+  if (code.frame().bytes() > ir::Frame::max_bytes)
     throw InputError(span, "the local values here take more than the limit of 4 MiB");
   return code.model().rules.emplace_back(ir::Rule{.name = std::move(name),
                                                   .span = span,
