@@ -128,7 +128,8 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   if (time_limit_ != no_time_limit && options.scale.ranks() == 1)
     supervisor.emplace(control, start_, time_limit_, abandon);
   const std::unique_ptr<const ir::Model> model = file.lower(job.variant, {job.definitions, loop_limit_});
-  lang::ModelSystem system(*model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, options.only, stuck_});
+  lang::ModelSystem system(
+      *model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, options.only, stuck_, options.all});
   supervisor.reset();
 
   check_names(system, job, report.model);

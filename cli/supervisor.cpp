@@ -70,7 +70,7 @@ void Supervisor::supervise(const std::stop_token& done) {
     const Phase phase = control_.phase();
     if (phase == Phase::Restoring) time_limit_ += now - last_tick;
     last_tick = now;
-    if (now - start_ >= *phase != Phase::Restoring) control_.stop(explorer::Limit::Time);
+    if (now - start_ >= time_limit_ && phase != Phase::Restoring) control_.stop(explorer::Limit::Time);
     if (now - start_ >= next_progress_ && is_first_rank()) show_progress(now - start_);
     if (!was_signalled) last_unsignalled = now;
     if (!control_.stopped() || phase == Phase::Tracing || phase == Phase::Concluding) last_running = now;

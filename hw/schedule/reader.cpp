@@ -160,7 +160,7 @@ InputError error_for_weightless(const DotGraph& dot, const DotGraph::Node& node)
   return {node.name.span, fmt::format("no task '{}' is declared with a Weight{}", name, did_you_mean(name, declared))};
 }
 
-TaskFile read_dot(const Source& source) {
+TaskFile read_digraph(const Source& source) {
   const DotGraph dot = read_dot(source, "Weight");
   if (!dot.directed) throw InputError({.file = source.path(), .message = "a task graph must be a 'digraph'"});
   Draft draft;
@@ -189,11 +189,11 @@ TaskFile read_dot(const Source& source) {
 
 TaskFile read_task_file(const Source& source) {
   const auto named = [&](std::string_view ending) { return boost::iends_with(source.path(), ending); };
-  if (named(".dot") || named(".gv")) return read_dot(source);
+  if (named(".dot") || named(".gv")) return read_digraph(source);
   const std::size_t first = source.text().find_first_not_of(" \t\r\n");
   const bool counts =
       first != std::string_view::npos && std::isdigit(static_cast<unsigned char>(source.text()[first])) != 0;
-  return named(".stg") || counts ? read_stg(source) : read_dot(source);
+  return named(".stg") || counts ? read_stg(source) : read_digraph(source);
 }
 
 std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names) {

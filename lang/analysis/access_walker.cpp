@@ -1,6 +1,7 @@
 #include "lang/analysis/access_walker.h"
 
 #include <algorithm>
+#include <array>
 
 namespace weft::analysis {
 namespace {
@@ -10,6 +11,12 @@ using Mode = Access::Mode;
 const ir::Expr& unconverted(const ir::Expr& expr) {
   const auto* convert = expr.as<ir::Convert>();
   return convert == nullptr ? expr : unconverted(*convert->operand);
+}
+
+/// To name a slot is to test that it is in use. That is no part of its element.
+Path occupancy_of(Path slot) {
+  slot.steps.push_back({Key::Kind::Fixed, -1});
+  return slot;
 }
 
 }  // namespace
@@ -51,7 +58,22 @@ void AccessWalker::expr(const ir::Expr& expr) {
     set_up(*after->setup);
     this->expr(*after->value);
   } else {
+    if (const auto* binary = expr.as<ir::Binary>()) compare_slots(*binary);
     Visitor::expr(expr);
+  }
+}
+
+/// Whether two slots are the same can only be independent of names if both still stand for elements of one multiset.
+void AccessWalker::compare_slots(const ir::Binary& comparison) {
+  const auto* left = comparison.left->as<ir::Name>();
+  const auto* right = comparison.right->as<ir::Name>();
+  if (left == nullptr || right == nullptr) return;
+  const std::array slots{meanings_[left->variable], meanings_[right->variable]};
+  if (slots[0].slots == nullptr || slots[1].slots == nullptr) return;
+  for (Meaning slot : slots) {
+    if (slots[0].path != slots[1].path) on_stray_slot(*slot.slots);
+    slot.path.steps.push_back(slot.key);
+    check_slots(slot.path);
   }
 }
 
@@ -101,11 +123,13 @@ AccessWalker::Meaning AccessWalker::resolve(const ir::Place& place) {
       result.path.steps.push_back({Key::Kind::Fixed, selector.index ? selector.index->range.lo : selector.field});
       continue;
     }
-    if (selector.from->kind == ir::Type::Kind::Multiset) {
+    const bool is_slot = selector.from->kind == ir::Type::Kind::Multiset;
+    if (is_slot) {
       const Meaning& slot = meanings_[selector.index->as<ir::Name>()->variable];
       if (slot.path != result.path) on_stray_slot(*slot.slots);
     }
     result.path.steps.push_back(key(*selector.index));
+    if (is_slot) record(Mode::Read, occupancy_of(result.path));
   }
   check_slots(result.path);
   if (!held_.empty()) addressed_.push_back(result.path);
@@ -192,9 +216,12 @@ void AccessWalker::assign(const ir::Assign& assign) {
     return;
   }
   Path old = resolve(sum->left->as<ir::Load>()->place).path;
+  const std::size_t first = accesses_.size();
   expr(*sum->right);
   Path target = resolve(assign.target).path;
-  if (old == target) {
+  // The store would undo what a call in between has done to the counter.
+  const auto changes_it = [&](const Access& each) { return each.mode != Mode::Read && may_overlap(each.path, old); };
+  if (old == target && std::ranges::none_of(std::span(accesses_).subspan(first), changes_it)) {
     record(sum->op == ir::Operator::Add ? Mode::Increase : Mode::Decrease, std::move(target));
     return;
   }

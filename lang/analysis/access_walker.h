@@ -47,6 +47,7 @@ class AccessWalker : private ir::Visitor {
   void place(const ir::Place& place) override;
   void block(const ir::Block& block) override;
 
+  void compare_slots(const ir::Binary& comparison);
   Key key(const ir::Expr& expr);
   Key fresh() { return {Key::Kind::Unknown, ++fresh_}; }
   Key content(const Path& path);

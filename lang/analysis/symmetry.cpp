@@ -42,7 +42,7 @@ std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector
 
 }  // namespace
 
-Symmetry::Symmetry(const ir::Model& model, const std::vector<std::string>& only) {
+Symmetry::Symmetry(const ir::Model& model, const std::vector<std::string>& only) : model_(&model) {
   collect_scalarsets(*model.state, scalarsets_);
   std::ranges::sort(scalarsets_, {}, &ir::Type::serial);
   if (scalarsets_.empty()) return;
@@ -63,7 +63,7 @@ Symmetry::Symmetry(const ir::Model& model, const std::vector<std::string>& only)
 void Symmetry::give_up(const ir::Asymmetry& asymmetry) {
   if (std::erase(scalarsets_, asymmetry.scalarset) == 0) return;
   const std::string where =
-      asymmetry.span.source == nullptr ? "" : fmt::format(" ({})", model_.line_of(asymmetry.span));
+      asymmetry.span.source == nullptr ? "" : fmt::format(" ({})", model_->line_of(asymmetry.span));
   given_up_.push_back(
       fmt::format("no symmetry reduction over {}: {}{}", to_string(*asymmetry.scalarset), asymmetry.reason, where));
   plan();
@@ -81,6 +81,13 @@ void Symmetry::plan() {
       precautions_.set(*loop, {known.order, known.order == Order::Watched ? std::exchange(bit, std::rotl(bit, 1)) : 0});
     }
   }
+}
+
+std::vector<const LoopFact*> Symmetry::loops(std::size_t unit) const {
+  std::vector<const LoopFact*> found;
+  if (scalarsets_.empty()) return found;
+  for (const ir::Variable* loop : facts_.reached[unit]) found.push_back(&fact(*loop));
+  return found;
 }
 
 std::vector<const LoopFact*> Symmetry::watched_loops(std::size_t unit, std::uint64_t watches) const {

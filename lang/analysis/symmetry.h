@@ -45,7 +45,9 @@ class Symmetry {
   /// In the order of declaration.
   const std::vector<const ir::Type*>& scalarsets() const { return scalarsets_; }
   const Precautions& precautions() const { return precautions_; }
-  /// The loops of one of Model::units() that set any of these bits.
+  /// The loops that one of Model::units() may run.
+  std::vector<const LoopFact*> loops(std::size_t unit) const;
+  /// Those that set any of these bits.
   std::vector<const LoopFact*> watched_loops(std::size_t unit, std::uint64_t watches) const;
   const LoopFact& fact(const ir::Variable& loop) const { return facts_.loops.at(&loop); }
   /// The permuted scalarsets whose order the loop follows.
@@ -57,6 +59,7 @@ class Symmetry {
  private:
   void plan();
 
+  const ir::Model* model_ = nullptr;
   LoopFacts facts_;
   std::vector<const ir::Type*> scalarsets_;
   std::vector<std::string> given_up_;

@@ -69,6 +69,7 @@ void Surveyor::alarm(const Flow& flow, std::optional<CellId> undefined) {
   if (!flow.alive()) return;
   Footprint footprint{flow.needs(), flow.control()};
   footprint.reads.insert(enabling_.begin(), enabling_.end());
+  footprint.reads.insert(earlier_hits_.begin(), earlier_hits_.end());
   survey_.alarms.push_back({std::move(footprint), undefined});
 }
 
@@ -113,8 +114,8 @@ void Surveyor::find_hits(const ir::Expr& condition, bool truth) {
       const Flow hit = split(condition, !truth);
       if (!hit.alive()) return;
       survey_.alarms.push_back({{hit.needs(), hit.control()}});
-      // Whether what follows gets to fail depends on it.
-      abandon(hit);
+      survey_.alarms.back().footprint.reads.insert(enabling_.begin(), enabling_.end());
+      earlier_hits_.insert(hit.control().begin(), hit.control().end());
     });
   }
 }

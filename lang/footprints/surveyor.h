@@ -145,6 +145,7 @@ class Surveyor {
   Flow flow_;
   std::vector<std::pair<ir::Label, Flow>> jumps_;  ///< that have not landed yet
   Reads enabling_;                                 ///< what decides whether the step has got this far
+  Reads earlier_hits_;                             ///< of a test: they decide whether what follows gets to fail
   std::vector<std::size_t> if_it_fires_;           ///< alarms that count only then
   decltype(Footprint::channels) channels_;
   std::map<Location, Address> references_;

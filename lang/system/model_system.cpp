@@ -38,6 +38,7 @@ ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
           model, options_.symmetry ? analysis::Symmetry(model, options_.only) : analysis::Symmetry())),
       reference_(model, {}, EngineChoice::Interpret) {
   outline_.idling_is_progress = options_.stuck;
+  outline_.tells_failures_apart = options_.all;
   for (const auto& [kind, flaw, test, any_instance, stable] : model.properties) {
     properties_.push_back({kind, flaw, test.name, interpreter::origin_of(test.span), test.instances, any_instance});
   }
@@ -90,7 +91,8 @@ std::variant<explorer::Interference, std::string> ModelSystem::interference(cons
   return std::move(*found);
 }
 
-/// An exhaustive loop fails if any order would. If the real order does not, the order matters.
+/// An exhaustive loop fails if any order would. If the real order does not, the order matters. Or else the
+/// real order fails in another way.
 void ModelSystem::suspect(explorer::StateView state) {
   const analysis::Symmetry& symmetry = reduction_->symmetry();
   Engine cautious(model_, symmetry.precautions(), EngineChoice::Interpret);
@@ -100,6 +102,9 @@ void ModelSystem::suspect(explorer::StateView state) {
       reduction_->refute({scalarset, loop.span, "whether a loop fails depends on the order of its members"});
     }
   }
+  if (state.empty() || reduction_->refutation()) return;
+  OrderCheck orders(cautious, *reduction_);
+  for (std::size_t unit = 0; unit < cautious.units(); ++unit) orders.check_failure(unit, state);
 }
 
 std::string ModelSystem::evidence() const {

@@ -16,6 +16,7 @@ struct SystemOptions {
   bool symmetry = true;
   std::vector<std::string> only;  ///< the properties that will be checked, if not all
   bool stuck = false;             ///< a deadlock is a state in which no rule is enabled, not one that no rule changes
+  bool all = false;               ///< the search goes on after a violation
 };
 
 /// A model, as the explorer sees it.

@@ -24,6 +24,7 @@ OrderCheck::OrderCheck(Engine& engine, Reduction& reduction)
       firings_(engine, most_instances(engine.model()), FiringBuffer::Use::Rules) {}
 
 void OrderCheck::check(std::size_t unit, explorer::States batch) {
+  is_of_failure_ = false;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     watches_ = 0;
     fire(unit, batch[i]);
@@ -31,12 +32,23 @@ void OrderCheck::check(std::size_t unit, explorer::States batch) {
   }
 }
 
+void OrderCheck::check_failure(std::size_t unit, explorer::StateView state) {
+  is_of_failure_ = true;
+  fire(unit, state);
+  if (std::ranges::any_of(*firings_.faults, [](const explorer::Fault& fault) { return !fault.property; }))
+    check_state(unit, state);
+}
+
+std::vector<const analysis::LoopFact*> OrderCheck::suspects(std::size_t unit) const {
+  return is_of_failure_ ? reduction_.symmetry().loops(unit) : reduction_.symmetry().watched_loops(unit, watches_);
+}
+
 void OrderCheck::check_state(std::size_t unit, explorer::StateView state) {
   summarize(unit, state, expected_);
   // In another order the rule may come to loops over further scalarsets.
   std::vector<const ir::Type*> scalarsets;
   for (std::size_t checked = 0;; ++checked) {
-    for (const analysis::LoopFact* loop : reduction_.symmetry().watched_loops(unit, watches_)) {
+    for (const analysis::LoopFact* loop : suspects(unit)) {
       for (const ir::Type* scalarset : reduction_.symmetry().scalarsets_of(*loop)) {
         if (std::ranges::count(scalarsets, scalarset) == 0) scalarsets.push_back(scalarset);
       }
@@ -56,7 +68,8 @@ void OrderCheck::fire(std::size_t unit, explorer::StateView state) {
 
 void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome& outcome) {
   outcome.faults.clear();
-  for (const explorer::Fault& fault : *firings_.faults) outcome.faults.emplace(fault.in_guard, fault.property);
+  for (const explorer::Fault& fault : *firings_.faults)
+    outcome.faults.emplace(fault.in_guard, fault.property, is_of_failure_ ? fault.flaw : ir::Flaw::Other);
   outcome.fired = firings_.fired;
   outcome.marks = firings_.marks();
   outcome.moves = false;
@@ -127,7 +140,7 @@ std::vector<std::vector<symmetry::Identity>> OrderCheck::generators(Scalarsets s
 }
 
 void OrderCheck::refute(std::size_t unit, const ir::Type& scalarset, std::string_view reason) {
-  for (const analysis::LoopFact* loop : reduction_.symmetry().watched_loops(unit, watches_)) {
+  for (const analysis::LoopFact* loop : suspects(unit)) {
     if (std::ranges::count(reduction_.symmetry().scalarsets_of(*loop), &scalarset) == 0) continue;
     reduction_.refute({&scalarset, loop->span, std::string(reason)});
   }

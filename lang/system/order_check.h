@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "lang/symmetry/canonicalizer.h"
@@ -28,13 +29,17 @@ class OrderCheck {
 
   /// Refutes the reduction if the order shows for one of Model::units() in any of the states.
   void check(std::size_t unit, explorer::States batch);
+  /// Trips that commute fail in any order if they do in one, but the first to fail hides what the others would refute.
+  /// This refutes the reduction if that shows in the state, in any loop of the unit.
+  void check_failure(std::size_t unit, explorer::StateView state);
 
  private:
   /// All that a search can tell of what a unit does in one state.
   struct Outcome {
     std::uint64_t fired = 0;
     bool moves = false;
-    std::set<std::pair<bool, std::optional<explorer::PropertyId>>> faults;  ///< whether in the guard, and of what
+    /// Whether in the guard, of what, and for check_failure() of which kind.
+    std::set<std::tuple<bool, std::optional<explorer::PropertyId>, ir::Flaw>> faults;
     std::vector<std::uint8_t> marks;
     std::vector<ir::Word> results;  ///< the canonical successors, sorted, or the instances of a property
 
@@ -42,6 +47,7 @@ class OrderCheck {
   };
   using Scalarsets = std::span<const ir::Type* const>;
 
+  std::vector<const analysis::LoopFact*> suspects(std::size_t unit) const;
   void check_state(std::size_t unit, explorer::StateView state);
   void fire(std::size_t unit, explorer::StateView state);
   void summarize(std::size_t unit, explorer::StateView state, Outcome& outcome);
@@ -59,6 +65,7 @@ class OrderCheck {
   Outcome actual_;
   std::vector<explorer::StateView> successors_;
   std::uint64_t watches_ = 0;  ///< of all runs for the state under check
+  bool is_of_failure_ = false;
 };
 
 }  // namespace weft::lang

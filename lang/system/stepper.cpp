@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace weft::lang {
@@ -101,10 +102,20 @@ void ModelStepper::run_rules(std::size_t first, std::size_t end) {
 }
 
 void ModelStepper::run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {
+  const std::size_t faults = out.faults->size();
   runner_.run(unit, first, end, out);
-  if (std::exchange(out.watches, 0) == 0) return;
-  if (!order_check_) order_check_.emplace(engine_, reduction_);
-  order_check_->check(unit, runner_.batch().slice(first, end - first));
+  if (std::exchange(out.watches, 0) != 0) order_check().check(unit, runner_.batch().slice(first, end - first));
+  if (out.faults->size() == faults || !outline_.tells_failures_apart || reduction_.symmetry().loops(unit).empty())
+    return;
+  std::set<std::uint32_t> failing;
+  for (const explorer::Fault& fault : std::span(*out.faults).subspan(faults)) {
+    if (!fault.property && failing.insert(fault.edge.parent).second)
+      order_check().check_failure(unit, runner_.batch()[fault.edge.parent]);
+  }
+}
+
+OrderCheck& ModelStepper::order_check() {
+  return order_check_ ? *order_check_ : order_check_.emplace(engine_, reduction_);
 }
 
 void ModelStepper::run_by_priority(std::size_t position) {

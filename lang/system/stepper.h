@@ -24,6 +24,7 @@ struct Outline {
   std::size_t test_capacity = 0;  ///< for the hits of one batch
   bool has_priorities = false;
   bool idling_is_progress = false;       ///< a firing that changes nothing keeps a state from being a deadlock
+  bool tells_failures_apart = false;     ///< each way in which a step fails has a verdict of its own
   std::vector<std::size_t> by_priority;  ///< the rules
   std::vector<explorer::Motion> motion;  ///< for each step, what it says of a state that it changes
 };
@@ -49,6 +50,7 @@ class ModelStepper : public virtual explorer::Stepper {
  private:
   void run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out);
   void run_rules(std::size_t first, std::size_t end);
+  OrderCheck& order_check();
   void run_by_priority(std::size_t position);
   void run_within_constraints(explorer::States batch);
   /// `test` counts through the properties, the assumptions and the constraints.

@@ -6,8 +6,6 @@
 
 namespace weft::language {
 
-using syntax::Type;
-
 /// After the opening bracket.
 std::vector<syntax::Typed> Parser::typed_list(std::string_view closer, Ghosts ghosts) {
   const Span opening = in_.previous().span;
@@ -29,22 +27,22 @@ std::vector<syntax::Typed> Parser::typed_list(std::string_view closer, Ghosts gh
 syntax::TypePtr Parser::type() {
   Cursor::Nesting nesting(in_);
   const Span first = in_.peek().span;
-  Type result = plain_type();
+  syntax::Type result = plain_type();
   for (; result.span = in_.since(first), accept_on_line("?"); nesting.deepen()) {
-    result = {.kind = Type::Kind::Optional, .parts = {std::make_shared<const Type>(result)}};
+    result = {.kind = syntax::Type::Kind::Optional, .parts = {std::make_shared<const syntax::Type>(result)}};
   }
-  return std::make_shared<const Type>(std::move(result));
+  return std::make_shared<const syntax::Type>(std::move(result));
 }
 
-Type Parser::plain_type() {
+syntax::Type Parser::plain_type() {
   const Span first = in_.peek().span;
   if (in_.accept("[")) {
     syntax::TypePtr index = type();
     close("]", first);
-    return {.kind = Type::Kind::Array, .parts = {std::move(index), type()}};
+    return {.kind = syntax::Type::Kind::Array, .parts = {std::move(index), type()}};
   }
   if (in_.at(Token::Kind::Identifier) && in_.at("<", 1)) {
-    Type result{.kind = Type::Kind::Collection, .name = in_.take().span};
+    syntax::Type result{.kind = syntax::Type::Kind::Collection, .name = in_.take().span};
     in_.take();
     result.parts = {type()};
     if (in_.accept(",")) result.arguments = {{std::nullopt, sum()}};
@@ -58,7 +56,7 @@ Type Parser::plain_type() {
   }
   const auto then = [&](auto... texts) { return (in_.at(texts, after) || ...); };
   if (!then("..", "..<", "+", "-", "*", "/", "%") && in_.accept("(")) {
-    Type result{Type::Kind::Tuple};
+    syntax::Type result{syntax::Type::Kind::Tuple};
     for (bool more = true; more; more = in_.accept(",")) result.parts.push_back(type());
     close(")", first);
     return result.parts.size() == 1 ? *result.parts.front() : result;
@@ -68,14 +66,14 @@ Type Parser::plain_type() {
   const ExprPtr start = sum();
   if (in_.at("..") || in_.at("..<")) {
     const Token& op = in_.take();
-    return {.kind = Type::Kind::Range,
+    return {.kind = syntax::Type::Kind::Range,
             .arguments = {{std::nullopt, finished({Expr::Kind::Range, {}, {start, sum()}, op.span, op.text}, first)}}};
   }
   if ((start->kind != Expr::Kind::Word && start->kind != Expr::Kind::Call) || !start->operands.empty()) {
     if (in_.at("..=")) in_.expected("'..'");
     throw InputError(start->span, "expected a type; a range is written 0..N, and an array [Index]T");
   }
-  return {.kind = Type::Kind::Named, .name = start->name_span(), .arguments = start->arguments};
+  return {.kind = syntax::Type::Kind::Named, .name = start->name_span(), .arguments = start->arguments};
 }
 
 }  // namespace weft::language

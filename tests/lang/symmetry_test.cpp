@@ -12,6 +12,7 @@
 #include "lang/ir/describe.h"
 #include "lang/symmetry/canonicalizer.h"
 #include "support/checking.h"
+#include "support/commands.h"
 #include "support/orbits.h"
 #include "support/random.h"
 #include "support/random_murphi.h"
@@ -203,6 +204,59 @@ TEST(Symmetry, FindsAFaultThatRestsOnWhichElementTakesAFreedSlot) {
       invariant isundefined(b) | a {} b)",
                                                      which));
     EXPECT_EQ(test::summary(test::check(*model)), "invariant 1");
+  }
+}
+
+/// With `@` as nothing and as `!`, since only one of the two can hide in the order that represents the orbit.
+void expect_either_way(const std::string& text, const std::string& summary) {
+  for (const char* sign : {"", "!"}) {
+    const std::string model = "type N: scalarset(2); var a: array [N] of boolean; " + test::replaced(text, "@", sign);
+    EXPECT_EQ(test::summary(test::check(*test::read_murphi(model))), summary) << model;
+  }
+}
+
+TEST(Symmetry, FindsAFaultThatRestsOnWhichTripEmptiesASlot) {
+  for (const std::string other : {"undefine m", "alias e: m[s] do end"}) {
+    expect_either_way(R"(m: multiset [1] of boolean;
+      ruleset p: N do startstate for n: N do a[n] := n = p end; multisetadd(true, m) end end;
+      choose s: m do rule for n: N do if @a[n] then multisetremove(s, m) else )" +
+                          other + " end end end end",
+                      "index 1");
+  }
+}
+
+TEST(Symmetry, FindsAFaultThatRestsOnWhichTripOverwritesACounter) {
+  expect_either_way(R"(x: 0..2; function f(): 0..1; begin x := x + 2; return 0 end;
+    ruleset p: N do startstate for n: N do a[n] := n = p end; x := 0 end end;
+    rule x = 0 ==> for n: N do if @a[n] then x := x + f() else x := x + 1 end end end)",
+                    "range 1");
+}
+
+TEST(Symmetry, FindsAFaultThatRestsOnComparingSlots) {
+  expect_either_way(R"(m: multiset [2] of N; done: boolean;
+    ruleset p: N do startstate for n: N do a[n] := n = p; multisetadd(n, m) end; done := false end end;
+    choose s: m do rule !done & @a[m[s]] ==> var own: N; begin
+      own := m[s]; undefine m; multisetadd(own, m); done := true; assert multisetcount(k: m, k = s) = 0 end end)",
+                    "assertion 1");
+  expect_either_way(R"(m: array [0..1] of multiset [2] of N;
+    ruleset p: N do startstate for n: N do a[n] := n = p; multisetadd(n, m[0]) end; multisetadd(p, m[1]) end end;
+    alias b: m[0] do choose s: b do alias e: b[s]; b: m[1] do invariant @a[e] -> multisetcount(k: b, k = s) = 0 end end end)",
+                    "invariant 0");
+}
+
+TEST(Symmetry, LetsNoFailingTripHideAFalseAssertion) {
+  for (const char* sign : {"", "not"}) {
+    const auto model = test::read_weft(fmt::format(R"(type Id = symmetric(2); var a: [Id]bool; var v: [Id]0..1
+      init(p: Id) {{ a[p] = true }}
+      rule go {{ for i in Id {{ assert mine: {0} a[i]; if {0} a[i] {{ v[i] += 2 }} }} }})",
+                                                   sign));
+    EXPECT_TRUE(test::check(*model).violation);
+    lang::ModelSystem system(*model, {.all = true});
+    explorer::Control control;
+    const properties::Verdict verdict = properties::check(system, {.all = true}, control);
+    const auto mine = std::ranges::find(verdict.properties, "mine", &properties::PropertyVerdict::name);
+    ASSERT_NE(mine, verdict.properties.end());
+    EXPECT_EQ(mine->outcome, properties::Outcome::Violated);
   }
 }
 

@@ -172,6 +172,12 @@ TEST(PartialOrder, DoesNotPutOffAStepRoundACycle) {
   EXPECT_EQ(test::summary(reduced(model)), "range 2");
 }
 
+TEST(PartialOrder, MindsWhatAPropertyAssumes) {
+  const auto model = test::read_murphi(R"(var x, y: 0..1; function ok(): boolean; begin assume y = 0; return x = 0 end;
+    startstate x := 0; y := 0 end; rule y = 0 ==> y := 1 end; rule x = 0 ==> x := 1 end; invariant ok())");
+  EXPECT_EQ(test::summary(test::check(*model, {.por = Por::On})), "invariant 1");
+}
+
 TEST(PartialOrder, StillShowsTheShortestTrace) {
   const Verdict verdict = reduced(std::string(counters) + "invariant low: n[5] < 2\n");
   EXPECT_EQ(test::summary(verdict), "invariant 2");

@@ -80,6 +80,7 @@ class Generator {
     }
     text +=
         "function who(w: Who): Who; begin return w; end;\n"
+        "function bump(var r: Small): 0..1; begin r := r + 1; return 0 end;\n"
         "function make(k: Kind; w: Who; d: Data): Message; var m: Message;\n"
         "begin m.kind := k; m.who := w; m.count := LO; m.data := d; return m; end;\n";
     text += routines();
@@ -107,9 +108,10 @@ class Generator {
     const std::vector<Path> parameters{{"n", "Node", false}, {"d", "Data", false}, {"s", "Small", false}};
     Text text = with(parameters, [&] {
       return format(
-          "function test(n: Node; d: Data; s: Small): boolean; begin\n  for o: Node do if {} then return {}; end; "
+          "function test(n: Node; d: Data; s: Small): boolean; begin {}\n  for o: Node do if {} then return {}; end; "
           "end;\n"
           "  return {};\nend;\n",
+          one_in(6) ? format("assume {};", value("boolean", 1)) : "",
           with({{"o", "Node", false}}, [&] { return value("boolean", 2); }), one_of({"true", "false", "n = o"}),
           value("boolean", 2));
     });
@@ -267,11 +269,13 @@ class Generator {
     if (type == "Small" && has_act_ && one_in(2)) {
       return format("act({}, {}, {}, {})", value("Node", 1), value("Data", 1), value("Small", 1), target);
     }
-    if (type == "Small" && careless_ && one_in(3)) return format("{0} := {0} + 1", target);
+    if (type == "Small" && careless_ && one_in(3))
+      return one_in(3) ? format("{0} := {0} + bump({0})", target) : format("{0} := {0} + 1", target);
     return format("{} := {}", target, value(type == "Node" && careless_ && one_in(4) ? "Who" : type, 2));
   }
 
   Text bag_statement(const Text& bag) {
+    if (one_in(8)) return "undefine " + bag;
     const Text slot = fresh();
     if (one_in(3)) {
       return format("multisetremovepred({}: {}, {})", slot, bag,

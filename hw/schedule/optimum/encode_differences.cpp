@@ -3,8 +3,6 @@
 namespace weft::hw::schedule {
 namespace {
 
-using Solver;
-
 /// Could the two want one processor at the same time?
 bool may_clash(const Problem& problem, Time target, Task a, Task b) {
   if (problem.duration(a) == 0 || problem.duration(b) == 0) return false;

@@ -6,8 +6,6 @@
 
 namespace weft::hw::schedule {
 
-using Solver;
-
 Hosts encode_hosts(Solver& solver, const Problem& problem, Time target) {
   // The heavier a task, the fewer processors the symmetry leaves it.
   std::vector<Task> tasks = problem.graph.order();

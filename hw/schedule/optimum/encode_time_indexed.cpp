@@ -7,8 +7,6 @@
 namespace weft::hw::schedule {
 namespace {
 
-using Solver;
-
 class Encoder {
  public:
   Encoder(Solver& solver, const Problem& problem, Time target)

@@ -7,8 +7,6 @@
 namespace weft::hw::schedule {
 namespace {
 
-using Solver;
-
 class Z3Search : public Strategy {
  public:
   Z3Search(Board& board, Encoding encoding) : board_(board), by_time_(encoding == Encoding::TimeIndexed) {}
