@@ -5,7 +5,7 @@ weft_part(explorer
     spill.cpp store.cpp stubborn.cpp team.cpp worker.cpp
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zstd TBB::tbb
   HEADERS <explorer/search.h>)
-weft_optimize_sanitized(*.cpp)
+weft_optimize_sanitized(arena.cpp collapse*.cpp dictionary.cpp outbox.cpp recent.cpp spill.cpp store.cpp stubborn.cpp)
 
 # Apart, so that a program that embeds the explorer needs no MPI.
 add_library(weft_launch STATIC)

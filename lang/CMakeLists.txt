@@ -26,6 +26,8 @@ add_library(weft_language OBJECT
 target_include_directories(weft_language PRIVATE ${PROJECT_BINARY_DIR}/include/lang)
 target_link_libraries(weft_language PRIVATE weft_base weft_explorer Boost::headers fmt::fmt)
 target_precompile_headers(weft_language PRIVATE ${weft_common_headers} <fmt/ranges.h> <lang/weft/lowering.h>)
+# It runs once, and -O2 would take nearly twice as long to compile it.
+target_compile_options(weft_language PRIVATE $<$<CONFIG:Release>:-O1>)
 
 weft_part(lang
   SOURCES

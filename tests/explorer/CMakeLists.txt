@@ -1,6 +1,6 @@
 # The store's tests again under ThreadSanitizer, which cannot share a program with AddressSanitizer.
-get_target_property(sources weft_explorer SOURCES)
-list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/explorer/ REGEX "^[^/$]")
+set(sources arena.cpp collapse.cpp collapse_plan.cpp dictionary.cpp memory.cpp store.cpp)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/explorer/)
 add_executable(weft_store_races ${sources} store_test.cpp ../support/main.cpp)
 target_include_directories(weft_store_races PRIVATE .. $<TARGET_PROPERTY:weft_explorer,INCLUDE_DIRECTORIES>)
 target_compile_definitions(weft_store_races PRIVATE WEFT_THREAD_SANITIZER

@@ -19,7 +19,6 @@
 namespace weft::hw::schedule {
 namespace {
 
-using Solver;
 using test::between;
 using test::Delays;
 using test::one_in;
