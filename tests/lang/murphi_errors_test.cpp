@@ -53,7 +53,7 @@ TEST(MurphiErrors, Syntax) {
            {"procedure p(a: boolean, b: boolean);", "1:23 parameters are separated by ';', not ','"},
            {"invariant 1 < 2 < 3", "1:17 '<' cannot follow '<' without parentheses"},
            {"-- é\n/* é */ $", "2:9 unexpected character '$'"},
-           {"// note", "1:1 a comment starts with '--', not '//'"},
+           {"// note", "1:1 a comment starts with '--', not '//'; a file is Murphi unless its name ends in .weft"},
            {"var x: boolean; /* open", "1:17 this comment has no closing '*/'"},
            {"rule \"open", "1:6 this string has no closing '\"'"},
            {"var caf\xe9: boolean", "1:8 unexpected byte 0xe9; save the file as UTF-8 text"},
