@@ -74,9 +74,16 @@ enum Motion : std::uint8_t {
 
 /// Whom fairness owes a step. Steps with the same id discharge the same debt.
 struct Obligation {
-  enum class Strength : std::uint8_t { None, Weak, Strong };
+  enum class Strength : std::uint8_t {
+    None,
+    Weak,
+    Strong,
+    Voluntary,  ///< it is not owed, but discharges the debt if it is taken
+  };
   Strength strength = Strength::None;
   std::uint32_t id = 0;  ///< small, and valid for one Stepper
+
+  bool is_owed() const { return strength == Strength::Weak || strength == Strength::Strong; }
 };
 
 /// What a batch of states leads to. Valid until the Stepper next expands.

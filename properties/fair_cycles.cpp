@@ -61,6 +61,7 @@ class FairComponents {
   struct Tally {
     std::size_t enabled_in = 0;  ///< states
     Vertex last_state = explorer::Graph::nowhere;
+    bool is_counted = false;
     bool taken = false;
     bool strong = false;
   };
@@ -104,9 +105,10 @@ class FairComponents {
         if (owed.strength == Strength::None) continue;
         if (owed.id >= tallies_.size()) tallies_.resize(owed.id + 1);
         Tally& tally = tallies_[owed.id];
-        if (tally.enabled_in == 0) counted_.push_back(owed.id);
-        if (std::exchange(tally.last_state, state) != state) ++tally.enabled_in;
+        if (!std::exchange(tally.is_counted, true)) counted_.push_back(owed.id);
         tally.taken = tally.taken || components_.in_component(arc.to);
+        if (!owed.is_owed()) continue;
+        if (std::exchange(tally.last_state, state) != state) ++tally.enabled_in;
         tally.strong = owed.strength == Strength::Strong;
       }
     }

@@ -103,8 +103,7 @@ class LassoBuilder {
   Turn turn(Vertex state) {
     Turn result;
     for (const Arc arc : explored_.graph.arcs(state)) {
-      if (const auto owed = obligation(state, arc); owed.strength != Strength::None)
-        result.offers.push_back({owed, arc.step});
+      if (const auto owed = obligation(state, arc); owed.is_owed()) result.offers.push_back({owed, arc.step});
     }
     return result;
   }

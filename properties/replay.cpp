@@ -165,7 +165,7 @@ class Run {
     }
     Turn result;
     for (const explorer::Edge edge : edges) {
-      if (const auto owed = model_->obligation(state_, edge.step); owed.strength != Strength::None)
+      if (const auto owed = model_->obligation(state_, edge.step); owed.is_owed())
         result.offers.push_back({owed, edge.step});
     }
     return result;

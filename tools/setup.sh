@@ -30,14 +30,15 @@ require() {
 build() {
   local target=$1 folder=${build_folder:-$root/build} log
   shift
+  mkdir -p "$folder"
+  # Two commands at once must not both configure, or both build.
   if (($#)) || [[ ! -f $folder/build.ninja ]]; then
-    if ! log=$(cmake -S "$root" -B "$folder" -G Ninja "$@" 2>&1); then
+    if ! log=$(flock "$folder" cmake -S "$root" -B "$folder" -G Ninja "$@" 2>&1); then
       echo "$log" >&2
       echo "weft needs your system's equivalents of these Debian packages: ${required[*]}" >&2
       exit 4
     fi
   fi
-  # Two commands at once must not both build.
   flock "$folder" ninja -C "$folder" -j "$(nproc)" "$target" |
     sed -u '/^ninja: \(Entering\|no work\)/d' >&2 || exit 4
 }

@@ -171,11 +171,7 @@ void AccessWalker::stmt(const ir::Stmt& stmt) {
                  },
                  [&](const ir::Call& invocation) { call(invocation); },
                  [&](const ir::If& choice) { branch(choice); },
-                 [&](const ir::For& each) {
-                   // From the second trip on, places may hold something else. Only a predicate runs over slots.
-                   if (!std::holds_alternative<ir::Slots>(each.loop.domain)) contents_.clear();
-                   iterate(each.loop, false, [&] { block(each.body); });
-                 },
+                 [&](const ir::For& each) { iterate(each.loop, false, [&] { block(each.body); }); },
                  [&](const ir::While&) {
                    contents_.clear();
                    repeat([&] { Visitor::stmt(stmt); });
@@ -304,6 +300,8 @@ void AccessWalker::repeat(const Body& body) {
 
 template <class Body>
 void AccessWalker::iterate(const ir::Loop& loop, bool exits_early, const Body& body) {
+  // From the second trip on, places may hold something else. Only a predicate runs over slots.
+  if (!std::holds_alternative<ir::Slots>(loop.domain)) contents_.clear();
   bind_loop(loop);
   const bool wanted = wants(loop);
   const std::size_t first = accesses_.size();

@@ -33,7 +33,8 @@ struct Fairness {
   /// those stands for the value in it. Without a group, each instance is owed by itself.
   std::optional<std::size_t> group;
   std::size_t parameters = 0;
-  Text name;  ///< of whom it is owed to, if the step's title will not do
+  Text name;                   ///< of whom it is owed to, if the step's title will not do
+  Duty of_group = Duty::Weak;  ///< what an Optional rule in a group discharges, if it is taken
 
   bool owed() const { return duty <= Duty::Strong; }
 };

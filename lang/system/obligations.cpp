@@ -26,7 +26,7 @@ Obligations::Debt Obligations::look_up(std::uint32_t step, const ir::Model& mode
   const ir::Rule& rule = ir::rule_of(model.rules, step);
   const ir::Fairness& fairness = rule.fairness;
   Debt debt{.known = true};
-  if (!fairness.owed()) return debt;
+  if (!fairness.owed() && (fairness.duty != ir::Fairness::Duty::Optional || !fairness.group)) return debt;
 
   std::uint32_t creditor = step - rule.first_step;
   std::size_t parameters = 0;
@@ -41,9 +41,10 @@ Obligations::Debt Obligations::look_up(std::uint32_t step, const ir::Model& mode
     debt.offset = interpreter.slot_offset(rule, step - rule.first_step, *parameter, effects);
   }
   // A weak and a strong handler of one channel are owed apart.
-  const bool strong = fairness.duty == ir::Fairness::Duty::Strong;
+  const bool strong = (fairness.owed() ? fairness.duty : fairness.of_group) == ir::Fairness::Duty::Strong;
   key_ = {fairness.group ? OfGroup : OfStep, fairness.group.value_or(step), creditor, strong ? 1U : 0U};
   debt.obligation = {strong ? Strength::Strong : Strength::Weak, number()};
+  if (!fairness.owed()) debt.obligation.strength = Strength::Voluntary;
   return debt;
 }
 

@@ -19,6 +19,8 @@ OrderCheck::OrderCheck(Engine& engine, Reduction& reduction)
     : engine_(engine),
       reduction_(reduction),
       runner_(engine),
+      plain_engine_(engine.model(), {}, EngineChoice::Interpret),
+      plain_runner_(plain_engine_),
       canonicalizer_(reduction.cells(), *engine.model().state),
       multisets_(*engine.model().state),
       firings_(engine, most_instances(engine.model()), FiringBuffer::Use::Rules) {}
@@ -27,14 +29,14 @@ void OrderCheck::check(std::size_t unit, explorer::States batch) {
   is_of_failure_ = false;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     watches_ = 0;
-    fire(unit, batch[i]);
+    fire(runner_, unit, batch[i]);
     if (watches_ != 0) check_state(unit, batch[i]);
   }
 }
 
 void OrderCheck::check_failure(std::size_t unit, explorer::StateView state) {
   is_of_failure_ = true;
-  fire(unit, state);
+  fire(runner_, unit, state);
   if (std::ranges::any_of(*firings_.faults, [](const explorer::Fault& fault) { return !fault.property; }))
     check_state(unit, state);
 }
@@ -58,11 +60,11 @@ void OrderCheck::check_state(std::size_t unit, explorer::StateView state) {
   }
 }
 
-void OrderCheck::fire(std::size_t unit, explorer::StateView state) {
+void OrderCheck::fire(Runner& runner, std::size_t unit, explorer::StateView state) {
   firings_.clear();
   std::ranges::fill(firings_.marks(), 0);
-  runner_.load(explorer::States(state));
-  runner_.run(unit, 0, 1, firings_);
+  runner.load(explorer::States(state));
+  runner.run(unit, 0, 1, firings_);
   watches_ |= firings_.watches;
 }
 
@@ -101,8 +103,10 @@ void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome&
 
 bool OrderCheck::holds_on_orbit(std::size_t unit, explorer::StateView state, Scalarsets scalarsets) {
   const auto renamings = generators(scalarsets);
-  std::set<explorer::State> orbit{explorer::copy_of(state)};
-  std::vector<const explorer::State*> unvisited{&*orbit.begin()};
+  const explorer::State first = explorer::copy_of(state);
+  // The plain runner has yet to see the state itself, and the renamings lead back to it.
+  std::set<explorer::State> orbit = is_of_failure_ ? std::set<explorer::State>() : std::set<explorer::State>{first};
+  std::vector<const explorer::State*> unvisited{&first};
   explorer::State image(state.size());
   while (!unvisited.empty()) {
     const explorer::State& member = *unvisited.back();
@@ -112,7 +116,7 @@ bool OrderCheck::holds_on_orbit(std::size_t unit, explorer::StateView state, Sca
       const auto [entry, added] = orbit.insert(image);
       if (!added) continue;
       unvisited.push_back(&*entry);
-      fire(unit, image);
+      fire(is_of_failure_ ? plain_runner_ : runner_, unit, image);
       summarize(unit, image, actual_);
       if (actual_ == expected_ && orbit.size() <= largest_orbit) continue;
       refute(unit, *scalarsets.back(),

@@ -29,7 +29,8 @@ class OrderCheck {
 
   /// Refutes the reduction if the order shows for one of Model::units() in any of the states.
   void check(std::size_t unit, explorer::States batch);
-  /// Trips that commute fail in any order if they do in one, but the first to fail hides what the others would refute.
+  /// Trips that commute fail in any order if they do in one, but the first to fail hides what the others would refute;
+  /// and a search that runs all its trips fails where some orders go on.
   /// This refutes the reduction if that shows in the state, in any loop of the unit.
   void check_failure(std::size_t unit, explorer::StateView state);
 
@@ -49,7 +50,7 @@ class OrderCheck {
 
   std::vector<const analysis::LoopFact*> suspects(std::size_t unit) const;
   void check_state(std::size_t unit, explorer::StateView state);
-  void fire(std::size_t unit, explorer::StateView state);
+  void fire(Runner& runner, std::size_t unit, explorer::StateView state);
   void summarize(std::size_t unit, explorer::StateView state, Outcome& outcome);
   bool holds_on_orbit(std::size_t unit, explorer::StateView state, Scalarsets scalarsets);
   std::vector<std::vector<symmetry::Identity>> generators(Scalarsets scalarsets) const;
@@ -58,6 +59,8 @@ class OrderCheck {
   const Engine& engine_;
   Reduction& reduction_;
   Runner runner_;
+  Engine plain_engine_;  ///< whose searches stop at their first find, as the model says
+  Runner plain_runner_;
   symmetry::Canonicalizer canonicalizer_;
   symmetry::MultisetSorter multisets_;
   FiringBuffer firings_;

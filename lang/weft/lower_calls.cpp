@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "lang/weft/arguments.h"
@@ -109,9 +110,13 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   std::vector<std::string> names(decl.parameters.size());
   std::ranges::transform(decl.parameters, names.begin(), [](const syntax::Typed& each) { return each.name.quote(); });
   const std::vector<const Expr*> given = arranged(expr, names);
+  std::map<std::size_t, Operand> locks;  // apart, since they must not be copied
   std::vector<Operand> arguments = as_written(given, [&](std::size_t i) -> Operand {
     const Type& type = *callee.parameters[i];
-    if (locks_.occur_in(type)) return ExprPtr{};
+    if (locks_.occur_in(type)) {
+      locks[i] = lock_argument(*given[i], type);
+      return ExprPtr{};
+    }
     const Operand argument =
         value_as(*given[i], type, fmt::format("the parameter {} of {}", names[i], decl.name.text()));
     if (const std::optional<Taint> ghost = cx_->taint; ghost && (effects & Acts) != 0) {
@@ -121,19 +126,15 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
     if (type.is_scalar()) return value_of(argument);
     return (effects & Writes) != 0 ? code().keep(argument) : argument;
   });
-  bool takes_lock = false;
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    if (!locks_.occur_in(*callee.parameters[i])) continue;
-    arguments[i] = lock_argument(*given[i], *callee.parameters[i]);
-    takes_lock = true;
-  }
+  for (const auto& [i, lock] : locks) arguments[i] = lock;
   inherit(effects, expr, foreign);
-  if (cx_->thread != nullptr && node == nullptr && (takes_lock || (effects & (Shares | NeedsThread)) != 0)) {
+  if (cx_->thread != nullptr && node == nullptr && (!locks.empty() || (effects & (Shares | NeedsThread)) != 0)) {
     if (callee.code->recursive)
       throw InputError(expr.span, "a thread cannot call a recursive function that touches shared variables");
     if (!errors_.empty()) throw Poisoned{};
     return inline_call(decl, callee, arguments);
   }
+  if (foreign && (effects & Shares) != 0) stop(expr.span);
   if (who) arguments.insert(arguments.begin(), who);
   const Operand result = callee.result == nullptr ? Operand(ExprPtr{}) : code().temporary(*callee.result);
   if (callee.result != nullptr) arguments.push_back(result);

@@ -120,14 +120,34 @@ bool Lowering::needs_hint(const Expr& expr) const {
   return is_case || expr.kind == Form::None || expr.kind == Form::Set || expr.kind == Form::Array;
 }
 
+/// The left is evaluated first, even if it must be lowered last, once the type of the right is known.
+std::pair<Operand, Operand> Lowering::left_then_right(const Expr& expr,
+                                                      const std::function<Operand(std::size_t)>& lower) {
+  if (!needs_hint(expr[0]) || needs_hint(expr[1])) {
+    const std::vector<Operand> sides = in_order(2, lower);
+    return {sides[0], sides[1]};
+  }
+  if (expr[0].operands.empty() && expr[0].arguments.empty()) {
+    // There is nothing in it to evaluate, or to keep.
+    Operand right = lower(1);
+    return {lower(0), std::move(right)};
+  }
+  const std::size_t before = cx_->changes;
+  Operand right;
+  ir::Block later = code().capture([&] { right = lower(1); });
+  const bool right_changes = cx_->changes != before;
+  Operand left = lower(0);
+  if (right_changes) left = code().keep(left);
+  code().append(std::move(later));
+  return {std::move(left), std::move(right)};
+}
+
 std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, const Type* hint) {
-  const std::size_t first = needs_hint(expr[0]) && !needs_hint(expr[1]) ? 1 : 0;
-  const std::vector<Operand> sides = in_order(2, [&](std::size_t i) {
-    Operand side = value(expr[i ^ first], hint);
+  return left_then_right(expr, [&](std::size_t i) {
+    Operand side = value(expr[i], hint);
     hint = &type_of(side);
     return side;
   });
-  return {sides[first], sides[1 - first]};
 }
 
 Operand Lowering::binary(const Expr& expr, const Type* hint) {
@@ -169,21 +189,19 @@ ExprPtr Lowering::membership(const Expr& expr) {
   }
   if (const Type* const range = type_named_by(expr[1]); range != nullptr && is_integer(*range))
     return fits(code(), code().keep(number(expr[0])), *range);
-  const std::size_t first = needs_hint(expr[0]) && !needs_hint(expr[1]) ? 1 : 0;
   const Type* hint = nullptr;
-  const std::vector<Operand> sides = in_order(2, [&](std::size_t i) {
-    Operand side = value(expr[i ^ first], hint);
+  const auto [candidate, whole] = left_then_right(expr, [&](std::size_t i) {
+    Operand side = value(expr[i], std::exchange(hint, nullptr));
     const Type& type = code().storable(side);
-    if (first == 1 && is_collection(type)) hint = &element_of(type);
-    if (first == 0 && needs_hint(expr[1]) && is_key(type) && !is_integer(type)) hint = &types_.set(type);
+    if (i == 1 && is_collection(type)) hint = &element_of(type);
+    if (i == 0 && needs_hint(expr[1]) && is_key(type) && !is_integer(type)) hint = &types_.set(type);
     return side;
   });
-  const Operand& candidate = sides[first];
-  const Type& type = type_of(sides[1 - first]);
+  const Type& type = type_of(whole);
   if (!is_collection(type) && !is_array(type))
     throw InputError(expr[1].span,
                      fmt::format("'in' looks in a collection, an array or a range, but this is {}", spell(type)));
-  const Place& collection = place_of(sides[1 - first]);
+  const Place& collection = place_of(whole);
   const Type& element = element_of(type);
   const bool never_sent =
       is_carried(element) && type_of(candidate).form == Type::Form::Struct && !converts(type_of(candidate), element);

@@ -29,6 +29,8 @@ void Lowering::lock_statement(const Expr& statement) {
     const Temporarily at(code().here, closing);
     const Temporarily outside(cx_->labels, labels);
     const Temporarily ending(cx_->statement, statement.span);
+    // A jump out of an atomic block ends that first.
+    const Temporarily steps(cx_->stepping, cx_->stepping || real);
     if (real) stop(closing);
     if (real) release(mutex, "unlocks");
   };

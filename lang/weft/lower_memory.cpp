@@ -125,7 +125,8 @@ void Lowering::check_ordered(const Place& place, bool writes, Span span) {
         name_of(*cx_->thread, cx_->me) +
         ir::Text{writes ? " writes " : " reads ", ir::Where{cell}, fmt::format(" at {}, but ", code().line(span))} +
         other + ir::Text{" does not happen before that"};
-    code().emit(ir::Fail{ir::Flaw::DataRace, "data_race", message, property});
+    // An `await` that is false has raced all the same.
+    code().emit(ir::Fail{ir::Flaw::DataRace, "data_race", message, property, !cx_->stepping});
   });
 }
 

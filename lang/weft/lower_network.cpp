@@ -232,6 +232,7 @@ void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, con
       net.kind == Network::Kind::Fifo ? ir::Text{"the channel from "} + name_of(*route.from, sender) : what;
   rule.fairness = {net.lossy && !decl.optional ? Duty::Strong : duty_of(decl), fairness_groups_[route.message->name],
                    parameters, whom + ir::Text{" to "} + name_of(*route.to, cx_->me)};
+  if (net.lossy) rule.fairness.of_group = Duty::Strong;
 
   rule.waiting = rule.caption;
   const ir::Text leaves = ir::Text{"leaves "} + what + ir::Text{" waiting"};

@@ -112,7 +112,9 @@ void Lowering::labelled_statement(const Expr& statement) {
   const Pushed label(cx_->labels, statement.word());
   ir::Block labelled = code().capture([&] { this->statement(statement[0]); });
   const Temporarily inner(cx_->statement, statement[0].span);
-  if (!starts_with_stop(labelled)) stop(statement[0].span);
+  // The unlocking that a jump begins with lies outside the label.
+  const std::optional<std::size_t> first = opening_stop(labelled);
+  if (!first || !cx_->thread->points[*first].has_label(statement.word())) stop(statement[0].span);
   code().append(std::move(labelled));
 }
 
@@ -122,7 +124,7 @@ Domain Lowering::unfiltered_choices(const Expr& statement) {
   const Effects before = std::exchange(cx_->effects, NoEffect);
   Domain choices;
   ir::Block setup = code().capture([&] { choices = domain(statement.sources.front(), Order::Distinct, true); });
-  const bool only_reads = starts_with_stop(setup) && (cx_->effects & Writes) == 0;
+  const bool only_reads = opening_stop(setup) && (cx_->effects & Writes) == 0;
   cx_->effects |= before;
   code().append(std::move(setup));
   if (only_reads || !may_be_empty(choices)) return choices;

@@ -158,6 +158,7 @@ class Lowering {
   ExprPtr truth(const Expr& expr);
   /// From the left, keeping those that a later one could change.
   std::vector<Operand> in_order(std::size_t count, const std::function<Operand(std::size_t)>& lower);
+  std::pair<Operand, Operand> left_then_right(const Expr& expr, const std::function<Operand(std::size_t)>& lower);
   std::pair<Operand, Operand> both_sides(const Expr& expr, const Type* hint = nullptr);
   bool needs_hint(const Expr& expr) const;
   Operand binary(const Expr& expr, const Type* hint);

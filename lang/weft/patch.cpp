@@ -73,6 +73,13 @@ void replace(Declarations& list, DeclPtr change, std::span<const DeclPtr> siblin
   };
   const auto first = std::ranges::find_if(list, is_replaced);
   if (change->kind == Kind::Without && first == list.end()) refuse_name(change->name, "declaration", list);
+  const auto is_another_kind = [&](const DeclPtr& old) {
+    return is_replaced(old) && group_of(*old) != group_of(**first);
+  };
+  if (std::ranges::any_of(list, is_another_kind))
+    throw InputError(change->name,
+                     fmt::format("'{}' names declarations of different kinds; rename one, to say which is to go",
+                                 change->name.text()));
   if (first != list.end() && (*first)->kind == Kind::Function)
     change = edited(*change, [&](Decl& copy) { copy.replaced = *first; });
   const auto position = first - list.begin();

@@ -57,6 +57,11 @@ TEST_F(Slips, OfThePenAreNamed) {
   EXPECT_THAT(refusal({"check", write("m.txt", "// a lock")}), HasSubstr("unless its name ends in .weft"));
 }
 
+TEST_F(Slips, InAVariantRemoveNoProperty) {
+  write("v.weft", std::string(stuck_model) + "rule small { n = 0 }\nvariant v { without small }\n");
+  EXPECT_THAT(refusal({"check", "v.weft", "--variant", "v"}), HasSubstr("declarations of different kinds"));
+}
+
 TEST_F(Slips, OfALeadingZeroChangeNoNumber) {
   EXPECT_EQ(answer(3, {"check", "m.weft", "--max-depth", "010"})["depth"], 10);
 }

@@ -244,20 +244,41 @@ TEST(Symmetry, FindsAFaultThatRestsOnComparingSlots) {
                     "invariant 0");
 }
 
-TEST(Symmetry, LetsNoFailingTripHideAFalseAssertion) {
+TEST(Symmetry, FindsAFaultThatRestsOnAnIndexChangedInAQuantifier) {
+  expect_either_way(R"(m: array [0..1] of multiset [2] of N; x: 0..1; bad: boolean;
+    function flip(): boolean; begin x := 1; return true end;
+    ruleset p: N do startstate
+      for n: N do a[n] := n = p; multisetadd(n, m[1]) end; multisetadd(p, m[0]); x := 0; bad := false end end;
+    choose s: m[x] do rule x = 0 ==> bad := forall k: 0..1 do (k = 0 | @a[m[x][s]]) & flip() end end end;
+    invariant !bad)",
+                    "invariant 1");
+}
+
+/// With `@` as nothing and as `not`.
+void expect_mine_to_fail(const std::string& rest) {
   for (const char* sign : {"", "not"}) {
-    const auto model = test::read_weft(fmt::format(R"(type Id = symmetric(2); var a: [Id]bool; var v: [Id]0..1
-      init(p: Id) {{ a[p] = true }}
-      rule go {{ for i in Id {{ assert mine: {0} a[i]; if {0} a[i] {{ v[i] += 2 }} }} }})",
-                                                   sign));
+    const auto model = test::read_weft(
+        "type Id = symmetric(2); var a: [Id]bool; var v: [Id]0..1; init(p: Id) { a[p] = true }\n"
+        "fn marked(i: Id) -> bool { " +
+        test::replaced("@ a[i] }\n", "@", sign) + rest);
     EXPECT_TRUE(test::check(*model).violation);
     lang::ModelSystem system(*model, {.all = true});
     explorer::Control control;
     const properties::Verdict verdict = properties::check(system, {.all = true}, control);
     const auto mine = std::ranges::find(verdict.properties, "mine", &properties::PropertyVerdict::name);
     ASSERT_NE(mine, verdict.properties.end());
-    EXPECT_EQ(mine->outcome, properties::Outcome::Violated);
+    EXPECT_EQ(mine->outcome, properties::Outcome::Violated) << sign;
   }
+}
+
+TEST(Symmetry, LetsNoFailingTripHideAFalseAssertion) {
+  expect_mine_to_fail("rule go { for i in Id { assert mine: marked(i); if marked(i) { v[i] += 2 } } }");
+}
+
+TEST(Symmetry, LetsNoFailingSearchCutARunThatGoesOn) {
+  expect_mine_to_fail(R"(var found: bool
+    rule look { found = any(1 / (if marked(i) { 1 } else { 0 }) != 0 for i in Id) }
+    invariant mine: not found)");
 }
 
 std::vector<std::string> notes_on(const std::string& text) { return test::check(*test::read_murphi(text)).assumptions; }

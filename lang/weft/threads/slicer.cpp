@@ -242,6 +242,13 @@ class Slicer {
   std::set<ir::Label> left_;  ///< the scopes under way that a copied Break leaves
 };
 
+bool touches_state(const ir::Stmt& stmt) {
+  Mentions mentions;
+  mentions.stmt(stmt);
+  return std::ranges::any_of(mentions.first,
+                             [](const auto& each) { return each.first->storage == ir::Variable::Storage::Global; });
+}
+
 }  // namespace
 
 std::map<std::size_t, Resumption> resumptions(const ir::Block& body) {
@@ -266,16 +273,16 @@ ir::Block slice(const ir::Block& body, std::optional<std::size_t> from, const ir
   return piece.code;
 }
 
-bool starts_with_stop(const ir::Block& block) {
+std::optional<std::size_t> opening_stop(const ir::Block& block) {
   for (const ir::Stmt& stmt : block) {
-    if (stmt.as<ir::Placeholder>() != nullptr) return true;
-    if (const auto* scope = stmt.as<ir::Scope>()) return starts_with_stop(scope->body);
-    if (const auto* loop = stmt.as<ir::While>()) return starts_with_stop(loop->body);
-    const auto* assign = stmt.as<ir::Assign>();
-    const bool is_local = assign != nullptr && assign->target.root->storage == ir::Variable::Storage::Local;
-    if (!is_local && stmt.as<ir::Declare>() == nullptr && stmt.as<ir::Bind>() == nullptr) return false;
+    if (const auto* stop = stmt.as<ir::Placeholder>()) return stop->id;
+    if (const auto* scope = stmt.as<ir::Scope>()) return opening_stop(scope->body);
+    if (const auto* loop = stmt.as<ir::While>()) return opening_stop(loop->body);
+    const bool is_plain =
+        stmt.as<ir::Assign>() != nullptr || stmt.as<ir::Declare>() != nullptr || stmt.as<ir::Bind>() != nullptr;
+    if (!is_plain || touches_state(stmt)) break;
   }
-  return false;
+  return std::nullopt;
 }
 
 }  // namespace weft::language

@@ -25,7 +25,7 @@ std::map<std::size_t, Resumption> resumptions(const ir::Block& body);
 ir::Block slice(const ir::Block& body, std::optional<std::size_t> from, const ir::Builder& build,
                 const std::function<ir::Block(std::size_t)>& stop);
 
-/// Does it do nothing that can be seen before it stops?
-bool starts_with_stop(const ir::Block& block);
+/// The placeholder that it comes to before it has touched the state, if there is one.
+std::optional<std::size_t> opening_stop(const ir::Block& block);
 
 }  // namespace weft::language
