@@ -12,6 +12,7 @@ target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WE
   WEFT_BIN_TO_DATA="${bin_to_data}/weft")
 # No time is spent here, and optimizing CLI11 is slow.
 target_compile_options(weft_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+weft_compile_together(weft_cli *.cpp EXCEPT cache.cpp litmus.cpp main.cpp pipeline.cpp schedule.cpp topology.cpp)
 
 add_executable(weft main.cpp)
 target_link_libraries(weft PRIVATE weft_cli)

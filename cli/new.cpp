@@ -21,10 +21,10 @@ namespace fs = std::filesystem;
 
 /// The text of one of weft's own files, with each of its imports taken from `folder`.
 std::string importing_from(const fs::path& folder, const Source& source) {
-  constexpr std::string_view opening = "\nimport \"";
+  constexpr std::string_view keyword = "\nimport \"";
   std::string text(source.text());
-  for (std::size_t at = text.find(opening); at != std::string::npos; at = text.find(opening, at)) {
-    at += opening.size();
+  for (std::size_t at = text.find(keyword); at != std::string::npos; at = text.find(keyword, at)) {
+    at += keyword.size();
     const std::size_t length = text.find('"', at) - at;
     text.replace(at, length, folder / fs::path(text.substr(at, length)).filename());
   }

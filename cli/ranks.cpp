@@ -23,4 +23,9 @@ bool leave_ranks() {
   return first_has_left;
 }
 
+void part_ranks() {
+  leave_ranks();
+  team() = std::make_unique<explorer::Solo>();
+}
+
 }  // namespace weft::cli

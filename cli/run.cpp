@@ -111,6 +111,12 @@ ExitCode reject(const InputError& error, bool json) {
   return ExitCode::BadInput;
 }
 
+ExitCode confess(const std::exception& error, bool json) {
+  print(stderr, fmt::format("weft: internal error: {}\n", error.what()));
+  if (json) std::fputs(reports::internal_error_json(error.what()).c_str(), stdout);
+  return ExitCode::InternalError;
+}
+
 }  // namespace
 
 ExitCode run(const std::vector<std::string>& arguments) {
@@ -130,12 +136,9 @@ ExitCode run(const std::vector<std::string>& arguments) {
       if (!is_told_elsewhere()) code = reject(error, json && is_first_rank());
     }
   } catch (const std::exception& error) {
-    if (is_told_elsewhere()) return code;
-    print(stderr, fmt::format("weft: internal error: {}\n", error.what()));
-    if (json && is_first_rank()) std::fputs(reports::internal_error_json(error.what()).c_str(), stdout);
-    code = ExitCode::InternalError;
+    if (!is_told_elsewhere()) code = confess(error, json && is_first_rank());
   }
-  leave_ranks();
+  part_ranks();
   return code;
 }
 

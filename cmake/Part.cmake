@@ -18,3 +18,20 @@ function(weft_part name)
     target_precompile_headers(weft_${name} PRIVATE ${weft_common_headers} ${PART_HEADERS})
   endif()
 endfunction()
+
+# weft_compile_together(TARGET GLOB [EXCEPT FILE...])
+#
+# Optimizing the templates that these sources share takes most of their time, so a release compiles them as one; their
+# private names must differ. A later call takes files from an earlier one. The sanitized build, which clang-tidy reads,
+# still compiles each alone.
+function(weft_compile_together target glob)
+  cmake_parse_arguments(GROUP "" "" EXCEPT ${ARGN})
+  if(WEFT_SANITIZE)
+    return()
+  endif()
+  file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${glob})
+  list(REMOVE_ITEM sources ${GROUP_EXCEPT} "")
+  string(MAKE_C_IDENTIFIER ${glob} group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()

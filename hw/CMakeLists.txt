@@ -40,3 +40,5 @@ weft_part(hw
   PRIVATE Boost::graph fmt::fmt PkgConfig::Z3 TBB::tbb
   HEADERS <fmt/format.h> <hw/memory/test.h> <hw/pipeline/program.h> <hw/schedule/bracket.h> <hw/topology/network.h>
     <numeric> <random> <ranges>)
+weft_compile_together(weft_hw pipeline/*.cpp)
+weft_compile_together(weft_hw topology/*.cpp)

@@ -52,3 +52,14 @@ weft_part(lang
 # Its loops are written for the vectorizer.
 set_source_files_properties(symmetry/first_round.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 weft_optimize_sanitized(footprints/*.cpp interpreter/*.cpp ir/*.cpp symmetry/*.cpp system/*.cpp)
+
+weft_compile_together(weft_jit jit/emit_*.cpp)
+weft_compile_together(weft_lang analysis/*.cpp)
+weft_compile_together(weft_lang footprints/*.cpp)
+weft_compile_together(weft_lang ir/*.cpp)
+weft_compile_together(weft_lang murphi/lower_*.cpp)
+weft_compile_together(weft_lang murphi/parse_*.cpp)
+weft_compile_together(weft_language weft/*.cpp
+  EXCEPT weft/lexer.cpp weft/parse_declarations.cpp weft/parse_expressions.cpp weft/parse_statements.cpp weft/parse_types.cpp)
+weft_compile_together(weft_language weft/lower_*.cpp)
+weft_compile_together(weft_language weft/*/*.cpp)

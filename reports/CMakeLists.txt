@@ -16,3 +16,4 @@ weft_part(reports
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
   HEADERS <fmt/ranges.h> <nlohmann/json.hpp> <reports/results.h>)
 target_compile_options(weft_reports PRIVATE $<$<CONFIG:Release>:-O1>)
+weft_compile_together(weft_reports *.cpp EXCEPT page.cpp)

@@ -28,6 +28,10 @@ class MpiTeam final : public Team {
     MPI_Comm_free(&machine);
   }
 
+  MpiTeam(const MpiTeam&) = delete;
+  MpiTeam& operator=(const MpiTeam&) = delete;
+  ~MpiTeam() override { MPI_Finalize(); }
+
   std::size_t rank() const override { return rank_; }
   std::size_t size() const override { return size_; }
   std::size_t neighbours() const override { return neighbours_; }
@@ -61,7 +65,6 @@ class MpiTeam final : public Team {
     wait();
     std::vector<int> lengths(size_, leaving);
     if (!has_parted_) announce(lengths);
-    MPI_Finalize();
     return first_has_left_;
   }
 
