@@ -21,14 +21,10 @@ endfunction()
 
 # weft_compile_together(TARGET GLOB [EXCEPT FILE...])
 #
-# Optimizing the templates that these sources share takes most of their time, so a release compiles them as one; their
-# private names must differ. A later call takes files from an earlier one. The sanitized build, which clang-tidy reads,
-# still compiles each alone.
+# The templates that these sources share take most of their time, so they are compiled as one, and their private names
+# must differ. A later call takes files from an earlier one.
 function(weft_compile_together target glob)
   cmake_parse_arguments(GROUP "" "" EXCEPT ${ARGN})
-  if(WEFT_SANITIZE)
-    return()
-  endif()
   file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${glob})
   list(REMOVE_ITEM sources ${GROUP_EXCEPT} "")
   string(MAKE_C_IDENTIFIER ${glob} group)

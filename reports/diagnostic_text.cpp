@@ -7,11 +7,10 @@
 namespace weft::reports {
 
 std::string to_text(const Diagnostic& diagnostic, Severity severity, const Terminal& terminal) {
-  using Tone = Terminal::Tone;
-  const Tone tone = severity == Severity::Error ? Tone::Bad : Tone::Warning;
+  const Terminal::Tone tone = severity == Severity::Error ? Terminal::Tone::Bad : Terminal::Tone::Warning;
   std::string place = diagnostic.file.empty() ? "weft" : printable(diagnostic.file);
   if (diagnostic.line > 0) place += fmt::format(":{}:{}", diagnostic.line, diagnostic.column);
-  std::string text = fmt::format("{}: {}: {}\n", terminal.paint(Tone::Strong, place),
+  std::string text = fmt::format("{}: {}: {}\n", terminal.paint(Terminal::Tone::Strong, place),
                                  terminal.paint(tone, severity == Severity::Error ? "error" : "warning"),
                                  printable(diagnostic.message));
   if (diagnostic.line == 0) return text;

@@ -13,6 +13,7 @@ namespace weft::reports {
 namespace {
 
 using properties::StateGraph;
+using Json = nlohmann::ordered_json;
 
 std::vector<std::vector<std::string>> distinguishing_values(const StateGraph& graph) {
   std::vector<std::vector<std::string>> lists;
@@ -50,7 +51,6 @@ std::string to_dot(const StateGraph& graph, const std::string& title) {
 }
 
 std::string graph_page(const StateGraph& graph, const std::string& title) {
-  using Json = nlohmann::ordered_json;
   Json nodes = Json::array();
   for (const auto& [state, depth, complete, failures] : graph.nodes)
     nodes.push_back({{"depth", depth}, {"complete", complete}, {"failures", failures}, {"values", values(state)}});

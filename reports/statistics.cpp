@@ -15,6 +15,7 @@ namespace {
 using properties::RuleCount;
 using properties::VariableCount;
 using Cells = std::vector<std::vector<Cell>>;
+using Json = nlohmann::ordered_json;
 using Tone = Terminal::Tone;
 
 constexpr std::size_t most_rows = 12;
@@ -102,7 +103,6 @@ std::string statistics_text(const properties::Verdict& verdict, const Terminal& 
 }
 
 nlohmann::ordered_json statistics_json(const properties::Verdict& verdict) {
-  using Json = nlohmann::ordered_json;
   const properties::Statistics& statistics = verdict.statistics;
   Json variables = Json::array();
   for (const VariableCount& each : statistics.variables) {

@@ -42,7 +42,7 @@ std::string trace_text(const properties::Trace& trace, std::optional<std::size_t
     label_width = std::max(label_width, width <= widest ? width : widest / 2);
   }
   const std::size_t number_width = std::to_string(trace.size() - 1).size() + 2;
-  const std::size_t margin = number_width + 2 + actor_width + label_width + 3;
+  const std::size_t indent = number_width + 2 + actor_width + label_width + 3;
 
   std::string text;
   for (std::size_t i = 0; i < trace.size(); ++i) {
@@ -52,8 +52,8 @@ std::string trace_text(const properties::Trace& trace, std::optional<std::size_t
     text += step.step.actor + spaces_after(step.step.actor, actor_width) + terminal.paint(Tone::Strong, labels[i]);
     bool beside = count_characters(labels[i]) <= label_width;
     for (const std::string& line :
-         effects(trace, i, std::max(terminal.columns, margin + 20) - margin, terminal, view)) {
-      text += std::exchange(beside, false) ? spaces_after(labels[i], label_width + 3) : "\n" + std::string(margin, ' ');
+         effects(trace, i, std::max(terminal.columns, indent + 20) - indent, terminal, view)) {
+      text += std::exchange(beside, false) ? spaces_after(labels[i], label_width + 3) : "\n" + std::string(indent, ' ');
       text += line;
     }
     text += '\n';

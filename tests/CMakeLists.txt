@@ -34,6 +34,9 @@ target_compile_definitions(weft_tests PRIVATE WEFT_BINARY="$<TARGET_FILE:weft>" 
 set_source_files_properties(cli/ranks_test.cpp PROPERTIES COMPILE_DEFINITIONS
   WEFT_MPIRUN="$<$<BOOL:${MPI_FOUND}>:${MPIEXEC_EXECUTABLE}>")
 add_dependencies(weft_tests weft)
+foreach(folder IN ITEMS cli hw/cache hw/pipeline hw/schedule lang properties)
+  weft_compile_together(weft_tests ${folder}/*.cpp)
+endforeach()
 
 # These measure memory, or search too long for a sanitized weft, so they start the one in WEFT_RELEASE_BUILD.
 set(WEFT_RELEASE_BUILD ${PROJECT_BINARY_DIR} CACHE PATH "A build of weft without sanitizers")

@@ -8,12 +8,12 @@ namespace weft::analysis {
 void HeldSlots::hold(const ir::Loop& loop, Path multiset) { slots_.push_back({&loop, std::move(multiset)}); }
 
 void HeldSlots::note(Access::Mode mode, const Path& path) {
-  using Mode = Access::Mode;
   for (Slot& slot : slots_) {
     // What lies deeper than a slot is part of an element.
     if (path.steps.size() > slot.multiset.steps.size() + 1 || !may_overlap(path, slot.multiset)) continue;
-    if (mode == Mode::Zero) slot.fate = std::max(slot.fate, Fate::Freed);
-    if (mode == Mode::Write || (mode == Mode::Insert && slot.fate == Fate::Freed)) slot.fate = Fate::Refilled;
+    if (mode == Access::Mode::Zero) slot.fate = std::max(slot.fate, Fate::Freed);
+    if (mode == Access::Mode::Write || (mode == Access::Mode::Insert && slot.fate == Fate::Freed))
+      slot.fate = Fate::Refilled;
   }
 }
 

@@ -204,7 +204,7 @@ void Lowering::item(const syntax::RuleGroup& group, Span span, ir::Block& setup)
 }
 
 void Lowering::item(const syntax::Property& property, Span span, ir::Block& /*setup*/) {
-  using Kind = ir::Property::Kind;
+  using Property = ir::Property::Kind;
   const ir::Frame outside = frame_;
   const std::size_t mark = writes_.size();
   const Scopes::Inner scope(scopes_);
@@ -222,17 +222,17 @@ void Lowering::item(const syntax::Property& property, Span span, ir::Block& /*se
   switch (property.kind) {
     case Written::Assert:
       model_.properties.push_back(
-          {Kind::Invariant, ir::Flaw::Invariant, named("invariant", build_.refutation(test, span))});
+          {Property::Invariant, ir::Flaw::Invariant, named("invariant", build_.refutation(test, span))});
       break;
     case Written::Assume:
       model_.assumptions.push_back(named("assume", build_.negation(test, property.condition->span)));
       break;
     case Written::Cover:
-      model_.properties.push_back({Kind::Reachable, ir::Flaw::Cover, named("cover", test), true});
+      model_.properties.push_back({Property::Reachable, ir::Flaw::Cover, named("cover", test), true});
       break;
     case Written::Liveness:
       refuse_choose(span, "a liveness property");
-      model_.properties.push_back({Kind::Possible, ir::Flaw::Liveness, named("liveness", test)});
+      model_.properties.push_back({Property::Possible, ir::Flaw::Liveness, named("liveness", test)});
       break;
   }
 }

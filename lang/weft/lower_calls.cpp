@@ -9,8 +9,11 @@
 #include "lang/weft/operators.h"
 
 namespace weft::language {
+namespace {
 
 using Kind = syntax::Decl::Kind;
+
+}  // namespace
 
 /// Also a case or a message that stands without parentheses.
 Operand Lowering::call(const Expr& expr, const Type* hint) {

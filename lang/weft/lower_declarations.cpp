@@ -8,8 +8,11 @@
 #include "lang/weft/parser.h"
 
 namespace weft::language {
+namespace {
 
 using Kind = syntax::Decl::Kind;
+
+}  // namespace
 
 const Lowering::Constant& Lowering::constant(const Decl& decl) {
   return resolve(constants_, decl, [&] {

@@ -9,10 +9,13 @@
 #include "lang/weft/memory/shadows.h"
 
 namespace weft::language {
+namespace {
 
 using Kind = syntax::Decl::Kind;
 using Form = syntax::Expr::Kind;
 using Property = ir::Property::Kind;
+
+}  // namespace
 
 MemoryModel Lowering::memory_from(const Expr& written) {
   using Model = MemoryModel::Kind;

@@ -127,7 +127,7 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
                                                        : value_as(argument, type, target.span.quote());
   });
   for (Operand& each : given) each = code().keep(each);
-  const Place result = code().temporary(count == 2 ? types_.boolean() : type);
+  Place result = code().temporary(count == 2 ? types_.boolean() : type);
   if (count == 2) target.ordering.succeeded = value_of(result);
   modify(target, [&](const Place& place) {
     code().store(result, count == 2 ? Operand(equal(code(), place, given[0])) : place);

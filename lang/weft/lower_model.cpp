@@ -6,8 +6,11 @@
 #include "lang/weft/lowering.h"
 
 namespace weft::language {
+namespace {
 
 using Kind = syntax::Decl::Kind;
+
+}  // namespace
 
 Lowering::Lowering(ir::Model& model, const Design& design, std::span<const text::Definition> definitions,
                    const Discoveries& assumed, text::References* references)

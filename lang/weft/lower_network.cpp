@@ -6,6 +6,7 @@
 #include "lang/weft/lowering.h"
 
 namespace weft::language {
+namespace {
 
 using ir::Note;
 using ir::Operator;
@@ -13,6 +14,8 @@ using Kind = syntax::Decl::Kind;
 using Form = syntax::Expr::Kind;
 using Duty = ir::Fairness::Duty;
 using Transfer = explorer::Transfer::Kind;
+
+}  // namespace
 
 const Network& Lowering::network(Span use) {
   const auto decl = std::ranges::find(design_.declarations, Kind::Network, &Decl::kind);

@@ -7,9 +7,12 @@
 #include "lang/weft/operators.h"
 
 namespace weft::language {
+namespace {
 
 using syntax::Pattern;
 using Kind = syntax::Decl::Kind;
+
+}  // namespace
 
 namespace {
 

@@ -3,10 +3,13 @@
 #include "lang/weft/lowering.h"
 
 namespace weft::language {
+namespace {
 
 using ir::Flaw;
 using Kind = syntax::Decl::Kind;
 using Property = ir::Property::Kind;
+
+}  // namespace
 
 /// A condition as a property sees it.
 ExprPtr Lowering::observed(const Expr& expr) {

@@ -5,9 +5,12 @@
 #include "lang/weft/lowering.h"
 
 namespace weft::language {
+namespace {
 
 using ir::Note;
 using Duty = ir::Fairness::Duty;
+
+}  // namespace
 
 void Lowering::with_parameters(std::span<const syntax::Typed> parameters, Head head,
                                const std::function<void(Head)>& rest) {

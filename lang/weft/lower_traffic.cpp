@@ -5,8 +5,11 @@
 #include "lang/weft/lowering.h"
 
 namespace weft::language {
+namespace {
 
 using Kind = syntax::Decl::Kind;
+
+}  // namespace
 
 bool Lowering::is_all_in_flight(const Expr& expr) const {
   const std::string_view name = expr.word();

@@ -10,7 +10,7 @@ using test::sample;
 using testing::HasSubstr;
 using Simulate = test::Commands;
 
-constexpr auto counter = R"(var x: 0..3
+constexpr auto counting_model = R"(var x: 0..3
 rule up { x += 1 }
 rule reset when x > 0 { x = 0 }
 )";
@@ -51,7 +51,7 @@ invariant low: height < 6
 }
 
 TEST_F(Simulate, KeepsToItsDepthAndSavesARunThatPasses) {
-  write("m.weft", counter);
+  write("m.weft", counting_model);
   EXPECT_EQ(answer(3, {"simulate", "m.weft", "--depth", "2", "--runs", "70", "--trace", "t.json"})["transitions"], 140);
   EXPECT_EQ(json::parse(read("t.json"))["states"].size(), 3);
   EXPECT_EQ(answer(0, {"replay", "m.weft", "t.json"})["trace"].size(), 3);
@@ -68,7 +68,7 @@ TEST_F(Simulate, RefusesReductions) {
 }
 
 TEST_F(Simulate, StepsAndUndoesByHand) {
-  write("m.weft", counter);
+  write("m.weft", counting_model);
   const std::string screen = run(0, {"simulate", "m.weft", "-i"}, "u\r\n1\r\n1\r\n7\r\nu\r\ns\r\nq\r\n1\r\n").out;
   EXPECT_THAT(screen, HasSubstr("there is nothing to undo"));
   EXPECT_THAT(screen, HasSubstr("step 2: up   x = 2\n\n   1) up   x = 3\n   2) reset   x = 0\n"));
@@ -78,7 +78,7 @@ TEST_F(Simulate, StepsAndUndoesByHand) {
 }
 
 TEST_F(Simulate, AStepThatFailsCanBeChosenAndUndone) {
-  write("m.weft", counter);
+  write("m.weft", counting_model);
   const json failed = answer(1, {"simulate", "m.weft", "-i", "--trace", "t.json"}, "1\n1\n1\n2\n");
   EXPECT_EQ(failed["violation"]["steps"], 4);
   EXPECT_EQ(answer(1, {"replay", "m.weft", "t.json"})["trace"], failed["trace"]);

@@ -14,7 +14,7 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-constexpr auto counter = R"(param TOP = 2
+constexpr auto counter_model = R"(param TOP = 2
 var x: 0..9
 rule up when x < TOP { x += 1 }
 rule reset when x == TOP { x = 0 }
@@ -29,7 +29,7 @@ variant high {
 
 class Variants : public testing::Test {
  protected:
-  test::Weft::Result run(std::vector<std::string> arguments, const std::string& model = counter) const {
+  test::Weft::Result run(std::vector<std::string> arguments, const std::string& model = counter_model) const {
     arguments.push_back(scratch_.write("counter.weft", model));
     return test::run_weft(arguments);
   }
@@ -81,13 +81,13 @@ TEST_F(Variants, TestFailsOnAnyUnmetExpectation) {
   EXPECT_EQ(run({"test"}).exit_code, 0);
   for (const std::string wrong : {"TOP = 4; expect verified", "TOP = 4; expect violated below_four, below_six",
                                   "TOP = 6; expect violated below_four; expect holds below_six"}) {
-    EXPECT_EQ(run({"test"}, counter + ("variant wrong { " + wrong + " }")).exit_code, 1) << wrong;
+    EXPECT_EQ(run({"test"}, counter_model + ("variant wrong { " + wrong + " }")).exit_code, 1) << wrong;
   }
   EXPECT_EQ(run({"test"}, "rule {").exit_code, 2);
 }
 
 TEST_F(Variants, AMisspeltExpectationIsPointedAt) {
-  const test::Weft::Result result = run({"test"}, std::string("expect violated below_sex\n") + counter);
+  const test::Weft::Result result = run({"test"}, std::string("expect violated below_sex\n") + counter_model);
   EXPECT_EQ(result.exit_code, 2);
   EXPECT_THAT(result.out, testing::AllOf(HasSubstr("counter.weft:1:17: "), HasSubstr("^~~~~~~~~")));
 }

@@ -19,12 +19,12 @@
 namespace weft::properties {
 namespace {
 
-constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
-constexpr std::size_t most_states = 1500;
+constexpr std::int64_t uninterrupted = std::numeric_limits<std::int64_t>::max();
+constexpr std::size_t largest_model = 1500;
 
 struct Way {
   std::size_t ranks = 1;
-  std::int64_t interrupt_after = never;  ///< states expanded on the last rank
+  std::int64_t interrupt_after = uninterrupted;  ///< states expanded on the last rank
 };
 
 /// Rank 0's verdict.
@@ -33,7 +33,7 @@ Verdict check_on_ranks(const ir::Model& model, bool symmetry, const CheckOptions
   test::ThreadTeam::launch(way.ranks, [&](explorer::Team& team) {
     lang::ModelSystem real(model, {lang::EngineChoice::Interpret, symmetry, options.only});
     explorer::Control control;
-    test::InterruptedSystem system(real, control, team.rank() + 1 == way.ranks ? way.interrupt_after : never);
+    test::InterruptedSystem system(real, control, team.rank() + 1 == way.ranks ? way.interrupt_after : uninterrupted);
     CheckOptions own = options;
     own.scale.team = &team;
     Verdict verdict = check(system, own, control);
@@ -80,7 +80,7 @@ std::unique_ptr<const ir::Model> random_model() {
     end)";
   RC_LOG(text);
   auto model = test::read_murphi(text);
-  RC_PRE(test::reachable_states(*model, most_states).size() < most_states);
+  RC_PRE(test::reachable_states(*model, largest_model).size() < most_states);
   return model;
 }
 
@@ -146,7 +146,7 @@ RC_GTEST_PROP(Scale, AReducedSearchInPiecesAnswersAsOneInOne, ()) {
   const std::string text = test::one_in(2) ? test::random_nodes() : test::random_threads();
   RC_LOG(text);
   const auto model = test::read_weft(text);
-  RC_PRE(test::reachable_states(*model, most_states).size() < most_states);
+  RC_PRE(test::reachable_states(*model, largest_model).size() < most_states);
   CheckOptions options = random_options(*model);
   options.por = Por::On;
   const Verdict whole = check_on_ranks(*model, true, options);
