@@ -47,7 +47,7 @@ void check_markup_output(const std::string& path, std::span<const std::string> o
   std::error_code unknown;
   if (suffix == ".html" || suffix == ".xml" || !fs::is_regular_file(path, unknown)) return;
   if (char first = 0; std::ifstream(path) >> first && first != '<')
-    throw InputError({.file = path, .message = "the report would replace this file, which is none; write to another"});
+    throw InputError({.file = path, .message = "the report would replace this file, which holds something else"});
 }
 
 void write_output(const std::string& path, std::string_view content) {
