@@ -23,6 +23,16 @@ properties::Por por_named(const std::string& name) {
   return name == "off" ? properties::Por::Off : properties::Por::Auto;
 }
 
+/// A model with an objection gets a short search, in case it fails as it is.
+constexpr std::size_t memory_despite_objection = std::size_t{128} << 20U;
+
+/// Would the verdict stand if the model had more runs?
+bool claims_only_a_run(const properties::Verdict& verdict) {
+  using explorer::Flaw;
+  return verdict.violation && verdict.violation->flaw.kind != Flaw::Liveness &&
+         verdict.violation->flaw.kind != Flaw::Cover;
+}
+
 void check_names(const explorer::System& system, const Job& job, const std::string& path) {
   const std::vector<std::string> names = properties::checkable_names(system);
   for (const std::string& name : job.options.only) {
@@ -127,7 +137,11 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   // Reading runs the model's constants, which may take long.
   if (time_limit_ != no_time_limit && options.scale.ranks() == 1)
     supervisor.emplace(control, start_, time_limit_, abandon);
-  const std::unique_ptr<const ir::Model> model = file.lower(job.variant, {job.definitions, loop_limit_});
+  // Such a search must end in good order, however long that takes.
+  const bool is_patient = !options.scale.checkpoint.empty() || options.scale.ranks() > 1;
+  const bool ends_at_a_violation = !options.all && !job.method && !is_patient && options.scale.spill.empty();
+  const std::unique_ptr<const ir::Model> model =
+      file.lower(job.variant, {job.definitions, loop_limit_, ends_at_a_violation});
   lang::ModelSystem system(
       *model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, options.only, stuck_, options.all});
   supervisor.reset();
@@ -137,8 +151,10 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   report.warnings = model->warnings;
   report.sources = model->sources;
   report.verdict = properties::open_verdict(system, options);
-  // Such a search must end in good order, however long that takes.
-  const bool is_patient = !options.scale.checkpoint.empty() || options.scale.ranks() > 1;
+  if (model->objection) {
+    report.warnings.push_back(*model->objection);
+    options.max_memory = max_memory_ == 0 ? memory_despite_objection : std::min(max_memory_, memory_despite_objection);
+  }
   if (is_patient) options.scale.identity = identity_of(report);
 
   if (!job.interactive) supervisor.emplace(control, start_, time_limit_, is_patient ? nullptr : abandon);
@@ -146,6 +162,7 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
       job.method ? job.method(system, options, control, report) : properties::check(system, options, control);
   supervisor.reset();
 
+  if (model->objection && !claims_only_a_run(verdict)) throw InputError(*model->objection);
   report.verdict = std::move(verdict);
   report.native = system.compiled();
   report.time = Supervisor::Clock::now() - began;

@@ -33,7 +33,9 @@ struct Interference {
     Indices wakers;
     /// Any other action can be put off until after this one, and then does what it would have done, or fails.
     Indices conflicts;
-    bool owed = false;  ///< a state that it changes is not at rest
+    bool owed = false;  ///< a state that it changes is not at rest...
+    /// ...if the change is in these bits. Any change will do if there are none.
+    State progress;
   };
 
   std::vector<Condition> conditions;

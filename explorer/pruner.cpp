@@ -12,7 +12,8 @@ MutableStates Pruner::first_round(States parents, const Expansion& expansion) {
   for (std::size_t parent = 0; parent < parents.size(); ++parent) {
     std::vector<std::size_t>& successors = by_parent_[parent];
     steps_.clear();
-    for (const std::size_t successor : successors) steps_.push_back(expansion.edges[successor].step);
+    for (const std::size_t successor : successors)
+      steps_.push_back({expansion.edges[successor].step, expansion.successors[successor]});
     const std::span<const std::uint8_t> is_chosen = sets_.choose(parents[parent], steps_);
     for (std::size_t i = 0; i < successors.size(); ++i) {
       const StateView state = expansion.successors[successors[i]];

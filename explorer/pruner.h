@@ -40,7 +40,7 @@ class Pruner {
   StubbornSets sets_;
   std::size_t width_ = 1;
   std::vector<std::vector<std::size_t>> by_parent_;
-  std::vector<StepId> steps_;
+  std::vector<StubbornSets::Successor> steps_;
   std::vector<Word> taken_;
   std::vector<Parent> chosen_by_;
   std::vector<Word> postponed_;

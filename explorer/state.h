@@ -71,6 +71,14 @@ using MutableStates = StateSpan<Word>;
 
 inline State copy_of(StateView state) { return {state.begin(), state.end()}; }
 
+/// Do two states differ in any of these bits?
+inline bool differ_in(StateView bits, StateView a, StateView b) {
+  for (std::size_t i = 0; i < bits.size(); ++i) {
+    if (((a[i] ^ b[i]) & bits[i]) != 0) return true;
+  }
+  return false;
+}
+
 /// The order that breaks every tie between states.
 inline bool precedes(StateView a, StateView b) { return std::ranges::lexicographical_compare(a, b); }
 

@@ -13,11 +13,11 @@ StubbornSets::StubbornSets(const Interference& interference)
       may_hold_(interference.conditions.size()),
       may_happen_(interference.steps) {}
 
-std::span<const std::uint8_t> StubbornSets::choose(StateView state, std::span<const StepId> steps) {
+std::span<const std::uint8_t> StubbornSets::choose(StateView state, std::span<const Successor> steps) {
   chosen_.assign(steps.size(), 1);
   if (steps.size() < 2) return chosen_;
   evaluate_conditions(state);
-  find_movers(steps);
+  find_movers(state, steps);
   if (!form_candidates()) return chosen_;
   look_ahead();
 
@@ -25,7 +25,7 @@ std::span<const std::uint8_t> StubbornSets::choose(StateView state, std::span<co
   std::size_t fewest = steps.size();
   for (std::size_t seed = 0; seed < std::min<std::size_t>(movers_.size(), 64) && fewest > 1; ++seed) {
     // Without an owed step in the set, a state at rest could be passed by.
-    if (!interference_.actions[movers_[seed].action].owed) continue;
+    if (!movers_[seed].prevents_rest) continue;
     if (const Candidates set = complete(Candidates{1} << seed, fewest); set != 0) fewest = successors_in(best = set);
   }
   if (best == 0) return chosen_;
@@ -56,17 +56,21 @@ std::uint32_t StubbornSets::action_of(StepId step) const {
   throw std::logic_error("a step was taken that the partial-order reduction held impossible");
 }
 
-void StubbornSets::find_movers(std::span<const StepId> steps) {
+void StubbornSets::find_movers(StateView state, std::span<const Successor> steps) {
   for (const Mover& mover : movers_) mover_of_[mover.action] = still;
   movers_.clear();
   actions_.clear();
-  for (const StepId step : steps) {
+  for (const auto& [step, successor] : steps) {
     const std::uint32_t action = actions_.emplace_back(action_of(step));
     if (mover_of_[action] == still) {
       mover_of_[action] = static_cast<std::uint32_t>(movers_.size());
       movers_.push_back({action, 0, movers_.size() < 64 ? Candidates{1} << movers_.size() : 0});
     }
-    ++movers_[mover_of_[action]].successors;
+    Mover& mover = movers_[mover_of_[action]];
+    ++mover.successors;
+    const Action& taken = interference_.actions[action];
+    if (taken.owed && (taken.progress.empty() || differ_in(taken.progress, state, successor)))
+      mover.prevents_rest = true;
   }
 }
 

@@ -19,8 +19,13 @@ class StubbornSets {
  public:
   explicit StubbornSets(const Interference& interference);
 
-  /// `steps` has an entry for each successor of `state`. Returns whether each is in the set; valid until the next call.
-  std::span<const std::uint8_t> choose(StateView state, std::span<const StepId> steps);
+  struct Successor {
+    StepId step{};
+    StateView state;
+  };
+
+  /// Returns whether each successor of `state` is in the set; valid until the next call.
+  std::span<const std::uint8_t> choose(StateView state, std::span<const Successor> steps);
 
  private:
   using Candidates = std::uint64_t;
@@ -32,12 +37,13 @@ class StubbornSets {
     std::uint32_t action = 0;
     std::size_t successors = 0;
     Candidates held_by = 0;
+    bool prevents_rest = false;
   };
 
   void evaluate_conditions(StateView state);
   bool has_needs(const Action& action) const;
   std::uint32_t action_of(StepId step) const;
-  void find_movers(std::span<const StepId> steps);
+  void find_movers(StateView state, std::span<const Successor> steps);
   bool form_candidates();
   void look_ahead();
   Candidates unblocked(std::uint32_t action, Candidates among) const;

@@ -69,7 +69,7 @@ struct Fault {
 enum Motion : std::uint8_t {
   Still = 0,
   MayMove = 1,  ///< it is at rest, but by the model's own choice
-  Moves = 2,    ///< it is not at rest: an owed step changes it, or it lies beyond a bound
+  Moves = 2,    ///< it is not at rest: an owed step gets somewhere, or it lies beyond a bound
 };
 
 /// Whom fairness owes a step. Steps with the same id discharge the same debt.
@@ -123,6 +123,10 @@ class Stepper {
   virtual Obligation obligation(StateView /*from*/, StepId step) {
     return {Obligation::Strength::Weak, static_cast<std::uint32_t>(step)};
   }
+
+  /// A step that changes only ghosts counts for fairness as one that changes nothing.
+  virtual bool has_ghosts() const { return false; }
+  virtual bool changes_only_ghosts(StateView /*from*/, StateView /*to*/) const { return false; }
 
   /// Has a step taken through this Stepper met the property on its way?
   virtual bool met_in_passing(PropertyId /*property*/) const { return false; }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "properties/arc_obligations.h"
 #include "properties/claim.h"
 #include "properties/components.h"
 #include "properties/lasso.h"
@@ -25,7 +26,7 @@ class FairComponents {
  public:
   FairComponents(const Explored& explored, explorer::Stepper& stepper, Claim claim)
       : explored_(explored),
-        stepper_(stepper),
+        obligation_(explored, stepper),
         claim_(claim),
         goal_(explored.labels.bit(claim.property, claim.goal())),
         components_(explored.graph, explored.budget, explored.control),
@@ -68,14 +69,17 @@ class FairComponents {
 
   bool has_goal(Vertex state) const { return explored_.labels.has(state, goal_); }
 
-  explorer::Obligation obligation(Vertex state, explorer::Graph::Arc arc) {
-    return stepper_.obligation(explored_.search.read(state, buffer_), arc.step);
+  /// Spinning threads leave a state at rest, but still take their turns.
+  bool may_stay_in(Vertex state) {
+    return explored_.graph.at_rest(state) && std::ranges::none_of(explored_.graph.arcs(state), [&](auto arc) {
+             return obligation_(state, arc).is_owed();
+           });
   }
 
   void examine(std::span<const Vertex> component) {
     if (std::ranges::all_of(component, [&](Vertex state) { return has_goal(state); })) return;
     if (component.size() == 1) {
-      if (explored_.graph.at_rest(component.front())) accept(component);
+      if (may_stay_in(component.front())) accept(component);
       return;
     }
     count(component);
@@ -90,7 +94,7 @@ class FairComponents {
     if (hopeless || !refine) return;
     std::ranges::copy_if(component, std::back_inserter(to_refine_), [&](Vertex state) {
       return std::ranges::none_of(explored_.graph.arcs(state), [&](auto arc) {
-        const explorer::Obligation owed = obligation(state, arc);
+        const explorer::Obligation owed = obligation_(state, arc);
         return owed.strength == Strength::Strong && !tallies_[owed.id].taken;
       });
     });
@@ -101,7 +105,7 @@ class FairComponents {
     counted_.clear();
     for (const Vertex state : component) {
       for (const auto arc : explored_.graph.arcs(state)) {
-        const explorer::Obligation owed = obligation(state, arc);
+        const explorer::Obligation owed = obligation_(state, arc);
         if (owed.strength == Strength::None) continue;
         if (owed.id >= tallies_.size()) tallies_.resize(owed.id + 1);
         Tally& tally = tallies_[owed.id];
@@ -109,7 +113,7 @@ class FairComponents {
         tally.taken = tally.taken || components_.in_component(arc.to);
         if (!owed.is_owed()) continue;
         if (std::exchange(tally.last_state, state) != state) ++tally.enabled_in;
-        tally.strong = owed.strength == Strength::Strong;
+        tally.strong = tally.strong || owed.strength == Strength::Strong;
       }
     }
   }
@@ -120,8 +124,7 @@ class FairComponents {
   }
 
   const Explored& explored_;
-  explorer::Stepper& stepper_;
-  std::vector<explorer::Word> buffer_;
+  ArcObligations obligation_;
   Claim claim_;
   std::size_t goal_;
   Components components_;

@@ -40,8 +40,12 @@ inline std::vector<Neglect> neglected(std::span<const Turn> loop) {
     for (const Turn::Offer& offer : loop[turn].offers) {
       const std::uint32_t id = offer.obligation.id;
       const auto takes = [&](const Turn& each) { return each.taken.strength != Strength::None && each.taken.id == id; };
-      const auto lists = [&](const Neglect& each) { return each.offer.obligation.id == id; };
-      if (std::ranges::any_of(list, lists) || std::ranges::any_of(loop, takes)) continue;
+      if (std::ranges::any_of(loop, takes)) continue;
+      // A channel is owed strongly as soon as one of its strong handlers is enabled.
+      const auto is_same = [&](const Neglect& each) { return each.offer.obligation.id == id; };
+      if (offer.obligation.strength == Strength::Strong)
+        std::erase_if(list, [&](const Neglect& each) { return is_same(each) && each.excuse; });
+      if (std::ranges::any_of(list, is_same)) continue;
       const auto pause = std::ranges::find_if(loop, [&](const Turn& each) { return !each.offers_to(id); });
       const bool excused = offer.obligation.strength == Strength::Weak && pause != loop.end();
       list.push_back({turn, offer, excused ? std::optional<std::size_t>(pause - loop.begin()) : std::nullopt});

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "properties/arc_obligations.h"
 #include "properties/fairness.h"
 
 namespace weft::properties {
@@ -19,7 +20,7 @@ class LassoBuilder {
  public:
   LassoBuilder(const Explored& explored, explorer::Stepper& stepper, Claim claim, std::span<const std::uint32_t> sets)
       : explored_(explored),
-        stepper_(stepper),
+        obligation_(explored, stepper),
         claim_(claim),
         sets_(sets),
         queue_(explorer::Budgeted<Visit>(explored.budget)) {}
@@ -96,14 +97,10 @@ class LassoBuilder {
     throw std::logic_error("a fair component has no fair cycle");
   }
 
-  explorer::Obligation obligation(Vertex from, Arc arc) {
-    return stepper_.obligation(explored_.search.read(from, buffer_), arc.step);
-  }
-
   Turn turn(Vertex state) {
     Turn result;
     for (const Arc arc : explored_.graph.arcs(state)) {
-      if (const auto owed = obligation(state, arc); owed.is_owed()) result.offers.push_back({owed, arc.step});
+      if (const auto owed = obligation_(state, arc); owed.is_owed()) result.offers.push_back({owed, arc.step});
     }
     return result;
   }
@@ -121,7 +118,7 @@ class LassoBuilder {
                           std::back_inserter(cycle));
       std::vector<Turn> turns{turn(home)};
       for (std::size_t i = 0; i < cycle.size(); ++i) {
-        turns.back().taken = obligation(i == 0 ? home : cycle[i - 1].to, cycle[i]);
+        turns.back().taken = obligation_(i == 0 ? home : cycle[i - 1].to, cycle[i]);
         turns.push_back(turn(cycle[i].to));
       }
       const std::vector<Neglect> debts = neglected(turns);
@@ -129,7 +126,7 @@ class LassoBuilder {
       if (unpaid == debts.end()) return cycle;
       const explorer::Obligation debt = unpaid->offer.obligation;
       const auto settles = [&](Vertex from, Arc arc) {
-        const explorer::Obligation owed = obligation(from, arc);
+        const explorer::Obligation owed = obligation_(from, arc);
         return (owed.strength != Strength::None && owed.id == debt.id) ||
                (debt.strength == Strength::Weak && !turn(arc.to).offers_to(debt.id));
       };
@@ -138,8 +135,7 @@ class LassoBuilder {
   }
 
   const Explored& explored_;
-  explorer::Stepper& stepper_;
-  std::vector<explorer::Word> buffer_;
+  ArcObligations obligation_;
   Claim claim_;
   std::span<const std::uint32_t> sets_;
   BudgetedVector<Visit> queue_;

@@ -159,7 +159,10 @@ class Run {
 
   Turn turn() {
     const Expansion next = options();
-    std::vector<explorer::Edge> edges(next.edges.begin(), next.edges.end());
+    std::vector<explorer::Edge> edges;
+    for (std::size_t i = 0; i < next.edges.size(); ++i) {
+      if (!model_->changes_only_ghosts(state_, next.successors[i])) edges.push_back(next.edges[i]);
+    }
     for (const explorer::Fault& fault : next.faults) {
       if (!fault.property) edges.push_back(fault.edge);
     }
@@ -180,7 +183,8 @@ class Run {
     bool misses_goal = false;
     std::size_t since = 0;
     for (std::size_t i = 0; i < lasso.states.size(); ++i) {
-      if (i > lasso.loop) turns.back().taken = model_->obligation(state_, lasso.steps[i - 1]);
+      if (i > lasso.loop && !model_->changes_only_ghosts(state_, lasso.states[i]))
+        turns.back().taken = model_->obligation(state_, lasso.steps[i - 1]);
       const auto move = move_to(lasso.states[i], i == 0 ? std::nullopt : std::optional(lasso.steps[i - 1]));
       if (!move) return std::nullopt;
       take(*move);

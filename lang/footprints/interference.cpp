@@ -31,7 +31,11 @@ bool only(const Footprint& footprint, CellId channel, ChannelUse kind) {
 class Relator {
  public:
   Relator(const Terrain& terrain, Inventory inventory)
-      : cells_(terrain.cells), questions_(terrain.questions), all_(std::move(inventory.steps)), users_(cells_.size()) {
+      : cells_(terrain.cells),
+        questions_(terrain.questions),
+        all_(std::move(inventory.steps)),
+        may_stutter_(std::move(inventory.may_stutter)),
+        users_(cells_.size()) {
     result_.steps = all_.size();
     result_.cases = std::move(inventory.cases);
     std::ranges::move(inventory.alarms, std::back_inserter(all_));
@@ -87,13 +91,15 @@ class Relator {
       if ((from & ~wanted) != 0 && (to & wanted) != 0) result_.actions[writer].brings.push_back(each->second);
     }
     for (const User& user : users_[position(cell)]) {
-      if (user.action == writer || !user.notices(from, to)) continue;
+      // Two steps that write the same value commute, but the second may then change too little to end a rest.
+      const bool preempts = user.question == nullptr && (may_stutter_[writer] || may_stutter_[user.action]);
+      if (user.action == writer || !(preempts || user.notices(from, to))) continue;
       const Footprint& other = all_[user.action];
       const Codes needed = allowed(other.needs, cell, cells_.all(cell));
       // An answer that follows from what the action needs is the same whenever it has that.
       if (user.question == nullptr || user.question->notices(needed, needed))
         note(result_.actions[user.action].wakers, writer);
-      if (!may_coincide(all_[writer], other) || !user.notices(from & needed, to)) continue;
+      if (!may_coincide(all_[writer], other) || !(preempts || user.notices(from & needed, to))) continue;
       add_conflict(writer, user.action, cell);
       if (user.action < result_.steps) add_conflict(user.action, writer, cell);
     }
@@ -116,6 +122,7 @@ class Relator {
   const Cells& cells_;
   const Questions& questions_;
   std::vector<Footprint> all_;
+  std::vector<bool> may_stutter_;
   std::vector<std::vector<User>> users_;  ///< by cell
   std::map<Need, std::uint32_t> conditions_;
   std::size_t relations_ = 0;

@@ -25,7 +25,8 @@ std::uint32_t without_slots(const ir::Rule& rule, std::uint32_t instance) {
 
 class Collector {
  public:
-  Collector(Terrain& terrain, Inventory& inventory) : terrain_(terrain), inventory_(inventory) {}
+  Collector(Terrain& terrain, Inventory& inventory)
+      : terrain_(terrain), inventory_(inventory), has_ghosts_(has_ghosts(*terrain.model.state)) {}
 
   void add_rule(const ir::Rule& rule) {
     if (rule.first_step + rule.instances > most_actions * most_cases) throw TooHard{};
@@ -65,6 +66,7 @@ class Collector {
     inventory_.cases.back().push_back(static_cast<std::uint32_t>(inventory_.steps.size()));
     inventory_.steps.push_back(std::move(*survey.step));
     inventory_.owed.push_back(rule.fairness.owed());
+    inventory_.may_stutter.push_back(rule.may_spin || has_ghosts_);
   }
 
   /// Murphi checks nearly every read, so the reads of an undefined cell make one alarm.
@@ -83,6 +85,7 @@ class Collector {
 
   Terrain& terrain_;
   Inventory& inventory_;
+  bool has_ghosts_;
   std::set<Footprint> alarms_;
   std::map<CellId, Footprint> undefined_;
 };

@@ -13,6 +13,7 @@ struct Inventory {
 
   std::vector<Footprint> steps;
   std::vector<bool> owed;                              ///< for each of those
+  std::vector<bool> may_stutter;                       ///< for each of those: may it change a state that is at rest?
   std::vector<explorer::Interference::Indices> cases;  ///< for each rule instance, positions in `steps`
   std::vector<Footprint> alarms;
 };

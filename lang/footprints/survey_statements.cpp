@@ -176,7 +176,6 @@ void Surveyor::execute(const ir::Fail& failure) {
   if (!failure.property) {
     alarm(flow_.leave());
   } else if (terrain_.open[*failure.property]) {
-    if (!failure.blames_state) if_it_fires_.push_back(survey_.alarms.size());
     alarm(flow_);
   }
 }

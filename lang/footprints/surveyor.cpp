@@ -20,8 +20,6 @@ Survey Surveyor::step(Terrain& terrain, const ir::Rule& rule, std::uint32_t inst
   self.run_scope(0, rule.body);
 
   Survey& survey = self.survey_;
-  for (const std::size_t alarm : self.if_it_fires_)
-    survey.alarms[alarm].footprint.reads.insert(self.enabling_.begin(), self.enabling_.end());
   for (Survey::Alarm& alarm : survey.alarms) alarm.footprint.channels = self.channels_;
   if (self.flow_.alive()) {
     survey.step = self.flow_.footprint();

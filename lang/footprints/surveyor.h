@@ -146,7 +146,6 @@ class Surveyor {
   std::vector<std::pair<ir::Label, Flow>> jumps_;  ///< that have not landed yet
   Reads enabling_;                                 ///< what decides whether the step has got this far
   Reads earlier_hits_;                             ///< of a test: they decide whether what follows gets to fail
-  std::vector<std::size_t> if_it_fires_;           ///< alarms that count only then
   decltype(Footprint::channels) channels_;
   std::map<Location, Address> references_;
   std::uint32_t frame_ = 1;

@@ -52,10 +52,7 @@ void Interpreter::fire(const ir::Rule& rule, explorer::StateView state, std::uin
     const Stage stage = attempt(rule, instance, out);
     for (const Failure& failure : evaluator_.failures()) {
       count_runaway(rule, failure.description, runaways);
-      // What a step refutes before it turns out not to be enabled, it has not done.
-      const bool ran = stage == Stage::Fired || !evaluator_.failures().back().property;
-      if (ran || failure.blames_state)
-        out.faults->push_back({edge, failure.blames_state, failure.description.kind, failure.property});
+      out.faults->push_back({edge, failure.blames_state, failure.description.kind, failure.property});
     }
     if (stage == Stage::Fired) {
       if (rule.chooses && out.size >= out.room) throw std::bad_alloc();

@@ -38,6 +38,7 @@ struct Variable {
   std::size_t binding = 0;  ///< of a Reference or a Value in its frame
   bool quiet = false;       ///< a Global that traces leave out
   bool read_only = false;   ///< nothing is written through this Reference
+  Role role = Role::Plain;  ///< of a Global
 };
 
 /// One step into a record, an array or a multiset. A step into a multiset gives the slot, and fails if that is free.
@@ -236,7 +237,7 @@ struct Choose {
   ExprPtr first, last;
 };
 
-/// Fails the step or, with a `property`, refutes that and goes on.
+/// Fails the step or, with a `property`, refutes that and goes on; even if the step is then abandoned.
 struct Fail {
   Flaw flaw{};
   std::string name;

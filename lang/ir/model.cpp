@@ -52,9 +52,9 @@ Variable& Model::add_variable(std::string name, const Type& type, Variable::Stor
   return variable;
 }
 
-const Variable& Model::add_global(std::string name, const Type& type, bool quiet) {
-  return variables.emplace_back(
-      Variable{.name = std::move(name), .type = &type, .storage = Variable::Storage::Global, .quiet = quiet});
+const Variable& Model::add_global(std::string name, const Type& type, bool quiet, Role role) {
+  return variables.emplace_back(Variable{
+      .name = std::move(name), .type = &type, .storage = Variable::Storage::Global, .quiet = quiet, .role = role});
 }
 
 void Model::finish() {
@@ -63,7 +63,7 @@ void Model::finish() {
   for (Variable& variable : variables) {
     if (variable.storage != Variable::Storage::Global) continue;
     globals.push_back(&variable);
-    fields.push_back({.name = variable.name, .type = variable.type, .quiet = variable.quiet});
+    fields.push_back({.name = variable.name, .type = variable.type, .quiet = variable.quiet, .role = variable.role});
   }
   try {
     state = &types.record(std::move(fields));

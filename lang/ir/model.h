@@ -30,11 +30,11 @@ struct Fairness {
   };
   Duty duty = Duty::Weak;
   /// Instances are owed as one if their rules have the same group, and agree in the first `parameters`. A slot among
-  /// those stands for the value in it. Without a group, each instance is owed by itself.
+  /// those stands for the value in it. Without a group, each instance is owed by itself. Any rule of a
+  /// group, an Optional one too, takes the group's turn.
   std::optional<std::size_t> group;
   std::size_t parameters = 0;
-  Text name;                   ///< of whom it is owed to, if the step's title will not do
-  Duty of_group = Duty::Weak;  ///< what an Optional rule in a group discharges, if it is taken
+  Text name;  ///< of whom it is owed to, if the step's title will not do
 
   bool owed() const { return duty <= Duty::Strong; }
 };
@@ -58,13 +58,16 @@ struct Rule {
   std::uint32_t instances = 1;
   std::uint32_t first_step = 0;  ///< the StepId of its first instance
   std::string owner;             ///< the kind of node that it belongs to
+  bool may_spin = false;         ///< it may be a step of a loop that changes no plain variable
 };
 
-/// A kind of node or thread. Only descriptions need it.
+/// A kind of node or thread.
 struct Actor {
   struct Stop {
     Span span;
     std::string code;
+    bool is_idle = false;
+    std::optional<std::size_t> spin_rule;  ///< the step from here, if it may spin; it has an instance for each thread
   };
   const Variable* state = nullptr;  ///< named after it; an array if there is an `index`
   const Type* index = nullptr;
@@ -98,6 +101,15 @@ struct Asymmetry {
   std::string reason;
 };
 
+/// How to tell whether threads spin, if some rule may.
+struct Spinning {
+  /// The states that are followed to find out.
+  static constexpr std::size_t most_states = 10'000;
+
+  std::size_t bound = 0;                ///< the property that is met if they are not enough
+  bool threads_see_each_other = false;  ///< a step may depend on what is private to another thread
+};
+
 /// What both front ends produce, and all that the engines and the analyses see.
 struct Model {
   /// The rules, the initial steps and each property may have this many instances.
@@ -109,7 +121,7 @@ struct Model {
 
   /// A variable with room in `frame`.
   Variable& add_variable(std::string name, const Type& type, Variable::Storage storage, Frame& frame);
-  const Variable& add_global(std::string name, const Type& type, bool quiet = false);
+  const Variable& add_global(std::string name, const Type& type, bool quiet = false, Role role = Role::Plain);
   /// Packs the globals and numbers the steps, once all is declared. Throws InputError past a limit.
   void finish();
 
@@ -137,6 +149,10 @@ struct Model {
   std::vector<Actor> actors;
   std::vector<Asymmetry> asymmetries;
   std::vector<Diagnostic> warnings;
+  Spinning spinning;
+  std::vector<std::string> remarks;  ///< on what any verdict rests on
+  /// If set, the model may only be shown to be violated: it has left out something that would allow more runs.
+  std::optional<Diagnostic> objection;
 };
 
 /// The rule that `step` is an instance of.

@@ -68,6 +68,16 @@ std::string_view keyword(Type::Form form) {
     case Type::Form::Queue: return "queue";
     case Type::Form::Map: return "map";
     case Type::Form::Set: return "set";
+    case Type::Form::SparseSet: return "sparse-set";
+  }
+  return {};
+}
+
+std::string_view keyword(Role role) {
+  switch (role) {
+    case Role::Plain: return "";
+    case Role::Ghost: return "ghost ";
+    case Role::Private: return "private ";
   }
   return {};
 }
@@ -273,8 +283,8 @@ std::string Printer::text(const Interval& interval) {
 }
 
 std::string Printer::text(const Case::Part& part) {
-  const auto& [name, field] = part;
-  return fmt::format("{} in {}", text(name), field);
+  const auto& [name, field, role] = part;
+  return fmt::format("{}{} in {}", keyword(role), text(name), field);
 }
 
 std::string Printer::text(const Case& alternative) {
@@ -283,8 +293,8 @@ std::string Printer::text(const Case& alternative) {
 }
 
 std::string Printer::text(const Field& field) {
-  [[maybe_unused]] const auto& [name, type, offset, quiet] = field;
-  return fmt::format("{}: {} at {}", text(name), text(type), offset);
+  [[maybe_unused]] const auto& [name, type, offset, quiet, role] = field;
+  return fmt::format("{}{}: {} at {}", keyword(role), text(name), text(type), offset);
 }
 
 std::string Printer::text(const Type& type) {
@@ -316,7 +326,8 @@ std::string Printer::text(const Type& type) {
 
 std::string Printer::text(const Variable* variable) {
   if (const auto found = known_.find(variable); found != known_.end()) return found->second;
-  [[maybe_unused]] const auto& [name, type, storage, offset, binding, quiet, read_only] = *variable;
+  // The role is listed with the state's type.
+  [[maybe_unused]] const auto& [name, type, storage, offset, binding, quiet, read_only, role] = *variable;
   const bool global = storage == Variable::Storage::Global;
   std::string number = fmt::format("{}{}", global ? 'g' : 'v', variables_++);
   line({std::string(keyword(storage)), number, global ? text(name) : "", ":", text(type),
@@ -579,17 +590,17 @@ void Printer::define(const Function& function) {
 }
 
 std::string Printer::text(const Fairness& fairness) {
-  [[maybe_unused]] const auto& [duty, group, parameters, name, of_group] = fairness;
-  return term("fairness", {std::string(keyword(duty)),
-                           group ? fmt::format("group {} by {} as {}", *group, parameters, keyword(of_group)) : ""});
+  [[maybe_unused]] const auto& [duty, group, parameters, name] = fairness;
+  return term("fairness", {std::string(keyword(duty)), group ? fmt::format("group {} by {}", *group, parameters) : ""});
 }
 
 void Printer::define(const std::string& heading, const Rule& rule) {
   [[maybe_unused]] const auto& [name, span, binders, guard, body, frame, is_test, chooses, priority, fairness,
-                                exercises, caption, waiting, instances, first_step, owner] = rule;
+                                exercises, caption, waiting, instances, first_step, owner, may_spin] = rule;
   line({heading, term("steps", {text(first_step), text(instances)}), text(frame), flag("test", is_test),
-        flag("chooses", chooses), priority == 0 ? "" : term("priority", {to_string(priority)}), text(fairness),
-        optional("exercises", exercises), list("for", binders), "when", text(guard), text(body)});
+        flag("chooses", chooses), flag("may-spin", may_spin),
+        priority == 0 ? "" : term("priority", {to_string(priority)}), text(fairness), optional("exercises", exercises),
+        list("for", binders), "when", text(guard), text(body)});
 }
 
 void Printer::define(std::size_t index, const Property& property) {
@@ -610,9 +621,12 @@ std::string Printer::text(const Asymmetry& asymmetry) {
 std::string Printer::listing(const Model& model) {
   // Types, locals and functions are listed where they are first used.
   [[maybe_unused]] const auto& [sources, types, variables, functions, state, starts, rules, properties, assumptions,
-                                constraints, must_move, loop_limit, settings, actors, asymmetries, warnings] = model;
+                                constraints, must_move, loop_limit, settings, actors, asymmetries, warnings, spinning,
+                                remarks, objection] = model;
+  const auto& [spin_bound, threads_see_each_other] = spinning;
   line({"state", text(state), flag("must-move", must_move), term("loop-limit", {text(loop_limit)}),
-        list("asymmetric", asymmetries)});
+        list("asymmetric", asymmetries), spin_bound == 0 ? "" : term("spin-bound", {text(spin_bound)}),
+        flag("threads-see-each-other", threads_see_each_other)});
   for (const Variable& variable : variables) {
     if (variable.storage == Variable::Storage::Global) text(&variable);
   }

@@ -97,6 +97,16 @@ std::string to_string(const Type& type) {
   return {};
 }
 
+bool has_ghosts(const Type& type) {
+  if (type.form == Type::Form::Set) return has_ghosts(*type.key);
+  const auto has_ghost_part = [](const Case& each) {
+    return std::ranges::count(each.parts, Role::Ghost, &Case::Part::role) > 0;
+  };
+  const auto is_or_has_ghost = [](const Field& field) { return field.role == Role::Ghost || has_ghosts(*field.type); };
+  return (type.element != nullptr && has_ghosts(*type.element)) || std::ranges::any_of(type.fields, is_or_has_ghost) ||
+         std::ranges::any_of(type.alternatives, has_ghost_part);
+}
+
 bool has_multiset(const Type& type) {
   if (type.kind == Type::Kind::Array) return has_multiset(*type.element);
   return type.kind == Type::Kind::Multiset ||

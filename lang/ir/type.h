@@ -28,11 +28,19 @@ constexpr Word low_mask(Bits bits) { return bits >= word_bits ? ~Word{0} : (Word
 
 struct Type;
 
+/// What a change to a part of the state counts for.
+enum class Role : std::uint8_t {
+  Plain,
+  Ghost,    ///< nothing: it has no say in rest or fairness
+  Private,  ///< a turn of a thread, which may yet be spinning: its position, its locals, what it has seen of memory
+};
+
 struct Field {
   std::string name;
   const Type* type = nullptr;
   Bits offset = 0;
   bool quiet = false;  ///< see explorer::Datum
+  Role role = Role::Plain;
 };
 
 /// One alternative of a tagged record. Cases share the record's fields where their types agree.
@@ -40,6 +48,7 @@ struct Case {
   struct Part {
     std::string name;
     std::size_t field = 0;
+    Role role = Role::Plain;
   };
   std::string name;
   std::vector<Part> parts;
@@ -54,13 +63,14 @@ struct Type {
     Numbered,  ///< a scalarset whose members go by their numbers
     Struct,
     Tuple,
-    Tagged,    ///< a record whose first field says which of the `alternatives` it is; unused fields are zero
-    Optional,  ///< tagged: none, or some
-    Instance,  ///< tagged: a kind of thread, and its index
-    Message,   ///< tagged: what a channel carries
-    Queue,     ///< a record of a size and an array; unused elements are zero
-    Map,       ///< a record around a table by `key`
-    Set,       ///< a Map to booleans
+    Tagged,     ///< a record whose first field says which of the `alternatives` it is; unused fields are zero
+    Optional,   ///< tagged: none, or some
+    Instance,   ///< tagged: a kind of thread, and its index
+    Message,    ///< tagged: what a channel carries
+    Queue,      ///< a record of a size and an array; unused elements are zero
+    Map,        ///< a record around a table by `key`
+    Set,        ///< a Map to booleans
+    SparseSet,  ///< a multiset without repeats
   };
 
   Kind kind = Kind::Range;
@@ -119,6 +129,8 @@ std::string to_string(const Type& type);
 
 /// Is there a multiset anywhere in it?
 bool has_multiset(const Type& type);
+/// Is there a ghost field anywhere in it, or in the members of a set in it?
+bool has_ghosts(const Type& type);
 
 /// A type that cannot be packed; the front end adds where it was written.
 class TypeTooLarge : public std::runtime_error {

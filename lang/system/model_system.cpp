@@ -28,6 +28,17 @@ std::string fairness_assumed(const ir::Model& model) {
   return text;
 }
 
+/// Tells the reduction which changes show that a state is not at rest.
+void mark_progress(const Outline& outline, explorer::Interference& interference) {
+  const explorer::State& plain = outline.changes.plain_bits();
+  explorer::State either(plain.size());
+  std::ranges::transform(plain, outline.changes.private_bits(), either.begin(), std::bit_or{});
+  for (std::size_t step = 0; step < interference.cases.size(); ++step) {
+    for (const std::uint32_t action : interference.cases[step])
+      interference.actions[action].progress = outline.may_spin[step] != 0 ? plain : either;
+  }
+}
+
 }  // namespace
 
 ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
@@ -61,6 +72,7 @@ std::unique_ptr<explorer::Replayer> ModelSystem::replayer() {
 
 std::vector<std::string> ModelSystem::assumptions() const {
   std::vector<std::string> sentences = reduction_->symmetry().notes();
+  sentences.insert(sentences.end(), model_.remarks.begin(), model_.remarks.end());
   if (options_.stuck) sentences.emplace_back("a rule that changes nothing keeps a state from being a deadlock");
   for (const ir::Rule& test : model_.assumptions) {
     sentences.push_back(
@@ -88,6 +100,7 @@ std::variant<explorer::Interference, std::string> ModelSystem::interference(cons
   }
   auto found = footprints::interference_of(model_, symmetry.precautions(), open, effort);
   if (!found) return "analysing the rules would take too long";
+  if (!outline_.every_change_counts) mark_progress(outline_, *found);
   return std::move(*found);
 }
 

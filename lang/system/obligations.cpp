@@ -40,10 +40,8 @@ Obligations::Debt Obligations::look_up(std::uint32_t step, const ir::Model& mode
     debt.message = slots->multiset.type->slot_value().type;
     debt.offset = interpreter.slot_offset(rule, step - rule.first_step, *parameter, effects);
   }
-  // A weak and a strong handler of one channel are owed apart.
-  const bool strong = (fairness.owed() ? fairness.duty : fairness.of_group) == ir::Fairness::Duty::Strong;
-  key_ = {fairness.group ? OfGroup : OfStep, fairness.group.value_or(step), creditor, strong ? 1U : 0U};
-  debt.obligation = {strong ? Strength::Strong : Strength::Weak, number()};
+  key_ = {fairness.group ? OfGroup : OfStep, fairness.group.value_or(step), creditor};
+  debt.obligation = {fairness.duty == ir::Fairness::Duty::Strong ? Strength::Strong : Strength::Weak, number()};
   if (!fairness.owed()) debt.obligation.strength = Strength::Voluntary;
   return debt;
 }

@@ -36,9 +36,8 @@ ModelReplayer::Account ModelReplayer::account_of(StateView from, const explorer:
     return failure.property != fault.property || failure.description.kind != fault.flaw;
   };
   std::optional<Account> account = interpreter().account(rule, instance, from, test_firings(), [&](Account& run) {
-    const bool abandoned = !run.fired && (run.failures.empty() || run.failures.back().property);
     std::erase_if(run.failures, is_another);
-    return !run.failures.empty() && (!abandoned || fault.in_guard);
+    return !run.failures.empty();
   });
   if (account) return *account;
 
@@ -141,7 +140,10 @@ std::vector<explorer::Standing> ModelReplayer::describe_actors(StateView state) 
   const auto add = [&](explorer::Edge edge) {
     if (instance_of(state, edge.step).first.fairness.owed()) movers.insert(name_step(state, edge.step).actor);
   };
-  std::ranges::for_each(next.edges, add);
+  // At rest, those that still move are spinning.
+  for (std::size_t i = 0; i < next.edges.size() && (next.moved.front() & explorer::Moves) != 0; ++i) {
+    if (!changes_only_ghosts(state, next.successors[i])) add(next.edges[i]);
+  }
   std::ranges::for_each(next.faults, add, &explorer::Fault::edge);
   // Beyond a constraint nothing is tried, so nothing is known.
   if (movers.empty() && (next.moved.front() & explorer::Moves) != 0) return actors;

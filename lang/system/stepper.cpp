@@ -1,6 +1,7 @@
 #include "lang/system/stepper.h"
 
 #include <algorithm>
+#include <bitset>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -8,6 +9,7 @@
 namespace weft::lang {
 namespace {
 
+using explorer::differ_in;
 using explorer::States;
 
 std::size_t instances_of(const std::vector<ir::Rule>& rules) {
@@ -18,7 +20,7 @@ explorer::Hit hit_of(explorer::Edge edge) { return {edge.parent, static_cast<std
 
 }  // namespace
 
-Outline::Outline(const ir::Model& model) : by_priority(model.rules.size()) {
+Outline::Outline(const ir::Model& model) : by_priority(model.rules.size()), changes(*model.state) {
   std::iota(by_priority.begin(), by_priority.end(), 0);
   const auto priority = [&](std::size_t rule) { return model.rules[rule].priority; };
   std::ranges::stable_sort(by_priority, {}, priority);
@@ -28,7 +30,9 @@ Outline::Outline(const ir::Model& model) : by_priority(model.rules.size()) {
     const bool optional = rule.fairness.duty == ir::Fairness::Duty::Optional;
     const explorer::Motion if_not_owed = optional ? explorer::MayMove : explorer::Still;
     motion.insert(motion.end(), rule.instances, rule.fairness.owed() ? explorer::Moves : if_not_owed);
+    may_spin.insert(may_spin.end(), rule.instances, rule.may_spin ? 1 : 0);
   }
+  every_change_counts = !changes.has_ghosts() && std::ranges::none_of(model.rules, &ir::Rule::may_spin);
 
   std::size_t widest_test = 1;
   for (const ir::Rule* unit : model.units())
@@ -148,18 +152,57 @@ explorer::Expansion ModelStepper::conclude(States parents) {
       return !std::ranges::equal(steps_.successors()[i], parent);
     });
   }
-  if (!parents.empty()) {
-    std::uint8_t* const moved = moved_.data();
-    const explorer::Motion* const motion = outline_.motion.data();
-    const auto note = [&](explorer::Edge edge) { moved[edge.parent] |= motion[static_cast<std::size_t>(edge.step)]; };
-    std::ranges::for_each(steps_.all_edges(), note);
-    for (const explorer::Fault& fault : *steps_.faults) {
-      if (!fault.property) note(fault.edge);
-    }
-  }
+  if (!parents.empty()) note_motion(parents);
   if (outline_.idling_is_progress && !parents.empty()) note_idling();
   if (!model().assumptions.empty()) drop_assumed_away();
   return {steps_.successors(), steps_.all_edges(), *steps_.faults, moved_, steps_.fired};
+}
+
+void ModelStepper::note_motion(States parents) {
+  std::uint8_t* const moved = moved_.data();
+  const explorer::Motion* const motion = outline_.motion.data();
+  const auto note = [&](explorer::Edge edge) { moved[edge.parent] |= motion[static_cast<std::size_t>(edge.step)]; };
+  for (const explorer::Fault& fault : *steps_.faults) {
+    if (!fault.property) note(fault.edge);
+  }
+  if (outline_.every_change_counts) {
+    std::ranges::for_each(steps_.all_edges(), note);
+  } else {
+    note_changes(parents);
+  }
+}
+
+/// In three rounds, each for the few states that the cheaper ones before it have not shown to move.
+void ModelStepper::note_changes(States parents) {
+  const ChangeClassifier& changes = outline_.changes;
+  const auto note_if = [&](const auto& counts) {
+    for (std::size_t i = 0; i < steps_.size; ++i) {
+      const auto [parent, id] = steps_.edges[i];
+      const auto step = static_cast<std::size_t>(id);
+      if ((moved_[parent] & explorer::Moves) == 0 && outline_.motion[step] != explorer::Still &&
+          counts(parent, step, steps_.successors()[i]))
+        moved_[parent] |= outline_.motion[step];
+    }
+  };
+  note_if([&](std::uint32_t parent, std::size_t step, explorer::StateView to) {
+    return differ_in(changes.plain_bits(), parents[parent], to) ||
+           (outline_.may_spin[step] == 0 && differ_in(changes.private_bits(), parents[parent], to));
+  });
+  if (std::ranges::all_of(moved_, [](std::uint8_t motion) { return (motion & explorer::Moves) != 0; })) return;
+
+  std::bitset<jit::Batch::capacity> has_spinner;
+  note_if([&](std::uint32_t parent, std::size_t /*step*/, explorer::StateView to) {
+    const ir::Role change = changes.classify(parents[parent], to);
+    if (change == ir::Role::Private) has_spinner.set(parent);
+    return change == ir::Role::Plain;
+  });
+  for (std::size_t i = 0; i < parents.size(); ++i) {
+    if (!has_spinner[i] || (moved_[i] & explorer::Moves) != 0) continue;
+    if (!spin_check_) spin_check_.emplace(engine_, changes);
+    const SpinCheck::Answer answer = spin_check_->examine(parents[i]);
+    if (answer != SpinCheck::Answer::Rests) moved_[i] |= explorer::Moves;
+    if (answer == SpinCheck::Answer::TooLong) steps_.met[model().spinning.bound] = 1;
+  }
 }
 
 /// Firings that change nothing are counted only for a whole batch, so the few states that are still go again, alone.
@@ -225,6 +268,10 @@ void ModelStepper::canonicalize(explorer::MutableStates states) {
 
 explorer::Obligation ModelStepper::obligation(explorer::StateView from, explorer::StepId step) {
   return obligations_.of(from, step, model(), interpreter(), tests_);
+}
+
+bool ModelStepper::changes_only_ghosts(explorer::StateView from, explorer::StateView to) const {
+  return outline_.changes.classify(from, to) == ir::Role::Ghost;
 }
 
 bool ModelStepper::met_in_passing(explorer::PropertyId property) const {

@@ -8,10 +8,12 @@
 
 #include "explorer/system.h"
 #include "lang/symmetry/canonicalizer.h"
+#include "lang/system/changes.h"
 #include "lang/system/engine.h"
 #include "lang/system/obligations.h"
 #include "lang/system/order_check.h"
 #include "lang/system/reduction.h"
+#include "lang/system/spinning.h"
 
 namespace weft::lang {
 
@@ -27,6 +29,9 @@ struct Outline {
   bool tells_failures_apart = false;     ///< each way in which a step fails has a verdict of its own
   std::vector<std::size_t> by_priority;  ///< the rules
   std::vector<explorer::Motion> motion;  ///< for each step, what it says of a state that it changes
+  std::vector<std::uint8_t> may_spin;    ///< for each step
+  ChangeClassifier changes;
+  bool every_change_counts = true;  ///< there are no ghosts, and nothing may spin
 };
 
 /// Turns what the rules do into what the explorer sees: priorities, constraints, sorted multisets, assumptions,
@@ -40,6 +45,8 @@ class ModelStepper : public virtual explorer::Stepper {
   explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override;
   void canonicalize(explorer::MutableStates states) override;
   explorer::Obligation obligation(explorer::StateView from, explorer::StepId step) override;
+  bool has_ghosts() const override { return outline_.changes.has_ghosts(); }
+  bool changes_only_ghosts(explorer::StateView from, explorer::StateView to) const override;
   bool met_in_passing(explorer::PropertyId property) const override;
 
  protected:
@@ -56,6 +63,8 @@ class ModelStepper : public virtual explorer::Stepper {
   /// `test` counts through the properties, the assumptions and the constraints.
   void run_test(std::size_t test, explorer::States batch);
   explorer::Expansion conclude(explorer::States parents);
+  void note_motion(explorer::States parents);
+  void note_changes(explorer::States parents);
   void drop_assumed_away();
   void note_idling();
   /// Keeps the successors for whose position `keep` is true.
@@ -69,6 +78,7 @@ class ModelStepper : public virtual explorer::Stepper {
   symmetry::MultisetSorter multisets_;
   symmetry::Canonicalizer canonicalizer_;
   std::optional<OrderCheck> order_check_;
+  std::optional<SpinCheck> spin_check_;
   Obligations obligations_;
   FiringBuffer steps_;
   FiringBuffer tests_;

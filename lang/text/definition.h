@@ -15,6 +15,7 @@ struct Definition {
 struct ReadOptions {
   std::vector<Definition> definitions;
   std::uint64_t loop_limit = 1'000'000;
+  bool defers_objection = false;  ///< leaves ir::Model::objection to the caller, in place of refusing the model
 };
 
 }  // namespace weft::text

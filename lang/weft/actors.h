@@ -25,16 +25,19 @@ struct Point {
   Span span;
   Span statement;  ///< the innermost one around it
   std::vector<std::string_view> labels;
-  std::optional<Access> access;                  ///< of a plain variable, by the next step
-  std::optional<Place> mutex;                    ///< that the next step takes
-  std::optional<Place> condvar;                  ///< that must be notified first
-  ir::Block waiting;                             ///< Notes on why it stays here
-  std::vector<const ir::Variable*> may_wait_on;  ///< with weak memory: the atomic variables in its `await` or block
-  bool is_fair = false;                          ///< strongly
+  std::optional<Access> access;  ///< of a plain variable, by the next step
+  std::optional<Place> mutex;    ///< that the next step takes
+  std::optional<Place> condvar;  ///< that must be notified first
+  ir::Block waiting;             ///< Notes on why it stays here
+  bool may_wait = false;      ///< for what it reads: the next step is an `await`, a block, or a `choose` with a filter
+  bool changes_lock = false;  ///< whenever the next step happens
+  bool is_fair = false;       ///< strongly
 
   // Once the thread is laid out.
   bool is_used = false;                    ///< not so in code that was lowered again
   std::vector<const ir::Variable*> saved;  ///< what the state holds here, in the order of its case's fields
+
+  std::vector<const ir::Variable*> may_wait_on;  ///< the variables that such a step reads
 
   bool has_label(std::string_view label) const { return std::ranges::count(labels, label) > 0; }
 };

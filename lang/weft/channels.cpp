@@ -17,7 +17,7 @@ using Transfer = explorer::Transfer::Kind;
 
 TypeTable::Alternative case_for(const Type& message) {
   TypeTable::Alternative made{message.name};
-  for (const ir::Field& field : message.fields) made.parts.push_back({field.name, field.type});
+  for (const ir::Field& field : message.fields) made.parts.push_back({field.name, field.type, field.role});
   return made;
 }
 

@@ -104,6 +104,12 @@ ExprPtr contains(Code& code, const Place& collection, const Operand& element) {
                 [&](const Operand& each) { return equal(code, each, element); });
 }
 
+ExprPtr contains_if_it_fits(Code& code, const Place& collection, const Operand& candidate) {
+  const Type& element = element_of(*collection.type);
+  if (is_nothing(element)) return code.truth(false);
+  return if_it_fits(code, candidate, element, [&](const Operand& each) { return contains(code, collection, each); });
+}
+
 ExprPtr copies(Code& code, const Place& collection, const Operand& element) {
   return quantify(code, ir::Quantifier::Kind::Sum, elements(code, collection, Order::Any),
                   [&](const Operand& each) { return equal(code, each, element); });
@@ -124,6 +130,8 @@ void require_room(Code& code, const Place& collection, const ir::Text& name) {
 void add(Code& code, const Place& collection, const Operand& element, const ir::Text& name) {
   if (is_set(*collection.type)) {
     with_entry(code, collection, element, [&](const Place& flag) { code.store(flag, code.truth(true)); });
+  } else if (is_sparse_set(*collection.type)) {
+    code.unless(contains(code, collection, element), code.only(ir::Insert{collection, element, name}));
   } else if (is_bag(*collection.type)) {
     code.emit(ir::Insert{collection, element, name});
   } else {

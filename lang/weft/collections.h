@@ -22,6 +22,8 @@ void for_each_flag(Code& code, const std::vector<Place>& sets,
 
 ExprPtr size(Code& code, const Place& collection);
 ExprPtr contains(Code& code, const Place& collection, const Operand& element);
+/// The candidate may be of a wider type.
+ExprPtr contains_if_it_fits(Code& code, const Place& collection, const Operand& candidate);
 ExprPtr copies(Code& code, const Place& collection, const Operand& element);
 ExprPtr is_full(Code& code, const Place& collection);
 

@@ -33,6 +33,8 @@ enum Effect : std::uint16_t {
   ReadsNodes = 1U << 6U,   ///< from outside
   WritesNodes = 1U << 7U,
   YieldsGhost = 1U << 8U,  ///< its result depends on one
+  Asserts = 1U << 9U,
+  Replaced = 1U << 10U,  ///< calls a function in place of another, which may have done more
 };
 using Effects = unsigned;
 
@@ -56,6 +58,8 @@ struct Local {
   std::size_t changes = 0;  ///< statements so far that change it, unless it is a scalar
 };
 
+class FailedTry;
+
 struct Context {
   /// Where `break`, `continue` or `return` goes.
   struct Exit {
@@ -74,12 +78,13 @@ struct Context {
   const Context* around = nullptr;  ///< of a constant expression: the code that it stands in
   Actor* node = nullptr;
   Actor* thread = nullptr;
-  ExprPtr me;                ///< of the node or the thread, if there are several
-  bool is_function = false;  ///< it may turn out to be called by a thread
-  bool stepping = false;     ///< each shared access is a step of its own
-  bool sees_all = false;     ///< in a property or an assertion
-  bool dead = false;         ///< under a condition that is false for these parameters
-  bool comparing = false;    ///< a literal may be too wide or too long for the type of what it is compared with
+  ExprPtr me;                       ///< of the node or the thread, if there are several
+  bool is_function = false;         ///< it may turn out to be called by a thread
+  bool stepping = false;            ///< each shared access is a step of its own
+  bool sees_all = false;            ///< in a property or an assertion
+  bool dead = false;                ///< under a condition that is false for these parameters
+  bool comparing = false;           ///< a literal may be too wide or too long for the type of what it is compared with
+  FailedTry* failed_try = nullptr;  ///< under weak memory, within a step that may have to wait
 
   Effects effects = 0;
   std::optional<Taint> taint;

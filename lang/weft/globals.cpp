@@ -47,9 +47,4 @@ const syntax::Decl* Globals::declaration_of(const Type& type, std::optional<std:
   return decl != nullptr && decl->kind >= Kind::Enum && decl->kind <= Kind::Message ? decl : nullptr;
 }
 
-bool Globals::is_ghost_field(const Type& type, std::optional<std::size_t> alternative, std::size_t part) const {
-  const Decl* const decl = declaration_of(type, alternative);
-  return decl != nullptr && decl->kind == Kind::Message && decl->parameters[part].ghost;
-}
-
 }  // namespace weft::language

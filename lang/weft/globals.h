@@ -30,7 +30,6 @@ class Globals {
 
   /// The enum, struct or message that declares the fields of a type, or of one of its cases; if any.
   const Decl* declaration_of(const Type& type, std::optional<std::size_t> alternative) const;
-  bool is_ghost_field(const Type& type, std::optional<std::size_t> alternative, std::size_t part) const;
 
  private:
   std::map<std::string_view, const Decl*> names_;

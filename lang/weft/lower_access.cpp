@@ -14,6 +14,7 @@ Operand Lowering::read(const Target& target) {
     throw InputError(target.span, "a lock has no value to read or copy, except in a property or an assertion");
   }
   note_read(target);
+  if (takes_a_step_for_each_element(target)) return read_elements(target);
   if (const auto* value = std::get_if<ExprPtr>(&target.root)) return ir::Builder::spanning(*value, target.span);
   const auto has_cases = [](const Target::Step& step) {
     return step.kind == Target::Step::Kind::Key && branches_on(type_of(step.key));

@@ -78,14 +78,31 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
   std::vector<std::string> names(parts.size());
   std::ranges::transform(parts, names.begin(), &ir::Case::Part::name);
   const std::vector<const Expr*> given = arranged(expr, names);
-  return construct(code(), type, alternative, as_written(given, [&](std::size_t i) {
-                     // What goes into a ghost field leaves the message as harmless as it was.
-                     const std::optional<Taint> before = cx_->taint;
-                     Operand part = assignable(*given[i], *type.fields[parts[i].field].type,
-                                               fmt::format("the field {} of {}", names[i], expr.word()));
-                     if (globals_.is_ghost_field(type, alternative, i)) cx_->taint = before;
-                     return part;
-                   }));
+  std::vector<Operand> values = as_written(given, [&](std::size_t i) {
+    // What goes into a ghost field leaves the message as harmless as it was.
+    const std::optional<Taint> before = cx_->taint;
+    Operand part = field_value(*given[i], *type.fields[parts[i].field].type,
+                               fmt::format("the field {} of {}", names[i], expr.word()));
+    if (parts[i].role == ir::Role::Ghost) cx_->taint = before;
+    return part;
+  });
+  if (!cx_->comparing || values.empty()) return construct(code(), type, alternative, values);
+  std::vector<const Type*> types(values.size());
+  std::ranges::transform(values, types.begin(), [&](const Operand& each) { return &code().storable(each); });
+  const Type& wider = types_.with_wider_fields(type, alternative, types);
+  const std::vector<ir::Case::Part> fields = parts_of(wider, alternative);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = convert(code(), values[i], *wider.fields[fields[i].field].type, names[i]);
+  return construct(code(), wider, alternative, values);
+}
+
+/// In a comparison it may be too wide for the field, and so keeps its own type.
+Operand Lowering::field_value(const Expr& expr, const Type& type, const std::string& subject) {
+  if (!cx_->comparing || (is_array(type) && (expr.kind != Expr::Kind::Array || is_array(element_of(type)))))
+    return assignable(expr, type, subject);
+  Operand given = value(expr, &type);
+  require_converts(type_of(given), type, subject, expr.span);
+  return given;
 }
 
 /// Named arguments are evaluated in the order in which they stand.
@@ -130,7 +147,7 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
     return (effects & Writes) != 0 ? code().keep(argument) : argument;
   });
   for (const auto& [i, lock] : locks) arguments[i] = lock;
-  inherit(effects, expr, foreign);
+  inherit(effects | (decl.replaced ? Replaced : NoEffect), expr, foreign);
   if (cx_->thread != nullptr && node == nullptr && (!locks.empty() || (effects & (Shares | NeedsThread)) != 0)) {
     if (callee.code->recursive)
       throw InputError(expr.span, "a thread cannot call a recursive function that touches shared variables");

@@ -4,6 +4,7 @@
 
 #include "lang/weft/lowering.h"
 #include "lang/weft/operators.h"
+#include "lang/weft/slips.h"
 
 namespace weft::language {
 namespace {
@@ -160,6 +161,8 @@ Operand Lowering::match_expression(const Expr& expr, const Type* hint, bool yiel
 Operand Lowering::block(const Expr& expr, const Type* hint, bool yields) {
   const Pushed scope(cx_->scopes);
   const bool has_tail = yields && !expr.operands.empty() && !expr.operands.back()->is_statement();
+  for (std::size_t i = 1; i < expr.operands.size(); ++i)
+    attempt(expr[i].span, [&] { check_successor(expr[i - 1], expr[i]); });
   for (std::size_t i = 0; i + (has_tail ? 1 : 0) < expr.operands.size(); ++i) statement(expr[i]);
   if (has_tail) return expression(*expr.operands.back(), hint);
   // In an arm, `{}` reads as a block.

@@ -12,6 +12,8 @@ namespace {
 
 using Kind = syntax::Decl::Kind;
 
+ir::Role role_of(const syntax::Decl& variable) { return variable.ghost ? ir::Role::Ghost : ir::Role::Plain; }
+
 }  // namespace
 
 const Lowering::Constant& Lowering::constant(const Decl& decl) {
@@ -111,7 +113,7 @@ const ir::Variable& Lowering::variable(const Decl& decl) {
   return *resolve(variables_, decl, [&] {
     if (decl.durable) throw InputError(decl.name, "only a variable of a node can be 'durable'");
     const Type& type = variable_type(decl, nullptr);
-    return &model_.add_global(std::string(decl.name.text()), type);
+    return &model_.add_global(std::string(decl.name.text()), type, false, role_of(decl));
   });
 }
 
@@ -156,7 +158,8 @@ Actor& Lowering::node(const Decl& decl) {
       if (each->kind != Kind::Var) continue;
       if (each->atomic)
         throw InputError(each->name, "a node's steps are atomic already; 'atomic' is for variables that threads share");
-      fields.push_back({std::string(each->name.text()), &variable_type(*each, &made)});
+      fields.push_back(
+          {.name = std::string(each->name.text()), .type = &variable_type(*each, &made), .role = role_of(*each)});
       made.variables.push_back(each.get());
     }
     if (decl.value) {

@@ -68,10 +68,12 @@ Operand Lowering::value(const Expr& expr, const Type* hint) {
 }
 
 Operand Lowering::value_as(const Expr& expr, const Type& type, const std::string& subject) {
+  const Temporarily bounded(cx_->comparing, false);
   return converted(code(), value(expr, &type), type, subject, expr.span);
 }
 
 Operand Lowering::assignable(const Expr& expr, const Type& type, const std::string& subject) {
+  const Temporarily bounded(cx_->comparing, false);
   // The hint is for the innermost array that the expression could be an element of.
   const Type* hint = &type;
   while (is_array(*hint) && expr.kind != Form::Array && (needs_hint(expr) || expr.kind == Form::Call))
@@ -144,6 +146,8 @@ std::pair<Operand, Operand> Lowering::left_then_right(const Expr& expr,
 
 std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, const Type* hint) {
   return left_then_right(expr, [&](std::size_t i) {
+    // What is taken from a set is only compared with its members.
+    const Temporarily unbounded(cx_->comparing, cx_->comparing || (i == 1 && (expr.op == "-" || expr.op == "&")));
     Operand side = value(expr[i], hint);
     hint = &type_of(side);
     return side;
@@ -163,7 +167,7 @@ Operand Lowering::binary(const Expr& expr, const Type* hint) {
     return Builder::spanning(comparison(code(), expr.name_span(), left, right), expr.span);
   }
   const auto [left, right] = both_sides(expr, hint);
-  if (is_set(type_of(left)) && (expr.op == "|" || expr.op == "&" || expr.op == "-"))
+  if (is_either_set(type_of(left)) && (expr.op == "|" || expr.op == "&" || expr.op == "-"))
     return set_operation(code(), expr.op, left, right);
   if (expr.op == "|" || expr.op == "&") {
     throw InputError(expr.name_span(), fmt::format("'{}' is for sets; conditions are joined with '{}'", expr.op,
@@ -206,12 +210,8 @@ ExprPtr Lowering::membership(const Expr& expr) {
   const bool never_sent =
       is_carried(element) && type_of(candidate).form == Type::Form::Struct && !converts(type_of(candidate), element);
   if (is_nothing(element) || never_sent) return code().truth(false);
-  if (!converts(type_of(candidate), element))
-    converted(code(), candidate, element, "an element of " + expr[1].span.quote(), expr[0].span);
-  const Operand kept = type_of(candidate).is_scalar() ? code().keep(candidate) : candidate;
-  ExprPtr found;
-  ir::Block setup = code().capture([&] { found = contains(code(), collection, convert(code(), kept, element, "")); });
-  return code().both(fits(code(), kept, element), Builder::after(std::move(setup), found));
+  require_converts(type_of(candidate), element, "an element of " + expr[1].span.quote(), expr[0].span);
+  return contains_if_it_fits(code(), collection, type_of(candidate).is_scalar() ? code().keep(candidate) : candidate);
 }
 
 Operand Lowering::tuple(const Expr& expr, const Type* hint) {
@@ -222,6 +222,12 @@ Operand Lowering::tuple(const Expr& expr, const Type* hint) {
   std::vector<const Type*> types(parts.size());
   std::ranges::transform(parts, types.begin(), [&](const Operand& part) { return &code().storable(part); });
   return construct(code(), types_.tuple(types), {}, parts);
+}
+
+/// `hint` is the type of a set that a literal with such elements meets, if any.
+bool Lowering::is_too_wide_for_a_set(const Type& element, const Type* hint) const {
+  constexpr ir::Bits most_bits = 12;
+  return element.bits > most_bits && (hint == nullptr || &element != &element_of(*hint));
 }
 
 /// `{a, b}` is a set or a bag, and `[a, b]` an array or a queue.
@@ -237,9 +243,11 @@ Operand Lowering::literal(const Expr& expr, const Type* hint) {
       in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], element_hint); });
   const Type* element = element_hint == nullptr ? &types_.nothing() : element_hint;
   for (const Operand& part : parts) {
-    // A set stays as wide as its elements need, since it may only be compared.
-    const bool widens = hint == nullptr || (is_set(*hint) ? code().storable(part).bits <= 12 : cx_->comparing);
-    if (const Type* wider = widens ? types_.join(*element, code().storable(part)) : nullptr) element = wider;
+    const Type* const wider = types_.join(*element, code().storable(part));
+    // A set that is stored may yet be taken from another, so it too stays as wide as its elements need, within reason.
+    if (wider != nullptr &&
+        (hint == nullptr || cx_->comparing || (is_set(*hint) && !is_too_wide_for_a_set(*wider, hint))))
+      element = wider;
   }
   const bool as_array = !braces && !parts.empty() && (hint == nullptr || is_array(*hint));
   const Type* type = hint;
@@ -248,7 +256,8 @@ Operand Lowering::literal(const Expr& expr, const Type* hint) {
     if (!is_key(*element))
       throw InputError(expr.span, fmt::format("{} cannot be in a set, since it has an array or a collection in it",
                                               spell(*element)));
-    type = &types_.set(*element);
+    const bool is_sparse = cx_->comparing && is_too_wide_for_a_set(*element, hint);
+    type = is_sparse ? &types_.sparse_set(*element, std::ssize(parts)) : &types_.set(*element);
   } else if (!as_array && cx_->comparing) {
     type = &types_.roomier(*hint, *element, std::ssize(parts));
   }

@@ -37,6 +37,7 @@ std::size_t changes_to_locals(const Context& cx) {
 Domain Lowering::domain(const syntax::Source& source, Order order, bool over_copy) {
   const Expr& expr = *source.domain;
   const Temporarily at(code().here, source.pattern.span);
+  const Temporarily bounded(cx_->comparing, false);
   const std::string name = source.pattern.kind == syntax::Pattern::Kind::Wildcard ? "" : source.pattern.span.quote();
   if (expr.kind == Form::Range) {
     const std::vector<Operand> bounds = in_order(2, [&](std::size_t i) { return number(expr[i]); });
@@ -60,7 +61,11 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
     throw InputError(expr.span,
                      "'in_flight()' has no order; go through it with all, any, count, sum, min, max or '{ }'");
   }
-  const Operand given = value(expr);
+  const bool is_place = expr.kind == Form::Word || expr.kind == Form::Field || expr.kind == Form::Index;
+  const std::optional<Target> shared = cx_->stepping && is_place ? std::optional(designate(expr)) : std::nullopt;
+  if (shared && order != Order::Distinct && is_array(*shared->type) && takes_a_step_for_each_element(*shared))
+    return shared_elements(*shared);
+  const Operand given = shared ? read(*shared) : value(expr);
   const Type& type = type_of(given);
   if (!is_collection(type) && !is_array(type)) {
     throw InputError(expr.span,
@@ -106,13 +111,12 @@ std::vector<Nest> Lowering::generated(const Expr& expr, Order order, const Type*
     leaf.values =
         in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : nullptr); });
   };
-  const Effects before = std::exchange(cx_->effects, NoEffect);
   const std::size_t changes = changes_to_locals(*cx_);
-  std::vector<Nest> nests = nest(expr.sources, order, false, yield);
+  std::vector<Nest> nests;
+  const Effects effects = effects_during([&] { nests = nest(expr.sources, order, false, yield); });
   // One that may change what it goes through goes as `for` does: ascending, over a copy.
-  if ((cx_->effects & Writes) != 0 || changes_to_locals(*cx_) != changes)
+  if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes)
     nests = nest(expr.sources, Order::Ascending, true, yield);
-  cx_->effects |= before;
   return nests;
 }
 
@@ -217,9 +221,8 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
                                             hint == nullptr ? nullptr : &element_of(*hint));
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   // Without a narrower hint, a set has room for all that can be yielded.
-  const bool trusts_hint =
-      hint != nullptr &&
-      (is_set(*hint) ? (!is_integer(yielded) && !cx_->comparing) || yielded.bits > 12 : !cx_->comparing);
+  const bool trusts_hint = hint != nullptr && !cx_->comparing &&
+                           (!is_set(*hint) || !is_integer(yielded) || is_too_wide_for_a_set(yielded, hint));
   const Type* const joined =
       trusts_hint ? &element_of(*hint) : types_.join(hint == nullptr ? yielded : element_of(*hint), yielded);
   const Type& element = joined == nullptr ? yielded : *joined;
@@ -227,7 +230,12 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
   if (as_set && !is_key(element))
     throw InputError(expr.span,
                      fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
-  const Type* type = as_set ? &types_.set(element) : hint;
+  const Type* type = hint;
+  if (as_set) {
+    const bool is_sparse = cx_->comparing && is_too_wide_for_a_set(element, hint);
+    const ir::Integer room = most_leaves(nests) + (hint == nullptr ? 0 : hint->bits);
+    type = is_sparse ? &types_.sparse_set(element, room) : &types_.set(element);
+  }
   if (as_array) type = &types_.array(*index, element);
   if (!as_array && !as_set && cx_->comparing) type = &types_.roomier(*hint, element, most_leaves(nests));
   Place result = code().temporary(*type);
@@ -243,20 +251,26 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
 }
 
 void Lowering::choose_statement(const Expr& statement) {
-  const syntax::Source& source = statement.sources.front();
   // A thread waits for a candidate that passes the filter, as in `await`; it must not settle on one before.
-  if (source.filter) stop(statement.span);
-  if (source.filter) cx_->effects |= Shares;
-  const Temporarily one_step(cx_->stepping, cx_->stepping && !source.filter);
+  if (statement.sources.front().filter) {
+    one_step(statement.span, {}, [&] { make_choice(statement); });
+  } else {
+    make_choice(statement);
+  }
+}
+
+void Lowering::make_choice(const Expr& statement) {
+  const syntax::Source& source = statement.sources.front();
   Operand chosen;
   const bool failed = !attempt(statement.span, [&] {
-    const Domain branches = source.filter ? domain(source, Order::Distinct, true) : unfiltered_choices(statement);
+    const Domain branches = domain(source, Order::Distinct, true);
+    require_a_choice(branches, statement.span);
     chosen = choose(code(), branches, branches.empty() ? types_.nothing() : type_of(branches.front().element));
   });
   if (failed && source.pattern.kind == syntax::Pattern::Kind::Word) declare(source.pattern.name, {.poisoned = true});
   if (failed) throw Poisoned{};
   bind_always(source.pattern, chosen);
-  if (source.filter) require(code(), condition(*source.filter), ir::Abandon{});
+  if (source.filter) require(code(), condition(*source.filter), give_up());
   act();
   cx_->effects |= Chooses;
   ++cx_->changes;

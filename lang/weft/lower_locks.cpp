@@ -31,7 +31,7 @@ void Lowering::lock_statement(const Expr& statement) {
     const Temporarily ending(cx_->statement, statement.span);
     // A jump out of an atomic block ends that first.
     const Temporarily steps(cx_->stepping, cx_->stepping || real);
-    if (real) stop(closing);
+    if (real) stop(closing)->changes_lock = true;
     if (real) release(mutex, "unlocks");
   };
   if (real) acquire(mutex, std::nullopt, statement[0].span);
@@ -88,7 +88,7 @@ Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock
     acquire(mutex, std::nullopt, expr.span);
     return ExprPtr{};
   }
-  stop(expr.span);
+  if (Point* const point = stop(expr.span)) point->changes_lock = word == "unlock" || word == "wait";
   if (word == "unlock") release(mutex, "unlocks");
   if (word == "wait") wait(place, mutex, expr.span);
   if (word == "notify_all") code().emit(ir::Fill{place});
@@ -132,6 +132,7 @@ void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, 
   point.mutex = mutex;
   point.condvar = condvar;
   point.waiting = why;
+  point.changes_lock = true;
   point.is_fair = locks_.at(*mutex.type).fair;
   const Operand me = self();
   if (condvar) code().when(contains(code(), *condvar, me), code().only(ir::Abandon{}));
@@ -170,6 +171,7 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
     });
   };
   Point* const point = stop(expr.span);
+  if (point != nullptr) point->changes_lock = word != "try_acquire";
   if (word == "release") {
     code().append(change(Operator::Add));
   } else if (word == "acquire") {
@@ -179,7 +181,7 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
     if (point != nullptr) point->is_fair = lock.fair;
     if (point == nullptr && lock.fair && cx_->thread != nullptr)
       throw InputError(expr.span, "a fair semaphore cannot be acquired inside 'atomic'; acquire it before");
-    code().when(available, change(Operator::Subtract), code().only(ir::Abandon{}));
+    code().when(available, change(Operator::Subtract), code().only(give_up()));
   } else {
     Place taken = code().copy(available);
     code().when(value_of(taken), change(Operator::Subtract));

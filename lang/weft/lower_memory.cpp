@@ -6,6 +6,7 @@
 
 #include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
+#include "lang/weft/memory/failed_try.h"
 #include "lang/weft/memory/shadows.h"
 
 namespace weft::language {
@@ -52,11 +53,8 @@ void Lowering::prepare_weak_memory() {
   }
   setting.locks = locks_;
 
-  const auto assume = [&](const std::string& sentence) {
-    add_property(code(), Property::Bound, {}, sentence, memory_.span, {}, code().truth(true));
-  };
   if (memory_.kind == MemoryModel::Kind::Sc) {
-    assume("memory is sequentially consistent: the weaker orders decide only what is a data race");
+    model_.remarks.emplace_back("memory is sequentially consistent: the weaker orders decide only what is a data race");
   } else {
     const std::string_view sentence =
         memory_.has_buffers() ? "some stores left a full buffer of {} early; a larger one allows more runs"
@@ -64,13 +62,28 @@ void Lowering::prepare_weak_memory() {
     setting.bound = mark(code(), Property::Bound, {}, fmt::format(fmt::runtime(sentence), memory_.bound), memory_.span);
   }
   if (memory_.has_histories() && sharing.has_weak_order() && sharing.orders.contains(MemoryOrder::SeqCst))
-    assume("seq_cst operations are ordered as they run; mixed with weaker ones, C++ allows a few more results");
+    model_.remarks.emplace_back(
+        "seq_cst operations are ordered as they run; mixed with weaker ones, C++ allows a few more results");
   if (!sharing.has_weak_order()) {
     model_.warnings.push_back(Diagnostic::at(memory_.span,
                                              "every atomic access is seq_cst, so this memory behaves as 'sc' does; "
                                              "name an order, as in 'x.store(1, release)'"));
   }
   attempt(memory_.span, [&] { weak_memory_.emplace(model_, types_, labels_, std::move(setting)); });
+}
+
+void Lowering::note_order(MemoryOrder order, Span span) {
+  sharing_.orders.insert(order);
+  if (order != MemoryOrder::SeqCst && !first_weak_order_) first_weak_order_ = span;
+}
+
+/// Whoever names a weak order means more runs than the default has.
+void Lowering::require_memory() {
+  if (!first_weak_order_ || design_.has(Kind::Memory)) return;
+  model_.objection = Diagnostic::at(*first_weak_order_,
+                                    "this names an order weaker than seq_cst, so the model must declare its memory: "
+                                    "'memory release_acquire(history: 2)' as in C++, 'memory tso(buffer: 2)' as on "
+                                    "x86, or 'memory sc' to look only for data races");
 }
 
 void Lowering::note_sharing(const Place& place, bool writes) {
@@ -91,7 +104,8 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
   const Ordering& how = target.ordering;
   const bool stores = writes && is_whole && how.overwrites;
   if (cx_->thread != nullptr && target.atomic && !target.ghost) {
-    sharing_.orders.insert({how.order, how.succeeded ? how.on_failure : how.order});
+    note_order(how.order, target.span);
+    if (how.succeeded) note_order(how.on_failure, target.span);
     if (!stores) note_sharing(place, false);
   }
   if (!weak_memory_ || !is_weakly_atomic(target)) {
@@ -107,7 +121,6 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
                      "arrays at a time, and those are indexed by scalars");
   }
   if (memory_.has_histories()) cx_->effects |= Chooses;
-  if (!cx_->stepping && !cx_->thread->points.empty()) cx_->thread->points.back().may_wait_on.push_back(place.root);
   ++cx_->changes;
   if (stores) {
     weak_memory_->store(running(), place, how.order, action);
@@ -123,6 +136,7 @@ void Lowering::check_ordered(const Place& place, bool writes, Span span) {
   const WeakMemory& memory = *weak_memory_;
   const std::size_t property = mark(code(), Property::OfSteps, ir::Flaw::DataRace, "data_race", span);
   ++cx_->changes;
+  if (cx_->failed_try != nullptr && !writes) cx_->failed_try->note(place);
   memory.access_plainly(running(), place, writes, [&](const Place& cell, const ir::Text& other) {
     const ir::Text message =
         name_of(*cx_->thread, cx_->me) +
@@ -138,7 +152,7 @@ void Lowering::fence(const Expr& call) {
   const MemoryOrder order = ordering(call, 0).order;
   cx_->effects |= Shares;
   if (cx_->thread == nullptr) return;
-  sharing_.orders.insert(order);
+  note_order(order, call.span);
   sharing_.has_fences = true;
   if (!weak_memory_) return;
   const WeakMemory& memory = *weak_memory_;
@@ -150,6 +164,7 @@ void Lowering::fence(const Expr& call) {
 
 void Lowering::synchronise(const Place& lock, MemoryOrder order) {
   note_sharing(lock, false);
+  if (cx_->failed_try != nullptr && acquires(order)) cx_->failed_try->note(lock);
   if (weak_memory_ && cx_->thread != nullptr) weak_memory_->synchronise(running(), lock, order);
 }
 

@@ -71,7 +71,7 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
   const std::string subject = "an element of " + target.span.quote();
   const Operand given =
       code().keep(word == "remove" ? value(argument, &element) : value_as(argument, element, subject));
-  if (!converts(type_of(given), element)) converted(code(), given, element, subject, argument.span);
+  require_converts(type_of(given), element, subject, argument.span);
   modify(target, [&](const Place& place) {
     if (word == "remove") {
       code().when(fits(code(), given, element),
@@ -116,22 +116,36 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
   const std::size_t count = word == "compare_exchange" ? 2 : static_cast<std::size_t>(word != "load");
   check_arguments(expr, count, word == "compare_exchange" ? 2 : 1);
   target.ordering = ordering(expr, count);
-  target.ordering.overwrites = word == "store";
   if (word == "load") return read(target);
+  if (word == "store") {
+    overwrite(target, code().keep(value_as(*expr.arguments.front().value, type, target.span.quote())));
+    return ExprPtr{};
+  }
+  if (takes_a_step_for_each_element(target)) {
+    throw InputError(expr.name_span(),
+                     fmt::format("a thread takes an array an element at a time, so '{}' cannot be one "
+                                 "step; use it on an element, or in 'atomic'",
+                                 word));
+  }
   const bool adds = word.starts_with("fetch_");
   if (adds && !is_integer(type))
     throw InputError(expr.name_span(), fmt::format("'{}' is for numbers, but this is {}", word, spell(type)));
-  std::vector<Operand> given = in_order(count, [&](std::size_t i) {
+  std::vector<Operand> given = in_order(count, [&](std::size_t i) -> Operand {
     const Expr& argument = *expr.arguments[i].value;
-    return adds || (is_integer(type) && i + 1 < count) ? number(argument)
-                                                       : value_as(argument, type, target.span.quote());
+    if (adds) return number(argument);
+    if (i + 1 == count) return value_as(argument, type, target.span.quote());
+    const Temporarily unbounded(cx_->comparing, true);
+    Operand expected = value(argument, &type);
+    require_converts(type_of(expected), type, target.span.quote(), argument.span);
+    return expected;
   });
   for (Operand& each : given) each = code().keep(each);
   Place result = code().temporary(count == 2 ? types_.boolean() : type);
   if (count == 2) target.ordering.succeeded = value_of(result);
   modify(target, [&](const Place& place) {
-    code().store(result, count == 2 ? Operand(equal(code(), place, given[0])) : place);
-    if (word != "store" && !is_weakly_atomic(target))
+    const auto is_there = [&](const Operand& expected) { return equal(code(), place, expected); };
+    code().store(result, count == 2 ? Operand(if_it_fits(code(), given[0], type, is_there)) : place);
+    if (!is_weakly_atomic(target))
       code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{place}, " = ", place}});
     code().when(count == 2 ? value_of(result) : code().truth(true), code().capture([&] {
       const Operand sum = adds
@@ -140,7 +154,6 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
       code().store(place, convert(code(), sum, type, target.span.quote()));
     }));
   });
-  if (word == "store") return ExprPtr{};
   note_read(target);
   return result;
 }

@@ -42,6 +42,12 @@ bool Lowering::attempt(Span span, const std::function<void()>& action) {
   return false;
 }
 
+Effects Lowering::effects_during(const std::function<void()>& lower) {
+  const Effects before = std::exchange(cx_->effects, NoEffect);
+  lower();
+  return std::exchange(cx_->effects, cx_->effects | before);
+}
+
 void Lowering::lower() {
   check_definitions();
   // Variables first, so that the state lists them as they were declared.
@@ -72,10 +78,26 @@ void Lowering::lower() {
   for (const syntax::DeclPtr& decl : design_.declarations) {
     if (decl->kind == Kind::Init) attempt(decl->name, [&] { lower_start(decl.get()); });
     has_init = has_init || decl->kind == Kind::Init;
-    if (decl->kind == Kind::Thread || decl->kind == Kind::Final) model_.must_move = false;
   }
   if (!has_init) attempt(design_.declarations.front()->name, [&] { lower_start(nullptr); });
   answer_queries();
+  if (!errors_.empty()) return;
+  settle_spinning();
+  settle_deadlock_check();
+  require_memory();
+  for (const auto& [start, complaint] : slips_) {
+    if (!used_.contains(start)) errors_.push_back(complaint);
+  }
+}
+
+/// Threads have a check of their own, which says nothing of nodes.
+void Lowering::settle_deadlock_check() {
+  const bool applies = threads_.empty() || design_.has(Kind::Node);
+  model_.must_move = applies && !design_.has(Kind::Final);
+  if (applies && design_.has(Kind::Final)) {
+    model_.remarks.push_back(
+        fmt::format("'final' takes the place of the check for deadlock{}", threads_.empty() ? "" : " among nodes"));
+  }
 }
 
 void Lowering::check_definitions() {

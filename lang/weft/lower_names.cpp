@@ -49,6 +49,19 @@ void Lowering::declare(syntax::Name name, Local meaning) {
   cx_->scopes.back().insert_or_assign(name.text(), std::move(meaning));
 }
 
+void Lowering::declare_binding(syntax::Name name, Local meaning) {
+  const Decl* const global = globals_.find(name.text());
+  const bool hides_constant = global != nullptr && global->kind <= Kind::Const;
+  if (hides_constant || (global != nullptr && global->kind == Kind::Var) || is_variable_in(*cx_, name.text())) {
+    slips_.emplace(name.text().data(),
+                   Diagnostic::at(name, fmt::format("this is a new '{}' that takes any value, hides the other and is "
+                                                    "never used; to compare with that one use '==', and to ignore "
+                                                    "the value write '_'",
+                                                    name.text())));
+  }
+  declare(name, std::move(meaning));
+}
+
 void Lowering::refuse_name(syntax::Name name, std::string_view what) const {
   std::vector<std::string> names{"bool", "mutex", "condvar", "semaphore", "symmetric", "set", "bag", "queue"};
   if (what.empty()) names = {"true", "false", "none", "some", "all", "any", "count", "sum", "min", "max", "in_flight"};
@@ -105,6 +118,7 @@ Target Lowering::designate_word(const Expr& expr, const Type* hint) {
   if (Local* const known = local(name)) {
     log_.refer(expr.span, known->name);
     if (known->poisoned) throw Poisoned{};
+    used_.insert(known->name.text().data());
     const char* const why_fixed = member(cx_->node, name, Kind::Var) == nullptr
                                       ? "is not declared with 'var'"
                                       : "is a value here, which hides the node's variable; give it another name";
@@ -174,7 +188,7 @@ Target Lowering::designate_field(const Expr& expr) {
     const auto field = static_cast<std::size_t>(found - names.begin());
     target.steps.push_back({.kind = Target::Step::Kind::Field, .field = field, .span = expr.span});
     target.type = type.fields[field].type;
-    target.ghost = target.ghost || globals_.is_ghost_field(type, {}, field);
+    target.ghost = target.ghost || type.fields[field].role == ir::Role::Ghost;
     return target;
   }
   refuse_field(type, name, std::move(names));
@@ -206,6 +220,7 @@ Target Lowering::designate_element(const Expr& expr) {
     throw InputError(expr.span, fmt::format("'{}' is a node or a thread, not a value", expr.span.quote()));
   Target target = designate(expr[0]);
   const Type& type = *target.type;
+  const Temporarily bounded(cx_->comparing, false);
   if (is_queue(type)) {
     target.steps.push_back({Target::Step::Kind::Position, 0, code().keep(number(expr[1])), expr[0].span});
   } else if (is_array(type)) {

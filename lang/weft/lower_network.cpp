@@ -160,7 +160,9 @@ void Lowering::lower_handler(const Decl& decl, Actor& node) {
     if (ends.second != node.name() || !messages.contains(decl.name.text()) ||
         (sender != nullptr && ends.first != sender->name.text()))
       continue;
-    lower_delivery(decl, route(this->node(*globals_.find(ends.first)), node), exercised);
+    const Route& way = route(this->node(*globals_.find(ends.first)), node);
+    lower_delivery(decl, way, exercised);
+    if (network(decl.name).duplicating) lower_repeated_delivery(decl, way, exercised);
     delivered = true;
   }
   if (delivered) return;
@@ -205,6 +207,30 @@ void Lowering::lower_delivery(const Decl& decl, const Route& route, std::size_t 
                exercised);
 }
 
+/// A full channel has no room for a copy, so the copy is made as the message leaves: it is delivered, and stays.
+void Lowering::lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
+  Head head;
+  cx_->me = add_index(code(), head, *route.to);
+  const ExprPtr sender = add_index(code(), head, *route.from);
+  const Place place = channel(code(), route, sender, cx_->me);
+  ExprPtr position = is_queue(*place.type) ? code().number(0) : nullptr;
+  const Place message = add_position(code(), head, place, position);
+  const std::size_t kind = case_named(*route.message, decl.name.text()).value_or(0);
+  head.condition.push_back({{}, code().both(is_case(code(), message, kind), is_full(code(), place))});
+  add_delivery(decl, head, route, sender, message, {}, exercised);
+
+  ir::Rule& rule = model_.rules.back();
+  rule.name = "repetition";
+  // It is not owed, but it is the channel's turn, as to deliver a copy would be.
+  rule.fairness.duty = Duty::Optional;
+  rule.waiting.clear();
+  const ir::Text from = name_of(*route.from, sender);
+  const Note::Transit repeat{Transfer::Repeat, from, name_of(*route.to, cx_->me),
+                             is_queue(*place.type) ? position : nullptr};
+  rule.caption.insert(rule.caption.end() - 1, {transfer(message, repeat), decl.name});
+  rule.caption.push_back({Note{Note::Kind::Title, ir::Text{"on a copy of ", message, " from "} + from}, decl.name});
+}
+
 void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender,
                             const Operand& message, ir::Block removal, std::size_t exercised) {
   const Pushed scope(cx_->scopes);
@@ -235,7 +261,6 @@ void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, con
       net.kind == Network::Kind::Fifo ? ir::Text{"the channel from "} + name_of(*route.from, sender) : what;
   rule.fairness = {net.lossy && !decl.optional ? Duty::Strong : duty_of(decl), fairness_groups_[route.message->name],
                    parameters, whom + ir::Text{" to "} + name_of(*route.to, cx_->me)};
-  if (net.lossy) rule.fairness.of_group = Duty::Strong;
 
   rule.waiting = rule.caption;
   const ir::Text leaves = ir::Text{"leaves "} + what + ir::Text{" waiting"};

@@ -84,10 +84,10 @@ Lowering::Matched Lowering::match_value(const Operand& value, const Operand& sub
   const Type& type = type_of(subject);
   if (is_integer(type_of(value)) && !known(value_of(value)))
     throw InputError(span, "a number in a pattern is a constant; compare in a guard");
-  const Operand wanted =
-      is_integer(type) && is_integer(type_of(value)) ? value : converted(code(), value, type, "this pattern", span);
-  const std::optional<ir::Integer> number = type.is_scalar() ? known(value_of(wanted)) : std::nullopt;
-  return {equal(code(), subject, wanted), {}, {number.value_or(-1)}};
+  require_converts(type_of(value), type, "this pattern", span);
+  if (type.is_scalar()) return {equal(code(), subject, value), {}, {known(value_of(value)).value_or(-1)}};
+  return {
+      if_it_fits(code(), value, type, [&](const Operand& wanted) { return equal(code(), subject, wanted); }), {}, {-1}};
 }
 
 Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& subject,
@@ -119,7 +119,7 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
     if (!seen.insert(field).second)
       throw InputError(written.span, fmt::format("'{}' is given twice", parts[field].name));
     Matched inner = match(written, fields[field], always_binds);
-    if (globals_.is_ghost_field(type, alternative, field)) {
+    if (parts[field].role == ir::Role::Ghost) {
       const std::string complaint =
           fmt::format("the field '{}' is a ghost: only properties, assertions and other ghosts may depend on it",
                       parts[field].name);
@@ -172,7 +172,7 @@ ExprPtr Lowering::bind(const Matched& matched) {
     if (std::ranges::any_of(std::span(matched.bindings).first(i), same))
       throw InputError(name, fmt::format("'{}' is bound twice in this pattern", name.text()));
     if (!meaning.taint) meaning.taint = cx_->taint;
-    declare(name, std::move(meaning));
+    declare_binding(name, std::move(meaning));
   }
   return matched.test;
 }

@@ -54,11 +54,10 @@ void Lowering::add_guard(Head& head, const Expr* guard) {
   if (guard == nullptr) return;
   const Temporarily untainted(cx_->taint, std::nullopt);
   const Temporarily no_return(cx_->routine, std::nullopt);
-  const Effects before = std::exchange(cx_->effects, 0);
-  std::ranges::move(condition(*guard), std::back_inserter(head.condition));
-  require_pure(cx_->effects, guard->span, "a guard");
+  const Effects effects =
+      effects_during([&] { std::ranges::move(condition(*guard), std::back_inserter(head.condition)); });
+  require_pure(effects, guard->span, "a guard");
   if (cx_->taint) act();
-  cx_->effects |= before;
 }
 
 ir::Block Lowering::rule_body(const Expr& body) {

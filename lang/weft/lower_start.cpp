@@ -75,10 +75,10 @@ void Lowering::initialise(const Place& place, const Decl& variable) {
   const Temporarily untainted(cx_->taint, std::nullopt);
   const Temporarily at(code().here, variable.name);
   if (variable.value) {
-    const Effects before = std::exchange(cx_->effects, NoEffect);
-    code().store(place, assignable(*variable.value, *place.type, std::string(variable.name.text())));
+    const Effects effects = effects_during(
+        [&] { code().store(place, assignable(*variable.value, *place.type, std::string(variable.name.text()))); });
     // Declarations come in any order, so none is set before another.
-    if ((std::exchange(cx_->effects, cx_->effects | before) & Reads) != 0)
+    if ((effects & Reads) != 0)
       throw InputError(variable.value->span, "an initial value cannot depend on a variable; set it in 'init'");
     if (!variable.ghost) act();
   } else {

@@ -4,6 +4,7 @@
 
 #include "lang/weft/lowering.h"
 #include "lang/weft/operators.h"
+#include "lang/weft/slips.h"
 
 namespace weft::language {
 
@@ -48,13 +49,40 @@ void Lowering::statement(const Expr& statement) {
   const Temporarily at(code().here, statement.span);
   const Temporarily within(cx_->statement, statement.span);
   const Temporarily own_taint(cx_->taint, cx_->escapes.empty() ? cx_->taint : cx_->escapes.begin()->second);
-  if (attempt(statement.span, [&] { statement_itself(statement); }) || !statement.pattern || statement.kind == Form::Is)
+  const Temporarily bounded(cx_->comparing, false);
+  if (attempt(statement.span, [&] { statement_with_effect(statement); }) || !statement.pattern ||
+      statement.kind == Form::Is)
     return;
   const std::function<void(const syntax::Pattern&)> poison = [&](const syntax::Pattern& pattern) {
     if (pattern.kind == syntax::Pattern::Kind::Word) declare(pattern.name, {.poisoned = true});
     std::ranges::for_each(pattern.parts, poison);
   };
   poison(*statement.pattern);
+}
+
+void Lowering::statement_with_effect(const Expr& statement) {
+  const std::size_t changes = cx_->changes;
+  bool is_idle = is_empty_statement(statement);
+  const Effects effects = effects_during([&] {
+    if (statement.kind == Form::Call) {
+      is_idle = !is_unit(expression(statement));
+    } else {
+      statement_itself(statement);
+    }
+  });
+  // A thread's read is a step, which may race or order other accesses.
+  const bool may_be_in_thread =
+      cx_->thread != nullptr || (cx_->is_function && cx_->node == nullptr && design_.has(Decl::Kind::Thread));
+  if (may_be_in_thread && (effects & Shares) != 0) return;
+  const auto suspect = [&](const char* complaint) {
+    slips_.emplace(statement.span.text().data(), Diagnostic::at(statement.span, complaint));
+  };
+  if (is_self_assignment(statement) && !is_stuttering_rule(statement, design_))
+    suspect("this assigns a variable to itself");
+  if (is_idle && cx_->changes == changes && (effects & (Writes | Acts | Asserts | NeedsThread | Replaced)) == 0) {
+    suspect(statement.kind == Form::Call ? "this has no effect, and its value is not used"
+                                         : "this has no effect, since there is nothing in its braces");
+  }
 }
 
 void Lowering::statement_itself(const Expr& statement) {
@@ -83,7 +111,6 @@ void Lowering::statement_itself(const Expr& statement) {
     case Form::If: if_expression(statement, nullptr, false); break;
     case Form::Match: match_expression(statement, nullptr, false); break;
     case Form::Block: block(statement, nullptr, false); break;
-    case Form::Call: expression(statement); break;
     default:
       expression(statement);
       if (statement.kind == Form::Set && statement.operands.empty()) break;
@@ -122,7 +149,7 @@ void Lowering::binding(const Expr& statement) {
   const Operand converted = convert(code(), initial, *declared, name);
   const Place variable = code().temporary(*declared, name);
   code().store(variable, converted);
-  declare(pattern.name, {.operand = variable, .is_variable = true, .taint = cx_->taint});
+  declare_binding(pattern.name, {.operand = variable, .is_variable = true, .taint = cx_->taint});
 }
 
 void Lowering::assignment(const Expr& statement) {
@@ -142,10 +169,10 @@ void Lowering::assignment(const Expr& statement) {
   } else {
     code().append(std::move(locating));
     const bool of_sets = is_set(*target.type);
-    if (!of_sets && !is_integer(*target.type))
-      converted(code(), Place{.type = target.type}, types_.int64(), "", statement[0].span);
+    if (!of_sets) require_converts(*target.type, types_.int64(), "", statement[0].span);
     const std::vector<Operand> sides = in_order(2, [&](std::size_t i) -> Operand {
       if (i == 0) return read(target);
+      const Temporarily unbounded(cx_->comparing, of_sets && statement.op == "-=");
       return of_sets ? value(statement[1], target.type) : number(statement[1]);
     });
     const std::string_view op = statement.op == "+=" ? "+" : "-";
@@ -154,8 +181,7 @@ void Lowering::assignment(const Expr& statement) {
     if (cx_->thread != nullptr && target.in_state) result = code().keep(result);
     result = converted(code(), result, *target.type, subject, statement.span);
   }
-  target.ordering.overwrites = true;
-  modify(target, [&](const Place& place) { code().store(place, result); });
+  overwrite(target, result);
 }
 
 void Lowering::loop(const Expr& statement) {
@@ -164,9 +190,8 @@ void Lowering::loop(const Expr& statement) {
   const auto body = [&] {
     const Context::Exit next{code().label(), cx_->cleanups.size()};
     const Pushed inside(cx_->loops, {end, next});
-    const Effects before = std::exchange(cx_->effects, NoEffect);
-    code().scope(next.label, [&] { block(*statement.operands.back(), nullptr, false); });
-    const Effects own = std::exchange(cx_->effects, cx_->effects | before);
+    const Effects own =
+        effects_during([&] { code().scope(next.label, [&] { block(*statement.operands.back(), nullptr, false); }); });
     const bool acts = (own & Acts) != 0;
     chooses = (own & Chooses) != 0;
     cx_->escapes.erase(next.label);
@@ -228,7 +253,7 @@ void Lowering::assertion(const Expr& statement) {
   const Effects before = std::exchange(cx_->effects, 0);
   const ExprPtr claim = truth(statement[0]);
   require_pure(cx_->effects, statement[0].span, "an assertion");
-  cx_->effects = before | (cx_->effects & ~ReadsNodes);
+  cx_->effects = before | Asserts | (cx_->effects & ~ReadsNodes);
   const std::string name =
       statement.name ? statement.name->quote() : fmt::format("assertion at line {}", statement.span.line());
   const std::size_t property = mark(code(), ir::Property::Kind::OfSteps, ir::Flaw::Assertion, name, statement.span);

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "lang/ir/effects.h"
 #include "lang/weft/lowering.h"
+#include "lang/weft/memory/failed_try.h"
 #include "lang/weft/memory/rules.h"
 #include "lang/weft/threads/slicer.h"
 #include "lang/weft/threads/steps.h"
@@ -36,11 +38,12 @@ void Lowering::lower_threads() {
   }
   if (!errors_.empty() || threads_.empty()) return;
 
-  const bool has_liveness = std::ranges::count(design_.declarations, Decl::Kind::Liveness, &Decl::kind) > 0;
+  const bool has_liveness = design_.has(Decl::Kind::Liveness);
   for (std::size_t i = 0; i < threads_.size(); ++i) {
     Context& cx = contexts[i];
-    prologues_.push_back(
-        &add_steps(cx, bodies[i], locks_, thread_id(), fairness_groups_[std::string(cx.thread->name())]));
+    const std::size_t group = fairness_groups_[std::string(cx.thread->name())];
+    if (!attempt(cx.code.here, [&] { prologues_.push_back(&add_steps(cx, bodies[i], locks_, thread_id(), group)); }))
+      return;
     prologues_choose_ = prologues_choose_ || (cx.effects & Chooses) != 0;
     if (weak_memory_) add_memory_rules(cx.code, *weak_memory_, *cx.thread, has_liveness);
   }
@@ -83,24 +86,42 @@ Point* Lowering::stop(Span span) {
   return &cx_->thread->points.emplace_back(Point{span, cx_->statement, cx_->labels});
 }
 
-void Lowering::await_statement(const Expr& statement) {
-  if (Point* const point = stop(statement.span)) {
-    point->waiting = code().only(
-        Note{Note::Kind::Remark,
-             {fmt::format("waits at {} until {}", code().line(statement.span), statement[0].span.quote())}});
-  }
-  const Temporarily one_step(cx_->stepping, false);
-  require(code(), condition(statement[0]), ir::Abandon{});
-  act();
+void Lowering::one_step(Span span, ir::Block waiting, const std::function<void()>& lower) {
   cx_->effects |= Shares;
+  if (!cx_->stepping) {
+    lower();
+    return;
+  }
+  ir::Block start = code().capture([&] {
+    Point& point = *stop(span);
+    point.waiting = std::move(waiting);
+    point.may_wait = true;
+  });
+  const Temporarily whole(cx_->stepping, false);
+  if (!weak_memory_) {
+    code().append(std::move(start));
+    lower();
+    return;
+  }
+  FailedTry failed_try(*weak_memory_, running(), locks_);
+  const Temporarily trying(cx_->failed_try, &failed_try);
+  failed_try.write(std::move(start), code().capture(lower));
+}
+
+ir::Stmt::Node Lowering::give_up() const {
+  return cx_->failed_try == nullptr ? ir::Stmt::Node(ir::Abandon{}) : cx_->failed_try->give_up();
+}
+
+void Lowering::await_statement(const Expr& statement) {
+  const std::string why = fmt::format("waits at {} until {}", code().line(statement.span), statement[0].span.quote());
+  one_step(statement.span, code().only(Note{Note::Kind::Remark, {why}}),
+           [&] { require(code(), condition(statement[0]), give_up()); });
+  act();
   ++cx_->changes;
 }
 
 void Lowering::atomic_statement(const Expr& statement) {
-  stop(statement.span);
-  const Temporarily one_step(cx_->stepping, false);
-  cx_->effects |= Shares;
-  block(statement[0], nullptr, false);
+  one_step(statement.span, {}, [&] { block(statement[0], nullptr, false); });
 }
 
 void Lowering::labelled_statement(const Expr& statement) {
@@ -118,25 +139,36 @@ void Lowering::labelled_statement(const Expr& statement) {
   code().append(std::move(labelled));
 }
 
-/// With nothing to choose a step is disabled, and with it whatever a thread did at the start of that step. So the
-/// thread stops first, unless all that it did was to read the choices.
-Domain Lowering::unfiltered_choices(const Expr& statement) {
-  const Effects before = std::exchange(cx_->effects, NoEffect);
-  Domain choices;
-  ir::Block setup = code().capture([&] { choices = domain(statement.sources.front(), Order::Distinct, true); });
-  const bool only_reads = opening_stop(setup) && (cx_->effects & Writes) == 0;
-  cx_->effects |= before;
-  code().append(std::move(setup));
-  if (only_reads || !may_be_empty(choices)) return choices;
+/// With nothing to choose a step is disabled, and with it whatever a thread did at the start of that step, such as to
+/// read the choices. That has happened, so the thread stops first.
+void Lowering::require_a_choice(const Domain& choices, Span span) {
+  if (!may_be_empty(choices)) return;
   cx_->effects |= Shares;
-  if (!cx_->stepping) return choices;
+  if (!cx_->stepping && cx_->failed_try == nullptr) return;
   const ExprPtr has_any = any_of(code(), choices, [&](const Operand& /*choice*/) { return code().truth(true); });
   code().unless(has_any, code().capture([&] {
-    stop(statement.span)->waiting =
-        code().only(Note{Note::Kind::Remark, {"has nothing to choose at " + code().line(statement.span)}});
-    code().emit(ir::Abandon{});
+    const std::string why =
+        fmt::format("has nothing to choose at {}; only a 'choose' with a filter waits for a choice", code().line(span));
+    if (Point* const point = stop(span)) point->waiting = code().only(Note{Note::Kind::Remark, {why}});
+    code().emit(give_up());
   }));
-  return choices;
+}
+
+/// Once all rules and queries are written.
+void Lowering::settle_spinning() {
+  if (std::ranges::none_of(model_.rules, &ir::Rule::may_spin)) return;
+  const Span span = threads_.front()->decl->name;
+  model_.spinning.bound = mark(fresh_context(span).code, ir::Property::Kind::Bound, {},
+                               fmt::format("some threads went through over {} states without changing anything shared, "
+                                           "and were taken not to be spinning",
+                                           ir::Spinning::most_states),
+                               span);
+  const auto asks_for_a_position = [&](const ir::Rule& rule) {
+    const ir::Effects effects = effects_of(rule);
+    return std::ranges::any_of(queries_, [&](const Query& each) { return effects.calls.contains(each.test); });
+  };
+  model_.spinning.threads_see_each_other =
+      weak_memory_ || (!queries_.empty() && std::ranges::any_of(model_.rules, asks_for_a_position));
 }
 
 }  // namespace weft::language

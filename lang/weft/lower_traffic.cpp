@@ -82,8 +82,11 @@ ExprPtr Lowering::count_in_flight(const Expr& call) {
 }
 
 ExprPtr Lowering::is_in_flight(const Expr& message, const Expr& call) {
-  const Operand wanted = value_as(message, any_message(), "");
-  return any_of(code(), messages_in_flight(call), [&](const Operand& each) { return equal(code(), each, wanted); });
+  const Operand given = value(message, &any_message());
+  require_converts(type_of(given), any_message(), "", message.span);
+  return if_it_fits(code(), given, any_message(), [&](const Operand& wanted) {
+    return any_of(code(), messages_in_flight(call), [&](const Operand& each) { return equal(code(), each, wanted); });
+  });
 }
 
 }  // namespace weft::language

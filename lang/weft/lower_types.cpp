@@ -139,7 +139,8 @@ std::vector<TypeTable::Part> Lowering::fields(std::span<const syntax::Typed> wri
     if (std::ranges::count(parts, field.name.text(), &TypeTable::Part::name) > 0) {
       throw InputError(field.name, fmt::format("there is already a '{}' here", field.name.text()));
     }
-    parts.push_back({std::string(field.name.text()), &type(*field.type)});
+    parts.push_back(
+        {std::string(field.name.text()), &type(*field.type), field.ghost ? ir::Role::Ghost : ir::Role::Plain});
   }
   return parts;
 }

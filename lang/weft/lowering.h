@@ -84,6 +84,8 @@ class Lowering {
   Context fresh_context(Span span) { return {.code = Code(model_, types_, labels_, span)}; }
   /// Reports what goes wrong in `action`. False if anything did.
   bool attempt(Span span, const std::function<void()>& action);
+  /// The effects of what `lower` writes. They are those of the code around it too.
+  Effects effects_during(const std::function<void()>& lower);
   /// Lowers a declaration once, in a context of its own.
   template <class T, class Make>
   T& resolve(std::map<const Decl*, T>& known, const Decl& decl, const Make& make);
@@ -91,6 +93,7 @@ class Lowering {
   // lower_model.cpp
   void lower_declaration(const Decl& decl, Actor* node);
   void check_definitions();
+  void settle_deadlock_check();
 
   // lower_start.cpp
   void lower_start(const Decl* init);
@@ -125,6 +128,8 @@ class Lowering {
   // lower_names.cpp
   Local* local(std::string_view name) const;
   void declare(syntax::Name name, Local meaning);
+  /// As declare(), for a name that must be used if it hides another.
+  void declare_binding(syntax::Name name, Local meaning);
   Target designate(const Expr& expr, const Type* hint = nullptr);
   Target designate_word(const Expr& expr, const Type* hint);
   Target designate_field(const Expr& expr);
@@ -147,6 +152,12 @@ class Lowering {
   /// Something is done that a ghost must not influence.
   void act() const;
 
+  // lower_arrays.cpp
+  bool takes_a_step_for_each_element(const Target& target) const;
+  Place read_elements(const Target& whole);
+  void overwrite(Target target, const Operand& value);
+  Domain shared_elements(const Target& array);
+
   // lower_expressions.cpp
   Operand expression(const Expr& expr, const Type* hint = nullptr);
   /// It must yield a value.
@@ -165,6 +176,7 @@ class Lowering {
   ExprPtr membership(const Expr& expr);
   Operand tuple(const Expr& expr, const Type* hint);
   Operand literal(const Expr& expr, const Type* hint);
+  bool is_too_wide_for_a_set(const Type& element, const Type* hint) const;
 
   // lower_control.cpp
   Condition condition(const Expr& expr);
@@ -198,12 +210,14 @@ class Lowering {
   Operand extreme(const Expr& call);
   Operand comprehension(const Expr& expr, const Type* hint);
   void choose_statement(const Expr& statement);
+  void make_choice(const Expr& statement);
 
   // lower_calls.cpp
   Operand call(const Expr& expr, const Type* hint);
   std::optional<Operand> builtin(const Expr& expr, const Type* hint);
   const Type* enum_with_case(syntax::Name name, const Type* hint);
   Operand build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative);
+  Operand field_value(const Expr& expr, const Type& type, const std::string& subject);
   std::vector<Operand> as_written(const std::vector<const Expr*>& given,
                                   const std::function<Operand(std::size_t)>& lower);
   Operand invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who);
@@ -228,6 +242,7 @@ class Lowering {
   // lower_statements.cpp
   void statement(const Expr& statement);
   void statement_itself(const Expr& statement);
+  void statement_with_effect(const Expr& statement);
   void binding(const Expr& statement);
   void assignment(const Expr& statement);
   void loop(const Expr& statement);
@@ -253,15 +268,22 @@ class Lowering {
   /// Is this a thread's code? If it is a function's, that now needs a thread.
   bool in_thread(Span span, std::string_view what);
   Point* stop(Span span);
+  /// Makes one step of what `lower` writes. `waiting` has the Notes on why the thread stays before it.
+  void one_step(Span span, ir::Block waiting, const std::function<void()>& lower);
+  /// The step at hand cannot go on, and so does not happen.
+  ir::Stmt::Node give_up() const;
   void await_statement(const Expr& statement);
   void atomic_statement(const Expr& statement);
   void labelled_statement(const Expr& statement);
-  Domain unfiltered_choices(const Expr& statement);
+  void require_a_choice(const Domain& choices, Span span);
+  void settle_spinning();
 
   // lower_memory.cpp
   MemoryModel memory_from(const Expr& written);
   void prepare_weak_memory();
   WeakMemory::Who running() const { return {code(), *cx_->thread, cx_->me}; }
+  void note_order(MemoryOrder order, Span span);
+  void require_memory();
   void note_sharing(const Place& place, bool writes);
   bool is_weakly_atomic(const Target& target) const;
   void through_memory(const Target& target, const Place& place, bool writes, bool is_whole, const Action& action);
@@ -286,6 +308,7 @@ class Lowering {
   void send_statement(const Expr& statement);
   void lower_handler(const Decl& decl, Actor& node);
   void lower_delivery(const Decl& decl, const Route& route, std::size_t exercised);
+  void lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised);
   void add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender, const Operand& message,
                     ir::Block removal, std::size_t exercised);
 
@@ -328,6 +351,11 @@ class Lowering {
   std::map<const Decl*, Function> functions_;
   std::vector<ir::Function*> open_functions_;
   std::set<std::pair<const Decl*, std::size_t>> ghost_arguments_;  ///< that have been checked
+  /// Errors only if there are no others, which could be their cause. They go by where they stand in the source, and a
+  /// binding that hides a name is none once it is among the used.
+  std::map<const char*, Diagnostic> slips_;
+  std::set<const char*> used_;
+
   Locks locks_;
   std::map<std::pair<const Actor*, const Actor*>, Route> routes_;
   const Type* any_message_ = nullptr;
@@ -339,6 +367,7 @@ class Lowering {
   std::vector<Query> queries_;
   MemoryModel memory_;
   Sharing sharing_;
+  std::optional<Span> first_weak_order_;
   std::optional<WeakMemory> weak_memory_;
   FairnessGroups fairness_groups_;
 };

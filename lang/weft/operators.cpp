@@ -19,6 +19,8 @@ using ir::Operator;
 
 std::string mismatch_hint(const Type& given, const Type& wanted) {
   if (is_optional(given) && converts(element_of(given), wanted)) return "; take its value with '!' or 'is some(x)'";
+  if ((is_set(given) && is_bag(wanted)) || (is_bag(given) && is_set(wanted)))
+    return "; braces make a bag only where one is expected, so name its type, or copy a set with '{x for x in s}'";
   if (is_integer(given) && wanted.kind == Type::Kind::Boolean) return "; compare it, as in 'x != 0'";
   if (is_integer(given) && wanted.kind == Type::Kind::Scalarset)
     return "; the members of a symmetric type have no numbers";
@@ -27,15 +29,51 @@ std::string mismatch_hint(const Type& given, const Type& wanted) {
   return "";
 }
 
+/// One of them is sparse.
+Operand sparse_set_operation(Code& code, std::string_view op, Place left, Place right, const Type& joined) {
+  if (op == "&" && is_set(*right.type)) std::swap(left, right);
+  Place result = code.temporary(op == "|" ? joined : *left.type);
+  const auto include = [&](const Operand& each) {
+    add(code, result, convert(code, each, element_of(*result.type), ""), {});
+  };
+  if (op == "|") for_each(code, elements(code, right, Order::Any), include);
+  for_each(code, elements(code, left, Order::Any), [&](const Operand& each) {
+    ExprPtr stays = op == "|" ? code.truth(true) : contains_if_it_fits(code, right, each);
+    code.when(op == "-" ? code.negation(stays) : stays, code.capture([&] { include(each); }));
+  });
+  return result;
+}
+
+ExprPtr is_subset(Code& code, const Operand& part, const Operand& whole) {
+  if (is_nothing(element_of(type_of(part)))) return code.truth(true);
+  return all_of(code, elements(code, place_of(part), Order::Any),
+                [&](const Operand& each) { return contains_if_it_fits(code, place_of(whole), each); });
+}
+
+/// `type` is common to both, but they need not have it yet.
+ExprPtr is_equal(Code& code, const Operand& left, const Operand& right, const Type& type) {
+  if (is_sparse_set(type)) {
+    const ExprPtr is_within = is_subset(code, left, right);
+    return code.both(is_within, is_subset(code, right, left));
+  }
+  // A message may be too wide for the channel, whose type does not widen.
+  const bool is_left_carried = &type_of(left) == &type;
+  if (!is_carried(type)) return equal(code, left, right);
+  return if_it_fits(code, is_left_carried ? right : left, type,
+                    [&](const Operand& other) { return equal(code, is_left_carried ? left : right, other); });
+}
+
 }  // namespace
 
+void require_converts(const Type& given, const Type& type, const std::string& subject, Span span) {
+  if (converts(given, type)) return;
+  throw InputError(span,
+                   fmt::format("expected {}{}, but this is {}{}", spell(type), subject.empty() ? "" : " for " + subject,
+                               spell(given), mismatch_hint(given, type)));
+}
+
 Operand converted(Code& code, const Operand& value, const Type& type, const std::string& subject, Span span) {
-  const Type& given = type_of(value);
-  if (!converts(given, type)) {
-    throw InputError(
-        span, fmt::format("expected {}{}, but this is {}{}", spell(type), subject.empty() ? "" : " for " + subject,
-                          spell(given), mismatch_hint(given, type)));
-  }
+  require_converts(type_of(value), type, subject, span);
   const Temporarily at(code.here, span);
   return convert(code, value, type, subject);
 }
@@ -76,7 +114,8 @@ ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right)
 
 Operand set_operation(Code& code, std::string_view op, const Operand& left, const Operand& right) {
   const Type& type = common_type(code, left, right, code.here);
-  if (!is_set(type)) throw InputError(code.here, fmt::format("'{}' takes two sets", op));
+  if (!is_either_set(type)) throw InputError(code.here, fmt::format("'{}' takes two sets", op));
+  if (is_sparse_set(type)) return sparse_set_operation(code, op, place_of(left), place_of(right), type);
   const Place a = place_of(convert(code, left, type, ""));
   const Place b = place_of(convert(code, right, type, ""));
   Place result = code.temporary(type);
@@ -94,17 +133,21 @@ Operand set_operation(Code& code, std::string_view op, const Operand& left, cons
 
 ExprPtr comparison(Code& code, Span sign, Operand left, Operand right) {
   const Type& type = common_type(code, left, right, code.here);
-  if (!is_integer(type)) {
+  if (!is_integer(type) && !is_sparse_set(type) && !is_carried(type)) {
     left = convert(code, left, type, "");
     right = convert(code, right, type, "");
   }
   const std::string_view op = sign.text();
-  if (op == "==") return equal(code, left, right);
+  if (op == "==") return is_equal(code, left, right, type);
   if (op == "!=")
     return type.is_scalar() ? code.binary(Operator::NotEqual, value_of(left), value_of(right))
-                            : code.negation(equal(code, left, right));
+                            : code.negation(is_equal(code, left, right, type));
   const bool strict = op.size() == 1;
-  if (!is_ordered(type) && !is_set(type)) {
+  if (is_carried(type)) {
+    left = convert(code, left, type, "");
+    right = convert(code, right, type, "");
+  }
+  if (!is_ordered(type) && !is_either_set(type)) {
     throw InputError(
         sign,
         fmt::format("{} has no order{}", spell(type),
@@ -116,11 +159,9 @@ ExprPtr comparison(Code& code, Span sign, Operand left, Operand right) {
     return code.binary(op.starts_with('<') ? below : above, value_of(left), value_of(right));
   }
   if (op.starts_with('>')) std::swap(left, right);
-  if (!is_set(type)) return strict ? less(code, left, right) : code.negation(less(code, right, left));
-  const Place larger = place_of(right);
-  const ExprPtr subset = all_of(code, elements(code, place_of(left), Order::Any),
-                                [&](const Operand& each) { return contains(code, larger, each); });
-  return strict ? code.both(subset, code.negation(equal(code, left, right))) : subset;
+  if (!is_either_set(type)) return strict ? less(code, left, right) : code.negation(less(code, right, left));
+  const ExprPtr subset = is_subset(code, left, right);
+  return strict ? code.both(subset, code.negation(is_equal(code, left, right, type))) : subset;
 }
 
 }  // namespace weft::language

@@ -9,7 +9,9 @@
 
 namespace weft::language {
 
-/// As convert(), where the types are the user's to get right. `span` is where the value stands.
+/// `span` is where a value of the `given` type stands.
+void require_converts(const Type& given, const Type& type, const std::string& subject, Span span);
+/// As convert(), where the types are the user's to get right.
 Operand converted(Code& code, const Operand& value, const Type& type, const std::string& subject, Span span);
 const Type& common_type(const Code& code, const Operand& a, const Operand& b, Span span);
 

@@ -8,6 +8,7 @@
 
 #include "lang/weft/parser.h"
 #include "lang/weft/patch.h"
+#include "lang/weft/slips.h"
 
 namespace weft::language {
 namespace {
@@ -139,6 +140,7 @@ void Program::apply(const Decl& variant, Design& design, std::size_t depth) cons
       patch(all, change, variant.members);
     }
   }
+  check_added_functions(variant, design);
 }
 
 Expectation Program::expectation(std::string_view variant) const {

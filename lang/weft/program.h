@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -26,6 +27,8 @@ struct Design {
   std::vector<syntax::DeclPtr> declarations;
   std::map<std::string_view, syntax::ExprPtr> settings;  ///< of parameters
   std::vector<std::shared_ptr<const Source>> sources;
+
+  bool has(syntax::Decl::Kind kind) const { return std::ranges::count(declarations, kind, &syntax::Decl::kind) > 0; }
 };
 
 std::vector<syntax::DeclPtr> parse_file(const Source& source);

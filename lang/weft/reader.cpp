@@ -60,6 +60,7 @@ std::unique_ptr<const ir::Model> read(const Program& program, std::string_view v
     found.sharing.add(lowering.discoveries().sharing);
     if (std::exchange(assumed, found) != found) continue;
     if (!lowering.errors().empty()) refuse(lowering.errors());
+    if (model->objection && !options.defers_objection) throw InputError(*model->objection);
     model->finish();
     check_start(*model, design);
     return model;

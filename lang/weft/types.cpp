@@ -64,7 +64,7 @@ Type& TypeTable::tagged_record(const std::vector<Alternative>& cases) {
              (fields[field].type != part.type || std::ranges::count(laid_out.parts, field, &ir::Case::Part::field) > 0))
         ++field;
       if (field == fields.size()) fields.push_back({part.name, part.type});
-      laid_out.parts.push_back({part.name, field});
+      laid_out.parts.push_back({part.name, field, part.role});
     }
   }
   Type& made = with_form(types_.record(std::move(fields)), Form::Tagged);
@@ -80,7 +80,9 @@ const Type& TypeTable::tagged(std::string name, const std::vector<Alternative>& 
 
 const Type& TypeTable::structure(std::string name, const std::vector<Part>& parts) {
   std::vector<ir::Field> fields(parts.size());
-  std::ranges::transform(parts, fields.begin(), [](const Part& part) { return ir::Field{part.name, part.type}; });
+  std::ranges::transform(parts, fields.begin(), [](const Part& part) {
+    return ir::Field{.name = part.name, .type = part.type, .role = part.role};
+  });
   Type& made = with_form(types_.record(std::move(fields)), Form::Struct);
   made.name = std::move(name);
   return made;
@@ -148,9 +150,36 @@ const Type& TypeTable::queue(const Type& element, ir::Integer capacity) {
   });
 }
 
+const Type& TypeTable::sparse_set(const Type& element, ir::Integer capacity) {
+  capacity = std::max<ir::Integer>(capacity, 1);
+  return once(fmt::format("set<{}>", spell(element)), {&element, &range({0, capacity})},
+              [&]() -> Type& { return with_form(types_.multiset(capacity, element), Form::SparseSet); });
+}
+
 const Type& TypeTable::roomier(const Type& like, const Type& element, ir::Integer capacity) {
   capacity = std::max(capacity, language::capacity(like));
+  if (is_sparse_set(like)) return sparse_set(element, capacity);
   return is_bag(like) ? bag(element, capacity) : queue(element, capacity);
+}
+
+const Type& TypeTable::with_wider_fields(const Type& like, std::optional<std::size_t> alternative,
+                                         const std::vector<const Type*>& wider) {
+  std::vector<Alternative> cases(like.is_tagged() ? like.alternatives.size() : 1);
+  std::vector<const Type*> all;
+  bool differs = false;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (like.is_tagged()) cases[i].name = like.alternatives[i].name;
+    for (const ir::Case::Part& part : parts_of(like, i)) {
+      const Type* const own = like.fields[part.field].type;
+      const Type* const joined = i == alternative.value_or(0) ? join(*own, *wider[cases[i].parts.size()]) : own;
+      cases[i].parts.push_back({part.name, all.emplace_back(joined == nullptr ? own : joined), part.role});
+      differs = differs || all.back() != own;
+    }
+  }
+  if (!differs) return like;
+  const Type*& made = made_[{like.name, all}];
+  if (made == nullptr) made = like.is_tagged() ? &tagged(like.name, cases) : &structure(like.name, cases[0].parts);
+  return *made;
 }
 
 const Type& TypeTable::nothing() {
@@ -176,19 +205,35 @@ const Type* TypeTable::join(const Type& a, const Type& b) {
     for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = join(*a.fields[i].type, *b.fields[i].type);
     return std::ranges::count(parts, nullptr) > 0 ? nullptr : &tuple(parts);
   }
-  return join_containers(a, b);
+  return same_declaration(a, b) ? join_declared(a, b) : join_containers(a, b);
+}
+
+const Type* TypeTable::join_declared(const Type& a, const Type& b) {
+  const Type* joined = &a;
+  for (std::size_t i = 0; i < std::max<std::size_t>(b.alternatives.size(), 1); ++i) {
+    std::vector<const Type*> fields;
+    for (const ir::Case::Part& part : parts_of(b, i)) fields.push_back(b.fields[part.field].type);
+    joined = &with_wider_fields(*joined, i, fields);
+  }
+  return joined;
 }
 
 const Type* TypeTable::join_containers(const Type& a, const Type& b) {
-  if (is_set(a) && is_bag(b)) return join_containers(b, a);
   const bool arrays =
       is_array(a) && is_array(b) && (&index_of(a) == &index_of(b) || same_length(a, b) || same_length(b, a));
-  const bool collections = is_collection(a) && is_collection(b) && is_queue(a) == is_queue(b);
+  const bool collections = is_collection(a) && is_collection(b);
+  if (collections && is_nothing(element_of(b))) return &a;
+  if (collections && is_nothing(element_of(a))) return &b;
+  // A set is no bag: the repeats that its literal had are gone.
+  if (collections && a.form != b.form && !(is_either_set(a) && is_either_set(b))) return nullptr;
   const Type* element = arrays || collections ? join(element_of(a), element_of(b)) : nullptr;
   if (element == nullptr) return nullptr;
   if (arrays) return &array(index_of(same_length(a, b) ? b : a), *element);
-  // A set takes a bit for each value that it can hold.
-  return is_set(a) ? &set(*element) : &roomier(a, *element, is_set(b) ? ir::Integer{b.bits} : capacity(b));
+  if (is_set(a) && is_set(b)) return &set(*element);
+  if (!is_either_set(a)) return &roomier(a, *element, capacity(b));
+  // It has room for their union. A set takes a bit for each value that it can hold.
+  const auto room = [](const Type& each) { return is_set(each) ? ir::Integer{each.bits} : capacity(each); };
+  return &sparse_set(*element, room(a) + room(b));
 }
 
 const Type& TypeTable::widened(const Type& type) {
@@ -204,6 +249,10 @@ const Type& TypeTable::widened(const Type& type) {
 std::string spell(const Type& type) {
   if (type.kind == Type::Kind::Boolean) return "bool";
   return type.name == "integer" ? "int" : type.name;
+}
+
+bool same_declaration(const Type& a, const Type& b) {
+  return a.form == b.form && (a.form == Form::Struct || a.form == Form::Tagged) && a.name == b.name;
 }
 
 const Type& index_of(const Type& array) { return array.key != nullptr ? *array.key : *array.index; }
@@ -241,7 +290,7 @@ std::optional<std::size_t> case_named(const Type& type, std::string_view name) {
 std::vector<ir::Case::Part> parts_of(const Type& type, std::optional<std::size_t> alternative) {
   if (type.is_tagged() && alternative) return type.alternatives[*alternative].parts;
   std::vector<ir::Case::Part> parts(type.fields.size());
-  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = {type.fields[i].name, i};
+  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = {type.fields[i].name, i, type.fields[i].role};
   return parts;
 }
 

@@ -20,6 +20,7 @@ class TypeTable {
   struct Part {
     std::string name;
     const Type* type = nullptr;
+    ir::Role role = ir::Role::Plain;
   };
   struct Alternative {
     std::string name;
@@ -44,8 +45,14 @@ class TypeTable {
   const Type& set(const Type& element);
   const Type& bag(const Type& element, ir::Integer capacity);
   const Type& queue(const Type& element, ir::Integer capacity);
-  /// A bag or a queue, as `like` is, with room for at least as many.
+  /// A set that lists its members. It stands in for a literal that is only compared, if a bit for each value is too
+  /// much.
+  const Type& sparse_set(const Type& element, ir::Integer capacity);
+  /// A bag, a queue or a sparse set, as `like` is, with room for at least as many.
   const Type& roomier(const Type& like, const Type& element, ir::Integer capacity);
+  /// A struct or an enum as `like` is, whose fields, or those of one case, hold the values of `wider` too.
+  const Type& with_wider_fields(const Type& like, std::optional<std::size_t> alternative,
+                                const std::vector<const Type*>& wider);
   /// It has no values: `none` is an optional of it, and `{}` a set.
   const Type& nothing();
   /// The same layout as a type of its own.
@@ -58,6 +65,7 @@ class TypeTable {
 
  private:
   Type& tagged_record(const std::vector<Alternative>& cases);
+  const Type* join_declared(const Type& a, const Type& b);
   const Type* join_containers(const Type& a, const Type& b);
   Type& map(const Type& key, const Type& mapped);
   const Type& table(const Type& key, const Type& mapped);
@@ -72,6 +80,9 @@ std::string spell(const Type& type);
 
 inline bool is_integer(const Type& type) { return type.kind == Type::Kind::Range; }
 inline bool is_set(const Type& type) { return type.form == Type::Form::Set; }
+/// It is stored as a bag is, and so counts as one.
+inline bool is_sparse_set(const Type& type) { return type.form == Type::Form::SparseSet; }
+inline bool is_either_set(const Type& type) { return is_set(type) || is_sparse_set(type); }
 inline bool is_bag(const Type& type) { return type.kind == Type::Kind::Multiset; }
 inline bool is_queue(const Type& type) { return type.form == Type::Form::Queue; }
 inline bool is_collection(const Type& type) { return is_set(type) || is_bag(type) || is_queue(type); }
@@ -80,6 +91,8 @@ inline bool is_optional(const Type& type) { return type.form == Type::Form::Opti
 inline bool is_product(const Type& type) { return type.form == Type::Form::Struct || type.form == Type::Form::Tuple; }
 inline bool is_nothing(const Type& type) { return type.is_scalar() && type.values.empty(); }
 
+/// Are they one struct or one enum with fields, but for how wide those are?
+bool same_declaration(const Type& a, const Type& b);
 /// Of an array.
 const Type& index_of(const Type& array);
 /// Of a bag or a queue.

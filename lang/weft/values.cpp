@@ -43,6 +43,15 @@ Operand convert_array(Code& code, const Place& value, const Type& to, const std:
   return result;
 }
 
+ExprPtr case_fits(Code& code, const Operand& value, const Type& to, std::optional<std::size_t> alternative) {
+  const std::vector<Operand> parts = unpack(code, value, alternative);
+  const std::vector<ir::Case::Part> wanted = parts_of(to, alternative);
+  ExprPtr result = code.truth(true);
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    result = code.both(result, fits(code, parts[i], *to.fields[wanted[i].field].type));
+  return result;
+}
+
 ExprPtr all_equal(Code& code, const std::vector<Operand>& a, const std::vector<Operand>& b) {
   ExprPtr result = code.truth(true);
   for (std::size_t i = 0; i < a.size(); ++i) result = code.both(result, equal(code, a[i], b[i]));
@@ -92,7 +101,8 @@ Operand zero_of(Code& code, const Type& type) {
 }
 
 bool converts(const Type& from, const Type& to) {
-  if (&from == &to || (is_integer(from) && is_integer(to)) || as_case_of(from, to)) return true;
+  if (&from == &to || (is_integer(from) && is_integer(to)) || as_case_of(from, to) || same_declaration(from, to))
+    return true;
   if (is_optional(to))
     return converts(from, element_of(to)) ||
            (is_optional(from) && (is_nothing(element_of(from)) || converts(element_of(from), element_of(to))));
@@ -101,8 +111,8 @@ bool converts(const Type& from, const Type& to) {
                               [](const ir::Field& a, const ir::Field& b) { return converts(*a.type, *b.type); });
   }
   if (is_collection(from) && is_collection(to)) {
-    return is_nothing(element_of(from)) || ((from.form == to.form || is_set(from)) && !(is_set(from) && is_queue(to)) &&
-                                            converts(element_of(from), element_of(to)));
+    const bool alike = from.form == to.form || (is_either_set(from) && is_either_set(to));
+    return is_nothing(element_of(from)) || (alike && converts(element_of(from), element_of(to)));
   }
   return is_array(from) && is_array(to) && (&index_of(from) == &index_of(to) || same_length(from, to)) &&
          converts(element_of(from), element_of(to));
@@ -122,11 +132,18 @@ Operand convert(Code& code, const Operand& value, const Type& to, const std::str
     });
     return result;
   }
-  const std::optional<std::size_t> alternative = as_case_of(from, to);
-  std::vector<Operand> parts = unpack(code, value);
-  for (std::size_t i = 0; !alternative && i < parts.size(); ++i)
-    parts[i] = convert(code, parts[i], *to.fields[i].type, subject, flaw);
-  return construct(code, to, alternative, parts);
+  const auto convert_case = [&](std::optional<std::size_t> alternative) {
+    std::vector<Operand> parts = unpack(code, value, alternative);
+    const std::vector<ir::Case::Part> wanted = parts_of(to, alternative);
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      parts[i] = convert(code, parts[i], *to.fields[wanted[i].field].type, subject, flaw);
+    return construct(code, to, alternative, parts);
+  };
+  if (!from.is_tagged()) return convert_case(as_case_of(from, to));
+  Place result = code.temporary(to);
+  for (std::size_t i = 0; i < from.alternatives.size(); ++i)
+    code.when(is_case(code, value, i), code.capture([&] { code.store(result, convert_case(i)); }));
+  return result;
 }
 
 ExprPtr fits(Code& code, const Operand& value, const Type& to) {
@@ -135,10 +152,11 @@ ExprPtr fits(Code& code, const Operand& value, const Type& to) {
   if (is_integer(to))
     return to.values.contains(value_of(value)->range) ? code.truth(true)
                                                       : code.build().within(value_of(value), to.values, code.here);
-  if (is_optional(to) && !is_optional(from)) return fits(code, value, element_of(to));
-  if (is_optional(to) && !is_nothing(element_of(from)) && !converts(from, element_of(to))) {
+  if (to.is_scalar() || (is_optional(to) && is_optional(from) && is_nothing(element_of(from)))) return code.truth(true);
+  if (is_optional(to) && (!is_optional(from) || converts(from, element_of(to))))
+    return fits(code, value, element_of(to));
+  if (is_optional(to))
     return code.either(is_case(code, value, 0), fits(code, unpack(code, value, 1).front(), element_of(to)));
-  }
   if (is_array(to) || is_collection(to)) {
     if (code.types().join(to, from) == &to || is_nothing(element_of(from))) return code.truth(true);
     ExprPtr each_fits = all_of(code, elements(code, place_of(value), Order::Any),
@@ -147,11 +165,18 @@ ExprPtr fits(Code& code, const Operand& value, const Type& to) {
     return code.both(code.binary(Operator::LessOrEqual, size(code, place_of(value)), code.number(capacity(to))),
                      each_fits);
   }
+  if (!from.is_tagged()) return case_fits(code, value, to, as_case_of(from, to));
   ExprPtr result = code.truth(true);
-  for (std::size_t i = 0; to.form == Type::Form::Tuple && i < to.fields.size(); ++i) {
-    result = code.both(result, fits(code, code.field(place_of(value), i), *to.fields[i].type));
-  }
+  for (std::size_t i = 0; i < from.alternatives.size(); ++i)
+    result = code.both(result, code.either(code.negation(is_case(code, value, i)), case_fits(code, value, to, i)));
   return result;
+}
+
+ExprPtr if_it_fits(Code& code, const Operand& value, const Type& to,
+                   const std::function<ExprPtr(const Operand&)>& test) {
+  ExprPtr result;
+  ir::Block setup = code.capture([&] { result = test(convert(code, value, to, "")); });
+  return code.both(fits(code, value, to), Builder::after(std::move(setup), result));
 }
 
 ExprPtr equal(Code& code, const Operand& a, const Operand& b) {

@@ -3,6 +3,7 @@
 // What can be done with values of any type, whatever the syntax.
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,10 @@ Operand convert(Code& code, const Operand& value, const Type& to, const std::str
                 ir::Flaw flaw = ir::Flaw::Range);
 /// Would convert() succeed?
 ExprPtr fits(Code& code, const Operand& value, const Type& to);
+
+/// `test` of the value as a `to`, or false if it does not fit. The value is used more than once.
+ExprPtr if_it_fits(Code& code, const Operand& value, const Type& to,
+                   const std::function<ExprPtr(const Operand&)>& test);
 
 /// These take values of one type, or two integers.
 ExprPtr equal(Code& code, const Operand& a, const Operand& b);

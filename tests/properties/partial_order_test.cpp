@@ -74,8 +74,8 @@ Graph graph_of(const ir::Model& model) {
   for (const State& state : states) {
     const std::size_t id = graph.successors.size();
     const explorer::Expansion expansion = stepper->expand(explorer::States(explorer::StateView(state)));
-    std::vector<explorer::StepId> steps;
-    for (const explorer::Edge edge : expansion.edges) steps.push_back(edge.step);
+    std::vector<explorer::StubbornSets::Successor> steps(expansion.edges.size());
+    for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = {expansion.edges[i].step, expansion.successors[i]};
     const std::span<const std::uint8_t> is_chosen = sets.choose(state, steps);
     graph.successors.emplace_back();
     graph.chosen.emplace_back();

@@ -17,7 +17,9 @@ void add_drains(Context& cx, const WeakMemory& memory, const Head& head) {
     Conjunct& ready = each.condition.emplace_back();
     ready.setup = code.capture([&] { ready.test = memory.may_drain(who, position); });
     ir::Block body = code.capture([&] { memory.drain(who, position); });
-    return add_rule(cx, "drain", memory.model().span, each, {title}, std::move(body));
+    ir::Rule& rule = add_rule(cx, "drain", memory.model().span, each, {title}, std::move(body));
+    rule.may_spin = true;
+    return rule;
   };
   // Only the oldest store is owed, or it could be overtaken for ever.
   add(head, code.number(0), "store buffer").fairness.name =
@@ -49,7 +51,8 @@ void add_catching_up(Context& cx, const WeakMemory& memory, Head head, const ir:
   }
   head.condition.push_back({{}, code.both(matters, memory.lags(who, cell))});
   ir::Block body = code.capture([&] { memory.catch_up(who, cell); });
-  add_rule(cx, "catch up", memory.model().span, head, {"comes to see a newer ", ir::Where{cell}}, std::move(body));
+  add_rule(cx, "catch up", memory.model().span, head, {"comes to see a newer ", ir::Where{cell}}, std::move(body))
+      .may_spin = true;
 }
 
 }  // namespace

@@ -25,8 +25,8 @@ WeakMemory::WeakMemory(ir::Model& model, TypeTable& types, ir::Label& labels, Se
   lay_out_views();
   const auto add_shadow = [&](const ir::Variable* variable, Grain grain,
                               const std::function<const Type&(const Type&)>& cell) {
-    shadows_[variable] =
-        &model_.add_global("order of " + variable->name, shadow_type(model_.types, *variable->type, grain, cell), true);
+    shadows_[variable] = &model_.add_global(
+        "order of " + variable->name, shadow_type(model_.types, *variable->type, grain, cell), true, ir::Role::Private);
   };
   for (const ir::Variable* variable : atomics_)
     add_shadow(variable, Grain::Elements, [&](const Type& cell) -> const Type& {
@@ -63,7 +63,7 @@ void WeakMemory::lay_out_views() {
   }
   const Type& all_ranks = model_.types.record(std::move(ranks));
   view_ = &model_.types.record({{"ranks", &all_ranks}, {"missed", &model_.types.record(std::move(marks))}});
-  if (model().has_histories()) sequential_ = &model_.add_global("order of seq_cst", all_ranks, true);
+  if (model().has_histories()) sequential_ = &model_.add_global("order of seq_cst", all_ranks, true, ir::Role::Private);
 }
 
 void WeakMemory::lay_out_threads() {
@@ -75,9 +75,9 @@ void WeakMemory::lay_out_threads() {
                                          {"ended", &types_.boolean()},
                                          {"buffer", buffer}});
   for (const Actor* thread : setting_.threads) {
-    threads_[thread] =
-        &model_.add_global("memory of " + std::string(thread->name()),
-                           thread->index == nullptr ? one : model_.types.array(*thread->index, one), true);
+    threads_[thread] = &model_.add_global("memory of " + std::string(thread->name()),
+                                          thread->index == nullptr ? one : model_.types.array(*thread->index, one),
+                                          true, ir::Role::Private);
   }
 }
 

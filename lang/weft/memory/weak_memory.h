@@ -9,6 +9,7 @@
 //
 // The variable itself always holds what is in memory, or the newest value, so rules and properties need none of this.
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -61,6 +62,8 @@ class WeakMemory {
   void retire(const Who& who) const;
 
   // views.cpp
+  /// Is it a plain variable that some thread writes?
+  bool may_race(const ir::Variable& variable) const { return std::ranges::count(plains_, &variable) > 0; }
   /// Runs `race` with the cell and what it conflicts with, if an earlier access does not happen before this one.
   void access_plainly(const Who& who, const Place& part, bool writes,
                       const std::function<void(const Place&, const ir::Text&)>& race) const;

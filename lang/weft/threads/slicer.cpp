@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "lang/ir/effects.h"
 #include "lang/ir/visitor.h"
 
 namespace weft::language {
@@ -242,13 +243,6 @@ class Slicer {
   std::set<ir::Label> left_;  ///< the scopes under way that a copied Break leaves
 };
 
-bool touches_state(const ir::Stmt& stmt) {
-  Mentions mentions;
-  mentions.stmt(stmt);
-  return std::ranges::any_of(mentions.first,
-                             [](const auto& each) { return each.first->storage == ir::Variable::Storage::Global; });
-}
-
 }  // namespace
 
 std::map<std::size_t, Resumption> resumptions(const ir::Block& body) {
@@ -280,7 +274,9 @@ std::optional<std::size_t> opening_stop(const ir::Block& block) {
     if (const auto* loop = stmt.as<ir::While>()) return opening_stop(loop->body);
     const bool is_plain =
         stmt.as<ir::Assign>() != nullptr || stmt.as<ir::Declare>() != nullptr || stmt.as<ir::Bind>() != nullptr;
-    if (!is_plain || touches_state(stmt)) break;
+    if (!is_plain) break;
+    const ir::Effects effects = ir::effects_of({&stmt, 1});
+    if (effects.touches_state() || effects.chooses || effects.abandons) break;
   }
   return std::nullopt;
 }

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <string>
 #include <utility>
 
+#include "lang/ir/effects.h"
 #include "lang/weft/collections.h"
 #include "lang/weft/rules.h"
+#include "lang/weft/threads/ghost_assertions.h"
 #include "lang/weft/threads/slicer.h"
 #include "lang/weft/values.h"
 
@@ -65,6 +68,39 @@ ir::Block restore(Code& code, const Actor& thread, const ExprPtr& me, std::size_
   });
 }
 
+/// Where a step may lead, from each point.
+using Successors = std::vector<std::set<std::size_t>>;
+
+/// Leaves the points between loops too, which does no harm.
+std::vector<bool> points_on_loops_without_locks(const Actor& thread, const Successors& successors) {
+  std::vector<bool> remains(successors.size());
+  for (std::size_t i = 0; i < remains.size(); ++i) remains[i] = !thread.points[i].changes_lock;
+  for (std::vector<bool> before; std::exchange(before, remains) != remains;) {
+    std::vector<bool> is_entered(remains.size());
+    for (std::size_t i = remains.size(); i-- > 0;) {
+      remains[i] = remains[i] && std::ranges::any_of(successors[i], [&](std::size_t to) { return remains[to]; });
+      for (const std::size_t to : successors[i]) is_entered[to] = is_entered[to] || (remains[i] && to <= i);
+    }
+    for (std::size_t i = 0; i < remains.size(); ++i) {
+      remains[i] = remains[i] && is_entered[i];
+      for (const std::size_t to : successors[i]) is_entered[to] = is_entered[to] || remains[i];
+    }
+  }
+  return remains;
+}
+
+/// `rules` has the rule of each point that has one.
+void mark_spinning(ir::Model& model, const Actor& thread, const Successors& successors,
+                   const std::vector<std::size_t>& rules) {
+  ir::Actor& described = *std::ranges::find(model.actors, thread.state, &ir::Actor::state);
+  const std::vector<bool> may_spin = points_on_loops_without_locks(thread, successors);
+  for (std::size_t i = 0; i < may_spin.size(); ++i) {
+    if (!may_spin[i]) continue;
+    described.stops[i].spin_rule = rules[i];
+    model.rules[rules[i]].may_spin = true;
+  }
+}
+
 }  // namespace
 
 void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
@@ -83,21 +119,31 @@ void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
   for (std::size_t i = 0; i < cases.size(); ++i)
     cases[i].name = i + 1 == cases.size() ? "done" : fmt::format("line {}", thread.points[i].span.line());
   const Type& one = code.types().tagged(std::string(thread.name()), cases);
-  thread.state =
-      &code.model().add_global(one.name, thread.index == nullptr ? one : code.types().array(*thread.index, one), true);
+  thread.state = &code.model().add_global(
+      one.name, thread.index == nullptr ? one : code.types().array(*thread.index, one), true, ir::Role::Private);
   ir::Actor& described = code.model().actors.emplace_back(ir::Actor{thread.state, thread.index});
-  for (const Point& point : thread.points) described.stops.push_back({point.span, code_of(point)});
+  for (const Point& point : thread.points)
+    described.stops.push_back({point.span, code_of(point), point.has_label("idle")});
 }
 
 const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& locks, const Type& thread_id,
                               std::size_t fairness_group) {
   Code& code = cx.code;
-  const Actor& thread = *cx.thread;
+  Actor& thread = *cx.thread;
   std::vector<ir::Rule>& rules = code.model().rules;
-  const auto stop_at = [&](std::size_t point) { return park(code, thread, cx.me, point); };
+  Successors successors(thread.points.size());
+  std::vector<std::size_t> rule_at(thread.points.size());
+  const auto step_from = [&](std::optional<std::size_t> from) {
+    ir::Block step = slice(body, from, code.build(), [&](std::size_t to) {
+      if (from) successors[*from].insert(to);
+      return park(code, thread, cx.me, to);
+    });
+    check_ghost_assertions(step);
+    return step;
+  };
   const std::size_t first_rule = rules.size();
   for (std::size_t i = 0; i + 1 < thread.points.size(); ++i) {
-    const Point& point = thread.points[i];
+    Point& point = thread.points[i];
     if (!point.is_used) continue;
     code.here = point.span;
     Head head{.condition = {{{}, is_at(code, thread, cx.me, i)}}};
@@ -107,7 +153,9 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     // Saved traces know a step by its title, so the file goes in a remark.
     if (code.is_imported(point.span))
       step.push_back({Note{Note::Kind::Remark, {"at " + code.line(point.span)}}, point.span});
-    std::ranges::move(slice(body, i, code.build(), stop_at), std::back_inserter(step));
+    std::ranges::move(step_from(i), std::back_inserter(step));
+    if (point.may_wait) point.may_wait_on = effects_of(step).reads;
+    rule_at[i] = rules.size();
     const std::string title = fmt::format("line {}  {}", point.span.line(), code_of(point));
     ir::Rule& rule = add_rule(cx, std::string(thread.name()), point.span, head, {title}, std::move(step));
     rule.fairness = {point.is_fair ? Duty::Strong : Duty::Weak, fairness_group, head.binders.size(),
@@ -137,10 +185,11 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
   ir::Function& prologue = code.model().functions.emplace_back(ir::Function{std::string(thread.name())});
   prologue.body = code.capture([&] {
     if (thread.me != nullptr) code.emit(ir::Bind{thread.me, code.scalar_parameter(prologue, *thread.index)});
-    code.append(slice(body, std::nullopt, code.build(), stop_at));
+    code.append(step_from(std::nullopt));
   });
   prologue.frame = code.frame();
   for (std::size_t i = first_rule; i < rules.size(); ++i) rules[i].frame = code.frame();
+  mark_spinning(code.model(), thread, successors, rule_at);
   return prologue;
 }
 

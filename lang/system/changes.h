@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "explorer/state.h"
+#include "lang/ir/type.h"
+
+namespace weft::lang {
+
+/// Tells which kind of variable differs between two states. Ghosts have no say in rest or fairness, and what is private
+/// to threads has none in whether they spin.
+class ChangeClassifier {
+ public:
+  explicit ChangeClassifier(const ir::Type& state);
+
+  bool has_ghosts() const { return has_ghosts_; }
+  /// The most public role that differs, or Ghost if none does. Multisets must be sorted.
+  ir::Role classify(explorer::StateView from, explorer::StateView to) const;
+
+  /// The bits in which any difference is a change of a plain variable. Most such changes show there.
+  const explorer::State& plain_bits() const { return plain_bits_; }
+  const explorer::State& private_bits() const { return private_bits_; }
+
+ private:
+  /// A value whose bits are ghosts or not according to what it holds, such as a bag of messages with ghost fields.
+  struct Mixed {
+    const ir::Type* type = nullptr;
+    ir::Bits offset = 0;
+  };
+
+  void sort_out(const ir::Type& type, ir::Bits offset, ir::Role role);
+
+  bool has_ghosts_;
+  explorer::State plain_bits_;
+  explorer::State private_bits_;
+  std::vector<Mixed> mixed_;
+};
+
+}  // namespace weft::lang

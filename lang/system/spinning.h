@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "lang/ir/model.h"
+#include "lang/symmetry/multisets.h"
+#include "lang/system/changes.h"
+#include "lang/system/engine.h"
+
+namespace weft::lang {
+
+/// Decides whether a state is at rest although its threads move. It is if owed steps can only lead round loops that
+/// come back to it, and change nothing on their way but ghosts and what is private to threads. For one thread.
+class SpinCheck {
+ public:
+  enum class Answer : std::uint8_t { Moves, Rests, TooLong };
+
+  SpinCheck(Engine& engine, const ChangeClassifier& changes);
+
+  /// The only owed steps that change more of `state` than ghosts must be of rules that may spin.
+  Answer examine(explorer::StateView state);
+
+ private:
+  struct Thread {
+    const ir::Actor* actor = nullptr;
+    std::uint32_t instance = 0;
+    ir::Bits position = 0;  ///< the offset of the number of its stop
+    ir::Bits position_bits = 0;
+
+    const ir::Actor::Stop& stop_in(explorer::StateView state) const;
+  };
+
+  /// A breadth-first search from the state under examination, in which ghosts tell no states apart.
+  struct Walk {
+    const Thread* thread = nullptr;  ///< the only one that moves; if null, all owed steps are taken
+    std::vector<ir::Word> words;
+    std::vector<std::pair<std::size_t, std::size_t>> arcs;
+    std::size_t size = 0;
+    std::size_t expanded = 0;
+
+    bool is_through() const { return expanded == size; }
+  };
+
+  explorer::States states_of(const Walk& walk) const { return {walk.words.data(), walk.size, model_.width()}; }
+  void begin(Walk& walk, explorer::StateView state);
+  /// Rests stands for a walk that is through.
+  Answer finish(std::span<Walk> walks);
+  /// These are false if a step is found that is no spinning.
+  bool expand_next(Walk& walk);
+  bool take_steps(Walk& walk, std::size_t rule);
+  bool comes_back(const Walk& walk) const;
+  bool is_most_idle(const Walk& walk) const;
+
+  const ir::Model& model_;
+  const ChangeClassifier& changes_;
+  Runner runner_;
+  symmetry::MultisetSorter multisets_;
+  FiringBuffer firings_;
+  std::vector<Thread> threads_;
+  std::vector<Walk> alone_;  ///< for each thread
+  Walk together_;
+  explorer::State from_;
+};
+
+}  // namespace weft::lang

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "lang/weft/memory/weak_memory.h"
+
+namespace weft::language {
+
+/// A step that may have to wait, under weak memory. A try that fails is undone, but its reads of plain variables have
+/// happened, and a later write can race with them.
+///
+/// So the step notes what it reads. Where it would wait, it puts back all that it has written, reads the same cells
+/// again under the locks that it had taken, and stays at its stop.
+class FailedTry {
+ public:
+  FailedTry(const WeakMemory& memory, WeakMemory::Who who, const Locks& locks)
+      : memory_(memory), who_(std::move(who)), locks_(locks), failed_(who_.code.label()) {}
+
+  /// The step has read a plain variable, or taken a lock. The place must be pinned.
+  void note(const Place& part);
+  /// Where the step must wait.
+  ir::Break give_up();
+  /// Writes the step: its `stop`, and the `body` in which the calls above were made.
+  void write(ir::Block stop, ir::Block body) const;
+
+ private:
+  /// Writes `action` for each cell that was noted and is a lock, or is none.
+  void for_each_noted(bool is_lock, const WeakMemory::Action& action) const;
+
+  const WeakMemory& memory_;
+  WeakMemory::Who who_;
+  const Locks& locks_;
+  ir::Label failed_;
+  bool may_fail_ = false;
+  bool has_read_ = false;
+  /// For each variable, a local with a flag for each of its cells.
+  std::vector<std::pair<const ir::Variable*, const ir::Variable*>> logs_;
+};
+
+}  // namespace weft::language
