@@ -1,19 +1,16 @@
-# The shared libboost_graph loads ICU, which would slow every start.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost REQUIRED CONFIG COMPONENTS graph)
-find_package(PkgConfig REQUIRED)
+pkg_check_modules(cgraph REQUIRED IMPORTED_TARGET libcgraph)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 find_package(tsl-robin-map REQUIRED)
 
 weft_part(hw
   SOURCES
-    dot.cpp dot_tokens.cpp solver.cpp
+    dot.cpp dot_input.cpp solver.cpp
     cache/analysis.cpp cache/banks.cpp cache/cache.cpp cache/config.cpp cache/formulas.cpp cache/line_stream.cpp
     cache/lower_levels.cpp cache/protocol.cpp cache/sharing.cpp cache/simulator.cpp cache/tag_store.cpp cache/trace.cpp
     memory/assembler.cpp memory/edits.cpp memory/execution.cpp memory/fences.cpp memory/machine.cpp memory/outcomes.cpp
     memory/preserved_order.cpp memory/rc11_machine.cpp memory/read_aarch64.cpp memory/read_c.cpp
-    memory/read_condition.cpp memory/read_x86.cpp memory/reader.cpp memory/reordering_machine.cpp memory/runner.cpp
-    memory/scanner.cpp memory/terms.cpp memory/test.cpp memory/unfolding.cpp memory/widths.cpp
+    memory/read_condition.cpp memory/read_x86.cpp memory/reader.cpp memory/reordering_machine.cpp
+    memory/runner.cpp memory/scanner.cpp memory/terms.cpp memory/test.cpp memory/unfolding.cpp memory/widths.cpp
     pipeline/aliasing.cpp pipeline/analysis.cpp pipeline/block_problem.cpp pipeline/bounds.cpp pipeline/copies.cpp
     pipeline/counter.cpp pipeline/decoder.cpp pipeline/dependences.cpp pipeline/dialect.cpp pipeline/flight.cpp
     pipeline/flow.cpp pipeline/hazard.cpp pipeline/instruction.cpp pipeline/joint.cpp pipeline/list_schedule.cpp
@@ -37,7 +34,7 @@ weft_part(hw
     topology/routing.cpp topology/rules.cpp topology/simple_jam.cpp topology/table.cpp topology/tree_cut.cpp
     topology/worm.cpp
   USES weft_base weft_explorer Boost::headers tsl::robin_map
-  PRIVATE Boost::graph fmt::fmt PkgConfig::Z3 TBB::tbb
+  PRIVATE fmt::fmt PkgConfig::cgraph PkgConfig::Z3 TBB::tbb
   HEADERS <fmt/format.h> <hw/memory/test.h> <hw/pipeline/program.h> <hw/schedule/bracket.h> <hw/topology/network.h>
     <numeric> <random> <ranges>)
 weft_compile_together(weft_hw pipeline/*.cpp)

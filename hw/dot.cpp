@@ -1,231 +1,276 @@
-// Boost.Graph knows DOT's grammar, but its reader keeps neither places nor the order of declaration. So it is given
-// the file with each word replaced by the number of a token, and what it returns leads back to the source.
-
 #include "hw/dot.h"
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <boost/graph/adjacency_list.hpp>
-#include <boost/graph/graphviz.hpp>
+#include <cgraph.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <exception>
 #include <map>
-#include <ranges>
+#include <memory>
+#include <mutex>
+#include <numeric>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
-#include "base/diagnostic.h"
-#include "hw/dot_tokens.h"
+#include "hw/dot_input.h"
+
+/// Resets libcgraph's scanner, which would otherwise begin a file within the string that the last one left open.
+extern "C" int aaglex_destroy();
 
 namespace weft::hw {
 namespace {
 
-using Kind = DotToken::Kind;
-
-/// Numbers of tokens; 0, which is never a word, for none.
-struct Labels {
-  std::size_t name = 0;
-  std::size_t value = 0;
-  std::size_t miscased = 0;
+struct CloseGraph {
+  void operator()(Agraph_t* graph) const { agclose(graph); }
 };
-struct EdgeLabels {
-  std::size_t value = 0;
-  std::size_t miscased = 0;
-};
-using BoostGraph = boost::adjacency_list<boost::vecS, boost::vecS, boost::bidirectionalS, Labels, EdgeLabels>;
+using Graph = std::unique_ptr<Agraph_t, CloseGraph>;
 
-/// Returns Boost's complaint, if it has one.
-std::string parse(const std::string& text, BoostGraph& graph) {
-  boost::dynamic_properties labels(boost::ignore_other_properties);
-  labels.property("node_id", get(&Labels::name, graph));
-  labels.property("value", get(&Labels::value, graph)).property("miscased", get(&Labels::miscased, graph));
-  labels.property("value", get(&EdgeLabels::value, graph)).property("miscased", get(&EdgeLabels::miscased, graph));
-  try {
-    boost::read_graphviz(text, graph, labels);
-    return {};
-  } catch (const boost::graph_exception& error) {
-    return error.what();
-  }
+/// Empty if libcgraph has said nothing since the last call.
+std::string take_complaint() {
+  const std::unique_ptr<char, decltype(&std::free)> message(aglasterr(), std::free);
+  if (!message) return "";
+  agerr(AGWARN, "%s", "");
+  return message.get();
 }
 
+/// libcgraph parses, and tells this of each node, edge and attribute as it makes them.
 class Reader {
  public:
-  Reader(const Source& source, std::string_view attribute) : tokens_(dot_tokens(source)), attribute_(attribute) {
-    for (; at_ + 1 < tokens_.size(); ++at_) {
-      text_ += (in_attributes_ ? attribute_token() : statement_token()) + ' ';
-      ends_.push_back(text_.size());
-    }
+  Reader(const Source& source, std::string_view attribute) : input_(source), attribute_(attribute) {
+    current = this;
+    io_.afread = [](void*, char* buffer, int size) {
+      return current->failure_ ? 0 : current->read_into({buffer, static_cast<std::size_t>(size)});
+    };
+    ids_.open = [](Agraph_t* graph, Agdisc_t* discipline) {
+      agpushdisc(graph, &current->events_, nullptr);
+      return AgIdDisc.open(graph, discipline);
+    };
+    ids_.map = [](void* state, int kind, char* name, IDTYPE* id, int creates) {
+      if (kind == AGEDGE && current->failure_) return current->drop_edges();
+      const long found = AgIdDisc.map(state, kind, name, id, creates);
+      if (kind == AGNODE && name != nullptr && creates == 0) guarded([&] { current->mention(*id, name); });
+      return found;
+    };
+    events_.graph.ins = [](Agraph_t*, Agobj_t* it, void*) { guarded([&] { current->open(agraphof(it)); }); };
+    events_.node.ins = [](Agraph_t*, Agobj_t* it, void*) { guarded([&] { current->add_node(it); }); };
+    events_.edge.ins = [](Agraph_t*, Agobj_t* it, void*) { guarded([&] { current->add_edge(it); }); };
+    events_.graph.mod = [](Agraph_t*, Agobj_t*, void*, Agsym_t* key) { guarded([&] { current->set_default(*key); }); };
+    events_.node.mod = [](Agraph_t*, Agobj_t* it, void*, Agsym_t* key) { guarded([&] { current->set(it, key); }); };
+    events_.edge.mod = events_.node.mod;
+    discipline_.io = &io_;
+    discipline_.id = &ids_;
+    agseterr(AGMAX);
+    agsetfile(nullptr);
+    agreseterrors();
   }
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+  ~Reader() { aaglex_destroy(); }
 
-  DotGraph read() {
-    BoostGraph parsed;
-    if (!parse(text_, parsed).empty()) fail();
-    std::vector<std::pair<std::size_t, std::size_t>> declared;  // token, vertex
-    declared.reserve(num_vertices(parsed));
-    for (std::size_t vertex = 0; vertex < num_vertices(parsed); ++vertex)
-      declared.emplace_back(mentions(parsed[vertex]).place(), vertex);
-    std::ranges::sort(declared);
-
-    DotGraph graph{.directed = directed_, .strict = tokens_.front().is("strict")};
-    std::vector<std::size_t> index(declared.size());
-    for (const auto& [token, vertex] : declared) {
-      index[vertex] = graph.nodes.size();
-      const Labels& labels = parsed[vertex];
-      graph.nodes.push_back({tokens_[token], {word(labels.value), word(labels.miscased)}, mentions(labels).alone});
-    }
-    for (const auto edge : boost::make_iterator_range(edges(parsed))) {
-      const std::size_t from = source(edge, parsed);
-      const std::size_t to = target(edge, parsed);
-      const auto [written, end] = arrows_.equal_range({parsed[from].name, parsed[to].name});
-      const Span span = written == end ? graph.nodes[index[from]].name.span : arrows_.extract(written).mapped();
-      graph.edges.push_back({index[from], index[to], span, {word(parsed[edge].value), word(parsed[edge].miscased)}});
-    }
-    return graph;
+  DotGraph read() && {
+    const Graph parsed = parse();
+    if (!parsed) throw input_.error_for("", false, true);
+    take_attributes(parsed.get());
+    is_done_ = true;
+    if (parse() || !input_.at_end()) throw InputError(input_.here(), "unexpected text after the graph's '}'");
+    put_in_order();
+    return std::move(graph_);
   }
 
  private:
-  struct Mentions {
-    std::size_t first = 0;
-    std::size_t with_attributes = 0;
-    bool alone = false;
-
-    std::size_t place() const { return with_attributes != 0 ? with_attributes : first; }
-  };
-  /// The graph, or a subgraph.
-  struct Scope {
-    std::size_t id = 0;  ///< the token that first named or opened it
-    std::size_t nodes = 0;
-    std::size_t sources = 0;  ///< of the edges that lead to it
-    bool has_edges = false;
+  /// A node's name, somewhere in the file.
+  struct Mention {
+    Span span;
+    std::size_t number = 0;
   };
 
-  const DotToken& token() const { return tokens_[at_]; }
-  const DotToken& after() const { return tokens_[at_ + 1]; }
-  const DotToken& before(std::size_t steps = 1) const { return at_ < steps ? tokens_.back() : tokens_[at_ - steps]; }
-  const Mentions& mentions(const Labels& node) const { return mentions_.at(tokens_[node.name].text); }
-  std::optional<DotWord> word(std::size_t token) const {
-    return token == 0 ? std::nullopt : std::optional<DotWord>(tokens_[token]);
-  }
-
-  std::string attribute_token() {
-    if (token().is("]")) in_attributes_ = false;
-    if (before().is("=") && token().kind == Kind::Word) return fmt::format("{},", at_);
-    if (token().is(",") || token().is(";")) return "";
-    if (token().kind != Kind::Word) return token().text;
-    if (!after().is("="))
-      throw InputError(token().span, fmt::format("expected NAME=VALUE or ']', not '{}'", token().span.quote()));
-    if (token().text == attribute_) return "value";
-    return boost::iequals(token().text, attribute_) ? "miscased" : "other";
-  }
-
-  std::string statement_token() {
-    if (token().kind == Kind::Word) {
-      if (before().is("subgraph")) return subgraph_name();
-      const bool is_node = !scopes_.empty() && !after().is("=") && !before().is("=") && !before().is(":");
-      return is_node ? node() : "x";
+  /// No exception may pass through the parser. After one, it is told that the file has ended.
+  static void guarded(const auto& action) noexcept {
+    try {
+      if (!current->failure_) action();
+    } catch (...) {
+      current->failure_ = std::current_exception();
     }
-    if (token().kind == Kind::Arrow) {
-      if (token().is("->") != directed_)
-        throw InputError(token().span, directed_ ? "a digraph's edges are written '->'" : "'->' needs a 'digraph'");
-      if (!scopes_.empty()) scopes_.back().has_edges = true;
-      return "->";
+  }
+
+  int read_into(std::span<char> buffer) { return agerrors() > AGWARN ? 0 : static_cast<int>(input_.read(buffer)); }
+
+  /// Null if the file holds no further graph.
+  Graph parse() {
+    Graph graph(agread(this, &discipline_));
+    const bool has_failed = agreseterrors() > AGWARN;
+    const std::string complaint = take_complaint();
+    if (graph && has_failed) {
+      // The parser's stack was full. Only after a syntax error does it free what it holds, so it is given one.
+      aaglex_destroy();
+      Agiodisc_t io = io_;
+      io.afread = [](void*, char* buffer, int) {
+        *buffer = '}';
+        return agerrors() > AGWARN ? 0 : 1;
+      };
+      Agdisc_t discipline = discipline_;
+      discipline.io = &io;
+      agconcat(graph.release(), this, &discipline);
+      take_complaint();
     }
-    if (token().is("graph") && scopes_.empty()) {
-      directed_ = false;
-      return "digraph";
+    if (failure_) std::rethrow_exception(failure_);
+    if (has_failed || !complaint.empty()) throw input_.error_for(complaint, is_open_, graph_.directed);
+    return graph;
+  }
+
+  /// An edge between subgraphs stands for all pairs of their nodes. Emptying them ends the parser's loop over those.
+  long drop_edges() {
+    for (Agraph_t* subgraph : std::exchange(subgraphs_, {})) {
+      while (Agnode_t* const node = agfstnode(subgraph)) agdelnode(subgraph, node);
     }
-    if (token().is("{")) return open_scope();
-    if (token().is("}") && !scopes_.empty()) close_scope();
-    in_attributes_ = token().is("[");
-    return token().is("strict") && at_ == 0 ? "" : token().text;  // it would hide loops
+    return 0;
   }
 
-  std::string node() {
-    Mentions& node = mentions_.try_emplace(token().text, Mentions{at_}).first->second;
-    const bool is_target = before().kind == Kind::Arrow;
-    if (!is_target && after().kind != Kind::Arrow) node.alone = true;
-    if (!is_target && after().is("[") && node.with_attributes == 0) node.with_attributes = at_;
-    if (const auto from = mentions_.find(before(2).text); is_target && from != mentions_.end())
-      arrows_.emplace(std::pair(from->second.first, node.first), before(2).span.through(token().span));
-    ++scopes_.back().nodes;
-    count_edges(is_target ? last_end_ : 0, 1);
-    return std::to_string(node.first);
+  void open(Agraph_t* graph) {
+    if (is_done_) throw InputError(input_.here(), "a file can hold only one graph");
+    graph_.directed = agisdirected(graph) != 0;
+    if (std::exchange(is_open_, true)) subgraphs_.push_back(graph);
+    std::size_t depth = 0;
+    while ((graph = agparent(graph)) != nullptr) ++depth;
+    if (depth > DotGraph::max_nesting)
+      throw InputError(input_.here(), fmt::format("subgraphs nest deeper than the limit of {}", DotGraph::max_nesting));
   }
 
-  /// As in Graphviz, a name opens the same subgraph again only within the same parent.
-  Scope& subgraph_named(std::size_t name) {
-    const std::size_t parent = scopes_.empty() ? 0 : scopes_.back().id;
-    return subgraphs_.try_emplace({parent, tokens_[name].text}, Scope{name}).first->second;
+  void mention(IDTYPE id, std::string_view name) {
+    const Span span = input_.place_of(name);
+    mentions_[id] = {span, ++mention_count_};
+    // Graphviz reads task-1 and T1.5 as two nodes each, which nobody means.
+    const char before = span.begin == 0 ? ' ' : span.source->text()[span.begin - 1];
+    const bool follows_name = std::isalnum(static_cast<unsigned char>(before)) != 0 || before == '_';
+    if (follows_name && span.text() == name && (name.starts_with('-') || name.starts_with('.')))
+      throw InputError(span, fmt::format("unexpected '{}'; a name that holds it needs double quotes", name.front()));
   }
 
-  std::string subgraph_name() {
-    if (!after().is("{")) throw InputError(token().span, "expected '{' after the name of a subgraph");
-    return fmt::format("x{}", subgraph_named(at_).id);
+  /// Graphviz keeps the names that start with `%` to itself until their nodes are made.
+  const Mention& last_mention(void* node) {
+    if (!mentions_.contains(AGID(node))) mention(AGID(node), agnameof(node));
+    return mentions_[AGID(node)];
   }
 
-  std::string open_scope() {
-    constexpr std::size_t deepest = 100;
-    if (scopes_.size() > deepest)
-      throw InputError(token().span, fmt::format("subgraphs nest deeper than the limit of {}", deepest));
-    std::size_t keyword = before().is("subgraph") ? 1 : 0;
-    if (before(2).is("subgraph") && before().kind == Kind::Word) keyword = 2;
-    Scope scope = keyword == 2 ? subgraph_named(at_ - 1) : Scope{at_};
-    scope.sources = before(keyword + 1).kind == Kind::Arrow ? last_end_ : 0;
-    scopes_.push_back(scope);
-    return scopes_.size() > 1 && keyword == 0 ? "subgraph {" : "{";
+  /// Graphviz numbers nodes and edges from 1, as it makes them.
+  static std::size_t index_of(void* object) { return AGSEQ(object) - 1; }
+
+  void add_node(Agobj_t* node) {
+    const Mention& first = last_mention(node);
+    graph_.nodes.push_back({{agnameof(node), first.span}});
+    declarations_.push_back(first.number);
   }
 
-  void close_scope() {
-    const Scope scope = scopes_.back();
-    scopes_.pop_back();
-    if (tokens_[scope.id].kind == Kind::Word) subgraph_named(scope.id) = scope;
-    // Boost would leave the ends of the inner edges out of the subgraph.
-    if (scope.has_edges && (scope.sources > 0 || after().kind == Kind::Arrow))
-      throw InputError(token().span, "a subgraph at the end of an edge cannot hold edges; write them outside");
-    count_edges(scope.sources, scope.nodes);
-    if (scopes_.empty()) return;
-    scopes_.back().nodes = std::min(scopes_.back().nodes + scope.nodes, mentions_.size());
-    scopes_.back().has_edges |= scope.has_edges;
+  void add_edge(Agobj_t* object) {
+    auto* const edge = reinterpret_cast<Agedge_t*>(object);
+    const Span tail = last_mention(agtail(edge)).span;
+    const Span head = last_mention(aghead(edge)).span;
+    const Span span = tail.begin <= head.begin ? tail.through(head) : head.through(tail);
+    if (graph_.edges.size() == DotGraph::max_edges)
+      throw InputError(span, fmt::format("more edges than the limit of {}", DotGraph::max_edges));
+    graph_.edges.push_back({index_of(agtail(edge)), index_of(aghead(edge)), span});
   }
 
-  void count_edges(std::size_t sources, std::size_t targets) {
-    last_end_ = targets;
-    edges_ += sources * targets;
-    if (edges_ > DotGraph::max_edges)
-      throw InputError(token().span, fmt::format("more edges than the limit of {}", DotGraph::max_edges));
+  bool is_wanted(const Agsym_t& key) const { return boost::iequals(key.name, attribute_); }
+
+  std::optional<DotWord>& word_for(void* object, const Agsym_t& key) {
+    const std::size_t index = index_of(object);
+    DotGraph::Attribute& attribute = key.kind == AGNODE ? graph_.nodes[index].attribute : graph_.edges[index].attribute;
+    return key.name == attribute_ ? attribute.value : attribute.miscased;
   }
 
-  /// Boost does not say where it gave up. That is at the first token which it rejects with nothing after it.
-  [[noreturn]] void fail() const {
-    const auto may_go_on = [&](std::size_t end) {
-      BoostGraph ignored;
-      const std::string complaint = parse(text_.substr(0, end), ignored);
-      return complaint.empty() || complaint.find("<eof>") != std::string::npos;
+  void set_default(const Agsym_t& key) {
+    if (is_wanted(key)) defaults_[{key.kind, key.id, key.defval}] = input_.place_of(key.name, key.defval);
+  }
+
+  void set(Agobj_t* object, Agsym_t* key) {
+    const std::size_t index = index_of(object);
+    if (key->kind == AGNODE && !std::exchange(graph_.nodes[index].declared, true)) {
+      graph_.nodes[index].name.span = last_mention(object).span;
+      declarations_[index] = last_mention(object).number;
+    }
+    if (!is_wanted(*key)) return;
+    const char* const value = agxget(object, key);
+    word_for(object, *key) = {value, input_.place_of(key->name, value)};
+  }
+
+  /// The values are taken from the finished graph, since no event tells of a default that is applied, or of a change to
+  /// an edge that is repeated.
+  void take_attributes(Agraph_t* graph) {
+    for (const int kind : {AGNODE, AGEDGE}) {
+      for (Agsym_t* key = nullptr; (key = agnxtattr(graph, kind, key)) != nullptr;) {
+        if (is_wanted(*key)) take_attribute(graph, key);
+      }
+    }
+  }
+
+  void take_attribute(Agraph_t* graph, Agsym_t* key) {
+    const auto take = [&](void* object, Span near) {
+      const std::string value = agxget(object, key);
+      std::optional<DotWord>& word = word_for(object, *key);
+      if (!value.empty() && (!word || word->text != value)) {
+        const auto written = defaults_.find({key->kind, key->id, value});
+        word = {value, written == defaults_.end() ? near : written->second};
+      }
+      if (word && (word->text.empty() || (value.empty() && key->name == attribute_))) word.reset();
     };
-    const auto index = std::ranges::partition_point(ends_, may_go_on) - ends_.begin();
-    const DotToken& culprit = tokens_[index];
-    if (index == 0) throw InputError(culprit.span, "expected a graph, as in 'digraph { a -> b }'");
-    if (culprit.kind == Kind::End) throw InputError(tokens_[index - 1].span, "the file ends before the graph's '}'");
-    throw InputError(culprit.span, fmt::format("unexpected '{}'", culprit.span.quote()));
+    for (Agnode_t* node = agfstnode(graph); node != nullptr; node = agnxtnode(graph, node)) {
+      if (key->kind == AGNODE) {
+        take(node, graph_.nodes[index_of(node)].name.span);
+        continue;
+      }
+      for (Agedge_t* edge = agfstout(graph, node); edge != nullptr; edge = agnxtout(graph, edge))
+        take(edge, graph_.edges[index_of(edge)].span);
+    }
   }
 
-  std::vector<DotToken> tokens_;
+  void put_in_order() {
+    std::vector<std::size_t> order(graph_.nodes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t node) { return declarations_[node]; });
+    std::vector<DotGraph::Node> made = std::exchange(graph_.nodes, {});
+    std::vector<std::size_t> position(order.size());
+    for (const std::size_t node : order) {
+      position[node] = graph_.nodes.size();
+      graph_.nodes.push_back(std::move(made[node]));
+    }
+    for (DotGraph::Edge& edge : graph_.edges) {
+      edge.from = position[edge.from];
+      edge.to = position[edge.to];
+    }
+  }
+
+  /// The parser's state is global too.
+  static inline Reader* current = nullptr;
+
+  DotInput input_;
   std::string_view attribute_;
-  std::string text_;               ///< for Boost
-  std::vector<std::size_t> ends_;  ///< of each token in text_
-  std::unordered_map<std::string, Mentions> mentions_;
-  std::map<std::pair<std::size_t, std::string>, Scope> subgraphs_;  ///< by parent and name
-  std::multimap<std::pair<std::size_t, std::size_t>, Span> arrows_;
-  std::vector<Scope> scopes_;
-  std::size_t at_ = 0;
-  std::size_t last_end_ = 0;  ///< nodes in the last thing that an edge could start from
-  std::size_t edges_ = 0;
-  bool in_attributes_ = false;
-  bool directed_ = true;
+  Agiodisc_t io_ = AgIoDisc;
+  Agiddisc_t ids_ = AgIdDisc;
+  Agdisc_t discipline_ = AgDefaultDisc;
+  Agcbdisc_t events_{};
+  std::vector<Agraph_t*> subgraphs_;
+  std::exception_ptr failure_;
+  bool is_open_ = false;
+  bool is_done_ = false;
+
+  DotGraph graph_;
+  std::vector<std::size_t> declarations_;         ///< for each node, the number of a mention
+  std::unordered_map<IDTYPE, Mention> mentions_;  ///< the last of each node
+  std::size_t mention_count_ = 0;
+  std::map<std::tuple<int, int, std::string>, Span> defaults_;  ///< by kind, attribute and value
 };
 
 }  // namespace
 
-DotGraph read_dot(const Source& source, std::string_view attribute) { return Reader(source, attribute).read(); }
+DotGraph read_dot(const Source& source, std::string_view attribute) {
+  static std::mutex parser;
+  const std::scoped_lock lock(parser);
+  return Reader(source, attribute).read();
+}
 
 }  // namespace weft::hw

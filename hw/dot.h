@@ -1,6 +1,6 @@
 #pragma once
 
-// Graphviz files, with the place of everything in them.
+// DOT files, as Graphviz reads them.
 
 #include <cstddef>
 #include <optional>
@@ -15,13 +15,14 @@ namespace weft::hw {
 /// A name or a value, without its quotes.
 struct DotWord {
   std::string text;
-  Span span;
+  Span span;  ///< only for messages: it may be just near the word
 };
 
 struct DotGraph {
   static constexpr std::size_t max_edges = 2'000'000;
+  static constexpr std::size_t max_nesting = 100;
 
-  /// The one attribute that the caller asked for.
+  /// The one attribute that the caller asked for. An empty value is none.
   struct Attribute {
     std::optional<DotWord> value;
     std::optional<DotWord> miscased;  ///< the value of one whose name differs only in case
@@ -29,7 +30,7 @@ struct DotGraph {
   struct Node {
     DotWord name;
     Attribute attribute;
-    bool declared = false;  ///< it is named outside of edges too
+    bool declared = false;  ///< it is given attributes of its own
   };
   struct Edge {
     std::size_t from = 0;
@@ -39,9 +40,8 @@ struct DotGraph {
   };
 
   bool directed = true;
-  bool strict = false;      ///< an edge that is repeated is meant once; `edges` still has each mention
-  std::vector<Node> nodes;  ///< in the order of declaration
-  std::vector<Edge> edges;  ///< in the order of the file
+  std::vector<Node> nodes;  ///< in the order in which they are first given attributes, or else first named
+  std::vector<Edge> edges;  ///< in the order of the file; a strict graph has each once
 };
 
 /// Throws InputError.

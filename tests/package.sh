@@ -20,6 +20,7 @@ cpack --config "$build/CPackConfig.cmake" -B "$scratch"
 deb=$(echo weft_*.deb)
 expect libtbb12 dpkg-deb --field "$deb" Depends
 expect libz3-4 dpkg-deb --field "$deb" Depends
+expect libcgraph6 dpkg-deb --field "$deb" Depends
 expect libtbb-dev dpkg-deb --field "$deb" Suggests
 dpkg-deb --extract "$deb" 'a root'
 usr="$scratch/a root/usr"

@@ -1,6 +1,6 @@
 # Sourced by run, run-tests, bench/run and .ci/run, with $root set to the top of the checkout.
 
-build_packages=(build-essential cmake ninja-build libboost-dev libboost-graph-dev libcli11-dev libfmt-dev libopenmpi-dev
+build_packages=(build-essential cmake ninja-build libboost-dev libcli11-dev libfmt-dev libgraphviz-dev libopenmpi-dev
   libpugixml-dev libtbb-dev libxxhash-dev libz3-dev libzstd-dev llvm-19-dev nlohmann-json3-dev openmpi-bin pkgconf
   robin-map-dev zlib1g-dev file)
 

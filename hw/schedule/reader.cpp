@@ -21,7 +21,7 @@ Time whole_number(std::string_view text, Span span, std::string_view what) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   const std::string_view rest(end, text.end());
   if (error == std::errc::invalid_argument || !(rest.empty() || rest == ".0"))
-    throw InputError(span, fmt::format("{} must be a whole number, not '{}'", what, span.quote()));
+    throw InputError(span, fmt::format("{} must be a whole number, not '{:.160}'", what, text));
   if (text.starts_with('-')) throw InputError(span, fmt::format("{} cannot be negative", what));
   if (error != std::errc() || number > max_weight)
     throw InputError(span, fmt::format("{} cannot be more than {}", what, max_weight));
@@ -152,7 +152,7 @@ std::optional<Diagnostic> first_ignored_weight(const auto& nodes_or_edges) {
 InputError error_for_weightless(const DotGraph& dot, const DotGraph::Node& node) {
   const std::string& name = node.name.text;
   if (node.declared)
-    return {node.name.span, fmt::format("task '{0}' has no duration; write {0} [Weight=3]", node.name.span.quote())};
+    return {node.name.span, fmt::format("task '{}' has no duration; give it one, as in [Weight=3]", name)};
   std::vector<std::string> declared;
   for (const DotGraph::Node& other : dot.nodes) {
     if (other.attribute.value) declared.push_back(other.name.text);

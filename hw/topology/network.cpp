@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
 #include <utility>
 
 #include "base/diagnostic.h"
@@ -57,11 +56,8 @@ Network read_network(const Source& dot) {
     if (!is_switch(node.attribute)) network.terminals.push_back(network.size());
     network.nodes.push_back(node.name.text);
   }
-  std::set<std::pair<std::size_t, std::size_t>> joined;
   for (const DotGraph::Edge& edge : graph.edges) {
     if (edge.from == edge.to) throw InputError(edge.span, "a link cannot join a node to itself");
-    const bool turn = !graph.directed && edge.from > edge.to;
-    if (graph.strict && !joined.emplace(turn ? edge.to : edge.from, turn ? edge.from : edge.to).second) continue;
     network.links.push_back({static_cast<Node>(edge.from), static_cast<Node>(edge.to)});
   }
   if (network.terminals.size() < 2) throw refuse("a network needs two nodes that are not switches");

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <map>
+
 #include "support/refusal.h"
 
 namespace weft::hw::schedule {
@@ -55,17 +57,34 @@ TEST(DotReader, WarnsOfAWeightInLowerCaseThatADefaultHides) {
 TEST(DotReader, OpensASubgraphAgainWithinItsParent) {
   EXPECT_EQ(dot("node [Weight=1] subgraph s {a} subgraph s {b} -> c"), "a=1 b=1 c=1 a>c=0 b>c=0 ");
   EXPECT_EQ(dot("node [Weight=1] { subgraph s {a} } subgraph s {b} -> c"), "a=1 b=1 c=1 b>c=0 ");
-  EXPECT_THAT(dot("subgraph s {a -> b} subgraph s {} -> c"), StartsWith("2:33: a subgraph at the end of an edge"));
-  EXPECT_THAT(dot("subgraph s {a} subgraph s -> c"), StartsWith("2:25: expected '{'"));
+  EXPECT_EQ(dot("node [Weight=1] subgraph s {a -> b} subgraph s {} -> c"), "a=1 b=1 c=1 a>b=0 a>c=0 b>c=0 ");
+  EXPECT_EQ(dot("node [Weight=1] subgraph s {a} node [Weight=4] subgraph s {c} a -> c"), "a=1 c=4 a>c=0 ");
+  EXPECT_EQ(dot("subgraph s {node [Weight=2] a} node [Weight=4] subgraph s {b} c"), "a=2 b=2 c=4 ");
+}
+
+TEST(DotReader, ReadsListsSumsAndEmptyValues) {
+  EXPECT_EQ(dot("node [Weight=2] a -> {b, c}"), "a=2 b=2 c=2 a>b=0 a>c=0 ");
+  EXPECT_EQ(dot("\"%a\", \"b\\\r\nc\" [Weight=\"1\" + \"2\"]"), "%a=12 bc=12 ");
+  EXPECT_EQ(dot("node [Weight=1] edge [Weight=3] a -> b a -> c [Weight=\"\"]"), "a=1 b=1 c=1 a>b=3 a>c=0 warning 2:40");
+}
+
+TEST(DotReader, LetsAStrictGraphChangeAnEdge) {
+  EXPECT_EQ(read("g.dot", "strict digraph { node [Weight=1] a -> b [Weight=2] a -> b [Weight=5] }"), "a=1 b=1 a>b=5 ");
+}
+
+TEST(DotReader, KeepsItsPlaceAfterALongLabel) {
+  std::string label;
+  for (int i = 0; i < 10'000; ++i) label += "a b\n";
+  EXPECT_EQ(dot("a [label=\"" + label + "\" Weight=1]\nb [Weight=-1]"), "10003:11: a duration cannot be negative");
 }
 
 TEST(DotReader, NamesABadWeightWithItsPlace) {
   EXPECT_EQ(dot("a [Weight=-3]"), "2:11: a duration cannot be negative");
   EXPECT_EQ(dot("node [Weight=1]\na -> b [Weight=2.5]"), "3:16: a delay must be a whole number, not '2.5'");
   EXPECT_EQ(dot("a [Weight=99999999999999999999]"), "2:11: a duration cannot be more than 1000000000");
-  EXPECT_EQ(dot("a [Weight=1,000]"), "2:13: expected NAME=VALUE or ']', not '000'");
+  EXPECT_EQ(dot("a [Weight=1,000]"), "2:16: unexpected ']'");
   EXPECT_EQ(dot("node [Weight=1] a -> b [weight=2]"), "2:32: a delay is written 'Weight', with one capital");
-  EXPECT_EQ(dot("a [Weight=1]\n b [color=red]"), "3:2: task 'b' has no duration; write b [Weight=3]");
+  EXPECT_EQ(dot("a [Weight=1]\n b [color=red]"), "3:2: task 'b' has no duration; give it one, as in [Weight=3]");
   EXPECT_EQ(dot("node [Weight=1] a -> b [Weight=1]\na -> b [Weight=2]"),
             "3:1: this edge has the delay 2 here, and 1 on line 2");
 }
@@ -74,7 +93,7 @@ TEST(DotReader, NamesADanglingEdgeAndACycle) {
   EXPECT_EQ(dot("load [Weight=1]; b [Weight=1]\nlaod -> b"),
             "3:1: no task 'laod' is declared with a Weight; did you mean 'load'?");
   EXPECT_EQ(dot("node [Weight=1] d; c -> d\na -> b\nb -> c\nc -> a"), "5:1: the tasks form a cycle: a -> b -> c -> a");
-  EXPECT_EQ(read("g.dot", "strict digraph { a [Weight=1] a -> a }"), "1:31: the tasks form a cycle: a -> a");
+  EXPECT_EQ(read("g.dot", "strict digraph { a [Weight=1] a -> a }"), "1:36: the tasks form a cycle: a -> a");
 }
 
 TEST(DotReader, PlacesSyntaxErrors) {
@@ -87,16 +106,30 @@ TEST(DotReader, PlacesSyntaxErrors) {
   EXPECT_EQ(dot(""), "0:0: the graph has no tasks");
   EXPECT_THAT(read("g.dot", ""), StartsWith("1:1: expected a graph"));
   EXPECT_THAT(dot("task-1 [Weight=1]"), StartsWith("2:5: unexpected '-'"));
-  EXPECT_THAT(dot("a -> { b -> c }"), StartsWith("2:15: a subgraph at the end of an edge"));
+  EXPECT_THAT(dot("node [Weight=1] T1.5"), StartsWith("2:19: unexpected '.'"));
+  EXPECT_EQ(dot("node [Weight=1]\n2a -> b"), "3:1: a name or value that starts like '2a' needs double quotes");
+  EXPECT_EQ(dot("a [Weight=1] }\ndigraph {"), "3:9: a file can hold only one graph");
   EXPECT_THAT(dot(std::string(100'000, '{')), StartsWith("2:101: subgraphs nest deeper"));
 }
 
-TEST(DotReader, RefusesTooManyEdgesBeforeMakingThem) {
+TEST(DotReader, StartsAfreshAfterAnError) {
+  std::string chain = "a";
+  for (int i = 0; i < 5000; ++i) chain += fmt::format("->{}", i);
+  const std::map<std::string, std::string> cases{{"a [label=\"x", "quote is never closed"},
+                                                 {"a [label=<<b>", "'<' is never closed"},
+                                                 {"a /* b", "comment is never closed"},
+                                                 {"{ a -> { b [c=d e", "unexpected '}'"},
+                                                 {chain, "split it into statements"}};
+  for (const auto& [body, message] : cases) {
+    EXPECT_THAT(dot(body), testing::HasSubstr(message));
+    EXPECT_EQ(dot("a [Weight=1]"), "a=1 ");
+  }
+}
+
+TEST(DotReader, StopsMakingEdgesAtTheLimit) {
   std::string nodes;
-  for (int i = 0; i < 2000; ++i) nodes += fmt::format("{} ", i);
+  for (int i = 0; i < 50'000; ++i) nodes += fmt::format("{} ", i);
   EXPECT_THAT(dot("{" + nodes + "} -> {" + nodes + "}"), testing::HasSubstr("more edges than the limit"));
-  EXPECT_THAT(dot("subgraph s {" + nodes + "} subgraph s {} -> subgraph s {}"),
-              testing::HasSubstr("more edges than the limit"));
 }
 
 TEST(StgReader, ReadsRowsAndSkipsComments) {
