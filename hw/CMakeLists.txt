@@ -9,7 +9,7 @@ weft_part(hw
     cache/lower_levels.cpp cache/protocol.cpp cache/sharing.cpp cache/simulator.cpp cache/tag_store.cpp cache/trace.cpp
     memory/assembler.cpp memory/edits.cpp memory/execution.cpp memory/fences.cpp memory/machine.cpp memory/outcomes.cpp
     memory/preserved_order.cpp memory/rc11_machine.cpp memory/read_aarch64.cpp memory/read_c.cpp
-    memory/read_condition.cpp memory/read_x86.cpp memory/reader.cpp memory/reordering_machine.cpp
+    memory/read_condition.cpp memory/read_type.cpp memory/read_x86.cpp memory/reader.cpp memory/reordering_machine.cpp
     memory/runner.cpp memory/scanner.cpp memory/terms.cpp memory/test.cpp memory/unfolding.cpp memory/widths.cpp
     pipeline/aliasing.cpp pipeline/analysis.cpp pipeline/block_problem.cpp pipeline/bounds.cpp pipeline/copies.cpp
     pipeline/counter.cpp pipeline/decoder.cpp pipeline/dependences.cpp pipeline/dialect.cpp pipeline/flight.cpp

@@ -26,7 +26,13 @@ std::optional<RegisterName> register_name(std::string_view written, Architecture
   return architecture == Architecture::AArch64 ? aarch64_register(written) : x86_register(written, architecture);
 }
 
+void refuse_feature(Span text, std::string_view feature) {
+  throw InputError(text, fmt::format("herd7's {} are not supported, and '{}' is for those", feature, text.quote()));
+}
+
 Location location_named(Test& test, Span name) {
+  if (name.text().starts_with("pte_")) refuse_feature(name, "page-table entries");
+  if (name.text().starts_with("phy_")) refuse_feature(name, "physical addresses");
   const std::size_t index = find_or_add(test.locations, name.text());
   if (index >= max_locations) throw InputError(name, fmt::format("a test can have {} locations", max_locations));
   return static_cast<Location>(index);
@@ -77,6 +83,9 @@ void Assembler::attribute(std::size_t first, Span span) {
 }
 
 void Assembler::define_label(Span label) {
+  if (std::ranges::count(test_.locations, label.text(), &Cell::name) > 0)
+    throw InputError(label,
+                     fmt::format("'{}' is used as an address, and labels as values are not supported", label.quote()));
   if (!labels_.emplace(label.text(), code().size()).second)
     throw InputError(label, fmt::format("P{} has the label '{}' already", thread_, label.quote()));
 }

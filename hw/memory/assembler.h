@@ -27,8 +27,11 @@ class Assembler {
   Assembler(Test& test, std::size_t thread) : test_(test), thread_(thread) {}
 
   Architecture architecture() const { return test_.architecture; }
-  Value address(Span name) { return address_of(location_named(test_, name)); }
+  Value address(Span name) { return address_of(location(name)); }
   Register named(Span name) { return register_named(test_, thread_, name); }
+  Cell& cell(Location location) { return test_.locations[location]; }
+  Cell& cell(Register id) { return test_.threads[thread_].registers[static_cast<std::size_t>(id)]; }
+  Location location(Span name) { return location_named(test_, name); }
   Register temporary();
   /// Is 1 if the last comparison found its operands equal.
   Register zero_flag();

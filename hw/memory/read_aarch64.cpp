@@ -63,7 +63,7 @@ class AArch64Reader {
     } else if (const auto op = arithmetic.find(name); op != arithmetic.end()) {
       const Named result = leading();
       const Operand left = leading().operand();
-      assembler_.assign(result.id, assembler_.compute(op->second, left, last_operand(), result.width));
+      assembler_.assign(result.id, assembler_.compute(op->second, left, last_operand(result.width), result.width));
     } else if (!read_other(name)) {
       throw InputError(mnemonic, fmt::format("the instruction '{}' is not supported", mnemonic.quote()));
     }
@@ -72,7 +72,7 @@ class AArch64Reader {
  private:
   struct Named {
     std::optional<Register> id;  ///< none for the zero register
-    Width width{};
+    Width width = Width::Bits64;
 
     Operand operand() const { return id ? Operand(*id) : Value{0}; }
   };
@@ -80,11 +80,11 @@ class AArch64Reader {
   bool read_other(const std::string& name) {
     if (name == "MOV") {
       const Named result = leading();
-      assembler_.assign(result.id, last_operand(), result.width);
+      assembler_.assign(result.id, last_operand(result.width), result.width);
     } else if (name == "CMP") {
       const Named left = leading();
       assembler_.assign(assembler_.zero_flag(),
-                        assembler_.compute(Operator::Equal, left.operand(), last_operand(), left.width));
+                        assembler_.compute(Operator::Equal, left.operand(), last_operand(left.width), left.width));
     } else if (name == "B") {
       assembler_.branch(Value{1}, scanner_.name("a label"));
     } else if (name == "B.EQ" || name == "B.NE") {
@@ -139,20 +139,22 @@ class AArch64Reader {
   Operand address() {
     scanner_.expect("[");
     Operand sum = named().operand();
-    if (scanner_.accept(",")) sum = assembler_.compute(Operator::Add, sum, last_operand());
+    if (scanner_.accept(",")) sum = assembler_.compute(Operator::Add, sum, last_operand(Width::Bits64));
     scanner_.expect("]");
     return sum;
   }
 
   /// `#1`, `W2` or `W2,SXTW`
-  Operand last_operand() {
+  Operand last_operand(Width width) {
     if (scanner_.accept("#") || scanner_.at_number()) return scanner_.number();
-    const Operand operand = named().operand();
-    if (!scanner_.accept(",")) return operand;
+    const Named last = named();
+    const Operand operand = last.operand();
+    if (!scanner_.accept(","))
+      return last.width < width ? assembler_.compute(Operator::Second, Value{0}, operand, last.width) : operand;
     const Span extension = scanner_.name("SXTW");
     if (upper_case(extension.text()) != "SXTW")
       throw InputError(extension, fmt::format("'{}' is not supported; only SXTW is", extension.quote()));
-    return assembler_.compute(Operator::SignExtend, Value{0}, operand);
+    return assembler_.compute(Operator::SignExtend, Value{0}, operand, Width::Bits32);
   }
 
   /// A register, and the comma after it.

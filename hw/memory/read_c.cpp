@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "base/diagnostic.h"
@@ -37,6 +37,32 @@ constexpr std::array<Infix, 14> infixes{{{"||", 1, Operator::Or},
                                          {"-", 8, Operator::Subtract},
                                          {"*", 9, Operator::Multiply}}};
 
+/// A register holds the number that the value stands for: a signed one is sign-extended.
+struct Typed {
+  Operand operand;
+  CType type;
+};
+
+Type promoted(Type type) { return type.width < Width::Bits32 ? Type{} : type; }
+
+/// C's usual arithmetic conversions.
+Type common_type(Type left, Type right) {
+  left = promoted(left);
+  right = promoted(right);
+  if (left.width != right.width) return left.width > right.width ? left : right;
+  return {left.width, left.is_signed && right.is_signed};
+}
+
+/// The first type that the value fits, of those that C gives a constant written like this.
+Type type_of_constant(std::uint64_t value, std::string_view written) {
+  const bool is_unsigned = written.find_first_of("uU") != std::string_view::npos;
+  const bool is_long = written.find_first_of("lL") != std::string_view::npos;
+  const bool is_hexadecimal = written.find_first_of("xX") != std::string_view::npos;
+  if (!is_long && !is_unsigned && std::in_range<std::int32_t>(value)) return {};
+  if (!is_long && (is_unsigned || is_hexadecimal) && std::in_range<std::uint32_t>(value)) return {Width::Bits32, false};
+  return {Width::Bits64, !is_unsigned && std::in_range<std::int64_t>(value)};
+}
+
 class CReader {
  public:
   CReader(Scanner& scanner, Assembler& assembler) : scanner_(scanner), assembler_(assembler) {}
@@ -45,9 +71,7 @@ class CReader {
     scanner_.expect("(");
     while (!scanner_.accept(")")) {
       if (!names_.empty()) scanner_.expect(",");
-      if (!accept_type()) scanner_.refuse_expecting("a type, such as atomic_int*");
-      const Span name = scanner_.name("the name of a location");
-      names_[name.text()] = assembler_.address(name);
+      parameter();
     }
     if (!scanner_.at("{")) scanner_.refuse_expecting("'{'");
     scanner_.set_in_c_body(true);
@@ -69,14 +93,21 @@ class CReader {
     int& depth_;
   };
 
-  /// The operation decides whether an access is atomic, so types mean nothing.
-  bool accept_type() {
-    static const std::set<std::string_view> words{"const", "volatile", "_Atomic", "int",    "atomic_int",
-                                                  "long",  "intptr_t", "int32_t", "int64_t"};
-    if (!words.contains(scanner_.peek_name())) return false;
-    while (scanner_.accept("*") || (words.contains(scanner_.peek_name()) && scanner_.accept(scanner_.peek_name())))
-      continue;
-    return true;
+  void parameter() {
+    const std::optional<CType> type = accept_type(scanner_);
+    if (!type) refuse_type(scanner_.name("a type, such as atomic_int*"));
+    const Span name = scanner_.name("the name of a location");
+    if (type->pointers == 0) throw InputError(name, "a parameter points to a location, as in 'atomic_int* x'");
+    const Location location = assembler_.location(name);
+    Cell& cell = assembler_.cell(location);
+    const Type held = type->pointee().held();
+    const Type declared = cell.type.value_or(held);
+    if (declared.width != held.width && !location_at(cell.initial)) {
+      throw InputError(name, fmt::format("'{}' is declared with {} and with {} bits, and mixed sizes are not supported",
+                                         name.quote(), bits_of(declared.width), bits_of(held.width)));
+    }
+    cell.type = declared;
+    names_[name.text()] = {address_of(location), *type};
   }
 
   void statement() {
@@ -99,7 +130,7 @@ class CReader {
 
   void if_statement(std::uint32_t begin, std::size_t first) {
     scanner_.expect("(");
-    std::size_t skip = jump(assembler_.compute(Operator::Equal, expression(), Value{0}));
+    std::size_t skip = jump(assembler_.compute(Operator::Equal, expression().operand, Value{0}));
     scanner_.expect(")");
     assembler_.attribute(first, scanner_.since(begin));
     statement();
@@ -115,35 +146,85 @@ class CReader {
   void simple_statement() {
     const std::uint32_t begin = scanner_.mark();
     if (scanner_.accept("*")) {
-      const Operand address = unary();
+      const Typed address = unary();
       if (scanner_.accept("=")) {
-        assembler_.emit({.kind = Kind::Store, .address = address, .value = expression()});
+        access({.kind = Kind::Store, .value = expression().operand}, address);
       } else {
         load(address, Plain);
       }
       return;
     }
-    const bool declares = accept_type();
+    const std::optional<CType> declared = accept_type(scanner_);
     const Span name = scanner_.name("a statement");
     if (name.text() == "while" || name.text() == "for" || name.text() == "do")
       throw InputError(name, "loops are not supported");
-    const bool assigns = scanner_.accept("=");
-    if (!declares && !assigns) {
+    if (scanner_.accept("=")) {
+      assign(name, declared, expression());
+    } else if (declared) {
+      declare(name, *declared);
+    } else if (!names_.contains(name.text()) && (!scanner_.peek_name().empty() || scanner_.at("*"))) {
+      refuse_type(name);
+    } else {
       scanner_.rewind(begin);
       expression();
-      return;
     }
+  }
+
+  /// A local that is never declared has the type of its first value, unless the initial state gives it one.
+  void assign(Span name, std::optional<CType> declared, const Typed& value) {
     const Register local = assembler_.named(name);
-    if (assigns) assembler_.assign(local, expression());
-    names_[name.text()] = local;
+    if (!declared) {
+      const std::optional<Type> given = assembler_.cell(local).type;
+      const CType first = given && value.type.pointers == 0 ? CType{*given} : value.type;
+      declared = locals_.contains(local) ? locals_[local] : first;
+    }
+    declare(name, *declared);
+    assembler_.assign(local, convert(value, declared->held()));
+  }
+
+  void declare(Span name, CType type) {
+    const Register local = assembler_.named(name);
+    if (locals_.try_emplace(local, type).first->second.held() != type.held())
+      throw InputError(name, fmt::format("'{}' has another type already, and is one variable", name.quote()));
+    Cell& cell = assembler_.cell(local);
+    cell.type = cell.type.value_or(type.held());
+    cell.initial = converted(cell.initial, type.held());
+    locals_[local] = type;
+    names_[name.text()] = {local, type};
+  }
+
+  /// The number that the low bits stand for in the type.
+  Operand extend(Operand bits, Type type) {
+    if (type.width == Width::Bits64) return bits;
+    if (const auto* const constant = std::get_if<Value>(&bits)) return converted(*constant, type);
+    return assembler_.compute(type.is_signed ? Operator::SignExtend : Operator::Second, Value{0}, bits, type.width);
+  }
+
+  Operand convert(const Typed& value, Type type) {
+    return value.type.held() == type ? value.operand : extend(value.operand, type);
+  }
+
+  Typed arithmetic(Operator op, const Typed& left, const Typed& right) {
+    const Type type = common_type(left.type.held(), right.type.held());
+    if (op < Operator::Equal) {
+      const Operand result = extend(assembler_.compute(op, left.operand, right.operand), type);
+      if ((left.type.pointers == 0) == (right.type.pointers == 0)) return {result, {type}};
+      return {result, left.type.pointers > 0 ? left.type : right.type};
+    }
+    std::array<Operand, 2> sides{convert(left, type), convert(right, type)};
+    // With their top bits flipped, unsigned numbers compare as signed ones do.
+    if (op >= Operator::Less && type == Type{Width::Bits64, false}) {
+      for (Operand& side : sides) side = assembler_.compute(Operator::Xor, side, std::numeric_limits<Value>::min());
+    }
+    return {assembler_.compute(op, sides[0], sides[1])};
   }
 
   std::size_t jump(Operand condition) { return assembler_.emit({.kind = Kind::Branch, .value = condition}); }
   void land(std::size_t jump) { assembler_.code()[jump].target = assembler_.code().size(); }
 
-  Operand expression(int least_precedence = 1) {
+  Typed expression(int least_precedence = 1) {
     const std::size_t first = assembler_.code().size();
-    Operand left = unary();
+    Typed left = unary();
     while (true) {
       refuse_counting();
       const auto* const infix = std::ranges::find_if(infixes, [&](const Infix& i) { return scanner_.at(i.symbol); });
@@ -151,14 +232,14 @@ class CReader {
       const Span symbol = scanner_.here();
       scanner_.accept(infix->symbol);
       if (infix->precedence <= 2) {
-        left = short_circuit(*infix, left);
+        left = {short_circuit(*infix, left.operand)};
         continue;
       }
       const std::size_t middle = assembler_.code().size();
-      Operand right = expression(infix->precedence + 1);
+      Typed right = expression(infix->precedence + 1);
       allow_either_order(first, middle, symbol);
       if (infix->swaps) std::swap(left, right);
-      left = assembler_.compute(infix->op, left, right);
+      left = arithmetic(infix->op, left, right);
     }
   }
 
@@ -170,7 +251,8 @@ class CReader {
   Operand short_circuit(const Infix& infix, Operand left) {
     const Register result = assembler_.compute(Operator::Unequal, left, Value{0});
     const std::size_t skip = jump(assembler_.compute(Operator::Equal, result, Value{infix.op == Operator::Or ? 1 : 0}));
-    assembler_.assign(result, assembler_.compute(Operator::Unequal, expression(infix.precedence + 1), Value{0}));
+    const Operand right = expression(infix.precedence + 1).operand;
+    assembler_.assign(result, assembler_.compute(Operator::Unequal, right, Value{0}));
     land(skip);
     return result;
   }
@@ -200,23 +282,32 @@ class CReader {
     land(skip);
   }
 
-  Operand unary() {
+  Typed constant() {
+    const Span written = scanner_.here();
+    const std::string_view text = written.text();
+    if (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9')
+      throw InputError(written, "C reads a number with a leading zero as octal; leave the zero out");
+    const Value value = scanner_.number("uUlL");
+    return {value, {type_of_constant(static_cast<std::uint64_t>(value), text)}};
+  }
+
+  Typed unary() {
     const Nesting nesting(*this);
     refuse_counting();
-    if (scanner_.at_number()) return scanner_.number();
+    if (scanner_.accept("-")) return arithmetic(Operator::Subtract, {}, unary());
+    if (scanner_.at_number()) return constant();
     if (scanner_.accept("*")) return load(unary(), Plain);
-    if (scanner_.accept("-")) return assembler_.compute(Operator::Subtract, Value{0}, unary());
-    if (scanner_.accept("!")) return assembler_.compute(Operator::Equal, Value{0}, unary());
+    if (scanner_.accept("!")) return arithmetic(Operator::Equal, {}, unary());
     if (scanner_.accept("(")) {
-      const bool is_cast = accept_type();
-      const Operand inner = is_cast ? Operand() : expression();
+      const std::optional<CType> cast = accept_type(scanner_);
+      const Typed inner = cast ? Typed{} : expression();
       scanner_.expect(")");
-      return is_cast ? unary() : inner;
+      return cast ? Typed{convert(unary(), cast->held()), *cast} : inner;
     }
     const Span name = scanner_.name("an expression");
     if (scanner_.accept("(")) {
       const std::size_t first = assembler_.code().size();
-      const Operand result = call(name);
+      const Typed result = call(name);
       scanner_.expect(")");
       assembler_.attribute(first, scanner_.since(name.begin));
       return result;
@@ -226,7 +317,7 @@ class CReader {
     return found->second;
   }
 
-  Operand call(Span function) {
+  Typed call(Span function) {
     static const std::map<std::string_view, Operator> updates{
         {"atomic_exchange", Operator::Second},    {"atomic_fetch_add", Operator::Add},
         {"atomic_fetch_sub", Operator::Subtract}, {"atomic_fetch_and", Operator::And},
@@ -234,63 +325,77 @@ class CReader {
     std::string_view name = function.text();
     const bool is_explicit = name.ends_with("_explicit");
     if (is_explicit) name = name.substr(0, name.rfind('_'));
-    const auto order = [&] { return is_explicit ? next_order() : Order{Atomic | Full}; };
 
     if (function.text() == "atomic_thread_fence") {
       assembler_.emit({.kind = Kind::Fence, .order = memory_order()});
-      return Value{0};
+      return {};
     }
-    if (name == "atomic_load") {
-      const Operand address = expression();
-      return load(address, order());
-    }
-    const Register result = assembler_.temporary();
-    if (name == "atomic_store") {
-      assembler_.emit({.kind = Kind::Store, .address = expression(), .value = next(), .order = order()});
-    } else if (const auto update = updates.find(name); update != updates.end()) {
-      assembler_.emit({.kind = Kind::Update,
-                       .result = result,
-                       .address = expression(),
-                       .value = next(),
-                       .op = update->second,
-                       .order = order()});
-    } else if (name == "atomic_compare_exchange_strong" || name == "atomic_compare_exchange_weak") {
-      const std::array<Operand, 3> arguments{expression(), next(), next()};
-      const auto [address, expected, desired] = arguments;
-      const Register found = assembler_.temporary();
-      assembler_.emit({.kind = Kind::CompareExchange,
-                       .result = found,
-                       .address = address,
-                       .left = load(expected, Plain),
-                       .value = desired,
-                       .order = order(),
-                       .succeeded = result,
-                       .failure_order = order(),
-                       .is_weak = name.ends_with("weak")});
-      const std::size_t skip = jump(result);
-      assembler_.emit({.kind = Kind::Store, .address = expected, .value = found});
-      land(skip);
-    } else {
+    if (name == "atomic_compare_exchange_strong" || name == "atomic_compare_exchange_weak")
+      return compare_exchange(function, is_explicit, name.ends_with("weak"));
+    const auto update = updates.find(name);
+    if (update == updates.end() && name != "atomic_load" && name != "atomic_store")
       throw InputError(function, fmt::format("the function '{}' is not supported", function.quote()));
+    const Typed address = expression();
+    if (name == "atomic_load") return load(address, next_order(is_explicit));
+    Instruction write{.kind = Kind::Store, .value = next().operand, .order = next_order(is_explicit)};
+    if (update != updates.end()) {
+      write.kind = Kind::Update;
+      write.op = update->second;
+      return read_with(write, address);
     }
-    return result;
+    access(write, address);
+    return {};
   }
 
-  Operand next() {
+  Typed compare_exchange(Span function, bool is_explicit, bool is_weak) {
+    const std::array<Typed, 3> arguments{expression(), next(), next()};
+    const auto& [address, expected, desired] = arguments;
+    if (address.type.pointee().held().width != expected.type.pointee().held().width)
+      throw InputError(function, "the location and the expected value have different widths");
+    const Register found = assembler_.temporary();
+    const Register succeeded = assembler_.temporary();
+    access({.kind = Kind::CompareExchange,
+            .result = found,
+            .left = load(expected, Plain).operand,
+            .value = desired.operand,
+            .order = next_order(is_explicit),
+            .succeeded = succeeded,
+            .failure_order = next_order(is_explicit),
+            .is_weak = is_weak},
+           address);
+    const std::size_t skip = jump(succeeded);
+    access({.kind = Kind::Store, .value = found}, expected);
+    land(skip);
+    return {succeeded};
+  }
+
+  Typed next() {
     scanner_.expect(",");
     return expression();
   }
 
-  Order next_order() {
+  Order next_order(bool is_explicit) {
+    if (!is_explicit) return Atomic | Full;
     scanner_.expect(",");
     return memory_order();
   }
 
-  Register load(Operand address, Order order) {
-    const Register result = assembler_.temporary();
-    assembler_.emit({.kind = Kind::Load, .result = result, .address = address, .order = order});
-    return result;
+  /// The operation decides whether an access is atomic, and the pointer's type how wide it is.
+  void access(Instruction instruction, const Typed& address) {
+    instruction.address = address.operand;
+    instruction.width = address.type.pointee().held().width;
+    assembler_.emit(instruction);
   }
+
+  Typed read_with(Instruction instruction, const Typed& address) {
+    const Register bits = assembler_.temporary();
+    instruction.result = bits;
+    access(instruction, address);
+    const CType type = address.type.pointee();
+    return {extend(bits, type.held()), type};
+  }
+
+  Typed load(const Typed& address, Order order) { return read_with({.kind = Kind::Load, .order = order}, address); }
 
   Order memory_order() {
     static const std::map<std::string_view, Order> orders{{"memory_order_relaxed", Plain},
@@ -306,7 +411,8 @@ class CReader {
 
   Scanner& scanner_;
   Assembler& assembler_;
-  std::map<std::string_view, Operand> names_;  ///< parameters and locals
+  std::map<std::string_view, Typed> names_;  ///< parameters and locals
+  std::map<Register, CType> locals_;
   int depth_ = 0;
 };
 

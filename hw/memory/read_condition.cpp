@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -44,7 +45,9 @@ class ConditionReader {
   void read_locations() {
     scanner_.expect("[");
     while (!scanner_.accept("]")) {
-      if (!scanner_.accept(";")) observable();
+      if (scanner_.accept(";")) continue;
+      observable();
+      if (!scanner_.at("]") && !scanner_.at(";")) scanner_.refuse_expecting("';' or ']'");
     }
   }
 
@@ -92,8 +95,16 @@ class ConditionReader {
     const std::size_t subject = observable();
     const bool differs = scanner_.accept("!=") || scanner_.accept("<>");
     if (!differs && !scanner_.accept("==")) scanner_.expect("=");
+    const std::uint32_t begin = scanner_.mark();
     const Value value = read_value(scanner_, test_);
-    const Proposition equals{Kind::Equals, subject, normalised(value, test_.cell(test_.observables[subject]).type)};
+    const Observable& cell = test_.observables[subject];
+    const std::optional<Type> type = test_.cell(cell).type;
+    // As in herd7, either reading of the bits will do.
+    if (type && value != narrowed(value, type->width) && value != converted(value, {type->width, true})) {
+      throw InputError(scanner_.since(begin), fmt::format("this does not fit in the {} bits of '{}'",
+                                                          bits_of(type->width), test_.name_of(cell)));
+    }
+    const Proposition equals{Kind::Equals, subject, normalised(value, type)};
     return differs ? negation(equals) : equals;
   }
 
@@ -144,6 +155,34 @@ std::optional<Value> read_thread_number(Scanner& scanner) {
   return std::nullopt;
 }
 
+/// A location's name, and nothing that herd7 makes of one.
+Location read_location(Scanner& scanner, Test& test, std::string_view what) {
+  static const std::map<std::string_view, std::string_view> functions{{"PTE", "page-table entries"},
+                                                                      {"TTD", "page-table entries"},
+                                                                      {"PA", "physical addresses"},
+                                                                      {"tag", "memory tags"},
+                                                                      {"TAG", "memory tags"},
+                                                                      {"fault", "faults"},
+                                                                      {"Fault", "faults"},
+                                                                      {"INTID", "interrupts"},
+                                                                      {"SS", "shadow stacks"},
+                                                                      {"SSCap", "shadow stacks"},
+                                                                      {"ATOMIC_INIT", "initializer macros"}};
+  if (scanner.at("%")) refuse_feature(scanner.word(), "symbolic registers");
+  const Span name = scanner.name(what);
+  const std::string_view text = name.text();
+  if (scanner.at("(")) {
+    if (const auto found = functions.find(text); found != functions.end()) refuse_feature(name, found->second);
+    if (text.starts_with("pac")) refuse_feature(name, "authenticated pointers");
+  }
+  if (text == "NOP" || text == "nop" || (text == "instr" && scanner.at(":")))
+    refuse_feature(name, "instructions as values");
+  if (text == "label" && scanner.at(":")) refuse_feature(name, "labels as values");
+  if (scanner.at(":") || scanner.at(".")) refuse_feature(name.through(scanner.word()), "memory tags and capabilities");
+  if (text == "true" || text == "false") throw InputError(name, fmt::format("expected {}, not '{}'", what, text));
+  return location_named(test, name);
+}
+
 }  // namespace
 
 Observable read_cell(Scanner& scanner, Test& test, NewThreads new_threads) {
@@ -156,15 +195,19 @@ Observable read_cell(Scanner& scanner, Test& test, NewThreads new_threads) {
     return {thread, static_cast<std::size_t>(register_named(test, thread, scanner.name("a register")))};
   }
   const bool bracketed = scanner.accept("[");
-  const Location location = location_named(test, scanner.name("a location, or a register such as 0:r0"));
+  const Location location = read_location(scanner, test, "a location, or a register such as 0:r0");
   if (bracketed) scanner.expect("]");
   return {std::nullopt, location};
 }
 
 Value read_value(Scanner& scanner, Test& test) {
+  const Span first = scanner.here();
+  if (read_thread_number(scanner)) refuse_feature(first.through(scanner.here()), "labels and registers as values");
+  if (scanner.at("(")) refuse_feature(scanner.word(), "page-table entries");
+  if (scanner.at(":")) refuse_feature(scanner.word(), "memory tags");
   if (scanner.at_number()) return scanner.number();
   scanner.accept("&");
-  return address_of(location_named(test, scanner.name("a number or a location")));
+  return address_of(read_location(scanner, test, "a number or a location"));
 }
 
 bool at_condition(Scanner& scanner) {

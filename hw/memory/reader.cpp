@@ -14,6 +14,19 @@
 namespace weft::hw::memory {
 namespace {
 
+/// Most lines of a header only describe the test. These change what it means.
+void refuse_setting(Scanner& scanner) {
+  static const std::map<std::string, std::string_view> settings{
+      {"VARIANT", "variants"},     {"TTHM", "hardware updates of page tables"},
+      {"EL0", "exception levels"}, {"USER", "exception levels"},
+      {"MT", "memory types"},      {"MEMORYTYPE", "memory types"},
+      {"CACHETYPE", "cache types"}};
+  const auto found = settings.find(upper_case(scanner.peek_name()));
+  if (found == settings.end()) return;
+  const Span key = scanner.name("");
+  if (scanner.at("=") || found->first == "VARIANT") refuse_feature(key, found->second);
+}
+
 void read_header(Scanner& scanner, Test& test) {
   static const std::map<std::string_view, Architecture> architectures{{"X86", Architecture::X86},
                                                                       {"X86_64", Architecture::X8664},
@@ -38,30 +51,14 @@ void read_header(Scanner& scanner, Test& test) {
       scanner.skip_past(")");
     } else {
       if (scanner.at_end()) scanner.refuse_expecting("'{', which opens the initial state");
-      if (upper_case(scanner.peek_name()) == "VARIANT")
-        throw InputError(scanner.here(), "herd7's variants are not supported");
+      refuse_setting(scanner);
       scanner.skip_past("\n");
     }
   }
 }
 
-std::optional<Type> read_type(Scanner& scanner) {
-  static const std::map<std::string_view, Type> types{{"int", Type::Int},
-                                                      {"int32_t", Type::Int},
-                                                      {"atomic_int", Type::Int},
-                                                      {"uint32_t", Type::Unsigned32},
-                                                      {"int64_t", Type::Signed64},
-                                                      {"intptr_t", Type::Signed64},
-                                                      {"long", Type::Signed64},
-                                                      {"uint64_t", Type::Unsigned64},
-                                                      {"uintptr_t", Type::Unsigned64}};
-  while (scanner.accept_name("volatile") || scanner.accept_name("const") || scanner.accept_name("_Atomic")) continue;
-  const auto found = types.find(scanner.peek_name());
-  if (found == types.end()) return std::nullopt;
-  scanner.accept(found->first);
-  Type type = found->second;
-  while (scanner.accept("*")) type = Type::Signed64;
-  return type;
+void convert_initial_value(Cell& cell) {
+  if (cell.type) cell.initial = converted(cell.initial, *cell.type);
 }
 
 void read_initial_state(Scanner& scanner, Test& test) {
@@ -69,26 +66,31 @@ void read_initial_state(Scanner& scanner, Test& test) {
   std::set<std::pair<std::optional<std::size_t>, std::size_t>> given;
   while (!scanner.accept("}")) {
     if (scanner.accept(";")) continue;
-    const std::optional<Type> type = read_type(scanner);
+    const std::optional<CType> type = accept_type(scanner);
     const Span first = scanner.here();
     const Observable place = read_cell(scanner, test, NewThreads::Add);
-    if (first.text().ends_with("_t") && !scanner.at("=") && !scanner.at(";"))
-      throw InputError(first, fmt::format("the type '{}' is not supported", first.quote()));
+    if (!type && !place.thread && (!scanner.peek_name().empty() || scanner.at_number() || scanner.at("*")))
+      refuse_type(first);
     if (scanner.at("[")) throw InputError(scanner.here(), "arrays are not supported");
     const std::optional<Value> value = scanner.accept("=") ? std::optional(read_value(scanner, test)) : std::nullopt;
     if (!type && !value) scanner.refuse_expecting("'='");
     Cell& cell = (place.thread ? test.threads[*place.thread].registers : test.locations)[place.index];
     if (value && !given.emplace(place.thread, place.index).second && *value != cell.initial)
       throw InputError(first, fmt::format("'{}' has another initial value already", test.name_of(place)));
-    cell.type = type.value_or(cell.type);
+    if (type && cell.type && cell.type != type->held())
+      throw InputError(first, fmt::format("'{}' has another type already", test.name_of(place)));
+    if (type) cell.type = type->held();
     cell.initial = value.value_or(cell.initial);
   }
   scanner.accept(";");
+  std::ranges::for_each(test.locations, convert_initial_value);
+  for (Thread& thread : test.threads) std::ranges::for_each(thread.registers, convert_initial_value);
 }
 
 /// Reads `P0`, or whichever is due.
 Assembler start_thread(Scanner& scanner, Test& test, std::size_t thread) {
   if (thread == max_threads) throw InputError(scanner.here(), fmt::format("a test can have {} threads", max_threads));
+  if (scanner.at(fmt::format("{}.F", scanner.peek_name()))) refuse_feature(scanner.word(), "fault handlers");
   if (!scanner.accept_name(fmt::format("P{}", thread))) scanner.refuse_expecting(fmt::format("'P{}'", thread));
   test.threads.resize(std::max(test.threads.size(), thread + 1));
   return {test, thread};

@@ -90,11 +90,12 @@ bool Scanner::at_number() {
   return !digits.empty() && is_digit(digits.front());
 }
 
-Value Scanner::number() {
+Value Scanner::number(std::string_view suffixes) {
   if (!at_number()) refuse_expecting("a number");
   const std::uint32_t begin = mark();
   const bool negative = accept("-");
   std::string_view digits = take(prefix(rest(), is_in_name).size()).text();
+  digits = digits.substr(0, digits.find_last_not_of(suffixes) + 1);
   const bool hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
   digits.remove_prefix(hexadecimal ? 2 : 0);
   std::uint64_t bits = 0;

@@ -30,8 +30,8 @@ class Scanner {
   Span name(std::string_view what);
 
   bool at_number();
-  /// Decimal or hexadecimal, perhaps negative.
-  Value number();
+  /// Decimal or hexadecimal, perhaps negative. It may end in any of `suffixes`.
+  Value number(std::string_view suffixes = "");
 
   /// The characters up to the next blank on this line.
   Span word();

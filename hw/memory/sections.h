@@ -23,10 +23,30 @@ std::optional<RegisterName> register_name(std::string_view written, Architecture
 std::optional<RegisterName> x86_register(std::string_view written, Architecture architecture);
 std::optional<RegisterName> aarch64_register(std::string_view written);
 
+/// A type of C, as a declaration or a cast writes it.
+struct CType {
+  Type base;
+  unsigned pointers = 0;
+
+  /// What a cell of this type holds.
+  Type held() const { return pointers == 0 ? base : Type{Width::Bits64, true}; }
+  /// herd7's tests also keep addresses in integers, which then point to an `int`.
+  CType pointee() const { return pointers == 0 ? CType{} : CType{base, pointers - 1}; }
+  bool operator==(const CType&) const = default;
+};
+
+/// None if no type comes next.
+std::optional<CType> accept_type(Scanner& scanner);
+/// Refuses a name that stands where only a type can.
+[[noreturn]] void refuse_type(Span name);
+
 void read_x86_instruction(Scanner& scanner, Assembler& assembler);
 void read_aarch64_instruction(Scanner& scanner, Assembler& assembler);
 /// From a thread's parameters to its closing brace.
 void read_c_thread(Scanner& scanner, Assembler& assembler);
+
+/// Refuses text to which herd7 gives a meaning that weft lacks. `feature` is a plural.
+[[noreturn]] void refuse_feature(Span text, std::string_view feature);
 
 enum class NewThreads : std::uint8_t { Add, Refuse };
 

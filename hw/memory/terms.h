@@ -46,7 +46,7 @@ class Terms {
     Value value = 0;  ///< or the number of the input
     Events needs = 0;
     Operator op{};
-    Width width{};
+    Width width = Width::Bits64;
     TermId left{}, right{};
     std::size_t size = 1;
   };

@@ -27,18 +27,17 @@ std::string Test::name_of(const Observable& observable) const {
   return observable.thread ? fmt::format("{}:{}", *observable.thread, cell(observable).name) : cell(observable).name;
 }
 
-Reading Test::reading(Value value, Type type) const {
+Reading Test::reading(Value value, std::optional<Type> type) const {
   if (const auto location = location_at(value); location && *location < locations.size())
     return locations[*location].name;
-  if (type == Type::Unsigned64) return static_cast<std::uint64_t>(value);
+  if (type == Type{Width::Bits64, false}) return static_cast<std::uint64_t>(value);
   return normalised(value, type);
 }
 
-Value normalised(Value value, Type type) {
-  if (type == Type::Unsigned32) return narrowed(value, Width::Bits32);
+Value normalised(Value value, std::optional<Type> type) {
+  if (type) return converted(value, *type);
   // A cell of no declared type is an int, but may well be given a wider value.
-  const bool is_half = std::in_range<std::uint32_t>(value);
-  return type == Type::Int && is_half ? static_cast<std::int32_t>(value) : value;
+  return std::in_range<std::uint32_t>(value) ? converted(value, {}) : value;
 }
 
 }  // namespace weft::hw::memory

@@ -78,14 +78,11 @@ struct Instruction {
   bool accesses_memory() const { return kind >= Kind::Load && kind <= Kind::CompareExchange; }
 };
 
-/// How the bits of a final value are read.
-enum class Type : std::uint8_t { Int, Unsigned32, Signed64, Unsigned64 };
-
 /// A register or a location.
 struct Cell {
   std::string name;  ///< empty for a register that the text does not name
   Value initial = 0;
-  Type type = Type::Int;
+  std::optional<Type> type;  ///< if one is declared
 };
 
 struct Thread {
@@ -133,12 +130,12 @@ struct Test {
   const Cell& cell(const Observable& observable) const;
   /// `0:EAX`, `x`
   std::string name_of(const Observable& observable) const;
-  Reading reading(Value value, Type type) const;
+  Reading reading(Value value, std::optional<Type> type) const;
   /// Is a final state the outcome that the test asks about? For `forall`, that is one which breaks the condition.
   bool asks_about(bool meets_condition) const { return meets_condition != (quantifier == Quantifier::ForAll); }
 };
 
 /// The one way to write a value of the type.
-Value normalised(Value value, Type type);
+Value normalised(Value value, std::optional<Type> type);
 
 }  // namespace weft::hw::memory

@@ -27,16 +27,32 @@ constexpr std::optional<Location> location_at(Value address) {
   return static_cast<Location>((address - first_address) / address_stride);
 }
 
-enum class Width : std::uint8_t { Bits32, Bits64 };
+enum class Width : std::uint8_t { Bits8 = 8, Bits16 = 16, Bits32 = 32, Bits64 = 64 };
 
-/// Zero-extends. An address is a symbol, and fits anywhere.
-constexpr Value narrowed(Value value, Width width) {
-  return width == Width::Bits64 || location_at(value) ? value : static_cast<std::uint32_t>(value);
+constexpr unsigned bits_of(Width width) { return static_cast<unsigned>(width); }
+
+/// An integer type. The default is `int`.
+struct Type {
+  Width width = Width::Bits32;
+  bool is_signed = true;
+
+  bool operator==(const Type&) const = default;
+};
+
+/// The value that a conversion to the type gives. An address is a symbol, and fits anywhere.
+constexpr Value converted(Value value, Type type) {
+  if (type.width == Width::Bits64 || location_at(value)) return value;
+  const std::uint64_t range = std::uint64_t{1} << bits_of(type.width);
+  const std::uint64_t low = static_cast<std::uint64_t>(value) % range;
+  return static_cast<Value>(type.is_signed && low >= range / 2 ? low - range : low);
 }
+
+/// Zero-extends.
+constexpr Value narrowed(Value value, Width width) { return converted(value, {width, false}); }
 
 enum class Operator : std::uint8_t {
   Second,      ///< the right operand
-  SignExtend,  ///< the right operand's low half
+  SignExtend,  ///< the right operand, as a signed number of the width
   Add,
   Subtract,
   Multiply,
@@ -56,7 +72,7 @@ constexpr Value apply(Operator op, Width width, Value left, Value right) {
   const auto result = [&](std::uint64_t bits) { return narrowed(static_cast<Value>(bits), width); };
   switch (op) {
     case Operator::Second: return result(b);
-    case Operator::SignExtend: return static_cast<std::int32_t>(right);
+    case Operator::SignExtend: return converted(right, {width, true});
     case Operator::Add: return result(a + b);
     case Operator::Subtract: return result(a - b);
     case Operator::Multiply: return result(a * b);

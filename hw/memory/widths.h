@@ -12,7 +12,7 @@ class Widths {
  public:
   explicit Widths(const Test& test) : test_(test), widths_(test.locations.size()) {}
 
-  /// Throws InputError if another access to the location has the other width.
+  /// Throws InputError if another access to the location has another width, or its declaration does not fit.
   void add(const Node& access);
   /// What each location holds at the start.
   std::vector<Value> initial_values() const;

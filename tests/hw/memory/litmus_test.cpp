@@ -144,6 +144,114 @@ TEST(Litmus, WrapsAtTheWidthOfTheInstruction) {
             "[w]=4294967295; [x]=-1; [y]=0; [z]=18446744073709551615;");
 }
 
+TEST(Litmus, GivesDeclaredCellsTheirTypesInAssembly) {
+  EXPECT_EQ(states("AArch64 T\n{uint32_t 0:X1=-1; uint64_t 0:X2; int 0:X3}\nP0;\nADD X2,X1,#1;\nADD X3,X2,#5;\n"
+                   "locations [0:X2; 0:X3]"),
+            "0:X2=4294967296; 0:X3=5;");
+  EXPECT_EQ(states("AArch64 T\n{0:X1=0x1ffffffff; int64_t 0:X2; int64_t 0:X3}\nP0;\nADD X2,X2,W1;\nADD X3,X3,W1,SXTW;\n"
+                   "locations [0:X2; 0:X3]"),
+            "0:X2=4294967295; 0:X3=-1;");
+  EXPECT_THAT(refusal("X86_64 T\n{int x}\nP0;\nmovq $1,(x);"),
+              HasSubstr("4: 'x' is declared with 32 and accessed with 64"));
+  EXPECT_THAT(refusal("X86_64 T\n{int64_t x=-1}\nP0;\nmovl $1,(x);"), HasSubstr("4: 'x' is declared with 64"));
+  EXPECT_THAT(refusal("X86 T\n{uint8_t x}\nP0;\nINC [x];"), HasSubstr("4: 'x' is declared with 8"));
+}
+
+TEST(Litmus, CUpdatesWrapAtTheWidthOfTheLocation) {
+  const auto after_adding = [](const char* type, const char* start) {
+    return states(
+        fmt::format("C T\n{{x={}}}\nP0({}* x) {{ long old = atomic_fetch_add(x, 1); int sign = *x < 0; }}\n"
+                    "locations [0:old; 0:sign; x]",
+                    start, type));
+  };
+  EXPECT_EQ(after_adding("atomic_int", "2147483647"), "0:old=2147483647; 0:sign=1; [x]=-2147483648;");
+  EXPECT_EQ(after_adding("atomic_long", "2147483647"), "0:old=2147483647; 0:sign=0; [x]=2147483648;");
+  EXPECT_EQ(after_adding("_Atomic(unsigned)", "-1"), "0:old=4294967295; 0:sign=0; [x]=0;");
+  EXPECT_EQ(after_adding("_Atomic int8_t", "127"), "0:old=127; 0:sign=1; [x]=-128;");
+  EXPECT_EQ(after_adding("unsigned short int", "65535"), "0:old=65535; 0:sign=0; [x]=0;");
+  EXPECT_EQ(after_adding("atomic_size_t", "-2"), "0:old=-2; 0:sign=0; [x]=18446744073709551615;");
+  EXPECT_EQ(states("C T\n{x=-1}\nP0(int* x, int* e) { *e = 4294967295; int r = atomic_compare_exchange_strong(x, e, "
+                   "4294967298); }\nlocations [0:r; x]"),
+            "0:r=1; [x]=2;");
+}
+
+TEST(Litmus, CConvertsAsCDoes) {
+  const std::map<std::string, std::string> cases{{"int r = 4294967297", "1"},
+                                                 {"unsigned char r = -1", "255"},
+                                                 {"long r = (short)65535", "-1"},
+                                                 {"long r = (unsigned)-1", "4294967295"},
+                                                 {"long r = -1 < 0u", "0"},
+                                                 {"long r = -1L < 0u", "1"},
+                                                 {"long r = -1 < 1UL", "0"},
+                                                 {"long r = -1 == 0xffffffff", "1"},
+                                                 {"long r = -1 == 4294967295", "0"},
+                                                 {"long r = -0x80000000", "2147483648"},
+                                                 {"uint8_t a = 255; long r = a + a", "510"},
+                                                 {"unsigned a = 65536; long r = a * a", "0"},
+                                                 {"int a = 4294967296; int r = 0; if (a) r = 1", "0"},
+                                                 {"short r; r = 32768", "-32768"},
+                                                 {"r = 4294967295", "4294967295"}};
+  for (const auto& [code, value] : cases)
+    EXPECT_EQ(states("C T\n{}\nP0() { " + code + "; }\nlocations [0:r]"), "0:r=" + value + ";") << code;
+}
+
+TEST(Litmus, CFollowsPointersWithTheirTypes) {
+  EXPECT_EQ(
+      states("C T\n{short a=-2; short* p=&a}\nP0(short** p) { short* q = *p; long r = *q; }\nlocations [0:q; 0:r]"),
+      "0:q=a; 0:r=-2;");
+  EXPECT_EQ(states("C T\n{a=-2; p=a}\nP0(int* p) { int q = *p; int r = *q; }\nlocations [0:q; 0:r]"), "0:q=a; 0:r=-2;");
+}
+
+TEST(Litmus, RefusesTypesThatAreUnknownOrDisagree) {
+  const std::map<std::string, std::string> cases{
+      {"{pid_t x}\nP0() {}", "2: the type 'pid_t' is not supported"},
+      {"{float x=1}\nP0() {}", "2: the type 'float'"},
+      {"{}\nP0(atomic_t* x) {}", "3: the type 'atomic_t'"},
+      {"{}\nP0(volatile void* x) {}", "3: the type 'void'"},
+      {"{}\nP0() { bool r = 2; }", "3: the type 'bool'"},
+      {"{}\nP0() { short long r; }", "3: the type 'short long'"},
+      {"{}\nP0(char* x) {}", "3: 'char' is signed on some machines"},
+      {"{}\nP0() { int r = 010; }", "3: C reads a number with a leading zero as octal"},
+      {"{}\nP0() { { int r; }\n{ long r; } }", "4: 'r' has another type already"},
+      {"{long x}\nP0(int* x) {}", "3: 'x' is declared with 64 and with 32 bits"},
+      {"{}\nP0(int* x, long* e) { atomic_compare_exchange_weak(x, e, 1); }", "3: the location and the expected value"},
+      {"{}\nP0(int* x) {}\nexists x=4294967296", "4: this does not fit in the 32 bits of 'x'"}};
+  for (const auto& [text, message] : cases) EXPECT_THAT(refusal("C T\n" + text), HasSubstr(message));
+}
+
+TEST(Litmus, RefusesWhatHerdGivesASpecialMeaning) {
+  const std::map<std::string, std::string> cases{
+      {"{0:X1=pte_x}\nP0;", "2: herd7's page-table entries are not supported, and 'pte_x' is for those"},
+      {"{[PTE(x)]=(valid:0)}\nP0;", "2: herd7's page-table entries"},
+      {"{0:X1=TTD(x)}\nP0;", "2: herd7's page-table entries"},
+      {"{0:X1=(oa:PA(x))}\nP0;", "2: herd7's page-table entries"},
+      {"{phy_x=1}\nP0;", "2: herd7's physical addresses"},
+      {"{}\nP0;\nexists [PA(x)]=1", "4: herd7's physical addresses"},
+      {"{0:X1=x:green}\nP0;", "2: herd7's memory tags"},
+      {"{x.atag=1}\nP0;", "2: herd7's memory tags"},
+      {"{[tag(x)]=:red}\nP0;", "2: herd7's memory tags"},
+      {"{0:X1=:red}\nP0;", "2: herd7's memory tags"},
+      {"{0:X1=pacda(x,0)}\nP0;", "2: herd7's authenticated pointers"},
+      {"{}\nP0;\nexists ~fault(P0,x)", "4: herd7's faults"},
+      {"{}\nP0;\nlocations [Fault(P0)]", "4: herd7's faults"},
+      {"{}\nP0|P0.F;", "3: herd7's fault handlers"},
+      {"{0:X1=NOP}\nP0;", "2: herd7's instructions as values"},
+      {"{0:X1=instr:\"B .+4\"}\nP0;", "2: herd7's instructions as values"},
+      {"{0:X1=P0:L}\nP0;\nL:;", "2: herd7's labels"},
+      {"{0:X1=label:\"P0:L\"}\nP0;\nL:;", "2: herd7's labels"},
+      {"{0:X1=L}\nP0;\nL:;", "4: 'L' is used as an address"},
+      {"{%x0=x}\nP0;", "2: herd7's symbolic registers"},
+      {"{pteval_t 0:X1}\nP0;", "2: the type 'pteval_t'"},
+      {"{}\nP0;\nlocations [0:X0 uint64_t]", "4: expected ';' or ']'"},
+      {"variant = vmsa\n{}\nP0;", "2: herd7's variants"},
+      {"TTHM=P0:HD\n{}\nP0;", "2: herd7's hardware updates"},
+      {"EL0=P0\n{}\nP0;", "2: herd7's exception levels"},
+      {"MT=x:UC\n{}\nP0;", "2: herd7's memory types"}};
+  for (const auto& [text, message] : cases) EXPECT_THAT(refusal("AArch64 T\n" + text), HasSubstr(message));
+  EXPECT_EQ(states("C T\nUser code\n{tag=1; packet=2}\nP0(int* tag) {}\nlocations [packet; tag]"),
+            "[packet]=2; [tag]=1;");
+}
+
 TEST(Litmus, OnlyALockedIncrementIsAtomic) {
   EXPECT_EQ(states("X86 T\n{}\nP0|P1;\nINC [x]|LOCK INC [x];\nforall x=2", Model::Sc), "[x]=1; | [x]=2;");
   EXPECT_EQ(states("X86 T\n{}\nP0|P1;\nLOCK; INC [x]|LOCK INC [x];\nforall x=2"), "[x]=2;");
