@@ -1,9 +1,9 @@
 weft_part(cli
   SOURCES
     answer.cpp cache.cpp check.cpp compare.cpp completion.cpp console.cpp graph.cpp library.cpp list.cpp litmus.cpp
-    lsp.cpp manual.cpp model_file.cpp model_folder.cpp model_options.cpp new.cpp output.cpp pipeline.cpp ranks.cpp
-    replay.cpp resource_options.cpp run.cpp scale_options.cpp schedule.cpp session.cpp simulate.cpp stepping.cpp
-    supervisor.cpp test.cpp topology.cpp
+    lsp.cpp manual.cpp model_file.cpp model_folder.cpp model_options.cpp new.cpp output.cpp output_kind.cpp
+    pipeline.cpp ranks.cpp replay.cpp resource_options.cpp run.cpp scale_options.cpp schedule.cpp session.cpp
+    signal_watcher.cpp simulate.cpp stepping.cpp supervisor.cpp test.cpp topology.cpp
   USES weft_base weft_lang weft_reports
   PRIVATE weft_editor weft_launch weft_properties CLI11::CLI11 fmt::fmt
   HEADERS <CLI/CLI.hpp> <cli/session.h> <fmt/format.h>)

@@ -1,19 +1,27 @@
 #pragma once
 
+// The files that commands write. `-` is standard output.
+
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "cli/output_kind.h"
+
 namespace weft::cli {
 
-/// Says before the work, and not after it, that `path` cannot be written or is one of `others`: the command's inputs
-/// and its other outputs. It changes no file. An empty path stands for none. Throws InputError.
-void check_output(const std::string& path, std::span<const std::string> others);
+/// Says before the work, and not after it, that `path` cannot be written, holds something of another kind, or is one of
+/// `others`: the command's inputs and its other outputs. It changes no file. An empty path stands for none. Throws
+/// InputError.
+void check_output(const std::string& path, std::span<const std::string> others, OutputKind kind = OutputKind::Trace);
 
-/// The same for a page or other markup, which must not replace a file of another kind: `--report *.weft` is a slip.
-void check_markup_output(const std::string& path, std::span<const std::string> others);
+/// For `--report`.
+inline void check_markup_output(const std::string& path, std::span<const std::string> others) {
+  check_output(path, others, OutputKind::Page);
+}
 
-/// Throws InputError.
+/// A file is replaced whole or not at all; a link to it and its permissions stay. A pipe, a device or an open
+/// descriptor is written to. Throws InputError.
 void write_output(const std::string& path, std::string_view content);
 
 /// Likewise, but only if nothing has that name.

@@ -64,7 +64,7 @@ class Pipeline {
       throw InputError({.message = "--output writes the code of --optimize or --unroll; give one of them"});
     if (no_nops_ && !request_.optimize && !request_.modulo)
       throw InputError({.message = "--no-nops is for the code of --optimize; give that too"});
-    check_output(output_, std::vector{file_, machine_file});
+    check_output(output_, std::vector{file_, machine_file}, OutputKind::Assembly);
     check_markup_output(report_, std::vector{file_, machine_file, output_});
     const Machine machine = switched(read_machine(*Source::read(machine_file)));
     if (!isa_.empty()) options_.isa = isa_ == "mips" ? Isa::Mips : Isa::RiscV;

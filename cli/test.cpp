@@ -2,13 +2,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 
 #include "cli/library.h"
 #include "cli/model_folder.h"
 #include "cli/output.h"
 #include "cli/session.h"
+#include "cli/signal_watcher.h"
 #include "reports/json.h"
 #include "reports/junit.h"
 #include "reports/tables.h"
@@ -69,6 +73,11 @@ class Test {
   }
 
   ExitCode run() {
+    check_output(junit_, paths_, OutputKind::Junit);
+    const SignalWatcher watcher([&](bool is_handled) {
+      signalled_ = true;
+      if (!is_handled) abandon();
+    });
     std::vector<FoundModel> models;
     for (const std::string& path : paths_) {
       std::error_code unknown;
@@ -77,7 +86,7 @@ class Test {
       if (found.empty()) throw InputError({.file = path, .message = "there is no .weft file under this folder"});
       std::ranges::copy(found, std::back_inserter(models));
     }
-    if (!junit_.empty()) check_markup_output(junit_, with_imports(models));
+    check_output(junit_, with_imports(models), OutputKind::Junit);
     for (const FoundModel& model : models) {
       if (!interrupted_) test_file(model);
     }
@@ -89,11 +98,10 @@ class Test {
     const std::filesystem::path& path = model.path();
     const std::string default_variant(language::Program::default_variant);
     const ModelFile* file = nullptr;
-    current_ = path;
-    reporting({path.stem(), default_variant}, [&] { file = &model.file(); });
+    reporting(path, default_variant, [&] { file = &model.file(); });
     if (file == nullptr) return;
     for (const std::string& variant : file->program ? file->program->variants() : std::vector{default_variant}) {
-      if (!interrupted_) reporting({path.stem(), variant}, [&] { test_variant(*file, {path.stem(), variant}); });
+      if (!interrupted_) reporting(path, variant, [&] { test_variant(*file, {path.stem(), variant}); });
     }
   }
 
@@ -108,7 +116,7 @@ class Test {
     }
     const auto conclude = [&](const reports::CheckReport& report) {
       judge(report.verdict, expected, result);
-      interrupted_ = report.verdict.limit == explorer::Limit::Interrupt;
+      if (report.verdict.limit == explorer::Limit::Interrupt && !result.ok()) interrupted_ = true;
       stopped_ = stopped_ || (report.verdict.limit != explorer::Limit::None && !result.ok());
       mismatched_ = mismatched_ || (report.verdict.limit == explorer::Limit::None && !result.ok());
       result.time = report.time;
@@ -125,6 +133,7 @@ class Test {
     judge(report.verdict, expected, trial);
     // What was expected to fail may do so only inside a property that was left out.
     if (!trial.ok() && result.is_partial && report.verdict.limit == explorer::Limit::None) {
+      if (signalled_) abandon();
       only.clear();
       result.is_partial = false;
       report = session_.check(file, job, give_up);
@@ -133,7 +142,13 @@ class Test {
   }
 
   /// A model that is rejected is one mismatch, and the others are still tested.
-  void reporting(reports::TestResult result, const std::function<void()>& action) {
+  void reporting(const std::filesystem::path& path, const std::string& variant, const std::function<void()>& action) {
+    reports::TestResult result{.model = path.stem(), .variant = variant, .file = path};
+    {
+      const std::scoped_lock lock(mutex_);
+      current_ = result;
+    }
+    if (signalled_) abandon();
     try {
       action();
     } catch (const InputError& error) {
@@ -146,12 +161,30 @@ class Test {
     }
   }
 
+  /// Ends the process on a signal that no search has taken. The case under way fails, so that a part of the results
+  /// does not pass for the whole.
+  void abandon() {
+    // If the answer is stuck in a pipe, the signal must still end the process.
+    const std::unique_lock lock(mutex_, std::chrono::seconds(2));
+    if (lock && is_answered_) return;
+    if (!lock) std::_Exit(static_cast<int>(ExitCode::Incomplete));
+    interrupted_ = true;
+    reports::TestResult result = current_;
+    result.verdict = reports::name_of(Outcome::Incomplete);
+    result.mismatches = {"the test was interrupted"};
+    add(result);
+    std::_Exit(static_cast<int>(answer()));
+  }
+
   void add(const reports::TestResult& result) {
-    results_.emplace_back(result).file = current_;
+    const std::scoped_lock lock(mutex_);
+    results_.emplace_back(result).file = current_.file;
     if (!json_) print(stdout, reports::to_text(result, terminal_of(stdout)));
   }
 
-  ExitCode answer() const {
+  ExitCode answer() {
+    const std::scoped_lock lock(mutex_);
+    is_answered_ = true;
     const bool written = junit_.empty() || try_write_output(junit_, reports::to_junit(results_));
     print(stdout, json_ ? reports::to_json(results_) : reports::tally(results_));
     if (!written) return ExitCode::InternalError;
@@ -164,12 +197,15 @@ class Test {
   const bool& json_;
   std::vector<std::string> paths_;
   std::string junit_;
-  std::filesystem::path current_;
+  std::recursive_timed_mutex mutex_;  ///< for the next three, since a signal is answered on another thread
+  reports::TestResult current_{.model = "weft", .variant = "test"};
   std::vector<reports::TestResult> results_;
-  bool rejected_ = false;
-  bool mismatched_ = false;
-  bool stopped_ = false;
-  bool interrupted_ = false;
+  bool is_answered_ = false;
+  std::atomic<bool> rejected_ = false;
+  std::atomic<bool> mismatched_ = false;
+  std::atomic<bool> stopped_ = false;
+  std::atomic<bool> interrupted_ = false;
+  std::atomic<bool> signalled_ = false;
 };
 
 }  // namespace

@@ -70,7 +70,7 @@ class TopologyCommand {
     options_.switching = switching_ == "wormhole" ? Switching::Wormhole : Switching::WholePackets;
     options_.buffers = buffers_ == "node" ? Buffers::PerNode : Buffers::PerLink;
     check_markup_output(report_, std::array{options_.network, options_.routing, dependencies_});
-    check_output(dependencies_, std::array{options_.network, options_.routing});
+    check_output(dependencies_, std::array{options_.network, options_.routing}, OutputKind::Dependencies);
 
     const Analysis analysis = supervised();
     if (!report_.empty()) write_output(report_, reports::to_page(analysis));
