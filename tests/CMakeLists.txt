@@ -5,7 +5,7 @@ include(GoogleTest)
 add_executable(weft_tests
   cli/cache_test.cpp cli/check_test.cpp cli/checkpoint_test.cpp cli/completion_test.cpp cli/docs_test.cpp
   cli/help_test.cpp cli/library_test.cpp cli/limits_test.cpp cli/litmus_test.cpp cli/models_test.cpp
-  cli/murphi_style_test.cpp cli/new_test.cpp cli/pipeline_test.cpp cli/ranks_test.cpp cli/replay_test.cpp
+  cli/murphi_style_test.cpp cli/new_test.cpp cli/output_test.cpp cli/pipeline_test.cpp cli/ranks_test.cpp cli/replay_test.cpp
   cli/schedule_test.cpp cli/simulate_test.cpp cli/slips_test.cpp cli/spill_test.cpp cli/statistics_test.cpp
   cli/topology_test.cpp cli/trace_files_test.cpp cli/variants_test.cpp
   explorer/memory_test.cpp explorer/search_test.cpp explorer/store_test.cpp

@@ -132,7 +132,7 @@ TEST_F(TraceFiles, AreRefusedBeforeTheSearch) {
   for (const char* input : {"m.weft", "./part.weft"}) {
     for (const char* command : {"check", "compare", "simulate", "graph"})
       EXPECT_THAT(refusal({command, "m.weft", "--report", input}), HasSubstr("already uses"));
-    EXPECT_THAT(refusal({"test", "m.weft", "--junit", input}), HasSubstr("already uses"));
+    EXPECT_THAT(refusal({"test", "m.weft", "--junit", input}), HasSubstr("write to another"));
   }
   EXPECT_EQ(read("part.weft"), "var bits: [0..59]bool\n");
 }
@@ -142,10 +142,11 @@ TEST_F(TraceFiles, AFullDiskDoesNotLoseTheVerdict) {
 }
 
 TEST_F(TraceFiles, AnEarlierTraceOutlivesTheFix) {
-  write("t.json", "earlier");
+  run(1, {"check", sample("transfer.weft"), "--trace", "t.json"});
+  const std::string earlier = read("t.json");
   EXPECT_THAT(run(0, {"check", sample("transfer.weft"), "--variant", "ordered", "--trace", "t.json"}).err,
               HasSubstr("not written, since there is no trace"));
-  EXPECT_EQ(read("t.json"), "earlier");
+  EXPECT_EQ(read("t.json"), earlier);
 }
 
 TEST_F(TraceFiles, JunitTellsFailuresFromErrors) {
