@@ -1,6 +1,7 @@
 #include "cli/answer.h"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <map>
@@ -15,11 +16,12 @@
 #include "reports/murphi_style.h"
 #include "reports/text.h"
 #include "reports/trace_files.h"
+#include "reports/words.h"
 
 namespace weft::cli {
 namespace {
 
-using Writer = std::string (*)(const reports::CheckReport&);
+using Writer = Answer::Writer;
 
 std::string to_markdown(const reports::CheckReport& report) {
   return "```mermaid\n" + reports::to_mermaid(report) + "```\n";
@@ -40,6 +42,27 @@ std::map<std::string, reports::TraceView> trace_views() {
   return {{"diff", Diff}, {"full", Full}, {"off", Off}};
 }
 
+std::string with_traces_that_fit(const Writer& writer, const reports::CheckReport& report) {
+  std::string text;
+  const explorer::Limit limit = explorer::until_limit([&] { text = writer(report); });
+  if (limit != explorer::Limit::None) text = writer(report.without_traces(limit));
+  return text;
+}
+
+/// False if that fails, which must not cost the verdict. A limit is no failure.
+bool try_write_report(const std::string& path, const Writer& writer, const reports::CheckReport& report) {
+  try {
+    std::string text;
+    const explorer::Limit limit = explorer::until_limit([&] { text = writer(report); });
+    if (limit == explorer::Limit::None) return try_write_output(path, text);
+    print_warning({.file = path, .message = fmt::format("not written, since {}", reports::why_no_trace(limit))});
+    return true;
+  } catch (const std::exception& error) {
+    print_error({.file = path, .message = fmt::format("not written, for an internal error: {}", error.what())});
+    return false;
+  }
+}
+
 ExitCode exit_code_of(properties::Outcome outcome) {
   if (outcome == properties::Outcome::Verified) return ExitCode::Success;
   return outcome == properties::Outcome::Violated ? ExitCode::Violated : ExitCode::Incomplete;
@@ -47,7 +70,7 @@ ExitCode exit_code_of(properties::Outcome outcome) {
 
 }  // namespace
 
-Answer::Answer(CLI::App& command, const bool& json) : json_(json) {
+Answer::Answer(CLI::App& command, const Session& session, const bool& json) : session_(session), json_(json) {
   command.add_option("--trace", traces_, "Save the trace: .itf.json, .svg, .mmd or .md (Mermaid), .log (ShiViz)")
       ->option_text("FILE")
       ->allow_extra_args(false);
@@ -83,15 +106,22 @@ void Answer::prepare(std::vector<std::string> inputs, Job& job) const {
 }
 
 ExitCode Answer::give(const reports::CheckReport& report) const {
-  return give(report, json_ ? reports::to_json(report) : "");
+  return give(report, [](const reports::CheckReport& each) { return reports::to_json(each); });
 }
 
-ExitCode Answer::give(const reports::CheckReport& report, const std::string& json) const {
+ExitCode Answer::give(const reports::CheckReport& report, const Writer& json) const {
   if (!is_first_rank()) return ExitCode::Success;
-  const bool written = write_files(report);
-  print(stderr, reports::model_output(report.trace()));
+  std::string answer;
+  std::string output;
+  bool written = true;
+  session_.write_traces(report.verdict.limit, [&] {
+    answer = with_traces_that_fit(json_ ? json : std::bind_front(&Answer::text_of, this), report);
+    output = with_traces_that_fit([](const auto& each) { return reports::model_output(each.trace()); }, report);
+    written = write_files(report);
+  });
+  print(stderr, output);
   if (!json_) std::ranges::for_each(report.warnings, print_warning);
-  print(stdout, json_ ? json : text_of(report));
+  print(stdout, answer);
   return written ? exit_code_of(report.verdict.outcome) : ExitCode::InternalError;
 }
 
@@ -102,12 +132,13 @@ std::string Answer::text_of(const reports::CheckReport& report) const {
 }
 
 bool Answer::write_files(const reports::CheckReport& report) const {
-  bool written = report_.empty() || try_write_output(report_, reports::check_page(report));
+  bool written =
+      report_.empty() || try_write_report(report_, std::bind_front(with_traces_that_fit, reports::check_page), report);
   for (const std::string& path : traces_) {
     if (report.trace().empty()) {
       print_warning({.file = path, .message = "not written, since there is no trace"});
     } else {
-      written = try_write_output(path, writer_for(path)(report)) && written;
+      written = try_write_report(path, writer_for(path), report) && written;
     }
   }
   return written;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,9 @@ namespace weft::cli {
 /// How a command gives its verdict on one model: on standard output, and in the files of `--trace` and `--report`.
 class Answer {
  public:
-  Answer(CLI::App& command, const bool& json);
+  using Writer = std::function<std::string(const reports::CheckReport&)>;
+
+  Answer(CLI::App& command, const Session& session, const bool& json);
   Answer(const Answer&) = delete;
   Answer& operator=(const Answer&) = delete;
 
@@ -21,14 +24,16 @@ class Answer {
   void prepare(std::vector<std::string> inputs, Job& job) const;
   bool writes_files() const { return !traces_.empty() || !report_.empty(); }
 
+  /// A trace that does not fit within the session's limits is left out, and the answer says so.
   ExitCode give(const reports::CheckReport& report) const;
   /// With this in place of the report's own JSON.
-  ExitCode give(const reports::CheckReport& report, const std::string& json) const;
+  ExitCode give(const reports::CheckReport& report, const Writer& json) const;
 
  private:
   std::string text_of(const reports::CheckReport& report) const;
   bool write_files(const reports::CheckReport& report) const;
 
+  const Session& session_;
   const bool& json_;
   std::vector<std::string> traces_;
   std::string report_;

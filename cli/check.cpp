@@ -46,7 +46,8 @@ std::optional<Sweep> find_sweep(const std::vector<text::Definition>& definitions
 
 class Check {
  public:
-  Check(CLI::App& command, const bool& json) : session_(command), answer_(command, json), scale_(command), json_(json) {
+  Check(CLI::App& command, const bool& json)
+      : session_(command), answer_(command, session_, json), scale_(command), json_(json) {
     add_model_options(command, model_, job_);
     answer_.add_style_option(command);
     command.add_flag("--all", job_.options.all, "Go on after a violation, to give each property its verdict");
@@ -81,9 +82,13 @@ class Check {
   }
 
  private:
-  ExitCode answer(const reports::CheckReport& report, bool sweeps) {
-    earlier_.push_back(report);
-    return json_ && sweeps ? answer_.give(report, reports::sweep_json(earlier_)) : answer_.give(report);
+  ExitCode answer(const reports::CheckReport& report, bool sweeps) const {
+    if (!sweeps) return answer_.give(report);
+    return answer_.give(report, [&](const reports::CheckReport& last) {
+      std::vector<reports::CheckReport> all = earlier_;
+      all.push_back(last);
+      return reports::sweep_json(all);
+    });
   }
 
   Session session_;

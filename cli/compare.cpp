@@ -41,12 +41,24 @@ class Compare {
   }
 
  private:
+  std::string page() const {
+    std::string text;
+    session_.write_traces(rows_.back().verdict.limit, [&] {
+      const explorer::Limit limit = explorer::until_limit([&] { text = reports::comparison_page(rows_); });
+      if (limit == explorer::Limit::None) return;
+      std::vector<reports::CheckReport> rows = rows_;
+      for (reports::CheckReport& row : rows) row = row.without_traces(limit);
+      text = reports::comparison_page(rows);
+    });
+    return text;
+  }
+
   ExitCode answer() const {
-    const bool written = report_.empty() || try_write_output(report_, reports::comparison_page(rows_));
+    const bool written = report_.empty() || try_write_output(report_, page());
     print(stdout, json_ ? reports::comparison_json(rows_) : reports::comparison_text(rows_, terminal_of(stdout)));
     if (!written) return ExitCode::InternalError;
-    const auto was_stopped = [](const reports::CheckReport& row) { return row.verdict.limit != explorer::Limit::None; };
-    return std::ranges::any_of(rows_, was_stopped) ? ExitCode::Incomplete : ExitCode::Success;
+    const auto is_open = [](const reports::CheckReport& row) { return row.verdict.limit != explorer::Limit::None; };
+    return std::ranges::any_of(rows_, is_open) ? ExitCode::Incomplete : ExitCode::Success;
   }
 
   Session session_;

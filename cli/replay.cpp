@@ -15,7 +15,7 @@ using Ending = properties::Rerun::Ending;
 
 class Replay {
  public:
-  Replay(CLI::App& command, const bool& json) : session_(command), answer_(command, json) {
+  Replay(CLI::App& command, const bool& json) : session_(command), answer_(command, session_, json) {
     add_model_options(command, model_, job_);
     forbid_reductions(command, job_);
     command.add_option("TRACE", trace_, "A file saved by '--trace FILE.itf.json'")->required()->type_name("");

@@ -8,10 +8,24 @@
 #include <cstdlib>
 #include <utility>
 
+#include "lang/ir/print.h"
 #include "lang/system/model_system.h"
 
 namespace weft::cli {
 namespace {
+
+/// Raise it when a mended engine or reduction makes something else of the same lowered model. Older checkpoints are
+/// then searched afresh.
+constexpr int engine_semantics = 1;
+
+/// Traces keep both alive.
+struct LoadedModel {
+  LoadedModel(std::unique_ptr<const ir::Model> lowered, lang::SystemOptions options)
+      : model(std::move(lowered)), system(*model, std::move(options)) {}
+
+  std::unique_ptr<const ir::Model> model;
+  lang::ModelSystem system;
+};
 
 lang::EngineChoice engine_named(const std::string& name) {
   if (name == "native") return lang::EngineChoice::Native;
@@ -117,8 +131,11 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   for (const auto& [name, value] : job.definitions) report.definitions.push_back(fmt::format("{}={}", name, value));
 
   explorer::Control control;
+  properties::KnownViolations known;
+  options.known = &known;
   const std::function<void()> abandon = [&] {
     report.verdict.limit = control.limit();
+    known.add_to(report.verdict, options.all);
     report.verdict.counts = control.counts();
     report.time = Supervisor::Clock::now() - began;
     std::_Exit(static_cast<int>(give_up(report)));
@@ -127,19 +144,27 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   // Reading runs the model's constants, which may take long.
   if (time_limit_ != no_time_limit && options.scale.ranks() == 1)
     supervisor.emplace(control, start_, time_limit_, abandon);
-  const std::unique_ptr<const ir::Model> model = file.lower(job.variant, {job.definitions, loop_limit_});
-  lang::ModelSystem system(
-      *model, {engine_named(engine_), symmetry_ == "on" && job.symmetry, options.only, stuck_, options.all});
+  const auto loaded = std::make_shared<LoadedModel>(
+      file.lower(job.variant, {job.definitions, loop_limit_}),
+      lang::SystemOptions{engine_named(engine_), symmetry_ == "on" && job.symmetry, options.only, stuck_, options.all});
   supervisor.reset();
+  const ir::Model& model = *loaded->model;
+  lang::ModelSystem& system = loaded->system;
+  options.traces = {{loaded, &system}, [this] {
+                      if (const auto limits = trace_limits_.lock()) limits->poll();
+                    }};
 
   check_names(system, job, report.model);
-  report.settings = model->settings;
-  report.warnings = model->warnings;
-  report.sources = model->sources;
+  report.settings = model.settings;
+  report.warnings = model.warnings;
+  report.sources = model.sources;
   report.verdict = properties::open_verdict(system, options);
   // Such a search must end in good order, however long that takes.
   const bool is_patient = !options.scale.checkpoint.empty() || options.scale.ranks() > 1;
-  if (is_patient) options.scale.identity = identity_of(report);
+  if (is_patient) {
+    options.scale.identity = identity_of(report);
+    options.scale.meaning = fmt::format("{}\n{}", engine_semantics, ir::print(model));
+  }
 
   if (!job.interactive) supervisor.emplace(control, start_, time_limit_, is_patient ? nullptr : abandon);
   properties::Verdict verdict =
@@ -150,6 +175,15 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   report.native = system.compiled();
   report.time = Supervisor::Clock::now() - began;
   return report;
+}
+
+void Session::write_traces(explorer::Limit so_far, const std::function<void()>& work) const {
+  explorer::Control control;
+  control.stop(so_far);
+  const auto limits = std::make_shared<properties::TraceLimits>(control, max_memory_);
+  trace_limits_ = limits;
+  const Supervisor supervisor(control, start_, time_limit_, nullptr, [] { return "writing the trace"; });
+  work();
 }
 
 }  // namespace weft::cli

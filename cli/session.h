@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "cli/resource_options.h"
 #include "cli/supervisor.h"
 #include "properties/check.h"
+#include "properties/trace_limits.h"
 #include "reports/results.h"
 
 namespace weft::cli {
@@ -43,15 +45,21 @@ class Session {
   std::vector<text::Definition> definitions() const;
 
   /// If one step, or reading the model, keeps it from stopping, `give_up` gets what is known, and the process ends with
-  /// its code. The time limit is for all checks together. Throws InputError.
+  /// its code. The time limit is for all checks together. The report's traces need the Session and the file.
+  /// Throws InputError.
   reports::CheckReport check(const ModelFile& file, const Job& job,
                              const std::function<ExitCode(const reports::CheckReport&)>& give_up) const;
+
+  /// Does work that puts traces into words, under the limits of the checks and open to Ctrl-C. Reading a trace then
+  /// throws explorer::LimitReached if one of those has come. `so_far` is what ended the last check.
+  void write_traces(explorer::Limit so_far, const std::function<void()>& work) const;
 
  private:
   properties::CheckOptions options_for(const ModelFile& file, const Job& job) const;
   std::map<std::string, std::string> identity_of(const reports::CheckReport& report) const;
 
   Supervisor::Clock::time_point start_ = Supervisor::Clock::now();
+  mutable std::weak_ptr<properties::TraceLimits> trace_limits_;  ///< within write_traces()
   std::vector<std::string> definitions_;
   std::size_t threads_ = 0;
   std::string symmetry_ = "on";

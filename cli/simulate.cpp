@@ -16,7 +16,7 @@ namespace {
 class Simulate {
  public:
   Simulate(CLI::App& command, const bool& json)
-      : command_(command), session_(command), answer_(command, json), json_(json) {
+      : command_(command), session_(command), answer_(command, session_, json), json_(json) {
     constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
     constexpr std::int64_t deepest = 1'000'000;
     add_model_options(command, model_, job_);
@@ -44,7 +44,8 @@ class Simulate {
     options_.sample = answer_.writes_files();
     job_.method = std::bind_front(job_.interactive ? &Simulate::by_hand : &Simulate::at_random, this);
     const auto give_up = [&](reports::CheckReport report) {
-      report.simulation = {options_.seed, 0, options_.depth};
+      const auto& violation = report.verdict.violation;
+      report.simulation = {options_.seed, 0, options_.depth, violation ? violation->steps() : 0};
       return answer_.give(report);
     };
     const ExitCode code = answer_.give(session_.check(file, job_, give_up));

@@ -35,7 +35,7 @@ class Dialogue {
   void hold() {
     print(screen_, terminal_.paint(Tone::Faint, help));
     if (walk_.options() == 1) walk_.take(0);
-    first_choice_ = walk_.trace().size();
+    first_choice_ = walk_.steps();
     if (first_choice_ > 0) show_state();
     show_options();
     for (std::string line; print(screen_, "> "), std::getline(std::cin, line);) {
@@ -63,27 +63,20 @@ class Dialogue {
         take(random_() % walk_.options());
       show_options();
     } else if ((command == "u" || command == "undo") && count) {
-      if (walk_.trace().size() == first_choice_) print(screen_, "there is nothing to undo\n");
-      for (std::size_t i = 0; i < *count && walk_.trace().size() > first_choice_; ++i) walk_.undo();
+      if (walk_.steps() == first_choice_) print(screen_, "there is nothing to undo\n");
+      for (std::size_t i = 0; i < *count && walk_.steps() > first_choice_; ++i) walk_.undo();
       show_options();
     } else if (command == "s" || command == "state") {
       show_state();
     } else if (command == "t" || command == "trace") {
-      if (!walk_.trace().empty()) print(screen_, reports::trace_text(walk_.trace(), std::nullopt, terminal_));
+      if (walk_.steps() > 0) print(screen_, reports::trace_text(walk_.trace(), std::nullopt, terminal_));
     } else {
       print(screen_, help);
     }
   }
 
-  /// The last step so far, and an option after it.
-  properties::Trace with(std::size_t option) {
-    properties::Trace pair(walk_.trace().end() - (walk_.trace().empty() ? 0 : 1), walk_.trace().end());
-    pair.push_back(walk_.describe_option(option));
-    return pair;
-  }
-
   void take(std::size_t option) {
-    print(screen_, reports::option_text(fmt::format("step {}:", walk_.trace().size()), with(option), terminal_));
+    print(screen_, reports::option_text(fmt::format("step {}:", walk_.steps()), walk_.preview(option), terminal_));
     walk_.take(option);
   }
 
@@ -95,16 +88,14 @@ class Dialogue {
       print(screen_, reports::paragraph(violation->flaw.message, "  "));
     }
     for (std::size_t option = 0; option < walk_.options(); ++option)
-      print(screen_, reports::option_text(fmt::format("{:>4})", option + 1), with(option), terminal_));
+      print(screen_, reports::option_text(fmt::format("{:>4})", option + 1), walk_.preview(option), terminal_));
     if (walk_.options() == 0) print(screen_, "no step leads on from here\n");
   }
 
   void show_state() {
-    const auto last = std::find_if(walk_.trace().rbegin(), walk_.trace().rend(),
-                                   [](const auto& each) { return each.state.has_value(); });
-    if (last == walk_.trace().rend()) return;
-    for (const std::string& line :
-         reports::fill(reports::values(last->state.value_or(explorer::Datum{})), terminal_.columns - 2))
+    const std::optional<explorer::Datum> state = walk_.state();
+    if (!state) return;
+    for (const std::string& line : reports::fill(reports::values(*state), terminal_.columns - 2))
       print(screen_, "  " + printable(line) + "\n");
   }
 

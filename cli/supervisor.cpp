@@ -73,7 +73,9 @@ void Supervisor::supervise(const std::stop_token& done) {
     if (now - start_ >= time_limit_ && phase != Phase::Restoring) control_.stop(explorer::Limit::Time);
     if (now - start_ >= next_progress_ && is_first_rank()) show_progress(now - start_);
     if (!was_signalled) last_unsignalled = now;
-    if (!control_.stopped() || phase == Phase::Tracing || phase == Phase::Concluding) last_running = now;
+    // A search that ran out of memory or depth may still take its time over a trace.
+    const bool must_end = phase == Phase::Tracing ? control_.deadline() != explorer::Limit::None : control_.stopped();
+    if (!must_end || phase == Phase::Concluding) last_running = now;
     // Not at once, since `timeout` sends its signal twice.
     if (now - last_unsignalled > 500ms) handle_signals(SIG_DFL);
     // Work that always stops soon has no need to give up.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 #include <system_error>
 #include <utility>
 
@@ -41,10 +42,58 @@ std::string difference(const Identity& saved, const Identity& wanted) {
   return "was made with other settings";
 }
 
+/// Reads one rank's share of the pieces, whichever rank wrote them. They are listed by their layers.
+class LayerReader {
+ public:
+  LayerReader(const fs::path& folder, const std::vector<Piece>& pieces, const Team& team, std::size_t width)
+      : folder_(folder), pieces_(pieces), width_(width), ranks_(team.size()), unopened_(team.rank()) {}
+
+  /// More states of the layer, until it has none; then the next layer's may be asked for.
+  MutableStates next(std::size_t layer) {
+    if (layer >= readers_end_) readers_.clear();
+    for (; unopened_ < pieces_.size() && pieces_[unopened_].first == layer; unopened_ += ranks_) {
+      readers_.emplace_back(folder_ / pieces_[unopened_].file, width_);
+      readers_end_ = pieces_[unopened_].end;
+    }
+    for (; reading_ < readers_.size(); ++reading_) {
+      if (const MutableStates states = readers_[reading_].next(buffer_); !states.empty()) return states;
+    }
+    reading_ = 0;
+    return {};
+  }
+
+ private:
+  const fs::path& folder_;
+  const std::vector<Piece>& pieces_;
+  std::size_t width_;
+  std::size_t ranks_;
+  std::size_t unopened_;
+  std::deque<PieceReader> readers_;
+  std::size_t readers_end_ = 0;
+  std::size_t reading_ = 0;
+  std::vector<Word> buffer_;
+};
+
+std::vector<Word> summed_over_ranks(Team& team, const std::vector<Word>& own) {
+  Team::Parcels parcels(team.size(), own);
+  team.post(parcels);
+  team.collect(parcels);
+  std::vector<Word> sums(own.size());
+  for (const std::vector<Word>& each : parcels) std::ranges::transform(sums, each, sums.begin(), std::plus());
+  return sums;
+}
+
 }  // namespace
 
-Checkpoint::Checkpoint(fs::path folder, const Identity& identity, Team& team)
-    : folder_(std::move(folder)), team_(team) {
+Word fingerprint_of_level(const Search& search, std::size_t depth) {
+  std::vector<Word> sums(search.threads());
+  search.for_each(
+      depth, [&](std::size_t thread, Stepper& /*stepper*/, States batch) { sums[thread] += fingerprint_of(batch); });
+  return summed_over_ranks(search.team(), {std::reduce(sums.begin(), sums.end())}).front();
+}
+
+Checkpoint::Checkpoint(fs::path folder, const Identity& identity, std::string digest, Team& team)
+    : folder_(std::move(folder)), digest_(std::move(digest)), team_(team) {
   const Identity wanted = abridged(identity);
   std::optional<std::string> error = together([&] {
     if (team_.rank() == 0) claim(wanted);
@@ -78,7 +127,7 @@ void Checkpoint::claim(const Identity& identity) {
     throw Refusal(fmt::format("is damaged: {} is missing", manifest_name));
   }
   // An empty one later tells a crash from a lost manifest.
-  commit({identity});
+  commit({identity, digest_});
 }
 
 Manifest Checkpoint::read_manifest() const {
@@ -101,26 +150,28 @@ void Checkpoint::verify(const Identity& identity) {
   }
 }
 
+SavedLevels Checkpoint::levels(const Search& search, const Control& control) const {
+  std::vector<Word> sums(cut().levels);
+  bool is_last_begun = false;
+  const std::optional<std::string> error = together([&] {
+    LayerReader reader(folder_, manifest_.pieces, team_, search.width());
+    for (std::size_t layer = 0; layer <= cut().levels && !control.stopped(); ++layer) {
+      for (MutableStates states = reader.next(layer); !states.empty() && !control.stopped();
+           states = reader.next(layer)) {
+        // Another release may have stored another state of each orbit.
+        search.stepper(0).canonicalize(states);
+        sums[std::min(layer, cut().lasting_layers())] += fingerprint_of(states);
+        is_last_begun = is_last_begun || layer == cut().lasting_layers();
+      }
+    }
+  });
+  if (error) throw Refusal(*error);
+  return {summed_over_ranks(team_, sums), cut().counts.transitions, team_.any(is_last_begun)};
+}
+
 bool Checkpoint::restore(Search& search) {
-  // The pieces are listed by their layers, and each rank reads its share, whichever rank wrote them.
-  std::size_t unopened = team_.rank();
-  std::deque<PieceReader> readers;
-  std::size_t readers_end = 0;
-  std::size_t reading = 0;
-  std::vector<Word> buffer;
-  const auto next = [&](std::size_t layer) {
-    if (layer >= readers_end) readers.clear();
-    for (; unopened < manifest_.pieces.size() && manifest_.pieces[unopened].first == layer; unopened += team_.size()) {
-      readers.emplace_back(folder_ / manifest_.pieces[unopened].file, search.width());
-      readers_end = manifest_.pieces[unopened].end;
-    }
-    for (; reading < readers.size(); ++reading) {
-      if (const MutableStates states = readers[reading].next(buffer); !states.empty()) return states;
-    }
-    reading = 0;
-    return MutableStates();
-  };
-  if (!search.restore(manifest_.cut, next)) return false;
+  LayerReader reader(folder_, manifest_.pieces, team_, search.width());
+  if (!search.restore(manifest_.cut, std::bind_front(&LayerReader::next, &reader))) return false;
   if (search.cut().counts != manifest_.cut.counts)
     throw Refusal(fmt::format("the checkpoint in {} does not hold the states that it lists", folder_.string()));
   std::ranges::copy_if(manifest_.pieces, std::back_inserter(lasting_),
@@ -129,7 +180,7 @@ bool Checkpoint::restore(Search& search) {
 }
 
 std::optional<std::string> Checkpoint::save(const Search& search, std::string notes) {
-  Manifest next{manifest_.identity, manifest_.serial + 1, search.cut(), std::move(notes), lasting_};
+  Manifest next{manifest_.identity, digest_, manifest_.serial + 1, search.cut(), std::move(notes), lasting_};
   std::optional<std::string> error;
   const auto add_pieces = [&](std::size_t first, std::size_t end) {
     std::string checksum;

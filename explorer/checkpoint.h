@@ -4,12 +4,20 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "explorer/file.h"
 #include "explorer/manifest.h"
 #include "explorer/search.h"
 
 namespace weft::explorer {
+
+/// Enough of a saved search to tell whether another is the same.
+struct SavedLevels {
+  std::vector<Word> fingerprints;  ///< as fingerprint_of_level() gives them
+  std::uint64_t transitions = 0;
+  bool is_last_begun = false;  ///< some states of the last level were expanded, and their transitions count
+};
 
 /// A folder that keeps the last Cut of a search. Files in it are written once, and count only when a new manifest has
 /// named them, so a crash at any moment leaves one whole checkpoint. The levels that are done are not written again.
@@ -18,12 +26,18 @@ namespace weft::explorer {
 class Checkpoint {
  public:
   /// Makes the folder if need be. Throws Refusal, and then changes nothing, if it cannot be written, is in use, or
-  /// holds a checkpoint that is damaged or has another identity.
-  Checkpoint(std::filesystem::path folder, const Identity& identity, Team& team);
+  /// holds a checkpoint that is damaged or has another identity. `digest` is saved with each cut from now on.
+  Checkpoint(std::filesystem::path folder, const Identity& identity, std::string digest, Team& team);
 
   /// Of the checkpoint on disk.
   const Cut& cut() const { return manifest_.cut; }
   const std::string& notes() const { return manifest_.notes; }
+  const std::string& digest() const { return manifest_.digest; }
+  int format() const { return manifest_.format; }
+
+  /// Reads the saved states, in the search's canonical forms. The result means nothing if the Control stops meanwhile.
+  /// Throws Refusal.
+  SavedLevels levels(const Search& search, const Control& control) const;
 
   /// Into a new search. False if that was stopped first. Throws Refusal.
   bool restore(Search& search);
@@ -43,10 +57,14 @@ class Checkpoint {
   void remove_unlisted() const;
 
   std::filesystem::path folder_;
+  std::string digest_;
   Team& team_;
   std::optional<File> lock_;  ///< the folder, on rank 0
   Manifest manifest_;
   std::vector<Manifest::Piece> lasting_;  ///< what the next checkpoint can take over
 };
+
+/// Of the set of states at that depth on all ranks, which must call it together.
+Word fingerprint_of_level(const Search& search, std::size_t depth);
 
 }  // namespace weft::explorer

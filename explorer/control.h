@@ -2,11 +2,45 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
+#include <new>
+#include <system_error>
 
 namespace weft::explorer {
 
-/// Why a search ended before it was through.
-enum class Limit : std::uint8_t { None, Time, Memory, Interrupt, Depth, Disk };
+/// Why an answer is not whole.
+enum class Limit : std::uint8_t {
+  None,
+  Time,
+  Memory,
+  Interrupt,
+  Depth,
+  Disk,
+  Vacuous,  ///< the search was through, but a property could not have failed in it
+};
+
+/// Thrown out of work that has no partial result.
+struct LimitReached : std::exception {
+  explicit LimitReached(Limit reached) : limit(reached) {}
+  const char* what() const noexcept override { return "a limit was reached"; }
+
+  Limit limit;
+};
+
+/// Does the work, and returns the limit that ended it early, if any.
+template <class Work>
+Limit until_limit(const Work& work) {
+  try {
+    work();
+    return Limit::None;
+  } catch (const LimitReached& reached) {
+    return reached.limit;
+  } catch (const std::bad_alloc&) {
+    return Limit::Memory;
+  } catch (const std::system_error&) {
+    return Limit::Disk;
+  }
+}
 
 struct Counts {
   std::uint64_t states = 0;
@@ -23,7 +57,7 @@ class Control {
   enum class Phase : std::uint8_t {
     Restoring,  ///< a checkpoint. That does not count towards the limit, since each run must get further
     Searching,
-    Tracing,     ///< a violation, which is worth waiting for
+    Tracing,     ///< a violation
     Concluding,  ///< a bounded piece of work after the search
   };
 
@@ -31,9 +65,13 @@ class Control {
   void stop(Limit reason) noexcept {
     Limit running = Limit::None;
     limit_.compare_exchange_strong(running, reason);
+    running = Limit::None;
+    if (reason == Limit::Time || reason == Limit::Interrupt) deadline_.compare_exchange_strong(running, reason);
   }
   Limit limit() const noexcept { return limit_.load(std::memory_order_relaxed); }
   bool stopped() const noexcept { return limit() != Limit::None; }
+  /// Time or Interrupt once either has come, even after another limit. These also end the work that follows a search.
+  Limit deadline() const noexcept { return deadline_.load(std::memory_order_relaxed); }
 
   Counts counts() const { return {states_, transitions_, depth_}; }
   void count(std::uint64_t states, std::uint64_t transitions) {
@@ -49,6 +87,7 @@ class Control {
 
  private:
   std::atomic<Limit> limit_ = Limit::None;
+  std::atomic<Limit> deadline_ = Limit::None;
   std::atomic<Phase> phase_ = Phase::Searching;
   // Written by every thread, so kept off the cache line that they all read.
   alignas(64) std::atomic<std::uint64_t> states_ = 0;

@@ -16,7 +16,7 @@ using Identity = std::map<std::string, std::string>;
 /// The file that says what a checkpoint is made of. Replacing it is what makes a new checkpoint count.
 struct Manifest {
   /// Whatever was written under an earlier one must stay readable.
-  static constexpr int format = 1;
+  static constexpr int latest_format = 2;
 
   struct Piece {
     std::string file;
@@ -26,13 +26,16 @@ struct Manifest {
   };
 
   Identity identity;
+  std::string digest;        ///< of what the model means; in format 1, only of the layout of its states
   std::uint64_t serial = 0;  ///< new files are named after the next
   Cut cut;                   ///< without levels until something is saved
   std::string notes;
   std::vector<Piece> pieces;
+  int format = latest_format;  ///< that it was read in. The notes are in that one
 
   /// Throws Refusal, whose message completes "the checkpoint ...".
   static Manifest parse(const std::string& text);
+  /// In the latest format.
   std::string text() const;
 };
 

@@ -74,6 +74,12 @@ std::string checksum_of(const File& file) {
   return in_hexadecimal(XXH3_128bits_digest(&checksum));
 }
 
+Word fingerprint_of(States states) {
+  Word sum = 0;
+  for (std::size_t i = 0; i < states.size(); ++i) sum += XXH3_64bits(states[i].data(), states[i].size_bytes());
+  return sum;
+}
+
 std::string write_piece(const std::filesystem::path& path, const Search& search, std::size_t first, std::size_t end) {
   PieceWriter writer(path);
   std::vector<Word> buffer;

@@ -23,6 +23,9 @@ std::string checksum_of(std::string_view bytes);
 /// Throws std::system_error.
 std::string checksum_of(const File& file);
 
+/// The sum of their hashes, so the same for a set of states in any order and any number of parts.
+Word fingerprint_of(States states);
+
 /// Writes this rank's layers [first, end) of the search's cut, and returns the file's checksum once it is on the disk.
 /// Throws std::system_error.
 std::string write_piece(const std::filesystem::path& path, const Search& search, std::size_t first, std::size_t end);

@@ -36,15 +36,17 @@ struct Property {
     Eventually,
     EventuallyAlways,
     // These are not judged; the verdict only tells of them.
-    Exercised,  ///< met when a rule fires
-    Bound,      ///< met when a bound of the model's own cuts or delays a run; its name says which
+    Exercised,   ///< met when a rule fires
+    Bound,       ///< met when a bound of the model's own cuts a run (in a state) or delays one; its name says which
+    Assumption,  ///< met when the verdict rests on something else, which its name says
   };
   Kind kind = Kind::Invariant;
   Flaw flaw = Flaw::Invariant;  ///< if it does not hold
   std::string name;
   Origin origin;
-  std::uint32_t instances = 1;  ///< one for each choice of its parameters
-  bool any_instance = false;    ///< a Reachable one is met once one of them is, and not only once each is
+  std::uint32_t instances = 1;     ///< one for each choice of its parameters
+  bool any_instance = false;       ///< a Reachable one is met once one of them is, and not only once each is
+  bool is_literally_true = false;  ///< an AtRest one that only allows rest, and so need never be evaluated
 
   bool needs_fairness() const { return kind >= Kind::LeadsTo && kind <= Kind::EventuallyAlways; }
   bool needs_graph() const { return kind == Kind::Possible || needs_fairness(); }
@@ -93,6 +95,7 @@ struct Expansion {
   std::span<const Fault> faults;
   std::span<const std::uint8_t> moved;  ///< for each parent, its Motion
   std::uint64_t fired = 0;              ///< enabled steps, also those that change nothing
+  std::uint64_t dropped = 0;  ///< successors that are left out, since a bound of the model's own rules them out
 };
 
 /// An instance of a property that the state at position `state` of a batch refutes (Invariant, AtRest) or meets.
@@ -179,9 +182,12 @@ class System {
     return "the system does not tell what its steps touch";
   }
 
-  /// A reduction may be checked as the search runs. True once the check has failed: the search so far is void.
+  /// Is a reduction in use that is checked as the search runs? It may make a step fail that really does not.
+  virtual bool has_unproven_reduction() const { return false; }
+  /// True once that check has failed: the search so far is void.
   virtual bool reduction_failed() const { return false; }
-  /// Tells the System of a stored state whose fault did not replay, so that it can look for the reduction at fault.
+  /// Tells the System of a stored state whose fault has not replayed. Unless the reduction then fails, the fault is
+  /// real.
   virtual void suspect(StateView /*state*/) {}
   /// Why the reduction failed, for the same System on another rank or in a later run; empty if it has not.
   virtual std::string evidence() const { return {}; }

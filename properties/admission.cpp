@@ -12,6 +12,7 @@
 #include "explorer/outbox.h"
 #include "explorer/piece.h"
 #include "explorer/refusal.h"
+#include "properties/census.h"
 #include "properties/docket.h"
 
 namespace weft::properties {
@@ -30,13 +31,6 @@ void refuse_graph(const explorer::System& system, const CheckOptions& options, s
   }
 }
 
-std::string layout_of(explorer::System& system) {
-  std::string layout = fmt::format("{}\n", system.width());
-  for (const explorer::VariableDescription& each : system.replayer()->describe_variables())
-    layout += fmt::format("{} at {}\n", each.bits, fmt::join(each.offsets, " "));
-  return layout;
-}
-
 /// Of a folder that is made here if need be. Throws Refusal.
 std::size_t claim_on_memory(const std::filesystem::path& folder) {
   if (folder.empty()) return 0;
@@ -49,8 +43,8 @@ std::size_t claim_on_memory(const std::filesystem::path& folder) {
 }
 
 void compare_ranks(explorer::System& system, const CheckOptions& options) {
-  const std::string work = fmt::format("{}\n{}\n{}", identity_of(system, options), options.max_depth.value_or(~0UL),
-                                       options.scale.checkpoint.empty());
+  const std::string work = fmt::format("{}\n{}\n{}\n{}", identity_of(options), digest_of(system, options),
+                                       options.max_depth.value_or(~0UL), options.scale.checkpoint.empty());
   const std::vector<std::string> all = options.scale.team->gather(explorer::checksum_of(work));
   if (std::ranges::count(all, all.front()) < std::ssize(all))
     throw Refusal("the ranks were given different models or settings, and one launch is one search");
@@ -84,7 +78,7 @@ std::size_t admit(explorer::System& system, const CheckOptions& options) {
   return search_budget(options);
 }
 
-explorer::Identity identity_of(explorer::System& system, const CheckOptions& options) {
+explorer::Identity identity_of(const CheckOptions& options) {
   constexpr std::array por{"off", "auto", "on"};
   const std::set only(options.only.begin(), options.only.end());
   explorer::Identity identity = options.scale.identity;
@@ -92,8 +86,19 @@ explorer::Identity identity_of(explorer::System& system, const CheckOptions& opt
   identity["--no-deadlock"] = options.deadlock ? "off" : "on";
   identity["--por"] = por[static_cast<std::size_t>(options.por)];
   identity["--property"] = only.empty() ? "(all)" : fmt::format("{}", fmt::join(only, " "));
-  identity["state layout"] = layout_of(system);
   return identity;
+}
+
+std::string layout_of(explorer::System& system) {
+  std::string layout = fmt::format("{}\n", system.width());
+  for (const explorer::VariableDescription& each : system.replayer()->describe_variables())
+    layout += fmt::format("{} at {}\n", each.bits, fmt::join(each.offsets, " "));
+  return layout;
+}
+
+std::string digest_of(explorer::System& system, const CheckOptions& options) {
+  return explorer::checksum_of(fmt::format("{}\n{} steps\n{} properties\n{}", layout_of(system), steps_of(system),
+                                           system.properties().size(), options.scale.meaning));
 }
 
 }  // namespace weft::properties

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include "explorer/manifest.h"
 #include "properties/check.h"
@@ -13,6 +14,12 @@ namespace weft::properties {
 std::size_t admit(explorer::System& system, const CheckOptions& options);
 
 /// What a checkpoint must have been made with.
-explorer::Identity identity_of(explorer::System& system, const CheckOptions& options);
+explorer::Identity identity_of(const CheckOptions& options);
+
+/// Where each variable lies in a state. Format 1 has the checksum of this very text.
+std::string layout_of(explorer::System& system);
+
+/// Of all that the states, steps and properties in a checkpoint stand for.
+std::string digest_of(explorer::System& system, const CheckOptions& options);
 
 }  // namespace weft::properties

@@ -10,6 +10,7 @@
 #include "properties/keeper.h"
 #include "properties/monitor.h"
 #include "properties/partial_order.h"
+#include "properties/replay.h"
 
 namespace weft::properties {
 
@@ -22,6 +23,8 @@ struct Inquiry {
   std::size_t budget = 0;    ///< in bytes
   Keeper* keeper = nullptr;  ///< if there is a checkpoint
   Stage stage;
+
+  KnownViolations& known() const { return *options.known; }
 };
 
 /// One search, under the reductions of the inquiry's stage. All ranks take the same way through it.
@@ -35,6 +38,9 @@ class Attempt {
 
   /// If it has made way for a search with partial-order reduction, what that needs.
   std::optional<PartialOrder::Reduction>& successor() { return successor_; }
+  /// Did it take its partial-order reduction from a checkpoint that has turned out to be of another model?
+  bool is_misguided() const { return is_misguided_; }
+  bool has_finding() const { return docket_.first_finding() != nullptr; }
 
  private:
   using Progress = explorer::Search::Progress;
@@ -51,6 +57,10 @@ class Attempt {
   Progress finish_level();
   /// Puts what any thread of any rank has found on the docket.
   void confer();
+  void exchange_findings();
+  /// Is it a violation even if it is never replayed? Only between rounds.
+  bool is_certain(const Finding& finding) const;
+  void make_known(const Finding& finding) const;
   /// Can nothing that the next level holds come before it?
   bool is_final(const Finding& finding) const;
   void waive_closed_cases();
@@ -62,6 +72,8 @@ class Attempt {
 
   /// False if a reduction has failed.
   bool trace_findings();
+  /// Nothing if a reduction has failed.
+  std::optional<Violation> trace(const Finding& finding, const Tracing& tracing);
 
   const Inquiry& inquiry_;
   explorer::System& system_;
@@ -70,6 +82,7 @@ class Attempt {
   explorer::Control& control_;
   bool is_reduced_;  ///< now, or before its checkpoint
   bool has_interference_;
+  bool is_misguided_ = false;
   Docket docket_;
   explorer::Budget budget_;
   Labels labels_;

@@ -8,6 +8,7 @@
 
 #include "explorer/control.h"
 #include "explorer/system.h"
+#include "properties/known_violations.h"
 #include "properties/scale.h"
 #include "properties/verdict.h"
 
@@ -30,6 +31,9 @@ struct CheckOptions {
   Detail statistics = Detail::None;
   std::optional<std::size_t> max_depth;  ///< states this far from the start are not expanded
   Scale scale;
+  /// If this shares the System, traces stay packed and keep it alive. If not, they are worded before check() returns.
+  TraceSource traces;
+  KnownViolations* known = nullptr;  ///< for another thread, which may have to answer before check() returns
 };
 
 /// Explores `system` and judges its properties. The verdict does not depend on the number of threads or ranks.

@@ -1,6 +1,7 @@
 #include "properties/docket.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace weft::properties {
 namespace {
@@ -77,11 +78,27 @@ bool Docket::any_step_failed() const {
                              [](const Case& each) { return each.finding.has_value(); });
 }
 
+Violation Docket::without_trace(const Finding& finding) const {
+  Violation violation{.flaw = {cases_[finding.subject].flaw}, .shortest = false};
+  if (finding.subject < properties_.size()) {
+    violation.flaw.name = properties_[finding.subject].name;
+    violation.flaw.origin = properties_[finding.subject].origin;
+  }
+  const bool has_length = finding.kind != Finding::Kind::Starvation;
+  if (finding.kind != Finding::Kind::Unreached)
+    violation.missing = MissingTrace{.steps = has_length ? std::optional(finding.steps()) : std::nullopt};
+  return violation;
+}
+
+PropertyVerdict Docket::failed(const Finding& finding, Violation violation) const {
+  return {cases_[finding.subject].name, cases_[finding.subject].flaw, Outcome::Violated, std::move(violation)};
+}
+
 std::vector<PropertyVerdict> Docket::verdicts() const {
   std::vector<PropertyVerdict> list;
   for (const Case& each : cases_) {
     if (!each.listed && !each.violation) continue;
-    const PropertyVerdict verdict{each.name, each.flaw, each.outcome, each.violation};
+    const PropertyVerdict verdict{each.name, each.flaw, each.outcome, each.violation, each.vacuous};
     const auto same = std::ranges::find_if(
         list, [&](const PropertyVerdict& v) { return v.name == each.name && v.kind == each.flaw; });
     if (same == list.end()) {

@@ -24,6 +24,7 @@ class Docket {
     Outcome outcome = Outcome::Incomplete;
     std::optional<Finding> finding;
     std::optional<Violation> violation;
+    std::string vacuous;  ///< why it could not have failed, if so
   };
 
   Docket(const explorer::System& system, const CheckOptions& options);
@@ -42,6 +43,10 @@ class Docket {
   /// Has everything failed that was asked about?
   bool all_lost() const;
   bool any_step_failed() const;
+
+  /// What is known of a finding that has not been replayed.
+  Violation without_trace(const Finding& finding) const;
+  PropertyVerdict failed(const Finding& finding, Violation violation) const;
 
   /// Cases of the same name and kind count as one.
   std::vector<PropertyVerdict> verdicts() const;

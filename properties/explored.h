@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
+
 #include "explorer/graph.h"
 #include "explorer/search.h"
+#include "properties/finding.h"
 #include "properties/labels.h"
 
 namespace weft::properties {
@@ -13,6 +16,9 @@ struct Explored {
   const Labels& labels;
   explorer::Budget& budget;
   const explorer::Control& control;  ///< once it stops, the absence of a finding means nothing
+  /// To be told, on any thread, as soon as a property is known to fail. A limit may yet keep the finding from being
+  /// returned.
+  std::function<void(const Finding&)> found;
 };
 
 }  // namespace weft::properties

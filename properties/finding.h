@@ -48,8 +48,13 @@ struct Finding {
   explorer::Fault fault;
   explorer::State state;  ///< empty if an initial step fails, or no one state is to blame
   Lasso lasso;
-  bool is_real = false;  ///< the fault is that of this very step, which symmetry has not renamed
+  bool is_real = false;       ///< the fault is that of this very step, which symmetry has not renamed
+  bool has_no_value = false;  ///< the property is not false in the state; evaluating it fails
 
+  /// Did some code of the model fail?
+  bool is_fault() const {
+    return has_no_value || kind == Kind::Race || kind == Kind::FailingStep || kind == Kind::FailingGuard;
+  }
   std::size_t steps() const { return kind == Kind::FailingStep && !state.empty() ? depth + 1 : depth; }
 
   /// A total order, so that what is reported does not depend on which thread found what.

@@ -34,14 +34,4 @@ std::vector<std::string> Judge::beyond_reach() const {
   return names;
 }
 
-void record(Verdict& verdict, const Docket::Case& lost, const Violation& violation) {
-  verdict.outcome = Outcome::Violated;
-  verdict.violation = violation;
-  const PropertyVerdict failed{lost.name, lost.flaw, Outcome::Violated, violation};
-  const auto listed = std::ranges::find_if(verdict.properties, [&](const PropertyVerdict& each) {
-    return each.name == lost.name && each.kind == lost.flaw;
-  });
-  (listed == verdict.properties.end() ? verdict.properties.emplace_back() : *listed) = failed;
-}
-
 }  // namespace weft::properties

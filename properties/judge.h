@@ -37,7 +37,4 @@ class Judge {
   Monitor monitor_;
 };
 
-/// Makes a verdict say that this case is lost.
-void record(Verdict& verdict, const Docket::Case& lost, const Violation& violation);
-
 }  // namespace weft::properties

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "properties/docket.h"
 #include "properties/finding.h"
 #include "properties/tally.h"
 
@@ -17,17 +19,29 @@ struct Stage {
   bool seeks_shortest = false;
 };
 
-/// What the watchers of a search know, for another rank or a later run. As text it is part of a checkpoint, so the
-/// names here and the numbers of the enums and subjects in a Finding belong to that format.
+/// What the watchers of a search know, for another rank or a later run. Its text is part of checkpoint format 2.
 struct Notes {
   Stage stage;
-  std::vector<bool> open;  ///< for each subject of the Docket
-  std::vector<Finding> findings;
+  std::vector<std::size_t> closed;  ///< the properties for which no more findings are wanted
+  std::vector<Finding> findings;    ///< of safety only, here and below
+  std::vector<Finding> known;       ///< certain violations, also of earlier stages
   Tally tally;
   std::string evidence;  ///< against a reduction in use
 
-  static Notes parse(const std::string& text);
-  std::string text() const;
+  /// Throws std::invalid_argument.
+  static Notes parse(const std::string& text, const Docket& docket);
+  std::string text(const Docket& docket) const;
+};
+
+/// What the notes of checkpoint format 1 are good for: to repeat their search, and to compare.
+struct Format1Notes {
+  Stage stage;
+  std::size_t steps = 0;
+  std::size_t properties = 0;
+  std::vector<Finding> findings;  ///< their subjects mean something only if the Docket has as many properties
+
+  /// Throws std::invalid_argument.
+  static Format1Notes parse(const std::string& text, const Docket& docket);
 };
 
 }  // namespace weft::properties

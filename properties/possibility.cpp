@@ -32,6 +32,15 @@ std::vector<bool> hopeful_states(const Explored& explored, std::size_t label) {
   return hopeful;
 }
 
+bool meets_a_bound(const explorer::System& system, explorer::Stepper& stepper, explorer::States batch) {
+  for (std::size_t i = 0; i < system.properties().size(); ++i) {
+    if (system.properties()[i].kind != explorer::Property::Kind::Bound) continue;
+    const explorer::Evaluation evaluation = stepper.evaluate(static_cast<explorer::PropertyId>(i), batch);
+    if (!evaluation.hits.empty() || !evaluation.faults.empty()) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<Finding> find_trap(const Explored& explored, std::size_t property, std::uint32_t instances) {
@@ -48,6 +57,7 @@ std::optional<Finding> find_trap(const Explored& explored, std::size_t property,
         }
       }
     }
+    if (nearest) explored.found(*nearest);
   }
   return nearest;
 }
@@ -66,6 +76,7 @@ std::optional<std::uint32_t> out_of_reach(explorer::System& system, std::size_t 
     control.count(batch.size(), 0);
     for (const explorer::Hit hit : stepper->evaluate(static_cast<explorer::PropertyId>(property), batch).hits)
       unmet.erase(hit.instance);
+    if (meets_a_bound(system, *stepper, batch)) return std::nullopt;
     const explorer::Expansion next = stepper->expand(batch);
     if (visited.bytes() > most_bytes / 2) control.stop(explorer::Limit::Memory);
     const auto cuts = [](const explorer::Fault& fault) { return !fault.property; };

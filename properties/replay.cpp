@@ -22,9 +22,21 @@ using explorer::States;
 using Kind = explorer::Property::Kind;
 using Strength = explorer::Obligation::Strength;
 
+Trace trace_from(const Tracing& tracing, PackedRun run) {
+  if (tracing.source.system) return {std::move(run), tracing.source};
+  const std::shared_ptr<explorer::System> borrowed(std::shared_ptr<void>(), &tracing.system);
+  return Trace(Trace(std::move(run), {borrowed, tracing.poll}).steps());
+}
+
 class Run {
  public:
-  explicit Run(explorer::System& system) : properties_(system.properties()), model_(system.replayer()) {}
+  explicit Run(const Tracing& tracing)
+      : tracing_(tracing), properties_(tracing.system.properties()), model_(tracing.system.replayer()) {}
+
+  std::optional<FlawDescription> flaw_in_stored_state(const Finding& finding) {
+    state_ = finding.state;
+    return confirm(finding);
+  }
 
   /// Real steps through the states that those of `stored` stand for. It takes none of them.
   std::optional<Path> find_path(std::span<const State> stored, const Finding& finding) {
@@ -35,7 +47,7 @@ class Run {
       state_ = path.emplace_back(*move).to;
     }
     const auto fault = finding.kind == Finding::Kind::FailingStep ? fault_like(finding.fault) : std::nullopt;
-    untangle(*model_, path, fault ? std::optional(fault->edge.step) : std::nullopt);
+    untangle(*model_, path, fault ? std::optional(fault->edge.step) : std::nullopt, tracing_.poll);
     state_.clear();
     return path;
   }
@@ -47,7 +59,7 @@ class Run {
     }
     std::optional<FlawDescription> flaw = confirm(finding);
     if (!flaw) return std::nullopt;
-    Violation violation{std::move(*flaw), std::move(trace_)};
+    Violation violation{std::move(*flaw), trace_from(tracing_, std::move(taken_))};
     if (finding.kind == Finding::Kind::Starvation) violation.loop = finding.lasso.loop;
     return violation;
   }
@@ -74,7 +86,7 @@ class Run {
   }
 
   void take(const Move& move) {
-    trace_.push_back(describe(*model_, state_, move));
+    taken_.add(move.step, move.to);
     state_ = move.to;
   }
 
@@ -96,7 +108,10 @@ class Run {
     return flaw;
   }
 
-  Expansion options() { return state_.empty() ? model_->start() : model_->expand(States(state_)); }
+  Expansion options() {
+    tracing_.poll();
+    return state_.empty() ? model_->start() : model_->expand(States(state_));
+  }
   bool at_rest() { return (options().moved.front() & explorer::Moves) == 0; }
 
   /// Renaming may have changed which instance fails, here and in failing_step().
@@ -131,7 +146,7 @@ class Run {
     if (!first) return std::nullopt;
     auto [step, flaw] = model_->describe_fault(state_, *first);
     if (!found.in_guard || state_.empty()) {
-      trace_.push_back({std::move(step)});
+      taken_.failed = std::move(step);
     } else if (!found.property) {
       flaw.message += "\nin the guard of " + with_actor(step);
     }
@@ -226,22 +241,23 @@ class Run {
     return text;
   }
 
+  const Tracing& tracing_;
   std::span<const explorer::Property> properties_;
   std::unique_ptr<explorer::Replayer> model_;
   State state_;  ///< empty before the initial step
-  Trace trace_;
+  PackedRun taken_;
 };
 
 }  // namespace
 
-std::optional<Violation> replay(explorer::System& system, std::span<const State> path, const Finding& finding) {
-  Run run(system);
+std::optional<Violation> replay(const Tracing& tracing, std::span<const State> path, const Finding& finding) {
+  Run run(tracing);
   const std::optional<Path> real = run.find_path(path, finding);
   return real ? run.prove(*real, finding) : std::nullopt;
 }
 
-std::optional<Violation> replay(explorer::System& system, const Path& path, const Finding& finding) {
-  return Run(system).prove(path, finding);
+std::optional<Violation> replay(const Tracing& tracing, const Path& path, const Finding& finding) {
+  return Run(tracing).prove(path, finding);
 }
 
 Violation as_witnessed(std::optional<Violation> replayed) {
@@ -250,15 +266,22 @@ Violation as_witnessed(std::optional<Violation> replayed) {
   return std::move(*replayed);
 }
 
-TraceStep describe(explorer::Replayer& model, explorer::StateView from, const Move& move) {
-  return {model.describe_step(from, move.step, move.to), model.describe_state(move.to), model.describe_actors(move.to)};
+void explain_without_trace(explorer::System& system, const Finding& finding, explorer::Limit limit,
+                           Violation& violation) {
+  if (violation.missing) violation.missing->limit = limit;
+  if (finding.kind == Finding::Kind::Starvation) return;
+  // If memory does not even allow this, the property's name will do.
+  explorer::until_limit([&] {
+    const TraceSource none;
+    const Tracing tracing{system, none};
+    violation.flaw = Run(tracing).flaw_in_stored_state(finding).value_or(violation.flaw);
+  });
 }
 
-Trace describe(explorer::Replayer& model, const Path& path) {
-  Trace trace;
-  for (std::size_t i = 0; i < path.size(); ++i)
-    trace.push_back(describe(model, i == 0 ? explorer::StateView{} : path[i - 1].to, path[i]));
-  return trace;
+Trace trace_of(const Tracing& tracing, const Path& path, std::optional<explorer::StepDescription> failed) {
+  PackedRun run{.failed = std::move(failed)};
+  for (const Move& move : path) run.add(move.step, move.to);
+  return trace_from(tracing, std::move(run));
 }
 
 }  // namespace weft::properties

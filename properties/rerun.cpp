@@ -10,6 +10,7 @@
 #include "properties/possibility.h"
 #include "properties/replay.h"
 #include "properties/threads.h"
+#include "properties/trace_limits.h"
 
 namespace weft::properties {
 namespace {
@@ -58,31 +59,19 @@ class Follower {
         options_(options),
         saved_(saved),
         control_(control),
+        known_(options.known == nullptr ? own_known_ : *options.known),
+        limits_(control, options.max_memory),
+        tracing_{system, options.traces, [this] { limits_.poll(); }},
         model_(system.replayer()),
         judge_(system, options),
         end_(saved.steps.size()),
         result_{.verdict = open_verdict(system, options)} {}
 
   Rerun run() {
-    open_.push_back(&nodes_.emplace_back());
-    furthest_ = open_.front();
-    std::size_t adapted_states = 0;
-    while (!open_.empty() && !control_.stopped()) {
-      const Node& node = *open_.front();
-      open_.pop_front();
-      if (!closed_.emplace(node.position, node.move.to).second) continue;
-      if (node.adapted > 0 && (saved_.kind.empty() || ++adapted_states > most_adapted_states)) break;
-      if (visit(node)) return std::move(result_);
-    }
-    if (!control_.stopped())
-      result_.ending = furthest_->position == end_ ? Rerun::Ending::Completed : Rerun::Ending::Stuck;
-    result_.followed = furthest_->position;
-    if (other_failure_) {
-      const auto& [node, finding] = *other_failure_;
-      conclude(replay(system_, path_to(*node), finding), finding);
-    } else {
-      result_.trace = describe(*model_, path_to(*furthest_));
-    }
+    control_.stop(explorer::until_limit([&] { search(); }));
+    result_.verdict.counts = control_.counts();
+    result_.verdict.limit = control_.limit();
+    if (control_.stopped()) known_.add_to(result_.verdict, false);
     return std::move(result_);
   }
 
@@ -93,6 +82,28 @@ class Follower {
     const Node* parent = nullptr;
     Move move;  ///< its parent's own, if a saved step was left out
   };
+
+  void search() {
+    open_.push_back(&nodes_.emplace_back());
+    furthest_ = open_.front();
+    std::size_t adapted_states = 0;
+    while (!open_.empty() && !control_.stopped()) {
+      const Node& node = *open_.front();
+      open_.pop_front();
+      if (!closed_.emplace(node.position, node.move.to).second) continue;
+      if (node.adapted > 0 && (saved_.kind.empty() || ++adapted_states > most_adapted_states)) break;
+      if (visit(node)) return;
+    }
+    if (!control_.stopped())
+      result_.ending = furthest_->position == end_ ? Rerun::Ending::Completed : Rerun::Ending::Stuck;
+    result_.followed = furthest_->position;
+    if (other_failure_) {
+      const auto& [node, finding] = *other_failure_;
+      conclude(replay(tracing_, path_to(*node), finding), finding);
+    } else {
+      result_.trace = trace_of(tracing_, path_to(*furthest_));
+    }
+  }
 
   static bool takes_a_step(const Node& node) { return node.parent != nullptr && node.move.to != node.parent->move.to; }
 
@@ -110,17 +121,23 @@ class Follower {
   }
 
   void conclude(std::optional<Violation> replayed, const Finding& finding) {
-    record(result_.verdict, judge_.docket()[finding.subject], as_witnessed(std::move(replayed)));
+    record(result_.verdict, judge_.docket().failed(finding, as_witnessed(std::move(replayed))));
   }
 
   /// Is it the saved violation? That is then the result.
   bool reproduces(const Node& node, const Path& path, const Finding& finding) {
-    std::optional<Violation> violation = replay(system_, path, finding);
+    std::optional<Violation> violation = replay(tracing_, path, finding);
     if (!violation || !is_saved(violation->flaw)) return false;
     conclude(std::move(violation), finding);
     result_.ending = Rerun::Ending::Reproduced;
     result_.adapted = node.adapted;
     return true;
+  }
+
+  void remember(const Node& node, Finding finding) {
+    finding.depth = std::max<std::size_t>(path_to(node).size(), 1) - 1;
+    known_.add(finding, judge_.docket().failed(finding, judge_.docket().without_trace(finding)));
+    other_failure_.emplace(&node, std::move(finding));
   }
 
   bool visit(const Node& node) {
@@ -130,8 +147,8 @@ class Follower {
     for (const Finding& finding : seen.findings) {
       const Docket::Case& lost = judge_.docket()[finding.subject];
       const bool may_be = name_of(lost.flaw) == saved_.kind || finding.subject < judge_.docket().deadlock();
+      if (node.adapted == 0 && !other_failure_) remember(node, finding);
       if (may_be && reproduces(node, path_to(node), finding)) return true;
-      if (node.adapted == 0 && !other_failure_) other_failure_.emplace(&node, finding);
     }
     if (node.position < end_) branch(node, seen.next);
     return node.position == end_ && saved_.kind == name_of(explorer::Flaw::Liveness) && reproduces_liveness(node);
@@ -220,6 +237,10 @@ class Follower {
   const CheckOptions& options_;
   const SavedRun& saved_;
   explorer::Control& control_;
+  KnownViolations own_known_;
+  KnownViolations& known_;
+  TraceLimits limits_;
+  Tracing tracing_;
   std::unique_ptr<explorer::Replayer> model_;
   Judge judge_;
   std::size_t end_;
@@ -241,8 +262,6 @@ Rerun rerun(explorer::System& system, const CheckOptions& options, const SavedRu
   Rerun result;
   on_threads(options.threads,
              [&](std::size_t /*threads*/) { result = Follower(system, options, saved, control).run(); });
-  result.verdict.counts = control.counts();
-  result.verdict.limit = control.limit();
   return result;
 }
 

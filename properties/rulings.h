@@ -17,4 +17,7 @@ void rule_on_liveness(Docket& docket, const Explored& explored);
 /// What was met stays met, but only a `complete` search shows that something never is.
 void rule_on_what_was_met(Docket& docket, const Tally& tally, bool complete, Verdict& verdict);
 
+/// Only after a complete search, and the other rulings. What could not have failed does not hold; is there any such?
+bool rule_on_vacuity(Docket& docket, const Tally& tally, bool has_states);
+
 }  // namespace weft::properties

@@ -23,7 +23,9 @@ struct Scale {
 
   /// All that makes the System what it is, by name. Checkpoints and ranks are held to it.
   std::map<std::string, std::string> identity;
-  /// Told at once of a checkpoint that could not be written. The search goes on.
+  /// What that has been taken to mean, in any form. A checkpoint of another meaning is not resumed.
+  std::string meaning;
+  /// Told at once of a checkpoint that could not be resumed or written. The search goes on.
   std::function<void(const std::string&)> warn;
 
   std::size_t ranks() const { return team == nullptr ? 1 : team->size(); }

@@ -16,6 +16,7 @@
 #include "properties/replay.h"
 #include "properties/shorten.h"
 #include "properties/threads.h"
+#include "properties/trace_limits.h"
 
 namespace weft::properties {
 namespace {
@@ -52,11 +53,16 @@ class Runner {
   std::size_t choice_ = none;
 };
 
+struct Failure {
+  std::uint64_t run = 0;
+  Finding finding;
+};
+
 /// What became of as many runs as fill a batch.
 struct Heat {
   Counts counts;
   std::uint64_t runs = 0;
-  std::optional<std::uint64_t> failed;  ///< the run that failed first
+  std::optional<Failure> failed;  ///< the first
 };
 
 /// One thread.
@@ -81,12 +87,13 @@ class Simulator {
     const Judge::Look start = workers_.front().judge.look(*workers_.front().stepper, explorer::States());
     for (std::size_t i = 0; i < start.next.edges.size(); ++i)
       initial_.push_back({start.next.edges[i].step, explorer::copy_of(start.next.successors[i])});
-    if (!start.findings.empty()) return conclude(FailingRun{{}, start.findings.front()});
-    if (!initial_.empty())
+    if (!start.findings.empty()) {
+      total_.failed = Failure{0, start.findings.front()};
+    } else if (!initial_.empty()) {
       tbb::parallel_for(std::size_t{0}, threads, [&](std::size_t thread) { work(workers_[thread]); });
+    }
     for (const auto& [number, heat] : finished_) add(heat);
-    if (!total_.failed) return conclude(std::nullopt);
-    return conclude(run_alone(*total_.failed));
+    return conclude();
   }
 
  private:
@@ -136,13 +143,20 @@ class Simulator {
       heat.counts = {heat.counts.states + batch.size(), heat.counts.transitions + (depth > 0 ? batch.size() : 0),
                      depth};
       for (std::size_t i = 0; i < batch.size() && !seen.findings.empty() && !heat.failed; ++i) {
-        if (std::ranges::equal(batch[i], seen.findings.front().state)) heat.failed = runners[i].number();
+        if (std::ranges::equal(batch[i], seen.findings.front().state))
+          heat.failed = failure_of(runners[i], seen.findings.front(), depth, worker.judge.docket());
       }
       if (heat.failed || depth == options_.depth) break;
       advance(runners, batch, seen.next);
     }
     control_.count(heat.counts.states, heat.counts.transitions);
     return heat;
+  }
+
+  Failure failure_of(const Runner& runner, Finding finding, std::size_t depth, const Docket& docket) const {
+    finding.depth = depth;
+    if (check_.known != nullptr) check_.known->add(finding, docket.failed(finding, docket.without_trace(finding)));
+    return {runner.number(), std::move(finding)};
   }
 
   /// Those that are at their end drop out.
@@ -159,47 +173,59 @@ class Simulator {
   }
 
   /// Its finding is blank if it does not fail.
-  FailingRun run_alone(std::uint64_t number) {
+  FailingRun run_alone(std::uint64_t number, const Tracing& tracing) {
     Judge judge(system_, check_);
     Runner runner(options_.seed, number);
     for (Path path{first_move(number)};;) {
+      tracing.poll();
       const Judge::Look seen = judge.look(*workers_.front().stepper, path.back().to);
-      if (!seen.findings.empty()) return {path, seen.findings.front()};
+      if (!seen.findings.empty()) return {std::move(path), seen.findings.front()};
       for (std::size_t i = 0; i < seen.next.edges.size(); ++i) runner.consider(i, seen.next.edges[i].step);
       const std::size_t choice = runner.choose();
-      if (choice == none || path.size() > options_.depth) return {path, {}};
+      if (choice == none || path.size() > options_.depth) return {std::move(path), {}};
       path.push_back({seen.next.edges[choice].step, explorer::copy_of(seen.next.successors[choice])});
     }
   }
 
-  Violation explain(FailingRun& run) {
+  Violation trace(const Failure& failure, const Tracing& tracing) {
+    FailingRun run = failure.finding.state.empty() ? FailingRun{{}, failure.finding} : run_alone(failure.run, tracing);
     Judge judge(system_, check_);
-    control_.enter(explorer::Control::Phase::Tracing);
     shorten(run, system_, *workers_.front().stepper, judge, control_);
     std::vector<explorer::State> states(run.path.size());
-    std::ranges::transform(run.path, states.begin(), &Move::to);
-    return as_witnessed(replay(system_, states, run.finding));
+    std::ranges::transform(run.path, states.begin(), [](Move& move) { return std::move(move.to); });
+    return as_witnessed(replay(tracing, states, run.finding));
   }
 
-  Simulation conclude(std::optional<FailingRun> failure) {
+  void add_trace(Simulation& result) {
+    using Phase = explorer::Control::Phase;
+    control_.enter(total_.failed ? Phase::Tracing : Phase::Concluding);
+    TraceLimits limits(control_, check_.max_memory);
+    const Tracing tracing{system_, check_.traces, [&] { limits.poll(); }};
+    if (!total_.failed) {
+      control_.stop(explorer::until_limit([&] { result.sample = trace_of(tracing, run_alone(0, tracing).path); }));
+      return;
+    }
+    const Failure& failure = *total_.failed;
+    const Docket& docket = workers_.front().judge.docket();
+    Violation violation = docket.without_trace(failure.finding);
+    const explorer::Limit limit = explorer::until_limit([&] { violation = trace(failure, tracing); });
+    control_.stop(limit);
+    if (limit != explorer::Limit::None) explain_without_trace(system_, failure.finding, limit, violation);
+    result.steps_at_first = failure.finding.steps();
+    record(result.verdict, docket.failed(failure.finding, std::move(violation)));
+  }
+
+  Simulation conclude() {
     Simulation result{open_verdict(system_, check_), total_.runs};
     Verdict& verdict = result.verdict;
     verdict.counts = total_.counts;
-    verdict.limit = control_.limit();
     if (const auto names = workers_.front().judge.beyond_reach(); !names.empty())
       verdict.assumptions.push_back(fmt::format("only a search can judge: {}", fmt::join(names, ", ")));
     Tally tally;
     for (Worker& worker : workers_) tally.add(worker.judge.monitor().tally());
     if (check_.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, tally.taken);
-    if (!failure) {
-      control_.enter(explorer::Control::Phase::Concluding);
-      if (options_.sample && !initial_.empty()) result.sample = describe(*system_.replayer(), run_alone(0).path);
-      return result;
-    }
-    failure->finding.depth = std::max<std::size_t>(failure->path.size(), 1) - 1;
-    result.steps_at_first = failure->finding.steps();
-    const Violation violation = explain(*failure);
-    record(verdict, workers_.front().judge.docket()[failure->finding.subject], violation);
+    if (total_.failed || (options_.sample && !initial_.empty())) add_trace(result);
+    verdict.limit = control_.limit();
     return result;
   }
 

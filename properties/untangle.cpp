@@ -13,7 +13,8 @@ namespace {
 using explorer::State;
 
 constexpr std::size_t most_expansions = 2000;
-constexpr std::size_t most_visits = 1500;  ///< in one window
+constexpr std::size_t most_words = std::size_t{1} << 20U;  ///< in the successors that are kept
+constexpr std::size_t most_visits = 1500;                  ///< in one window
 constexpr std::size_t first_window = 8;
 
 /// Steps go by name, since the id of a delivery depends on where its message lies.
@@ -30,21 +31,25 @@ NamedMove named(explorer::Replayer& model, const State& from, Move move) {
 
 class Options {
  public:
-  explicit Options(explorer::Replayer& model) : model_(model) {}
+  Options(explorer::Replayer& model, const std::function<void()>& poll) : model_(model), poll_(poll) {}
 
-  bool spent() const { return known_.size() >= most_expansions; }
+  bool spent() const { return known_.size() >= most_expansions || words_ >= most_words; }
 
   const std::vector<NamedMove>& from(const State& state) {
+    poll_();
     const auto [entry, is_new] = known_.try_emplace(state);
     const explorer::Expansion next = is_new ? model_.expand(explorer::States(state)) : explorer::Expansion{};
     for (std::size_t i = 0; i < next.successors.size(); ++i)
       entry->second.push_back(named(model_, state, {next.edges[i].step, explorer::copy_of(next.successors[i])}));
+    words_ += next.successors.words().size();
     return entry->second;
   }
 
  private:
   explorer::Replayer& model_;
+  const std::function<void()>& poll_;
   std::map<State, std::vector<NamedMove>> known_;
+  std::size_t words_ = 0;
 };
 
 /// An A* search of the interleavings of a stretch of steps. Each actor keeps the order of its own.
@@ -120,18 +125,23 @@ class Window {
 
 }  // namespace
 
-void untangle(explorer::Replayer& model, Path& path, std::optional<explorer::StepId> then) {
+void untangle(explorer::Replayer& model, Path& path, std::optional<explorer::StepId> then,
+              const std::function<void()>& poll) {
   if (path.size() < 3) return;
   // The initial step is nobody's, not even of those that have no name.
   std::vector<NamedMove> steps{{path.front(), "\n"}};
-  for (std::size_t i = 1; i < path.size(); ++i) steps.push_back(named(model, path[i - 1].to, path[i]));
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    poll();
+    steps.push_back(named(model, path[i - 1].to, path[i]));
+  }
   if (then) steps.push_back(named(model, path.back().to, {*then}));
 
   // Small windows are cheap and do most of the good; the last one is the whole path.
-  Options options(model);
+  Options options(model, poll);
   const std::size_t length = path.size() - 1;
   for (std::size_t size = first_window; size == first_window || (size < 2 * length && size <= most_visits); size *= 2) {
     for (std::size_t first = 1, end = 0; end <= length && !options.spent(); first += size / 2) {
+      poll();
       end = std::min(first + size, length + 1);
       Window(steps[first - 1], std::span(steps).subspan(first, end - first), end < steps.size() ? &steps[end] : nullptr)
           .improve(options);

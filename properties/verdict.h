@@ -9,6 +9,7 @@
 #include "explorer/control.h"
 #include "explorer/description.h"
 #include "properties/statistics.h"
+#include "properties/trace.h"
 
 namespace weft::properties {
 
@@ -18,23 +19,24 @@ enum class Outcome : std::uint8_t {
   Incomplete,
 };
 
-struct TraceStep {
-  explorer::StepDescription step;
-  std::optional<explorer::Datum> state;    ///< none after a step that failed
-  std::vector<explorer::Standing> actors;  ///< after it
+/// Why a violation has no trace.
+struct MissingTrace {
+  explorer::Limit limit = explorer::Limit::None;
+  std::optional<std::size_t> steps;  ///< that it would have, if that is known
 };
-
-/// The initial step, then the rules. It has been replayed.
-using Trace = std::vector<TraceStep>;
 
 struct Violation {
   explorer::FlawDescription flaw;
-  Trace trace;           ///< empty if the flaw is that nothing reaches something
+  Trace trace;           ///< empty if it is `missing`, or the flaw is that nothing reaches something
   bool shortest = true;  ///< unless a limit ended the search within the last level
   /// The run goes on for ever by repeating the steps after this one; if there are none, by resting.
   std::optional<std::size_t> loop;
+  std::optional<MissingTrace> missing;
 
-  std::size_t steps() const { return trace.empty() ? 0 : trace.size() - 1; }
+  std::size_t steps() const {
+    if (missing) return missing->steps.value_or(0);
+    return trace.empty() ? 0 : trace.size() - 1;
+  }
 };
 
 /// Of a declared property, or of a kind of failure such as `deadlock` or `range`.
@@ -43,6 +45,7 @@ struct PropertyVerdict {
   explorer::Flaw kind{};
   Outcome outcome = Outcome::Incomplete;
   std::optional<Violation> violation;
+  std::string vacuous;  ///< why it could not have failed, if that leaves it Incomplete
 };
 
 /// Where the states were kept. The rest of a verdict does not depend on it.
@@ -54,6 +57,7 @@ struct Storage {
   std::uint64_t resumed = 0;           ///< the states read from a checkpoint
   std::optional<std::uint64_t> saved;  ///< the states in the checkpoint now, if one is kept
   std::vector<std::string> troubles;   ///< with the disk
+  bool restarted = false;  ///< the checkpoint was of the model as it once was understood, so it was not resumed
 };
 
 struct Verdict {
@@ -63,11 +67,21 @@ struct Verdict {
   std::optional<Violation> violation;  ///< the first
   std::vector<PropertyVerdict> properties;
   bool runs_cut = false;  ///< some steps failed, and what holds was not checked beyond them
+  bool bounded = false;   ///< a bound of the model's own cut or delayed a run
   std::vector<std::string> assumptions;
   std::vector<std::string> never_fired;  ///< in a complete search
   Statistics statistics;                 ///< as far as they were asked for
   Storage storage;
+
+  /// Did a limit end the work?
+  bool was_stopped() const { return limit != explorer::Limit::None && limit != explorer::Limit::Vacuous; }
 };
+
+/// Makes a verdict say that a property has failed, and show that violation.
+void record(Verdict& verdict, const PropertyVerdict& failed);
+
+/// For a report in which the traces do not fit within that limit.
+void drop_traces(Verdict& verdict, explorer::Limit limit);
 
 /// What a kind of failure is called where it stands for a property.
 std::string name_of_check(explorer::Flaw flaw);

@@ -16,18 +16,35 @@ Walk::Walk(explorer::System& system, const CheckOptions& options)
   look();
 }
 
-TraceStep Walk::describe_option(std::size_t option) {
-  if (option < moves_.size()) return describe(*model_, last_of(path_), moves_[option]);
-  return {model_->describe_fault(last_of(path_), faults_[option - moves_.size()]).first};
+Trace Walk::trace() const { return trace_of({system_, options_.traces}, path_, failed_); }
+
+std::optional<explorer::Datum> Walk::state() {
+  return path_.empty() ? std::nullopt : std::optional(model_->describe_state(path_.back().to));
+}
+
+explorer::StepDescription Walk::describe_failing(std::size_t option) {
+  return model_->describe_fault(last_of(path_), faults_[option - moves_.size()]).first;
+}
+
+Trace Walk::preview(std::size_t option) {
+  std::vector<TraceStep> steps;
+  if (!path_.empty()) steps.push_back({.state = state()});
+  if (option < moves_.size()) {
+    const Move& move = moves_[option];
+    steps.push_back({model_->describe_step(last_of(path_), move.step, move.to), model_->describe_state(move.to)});
+  } else {
+    steps.push_back({describe_failing(option)});
+  }
+  return Trace(std::move(steps));
 }
 
 void Walk::take(std::size_t option) {
-  trace_.push_back(describe_option(option));
   if (option < moves_.size()) {
     path_.push_back(moves_[option]);
     look();
     return;
   }
+  failed_ = describe_failing(option);
   const explorer::Fault fault = faults_[option - moves_.size()];
   lose({.kind = Finding::Kind::FailingStep,
         .subject = judge_.docket().subject_of(fault),
@@ -38,9 +55,9 @@ void Walk::take(std::size_t option) {
 }
 
 bool Walk::undo() {
-  if (trace_.empty()) return false;
-  trace_.pop_back();
-  path_.resize(trace_.size());
+  if (steps() == 0) return false;
+  path_.resize(steps() - 1);
+  failed_.reset();
   look();
   return true;
 }
@@ -69,7 +86,7 @@ void Walk::look() {
 }
 
 void Walk::lose(const Finding& finding) {
-  record(verdict_, judge_.docket()[finding.subject], as_witnessed(replay(system_, path_, finding)));
+  record(verdict_, judge_.docket().failed(finding, as_witnessed(replay({system_, options_.traces}, path_, finding))));
 }
 
 }  // namespace weft::properties

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "properties/judge.h"
@@ -13,18 +14,24 @@ class Walk {
  public:
   Walk(explorer::System& system, const CheckOptions& options);
 
-  /// The steps that can be taken next; at first, the initial ones. Those that fail come last, and have no state.
+  /// The steps that can be taken next; at first, the initial ones. Those that fail come last.
   std::size_t options() const { return moves_.size() + faults_.size(); }
-  TraceStep describe_option(std::size_t option);
+  /// The state now, if there is one, as a step without words; and then that option.
+  Trace preview(std::size_t option);
   void take(std::size_t option);
   /// False if no step has been taken.
   bool undo();
 
-  const Trace& trace() const { return trace_; }
+  /// The initial step counts.
+  std::size_t steps() const { return path_.size() + (failed_ ? 1 : 0); }
+  Trace trace() const;
+  /// The last one, unless no step has led to any.
+  std::optional<explorer::Datum> state();
   /// Violated if the last step failed, or something is wrong in the last state.
   const Verdict& verdict() const { return verdict_; }
 
  private:
+  explorer::StepDescription describe_failing(std::size_t option);
   void look();
   void lose(const Finding& finding);
 
@@ -33,7 +40,7 @@ class Walk {
   std::unique_ptr<explorer::Replayer> model_;
   Judge judge_;
   Path path_;
-  Trace trace_;  ///< one longer than the path if its last step failed
+  std::optional<explorer::StepDescription> failed_;  ///< a step after the path
   std::vector<Move> moves_;
   std::vector<explorer::Fault> faults_;
   Verdict verdict_;

@@ -66,7 +66,8 @@ void list_changes(const std::string& path, const Datum& before, const Datum& aft
     out.push_back(path + " = " + to_string(after));
   } else {
     for (std::size_t i = 0; i < after.parts.size(); ++i) {
-      list_changes(path_to(path, after, after.parts[i]), before.parts[i], after.parts[i], out);
+      if (!alike(before.parts[i], after.parts[i]))
+        list_changes(path_to(path, after, after.parts[i]), before.parts[i], after.parts[i], out);
     }
   }
 }
@@ -84,11 +85,10 @@ std::vector<std::string> changes(const Datum* before, const Datum& after) {
 }
 
 std::vector<std::string> changes(const properties::Trace& trace, std::size_t index) {
-  const std::optional<Datum>& after = trace[index].state;
-  if (!after) return {};
-  const std::optional<Datum>& before = trace[std::max<std::size_t>(index, 1) - 1].state;
-  std::vector<std::string> items = changes(index > 0 && before ? &*before : nullptr, *after);
-  const std::string own = trace[index].step.actor + ".";
+  if (trace.fails(index)) return {};
+  const std::shared_ptr<const Datum> before = index > 0 ? trace.state(index - 1) : nullptr;
+  std::vector<std::string> items = changes(before.get(), *trace.state(index));
+  const std::string own = trace.step(index).actor + ".";
   for (std::string& item : items) item.erase(0, item.starts_with(own) ? own.size() : 0);
   return items;
 }

@@ -19,8 +19,8 @@ constexpr std::size_t most_effect_lines = 4;
 constexpr int margin = 44;  ///< for the numbers of the steps
 
 Row step_row(const ChartLayout& layout, const properties::Trace& trace, std::size_t index) {
-  const explorer::StepDescription& step = trace[index].step;
-  Row row{.lane = layout.lane_of(step.actor), .label = to_string(step), .fails = !trace[index].state};
+  const explorer::StepDescription step = trace.step(index);
+  Row row{.lane = layout.lane_of(step.actor), .label = to_string(step), .fails = trace.fails(index)};
   if (!step.code.empty()) {
     row.line = std::to_string(step.origin.line);
     row.label = step.code;
@@ -57,7 +57,7 @@ void add_rows(ChartLayout& layout, const properties::Trace& trace) {
                            flight.message,
                            {fmt::format("sent in step {}, not delivered", flight.sent)}});
   }
-  for (const Standing& each : trace.back().actors) {
+  for (const Standing& each : trace.actors(trace.size() - 1)) {
     const bool blocked = each.status == Standing::Status::Blocked;
     if (each.next.line == 0 || (layout.loop && !blocked) || layout.lane_of(each.actor) == layout.lanes.size()) continue;
     layout.rows.push_back({blocked ? Row::Kind::Blocked : Row::Kind::Next,
@@ -137,8 +137,8 @@ ChartLayout::ChartLayout(const properties::Trace& trace, std::optional<std::size
   if (last_of_stem && *last_of_stem + 1 < trace.size()) loop = *last_of_stem + 1;
   for (const std::string& actor : cast_of(trace)) lanes.push_back({actor});
   if (lanes.empty()) lanes.emplace_back();
-  for (const properties::TraceStep& step : trace) {
-    for (const Standing& each : step.actors) {
+  for (std::size_t i = 0; i < trace.size() && !trace.fails(i); ++i) {
+    for (const Standing& each : actors.emplace_back(trace.actors(i))) {
       std::ranges::copy_if(each.locks, std::back_inserter(locks),
                            [&](const std::string& lock) { return std::ranges::count(locks, lock) == 0; });
     }

@@ -68,9 +68,9 @@ class Painter {
                         const std::function<void(int, int)>& action) const {
     int top = 0;
     bool held = false;
-    for (std::size_t i = 0; i < trace_.size() && trace_[i].state; ++i) {
-      const auto actor = std::ranges::find(trace_[i].actors, layout_.lanes[lane].actor, &Standing::actor);
-      const bool holds = condition(actor == trace_[i].actors.end() ? Standing{} : *actor);
+    for (std::size_t i = 0; i < layout_.actors.size(); ++i) {
+      const auto actor = std::ranges::find(layout_.actors[i], layout_.lanes[lane].actor, &Standing::actor);
+      const bool holds = condition(actor == layout_.actors[i].end() ? Standing{} : *actor);
       if (holds && !held) top = i == 0 ? 0 : layout_.rows[i].y;
       if (!holds && held) action(top, layout_.rows[i].y);
       held = holds;

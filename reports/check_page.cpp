@@ -33,24 +33,61 @@ std::string thread_text(const Datum& thread) {
   return text;
 }
 
+bool is_leaf(const Datum& datum) {
+  const bool has_name = std::holds_alternative<std::string>(datum.scalar);
+  return datum.kind != Datum::Kind::Array &&
+         (datum.kind != Datum::Kind::Record || (has_name && to_string(datum).size() <= 32));
+}
+
+std::string name_within(const Datum& whole, const Datum& part) {
+  return whole.kind == Datum::Kind::Array ? "[" + part.label + "]" : "." + part.label;
+}
+
 /// `[name, text]` or `[name, parts]`. Paths are the names joined.
 Json tree_of(const std::string& name, const Datum& datum, bool quiet) {
   if (quiet && datum.kind == Datum::Kind::Case) return Json::array({name, thread_text(datum)});
-  const bool has_name = std::holds_alternative<std::string>(datum.scalar);
-  if (datum.kind != Datum::Kind::Array &&
-      (datum.kind != Datum::Kind::Record || (has_name && to_string(datum).size() <= 32)))
-    return Json::array({name, to_string(datum)});
+  if (is_leaf(datum)) return Json::array({name, to_string(datum)});
   Json parts = Json::array();
-  for (const Datum& part : datum.parts)
-    parts.push_back(
-        tree_of((datum.kind == Datum::Kind::Array ? "[" + part.label + "]" : "." + part.label), part, quiet));
+  for (const Datum& part : datum.parts) parts.push_back(tree_of(name_within(datum, part), part, quiet));
   return Json::array({name, parts});
 }
 
+/// The least trees to replace, each after the positions that lead to it.
+class Edits {
+ public:
+  /// `before` is null at the start.
+  Edits(const Datum* before, const Datum& after) {
+    for (std::size_t i = 0; i < after.parts.size(); ++i) {
+      const Datum& variable = after.parts[i];
+      const Datum* const old = before == nullptr ? nullptr : &before->parts[i];
+      if (old == nullptr || *old != variable) add(i, variable.label, old, variable, variable.quiet);
+    }
+  }
+
+  Json take() { return std::move(list_); }
+
+ private:
+  void add(std::size_t position, const std::string& name, const Datum* before, const Datum& after, bool quiet) {
+    positions_.push_back(position);
+    if (before == nullptr || is_leaf(*before) || is_leaf(after) || before->parts.size() != after.parts.size()) {
+      list_.push_back(Json::array({positions_, tree_of(name, after, quiet)}));
+    } else {
+      for (std::size_t i = 0; i < after.parts.size(); ++i) {
+        const Datum& part = after.parts[i];
+        if (before->parts[i] != part) add(i, name_within(after, part), &before->parts[i], part, quiet);
+      }
+    }
+    positions_.pop_back();
+  }
+
+  Json list_ = Json::array();
+  std::vector<std::size_t> positions_;
+};
+
 Json step_of(const properties::Trace& trace, std::size_t index) {
-  const auto& [step, state, actors] = trace[index];
+  const explorer::StepDescription step = trace.step(index);
   Json threads = Json::array();
-  for (const explorer::Standing& each : actors) {
+  for (const explorer::Standing& each : trace.actors(index)) {
     if (each.next.line != 0) threads.push_back({{"actor", each.actor}, {"place", place_of(each.next)}});
   }
   Json object{{"actor", step.actor},
@@ -61,11 +98,9 @@ Json step_of(const properties::Trace& trace, std::size_t index) {
               {"remarks", step.remarks},
               {"output", step.output},
               {"threads", threads},
-              {"state", nullptr}};
-  if (!state) return object;
-  object["state"] = Json::array();
-  for (const Datum& variable : state->parts)
-    object["state"].push_back(tree_of(variable.label, variable, variable.quiet));
+              {"edits", nullptr}};
+  if (const auto state = trace.state(index))
+    object["edits"] = Edits(index > 0 ? trace.state(index - 1).get() : nullptr, *state).take();
   return object;
 }
 
@@ -73,8 +108,10 @@ Json trace_of(const properties::Trace& trace, const properties::Violation* viola
   const std::optional<std::size_t> loop = violation == nullptr ? std::nullopt : violation->loop;
   Json object{{"lanes", cast_of(trace)}, {"quiet", Json::array()}, {"steps", Json::array()}};
   for (std::size_t i = 0; i < trace.size(); ++i) object["steps"].push_back(step_of(trace, i));
-  for (const Datum& variable : trace.empty() ? std::vector<Datum>{} : trace.front().state.value_or(Datum{}).parts) {
-    if (variable.quiet) object["quiet"].push_back(variable.label);
+  if (const auto first = trace.empty() ? nullptr : trace.state(0)) {
+    for (const Datum& variable : first->parts) {
+      if (variable.quiet) object["quiet"].push_back(variable.label);
+    }
   }
   if (!object["lanes"].empty()) object["chart"] = chart_json(trace, loop);
   if (loop) object["loop"] = *loop;
@@ -98,10 +135,11 @@ Json check_of(const CheckReport& report) {
   for (const properties::PropertyVerdict& each : verdict.properties) {
     properties.push_back(
         {{"title", title_of(each)}, {"standing", standing_of(each, verdict)}, {"verdict", name_of(each.outcome)}});
+    if (!each.vacuous.empty()) properties.back()["vacuous"] = true;
     if (!each.violation) continue;
-    const Json trace = trace_of(each.violation->trace, &*each.violation);
+    Json trace = trace_of(each.violation->trace, &*each.violation);
     properties.back()["trace"] = std::ranges::find(traces, trace) - traces.begin();
-    if (properties.back()["trace"] == traces.size()) traces.push_back(trace);
+    if (properties.back()["trace"] == traces.size()) traces.push_back(std::move(trace));
   }
   Json rules = Json::array();
   for (const auto& [name, origin, steps] : verdict.statistics.rules)
@@ -110,14 +148,11 @@ Json check_of(const CheckReport& report) {
   for (const Diagnostic& warning : report.warnings)
     sentences.push_back(fmt::format("warning, line {}{}: {}", warning.line,
                                     warning.file == report.model ? "" : " of " + warning.file, warning.message));
-  Json object{{"variant", report.variant},
-              {"verdict", verdict_of(report)},
-              {"circumstances", circumstances(report)},
-              {"provisos", sentences},
-              {"effort", effort_of(report)},
-              {"properties", properties},
-              {"rules", rules},
-              {"traces", traces}};
+  Json object{{"variant", report.variant},       {"verdict", verdict_of(report)},
+              {"headline", headline_of(report)}, {"circumstances", circumstances(report)},
+              {"provisos", sentences},           {"effort", effort_of(report)},
+              {"properties", properties},        {"rules", rules},
+              {"traces", std::move(traces)}};
   if (!verdict.statistics.levels.empty()) object["variables"] = statistics_json(verdict)["variables"];
   return object;
 }
@@ -131,15 +166,14 @@ std::string page_of(std::span<const CheckReport> reports, bool compares, const s
   }
   const std::string& model = reports.front().model;
   return page("check", fmt::format("{}: {}", std::filesystem::path(model).filename().string(), headline),
-              {{"model", model}, {"compares", compares}, {"sources", sources}, {"checks", checks}});
+              {{"model", model}, {"compares", compares}, {"sources", sources}, {"checks", std::move(checks)}});
 }
 
 }  // namespace
 
 std::string check_page(const CheckReport& report) {
   const std::optional<properties::Violation>& violation = report.verdict.violation;
-  return page_of({&report, 1}, false,
-                 std::string(verdict_of(report)) + (violation ? " " + subject_of(violation->flaw) : ""));
+  return page_of({&report, 1}, false, headline_of(report) + (violation ? " " + subject_of(violation->flaw) : ""));
 }
 
 std::string comparison_page(std::span<const CheckReport> reports) { return page_of(reports, true, "variants"); }

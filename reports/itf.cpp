@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "reports/json_parts.h"
 #include "reports/words.h"
 
 namespace weft::reports {
@@ -98,26 +99,26 @@ Json meta_of(const CheckReport& report) {
 Json state_in_itf(const Datum& state) { return record_of(state.parts); }
 
 std::string to_itf(const CheckReport& report) {
-  const auto dump = [](const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); };
-  Json values = Json::object();
-  std::vector<std::string> states;
-  for (const properties::TraceStep& each : report.trace()) {
-    if (each.state) values = state_in_itf(*each.state);
-    Json meta{{"index", states.size()},
-              {"actor", each.step.actor},
-              {"rule", each.step.rule},
-              {"action", to_string(each.step)}};
-    if (!each.state) meta["failed"] = true;
-    Json state{{"#meta", meta}};
-    state.update(values);
-    states.push_back(dump(state));
-  }
+  const properties::Trace& trace = report.trace();
+  Json values = trace.empty() || trace.fails(0) ? Json::object() : state_in_itf(*trace.state(0));
   Json names = Json::array();
   for (const auto& [name, value] : values.items()) names.push_back(name);
   const std::optional<std::size_t> loop = report.loop();
-  // A line for each state, so that two traces can be compared with diff.
-  return fmt::format("{{\"#meta\":{},\n\"vars\":{},\n{}\"states\":[\n{}\n]}}\n", dump(meta_of(report)), dump(names),
-                     loop ? fmt::format("\"loop\":{},\n", *loop) : "", fmt::join(states, ",\n"));
+  std::string text = fmt::format("{{\"#meta\":{},\n\"vars\":{},\n{}\"states\":[\n", json_text(meta_of(report)),
+                                 json_text(names), loop ? fmt::format("\"loop\":{},\n", *loop) : "");
+  for (std::size_t i = 0; i < trace.size(); ++i) {
+    const explorer::StepDescription step = trace.step(i);
+    Json meta{{"index", i}, {"actor", step.actor}, {"rule", step.rule}, {"action", to_string(step)}};
+    if (trace.fails(i)) meta["failed"] = true;
+    if (!trace.fails(i)) values = state_in_itf(*trace.state(i));
+    // A line for each state, so that two traces can be compared with diff.
+    const std::string line =
+        "{\"#meta\":" + json_text(meta) + (values.empty() ? "" : ",") + json_text(values).substr(1);
+    if (i > 0) text += ",\n";
+    append_one_of(trace.size() - i, line, text);
+  }
+  text += "\n]}\n";
+  return text;
 }
 
 }  // namespace weft::reports

@@ -1,5 +1,6 @@
 #include "reports/json.h"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "reports/json_parts.h"
@@ -37,33 +38,65 @@ Json json_of(const Datum& datum) {
   return elements;
 }
 
-Json json_of(const properties::Trace& trace) {
-  Json steps = Json::array();
-  Json state = Json::object();
-  for (const auto& [step, after, actors] : trace) {
-    if (after) state = json_of(*after);
-    Json arguments = Json::object();
-    for (const Datum& argument : step.arguments) arguments[argument.label] = json_of(argument);
-    steps.push_back({{"rule", step.rule}, {"arguments", arguments}, {"line", step.origin.line}, {"state", state}});
-    if (!step.actor.empty()) steps.back()["actor"] = step.actor;
-    if (!step.title.empty()) steps.back()["title"] = step.title;
-    if (!step.remarks.empty()) steps.back()["remarks"] = step.remarks;
-    for (const auto& [kind, from, to, message, position] : step.transfers)
-      steps.back()["messages"].push_back({{"event", name_of(kind)}, {"from", from}, {"to", to}, {"message", message}});
-    for (const explorer::Standing& actor : actors) {
-      if (!actor.locks.empty()) steps.back()["locks"][actor.actor] = actor.locks;
-    }
-    if (!after) steps.back()["failed"] = true;
+Json step_json(const properties::Trace& trace, std::size_t index) {
+  const explorer::StepDescription step = trace.step(index);
+  const bool fails = trace.fails(index);
+  const auto state = trace.state(fails && index > 0 ? index - 1 : index);
+  Json arguments = Json::object();
+  for (const Datum& argument : step.arguments) arguments[argument.label] = json_of(argument);
+  Json object{{"rule", step.rule}, {"arguments", arguments}, {"line", step.origin.line}};
+  object["state"] = state ? json_of(*state) : Json::object();
+  if (!step.actor.empty()) object["actor"] = step.actor;
+  if (!step.title.empty()) object["title"] = step.title;
+  if (!step.remarks.empty()) object["remarks"] = step.remarks;
+  for (const auto& [kind, from, to, message, position] : step.transfers)
+    object["messages"].push_back({{"event", name_of(kind)}, {"from", from}, {"to", to}, {"message", message}});
+  for (const explorer::Standing& actor : trace.actors(index)) {
+    if (!actor.locks.empty()) object["locks"][actor.actor] = actor.locks;
   }
-  return steps;
+  if (fails) object["failed"] = true;
+  return object;
+}
+
+/// Writes the steps as the value of "trace", one at a time: as a tree they would take twenty times the memory.
+std::string line_with_trace(const Json& object, const properties::Trace& trace) {
+  std::string text;
+  for (const auto& [key, value] : object.items()) {
+    text += (text.empty() ? "{" : ",") + json_text(key) + ":";
+    if (key != "trace") {
+      text += json_text(value);
+      continue;
+    }
+    text += '[';
+    for (std::size_t i = 0; i < trace.size(); ++i) {
+      if (i > 0) text += ',';
+      append_one_of(trace.size() - i, json_text(step_json(trace, i)), text);
+    }
+    text += ']';
+  }
+  text += "}\n";
+  return text;
+}
+
+Json steps_json(const properties::Violation& violation) {
+  return violation.missing && !violation.missing->steps ? Json() : Json(violation.steps());
+}
+
+/// How far the verdict goes.
+void add_extent(const properties::Verdict& verdict, Json& object) {
+  if (verdict.limit != explorer::Limit::None) object["limit"] = name_of(verdict.limit);
+  if (verdict.limit == explorer::Limit::Vacuous)
+    object["reason"] = fmt::format("{}", fmt::join(vacuities(verdict), "; "));
+  if (verdict.bounded) object["bounded"] = true;
 }
 
 Json json_of(const properties::Violation& violation, const std::string& model) {
   const explorer::FlawDescription& flaw = violation.flaw;
-  Json object{{"kind", name_of(flaw.kind)}, {"property", flaw.name.empty() ? name_of(flaw.kind) : flaw.name},
-              {"steps", violation.steps()}, {"shortest", violation.shortest},
-              {"message", flaw.message},    {"file", flaw.origin.line == 0 ? model : flaw.origin.file},
+  Json object{{"kind", name_of(flaw.kind)},     {"property", flaw.name.empty() ? name_of(flaw.kind) : flaw.name},
+              {"steps", steps_json(violation)}, {"shortest", violation.shortest},
+              {"message", flaw.message},        {"file", flaw.origin.line == 0 ? model : flaw.origin.file},
               {"line", flaw.origin.line}};
+  if (violation.missing) object["no_trace"] = name_of(violation.missing->limit);
   if (violation.loop) object["loop"] = *violation.loop;
   return object;
 }
@@ -72,7 +105,8 @@ Json properties_of(const CheckReport& report) {
   Json list = Json::array();
   for (const properties::PropertyVerdict& property : report.verdict.properties) {
     list.push_back({{"name", property.name}, {"kind", name_of(property.kind)}, {"verdict", name_of(property.outcome)}});
-    if (property.violation) list.back()["steps"] = property.violation->steps();
+    if (property.violation) list.back()["steps"] = steps_json(*property.violation);
+    if (!property.vacuous.empty()) list.back()["vacuous"] = property.vacuous;
     if (property.outcome == properties::Outcome::Verified && report.verdict.runs_cut) list.back()["runs_cut"] = true;
   }
   return list;
@@ -84,26 +118,24 @@ Json json_of(const properties::Storage& storage) {
   if (storage.spilled) object["spilled"] = true;
   if (storage.ranks > 1) object["ranks"] = storage.ranks;
   if (storage.resumed > 0) object["resumed"] = storage.resumed;
+  if (storage.restarted) object["restarted"] = true;
   if (storage.saved) object["saved"] = *storage.saved;
   if (!storage.troubles.empty()) object["troubles"] = storage.troubles;
   return object;
 }
 
+/// Its trace is left to line_with_trace().
 Json json_of(const CheckReport& report) {
   const properties::Verdict& verdict = report.verdict;
   Json object{{"verdict", verdict_of(report)},
               {"states", verdict.counts.states},
               {"transitions", verdict.counts.transitions},
               {"depth", verdict.counts.depth}};
-  if (verdict.limit != explorer::Limit::None) object["limit"] = name_of(verdict.limit);
+  add_extent(verdict, object);
   if (!report.variant.empty()) object["variant"] = report.variant;
   if (!report.settings.empty()) object["settings"] = report.settings;
-  if (verdict.violation) {
-    object["violation"] = json_of(*verdict.violation, report.model);
-    object["trace"] = json_of(verdict.violation->trace);
-  } else if (report.replay) {
-    object["trace"] = json_of(report.run);
-  }
+  if (verdict.violation) object["violation"] = json_of(*verdict.violation, report.model);
+  if (verdict.violation || report.replay) object["trace"] = nullptr;
   if (report.simulation) {
     object["seed"] = report.simulation->seed;
     object["runs"] = report.simulation->runs;
@@ -127,7 +159,7 @@ Json json_of(const CheckReport& report) {
 
 }  // namespace
 
-std::string to_json(const CheckReport& report) { return json_line(json_of(report)); }
+std::string to_json(const CheckReport& report) { return line_with_trace(json_of(report), report.trace()); }
 
 std::string sweep_json(std::span<const CheckReport> reports) {
   Json object = json_of(reports.back());
@@ -135,8 +167,9 @@ std::string sweep_json(std::span<const CheckReport> reports) {
     object["sweep"].push_back({{"settings", each.settings},
                                {"verdict", name_of(each.verdict.outcome)},
                                {"states", each.verdict.counts.states}});
+    add_extent(each.verdict, object["sweep"].back());
   }
-  return json_line(object);
+  return line_with_trace(object, reports.back().trace());
 }
 
 std::string comparison_json(std::span<const CheckReport> reports) {
@@ -146,6 +179,7 @@ std::string comparison_json(std::span<const CheckReport> reports) {
                         {"verdict", name_of(each.verdict.outcome)},
                         {"states", each.verdict.counts.states},
                         {"properties", properties_of(each)}});
+    add_extent(each.verdict, variants.back());
   }
   return json_line({{"model", reports.front().model}, {"variants", variants}});
 }

@@ -13,7 +13,7 @@ namespace {
 
 /// It was never decided whether the expectation is met.
 bool is_error(const TestResult& result) {
-  return !result.ok() && (!result.check || result.check->verdict.limit != explorer::Limit::None);
+  return !result.ok() && (!result.check || result.check->verdict.was_stopped());
 }
 
 std::string seconds(std::span<const TestResult> results) {
@@ -39,7 +39,11 @@ void add_case(pugi::xml_node suite, const TestResult& result) {
       suite, "testcase",
       {{"classname", result.model}, {"name", result.variant}, {"file", result.file}, {"time", seconds({&result, 1})}});
   if (result.ok()) return;
-  std::string details = result.check ? to_text(*result.check, {}) : "";
+  std::string details;
+  if (result.check) {
+    const explorer::Limit limit = explorer::until_limit([&] { details = to_text(*result.check, {}); });
+    if (limit != explorer::Limit::None) details = to_text(result.check->without_traces(limit), {});
+  }
   for (const Diagnostic& error : result.errors) details += to_text(error, Severity::Error, {});
   add(element, is_error(result) ? "error" : "failure",
       {{"message", fmt::join(result.mismatches, "; ")}, {"type", result.verdict}}, details);

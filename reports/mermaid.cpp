@@ -37,7 +37,7 @@ class Diagram {
   void line(const std::string& text) { text_ += "  " + text + "\n"; }
 
   void step(std::size_t index) {
-    const explorer::StepDescription& step = trace_[index].step;
+    const explorer::StepDescription step = trace_.step(index);
     std::vector<std::string> lines = fill(undrawn_effects(trace_, index), note_width);
     const auto ended = std::ranges::find_if(flights_, [&](const Flight& each) { return each.ended == index; });
     const bool is_drawn = index > 0 && ended != flights_.end();
@@ -51,7 +51,7 @@ class Diagram {
       const std::string sends = "sends " + each.message;
       if (each.sent == index && std::ranges::count(lines, sends) == 0) lines.push_back(sends);
     }
-    if (!trace_[index].state) lines.emplace_back("fails");
+    if (trace_.fails(index)) lines.emplace_back("fails");
     note(step.actor, lines);
   }
 

@@ -68,7 +68,7 @@ class Network {
 std::vector<Flight> flights(const properties::Trace& trace) {
   Network network;
   for (std::size_t step = 0; step < trace.size(); ++step) {
-    for (const Transfer& transfer : trace[step].step.transfers) network.apply(transfer, step);
+    for (const Transfer& transfer : trace.step(step).transfers) network.apply(transfer, step);
   }
   return network.take();
 }
@@ -77,19 +77,21 @@ std::vector<std::string> cast_of(const properties::Trace& trace) {
   constexpr std::size_t most_with_bystanders = 12;
   if (trace.empty()) return {};
   std::set<std::string> active;
-  for (const properties::TraceStep& each : trace) {
-    active.insert(each.step.actor);
-    for (const Transfer& transfer : each.step.transfers) active.insert(transfer.to);
+  for (std::size_t i = 0; i < trace.size(); ++i) {
+    const explorer::StepDescription step = trace.step(i);
+    active.insert(step.actor);
+    for (const Transfer& transfer : step.transfers) active.insert(transfer.to);
   }
   std::vector<std::string> cast;
-  for (const explorer::Standing& each : trace.front().actors) {
-    if (trace.front().actors.size() <= most_with_bystanders || active.contains(each.actor)) cast.push_back(each.actor);
+  const std::vector<explorer::Standing> actors = trace.actors(0);
+  for (const explorer::Standing& each : actors) {
+    if (actors.size() <= most_with_bystanders || active.contains(each.actor)) cast.push_back(each.actor);
   }
   return cast;
 }
 
 std::vector<std::string> undrawn_effects(const properties::Trace& trace, std::size_t index) {
-  const explorer::StepDescription& step = trace[index].step;
+  const explorer::StepDescription step = trace.step(index);
   std::vector<std::string> items = step.remarks;
   for (const Transfer& each : step.transfers) std::erase(items, fmt::format("sends {} to {}", each.message, each.to));
   std::ranges::copy(changes(trace, index), std::back_inserter(items));

@@ -65,11 +65,10 @@ std::string steps_of(const Violation& violation, TraceView view) {
   std::string text;
   std::set<std::string> shown;
   for (std::size_t i = 0; i < violation.trace.size(); ++i) {
-    const properties::TraceStep& step = violation.trace[i];
     if (violation.loop && i == *violation.loop + 1) text += "The following steps repeat for ever:\n\n";
-    text += firing(step.step, i == 0);
+    text += firing(violation.trace.step(i), i == 0);
     std::vector<std::string> lines;
-    if (step.state) list_variables("", *step.state, lines);
+    if (const auto state = violation.trace.state(i)) list_variables("", *state, lines);
     for (const std::string& line : lines) {
       if (view == TraceView::Full || !shown.contains(line)) text += printable(line) + "\n";
     }

@@ -53,6 +53,14 @@ struct CheckReport {
 
   const properties::Trace& trace() const { return verdict.violation ? verdict.violation->trace : run; }
   std::optional<std::size_t> loop() const { return verdict.violation ? verdict.violation->loop : std::nullopt; }
+
+  /// For when its traces cannot be put into words within that limit.
+  CheckReport without_traces(explorer::Limit limit) const {
+    CheckReport rest = *this;
+    drop_traces(rest.verdict, limit);
+    rest.run = {};
+    return rest;
+  }
 };
 
 /// One variant against what it expects.

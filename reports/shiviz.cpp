@@ -29,9 +29,11 @@ std::multimap<std::size_t, std::size_t> causes(const properties::Trace& trace) {
   }
   std::map<std::string, std::size_t> last_held;  // by lock: the last step that an actor began while it held it
   for (std::size_t i = 1; i < trace.size(); ++i) {
+    const std::string actor = trace.step(i).actor;
     const auto locks_after = [&](std::size_t step) {
-      const auto own = std::ranges::find(trace[step].actors, trace[i].step.actor, &explorer::Standing::actor);
-      return own == trace[step].actors.end() ? std::vector<std::string>{} : own->locks;
+      const std::vector<explorer::Standing> actors = trace.actors(step);
+      const auto own = std::ranges::find(actors, actor, &explorer::Standing::actor);
+      return own == actors.end() ? std::vector<std::string>{} : own->locks;
     };
     for (const std::string& lock : locks_after(i - 1)) last_held[lock] = i;
     for (const std::string& lock : locks_after(i)) {
@@ -50,7 +52,7 @@ std::string to_shiviz(const CheckReport& report) {
   std::map<std::string, Clock> latest;
   std::vector<Clock> clocks(trace.size());
   for (std::size_t i = trace.size() > 1 ? 1 : 0; i < trace.size(); ++i) {
-    const explorer::StepDescription& step = trace[i].step;
+    const explorer::StepDescription step = trace.step(i);
     Clock& clock = latest[host_of(step)];
     for (auto [cause, end] = earlier.equal_range(i); cause != end; ++cause) {
       for (const auto& [host, time] : clocks[cause->second]) clock[host] = std::max(clock[host], time);

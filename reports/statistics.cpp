@@ -22,8 +22,7 @@ constexpr std::size_t most_rows = 12;
 
 /// A tenth of its values or more are late. In a search that has ended, nothing grows.
 bool is_growing(const VariableCount& variable, const properties::Verdict& verdict) {
-  return verdict.limit != explorer::Limit::None &&
-         variable.late_values * 10 >= std::max<std::uint64_t>(variable.values, 1);
+  return verdict.was_stopped() && variable.late_values * 10 >= std::max<std::uint64_t>(variable.values, 1);
 }
 
 std::vector<Cell> row(const std::vector<std::string>& texts, Tone tone = Tone::Plain) {
@@ -40,7 +39,7 @@ std::string section(Cells rows, std::string_view noun, const Terminal& terminal)
 }
 
 std::string growth(const properties::Verdict& verdict, const Terminal& terminal) {
-  if (verdict.limit == explorer::Limit::None) return "";
+  if (!verdict.was_stopped()) return "";
   std::string text;
   std::size_t shown = 0;
   for (const VariableCount& each : verdict.statistics.variables) {

@@ -36,16 +36,20 @@ std::string comparison_text(std::span<const CheckReport> reports, const Terminal
   std::vector<std::vector<Cell>> rows{{{"variant"}}};
   for (const std::string& title : titles) rows.front().push_back({printable(title)});
   rows.front().push_back({"states"});
+  std::string reasons;
   for (const CheckReport& report : reports) {
     std::vector<Cell>& row = rows.emplace_back(1, Cell{report.variant});
     for (const std::string& title : titles) row.push_back(cell_for(report.verdict, title));
-    row.push_back({with_commas(report.verdict.counts.states), Tone::Faint});
+    row.push_back(
+        {with_commas(report.verdict.counts.states) + (report.verdict.bounded ? ", within bounds" : ""), Tone::Faint});
+    for (const std::string& sentence : vacuities(report.verdict))
+      reasons += fmt::format("{}in {}, {}\n", reasons.empty() ? "\n" : "", report.variant, printable(sentence));
   }
-  return table(rows, terminal);
+  return table(rows, terminal) + reasons;
 }
 
 std::string sweep_line(const CheckReport& report, const Terminal& terminal) {
-  return fmt::format("{}  with {}: {}\n", terminal.paint(Tone::Good, name_of(report.verdict.outcome)),
+  return fmt::format("{}  with {}: {}\n", terminal.paint(Tone::Good, headline_of(report)),
                      printable(fmt::format("{}", fmt::join(report.settings, ", "))), to_text(report.verdict.counts));
 }
 

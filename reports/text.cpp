@@ -18,7 +18,7 @@ std::string headline(const CheckReport& report, const Terminal& terminal) {
   const std::string_view outcome = verdict_of(report);
   if (!verdict.violation) {
     const Tone tone = outcome != name_of(Outcome::Incomplete) ? Tone::Good : Tone::Warning;
-    return fmt::format("{}  {}\n", terminal.paint(tone, outcome), printable(report.model));
+    return fmt::format("{}  {}\n", terminal.paint(tone, headline_of(report)), printable(report.model));
   }
   const explorer::FlawDescription& flaw = verdict.violation->flaw;
   const std::string subject = printable(subject_of(flaw));
@@ -39,14 +39,13 @@ std::string property_list(const properties::Verdict& verdict, const Terminal& te
   for (const properties::PropertyVerdict& property : verdict.properties) {
     const std::string name = printable(title_of(property));
     if (property.violation) {
-      const std::string length =
-          property.violation->trace.empty() ? "never true" : "in " + counted(property.violation->steps(), "step");
-      text += fmt::format("  {}  {}, {}\n", terminal.paint(Tone::Bad, "fails"), name, length);
+      text += fmt::format("  {}  {}, {}\n", terminal.paint(Tone::Bad, "fails"), name, length_of(*property.violation));
     } else if (property.outcome == Outcome::Verified) {
       text += fmt::format("  {}  {}{}\n", terminal.paint(Tone::Good, "holds"), name,
                           verdict.runs_cut ? ", with runs cut" : "");
     } else {
-      text += fmt::format("  {}   {}\n", terminal.paint(Tone::Warning, "open"), name);
+      text += fmt::format("  {}   {}{}\n", terminal.paint(Tone::Warning, "open"), name,
+                          property.vacuous.empty() ? "" : ", vacuous");
     }
   }
   return text.empty() ? text : text + "\n";
@@ -59,11 +58,14 @@ std::string to_text(const CheckReport& report, const Terminal& terminal, TraceVi
   std::string text = headline(report, terminal) + preamble(report) + "\n";
   if (view != TraceView::Off && !report.trace().empty() && (verdict.violation || !report.simulation))
     text += trace_text(report.trace(), report.loop(), terminal, view) + "\n";
-  if (verdict.violation) text += paragraph(verdict.violation->flaw.message, "  ") + "\n";
+  if (verdict.violation && !verdict.violation->flaw.message.empty())
+    text += paragraph(verdict.violation->flaw.message, "  ") + "\n";
   if (!verdict.statistics.levels.empty()) text += statistics_text(verdict, terminal);
-  if (verdict.outcome == Outcome::Verified || report.all) text += property_list(verdict, terminal);
+  if (verdict.outcome == Outcome::Verified || verdict.limit == explorer::Limit::Vacuous || report.all)
+    text += property_list(verdict, terminal);
   text += storage_text(verdict);
-  return fmt::format("{}{}, {:.2f} s\n", text, effort_of(report), report.time.count());
+  text += fmt::format("{}, {:.2f} s\n", effort_of(report), report.time.count());
+  return text;
 }
 
 std::string to_text(const explorer::Counts& counts) {
@@ -78,7 +80,7 @@ std::string effort_of(const CheckReport& report) {
 
 std::string model_output(const properties::Trace& trace) {
   std::string output;
-  for (const properties::TraceStep& step : trace) output += step.step.output;
+  for (std::size_t i = 0; i < trace.size(); ++i) output += trace.step(i).output;
   return paragraph(output, "");
 }
 

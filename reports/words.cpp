@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 
 #include "reports/terminal.h"
@@ -30,9 +31,11 @@ std::string lasso_shape(const properties::Violation& violation, std::size_t stem
 std::string extent_of_search(const properties::Verdict& verdict) {
   if (!verdict.violation) {
     if (verdict.outcome != properties::Outcome::Incomplete) return "";
+    if (verdict.limit == explorer::Limit::Vacuous) return "no violation, but the check is vacuous";
     return fmt::format("{} at depth {}; no violation so far", reason(verdict.limit), verdict.counts.depth);
   }
   const properties::Violation& violation = *verdict.violation;
+  if (violation.missing) return violation.missing->steps ? counted(violation.steps(), "step") : "";
   if (violation.loop) return lasso_shape(violation, *violation.loop);
   if (violation.trace.empty()) return "";
   const std::string steps = counted(violation.steps(), "step");
@@ -86,6 +89,7 @@ std::string_view name_of(explorer::Limit limit) {
     case explorer::Limit::Interrupt: return "interrupt";
     case explorer::Limit::Depth: return "depth";
     case explorer::Limit::Disk: return "disk";
+    case explorer::Limit::Vacuous: return "vacuous";
     case explorer::Limit::None: break;
   }
   return "none";
@@ -107,6 +111,37 @@ std::string title_of(const properties::PropertyVerdict& property) {
 std::string_view verdict_of(const CheckReport& report) {
   const bool is_gone = report.replay && !report.verdict.violation && report.replay->ending != Ending::Undecided;
   return is_gone ? "not-reproduced" : name_of(report.verdict.outcome);
+}
+
+std::string headline_of(const CheckReport& report) {
+  const bool is_within_bounds = report.verdict.outcome == properties::Outcome::Verified && report.verdict.bounded;
+  return std::string(verdict_of(report)) + (is_within_bounds ? " within bounds" : "");
+}
+
+std::string_view why_no_trace(explorer::Limit limit) {
+  switch (limit) {
+    case explorer::Limit::Time: return "the time limit came before it was ready";
+    case explorer::Limit::Memory: return "memory ran out before it was ready";
+    case explorer::Limit::Depth: return "the depth limit ended the search for it";
+    case explorer::Limit::Disk: return "the disk failed before it was ready";
+    default: return "weft was interrupted before it was ready";
+  }
+}
+
+std::vector<std::string> vacuities(const properties::Verdict& verdict) {
+  if (verdict.limit == explorer::Limit::Vacuous && verdict.counts.states == 0)
+    return {"nothing could have failed: there is no initial state"};
+  std::vector<std::string> sentences;
+  for (const properties::PropertyVerdict& property : verdict.properties) {
+    if (!property.vacuous.empty())
+      sentences.push_back(fmt::format("{} could not have failed: {}", property.name, property.vacuous));
+  }
+  return sentences;
+}
+
+std::string length_of(const properties::Violation& violation) {
+  if (violation.missing && !violation.missing->steps) return "on an endless run";
+  return violation.trace.empty() && !violation.missing ? "never true" : "in " + counted(violation.steps(), "step");
 }
 
 std::string subject_of(const explorer::FlawDescription& flaw) {
@@ -140,7 +175,11 @@ std::vector<std::string> circumstances(const CheckReport& report) {
 }
 
 std::vector<std::string> provisos(const CheckReport& report) {
-  std::vector<std::string> sentences = report.verdict.assumptions;
+  std::vector<std::string> sentences;
+  if (const auto& violation = report.verdict.violation; violation && violation->missing)
+    sentences.push_back(fmt::format("no trace: {}", why_no_trace(violation->missing->limit)));
+  std::ranges::copy(vacuities(report.verdict), std::back_inserter(sentences));
+  std::ranges::copy(report.verdict.assumptions, std::back_inserter(sentences));
   if (!report.verdict.never_fired.empty())
     sentences.push_back(fmt::format("never fired: {}", fmt::join(report.verdict.never_fired, ", ")));
   if (!report.replay) return sentences;
@@ -154,8 +193,8 @@ std::vector<std::string> provisos(const CheckReport& report) {
 
 std::string standing_of(const properties::PropertyVerdict& property, const properties::Verdict& verdict) {
   if (const auto& violation = property.violation)
-    return violation->trace.empty() ? "never true" : "fails in " + counted(violation->steps(), "step");
-  if (property.outcome == properties::Outcome::Incomplete) return "open";
+    return (violation->trace.empty() && !violation->missing ? "" : "fails ") + length_of(*violation);
+  if (property.outcome == properties::Outcome::Incomplete) return property.vacuous.empty() ? "open" : "vacuous";
   return verdict.runs_cut ? "holds, with runs cut" : "holds";
 }
 

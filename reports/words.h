@@ -22,6 +22,18 @@ std::string title_of(const properties::PropertyVerdict& property);
 /// The outcome's name, or `not-reproduced`.
 std::string_view verdict_of(const CheckReport& report);
 
+/// The same for a reader: `verified within bounds`.
+std::string headline_of(const CheckReport& report);
+
+/// `memory ran out before it was ready`
+std::string_view why_no_trace(explorer::Limit limit);
+
+/// Sentences on what could not have failed, and why.
+std::vector<std::string> vacuities(const properties::Verdict& verdict);
+
+/// `in 8 steps`, `never true`
+std::string length_of(const properties::Violation& violation);
+
 /// What failed: `mutual_exclusion`, `assertion: has_item`.
 std::string subject_of(const explorer::FlawDescription& flaw);
 

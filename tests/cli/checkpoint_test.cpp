@@ -128,8 +128,8 @@ TEST_F(Checkpoint, ThatIsDamagedIsRefused) {
     EXPECT_THAT(refusal(command()), HasSubstr(name + " is missing"));
     write("saved/" + name, content);
   }
-  write("saved/weft-checkpoint.json", R"({"format": 2})");
-  EXPECT_THAT(refusal(command()), HasSubstr("has format 2"));
+  write("saved/weft-checkpoint.json", R"({"format": 3})");
+  EXPECT_THAT(refusal(command()), HasSubstr("has format 3"));
 }
 
 TEST_F(Checkpoint, StaysAsItWasOnAFullDiskAndLeavesOtherFilesAlone) {
@@ -157,11 +157,13 @@ TEST_F(Checkpoint, IsForOneRunAtATimeAndOneSearchWithoutAGraph) {
   EXPECT_THAT(refusal(german({"--checkpoint", path("saved/weft-checkpoint.json/x")})), HasSubstr("cannot make"));
 }
 
-/// Each was written by a release, and must never be made again: a later one has to resume it as it is.
+/// Each was written by a release, and must never be made again: a later one has to resume it as it is, or
+/// else say that it lowers the model in another way.
 TEST_F(Checkpoint, OfEveryReleasedFormatIsResumed) {
-  int resumed = 0;
+  int samples = 0;
   for (const fs::path& sample : fs::directory_iterator(WEFT_ROOT "/tests/checkpoints")) {
-    if (!fs::is_directory(sample)) continue;
+    if (!fs::is_directory(sample) || !sample.has_extension()) continue;
+    ++samples;
     fs::remove_all(folder());
     fs::copy(sample, folder());
     const std::string name = sample.filename();
@@ -169,12 +171,17 @@ TEST_F(Checkpoint, OfEveryReleasedFormatIsResumed) {
                                        "--json"};
     json whole = json::parse(test::run_weft(arguments).out);
     arguments.insert(arguments.end(), {"--checkpoint", folder()});
-    json rest = json::parse(test::run_weft(arguments).out);
-    resumed += rest["storage"]["resumed"] > 0 ? 1 : 0;
+    const test::Weft::Result result = test::run_weft(arguments);
+    json rest = json::parse(result.out);
+    const bool restarted = rest["storage"].value("restarted", false);
+    EXPECT_NE(restarted, rest["storage"].contains("resumed")) << name;
+    EXPECT_EQ(restarted, result.err.find("searching afresh") != std::string::npos) << name;
+    // What Murphi means is settled, and format 1 goes by the states.
+    EXPECT_FALSE(restarted && name == "1-tokens.m");
     for (const char* key : {"storage", "seconds", "engine"}) whole[key] = rest[key] = nullptr;
     EXPECT_EQ(rest, whole) << name;
   }
-  EXPECT_EQ(resumed, 3);
+  EXPECT_EQ(samples, 6);
 }
 
 }  // namespace

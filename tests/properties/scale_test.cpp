@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "explorer/refusal.h"
 #include "support/checking.h"
 #include "support/interrupted_system.h"
 #include "support/process.h"
@@ -126,20 +125,6 @@ RC_GTEST_PROP(Scale, ASearchInPiecesAnswersAsOneInOne, ()) {
   RC_PRE(pieced.limit != explorer::Limit::Memory);
   RC_TAG(pieced.storage.resumed > 0, pieced.storage.spilled);
   RC_ASSERT(answer_of(pieced) == answer_of(whole));
-}
-
-TEST(Scale, ACheckpointOfOtherStepsIsRefused) {
-  const test::Scratch scratch;
-  const CheckOptions options{.threads = 1, .max_depth = 2, .scale = {.checkpoint = scratch.path("saved")}};
-  const auto resume = [&](const std::string& rules) {
-    const auto model = test::read_weft("var n: 0..9\nrule up when n < 9 { n += 1 }\n" + rules);
-    lang::ModelSystem system(*model, {});
-    explorer::Control control;
-    return check(system, options, control).storage.resumed;
-  };
-  EXPECT_EQ(resume(""), 0);
-  EXPECT_EQ(resume(""), 3);
-  EXPECT_THROW(resume("rule reset { n = 0 }"), explorer::Refusal);
 }
 
 RC_GTEST_PROP(Scale, AReducedSearchInPiecesAnswersAsOneInOne, ()) {

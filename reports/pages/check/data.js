@@ -15,7 +15,8 @@
  * @property {string[]} remarks
  * @property {string} output
  * @property {{actor: string, place: Place}[]} threads  where each stands after it
- * @property {Tree[]|null} state  none if it failed
+ * @property {[positions: number[], tree: Tree][]|null} edits  to the state before; none if it failed
+ * @property {Tree[]|null} [state]  what restoreStates() makes of those
  */
 
 /**
@@ -28,12 +29,13 @@
  * @property {{subject: string, message: string, place: Place, clause: Place, evidence: string[]}} [flaw]
  */
 
-/** @typedef {{title: string, standing: string, verdict: string, trace?: number}} Property */
+/** @typedef {{title: string, standing: string, verdict: string, vacuous?: boolean, trace?: number}} Property */
 
 /**
  * @typedef {object} Check
  * @property {string} variant
  * @property {string} verdict
+ * @property {string} headline  the verdict, for a reader
  * @property {string[]} circumstances
  * @property {string[]} provisos
  * @property {string} effort

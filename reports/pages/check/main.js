@@ -58,14 +58,15 @@ function verdict({model, compares}, check, chosen, open) {
   const where = flaw?.place.line ? `${baseName(flaw.place.file)}:${flaw.place.line}` : baseName(model);
   // The last of the circumstances is about the first trace.
   const circumstances = chosen === 0 ? check.circumstances : check.circumstances.slice(0, -1);
-  const isInformative = (/** @type {Property} */ each) => each.verdict !== 'incomplete' || check.traces.length > 1;
+  const isInformative = (/** @type {Property} */ each) =>
+      each.verdict !== 'incomplete' || each.vacuous || check.traces.length > 1;
   const properties =
       check.properties.filter(isInformative)
           .map(each => propertyChip(each, each.trace === chosen, open, `${each.title}: ${each.standing}`));
   return html(
       'header', {id: 'verdict'},
       html(
-          'h1', {}, html('span', {class: `badge ${toneOf(check.verdict)}`}, check.verdict), flaw?.subject,
+          'h1', {}, html('span', {class: `badge ${toneOf(check.verdict)}`}, check.headline), flaw?.subject,
           html('span', {class: flaw && 'where'}, where)),
       html('p', {class: 'faint'}, [...circumstances, check.effort].join(' · ')),
       check.provisos.length > 0 && html('p', {id: 'provisos', class: 'faint'}, check.provisos.join(' · ')),
@@ -94,6 +95,7 @@ start((/** @type {CheckData} */ data, main) => {
         history.replaceState(null, '', `#check=${choice.check}&trace=${choice.trace}&step=${step}`);
 
     const trace = check.traces[choice.trace];
+    if (trace) restoreStates(trace);
     player = trace?.steps.length ? new Player(trace, data.sources, remember) : undefined;
     const header = verdict(data, check, choice.trace, trace => open(choice.check, trace));
     main.replaceChildren(

@@ -11,6 +11,33 @@ function leavesOf(trees, prefix = '') {
 }
 
 /**
+ * A copy in which one tree is replaced. It shares all the others.
+ * @param {Tree[]} trees
+ * @param {number[]} positions
+ * @param {Tree} tree
+ * @returns {Tree[]}
+ */
+function edited(trees, [position, ...deeper], tree) {
+  const copy = trees.slice();
+  copy[position] =
+      deeper.length ? [trees[position][0], edited(/** @type {Tree[]} */ (trees[position][1]), deeper, tree)] : tree;
+  return copy;
+}
+
+/**
+ * Gives each step its whole state.
+ * @param {Trace} trace
+ */
+function restoreStates({steps}) {
+  /** @type {Tree[]} */
+  let state = [];
+  for (const step of steps) {
+    for (const [positions, tree] of step.edits ?? []) state = edited(state, positions, tree);
+    step.state = step.edits && state;
+  }
+}
+
+/**
  * Is one the other, or a part of it?
  * @param {string} a
  * @param {string} b

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "properties/finding.h"
+#include "properties/verdict.h"
+
+namespace weft::properties {
+
+/// The violations that are certain, from the moment that they are. They outlast the search that found them, so that no
+/// limit can take one from the verdict. Any thread may use it at any time.
+class KnownViolations {
+ public:
+  /// Of each subject it keeps the first in the order of precedence, but one with a trace rather than one without.
+  void add(const Finding& finding, PropertyVerdict failed);
+
+  std::vector<Finding> findings() const;
+
+  /// For a check that `verdict.limit` has ended: adds those that the verdict lacks or, unless `all` are wanted, one if
+  /// it has none.
+  void add_to(Verdict& verdict, bool all) const;
+
+ private:
+  struct Entry {
+    Finding finding;
+    PropertyVerdict failed;
+
+    bool precedes(const Entry& other) const;
+  };
+
+  mutable std::mutex mutex_;
+  std::map<std::size_t, Entry> by_subject_;
+};
+
+}  // namespace weft::properties

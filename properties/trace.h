@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "explorer/system.h"
+
+namespace weft::properties {
+
+struct TraceStep {
+  explorer::StepDescription step;
+  std::optional<explorer::Datum> state;    ///< none after a step that failed
+  std::vector<explorer::Standing> actors;  ///< after it
+};
+
+/// A run as the search knows it.
+struct PackedRun {
+  std::vector<explorer::StepId> steps;
+  std::vector<explorer::Word> states;               ///< the one after each step, side by side
+  std::optional<explorer::StepDescription> failed;  ///< one more step, which leads to none
+
+  void add(explorer::StepId step, explorer::StateView to) {
+    steps.push_back(step);
+    states.insert(states.end(), to.begin(), to.end());
+  }
+};
+
+/// What a trace needs in order to stay packed.
+struct TraceSource {
+  std::shared_ptr<explorer::System> system;
+  /// Called before anything is put into words. It may throw, to end a report that has outgrown a limit.
+  std::function<void()> poll = [] {};
+};
+
+/// The initial step, then the rules. It has been replayed. Copies share their content.
+///
+/// In words, a state takes a thousand times the memory. So a trace that has a source stays packed, and words each part
+/// when it is asked for; only one thread at a time may read such a trace.
+class Trace {
+ public:
+  Trace();
+  explicit Trace(std::vector<TraceStep> steps);
+  Trace(PackedRun run, TraceSource source);
+
+  std::size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+
+  bool fails(std::size_t index) const;
+  explorer::StepDescription step(std::size_t index) const;
+  /// Null if the step fails.
+  std::shared_ptr<const explorer::Datum> state(std::size_t index) const;
+  std::vector<explorer::Standing> actors(std::size_t index) const;
+
+  /// These word the whole trace, and keep that.
+  const std::vector<TraceStep>& steps() const;
+  auto begin() const { return steps().begin(); }
+  auto end() const { return steps().end(); }
+  auto rbegin() const { return steps().rbegin(); }
+  auto rend() const { return steps().rend(); }
+  const TraceStep& front() const { return steps().front(); }
+  const TraceStep& back() const { return steps().back(); }
+  const TraceStep& at(std::size_t index) const { return steps().at(index); }
+  const TraceStep& operator[](std::size_t index) const { return steps()[index]; }
+  // NOLINTNEXTLINE(google-explicit-constructor): programs may take a trace for a vector
+  operator const std::vector<TraceStep>&() const { return steps(); }
+
+ private:
+  struct Content;
+
+  std::shared_ptr<Content> content_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace weft::properties
