@@ -30,12 +30,20 @@ bool is_called(const PropertyVerdict& property, const std::string& name) {
          properties::name_of_check(property.violation ? property.violation->flaw.kind : property.kind) == name;
 }
 
+/// Empty unless a property of that name is vacuous.
+std::string vacuity(const properties::Verdict& verdict, const std::string& name) {
+  for (const PropertyVerdict& each : verdict.properties) {
+    if (!each.vacuous.empty() && is_called(each, name)) return "it could not have failed: " + each.vacuous;
+  }
+  return "";
+}
+
 void judge(const properties::Verdict& verdict, const language::Expectation& expected, reports::TestResult& result) {
   const auto failed = [&](const std::string& name) {
     return std::ranges::any_of(verdict.properties,
                                [&](const PropertyVerdict& each) { return each.violation && is_called(each, name); });
   };
-  const bool stopped = verdict.limit != explorer::Limit::None;
+  const bool stopped = verdict.was_stopped();
   result.verdict = reports::name_of(verdict.outcome);
   if (const auto& violation = verdict.violation) {
     result.property =
@@ -44,17 +52,20 @@ void judge(const properties::Verdict& verdict, const language::Expectation& expe
   std::ranges::copy_if(expected.violated, std::back_inserter(result.failed), failed);
   if (!result.failed.empty()) result.property = result.failed.front();
   if (result.is_partial && verdict.outcome == Outcome::Verified) result.verdict = "holds";
-  if (expected.verified && verdict.outcome != Outcome::Verified)
+  if (expected.verified && verdict.outcome != Outcome::Verified) {
     result.mismatches.emplace_back("expected it to verify");
+    std::ranges::copy(reports::vacuities(verdict), std::back_inserter(result.mismatches));
+  }
+  const auto mismatch = [&](const std::string& name, std::string_view wanted, std::string_view found) {
+    const std::string why = vacuity(verdict, name);
+    result.mismatches.push_back(fmt::format("expected {} to {}, but {}", name, wanted, why.empty() ? found : why));
+  };
   for (const std::string& name : expected.violated) {
-    if (!failed(name))
-      result.mismatches.push_back(
-          fmt::format("expected {} to fail, but {}", name, stopped ? "the search was stopped first" : "it holds"));
+    if (!failed(name)) mismatch(name, "fail", stopped ? "the search was stopped first" : "it holds");
   }
   for (const std::string& name : expected.holds) {
-    if (failed(name) || stopped)
-      result.mismatches.push_back(
-          fmt::format("expected {} to hold, but {}", name, failed(name) ? "it fails" : "the search was stopped"));
+    if (failed(name) || stopped || !vacuity(verdict, name).empty())
+      mismatch(name, "hold", failed(name) ? "it fails" : "the search was stopped");
   }
 }
 
@@ -117,8 +128,8 @@ class Test {
     const auto conclude = [&](const reports::CheckReport& report) {
       judge(report.verdict, expected, result);
       if (report.verdict.limit == explorer::Limit::Interrupt && !result.ok()) interrupted_ = true;
-      stopped_ = stopped_ || (report.verdict.limit != explorer::Limit::None && !result.ok());
-      mismatched_ = mismatched_ || (report.verdict.limit == explorer::Limit::None && !result.ok());
+      stopped_ = stopped_ || (report.verdict.was_stopped() && !result.ok());
+      mismatched_ = mismatched_ || (!report.verdict.was_stopped() && !result.ok());
       result.time = report.time;
       if (!result.ok()) result.check = report;
       add(result);
@@ -132,7 +143,7 @@ class Test {
     reports::TestResult trial = result;
     judge(report.verdict, expected, trial);
     // What was expected to fail may do so only inside a property that was left out.
-    if (!trial.ok() && result.is_partial && report.verdict.limit == explorer::Limit::None) {
+    if (!trial.ok() && result.is_partial && !report.verdict.was_stopped()) {
       if (signalled_) abandon();
       only.clear();
       result.is_partial = false;

@@ -146,7 +146,9 @@ std::optional<Finding> find_starvation(const Explored& explored, std::size_t ind
     explorer::Stepper& stepper = explored.search.stepper(thread);
     for (Claim claim{property.kind, index, next++}; claim.index < claims; claim.index = next++) {
       const BudgetedVector<std::uint32_t> sets = FairComponents(explored, stepper, claim).find();
-      if (sets.empty() || explored.control.stopped()) continue;
+      if (sets.empty()) continue;
+      explored.found({.kind = Finding::Kind::Starvation, .subject = index, .instance = claim.index});
+      if (explored.control.stopped()) continue;
       Lasso lasso = shortest_lasso(explored, stepper, claim, sets);
       keep_first(found[thread], {.kind = Finding::Kind::Starvation,
                                  .subject = index,

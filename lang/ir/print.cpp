@@ -604,13 +604,13 @@ void Printer::define(const std::string& heading, const Rule& rule) {
 }
 
 void Printer::define(std::size_t index, const Property& property) {
-  const auto& [kind, flaw, test, any_instance, stable] = property;
+  const auto& [kind, flaw, test, any_instance, is_literally_true, stable] = property;
   // The name of one that is not judged is a sentence for the reader.
   const bool judged = explorer::Property{.kind = kind}.is_judged();
-  define(
-      joined({"property", text(index), judged ? text(test.name) : "", std::string(keyword(kind)),
-              term("flaw", {std::string(name_of(flaw))}), flag("any-instance", any_instance), flag("stable", stable)}),
-      test);
+  define(joined({"property", text(index), judged ? text(test.name) : "", std::string(keyword(kind)),
+                 term("flaw", {std::string(name_of(flaw))}), flag("any-instance", any_instance),
+                 flag("true", is_literally_true), flag("stable", stable)}),
+         test);
 }
 
 std::string Printer::text(const Asymmetry& asymmetry) {

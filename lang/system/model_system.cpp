@@ -50,8 +50,9 @@ ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
       reference_(model, {}, EngineChoice::Interpret) {
   outline_.idling_is_progress = options_.stuck;
   outline_.tells_failures_apart = options_.all;
-  for (const auto& [kind, flaw, test, any_instance, stable] : model.properties) {
-    properties_.push_back({kind, flaw, test.name, interpreter::origin_of(test.span), test.instances, any_instance});
+  for (const auto& [kind, flaw, test, any_instance, is_literally_true, stable] : model.properties) {
+    properties_.push_back(
+        {kind, flaw, test.name, interpreter::origin_of(test.span), test.instances, any_instance, is_literally_true});
   }
 }
 
@@ -103,6 +104,8 @@ std::variant<explorer::Interference, std::string> ModelSystem::interference(cons
   if (!outline_.every_change_counts) mark_progress(outline_, *found);
   return std::move(*found);
 }
+
+bool ModelSystem::has_unproven_reduction() const { return !reduction_->symmetry().precautions().empty(); }
 
 /// An exhaustive loop fails if any order would. If the real order does not, the order matters. Or else the
 /// real order fails in another way.

@@ -154,8 +154,9 @@ explorer::Expansion ModelStepper::conclude(States parents) {
   }
   if (!parents.empty()) note_motion(parents);
   if (outline_.idling_is_progress && !parents.empty()) note_idling();
+  const std::size_t made = steps_.size;
   if (!model().assumptions.empty()) drop_assumed_away();
-  return {steps_.successors(), steps_.all_edges(), *steps_.faults, moved_, steps_.fired};
+  return {steps_.successors(), steps_.all_edges(), *steps_.faults, moved_, steps_.fired, made - steps_.size};
 }
 
 void ModelStepper::note_motion(States parents) {

@@ -39,6 +39,7 @@ void Lowering::lower_property(const Decl& decl) {
     const ExprPtr refuted = code().build().refutation(for_all(decl.parameters, *decl.value), decl.name);
     add_property(code(), always ? Property::Invariant : Property::AtRest, always ? Flaw::Invariant : Flaw::Final, name,
                  decl.name, {}, refuted);
+    model_.properties.back().is_literally_true = decl.value->kind == Expr::Kind::Boolean && decl.value->number != 0;
     return;
   }
   const std::string claim = decl.value->span.quote();
@@ -47,16 +48,11 @@ void Lowering::lower_property(const Decl& decl) {
       lower_liveness(decl, head);
       return;
     }
-    ExprPtr met = observed(*decl.value);
+    const ExprPtr met = observed(*decl.value);
     if (decl.kind == Kind::Reachable) {
       add_property(code(), Property::Reachable, Flaw::Cover, name, decl.name, head, met,
                    {"no reachable state has " + claim});
       return;
-    }
-    // Beyond a constraint, anything may happen.
-    const Temporarily no_parameters(cx_->scopes, {{}});
-    for (const syntax::DeclPtr& other : design_.declarations) {
-      if (other->kind == Kind::Constraint) met = code().either(met, code().negation(observed(*other->value)));
     }
     add_property(code(), Property::Possible, Flaw::Liveness, name, decl.name, head, met,
                  {"from here no state can be reached that has " + claim});
