@@ -2,6 +2,7 @@
 
 // What is known while one rule, function or property is lowered.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -35,6 +36,7 @@ enum Effect : std::uint16_t {
   YieldsGhost = 1U << 8U,  ///< its result depends on one
   Asserts = 1U << 9U,
   Replaced = 1U << 10U,  ///< calls a function in place of another, which may have done more
+  MaySpin = 1U << 11U,   ///< has a loop in which a thread takes steps for as long as something holds
 };
 using Effects = unsigned;
 
@@ -99,6 +101,20 @@ struct Context {
   /// The scopes that a ghost may have caused to be left, so that the rest of them depends on it.
   std::map<ir::Label, Taint> escapes;
 };
+
+/// Is it a local, or a variable or the index of the node at hand?
+inline bool is_variable_in(const Context& cx, std::string_view name) {
+  return std::ranges::any_of(cx.scopes, [&](const auto& scope) { return scope.contains(name); }) ||
+         member(cx.node, name, syntax::Decl::Kind::Var) != nullptr ||
+         (cx.node != nullptr && cx.me && cx.node->decl->parameters.front().name.text() == name);
+}
+
+inline std::size_t tainted_locals(const Context& cx) {
+  std::size_t count = 0;
+  for (const auto& scope : cx.scopes)
+    count += std::ranges::count_if(scope, [](const auto& each) { return each.second.taint.has_value(); });
+  return count;
+}
 
 /// Gives a variable another value for as long as it lives.
 template <class T>

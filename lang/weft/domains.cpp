@@ -257,7 +257,7 @@ ExprPtr fold(Code& code, const std::vector<Nest>& nests, Quantifier kind) {
 }
 
 ir::Integer most_leaves(const std::vector<Nest>& nests) {
-  constexpr ir::Integer most = 1024;
+  constexpr ir::Integer most = most_counted_leaves;
   ir::Integer total = 0;
   for (const Nest& each : nests) {
     ir::Integer leaves = each.is_leaf ? 1 : most_leaves(each.inner);

@@ -29,6 +29,7 @@ using Domain = std::vector<Branch>;
 
 enum class Order : std::uint8_t {
   Any,
+  Counted,    ///< any, but it matters how many there are
   Ascending,  ///< but a queue from its front
   Distinct,   ///< ascending, and each value of a bag once
 };
@@ -70,6 +71,7 @@ struct Nest {
 void for_each_leaf(Code& code, const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body);
 /// Over the first value of each leaf.
 ExprPtr fold(Code& code, const std::vector<Nest>& nests, ir::Quantifier::Kind kind);
+constexpr ir::Integer most_counted_leaves = 1024;
 /// An upper bound, as long as that is small enough to make room for.
 ir::Integer most_leaves(const std::vector<Nest>& nests);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lang/weft/lowering.h"
+#include "lang/weft/memory/failed_try.h"
 #include "lang/weft/operators.h"
 
 namespace weft::language {
@@ -112,6 +113,8 @@ Place Lowering::access(const Target& target, const Place& place, bool writes) {
   if (!locks_.occur_in(*place.type)) note_sharing(pinned, writes);
   if (plain && !weak_memory_) rivalry_.observe_access(*cx_, pinned, writes, target.span);
   if (plain) check_ordered(pinned, writes, target.span);
+  const bool reads = !writes || !target.ordering.overwrites || place.type != target.type;
+  if (plain && reads && cx_->failed_try != nullptr) cx_->failed_try->note(pinned);
   return pinned;
 }
 
@@ -119,8 +122,19 @@ void Lowering::taint(Span span, std::string complaint) const {
   if (!cx_->taint) cx_->taint = {span, std::move(complaint)};
 }
 
-void Lowering::act() const {
+void Lowering::note_comparison(const Type& type, Span span) const {
+  if (!has_ghosts(type)) return;
+  taint(span,
+        "this depends on the ghost fields of messages, as only properties, assertions and other ghosts may; "
+        "match with 'is', and '_' for those fields");
+}
+
+void Lowering::require_untainted() const {
   if (cx_->taint) throw InputError(cx_->taint->span, cx_->taint->complaint);
+}
+
+void Lowering::act() const {
+  require_untainted();
   cx_->effects |= Acts;
 }
 

@@ -99,7 +99,7 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
 /// In a comparison it may be too wide for the field, and so keeps its own type.
 Operand Lowering::field_value(const Expr& expr, const Type& type, const std::string& subject) {
   if (!cx_->comparing || (is_array(type) && (expr.kind != Expr::Kind::Array || is_array(element_of(type)))))
-    return assignable(expr, type, subject);
+    return assignable(expr, cx_->comparing ? types_.widened(type) : type, subject);
   Operand given = value(expr, &type);
   require_converts(type_of(given), type, subject, expr.span);
   return given;
@@ -126,11 +126,13 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   const bool foreign = node != nullptr && !expr.operands.empty();
   // Ghosts may be handed on; only a call that they decide on is wrong.
   if ((effects & Acts) != 0) act();
+  if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) require_untainted();
 
   std::vector<std::string> names(decl.parameters.size());
   std::ranges::transform(decl.parameters, names.begin(), [](const syntax::Typed& each) { return each.name.quote(); });
   const std::vector<const Expr*> given = arranged(expr, names);
   std::map<std::size_t, Operand> locks;  // apart, since they must not be copied
+  std::map<std::size_t, Taint> ghosts;
   std::vector<Operand> arguments = as_written(given, [&](std::size_t i) -> Operand {
     const Type& type = *callee.parameters[i];
     if (locks_.occur_in(type)) {
@@ -139,9 +141,10 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
     }
     const Operand argument =
         value_as(*given[i], type, fmt::format("the parameter {} of {}", names[i], decl.name.text()));
-    if (const std::optional<Taint> ghost = cx_->taint; ghost && (effects & Acts) != 0) {
-      check_ghost_argument(decl, node, i, *ghost);
-      if (callee.result == nullptr) cx_->taint.reset();
+    if (const std::optional<Taint> ghost = cx_->taint) {
+      ghosts.emplace(i, *ghost);
+      if ((effects & Acts) != 0) check_ghost_argument(decl, node, i, *ghost);
+      if ((effects & Acts) != 0 && callee.result == nullptr) cx_->taint.reset();
     }
     if (type.is_scalar()) return value_of(argument);
     return (effects & Writes) != 0 ? code().keep(argument) : argument;
@@ -152,7 +155,7 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
     if (callee.code->recursive)
       throw InputError(expr.span, "a thread cannot call a recursive function that touches shared variables");
     if (!errors_.empty()) throw Poisoned{};
-    return inline_call(decl, callee, arguments);
+    return inline_call(decl, callee, arguments, ghosts);
   }
   if (foreign && (effects & Shares) != 0) stop(expr.span);
   if (who) arguments.insert(arguments.begin(), who);

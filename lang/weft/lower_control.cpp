@@ -12,6 +12,16 @@ namespace {
 using Form = syntax::Expr::Kind;
 using ir::Builder;
 
+bool is_numeric(const Type& type) {
+  if (is_array(type) || is_optional(type)) return is_numeric(element_of(type));
+  const auto is_numeric_part = [](const ir::Field& part) { return is_numeric(*part.type); };
+  return is_integer(type) || type.kind == Type::Kind::Boolean ||
+         (type.form == Type::Form::Tuple && std::ranges::all_of(type.fields, is_numeric_part));
+}
+
+/// What one branch says of the others. Its numbers must not confine theirs.
+const Type* hint_from(const Operand& value) { return is_numeric(type_of(value)) ? nullptr : &type_of(value); }
+
 bool diverges(const ir::Block& block) {
   if (block.empty()) return false;
   const ir::Stmt& last = block.back();
@@ -120,7 +130,7 @@ Operand Lowering::if_expression(const Expr& expr, const Type* hint, bool yields)
     const Pushed scope(cx_->scopes);
     ways.push_back(way(condition(expr[0]), &expr[1], hint, yields));
   }
-  if (hint == nullptr && !is_unit(ways.front().value)) hint = &type_of(ways.front().value);
+  if (hint == nullptr && !is_unit(ways.front().value)) hint = hint_from(ways.front().value);
   const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), ways.front().condition)) == 1);
   ways.push_back(way({}, expr.operands.size() > 2 ? &expr[2] : nullptr, hint, yields));
   return join(std::move(ways), yields, expr.span);
@@ -133,9 +143,9 @@ Operand Lowering::match_expression(const Expr& expr, const Type* hint, bool yiel
   std::vector<Shape> shapes;
   for (const syntax::Arm& arm : expr.arms) {
     if (!shapes.empty() && !uncovered(type_of(given), shapes)) {
-      // Parameters may make an arm for numbers needless.
+      // Parameters may make an arm needless that is for numbers, or for a message that they keep from being sent.
       const bool took_all = !shapes.back().value && shapes.back().choices.empty();
-      if (took_all || !is_integer(type_of(given)))
+      if (took_all || !(is_integer(type_of(given)) || is_carried(type_of(given))))
         throw InputError(arm.pattern.span, "the arms above leave nothing for this one");
       break;
     }
@@ -147,7 +157,7 @@ Operand Lowering::match_expression(const Expr& expr, const Type* hint, bool yiel
     })};
     if (arm.guard) std::ranges::move(condition(*arm.guard), std::back_inserter(test));
     ways.push_back(way(std::move(test), arm.body.get(), hint, yields));
-    if (hint == nullptr && !is_unit(ways.back().value)) hint = &type_of(ways.back().value);
+    if (hint == nullptr && !is_unit(ways.back().value)) hint = hint_from(ways.back().value);
   }
   if (const auto missing = uncovered(code().storable(given), shapes))
     throw InputError(expr[0].span, fmt::format("this 'match' has no arm for {}", *missing));

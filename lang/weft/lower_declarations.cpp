@@ -158,6 +158,10 @@ Actor& Lowering::node(const Decl& decl) {
       if (each->kind != Kind::Var) continue;
       if (each->atomic)
         throw InputError(each->name, "a node's steps are atomic already; 'atomic' is for variables that threads share");
+      if (made.index != nullptr && each->name.text() == decl.parameters.front().name.text())
+        throw InputError(each->name, fmt::format("'{}' is already the node's index", each->name.text()));
+      if (decl.value && each->name.text() == "crashed")
+        throw InputError(each->name, "a node that crashes already has a variable 'crashed'");
       fields.push_back(
           {.name = std::string(each->name.text()), .type = &variable_type(*each, &made), .role = role_of(*each)});
       made.variables.push_back(each.get());

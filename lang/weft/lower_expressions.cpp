@@ -12,6 +12,10 @@ using Form = syntax::Expr::Kind;
 using ir::Builder;
 using ir::Operator;
 
+bool is_empty_literal(const syntax::Expr& expr) {
+  return expr.kind == Form::None || ((expr.kind == Form::Set || expr.kind == Form::Array) && expr.operands.empty());
+}
+
 bool is_comparison(std::string_view op) {
   return op == "==" || op == "!=" || op.starts_with('<') || op.starts_with('>');
 }
@@ -164,11 +168,15 @@ Operand Lowering::binary(const Expr& expr, const Type* hint) {
   if (is_comparison(expr.op)) {
     const Temporarily unbounded(cx_->comparing, true);
     const auto [left, right] = both_sides(expr);
+    if (has_ghosts(type_of(left)) && !is_empty_literal(expr[0]) && !is_empty_literal(expr[1]))
+      note_comparison(type_of(right), expr.span);
     return Builder::spanning(comparison(code(), expr.name_span(), left, right), expr.span);
   }
   const auto [left, right] = both_sides(expr, hint);
-  if (is_either_set(type_of(left)) && (expr.op == "|" || expr.op == "&" || expr.op == "-"))
+  if (is_either_set(type_of(left)) && (expr.op == "|" || expr.op == "&" || expr.op == "-")) {
+    if (expr.op != "|") note_comparison(type_of(right), expr.span);
     return set_operation(code(), expr.op, left, right);
+  }
   if (expr.op == "|" || expr.op == "&") {
     throw InputError(expr.name_span(), fmt::format("'{}' is for sets; conditions are joined with '{}'", expr.op,
                                                    expr.op == "|" ? "or" : "and"));
@@ -197,7 +205,7 @@ ExprPtr Lowering::membership(const Expr& expr) {
   const auto [candidate, whole] = left_then_right(expr, [&](std::size_t i) {
     Operand side = value(expr[i], std::exchange(hint, nullptr));
     const Type& type = code().storable(side);
-    if (i == 1 && is_collection(type)) hint = &element_of(type);
+    if (i == 1 && (is_collection(type) || is_array(type))) hint = &element_of(type);
     if (i == 0 && needs_hint(expr[1]) && is_key(type) && !is_integer(type)) hint = &types_.set(type);
     return side;
   });
@@ -207,11 +215,15 @@ ExprPtr Lowering::membership(const Expr& expr) {
                      fmt::format("'in' looks in a collection, an array or a range, but this is {}", spell(type)));
   const Place& collection = place_of(whole);
   const Type& element = element_of(type);
-  const bool never_sent =
-      is_carried(element) && type_of(candidate).form == Type::Form::Struct && !converts(type_of(candidate), element);
+  // It may fail, whatever the answer is.
+  const Operand kept = type_of(candidate).is_scalar() ? code().keep(candidate) : candidate;
+  const Decl* const declared = globals_.declaration_of(type_of(kept), {});
+  const bool never_sent = is_carried(element) && declared != nullptr && declared->kind == Decl::Kind::Message &&
+                          !converts(type_of(kept), element);
   if (is_nothing(element) || never_sent) return code().truth(false);
-  require_converts(type_of(candidate), element, "an element of " + expr[1].span.quote(), expr[0].span);
-  return contains_if_it_fits(code(), collection, type_of(candidate).is_scalar() ? code().keep(candidate) : candidate);
+  require_converts(type_of(kept), element, "an element of " + expr[1].span.quote(), expr[0].span);
+  if (!is_empty_literal(expr[0])) note_comparison(type_of(kept), expr.span);
+  return contains_if_it_fits(code(), collection, kept);
 }
 
 Operand Lowering::tuple(const Expr& expr, const Type* hint) {

@@ -95,7 +95,8 @@ void Lowering::function_body(const Decl& decl, const Type* result) {
   });
 }
 
-Operand Lowering::inline_call(const Decl& decl, const Function& function, const std::vector<Operand>& arguments) {
+Operand Lowering::inline_call(const Decl& decl, const Function& function, const std::vector<Operand>& arguments,
+                              const std::map<std::size_t, Taint>& ghosts) {
   constexpr std::size_t most_points = 20'000;
   if (cx_->thread->points.size() > most_points)
     throw InputError(code().here,
@@ -109,7 +110,9 @@ Operand Lowering::inline_call(const Decl& decl, const Function& function, const 
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const bool is_lock = locks_.occur_in(*function.parameters[i]);
     const syntax::Name name = decl.parameters[i].name;
-    declare(name, {.operand = is_lock ? arguments[i] : code().keep(arguments[i], name.quote()), .is_lock = is_lock});
+    declare(name, {.operand = is_lock ? arguments[i] : code().keep(arguments[i], name.quote()),
+                   .is_lock = is_lock,
+                   .taint = ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt});
   }
   const std::optional<Place> result =
       function.result == nullptr ? std::nullopt : std::optional(code().temporary(*function.result));

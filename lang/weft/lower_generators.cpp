@@ -38,6 +38,8 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
   const Expr& expr = *source.domain;
   const Temporarily at(code().here, source.pattern.span);
   const Temporarily bounded(cx_->comparing, false);
+  const bool counts = order == Order::Counted;
+  if (counts) order = Order::Any;
   const std::string name = source.pattern.kind == syntax::Pattern::Kind::Wildcard ? "" : source.pattern.span.quote();
   if (expr.kind == Form::Range) {
     const std::vector<Operand> bounds = in_order(2, [&](std::size_t i) { return number(expr[i]); });
@@ -57,6 +59,7 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
     return every(code(), *type, name);
   }
   if (is_all_in_flight(expr)) {
+    if (counts && network(expr.span).kind == Network::Kind::Persistent) note_comparison(any_message(), expr.span);
     if (order == Order::Any) return messages_in_flight(expr);
     throw InputError(expr.span,
                      "'in_flight()' has no order; go through it with all, any, count, sum, min, max or '{ }'");
@@ -72,7 +75,11 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
                      fmt::format("expected a type, a range, a collection or an array, but this is {}{}", spell(type),
                                  is_integer(type) ? fmt::format("; did you mean '0..<{}'?", expr.span.quote()) : ""));
   }
-  // Between a thread's steps, the slots of a bag are sorted anew.
+  // Ghost fields tell the members of a set apart, and put those of a bag in order.
+  if ((counts && is_either_set(type)) || (order == Order::Ascending && (is_set(type) || is_bag(type))))
+    note_comparison(type, expr.span);
+  // Between a thread's steps, others may change a ghost, and the slots of a bag are sorted anew.
+  over_copy = over_copy || (shared && shared->ghost);
   if (cx_->stepping && order == Order::Any) order = Order::Ascending;
   if (is_bag(type) && order != Order::Any) require_enumerable(element_of(type));
   return elements(code(), place_of(over_copy ? code().keep(given, expr.span.quote()) : given), order, name);
@@ -112,10 +119,14 @@ std::vector<Nest> Lowering::generated(const Expr& expr, Order order, const Type*
         in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : nullptr); });
   };
   const std::size_t changes = changes_to_locals(*cx_);
+  std::size_t tainted = tainted_locals(*cx_);
   std::vector<Nest> nests;
   const Effects effects = effects_during([&] { nests = nest(expr.sources, order, false, yield); });
   // One that may change what it goes through goes as `for` does: ascending, over a copy.
   if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes)
+    nests = nest(expr.sources, Order::Ascending, true, yield);
+  // What a ghost decides in one trip bears on the next.
+  while (std::exchange(tainted, tainted_locals(*cx_)) != tainted_locals(*cx_))
     nests = nest(expr.sources, Order::Ascending, true, yield);
   return nests;
 }
@@ -127,7 +138,8 @@ ExprPtr Lowering::quantifier(const Expr& call) {
   if (argument.kind == Form::Generator && argument.operands.size() > 1)
     throw InputError(argument[1].span, "'by' is for min and max");
   const std::size_t changes = cx_->changes;
-  const std::vector<Nest> nests = generated(argument, Order::Any, nullptr);
+  const std::vector<Nest> nests =
+      generated(argument, word == "sum" || word == "count" ? Order::Counted : Order::Any, nullptr);
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   if (!is_nothing(yielded) && (word == "sum" ? !is_integer(yielded) : yielded.kind != Type::Kind::Boolean)) {
     throw InputError(
@@ -179,6 +191,7 @@ Operand Lowering::extreme(const Expr& call) {
   }
   const Type& type = leaf_type(code(), nests, 0, nullptr);
   const Type& key_type = leaf_type(code(), nests, 1, nullptr);
+  note_comparison(key_type, call.span);
   if (!is_ordered(key_type))
     throw InputError(
         call.span, fmt::format("{} has no order; choose by a key, as in 'max(x for x in D by key)'", spell(key_type)));
@@ -221,10 +234,10 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
                                             hint == nullptr ? nullptr : &element_of(*hint));
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   // Without a narrower hint, a set has room for all that can be yielded.
-  const bool trusts_hint = hint != nullptr && !cx_->comparing &&
-                           (!is_set(*hint) || !is_integer(yielded) || is_too_wide_for_a_set(yielded, hint));
-  const Type* const joined =
-      trusts_hint ? &element_of(*hint) : types_.join(hint == nullptr ? yielded : element_of(*hint), yielded);
+  const Type* joined = types_.join(hint == nullptr ? yielded : element_of(*hint), yielded);
+  if (hint != nullptr && !cx_->comparing &&
+      (!is_set(*hint) || joined == nullptr || is_too_wide_for_a_set(*joined, hint)))
+    joined = &element_of(*hint);
   const Type& element = joined == nullptr ? yielded : *joined;
   const bool as_set = expr.kind == Form::Set && (hint == nullptr || is_set(*hint));
   if (as_set && !is_key(element))
@@ -232,7 +245,8 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
                      fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
   const Type* type = hint;
   if (as_set) {
-    const bool is_sparse = cx_->comparing && is_too_wide_for_a_set(element, hint);
+    const bool may_be_long = most_leaves(nests) >= most_counted_leaves && element.bits <= 20;
+    const bool is_sparse = cx_->comparing && is_too_wide_for_a_set(element, hint) && !may_be_long;
     const ir::Integer room = most_leaves(nests) + (hint == nullptr ? 0 : hint->bits);
     type = is_sparse ? &types_.sparse_set(element, room) : &types_.set(element);
   }

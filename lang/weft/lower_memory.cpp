@@ -136,7 +136,6 @@ void Lowering::check_ordered(const Place& place, bool writes, Span span) {
   const WeakMemory& memory = *weak_memory_;
   const std::size_t property = mark(code(), Property::OfSteps, ir::Flaw::DataRace, "data_race", span);
   ++cx_->changes;
-  if (cx_->failed_try != nullptr && !writes) cx_->failed_try->note(place);
   memory.access_plainly(running(), place, writes, [&](const Place& cell, const ir::Text& other) {
     const ir::Text message =
         name_of(*cx_->thread, cx_->me) +
@@ -165,6 +164,7 @@ void Lowering::fence(const Expr& call) {
 void Lowering::synchronise(const Place& lock, MemoryOrder order) {
   note_sharing(lock, false);
   if (cx_->failed_try != nullptr && acquires(order)) cx_->failed_try->note(lock);
+  if (cx_->failed_try != nullptr && releases(order)) cx_->failed_try->note_release();
   if (weak_memory_ && cx_->thread != nullptr) weak_memory_->synchronise(running(), lock, order);
 }
 

@@ -72,6 +72,7 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
   const Operand given =
       code().keep(word == "remove" ? value(argument, &element) : value_as(argument, element, subject));
   require_converts(type_of(given), element, subject, argument.span);
+  if (word == "remove") note_comparison(type_of(given), argument.span);
   modify(target, [&](const Place& place) {
     if (word == "remove") {
       code().when(fits(code(), given, element),
@@ -137,6 +138,7 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
     const Temporarily unbounded(cx_->comparing, true);
     Operand expected = value(argument, &type);
     require_converts(type_of(expected), type, target.span.quote(), argument.span);
+    note_comparison(type, argument.span);
     return expected;
   });
   for (Operand& each : given) each = code().keep(each);

@@ -28,12 +28,6 @@ std::string field_hint(std::string_view name, const std::vector<std::string>& na
   throw InputError(name, fmt::format("{} has no field '{}'{}", spell(type), name.text(), hint));
 }
 
-bool is_variable_in(const Context& cx, std::string_view name) {
-  return std::ranges::any_of(cx.scopes, [&](const auto& scope) { return scope.contains(name); }) ||
-         member(cx.node, name, Kind::Var) != nullptr ||
-         (cx.node != nullptr && cx.me && cx.node->decl->parameters.front().name.text() == name);
-}
-
 }  // namespace
 
 Local* Lowering::local(std::string_view name) const {
@@ -174,7 +168,10 @@ Target Lowering::designate_field(const Expr& expr) {
   if (name.text() == "size" && is_all_in_flight(expr[0])) return computed(count_in_flight(expr[0]));
   Target target = designate(expr[0]);
   const Type& type = *target.type;
-  if (name.text() == "size" && is_collection(type)) return computed(size(code(), place_of(read(target))));
+  if (name.text() == "size" && is_collection(type)) {
+    if (is_either_set(type)) note_comparison(type, expr.span);
+    return computed(size(code(), place_of(read(target))));
+  }
   if ((name.text() == "front" || name.text() == "back") && is_queue(type)) {
     using End = Target::Step::Kind;
     target.steps.push_back({.kind = name.text() == "front" ? End::Front : End::Back, .span = expr[0].span});
@@ -225,6 +222,7 @@ Target Lowering::designate_element(const Expr& expr) {
     target.steps.push_back({Target::Step::Kind::Position, 0, code().keep(number(expr[1])), expr[0].span});
   } else if (is_array(type)) {
     const Operand key = value(expr[1], &index_of(type));
+    note_comparison(index_of(type), expr[1].span);
     if (!converts(type_of(key), index_of(type))) {
       throw InputError(expr[1].span, fmt::format("'{}' is indexed by {}, but this is {}", expr[0].span.quote(),
                                                  spell(index_of(type)), spell(type_of(key))));
@@ -245,7 +243,7 @@ std::optional<std::pair<Actor*, ExprPtr>> Lowering::instance(const Expr& expr) {
   const bool indexed = expr.kind == Form::Index;
   const Expr& name = indexed ? expr[0] : expr;
   const Decl* const decl =
-      name.kind == Form::Word && local(name.word()) == nullptr ? globals_.find(name.word()) : nullptr;
+      name.kind == Form::Word && !is_variable_in(*cx_, name.word()) ? globals_.find(name.word()) : nullptr;
   if (decl == nullptr || (decl->kind != Kind::Node && decl->kind != Kind::Thread)) return std::nullopt;
   log_.refer(name.span, decl->name);
   Actor& found = actor(*decl);

@@ -39,7 +39,8 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
     Matched never = match(pattern, code().temporary(declared_type(*decl)), always_binds);
     return {code().truth(false), std::move(never.bindings), {-1}};
   }
-  const bool is_constant = is_word && decl != nullptr && decl->kind <= Kind::Const && !always_binds;
+  const bool is_constant =
+      is_word && decl != nullptr && decl->kind <= Kind::Const && !always_binds && !is_variable_in(*cx_, name);
   const bool is_name = is_word && !is_constant && name != "none" && !case_named(unwrapped(type), name);
   if (is_name && (std::isupper(static_cast<unsigned char>(name.front())) == 0 ||
                   (always_binds && !globals_.cases().contains(name))))
@@ -85,6 +86,7 @@ Lowering::Matched Lowering::match_value(const Operand& value, const Operand& sub
   if (is_integer(type_of(value)) && !known(value_of(value)))
     throw InputError(span, "a number in a pattern is a constant; compare in a guard");
   require_converts(type_of(value), type, "this pattern", span);
+  note_comparison(type_of(value), span);
   if (type.is_scalar()) return {equal(code(), subject, value), {}, {known(value_of(value)).value_or(-1)}};
   return {
       if_it_fits(code(), value, type, [&](const Operand& wanted) { return equal(code(), subject, wanted); }), {}, {-1}};
@@ -138,16 +140,21 @@ Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& 
   ir::If choice;
   std::vector<Matched> sides;
   std::map<std::string_view, const Type*> types;
+  std::map<std::string_view, Taint> taints;
   for (const Pattern& part : pattern.parts) {
     for (const auto& [name, meaning] : sides.emplace_back(match(part, subject)).bindings) {
       const Type*& type = types.emplace(name.text(), &code().storable(meaning.operand)).first->second;
       type = &common_type(code(), Place{.type = type}, meaning.operand, name);
+      if (const std::optional<Taint> ghost = meaning.taint) taints.emplace(name.text(), *ghost);
     }
   }
   std::map<std::string_view, Place> shared;
   for (const auto& [name, type] : types) shared[name] = code().temporary(*type, std::string(name));
   result.bindings = sides.front().bindings;
-  for (auto& [name, meaning] : result.bindings) meaning.operand = shared.at(name.text());
+  for (auto& [name, meaning] : result.bindings) {
+    meaning.operand = shared.at(name.text());
+    if (const auto ghost = taints.find(name.text()); ghost != taints.end()) meaning.taint = ghost->second;
+  }
   for (const Matched& one : sides) {
     if (one.bindings.size() != types.size())
       throw InputError(pattern.span, "each side of '|' must bind the same names");

@@ -176,6 +176,7 @@ void Lowering::assignment(const Expr& statement) {
       return of_sets ? value(statement[1], target.type) : number(statement[1]);
     });
     const std::string_view op = statement.op == "+=" ? "+" : "-";
+    if (op == "-") note_comparison(*target.type, statement.span);
     result = of_sets ? set_operation(code(), op == "+" ? "|" : op, sides[0], sides[1])
                      : arithmetic(code(), op, value_of(sides[0]), value_of(sides[1]));
     if (cx_->thread != nullptr && target.in_state) result = code().keep(result);
@@ -184,22 +185,32 @@ void Lowering::assignment(const Expr& statement) {
   overwrite(target, result);
 }
 
+/// What a ghost decides in one trip bears on the next, so the loop is lowered again until no more depends on ghosts.
 void Lowering::loop(const Expr& statement) {
+  while (true) {
+    const std::size_t tainted = tainted_locals(*cx_);
+    const std::optional<Taint> around = cx_->taint;
+    std::optional<Taint> exit;
+    ir::Block lowered = code().capture([&] { exit = loop_once(statement); });
+    if (tainted_locals(*cx_) == tainted && (around || !exit)) {
+      code().append(std::move(lowered));
+      return;
+    }
+    cx_->taint = around ? around : exit;
+  }
+}
+
+/// Returns what decides whether there is another trip, if that is a ghost.
+std::optional<Taint> Lowering::loop_once(const Expr& statement) {
   const Context::Exit end{code().label(), cx_->cleanups.size()};
-  bool chooses = false;
+  std::optional<Taint> exit;
   const auto body = [&] {
     const Context::Exit next{code().label(), cx_->cleanups.size()};
     const Pushed inside(cx_->loops, {end, next});
-    const Effects own =
-        effects_during([&] { code().scope(next.label, [&] { block(*statement.operands.back(), nullptr, false); }); });
-    const bool acts = (own & Acts) != 0;
-    chooses = (own & Chooses) != 0;
+    code().scope(next.label, [&] { block(*statement.operands.back(), nullptr, false); });
     cx_->escapes.erase(next.label);
-    // Whether there is another trip depends on the ghost too.
-    const std::optional<Taint> escape =
-        cx_->escapes.empty() ? std::nullopt : std::optional(cx_->escapes.begin()->second);
+    if (!cx_->escapes.empty()) exit = cx_->escapes.begin()->second;
     cx_->escapes.erase(end.label);
-    if (acts && escape) throw InputError(escape->span, escape->complaint);
   };
   code().scope(end.label, [&] {
     if (statement.kind == Form::For) {
@@ -208,13 +219,20 @@ void Lowering::loop(const Expr& statement) {
       return;
     }
     const Pushed scope(cx_->scopes);
-    ir::Block trip = code().capture([&] {
-      if (statement.kind == Form::While) require(code(), condition(statement[0]), ir::Break{end.label});
-      body();
+    ir::Block trip;
+    const Effects effects = effects_during([&] {
+      trip = code().capture([&] {
+        if (statement.kind == Form::While) require(code(), condition(statement[0]), ir::Break{end.label});
+        exit = cx_->taint;
+        body();
+      });
     });
-    if (chooses && !cx_->stepping) trip = with_few_trips(code(), std::move(trip));
+    if ((effects & Shares) != 0) cx_->effects |= MaySpin;
+    if ((effects & Shares) != 0 && cx_->stepping) require_untainted();
+    if ((effects & Chooses) != 0 && !cx_->stepping) trip = with_few_trips(code(), std::move(trip));
     code().emit(ir::While{code().truth(true), std::move(trip)});
   });
+  return exit;
 }
 
 void Lowering::leave(Context::Exit exit) {

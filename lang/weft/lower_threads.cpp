@@ -128,6 +128,8 @@ void Lowering::labelled_statement(const Expr& statement) {
   const bool real = in_thread(statement.name_span(), "have labels");
   if (real && !cx_->stepping)
     throw InputError(statement.name_span(), "a thread cannot stop inside 'atomic', so there is no label here");
+  // Others can see where a thread is.
+  require_untainted();
   if (real) cx_->thread->labels.emplace(statement.word(), statement.name_span());
   log_.note_declared(statement.name_span(), nullptr);
   const Pushed label(cx_->labels, statement.word());

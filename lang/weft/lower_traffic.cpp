@@ -76,14 +76,17 @@ Domain Lowering::messages_in_flight(const Expr& call) {
 }
 
 ExprPtr Lowering::count_in_flight(const Expr& call) {
-  const ExprPtr count = quantify(code(), ir::Quantifier::Kind::Sum, all_channels(call),
-                                 [&](const Operand& channel) { return size(code(), place_of(channel)); });
+  const ExprPtr count = quantify(code(), ir::Quantifier::Kind::Sum, all_channels(call), [&](const Operand& channel) {
+    if (is_set(type_of(channel))) note_comparison(type_of(channel), call.span);
+    return size(code(), place_of(channel));
+  });
   return ir::Builder::reinterpret(count, types_.integer());
 }
 
 ExprPtr Lowering::is_in_flight(const Expr& message, const Expr& call) {
   const Operand given = value(message, &any_message());
   require_converts(type_of(given), any_message(), "", message.span);
+  note_comparison(type_of(given), message.span);
   return if_it_fits(code(), given, any_message(), [&](const Operand& wanted) {
     return any_of(code(), messages_in_flight(call), [&](const Operand& each) { return equal(code(), each, wanted); });
   });

@@ -156,7 +156,7 @@ const Type& Lowering::key_type(const syntax::Type& written) {
 /// A node or a thread stands for its indices.
 const Type* Lowering::type_named_by(const Expr& expr) {
   if (expr.kind == Expr::Kind::TypeName) return &type(*expr.type);
-  if (expr.kind != Expr::Kind::Word || local(expr.word()) != nullptr) return nullptr;
+  if (expr.kind != Expr::Kind::Word || is_variable_in(*cx_, expr.word())) return nullptr;
   const Decl* const decl = globals_.find(expr.word());
   if (decl == nullptr) return expr.word() == "bool" ? &types_.boolean() : nullptr;
   log_.refer(expr.span, decl->name);

@@ -149,6 +149,9 @@ class Lowering {
                   const Action& action);
   Place access(const Target& target, const Place& place, bool writes);
   void taint(Span span, std::string complaint) const;
+  /// Values of this type are told apart by all that is in them.
+  void note_comparison(const Type& type, Span span) const;
+  void require_untainted() const;
   /// Something is done that a ghost must not influence.
   void act() const;
 
@@ -230,7 +233,8 @@ class Lowering {
               const std::map<std::size_t, Taint>& ghosts = {});
   void check_ghost_argument(const Decl& decl, Actor* node, std::size_t position, const Taint& taint);
   void function_body(const Decl& decl, const Type* result);
-  Operand inline_call(const Decl& decl, const Function& function, const std::vector<Operand>& arguments);
+  Operand inline_call(const Decl& decl, const Function& function, const std::vector<Operand>& arguments,
+                      const std::map<std::size_t, Taint>& ghosts);
 
   // lower_methods.cpp
   Operand method(const Expr& expr);
@@ -246,6 +250,7 @@ class Lowering {
   void binding(const Expr& statement);
   void assignment(const Expr& statement);
   void loop(const Expr& statement);
+  std::optional<Taint> loop_once(const Expr& statement);
   void leave(Context::Exit exit);
   void yield_result(const Expr* result, Span span);
   void assertion(const Expr& statement);

@@ -50,17 +50,11 @@ ExprPtr is_subset(Code& code, const Operand& part, const Operand& whole) {
                 [&](const Operand& each) { return contains_if_it_fits(code, place_of(whole), each); });
 }
 
-/// `type` is common to both, but they need not have it yet.
-ExprPtr is_equal(Code& code, const Operand& left, const Operand& right, const Type& type) {
-  if (is_sparse_set(type)) {
-    const ExprPtr is_within = is_subset(code, left, right);
-    return code.both(is_within, is_subset(code, right, left));
-  }
-  // A message may be too wide for the channel, whose type does not widen.
-  const bool is_left_carried = &type_of(left) == &type;
-  if (!is_carried(type)) return equal(code, left, right);
-  return if_it_fits(code, is_left_carried ? right : left, type,
-                    [&](const Operand& other) { return equal(code, is_left_carried ? left : right, other); });
+/// Only sparse sets may still be of different types.
+ExprPtr is_equal(Code& code, const Operand& left, const Operand& right, const Type& common) {
+  if (!is_sparse_set(common)) return equal(code, left, right);
+  const ExprPtr is_within = is_subset(code, left, right);
+  return code.both(is_within, is_subset(code, right, left));
 }
 
 }  // namespace
@@ -133,7 +127,7 @@ Operand set_operation(Code& code, std::string_view op, const Operand& left, cons
 
 ExprPtr comparison(Code& code, Span sign, Operand left, Operand right) {
   const Type& type = common_type(code, left, right, code.here);
-  if (!is_integer(type) && !is_sparse_set(type) && !is_carried(type)) {
+  if (!is_integer(type) && !is_sparse_set(type)) {
     left = convert(code, left, type, "");
     right = convert(code, right, type, "");
   }
@@ -143,10 +137,6 @@ ExprPtr comparison(Code& code, Span sign, Operand left, Operand right) {
     return type.is_scalar() ? code.binary(Operator::NotEqual, value_of(left), value_of(right))
                             : code.negation(is_equal(code, left, right, type));
   const bool strict = op.size() == 1;
-  if (is_carried(type)) {
-    left = convert(code, left, type, "");
-    right = convert(code, right, type, "");
-  }
   if (!is_ordered(type) && !is_either_set(type)) {
     throw InputError(
         sign,

@@ -121,6 +121,14 @@ void refuse_name(Span name, std::string_view what, const Declarations& among) {
   throw InputError(name, fmt::format("there is no {} '{}'{}", what, name.text(), did_you_mean(name.text(), names)));
 }
 
+Declarations in_order_of_patching(std::span<const DeclPtr> changes) {
+  Declarations ordered(changes.begin(), changes.end());
+  std::ranges::stable_sort(ordered, {}, [](const DeclPtr& change) {
+    return std::pair(change->amends || change->kind == Kind::Setting, change->owner.has_value());
+  });
+  return ordered;
+}
+
 void patch(Declarations& all, const DeclPtr& change, std::span<const DeclPtr> siblings) {
   within_owner(all, *change,
                [&](Declarations& list) { change->amends ? amend(list, *change) : replace(list, change, siblings); });
@@ -133,11 +141,8 @@ void extend(Declarations& all, std::span<const DeclPtr> changes,
     if (change.overrides)
       check_override(change.owner ? node_named(all, *change.owner)->members : all, change, is_imported);
   }
-  // They come in any order, so a node is replaced before it is amended or gains members.
-  const auto is_whole = [](const DeclPtr& change) { return change->overrides && !change->owner && !change->amends; };
-  Declarations ordered(changes.begin(), changes.end());
+  Declarations ordered = in_order_of_patching(changes);
   std::ranges::stable_partition(ordered, &Decl::overrides);
-  std::ranges::stable_partition(ordered, is_whole);
   for (const DeclPtr& change : ordered) {
     if (change->overrides) {
       patch(all, change, changes);

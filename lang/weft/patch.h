@@ -17,6 +17,8 @@ using Declarations = std::vector<syntax::DeclPtr>;
 
 [[noreturn]] void refuse_name(Span name, std::string_view what, const Declarations& among);
 
+/// Changes are written in any order, so a thing is replaced before it gains members, is amended or is set.
+Declarations in_order_of_patching(std::span<const syntax::DeclPtr> changes);
 /// Replaces, amends, removes or adds a declaration, or a member of a node. `siblings` are written along with `change`,
 /// and do not replace each other: a message may have several handlers.
 void patch(Declarations& all, const syntax::DeclPtr& change, std::span<const syntax::DeclPtr> siblings);

@@ -129,7 +129,7 @@ void Program::apply(const Decl& variant, Design& design, std::size_t depth) cons
     return std::ranges::find_if(
         all, [&](const DeclPtr& each) { return each->kind == kind && each->name.text() == name.text(); });
   };
-  for (const DeclPtr& change : variant.members) {
+  for (const DeclPtr& change : in_order_of_patching(variant.members)) {
     if (change->kind == Kind::Setting) {
       if (find(change->name, Kind::Const) != all.end())
         throw InputError(change->name, "only a 'param' can be set, and this is a 'const'");

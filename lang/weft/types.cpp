@@ -13,6 +13,12 @@ using Form = Type::Form;
 
 constexpr ir::Interval machine_word{std::numeric_limits<std::int64_t>::min(), std::numeric_limits<std::int64_t>::max()};
 
+std::vector<const Type*> field_types(const Type& type, std::optional<std::size_t> alternative) {
+  std::vector<const Type*> types;
+  for (const ir::Case::Part& part : parts_of(type, alternative)) types.push_back(type.fields[part.field].type);
+  return types;
+}
+
 Type& with_form(Type& type, Form form) {
   type.form = form;
   return type;
@@ -178,7 +184,8 @@ const Type& TypeTable::with_wider_fields(const Type& like, std::optional<std::si
   }
   if (!differs) return like;
   const Type*& made = made_[{like.name, all}];
-  if (made == nullptr) made = like.is_tagged() ? &tagged(like.name, cases) : &structure(like.name, cases[0].parts);
+  if (made == nullptr)
+    made = like.is_tagged() ? &tagged(like.name, cases, like.form) : &structure(like.name, cases[0].parts);
   return *made;
 }
 
@@ -205,16 +212,16 @@ const Type* TypeTable::join(const Type& a, const Type& b) {
     for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = join(*a.fields[i].type, *b.fields[i].type);
     return std::ranges::count(parts, nullptr) > 0 ? nullptr : &tuple(parts);
   }
+  if (a.form == Form::Struct && b.form == Form::Message) return join(b, a);
+  if (const auto kind = a.form == Form::Message && b.form == Form::Struct ? case_named(a, b.name) : std::nullopt)
+    return &with_wider_fields(a, kind, field_types(b, {}));
   return same_declaration(a, b) ? join_declared(a, b) : join_containers(a, b);
 }
 
 const Type* TypeTable::join_declared(const Type& a, const Type& b) {
   const Type* joined = &a;
-  for (std::size_t i = 0; i < std::max<std::size_t>(b.alternatives.size(), 1); ++i) {
-    std::vector<const Type*> fields;
-    for (const ir::Case::Part& part : parts_of(b, i)) fields.push_back(b.fields[part.field].type);
-    joined = &with_wider_fields(*joined, i, fields);
-  }
+  for (std::size_t i = 0; i < std::max<std::size_t>(b.alternatives.size(), 1); ++i)
+    joined = &with_wider_fields(*joined, i, field_types(b, i));
   return joined;
 }
 
@@ -252,7 +259,8 @@ std::string spell(const Type& type) {
 }
 
 bool same_declaration(const Type& a, const Type& b) {
-  return a.form == b.form && (a.form == Form::Struct || a.form == Form::Tagged) && a.name == b.name;
+  return a.form == b.form && (a.form == Form::Struct || a.form == Form::Tagged || a.form == Form::Message) &&
+         a.name == b.name;
 }
 
 const Type& index_of(const Type& array) { return array.key != nullptr ? *array.key : *array.index; }

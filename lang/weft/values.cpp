@@ -190,6 +190,15 @@ ExprPtr equal(Code& code, const Operand& a, const Operand& b) {
     });
     return code.both(code.binary(Operator::Equal, size(code, place_of(a)), size(code, place_of(b))), counts_agree);
   }
+  if (type.is_tagged()) {
+    // The fields of the other cases hold no values.
+    ExprPtr result = code.binary(Operator::Equal, tag_of(code, a), tag_of(code, b));
+    for (std::size_t i = 0; i < type.alternatives.size(); ++i) {
+      const ExprPtr alike = all_equal(code, unpack(code, a, i), unpack(code, b, i));
+      if (known(alike) != 1) result = code.both(result, code.either(code.negation(is_case(code, a, i)), alike));
+    }
+    return result;
+  }
   if (type.kind != Type::Kind::Array) return all_equal(code, unpack(code, a), unpack(code, b));
   return all_of(code, every(code, *type.index), [&](const Operand& index) {
     return equal(code, code.element(place_of(a), value_of(index)), code.element(place_of(b), value_of(index)));

@@ -11,20 +11,21 @@ namespace weft::language {
 /// happened, and a later write can race with them.
 ///
 /// So the step notes what it reads. Where it would wait, it puts back all that it has written, reads the same cells
-/// again under the locks that it had taken, and stays at its stop.
+/// again under the locks that it had taken, and stays at its stop. If it read after giving a lock back, no lock counts.
 class FailedTry {
  public:
-  FailedTry(const WeakMemory& memory, WeakMemory::Who who, const Locks& locks)
-      : memory_(memory), who_(std::move(who)), locks_(locks), failed_(who_.code.label()) {}
+  FailedTry(const WeakMemory& memory, WeakMemory::Who who, const Locks& locks);
 
   /// The step has read a plain variable, or taken a lock. The place must be pinned.
   void note(const Place& part);
+  void note_release() const;
   /// Where the step must wait.
   ir::Break give_up();
   /// Writes the step: its `stop`, and the `body` in which the calls above were made.
   void write(ir::Block stop, ir::Block body) const;
 
  private:
+  bool is_note(const ir::Variable& variable) const;
   /// Writes `action` for each cell that was noted and is a lock, or is none.
   void for_each_noted(bool is_lock, const WeakMemory::Action& action) const;
 
@@ -32,6 +33,8 @@ class FailedTry {
   WeakMemory::Who who_;
   const Locks& locks_;
   ir::Label failed_;
+  Place has_released_;
+  Place has_read_since_;
   bool may_fail_ = false;
   bool has_read_ = false;
   /// For each variable, a local with a flag for each of its cells.

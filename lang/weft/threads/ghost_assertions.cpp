@@ -20,7 +20,7 @@ namespace {
 struct GhostPart {
   const ir::Variable* root = nullptr;
   std::vector<std::optional<ir::Integer>> path;
-  bool is_in_queue = false;
+  bool is_in_queue = false;  ///< it is among the elements of one
 
   auto operator<=>(const GhostPart&) const = default;
 
@@ -39,7 +39,7 @@ std::optional<GhostPart> ghost_part(const ir::Place& place) {
     const bool is_known = !selector.index || selector.index->as<ir::Constant>() != nullptr;
     const ir::Integer key = selector.index ? selector.index->range.lo : selector.field;
     part.path.push_back(is_known ? std::optional(key) : std::nullopt);
-    part.is_in_queue = part.is_in_queue || selector.from->form == ir::Type::Form::Queue;
+    part.is_in_queue = part.is_in_queue || (selector.from->form == ir::Type::Form::Queue && selector.field != 0);
   }
   return is_ghost && place.root->storage == ir::Variable::Storage::Global ? std::optional(part) : std::nullopt;
 }
@@ -54,7 +54,7 @@ bool may_hold_ghosts(const ir::Variable* variable) {
                    "between; make the assertion a step of its own with a label, as in '@check assert ...'");
 }
 
-/// Follows the values of ghosts through one step, into its assertions. It takes one trip round each loop.
+/// Follows the values of ghosts through one step, into its assertions.
 class GhostFlow : public ir::Visitor {
  public:
   void block(const ir::Block& block) override {
@@ -67,15 +67,15 @@ class GhostFlow : public ir::Visitor {
   }
 
   void place(const ir::Place& place) override {
-    Visitor::place(place);
-    use(*place.root);
     const std::optional<GhostPart> part = ghost_part(place);
-    const auto overlaps = [&](const GhostPart& other) { return part && part->overlaps(other); };
+    if (!part || !part->is_in_queue) Visitor::place(place);
+    use(*place.root);
+    const auto overlaps = [&](const auto& write) { return part && part->overlaps(write.first); };
     if (part && std::ranges::any_of(now_.written, overlaps)) used_.insert({*part});
   }
 
   void stmt(const ir::Stmt& stmt) override {
-    Readings around = std::exchange(used_, control_);
+    Readings around = std::exchange(used_, control());
     std::visit([&](const auto& node) { this->follow(node, stmt.span); }, stmt.node);
     used_ = std::move(around);
   }
@@ -93,7 +93,7 @@ class GhostFlow : public ir::Visitor {
   /// What may have happened on the way to some point.
   struct Facts {
     bool is_reached = false;
-    std::set<GhostPart> written;
+    std::set<std::pair<GhostPart, const ir::Place*>> written;  ///< and where
     std::map<GhostPart, Span> asserted;
     std::map<const ir::Variable*, Readings> locals;
 
@@ -104,6 +104,13 @@ class GhostFlow : public ir::Visitor {
       for (auto& [variable, readings] : other.locals) locals[variable].merge(readings);
     }
   };
+
+  /// What decides whether the statement at hand runs.
+  Readings control() const {
+    Readings all = control_;
+    for (const auto& [label, readings] : skips_) all.insert(readings.begin(), readings.end());
+    return all;
+  }
 
   void use(const ir::Variable& variable) {
     if (const auto found = now_.locals.find(&variable); found != now_.locals.end())
@@ -121,14 +128,17 @@ class GhostFlow : public ir::Visitor {
       if (!target.path.empty()) use(*target.root);
       set(*target.root);
     }
-    if (const std::optional<GhostPart> part = ghost_part(target)) write_ghost(*part);
+    if (const std::optional<GhostPart> part = ghost_part(target)) write_ghost(*part, target);
   }
 
-  void write_ghost(const GhostPart& part) {
+  void write_ghost(const GhostPart& part, const ir::Place& target) {
+    // A loop may count up and check the count in each trip.
+    const auto is_another = [&](const auto& write) { return write.second != &target && part.overlaps(write.first); };
+    if (is_second_trip_ && std::ranges::none_of(now_.written, is_another)) return;
     for (const auto& [other, assertion] : now_.asserted) {
       if (part.overlaps(other)) refuse_assertion(assertion);
     }
-    now_.written.insert(part);
+    now_.written.emplace(part, &target);
     // To pop is to read and then write, so an assertion on what was popped is fine.
     for (auto& [variable, readings] : now_.locals) {
       for (const Reading& each : Readings(readings)) {
@@ -139,7 +149,9 @@ class GhostFlow : public ir::Visitor {
 
   void scope(ir::Label label, const ir::Block& body) {
     Facts outer = std::exchange(exits_[label], {});
+    Readings skipping = skips_[label];
     block(body);
+    skips_[label] = std::move(skipping);
     now_.join(std::exchange(exits_[label], std::move(outer)));
   }
 
@@ -150,6 +162,14 @@ class GhostFlow : public ir::Visitor {
     block(body);
     control_ = std::move(around);
     return std::exchange(now_, std::move(before));
+  }
+
+  /// In its second trip an assertion may see what the first has written.
+  void go_round(const ir::Block& body) {
+    now_.join(branch(body));
+    if (std::exchange(is_second_trip_, true)) return;
+    now_.join(branch(body));
+    is_second_trip_ = false;
   }
 
   void follow(const ir::Declare& declare, Span /*span*/) { now_.locals.erase(declare.variable); }
@@ -167,13 +187,16 @@ class GhostFlow : public ir::Visitor {
   }
   void follow(const ir::Fill& fill, Span /*span*/) { write(fill.target); }
   void follow(const ir::Scope& inner, Span /*span*/) { scope(inner.label, inner.body); }
-  void follow(const ir::Break& exit, Span /*span*/) { exits_[exit.label].join(std::exchange(now_, {})); }
+  void follow(const ir::Break& exit, Span /*span*/) {
+    skips_[exit.label].insert(control_.begin(), control_.end());
+    exits_[exit.label].join(std::exchange(now_, {}));
+  }
   void follow(const ir::Return& /*exit*/, Span span) { follow(ir::Break{0}, span); }
   void follow(const ir::Abandon& /*abandon*/, Span /*span*/) { now_ = {}; }
-  void follow(const ir::While& repeat, Span /*span*/) { now_.join(branch(repeat.body)); }
+  void follow(const ir::While& repeat, Span /*span*/) { go_round(repeat.body); }
   void follow(const ir::For& each, Span /*span*/) {
     loop(each.loop);
-    now_.join(branch(each.body));
+    go_round(each.body);
   }
   void follow(const ir::If& choice, Span /*span*/) {
     Facts after;
@@ -196,7 +219,7 @@ class GhostFlow : public ir::Visitor {
     const ir::Function& function = *call.function;
     Readings all;
     for (std::size_t i = 0; i < function.parameters.size(); ++i) {
-      used_ = control_;
+      used_ = control();
       operand(call.arguments[i]);
       set(*function.parameters[i]);
       all.merge(used_);
@@ -224,9 +247,11 @@ class GhostFlow : public ir::Visitor {
   }
 
   Facts now_{true};
-  Readings used_;     ///< by the statement at hand
-  Readings control_;  ///< by the conditions around it
+  Readings used_;                        ///< by the statement at hand
+  Readings control_;                     ///< by the conditions around it
+  std::map<ir::Label, Readings> skips_;  ///< by the conditions of earlier jumps to the ends of the scopes around it
   std::map<ir::Label, Facts> exits_;
+  bool is_second_trip_ = false;
   std::vector<const ir::Function*> open_;
   std::map<const ir::Function*, bool> matters_;
   std::size_t calls_ = 0;
