@@ -36,7 +36,8 @@ weft_part(lang
     footprints/survey_expressions.cpp footprints/survey_places.cpp footprints/survey_statements.cpp
     footprints/surveyor.cpp
     interpreter/evaluate.cpp interpreter/execute.cpp interpreter/explanation.cpp interpreter/interpreter.cpp
-    ir/build.cpp ir/describe.cpp ir/integer.cpp ir/model.cpp ir/packed.cpp ir/type.cpp ir/visitor.cpp
+    ir/build.cpp ir/describe.cpp ir/integer.cpp ir/model.cpp ir/packed.cpp ir/print.cpp ir/type.cpp
+    ir/visitor.cpp
     jit/cost.cpp
     murphi/lexer.cpp murphi/lower_expressions.cpp murphi/lower_items.cpp murphi/lower_statements.cpp
     murphi/lower_terms.cpp murphi/lower_types.cpp murphi/parse_expressions.cpp murphi/parse_items.cpp
