@@ -37,7 +37,7 @@ weft_part(lang
     footprints/surveyor.cpp
     interpreter/evaluate.cpp interpreter/execute.cpp interpreter/explanation.cpp interpreter/interpreter.cpp
     ir/build.cpp ir/describe.cpp ir/integer.cpp ir/model.cpp ir/packed.cpp ir/print.cpp ir/type.cpp
-    ir/visitor.cpp
+    ir/verify.cpp ir/visitor.cpp
     jit/cost.cpp
     murphi/lexer.cpp murphi/lower_expressions.cpp murphi/lower_items.cpp murphi/lower_statements.cpp
     murphi/lower_terms.cpp murphi/lower_types.cpp murphi/parse_expressions.cpp murphi/parse_items.cpp

@@ -9,7 +9,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <string_view>
+#include <type_traits>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -192,7 +194,7 @@ class Printer {
   static std::string text(const Convert::Piece& piece);
   static std::string text(const Case::Part& part);
   std::string text(const Case& alternative);
-  std::string text(const Field& field);
+  std::string fields_of(const Type& record);
   std::string text(const Type& type);
   std::string text(const Type* type) { return text(*type); }
   std::string text(const Variable* variable);
@@ -273,8 +275,8 @@ std::string Printer::text(const Interval& interval) {
 }
 
 std::string Printer::text(const Case::Part& part) {
-  const auto& [name, field] = part;
-  return fmt::format("{} in {}", text(name), field);
+  [[maybe_unused]] const auto& [name, field] = part;
+  return fmt::format(".{}", field);
 }
 
 std::string Printer::text(const Case& alternative) {
@@ -282,9 +284,13 @@ std::string Printer::text(const Case& alternative) {
   return text(name) + list("", parts);
 }
 
-std::string Printer::text(const Field& field) {
-  [[maybe_unused]] const auto& [name, type, offset, quiet] = field;
-  return fmt::format("{}: {} at {}", text(name), text(type), offset);
+std::string Printer::fields_of(const Type& record) {
+  Parts parts;
+  for ([[maybe_unused]] const auto& [name, type, offset, quiet] : record.fields) {
+    // A thread's state is tagged, and its parts are named after locals.
+    parts.push_back(joined({record.is_tagged() ? "" : text(name) + ":", text(type), "at", text(offset)}));
+  }
+  return parts.empty() ? "" : term("fields", std::move(parts));
 }
 
 std::string Printer::text(const Type& type) {
@@ -302,7 +308,7 @@ std::string Printer::text(const Type& type) {
       term("bits", {text(bits)}),
       list("cases", cases),
       list("members", members),
-      list("fields", fields),
+      fields_of(type),
       list("alternatives", alternatives),
       optional("key", key),
       optional("mapped", mapped),
