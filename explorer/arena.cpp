@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <cassert>
 #include <new>
 #include <stdexcept>
 #include <utility>
@@ -13,6 +14,7 @@ Arena::Arena(std::size_t width, Budget& budget)
     : width_(width), budget_(budget), region_(budget.total(), Region::Pages::Huge) {}
 
 States Arena::read(Segment segment, std::vector<Word>& buffer) const {
+  assert(segment.end <= taken_);
   const States held(entries() + (segment.begin * entry_width()), segment.size(), entry_width());
   if (!collapse_) return held;
   if (buffer.size() < segment.size() * width_) buffer.resize(segment.size() * width_);
@@ -31,6 +33,7 @@ Segment Arena::take(std::size_t count, StateId bound, std::size_t reserve) {
 }
 
 std::vector<Segment> Arena::pieces(std::span<const Segment> stored) const {
+  assert(std::ranges::is_sorted(stored, {}, &Segment::begin));
   constexpr std::size_t words = std::size_t{1} << 14U;
   return cut_up(stored, std::max<std::size_t>(words / width_, 1));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 
 namespace weft::explorer {
 namespace {
@@ -31,7 +32,9 @@ States Collapse::Part::values(States states, std::vector<Word>& buffer) const {
 }
 
 Collapse::Collapse(std::span<const Part> parts, Budget& budget) {
+  assert(!parts.empty() && parts.front().first_bit == 0);
   for (const Part part : parts) {
+    assert(fields_.empty() || fields_.back().part.end_bit == part.first_bit);
     fields_.push_back(
         {part, part.verbatim ? nullptr : std::make_shared<Dictionary>(part.words(), first_capacity, budget)});
     width_ = part.first_word() + part.words();
@@ -70,6 +73,7 @@ void Collapse::lay_out() {
 }
 
 std::size_t Collapse::encode(States states, Word* codes) const {
+  assert(!is_cramped());
   thread_local std::vector<Word> buffer;
   Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const std::size_t stride = code_width_;
@@ -94,6 +98,7 @@ std::size_t Collapse::encode(States states, Word* codes) const {
 }
 
 void Collapse::decode(States codes, Word* states) const {
+  assert(codes.empty() || codes.width() == code_width_);
   std::fill_n(states, codes.size() * width_, 0);
   for (const Field& field : fields_) {
     const Word mask = field.part.verbatim ? 0 : ~Word{0} >> (word_bits - field.bits);

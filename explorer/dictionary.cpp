@@ -1,6 +1,7 @@
 #include "explorer/dictionary.h"
 
 #include <atomic>
+#include <cassert>
 #include <new>
 #include <utility>
 
@@ -11,7 +12,9 @@ Dictionary::Dictionary(std::size_t width, std::size_t capacity, Budget& budget)
       capacity_(capacity),
       budget_(budget),
       values_(capacity * width * sizeof(Word), budget),
-      slots_(2 * capacity * sizeof(Number), budget) {}
+      slots_(2 * capacity * sizeof(Number), budget) {
+  assert(capacity <= max_capacity);
+}
 
 template <class Width>
 Dictionary::Number Dictionary::probe(const Word* words, Width width, std::size_t& at) const {
@@ -22,6 +25,8 @@ Dictionary::Number Dictionary::probe(const Word* words, Width width, std::size_t
 }
 
 void Dictionary::find(States values, std::span<Number> numbers) const {
+  assert(values.empty() || (values.width() == width_ && capacity_ > 0));
+  assert(numbers.size() >= values.size());
   with_width(width_, [&](auto width) {
     for (std::size_t i = 0; i < values.size(); ++i) {
       numbers[i] = static_cast<Number>(home(hash_of(values[i].data(), width)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -32,7 +33,10 @@ class Dictionary {
   void find(States values, std::span<Number> numbers) const;
 
   /// Only of a number that this thread was given, or while nobody adds.
-  const Word* value(Number number) const { return values_.as<Word>() + (number * width_); }
+  const Word* value(Number number) const {
+    assert(number < capacity_);
+    return values_.as<Word>() + (number * width_);
+  }
 
   // Not while a thread adds.
   std::size_t size() const { return size_; }

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for_each.h>
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace weft::explorer {
@@ -18,6 +19,7 @@ Graph::Arc* Graph::Recorder::allocate(std::size_t count) {
 }
 
 void Graph::Recorder::add(Segment parents, const Expansion& expansion, std::span<const StateId> ids) {
+  assert(ids.size() >= expansion.edges.size());
   const auto for_each_arc = [&](const auto& action) {
     for (std::size_t i = 0; i < expansion.edges.size(); ++i) action(expansion.edges[i], vertex(ids[i]));
     for (const Fault& fault : expansion.faults) {
@@ -40,6 +42,7 @@ void Graph::Recorder::add(Segment parents, const Expansion& expansion, std::span
 }
 
 void Graph::index(StateId id_bound) {
+  assert(headers_.empty() && "the recording ends once");
   headers_.resize(id_bound);
   tbb::parallel_for_each(recorders_.begin(), recorders_.end(), [&](const Recorder& recorder) {
     for (auto [parents, header] : recorder.batches_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -66,9 +67,15 @@ class Graph {
   /// Ids have gaps.
   std::size_t id_bound() const { return headers_.size(); }
   bool contains(Vertex state) const { return headers_[state] != nullptr; }
-  std::span<const Arc> arcs(Vertex state) const { return {headers_[state] + 1, headers_[state]->to}; }
+  std::span<const Arc> arcs(Vertex state) const {
+    assert(contains(state));
+    return {headers_[state] + 1, headers_[state]->to};
+  }
   void prefetch(Vertex state) const { __builtin_prefetch(static_cast<const void*>(&headers_[state])); }
-  bool at_rest(Vertex state) const { return (static_cast<std::uint32_t>(headers_[state]->step) & Moves) == 0; }
+  bool at_rest(Vertex state) const {
+    assert(contains(state));
+    return (static_cast<std::uint32_t>(headers_[state]->step) & Moves) == 0;
+  }
 
  private:
   Budget& budget_;

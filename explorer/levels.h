@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <deque>
 #include <span>
@@ -29,6 +30,7 @@ class Levels {
 
   /// The open level is at size().
   std::vector<Segment> at(std::size_t depth) const {
+    assert(depth <= size());
     const auto position = [&](std::size_t index) { return segments_.begin() + static_cast<std::ptrdiff_t>(index); };
     return {position(start(depth)), depth < size() ? position(ends_[depth]) : segments_.end()};
   }

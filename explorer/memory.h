@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -29,7 +30,10 @@ class Budget {
   explicit Budget(std::size_t bytes) : total_(bytes), left_(bytes) {}
 
   bool try_spend(std::size_t bytes);
-  void refund(std::size_t bytes) { left_ += bytes; }
+  void refund(std::size_t bytes) {
+    left_ += bytes;
+    assert(left_ <= total_ && "only what was spent comes back");
+  }
   std::size_t total() const { return total_; }
   std::size_t left() const { return left_; }
 

@@ -1,5 +1,6 @@
 #include "explorer/outbox.h"
 
+#include <cassert>
 #include <limits>
 #include <utility>
 
@@ -32,6 +33,7 @@ void Outbox::add(States states) {
 }
 
 void Outbox::empty_into(Team::Parcels& parcels) {
+  assert(parcels.size() == boxes_.size());
   for (std::size_t rank = 0; rank < boxes_.size(); ++rank) {
     Box& box = boxes_[rank];
     parcels[rank].insert(parcels[rank].end(), box.words.data(), box.words.data() + std::exchange(box.used, 0));
@@ -40,6 +42,7 @@ void Outbox::empty_into(Team::Parcels& parcels) {
 }
 
 void Outbox::list_askers(States states, std::span<const Pruner::Parent> askers) {
+  assert(askers.empty() || askers.size() == states.size());
   for (std::size_t i = 0; i < states.size(); ++i)
     boxes_[owner(states[i].data(), width_, boxes_.size())].askers.push_back(askers.empty() ? nobody : askers[i]);
 }

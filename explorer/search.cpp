@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cassert>
 #include <new>
 #include <system_error>
 
@@ -38,6 +39,8 @@ Search::Search(System& system, std::span<Observer* const> observers, Budget& bud
       work_(std::make_unique<Workload>(*seen_, control, system.batch_size(), options.resumable || team_.size() > 1)),
       exchange_(team_.size() > 1 ? std::make_unique<Exchange>(team_, control, width_) : nullptr),
       levels_(budget) {
+  assert(!observers.empty() && width_ > 0 && system.batch_size() > 0);
+  assert(options.graph == nullptr || (options.spill.empty() && team_.size() == 1));
   for (Observer* observer : observers) {
     workers_.push_back(std::make_unique<Worker>(*work_, workers_.size(), system.stepper(), *observer,
                                                 options.graph == nullptr ? nullptr : &options.graph->add_recorder(),
@@ -61,6 +64,7 @@ Search::Progress Search::work(Clock::time_point pause_at) {
 }
 
 bool Search::restore(const Cut& cut, const std::function<MutableStates(std::size_t layer)>& next) {
+  assert(levels() == 0 && "it takes the place of the work so far");
   work_->is_restoring = true;
   std::uint64_t expanded = 0;
   for (std::size_t layer = 0; layer < cut.layers(); ++layer) {
@@ -255,6 +259,7 @@ std::vector<std::uint64_t> Search::level_sizes() const {
 }
 
 std::vector<Segment> Search::layer(std::size_t index) const {
+  assert(index < cut_.layers());
   if (index < cut_.lasting_layers()) return level(index);
   if (index > cut_.levels)
     return cut_up(std::span<const Segment>(levels_.at(levels())).first(cut_segments_), work_->batch_size);

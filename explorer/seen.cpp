@@ -1,10 +1,12 @@
 #include "explorer/seen.h"
 
+#include <cassert>
 #include <new>
 
 namespace weft::explorer {
 
 States Seen::read(Segment segment, std::vector<Word>& buffer) const {
+  assert(store_.has_value() != spill_.has_value());
   if (store_) return store_->read(segment, buffer);
   return spill_ ? spill_->read(segment, buffer) : States();
 }

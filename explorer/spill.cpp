@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <new>
 #include <optional>
 #include <utility>
@@ -33,6 +34,7 @@ Spill::Spill(std::filesystem::path folder, std::size_t width, const Store& store
 }
 
 void Spill::open(std::span<const Segment> stored, std::size_t threads, Budget& budget) {
+  assert(partitions_.empty() && threads > 0);
   // A quarter of the memory is for the trays, half for the sieves, and the rest for the search's own lists.
   const std::size_t tray_states = budget.left() / 4 / threads / (width_ * sizeof(Word));
   const std::size_t count = std::min({most_partitions, 64 * threads, (tray_states / 16) + 1});
@@ -79,7 +81,10 @@ std::uint64_t Spill::append(Pile& pile, States states) const {
   return first;
 }
 
-void Spill::offer(std::size_t thread, States candidates) { deal(thread, candidates, &Partition::waiting); }
+void Spill::offer(std::size_t thread, States candidates) {
+  assert(thread < trays_.size() && "it has been opened, for this many threads");
+  deal(thread, candidates, &Partition::waiting);
+}
 
 void Spill::deal(std::size_t thread, States states, Pile Partition::* overflow) {
   with_width(width_, [&, trays = std::span(trays_[thread])](auto width) {
@@ -96,6 +101,7 @@ void Spill::deal(std::size_t thread, States states, Pile Partition::* overflow) 
 }
 
 void Spill::sift(std::size_t partition, const std::function<void(States, StateId)>& stored) {
+  assert(partition < partitions());
   Partition& files = partitions_[partition];
   std::size_t left = files.waiting.size;
   for (const std::vector<Tray>& trays : trays_) left += trays[partition].size;

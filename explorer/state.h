@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,7 +23,10 @@ struct Segment {
   StateId begin = 0;
   StateId end = 0;
 
-  std::size_t size() const { return end - begin; }
+  std::size_t size() const {
+    assert(begin <= end);
+    return end - begin;
+  }
 };
 
 inline std::uint64_t states_in(std::span<const Segment> segments) {
@@ -33,6 +37,7 @@ inline std::uint64_t states_in(std::span<const Segment> segments) {
 
 /// The same states, in segments of at most `size`.
 inline std::vector<Segment> cut_up(std::span<const Segment> segments, std::size_t size) {
+  assert(size > 0);
   std::vector<Segment> pieces;
   for (const auto [begin, end] : segments) {
     for (StateId first = begin; first < end; first += size) pieces.push_back({first, std::min(first + size, end)});
@@ -54,9 +59,14 @@ class StateSpan {
   W* data() const { return words_; }
   std::span<W> words() const { return {words_, size_ * width_}; }
   std::size_t size() const { return size_; }
+  std::size_t width() const { return width_; }
   bool empty() const { return size_ == 0; }
-  std::span<W> operator[](std::size_t index) const { return {words_ + (index * width_), width_}; }
+  std::span<W> operator[](std::size_t index) const {
+    assert(index < size_);
+    return {words_ + (index * width_), width_};
+  }
   StateSpan slice(std::size_t first, std::size_t most) const {
+    assert(first <= size_);
     return {words_ + (first * width_), std::min(most, size_ - first), width_};
   }
 

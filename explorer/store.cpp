@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <new>
 
 #include "explorer/table.h"
@@ -72,6 +73,8 @@ bool Store::has_room_for_chunk() const {
 }
 
 std::size_t Store::insert(States states, Segment& chunk, std::span<StateId> ids) {
+  assert(ids.size() >= states.size());
+  assert(chunk.end <= shape_.capacity && "the table has room for the whole chunk");
   const auto insert_entries = [&](States entries) {
     return with_table([&](const auto table) { return table.insert(entries, chunk, ids.data()); });
   };

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <cassert>
 #include <cstddef>
 #include <cstring>
 #include <span>
@@ -27,7 +28,9 @@ class Table {
         arena_(arena),
         slots_(slots.data()),
         groups_(slots.size() / group_slots),
-        id_mask_((Slot{1} << id_bits) - 1) {}
+        id_mask_((Slot{1} << id_bits) - 1) {
+    assert(!slots.empty() && slots.size() % table_granule == 0);
+  }
 
   /// Memory latency and mispredicted branches are the limits. So states go through in blocks: while one block's slots
   /// are fetched, the block before has the stored states fetched that its slots name, and the one before that finds
@@ -111,6 +114,7 @@ class Table {
 
   /// Fills a free slot. Returns zero, or what another thread put there first.
   Slot claim(std::size_t at, Key key, StateId id) const {
+    assert(id < id_mask_);
     Slot found = 0;
     std::atomic_ref(slots_[at])
         .compare_exchange_strong(found, key.tag | static_cast<Slot>(id + 1), std::memory_order_acq_rel);

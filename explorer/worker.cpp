@@ -1,5 +1,6 @@
 #include "explorer/worker.h"
 
+#include <cassert>
 #include <utility>
 
 namespace weft::explorer {
@@ -64,6 +65,10 @@ bool Worker::take_hand() {
 
 void Worker::accept(Segment ids, States parents, const Expansion& expansion) {
   const bool initial = parents.empty();
+  assert(expansion.edges.size() == expansion.successors.size());
+  assert(expansion.successors.empty() || expansion.successors.width() == work_.seen.width());
+  assert(initial || expansion.moved.size() >= parents.size());
+  assert(initial || std::ranges::all_of(expansion.edges, [&](Edge edge) { return edge.parent < parents.size(); }));
   observer_.expanded(*stepper_, parents, expansion, initial ? 0 : work_.depth - 1);
   if (!initial) fired_ += expansion.fired;
   parents_ = ids;

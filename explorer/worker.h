@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cassert>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -58,7 +59,10 @@ class alignas(64) Worker {
   Worker(Workload& work, std::size_t thread, std::unique_ptr<Stepper> stepper, Observer& observer,
          Graph::Recorder* recorder, std::unique_ptr<Outbox> outbox);
 
-  void reduce(const Interference& interference) { pruner_.emplace(interference); }
+  void reduce(const Interference& interference) {
+    assert(recorder_ == nullptr && "a graph needs every edge");
+    pruner_.emplace(interference);
+  }
   void start() { accept({}, {}, stepper_->start()); }
 
   /// Until nothing is left to deal, its outbox is full, or it is blocked().
