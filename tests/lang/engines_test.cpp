@@ -9,7 +9,7 @@
 #include "lang/system/engine.h"
 #include "support/checking.h"
 #include "support/random.h"
-#include "support/random_murphi.h"
+#include "support/random_model.h"
 
 namespace weft::lang {
 namespace {
@@ -47,6 +47,8 @@ void compare_engines(const ir::Model& model, const analysis::Precautions& precau
     FiringBuffer actual(engine, rule.instances * jit::Batch::capacity, FiringBuffer::Use::Rules);
     const auto reset = [](FiringBuffer& firings) {
       firings.clear();
+      // Native code may have failed between two choices.
+      firings.choices->reset();
       std::ranges::fill(firings.marks(), 0);
     };
     const auto compare = [&](std::size_t first, std::size_t end) {
@@ -71,22 +73,22 @@ void compare_engines(const ir::Model& model, const analysis::Precautions& precau
   }
 }
 
-RC_GTEST_PROP(Engines, FireAlikeOnRandomModels, ()) {
-  const std::string text = test::random_murphi();
-  RC_LOG(text);
-  const auto model = test::read_murphi(text);
-  compare_engines(*model, test::one_in(2) ? analysis::Symmetry(*model).precautions() : analysis::Precautions());
+void expect_same_firings(const ir::Model& model) {
+  compare_engines(model, test::one_in(2) ? analysis::Symmetry(model).precautions() : analysis::Precautions());
 }
 
-RC_GTEST_PROP(Engines, GiveTheSameAnswerOnRandomModels, ()) {
-  const std::string text = test::random_murphi();
-  RC_LOG(text);
-  const auto model = test::read_murphi(text);
+RC_GTEST_PROP(Engines, FireAlikeOnMurphi, ()) { expect_same_firings(*test::random_murphi_model()); }
+RC_GTEST_PROP(Engines, FireAlikeOnWeft, ()) { expect_same_firings(*test::random_weft_model()); }
+
+void expect_same_answer(const ir::Model& model) {
   constexpr std::size_t most = 2000;
-  RC_PRE(test::reachable_states(*model, most).size() < most);
-  RC_ASSERT(test::full_answer(test::check(*model, {.engine = EngineChoice::Native})) ==
-            test::full_answer(test::check(*model)));
+  RC_PRE(test::reachable_states(model, most).size() < most);
+  RC_ASSERT(test::full_answer(test::check(model, {.engine = EngineChoice::Native})) ==
+            test::full_answer(test::check(model)));
 }
+
+RC_GTEST_PROP(Engines, GiveTheSameAnswerOnMurphi, ()) { expect_same_answer(*test::random_murphi_model()); }
+RC_GTEST_PROP(Engines, GiveTheSameAnswerOnWeft, ()) { expect_same_answer(*test::random_weft_model()); }
 
 std::string wide_expression(int depth) {
   if (depth == 0) return test::one_of({"a", "b", "c", "(-1)", "63", "64", "0x7fffffffffffffff", "0xffffffffffffffff"});
@@ -126,23 +128,26 @@ TEST(Engines, AgreeOnGuardsThatVectorsCannotDecide) {
   }
 }
 
-TEST(Engines, ASmallModelNeverStartsTheCompiler) {
-  const auto model = test::read_murphi("var x: boolean; startstate x := true end");
-  Engine engine(*model, {}, EngineChoice::Auto);
-  EXPECT_EQ(engine.native(), nullptr);
-}
-
-TEST(Engines, ALongSearchChangesToNativeCodeOnTheWay) {
-  const auto model = test::read_murphi(R"(
-    var bit: array [0..19] of boolean;
+/// Searches all 2^bits states, and says whether native code took over on the way.
+bool compiles_for(std::size_t bits) {
+  const auto model = test::read_murphi(fmt::format(R"(
+    var bit: array [1..{0}] of boolean;
     startstate clear bit end;
-    ruleset i: 0..19 do rule !bit[i] ==> bit[i] := true end end)");
+    ruleset i: 1..{0} do rule !bit[i] ==> bit[i] := true end end)",
+                                                   bits));
   ModelSystem system(*model, {});
   explorer::Control control;
   EXPECT_EQ(test::summary(properties::check(system, {.threads = 2, .deadlock = false}, control)),
-            "verified 1048576 10485760");
-  EXPECT_TRUE(system.compiled());
+            fmt::format("verified {} {}", std::size_t{1} << bits, bits << (bits - 1)));
+  return system.compiled();
 }
+
+TEST(Engines, ASmallModelNeverStartsTheCompiler) {
+  // The choice goes by the clock, so a search that the system holds up at the wrong moment is tried again.
+  EXPECT_FALSE(compiles_for(4) && compiles_for(4) && compiles_for(4));
+}
+
+TEST(Engines, ALongSearchChangesToNativeCodeOnTheWay) { EXPECT_TRUE(compiles_for(20)); }
 
 }  // namespace
 }  // namespace weft::lang

@@ -9,13 +9,12 @@
 #include <set>
 #include <string>
 
-#include "lang/ir/describe.h"
 #include "lang/symmetry/canonicalizer.h"
 #include "support/checking.h"
 #include "support/commands.h"
 #include "support/orbits.h"
 #include "support/random.h"
-#include "support/random_murphi.h"
+#include "support/random_model.h"
 
 namespace weft::lang {
 namespace {
@@ -24,55 +23,41 @@ using analysis::Order;
 using testing::Contains;
 using testing::HasSubstr;
 
-explorer::Datum datum_of(const ir::Model& model, const explorer::State& state) {
-  return describe(*model.state, ir::ConstAddress{state.data()});
-}
-
-RC_GTEST_PROP(Symmetry, CanonicalFormsAreTheOrbits, ()) {
-  const std::string text = test::random_murphi();
-  RC_LOG(text);
-  const auto model = test::read_murphi(text);
-  const std::vector<const ir::Type*> scalarsets = analysis::Symmetry(*model).scalarsets();
-  const symmetry::Cells cells(*model->state, scalarsets);
-  symmetry::Canonicalizer canonicalizer(cells, *model->state);
-  const test::Orbits orbits(scalarsets);
+void expect_forms_to_be_orbits(const ir::Model& model) {
+  const std::vector<const ir::Type*> scalarsets = analysis::Symmetry(model).scalarsets();
+  const symmetry::Cells cells(*model.state, scalarsets);
+  symmetry::Canonicalizer canonicalizer(cells, *model.state);
+  const test::Orbits orbits(*model.state, scalarsets);
   std::map<std::string, explorer::State> forms;
-  for (explorer::State state : test::reachable_states(*model, model->width() > 30 ? 10 : 60)) {
-    const std::string orbit = orbits.representative(datum_of(*model, state));
+  for (explorer::State state : test::reachable_states(model, model.width() > 30 ? 10 : 60)) {
+    const std::string orbit = orbits.representative(state);
     canonicalizer.canonicalize(state);
-    RC_ASSERT(orbits.representative(datum_of(*model, state)) == orbit);
+    RC_ASSERT(orbits.representative(state) == orbit);
     RC_ASSERT(forms.try_emplace(orbit, state).first->second == state);
   }
 }
 
-RC_GTEST_PROP(Symmetry, ABatchGetsTheFormsThatItsStatesGetAlone, ()) {
-  const std::string text = test::random_murphi();
-  RC_LOG(text);
-  const auto model = test::read_murphi(text);
-  const symmetry::Cells cells(*model->state, analysis::Symmetry(*model).scalarsets());
-  symmetry::Canonicalizer canonicalizer(cells, *model->state);
+void expect_batches_to_change_no_form(const ir::Model& model) {
+  const symmetry::Cells cells(*model.state, analysis::Symmetry(model).scalarsets());
+  symmetry::Canonicalizer canonicalizer(cells, *model.state);
   std::vector<ir::Word> together;
   std::vector<ir::Word> alone;
-  for (explorer::State state : test::reachable_states(*model, 150)) {
+  for (explorer::State state : test::reachable_states(model, 150)) {
     together.insert(together.end(), state.begin(), state.end());
     canonicalizer.canonicalize(state);
     alone.insert(alone.end(), state.begin(), state.end());
   }
-  canonicalizer.canonicalize(
-      explorer::MutableStates(together.data(), together.size() / model->width(), model->width()));
+  canonicalizer.canonicalize(explorer::MutableStates(together.data(), together.size() / model.width(), model.width()));
   RC_ASSERT(together == alone);
 }
 
-RC_GTEST_PROP(Symmetry, NeverChangesAVerdictAndCountsOrbits, ()) {
-  const std::string text = test::random_murphi();
-  RC_LOG(text);
-  const auto model = test::read_murphi(text);
-  const std::size_t most = 2000 / model->width();
-  const std::set<explorer::State> states = test::reachable_states(*model, most);
+void expect_same_verdict_and_one_state_an_orbit(const ir::Model& model) {
+  const std::size_t most = 2000 / model.width();
+  const std::set<explorer::State> states = test::reachable_states(model, most);
   RC_PRE(states.size() < most);
   const bool deadlock = test::one_in(4);
-  const properties::Verdict plain = test::check(*model, {.symmetry = false, .deadlock = deadlock});
-  const properties::Verdict reduced = test::check(*model, {.deadlock = deadlock});
+  const properties::Verdict plain = test::check(model, {.symmetry = false, .deadlock = deadlock});
+  const properties::Verdict reduced = test::check(model, {.deadlock = deadlock});
   RC_ASSERT(reduced.outcome == plain.outcome);
   RC_TAG(test::summary(plain).substr(0, 5),
          reduced.assumptions.empty() ? "" : reduced.assumptions.front().substr(0, 48));
@@ -80,16 +65,48 @@ RC_GTEST_PROP(Symmetry, NeverChangesAVerdictAndCountsOrbits, ()) {
     RC_ASSERT(reduced.violation->steps() == plain.violation->steps());
     return;
   }
-  std::vector<const ir::Type*> permuted = analysis::Symmetry(*model).scalarsets();
+  std::vector<const ir::Type*> permuted = analysis::Symmetry(model).scalarsets();
   std::erase_if(permuted, [&](const ir::Type* scalarset) {
     return std::ranges::any_of(reduced.assumptions, [&](const std::string& note) {
       return note.starts_with("no symmetry reduction over " + scalarset->name);
     });
   });
-  const test::Orbits orbits(permuted);
+  const test::Orbits orbits(*model.state, permuted);
   std::set<std::string> distinct;
-  for (const explorer::State& state : states) distinct.insert(orbits.representative(datum_of(*model, state)));
+  for (const explorer::State& state : states) distinct.insert(orbits.representative(state));
   RC_ASSERT(reduced.counts.states == distinct.size());
+}
+
+RC_GTEST_PROP(Symmetry, CanonicalFormsAreTheOrbits, ()) { expect_forms_to_be_orbits(*test::random_murphi_model()); }
+RC_GTEST_PROP(Symmetry, CanonicalFormsAreTheOrbitsInWeft, ()) { expect_forms_to_be_orbits(*test::random_weft_model()); }
+
+RC_GTEST_PROP(Symmetry, ABatchGetsTheFormsThatItsStatesGetAlone, ()) {
+  expect_batches_to_change_no_form(*test::random_murphi_model());
+}
+RC_GTEST_PROP(Symmetry, ABatchGetsTheFormsThatItsStatesGetAloneInWeft, ()) {
+  expect_batches_to_change_no_form(*test::random_weft_model());
+}
+
+RC_GTEST_PROP(Symmetry, NeverChangesAVerdictAndCountsOrbits, ()) {
+  expect_same_verdict_and_one_state_an_orbit(*test::random_murphi_model());
+}
+RC_GTEST_PROP(Symmetry, NeverChangesAVerdictAndCountsOrbitsInWeft, ()) {
+  expect_same_verdict_and_one_state_an_orbit(*test::random_weft_model());
+}
+
+RC_GTEST_PROP(Symmetry, NeverChangesWhichPropertiesHoldInWeft, ()) {
+  const auto model = test::random_weft_model();
+  constexpr std::size_t most = 1000;
+  RC_PRE(test::reachable_states(*model, most).size() < most);
+  const auto outcomes = [&](bool symmetry) {
+    ModelSystem system(*model, {.engine = EngineChoice::Interpret, .symmetry = symmetry, .all = true});
+    explorer::Control control;
+    std::map<std::string, int> all;
+    for (const auto& each : properties::check(system, {.threads = 1, .all = true}, control).properties)
+      all[each.name] = static_cast<int>(each.outcome);
+    return all;
+  };
+  RC_ASSERT(outcomes(true) == outcomes(false));
 }
 
 std::uint64_t orbits_of(const std::string& text) {

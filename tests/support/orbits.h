@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "explorer/description.h"
+#include "lang/ir/packed.h"
 #include "lang/ir/type.h"
 
 namespace weft::test {
@@ -12,13 +12,17 @@ namespace weft::test {
 /// Symmetry by brute force, on states as text: it shares nothing with the canonicalizer.
 class Orbits {
  public:
-  explicit Orbits(const std::vector<const ir::Type*>& scalarsets);
+  /// For each scalarset, the image of each member.
+  using Renaming = std::map<const ir::Type*, std::vector<int>>;
+
+  Orbits(const ir::Type& state, const std::vector<const ir::Type*>& scalarsets);
 
   /// The least spelling of `state` under all permutations.
-  std::string representative(const explorer::Datum& state) const;
+  std::string representative(const explorer::State& state) const;
 
  private:
-  std::vector<std::map<std::string, std::string>> renamings_{1};
+  const ir::Type& type_;
+  std::vector<Renaming> renamings_{1};
 };
 
 }  // namespace weft::test

@@ -49,7 +49,10 @@ class Code {
       case 13: return format("choose pick{0} in 0..2 if pick{0} != {1}; {2} = pick{0}", names_++, number(), variable);
       case 14: return format("while {0} == 1 {{ {0} = 2; {1} = 0 }}", variable, one_of(variables_));
       case 15: return format("if {} {{ return }}", condition());
-      default: return format("{} = {}", variable, number());
+      default: {
+        const Text value = number();
+        return format("{} = {}", variable, value == variable ? "1" : value);
+      }
     }
   }
 
@@ -82,7 +85,7 @@ Text node(const Text& head, const Texts& receivers) {
     return format("send {} to {}", one_in(2) ? "Ping" : format("Data({})", code.number()), one_of(receivers));
   };
   Code code({"x", "y", "row[x % 2]"}, {"0", "1", "2"}, special);
-  Code quiet({"x", "y"}, {"0", "1", "2"}, [](Code& own) { return "y = " + own.number(); });
+  Code quiet({"x", "y"}, {"0", "1", "2"}, [](Code& own) { return format("y = ({} + 1) % 3", own.number()); });
   const auto guard = [&] { return one_in(4) ? "when " + code.condition() : ""; };
   Text text = format(
       "node {} {} {{\n  var x: 0..2; var y: 0..2; var row: [0..1]0..2; var phase: 0..2; var held: bag<0..2, 1>\n", head,
@@ -125,7 +128,7 @@ std::string random_threads() {
       case 3:
         return one_of<Text>({"permits.acquire()", "permits.release()", "changed.notify_one()", "changed.notify_all()"});
       case 4: return "await " + code.condition();
-      case 5: return format("atomic {{ mine = {}; b = {} }}", code.number(), code.number());
+      case 5: return format("atomic {{ mine = ({} + 1) % 3; b = 2 - {} }}", code.number(), code.number());
       case 6: return one_in(3) ? "lock locks[0] { changed.wait(locks[0]) }" : "mine = a";
       default: return one_in(3) ? "mine = plain[0]" : "a = 1";
     }
@@ -141,6 +144,17 @@ std::string random_threads() {
            return one_of<Text>({"T[i] at mark", "U at mark", "U.done",
                                 format("{} == {}", one_of({"a", "b", "own[i]"}), between(0, 2))});
          });
+}
+
+std::string random_weft() {
+  switch (between(0, 5)) {
+    case 3: return random_nodes();
+    case 4: return random_threads();
+    case 5:
+      return format("memory {}\n", one_of({"tso(buffer: 1)", "pso(buffer: 2)", "release_acquire(history: 2)"})) +
+             random_threads();
+    default: return random_rules();
+  }
 }
 
 }  // namespace weft::test

@@ -8,5 +8,9 @@ namespace weft::test {
 
 std::string random_nodes();
 std::string random_threads();
+/// Rules and functions over identities and collections, with choices, jumps, and statements within expressions.
+std::string random_rules();
+/// Any of these, or threads on weak memory.
+std::string random_weft();
 
 }  // namespace weft::test
