@@ -39,7 +39,7 @@ struct Filler {
   std::vector<Segment> stored;
 };
 
-/// Not on TBB's threads, which ThreadSanitizer cannot follow. False once the budget is spent.
+/// False once the budget is spent.
 bool fill(Store& store, std::span<Filler> fillers) {
   while (true) {
     std::vector<std::jthread> threads;
