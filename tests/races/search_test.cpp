@@ -47,10 +47,11 @@ Verdict search(const std::string& text, CheckOptions options = {}) {
   return check(system, options, control);
 }
 
+/// It is large enough for the table to be built again in parallel.
 TEST(Races, InAPlainSearch) {
-  const Verdict verdict = search(counters(6), {.statistics = Detail::All});
+  const Verdict verdict = search(counters(7), {.statistics = Detail::All});
   EXPECT_EQ(verdict.outcome, Outcome::Verified);
-  EXPECT_EQ(verdict.counts.states, states_of_six);
+  EXPECT_EQ(verdict.counts.states, 6 * states_of_six);
 }
 
 TEST(Races, WhenManyThreadsFindViolations) {
@@ -132,10 +133,13 @@ TEST(Races, InLiveness) {
 }
 
 TEST(Races, InTheChangeOfTier) {
-  const auto model = lowered(counters(7));
+  // The first level is so long that the other threads are still in it when the code is ready.
+  const auto model = lowered(R"(var n: 0..<100_000
+    init(first: 0..<100_000) { n = first }
+    rule mix { n = sum((n * k + 1) % 7 for k in 0..<30) })");
   lang::ModelSystem system(*model, {});
   explorer::Control control;
-  EXPECT_EQ(check(system, {.threads = threads}, control).counts.states, 6 * states_of_six);
+  EXPECT_EQ(check(system, {.threads = threads, .deadlock = false}, control).counts.states, 100'000);
   EXPECT_TRUE(system.compiled());
 }
 
