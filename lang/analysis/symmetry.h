@@ -21,6 +21,7 @@ struct Precaution {
 class Precautions {
  public:
   void set(const ir::Variable& loop, Precaution precaution) { loops_[&loop] = precaution; }
+  bool empty() const { return loops_.empty(); }
   Precaution operator[](const ir::Variable& loop) const {
     const auto found = loops_.find(&loop);
     return found == loops_.end() ? Precaution{} : found->second;

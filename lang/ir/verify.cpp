@@ -41,7 +41,7 @@ struct Site {
 };
 
 /// What a piece of code may do.
-struct Effects {
+struct EffectSummary {
   std::unordered_set<const Variable*> written;  ///< but for Globals
   std::vector<const Call*> calls;
   bool writes_state = false;
@@ -62,9 +62,9 @@ struct Effects {
 struct Routine {
   Site site;
   Frame frame;
-  Effects guard;  ///< with the binders
-  Effects body;
-  Effects wording;                                                   ///< what runs only to describe a step
+  EffectSummary guard;  ///< with the binders
+  EffectSummary body;
+  EffectSummary wording;                                             ///< what runs only to describe a step
   std::vector<std::pair<const Variable*, const Variable*>> aliases;  ///< a Reference, and the root of its place
 };
 
@@ -100,7 +100,7 @@ class RoutineVerifier {
   void require(bool holds, std::string_view rule) const { site_.require(holds, rule); }
   /// Has `walk` note its effects in `effects`, outside all scopes.
   template <class Walk>
-  void within(Effects& effects, bool may_return, const Walk& walk);
+  void within(EffectSummary& effects, bool may_return, const Walk& walk);
   /// Is this the first time that it comes, for these effects?
   template <class T>
   bool is_new(const std::shared_ptr<T>& tree) {
@@ -164,17 +164,17 @@ class RoutineVerifier {
   const Model& model_;
   Routine& routine_;
   Site site_;
-  Effects* effects_ = nullptr;
+  EffectSummary* effects_ = nullptr;
   std::vector<Label> scopes_;
   bool may_return_ = false;
-  std::unordered_map<const Effects*, std::unordered_set<const void*>> visited_;
+  std::unordered_map<const EffectSummary*, std::unordered_set<const void*>> visited_;
   std::unordered_set<const Variable*> defined_;
   std::vector<std::pair<const Variable*, Span>> used_;  ///< before they were defined
 };
 
 template <class Walk>
-void RoutineVerifier::within(Effects& effects, bool may_return, const Walk& walk) {
-  Effects* const outer_effects = std::exchange(effects_, &effects);
+void RoutineVerifier::within(EffectSummary& effects, bool may_return, const Walk& walk) {
+  EffectSummary* const outer_effects = std::exchange(effects_, &effects);
   std::vector<Label> outer_scopes = std::exchange(scopes_, {});
   const bool outer_may_return = std::exchange(may_return_, may_return);
   walk();
@@ -210,6 +210,7 @@ void RoutineVerifier::rule(const Rule& rule) {
     condition(rule.guard);
   });
   require(!rule.is_test || rule.body.empty(), "a test must have no body");
+  if (rule.may_spin) property(model_.spinning.bound);
   require(rule.fairness.parameters <= parameters, "fairness must go by parameters that the rule has");
   if (rule.exercises) property(*rule.exercises);
   within(routine_.body, true, [&] { block(rule.body); });
@@ -584,10 +585,11 @@ class ModelVerifier {
   Callee& callee_of(const Call& call, const Site& site);
   void visit(Callee& callee);
   /// Adds what it does through its calls and its references. Was there anything?
-  bool complete(Effects& effects, const Routine& routine);
+  bool complete(EffectSummary& effects, const Routine& routine);
   void check_effects(Routine& routine);
   void rule(std::string_view noun, const Rule& rule, bool is_test);
   void steps(std::string_view noun, const std::vector<Rule>& rules);
+  void stops(const Actor& thread) const;
 
   const Model& model_;
   std::unordered_map<const Function*, Callee> callees_;
@@ -629,10 +631,10 @@ void ModelVerifier::visit(Callee& callee) {
   open_.resize(first);
 }
 
-bool ModelVerifier::complete(Effects& effects, const Routine& routine) {
+bool ModelVerifier::complete(EffectSummary& effects, const Routine& routine) {
   const std::size_t before = effects.size();
   for (const Call* call : effects.calls) {
-    const Effects& inner = callee_of(*call, routine.site).routine.body;
+    const EffectSummary& inner = callee_of(*call, routine.site).routine.body;
     effects.writes_state = effects.writes_state || inner.writes_state;
     effects.chooses = effects.chooses || inner.chooses;
     for (std::size_t i = 0; i < call->arguments.size(); ++i) {
@@ -651,7 +653,7 @@ bool ModelVerifier::complete(Effects& effects, const Routine& routine) {
 
 void ModelVerifier::check_effects(Routine& routine) {
   const Site& site = routine.site;
-  for (Effects* effects : {&routine.guard, &routine.body, &routine.wording}) {
+  for (EffectSummary* effects : {&routine.guard, &routine.body, &routine.wording}) {
     complete(*effects, routine);
     site.require(std::ranges::none_of(effects->written, &Variable::read_only),
                  "nothing may be written through a read-only Reference");
@@ -679,6 +681,16 @@ void ModelVerifier::steps(std::string_view noun, const std::vector<Rule>& rules)
   }
 }
 
+void ModelVerifier::stops(const Actor& thread) const {
+  const Integer instances = thread.index == nullptr ? 1 : thread.index->values.size();
+  for (const Actor::Stop& stop : thread.stops) {
+    if (!stop.spin_rule) continue;
+    Site{"the thread", thread.state->name, stop.span}.require(
+        *stop.spin_rule < model_.rules.size() && model_.rules[*stop.spin_rule].instances == instances,
+        "a stop that may spin must have a rule with an instance for each thread");
+  }
+}
+
 void ModelVerifier::run() {
   if (model_.state == nullptr) throw std::logic_error("invalid IR: the model must be finished");
   for (const Function& function : model_.functions) {
@@ -699,6 +711,7 @@ void ModelVerifier::run() {
         "a liveness property must have a premise and a goal for each claim");
     rule("the property", test, true);
   }
+  for (const Actor& actor : model_.actors) stops(actor);
   for (const Rule& test : model_.assumptions) rule("the assumption", test, true);
   for (const Rule& test : model_.constraints) rule("the constraint", test, true);
 }

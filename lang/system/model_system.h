@@ -37,6 +37,7 @@ class ModelSystem final : public explorer::System {
   std::optional<std::string> fairness() const override;
   std::variant<explorer::Interference, std::string> interference(const std::vector<bool>& open,
                                                                  std::uint64_t effort) const override;
+  bool has_unproven_reduction() const override;
   bool reduction_failed() const override { return reduction_->refutation().has_value(); }
   void suspect(explorer::StateView state) override;
   std::string evidence() const override;

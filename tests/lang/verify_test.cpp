@@ -213,6 +213,15 @@ TEST_F(Verifier, WantsPropertiesToExist) {
   expect_breach("a premise and a goal");
 }
 
+TEST_F(Verifier, WantsWhatSpinningNeedsToExist) {
+  model.actors.push_back({.state = &x, .stops = {{.spin_rule = 0}}});
+  expect_valid();
+  model.actors.front().index = &digit;
+  expect_breach("an instance for each thread");
+  rule().may_spin = true;
+  expect_breach("a property must exist");
+}
+
 TEST_F(Verifier, AllowsTransfersOnlyOnChannels) {
   const auto sending = [](const Variable& to, std::size_t message) {
     return Block{stmt(Fill{{.root = &to, .type = to.type, .transfer = Transfer{Transfer::Kind::Send, message}}})};
