@@ -194,6 +194,7 @@ class Printer {
   void define(const Function& function);
   void define(const std::string& heading, const Rule& rule);
   void define(std::size_t index, const Property& property);
+  void define(const Actor& actor);
 
   static std::string text(std::size_t number) { return fmt::to_string(number); }
   static std::string text(const std::string& name) { return without_lines(name); }
@@ -620,6 +621,15 @@ void Printer::define(std::size_t index, const Property& property) {
          test);
 }
 
+/// Only its stops bear on the search, which looks at them to tell whether a thread spins.
+void Printer::define(const Actor& actor) {
+  [[maybe_unused]] const auto& [state, index, crashes, stops] = actor;
+  Parts parts;
+  for ([[maybe_unused]] const auto& [span, code, is_idle, spin_rule] : stops)
+    parts.push_back(term("stop", {flag("idle", is_idle), optional("spin-rule", spin_rule)}));
+  if (!parts.empty()) line({"thread", text(state), optional("index", index), joined(std::move(parts))});
+}
+
 std::string Printer::text(const Asymmetry& asymmetry) {
   [[maybe_unused]] const auto& [scalarset, span, reason] = asymmetry;
   return text(scalarset);
@@ -633,10 +643,11 @@ std::string Printer::listing(const Model& model) {
   const auto& [spin_bound, threads_see_each_other] = spinning;
   line({"state", text(state), flag("must-move", must_move), term("loop-limit", {text(loop_limit)}),
         list("asymmetric", asymmetries), spin_bound == 0 ? "" : term("spin-bound", {text(spin_bound)}),
-        flag("threads-see-each-other", threads_see_each_other)});
+        flag("threads-see-each-other", threads_see_each_other), flag("objection", objection.has_value())});
   for (const Variable& variable : variables) {
     if (variable.storage == Variable::Storage::Global) text(&variable);
   }
+  for (const Actor& actor : actors) define(actor);
   for (const Rule& start : starts) define("start " + text(start.name), start);
   for (const Rule& rule : rules) define("rule " + text(rule.name), rule);
   for (std::size_t i = 0; i < properties.size(); ++i) define(i, properties[i]);

@@ -90,6 +90,17 @@ TEST(Printer, ShowsEachChangeOfMeaning) {
   }
 }
 
+TEST(Printer, ShowsWhereAThreadMaySpinOrIdle) {
+  Model model(std::make_shared<const Source>("hand.m", ""), false);
+  const Variable& position = model.add_global("position", model.types.boolean());
+  model.finish();
+  std::set<std::string> listings;
+  for (const Actor::Stop& stop : std::vector<Actor::Stop>{{}, {.is_idle = true}, {.spin_rule = 0}}) {
+    model.actors = {{.state = &position, .stops = {stop}}};
+    EXPECT_TRUE(listings.insert(print(model)).second);
+  }
+}
+
 /// Its guard is a full binary tree.
 std::string listing_of_tree(int depth, bool shared) {
   Model model(std::make_shared<const Source>("hand.m", ""), false);
