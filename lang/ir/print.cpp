@@ -9,7 +9,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <string_view>
+#include <type_traits>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -192,6 +194,7 @@ class Printer {
   void define(const Function& function);
   void define(const std::string& heading, const Rule& rule);
   void define(std::size_t index, const Property& property);
+  void define(const Actor& actor);
 
   static std::string text(std::size_t number) { return fmt::to_string(number); }
   static std::string text(const std::string& name) { return without_lines(name); }
@@ -202,7 +205,7 @@ class Printer {
   static std::string text(const Convert::Piece& piece);
   static std::string text(const Case::Part& part);
   std::string text(const Case& alternative);
-  std::string text(const Field& field);
+  std::string fields_of(const Type& record);
   std::string text(const Type& type);
   std::string text(const Type* type) { return text(*type); }
   std::string text(const Variable* variable);
@@ -283,8 +286,8 @@ std::string Printer::text(const Interval& interval) {
 }
 
 std::string Printer::text(const Case::Part& part) {
-  const auto& [name, field, role] = part;
-  return fmt::format("{}{} in {}", keyword(role), text(name), field);
+  [[maybe_unused]] const auto& [name, field, role] = part;
+  return fmt::format("{}.{}", keyword(role), field);
 }
 
 std::string Printer::text(const Case& alternative) {
@@ -292,9 +295,14 @@ std::string Printer::text(const Case& alternative) {
   return text(name) + list("", parts);
 }
 
-std::string Printer::text(const Field& field) {
-  [[maybe_unused]] const auto& [name, type, offset, quiet, role] = field;
-  return fmt::format("{}{}: {} at {}", keyword(role), text(name), text(type), offset);
+std::string Printer::fields_of(const Type& record) {
+  Parts parts;
+  for ([[maybe_unused]] const auto& [name, type, offset, quiet, role] : record.fields) {
+    // A thread's state is tagged, and its parts are named after locals.
+    const std::string label = record.is_tagged() ? "" : text(name) + ": ";
+    parts.push_back(fmt::format("{}{}{} at {}", keyword(role), label, text(type), offset));
+  }
+  return parts.empty() ? "" : term("fields", std::move(parts));
 }
 
 std::string Printer::text(const Type& type) {
@@ -312,7 +320,7 @@ std::string Printer::text(const Type& type) {
       term("bits", {text(bits)}),
       list("cases", cases),
       list("members", members),
-      list("fields", fields),
+      fields_of(type),
       list("alternatives", alternatives),
       optional("key", key),
       optional("mapped", mapped),
@@ -613,6 +621,15 @@ void Printer::define(std::size_t index, const Property& property) {
          test);
 }
 
+/// Only its stops bear on the search, which looks at them to tell whether a thread spins.
+void Printer::define(const Actor& actor) {
+  [[maybe_unused]] const auto& [state, index, crashes, stops] = actor;
+  Parts parts;
+  for ([[maybe_unused]] const auto& [span, code, is_idle, spin_rule] : stops)
+    parts.push_back(term("stop", {flag("idle", is_idle), optional("spin-rule", spin_rule)}));
+  if (!parts.empty()) line({"thread", text(state), optional("index", index), joined(std::move(parts))});
+}
+
 std::string Printer::text(const Asymmetry& asymmetry) {
   [[maybe_unused]] const auto& [scalarset, span, reason] = asymmetry;
   return text(scalarset);
@@ -626,10 +643,11 @@ std::string Printer::listing(const Model& model) {
   const auto& [spin_bound, threads_see_each_other] = spinning;
   line({"state", text(state), flag("must-move", must_move), term("loop-limit", {text(loop_limit)}),
         list("asymmetric", asymmetries), spin_bound == 0 ? "" : term("spin-bound", {text(spin_bound)}),
-        flag("threads-see-each-other", threads_see_each_other)});
+        flag("threads-see-each-other", threads_see_each_other), flag("objection", objection.has_value())});
   for (const Variable& variable : variables) {
     if (variable.storage == Variable::Storage::Global) text(&variable);
   }
+  for (const Actor& actor : actors) define(actor);
   for (const Rule& start : starts) define("start " + text(start.name), start);
   for (const Rule& rule : rules) define("rule " + text(rule.name), rule);
   for (std::size_t i = 0; i < properties.size(); ++i) define(i, properties[i]);
