@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -41,6 +42,7 @@ class Labels {
 
  private:
   std::uint8_t& byte(explorer::StateId state, std::size_t bit) const {
+    assert(bit / 8 < row_ && (state + 1) * row_ <= budget_.total());
     return rows_.as<std::uint8_t>()[(state * row_) + (bit / 8)];
   }
 

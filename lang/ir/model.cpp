@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <cassert>
 #include <filesystem>
 #include <utility>
+
+#include "lang/ir/verify.h"
 
 namespace weft::ir {
 namespace {
@@ -84,6 +87,7 @@ void Model::finish() {
   for (Property& property : properties) number_test(property.test);
   std::ranges::for_each(assumptions, number_test);
   std::ranges::for_each(constraints, number_test);
+  verify(*this);
 }
 
 std::vector<const Rule*> Model::units() const {
@@ -97,6 +101,7 @@ std::vector<const Rule*> Model::units() const {
 }
 
 const Rule& rule_of(const std::vector<Rule>& rules, std::uint32_t step) {
+  assert(!rules.empty() && step < rules.back().first_step + rules.back().instances);
   return *std::ranges::partition_point(rules,
                                        [&](const Rule& rule) { return rule.first_step + rule.instances <= step; });
 }

@@ -3,6 +3,7 @@
 // Reading and writing values in their packed form.
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <vector>
 
@@ -32,6 +33,7 @@ using ConstAddress = BasicAddress<const Word>;
 
 inline Integer load(const Type& type, ConstAddress from) { return type.base() + from.read(type.bits); }
 inline void store(const Type& type, Address to, Integer value) {
+  assert(type.base() <= value && value <= type.values.hi);
   to.write(type.bits, static_cast<Word>(value - type.base()));
 }
 

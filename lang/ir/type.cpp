@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <functional>
 #include <limits>
 #include <utility>
@@ -59,6 +60,7 @@ Bits pack(std::vector<Field>& fields) {
 }  // namespace
 
 Bits Type::element_offset(std::size_t position) const {
+  assert(position < length());
   if (element->is_wide()) return position * element->words() * word_bits;
   if ((position + 1) * element->bits <= word_bits) return position * element->bits;
   const std::size_t per_word = elements_per_word();

@@ -1,6 +1,7 @@
 #include "lang/system/engine.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "lang/jit/cost.h"
@@ -65,11 +66,13 @@ FiringBuffer::FiringBuffer(const Engine& engine, std::size_t instances, Use use)
 }
 
 void Runner::load(explorer::States batch) {
+  assert(batch.size() <= jit::Batch::capacity);
   batch_.assign(batch);
   if (engine_.may_improve()) engine_.charge(std::exchange(uncharged_, {}));
 }
 
 void Runner::run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {
+  assert(first <= end && end <= batch().size());
   if (first == end) return;
   if (!engine_.may_improve()) {
     dispatch(unit, first, end, out);

@@ -3,17 +3,40 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "lang/ir/visitor.h"
 #include "lang/weft/lowering.h"
 
 namespace weft::language {
+namespace {
+
+/// A function, and those that it calls. Only a recursive one can lead back to one that is still being lowered.
+struct CalledInTurn final : ir::Visitor {
+  void add(const ir::Function& function) {
+    if (all.insert(&function).second && function.recursive) block(function.body);
+  }
+  void stmt(const ir::Stmt& stmt) override {
+    if (const auto* call = stmt.as<ir::Call>()) add(*call->function);
+    Visitor::stmt(stmt);
+  }
+
+  std::set<const ir::Function*> all;
+};
+
+}  // namespace
 
 Lowering::Function& Lowering::function(const Decl& decl, Actor* node) {
   if (failed_.contains(&decl)) throw Poisoned{};
   if (const auto known = functions_.find(&decl); known != functions_.end()) {
-    // All that it has called since, and that now calls it, is recursive too.
-    for (auto open = std::ranges::find(open_functions_, known->second.code); open != open_functions_.end(); ++open)
-      (*open)->recursive = true;
+    // If it leads to an open function, that one is recursive, and so is each that has been opened since.
+    CalledInTurn called;
+    if (!open_functions_.empty()) called.add(*known->second.code);
+    bool on_cycle = false;
+    for (ir::Function* open : open_functions_) {
+      on_cycle = on_cycle || called.all.contains(open);
+      open->recursive = open->recursive || on_cycle;
+    }
     return known->second;
   }
   if (open_functions_.size() > 200) throw InputError(decl.name, "functions call each other more than 200 deep");

@@ -139,6 +139,7 @@ std::string logged(const std::string& text) {
 
 RC_GTEST_PROP(PartialOrder, IsSoundOnNodes, ()) { expect_sound(*test::read_weft(logged(test::random_nodes()))); }
 RC_GTEST_PROP(PartialOrder, IsSoundOnThreads, ()) { expect_sound(*test::read_weft(logged(test::random_threads()))); }
+RC_GTEST_PROP(PartialOrder, IsSoundOnAnyWeft, ()) { expect_sound(*test::read_weft(logged(test::random_weft()))); }
 RC_GTEST_PROP(PartialOrder, IsSoundOnMurphi, ()) { expect_sound(*test::read_murphi(logged(test::random_murphi()))); }
 
 Verdict reduced(const std::string& text, Por por = Por::On) {

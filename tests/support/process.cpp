@@ -15,15 +15,6 @@
 #include <thread>
 
 namespace weft::test {
-namespace {
-
-/// tests/CMakeLists.txt names another for the tests that cannot use a sanitized weft.
-const char* binary() {
-  const char* const release = std::getenv("WEFT_RELEASE_BINARY");
-  return release == nullptr ? WEFT_BINARY : release;
-}
-
-}  // namespace
 
 Scratch::Scratch() {
   std::string pattern = std::filesystem::temp_directory_path() / "weft-test-XXXXXX";
@@ -49,7 +40,7 @@ std::string read_file(const std::string& path) {
 
 Weft::Weft(std::vector<std::string> arguments, const std::string& folder, const std::string& input,
            const std::vector<std::string>& launcher) {
-  arguments.insert(arguments.begin(), binary());
+  arguments.insert(arguments.begin(), WEFT_BINARY);
   arguments.insert(arguments.begin(), launcher.begin(), launcher.end());
   std::vector<char*> argv(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
