@@ -40,6 +40,8 @@ struct Interference {
 
   std::vector<Condition> conditions;
   std::vector<Action> actions;
+  /// States at rest that owed steps lead between are all judged alike, so it is enough to find one of them.
+  bool rests_are_alike = false;
   std::size_t steps = 0;       ///< the actions after these are alarms
   std::vector<Indices> cases;  ///< for each step, its actions; their needs exclude each other
 };

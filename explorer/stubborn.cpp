@@ -24,9 +24,12 @@ std::span<const std::uint8_t> StubbornSets::choose(StateView state, std::span<co
   Candidates best = 0;
   std::size_t fewest = steps.size();
   for (std::size_t seed = 0; seed < std::min<std::size_t>(movers_.size(), 64) && fewest > 1; ++seed) {
-    // Without an owed step in the set, a state at rest could be passed by.
-    if (!movers_[seed].prevents_rest) continue;
-    if (const Candidates set = complete(Candidates{1} << seed, fewest); set != 0) fewest = successors_in(best = set);
+    // Without a step in the set that prevents rest, a state at rest could be passed by. But steps that are all owed
+    // only lead from one such state to another.
+    const bool prevents_rest = movers_[seed].prevents_rest;
+    if (!prevents_rest && !interference_.rests_are_alike) continue;
+    const Candidates set = complete(Candidates{1} << seed, fewest);
+    if (set != 0 && (prevents_rest || is_all_owed(set))) fewest = successors_in(best = set);
   }
   if (best == 0) return chosen_;
   for (std::size_t i = 0; i < steps.size(); ++i)
@@ -134,6 +137,12 @@ StubbornSets::Candidates StubbornSets::complete(Candidates set, std::size_t limi
     }
   }
   return set;
+}
+
+bool StubbornSets::is_all_owed(Candidates set) const {
+  return std::ranges::all_of(movers_, [&](const Mover& mover) {
+    return (mover.held_by & set) == 0 || interference_.actions[mover.action].owed;
+  });
 }
 
 std::size_t StubbornSets::successors_in(Candidates set) const {

@@ -49,6 +49,7 @@ class StubbornSets {
   Candidates unblocked(std::uint32_t action, Candidates among) const;
   void let_happen(std::uint32_t step, Candidates despite);
   Candidates complete(Candidates set, std::size_t limit) const;
+  bool is_all_owed(Candidates set) const;
   std::size_t successors_in(Candidates set) const;
 
   static constexpr std::uint32_t still = ~std::uint32_t{0};

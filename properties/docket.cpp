@@ -98,7 +98,13 @@ std::vector<PropertyVerdict> Docket::verdicts() const {
   std::vector<PropertyVerdict> list;
   for (const Case& each : cases_) {
     if (!each.listed && !each.violation) continue;
-    const PropertyVerdict verdict{each.name, each.flaw, each.outcome, each.violation, each.vacuous};
+    PropertyVerdict verdict{each.name, each.flaw, each.outcome, each.violation, each.vacuous};
+    // A property fails by an assertion that it runs into, and so does that assertion.
+    for (const Case& other : cases_) {
+      if (!verdict.violation && each.flaw == Flaw::Assertion && other.violation &&
+          other.violation->flaw.kind == Flaw::Assertion && other.violation->flaw.name == each.name)
+        verdict = {each.name, each.flaw, Outcome::Violated, other.violation};
+    }
     const auto same = std::ranges::find_if(
         list, [&](const PropertyVerdict& v) { return v.name == each.name && v.kind == each.flaw; });
     if (same == list.end()) {

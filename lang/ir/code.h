@@ -39,6 +39,8 @@ struct Variable {
   bool quiet = false;       ///< a Global that traces leave out
   bool read_only = false;   ///< nothing is written through this Reference
   Role role = Role::Plain;  ///< of a Global
+
+  bool may_hold_ghosts() const { return role == Role::Ghost || has_ghosts(*type); }
 };
 
 /// One step into a record, an array or a multiset. A step into a multiset gives the slot, and fails if that is free.

@@ -109,6 +109,7 @@ struct Spinning {
 
   std::size_t bound = 0;                ///< the property that is met if they are not enough
   bool threads_see_each_other = false;  ///< a step may depend on what is private to another thread
+  bool positions_matter = false;        ///< to what holds at rest: where on its loop a spinning thread is
 };
 
 /// What both front ends produce, and all that the engines and the analyses see.

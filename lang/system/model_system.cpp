@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "lang/footprints/interference.h"
+#include "lang/ir/effects.h"
 #include "lang/system/replayer.h"
 
 namespace weft::lang {
@@ -26,6 +27,18 @@ std::string fairness_assumed(const ir::Model& model) {
     if (!names.empty()) text += fmt::format("; {} for {}", owed ? "strong" : "none", fmt::join(names, ", "));
   }
   return text;
+}
+
+/// Is what holds at rest the same, however ghosts change and threads spin?
+bool rests_are_alike(const ir::Model& model, const std::vector<bool>& open) {
+  for (std::size_t i = 0; i < model.properties.size(); ++i) {
+    const ir::Property& property = model.properties[i];
+    // The threads' own check for deadlock looks only at their positions.
+    if (open[i] && property.flaw == ir::Flaw::Final &&
+        std::ranges::any_of(effects_of(property.test).reads, &ir::Variable::may_hold_ghosts))
+      return false;
+  }
+  return !model.spinning.positions_matter;
 }
 
 /// Tells the reduction which changes show that a state is not at rest.
@@ -101,7 +114,10 @@ std::variant<explorer::Interference, std::string> ModelSystem::interference(cons
   }
   auto found = footprints::interference_of(model_, symmetry.precautions(), open, effort);
   if (!found) return "analysing the rules would take too long";
-  if (!outline_.every_change_counts) mark_progress(outline_, *found);
+  if (!outline_.every_change_counts) {
+    mark_progress(outline_, *found);
+    found->rests_are_alike = rests_are_alike(model_, open);
+  }
   return std::move(*found);
 }
 

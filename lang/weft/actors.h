@@ -37,6 +37,7 @@ struct Point {
   bool is_used = false;                    ///< not so in code that was lowered again
   std::vector<const ir::Variable*> saved;  ///< what the state holds here, in the order of its case's fields
 
+  bool is_in_while = false;                      ///< or in a `loop`; any other loop ends
   std::vector<const ir::Variable*> may_wait_on;  ///< the variables that such a step reads
 
   bool has_label(std::string_view label) const { return std::ranges::count(labels, label) > 0; }

@@ -114,6 +114,7 @@ Place Lowering::access(const Target& target, const Place& place, bool writes) {
   if (plain && !weak_memory_) rivalry_.observe_access(*cx_, pinned, writes, target.span);
   if (plain) check_ordered(pinned, writes, target.span);
   const bool reads = !writes || !target.ordering.overwrites || place.type != target.type;
+  if (plain && reads && !cx_->stepping) note_sharing(pinned, false);
   if (plain && reads && cx_->failed_try != nullptr) cx_->failed_try->note(pinned);
   return pinned;
 }

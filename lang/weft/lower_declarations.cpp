@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lang/interpreter/evaluator.h"
+#include "lang/ir/effects.h"
 #include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
 #include "lang/weft/parser.h"
@@ -11,6 +12,12 @@ namespace weft::language {
 namespace {
 
 using Kind = syntax::Decl::Kind;
+
+bool calls_any_of(ir::Block setup, const Operand& result, const std::vector<ir::Function*>& functions) {
+  setup.push_back({ir::Print{result}});
+  const ir::Effects effects = effects_of(setup);
+  return std::ranges::any_of(functions, [&](const ir::Function* each) { return effects.calls.contains(each); });
+}
 
 ir::Role role_of(const syntax::Decl& variable) { return variable.ghost ? ir::Role::Ghost : ir::Role::Plain; }
 
@@ -53,7 +60,7 @@ Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const st
   if (!errors_.empty() && !setup.empty()) throw Poisoned{};
   if ((cx_->effects & (Reads | Writes | Acts)) != 0)
     throw InputError(expr.span, "expected a constant, but this depends on the state");
-  if (!resolving_.empty() && std::ranges::any_of(open_functions_, &ir::Function::recursive)) {
+  if (calls_any_of(setup, result, open_functions_)) {
     throw InputError(expr.span, "this constant needs a function that needs this constant");
   }
   // Its value would single out members, where lowering it at each use lets the symmetry analysis see how.

@@ -165,12 +165,18 @@ void Lowering::settle_spinning() {
                                            "and were taken not to be spinning",
                                            ir::Spinning::most_states),
                                span);
+  // A thread that has ended does not spin, so only its labels count.
   const auto asks_for_a_position = [&](const ir::Rule& rule) {
     const ir::Effects effects = effects_of(rule);
-    return std::ranges::any_of(queries_, [&](const Query& each) { return effects.calls.contains(each.test); });
+    return std::ranges::any_of(queries_,
+                               [&](const Query& each) { return each.label && effects.calls.contains(each.test); });
   };
-  model_.spinning.threads_see_each_other =
-      weak_memory_ || (!queries_.empty() && std::ranges::any_of(model_.rules, asks_for_a_position));
+  const auto final_asks = [&](const ir::Property& property) {
+    return property.kind == ir::Property::Kind::AtRest && asks_for_a_position(property.test);
+  };
+  const bool rules_ask = !queries_.empty() && std::ranges::any_of(model_.rules, asks_for_a_position);
+  model_.spinning.threads_see_each_other = weak_memory_ || rules_ask;
+  if (rules_ask || std::ranges::any_of(model_.properties, final_asks)) model_.spinning.positions_matter = true;
 }
 
 }  // namespace weft::language

@@ -33,6 +33,17 @@ struct Graph {
   std::set<std::size_t> violating;
   std::map<std::pair<std::size_t, std::uint32_t>, std::set<std::size_t>> meeting;  ///< by property and instance
   std::vector<std::size_t> at_rest;
+  std::multimap<std::size_t, std::size_t> alike_at_rest;  ///< the steps that lead to a rest that is judged the same
+
+  std::set<std::size_t> rests_like(std::size_t rest) const {
+    std::set<std::size_t> found{rest};
+    for (std::size_t before = 0; std::exchange(before, found.size()) != found.size();) {
+      for (const auto& [from, to] : alike_at_rest) {
+        if (found.contains(from)) found.insert(to);
+      }
+    }
+    return found;
+  }
 
   std::vector<int> distances_to(const std::set<std::size_t>& targets) const {
     std::vector<int> distance(successors.size(), never);
@@ -68,7 +79,8 @@ Graph graph_of(const ir::Model& model) {
   const std::set<State> found = test::reachable_states(model, most_states);
   if (found.size() == most_states || !std::holds_alternative<explorer::Interference>(analysis)) return {};
   const std::vector<State> states(found.begin(), found.end());
-  explorer::StubbornSets sets(std::get<explorer::Interference>(analysis));
+  const auto& interference = std::get<explorer::Interference>(analysis);
+  explorer::StubbornSets sets(interference);
   const auto stepper = system.stepper();
   Graph graph;
   for (const State& state : states) {
@@ -84,6 +96,8 @@ Graph graph_of(const ir::Model& model) {
           std::ranges::lower_bound(states, explorer::copy_of(expansion.successors[i])) - states.begin();
       graph.successors.back().push_back(to);
       if (is_chosen[i] != 0) graph.chosen.back().push_back(to);
+      if (interference.rests_are_alike && stepper->obligation(state, steps[i].step).is_owed())
+        graph.alike_at_rest.emplace(id, to);
     }
     if (!expansion.faults.empty()) graph.violating.insert(id);
     if ((expansion.moved[0] & explorer::Moves) == 0) graph.at_rest.push_back(id);
@@ -107,7 +121,7 @@ void expect_no_detours(const Graph& graph) {
   check(to_violation, false);
   for (const auto& [instance, states] : graph.meeting) check(graph.distances_to(states), false);
   for (std::size_t i = 0; i < std::min<std::size_t>(graph.at_rest.size(), 20); ++i)
-    check(graph.distances_to({graph.at_rest[i]}), true);
+    check(graph.distances_to(graph.rests_like(graph.at_rest[i])), true);
 }
 
 void expect_same_verdict(const ir::Model& model) {
@@ -155,6 +169,13 @@ TEST(PartialOrder, RunsIndependentStepsInOneOrder) {
     EXPECT_EQ(test::summary(verdict), "verified 37 36");
     EXPECT_THAT(verdict.assumptions, Contains("partial-order reduction"));
   }
+}
+
+TEST(PartialOrder, ReducesThreadsWhoseLoopsMightSpin) {
+  const std::string model = R"(var n: [0..5]0..3
+    thread T[me: 0..5] { while n[me] < 3 { n[me] += 1 } }
+    final counted: sum(n) == 18)";
+  EXPECT_EQ(test::summary(reduced(model)), "verified 61 60");
 }
 
 TEST(PartialOrder, LeavesASmallSearchAloneUnlessAsked) {

@@ -44,10 +44,6 @@ std::optional<GhostPart> ghost_part(const ir::Place& place) {
   return is_ghost && place.root->storage == ir::Variable::Storage::Global ? std::optional(part) : std::nullopt;
 }
 
-bool may_hold_ghosts(const ir::Variable* variable) {
-  return variable->role == ir::Role::Ghost || has_ghosts(*variable->type);
-}
-
 [[noreturn]] void refuse_assertion(Span assertion) {
   throw InputError(assertion,
                    "this asserts on a ghost between two writes of it in one step, so no other thread can run in "
@@ -243,7 +239,7 @@ class GhostFlow : public ir::Visitor {
     const auto [known, is_new] = matters_.try_emplace(&function);
     if (!is_new) return known->second;
     const ir::Effects effects = effects_of(function.body);
-    return known->second = effects.asserts || std::ranges::any_of(effects.reads, may_hold_ghosts);
+    return known->second = effects.asserts || std::ranges::any_of(effects.reads, &ir::Variable::may_hold_ghosts);
   }
 
   Facts now_{true};
@@ -261,7 +257,7 @@ class GhostFlow : public ir::Visitor {
 
 void check_ghost_assertions(const ir::Block& step) {
   const ir::Effects effects = effects_of(step);
-  if (effects.asserts && std::ranges::any_of(effects.writes, may_hold_ghosts)) GhostFlow().block(step);
+  if (effects.asserts && std::ranges::any_of(effects.writes, &ir::Variable::may_hold_ghosts)) GhostFlow().block(step);
 }
 
 }  // namespace weft::language

@@ -53,7 +53,7 @@ class Usage : public ir::Visitor {
 /// Works backwards: from what is live after some code to what is live before it.
 class Liveness {
  public:
-  std::map<std::size_t, std::pair<Variables, std::vector<const ir::Loop*>>> at_stops;
+  std::map<std::size_t, Resumption> at_stops;
 
   Variables before(const ir::Block& block, Variables live) {
     for (std::size_t i = block.size(); i-- > 0;) live = before(block[i], std::move(live));
@@ -70,14 +70,14 @@ class Liveness {
   Variables before(const ir::Stmt& stmt, Variables live) {
     Usage usage;
     if (const auto* stop = stmt.as<ir::Placeholder>()) {
-      at_stops[stop->id] = {live, loops_};
+      at_stops[stop->id] = {{live.begin(), live.end()}, loops_, whiles_ > 0};
       return live;
     }
     if (const auto* exit = stmt.as<ir::Break>()) return after_scope_[exit->label];
     if (stmt.as<ir::Abandon>() != nullptr) return {};
     if (const auto* scope = stmt.as<ir::Scope>()) return before(scope->body, after_scope_[scope->label] = live);
     if (const auto* choice = stmt.as<ir::If>()) return before(*choice, live);
-    if (const auto* repeat = stmt.as<ir::While>()) return before_loop(repeat->body, {});
+    if (const auto* repeat = stmt.as<ir::While>()) return before(*repeat);
     if (const auto* each = stmt.as<ir::For>()) return before(*each, std::move(live));
     usage.stmt(stmt);
     // Only here is an assignment sure to happen; within an expression it may not.
@@ -94,6 +94,13 @@ class Liveness {
       usage.expr(*choice.arms[i].condition);
       live = apply(usage, std::move(live));
     }
+    return live;
+  }
+
+  Variables before(const ir::While& repeat) {
+    ++whiles_;
+    Variables live = before_loop(repeat.body, {});
+    --whiles_;
     return live;
   }
 
@@ -121,6 +128,7 @@ class Liveness {
 
   std::map<ir::Label, Variables> after_scope_;
   std::vector<const ir::Loop*> loops_;
+  std::size_t whiles_ = 0;
 };
 
 class Mentions : public ir::Visitor {
@@ -250,12 +258,9 @@ std::map<std::size_t, Resumption> resumptions(const ir::Block& body) {
   liveness.before(body, {});
   Mentions mentions;
   mentions.block(body);
-  std::map<std::size_t, Resumption> result;
-  for (const auto& [stop, needs] : liveness.at_stops) {
-    Resumption& each = result[stop] = {{needs.first.begin(), needs.first.end()}, needs.second};
-    std::ranges::sort(each.live, {}, [&](const ir::Variable* variable) { return mentions.first[variable]; });
-  }
-  return result;
+  for (auto& [stop, needs] : liveness.at_stops)
+    std::ranges::sort(needs.live, {}, [&](const ir::Variable* variable) { return mentions.first[variable]; });
+  return std::move(liveness.at_stops);
 }
 
 ir::Block slice(const ir::Block& body, std::optional<std::size_t> from, const ir::Builder& build,

@@ -16,6 +16,7 @@ namespace weft::language {
 struct Resumption {
   std::vector<const ir::Variable*> live;  ///< in the order of their first mention
   std::vector<const ir::Loop*> loops;     ///< that it stands in
+  bool is_in_while = false;
 };
 
 /// By placeholder. `body` must outlive the result.

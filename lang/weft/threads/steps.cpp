@@ -74,7 +74,8 @@ using Successors = std::vector<std::set<std::size_t>>;
 /// Leaves the points between loops too, which does no harm.
 std::vector<bool> points_on_loops_without_locks(const Actor& thread, const Successors& successors) {
   std::vector<bool> remains(successors.size());
-  for (std::size_t i = 0; i < remains.size(); ++i) remains[i] = !thread.points[i].changes_lock;
+  for (std::size_t i = 0; i < remains.size(); ++i)
+    remains[i] = thread.points[i].is_in_while && !thread.points[i].changes_lock;
   for (std::vector<bool> before; std::exchange(before, remains) != remains;) {
     std::vector<bool> is_entered(remains.size());
     for (std::size_t i = remains.size(); i-- > 0;) {
@@ -94,11 +95,14 @@ void mark_spinning(ir::Model& model, const Actor& thread, const Successors& succ
                    const std::vector<std::size_t>& rules) {
   ir::Actor& described = *std::ranges::find(model.actors, thread.state, &ir::Actor::state);
   const std::vector<bool> may_spin = points_on_loops_without_locks(thread, successors);
+  std::set<bool> idleness;
   for (std::size_t i = 0; i < may_spin.size(); ++i) {
     if (!may_spin[i]) continue;
     described.stops[i].spin_rule = rules[i];
     model.rules[rules[i]].may_spin = true;
+    idleness.insert(described.stops[i].is_idle);
   }
+  if (idleness.size() > 1) model.spinning.positions_matter = true;
 }
 
 }  // namespace
@@ -114,6 +118,7 @@ void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
       code.model().asymmetries.push_back({loop->variable->type, loop->span, in_order});
     }
     thread.points[point].is_used = true;
+    thread.points[point].is_in_while = needs.is_in_while;
     thread.points[point].saved = needs.live;
   }
   for (std::size_t i = 0; i < cases.size(); ++i)
