@@ -686,7 +686,7 @@ void ModelVerifier::stops(const Actor& thread) const {
   for (const Actor::Stop& stop : thread.stops) {
     if (!stop.spin_rule) continue;
     Site{"the thread", thread.state->name, stop.span}.require(
-        *stop.spin_rule < model_.rules.size() && model_.rules[*stop.spin_rule].instances == instances,
+        *stop.spin_rule < model_.rules.size() && Integer{model_.rules[*stop.spin_rule].instances} == instances,
         "a stop that may spin must have a rule with an instance for each thread");
   }
 }
