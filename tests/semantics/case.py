@@ -1,0 +1,63 @@
+"""A test case: a model, and what the oracle says of it."""
+
+import random
+from dataclasses import dataclass
+
+from generators.builder import Unavailable
+from generators.mixed import Mixed
+from generators.nodes import Nodes
+from generators.properties import CENSUS, Properties, census
+from generators.rules import Rules
+from generators.threads import Threads
+from generators.weak import Weak
+from language import syntax as s
+from oracle.choices import TooLarge
+from oracle.graph import Graph
+from oracle.verdicts import VERIFIED, Judge, Verdict
+
+FAMILIES: dict[str, type[Rules | Nodes | Threads]] = {
+    "rules": Rules,
+    "nodes": Nodes,
+    "threads": Threads,
+    "weak": Weak,
+    "mixed": Mixed,
+}
+FEWEST_STATES = 4
+MOST_STATES = 500
+ATTEMPTS = 10
+
+
+@dataclass(frozen=True)
+class Case:
+    program: s.Program
+    verdicts: dict[str, Verdict]
+    states: int | None  # The manual fixes the count only for models without threads.
+    bounded: bool
+    refusals: frozenset[str]  # Why weft may refuse it.
+    options: tuple[str, ...] = ()
+
+
+def judged(program: s.Program, graph: Graph, refusals: frozenset[str]) -> Case:
+    counted = census(graph)
+    verdicts = Judge(graph).verdicts(program) | {part.name: VERIFIED for part in counted if isinstance(part, s.Property)}
+    states = None if graph.model.threads else len(graph.states)
+    bounded = bool(graph.outside_constraint) or graph.filled_memory_bound
+    return Case(program.plus(*counted), verdicts, states, bounded, refusals)
+
+
+def without_census(program: s.Program) -> s.Program:
+    return s.Program(tuple(part for part in program.declarations if getattr(part, "name", "") not in CENSUS))
+
+
+def generate(family: str, dice: random.Random) -> Case | None:
+    """A case that is neither trivial nor too large, if one of a few attempts gives that."""
+    for _ in range(ATTEMPTS):
+        builder = FAMILIES[family](dice)
+        try:
+            program = builder.build()
+            graph = Graph(program, MOST_STATES)
+        except (Unavailable, TooLarge):
+            continue
+        if len(graph.states) >= FEWEST_STATES:
+            return judged(program.plus(*Properties(dice, graph).build()), graph, frozenset(builder.refusals))
+    return None

@@ -1,0 +1,173 @@
+"""Properties for a model whose states are known, so that they hold about as often as they fail."""
+
+import random
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from generators.builder import Unavailable, literal
+from generators.context import Binding, Context, Owner
+from generators.expressions import Expressions
+from language import syntax as s
+from language import types as t
+from oracle import values
+from oracle.graph import Graph
+
+CENSUS = ("ROWS", "only_these_rows", "every_row")
+
+
+class Observation(NamedTuple):
+    """Something of the state that has literals, which identities do not."""
+
+    expression: s.Tree
+    type: t.Type
+
+
+def called_functions(program: s.Program, code: s.Tree) -> list[s.Function]:
+    functions = {function.name: function for function in s.find(program, s.Function)}
+    names = list(dict.fromkeys(call.function for call in s.find(code, s.Call)))
+    for name in names:
+        names += sorted({call.function for call in s.find(functions[name], s.Call)} - set(names))
+    return [functions[name] for name in names]
+
+
+def about_each(owner: s.Node | s.Thread, observe: Callable[[s.Instance], Iterator[Observation]]) -> Iterator[Observation]:
+    """An observation of each instance. Symmetric ones can only be added up."""
+    if not isinstance(owner.index, t.Symmetric):
+        indexes = [literal(owner.index, index) for index in values.every(owner.index)] if owner.index else [None]
+        for index in indexes:
+            yield from observe(s.Instance(owner.name, index))
+        return
+    clause = s.Clause(f"each_{owner.name}", s.Every(owner.index))
+    for observation in observe(s.Instance(owner.name, s.Name(clause.name))):
+        yield from summed(observation, clause)
+
+
+def summed(observation: Observation, clause: s.Clause) -> Iterator[Observation]:
+    expression, kind = observation
+    if not isinstance(kind, t.Bool | t.Range | t.Int):
+        expression = s.Binary("!=", expression, literal(kind, values.default(kind)))
+    function = "sum" if isinstance(kind, t.Range | t.Int) else "count"
+    yield Observation(s.Fold(function, s.Generator(expression, (clause,))), t.INT)
+
+
+def of_value(expression: s.Tree, kind: t.Type) -> Iterator[Observation]:
+    match kind:
+        case t.Mutex():
+            yield Observation(s.Binary("==", expression, s.NONE), t.BOOL)
+        case t.Semaphore():
+            yield Observation(s.Binary("==", expression, s.Literal(0)), t.BOOL)
+        case t.Condvar() | t.Symmetric() | t.Array(element=t.Mutex()):
+            return
+        case _ if not t.contains(kind, t.Symmetric):
+            yield Observation(expression, kind)
+        case t.Array(index, element):
+            clause = s.Clause("each", s.Every(index))
+            for observation in of_value(s.Index(expression, kind, s.Name(clause.name)), element):
+                yield from summed(observation, clause)
+        case t.Set() | t.Bag() | t.Queue():
+            yield Observation(s.Unary(".size", expression), t.INT)
+        case _:
+            yield Observation(s.Binary("==", expression, literal(kind, values.default(kind))), t.BOOL)
+
+
+def observations(program: s.Program) -> list[Observation]:
+    found = [part for variable in program.all(s.Variable) for part in of_value(s.Name(variable.name), variable.type)]
+    for node in program.all(s.Node):
+        found += about_each(node, lambda instance: of_node(node, instance))
+    for thread in program.all(s.Thread):
+        code = s.Program((thread, *called_functions(program, thread)))
+        labels = [None, *dict.fromkeys(labelled.label for labelled in s.find(code, s.Labelled))]
+        found += about_each(thread, lambda instance: (Observation(s.At(instance, name), t.BOOL) for name in labels))
+    if program.all(s.Network):
+        found.append(Observation(s.Unary(".size", s.InFlight()), t.INT))
+    return found
+
+
+def of_node(node: s.Node, instance: s.Instance) -> Iterator[Observation]:
+    for member in node.members:
+        if isinstance(member, s.Variable):
+            yield from of_value(s.Member(instance, member.name), member.type)
+    if node.crashes:
+        yield Observation(s.Member(instance, "crashed"), t.BOOL)
+
+
+class Properties(Expressions):
+    def __init__(self, dice: random.Random, graph: Graph) -> None:
+        super().__init__(dice)
+        self.graph = graph
+        self.model = program = graph.model.program
+        self.names = 1000
+        self.id = next(part.type for part in program.all(s.TypeDeclaration) if isinstance(part.type, t.Symmetric))
+        self.uses_ids = False
+        self.observations = observations(program)
+        owned: list[tuple[Owner | None, s.Tree]] = [(None, part) for part in program.declarations]
+        owned += [(Owner(node.name, node.index), member) for node in program.all(s.Node) for member in node.members]
+        self.globals = [
+            Binding(part.name, part.type, is_state=True, ghost=part.kind == "ghost", owner=owner)
+            for owner, part in owned
+            if isinstance(part, s.Variable) and not t.contains(part.type, (t.Mutex, t.Condvar, t.Semaphore))
+        ]
+        self.context = Context(tuple(self.globals), reads_ghosts=True)
+
+    def build(self) -> list[s.Tree]:
+        kinds = ["invariant", "invariant", "reachable"] + ["final"] * self.pick([0, 0, 1, 2])
+        if self.chance(0.6):
+            kinds += ["~>", "eventually", "eventually", "always eventually", "eventually always"]
+            # What is still possible depends on how much of old stores a thread has seen, which the manual leaves open.
+            kinds += ["possible"] * all(memory.kind != "release_acquire" for memory in self.model.all(s.Memory))
+        return [self.property(kind) for kind in kinds]
+
+    def call(self, context: Context, result: t.Type | None, depth: int) -> s.Tree:
+        raise Unavailable
+
+    def property(self, kind: str) -> s.Property:
+        name = self.fresh(kind.split()[0] if kind != "~>" else "leads")
+        if self.chance(0.2):
+            parameter = Binding(self.fresh("a"), self.pick([self.id, self.id, self.scalar_type()]))
+            goal = self.one_of((9, lambda: self.boolean(self.context.plus(parameter), 1)), (1e-9, self.likeness))
+            trigger = self.likeness() if kind == "~>" else None
+            return s.Property(kind, name, goal, trigger, ((parameter.name, parameter.type),))
+        if kind == "final" and self.chance(0.2):
+            return s.Property(kind, name, s.TRUE)
+        goal = self.one_of((8, self.likeness), (1, lambda: self.boolean(self.context, 2)), (2, self.about_messages))
+        if kind in ("invariant", "reachable"):
+            goal = s.Binary("and", goal, self.likeness())
+        if kind == "invariant" or self.chance(0.3):
+            goal = s.Unary("not", goal)
+        return s.Property(kind, name, goal, self.likeness() if kind == "~>" else None)
+
+    def likeness(self) -> s.Tree:
+        """That an observation is as in some state, and if possible not as at the start."""
+        state = self.dice.randrange(len(self.graph.states))
+        seen = [(o, self.graph.value(o.expression, state, {})) for o in self.observations]
+        changed = [(o, value) for o, value in seen if value != self.graph.value(o.expression, 0, {})]
+        (expression, kind), value = self.pick(changed or seen)
+        return s.Binary("==", expression, literal(kind, value))
+
+    def about_messages(self) -> s.Tree:
+        network = self.pick(self.model.all(s.Network))
+        _, *ends = self.pick([key for key in self.pick(self.graph.states) if key[0] == "channel"])
+        messages: s.Tree = s.InFlight()
+        if self.chance(0.6):
+            indexes = [self.graph.model.nodes[name].index for name, _ in ends]
+            messages = s.InFlight(tuple(s.Instance(n, kind and literal(kind, i)) for (n, i), kind in zip(ends, indexes)))
+        any_message = s.Generator(s.Is(s.Name("m"), self.pattern(network.messages, None)), (s.Clause("m", messages),))
+        return self.one_of(
+            (1, lambda: s.Fold("any", any_message)),
+            (1, lambda: s.Binary("in", literal(network.messages, self.random_value(network.messages)), messages)),
+            (1, lambda: s.Binary(">", s.Unary(".size", messages), s.Literal(self.pick([0, 1])))),
+        )
+
+
+def census(graph: Graph) -> list[s.Tree]:
+    """Two properties that hold exactly if weft reaches the same observations as the oracle."""
+    observed = [*observations(graph.model.program), Observation(s.TRUE, t.BOOL)]
+    row = s.MakeRecord(t.Record(tuple(kind for _, kind in observed)), tuple(expression for expression, _ in observed))
+    rows = tuple(dict.fromkeys(graph.value(row, number, {}) for number in range(len(graph.states))))
+    table = t.Array(t.Range(0, len(rows) - 1), row.type)
+    listed = s.Index(s.Name("ROWS"), table, s.Name("row"))
+    return [
+        s.Constant("ROWS", literal(table, rows), table),
+        s.Property("invariant", "only_these_rows", s.Binary("in", row, s.Name("ROWS"))),
+        s.Property("reachable", "every_row", s.Binary("==", row, listed), None, (("row", table.index),)),
+    ]

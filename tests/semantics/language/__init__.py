@@ -1,0 +1,1 @@
+"""The syntax of weft models, as a tree and as text."""
