@@ -1,13 +1,15 @@
 """A test case: a model, and what the oracle says of it."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from generators.builder import Unavailable
+from generators.locks import Locks
 from generators.mixed import Mixed
 from generators.nodes import Nodes
+from generators.ordered import Ordered, OrderedLocks
 from generators.properties import CENSUS, Properties, census
-from generators.rules import Rules
+from generators.rules import Collections, Rules
 from generators.threads import Threads
 from generators.weak import Weak
 from language import syntax as s
@@ -17,14 +19,19 @@ from oracle.verdicts import VERIFIED, Judge, Verdict
 
 FAMILIES: dict[str, type[Rules | Nodes | Threads]] = {
     "rules": Rules,
+    "collections": Collections,
     "nodes": Nodes,
     "threads": Threads,
+    "locks": Locks,
     "weak": Weak,
+    "ordered": Ordered,
+    "ordered-locks": OrderedLocks,
     "mixed": Mixed,
 }
-FEWEST_STATES = 4
-MOST_STATES = 500
-ATTEMPTS = 10
+SAFETY = ("invariant", "final", "reachable")
+FEWEST_STATES = 5
+MOST_STATES = 400
+ATTEMPTS = 20
 
 
 @dataclass(frozen=True)
@@ -39,14 +46,25 @@ class Case:
 
 def judged(program: s.Program, graph: Graph, refusals: frozenset[str]) -> Case:
     counted = census(graph)
-    verdicts = Judge(graph).verdicts(program) | {part.name: VERIFIED for part in counted if isinstance(part, s.Property)}
+    verdicts = Judge(graph).verdicts(program)
+    verdicts |= {part.name: VERIFIED for part in counted if isinstance(part, s.Property)}
     states = None if graph.model.threads else len(graph.states)
-    bounded = bool(graph.outside_constraint) or graph.filled_memory_bound
+    bounded = bool(graph.outside_constraint) or graph.met_a_bound
     return Case(program.plus(*counted), verdicts, states, bounded, refusals)
 
 
+def without(program: s.Program, names: set[str]) -> s.Program:
+    return s.Program(tuple(part for part in program.declarations if getattr(part, "name", "") not in names))
+
+
 def without_census(program: s.Program) -> s.Program:
-    return s.Program(tuple(part for part in program.declarations if getattr(part, "name", "") not in CENSUS))
+    return without(program, set(CENSUS))
+
+
+def without_liveness(case: Case) -> Case:
+    dropped = {claim.name for claim in case.program.all(s.Property) if claim.kind not in SAFETY}
+    verdicts = {name: verdict for name, verdict in case.verdicts.items() if name not in dropped}
+    return replace(case, program=without(case.program, dropped), verdicts=verdicts)
 
 
 def generate(family: str, dice: random.Random) -> Case | None:

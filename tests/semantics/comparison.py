@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import weft
 from case import Case
 from language import syntax as s
-from oracle.verdicts import VERIFIED, Verdict
+from oracle.verdicts import VERIFIED, Verdict, worst
 
 # The refusals that a generator may mean, and how their messages go.
 REFUSALS = {"type": r"type|\bset\b|\bbag\b|\bqueue\b", "ghost assertion": r"asserts on"}
 FAILURES = ("range", "index", "overflow", "error", "misuse", "other")
 UNREDUCED = ("--symmetry", "off", "--por", "off")
+Facts = dict[str, object]
 
 
 class Refused(Exception):
@@ -36,47 +37,38 @@ def answer_to(case: Case, options: Sequence[str]) -> weft.Answer:
     return answer
 
 
-def agrees(expected: Verdict, word: str, steps: int | None) -> bool:
-    return expected.word == word and expected.steps in (None, steps)
+def compare(case: Case, options: Sequence[str], expected: Facts, found: Facts) -> None:
+    for subject in expected:
+        if expected[subject] != found[subject]:
+            details = f"expected {expected[subject]}, but weft says {found[subject]}"
+            raise Disagreement(subject, details, case.program, options)
 
 
-def compare_all(case: Case, settings: Sequence[str], ignores_bounds: bool = False) -> None:
+def as_precise_as(expected: Verdict, word: str, steps: int | None) -> Verdict:
+    return Verdict(word, None if expected.steps is None else steps)
+
+
+def compare_all(case: Case, settings: Sequence[str]) -> None:
     """One run that gives each property its verdict."""
     options = ["--all", *case.options, *settings]
     answer = answer_to(case, options)
-
-    def require(holds: bool, subject: str, expected: object, found: object) -> None:
-        if not holds:
-            raise Disagreement(subject, f"expected {expected}, but weft says {found}", case.program, options)
-
-    found = {claim["name"]: Verdict(claim["verdict"], claim.get("steps")) for claim in answer["properties"]}
-    for name in sorted(found.keys() | case.verdicts.keys()):
-        expected, given = case.verdicts.get(name, VERIFIED), found.get(name, VERIFIED)
-        if not (ignores_bounds and expected.word == "incomplete"):
-            require(agrees(expected, *given), name, expected, given)
-    if ignores_bounds:
-        if case.states is not None and tuple(settings[: len(UNREDUCED)]) == UNREDUCED:
-            require(answer["states"] == case.states, "states", case.states, answer["states"])
-        return
-    words = {verdict.word for verdict in case.verdicts.values()}
-    overall = next((word for word in ("violated", "incomplete") if word in words), "verified")
-    require(answer["verdict"] == overall, "the verdict", overall, answer["verdict"])
+    given = {claim["name"]: (claim["verdict"], claim.get("steps")) for claim in answer["properties"]}
+    verdicts = {name: case.verdicts.get(name, VERIFIED) for name in sorted(given.keys() | case.verdicts.keys())}
+    expected: Facts = {**verdicts, "the verdict": worst(list(verdicts.values())).word, "bounded": case.bounded}
+    found: Facts = {name: as_precise_as(verdicts[name], *given.get(name, VERIFIED)) for name in verdicts}
+    found |= {"the verdict": answer["verdict"], "states": answer["states"], "bounded": answer.get("bounded", False)}
     if case.states is not None and tuple(settings[: len(UNREDUCED)]) == UNREDUCED:
-        require(answer["states"] == case.states, "states", case.states, answer["states"])
-    if overall == "verified":
-        require(answer.get("bounded", False) == case.bounded, "bounded", case.bounded, answer.get("bounded"))
+        expected["states"] = case.states
+    compare(case, options, expected, found)
 
 
 def compare_one(case: Case, name: str, settings: Sequence[str]) -> None:
     """A run for one property, which stops at the first violation. The reductions do most there."""
     options = ["--property", name, *case.options, *settings]
     answer = answer_to(case, options)
-    verdicts = [case.verdicts.get(each, VERIFIED) for each in (name, *FAILURES)]
-    violations = [verdict for verdict in verdicts if verdict.word == "violated"]
-    expected = verdicts[0]
-    if violations:
-        lengths = [verdict.steps for verdict in violations if verdict.steps is not None]
-        expected = Verdict("violated", min(lengths, default=None))
-    if expected.word != "incomplete" and not agrees(expected, answer["verdict"], answer.get("violation", {}).get("steps")):
-        details = f"expected {expected}, but weft says {answer['verdict']} {answer.get('violation', '')}"
-        raise Disagreement(f"{name} alone", details, case.program, options)
+    verdict = worst([case.verdicts.get(each, VERIFIED) for each in (name, *FAILURES)])
+    expected: Facts = {name: verdict}
+    if verdict == VERIFIED:
+        expected["bounded"] = case.bounded
+    given = as_precise_as(verdict, answer["verdict"], answer.get("violation", {}).get("steps"))
+    compare(case, options, expected, {name: given, "bounded": answer.get("bounded", False)})

@@ -8,17 +8,11 @@ from case import Case
 from generators.builder import Builder, need
 from language import syntax as s
 from language import types as t
-
-Step = s.Rule | s.Handler | s.Thread
-BINDERS = (s.Let, s.Var, s.Choose)
+from language.printer import text
 
 
 def names_in(tree: s.Tree) -> set[str]:
     return {name.name for name in s.find(tree, s.Name)}
-
-
-def has(tree: s.Tree, *kinds: type) -> bool:
-    return any(isinstance(subtree, kinds) for subtree in s.find(tree, s.Tree))
 
 
 class Rewriter(Builder):
@@ -27,33 +21,28 @@ class Rewriter(Builder):
         self.names = 2000
         self.case = case
 
-    def rewrite(self) -> str:
-        """Applies some rewrite to the case, and returns its name."""
-
-        def apply(rewrite: Callable[[], s.Program]) -> Callable[[], str]:
-            def applied() -> str:
-                program = rewrite()
-                self.case = replace(self.case, program=program)
-                return rewrite.__name__
-
-            return applied
-
-        rewrites = [self.name_a_subexpression, self.move_into_a_function, self.move_out_of_a_function, self.swap_sides]
-        rewrites += [self.add_a_ghost, self.add_an_unused_variable, self.add_a_dead_branch, self.reorder_declarations]
-        rewrites += [self.mend_in_a_variant, self.override_an_import]
-        return self.one_of(*((1, apply(rewrite)) for rewrite in rewrites))
+    def rewrite(self) -> Case:
+        """One or two rewrites of the code, and perhaps one of the way in which it is declared."""
+        of_code = [self.name_a_subexpression, self.move_into_a_function, self.move_out_of_a_function, self.swap_sides]
+        of_code += [self.add_a_ghost, self.add_an_unused_variable, self.add_a_dead_branch, self.reorder_declarations]
+        of_layout = [self.mend_in_a_variant, self.override_an_import, self.declare_a_member_outside]
+        for rewrites in [of_code] * self.pick([1, 2]) + [of_layout] * self.chance(0.3):
+            program = self.one_of(*((1, rewrite) for rewrite in rewrites))
+            self.case = replace(self.case, program=program)
+        return self.case
 
     @property
     def model(self) -> s.Program:
         return self.case.program
 
-    def steps(self) -> list[Step]:
-        return [tree for tree in s.find(self.model, s.Tree) if isinstance(tree, Step)]
+    def steps(self) -> list[s.Rule | s.Handler | s.Thread]:
+        return [*s.find(self.model, s.Rule), *s.find(self.model, s.Handler), *self.model.all(s.Thread)]
 
     def some_body(self) -> s.Block:
         """A block of statements whose running depends on no ghost."""
-        inner = [tree for tree in s.find(self.pick(self.steps()), s.Tree)]
-        return self.pick([tree.body for tree in inner if isinstance(tree, Step | s.Atomic | s.Locked | s.While | s.For)])
+        body = self.pick(self.steps()).body
+        inner = [it.body for it in s.find(body, s.Tree) if isinstance(it, s.Atomic | s.Locked | s.While | s.For)]
+        return self.pick([body, *inner])
 
     def some_statement(self, wanted: Callable[[s.Tree], bool]) -> tuple[s.Block, int]:
         blocks = [block for step in self.steps() for block in s.find(step.body, s.Block)]
@@ -63,28 +52,23 @@ class Rewriter(Builder):
         new = s.Block(block.statements[:start] + statements + block.statements[end:])
         return s.substitute(self.model, block, new)
 
-    def hidden_names(self) -> set[str]:
-        variables = {variable.name for variable in s.find(self.model, s.Variable)}
-        variables |= {constant.name for constant in self.model.all(s.Constant)}
-        return variables & {name for let in s.find(self.model, s.Let) for name in names_in(let.pattern)}
-
     def name_a_subexpression(self) -> s.Program:
         def first_evaluated(statement: s.Tree) -> s.Tree | None:
             match statement:
                 case s.Assign(_, value, "") | s.Match(value) | s.Assert(_, value) | s.Let(_, value):
                     return value
-                case s.If(condition) if not has(condition, s.Is):
+                case s.If(condition) if not s.has(condition, s.Is):
                     return condition
             return None
 
         block, position = self.some_statement(lambda tree: first_evaluated(tree) is not None)
         statement = block.statements[position]
         part = first_evaluated(statement)
-        while isinstance(part, s.Binary) and not has(part.left, s.Is) and self.chance(0.5):
+        while isinstance(part, s.Binary) and not s.has(part.left, s.Is) and self.chance(0.5):
             part = part.left
         assert part
         need(sum(tree is part for tree in s.find(statement, s.Tree)) == 1)
-        if s.NONE in s.find(part, s.Literal) or has(part, s.Listing, s.If, s.Match):
+        if s.NONE in s.find(part, s.Literal) or s.has(part, s.Listing, s.If, s.Match):
             self.case = replace(self.case, refusals=self.case.refusals | {"type"})
         name = s.Name(self.fresh("named"))
         return self.spliced(block, position, position + 1, s.Let(name, part), s.substitute(statement, part, name))
@@ -95,11 +79,11 @@ class Rewriter(Builder):
         parameters = step.parameters if isinstance(step, s.Rule) else (("me", step.index),) if step.index else ()
         call = s.Call(self.fresh("moved"), tuple(s.Name(name) for name, _ in parameters))
         guard = step.guard if isinstance(step, s.Rule) else None
-        need(not guard or not has(guard, s.Is))
+        need(not guard or not s.has(guard, s.Is))
         if isinstance(step, s.Rule) and guard and self.chance(0.4):
             function = s.Function(call.function, parameters, t.BOOL, s.block(guard))
             return s.substitute(self.model, step, replace(step, guard=call)).plus(function)
-        need(has(step.body, s.Assign))
+        need(s.has(step.body, s.Assign))
         function = s.Function(call.function, parameters, None, step.body)
         return s.substitute(self.model, step, replace(step, body=s.block(call))).plus(function)
 
@@ -110,8 +94,8 @@ class Rewriter(Builder):
         assert isinstance(call, s.Call)
         function = functions[call.function]
         types = dict(function.parameters)
-        need(not has(function, s.Jump, s.Labelled) and not self.hidden_names())
-        need(not any(isinstance(kind, t.Lock) for kind in types.values()))
+        need(not s.has(function, s.Jump, s.Labelled) and not s.hidden_names(self.model))
+        need(not any(isinstance(kind, t.LOCKS) for kind in types.values()) and not names_in(call) & types.keys())
         lets = [s.Let(s.Name(name), value, types[name]) for name, value in zip(call.names or types, call.arguments)]
         return self.spliced(block, position, position + 1, s.If(s.TRUE, s.block(*lets, *function.body.statements)))
 
@@ -120,11 +104,11 @@ class Rewriter(Builder):
 
         def is_inert(side: s.Tree) -> bool:
             """It takes no step, and cannot fail."""
-            takes_steps = self.model.all(s.Thread) and (has(side, s.At) or names_in(side) & variables)
-            return not takes_steps and not has(side, s.Index, s.Unary, s.Binary, s.Fold)
+            takes_steps = self.model.all(s.Thread) and (s.has(side, s.At) or names_in(side) & variables)
+            return not takes_steps and not s.has(side, s.Index, s.Unary, s.Binary, s.Fold)
 
         options = [tree for tree in s.find(self.model, s.Binary) if tree.operator in ("==", "!=", "|", "&")]
-        tree = self.pick([o for o in options if not has(o, s.Call, s.Method) and any(map(is_inert, s.children(o)))])
+        tree = self.pick([o for o in options if not s.has(o, s.Call, s.Method) and any(map(is_inert, s.children(o)))])
         return s.substitute(self.model, tree, s.Binary(tree.operator, tree.right, tree.left))
 
     def add_a_ghost(self) -> s.Program:
@@ -154,12 +138,13 @@ class Rewriter(Builder):
             mixed = self.dice.sample(parts, len(parts))
             return tuple(next(threads) if isinstance(part, s.Thread) else part for part in mixed)
 
-        parts = [replace(p, members=shuffled(p.members)) if isinstance(p, s.Node) else p for p in self.model.declarations]
-        return s.Program(shuffled(tuple(parts)))
+        program = self.model
+        for node in program.all(s.Node):
+            program = program.replacing(node, replace(node, members=shuffled(node.members)))
+        return s.Program(shuffled(program.declarations))
 
     def patch(self) -> tuple[s.Tree, s.Tree, s.Tree]:
         """A declaration, a first version of it, and a patch that makes the first version mean the same."""
-        need(not self.model.all(s.Variant) and not self.model.all(s.Import))
         right = self.pick([*self.model.all(s.Rule), *self.model.all(s.Function), *self.model.all(s.Property)])
         match right:
             case s.Rule(name):
@@ -171,9 +156,36 @@ class Rewriter(Builder):
         return right, replace(right, goal=s.Unary("not", right.goal)), right
 
     def mend_in_a_variant(self) -> s.Program:
-        right, first, patch = self.patch()
+        def replacing() -> tuple[s.Program, s.Tree]:
+            right, first, patch = self.patch()
+            return s.substitute(self.model, right, first), patch
+
+        def setting() -> tuple[s.Program, s.Tree]:
+            right = self.pick([constant for constant in self.model.all(s.Constant) if constant.keyword == "param"])
+            need(isinstance(right.value, s.Literal))
+            wrong = s.Unary("not", right.value) if text(right.value) in ("true", "false") else s.Literal(7)
+            program = s.substitute(self.model, right, replace(right, value=wrong))
+            return program, s.Amendment(f"{right.name} = {text(right.value)}")
+
+        def changing_fairness() -> tuple[s.Program, s.Tree]:
+            owners = [("", self.model), *((f"{node.name}.", node) for node in self.model.all(s.Node))]
+            prefix, owner = self.pick(owners)
+            rule = self.pick([part for part in s.children(owner) if isinstance(part, s.Rule)])
+            wrong = replace(rule, fairness="strong" if rule.fairness == "optional" else "optional")
+            return s.substitute(self.model, rule, wrong), s.Amendment(f"{rule.fairness} rule {prefix}{rule.name}")
+
+        def removing() -> tuple[s.Program, s.Tree]:
+            return self.model.plus(s.Property("final", "wrong", s.FALSE)), s.Amendment("without wrong")
+
+        program, patch = self.one_of((3, replacing), (1, setting), (1, changing_fairness), (0.5, removing))
         self.case = replace(self.case, options=("--variant", "mended"))
-        return s.substitute(self.model, right, first).plus(s.Variant("mended", (patch,)))
+        return program.plus(s.Variant("mended", (patch,)))
+
+    def declare_a_member_outside(self) -> s.Program:
+        node = self.pick(self.model.all(s.Node))
+        member = self.pick([member for member in node.members if isinstance(member, s.Variable | s.Function | s.Rule)])
+        smaller = replace(node, members=tuple(other for other in node.members if other is not member))
+        return s.substitute(self.model, node, smaller).plus(replace(member, name=f"{node.name}.{member.name}"))
 
     def override_an_import(self) -> s.Program:
         right, first, patch = self.patch()

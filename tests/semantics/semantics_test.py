@@ -14,17 +14,17 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from case import FAMILIES, Case, generate
+from case import FAMILIES, SAFETY, Case, generate, without_liveness
 from comparison import UNREDUCED, Disagreement, Refused, compare_all, compare_one
 from language import printer
 from language import syntax as s
-from orders import check_orders
+from orders import check_orders, has_orders
 from rewrites import Rewriter
 from shrink import shrink
 
-FAMILY_BY_SEED = ["rules", "nodes", "threads", "weak", "rules", "nodes", "threads", "weak", "threads", "mixed"]
+FAMILY_BY_SEED = [*FAMILIES, "nodes", "threads", "weak", "weak"]
 LEAST_SHARE_COMPARED = 0.85
-REWRITES_PER_MODEL = 3
+REWRITES_PER_MODEL = 2
 
 
 class Outcome(NamedTuple):
@@ -32,28 +32,29 @@ class Outcome(NamedTuple):
     reports: list[str]
 
 
-def rewritten(case: Case, seed: str, options: argparse.Namespace) -> None:
-    rewriter = Rewriter(random.Random(seed), case)
-    for _ in range(rewriter.pick([1, 2])):
-        if not rewriter.model.all(s.Import) and not rewriter.model.all(s.Variant):
-            rewriter.rewrite()
-    compare_all(rewriter.case, UNREDUCED, options.ignore_bounds)
+Comparison = Callable[[Case], object]
 
 
-def comparisons(case: Case, dice: random.Random, options: argparse.Namespace) -> Iterator[tuple[str, Callable[[Case], object]]]:
-    engine = ("--engine", "native" if dice.random() < 0.05 else "interpret")
-    yield "oracle", lambda it: compare_all(it, (*UNREDUCED, *engine), options.ignore_bounds)
+def comparisons(case: Case, dice: random.Random, options: argparse.Namespace) -> Iterator[tuple[str, Comparison]]:
+    engine = ("--engine", "native" if dice.random() < 0.03 else "interpret")
+    yield "oracle", lambda it: compare_all(it, (*UNREDUCED, *engine))
 
-    # Liveness turns the reductions off, so they get a run of their own.
-    safety = [claim.name for claim in case.program.all(s.Property) if claim.kind in ("invariant", "final", "reachable")]
-    name = dice.choice(safety + sorted(case.verdicts.keys() & {"deadlock", "data_race"}))
+    # Liveness turns the reductions off, and with them some short cuts of the lowering.
     reductions = dice.choice([("--por", "on"), ("--por", "on", "--symmetry", "off"), ("--por", "off")])
-    yield "reductions", lambda it: compare_one(it, name, (*reductions, *engine))
+    yield "safety", lambda it: compare_all(without_liveness(it), (*reductions, *engine))
+    if dice.random() < 0.4:
+        names = [claim.name for claim in case.program.all(s.Property) if claim.kind in SAFETY]
+        name = dice.choice(names + sorted(case.verdicts.keys() & {"deadlock", "data_race"}))
+        yield "one property", lambda it: compare_one(it, name, ("--por", "on"))
+
+    def rewritten(seed: float, it: Case) -> None:
+        compare_all(Rewriter(random.Random(seed), it).rewrite(), UNREDUCED)
 
     if not options.oracle_only:
         for _ in range(REWRITES_PER_MODEL):
-            yield "rewrite", functools.partial(rewritten, seed=str(dice.random()), options=options)
-        yield "order", check_orders
+            yield "rewrite", functools.partial(rewritten, dice.random())
+        if has_orders(case.program):
+            yield "order", check_orders
 
 
 def report(seed: int, family: str, comparison: str, disagreement: Disagreement) -> str:
@@ -96,7 +97,6 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--family", choices=FAMILIES, help="only models of this family")
     parser.add_argument("--processes", type=int, default=1)
     parser.add_argument("--oracle-only", action="store_true", help="leave out the rewrites and the orders")
-    parser.add_argument("--ignore-bounds", action="store_true", help="do not compare vacuity and `bounded`")
     parser.add_argument("--shrink", action="store_true", help="make each model that fails as small as it gets")
     return parser.parse_args()
 

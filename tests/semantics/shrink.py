@@ -36,7 +36,7 @@ def simpler_forms(tree: s.Tree) -> Iterator[s.Tree]:
         yield from (s.TRUE, s.FALSE, s.Literal(0), s.Literal(1))
 
 
-def shrink(case: Case, disagreement: Disagreement, compare: Callable[[Case], None]) -> Disagreement:
+def shrink(case: Case, disagreement: Disagreement, compare: Callable[[Case], object]) -> Disagreement:
     def still_disagrees(program: s.Program) -> Disagreement | None:
         # Most candidates are not even well formed, and then the oracle may throw anything.
         with suppress(Exception):

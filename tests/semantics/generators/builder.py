@@ -18,6 +18,7 @@ SIDE = t.Enum((t.Case("Left"), t.Case("Right")), "Side")
 SHAPE = t.Enum((t.Case("Dot"), t.Case("Line", (BIT,)), t.Case("Box", (SHIFTED, t.BOOL))), "Shape")
 VOTE = t.Record((SMALL, t.BOOL), "Vote")
 PAIR = t.Record((t.BOOL, BIT))
+LATCHES = t.Record((t.Mutex(), t.Mutex(fair=True)), "Latches")
 ROW = t.Record((t.Array(BIT, t.BOOL), BIT), "Row")
 
 T = TypeVar("T")
@@ -35,6 +36,8 @@ def need(condition: object) -> None:
 
 def literal(kind: t.Type, value: Value) -> s.Tree:
     match kind:
+        case t.Symmetric() | t.Array(t.Symmetric()):
+            raise Unavailable
         case t.Optional(element) if value is not None:
             return s.Builtin("some", (literal(element, value),))
         case t.Enum(cases):
@@ -43,7 +46,6 @@ def literal(kind: t.Type, value: Value) -> s.Tree:
             return s.MakeRecord(kind, tuple(map(literal, fields, value)))
         case t.Array(_, element) | t.Set(element) | t.Bag(element) | t.Queue(element):
             return s.Listing(kind, tuple(literal(element, part) for part in values.in_order(value)))
-    need(not isinstance(kind, t.Symmetric))
     return s.Literal(value)
 
 
@@ -78,6 +80,9 @@ class Builder:
             except Unavailable:
                 continue
         raise Unavailable
+
+    def retry(self, make: Callable[[], T]) -> T:
+        return self.one_of(*[(1, make)] * 4)
 
     def fresh(self, stem: str) -> str:
         self.names += 1
@@ -138,5 +143,5 @@ class Builder:
         return binding
 
     def program(self) -> s.Program:
-        types = [SMALL, SIDE, SHAPE, VOTE, ROW, self.id, self.claim]
+        types = [SMALL, SIDE, SHAPE, VOTE, ROW, LATCHES, self.id, self.claim]
         return s.Program((*map(s.TypeDeclaration, types), *self.declarations))

@@ -13,7 +13,7 @@ class Owner(NamedTuple):
     """A node or a thread."""
 
     name: str
-    index: t.Type | None
+    index_type: t.Type | None
 
 
 @dataclass(frozen=True)

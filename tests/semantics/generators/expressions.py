@@ -28,7 +28,7 @@ def is_flat(kind: t.Type) -> bool:
 
 
 def element_type(kind: t.Type) -> t.Type:
-    assert isinstance(kind, t.Container | t.Optional)
+    assert isinstance(kind, t.Set | t.Bag | t.Queue | t.Array | t.Optional)
     return kind.element
 
 
@@ -73,7 +73,8 @@ class Expressions(Builder):
         return Found(tree, kind, binding)
 
     def instance(self, context: Context, owner: Owner) -> s.Instance:
-        return s.Instance(owner.name, self.value(context, owner.index, -1) if owner.index else None)
+        unowned = replace(context, bindings=tuple(binding for binding in context.bindings if not binding.owner))
+        return s.Instance(owner.name, self.value(unowned, owner.index_type, -1) if owner.index_type else None)
 
     # Values of any type.
 
@@ -82,7 +83,7 @@ class Expressions(Builder):
         deeper = depth > 0
         return self.one_of(
             (5 if depth >= 0 else 2, lambda: self.place(context, lambda found: found == kind, depth).tree),
-            (7 if deeper else 3, lambda: self.made(context, kind, depth, hinted)),
+            (7 if deeper else 2, lambda: self.made(context, kind, depth, hinted)),
             (1.2 * deeper, lambda: self.call(context, kind, depth)),
             (0.8 * deeper, lambda: self.conditional(context, kind, depth, hinted)),
             (0.5 * deeper, lambda: self.matching(context, depth, self.branch(kind, depth, hinted))),
@@ -115,12 +116,12 @@ class Expressions(Builder):
                 return some(part(element))
             case t.Enum(cases):
                 case = self.dice.randrange(len(cases))
-                return s.MakeCase(kind, case, tuple(map(part, cases[case].fields)))
+                return s.MakeCase(kind, case, tuple(map(part, cases[case].fields)), qualified=self.chance(0.1))
             case t.Record(fields, name):
                 return s.MakeRecord(kind, tuple(map(part, fields)), backwards=bool(name) and self.chance(0.3))
             case t.Set():
                 return self.set_of(context, kind, depth, hinted)
-        need(hinted and isinstance(kind, t.Container))
+        need(hinted and isinstance(kind, t.CONTAINERS))
         return self.listing(context, kind, depth)
 
     def branch(self, kind: t.Type, depth: int, hinted: bool) -> Callable[[Context], s.Block]:
@@ -174,7 +175,7 @@ class Expressions(Builder):
             return s.Literal(self.pick([2, 3, -2]))
 
         def collection(wanted: Callable[[t.Type], bool]) -> s.Tree:
-            return self.place(context, lambda found: isinstance(found, t.Collection) and wanted(found), 0).tree
+            return self.place(context, lambda found: isinstance(found, t.COLLECTIONS) and wanted(found), 0).tree
 
         def of_numbers(kind: t.Type) -> bool:
             return isinstance(element_type(kind), t.Range)
@@ -224,14 +225,14 @@ class Expressions(Builder):
 
         return self.one_of(
             (1.5, lambda: s.Unary("not", operand())),
-            (1.2, lambda: chained("and")),
-            (0.4, lambda: chained("implies")),
+            (1.2 * (depth >= 0), lambda: chained("and")),
+            (0.4 * (depth >= 0), lambda: chained("implies")),
             (1, lambda: s.Binary("or", operand(), operand())),
             (2.5, ordered),
             (3, lambda: self.equality(context, depth)),
             (2, lambda: self.membership(context, depth)),
             (0.7, unbound_pattern),
-            (1.5, lambda: s.Fold(self.pick(["all", "any"]), self.generator(context, t.BOOL, depth))),
+            (1.5 * (depth > 0), lambda: s.Fold(self.pick(["all", "any"]), self.generator(context, t.BOOL, depth))),
         )
 
     def equality(self, context: Context, depth: int) -> s.Tree:
@@ -246,7 +247,7 @@ class Expressions(Builder):
         operator = self.pick(["in", "in", "not in"])
         if self.chance(0.2):
             return s.Binary(operator, self.number(context, depth - 1), self.span(context))
-        place = self.place(context, lambda found: isinstance(found, t.Container), depth)
+        place = self.place(context, lambda found: isinstance(found, t.CONTAINERS), depth)
         return s.Binary(operator, self.compared(context, place, element_type(place.type), depth), place.tree)
 
     def compared(self, context: Context, other: Found, kind: t.Type, depth: int) -> s.Tree:
@@ -273,7 +274,7 @@ class Expressions(Builder):
         return self.value(context, kind, 0, hinted=True)
 
     def condition(self, context: Context, depth: int) -> tuple[s.Tree, Context]:
-        """A boolean that is no mere literal, and the context of what it guards."""
+        """A boolean that is no constant, and the context of what it guards."""
 
         def binding() -> tuple[s.Tree, Context]:
             subject = self.subject(context, depth)
@@ -283,10 +284,11 @@ class Expressions(Builder):
             return (s.Binary("and", test, self.boolean(inner, depth)) if self.chance(0.3) else test), inner
 
         def plain() -> tuple[s.Tree, Context]:
-            test = self.value(context, t.BOOL, depth)
-            return (self.boolean(context, depth) if isinstance(test, s.Literal) else test), context
+            test = self.value(context, t.BOOL, depth) if self.chance(0.6) else self.boolean(context, depth)
+            need(s.has(test, s.Name, s.Member, s.Call, s.At, s.InFlight))
+            return test, context
 
-        return self.one_of((1, binding), (3, plain))
+        return self.one_of((1, binding), (3, lambda: self.retry(plain)))
 
     # Patterns.
 

@@ -24,6 +24,7 @@ class Nodes(Statements):
         self.routes: list[Route] = []
         self.members: dict[Owner, list[Binding]] = {}
         self.crashing: list[Owner] = []
+        self.resends = self.chance(0.3)
 
     def build(self) -> s.Program:
         self.add_constants()
@@ -54,14 +55,17 @@ class Nodes(Statements):
     def network(self) -> s.Network:
         if self.chance(0.15):
             return s.Network(self.messages, "persistent")
-        odds = {"lossy": 0.2, "duplicating": 0.2, "blocking": 0.6}
+        odds = {"lossy": 0.5 if self.resends else 0.15, "duplicating": 0.25, "blocking": 1 if self.resends else 0.6}
         options = tuple(option for option, probability in odds.items() if self.chance(probability))
         return s.Network(self.messages, self.pick(["fifo", "unordered"]), self.pick([1, 2]), options)
 
     def node_variables(self, node: Owner) -> list[s.Variable]:
         declared = [self.variable(self.scalar_type(), "durable" if node in self.crashing and self.chance(0.4) else "")]
-        if not node.index and self.chance(0.6):
+        if not node.index_type and self.chance(0.6):
             declared.append(self.variable(self.pick([t.BOOL, self.any_type()]), self.pick(["", "", "ghost"])))
+        if node.index_type and self.chance(0.3):
+            name = self.fresh("x")
+            declared.append((s.Variable(name, node.index_type, s.Name("me")), Binding(name, node.index_type, True, True)))
         self.members[node] = [binding for _, binding in declared]
         return [variable for variable, _ in declared]
 
@@ -70,7 +74,7 @@ class Nodes(Statements):
         if not node:
             return tuple(self.globals)
         others = [replace(b, owner=other) for other in self.members if other != node for b in self.members[other]]
-        me = [Binding("me", node.index)] if node.index else []
+        me = [Binding("me", node.index_type)] if node.index_type else []
         return (*self.globals, *(binding for binding in others if binding.ghost), *me, *self.members[node])
 
     def node(self, node: Owner, variables: list[s.Variable]) -> s.Node:
@@ -82,20 +86,22 @@ class Nodes(Statements):
             started = s.Name(self.fresh("started"))
             body = s.block(s.Assign(started, s.TRUE), *(self.send(context, route) for route in outgoing))
             members += [s.Variable(started.name, t.BOOL), s.Rule(self.fresh("r"), (), s.Unary("not", started), body)]
-        if self.chance(0.35):
+        if self.chance(0.25):
             members.append(self.rule(context, 1))
+        if outgoing and self.resends:
+            members.append(s.Rule(self.fresh("r"), (), None, s.block(self.send(context, self.pick(outgoing)))))
         for route in self.routes:
             if route.receiver == node:
                 members += self.handlers(context, route)
         members += self.functions_of(node.name)
         crashes = self.pick([1, 1, 2]) if node in self.crashing else 0
-        return s.Node(node.name, node.index, tuple(members), crashes, restarts=self.chance(0.6))
+        return s.Node(node.name, node.index_type, tuple(members), crashes, restarts=self.chance(0.6))
 
-    def handlers(self, context: Context, route: Route) -> list[s.Handler]:
+    def handlers(self, context: Context, route: Route) -> list[s.Tree]:
         """Fairness is subtle where handlers compete for a message and some keep it going round."""
         fairnesses = self.pick([[self.fairness()]] * 3 + [[self.fairness(), self.fairness()], ["optional", "strong"]])
         answers = [back for back in self.routes if back.sender == route.receiver]
-        handlers = []
+        members: list[s.Tree] = []
         for fairness in fairnesses:
             bound: list[Binding] = []
             case = self.messages.cases[route.message]
@@ -107,16 +113,20 @@ class Nodes(Statements):
             sender = self.sender(route.sender, bound) if self.chance(0.6) else None
             guard, inner = self.guard(context.plus(*bound), 0.2)
             body = self.block(inner, self.pick([0, 0, 1])).statements
+            if fairness != "optional" and not route.receiver.index_type and self.chance(0.35):
+                # Whether this flag must be set in the end is a matter of fairness.
+                members.append(s.Variable(flag := self.fresh("latch"), t.BOOL))
+                body = (s.Assign(s.Name(flag), s.TRUE),)
             if answers and self.chance(0.85 if fairness == "optional" else 0.3):
                 body += (self.send(inner, self.pick(answers)),)
             pattern = s.CasePattern(self.messages, route.message, tuple(parts))
-            handlers.append(s.Handler(pattern, sender, guard, s.Block(body), fairness))
-        return handlers
+            members.append(s.Handler(pattern, sender, guard, s.Block(body), fairness))
+        return members
 
     def sender(self, node: Owner, bound: list[Binding]) -> s.Instance:
-        if not node.index:
+        if not node.index_type:
             return s.Instance(node.name)
-        bound.append(Binding(self.fresh("who"), node.index))
+        bound.append(Binding(self.fresh("who"), node.index_type))
         return s.Instance(node.name, s.Name(bound[-1].name))
 
     def send(self, context: Context, route: Route) -> s.Tree:
@@ -127,7 +137,7 @@ class Nodes(Statements):
         others = receiver == route.sender and self.chance(0.6)
         return self.one_of(
             (2, lambda: s.Send(message, self.instance(context, receiver))),
-            (bool(receiver.index), lambda: s.Broadcast(message, receiver.name, others)),
+            (bool(receiver.index_type), lambda: s.Broadcast(message, receiver.name, others)),
         )
 
     def family_statements(self, context: Context, depth: int) -> list[Production[Piece]]:
@@ -142,5 +152,9 @@ class Nodes(Statements):
         def crashed() -> s.Tree:
             return s.Member(self.instance(context, self.pick(self.crashing)), "crashed")
 
+        def network_is_busy() -> s.Tree:
+            need(self.routes and not context.node)
+            return s.Binary(">", s.Unary(".size", s.InFlight()), s.Literal(self.pick([0, 1])))
+
         may_ask = kind == t.BOOL and context.reads_state and not context.in_thread
-        return [(may_ask, crashed), *super().family_values(context, kind, depth)]
+        return [(may_ask, crashed), (2 * may_ask, network_is_busy), *super().family_values(context, kind, depth)]

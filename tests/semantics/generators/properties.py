@@ -11,6 +11,7 @@ from language import syntax as s
 from language import types as t
 from oracle import values
 from oracle.graph import Graph
+from oracle.model import Actor, instances
 
 CENSUS = ("ROWS", "only_these_rows", "every_row")
 
@@ -22,6 +23,9 @@ class Observation(NamedTuple):
     type: t.Type
 
 
+Observer = Callable[[s.Instance], Iterator[Observation]]
+
+
 def called_functions(program: s.Program, code: s.Tree) -> list[s.Function]:
     functions = {function.name: function for function in s.find(program, s.Function)}
     names = list(dict.fromkeys(call.function for call in s.find(code, s.Call)))
@@ -30,12 +34,15 @@ def called_functions(program: s.Program, code: s.Tree) -> list[s.Function]:
     return [functions[name] for name in names]
 
 
-def about_each(owner: s.Node | s.Thread, observe: Callable[[s.Instance], Iterator[Observation]]) -> Iterator[Observation]:
+def written(owner: s.Node | s.Thread, actor: Actor) -> s.Instance:
+    return s.Instance(owner.name, literal(owner.index, actor[1]) if owner.index else None)
+
+
+def about_each(owner: s.Node | s.Thread, observe: Observer) -> Iterator[Observation]:
     """An observation of each instance. Symmetric ones can only be added up."""
     if not isinstance(owner.index, t.Symmetric):
-        indexes = [literal(owner.index, index) for index in values.every(owner.index)] if owner.index else [None]
-        for index in indexes:
-            yield from observe(s.Instance(owner.name, index))
+        for actor in instances(owner):
+            yield from observe(written(owner, actor))
         return
     clause = s.Clause(f"each_{owner.name}", s.Every(owner.index))
     for observation in observe(s.Instance(owner.name, s.Name(clause.name))):
@@ -56,7 +63,7 @@ def of_value(expression: s.Tree, kind: t.Type) -> Iterator[Observation]:
             yield Observation(s.Binary("==", expression, s.NONE), t.BOOL)
         case t.Semaphore():
             yield Observation(s.Binary("==", expression, s.Literal(0)), t.BOOL)
-        case t.Condvar() | t.Symmetric() | t.Array(element=t.Mutex()):
+        case _ if isinstance(kind, t.Symmetric) or t.contains(kind, (t.Mutex, t.Condvar)):
             return
         case _ if not t.contains(kind, t.Symmetric):
             yield Observation(expression, kind)
@@ -99,23 +106,33 @@ class Properties(Expressions):
         self.names = 1000
         self.id = next(part.type for part in program.all(s.TypeDeclaration) if isinstance(part.type, t.Symmetric))
         self.uses_ids = False
-        self.observations = observations(program)
+        numbers = range(len(graph.states))
+        self.seen = {it: [graph.value(it.expression, n, {}) for n in numbers] for it in observations(program)}
+        self.changing = [observation for observation, seen in self.seen.items() if len(set(seen)) > 1]
         owned: list[tuple[Owner | None, s.Tree]] = [(None, part) for part in program.declarations]
         owned += [(Owner(node.name, node.index), member) for node in program.all(s.Node) for member in node.members]
         self.globals = [
             Binding(part.name, part.type, is_state=True, ghost=part.kind == "ghost", owner=owner)
             for owner, part in owned
-            if isinstance(part, s.Variable) and not t.contains(part.type, (t.Mutex, t.Condvar, t.Semaphore))
+            if isinstance(part, s.Variable) and not t.contains(part.type, t.LOCKS)
         ]
         self.context = Context(tuple(self.globals), reads_ghosts=True)
 
     def build(self) -> list[s.Tree]:
         kinds = ["invariant", "invariant", "reachable"] + ["final"] * self.pick([0, 0, 1, 2])
-        if self.chance(0.6):
-            kinds += ["~>", "eventually", "eventually", "always eventually", "eventually always"]
+        changes: list[s.Tree] = []
+        if self.chance(0.7):
+            changes += map(self.must_change, self.dice.sample(self.changing, min(len(self.changing), 5)))
+            kinds += ["~>", "eventually", "always eventually", "eventually always"]
             # What is still possible depends on how much of old stores a thread has seen, which the manual leaves open.
             kinds += ["possible"] * all(memory.kind != "release_acquire" for memory in self.model.all(s.Memory))
-        return [self.property(kind) for kind in kinds]
+        return [*map(self.property, kinds), *changes]
+
+    def must_change(self, observation: Observation) -> s.Property:
+        seen = self.seen[observation]
+        value = literal(observation.type, seen[0] if self.chance(0.7) else self.pick(seen))
+        goal = s.Binary("!=", observation.expression, value)
+        return s.Property(self.pick(["eventually", "always eventually"]), self.fresh("changes"), goal)
 
     def call(self, context: Context, result: t.Type | None, depth: int) -> s.Tree:
         raise Unavailable
@@ -124,7 +141,7 @@ class Properties(Expressions):
         name = self.fresh(kind.split()[0] if kind != "~>" else "leads")
         if self.chance(0.2):
             parameter = Binding(self.fresh("a"), self.pick([self.id, self.id, self.scalar_type()]))
-            goal = self.one_of((9, lambda: self.boolean(self.context.plus(parameter), 1)), (1e-9, self.likeness))
+            goal = self.retry(lambda: self.boolean(self.context.plus(parameter), 1))
             trigger = self.likeness() if kind == "~>" else None
             return s.Property(kind, name, goal, trigger, ((parameter.name, parameter.type),))
         if kind == "final" and self.chance(0.2):
@@ -137,20 +154,16 @@ class Properties(Expressions):
         return s.Property(kind, name, goal, self.likeness() if kind == "~>" else None)
 
     def likeness(self) -> s.Tree:
-        """That an observation is as in some state, and if possible not as at the start."""
-        state = self.dice.randrange(len(self.graph.states))
-        seen = [(o, self.graph.value(o.expression, state, {})) for o in self.observations]
-        changed = [(o, value) for o, value in seen if value != self.graph.value(o.expression, 0, {})]
-        (expression, kind), value = self.pick(changed or seen)
-        return s.Binary("==", expression, literal(kind, value))
+        """That an observation is as in some state."""
+        observation = self.pick(self.changing or list(self.seen))
+        return s.Binary("==", observation.expression, literal(observation.type, self.pick(self.seen[observation])))
 
     def about_messages(self) -> s.Tree:
         network = self.pick(self.model.all(s.Network))
         _, *ends = self.pick([key for key in self.pick(self.graph.states) if key[0] == "channel"])
         messages: s.Tree = s.InFlight()
         if self.chance(0.6):
-            indexes = [self.graph.model.nodes[name].index for name, _ in ends]
-            messages = s.InFlight(tuple(s.Instance(n, kind and literal(kind, i)) for (n, i), kind in zip(ends, indexes)))
+            messages = s.InFlight(tuple(written(self.graph.model.nodes[actor[0]], actor) for actor in ends))
         any_message = s.Generator(s.Is(s.Name("m"), self.pattern(network.messages, None)), (s.Clause("m", messages),))
         return self.one_of(
             (1, lambda: s.Fold("any", any_message)),

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 
-from generators.builder import BIT, SMALL, Production, literal, need
+from generators.builder import BIT, SHAPE, SIDE, SMALL, Production, literal, need
 from generators.context import Binding, Context
 from generators.expressions import Expressions, element_type, wrapped
 from language import syntax as s
@@ -51,14 +51,14 @@ class Statements(Expressions):
         return self.one_of(
             (5, alone(lambda: self.change(context))),
             (1.5 * effects, alone(lambda: self.ghost_change(context))),
-            (2, lambda: self.local(context)),
-            (0.2 * effects, lambda: self.hiding_local(context)),
+            (2.5, lambda: self.local(context)),
+            (0.2 * effects, alone(lambda: self.hiding_local(context))),
             (6 * effects * self.omits_types, lambda: self.through_an_untyped_local(context)),
             (context.may_fail, alone(lambda: self.assertion(context))),
             (1.2 * effects, lambda: self.choice(context)),
             (0.6 * effects, alone(lambda: self.waiting(context))),
-            (2 * context.in_loop + 0.5 * context.may_return, alone(lambda: self.jump(context))),
-            (0.8 * nested * effects, alone(lambda: self.call(context, None, depth))),
+            (5 * context.in_loop + 0.5 * context.may_return, alone(lambda: self.jump(context))),
+            (1.3 * nested * effects, alone(lambda: self.call(context, None, depth))),
             (2 * nested, alone(lambda: self.if_statement(context, branch))),
             (0.7 * nested, alone(lambda: self.matching(context, 0, branch))),
             (1.2 * nested, alone(lambda: self.for_loop(context, depth))),
@@ -70,6 +70,9 @@ class Statements(Expressions):
     # Changes.
 
     def change(self, context: Context) -> s.Tree:
+        return self.retry(lambda: self.some_change(context))
+
+    def some_change(self, context: Context) -> s.Tree:
         place = self.place(context, lambda _: True, 1, writing=True)
         kind, size = place.type, self.size(context)
         is_number = isinstance(kind, t.Range | t.Int)
@@ -91,9 +94,9 @@ class Statements(Expressions):
 
         return self.one_of(
             (3, assignment),
-            (2, next_value),
+            (2.5, next_value),
             (is_number * (3 if kind == t.INT else danger), compound),
-            (9 * isinstance(kind, t.Collection), lambda: self.collection_change(context, place.tree, kind)),
+            (9 * isinstance(kind, t.COLLECTIONS), lambda: self.collection_change(context, place.tree, kind)),
         )
 
     def collection_change(self, context: Context, place: s.Tree, kind: t.Type) -> s.Tree:
@@ -170,12 +173,14 @@ class Statements(Expressions):
         may_vary = not context.reads_ghosts
         return self.one_of((2, typed), (3, untyped), (0.5, taken_apart), (3 * may_vary, mutable), (may_vary, counter))
 
-    def hiding_local(self, context: Context) -> Piece:
+    def hiding_local(self, context: Context) -> s.Tree:
         hidden = self.pick([binding for binding in self.globals if binding in context.bindings])
         inner = context.plus(Binding(hidden.name, SMALL))
         target = self.place(inner, lambda found: found == SMALL, 0, writing=True)
-        declaration = s.Let(s.Name(hidden.name), self.value(context, SMALL, 1), SMALL)
-        return [declaration, s.Assign(target.tree, s.Name(hidden.name))], inner
+        use = s.Assign(target.tree, s.Name(hidden.name))
+        if self.chance(0.5):
+            return s.For(s.Clause(hidden.name, self.span(context)), s.block(use))
+        return s.If(s.TRUE, s.block(s.Let(s.Name(hidden.name), self.value(context, SMALL, 1), SMALL), use))
 
     def through_an_untyped_local(self, context: Context) -> Piece:
         """A literal loses its type on the way. weft may refuse that, but must not take it for something else."""
@@ -211,6 +216,8 @@ class Statements(Expressions):
 
     def if_statement(self, context: Context, branch: Callable[[Context], s.Block]) -> s.Tree:
         condition, inner = self.condition(context, self.size(context))
+        if self.chance(0.1):
+            return s.If(condition, branch(inner), s.block(self.if_statement(context, branch)))
         return s.If(condition, branch(inner), branch(context) if self.chance(0.35) else None)
 
     def jump(self, context: Context) -> s.Tree:
@@ -285,7 +292,7 @@ class Statements(Expressions):
 
     def function_body(self, context: Context, result: t.Type) -> s.Block:
         written, context = self.one_of(
-            (3, lambda: ([], context)),
+            (3, lambda: self.statements(context, 0, 0)),
             (2 * context.may_fail, lambda: ([self.assertion(context)], context)),
             (1, lambda: self.local(context)),
             (3 * (not context.reads_ghosts), lambda: self.statements(context, 1, self.pick([1, 2]))),
@@ -294,14 +301,15 @@ class Statements(Expressions):
         return s.block(*written, s.Jump("return", value) if self.chance(0.2) else value)
 
     def recursion(self, context: Context, name: str, counter: Binding) -> s.Block:
-        assert context.result
+        result = context.result
+        assert result
         context = context.plus(counter)
         if context.in_thread:
             context = context.in_any_order()
-        deeper = Binding(self.fresh("v"), context.result)
+        deeper = Binding(self.fresh("v"), result)
         again = s.Call(name, (s.Binary("-", s.Name(counter.name), s.Literal(1)),))
         step = s.block(s.Let(s.Name(deeper.name), again), self.value(context.plus(deeper), deeper.type, 1, hinted=True))
-        base = s.block(self.value(context, context.result, 0, hinted=True))
+        base = s.block(self.value(context, result, 0, hinted=True))
         return s.block(s.If(s.Binary("<=", s.Name(counter.name), s.Literal(0)), base, step))
 
     def functions_of(self, node: str | None) -> list[s.Function]:
@@ -311,8 +319,10 @@ class Statements(Expressions):
 
     def add_constants(self) -> None:
         for _ in range(self.pick([0, 0, 1, 2])):
-            name, kind = self.fresh("K"), self.scalar_type()
-            if self.chance(0.5):
+            name, is_parameter = self.fresh("K"), self.chance(0.5)
+            others: list[t.Type] = [SIDE] if is_parameter else [SHAPE, t.Set(SMALL)]
+            kind = self.scalar_type() if self.chance(0.5) else self.pick(others)
+            if is_parameter:
                 self.declarations.append(s.Constant(name, literal(kind, self.random_value(kind)), keyword="param"))
             else:
                 value = self.value(Context(tuple(self.globals), reads_state=False), kind, 1)
@@ -338,15 +348,29 @@ class Statements(Expressions):
         pairs = tuple((binding.name, binding.type) for binding in parameters)
         return s.Rule(self.fresh("r"), pairs, guard, self.block(inner, depth), self.fairness())
 
+    def latch(self, context: Context) -> list[s.Tree]:
+        """A flag that one rule sets for good. Whether it must come to that is a matter of fairness."""
+        flag, guard = s.Name(self.fresh("latch")), self.condition(context.pure(), 0)[0]
+        rule = s.Rule(self.fresh("r"), (), guard, s.block(s.Assign(flag, s.TRUE)), self.pick(["", "strong"]))
+        return [s.Variable(flag.name, t.BOOL), rule]
+
     def step_context(self) -> Context:
         return Context(tuple(self.globals), has_effects=True, may_fail=True, may_return=True)
 
+    def add_invariant_with_calls(self) -> None:
+        if self.chance(0.25):
+            context = Context(tuple(self.globals), reads_ghosts=True)
+            # Once an invariant has failed weft need not evaluate it again, so this one cannot fail.
+            check = s.block(s.Assert(self.fresh("claim"), self.condition(context, 2)[0]), s.TRUE)
+            self.declarations.append(s.Function("checked", (), t.BOOL, check))
+            self.declarations.append(s.Property("invariant", "asserting", s.Call("checked")))
+            self.declarations.append(s.Property("invariant", "calling", self.call(context, t.BOOL, 1)))
+
     def add_constraint(self) -> None:
         if self.chance(0.1):
-            place = self.place(Context(tuple(self.globals)), lambda found: not t.contains(found, t.Symmetric), -1)
-            unwanted = literal(place.type, self.random_value(place.type))
-            if place.binding.is_state:
-                self.declarations.append(s.Constraint(s.Binary("!=", place.tree, unwanted)))
+            variable = self.pick([binding for binding in self.globals if binding.is_state and not binding.ghost])
+            unwanted = literal(variable.type, self.random_value(variable.type))
+            self.declarations.append(s.Constraint(s.Binary("!=", s.Name(variable.name), unwanted)))
 
     def program(self) -> s.Program:
         return super().program().plus(*self.functions_of(None))

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 
-from generators.builder import BIT, ROW, SMALL, Production, need
+from generators.builder import BIT, LATCHES, ROW, SMALL, Production, need
 from generators.context import Binding, Context, Owner
 from generators.statements import Piece, Statements
 from language import syntax as s
@@ -17,6 +17,7 @@ class Threads(Statements):
         self.locks: dict[str, t.Type] = {}
         self.threads: list[Owner] = []
         self.watches_threads = self.chance(0.15)
+        self.shares_ghosts = False
 
     def build(self) -> s.Program:
         self.add_constants()
@@ -24,12 +25,14 @@ class Threads(Statements):
         array = t.Array(self.index_type(), self.pick([t.BOOL, BIT]))
         for kind in [self.scalar_type(), self.pick([t.BOOL, t.BOOL, array, array, ROW, self.any_type()])]:
             self.add_global(kind, "atomic" if self.chance(atomic_share) and kind != ROW else "")
-        for _ in range(self.pick([0, 0, 1, 1, 2])):
-            self.add_global(self.pick([t.BOOL, t.BOOL, self.flat_type()]), "ghost")
+        self.shares_ghosts = self.chance(0.25)
+        for _ in range(2 if self.shares_ghosts else self.pick([0, 1])):
+            self.add_global(t.BOOL if self.shares_ghosts else self.flat_type(), "ghost")
         self.add_locks()
         self.add_threads()
         if self.chance(0.1):
             self.declarations.append(self.rule(self.step_context(), 0))
+        self.add_invariant_with_calls()
         self.add_constraint()
         return self.program()
 
@@ -37,7 +40,7 @@ class Threads(Statements):
         mutex, condvar = t.Mutex(fair=self.chance(0.3)), t.Condvar(spurious=self.chance(0.5))
         semaphore = t.Semaphore(self.pick([0, 1]), self.pick([1, 2]), fair=self.chance(0.3))
         stocks: list[list[t.Type]] = [[], [], [mutex], [mutex], [mutex, mutex], [mutex, condvar], [semaphore]]
-        stocks += [[t.Array(BIT, mutex)], [mutex, mutex, condvar] if self.risk else [mutex, condvar]]
+        stocks += [[t.Array(BIT, mutex)], [LATCHES], [mutex, mutex, condvar] if self.risk else [mutex, condvar]]
         for kind in self.pick(stocks):
             self.locks[name := self.fresh("k")] = kind
             self.declarations.append(s.Variable(name, kind))
@@ -47,16 +50,21 @@ class Threads(Statements):
         self.threads = self.pick([pair, pair, [Owner("Each", self.index_type())]])
         for thread in self.threads:
             context = replace(self.step_context(), in_thread=True, takes_steps=True)
-            context = context.plus(Binding("me", thread.index)) if thread.index else context
-            self.declarations.append(s.Thread(thread.name, thread.index, self.thread_body(context)))
+            context = context.plus(Binding("me", thread.index_type)) if thread.index_type else context
+            self.declarations.append(s.Thread(thread.name, thread.index_type, self.thread_body(context)))
 
     def thread_body(self, context: Context) -> s.Block:
         runs_for_ever = self.chance(0.25)
-        body = self.statements(replace(context, in_loop=runs_for_ever), 1, self.pick([1, 2, 2]))[0]
+        body = self.statements(replace(context, in_loop=runs_for_ever), 1, self.pick([2, 2, 3]))[0]
+        if self.shares_ghosts:
+            # At the very start it shows best whether a ghost is read before a stop or after it.
+            work = self.retry(lambda: self.ghost_work(context))
+            ghost = s.Name(self.pick([binding.name for binding in self.globals if binding.ghost]))
+            body = [s.Labelled(self.fresh("l"), work), *body[:1], s.Assign(ghost, s.Unary("not", ghost))]
         if not runs_for_ever:
             return s.block(*body, *[self.change(context)] * self.chance(0.5))
-        first = self.pick([s.Block(), self.waiting(context)])
-        return s.block(s.While(None, s.block(s.Labelled(self.pick(["idle", self.fresh("l")]), first), *body)))
+        pause = s.Labelled(self.pick(["idle", self.fresh("l")]), self.pick([s.Block(), self.waiting(context)]))
+        return s.block(s.While(None, s.block(pause, *body)))
 
     def family_statements(self, context: Context, depth: int) -> list[Production[Piece]]:
         def alone(make: Callable[[Context, int], s.Tree]) -> Callable[[], Piece]:
@@ -70,7 +78,8 @@ class Threads(Statements):
             (5, lambda: self.signalling(context)),
             (1.5 * context.in_thread, lambda: self.atomic_method(context)),
             (2 * steps * nested, alone(self.atomic_block)),
-            (3 * steps * nested, alone(self.labelled)),
+            (2 * steps * nested, alone(self.labelled)),
+            (1.5 * steps * nested, lambda: self.any_statement_labelled(context, depth)),
             (6 * steps * nested, lambda: self.critical_section(context, depth)),
             (3 * steps, alone(self.condvar_wait)),
             (1.2 * steps, alone(self.spin)),
@@ -80,27 +89,19 @@ class Threads(Statements):
         ]
 
     def family_values(self, context: Context, kind: t.Type, depth: int) -> list[Production[s.Tree]]:
-        def has_ended() -> s.Tree:
-            return s.At(self.instance(context, self.pick(self.threads)), None)
+        def whereabouts() -> s.Tree:
+            thread = self.pick(self.threads)
+            written = [part for part in self.declarations if isinstance(part, s.Thread) and part.name == thread.name]
+            labels = [labelled.label for part in written for labelled in s.find(part, s.Labelled)]
+            return s.At(self.instance(context, thread), self.pick([None, *labels]))
 
         may_ask = kind == t.BOOL and context.reads_state and self.watches_threads and not context.node
-        return [(may_ask, has_ended), *super().family_values(context, kind, depth)]
+        return [(2 * may_ask, whereabouts), *super().family_values(context, kind, depth)]
 
     def atomic_block(self, context: Context, depth: int) -> s.Tree:
         return s.Atomic(self.block(context.one_step(), depth))
 
     def labelled(self, context: Context, depth: int) -> s.Tree:
-        def ghost_work() -> s.Tree:
-            """Where a ghost is read shows only in what is later done with its value."""
-            ghostly = self.ghost_context(context)
-            target = self.place(ghostly, lambda _: True, 0, writing=True)
-            seen = s.Name(self.fresh("v"))
-            value = self.one_of(
-                (1, lambda: self.value(ghostly, target.type, 1)),
-                (2, lambda: self.ghost_behind_a_call(ghostly, target.type)),
-            )
-            return s.block(s.Let(seen, value), self.change(context), s.Assign(target.tree, seen))
-
         label = "idle" if self.chance(0.15) and not self.calls_under_way else self.fresh("l")
         inner = self.one_of(
             (1, s.Block),
@@ -108,20 +109,38 @@ class Threads(Statements):
             (2, lambda: self.block(context, depth - 1)),
             (1, lambda: self.waiting(context)),
             (2, lambda: self.ghost_change(context)),
-            (4, ghost_work),
+            (2, lambda: self.ghost_work(context)),
             (1, lambda: s.Assert(self.fresh("claim"), self.condition(self.ghost_context(context), 1)[0])),
         )
         return s.Labelled(label, inner)
 
+    def any_statement_labelled(self, context: Context, depth: int) -> Piece:
+        (first, *rest), context = self.statement(context, depth)
+        return [s.Labelled(self.fresh("l"), first), *rest], context
+
+    def ghost_work(self, context: Context) -> s.Tree:
+        """Where a ghost is read shows only in what is later done with its value."""
+        ghostly = self.ghost_context(context)
+        target = self.place(ghostly, lambda _: True, 0, writing=True)
+        seen = s.Name(self.fresh("v"))
+        value = self.one_of(
+            (1, lambda: self.value(ghostly, target.type, 1)),
+            (3, lambda: self.ghost_behind_a_call(ghostly, target.type)),
+        )
+        return s.block(s.Let(seen, value), self.change(context), s.Assign(target.tree, seen))
+
     def ghost_behind_a_call(self, context: Context, kind: t.Type) -> s.Tree:
-        body = s.block(self.place(Context(tuple(self.globals), False, True), lambda found: found == kind, 0).tree)
+        ghosts = replace(context, bindings=tuple(binding for binding in self.globals if binding.ghost))
+        body = s.block(self.place(ghosts, lambda found: found == kind, 0).tree)
         function = s.Function(self.fresh("f"), (), kind, body)
         self.functions.append((context.abilities(), function))
-        call, condition = s.Call(function.name), self.value(replace(context, reads_ghosts=False), t.BOOL, 1)
+        call, condition = s.Call(function.name), self.value(replace(context, reads_ghosts=False), t.BOOL, 0)
+        each = s.Generator(call, (s.Clause(self.fresh("i"), s.Every(BIT)),))
         return self.one_of(
-            (1, lambda: call),
-            (1, lambda: s.If(condition, s.block(call), s.block(self.value(context, kind, 0)))),
-            (3 * (kind == t.BOOL), lambda: s.Binary(self.pick(["and", "or", "implies"]), condition, call)),
+            (0.5, lambda: call),
+            (1.5, lambda: s.If(condition, s.block(call), s.block(replace(call)))),
+            (kind == t.BOOL, lambda: s.Binary(self.pick(["and", "or", "implies"]), condition, call)),
+            (kind == t.BOOL, lambda: s.Fold(self.pick(["any", "all"]), each)),
         )
 
     def spin(self, context: Context, _: int) -> s.Tree:
@@ -168,6 +187,7 @@ class Threads(Statements):
         need(not s.find(place.tree, s.Field))
         counts = isinstance(place.type, t.Range) and self.chance(0.3 + self.risk)
         name = self.pick(["load", "store", "exchange", "compare_exchange"] + ["fetch_add", "fetch_sub"] * counts)
+        kinds: dict[str, list[t.Type]]
         kinds = {"load": [], "compare_exchange": [place.type] * 2, "fetch_add": [BIT], "fetch_sub": [BIT]}
         call = s.Method(place.tree, name, tuple(self.value(context, kind, 0) for kind in kinds.get(name, [place.type])))
         if name == "store":
@@ -185,7 +205,7 @@ class Threads(Statements):
         kind = self.locks[name]
         if isinstance(kind, t.Array):
             return s.Index(s.Name(name), kind, self.value(replace(context.pure(), reads_state=False), BIT, 0))
-        return s.Name(name)
+        return s.Field(s.Name(name), kind, self.pick([0, 1])) if isinstance(kind, t.Record) else s.Name(name)
 
     def critical_section(self, context: Context, depth: int) -> Piece:
         mutex = self.mutex(context)
@@ -200,7 +220,7 @@ class Threads(Statements):
             return [s.If(s.TRUE, body), s.Method(mutex, "unlock")]
 
         def by_reference() -> list[s.Tree]:
-            need(self.calls_under_way == 0)
+            need(self.calls_under_way == 0 and not isinstance(mutex, s.Field))
             parameter = self.fresh("a")
             inside = replace(inner, bindings=tuple(self.globals), in_loop=False, may_return=True, result=None)
             body = s.block(s.Locked(s.Name(parameter), self.block(inside, depth - 1)))

@@ -130,8 +130,8 @@ def expression(tree: s.Tree) -> str | None:
             return f"{operand(whole, LEVEL['.'])}[{text(index)}]"
         case s.Is(subject, wanted, negated):
             return f"{operand(subject, LEVEL['+'])} {'is not' if negated else 'is'} {text(wanted)}"
-        case s.MakeCase(enum, case, fields):
-            return enum.cases[case].name + bracketed(listed(fields))
+        case s.MakeCase(enum, case, fields, qualified):
+            return f"{enum.name}." * qualified + enum.cases[case].name + bracketed(listed(fields))
         case s.MakeRecord(kind, fields, backwards=True):
             named = [f"{name}: {text(field)}" for name, field in zip(FIELD_NAMES, fields)]
             return f"{kind.name}({', '.join(reversed(named))})"
@@ -183,6 +183,8 @@ def statement(tree: s.Tree) -> str | None:
         case s.Block(statements):
             # A line that starts with a minus is refused as a slip.
             return braces([f"({line})" if line.startswith("-") else line for line in map(text, statements)])
+        case s.If(condition, then, s.Block((s.If() as chained,))):
+            return f"if {operand(condition)} {text(then)} else {text(chained)}"
         case s.If(condition, then, otherwise):
             return f"if {operand(condition)} {text(then)}{after(' else ', otherwise)}"
         case s.Match(subject, arms):
@@ -206,7 +208,8 @@ def statement(tree: s.Tree) -> str | None:
         case s.Choose(clause):
             return f"choose {text(clause)}"
         case s.Await(condition):
-            return f"await {text(condition)}"
+            # `await` can name a variable, so a bracket after it would start an index.
+            return f"await ({line})" if (line := text(condition)).startswith("[") else f"await {line}"
         case s.Send(message, receiver):
             return f"send {text(message)} to {text(receiver)}"
         case s.Broadcast(message, node, others):
@@ -269,6 +272,8 @@ def declaration(tree: s.Tree) -> str:
             return f"override {text(inner)}"
         case s.Import(file):
             return f'import "{file}"'
+        case s.Amendment(line):
+            return line
         case s.Variant(name, declarations):
             return f"variant {name} {braces([text(part) for part in declarations])}"
     raise ValueError(f"cannot write {tree}")

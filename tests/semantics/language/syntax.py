@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from language.types import Array, Container, Enum, Queue, Record, Type
+from language.types import Array, Enum, Queue, Record, Type
 
 
 class Tree:
@@ -128,6 +128,7 @@ class MakeCase(Tree):
     enum: Enum
     case: int
     fields: tuple[Tree, ...] = ()
+    qualified: bool = False
 
 
 @dataclass(frozen=True)
@@ -161,7 +162,7 @@ class Generator(Tree):
 
 @dataclass(frozen=True)
 class Listing(Tree):
-    type: Container
+    type: Type
     elements: tuple[Tree, ...] | Generator
 
 
@@ -437,6 +438,13 @@ class Import(Tree):
 
 
 @dataclass(frozen=True)
+class Amendment(Tree):
+    """A line of a variant that is no declaration, such as `without name`."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Variant(Tree):
     name: str
     declarations: tuple[Tree, ...]
@@ -451,6 +459,9 @@ class Program(Tree):
 
     def all(self, kind: type[T]) -> list[T]:
         return [declaration for declaration in self.declarations if isinstance(declaration, kind)]
+
+    def replacing(self, old: Tree, new: Tree) -> Program:
+        return Program(tuple(new if declaration is old else declaration for declaration in self.declarations))
 
     def plus(self, *declarations: Tree) -> Program:
         return Program(self.declarations + declarations)
@@ -482,6 +493,17 @@ def find(tree: Tree, kind: type[T]) -> list[T]:
     return [subtree for subtree in subtrees if isinstance(subtree, kind)]
 
 
+def has(tree: Tree, *kinds: type) -> bool:
+    return isinstance(tree, kinds) or any(has(child, *kinds) for child in children(tree))
+
+
+def hidden_names(program: Program) -> set[str]:
+    """The variables and constants that some local hides."""
+    declared = {tree.name for tree in find(program, Tree) if isinstance(tree, Variable | Constant)}
+    bound = {name.name for let in find(program, Let) for name in find(let.pattern, Name)}
+    return declared & (bound | {clause.name for clause in find(program, Clause)})
+
+
 def map_children(tree: T, change: Callable[[Any], Tree]) -> T:
     def changed(value: Any) -> Any:
         if isinstance(value, tuple):
@@ -493,4 +515,8 @@ def map_children(tree: T, change: Callable[[Any], Tree]) -> T:
 
 def substitute(tree: T, old: Tree, new: Tree) -> T:
     """Replaces that very subtree, and not others that are equal to it."""
-    return map_children(tree, lambda child: new if child is old else substitute(child, old, new))
+
+    def changed(child: Tree) -> Tree:
+        return new if child is old else substitute(child, old, new)
+
+    return map_children(tree, changed)

@@ -102,9 +102,9 @@ class Semaphore(Type):
 
 BOOL = Bool()
 INT = Int()
-Collection = Set | Bag | Queue
-Container = Set | Bag | Queue | Array
-Lock = Mutex | Condvar | Semaphore
+COLLECTIONS = (Set, Bag, Queue)
+CONTAINERS = (Set, Bag, Queue, Array)
+LOCKS = (Mutex, Condvar, Semaphore)
 
 
 def contains(outer: Type, kind: type | tuple[type, ...]) -> bool:

@@ -1,5 +1,6 @@
 """Runs expressions and statements as one step, as rules, handlers, `init` and properties do."""
 
+import operator
 from collections.abc import Callable, Sequence
 
 from language import syntax as s
@@ -26,6 +27,7 @@ class Evaluator:
         self.node = node
         self.stack: list[Value] = []
         self.false_assertions: list[str] = []
+        self.waits_for_room = False
 
     # A thread overrides these, so that it can stop in the middle of any code.
 
@@ -128,6 +130,12 @@ class Evaluator:
             return None if inner is None else self.test(condition.right, inner)
         return scope if self.evaluate(condition, scope) else None
 
+    def require(self, condition: s.Tree | None, scope: Scope) -> Scope:
+        inner = self.test(condition, scope)
+        if inner is None:
+            raise Disabled
+        return inner
+
     def visit_Literal(self, tree: s.Literal, _: Scope) -> Value:
         return tree.value
 
@@ -229,7 +237,7 @@ class Evaluator:
                 return sum(self.evaluate(over, scope))
             case s.Fold(_, s.Generator(element, clauses), key) if key:
                 pairs = self.evaluate(s.Generator(s.MakeRecord(t.Record(()), (element, key)), clauses), scope)
-                return best(values.required(pairs, pairs), key=lambda pair: pair[1])[0]
+                return best(values.required(pairs, pairs), key=operator.itemgetter(1))[0]
         found = self.evaluate(tree.over, scope)
         return best(values.required(found, found))
 
@@ -258,7 +266,7 @@ class Evaluator:
         types = dict(function.parameters)
         inner = {"me": self.node[1]} if self.node else {}
         for name, argument in zip(tree.names or types, tree.arguments):
-            if isinstance(types[name], t.Lock):
+            if isinstance(types[name], t.LOCKS):
                 inner[name] = self.locate(argument, scope)
             else:
                 inner[name] = stored(types[name], self.evaluate(argument, scope))
@@ -271,22 +279,29 @@ class Evaluator:
     def visit_Block(self, tree: s.Block, scope: Scope) -> Value:
         result = None
         for statement in tree.statements:
-            if isinstance(statement, s.Let | s.Var | s.Choose):
-                scope = self.declare(statement, scope)
-            else:
-                result = self.evaluate(statement, scope)
+            result = self.evaluate(statement, scope)
+            scope = self.scope_after(statement, result, scope)
         return result
 
-    def declare(self, tree: s.Let | s.Var | s.Choose, scope: Scope) -> Scope:
-        match tree:
-            case s.Let(pattern, value, annotation):
-                inner = matched(pattern, stored(annotation or t.INT, self.evaluate(value, scope)), scope)
-                assert inner is not None
-                return inner
-            case s.Var(name, kind, initial):
-                slot = self.new_slot(lambda: self.initial_value(kind, initial, scope))
-                return {**scope, name: Place(slot, kind, "local")}
-        return {**scope, tree.clause.name: self.evaluate(tree, scope)}
+    def scope_after(self, statement: s.Tree, result: Value, scope: Scope) -> Scope:
+        """A statement that binds a name yields its value."""
+        match statement:
+            case s.Let(pattern):
+                return matched(pattern, result, scope) or scope
+            case s.Choose(clause):
+                return {**scope, clause.name: result}
+            case s.Var(name, kind):
+                return {**scope, name: Place(self.new_slot(lambda: result), kind, "local")}
+            case s.Labelled(_, inner):
+                return self.scope_after(inner, result, scope)
+        return scope
+
+    def visit_Let(self, tree: s.Let, scope: Scope) -> Value:
+        value = self.evaluate(tree.value, scope)
+        return stored(tree.type, value) if tree.type else value
+
+    def visit_Var(self, tree: s.Var, scope: Scope) -> Value:
+        return self.initial_value(tree.type, tree.value, scope)
 
     def initial_value(self, kind: t.Type, tree: s.Tree | None, scope: Scope) -> Value:
         if tree is None:
@@ -323,20 +338,18 @@ class Evaluator:
             self.false_assertions.append(tree.name)
 
     def visit_Await(self, tree: s.Await, scope: Scope) -> None:
-        if not self.evaluate(tree.condition, scope):
-            raise Disabled
+        self.require(tree.condition, scope)
 
     def visit_Choose(self, tree: s.Choose, scope: Scope) -> Value:
         chosen = self.choices.pick(values.in_order(self.evaluate(tree.clause.domain, scope)))
-        if self.test(tree.clause.condition, {**scope, tree.clause.name: chosen}) is None:
-            raise Disabled
+        self.require(tree.clause.condition, {**scope, tree.clause.name: chosen})
         return chosen
 
     # Methods.
 
     def visit_Method(self, tree: s.Method, scope: Scope) -> Value:
         place = self.locate(tree.receiver, scope)
-        if isinstance(place.type, t.Lock):
+        if isinstance(place.type, t.LOCKS):
             return self.use_lock(place, tree.name, *(self.locate(mutex, scope) for mutex in tree.arguments))
         return self.use_method(place, tree, self.evaluate_all(tree.arguments, scope))
 
@@ -388,7 +401,10 @@ class Evaluator:
         messages = (*self.state.get(key, ()), message)
         if network.kind == "persistent":
             self.state[key] = values.ascending(set(messages))
+        elif len(messages) > network.capacity and "blocking" in network.options:
+            self.waits_for_room = True
+            raise Disabled
         elif len(messages) > network.capacity:
-            raise Disabled if "blocking" in network.options else Failure("overflow")
+            raise Failure("overflow")
         else:
             self.state[key] = messages if network.kind == "fifo" else values.ascending(messages)

@@ -38,7 +38,7 @@ class Graph:
         self.without_ghosts: list[State] = []
         self.edges: list[list[Edge]] = []
         self.outside_constraint: set[int] = set()
-        self.filled_memory_bound = False
+        self.met_a_bound = False
 
         starts, violations = initial_states(self.model)
         self.violations = dict.fromkeys(violations, 0)  # The length of the shortest trace to each.
@@ -65,7 +65,7 @@ class Graph:
     def expand(self, number: int) -> list[Edge]:
         successors = Successors(self.model, self.states[number])
         successors.expand()
-        self.filled_memory_bound |= successors.met_a_bound
+        self.met_a_bound |= successors.met_a_bound
         for name, length in successors.violations:
             self.note(name, self.depth[number] + length)
         edges = []
@@ -90,7 +90,11 @@ class Graph:
         return erased
 
     def value(self, expression: s.Tree, number: int, scope: Scope) -> Value:
-        return Evaluator(self.model, self.states[number], Choices([])).evaluate(expression, scope)
+        evaluator = Evaluator(self.model, self.states[number], Choices([]))
+        value = evaluator.evaluate(expression, scope)
+        for name in evaluator.false_assertions:
+            self.note(name, self.depth[number])
+        return value
 
     def where(self, condition: s.Tree, scope: Scope) -> set[int]:
         return {number for number in self.all if self.value(condition, number, scope)}

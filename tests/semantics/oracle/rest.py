@@ -2,7 +2,7 @@
 
 from language import syntax as s
 from oracle.graph import FAILED, Graph
-from oracle.model import State
+from oracle.model import Actor, State
 from oracle.steps import OPTIONAL
 
 SHARED = ("variable", "channel", "crashed")
@@ -27,29 +27,31 @@ def owed_closure(graph: Graph, start: int) -> list[int] | None:
     return found
 
 
-def states_at_rest(graph: Graph) -> dict[int, list[int]]:
-    """Each state at rest, with the states that spinning threads go through from there."""
+def busy_threads(graph: Graph, number: int) -> set[Actor]:
+    """Those that have neither ended nor stopped at an `idle` label."""
+    positions = {thread: graph.states[number]["thread", thread] for thread in graph.model.threads}
+    return {thread for thread, position in positions.items() if position and "idle" not in position.labels}
+
+
+def states_at_rest(graph: Graph) -> set[int]:
     closures = {number: closure for number in graph.all if (closure := owed_closure(graph, number))}
 
     def comes_back(number: int, start: int) -> bool:
         return any(graph.without_ghosts[later] == graph.without_ghosts[start] for later in closures[number])
 
-    return {start: closure for start, closure in closures.items() if all(comes_back(n, start) for n in closure)}
+    def rests_elsewhere(start: int) -> bool:
+        """A thread that spins through an `idle` label rests at that."""
+        return any(busy_threads(graph, start) - busy_threads(graph, number) for number in closures[start])
+
+    return {n for n in closures if all(comes_back(later, n) for later in closures[n]) and not rests_elsewhere(n)}
 
 
-def deadlocks(graph: Graph, at_rest: dict[int, list[int]], program: s.Program) -> set[int]:
+def deadlocks(graph: Graph, at_rest: set[int], program: s.Program) -> set[int]:
     model = graph.model
     has_final = any(claim.kind == "final" for claim in program.all(s.Property))
     must_go_on = (model.nodes or not model.threads) and not has_final
 
-    def is_stuck(closure: list[int]) -> bool:
-        for thread in model.threads:
-            positions = [graph.states[number]["thread", thread] for number in closure]
-            if not any(position is None or "idle" in position.labels for position in positions):
-                return True
-        return False
-
     def is_excused(number: int) -> bool:
         return any(edge.fairness == OPTIONAL and edge.counts for edge in graph.edges[number])
 
-    return {n for n, closure in at_rest.items() if is_stuck(closure) or (must_go_on and not is_excused(n))}
+    return {n for n in at_rest if busy_threads(graph, n) or (must_go_on and not is_excused(n))}

@@ -59,6 +59,7 @@ class Successors:
             action()
             return True
         except Disabled:
+            self.met_a_bound |= evaluator.waits_for_room
             return False
         except Failure as failure:
             self.violations.add((failure.args[0], length))
@@ -71,10 +72,8 @@ class Successors:
         """The guard sees this state, and the body starts from the step's target."""
         assert step.target is not None
         guard = Evaluator(self.model, self.state, Choices([]), node)
-        scopes: list[Scope | None] = []
-        if not self.attempt(guard, lambda: scopes.append(guard.test(code.guard, scope)), 0, step):
-            return
-        if (inner := scopes[0]) is None:
+        inner = dict(scope)
+        if not self.attempt(guard, lambda: inner.update(guard.require(code.guard, scope)), 0, step):
             return
         for choices in every_way():
             body = Evaluator(self.model, dict(step.target), choices, node)
@@ -142,7 +141,8 @@ class Successors:
                 if self.is_down(actor) and node.restarts:
                     self.steps.append(Step({**self.state, ("crashed", actor): False}))
                 if not self.is_down(actor) and crashes < node.crashes:
-                    after = {**self.state, ("crashed", actor): True, ("crashes", node.name): crashes + 1}
+                    after = dict(self.state)
+                    after["crashed", actor], after["crashes", node.name] = True, crashes + 1
                     for key, value in declared_values(self.model).items():
                         if key[1] == actor and not self.model.variables[actor, key[2]].kind:
                             after[key] = value

@@ -111,28 +111,28 @@ class ThreadEvaluator(Evaluator):
         finally:
             self.in_atomic = before
 
-    def run_and_then(self, body: s.Tree, scope: Scope, afterwards: Callable[[], Value]) -> None:
+    def run_and_then(self, body: s.Tree, scope: Scope, afterwards: Callable[[], Value]) -> Value:
         """Does something after a statement, however that is left."""
 
-        def jump_out_of_body() -> Value:
+        def outcome() -> Value:
             try:
-                self.evaluate(body, scope)
+                return None, self.evaluate(body, scope)
             except Jumped as jump:
                 return jump.args
-            return None
 
-        jump = self.once(jump_out_of_body)
+        keyword, value = self.once(outcome)
         afterwards()
-        if jump:
-            raise Jumped(*jump)
+        if keyword:
+            raise Jumped(keyword, value)
+        return value
 
     # Statements.
 
-    def visit_Labelled(self, tree: s.Labelled, scope: Scope) -> None:
+    def visit_Labelled(self, tree: s.Labelled, scope: Scope) -> Value:
         self.labels += (tree.label,)
         self.label_needs_a_stop = True
         try:
-            self.run_and_then(tree.statement, scope, self.stop_for_label)
+            return self.run_and_then(tree.statement, scope, self.stop_for_label)
         finally:
             self.labels = self.labels[:-1]
 
@@ -183,7 +183,7 @@ class ThreadEvaluator(Evaluator):
             self.stop_for_label()
         elif place.kind != "local":
             self.stop()
-        if not place.kind and not isinstance(place.type, t.Lock):
+        if not place.kind and not isinstance(place.type, t.LOCKS):
             access = Access(self.thread, place, writes)
             if self.memory:
                 self.memory.access(access)
@@ -199,13 +199,14 @@ class ThreadEvaluator(Evaluator):
         return super().read(place)
 
     def write(self, place: Place, value: Value, order: str = "seq_cst") -> None:
+        values.stored(place.type, value)  # This is work on locals, so it joins the step before.
         if self.goes_by_element(place):
             for part, element in zip(place.parts(), value):
                 self.once(self.write, part, element, order)
             return
         self.approach(place, writes=True)
         if self.memory and place.kind == "atomic":
-            self.memory.store(place, values.stored(place.type, value), order)
+            self.memory.store(place, value, order)
         else:
             super().write(place, value)
 
@@ -241,7 +242,7 @@ class ThreadEvaluator(Evaluator):
         result = self.use_mutex(lock, method) if isinstance(lock.type, t.Mutex) else super().use_lock(lock, method)
         if method in ("lock", "acquire") and isinstance(lock.type, t.Mutex | t.Semaphore):
             self.takes_a_fair_lock = lock.type.fair
-        if self.memory:
+        if self.memory and not isinstance(lock.type, t.Condvar):
             self.memory.synchronise(lock, takes=result is True, gives=method in ("unlock", "release"))
         return result
 

@@ -13,6 +13,9 @@ class Verdict(NamedTuple):
     word: str
     steps: int | None = None  # The length of the shortest trace, where the manual fixes it.
 
+    def __str__(self) -> str:
+        return self.word if self.steps is None else f"{self.word} in {self.steps} steps"
+
 
 VERIFIED = Verdict("verified")
 VIOLATED = Verdict("violated")
@@ -28,12 +31,13 @@ class Judge:
 
     def verdicts(self, program: s.Program) -> dict[str, Verdict]:
         """By name. An assertion or a kind of failure that is left out holds."""
-        lengths = dict(self.graph.violations)
+        found = {
+            claim.name: worst([self.judge(claim, scope) for scope in arguments(claim.parameters)])
+            for claim in program.all(s.Property)
+        }
         for number in rest.deadlocks(self.graph, self.at_rest, program):
-            lengths["deadlock"] = min(self.graph.depth[number], lengths.get("deadlock", self.graph.depth[number]))
-        found = {name: Verdict("violated", length) for name, length in lengths.items()}
-        for claim in program.all(s.Property):
-            found[claim.name] = worst([self.judge(claim, scope) for scope in arguments(claim.parameters)])
+            self.graph.note("deadlock", self.graph.depth[number])
+        found |= {name: Verdict("violated", length) for name, length in self.graph.violations.items()}
         if self.graph.model.threads:
             # The manual leaves open how many steps a thread takes that nothing can observe.
             return {name: Verdict(verdict.word) for name, verdict in found.items()}
@@ -48,7 +52,7 @@ class Judge:
             case "invariant":
                 return self.shortest(elsewhere)
             case "final":
-                return self.shortest(elsewhere & set(self.at_rest)) if self.at_rest or claim.goal == s.TRUE else VACUOUS
+                return self.shortest(elsewhere & self.at_rest) if self.at_rest or claim.goal == s.TRUE else VACUOUS
             case "reachable":
                 return VERIFIED if goal else VIOLATED
             case "possible":
