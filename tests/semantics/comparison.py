@@ -1,0 +1,74 @@
+"""Holds weft's answers to the oracle's."""
+
+import re
+from collections.abc import Sequence
+
+import weft
+from case import Case
+from language import syntax as s
+from oracle.verdicts import VERIFIED, Verdict, worst
+
+# The refusals that a generator may mean, and how their messages go.
+REFUSALS = {"type": r"type|\bset\b|\bbag\b|\bqueue\b", "ghost assertion": r"asserts on"}
+FAILURES = ("range", "index", "overflow", "error", "misuse", "other")
+UNREDUCED = ("--symmetry", "off", "--por", "off")
+Facts = dict[str, object]
+
+
+class Refused(Exception):
+    """weft has refused a model for a reason that its generator meant."""
+
+
+class Disagreement(Exception):
+    def __init__(self, subject: str, details: str, program: s.Program, options: Sequence[str]) -> None:
+        super().__init__(f"{subject}: {details}")
+        self.subject = subject
+        self.program = program
+        self.options = options
+
+
+def answer_to(case: Case, options: Sequence[str]) -> weft.Answer:
+    answer = weft.check(case.program, options)
+    if answer["verdict"] == "rejected" and any(re.search(REFUSALS[key], weft.errors(answer)) for key in case.refusals):
+        raise Refused
+    if answer["verdict"] not in ("verified", "violated") and answer.get("limit") != "vacuous":
+        reason = weft.errors(answer) or answer.get("limit", "")
+        raise Disagreement(f"{answer['verdict']}: {re.sub('[0-9]', '', reason)}", reason, case.program, options)
+    return answer
+
+
+def compare(case: Case, options: Sequence[str], expected: Facts, found: Facts) -> None:
+    for subject in expected:
+        if expected[subject] != found[subject]:
+            details = f"expected {expected[subject]}, but weft says {found[subject]}"
+            raise Disagreement(subject, details, case.program, options)
+
+
+def as_precise_as(expected: Verdict, word: str, steps: int | None) -> Verdict:
+    return Verdict(word, None if expected.steps is None else steps)
+
+
+def compare_all(case: Case, settings: Sequence[str]) -> None:
+    """One run that gives each property its verdict."""
+    options = ["--all", *case.options, *settings]
+    answer = answer_to(case, options)
+    given = {claim["name"]: (claim["verdict"], claim.get("steps")) for claim in answer["properties"]}
+    verdicts = {name: case.verdicts.get(name, VERIFIED) for name in sorted(given.keys() | case.verdicts.keys())}
+    expected: Facts = {**verdicts, "the verdict": worst(list(verdicts.values())).word, "bounded": case.bounded}
+    found: Facts = {name: as_precise_as(verdicts[name], *given.get(name, VERIFIED)) for name in verdicts}
+    found |= {"the verdict": answer["verdict"], "states": answer["states"], "bounded": answer.get("bounded", False)}
+    if case.states is not None and tuple(settings[: len(UNREDUCED)]) == UNREDUCED:
+        expected["states"] = case.states
+    compare(case, options, expected, found)
+
+
+def compare_one(case: Case, name: str, settings: Sequence[str]) -> None:
+    """A run for one property, which stops at the first violation. The reductions do most there."""
+    options = ["--property", name, *case.options, *settings]
+    answer = answer_to(case, options)
+    verdict = worst([case.verdicts.get(each, VERIFIED) for each in (name, *FAILURES)])
+    expected: Facts = {name: verdict}
+    if verdict == VERIFIED:
+        expected["bounded"] = case.bounded
+    given = as_precise_as(verdict, answer["verdict"], answer.get("violation", {}).get("steps"))
+    compare(case, options, expected, {name: given, "bounded": answer.get("bounded", False)})

@@ -1,0 +1,126 @@
+"""Compares weft with a second semantics of its language, on generated models.
+
+    WEFT=build/weft python3 -B tests/semantics/semantics_test.py
+
+A seed stands for one model, and for all that is done with it.
+"""
+
+import argparse
+import collections
+import functools
+import multiprocessing
+import random
+import sys
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from case import FAMILIES, SAFETY, Case, generate, without_liveness
+from comparison import UNREDUCED, Disagreement, Refused, compare_all, compare_one
+from language import printer
+from language import syntax as s
+from orders import check_orders, has_orders
+from rewrites import Rewriter
+from shrink import shrink
+
+FAMILY_BY_SEED = [*FAMILIES, "nodes", "threads", "weak", "weak"]
+LEAST_SHARE_COMPARED = 0.85
+REWRITES_PER_MODEL = 2
+
+
+class Outcome(NamedTuple):
+    counts: collections.Counter[str]
+    reports: list[str]
+
+
+Comparison = Callable[[Case], object]
+
+
+def comparisons(case: Case, dice: random.Random, options: argparse.Namespace) -> Iterator[tuple[str, Comparison]]:
+    engine = ("--engine", "native" if dice.random() < 0.03 else "interpret")
+    yield "oracle", lambda it: compare_all(it, (*UNREDUCED, *engine))
+
+    # Liveness turns the reductions off, and with them some short cuts of the lowering.
+    reductions = dice.choice([("--por", "on"), ("--por", "on", "--symmetry", "off"), ("--por", "off")])
+    yield "safety", lambda it: compare_all(without_liveness(it), (*reductions, *engine))
+    if dice.random() < 0.4:
+        names = [claim.name for claim in case.program.all(s.Property) if claim.kind in SAFETY]
+        name = dice.choice(names + sorted(case.verdicts.keys() & {"deadlock", "data_race"}))
+        yield "one property", lambda it: compare_one(it, name, ("--por", "on"))
+
+    def rewritten(seed: float, it: Case) -> None:
+        compare_all(Rewriter(random.Random(seed), it).rewrite(), UNREDUCED)
+
+    if not options.oracle_only:
+        for _ in range(REWRITES_PER_MODEL):
+            yield "rewrite", functools.partial(rewritten, dice.random())
+        if has_orders(case.program):
+            yield "order", check_orders
+
+
+def report(seed: int, family: str, comparison: str, disagreement: Disagreement) -> str:
+    files = printer.files(disagreement.program, "model.weft")
+    lines = [f"// seed {seed}, {family}, {comparison}: {disagreement}"]
+    lines += [f"// weft check model.weft {' '.join(disagreement.options)}"]
+    return "\n".join(lines + [f"// {name}\n{text}" for name, text in files.items()])
+
+
+def try_seed(options: argparse.Namespace, seed: int) -> Outcome:
+    family = options.family or FAMILY_BY_SEED[seed % len(FAMILY_BY_SEED)]
+    dice = random.Random(seed)
+    outcome = Outcome(collections.Counter(), [])
+    case = generate(family, dice)
+    if case is None:
+        outcome.counts["skipped as trivial or too large"] += 1
+        return outcome
+    for name, compare in comparisons(case, dice, options):
+        try:
+            compare(case)
+            outcome.counts[f"{name} agrees"] += 1
+        except Refused:
+            outcome.counts[f"{name} refused, as was meant"] += 1
+            if name == "oracle":
+                return outcome
+        except Disagreement as disagreement:
+            shown = shrink(case, disagreement, compare) if options.shrink else disagreement
+            outcome.counts[f"{name} DISAGREES"] += 1
+            outcome.reports.append(report(seed, family, name, shown))
+            if name == "oracle":
+                return outcome
+    outcome.counts.update(f"verdicts {verdict.word}" for verdict in case.verdicts.values())
+    return outcome
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--seed", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=600, help="how many seeds")
+    parser.add_argument("--family", choices=FAMILIES, help="only models of this family")
+    parser.add_argument("--processes", type=int, default=1)
+    parser.add_argument("--oracle-only", action="store_true", help="leave out the rewrites and the orders")
+    parser.add_argument("--shrink", action="store_true", help="make each model that fails as small as it gets")
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_options()
+    counts: collections.Counter[str] = collections.Counter()
+    failed = False
+    with multiprocessing.Pool(options.processes) as pool:
+        seeds = range(options.seed, options.seed + options.count)
+        for outcome in pool.imap(functools.partial(try_seed, options), seeds):
+            counts += outcome.counts
+            for text in outcome.reports:
+                print(text, flush=True)
+                failed = True
+        pool.close()
+        pool.join()
+    for name, count in sorted(counts.items()):
+        print(f"{count:8} {name}")
+    if counts["oracle agrees"] < LEAST_SHARE_COMPARED * options.count:
+        print("too few models were compared")
+        failed = True
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
