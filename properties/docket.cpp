@@ -73,9 +73,13 @@ bool Docket::all_lost() const {
          std::ranges::all_of(cases_, [&](const Case& each) { return !each.listed || is_lost(each); });
 }
 
+/// A bound without a value cuts the run too.
 bool Docket::any_step_failed() const {
-  return std::ranges::any_of(std::span(cases_).subspan(deadlock() + 1),
-                             [](const Case& each) { return each.finding.has_value(); });
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    const bool cuts = i > deadlock() || (i < deadlock() && properties_[i].kind == explorer::Property::Kind::Bound);
+    if (cuts && cases_[i].finding) return true;
+  }
+  return false;
 }
 
 Violation Docket::without_trace(const Finding& finding) const {

@@ -12,7 +12,6 @@ using ir::ConstAddress;
 using ir::Role;
 using ir::Type;
 
-/// What is left of a value without its ghosts, in a form that is equal if that is.
 using View = std::vector<ir::Word>;
 
 void append_sorted(std::vector<View> elements, bool without_repeats, View& out) {
@@ -95,13 +94,13 @@ void append_view(const Type& type, ConstAddress at, View& out) {
   }
 }
 
-View view_of(const Type& type, ConstAddress at) {
+}  // namespace
+
+View without_ghosts(const Type& type, ConstAddress at) {
   View view;
   append_view(type, at, view);
   return view;
 }
-
-}  // namespace
 
 ChangeClassifier::ChangeClassifier(const Type& state)
     : has_ghosts_(ir::has_ghosts(state)),
@@ -130,7 +129,8 @@ Role ChangeClassifier::classify(explorer::StateView from, explorer::StateView to
   for (const auto [type, offset] : mixed_) {
     const ConstAddress before = ConstAddress{from.data()} + offset;
     const ConstAddress after = ConstAddress{to.data()} + offset;
-    if (!equal(*type, before, after) && view_of(*type, before) != view_of(*type, after)) return Role::Plain;
+    if (!equal(*type, before, after) && without_ghosts(*type, before) != without_ghosts(*type, after))
+      return Role::Plain;
   }
   return explorer::differ_in(private_bits_, from, to) ? Role::Private : Role::Ghost;
 }

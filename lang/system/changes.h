@@ -4,9 +4,12 @@
 #include <vector>
 
 #include "explorer/state.h"
-#include "lang/ir/type.h"
+#include "lang/ir/packed.h"
 
 namespace weft::lang {
+
+/// What is left of a value without its ghost fields, in a form that is equal if that is.
+std::vector<ir::Word> without_ghosts(const ir::Type& type, ir::ConstAddress at);
 
 /// Tells which kind of variable differs between two states. Ghosts have no say in rest or fairness, and what is private
 /// to threads has none in whether they spin.

@@ -60,7 +60,9 @@ FiringBuffer::FiringBuffer(const Engine& engine, std::size_t instances, Use use)
   states = states_.as<ir::Word>();
   edges = edges_.as<explorer::Edge>();
   met = marks_.data();
-  waived = engine.waived().data();
+  // An assertion that a property runs into fails that property, whether or not it is itself of interest.
+  if (use == Use::Tests) none_waived_.resize(marks_.size());
+  waived = use == Use::Tests ? none_waived_.data() : engine.waived().data();
   faults = &faults_;
   choices = &choices_;
 }

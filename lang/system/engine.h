@@ -82,6 +82,7 @@ class FiringBuffer : public ir::Firings {
   explorer::Region edges_;
   std::vector<explorer::Fault> faults_;
   std::vector<std::uint8_t> marks_;
+  std::vector<std::uint8_t> none_waived_;
   ir::Choices choices_;
 };
 

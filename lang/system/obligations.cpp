@@ -1,5 +1,10 @@
 #include "lang/system/obligations.h"
 
+#include <algorithm>
+#include <iterator>
+
+#include "lang/system/changes.h"
+
 namespace weft::lang {
 namespace {
 
@@ -15,8 +20,13 @@ explorer::Obligation Obligations::of(explorer::StateView from, explorer::StepId 
   if (!debt.known) debt = look_up(index, model, interpreter, effects);
   if (debt.message == nullptr) return debt.obligation;
   key_ = {OfMessage, debt.obligation.id};
-  key_.resize(2 + debt.message->words());
-  copy(*debt.message, {key_.data() + 2}, ir::ConstAddress{from.data()} + debt.offset);
+  const ir::ConstAddress message = ir::ConstAddress{from.data()} + debt.offset;
+  if (debt.has_ghosts) {
+    std::ranges::copy(without_ghosts(*debt.message, message), std::back_inserter(key_));
+  } else {
+    key_.resize(2 + debt.message->words());
+    copy(*debt.message, {key_.data() + 2}, message);
+  }
   return {debt.obligation.strength, number()};
 }
 
@@ -38,6 +48,7 @@ Obligations::Debt Obligations::look_up(std::uint32_t step, const ir::Model& mode
     if (!counts || slots != nullptr) creditor /= static_cast<std::uint32_t>(parameter->trips().value_or(1));
     if (!counts || slots == nullptr) continue;
     debt.message = slots->multiset.type->slot_value().type;
+    debt.has_ghosts = has_ghosts(*debt.message);
     debt.offset = interpreter.slot_offset(rule, step - rule.first_step, *parameter, effects);
   }
   key_ = {fairness.group ? OfGroup : OfStep, fairness.group.value_or(step), creditor};

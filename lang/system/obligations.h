@@ -23,6 +23,7 @@ class Obligations {
     explorer::Obligation obligation;
     const ir::Type* message = nullptr;  ///< if its value, at `offset`, tells the debts of one creditor apart
     ir::Bits offset = 0;
+    bool has_ghosts = false;  ///< in the message; they tell nothing apart
   };
 
   Debt look_up(std::uint32_t step, const ir::Model& model, interpreter::Interpreter& interpreter, ir::Firings& effects);

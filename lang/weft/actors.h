@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -60,6 +61,7 @@ struct Actor {
   std::map<std::string_view, syntax::Name> labels;  ///< where each first stands
   const ir::Variable* me = nullptr;
   std::size_t inlined_calls = 0;
+  std::set<const ir::Variable*> backups;  ///< from which a try that fails is undone
 
   std::string_view name() const { return decl->name.text(); }
   bool is_thread() const { return decl->kind == syntax::Decl::Kind::Thread; }

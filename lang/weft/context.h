@@ -90,6 +90,7 @@ struct Context {
 
   Effects effects = 0;
   std::optional<Taint> taint;
+  std::optional<Taint> steering;  ///< a ghost decides whether the code at hand runs, and not only on its values
   /// Statements so far that write, jump or end a step. They cannot stand inside an ir::Expr, and after one an operand
   /// may have another value.
   std::size_t changes = 0;
@@ -100,6 +101,9 @@ struct Context {
   std::vector<std::string_view> labels;         ///< of the statements around
   /// The scopes that a ghost may have caused to be left, so that the rest of them depends on it.
   std::map<ir::Label, Taint> escapes;
+
+  /// For code that runs or not according to what has been evaluated so far.
+  std::optional<Taint> steering_from_here() const { return steering ? steering : taint; }
 };
 
 /// Is it a local, or a variable or the index of the node at hand?

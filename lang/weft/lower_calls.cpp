@@ -136,7 +136,9 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   std::vector<Operand> arguments = as_written(given, [&](std::size_t i) -> Operand {
     const Type& type = *callee.parameters[i];
     if (locks_.occur_in(type)) {
+      const Temporarily untainted(cx_->taint, std::nullopt);
       locks[i] = lock_argument(*given[i], type);
+      require_untainted();
       return ExprPtr{};
     }
     const Operand argument =

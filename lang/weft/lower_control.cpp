@@ -48,6 +48,7 @@ Condition Lowering::condition(const Expr& expr) {
 Conjunct Lowering::conjunct(const std::function<ExprPtr()>& lower) {
   const std::size_t changes = cx_->changes;
   Conjunct result;
+  const Temporarily steered(cx_->steering, cx_->steering_from_here());
   result.setup = code().capture([&] { result.test = lower(); });
   result.has_effects = cx_->changes != changes;
   return result;
@@ -79,6 +80,7 @@ Way Lowering::way(Condition condition, const Expr* body, const Type* hint, bool 
                                        }));
   Way result{std::move(condition)};
   if (body == nullptr) return result;
+  const Temporarily steered(cx_->steering, cx_->steering_from_here());
   result.body = code().capture(
       [&] { result.value = body->kind == Form::If ? if_expression(*body, hint, yields) : block(*body, hint, yields); });
   result.has_effects = cx_->changes != changes;
@@ -174,6 +176,9 @@ Operand Lowering::block(const Expr& expr, const Type* hint, bool yields) {
   for (std::size_t i = 1; i < expr.operands.size(); ++i)
     attempt(expr[i].span, [&] { check_successor(expr[i - 1], expr[i]); });
   for (std::size_t i = 0; i + (has_tail ? 1 : 0) < expr.operands.size(); ++i) statement(expr[i]);
+  // A ghost may have caused a jump past the rest of the expression that this block stands in.
+  if (yields && !cx_->taint && !cx_->escapes.empty()) cx_->taint = cx_->escapes.begin()->second;
+  const Temporarily steered(cx_->steering, cx_->steering_from_here());
   if (has_tail) return expression(*expr.operands.back(), hint);
   // In an arm, `{}` reads as a block.
   const bool empty_set = yields && expr.operands.empty() && hint != nullptr && is_collection(*hint);

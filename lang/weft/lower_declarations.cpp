@@ -120,6 +120,8 @@ const ir::Variable& Lowering::variable(const Decl& decl) {
   return *resolve(variables_, decl, [&] {
     if (decl.durable) throw InputError(decl.name, "only a variable of a node can be 'durable'");
     const Type& type = variable_type(decl, nullptr);
+    if (decl.ghost && locks_.occur_in(type))
+      throw InputError(decl.name, "a lock makes threads wait, so it is no ghost");
     return &model_.add_global(std::string(decl.name.text()), type, false, role_of(decl));
   });
 }

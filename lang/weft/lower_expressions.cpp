@@ -151,7 +151,8 @@ std::pair<Operand, Operand> Lowering::left_then_right(const Expr& expr,
 std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, const Type* hint) {
   return left_then_right(expr, [&](std::size_t i) {
     // What is taken from a set is only compared with its members.
-    const Temporarily unbounded(cx_->comparing, cx_->comparing || (i == 1 && (expr.op == "-" || expr.op == "&")));
+    const bool is_taken = i == 1 && hint != nullptr && is_either_set(*hint) && (expr.op == "-" || expr.op == "&");
+    const Temporarily unbounded(cx_->comparing, cx_->comparing || is_taken);
     Operand side = value(expr[i], hint);
     hint = &type_of(side);
     return side;

@@ -64,7 +64,8 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
     throw InputError(expr.span,
                      "'in_flight()' has no order; go through it with all, any, count, sum, min, max or '{ }'");
   }
-  const bool is_place = expr.kind == Form::Word || expr.kind == Form::Field || expr.kind == Form::Index;
+  const bool is_place =
+      expr.kind == Form::Word || expr.kind == Form::Field || expr.kind == Form::Index || expr.kind == Form::Unwrap;
   const std::optional<Target> shared = cx_->stepping && is_place ? std::optional(designate(expr)) : std::nullopt;
   if (shared && order != Order::Distinct && is_array(*shared->type) && takes_a_step_for_each_element(*shared))
     return shared_elements(*shared);
@@ -99,6 +100,7 @@ std::vector<Nest> Lowering::nest(std::span<const syntax::Source> sources, Order 
       inner.clauses.push_back({{}, std::move(each.setup), each.test});
     inner.is_leaf = sources.size() == 1;
     if (inner.is_leaf) {
+      const Temporarily steered(cx_->steering, cx_->steering_from_here());
       ir::Block setup = code().capture([&] { leaf(inner); });
       inner.clauses.push_back({.setup = std::move(setup)});
     } else {
@@ -119,15 +121,16 @@ std::vector<Nest> Lowering::generated(const Expr& expr, Order order, const Type*
         in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : nullptr); });
   };
   const std::size_t changes = changes_to_locals(*cx_);
-  std::size_t tainted = tainted_locals(*cx_);
+  const std::size_t all_changes = cx_->changes;
+  const auto taints = [&] { return tainted_locals(*cx_) + (cx_->taint && cx_->changes != all_changes ? 1 : 0); };
+  std::size_t tainted = tainted_locals(*cx_) + (cx_->taint ? 1 : 0);
   std::vector<Nest> nests;
   const Effects effects = effects_during([&] { nests = nest(expr.sources, order, false, yield); });
   // One that may change what it goes through goes as `for` does: ascending, over a copy.
   if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes)
     nests = nest(expr.sources, Order::Ascending, true, yield);
   // What a ghost decides in one trip bears on the next.
-  while (std::exchange(tainted, tainted_locals(*cx_)) != tainted_locals(*cx_))
-    nests = nest(expr.sources, Order::Ascending, true, yield);
+  while (std::exchange(tainted, taints()) < taints()) nests = nest(expr.sources, Order::Ascending, true, yield);
   return nests;
 }
 
@@ -230,7 +233,8 @@ Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
       (index == nullptr || !is_key(*index) || index->values.empty() || generator.sources.size() > 1 || source.filter)) {
     throw InputError(generator.span, "an array is built from one 'for' over its index type, without a filter");
   }
-  const std::vector<Nest> nests = generated(generator, expr.kind == Form::Set ? Order::Any : Order::Ascending,
+  const Order in_braces = hint == nullptr || is_either_set(*hint) ? Order::Any : Order::Counted;
+  const std::vector<Nest> nests = generated(generator, expr.kind == Form::Set ? in_braces : Order::Ascending,
                                             hint == nullptr ? nullptr : &element_of(*hint));
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   // Without a narrower hint, a set has room for all that can be yielded.

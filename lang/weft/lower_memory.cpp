@@ -120,6 +120,9 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
                      "with weak memory, a thread accesses an 'atomic var' whole, or one element of its "
                      "arrays at a time, and those are indexed by scalars");
   }
+  // Even a load changes what the thread can see from then on.
+  if (const std::optional<Taint> ghost = cx_->steering; ghost && !cx_->sees_all)
+    throw InputError(ghost->span, ghost->complaint);
   if (memory_.has_histories()) cx_->effects |= Chooses;
   ++cx_->changes;
   if (stores) {

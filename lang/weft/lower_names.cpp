@@ -86,6 +86,10 @@ Target Lowering::computed(Operand operand, std::string fixed) {
 
 Target Lowering::designate(const Expr& expr, const Type* hint) {
   const Temporarily at(code().here, expr.span);
+  // What a part is taken from is not itself compared.
+  const bool takes_part =
+      expr.kind == Form::Index || expr.kind == Form::Unwrap || (expr.kind == Form::Field && expr.word() != "size");
+  const Temporarily bounded(cx_->comparing, cx_->comparing && !takes_part);
   Target target;
   if (expr.kind == Form::Word) {
     target = designate_word(expr, hint);
@@ -217,7 +221,6 @@ Target Lowering::designate_element(const Expr& expr) {
     throw InputError(expr.span, fmt::format("'{}' is a node or a thread, not a value", expr.span.quote()));
   Target target = designate(expr[0]);
   const Type& type = *target.type;
-  const Temporarily bounded(cx_->comparing, false);
   if (is_queue(type)) {
     target.steps.push_back({Target::Step::Kind::Position, 0, code().keep(number(expr[1])), expr[0].span});
   } else if (is_array(type)) {

@@ -50,6 +50,7 @@ void Lowering::statement(const Expr& statement) {
   const Temporarily within(cx_->statement, statement.span);
   const Temporarily own_taint(cx_->taint, cx_->escapes.empty() ? cx_->taint : cx_->escapes.begin()->second);
   const Temporarily bounded(cx_->comparing, false);
+  const Temporarily steered(cx_->steering, cx_->steering_from_here());
   if (attempt(statement.span, [&] { statement_with_effect(statement); }) || !statement.pattern ||
       statement.kind == Form::Is)
     return;

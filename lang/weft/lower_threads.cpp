@@ -105,7 +105,7 @@ void Lowering::one_step(Span span, ir::Block waiting, const std::function<void()
   }
   FailedTry failed_try(*weak_memory_, running(), locks_);
   const Temporarily trying(cx_->failed_try, &failed_try);
-  failed_try.write(std::move(start), code().capture(lower));
+  cx_->thread->backups.merge(failed_try.write(std::move(start), code().capture(lower)));
 }
 
 ir::Stmt::Node Lowering::give_up() const {

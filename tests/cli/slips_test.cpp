@@ -39,6 +39,30 @@ TEST_F(Slips, OfTheAnswersDestinationKeepTheReport) {
   EXPECT_THAT(test::read_file(folder.path("page.html")), HasSubstr("deadlock"));
 }
 
+TEST_F(Slips, OfAVariantThatMissesItsFunctionAreRefused) {
+  write("v.weft", R"(node N { var n: 0..2; fn limit() -> int { 1 }; rule up when n < limit() { n += 1 } }
+    final small: N.n <= 1
+    variant misses { fn limit() -> int { 2 } }
+    variant inherits: misses { }
+    variant misspells { fn N.limt() -> int { limt() } }
+    variant helps { fn two() -> int { 2 }; fn N.limit() -> int { two() } })");
+  for (const char* variant : {"misses", "inherits"})
+    EXPECT_THAT(refusal({"check", "v.weft", "--variant", variant}), HasSubstr("did you mean 'N.limit'?"));
+  EXPECT_THAT(refusal({"check", "v.weft", "--variant", "misspells"}), HasSubstr("nothing calls it"));
+  run(1, {"check", "v.weft", "--variant", "helps"});
+}
+
+TEST_F(Slips, OfAMemoryLeftOutShowOnlyWhatFailsUnderAny) {
+  const std::string threads =
+      "var data: bool\natomic var flag: bool\nthread W { data = true; flag.store(true, release) }\n";
+  write("races.weft", threads + "thread R { await flag.load(relaxed); assert data }\n");
+  run(1, {"check", "races.weft"});
+  EXPECT_THAT(refusal({"check", "races.weft", "--all"}), HasSubstr("must declare its memory"));
+  EXPECT_THAT(refusal({"check", "races.weft", "--property", "deadlock"}), HasSubstr("must declare its memory"));
+  write("unmet.weft", threads + "reachable never: flag and not data\n");
+  EXPECT_THAT(refusal({"check", "unmet.weft"}), HasSubstr("must declare its memory"));
+}
+
 TEST_F(Slips, ThatLeaveTheQuestionOutGetNoAnswer) {
   EXPECT_THAT(refusal({"check", "m.weft", "--property", "deadlock", "--no-deadlock"}), HasSubstr("leaves it out"));
   run(1, {"check", "m.weft", "--trace", "t.json"});

@@ -47,6 +47,22 @@ class Vacuity : public test::Commands {
   }
 };
 
+TEST_F(Vacuity, AConstraintThatFailsCutsRunsToo) {
+  const std::string model = "var n: 0..3\nrule up { n += 1 }\nconstraint 1 / (1 - n) >= 0\ninvariant low: n < 2\n";
+  EXPECT_EQ(answer(1, {"check", write("m.weft", model), "--all"})["properties"][0]["runs_cut"], true);
+}
+
+TEST_F(Vacuity, AFinalSaysThatItTakesThePlaceOfTheDeadlockCheck) {
+  EXPECT_EQ(verified("var x: bool\nfinal ok: not x\n")["assumptions"],
+            json::array({"'final' takes the place of the check for deadlock"}));
+}
+
+TEST_F(Vacuity, ALoopTooLongToFollowIsABound) {
+  const std::string model = "atomic var a: bool\nthread T { var n = 0; while not a { n = (n + 1) % 10_002 } }\n";
+  const json result = answer(3, {"check", write("m.weft", model), "--max-depth", "2"});
+  EXPECT_EQ(result["bounded"], true);
+}
+
 TEST_F(Vacuity, OfAModelWithoutStates) {
   const std::string rest = "rule x ==> x := false end;";
   for (const std::string start : {"", "startstate x := true; assume !x end;", "startstate x := true end; assume !x;"}) {

@@ -89,7 +89,7 @@ class Diagnostics(Session):
             self.assertEqual(own, expected, path.name)
 
     def test_warn_in_both_languages(self) -> None:
-        weft = "const n = 1\nmessage M(a: bool)\nnetwork persistent\nnode A { on M(n) {} }"
+        weft = "const n = 1\nmessage M(a: bool)\nnetwork persistent\nnode A { on M(n) when n {} }"
         for name, text, words in [("a.weft", weft, "hides the constant"), ("a.m", "var x: boolean;", "no startstate")]:
             [warning] = self.client.check(self.uri(name), text)
             self.assertEqual(warning["severity"], 2)

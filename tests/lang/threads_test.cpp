@@ -74,7 +74,7 @@ Code statement(int depth) {
   if (depth == 0) {
     return test::one_of<Code>(
         {{fmt::format("m[{}] = {}", cell, value.text), [=](Machine& m) { return m.write(cell, value.run(m)); }},
-         {"local = " + value.text, [=](Machine& m) { return m.local = value.run(m); }}});
+         {"local = 0 + " + value.text, [=](Machine& m) { return m.local = value.run(m); }}});
   }
   const Code a = statement(depth - 1);
   const Code b = statement(0);

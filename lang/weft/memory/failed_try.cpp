@@ -47,8 +47,9 @@ ir::Break FailedTry::give_up() {
   return {failed_};
 }
 
-void FailedTry::write(ir::Block stop, ir::Block body) const {
+std::set<const ir::Variable*> FailedTry::write(ir::Block stop, ir::Block body) const {
   Code& code = who_.code;
+  std::set<const ir::Variable*> backups;
   const bool leaves_marks = may_fail_ && has_read_;
   const ir::Label done = code.label();
   ir::Block once = code.capture([&] {
@@ -58,8 +59,11 @@ void FailedTry::write(ir::Block stop, ir::Block body) const {
     for (const auto& [variable, log] : logs_) code.emit(ir::Declare{log});
     ir::Block undo;
     for (const ir::Variable* written : leaves_marks ? effects_of(body).writes : std::vector<const ir::Variable*>{}) {
+      if (is_note(*written)) continue;
       const Place place = ir::place_of(*written, code.here);
-      if (!is_note(*written)) undo.push_back({ir::Assign{place, code.copy(place)}, code.here});
+      const Place backup = code.copy(place);
+      backups.insert(backup.root);
+      undo.push_back({ir::Assign{place, backup}, code.here});
     }
     body.push_back({ir::Break{done}, code.here});
     code.emit(ir::Scope{failed_, std::move(body)});
@@ -80,6 +84,7 @@ void FailedTry::write(ir::Block stop, ir::Block body) const {
     code.emit(ir::Note{ir::Note::Kind::Remark, {"has to wait"}});
   });
   code.emit(ir::Scope{done, leaves_marks ? code.only(ir::While{code.truth(true), std::move(once)}) : std::move(once)});
+  return backups;
 }
 
 bool FailedTry::is_note(const ir::Variable& variable) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -21,8 +22,9 @@ class FailedTry {
   void note_release() const;
   /// Where the step must wait.
   ir::Break give_up();
-  /// Writes the step: its `stop`, and the `body` in which the calls above were made.
-  void write(ir::Block stop, ir::Block body) const;
+  /// Writes the step: its `stop`, and the `body` in which the calls above were made. Returns the locals from which
+  /// it puts back what it has written.
+  std::set<const ir::Variable*> write(ir::Block stop, ir::Block body) const;
 
  private:
   bool is_note(const ir::Variable& variable) const;

@@ -53,6 +53,8 @@ std::optional<GhostPart> ghost_part(const ir::Place& place) {
 /// Follows the values of ghosts through one step, into its assertions.
 class GhostFlow : public ir::Visitor {
  public:
+  explicit GhostFlow(const std::set<const ir::Variable*>& backups) : backups_(backups) {}
+
   void block(const ir::Block& block) override {
     for (std::size_t i = 0; i < block.size() && now_.is_reached; ++i) stmt(block[i]);
   }
@@ -174,6 +176,8 @@ class GhostFlow : public ir::Visitor {
     set(*bind.variable);
   }
   void follow(const ir::Assign& assign, Span /*span*/) {
+    const auto* const stored = std::get_if<ir::Place>(&assign.source);
+    if (stored != nullptr && backups_.contains(stored->root)) return;
     operand(assign.source);
     write(assign.target);
   }
@@ -242,6 +246,7 @@ class GhostFlow : public ir::Visitor {
     return known->second = effects.asserts || std::ranges::any_of(effects.reads, &ir::Variable::may_hold_ghosts);
   }
 
+  const std::set<const ir::Variable*>& backups_;
   Facts now_{true};
   Readings used_;                        ///< by the statement at hand
   Readings control_;                     ///< by the conditions around it
@@ -255,9 +260,10 @@ class GhostFlow : public ir::Visitor {
 
 }  // namespace
 
-void check_ghost_assertions(const ir::Block& step) {
+void check_ghost_assertions(const ir::Block& step, const std::set<const ir::Variable*>& backups) {
   const ir::Effects effects = effects_of(step);
-  if (effects.asserts && std::ranges::any_of(effects.writes, &ir::Variable::may_hold_ghosts)) GhostFlow().block(step);
+  if (effects.asserts && std::ranges::any_of(effects.writes, &ir::Variable::may_hold_ghosts))
+    GhostFlow(backups).block(step);
 }
 
 }  // namespace weft::language

@@ -143,7 +143,7 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
       if (from) successors[*from].insert(to);
       return park(code, thread, cx.me, to);
     });
-    check_ghost_assertions(step);
+    check_ghost_assertions(step, thread.backups);
     return step;
   };
   const std::size_t first_rule = rules.size();
