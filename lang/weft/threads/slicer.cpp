@@ -149,6 +149,25 @@ class Mentions : public ir::Visitor {
   }
 };
 
+class UndeclaredLocals : public ir::Visitor {
+ public:
+  ir::Block declarations;
+
+  void stmt(const ir::Stmt& stmt) override {
+    if (const auto* declare = stmt.as<ir::Declare>()) seen_.insert(declare->variable);
+    if (const auto* assign = stmt.as<ir::Assign>()) {
+      const ir::Variable* const root = assign->target.root;
+      const bool is_local = root->storage == ir::Variable::Storage::Local;
+      if (is_local && seen_.insert(root).second && !assign->target.path.empty())
+        declarations.push_back({ir::Declare{root}, stmt.span});
+    }
+    Visitor::stmt(stmt);
+  }
+
+ private:
+  Variables seen_;
+};
+
 /// Copies code, and leaves out what cannot be reached once the stops end the step.
 class Slicer {
  public:
@@ -270,6 +289,13 @@ ir::Block slice(const ir::Block& body, std::optional<std::size_t> from, const ir
   if (from) return slicer.resume(body, *from).value_or(piece).code;
   slicer.copy(body, piece);
   return piece.code;
+}
+
+ir::Block with_dead_locals(ir::Block step) {
+  UndeclaredLocals locals;
+  locals.block(step);
+  std::ranges::move(step, std::back_inserter(locals.declarations));
+  return std::move(locals.declarations);
 }
 
 std::optional<std::size_t> opening_stop(const ir::Block& block) {

@@ -26,6 +26,9 @@ std::map<std::size_t, Resumption> resumptions(const ir::Block& body);
 ir::Block slice(const ir::Block& body, std::optional<std::size_t> from, const ir::Builder& build,
                 const std::function<ir::Block(std::size_t)>& stop);
 
+/// Declares the locals that the step writes a part of although they were not saved, as nothing reads them again.
+ir::Block with_dead_locals(ir::Block step);
+
 /// The placeholder that it comes to before it has touched the state, if there is one.
 std::optional<std::size_t> opening_stop(const ir::Block& block);
 

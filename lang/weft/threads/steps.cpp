@@ -162,7 +162,8 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     if (point.may_wait) point.may_wait_on = effects_of(step).reads;
     rule_at[i] = rules.size();
     const std::string title = fmt::format("line {}  {}", point.span.line(), code_of(point));
-    ir::Rule& rule = add_rule(cx, std::string(thread.name()), point.span, head, {title}, std::move(step));
+    ir::Rule& rule =
+        add_rule(cx, std::string(thread.name()), point.span, head, {title}, with_dead_locals(std::move(step)));
     rule.fairness = {point.is_fair ? Duty::Strong : Duty::Weak, fairness_group, head.binders.size(),
                      name_of(thread, cx.me)};
     rule.caption.push_back({Note{Note::Kind::Code, {code_of(point)}}, point.span});
