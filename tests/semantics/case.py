@@ -39,7 +39,7 @@ class Case:
     program: s.Program
     verdicts: dict[str, Verdict]
     states: int | None  # The manual fixes the count only for models without threads.
-    bounded: bool
+    bounded: bool | None  # Where a history fills, the manual leaves open whether that counts.
     refusals: frozenset[str]  # Why weft may refuse it.
     options: tuple[str, ...] = ()
 
@@ -49,7 +49,9 @@ def judged(program: s.Program, graph: Graph, refusals: frozenset[str]) -> Case:
     verdicts = Judge(graph).verdicts(program)
     verdicts |= {part.name: VERIFIED for part in counted if isinstance(part, s.Property)}
     states = None if graph.model.threads else len(graph.states)
-    bounded = bool(graph.outside_constraint) or graph.met_a_bound
+    bounded: bool | None = bool(graph.outside_constraint) or graph.met_a_bound
+    if graph.met_a_bound and graph.model.memory and graph.model.memory.kind == "release_acquire":
+        bounded = None
     return Case(program.plus(*counted), verdicts, states, bounded, refusals)
 
 
@@ -74,8 +76,8 @@ def generate(family: str, dice: random.Random) -> Case | None:
         try:
             program = builder.build()
             graph = Graph(program, MOST_STATES)
+            if len(graph.states) >= FEWEST_STATES:
+                return judged(program.plus(*Properties(dice, graph).build()), graph, frozenset(builder.refusals))
         except (Unavailable, TooLarge):
             continue
-        if len(graph.states) >= FEWEST_STATES:
-            return judged(program.plus(*Properties(dice, graph).build()), graph, frozenset(builder.refusals))
     return None

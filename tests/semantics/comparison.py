@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import weft
 from case import Case
@@ -32,7 +33,8 @@ def answer_to(case: Case, options: Sequence[str]) -> weft.Answer:
     if answer["verdict"] == "rejected" and any(re.search(REFUSALS[key], weft.errors(answer)) for key in case.refusals):
         raise Refused
     if answer["verdict"] not in ("verified", "violated") and answer.get("limit") != "vacuous":
-        reason = weft.errors(answer) or answer.get("limit", "")
+        reason = weft.errors(answer) or str(answer.get("message") or answer.get("limit"))
+        # Without its numbers the reason stays the same while the model is shrunk.
         raise Disagreement(f"{answer['verdict']}: {re.sub('[0-9]', '', reason)}", reason, case.program, options)
     return answer
 
@@ -54,12 +56,21 @@ def compare_all(case: Case, settings: Sequence[str]) -> None:
     answer = answer_to(case, options)
     given = {claim["name"]: (claim["verdict"], claim.get("steps")) for claim in answer["properties"]}
     verdicts = {name: case.verdicts.get(name, VERIFIED) for name in sorted(given.keys() | case.verdicts.keys())}
-    expected: Facts = {**verdicts, "the verdict": worst(list(verdicts.values())).word, "bounded": case.bounded}
+    expected: Facts = {**verdicts, "the verdict": worst(list(verdicts.values())).word}
     found: Facts = {name: as_precise_as(verdicts[name], *given.get(name, VERIFIED)) for name in verdicts}
     found |= {"the verdict": answer["verdict"], "states": answer["states"], "bounded": answer.get("bounded", False)}
     if case.states is not None and tuple(settings[: len(UNREDUCED)]) == UNREDUCED:
         expected["states"] = case.states
+    if case.bounded is not None:
+        expected["bounded"] = case.bounded
     compare(case, options, expected, found)
+
+
+def compare_with_a_longer_history(case: Case) -> None:
+    """Unless weft says that its verdicts are within bounds, a larger bound must change none of them."""
+    if case.bounded is None and not answer_to(case, ["--all", *UNREDUCED]).get("bounded"):
+        memory = case.program.all(s.Memory)[0]
+        compare_all(replace(case, program=case.program.replacing(memory, replace(memory, bound=6))), UNREDUCED)
 
 
 def compare_one(case: Case, name: str, settings: Sequence[str]) -> None:
@@ -68,7 +79,7 @@ def compare_one(case: Case, name: str, settings: Sequence[str]) -> None:
     answer = answer_to(case, options)
     verdict = worst([case.verdicts.get(each, VERIFIED) for each in (name, *FAILURES)])
     expected: Facts = {name: verdict}
-    if verdict == VERIFIED:
+    if verdict == VERIFIED and case.bounded is not None:
         expected["bounded"] = case.bounded
     given = as_precise_as(verdict, answer["verdict"], answer.get("violation", {}).get("steps"))
     compare(case, options, expected, {name: given, "bounded": answer.get("bounded", False)})

@@ -30,7 +30,8 @@ def orders(program: s.Program) -> Iterator[Order]:
         yield Order(with_memory(program, s.Memory("sc")), weaker, (*SAFETY, "final", "deadlock"))
     for network in program.all(s.Network):
         if network.kind != "persistent":
-            fifo, unordered = (program.replacing(network, replace(network, kind=kind)) for kind in ("fifo", "unordered"))
+            fifo = program.replacing(network, replace(network, kind="fifo"))
+            unordered = program.replacing(network, replace(network, kind="unordered"))
             # A message that blocks a fifo can be overtaken elsewhere, so the states at rest differ.
             yield Order(fifo, [unordered], SAFETY)
 

@@ -2,7 +2,8 @@
 
     WEFT=build/weft python3 -B tests/semantics/semantics_test.py
 
-A seed stands for one model, and for all that is done with it.
+A seed stands for one model, and for all that is done with it. To look into a failure, add
+`--seed SEED --count 1 --shrink`, and the same `--family` if there was one.
 """
 
 import argparse
@@ -11,11 +12,12 @@ import functools
 import multiprocessing
 import random
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from case import FAMILIES, SAFETY, Case, generate, without_liveness
-from comparison import UNREDUCED, Disagreement, Refused, compare_all, compare_one
+from comparison import UNREDUCED, Disagreement, Refused, compare_all, compare_one, compare_with_a_longer_history
 from language import printer
 from language import syntax as s
 from orders import check_orders, has_orders
@@ -38,6 +40,8 @@ Comparison = Callable[[Case], object]
 def comparisons(case: Case, dice: random.Random, options: argparse.Namespace) -> Iterator[tuple[str, Comparison]]:
     engine = ("--engine", "native" if dice.random() < 0.03 else "interpret")
     yield "oracle", lambda it: compare_all(it, (*UNREDUCED, *engine))
+    if case.bounded is None:
+        yield "longer history", compare_with_a_longer_history
 
     # Liveness turns the reductions off, and with them some short cuts of the lowering.
     reductions = dice.choice([("--por", "on"), ("--por", "on", "--symmetry", "off"), ("--por", "off")])
@@ -90,10 +94,18 @@ def try_seed(options: argparse.Namespace, seed: int) -> Outcome:
     return outcome
 
 
+def try_seed_safely(options: argparse.Namespace, seed: int) -> Outcome:
+    """A fault of the test's own fails it, but names the seed and lets a long run go on."""
+    try:
+        return try_seed(options, seed)
+    except Exception:
+        return Outcome(collections.Counter(["crashes of the test"]), [f"// seed {seed}: {traceback.format_exc()}"])
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=600, help="how many seeds")
+    parser.add_argument("--count", type=int, default=650, help="how many seeds")
     parser.add_argument("--family", choices=FAMILIES, help="only models of this family")
     parser.add_argument("--processes", type=int, default=1)
     parser.add_argument("--oracle-only", action="store_true", help="leave out the rewrites and the orders")
@@ -107,7 +119,7 @@ def main() -> int:
     failed = False
     with multiprocessing.Pool(options.processes) as pool:
         seeds = range(options.seed, options.seed + options.count)
-        for outcome in pool.imap(functools.partial(try_seed, options), seeds):
+        for outcome in pool.imap(functools.partial(try_seed_safely, options), seeds):
             counts += outcome.counts
             for text in outcome.reports:
                 print(text, flush=True)

@@ -64,8 +64,8 @@ class Nodes(Statements):
         if not node.index_type and self.chance(0.6):
             declared.append(self.variable(self.pick([t.BOOL, self.any_type()]), self.pick(["", "", "ghost"])))
         if node.index_type and self.chance(0.3):
-            name = self.fresh("x")
-            declared.append((s.Variable(name, node.index_type, s.Name("me")), Binding(name, node.index_type, True, True)))
+            binding = Binding(self.fresh("x"), node.index_type, is_state=True, mutable=True)
+            declared.append((s.Variable(binding.name, binding.type, s.Name("me")), binding))
         self.members[node] = [binding for _, binding in declared]
         return [variable for variable, _ in declared]
 
@@ -153,7 +153,8 @@ class Nodes(Statements):
             return s.Member(self.instance(context, self.pick(self.crashing)), "crashed")
 
         def network_is_busy() -> s.Tree:
-            need(self.routes and not context.node)
+            # Counting a set of messages reads their ghost fields.
+            need(self.routes and not context.node and not any(case.ghosts for case in self.messages.cases))
             return s.Binary(">", s.Unary(".size", s.InFlight()), s.Literal(self.pick([0, 1])))
 
         may_ask = kind == t.BOOL and context.reads_state and not context.in_thread

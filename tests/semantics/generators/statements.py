@@ -360,7 +360,7 @@ class Statements(Expressions):
     def add_invariant_with_calls(self) -> None:
         if self.chance(0.25):
             context = Context(tuple(self.globals), reads_ghosts=True)
-            # Once an invariant has failed weft need not evaluate it again, so this one cannot fail.
+            # Once an invariant has failed weft need not evaluate it again, so only the assertion can fail this one.
             check = s.block(s.Assert(self.fresh("claim"), self.condition(context, 2)[0]), s.TRUE)
             self.declarations.append(s.Function("checked", (), t.BOOL, check))
             self.declarations.append(s.Property("invariant", "asserting", s.Call("checked")))

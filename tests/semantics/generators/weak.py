@@ -38,8 +38,7 @@ class Weak(Threads):
         bounds = {"sc": [0], "release_acquire": [2, 3, 4, 4]}.get(self.memory, [1, 2, 2, 3, 3])
         self.declarations.append(s.Memory(self.memory, self.pick(bounds)))
         self.add_atomics()
-        if self.chance(0.7):
-            self.add_global(self.pick([t.BOOL, BIT]))
+        self.add_global(self.pick([t.BOOL, BIT]))
         if self.chance(0.5):
             self.locks[name := self.fresh("k")] = self.pick([t.Mutex(), t.Mutex(), t.Mutex(), t.Semaphore(0, 2)])
             self.declarations.append(s.Variable(name, self.locks[name]))
@@ -49,6 +48,7 @@ class Weak(Threads):
             (5 if self.memory == "release_acquire" else 1, lambda: self.last_chance(context)),
             (6 if self.memory == "release_acquire" else 9, lambda: self.publication(context)),
             (16 if self.memory in ("tso", "pso") else 7, self.litmus_test),
+            (2 if self.memory == "release_acquire" else 12, lambda: self.impatient_reader(context)),
             (3, lambda: self.guarded_data(context)),
         )
         for name, body in zip(["One", "Two", "Three"], bodies):
@@ -97,7 +97,6 @@ class Weak(Threads):
 
     def publication(self, context: Context) -> list[list[s.Tree]]:
         """Plain data goes from one thread to another, so that whether it races hangs on each order and fence."""
-        need(self.globals)
         place, kind, initial = self.pick(self.atomics)
         old, data = literal(kind, initial), self.globals[0]
         new, *newer = (literal(kind, value) for value in every(kind) if value != initial)
@@ -107,7 +106,7 @@ class Weak(Threads):
         acquires = self.orders(["relaxed"] if acquire_fence else ["acquire"] * 5 + ["relaxed"])
         write = s.Assign(s.Name(data.name), literal(data.type, self.random_value(data.type)))
         writer = [write, *release_fence, s.Method(place, self.pick(["store", "exchange"]), (new,), releases)]
-        if self.chance(0.5):
+        if self.chance(0.2):
             writer = [s.Atomic(s.block(*writer))]
 
         relay = self.maybe_action(context)
@@ -129,15 +128,24 @@ class Weak(Threads):
             [s.While(s.Unary("not", arrived), s.Block()), *use],
             [s.If(arrived, s.block(*use))],
             [s.Await(s.Binary("and", arrived, peek))],
-            [s.Await(s.Binary("or", arrived, peek))],
-            [s.Await(s.Binary("or", arrived, peek))],
-            [s.Choose(s.Clause(self.fresh("i"), s.Every(BIT), s.Binary("or", arrived, peek)))],
         ]
-        return [writer, self.pick(readers[:3] if acquire_fence else readers), relay]
+        return [writer, self.pick(readers), relay]
+
+    def impatient_reader(self, context: Context) -> list[list[s.Tree]]:
+        """The reader looks at the data only while it is unpublished, so all that can race is a try that waits."""
+        place, kind, initial = self.pick(self.atomics)
+        data = self.globals[0]
+        new = literal(kind, self.pick([value for value in every(kind) if value != initial]))
+        write = s.Assign(s.Name(data.name), literal(data.type, self.random_value(data.type)))
+        publish = s.Method(place, self.pick(["store"] + ["exchange"] * 4), (new,), self.orders(["release"]))
+        arrived = s.Binary("==", s.Method(place, "load", (), self.orders(["acquire"])), new)
+        attempt = s.Binary(self.pick(["or", "or", "or", "and"]), arrived, Threads.shared_test(self, context))
+        choice = s.Choose(s.Clause(self.fresh("i"), s.Every(BIT), attempt))
+        reader = self.pick([s.Await(attempt), s.Await(attempt), self.atomic_wait(context, attempt), choice])
+        return [[self.recorded(*self.load()), s.Atomic(s.block(write, publish))], [reader, self.recorded(*self.load())]]
 
     def guarded_data(self, context: Context) -> list[list[s.Tree]]:
         """A try that takes a lock, reads and then waits has not raced."""
-        need(self.globals)
         mutex = self.lock_of(t.Mutex)
         attempt = s.Binary("and", s.Method(mutex, "try_lock"), Threads.shared_test(self, context))
         writer: list[s.Tree] = [s.Locked(mutex, s.block(self.plain_access(context))), *self.maybe_action(context)]
@@ -250,7 +258,7 @@ class Weak(Threads):
         def both() -> s.Tree:
             return s.Binary(self.pick(["and", "or", "or"]), self.atomic_test(), self.shared_test(context))
 
-        return self.one_of((1, self.atomic_test), (2 if self.globals else 0.4, both))
+        return self.one_of((1, self.atomic_test), (1.5, both))
 
     def atomic_wait(self, context: Context, condition: s.Tree) -> s.Tree:
         """Waiting in a block that may also be left by a jump, though mostly it is not."""

@@ -377,7 +377,7 @@ class Evaluator:
                     raise Failure("overflow")
                 self.write(place, old + 1)
             case t.Condvar(), "notify_one" if old:
-                self.write(place, old - {self.choices.pick(list(old))})
+                self.write(place, old - {self.choices.pick(sorted(old, key=str))})
             case t.Condvar(), "notify_all":
                 self.write(place, frozenset())
         return None

@@ -90,11 +90,12 @@ class Graph:
         return erased
 
     def value(self, expression: s.Tree, number: int, scope: Scope) -> Value:
+        """A property that comes to a false assertion fails with it."""
         evaluator = Evaluator(self.model, self.states[number], Choices([]))
         value = evaluator.evaluate(expression, scope)
         for name in evaluator.false_assertions:
             self.note(name, self.depth[number])
-        return value
+        return False if evaluator.false_assertions else value
 
     def where(self, condition: s.Tree, scope: Scope) -> set[int]:
         return {number for number in self.all if self.value(condition, number, scope)}

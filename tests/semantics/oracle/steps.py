@@ -197,7 +197,8 @@ class Successors:
         for place in self.model.places.values():
             if isinstance(place.type, t.Condvar) and place.type.spurious:
                 waiters = self.state[place.root]
-                self.steps += [Step({**self.state, place.root: waiters - {waiter}}) for waiter in waiters]
+                in_turn = sorted(waiters, key=str)  # The order of a set varies, and a seed must repeat.
+                self.steps += [Step({**self.state, place.root: waiters - {waiter}}) for waiter in in_turn]
 
     def memory_of(self, thread: Actor) -> WeakMemory:
         return WeakMemory(self.model, dict(self.state), Choices([]), thread)
