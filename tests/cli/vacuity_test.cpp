@@ -49,7 +49,9 @@ class Vacuity : public test::Commands {
 
 TEST_F(Vacuity, AConstraintThatFailsCutsRunsToo) {
   const std::string model = "var n: 0..3\nrule up { n += 1 }\nconstraint 1 / (1 - n) >= 0\ninvariant low: n < 2\n";
-  EXPECT_EQ(answer(1, {"check", write("m.weft", model), "--all"})["properties"][0]["runs_cut"], true);
+  json invariant = answer(1, {"check", write("m.weft", model), "--all"})["properties"][1];
+  EXPECT_EQ(invariant["name"], "low");
+  EXPECT_EQ(invariant["runs_cut"], true);
 }
 
 TEST_F(Vacuity, AFinalSaysThatItTakesThePlaceOfTheDeadlockCheck) {

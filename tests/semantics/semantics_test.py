@@ -47,8 +47,7 @@ def comparisons(case: Case, dice: random.Random, options: argparse.Namespace) ->
     reductions = dice.choice([("--por", "on"), ("--por", "on", "--symmetry", "off"), ("--por", "off")])
     yield "safety", lambda it: compare_all(without_liveness(it), (*reductions, *engine))
     if dice.random() < 0.4:
-        # Checked alone, an invariant does not fail with the assertions in it.
-        names = [it.name for it in case.program.all(s.Property) if it.kind in SAFETY and it.name != "asserting"]
+        names = [it.name for it in case.program.all(s.Property) if it.kind in SAFETY]
         name = dice.choice(names + sorted(case.verdicts.keys() & {"deadlock", "data_race"}))
         yield "one property", lambda it: compare_one(it, name, ("--por", "on"))
 
