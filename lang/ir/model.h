@@ -34,7 +34,8 @@ struct Fairness {
   /// group, an Optional one too, takes the group's turn.
   std::optional<std::size_t> group;
   std::size_t parameters = 0;
-  Text name;  ///< of whom it is owed to, if the step's title will not do
+  Text name;                            ///< of whom it is owed to, if the step's title will not do
+  std::vector<const Variable*> ghosts;  ///< parameters that need not agree, as they stand for ghost fields
 
   bool owed() const { return duty <= Duty::Strong; }
 };

@@ -598,8 +598,9 @@ void Printer::define(const Function& function) {
 }
 
 std::string Printer::text(const Fairness& fairness) {
-  [[maybe_unused]] const auto& [duty, group, parameters, name] = fairness;
-  return term("fairness", {std::string(keyword(duty)), group ? fmt::format("group {} by {}", *group, parameters) : ""});
+  [[maybe_unused]] const auto& [duty, group, parameters, name, ghosts] = fairness;
+  return term("fairness", {std::string(keyword(duty)), group ? fmt::format("group {} by {}", *group, parameters) : "",
+                           ghosts.empty() ? "" : fmt::format("but for {} ghosts", ghosts.size())});
 }
 
 void Printer::define(const std::string& heading, const Rule& rule) {

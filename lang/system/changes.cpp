@@ -111,12 +111,13 @@ ChangeClassifier::ChangeClassifier(const Type& state)
 
 void ChangeClassifier::sort_out(const Type& type, ir::Bits offset, Role role) {
   if (role == Role::Ghost) return;
-  if (role == Role::Private || !ir::has_ghosts(type)) {
+  if (!ir::has_ghosts(type)) {
     const ir::Address start = ir::Address{(role == Role::Plain ? plain_bits_ : private_bits_).data()} + offset;
     for (std::size_t i = 0; i < type.words(); ++i)
       (start + (i * ir::word_bits)).write(bits_in_word(type, i), ir::low_mask(bits_in_word(type, i)));
   } else if (type.is_tagged() || type.form == Type::Form::Set || type.kind == Type::Kind::Multiset) {
-    mixed_.push_back({&type, offset});
+    (role == Role::Plain ? plain_mixed_ : private_mixed_).push_back({&type, offset});
+    if (type.is_tagged()) sort_out(*type.fields[0].type, offset + type.fields[0].offset, role);
   } else if (type.kind == Type::Kind::Array) {
     for (std::size_t i = 0; i < type.length(); ++i) sort_out(*type.element, offset + type.element_offset(i), role);
   } else {
@@ -124,15 +125,21 @@ void ChangeClassifier::sort_out(const Type& type, ir::Bits offset, Role role) {
   }
 }
 
+bool ChangeClassifier::Mixed::differs(explorer::StateView from, explorer::StateView to) const {
+  const ConstAddress before = ConstAddress{from.data()} + offset;
+  const ConstAddress after = ConstAddress{to.data()} + offset;
+  return !equal(*type, before, after) && without_ghosts(*type, before) != without_ghosts(*type, after);
+}
+
 Role ChangeClassifier::classify(explorer::StateView from, explorer::StateView to) const {
-  if (explorer::differ_in(plain_bits_, from, to)) return Role::Plain;
-  for (const auto [type, offset] : mixed_) {
-    const ConstAddress before = ConstAddress{from.data()} + offset;
-    const ConstAddress after = ConstAddress{to.data()} + offset;
-    if (!equal(*type, before, after) && without_ghosts(*type, before) != without_ghosts(*type, after))
-      return Role::Plain;
-  }
-  return explorer::differ_in(private_bits_, from, to) ? Role::Private : Role::Ghost;
+  const auto differs = [&](const Mixed& value) { return value.differs(from, to); };
+  if (explorer::differ_in(plain_bits_, from, to) || std::ranges::any_of(plain_mixed_, differs)) return Role::Plain;
+  return differ_privately(from, to) ? Role::Private : Role::Ghost;
+}
+
+bool ChangeClassifier::differ_privately(explorer::StateView from, explorer::StateView to) const {
+  const auto differs = [&](const Mixed& value) { return value.differs(from, to); };
+  return explorer::differ_in(private_bits_, from, to) || std::ranges::any_of(private_mixed_, differs);
 }
 
 }  // namespace weft::lang

@@ -20,6 +20,7 @@ class ChangeClassifier {
   bool has_ghosts() const { return has_ghosts_; }
   /// The most public role that differs, or Ghost if none does. Multisets must be sorted.
   ir::Role classify(explorer::StateView from, explorer::StateView to) const;
+  bool differ_privately(explorer::StateView from, explorer::StateView to) const;
 
   /// The bits in which any difference is a change of a plain variable. Most such changes show there.
   const explorer::State& plain_bits() const { return plain_bits_; }
@@ -30,6 +31,8 @@ class ChangeClassifier {
   struct Mixed {
     const ir::Type* type = nullptr;
     ir::Bits offset = 0;
+
+    bool differs(explorer::StateView from, explorer::StateView to) const;
   };
 
   void sort_out(const ir::Type& type, ir::Bits offset, ir::Role role);
@@ -37,7 +40,8 @@ class ChangeClassifier {
   bool has_ghosts_;
   explorer::State plain_bits_;
   explorer::State private_bits_;
-  std::vector<Mixed> mixed_;
+  std::vector<Mixed> plain_mixed_;
+  std::vector<Mixed> private_mixed_;
 };
 
 }  // namespace weft::lang

@@ -38,20 +38,22 @@ Obligations::Debt Obligations::look_up(std::uint32_t step, const ir::Model& mode
   Debt debt{.known = true};
   if (!fairness.owed() && (fairness.duty != ir::Fairness::Duty::Optional || !fairness.group)) return debt;
 
-  std::uint32_t creditor = step - rule.first_step;
+  key_ = {fairness.group ? OfGroup : OfStep, fairness.group.value_or(step)};
+  std::uint32_t instances_within = rule.instances;
   std::size_t parameters = 0;
   for (const ir::Binder& binder : rule.binders) {
     const auto* parameter = std::get_if<ir::Loop>(&binder);
-    if (parameter == nullptr || !fairness.group) continue;
-    const auto* slots = std::get_if<ir::Slots>(&parameter->domain);
-    const bool counts = parameters++ < fairness.parameters;
-    if (!counts || slots != nullptr) creditor /= static_cast<std::uint32_t>(parameter->trips().value_or(1));
-    if (!counts || slots == nullptr) continue;
-    debt.message = slots->multiset.type->slot_value().type;
-    debt.has_ghosts = has_ghosts(*debt.message);
-    debt.offset = interpreter.slot_offset(rule, step - rule.first_step, *parameter, effects);
+    if (parameter == nullptr || !fairness.group || parameters++ >= fairness.parameters) continue;
+    const auto trips = static_cast<std::uint32_t>(parameter->trips().value_or(1));
+    instances_within /= trips;
+    if (const auto* slots = std::get_if<ir::Slots>(&parameter->domain)) {
+      debt.message = slots->multiset.type->slot_value().type;
+      debt.has_ghosts = has_ghosts(*debt.message);
+      debt.offset = interpreter.slot_offset(rule, step - rule.first_step, *parameter, effects);
+    } else if (std::ranges::count(fairness.ghosts, parameter->variable) == 0) {
+      key_.push_back((step - rule.first_step) / instances_within % trips);
+    }
   }
-  key_ = {fairness.group ? OfGroup : OfStep, fairness.group.value_or(step), creditor};
   debt.obligation = {fairness.duty == ir::Fairness::Duty::Strong ? Strength::Strong : Strength::Weak, number()};
   if (!fairness.owed()) debt.obligation.strength = Strength::Voluntary;
   return debt;

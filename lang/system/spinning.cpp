@@ -101,7 +101,7 @@ bool SpinCheck::take_steps(Walk& walk, std::size_t rule) {
     if (change == ir::Role::Ghost) continue;
     if (change == ir::Role::Plain || !model_.rules[rule].may_spin) return false;
     std::size_t known = 0;
-    while (known < walk.size && explorer::differ_in(changes_.private_bits(), states_of(walk)[known], to)) ++known;
+    while (known < walk.size && changes_.differ_privately(states_of(walk)[known], to)) ++known;
     walk.arcs.emplace_back(walk.expanded - 1, known);
     if (known < walk.size) continue;
     walk.words.insert(walk.words.end(), to.begin(), to.end());

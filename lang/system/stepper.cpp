@@ -192,10 +192,11 @@ void ModelStepper::note_changes(States parents) {
   if (std::ranges::all_of(moved_, [](std::uint8_t motion) { return (motion & explorer::Moves) != 0; })) return;
 
   std::bitset<jit::Batch::capacity> has_spinner;
-  note_if([&](std::uint32_t parent, std::size_t /*step*/, explorer::StateView to) {
+  note_if([&](std::uint32_t parent, std::size_t step, explorer::StateView to) {
     const ir::Role change = changes.classify(parents[parent], to);
-    if (change == ir::Role::Private) has_spinner.set(parent);
-    return change == ir::Role::Plain;
+    const bool may_be_spin = change == ir::Role::Private && outline_.may_spin[step] != 0;
+    if (may_be_spin) has_spinner.set(parent);
+    return change != ir::Role::Ghost && !may_be_spin;
   });
   for (std::size_t i = 0; i < parents.size(); ++i) {
     if (!has_spinner[i] || (moved_[i] & explorer::Moves) != 0) continue;

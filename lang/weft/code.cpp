@@ -38,7 +38,9 @@ void Code::when(const ExprPtr& condition, ir::Block then, ir::Block otherwise) {
 }
 
 ir::Variable& Code::variable(std::string name, const Type& type, Storage storage) {
-  return model_.add_variable(std::move(name), type, storage, frame_);
+  ir::Variable& made = model_.add_variable(std::move(name), type, storage, frame_);
+  if (on_variable) on_variable(made);
+  return made;
 }
 
 Place Code::parameter(ir::Function& function, const Type& type, std::string name) {

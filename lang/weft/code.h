@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -49,6 +50,8 @@ class Code {
 
   /// Where in the source the code that is written next comes from.
   Span here;
+  /// Is told of each new variable, if it is set.
+  std::function<void(const ir::Variable&)> on_variable;
 
   template <class Node>
   void emit(Node node) {

@@ -94,15 +94,17 @@ Domain every_of_case(Code& code, const Type& type, std::optional<std::size_t> al
     }
     const ir::Case::Part& part = parts[chosen.size()];
     const std::string inner = name.empty() || is_optional(type) ? name : name + "." + part.name;
+    const bool is_ghost = part.role == ir::Role::Ghost;
     for (const Branch& next : every(code, *type.fields[part.field].type, inner)) {
       Branch longer = branch;
-      longer.clauses.insert(longer.clauses.end(), next.clauses.begin(), next.clauses.end());
+      for (const Clause& clause : next.clauses) longer.clauses.emplace_back(clause).is_ghost |= is_ghost;
+      if (!is_ghost) longer.cases.insert(longer.cases.end(), next.cases.begin(), next.cases.end());
       std::vector<Operand> more = chosen;
       more.push_back(next.element);
       extend(std::move(longer), std::move(more));
     }
   };
-  extend({}, {});
+  extend({.cases = {alternative.value_or(0)}}, {});
   return domain;
 }
 

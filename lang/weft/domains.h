@@ -18,12 +18,14 @@ struct Clause {
   std::optional<ir::Loop> loop;
   ir::Block setup;
   ExprPtr filter;
+  bool is_ghost = false;  ///< it goes over a ghost field
 };
 
 /// An enum with fields has a branch for each case.
 struct Branch {
   std::vector<Clause> clauses;
   Operand element;
+  std::vector<std::size_t> cases;  ///< that tell it from the other branches, but for those within ghost fields
 };
 using Domain = std::vector<Branch>;
 

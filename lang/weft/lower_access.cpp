@@ -51,7 +51,10 @@ void Lowering::modify(const Target& target, const Action& action) {
     throw InputError(target.span, fmt::format("cannot change '{}': it {}", target.span.quote(), target.fixed));
   if (target.in_state) cx_->effects |= Reads | Writes;
   if (target.in_state && !target.ghost) act();
-  if (!target.in_state && !target.ghost && cx_->taint) target.local->taint = cx_->taint;
+  if (!target.in_state && !target.ghost && cx_->taint) {
+    target.local->taint = cx_->taint;
+    if (cx_->thread != nullptr) cx_->thread->note_ghost(*place_of(target.local->operand).root);
+  }
   if (target.foreign != nullptr && !target.ghost) {
     if (cx_->node != nullptr || cx_->thread != nullptr)
       throw InputError(target.span,

@@ -22,8 +22,15 @@ bool is_comparison(std::string_view op) {
 
 }  // namespace
 
+/// An expression is evaluated where it is used, which may be nowhere; but an assertion in it is reached here.
 Operand Lowering::expression(const Expr& expr, const Type* hint) {
   const Temporarily at(code().here, expr.span);
+  Operand result;
+  const Effects effects = effects_during([&] { result = expression_itself(expr, hint); });
+  return (effects & Asserts) != 0 && std::holds_alternative<ExprPtr>(result) ? code().keep(result) : result;
+}
+
+Operand Lowering::expression_itself(const Expr& expr, const Type* hint) {
   const auto spanning = [&](const ExprPtr& result) { return Builder::spanning(result, expr.span); };
   switch (expr.kind) {
     case Form::Number:
@@ -196,9 +203,11 @@ ExprPtr Lowering::membership(const Expr& expr) {
     const std::vector<Operand> numbers =
         in_order(3, [&](std::size_t i) { return number(i == 0 ? expr[0] : expr[1][i - 1]); });
     const ExprPtr x = value_of(code().keep(numbers[0]));
-    return code().both(
-        code().binary(Operator::GreaterOrEqual, x, value_of(numbers[1])),
-        code().binary(expr[1].op == "..<" ? Operator::Less : Operator::LessOrEqual, x, value_of(numbers[2])));
+    // Either bound may fail, whatever the answer is.
+    const ExprPtr low = value_of(code().keep(numbers[1]));
+    const ExprPtr high = value_of(code().keep(numbers[2]));
+    return code().both(code().binary(Operator::GreaterOrEqual, x, low),
+                       code().binary(expr[1].op == "..<" ? Operator::Less : Operator::LessOrEqual, x, high));
   }
   if (const Type* const range = type_named_by(expr[1]); range != nullptr && is_integer(*range))
     return fits(code(), code().keep(number(expr[0])), *range);

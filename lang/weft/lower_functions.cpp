@@ -134,9 +134,10 @@ Operand Lowering::inline_call(const Decl& decl, const Function& function, const 
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const bool is_lock = locks_.occur_in(*function.parameters[i]);
     const syntax::Name name = decl.parameters[i].name;
+    const Temporarily own_taint(cx_->taint, ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt);
     declare(name, {.operand = is_lock ? arguments[i] : code().keep(arguments[i], name.quote()),
                    .is_lock = is_lock,
-                   .taint = ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt});
+                   .taint = cx_->taint});
   }
   const std::optional<Place> result =
       function.result == nullptr ? std::nullopt : std::optional(code().temporary(*function.result));

@@ -210,11 +210,13 @@ Operand Lowering::extreme(const Expr& call) {
   Place best = code().temporary(type);
   const Place best_key = code().temporary(key_type);
   for_each_leaf(code(), nests, [&](const Nest& leaf) {
+    // The value may fail, whether or not its key is the best.
+    const Operand each = leaf.values.size() > 1 ? code().keep(leaf.values.front()) : leaf.values.front();
     const Operand key = code().keep(convert(code(), leaf.values.back(), key_type, ""));
     code().when(code().either(code().negation(value_of(found)), better(key, best_key)), code().capture([&] {
       code().store(found, code().truth(true));
       code().store(best_key, key);
-      code().store(best, convert(code(), leaf.values.front(), type, ""));
+      code().store(best, convert(code(), each, type, ""));
     }));
   });
   code().unless(value_of(found),

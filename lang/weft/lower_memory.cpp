@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lang/ir/effects.h"
 #include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
 #include "lang/weft/memory/failed_try.h"
@@ -69,7 +70,24 @@ void Lowering::prepare_weak_memory() {
                                              "every atomic access is seq_cst, so this memory behaves as 'sc' does; "
                                              "name an order, as in 'x.store(1, release)'"));
   }
+  for (const auto& [shared, is_atomic] : setting.variables) {
+    if (is_atomic) refuse_stores_by_rules(*shared);
+  }
   attempt(memory_.span, [&] { weak_memory_.emplace(model_, types_, labels_, std::move(setting)); });
+}
+
+/// A rule writes memory itself. That would lose a value from the history, and keep the release of a thread's store.
+void Lowering::refuse_stores_by_rules(const ir::Variable& atomic) {
+  const auto stores = [&](const Sharing::Use& use) { return use.variable == atomic.name && use.writes; };
+  if (atomic.role == ir::Role::Ghost) return;
+  if (!memory_.has_histories() && std::ranges::none_of(assumed_.sharing.uses, stores)) return;
+  for (const ir::Rule& rule : model_.rules) {
+    if (std::ranges::count(ir::effects_of(rule).writes, &atomic) == 0) continue;
+    errors_.push_back(Diagnostic::at(
+        rule.span, fmt::format("this writes '{}', but with weak memory a rule's store has no place in the order of "
+                               "the threads' accesses; make it a thread",
+                               atomic.name)));
+  }
 }
 
 void Lowering::note_order(MemoryOrder order, Span span) {

@@ -117,7 +117,10 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
   const std::size_t count = word == "compare_exchange" ? 2 : static_cast<std::size_t>(word != "load");
   check_arguments(expr, count, word == "compare_exchange" ? 2 : 1);
   target.ordering = ordering(expr, count);
-  if (word == "load") return read(target);
+  if (word == "load") {
+    const Operand loaded = read(target);
+    return type.is_scalar() ? ir::Builder::spanning(value_of(loaded), expr.span) : loaded;
+  }
   if (word == "store") {
     overwrite(target, code().keep(value_as(*expr.arguments.front().value, type, target.span.quote())));
     return ExprPtr{};

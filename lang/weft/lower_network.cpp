@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -187,14 +188,16 @@ void Lowering::lower_delivery(const Decl& decl, const Route& route, std::size_t 
   Place place = channel(code(), route, sender, cx_->me);
   const std::size_t kind = case_named(*route.message, decl.name.text()).value_or(0);
   if (net.kind == Network::Kind::Persistent) {
-    const Domain branches = every_of_case(code(), *route.message, kind);
-    for (const Branch& branch : branches) {
+    for (const Branch& branch : every_of_case(code(), *route.message, kind)) {
       Head one = head;
       add_clauses(code(), one, branch.clauses);
       one.condition.push_back(conjunct([&] { return contains(code(), place, branch.element); }));
       add_delivery(decl, one, route, sender, branch.element, {}, exercised);
-      model_.rules.back().fairness.group =
-          fairness_groups_[fmt::format("{} {} {}", route.message->name, kind, &branch - branches.data())];
+      ir::Fairness& fairness = model_.rules.back().fairness;
+      fairness.group = fairness_groups_[fmt::format("{} {}", route.message->name, branch.cases)];
+      for (const Clause& clause : branch.clauses) {
+        if (clause.loop && clause.is_ghost) fairness.ghosts.push_back(clause.loop->variable);
+      }
       model_.rules.back().waiting.clear();
     }
     return;

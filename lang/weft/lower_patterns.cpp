@@ -24,7 +24,7 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
   const Temporarily at(code().here, pattern.span);
   const Type& type = type_of(subject);
   if (pattern.kind == Pattern::Kind::Wildcard) return {code().truth(true)};
-  if (pattern.kind == Pattern::Kind::Either) return match_either(pattern, subject);
+  if (pattern.kind == Pattern::Kind::Either) return match_either(pattern, subject, always_binds);
   check_qualifier(pattern, type);
   const bool is_word = pattern.kind == Pattern::Kind::Word;
   const std::string_view name = is_word || pattern.kind == Pattern::Kind::Case ? pattern.name.text() : "";
@@ -135,14 +135,14 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
   return result;
 }
 
-Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& subject) {
+Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& subject, bool always_binds) {
   Matched result{code().truth(false)};
   ir::If choice;
   std::vector<Matched> sides;
   std::map<std::string_view, const Type*> types;
   std::map<std::string_view, Taint> taints;
   for (const Pattern& part : pattern.parts) {
-    for (const auto& [name, meaning] : sides.emplace_back(match(part, subject)).bindings) {
+    for (const auto& [name, meaning] : sides.emplace_back(match(part, subject, always_binds)).bindings) {
       const Type*& type = types.emplace(name.text(), &code().storable(meaning.operand)).first->second;
       type = &common_type(code(), Place{.type = type}, meaning.operand, name);
       if (const std::optional<Taint> ghost = meaning.taint) taints.emplace(name.text(), *ghost);

@@ -24,6 +24,9 @@ void Lowering::lower_threads() {
     const Temporarily switched(cx_, &contexts.emplace_back(fresh_context(decl.name)));
     cx_->thread = thread;
     cx_->stepping = true;
+    code().on_variable = [&cx = *cx_](const ir::Variable& local) {
+      if (cx.taint) cx.thread->note_ghost(local);
+    };
     if (thread->index != nullptr) {
       cx_->me = code().loop_over(*thread->index).second;
       thread->me = cx_->me->as<ir::Name>()->variable;

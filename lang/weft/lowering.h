@@ -163,6 +163,7 @@ class Lowering {
 
   // lower_expressions.cpp
   Operand expression(const Expr& expr, const Type* hint = nullptr);
+  Operand expression_itself(const Expr& expr, const Type* hint);
   /// It must yield a value.
   Operand value(const Expr& expr, const Type* hint = nullptr);
   Operand value_as(const Expr& expr, const Type& type, const std::string& subject);
@@ -199,7 +200,7 @@ class Lowering {
   Matched match_value(const Operand& value, const Operand& subject, Span span);
   Matched match_parts(const syntax::Pattern& pattern, const Operand& subject, std::optional<std::size_t> alternative,
                       bool always_binds);
-  Matched match_either(const syntax::Pattern& pattern, const Operand& subject);
+  Matched match_either(const syntax::Pattern& pattern, const Operand& subject, bool always_binds);
   ExprPtr bind(const Matched& matched);
   void bind_always(const syntax::Pattern& pattern, const Operand& subject);
   ExprPtr is_expression(const Expr& expr);
@@ -286,6 +287,7 @@ class Lowering {
   // lower_memory.cpp
   MemoryModel memory_from(const Expr& written);
   void prepare_weak_memory();
+  void refuse_stores_by_rules(const ir::Variable& atomic);
   WeakMemory::Who running() const { return {code(), *cx_->thread, cx_->me}; }
   void note_order(MemoryOrder order, Span span);
   void require_memory();

@@ -112,7 +112,11 @@ void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
   std::vector<TypeTable::Alternative> cases(thread.points.size());
   for (auto& [point, needs] : resumptions(body)) {
     std::erase(needs.live, thread.me);
-    for (const ir::Variable* variable : needs.live) cases[point].parts.push_back({variable->name, variable->type});
+    for (const ir::Variable* variable : needs.live) {
+      const auto ghost = thread.ghost_locals.find(variable);
+      const bool is_ghost = ghost != thread.ghost_locals.end() && ghost->second <= point;
+      cases[point].parts.push_back({variable->name, variable->type, is_ghost ? ir::Role::Ghost : ir::Role::Plain});
+    }
     for (const ir::Loop* loop : needs.loops) {
       if (loop->variable->type->kind != Type::Kind::Scalarset) continue;
       code.model().asymmetries.push_back({loop->variable->type, loop->span, in_order});
