@@ -8,6 +8,7 @@
 #include <functional>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -61,7 +62,7 @@ class Evaluator {
   }
   bool holds(const ir::Expr& condition) { return value(condition) != 0; }
   /// False if it was abandoned.
-  bool run(const ir::Block& block) { return execute(block) != Flow::Abandon; }
+  bool run(std::span<const ir::Stmt> block) { return execute(block) != Flow::Abandon; }
 
   /// Binds the variable to the first value for which the body is `truth`.
   void find_witness(const ir::Quantifier& quantifier, bool truth);
@@ -140,7 +141,7 @@ class Evaluator {
   static std::optional<ir::Integer> converted(const ir::Convert& convert, ir::Integer value);
 
   // execute.cpp
-  Flow execute(const ir::Block& block);
+  Flow execute(std::span<const ir::Stmt> block);
   Flow execute(const ir::Declare& declare, Span span);
   Flow execute(const ir::Bind& bind, Span span);
   Flow execute(const ir::Assign& assign, Span span);

@@ -71,7 +71,7 @@ Evaluator::Frame& Evaluator::push_callee(const ir::Call& call) {
   return callee;
 }
 
-Evaluator::Flow Evaluator::execute(const ir::Block& block) {
+Evaluator::Flow Evaluator::execute(std::span<const ir::Stmt> block) {
   for (const ir::Stmt& stmt : block) {
     const Flow flow = std::visit([&](const auto& node) { return this->execute(node, stmt.span); }, stmt.node);
     if (flow != Flow::Next) return flow;

@@ -157,7 +157,8 @@ class Narrowing {
       if (assign == nullptr && stmt.as<ir::Declare>() == nullptr && stmt.as<ir::Bind>() == nullptr &&
           stmt.as<ir::Call>() == nullptr)
         return nullptr;
-      evaluator_.run({stmt});
+      // Not a copy, since the log points to the calls that it saw.
+      evaluator_.run({&stmt, 1});
     }
     return nullptr;
   }

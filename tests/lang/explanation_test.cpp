@@ -45,6 +45,16 @@ invariant i: not unrelated and all(fits(k) for k in 0..1))"));
   EXPECT_THAT(flaw.evidence, testing::ElementsAre("level[0]", "level[1]"));
 }
 
+TEST(Explanation, GoesPastACallOnTheWayToTheResult) {
+  EXPECT_EQ(flaw_of(test::read_weft(R"(atomic var x: bool
+var y: 0..1
+fn some_y() -> 0..1 { y }
+fn ready() -> bool { let seen = some_y(); x.load() }
+invariant i: ready())"))
+                .message,
+            "ready() is false\nsince x.load() is false\nwhere some_y() = 0, x = false, y = 0");
+}
+
 TEST(Explanation, FindsWitnessesBehindAnImplication) {
   EXPECT_EQ(flaw_of(test::read_murphi(R"(var on: boolean; x: array [0..1] of 0..1;
 function clean(): boolean; begin return on -> forall i: 0..1 do x[i] = 0 end end;
