@@ -23,6 +23,7 @@ OrderCheck::OrderCheck(Engine& engine, Reduction& reduction)
       plain_runner_(plain_engine_),
       canonicalizer_(reduction.cells(), *engine.model().state),
       multisets_(*engine.model().state),
+      changes_(*engine.model().state),
       firings_(engine, most_instances(engine.model()), FiringBuffer::Use::Rules) {}
 
 void OrderCheck::check(std::size_t unit, explorer::States batch) {
@@ -74,7 +75,7 @@ void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome&
     outcome.faults.emplace(fault.in_guard, fault.property, is_of_failure_ ? fault.flaw : ir::Flaw::Other);
   outcome.fired = firings_.fired;
   outcome.marks = firings_.marks();
-  outcome.moves = false;
+  outcome.changes.clear();
   outcome.results.clear();
 
   const ir::Model& model = engine_.model();
@@ -91,7 +92,7 @@ void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome&
     const std::span<ir::Word> successor = firings_.successors()[i];
     multisets_.sort(successor.data());
     if (std::ranges::equal(successor, state)) continue;
-    outcome.moves = true;
+    outcome.changes.insert(changes_.classify(state, successor));
     canonicalizer_.canonicalize(successor);
     successors_.emplace_back(successor);
   }
@@ -102,6 +103,11 @@ void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome&
 }
 
 bool OrderCheck::holds_on_orbit(std::size_t unit, explorer::StateView state, Scalarsets scalarsets) {
+  // Whether a thread spins depends on its coming back to the very state, of which orbits say nothing.
+  if (!is_of_failure_ && expected_.changes.contains(ir::Role::Private) && engine_.model().rules[unit].may_spin) {
+    refute(unit, *scalarsets.back(), "a loop may depend on the order of its members, in a thread that may spin");
+    return false;
+  }
   const auto renamings = generators(scalarsets);
   const explorer::State first = explorer::copy_of(state);
   // The plain runner has yet to see the state itself, and the renamings lead back to it.

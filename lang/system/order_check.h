@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "lang/symmetry/canonicalizer.h"
+#include "lang/system/changes.h"
 #include "lang/system/engine.h"
 #include "lang/system/reduction.h"
 
@@ -38,11 +39,11 @@ class OrderCheck {
   /// All that a search can tell of what a unit does in one state.
   struct Outcome {
     std::uint64_t fired = 0;
-    bool moves = false;
     /// Whether in the guard, of what, and for check_failure() of which kind.
     std::set<std::tuple<bool, std::optional<explorer::PropertyId>, ir::Flaw>> faults;
     std::vector<std::uint8_t> marks;
     std::vector<ir::Word> results;  ///< the canonical successors, sorted, or the instances of a property
+    std::set<ir::Role> changes;     ///< that the successors make, which decide on rest
 
     bool operator==(const Outcome&) const = default;
   };
@@ -63,6 +64,7 @@ class OrderCheck {
   Runner plain_runner_;
   symmetry::Canonicalizer canonicalizer_;
   symmetry::MultisetSorter multisets_;
+  ChangeClassifier changes_;
   FiringBuffer firings_;
   Outcome expected_;
   Outcome actual_;

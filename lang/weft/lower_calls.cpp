@@ -21,6 +21,10 @@ Operand Lowering::call(const Expr& expr, const Type* hint) {
   const bool is_call = expr.kind == Expr::Kind::Call;
   if (const Decl* const own = is_call ? member(cx_->node, name.text(), Kind::Function) : nullptr)
     return invoke(expr, *own, cx_->node, cx_->me);
+  for (const Context* outer = cx_->around; is_call && outer != nullptr; outer = outer->around) {
+    if (member(outer->node, name.text(), Kind::Function) != nullptr)
+      throw InputError(name, fmt::format("expected a constant, but '{}' is the node's function here", name.text()));
+  }
   const Decl* const decl = globals_.find(name.text());
   if (is_call && decl != nullptr && decl->kind == Kind::Function) return invoke(expr, *decl, nullptr, nullptr);
   const bool is_record = decl != nullptr && (decl->kind == Kind::Struct || decl->kind == Kind::Message);

@@ -125,8 +125,10 @@ Target Lowering::designate_word(const Expr& expr, const Type* hint) {
     target.in_state = known->is_lock;
     return target;
   }
-  if (cx_->around != nullptr && is_variable_in(*cx_->around, name))
-    throw InputError(expr.span, fmt::format("expected a constant, but '{}' is a variable here", name));
+  for (const Context* outer = cx_->around; outer != nullptr; outer = outer->around) {
+    if (is_variable_in(*outer, name))
+      throw InputError(expr.span, fmt::format("expected a constant, but '{}' is a variable here", name));
+  }
   const Actor* const own = cx_->node;
   if (own != nullptr && cx_->me && name == own->decl->parameters.front().name.text()) {
     log_.refer(expr.span, own->decl->parameters.front().name);

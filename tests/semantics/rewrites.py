@@ -113,7 +113,12 @@ class Rewriter(Builder):
 
     def add_a_ghost(self) -> s.Program:
         ghost = s.Name(self.fresh("ghost"))
-        program = self.spliced(self.some_body(), 0, 0, s.Assign(ghost, s.Unary("not", ghost)))
+        body = self.some_body()
+        # A local keeps its value for a while, and in a thread perhaps over several steps.
+        kept = s.Name(self.fresh("kept"))
+        between = body.statements[: self.dice.randrange(max(len(body.statements), 1))]
+        flip = s.Assign(ghost, s.Unary("not", kept))
+        program = self.spliced(body, 0, len(between), s.Let(kept, ghost), *between, flip)
         self.case = replace(self.case, states=None)
         return program.plus(s.Variable(ghost.name, t.BOOL, None, "ghost"))
 

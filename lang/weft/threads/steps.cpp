@@ -114,7 +114,9 @@ void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
     std::erase(needs.live, thread.me);
     for (const ir::Variable* variable : needs.live) {
       const auto ghost = thread.ghost_locals.find(variable);
-      const bool is_ghost = ghost != thread.ghost_locals.end() && ghost->second <= point;
+      // The counter of a loop is part of the thread's position, whatever the loop is for.
+      const bool is_ghost = ghost != thread.ghost_locals.end() && ghost->second <= point &&
+                            std::ranges::count(needs.loops, variable, &ir::Loop::variable) == 0;
       cases[point].parts.push_back({variable->name, variable->type, is_ghost ? ir::Role::Ghost : ir::Role::Plain});
     }
     for (const ir::Loop* loop : needs.loops) {
