@@ -80,8 +80,9 @@ struct Context {
   const Context* around = nullptr;  ///< of a constant expression: the code that it stands in
   Actor* node = nullptr;
   Actor* thread = nullptr;
-  ExprPtr me;                       ///< of the node or the thread, if there are several
-  bool is_function = false;         ///< it may turn out to be called by a thread
+  ExprPtr me;                ///< of the node or the thread, if there are several
+  bool is_function = false;  ///< it may turn out to be called by a thread
+  bool is_start = false;
   bool stepping = false;            ///< each shared access is a step of its own
   bool sees_all = false;            ///< in a property or an assertion
   bool dead = false;                ///< under a condition that is false for these parameters

@@ -30,6 +30,10 @@ Operand Lowering::read(const Target& target) {
     if (!copied) result = found;
   });
   result.span = target.span;
+  // A scalar is checked as it is loaded, but the rest is copied and compared as bits.
+  const bool may_be_in_init = cx_->is_start || (cx_->is_function && design_.has(Decl::Kind::Init));
+  if (may_be_in_init && target.in_state && !target.type->is_scalar())
+    require_set(result, fmt::format("'{}' is read before all of it is set", target.span.quote()));
   return result;
 }
 

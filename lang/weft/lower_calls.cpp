@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "lang/ir/effects.h"
 #include "lang/weft/arguments.h"
 #include "lang/weft/lowering.h"
 #include "lang/weft/operators.h"
@@ -121,22 +122,14 @@ std::vector<Operand> Lowering::as_written(const std::vector<const Expr*>& given,
   return arguments;
 }
 
-Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who) {
-  log_.refer(expr.name_span(), decl.name);
-  for (const syntax::Argument& argument : expr.arguments) log_.refer_to_field(argument.label, decl.parameters);
+/// `ghosts` gets those that depend on one.
+std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl, Actor* node, Effects effects,
+                                             std::map<std::size_t, Taint>& ghosts) {
   const Function& callee = function(decl, node);
-  const auto assumed = assumed_.effects.find(&decl);
-  const Effects effects = callee.effects.value_or(assumed == assumed_.effects.end() ? 0 : assumed->second);
-  const bool foreign = node != nullptr && !expr.operands.empty();
-  // Ghosts may be handed on; only a call that they decide on is wrong.
-  if ((effects & Acts) != 0) act();
-  if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) require_untainted();
-
   std::vector<std::string> names(decl.parameters.size());
   std::ranges::transform(decl.parameters, names.begin(), [](const syntax::Typed& each) { return each.name.quote(); });
   const std::vector<const Expr*> given = arranged(expr, names);
   std::map<std::size_t, Operand> locks;  // apart, since they must not be copied
-  std::map<std::size_t, Taint> ghosts;
   std::vector<Operand> arguments = as_written(given, [&](std::size_t i) -> Operand {
     const Type& type = *callee.parameters[i];
     if (locks_.occur_in(type)) {
@@ -156,14 +149,45 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
     return (effects & Writes) != 0 ? code().keep(argument) : argument;
   });
   for (const auto& [i, lock] : locks) arguments[i] = lock;
+  return arguments;
+}
+
+/// It is one step on memory itself, which will do for the node's variables, but not for those that threads share.
+void Lowering::call_node_from_thread(const Expr& call, const ir::Function& callee) {
+  for (const ir::Variable* read : effects_of(callee.body).reads) {
+    const Decl* const decl = read->storage == ir::Variable::Storage::Global ? globals_.find(read->name) : nullptr;
+    if (decl == nullptr || decl->kind != Kind::Var || decl->ghost) continue;
+    throw InputError(
+        call.span,
+        fmt::format("a thread cannot read '{}' through a node's function; move the function to the top level",
+                    read->name));
+  }
+  stop(call.span);
+}
+
+Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who) {
+  log_.refer(expr.name_span(), decl.name);
+  for (const syntax::Argument& argument : expr.arguments) log_.refer_to_field(argument.label, decl.parameters);
+  const Function& callee = function(decl, node);
+  const auto assumed = assumed_.effects.find(&decl);
+  const Effects effects = callee.effects.value_or(assumed == assumed_.effects.end() ? 0 : assumed->second);
+  const bool foreign = node != nullptr && !expr.operands.empty();
+  // Ghosts may be handed on; only a call that they decide on is wrong.
+  if ((effects & Acts) != 0) act();
+  if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) require_untainted();
+
+  std::map<std::size_t, Taint> ghosts;
+  std::vector<Operand> arguments = arguments_for(expr, decl, node, effects, ghosts);
+  const bool takes_locks =
+      std::ranges::any_of(callee.parameters, [&](const Type* type) { return locks_.occur_in(*type); });
   inherit(effects | (decl.replaced ? Replaced : NoEffect), expr, foreign);
-  if (cx_->thread != nullptr && node == nullptr && (!locks.empty() || (effects & (Shares | NeedsThread)) != 0)) {
+  if (cx_->thread != nullptr && node == nullptr && (takes_locks || (effects & (Shares | NeedsThread)) != 0)) {
     if (callee.code->recursive)
       throw InputError(expr.span, "a thread cannot call a recursive function that touches shared variables");
     if (!errors_.empty()) throw Poisoned{};
     return inline_call(decl, callee, arguments, ghosts);
   }
-  if (foreign && (effects & Shares) != 0) stop(expr.span);
+  if (cx_->thread != nullptr && foreign && (effects & Shares) != 0) call_node_from_thread(expr, *callee.code);
   if (who) arguments.insert(arguments.begin(), who);
   const Operand result = callee.result == nullptr ? Operand(ExprPtr{}) : code().temporary(*callee.result);
   if (callee.result != nullptr) arguments.push_back(result);

@@ -252,6 +252,18 @@ bool Lowering::is_too_wide_for_a_set(const Type& element, const Type* hint) cons
   return element.bits > most_bits && (hint == nullptr || &element != &element_of(*hint));
 }
 
+const Type& Lowering::type_of_literal(const Expr& expr, const Type& element, const Type* hint) {
+  const ir::Integer length = std::ssize(expr.operands);
+  if (hint != nullptr && (is_bag(*hint) || is_queue(*hint)))
+    return cx_->comparing ? types_.roomier(*hint, element, length) : *hint;
+  if (expr.kind == Form::Array && length > 0) return types_.array(types_.range({0, length - 1}), element);
+  if (!is_key(element))
+    throw InputError(expr.span,
+                     fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
+  const bool is_sparse = cx_->comparing && is_too_wide_for_a_set(element, hint);
+  return is_sparse ? types_.sparse_set(element, length) : types_.set(element);
+}
+
 /// `{a, b}` is a set or a bag, and `[a, b]` an array or a queue.
 Operand Lowering::literal(const Expr& expr, const Type* hint) {
   if (hint != nullptr && is_optional(*hint)) hint = &element_of(*hint);
@@ -271,22 +283,10 @@ Operand Lowering::literal(const Expr& expr, const Type* hint) {
         (hint == nullptr || cx_->comparing || (is_set(*hint) && !is_too_wide_for_a_set(*wider, hint))))
       element = wider;
   }
-  const bool as_array = !braces && !parts.empty() && (hint == nullptr || is_array(*hint));
-  const Type* type = hint;
-  if (as_array) type = &types_.array(types_.range({0, std::ssize(parts) - 1}), *element);
-  if (!as_array && (hint == nullptr || is_set(*hint) || is_array(*hint))) {
-    if (!is_key(*element))
-      throw InputError(expr.span, fmt::format("{} cannot be in a set, since it has an array or a collection in it",
-                                              spell(*element)));
-    const bool is_sparse = cx_->comparing && is_too_wide_for_a_set(*element, hint);
-    type = is_sparse ? &types_.sparse_set(*element, std::ssize(parts)) : &types_.set(*element);
-  } else if (!as_array && cx_->comparing) {
-    type = &types_.roomier(*hint, *element, std::ssize(parts));
-  }
-  Place result = code().temporary(*type);
+  Place result = code().temporary(type_of_literal(expr, *element, hint));
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Operand part = converted(code(), parts[i], *element, "an element", expr[i].span);
-    if (as_array) {
+    if (is_array(*result.type)) {
       code().store(code().element(result, code().number(i)), part);
     } else {
       add(code(), result, part, {expr.span.quote()});

@@ -32,14 +32,17 @@ std::size_t changes_to_locals(const Context& cx) {
   return count;
 }
 
+void require_enumerable(const Type& type, Span span) {
+  if (!is_enumerable(type))
+    throw InputError(span, fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
+}
+
 }  // namespace
 
 Domain Lowering::domain(const syntax::Source& source, Order order, bool over_copy) {
   const Expr& expr = *source.domain;
   const Temporarily at(code().here, source.pattern.span);
   const Temporarily bounded(cx_->comparing, false);
-  const bool counts = order == Order::Counted;
-  if (counts) order = Order::Any;
   const std::string name = source.pattern.kind == syntax::Pattern::Kind::Wildcard ? "" : source.pattern.span.quote();
   if (expr.kind == Form::Range) {
     const std::vector<Operand> bounds = in_order(2, [&](std::size_t i) { return number(expr[i]); });
@@ -49,21 +52,23 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
     auto [loop, each] = code().loop_over(first, last, name);
     return {{{{loop}}, each}};
   }
-  const auto require_enumerable = [&](const Type& type) {
-    if (!is_enumerable(type))
-      throw InputError(expr.span,
-                       fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
-  };
   if (const Type* const type = type_named_by(expr)) {
-    require_enumerable(*type);
+    require_enumerable(*type, expr.span);
     return every(code(), *type, name);
   }
   if (is_all_in_flight(expr)) {
+    const bool counts = order == Order::Counted;
     if (counts && network(expr.span).kind == Network::Kind::Persistent) note_comparison(any_message(), expr.span);
-    if (order == Order::Any) return messages_in_flight(expr);
+    if (counts || order == Order::Any) return messages_in_flight(expr);
     throw InputError(expr.span,
                      "'in_flight()' has no order; go through it with all, any, count, sum, min, max or '{ }'");
   }
+  return members_of(expr, order, over_copy, name);
+}
+
+Domain Lowering::members_of(const Expr& expr, Order order, bool over_copy, const std::string& name) {
+  const bool counts = order == Order::Counted;
+  if (counts) order = Order::Any;
   const bool is_place =
       expr.kind == Form::Word || expr.kind == Form::Field || expr.kind == Form::Index || expr.kind == Form::Unwrap;
   const std::optional<Target> shared = cx_->stepping && is_place ? std::optional(designate(expr)) : std::nullopt;
@@ -82,7 +87,7 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
   // Between a thread's steps, others may change a ghost, and the slots of a bag are sorted anew.
   over_copy = over_copy || (shared && shared->ghost);
   if (cx_->stepping && order == Order::Any) order = Order::Ascending;
-  if (is_bag(type) && order != Order::Any) require_enumerable(element_of(type));
+  if (is_bag(type) && order != Order::Any) require_enumerable(element_of(type), expr.span);
   return elements(code(), place_of(over_copy ? code().keep(given, expr.span.quote()) : given), order, name);
 }
 
@@ -224,17 +229,20 @@ Operand Lowering::extreme(const Expr& call) {
   return best;
 }
 
+const Type& Lowering::index_type_of(const Expr& generator) {
+  const syntax::Source& source = generator.sources.front();
+  const Type* const index = source.domain->kind == Form::Range ? &types_.range(constant_range(*source.domain))
+                                                               : type_named_by(*source.domain);
+  if (index == nullptr || !is_key(*index) || index->values.empty() || generator.sources.size() > 1 || source.filter)
+    throw InputError(generator.span, "an array is built from one 'for' over its index type, without a filter");
+  return *index;
+}
+
 Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
   const Expr& generator = expr[0];
   if (generator.operands.size() > 1) throw InputError(generator[1].span, "'by' is for min and max");
   const bool as_array = expr.kind == Form::Array && (hint == nullptr || is_array(*hint));
-  const syntax::Source& source = generator.sources.front();
-  const Type* index = as_array ? type_named_by(*source.domain) : nullptr;
-  if (as_array && source.domain->kind == Form::Range) index = &types_.range(constant_range(*source.domain));
-  if (as_array &&
-      (index == nullptr || !is_key(*index) || index->values.empty() || generator.sources.size() > 1 || source.filter)) {
-    throw InputError(generator.span, "an array is built from one 'for' over its index type, without a filter");
-  }
+  const Type* const index = as_array ? &index_type_of(generator) : nullptr;
   const Order in_braces = hint == nullptr || is_either_set(*hint) ? Order::Any : Order::Counted;
   const std::vector<Nest> nests = generated(generator, expr.kind == Form::Set ? in_braces : Order::Ascending,
                                             hint == nullptr ? nullptr : &element_of(*hint));

@@ -71,7 +71,7 @@ void Lowering::prepare_weak_memory() {
                                              "name an order, as in 'x.store(1, release)'"));
   }
   for (const auto& [shared, is_atomic] : setting.variables) {
-    if (is_atomic) refuse_stores_by_rules(*shared);
+    if (is_atomic && sharing.has_weak_order()) refuse_stores_by_rules(*shared);
   }
   attempt(memory_.span, [&] { weak_memory_.emplace(model_, types_, labels_, std::move(setting)); });
 }

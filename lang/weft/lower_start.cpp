@@ -26,6 +26,7 @@ void Lowering::lower_start(const Decl* init) {
   const Span span = init == nullptr ? design_.declarations.front()->name : init->name;
   Context context = fresh_context(span);
   const Temporarily switched(cx_, &context);
+  cx_->is_start = true;
   const Expr* const guard = init == nullptr ? nullptr : init->guard.get();
   const auto run_prologues = [&] {
     for (std::size_t i = 0; i < prologues_.size(); ++i) {
@@ -101,19 +102,23 @@ void Lowering::set_default(const Place& place) {
 }
 
 void Lowering::require_identities(const Place& place, const Decl& variable) {
-  const Type& type = *place.type;
   const Temporarily at(code().here, variable.name);
-  if (variable.value || !needs_identity(type)) return;
+  if (!variable.value) require_set(place, fmt::format("'{}' is not set", variable.name.text()));
+}
+
+void Lowering::require_set(const Place& place, const std::string& complaint) {
+  const Type& type = *place.type;
+  if (!needs_identity(type)) return;
   if (type.is_scalar()) {
     const ExprPtr unset =
         code().binary(ir::Operator::Equal, ir::Builder::load(place, false), code().number(type.base()));
-    code().when(unset, code().failure(ir::Flaw::UndefinedRead, {fmt::format("'{}' is not set", variable.name.text())}));
+    code().when(unset, code().failure(ir::Flaw::UndefinedRead, {complaint}));
   } else if (is_array(type)) {
     for_each(code(), elements(code(), place, Order::Any),
-             [&](const Operand& each) { require_identities(place_of(each), variable); });
+             [&](const Operand& each) { require_set(place_of(each), complaint); });
   } else {
     code().when(type.is_tagged() ? is_case(code(), place, 0) : code().truth(true), code().capture([&] {
-      for (const Operand& field : unpack(code(), place, 0)) require_identities(place_of(field), variable);
+      for (const Operand& field : unpack(code(), place, 0)) require_set(place_of(field), complaint);
     }));
   }
 }

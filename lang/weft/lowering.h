@@ -100,6 +100,7 @@ class Lowering {
   void initialise(const Place& place, const Decl& variable);
   void set_default(const Place& place);
   void require_identities(const Place& place, const Decl& variable);
+  void require_set(const Place& place, const std::string& complaint);
 
   // lower_declarations.cpp
   const Constant& constant(const Decl& decl);
@@ -179,6 +180,7 @@ class Lowering {
   Operand binary(const Expr& expr, const Type* hint);
   ExprPtr membership(const Expr& expr);
   Operand tuple(const Expr& expr, const Type* hint);
+  const Type& type_of_literal(const Expr& expr, const Type& element, const Type* hint);
   Operand literal(const Expr& expr, const Type* hint);
   bool is_too_wide_for_a_set(const Type& element, const Type* hint) const;
 
@@ -207,11 +209,13 @@ class Lowering {
 
   // lower_generators.cpp
   Domain domain(const syntax::Source& source, Order order, bool over_copy);
+  Domain members_of(const Expr& expr, Order order, bool over_copy, const std::string& name);
   std::vector<Nest> nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
                          const std::function<void(Nest&)>& leaf);
   std::vector<Nest> generated(const Expr& expr, Order order, const Type* hint);
   ExprPtr quantifier(const Expr& call);
   Operand extreme(const Expr& call);
+  const Type& index_type_of(const Expr& generator);
   Operand comprehension(const Expr& expr, const Type* hint);
   void choose_statement(const Expr& statement);
   void make_choice(const Expr& statement);
@@ -224,6 +228,9 @@ class Lowering {
   Operand field_value(const Expr& expr, const Type& type, const std::string& subject);
   std::vector<Operand> as_written(const std::vector<const Expr*>& given,
                                   const std::function<Operand(std::size_t)>& lower);
+  std::vector<Operand> arguments_for(const Expr& expr, const Decl& decl, Actor* node, Effects effects,
+                                     std::map<std::size_t, Taint>& ghosts);
+  void call_node_from_thread(const Expr& call, const ir::Function& callee);
   Operand invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who);
   Operand lock_argument(const Expr& expr, const Type& type);
   void inherit(Effects effects, const Expr& call, bool foreign);

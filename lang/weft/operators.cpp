@@ -32,7 +32,10 @@ std::string mismatch_hint(const Type& given, const Type& wanted) {
 /// One of them is sparse.
 Operand sparse_set_operation(Code& code, std::string_view op, Place left, Place right, const Type& joined) {
   if (op == "&" && is_set(*right.type)) std::swap(left, right);
-  Place result = code.temporary(op == "|" ? joined : *left.type);
+  // Any other type was made with room for both.
+  const bool needs_room = &joined == left.type && &joined == right.type;
+  const Type& both = needs_room ? code.types().sparse_set(element_of(joined), 2 * capacity(joined)) : joined;
+  Place result = code.temporary(op == "|" ? both : *left.type);
   const auto include = [&](const Operand& each) {
     add(code, result, convert(code, each, element_of(*result.type), ""), {});
   };

@@ -61,6 +61,7 @@ void amend(Declarations& list, const Decl& change) {
       copy.optional = change.optional;
       copy.strong = change.strong;
       copy.value = change.value;
+      copy.amendment = change.name;
     });
   }
 }
@@ -89,13 +90,21 @@ void replace(Declarations& list, DeclPtr change, std::span<const DeclPtr> siblin
 
 void check_override(const Declarations& list, const Decl& change,
                     const std::function<bool(const Source*)>& is_imported) {
+  const auto require_imported = [&](const Decl& old) {
+    for (const Span name : {old.name, old.amendment.value_or(old.name)}) {
+      if (is_imported(name.source)) continue;
+      throw InputError(change.name,
+                       fmt::format("only what is imported can be overridden, and '{}' is from line {} of {}",
+                                   name.text(), name.line(), name.source->path()));
+    }
+  };
   bool found = false;
   for (const DeclPtr& old : list) {
     if (!replaces(change, *old)) continue;
     found = true;
-    if (is_imported(old->name.source)) continue;
-    throw InputError(change.name, fmt::format("only what is imported can be overridden, and '{}' is from line {} of {}",
-                                              change.name.text(), old->name.line(), old->name.source->path()));
+    require_imported(*old);
+    if (change.amends) continue;
+    for (const DeclPtr& member : old->members) require_imported(*member);
   }
   if (!found) refuse_name(change.name, "imported", list);
 }

@@ -47,7 +47,7 @@ bool has_break(const syntax::Expr& code) {
   using enum syntax::Expr::Kind;
   const bool is_loop = code.kind == For || code.kind == While || code.kind == Loop;
   return code.kind == Break || any_part(code, [&](const syntax::Expr& part) {
-           return !(is_loop && &part == code.operands.back().get()) && has_break(part);
+           return (!is_loop || &part != code.operands.back().get()) && has_break(part);
          });
 }
 

@@ -197,7 +197,8 @@ struct Decl {
   std::optional<Pattern> message, from;
   std::vector<DeclPtr> members;
   std::vector<Name> names;
-  DeclPtr replaced;  ///< the function that `super` calls
+  DeclPtr replaced;               ///< the function that `super` calls
+  std::optional<Name> amendment;  ///< the last declaration that amended it
   Span span;
 
   bool is_property() const { return kind >= Kind::Invariant && kind <= Kind::Liveness; }

@@ -199,6 +199,13 @@ ExprPtr equal(Code& code, const Operand& a, const Operand& b) {
     }
     return result;
   }
+  if (is_queue(type)) {
+    // Nor do the unused slots.
+    const ExprPtr alike = all_of(code, elements(code, place_of(a), Order::Any), [&](const Operand& each) {
+      return equal(code, each, code.element(code.field(place_of(b), 1), place_of(each).path.back().index));
+    });
+    return code.both(code.binary(Operator::Equal, size(code, place_of(a)), size(code, place_of(b))), alike);
+  }
   if (type.kind != Type::Kind::Array) return all_equal(code, unpack(code, a), unpack(code, b));
   return all_of(code, every(code, *type.index), [&](const Operand& index) {
     return equal(code, code.element(place_of(a), value_of(index)), code.element(place_of(b), value_of(index)));

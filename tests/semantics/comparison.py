@@ -10,11 +10,7 @@ from language import syntax as s
 from oracle.verdicts import VERIFIED, Verdict, worst
 
 # The refusals that a generator may mean, and how their messages go.
-REFUSALS = {
-    "type": r"type|\bset\b|\bbag\b|\bqueue\b",
-    "ghost assertion": r"asserts on",
-    "store by a rule": r"a rule's store",
-}
+REFUSALS = {"type": r"type|\bset\b|\bbag\b|\bqueue\b", "ghost assertion": r"asserts on"}
 FAILURES = ("range", "index", "overflow", "error", "misuse", "other")
 UNREDUCED = ("--symmetry", "off", "--por", "off")
 Facts = dict[str, object]

@@ -43,8 +43,6 @@ def has_orders(program: s.Program) -> bool:
 
 def check_orders(case: Case) -> None:
     program = without_census(case.program)
-    if program.all(s.Rule):
-        case = replace(case, refusals=case.refusals | {"store by a rule"})
     kinds = {claim.name: claim.kind for claim in program.all(s.Property)}
     kinds |= {claim.name: "assertion" for claim in s.find(program, s.Assert)}
     for stronger, weaker_ones, inherited in orders(program):
