@@ -180,8 +180,8 @@ void Lowering::assignment(const Expr& statement) {
     if (op == "-") note_comparison(*target.type, statement.span);
     result = of_sets ? set_operation(code(), op == "+" ? "|" : op, sides[0], sides[1])
                      : arithmetic(code(), op, value_of(sides[0]), value_of(sides[1]));
-    if (cx_->thread != nullptr && target.in_state) result = code().keep(result);
     result = converted(code(), result, *target.type, subject, statement.span);
+    if (cx_->thread != nullptr && target.in_state) result = code().keep(result);
   }
   overwrite(target, result);
 }

@@ -10,7 +10,11 @@ from language import syntax as s
 from oracle.verdicts import VERIFIED, Verdict, worst
 
 # The refusals that a generator may mean, and how their messages go.
-REFUSALS = {"type": r"type|\bset\b|\bbag\b|\bqueue\b", "ghost assertion": r"asserts on"}
+REFUSALS = {
+    "type": r"type|\bset\b|\bbag\b|\bqueue\b",
+    "ghost assertion": r"asserts on",
+    "literal in a branch": r"\b(queue|bag)<.* do not go together",
+}
 FAILURES = ("range", "index", "overflow", "error", "misuse", "other")
 UNREDUCED = ("--symmetry", "off", "--por", "off")
 Facts = dict[str, object]
