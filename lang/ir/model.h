@@ -31,7 +31,7 @@ struct Fairness {
   Duty duty = Duty::Weak;
   /// Instances are owed as one if their rules have the same group, and agree in the first `parameters`. A slot among
   /// those stands for the value in it. Without a group, each instance is owed by itself. Any rule of a
-  /// group, an Optional one too, takes the group's turn.
+  /// group, even one that is not owed, takes the group's turn.
   std::optional<std::size_t> group;
   std::size_t parameters = 0;
   Text name;                            ///< of whom it is owed to, if the step's title will not do

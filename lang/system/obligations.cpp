@@ -36,7 +36,7 @@ Obligations::Debt Obligations::look_up(std::uint32_t step, const ir::Model& mode
   const ir::Rule& rule = ir::rule_of(model.rules, step);
   const ir::Fairness& fairness = rule.fairness;
   Debt debt{.known = true};
-  if (!fairness.owed() && (fairness.duty != ir::Fairness::Duty::Optional || !fairness.group)) return debt;
+  if (!fairness.owed() && !fairness.group) return debt;
 
   key_ = {fairness.group ? OfGroup : OfStep, fairness.group.value_or(step)};
   std::uint32_t instances_within = rule.instances;

@@ -91,6 +91,7 @@ struct Context {
 
   Effects effects = 0;
   std::optional<Taint> taint;
+  std::optional<Taint> last_ghost_read;
   std::optional<Taint> steering;  ///< a ghost decides whether the code at hand runs, and not only on its values
   /// Statements so far that write, jump or end a step. They cannot stand inside an ir::Expr, and after one an operand
   /// may have another value.

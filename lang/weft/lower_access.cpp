@@ -127,7 +127,8 @@ Place Lowering::access(const Target& target, const Place& place, bool writes) {
 }
 
 void Lowering::taint(Span span, std::string complaint) const {
-  if (!cx_->taint) cx_->taint = {span, std::move(complaint)};
+  cx_->last_ghost_read = {span, std::move(complaint)};
+  if (!cx_->taint) cx_->taint = cx_->last_ghost_read;
 }
 
 void Lowering::note_comparison(const Type& type, Span span) const {

@@ -226,7 +226,10 @@ Target Lowering::designate_element(const Expr& expr) {
   if (is_queue(type)) {
     target.steps.push_back({Target::Step::Kind::Position, 0, code().keep(number(expr[1])), expr[0].span});
   } else if (is_array(type)) {
+    const std::optional<Taint> read_before = std::exchange(cx_->last_ghost_read, std::nullopt);
     const Operand key = value(expr[1], &index_of(type));
+    if (cx_->last_ghost_read) target.ghost_key = cx_->last_ghost_read;
+    if (!cx_->last_ghost_read) cx_->last_ghost_read = read_before;
     note_comparison(index_of(type), expr[1].span);
     if (!converts(type_of(key), index_of(type))) {
       throw InputError(expr[1].span, fmt::format("'{}' is indexed by {}, but this is {}", expr[0].span.quote(),

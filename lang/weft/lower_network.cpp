@@ -210,6 +210,14 @@ void Lowering::lower_delivery(const Decl& decl, const Route& route, std::size_t 
                exercised);
 }
 
+/// Only a step that changes something takes a turn, and here the handler may change nothing.
+void Lowering::count_repetition() {
+  if (!design_.has(Kind::Liveness)) return;
+  if (odd_repetition_ == nullptr) odd_repetition_ = &model_.add_global("odd repetition", types_.boolean(), true);
+  const Place odd = ir::place_of(*odd_repetition_, code().here);
+  code().store(odd, code().negation(value_of(odd)));
+}
+
 /// A full channel has no room for a copy, so the copy is made as the message leaves: it is delivered, and stays.
 void Lowering::lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
   Head head;
@@ -220,12 +228,12 @@ void Lowering::lower_repeated_delivery(const Decl& decl, const Route& route, std
   const Place message = add_position(code(), head, place, position);
   const std::size_t kind = case_named(*route.message, decl.name.text()).value_or(0);
   head.condition.push_back({{}, code().both(is_case(code(), message, kind), is_full(code(), place))});
-  add_delivery(decl, head, route, sender, message, {}, exercised);
+  add_delivery(decl, head, route, sender, message, code().capture([&] { count_repetition(); }), exercised);
 
   ir::Rule& rule = model_.rules.back();
   rule.name = "repetition";
   // It is not owed, but it is the channel's turn, as to deliver a copy would be.
-  rule.fairness.duty = Duty::Optional;
+  rule.fairness.duty = Duty::Allowed;
   rule.waiting.clear();
   const ir::Text from = name_of(*route.from, sender);
   const Note::Transit repeat{Transfer::Repeat, from, name_of(*route.to, cx_->me),

@@ -322,6 +322,7 @@ class Lowering {
   void send_statement(const Expr& statement);
   void lower_handler(const Decl& decl, Actor& node);
   void lower_delivery(const Decl& decl, const Route& route, std::size_t exercised);
+  void count_repetition();
   void lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised);
   void add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender, const Operand& message,
                     ir::Block removal, std::size_t exercised);
@@ -372,6 +373,7 @@ class Lowering {
 
   Locks locks_;
   std::map<std::pair<const Actor*, const Actor*>, Route> routes_;
+  const ir::Variable* odd_repetition_ = nullptr;
   const Type* any_message_ = nullptr;
   const Type* thread_id_ = nullptr;
   std::vector<Actor*> threads_;

@@ -38,7 +38,7 @@ ATTEMPTS = 20
 class Case:
     program: s.Program
     verdicts: dict[str, Verdict]
-    states: int | None  # The manual fixes the count only for models without threads.
+    states: int | None  # The manual fixes the count only for models without threads, and without repetitions under fairness.
     bounded: bool | None  # Where a history fills, the manual leaves open whether that counts.
     refusals: frozenset[str]  # Why weft may refuse it.
     options: tuple[str, ...] = ()
@@ -48,7 +48,9 @@ def judged(program: s.Program, graph: Graph, refusals: frozenset[str]) -> Case:
     counted = census(graph)
     verdicts = Judge(graph).verdicts(program)
     verdicts |= {part.name: VERIFIED for part in counted if isinstance(part, s.Property)}
-    states = None if graph.model.threads else len(graph.states)
+    is_duplicating = any("duplicating" in network.options for network in program.all(s.Network))
+    has_liveness = any(claim.kind not in (*SAFETY, "possible") for claim in program.all(s.Property))
+    states = None if graph.model.threads or (is_duplicating and has_liveness) else len(graph.states)
     bounded: bool | None = bool(graph.outside_constraint) or graph.met_a_bound
     if graph.met_a_bound and graph.model.memory and graph.model.memory.kind == "release_acquire":
         bounded = None
@@ -77,7 +79,9 @@ def generate(family: str, dice: random.Random) -> Case | None:
             program = builder.build()
             graph = Graph(program, MOST_STATES)
             if len(graph.states) >= FEWEST_STATES:
-                return judged(program.plus(*Properties(dice, graph).build()), graph, frozenset(builder.refusals))
+                properties = Properties(dice, graph)
+                program = program.plus(*properties.build())
+                return judged(program, graph, frozenset(builder.refusals | properties.refusals))
         except (Unavailable, TooLarge):
             continue
     return None

@@ -9,7 +9,7 @@ from oracle.choices import Choices, TooLarge
 from oracle.evaluator import Evaluator
 from oracle.model import Model, State
 from oracle.patterns import Scope
-from oracle.steps import STRONG, WEAK, Successors, initial_states, without_ghost_fields
+from oracle.steps import ALLOWED, STRONG, WEAK, Successors, initial_states, without_ghost_fields
 from oracle.values import Value
 
 FAILED = -1  # The target of a step that fails.
@@ -72,6 +72,7 @@ class Graph:
         for step in successors.steps:
             target = FAILED if step.target is None else self.add(step.target, self.depth[number] + 1)
             counts = target == FAILED or self.without_ghosts[target] != self.without_ghosts[number]
+            counts |= step.fairness == ALLOWED and step.turn is not None  # A repetition always takes its turn.
             edges.append(Edge(target, step.fairness, step.turn, counts))
         return edges
 
