@@ -46,7 +46,7 @@ weft_part(lang
     murphi/parse_statements.cpp murphi/reader.cpp murphi/scope.cpp
     symmetry/canonicalizer.cpp symmetry/cells.cpp symmetry/first_round.cpp symmetry/multisets.cpp
     system/changes.cpp system/engine.cpp system/model_system.cpp system/obligations.cpp system/order_check.cpp
-    system/replayer.cpp system/spinning.cpp system/standings.cpp system/stepper.cpp
+    system/replayer.cpp system/spin_cache.cpp system/spinning.cpp system/standings.cpp system/stepper.cpp
     text/cursor.cpp text/lexer.cpp text/token.cpp
     $<TARGET_OBJECTS:weft_jit> $<TARGET_OBJECTS:weft_language>
   USES weft_base weft_explorer

@@ -22,7 +22,8 @@ SpinCheck::SpinCheck(Engine& engine, const ChangeClassifier& changes)
       changes_(changes),
       runner_(engine),
       multisets_(*model_.state),
-      firings_(engine, most_instances_of_a_rule(model_), FiringBuffer::Use::Rules) {
+      firings_(engine, most_instances_of_a_rule(model_), FiringBuffer::Use::Rules),
+      cache_(model_) {
   for (const ir::Actor& actor : model_.actors) {
     if (std::ranges::none_of(actor.stops, [](const ir::Actor::Stop& stop) { return stop.spin_rule.has_value(); }))
       continue;
@@ -32,6 +33,7 @@ SpinCheck::SpinCheck(Engine& engine, const ChangeClassifier& changes)
     for (std::uint32_t i = 0; i < (is_single ? 1 : all.length()); ++i) {
       const ir::Bits own = actor.state->offset + (is_single ? 0 : all.element_offset(i));
       threads_.push_back({&actor, i, own + position.offset, position.type->bits});
+      cache_.add_thread(own, is_single ? all : *all.element);
     }
   }
   for (const Thread& thread : threads_) alone_.push_back({&thread});
@@ -62,7 +64,9 @@ void SpinCheck::begin(Walk& walk, explorer::StateView state) {
 SpinCheck::Answer SpinCheck::finish(std::span<Walk> walks) {
   for (std::size_t turns = 0; turns < ir::Spinning::most_states; ++turns) {
     for (Walk& walk : walks) {
-      if (!walk.is_through() && !expand_next(walk)) return Answer::Moves;
+      if (walk.is_through() || expand_next(walk)) continue;
+      if (walk.thread != nullptr) cache_.note_mover(walk.thread - threads_.data(), states_of(walk)[0]);
+      return Answer::Moves;
     }
     if (std::ranges::all_of(walks, &Walk::is_through)) return Answer::Rests;
   }

@@ -9,6 +9,7 @@
 #include "lang/symmetry/multisets.h"
 #include "lang/system/changes.h"
 #include "lang/system/engine.h"
+#include "lang/system/spin_cache.h"
 
 namespace weft::lang {
 
@@ -22,6 +23,8 @@ class SpinCheck {
 
   /// The only owed steps that change more of `state` than ghosts must be of rules that may spin.
   Answer examine(explorer::StateView state);
+  /// Quick, and for any state; but false says nothing.
+  bool is_known_to_move(explorer::StateView state) { return cache_.has_mover(state); }
 
  private:
   struct Thread {
@@ -63,6 +66,7 @@ class SpinCheck {
   std::vector<Walk> alone_;  ///< for each thread
   Walk together_;
   explorer::State from_;
+  SpinCache cache_;
 };
 
 }  // namespace weft::lang

@@ -189,6 +189,9 @@ void ModelStepper::note_changes(States parents) {
     return differ_in(changes.plain_bits(), parents[parent], to) ||
            (outline_.may_spin[step] == 0 && differ_in(changes.private_bits(), parents[parent], to));
   });
+  for (std::size_t i = 0; i < parents.size() && spin_check_; ++i) {
+    if ((moved_[i] & explorer::Moves) == 0 && spin_check_->is_known_to_move(parents[i])) moved_[i] |= explorer::Moves;
+  }
   if (std::ranges::all_of(moved_, [](std::uint8_t motion) { return (motion & explorer::Moves) != 0; })) return;
 
   std::bitset<jit::Batch::capacity> has_spinner;

@@ -88,7 +88,7 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
     const std::optional<Taint> before = cx_->taint;
     Operand part = field_value(*given[i], *type.fields[parts[i].field].type,
                                fmt::format("the field {} of {}", names[i], expr.word()));
-    if (parts[i].role == ir::Role::Ghost) cx_->taint = before;
+    if (parts[i].role == ir::Role::Ghost && cx_->escapes.empty()) cx_->taint = before;
     return part;
   });
   if (!cx_->comparing || values.empty()) return construct(code(), type, alternative, values);
@@ -143,6 +143,8 @@ std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl,
     if (const std::optional<Taint> ghost = cx_->taint) {
       ghosts.emplace(i, *ghost);
       if ((effects & Acts) != 0) check_ghost_argument(decl, node, i, *ghost);
+      // A jump out of the argument decides on the call.
+      if ((effects & Acts) != 0 && !cx_->escapes.empty()) act();
       if ((effects & Acts) != 0 && callee.result == nullptr) cx_->taint.reset();
     }
     if (type.is_scalar()) return value_of(argument);

@@ -63,8 +63,6 @@ Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const st
   if (calls_any_of(setup, result, open_functions_)) {
     throw InputError(expr.span, "this constant needs a function that needs this constant");
   }
-  // Its value would single out members, where lowering it at each use lets the symmetry analysis see how.
-  if (mentions_symmetric(type_of(result))) return {};
 
   const analysis::Precautions none;
   interpreter::Evaluator evaluator(model_, none);
@@ -84,7 +82,8 @@ Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const st
       made.words.resize(made.type->words());
       copy(*made.type, {made.words.data()}, evaluator.address(place_of(result)));
     }
-    return made;
+    // Its value would single out members, where lowering it at each use lets the symmetry analysis see how.
+    return mentions_symmetric(*made.type) ? Constant{} : made;
   } catch (const interpreter::Failure& failure) {
     throw InputError(expr.span, failure.description.message.substr(0, failure.description.message.find('\n')));
   }
@@ -107,6 +106,7 @@ Operand Lowering::constant_value(const Decl& decl) {
     const Temporarily no_locals(cx_->scopes, {{}});
     const Temporarily no_node(cx_->node, nullptr);
     const Temporarily at_top_level(cx_->around, nullptr);
+    const Temporarily bounded(cx_->comparing, false);
     return decl.type ? assignable(*decl.value, type(*decl.type), std::string(decl.name.text())) : value(*decl.value);
   }
   if (is_integer(*known.type)) return code().number(known.number);

@@ -128,9 +128,17 @@ std::vector<Operand> Lowering::in_order(std::size_t count, const std::function<O
 
 /// Can its type be told only from where it stands?
 bool Lowering::needs_hint(const Expr& expr) const {
-  const bool is_case = (expr.kind == Form::Word || (expr.kind == Form::Call && expr.operands.empty())) &&
-                       local(expr.word()) == nullptr && globals_.cases().contains(expr.word());
-  return is_case || expr.kind == Form::None || expr.kind == Form::Set || expr.kind == Form::Array;
+  if (expr.kind != Form::Word && (expr.kind != Form::Call || !expr.operands.empty()))
+    return expr.kind == Form::None || expr.kind == Form::Set || expr.kind == Form::Array;
+  const std::string_view name = expr.word();
+  if (!globals_.cases().contains(name)) return false;
+  // A variable, a constant or a function hides a case.
+  const Decl* const decl = globals_.find(name);
+  if (expr.kind == Form::Word)
+    return !is_variable_in(*cx_, name) &&
+           (decl == nullptr || (decl->kind > Decl::Kind::Const && decl->kind != Decl::Kind::Var));
+  return member(cx_->node, name, Decl::Kind::Function) == nullptr &&
+         (decl == nullptr || decl->kind != Decl::Kind::Function);
 }
 
 /// The left is evaluated first, even if it must be lowered last, once the type of the right is known.

@@ -156,7 +156,9 @@ Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& 
     if (const auto ghost = taints.find(name.text()); ghost != taints.end()) meaning.taint = ghost->second;
   }
   for (const Matched& one : sides) {
-    if (one.bindings.size() != types.size())
+    std::set<std::string_view> names;
+    for (const auto& [name, meaning] : one.bindings) names.insert(name.text());
+    if (names.size() != types.size() || one.bindings.size() != types.size())
       throw InputError(pattern.span, "each side of '|' must bind the same names");
     ir::Block binding = code().capture([&] {
       for (const auto& [name, meaning] : one.bindings) {

@@ -221,6 +221,8 @@ std::optional<Taint> Lowering::loop_once(const Expr& statement) {
     }
     const Pushed scope(cx_->scopes);
     ir::Block trip;
+    const auto stops = [&] { return cx_->stepping ? cx_->thread->points.size() : 0; };
+    const std::size_t stops_before = stops();
     const Effects effects = effects_during([&] {
       trip = code().capture([&] {
         if (statement.kind == Form::While) require(code(), condition(statement[0]), ir::Break{end.label});
@@ -230,7 +232,7 @@ std::optional<Taint> Lowering::loop_once(const Expr& statement) {
     });
     if ((effects & Shares) != 0) cx_->effects |= MaySpin;
     if ((effects & Shares) != 0 && cx_->stepping) require_untainted();
-    if ((effects & Chooses) != 0 && !cx_->stepping) trip = with_few_trips(code(), std::move(trip));
+    if ((effects & Chooses) != 0 && stops() == stops_before) trip = with_few_trips(code(), std::move(trip));
     code().emit(ir::While{code().truth(true), std::move(trip)});
   });
   return exit;

@@ -179,6 +179,12 @@ void Lowering::settle_spinning() {
   };
   const bool rules_ask = !queries_.empty() && std::ranges::any_of(model_.rules, asks_for_a_position);
   model_.spinning.threads_see_each_other = weak_memory_ || rules_ask;
+  model_.spinning.threads_read_positions =
+      !queries_.empty() && std::ranges::any_of(model_.rules, [&](const ir::Rule& rule) {
+        const ir::Effects effects = effects_of(rule);
+        return rule.may_spin &&
+               std::ranges::any_of(queries_, [&](const Query& each) { return effects.calls.contains(each.test); });
+      });
   if (rules_ask || std::ranges::any_of(model_.properties, final_asks)) model_.spinning.positions_matter = true;
 }
 
