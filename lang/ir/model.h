@@ -111,6 +111,7 @@ struct Spinning {
   std::size_t bound = 0;                ///< the property that is met if they are not enough
   bool threads_see_each_other = false;  ///< a step may depend on what is private to another thread
   bool threads_read_positions = false;  ///< a step asks whether a thread is at a label, or done
+  bool ghosts_steer = false;            ///< one may decide whether a thread stops to read
   bool positions_matter = false;        ///< to what holds at rest: where on its loop a spinning thread is
 };
 

@@ -641,11 +641,12 @@ std::string Printer::listing(const Model& model) {
   [[maybe_unused]] const auto& [sources, types, variables, functions, state, starts, rules, properties, assumptions,
                                 constraints, must_move, loop_limit, settings, actors, asymmetries, warnings, spinning,
                                 remarks, objection] = model;
-  const auto& [spin_bound, threads_see_each_other, threads_read_positions, positions_matter] = spinning;
+  const auto& [spin_bound, threads_see_each_other, threads_read_positions, ghosts_steer, positions_matter] = spinning;
   line({"state", text(state), flag("must-move", must_move), term("loop-limit", {text(loop_limit)}),
         list("asymmetric", asymmetries), spin_bound == 0 ? "" : term("spin-bound", {text(spin_bound)}),
         flag("threads-see-each-other", threads_see_each_other), flag("threads-read-positions", threads_read_positions),
-        flag("positions-matter", positions_matter), flag("objection", objection.has_value())});
+        flag("ghosts-steer", ghosts_steer), flag("positions-matter", positions_matter),
+        flag("objection", objection.has_value())});
   for (const Variable& variable : variables) {
     if (variable.storage == Variable::Storage::Global) text(&variable);
   }

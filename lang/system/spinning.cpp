@@ -102,10 +102,10 @@ bool SpinCheck::take_steps(Walk& walk, std::size_t rule) {
     const std::span<ir::Word> to = firings_.successors()[i];
     if (multisets_.needed()) multisets_.sort_changed(to.data(), from_.data());
     const ir::Role change = changes_.classify(from_, to);
-    if (change == ir::Role::Ghost) continue;
-    if (change == ir::Role::Plain || !model_.rules[rule].may_spin) return false;
-    std::size_t known = 0;
-    while (known < walk.size && changes_.differ_privately(states_of(walk)[known], to)) ++known;
+    const bool may_spin = model_.rules[rule].may_spin;
+    if (change == ir::Role::Ghost && (!may_spin || !model_.spinning.ghosts_steer)) continue;
+    if (change == ir::Role::Plain || !may_spin) return false;
+    const std::size_t known = number_in(walk, to);
     walk.arcs.emplace_back(walk.expanded - 1, known);
     if (known < walk.size) continue;
     walk.words.insert(walk.words.end(), to.begin(), to.end());
@@ -114,11 +114,22 @@ bool SpinCheck::take_steps(Walk& walk, std::size_t rule) {
   return true;
 }
 
+/// The size of the walk, if the state is new to it.
+std::size_t SpinCheck::number_in(const Walk& walk, explorer::StateView state) const {
+  for (std::size_t i = 0; i < walk.size; ++i) {
+    const explorer::StateView other = states_of(walk)[i];
+    if (model_.spinning.ghosts_steer ? std::ranges::equal(other, state) : !changes_.differ_privately(other, state))
+      return i;
+  }
+  return walk.size;
+}
+
 /// If not, the threads are on their way to a rest, and not yet there.
 bool SpinCheck::comes_back(const Walk& walk) const {
   if (walk.size == 0) return true;
   std::vector<bool> returns(walk.size);
-  returns[0] = true;
+  for (std::size_t i = 0; i < walk.size; ++i)
+    returns[i] = !changes_.differ_privately(states_of(walk)[0], states_of(walk)[i]);
   for (bool grew = true; std::exchange(grew, false);) {
     for (std::size_t i = walk.arcs.size(); i-- > 0;) {
       const auto [from, to] = walk.arcs[i];

@@ -36,7 +36,7 @@ class SpinCheck {
     const ir::Actor::Stop& stop_in(explorer::StateView state) const;
   };
 
-  /// A breadth-first search from the state under examination, in which ghosts tell no states apart.
+  /// A breadth-first search from the state under examination, in which ghosts tell no states apart unless they steer.
   struct Walk {
     const Thread* thread = nullptr;  ///< the only one that moves; if null, all owed steps are taken
     std::vector<ir::Word> words;
@@ -54,6 +54,7 @@ class SpinCheck {
   /// These are false if a step is found that is no spinning.
   bool expand_next(Walk& walk);
   bool take_steps(Walk& walk, std::size_t rule);
+  std::size_t number_in(const Walk& walk, explorer::StateView state) const;
   bool comes_back(const Walk& walk) const;
   bool is_most_idle(const Walk& walk) const;
 
