@@ -148,11 +148,12 @@ void WeakMemory::drop_oldest(Code& code, const Place& cell) const {
   });
 }
 
-std::vector<const ir::Variable*> WeakMemory::read_by(const Actor& thread) const {
-  std::vector<const ir::Variable*> read;
-  std::ranges::copy_if(atomics_, std::back_inserter(read),
-                       [&](const ir::Variable* variable) { return uses(thread, *variable, false); });
-  return read;
+std::vector<const ir::Variable*> WeakMemory::used_by(const Actor& thread, bool writes_too) const {
+  std::vector<const ir::Variable*> used;
+  std::ranges::copy_if(atomics_, std::back_inserter(used), [&](const ir::Variable* variable) {
+    return uses(thread, *variable, false) || (writes_too && uses(thread, *variable, true));
+  });
+  return used;
 }
 
 ExprPtr WeakMemory::lags(const Who& who, const Place& cell) const {

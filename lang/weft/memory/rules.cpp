@@ -64,7 +64,9 @@ void add_memory_rules(const Code& outside, const WeakMemory& memory, Actor& thre
   cx.me = add_index(cx.code, head, thread);
   if (memory.has_buffers()) add_drains(cx, memory, head);
   if (!memory.model().has_histories()) return;
-  for (const ir::Variable* read : memory.read_by(thread)) add_catching_up(cx, memory, head, *read, has_liveness);
+  // A thread that only writes could otherwise put its stores before another's for ever.
+  for (const ir::Variable* used : memory.used_by(thread, has_liveness))
+    add_catching_up(cx, memory, head, *used, has_liveness);
 }
 
 }  // namespace weft::language

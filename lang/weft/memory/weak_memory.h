@@ -74,8 +74,8 @@ class WeakMemory {
   void drain(const Who& who, const ExprPtr& position) const;
 
   // histories.cpp
-  /// The atomic variables that the thread reads.
-  std::vector<const ir::Variable*> read_by(const Actor& thread) const;
+  /// The atomic variables that the thread reads, and perhaps those that it only writes.
+  std::vector<const ir::Variable*> used_by(const Actor& thread, bool writes_too) const;
   ExprPtr lags(const Who& who, const Place& cell) const;
   /// The oldest value that the thread could read is gone for it.
   void catch_up(const Who& who, const Place& cell) const;

@@ -13,15 +13,15 @@ def shared_part(graph: Graph, number: int) -> State:
 
 
 def owed_closure(graph: Graph, start: int) -> list[int] | None:
-    """All that owed steps can reach, or None if they can fail, leave the constraint or change what is shared."""
+    """All that owed steps can reach, or None if they can leave the constraint or change what is shared."""
     shared = shared_part(graph, start)
     found = [start]
     for number in found:
         if number in graph.outside_constraint:
             return None
         for edge in graph.edges[number]:
-            if edge.is_owed and edge.target not in found:
-                if edge.target == FAILED or shared_part(graph, edge.target) != shared:
+            if edge.is_owed and edge.target != FAILED and edge.target not in found:
+                if shared_part(graph, edge.target) != shared:
                     return None
                 found.append(edge.target)
     return found
@@ -43,7 +43,15 @@ def states_at_rest(graph: Graph) -> set[int]:
         """A thread that spins through an `idle` label rests at that."""
         return any(busy_threads(graph, start) - busy_threads(graph, number) for number in closures[start])
 
-    return {n for n in closures if all(comes_back(later, n) for later in closures[n]) and not rests_elsewhere(n)}
+    def fails(start: int) -> bool:
+        """Ghosts have no say, so neither has a step that fails only on a later trip, once they have changed."""
+        found = closures[start]
+        views = [graph.without_ghosts[number] for number in found]
+        failing = (n for n in found if any(edge.is_owed and edge.target == FAILED for edge in graph.edges[n]))
+        return any(found[views.index(graph.without_ghosts[number])] == number for number in failing)
+
+    returning = (n for n in closures if all(comes_back(later, n) for later in closures[n]))
+    return {n for n in returning if not fails(n) and not rests_elsewhere(n)}
 
 
 def deadlocks(graph: Graph, at_rest: set[int], program: s.Program) -> set[int]:

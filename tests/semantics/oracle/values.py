@@ -138,6 +138,8 @@ def in_64_bits(value: Value) -> Value:
 
 def apply_method(kind: t.Type, old: Value, method: str, arguments: Sequence[Value]) -> tuple[Value, Value]:
     """What a collection or an atomic variable holds afterwards, and what the method yields."""
+    if method in ("add", "push", "push_front") and isinstance(kind, t.Bag | t.Queue):
+        stored(kind.element, arguments[0])  # The argument is checked before the room for it.
     match method, *arguments:
         case ("add" | "push", element):
             return collect(kind, [*old, element]), None
