@@ -28,6 +28,13 @@ class Locks {
     return contains(type) || (type.element != nullptr && occur_in(*type.element)) ||
            std::ranges::any_of(type.fields, [&](const ir::Field& field) { return occur_in(*field.type); });
   }
+  /// Is there nothing else in it?
+  bool make_up(const Type& type) const {
+    if (contains(type)) return true;
+    if (type.element != nullptr) return make_up(*type.element);
+    return !type.fields.empty() &&
+           std::ranges::all_of(type.fields, [&](const ir::Field& field) { return make_up(*field.type); });
+  }
 
  private:
   std::map<const Type*, Lock> locks_;

@@ -115,9 +115,9 @@ Place Lowering::access(const Target& target, const Place& place, bool writes) {
   cx_->effects |= Shares;
   if (cx_->thread == nullptr) return place;
   const Place pinned = code().pin(place);
-  const bool plain = !target.atomic && !locks_.occur_in(*place.type) && target.foreign == nullptr;
+  const bool plain = !target.atomic && !locks_.make_up(*place.type) && target.foreign == nullptr;
   if (Point* const point = stop(target.span); point != nullptr && plain) point->access = {pinned, writes};
-  if (!locks_.occur_in(*place.type)) note_sharing(pinned, writes);
+  if (!locks_.make_up(*place.type)) note_sharing(pinned, writes);
   if (plain && !weak_memory_) rivalry_.observe_access(*cx_, pinned, writes, target.span);
   if (plain) check_ordered(pinned, writes, target.span);
   const bool reads = !writes || !target.ordering.overwrites || place.type != target.type;

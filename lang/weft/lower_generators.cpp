@@ -32,6 +32,11 @@ std::size_t changes_to_locals(const Context& cx) {
   return count;
 }
 
+/// They start at 0, and stay within the whole unless the terms differ in sign.
+const Type& type_of_partial_sums(TypeTable& types, const Type& term, ir::Interval whole) {
+  return term.values.lo < 0 && term.values.hi > 0 ? types.int64() : types.range(hull(whole, {0, 0}));
+}
+
 void require_enumerable(const Type& type, Span span) {
   if (!is_enumerable(type))
     throw InputError(span, fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
@@ -163,7 +168,8 @@ ExprPtr Lowering::quantifier(const Expr& call) {
                                  call.span);
   }
 
-  const Place result = code().temporary(kind == Quantifier::Sum ? types_.range(folded->range) : types_.boolean());
+  const Place result = code().temporary(kind == Quantifier::Sum ? type_of_partial_sums(types_, yielded, folded->range)
+                                                                : types_.boolean());
   code().store(result, neutral(code(), kind));
   const ir::Label done = code().label();
   code().scope(done, [&] {

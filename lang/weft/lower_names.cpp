@@ -222,6 +222,15 @@ Target Lowering::designate_element(const Expr& expr) {
   if (instance(expr))
     throw InputError(expr.span, fmt::format("'{}' is a node or a thread, not a value", expr.span.quote()));
   Target target = designate(expr[0]);
+  const std::size_t changes = cx_->changes;
+  ir::Block indexing = code().capture([&] { add_element_step(target, expr); });
+  // What a call yields may stand for a part of the state, which the index must not change under it.
+  if (cx_->changes != changes && !target.in_state && target.local == nullptr) target.root = code().keep(target.root);
+  code().append(std::move(indexing));
+  return target;
+}
+
+void Lowering::add_element_step(Target& target, const Expr& expr) {
   const Type& type = *target.type;
   if (is_queue(type)) {
     target.steps.push_back({Target::Step::Kind::Position, 0, code().keep(number(expr[1])), expr[0].span});
@@ -243,7 +252,6 @@ Target Lowering::designate_element(const Expr& expr) {
                                                is_collection(type) ? "; test for an element with 'in'" : ""));
   }
   target.type = &element_of(type);
-  return target;
 }
 
 /// `Site[i]`, or `Home` if there is just one.

@@ -135,6 +135,7 @@ class Lowering {
   Target designate_word(const Expr& expr, const Type* hint);
   Target designate_field(const Expr& expr);
   Target designate_element(const Expr& expr);
+  void add_element_step(Target& target, const Expr& expr);
   Target designate_member(Actor& node, const ExprPtr& who, syntax::Name name, bool own);
   static Target computed(Operand operand, std::string fixed = "is not a variable");
   std::optional<std::pair<Actor*, ExprPtr>> instance(const Expr& expr);

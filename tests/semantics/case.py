@@ -13,7 +13,7 @@ from generators.rules import Collections, Rules
 from generators.threads import Threads
 from generators.weak import Weak
 from language import syntax as s
-from oracle.choices import TooLarge
+from oracle.choices import TooLarge, Unspecified
 from oracle.graph import Graph
 from oracle.verdicts import VERIFIED, Judge, Verdict
 
@@ -82,6 +82,6 @@ def generate(family: str, dice: random.Random) -> Case | None:
                 properties = Properties(dice, graph)
                 program = program.plus(*properties.build())
                 return judged(program, graph, frozenset(builder.refusals | properties.refusals))
-        except (Unavailable, TooLarge):
+        except (Unavailable, TooLarge, Unspecified):
             continue
     return None

@@ -7,6 +7,10 @@ MOST_WAYS = 200
 T = TypeVar("T")
 
 
+class Unspecified(Exception):
+    """The manual allows more than one meaning for this model."""
+
+
 class TooLarge(Exception):
     """The model is more than this oracle can explore in good time."""
 

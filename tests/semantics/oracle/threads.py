@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from language import syntax as s
 from language import types as t
 from oracle import values
-from oracle.choices import Choices, Disabled
+from oracle.choices import Choices, Disabled, Unspecified
 from oracle.evaluator import Evaluator, Jumped
 from oracle.model import Actor, Model, Place, Position, State
 from oracle.patterns import Scope
@@ -41,6 +41,7 @@ class ThreadEvaluator(Evaluator):
         self.in_atomic = False
         self.labels: tuple[str, ...] = ()
         self.label_needs_a_stop = False
+        self.branched_under_label = False
         self.memory = WeakMemory(model, state, choices, thread) if model.memory else None
 
         # What the step turns out to do.
@@ -59,6 +60,7 @@ class ThreadEvaluator(Evaluator):
     # Stopping and going on.
 
     def evaluate(self, tree: s.Tree, scope: Scope) -> Value:
+        self.branched_under_label |= self.label_needs_a_stop and isinstance(tree, s.Assert | s.If | s.Match)
         return self.once(getattr(self, tree.visitor), tree, scope)
 
     def once(self, action: Callable[..., Value], *arguments: Value) -> Value:
@@ -129,6 +131,9 @@ class ThreadEvaluator(Evaluator):
     # Statements.
 
     def visit_Labelled(self, tree: s.Labelled, scope: Scope) -> Value:
+        if self.label_needs_a_stop and self.branched_under_label:
+            raise Unspecified  # whether the outer label has had a stop of its own by now
+        self.branched_under_label = False
         self.labels += (tree.label,)
         self.label_needs_a_stop = True
         try:
