@@ -28,16 +28,19 @@ void count_runaway(const ir::Rule& rule, const explorer::FlawDescription& flaw, 
 
 Interpreter::Stage Interpreter::attempt(const ir::Rule& rule, std::uint32_t instance, ir::Firings& effects) {
   Stage stage = Stage::Guard;
+  // An assertion that a guard or a property runs into is false whether or not a step follows.
+  const auto blame_state = [&] {
+    for (Failure& failure : evaluator_.failures()) failure.blames_state = true;
+  };
   try {
     const bool enabled = evaluator_.enter(rule, instance, work_.data(), effects) && evaluator_.holds(*rule.guard);
-    // An assertion that a guard or a property runs into is false whether or not a step follows.
-    for (Failure& failure : evaluator_.failures()) failure.blames_state = true;
+    blame_state();
     if (!enabled) return Stage::Disabled;
     stage = Stage::Body;
     return evaluator_.run(rule.body) ? Stage::Fired : stage;
   } catch (const Failure& failure) {
     evaluator_.failures().push_back(failure);
-    evaluator_.failures().back().blames_state = stage == Stage::Guard;
+    if (stage == Stage::Guard) blame_state();
   } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): as if the guard had been false
   }
   return stage;

@@ -139,7 +139,7 @@ Operand Lowering::if_expression(const Expr& expr, const Type* hint, bool yields)
 }
 
 Operand Lowering::match_expression(const Expr& expr, const Type* hint, bool yields) {
-  const Operand given = value(expr[0]);
+  const Operand given = subject_of(expr);
   const Operand subject = code().keep(given);
   std::vector<Way> ways;
   std::vector<Shape> shapes;

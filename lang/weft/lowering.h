@@ -206,6 +206,7 @@ class Lowering {
   Matched match_either(const syntax::Pattern& pattern, const Operand& subject, bool always_binds);
   ExprPtr bind(const Matched& matched);
   void bind_always(const syntax::Pattern& pattern, const Operand& subject);
+  Operand subject_of(const Expr& test);
   ExprPtr is_expression(const Expr& expr);
 
   // lower_generators.cpp

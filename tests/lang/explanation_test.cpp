@@ -55,6 +55,15 @@ invariant i: ready())"))
             "ready() is false\nsince x.load() is false\nwhere some_y() = 0, x = false, y = 0");
 }
 
+TEST(Explanation, TakesNoStepToAnAssertionInAGuardThatThenFails) {
+  const auto model = test::read_weft(R"(var x: 0..1
+fn ready() -> bool { assert first: x == 1; 1 / x == 1 }
+rule go when ready() { x = 0 })");
+  const properties::Violation violation = test::check(*model).violation.value_or(properties::Violation{});
+  EXPECT_EQ(violation.flaw.name, "first");
+  EXPECT_EQ(violation.steps(), 0U);
+}
+
 TEST(Explanation, FindsWitnessesBehindAnImplication) {
   EXPECT_EQ(flaw_of(test::read_murphi(R"(var on: boolean; x: array [0..1] of 0..1;
 function clean(): boolean; begin return on -> forall i: 0..1 do x[i] = 0 end end;
