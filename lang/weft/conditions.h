@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lang/weft/code.h"
+#include "lang/weft/syntax.h"
 
 namespace weft::language {
 
@@ -21,6 +22,7 @@ struct Way {
   ir::Block body;
   Operand value;
   bool has_effects = false;
+  const syntax::Expr* written = nullptr;
 };
 
 /// Only for conjuncts without effects.

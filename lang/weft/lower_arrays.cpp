@@ -1,4 +1,6 @@
-// No processor reads or writes an array at once, so neither does a thread.
+// Arrays as wholes. No processor reads or writes one at once, so neither does a thread.
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -28,7 +30,33 @@ Target field_target(Target record, std::size_t field) {
   return record;
 }
 
+bool renumbers(const Type& from, const Type& to) {
+  if (&from == &to) return false;
+  if (is_array(from) && is_array(to))
+    return &index_of(from) != &index_of(to) || renumbers(element_of(from), element_of(to));
+  if (is_optional(to)) return renumbers(is_optional(from) ? element_of(from) : from, element_of(to));
+  if (is_collection(from) && is_collection(to)) return renumbers(element_of(from), element_of(to));
+  if (!is_product(from) || !is_product(to)) return false;
+  return !std::ranges::equal(from.fields, to.fields,
+                             [](const ir::Field& a, const ir::Field& b) { return !renumbers(*a.type, *b.type); });
+}
+
+bool yields_a_list(const syntax::Expr& expr) {
+  using enum syntax::Expr::Kind;
+  const auto yields = [](const syntax::ExprPtr& part) { return yields_a_list(*part); };
+  if (expr.kind == Block) return !expr.operands.empty() && yields(expr.operands.back());
+  if (expr.kind == If || expr.kind == Tuple) return std::ranges::any_of(expr.operands, yields);
+  return expr.kind == Array || std::ranges::any_of(expr.arms, yields, &syntax::Arm::body);
+}
+
 }  // namespace
+
+/// `[a, b]` has no indices of its own, and takes those of what it meets.
+void Lowering::require_same_indices(const Expr& written, const Type& own, const Type& joined) const {
+  if (!renumbers(own, joined) || yields_a_list(written)) return;
+  throw InputError(written.span,
+                   fmt::format("{} and {} do not go together, since their indices differ", spell(own), spell(joined)));
+}
 
 /// An atomic struct is one value, as in C++; and so is an optional or a queue, whatever it holds.
 bool Lowering::takes_a_step_for_each_element(const Target& target) const {

@@ -84,6 +84,7 @@ Way Lowering::way(Condition condition, const Expr* body, const Type* hint, bool 
   result.body = code().capture(
       [&] { result.value = body->kind == Form::If ? if_expression(*body, hint, yields) : block(*body, hint, yields); });
   result.has_effects = cx_->changes != changes;
+  result.written = body;
   return result;
 }
 
@@ -119,6 +120,7 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
   Place result = code().temporary(*type);
   for (Way& each : ways) {
     if (is_unit(each.value)) continue;
+    if (each.written != nullptr) require_same_indices(*each.written, type_of(each.value), *type);
     std::ranges::move(code().capture([&] { code().store(result, convert(code(), each.value, *type, "")); }),
                       std::back_inserter(each.body));
   }

@@ -125,13 +125,13 @@ class Expressions(Builder):
         return self.listing(context, kind, depth)
 
     def branch(self, kind: t.Type, depth: int, hinted: bool) -> Callable[[Context], s.Block]:
+        if hinted and isinstance(kind, t.Bag | t.Queue):
+            self.refusals.add("literal in a branch")  # The right side of a comparison gives it no type.
         return lambda context: s.block(self.value(context, kind, depth - 1, hinted))
 
     def conditional(self, context: Context, kind: t.Type, depth: int, hinted: bool) -> s.Tree:
         condition, inner = self.condition(context, depth - 1)
         branch = self.branch(kind, depth, hinted)
-        if hinted and isinstance(kind, t.Bag | t.Queue):
-            self.refusals.add("literal in a branch")  # The right side of a comparison gives it no type.
         return s.If(condition, branch(inner), branch(context))
 
     def taken_out(self, context: Context, kind: t.Type, depth: int, hinted: bool) -> s.Tree:

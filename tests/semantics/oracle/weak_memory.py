@@ -115,7 +115,8 @@ class WeakMemory:
         self.learn(self.thread, frozenset([access]))
 
     def synchronise(self, lock: Place, takes: bool, gives: bool) -> None:
-        self.empty_buffer()
+        if takes or gives:
+            self.empty_buffer()
         if takes:
             self.locks_taken.append(lock)
             self.learn(self.thread, self.view(lock))
