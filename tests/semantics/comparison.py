@@ -13,6 +13,7 @@ from oracle.verdicts import VERIFIED, Verdict, worst
 REFUSALS = {
     "type": r"type|\bset\b|\bbag\b|\bqueue\b",
     "ghost assertion": r"asserts on",
+    "guard of init": r"the guard of 'init' cannot read",
     "literal in a branch": r"\b(queue|bag)<.* do not go together",
 }
 FAILURES = ("range", "index", "overflow", "error", "misuse", "other")

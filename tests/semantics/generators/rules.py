@@ -45,6 +45,8 @@ class Rules(Statements):
             first.append(s.Assign(s.Name(self.add_global(self.id).name), s.Name(parameters[-1].name)))
         context = self.step_context().plus(*parameters)
         guard = self.guard(replace(context, reads_state=False), 0.3 * bool(parameters))[0]
+        if guard and s.has(guard, s.Call):
+            self.refusals.add("guard of init")  # An assertion in the function may read the state.
         body = s.block(*first, *self.block(context, 1).statements)
         self.declarations.append(s.Init(tuple((binding.name, binding.type) for binding in parameters), guard, body))
 
