@@ -17,10 +17,8 @@ void SpinCache::add_thread(ir::Bits offset, const ir::Type& own_state) {
   const explorer::State all(model_.width(), ~ir::Word{0});
   explorer::State& mask = masks_.emplace_back(all);
   for (const ir::Actor& actor : model_.actors) {
-    if (actor.state->role != ir::Role::Private) continue;
-    const ir::Type& type = *actor.state->type;
-    for (std::size_t i = 0; i < type.words(); ++i)
-      (ir::Address{mask.data()} + actor.state->offset + (i * ir::word_bits)).write(bits_in_word(type, i), 0);
+    if (actor.state->role == ir::Role::Private)
+      zero(*actor.state->type, ir::Address{mask.data()} + actor.state->offset);
   }
   copy(own_state, ir::Address{mask.data()} + offset, {all.data()});
   key_.resize(model_.width() + 1);
