@@ -30,31 +30,37 @@ Target field_target(Target record, std::size_t field) {
   return record;
 }
 
-bool renumbers(const Type& from, const Type& to) {
-  if (&from == &to) return false;
-  if (is_array(from) && is_array(to))
-    return &index_of(from) != &index_of(to) || renumbers(element_of(from), element_of(to));
-  if (is_optional(to)) return renumbers(is_optional(from) ? element_of(from) : from, element_of(to));
-  if (is_collection(from) && is_collection(to)) return renumbers(element_of(from), element_of(to));
-  if (!is_product(from) || !is_product(to)) return false;
-  return !std::ranges::equal(from.fields, to.fields,
-                             [](const ir::Field& a, const ir::Field& b) { return !renumbers(*a.type, *b.type); });
-}
-
-bool yields_a_list(const syntax::Expr& expr) {
+/// `written` is the expression of the value, if it has one. A list has no indices of its own, but what is in it may.
+bool renumbers(const syntax::Expr* written, const Type& from, const Type& to) {
   using enum syntax::Expr::Kind;
-  const auto yields = [](const syntax::ExprPtr& part) { return yields_a_list(*part); };
-  if (expr.kind == Block) return !expr.operands.empty() && yields(expr.operands.back());
-  if (expr.kind == If || expr.kind == Tuple) return std::ranges::any_of(expr.operands, yields);
-  return expr.kind == Array || std::ranges::any_of(expr.arms, yields, &syntax::Arm::body);
+  if (&from == &to) return false;
+  if (is_optional(to)) return renumbers(written, is_optional(from) ? element_of(from) : from, element_of(to));
+  const auto is = [&](syntax::Expr::Kind kind) { return written != nullptr && written->kind == kind; };
+  const auto in_branch = [&](const syntax::ExprPtr& branch) { return renumbers(branch.get(), from, to); };
+  if (is(Block) && !written->operands.empty()) return in_branch(written->operands.back());
+  if (is(If)) return std::ranges::any_of(std::span(written->operands).subspan(1), in_branch);
+  if (is(Match)) return std::ranges::any_of(written->arms, in_branch, &syntax::Arm::body);
+  if (is_product(from) && is_product(to)) {
+    for (std::size_t i = 0; i < from.fields.size(); ++i) {
+      if (renumbers(is(Tuple) ? &(*written)[i] : nullptr, *from.fields[i].type, *to.fields[i].type)) return true;
+    }
+    return false;
+  }
+  const bool arrays = is_array(from) && is_array(to);
+  if (!arrays && (!is_collection(from) || !is_collection(to))) return false;
+  const auto in_element = [&](const syntax::ExprPtr& each) {
+    return renumbers(each.get(), element_of(from), element_of(to));
+  };
+  const bool is_list = is(Array) && std::ranges::count(written->operands, Generator, &syntax::Expr::kind) == 0;
+  if (is_list) return std::ranges::any_of(written->operands, in_element);
+  return (arrays && &index_of(from) != &index_of(to)) || in_element(nullptr);
 }
 
 }  // namespace
 
-/// `[a, b]` has no indices of its own, and takes those of what it meets.
-void Lowering::require_same_indices(const Expr& written, const Type& own, const Type& joined) const {
-  if (!renumbers(own, joined) || yields_a_list(written)) return;
-  throw InputError(written.span,
+void Lowering::require_same_indices(const Expr* written, const Type& own, const Type& joined, Span span) const {
+  if (!renumbers(written, own, joined)) return;
+  throw InputError(span,
                    fmt::format("{} and {} do not go together, since their indices differ", spell(own), spell(joined)));
 }
 

@@ -120,7 +120,7 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
   Place result = code().temporary(*type);
   for (Way& each : ways) {
     if (is_unit(each.value)) continue;
-    if (each.written != nullptr) require_same_indices(*each.written, type_of(each.value), *type);
+    if (each.written != nullptr) require_same_indices(each.written, type_of(each.value), *type, each.written->span);
     std::ranges::move(code().capture([&] { code().store(result, convert(code(), each.value, *type, "")); }),
                       std::back_inserter(each.body));
   }

@@ -293,7 +293,7 @@ Operand Lowering::literal(const Expr& expr, const Type* hint) {
   }
   Place result = code().temporary(type_of_literal(expr, *element, hint));
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (hint == nullptr) require_same_indices(expr[i], type_of(parts[i]), *element);
+    if (hint == nullptr) require_same_indices(&expr[i], type_of(parts[i]), *element, expr[i].span);
     const Operand part = converted(code(), parts[i], *element, "an element", expr[i].span);
     if (is_array(*result.type)) {
       code().store(code().element(result, code().number(i)), part);

@@ -163,6 +163,7 @@ Lowering::Matched Lowering::match_either(const Pattern& pattern, const Operand& 
     ir::Block binding = code().capture([&] {
       for (const auto& [name, meaning] : one.bindings) {
         const Place& target = shared.at(name.text());
+        require_same_indices(nullptr, type_of(meaning.operand), *target.type, name);
         code().store(target, converted(code(), meaning.operand, *target.type, name.quote(), name));
       }
     });

@@ -162,7 +162,7 @@ class Lowering {
   Place read_elements(const Target& whole);
   void overwrite(Target target, const Operand& value);
   Domain shared_elements(const Target& array);
-  void require_same_indices(const Expr& written, const Type& own, const Type& joined) const;
+  void require_same_indices(const Expr* written, const Type& own, const Type& joined, Span span) const;
 
   // lower_expressions.cpp
   Operand expression(const Expr& expr, const Type* hint = nullptr);
