@@ -121,7 +121,8 @@ void ChangeClassifier::sort_out(const Type& type, ir::Bits offset, Role role) {
   } else if (type.kind == Type::Kind::Array) {
     for (std::size_t i = 0; i < type.length(); ++i) sort_out(*type.element, offset + type.element_offset(i), role);
   } else {
-    for (const ir::Field& field : type.fields) sort_out(*field.type, offset + field.offset, field.role);
+    for (const ir::Field& field : type.fields)
+      sort_out(*field.type, offset + field.offset, field.role == Role::Plain ? role : field.role);
   }
 }
 

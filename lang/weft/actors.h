@@ -26,6 +26,7 @@ struct Point {
   Span span;
   Span statement;  ///< the innermost one around it
   std::vector<std::string_view> labels;
+  std::size_t ghost_locals = 0;  ///< how many of the thread's have become ghosts before it
   std::optional<Access> access;  ///< of a plain variable, by the next step
   std::optional<Place> mutex;    ///< that the next step takes
   std::optional<Place> condvar;  ///< that must be notified first
@@ -62,11 +63,11 @@ struct Actor {
   const ir::Variable* me = nullptr;
   std::size_t inlined_calls = 0;
   std::set<const ir::Variable*> backups;  ///< from which a try that fails is undone
-  /// The locals that depend on a ghost and so are ghosts themselves, each with the first point at which it does.
+  /// The locals that depend on a ghost and so are ghosts themselves, numbered in the order in which they came to.
   std::map<const ir::Variable*, std::size_t> ghost_locals;
 
   std::string_view name() const { return decl->name.text(); }
-  void note_ghost(const ir::Variable& local) { ghost_locals.emplace(&local, points.size()); }
+  void note_ghost(const ir::Variable& local) { ghost_locals.emplace(&local, ghost_locals.size()); }
   bool is_thread() const { return decl->kind == syntax::Decl::Kind::Thread; }
 };
 

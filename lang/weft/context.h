@@ -86,7 +86,6 @@ struct Context {
   bool stepping = false;            ///< each shared access is a step of its own
   bool sees_all = false;            ///< in a property or an assertion
   bool dead = false;                ///< under a condition that is false for these parameters
-  bool comparing = false;           ///< a literal may be too wide or too long for the type of what it is compared with
   FailedTry* failed_try = nullptr;  ///< under weak memory, within a step that may have to wait
 
   Effects effects = 0;

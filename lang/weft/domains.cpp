@@ -189,8 +189,9 @@ ExprPtr quantified(Code& code, Quantifier kind, const std::vector<Clause>& claus
 }
 
 void for_each(Code& code, const Domain& domain, const std::function<void(const Operand&)>& body) {
-  for (const Branch& branch : domain)
-    code.append(nested(code, branch.clauses, code.capture([&] { body(branch.element); })));
+  std::vector<Nest> leaves;
+  for (const Branch& branch : domain) leaves.push_back({branch.clauses, {}, true, branch.element});
+  for_each_leaf(code, with_shared_loops(std::move(leaves)), [&](const Nest& leaf) { body(leaf.element); });
 }
 
 ExprPtr quantify(Code& code, Quantifier kind, const Domain& domain,
@@ -239,6 +240,30 @@ Operand choose(Code& code, const Domain& domain, const Type& type) {
               code.capture([&] { code.store(result, take(domain[i])); }));
   }
   return result;
+}
+
+std::vector<Nest> with_shared_loops(std::vector<Nest> nests) {
+  const auto first_loop = [](Nest& nest) {
+    return std::ranges::find_if(nest.clauses, [](const Clause& clause) { return clause.loop.has_value(); });
+  };
+  const auto first_variable = [&](Nest& nest) {
+    return first_loop(nest) == nest.clauses.end() ? nullptr : first_loop(nest)->loop.value_or(ir::Loop{}).variable;
+  };
+  std::vector<Nest> shared;
+  for (auto first = nests.begin(), end = first; first != nests.end(); first = end) {
+    const ir::Variable* const variable = first_variable(*first);
+    end = std::find_if(first + 1, nests.end(),
+                       [&](Nest& each) { return variable == nullptr || first_variable(each) != variable; });
+    if (end == first + 1) {
+      shared.push_back(std::move(*first));
+      continue;
+    }
+    Nest outer{.clauses = {first->clauses.begin(), first_loop(*first) + 1}};
+    for (Nest& each : std::span(first, end)) each.clauses.erase(each.clauses.begin(), first_loop(each) + 1);
+    outer.inner = with_shared_loops({std::move_iterator(first), std::move_iterator(end)});
+    shared.push_back(std::move(outer));
+  }
+  return shared;
 }
 
 void for_each_leaf(Code& code, const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body) {

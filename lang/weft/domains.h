@@ -70,6 +70,9 @@ struct Nest {
   std::vector<Operand> values;
 };
 
+/// Neighbours that begin with the same loop go into one. The cases of a later field then vary faster than an earlier
+/// field does, so values come in ascending order.
+std::vector<Nest> with_shared_loops(std::vector<Nest> nests);
 void for_each_leaf(Code& code, const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body);
 /// Over the first value of each leaf.
 ExprPtr fold(Code& code, const std::vector<Nest>& nests, ir::Quantifier::Kind kind);

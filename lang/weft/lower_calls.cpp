@@ -17,7 +17,7 @@ using Kind = syntax::Decl::Kind;
 }  // namespace
 
 /// Also a case or a message that stands without parentheses.
-Operand Lowering::call(const Expr& expr, const Type* hint) {
+Operand Lowering::call(const Expr& expr, Hint hint) {
   const syntax::Name name = expr.name_span();
   const bool is_call = expr.kind == Expr::Kind::Call;
   if (const Decl* const own = is_call ? member(cx_->node, name.text(), Kind::Function) : nullptr)
@@ -29,18 +29,18 @@ Operand Lowering::call(const Expr& expr, const Type* hint) {
   const Decl* const decl = globals_.find(name.text());
   if (is_call && decl != nullptr && decl->kind == Kind::Function) return invoke(expr, *decl, nullptr, nullptr);
   const bool is_record = decl != nullptr && (decl->kind == Kind::Struct || decl->kind == Kind::Message);
-  const Type* const inner_hint = hint != nullptr && is_optional(*hint) ? &element_of(*hint) : hint;
+  const Type* const inner_hint = hint.without_optional().type;
   const bool hints_case = inner_hint != nullptr && case_named(*inner_hint, name.text()) && !is_carried(*inner_hint);
-  if (is_record && !hints_case) return build(expr, declared_type(*decl), {});
+  if (is_record && !hints_case) return build(expr, declared_type(*decl), {}, hint);
   if (const Type* const type = enum_with_case(name, hints_case ? inner_hint : nullptr))
-    return build(expr, *type, case_named(*type, name.text()));
+    return build(expr, *type, case_named(*type, name.text()), hint);
   if (const std::optional<Operand> result = is_call ? builtin(expr, hint) : std::nullopt) return *result;
   if (decl != nullptr || local(name.text()) != nullptr)
     throw InputError(name, fmt::format("'{}' is not a function", name.text()));
   refuse_name(name);
 }
 
-std::optional<Operand> Lowering::builtin(const Expr& expr, const Type* hint) {
+std::optional<Operand> Lowering::builtin(const Expr& expr, Hint hint) {
   const std::string_view word = expr.word();
   if (word == "all" || word == "any" || word == "count" || word == "sum") return quantifier(expr);
   if (word == "min" || word == "max") return extreme(expr);
@@ -64,7 +64,8 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, const Type* hint) {
     return ir::Builder::conditional(types_.integer(), less(code(), x, code().number(0)),
                                     arithmetic(code(), "-", code().number(0), x), x, expr.span);
   }
-  const Operand inner = value(argument, hint != nullptr && is_optional(*hint) ? &element_of(*hint) : nullptr);
+  const Operand inner =
+      value(argument, hint.type != nullptr && is_optional(*hint.type) ? hint.inner() : hint.with(nullptr));
   return construct(code(), types_.optional(code().storable(inner)), 1, {inner});
 }
 
@@ -76,7 +77,7 @@ const Type* Lowering::enum_with_case(syntax::Name name, const Type* hint) {
                                      first->second->name.text(), std::next(first)->second->name.text(), name.text()));
 }
 
-Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative) {
+Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative, Hint hint) {
   const std::span<const syntax::Typed> written = log_.refer_to_shape(expr.name, type, alternative);
   for (const syntax::Argument& argument : expr.arguments) log_.refer_to_field(argument.label, written);
   const std::vector<ir::Case::Part> parts = parts_of(type, alternative);
@@ -86,12 +87,12 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
   std::vector<Operand> values = as_written(given, [&](std::size_t i) {
     // What goes into a ghost field leaves the message as harmless as it was.
     const std::optional<Taint> before = cx_->taint;
-    Operand part = field_value(*given[i], *type.fields[parts[i].field].type,
+    Operand part = field_value(*given[i], *type.fields[parts[i].field].type, hint.is_compared,
                                fmt::format("the field {} of {}", names[i], expr.word()));
     if (parts[i].role == ir::Role::Ghost && cx_->escapes.empty()) cx_->taint = before;
     return part;
   });
-  if (!cx_->comparing || values.empty()) return construct(code(), type, alternative, values);
+  if (!hint.is_compared || values.empty()) return construct(code(), type, alternative, values);
   std::vector<const Type*> types(values.size());
   std::ranges::transform(values, types.begin(), [&](const Operand& each) { return &code().storable(each); });
   const Type& wider = types_.with_wider_fields(type, alternative, types);
@@ -102,10 +103,10 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
 }
 
 /// In a comparison it may be too wide for the field, and so keeps its own type.
-Operand Lowering::field_value(const Expr& expr, const Type& type, const std::string& subject) {
-  if (!cx_->comparing || (is_array(type) && (expr.kind != Expr::Kind::Array || is_array(element_of(type)))))
-    return assignable(expr, cx_->comparing ? types_.widened(type) : type, subject);
-  Operand given = value(expr, &type);
+Operand Lowering::field_value(const Expr& expr, const Type& type, bool is_compared, const std::string& subject) {
+  if (!is_compared || (is_array(type) && (expr.kind != Expr::Kind::Array || is_array(element_of(type)))))
+    return assignable(expr, is_compared ? types_.widened(type) : type, subject);
+  Operand given = value(expr, Hint::compared(&type));
   require_converts(type_of(given), type, subject, expr.span);
   return given;
 }

@@ -12,15 +12,10 @@ namespace {
 using Form = syntax::Expr::Kind;
 using ir::Builder;
 
-bool is_numeric(const Type& type) {
-  if (is_array(type) || is_optional(type)) return is_numeric(element_of(type));
-  const auto is_numeric_part = [](const ir::Field& part) { return is_numeric(*part.type); };
-  return is_integer(type) || type.kind == Type::Kind::Boolean ||
-         (type.form == Type::Form::Tuple && std::ranges::all_of(type.fields, is_numeric_part));
+/// Without a hint from outside, the first branch that has a value gives one to the others.
+Hint hint_after(const Way& way, Hint hint) {
+  return hint.type != nullptr || is_unit(way.value) ? hint : Hint{&type_of(way.value), hint.is_compared, true};
 }
-
-/// What one branch says of the others. Its numbers must not confine theirs.
-const Type* hint_from(const Operand& value) { return is_numeric(type_of(value)) ? nullptr : &type_of(value); }
 
 bool diverges(const ir::Block& block) {
   if (block.empty()) return false;
@@ -73,7 +68,7 @@ ExprPtr Lowering::disjunction(const Expr& expr) {
   return value_of(result);
 }
 
-Way Lowering::way(Condition condition, const Expr* body, const Type* hint, bool yields) {
+Way Lowering::way(Condition condition, const Expr* body, Hint hint, bool yields) {
   const std::size_t changes = cx_->changes;
   const Temporarily skipped(cx_->dead, cx_->dead || std::ranges::any_of(condition, [](const Conjunct& each) {
                                          return known(each.test) == 0;
@@ -128,20 +123,20 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
   return result;
 }
 
-Operand Lowering::if_expression(const Expr& expr, const Type* hint, bool yields) {
+Operand Lowering::if_expression(const Expr& expr, Hint hint, bool yields) {
   std::vector<Way> ways;
   {
     const Pushed scope(cx_->scopes);
     ways.push_back(way(condition(expr[0]), &expr[1], hint, yields));
   }
-  if (hint == nullptr && !is_unit(ways.front().value)) hint = hint_from(ways.front().value);
+  hint = hint_after(ways.front(), hint);
   const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), ways.front().condition)) == 1);
   ways.push_back(way({}, expr.operands.size() > 2 ? &expr[2] : nullptr, hint, yields));
   return join(std::move(ways), yields, expr.span);
 }
 
-Operand Lowering::match_expression(const Expr& expr, const Type* hint, bool yields) {
-  const Operand given = subject_of(expr);
+Operand Lowering::match_expression(const Expr& expr, Hint hint, bool yields) {
+  const Operand given = value(expr[0]);
   const Operand subject = code().keep(given);
   std::vector<Way> ways;
   std::vector<Shape> shapes;
@@ -161,7 +156,7 @@ Operand Lowering::match_expression(const Expr& expr, const Type* hint, bool yiel
     })};
     if (arm.guard) std::ranges::move(condition(*arm.guard), std::back_inserter(test));
     ways.push_back(way(std::move(test), arm.body.get(), hint, yields));
-    if (hint == nullptr && !is_unit(ways.back().value)) hint = hint_from(ways.back().value);
+    hint = hint_after(ways.back(), hint);
   }
   if (const auto missing = uncovered(code().storable(given), shapes))
     throw InputError(expr[0].span, fmt::format("this 'match' has no arm for {}", *missing));
@@ -172,7 +167,7 @@ Operand Lowering::match_expression(const Expr& expr, const Type* hint, bool yiel
   return join(std::move(ways), yields, expr.span);
 }
 
-Operand Lowering::block(const Expr& expr, const Type* hint, bool yields) {
+Operand Lowering::block(const Expr& expr, Hint hint, bool yields) {
   const Pushed scope(cx_->scopes);
   const bool has_tail = yields && !expr.operands.empty() && !expr.operands.back()->is_statement();
   for (std::size_t i = 1; i < expr.operands.size(); ++i)
@@ -183,8 +178,8 @@ Operand Lowering::block(const Expr& expr, const Type* hint, bool yields) {
   const Temporarily steered(cx_->steering, cx_->steering_from_here());
   if (has_tail) return expression(*expr.operands.back(), hint);
   // In an arm, `{}` reads as a block.
-  const bool empty_set = yields && expr.operands.empty() && hint != nullptr && is_collection(*hint);
-  return empty_set ? Operand(code().temporary(*hint)) : ExprPtr{};
+  const bool empty_set = yields && expr.operands.empty() && hint.type != nullptr && is_collection(*hint.type);
+  return empty_set ? Operand(code().temporary(*hint.type)) : ExprPtr{};
 }
 
 }  // namespace weft::language

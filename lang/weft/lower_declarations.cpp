@@ -106,7 +106,6 @@ Operand Lowering::constant_value(const Decl& decl) {
     const Temporarily no_locals(cx_->scopes, {{}});
     const Temporarily no_node(cx_->node, nullptr);
     const Temporarily at_top_level(cx_->around, nullptr);
-    const Temporarily bounded(cx_->comparing, false);
     return decl.type ? assignable(*decl.value, type(*decl.type), std::string(decl.name.text())) : value(*decl.value);
   }
   if (is_integer(*known.type)) return code().number(known.number);

@@ -23,14 +23,14 @@ bool is_comparison(std::string_view op) {
 }  // namespace
 
 /// An expression is evaluated where it is used, which may be nowhere; but an assertion in it is reached here.
-Operand Lowering::expression(const Expr& expr, const Type* hint) {
+Operand Lowering::expression(const Expr& expr, Hint hint) {
   const Temporarily at(code().here, expr.span);
   Operand result;
   const Effects effects = effects_during([&] { result = expression_itself(expr, hint); });
   return (effects & Asserts) != 0 && std::holds_alternative<ExprPtr>(result) ? code().keep(result) : result;
 }
 
-Operand Lowering::expression_itself(const Expr& expr, const Type* hint) {
+Operand Lowering::expression_itself(const Expr& expr, Hint hint) {
   const auto spanning = [&](const ExprPtr& result) { return Builder::spanning(result, expr.span); };
   switch (expr.kind) {
     case Form::Number:
@@ -39,12 +39,13 @@ Operand Lowering::expression_itself(const Expr& expr, const Type* hint) {
       return code().number(expr.number);
     case Form::Boolean: return code().truth(expr.number != 0);
     case Form::None:
-      return code().temporary(hint != nullptr && is_optional(*hint) ? *hint : types_.optional(types_.nothing()));
+      return code().temporary(hint.type != nullptr && is_optional(*hint.type) ? *hint.type
+                                                                              : types_.optional(types_.nothing()));
     case Form::Word:
     case Form::Field:
     case Form::Index:
     case Form::Unwrap: return read(designate(expr, hint));
-    case Form::Call: return expr.operands.empty() ? call(expr, hint) : method(expr);
+    case Form::Call: return expr.operands.empty() ? call(expr, hint) : method(expr, hint);
     case Form::Not: return spanning(code().negation(truth(expr[0])));
     case Form::Negate: return arithmetic(code(), "-", code().number(0), number(expr[0]));
     case Form::Binary: return binary(expr, hint);
@@ -70,7 +71,7 @@ Operand Lowering::expression_itself(const Expr& expr, const Type* hint) {
   }
 }
 
-Operand Lowering::value(const Expr& expr, const Type* hint) {
+Operand Lowering::value(const Expr& expr, Hint hint) {
   Operand result = expression(expr, hint);
   if (!is_unit(result)) return result;
   throw InputError(expr.span, expr.kind == Form::Call
@@ -79,17 +80,15 @@ Operand Lowering::value(const Expr& expr, const Type* hint) {
 }
 
 Operand Lowering::value_as(const Expr& expr, const Type& type, const std::string& subject) {
-  const Temporarily bounded(cx_->comparing, false);
-  return converted(code(), value(expr, &type), type, subject, expr.span);
+  return converted(code(), value(expr, {&type}), type, subject, expr.span);
 }
 
 Operand Lowering::assignable(const Expr& expr, const Type& type, const std::string& subject) {
-  const Temporarily bounded(cx_->comparing, false);
   // The hint is for the innermost array that the expression could be an element of.
   const Type* hint = &type;
   while (is_array(*hint) && expr.kind != Form::Array && (needs_hint(expr) || expr.kind == Form::Call))
     hint = &element_of(*hint);
-  const Operand given = value(expr, hint);
+  const Operand given = value(expr, {hint});
   const std::function<Operand(const Type&)> filled = [&](const Type& whole) -> Operand {
     if (!is_array(whole) || converts(type_of(given), whole) ||
         (is_array(type_of(given)) && !is_array(element_of(whole)))) {
@@ -163,18 +162,18 @@ std::pair<Operand, Operand> Lowering::left_then_right(const Expr& expr,
   return {std::move(left), std::move(right)};
 }
 
-std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, const Type* hint) {
+std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, Hint hint) {
   return left_then_right(expr, [&](std::size_t i) {
     // What is taken from a set is only compared with its members.
-    const bool is_taken = i == 1 && hint != nullptr && is_either_set(*hint) && (expr.op == "-" || expr.op == "&");
-    const Temporarily unbounded(cx_->comparing, cx_->comparing || is_taken);
+    if (i == 1 && hint.type != nullptr && is_either_set(*hint.type) && (expr.op == "-" || expr.op == "&"))
+      hint.is_compared = true;
     Operand side = value(expr[i], hint);
-    hint = &type_of(side);
+    hint.type = &type_of(side);
     return side;
   });
 }
 
-Operand Lowering::binary(const Expr& expr, const Type* hint) {
+Operand Lowering::binary(const Expr& expr, Hint hint) {
   if (expr.op == "and") {
     const Pushed scope(cx_->scopes);
     return Builder::spanning(truth_of(code(), condition(expr)), expr.span);
@@ -182,8 +181,7 @@ Operand Lowering::binary(const Expr& expr, const Type* hint) {
   if (expr.op == "or" || expr.op == "implies") return Builder::spanning(disjunction(expr), expr.span);
   if (expr.op == "in") return Builder::spanning(membership(expr), expr.span);
   if (is_comparison(expr.op)) {
-    const Temporarily unbounded(cx_->comparing, true);
-    const auto [left, right] = both_sides(expr);
+    const auto [left, right] = both_sides(expr, Hint::compared());
     if (has_ghosts(type_of(left)) && !is_empty_literal(expr[0]) && !is_empty_literal(expr[1]))
       note_comparison(type_of(right), expr.span);
     return Builder::spanning(comparison(code(), expr.name_span(), left, right), expr.span);
@@ -205,7 +203,6 @@ Operand Lowering::binary(const Expr& expr, const Type* hint) {
 }
 
 ExprPtr Lowering::membership(const Expr& expr) {
-  const Temporarily unbounded(cx_->comparing, true);
   if (is_all_in_flight(expr[1])) return is_in_flight(expr[0], expr[1]);
   if (expr[1].kind == Form::Range) {
     const std::vector<Operand> numbers =
@@ -221,7 +218,7 @@ ExprPtr Lowering::membership(const Expr& expr) {
     return fits(code(), code().keep(number(expr[0])), *range);
   const Type* hint = nullptr;
   const auto [candidate, whole] = left_then_right(expr, [&](std::size_t i) {
-    Operand side = value(expr[i], std::exchange(hint, nullptr));
+    Operand side = value(expr[i], Hint::compared(std::exchange(hint, nullptr)));
     const Type& type = code().storable(side);
     if (i == 1 && (is_collection(type) || is_array(type))) hint = &element_of(type);
     if (i == 0 && needs_hint(expr[1]) && is_key(type) && !is_integer(type)) hint = &types_.set(type);
@@ -239,61 +236,68 @@ ExprPtr Lowering::membership(const Expr& expr) {
   const bool never_sent = is_carried(element) && declared != nullptr && declared->kind == Decl::Kind::Message &&
                           !converts(type_of(kept), element);
   if (is_nothing(element) || never_sent) return code().truth(false);
+  require_same_depth(type_of(kept), element, expr.span);
   require_converts(type_of(kept), element, "an element of " + expr[1].span.quote(), expr[0].span);
   if (!is_empty_literal(expr[0])) note_comparison(type_of(kept), expr.span);
   return contains_if_it_fits(code(), collection, kept);
 }
 
-Operand Lowering::tuple(const Expr& expr, const Type* hint) {
-  if (hint != nullptr && is_optional(*hint)) hint = &element_of(*hint);
-  const bool hinted = hint != nullptr && hint->form == Type::Form::Tuple && hint->fields.size() == expr.operands.size();
-  const std::vector<Operand> parts = in_order(
-      expr.operands.size(), [&](std::size_t i) { return value(expr[i], hinted ? hint->fields[i].type : nullptr); });
+Operand Lowering::tuple(const Expr& expr, Hint hint) {
+  const Type* const whole = hint.without_optional().type;
+  const bool hinted =
+      whole != nullptr && whole->form == Type::Form::Tuple && whole->fields.size() == expr.operands.size();
+  const std::vector<Operand> parts = in_order(expr.operands.size(), [&](std::size_t i) {
+    return value(expr[i], hint.with(hinted ? whole->fields[i].type : nullptr));
+  });
   std::vector<const Type*> types(parts.size());
   std::ranges::transform(parts, types.begin(), [&](const Operand& part) { return &code().storable(part); });
   return construct(code(), types_.tuple(types), {}, parts);
 }
 
 /// `hint` is the type of a set that a literal with such elements meets, if any.
-bool Lowering::is_too_wide_for_a_set(const Type& element, const Type* hint) const {
+bool Lowering::is_too_wide_for_a_set(const Type& element, Hint hint) const {
   constexpr ir::Bits most_bits = 12;
-  return element.bits > most_bits && (hint == nullptr || &element != &element_of(*hint));
+  return element.bits > most_bits && &element != hint.inner().type;
 }
 
-const Type& Lowering::type_of_literal(const Expr& expr, const Type& element, const Type* hint) {
+/// The type of a literal's elements, once it has one more.
+const Type& Lowering::element_type(Hint hint, const Type& so_far, const Type& next) {
+  const Type* const wider = types_.join(so_far, next);
+  if (wider == nullptr) return so_far;
+  // A set that is stored may yet be taken from another, so it too stays as wide as its elements need, within reason.
+  if (hint.type != nullptr && is_set(*hint.type) && !hint.is_compared)
+    return is_too_wide_for_a_set(*wider, hint) ? so_far : *wider;
+  return hint.confines() ? so_far : *wider;
+}
+
+const Type& Lowering::type_of_literal(const Expr& expr, const Type& element, Hint hint) {
   const ir::Integer length = std::ssize(expr.operands);
-  if (hint != nullptr && (is_bag(*hint) || is_queue(*hint)))
-    return cx_->comparing ? types_.roomier(*hint, element, length) : *hint;
+  if (hint.type != nullptr && (is_bag(*hint.type) || is_queue(*hint.type)))
+    return hint.confines() ? *hint.type : types_.roomier(*hint.type, element, length);
   if (expr.kind == Form::Array && length > 0) return types_.array(types_.range({0, length - 1}), element);
   if (!is_key(element))
     throw InputError(expr.span,
                      fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
-  const bool is_sparse = cx_->comparing && is_too_wide_for_a_set(element, hint);
+  const bool is_sparse = hint.is_compared && is_too_wide_for_a_set(element, hint);
   return is_sparse ? types_.sparse_set(element, length) : types_.set(element);
 }
 
 /// `{a, b}` is a set or a bag, and `[a, b]` an array or a queue.
-Operand Lowering::literal(const Expr& expr, const Type* hint) {
-  if (hint != nullptr && is_optional(*hint)) hint = &element_of(*hint);
-  const bool braces = expr.kind == Form::Set;
-  if (hint != nullptr && (braces ? !is_set(*hint) && !is_bag(*hint) : !is_array(*hint) && !is_queue(*hint)))
-    hint = nullptr;
+Operand Lowering::literal(const Expr& expr, Hint hint) {
+  hint = hint.without_optional();
+  if (const Type* const wanted = hint.type;
+      wanted != nullptr &&
+      (expr.kind == Form::Set ? !is_set(*wanted) && !is_bag(*wanted) : !is_array(*wanted) && !is_queue(*wanted)))
+    hint.type = nullptr;
   if (expr.operands.size() == 1 && expr[0].kind == Form::Generator) return comprehension(expr, hint);
 
-  const Type* const element_hint = hint == nullptr ? nullptr : &element_of(*hint);
   const std::vector<Operand> parts =
-      in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], element_hint); });
-  const Type* element = element_hint == nullptr ? &types_.nothing() : element_hint;
-  for (const Operand& part : parts) {
-    const Type* const wider = types_.join(*element, code().storable(part));
-    // A set that is stored may yet be taken from another, so it too stays as wide as its elements need, within reason.
-    if (wider != nullptr &&
-        (hint == nullptr || cx_->comparing || (is_set(*hint) && !is_too_wide_for_a_set(*wider, hint))))
-      element = wider;
-  }
+      in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], hint.inner()); });
+  const Type* element = hint.type == nullptr ? &types_.nothing() : hint.inner().type;
+  for (const Operand& part : parts) element = &element_type(hint, *element, code().storable(part));
   Place result = code().temporary(type_of_literal(expr, *element, hint));
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (hint == nullptr) require_same_indices(&expr[i], type_of(parts[i]), *element, expr[i].span);
+    if (!hint.is_positional()) require_same_indices(&expr[i], type_of(parts[i]), *element, expr[i].span);
     const Operand part = converted(code(), parts[i], *element, "an element", expr[i].span);
     if (is_array(*result.type)) {
       code().store(code().element(result, code().number(i)), part);

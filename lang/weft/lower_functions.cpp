@@ -105,13 +105,12 @@ void Lowering::define(const Decl& decl, Function& function, ir::Function& lowere
 void Lowering::function_body(const Decl& decl, const Type* result) {
   const Temporarily within(cx_->function, &decl);
   const Temporarily no_loops(cx_->loops, {});
-  const Temporarily bounded(cx_->comparing, false);
   const Temporarily own_escapes(cx_->escapes, {});
   const ir::Label end = cx_->routine.value_or(Context::Routine{}).exit.label;
   code().scope(end, [&] {
     attempt(decl.name, [&] {
       if (result == nullptr) {
-        block(*decl.body, nullptr, false);
+        block(*decl.body, {}, false);
       } else {
         yield_result(decl.body.get(), decl.name);
       }

@@ -47,7 +47,6 @@ void require_enumerable(const Type& type, Span span) {
 Domain Lowering::domain(const syntax::Source& source, Order order, bool over_copy) {
   const Expr& expr = *source.domain;
   const Temporarily at(code().here, source.pattern.span);
-  const Temporarily bounded(cx_->comparing, false);
   const std::string name = source.pattern.kind == syntax::Pattern::Kind::Wildcard ? "" : source.pattern.span.quote();
   if (expr.kind == Form::Range) {
     const std::vector<Operand> bounds = in_order(2, [&](std::size_t i) { return number(expr[i]); });
@@ -117,18 +116,18 @@ std::vector<Nest> Lowering::nest(std::span<const syntax::Source> sources, Order 
       inner.inner = nest(sources.subspan(1), order, over_copy, leaf);
     }
   }
+  outer.inner = with_shared_loops(std::move(outer.inner));
   return {std::move(outer)};
 }
 
 /// Of a generator, or else the elements of a collection.
-std::vector<Nest> Lowering::generated(const Expr& expr, Order order, const Type* hint) {
+std::vector<Nest> Lowering::generated(const Expr& expr, Order order, Hint hint) {
   if (expr.kind != Form::Generator) {
     const std::vector<syntax::Source> source{{{.span = expr.span}, std::make_shared<const Expr>(expr)}};
     return nest(source, order, false, [](Nest& leaf) { leaf.values = {leaf.element}; });
   }
   const auto yield = [&](Nest& leaf) {
-    leaf.values =
-        in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : nullptr); });
+    leaf.values = in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : Hint{}); });
   };
   const std::size_t changes = changes_to_locals(*cx_);
   const std::size_t all_changes = cx_->changes;
@@ -152,7 +151,7 @@ ExprPtr Lowering::quantifier(const Expr& call) {
     throw InputError(argument[1].span, "'by' is for min and max");
   const std::size_t changes = cx_->changes;
   const std::vector<Nest> nests =
-      generated(argument, word == "sum" || word == "count" ? Order::Counted : Order::Any, nullptr);
+      generated(argument, word == "sum" || word == "count" ? Order::Counted : Order::Any, {});
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   if (!is_nothing(yielded) && (word == "sum" ? !is_integer(yielded) : yielded.kind != Type::Kind::Boolean)) {
     throw InputError(
@@ -194,9 +193,8 @@ Operand Lowering::extreme(const Expr& call) {
   std::vector<Nest> nests;
   if (call.arguments.size() == 1) {
     const Expr& argument = *call.arguments.front().value;
-    nests = generated(argument,
-                      argument.kind == Form::Generator && argument.operands.size() > 1 ? Order::Ascending : Order::Any,
-                      nullptr);
+    nests = generated(
+        argument, argument.kind == Form::Generator && argument.operands.size() > 1 ? Order::Ascending : Order::Any, {});
   } else {
     for (const Operand& each :
          in_order(call.arguments.size(), [&](std::size_t i) { return value(*call.arguments[i].value); })) {
@@ -244,34 +242,30 @@ const Type& Lowering::index_type_of(const Expr& generator) {
   return *index;
 }
 
-Operand Lowering::comprehension(const Expr& expr, const Type* hint) {
+Operand Lowering::comprehension(const Expr& expr, Hint hint) {
   const Expr& generator = expr[0];
   if (generator.operands.size() > 1) throw InputError(generator[1].span, "'by' is for min and max");
-  const bool as_array = expr.kind == Form::Array && (hint == nullptr || is_array(*hint));
+  const Type* type = hint.type;
+  const bool as_array = expr.kind == Form::Array && (type == nullptr || is_array(*type));
+  const bool as_set = expr.kind == Form::Set && (type == nullptr || is_set(*type));
   const Type* const index = as_array ? &index_type_of(generator) : nullptr;
-  const Order in_braces = hint == nullptr || is_either_set(*hint) ? Order::Any : Order::Counted;
-  const std::vector<Nest> nests = generated(generator, expr.kind == Form::Set ? in_braces : Order::Ascending,
-                                            hint == nullptr ? nullptr : &element_of(*hint));
+  const Order in_braces = type == nullptr || is_either_set(*type) ? Order::Any : Order::Counted;
+  const std::vector<Nest> nests =
+      generated(generator, expr.kind == Form::Set ? in_braces : Order::Ascending, hint.inner());
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
-  // Without a narrower hint, a set has room for all that can be yielded.
-  const Type* joined = types_.join(hint == nullptr ? yielded : element_of(*hint), yielded);
-  if (hint != nullptr && !cx_->comparing &&
-      (!is_set(*hint) || joined == nullptr || is_too_wide_for_a_set(*joined, hint)))
-    joined = &element_of(*hint);
-  const Type& element = joined == nullptr ? yielded : *joined;
-  const bool as_set = expr.kind == Form::Set && (hint == nullptr || is_set(*hint));
+  const Type& element = type == nullptr ? yielded : element_type(hint, element_of(*type), yielded);
+  if (!hint.is_positional()) require_same_indices(&generator[0], yielded, element, generator[0].span);
   if (as_set && !is_key(element))
     throw InputError(expr.span,
                      fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
-  const Type* type = hint;
   if (as_set) {
     const bool may_be_long = most_leaves(nests) >= most_counted_leaves && element.bits <= 20;
-    const bool is_sparse = cx_->comparing && is_too_wide_for_a_set(element, hint) && !may_be_long;
-    const ir::Integer room = most_leaves(nests) + (hint == nullptr ? 0 : hint->bits);
+    const bool is_sparse = hint.is_compared && is_too_wide_for_a_set(element, hint) && !may_be_long;
+    const ir::Integer room = most_leaves(nests) + (type == nullptr ? 0 : type->bits);
     type = is_sparse ? &types_.sparse_set(element, room) : &types_.set(element);
   }
   if (as_array) type = &types_.array(*index, element);
-  if (!as_array && !as_set && cx_->comparing) type = &types_.roomier(*hint, element, most_leaves(nests));
+  if (!as_array && !as_set && !hint.confines()) type = &types_.roomier(*type, element, most_leaves(nests));
   Place result = code().temporary(*type);
   for_each_leaf(code(), nests, [&](const Nest& leaf) {
     const Operand each = converted(code(), leaf.values[0], element, "an element", generator[0].span);

@@ -37,7 +37,7 @@ void Lowering::lock_statement(const Expr& statement) {
   if (real) acquire(mutex, std::nullopt, statement[0].span);
   {
     const Pushed<std::function<void()>> held(cx_->cleanups, unlock);
-    block(statement[1], nullptr, false);
+    block(statement[1], {}, false);
   }
   unlock();
 }

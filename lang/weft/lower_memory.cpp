@@ -111,9 +111,9 @@ void Lowering::note_sharing(const Place& place, bool writes) {
 }
 
 bool Lowering::is_weakly_atomic(const Target& target) const {
-  if (!weak_memory_ || cx_->thread == nullptr || !target.atomic || target.ghost || locks_.occur_in(*target.type))
-    return false;
-  return globals_.find(place_of(target.root).root->name)->kind == Kind::Var;
+  if (!weak_memory_ || cx_->thread == nullptr || !target.atomic || locks_.occur_in(*target.type)) return false;
+  const Decl& decl = *globals_.find(place_of(target.root).root->name);
+  return decl.kind == Kind::Var && !decl.ghost;
 }
 
 /// Runs `action` on the place, or on what stands in for it. `is_whole` says that no part of it is picked out.
@@ -132,7 +132,7 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
   }
 
   const auto is_in_array = [](const ir::Selector& selector) { return selector.from->kind == Type::Kind::Array; };
-  if (locks_.occur_in(*place.root->type) || !is_cell(*place.type, Grain::Elements) ||
+  if (target.ghost || locks_.occur_in(*place.root->type) || !is_cell(*place.type, Grain::Elements) ||
       !std::ranges::all_of(place.path, is_in_array)) {
     throw InputError(target.span,
                      "with weak memory, a thread accesses an 'atomic var' whole, or one element of its "

@@ -21,14 +21,14 @@ namespace {
 
 }  // namespace
 
-Operand Lowering::method(const Expr& expr) {
+Operand Lowering::method(const Expr& expr, Hint hint) {
   if (const auto owner = instance(expr[0])) {
     const Decl* const decl = member(owner->first, expr.word(), Decl::Kind::Function);
     if (decl == nullptr) refuse_method(expr, std::string(owner->first->name()), {});
     return invoke(expr, *decl, &node(*owner->first->decl), owner->second);
   }
   if (const Type* const qualifier = type_named_by(expr[0])) {
-    if (const auto alternative = case_named(*qualifier, expr.word())) return build(expr, *qualifier, alternative);
+    if (const auto alternative = case_named(*qualifier, expr.word())) return build(expr, *qualifier, alternative, hint);
     refuse_case(*qualifier, expr.name_span());
   }
   const Target target = designate(expr[0]);
@@ -67,10 +67,9 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
     cut_short(target, argument);
     return ExprPtr{};
   }
-  const Temporarily unbounded(cx_->comparing, word == "remove");
   const std::string subject = "an element of " + target.span.quote();
   const Operand given =
-      code().keep(word == "remove" ? value(argument, &element) : value_as(argument, element, subject));
+      code().keep(word == "remove" ? value(argument, Hint::compared(&element)) : value_as(argument, element, subject));
   require_converts(type_of(given), element, subject, argument.span);
   if (word == "remove") note_comparison(type_of(given), argument.span);
   modify(target, [&](const Place& place) {
@@ -138,8 +137,7 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
     const Expr& argument = *expr.arguments[i].value;
     if (adds) return number(argument);
     if (i + 1 == count) return value_as(argument, type, target.span.quote());
-    const Temporarily unbounded(cx_->comparing, true);
-    Operand expected = value(argument, &type);
+    Operand expected = value(argument, Hint::compared(&type));
     require_converts(type_of(expected), type, target.span.quote(), argument.span);
     note_comparison(type, argument.span);
     return expected;

@@ -84,17 +84,13 @@ Target Lowering::computed(Operand operand, std::string fixed) {
   return {.root = std::move(operand), .type = type, .fixed = std::move(fixed)};
 }
 
-Target Lowering::designate(const Expr& expr, const Type* hint) {
+Target Lowering::designate(const Expr& expr, Hint hint) {
   const Temporarily at(code().here, expr.span);
-  // What a part is taken from is not itself compared.
-  const bool takes_part =
-      expr.kind == Form::Index || expr.kind == Form::Unwrap || (expr.kind == Form::Field && expr.word() != "size");
-  const Temporarily bounded(cx_->comparing, cx_->comparing && !takes_part);
   Target target;
   if (expr.kind == Form::Word) {
     target = designate_word(expr, hint);
   } else if (expr.kind == Form::Field) {
-    target = designate_field(expr);
+    target = designate_field(expr, hint);
   } else if (expr.kind == Form::Index) {
     target = designate_element(expr);
   } else if (expr.kind == Form::Unwrap) {
@@ -111,7 +107,7 @@ Target Lowering::designate(const Expr& expr, const Type* hint) {
   return target;
 }
 
-Target Lowering::designate_word(const Expr& expr, const Type* hint) {
+Target Lowering::designate_word(const Expr& expr, Hint hint) {
   const std::string_view name = expr.word();
   if (Local* const known = local(name)) {
     log_.refer(expr.span, known->name);
@@ -123,6 +119,8 @@ Target Lowering::designate_word(const Expr& expr, const Type* hint) {
     Target target = computed(known->operand, known->is_variable || known->is_lock ? "" : why_fixed);
     target.local = known;
     target.in_state = known->is_lock;
+    if (known->is_lock && cx_->thread != nullptr)
+      target.atomic = globals_.find(place_of(known->operand).root->name)->atomic;
     return target;
   }
   for (const Context* outer = cx_->around; outer != nullptr; outer = outer->around) {
@@ -153,7 +151,7 @@ Target Lowering::designate_word(const Expr& expr, const Type* hint) {
                                           decl->kind < Kind::Var ? "a type" : "a node or a thread"));
 }
 
-Target Lowering::designate_field(const Expr& expr) {
+Target Lowering::designate_field(const Expr& expr, Hint hint) {
   const syntax::Name name = expr.name_span();
   if (const auto owner = instance(expr[0])) {
     const auto [actor, who] = *owner;
@@ -172,7 +170,9 @@ Target Lowering::designate_field(const Expr& expr) {
     refuse_case(*qualifier, name);
   }
   if (name.text() == "size" && is_all_in_flight(expr[0])) return computed(count_in_flight(expr[0]));
-  Target target = designate(expr[0]);
+  // The members of a set that is written out are compared when they are counted.
+  const bool counts_literal = expr[0].kind == Form::Set || expr[0].kind == Form::Binary;
+  Target target = designate(expr[0], counts_literal ? hint.with(nullptr) : Hint{});
   const Type& type = *target.type;
   if (name.text() == "size" && is_collection(type)) {
     if (is_either_set(type)) note_comparison(type, expr.span);
@@ -236,7 +236,7 @@ void Lowering::add_element_step(Target& target, const Expr& expr) {
     target.steps.push_back({Target::Step::Kind::Position, 0, code().keep(number(expr[1])), expr[0].span});
   } else if (is_array(type)) {
     const std::optional<Taint> read_before = std::exchange(cx_->last_ghost_read, std::nullopt);
-    const Operand key = value(expr[1], &index_of(type));
+    const Operand key = value(expr[1], {&index_of(type)});
     if (cx_->last_ghost_read) target.ghost_key = cx_->last_ghost_read;
     if (!cx_->last_ghost_read) cx_->last_ghost_read = read_before;
     note_comparison(index_of(type), expr[1].span);
@@ -256,25 +256,27 @@ void Lowering::add_element_step(Target& target, const Expr& expr) {
 
 /// `Site[i]`, or `Home` if there is just one.
 std::optional<std::pair<Actor*, ExprPtr>> Lowering::instance(const Expr& expr) {
-  const bool indexed = expr.kind == Form::Index;
-  const Expr& name = indexed ? expr[0] : expr;
+  const Expr& name = expr.kind == Form::Index ? expr[0] : expr;
   const Decl* const decl =
       name.kind == Form::Word && !is_variable_in(*cx_, name.word()) ? globals_.find(name.word()) : nullptr;
   if (decl == nullptr || (decl->kind != Kind::Node && decl->kind != Kind::Thread)) return std::nullopt;
   log_.refer(name.span, decl->name);
   Actor& found = actor(*decl);
-  if (indexed != (found.index != nullptr)) {
-    throw InputError(expr.span, indexed ? fmt::format("there is just one {}, so it takes no index", name.word())
-                                        : fmt::format("say which, as in '{}[i]'", name.word()));
-  }
-  return std::pair(&found, indexed ? index_value(found, expr[1]) : nullptr);
+  return std::pair(&found, instance_index(found, expr));
 }
 
-ExprPtr Lowering::index_value(const Actor& actor, const Expr& expr) {
-  const Operand index = value(expr, actor.index);
+/// The `i` of `Site[i]`; null for `Home`.
+ExprPtr Lowering::instance_index(const Actor& actor, const Expr& expr) {
+  const bool indexed = expr.kind == Form::Index;
+  if (indexed != (actor.index != nullptr)) {
+    throw InputError(expr.span, indexed ? fmt::format("there is just one {}, so it takes no index", actor.name())
+                                        : fmt::format("say which, as in '{}[i]'", actor.name()));
+  }
+  if (!indexed) return nullptr;
+  const Operand index = value(expr[1], {actor.index});
   if (!converts(type_of(index), *actor.index)) {
-    throw InputError(expr.span, fmt::format("{} is indexed by {}, but this is {}", actor.name(), spell(*actor.index),
-                                            spell(type_of(index))));
+    throw InputError(expr[1].span, fmt::format("{} is indexed by {}, but this is {}", actor.name(), spell(*actor.index),
+                                               spell(type_of(index))));
   }
   return value_of(code().keep(convert(code(), index, *actor.index, std::string(actor.name()), ir::Flaw::Index)));
 }

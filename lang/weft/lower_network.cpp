@@ -123,7 +123,7 @@ void Lowering::send_statement(const Expr& statement) {
   const bool to_others = !statement.op.empty();
   if (to_others && &to != cx_->node)
     throw InputError(address.span, fmt::format("'other' omits the sender, but that is not a {}", to.name()));
-  const ExprPtr who = to_all ? nullptr : instance(address).value_or(std::pair<Actor*, ExprPtr>{}).second;
+  const ExprPtr who = to_all ? nullptr : instance_index(to, address);
   act();
   cx_->effects |= Reads | Writes;
   ++cx_->changes;

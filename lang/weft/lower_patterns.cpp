@@ -12,10 +12,6 @@ namespace {
 using syntax::Pattern;
 using Kind = syntax::Decl::Kind;
 
-}  // namespace
-
-namespace {
-
 const Type& unwrapped(const Type& type) { return is_optional(type) ? unwrapped(element_of(type)) : type; }
 
 }  // namespace
@@ -197,15 +193,9 @@ void Lowering::bind_always(const Pattern& pattern, const Operand& subject) {
   bind(matched);
 }
 
-/// It is taken apart and not compared, even if all this stands in a comparison.
-Operand Lowering::subject_of(const Expr& test) {
-  const Temporarily bounded(cx_->comparing, false);
-  return value(test[0]);
-}
-
 ExprPtr Lowering::is_expression(const Expr& expr) {
   const Pattern pattern = expr.pattern.value_or(Pattern{});
-  const Operand given = subject_of(expr);
+  const Operand given = value(expr[0]);
   // The names must outlast changes to the subject, and the guard that binds them.
   const bool may_bind = pattern.kind != Pattern::Kind::Word || !case_named(type_of(given), pattern.name.text());
   const Matched matched = match(pattern, may_bind ? code().copy(given, expr[0].span.quote()) : given);

@@ -64,7 +64,7 @@ ir::Block Lowering::rule_body(const Expr& body) {
   const ir::Label end = code().label();
   const Temporarily own_escapes(cx_->escapes, {});
   const Temporarily returns(cx_->routine, Context::Routine{{end}});
-  return code().only(ir::Scope{end, code().capture([&] { block(body, nullptr, false); })});
+  return code().only(ir::Scope{end, code().capture([&] { block(body, {}, false); })});
 }
 
 void Lowering::lower_rule(const Decl& decl, Actor* node) {

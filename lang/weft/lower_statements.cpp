@@ -49,7 +49,6 @@ void Lowering::statement(const Expr& statement) {
   const Temporarily at(code().here, statement.span);
   const Temporarily within(cx_->statement, statement.span);
   const Temporarily own_taint(cx_->taint, cx_->escapes.empty() ? cx_->taint : cx_->escapes.begin()->second);
-  const Temporarily bounded(cx_->comparing, false);
   const Temporarily steered(cx_->steering, cx_->steering_from_here());
   if (attempt(statement.span, [&] { statement_with_effect(statement); }) || !statement.pattern ||
       statement.kind == Form::Is)
@@ -109,9 +108,9 @@ void Lowering::statement_itself(const Expr& statement) {
     case Form::Atomic: atomic_statement(statement); break;
     case Form::Lock: lock_statement(statement); break;
     case Form::Labelled: labelled_statement(statement); break;
-    case Form::If: if_expression(statement, nullptr, false); break;
-    case Form::Match: match_expression(statement, nullptr, false); break;
-    case Form::Block: block(statement, nullptr, false); break;
+    case Form::If: if_expression(statement, {}, false); break;
+    case Form::Match: match_expression(statement, {}, false); break;
+    case Form::Block: block(statement, {}, false); break;
     default:
       expression(statement);
       if (statement.kind == Form::Set && statement.operands.empty()) break;
@@ -173,8 +172,7 @@ void Lowering::assignment(const Expr& statement) {
     if (!of_sets) require_converts(*target.type, types_.int64(), "", statement[0].span);
     const std::vector<Operand> sides = in_order(2, [&](std::size_t i) -> Operand {
       if (i == 0) return read(target);
-      const Temporarily unbounded(cx_->comparing, of_sets && statement.op == "-=");
-      return of_sets ? value(statement[1], target.type) : number(statement[1]);
+      return of_sets ? value(statement[1], {target.type, statement.op == "-="}) : number(statement[1]);
     });
     const std::string_view op = statement.op == "+=" ? "+" : "-";
     if (op == "-") note_comparison(*target.type, statement.span);
@@ -208,7 +206,7 @@ std::optional<Taint> Lowering::loop_once(const Expr& statement) {
   const auto body = [&] {
     const Context::Exit next{code().label(), cx_->cleanups.size()};
     const Pushed inside(cx_->loops, {end, next});
-    code().scope(next.label, [&] { block(*statement.operands.back(), nullptr, false); });
+    code().scope(next.label, [&] { block(*statement.operands.back(), {}, false); });
     cx_->escapes.erase(next.label);
     if (!cx_->escapes.empty()) exit = cx_->escapes.begin()->second;
     cx_->escapes.erase(end.label);
@@ -255,7 +253,7 @@ void Lowering::yield_result(const Expr* result, Span span) {
   }
   if (routine.result) {
     const Type& type = *routine.result->type;
-    const Operand given = result->kind == Form::Block ? block(*result, &type, true) : value(*result, &type);
+    const Operand given = result->kind == Form::Block ? block(*result, {&type}, true) : value(*result, {&type});
     if (is_unit(given)) {
       code().append(code().failure(ir::Flaw::Error, {fmt::format("{} ends without a value", span.quote())}));
       if (errors_.empty() && !ends_in_jump(*result))

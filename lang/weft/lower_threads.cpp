@@ -87,7 +87,7 @@ Point* Lowering::stop(Span span) {
   if (cx_->steering) model_.spinning.ghosts_steer = true;
   code().emit(ir::Placeholder{cx_->thread->points.size()});
   ++cx_->changes;
-  return &cx_->thread->points.emplace_back(Point{span, cx_->statement, cx_->labels});
+  return &cx_->thread->points.emplace_back(Point{span, cx_->statement, cx_->labels, cx_->thread->ghost_locals.size()});
 }
 
 void Lowering::one_step(Span span, ir::Block waiting, const std::function<void()>& lower) {
@@ -125,7 +125,7 @@ void Lowering::await_statement(const Expr& statement) {
 }
 
 void Lowering::atomic_statement(const Expr& statement) {
-  one_step(statement.span, {}, [&] { block(statement[0], nullptr, false); });
+  one_step(statement.span, {}, [&] { block(statement[0], {}, false); });
 }
 
 void Lowering::labelled_statement(const Expr& statement) {
@@ -137,11 +137,13 @@ void Lowering::labelled_statement(const Expr& statement) {
   if (real) cx_->thread->labels.emplace(statement.word(), statement.name_span());
   log_.note_declared(statement.name_span(), nullptr);
   const Pushed label(cx_->labels, statement.word());
+  const std::size_t ghost_locals = real ? cx_->thread->ghost_locals.size() : 0;
   ir::Block labelled = code().capture([&] { this->statement(statement[0]); });
   const Temporarily inner(cx_->statement, statement[0].span);
   // The unlocking that a jump begins with lies outside the label.
   const std::optional<std::size_t> first = opening_stop(labelled);
-  if (!first || !cx_->thread->points[*first].has_label(statement.word())) stop(statement[0].span);
+  if (real && (!first || !cx_->thread->points[*first].has_label(statement.word())))
+    stop(statement[0].span)->ghost_locals = ghost_locals;
   code().append(std::move(labelled));
 }
 

@@ -84,7 +84,7 @@ ExprPtr Lowering::count_in_flight(const Expr& call) {
 }
 
 ExprPtr Lowering::is_in_flight(const Expr& message, const Expr& call) {
-  const Operand given = value(message, &any_message());
+  const Operand given = value(message, Hint::compared(&any_message()));
   require_converts(type_of(given), any_message(), "", message.span);
   note_comparison(type_of(given), message.span);
   return if_it_fits(code(), given, any_message(), [&](const Operand& wanted) {

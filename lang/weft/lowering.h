@@ -20,6 +20,7 @@
 #include "lang/weft/coverage.h"
 #include "lang/weft/domains.h"
 #include "lang/weft/globals.h"
+#include "lang/weft/hint.h"
 #include "lang/weft/locks.h"
 #include "lang/weft/memory/weak_memory.h"
 #include "lang/weft/program.h"
@@ -131,15 +132,15 @@ class Lowering {
   void declare(syntax::Name name, Local meaning);
   /// As declare(), for a name that must be used if it hides another.
   void declare_binding(syntax::Name name, Local meaning);
-  Target designate(const Expr& expr, const Type* hint = nullptr);
-  Target designate_word(const Expr& expr, const Type* hint);
-  Target designate_field(const Expr& expr);
+  Target designate(const Expr& expr, Hint hint = {});
+  Target designate_word(const Expr& expr, Hint hint);
+  Target designate_field(const Expr& expr, Hint hint);
   Target designate_element(const Expr& expr);
   void add_element_step(Target& target, const Expr& expr);
   Target designate_member(Actor& node, const ExprPtr& who, syntax::Name name, bool own);
   static Target computed(Operand operand, std::string fixed = "is not a variable");
   std::optional<std::pair<Actor*, ExprPtr>> instance(const Expr& expr);
-  ExprPtr index_value(const Actor& actor, const Expr& expr);
+  ExprPtr instance_index(const Actor& actor, const Expr& expr);
   [[noreturn]] void refuse_name(syntax::Name name, std::string_view what = "") const;
   [[noreturn]] static void refuse_case(const Type& type, syntax::Name name);
 
@@ -165,10 +166,10 @@ class Lowering {
   void require_same_indices(const Expr* written, const Type& own, const Type& joined, Span span) const;
 
   // lower_expressions.cpp
-  Operand expression(const Expr& expr, const Type* hint = nullptr);
-  Operand expression_itself(const Expr& expr, const Type* hint);
+  Operand expression(const Expr& expr, Hint hint = {});
+  Operand expression_itself(const Expr& expr, Hint hint);
   /// It must yield a value.
-  Operand value(const Expr& expr, const Type* hint = nullptr);
+  Operand value(const Expr& expr, Hint hint = {});
   Operand value_as(const Expr& expr, const Type& type, const std::string& subject);
   /// A single value may also fill an array.
   Operand assignable(const Expr& expr, const Type& type, const std::string& subject);
@@ -177,24 +178,25 @@ class Lowering {
   /// From the left, keeping those that a later one could change.
   std::vector<Operand> in_order(std::size_t count, const std::function<Operand(std::size_t)>& lower);
   std::pair<Operand, Operand> left_then_right(const Expr& expr, const std::function<Operand(std::size_t)>& lower);
-  std::pair<Operand, Operand> both_sides(const Expr& expr, const Type* hint = nullptr);
+  std::pair<Operand, Operand> both_sides(const Expr& expr, Hint hint = {});
   bool needs_hint(const Expr& expr) const;
-  Operand binary(const Expr& expr, const Type* hint);
+  Operand binary(const Expr& expr, Hint hint);
   ExprPtr membership(const Expr& expr);
-  Operand tuple(const Expr& expr, const Type* hint);
-  const Type& type_of_literal(const Expr& expr, const Type& element, const Type* hint);
-  Operand literal(const Expr& expr, const Type* hint);
-  bool is_too_wide_for_a_set(const Type& element, const Type* hint) const;
+  Operand tuple(const Expr& expr, Hint hint);
+  const Type& type_of_literal(const Expr& expr, const Type& element, Hint hint);
+  Operand literal(const Expr& expr, Hint hint);
+  const Type& element_type(Hint hint, const Type& so_far, const Type& next);
+  bool is_too_wide_for_a_set(const Type& element, Hint hint) const;
 
   // lower_control.cpp
   Condition condition(const Expr& expr);
   Conjunct conjunct(const std::function<ExprPtr()>& lower);
   ExprPtr disjunction(const Expr& expr);
-  Way way(Condition condition, const Expr* body, const Type* hint, bool yields);
+  Way way(Condition condition, const Expr* body, Hint hint, bool yields);
   Operand join(std::vector<Way> ways, bool yields, Span span);
-  Operand if_expression(const Expr& expr, const Type* hint, bool yields);
-  Operand match_expression(const Expr& expr, const Type* hint, bool yields);
-  Operand block(const Expr& expr, const Type* hint, bool yields);
+  Operand if_expression(const Expr& expr, Hint hint, bool yields);
+  Operand match_expression(const Expr& expr, Hint hint, bool yields);
+  Operand block(const Expr& expr, Hint hint, bool yields);
 
   // lower_patterns.cpp
   /// The subject must not change while the names are in scope.
@@ -207,7 +209,6 @@ class Lowering {
   Matched match_either(const syntax::Pattern& pattern, const Operand& subject, bool always_binds);
   ExprPtr bind(const Matched& matched);
   void bind_always(const syntax::Pattern& pattern, const Operand& subject);
-  Operand subject_of(const Expr& test);
   ExprPtr is_expression(const Expr& expr);
 
   // lower_generators.cpp
@@ -215,20 +216,20 @@ class Lowering {
   Domain members_of(const Expr& expr, Order order, bool over_copy, const std::string& name);
   std::vector<Nest> nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
                          const std::function<void(Nest&)>& leaf);
-  std::vector<Nest> generated(const Expr& expr, Order order, const Type* hint);
+  std::vector<Nest> generated(const Expr& expr, Order order, Hint hint);
   ExprPtr quantifier(const Expr& call);
   Operand extreme(const Expr& call);
   const Type& index_type_of(const Expr& generator);
-  Operand comprehension(const Expr& expr, const Type* hint);
+  Operand comprehension(const Expr& expr, Hint hint);
   void choose_statement(const Expr& statement);
   void make_choice(const Expr& statement);
 
   // lower_calls.cpp
-  Operand call(const Expr& expr, const Type* hint);
-  std::optional<Operand> builtin(const Expr& expr, const Type* hint);
+  Operand call(const Expr& expr, Hint hint);
+  std::optional<Operand> builtin(const Expr& expr, Hint hint);
   const Type* enum_with_case(syntax::Name name, const Type* hint);
-  Operand build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative);
-  Operand field_value(const Expr& expr, const Type& type, const std::string& subject);
+  Operand build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative, Hint hint = {});
+  Operand field_value(const Expr& expr, const Type& type, bool is_compared, const std::string& subject);
   std::vector<Operand> as_written(const std::vector<const Expr*>& given,
                                   const std::function<Operand(std::size_t)>& lower);
   std::vector<Operand> arguments_for(const Expr& expr, const Decl& decl, Actor* node, Effects effects,
@@ -248,7 +249,7 @@ class Lowering {
                       const std::map<std::size_t, Taint>& ghosts);
 
   // lower_methods.cpp
-  Operand method(const Expr& expr);
+  Operand method(const Expr& expr, Hint hint);
   Operand collection_method(const Expr& expr, const Target& target);
   Operand pop(const Target& queue, bool from_back);
   void cut_short(const Target& queue, const Expr& length);

@@ -29,6 +29,21 @@ std::string mismatch_hint(const Type& given, const Type& wanted) {
   return "";
 }
 
+/// Does an optional in one meet an optional of an optional in the other?
+bool nest_differently(const Type& a, const Type& b) {
+  if (is_optional(a) != is_optional(b))
+    return is_optional(a) ? nest_differently(element_of(a), b) : nest_differently(a, element_of(b));
+  if (a.form == Type::Form::Tuple && b.form == a.form && a.fields.size() == b.fields.size())
+    return !std::ranges::equal(a.fields, b.fields,
+                               [](const auto& x, const auto& y) { return !nest_differently(*x.type, *y.type); });
+  const auto holds_values = [](const Type& type) {
+    return (is_optional(type) || is_array(type) || is_collection(type)) && !is_nothing(element_of(type));
+  };
+  if (!holds_values(a) || !holds_values(b)) return false;
+  return (is_optional(a) && is_optional(element_of(a)) != is_optional(element_of(b))) ||
+         nest_differently(element_of(a), element_of(b));
+}
+
 /// One of them is sparse.
 Operand sparse_set_operation(Code& code, std::string_view op, Place left, Place right, const Type& joined) {
   if (op == "&" && is_set(*right.type)) std::swap(left, right);
@@ -75,9 +90,17 @@ Operand converted(Code& code, const Operand& value, const Type& type, const std:
   return convert(code, value, type, subject);
 }
 
+void require_same_depth(const Type& a, const Type& b, Span span) {
+  if (!nest_differently(a, b)) return;
+  throw InputError(span, fmt::format("{} and {} do not go together, since a 'none' could mean either; wrap the one "
+                                     "that has fewer '?' in 'some(...)'",
+                                     spell(a), spell(b)));
+}
+
 const Type& common_type(const Code& code, const Operand& a, const Operand& b, Span span) {
   const Type& left = code.storable(a);
   const Type& right = code.storable(b);
+  require_same_depth(left, right, span);
   if (const Type* joined = code.types().join(left, right)) return *joined;
   if (converts(left, right)) return right;
   if (converts(right, left)) return left;

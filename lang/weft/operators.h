@@ -13,6 +13,8 @@ namespace weft::language {
 void require_converts(const Type& given, const Type& type, const std::string& subject, Span span);
 /// As convert(), where the types are the user's to get right.
 Operand converted(Code& code, const Operand& value, const Type& type, const std::string& subject, Span span);
+/// Refuses a `T?` beside a `T??`.
+void require_same_depth(const Type& a, const Type& b, Span span);
 const Type& common_type(const Code& code, const Operand& a, const Operand& b, Span span);
 
 ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right);

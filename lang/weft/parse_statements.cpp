@@ -87,9 +87,19 @@ syntax::Expr Parser::statement() {
   if (in_.at("{", 1) && keyword("atomic")) return {Kind::Atomic, {}, {block()}};
   if (!in_.at("(", 1) && keyword("lock")) return {Kind::Lock, {}, {expression(), block()}};
   if (!in_.at("(", 1) && (at_keyword("send") || at_keyword("broadcast"))) return sending();
-  if (in_.at("if")) return if_expression();
-  if (in_.at("match")) return match_expression();
-  return assignment();
+  return in_.at("if") || in_.at("match") ? branching() : assignment();
+}
+
+/// An `if` or a `match` that starts a statement ends it. What follows must not look like the rest of an expression.
+syntax::Expr Parser::branching() {
+  Expr result = in_.at("if") ? if_expression() : match_expression();
+  const bool may_yield = result.kind == Kind::Match || result.operands.size() > 2;
+  if (may_yield && !in_.peek().starts_line && (in_.at("-") || in_.at("["))) {
+    throw InputError(in_.peek().span,
+                     "an 'if' or a 'match' at the start of a statement ends at its '}'; to go on with "
+                     "its value, put it in parentheses");
+  }
+  return result;
 }
 
 syntax::Expr Parser::labelled() {

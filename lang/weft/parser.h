@@ -72,6 +72,7 @@ class Parser {
   void recover(std::size_t start);
   ExprPtr block();
   Expr statement();
+  Expr branching();
   Expr labelled();
   Expr assertion();
   bool at_keyword(std::string_view word) const;

@@ -61,7 +61,13 @@ class GhostFlow : public ir::Visitor {
 
   void expr(const ir::Expr& expr) override {
     if (const auto* name = expr.as<ir::Name>()) use(*name->variable);
-    Visitor::expr(expr);
+    if (const auto* logical = expr.as<ir::Logical>()) {
+      decide(*logical->left, {logical->right.get()});
+    } else if (const auto* choice = expr.as<ir::Conditional>()) {
+      decide(*choice->condition, {choice->then.get(), choice->otherwise.get()});
+    } else {
+      Visitor::expr(expr);
+    }
   }
 
   void place(const ir::Place& place) override {
@@ -94,6 +100,13 @@ class GhostFlow : public ir::Visitor {
     std::set<std::pair<GhostPart, const ir::Place*>> written;  ///< and where
     std::map<GhostPart, Span> asserted;
     std::map<const ir::Variable*, Readings> locals;
+
+    /// It grows with each fact that a join adds.
+    std::size_t size() const {
+      std::size_t count = written.size() + asserted.size();
+      for (const auto& [variable, readings] : locals) count += readings.size();
+      return count;
+    }
 
     void join(Facts other) {
       is_reached = is_reached || other.is_reached;
@@ -132,7 +145,7 @@ class GhostFlow : public ir::Visitor {
   void write_ghost(const GhostPart& part, const ir::Place& target) {
     // A loop may count up and check the count in each trip.
     const auto is_another = [&](const auto& write) { return write.second != &target && part.overlaps(write.first); };
-    if (is_second_trip_ && std::ranges::none_of(now_.written, is_another)) return;
+    if (is_repeated_ && std::ranges::none_of(now_.written, is_another)) return;
     for (const auto& [other, assertion] : now_.asserted) {
       if (part.overlaps(other)) refuse_assertion(assertion);
     }
@@ -162,12 +175,20 @@ class GhostFlow : public ir::Visitor {
     return std::exchange(now_, std::move(before));
   }
 
-  /// In its second trip an assertion may see what the first has written.
+  /// Follows expressions that are evaluated or not, depending on `condition`.
+  void decide(const ir::Expr& condition, std::initializer_list<const ir::Expr*> dependent) {
+    expr(condition);
+    Readings around = std::exchange(control_, used_);
+    for (const ir::Expr* each : dependent) expr(*each);
+    control_ = std::move(around);
+  }
+
+  /// An assertion may see what any earlier trip has written.
   void go_round(const ir::Block& body) {
-    now_.join(branch(body));
-    if (std::exchange(is_second_trip_, true)) return;
-    now_.join(branch(body));
-    is_second_trip_ = false;
+    const bool was_repeated = is_repeated_;
+    for (std::optional<std::size_t> before; std::exchange(before, now_.size()) != now_.size(); is_repeated_ = true)
+      now_.join(branch(body));
+    is_repeated_ = was_repeated;
   }
 
   void follow(const ir::Declare& declare, Span /*span*/) { now_.locals.erase(declare.variable); }
@@ -252,7 +273,7 @@ class GhostFlow : public ir::Visitor {
   Readings control_;                     ///< by the conditions around it
   std::map<ir::Label, Readings> skips_;  ///< by the conditions of earlier jumps to the ends of the scopes around it
   std::map<ir::Label, Facts> exits_;
-  bool is_second_trip_ = false;
+  bool is_repeated_ = false;  ///< the code at hand is in a trip after the first
   std::vector<const ir::Function*> open_;
   std::map<const ir::Function*, bool> matters_;
   std::size_t calls_ = 0;

@@ -33,12 +33,17 @@ class Ordered(Threads):
         return s.Program((s.Memory(self.memory, 0 if self.memory == "sc" else self.pick([2, 3])), *parts))
 
     def is_atomic(self, tree: s.Tree) -> bool:
-        root = tree.whole if isinstance(tree, s.Index) else tree
-        return any(binding.atomic and root == s.Name(binding.name) for binding in self.globals)
+        if isinstance(tree, s.Index):
+            return self.is_atomic(tree.whole)
+        return any(binding.atomic and tree == s.Name(binding.name) for binding in self.globals)
+
+    def with_ordered_indices(self, place: s.Tree) -> s.Tree:
+        if not isinstance(place, s.Index):
+            return place
+        return replace(place, whole=self.with_ordered_indices(place.whole), index=self.ordered(place.index))
 
     def access(self, place: s.Tree, method: str, *arguments: s.Tree) -> s.Tree:
-        if isinstance(place, s.Index):
-            place = replace(place, index=self.ordered(place.index))
+        place = self.with_ordered_indices(place)
         options = {"load": LOADS, "store": STORES}.get(method, UPDATES)
         orders = () if self.chance(self.seq_cst_share) else (self.pick(options),)
         return s.Method(place, method, tuple(map(self.ordered, arguments)), orders)

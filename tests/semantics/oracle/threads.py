@@ -20,6 +20,7 @@ from oracle.values import Failure, Value
 from oracle.weak_memory import Access, WeakMemory
 
 UNDER_WAY = object()
+BRANCHING = (s.Assert, s.If, s.Match, s.For, s.While)
 
 
 class Stopped(Exception):
@@ -55,12 +56,16 @@ class ThreadEvaluator(Evaluator):
             self.run(self.model.threads[self.thread].body, {"me": self.thread[1]})
         except Stopped as stop:
             position = stop.args[0]
+        except Failure as failure:
+            if self.label_needs_a_stop:
+                raise Unspecified from failure  # whether the label's stop comes before work on locals
+            raise
         self.state["thread", self.thread] = position
 
     # Stopping and going on.
 
     def evaluate(self, tree: s.Tree, scope: Scope) -> Value:
-        self.branched_under_label |= self.label_needs_a_stop and isinstance(tree, s.Assert | s.If | s.Match)
+        self.branched_under_label |= self.label_needs_a_stop and isinstance(tree, BRANCHING)
         return self.once(getattr(self, tree.visitor), tree, scope)
 
     def once(self, action: Callable[..., Value], *arguments: Value) -> Value:
