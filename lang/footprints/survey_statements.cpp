@@ -175,7 +175,8 @@ void Surveyor::execute(const ir::Choose& choose) {
 void Surveyor::execute(const ir::Fail& failure) {
   if (!failure.property) {
     alarm(flow_.leave());
-  } else if (terrain_.open[*failure.property]) {
+  } else if (is_test_ || terrain_.open[*failure.property]) {
+    // An assertion that a property runs into fails that property, whether or not it is itself checked.
     alarm(flow_);
   }
 }

@@ -31,6 +31,7 @@ Survey Surveyor::step(Terrain& terrain, const ir::Rule& rule, std::uint32_t inst
 
 Survey Surveyor::test(Terrain& terrain, const ir::Rule& test, std::uint32_t instance) {
   Surveyor self(terrain);
+  self.is_test_ = true;
   self.enter(test, instance);
   self.find_hits(*test.guard, true);
   return self.survey_;

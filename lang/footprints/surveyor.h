@@ -148,6 +148,7 @@ class Surveyor {
   Reads earlier_hits_;                             ///< of a test: they decide whether what follows gets to fail
   decltype(Footprint::channels) channels_;
   std::map<Location, Address> references_;
+  bool is_test_ = false;
   std::uint32_t frame_ = 1;
   std::uint32_t last_frame_ = 1;
   std::size_t call_depth_ = 0;

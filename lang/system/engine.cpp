@@ -60,11 +60,15 @@ FiringBuffer::FiringBuffer(const Engine& engine, std::size_t instances, Use use)
   states = states_.as<ir::Word>();
   edges = edges_.as<explorer::Edge>();
   met = marks_.data();
-  // An assertion that a property runs into fails that property, whether or not it is itself of interest.
-  if (use == Use::Tests) none_waived_.resize(marks_.size());
-  waived = use == Use::Tests ? none_waived_.data() : engine.waived().data();
+  none_waived_.resize(marks_.size());
+  prepare_for(engine, use);
   faults = &faults_;
   choices = &choices_;
+}
+
+/// An assertion that a property runs into fails that property, whether or not it is itself of interest.
+void FiringBuffer::prepare_for(const Engine& engine, Use use) {
+  waived = use == Use::Tests ? none_waived_.data() : engine.waived().data();
 }
 
 void Runner::load(explorer::States batch) {

@@ -67,6 +67,8 @@ class FiringBuffer : public ir::Firings {
   FiringBuffer(const FiringBuffer&) = delete;
   FiringBuffer& operator=(const FiringBuffer&) = delete;
 
+  /// A buffer that was made for rules can serve tests too.
+  void prepare_for(const Engine& engine, Use use);
   /// Keeps the marks in `met`.
   void clear() {
     size = fired = watches = 0;

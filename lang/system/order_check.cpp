@@ -62,6 +62,8 @@ void OrderCheck::check_state(std::size_t unit, explorer::StateView state) {
 }
 
 void OrderCheck::fire(Runner& runner, std::size_t unit, explorer::StateView state) {
+  using enum FiringBuffer::Use;
+  firings_.prepare_for(engine_, unit < engine_.model().rules.size() ? Rules : Tests);
   firings_.clear();
   std::ranges::fill(firings_.marks(), 0);
   runner.load(explorer::States(state));

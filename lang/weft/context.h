@@ -82,6 +82,7 @@ struct Context {
   Actor* thread = nullptr;
   ExprPtr me;                ///< of the node or the thread, if there are several
   bool is_function = false;  ///< it may turn out to be called by a thread
+  bool is_called_by_actor = false;
   bool is_start = false;
   bool stepping = false;            ///< each shared access is a step of its own
   bool sees_all = false;            ///< in a property or an assertion
@@ -103,6 +104,10 @@ struct Context {
   /// The scopes that a ghost may have caused to be left, so that the rest of them depends on it.
   std::map<ir::Label, Taint> escapes;
 
+  /// Is this the code of a node or a thread, which may not touch other nodes?
+  bool is_actor() const { return node != nullptr || thread != nullptr || is_called_by_actor; }
+  /// The ghost that decides whether the code at hand runs, if any.
+  std::optional<Taint> steered_by() const { return steering || escapes.empty() ? steering : escapes.begin()->second; }
   /// For code that runs or not according to what has been evaluated so far.
   std::optional<Taint> steering_from_here() const { return steering ? steering : taint; }
 };

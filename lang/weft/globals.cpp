@@ -21,12 +21,14 @@ Globals::Globals(std::span<const syntax::DeclPtr> declarations, std::vector<Diag
   };
   std::map<std::string_view, const Decl*> rules;
   std::map<std::string_view, const Decl*> properties;
+  std::map<std::string_view, const Decl*> constraints;
   for (const syntax::DeclPtr& decl : declarations) {
     if (decl->kind <= Kind::Thread || decl->kind == Kind::Network || decl->kind == Kind::Memory) {
       add(decl->kind <= Kind::Thread ? names_ : rules, *decl);
     }
     if (decl->kind == Kind::Rule) add(rules, *decl);
     if (decl->is_property()) add(properties, *decl);
+    if (decl->kind == Kind::Constraint && decl->name.text() != "constraint") add(constraints, *decl);
     for (const syntax::Case& each : decl->cases) cases_.emplace(each.name.text(), decl.get());
     std::map<std::string_view, const Decl*> values;
     std::map<std::string_view, const Decl*> own_rules;

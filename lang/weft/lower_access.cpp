@@ -43,7 +43,7 @@ void Lowering::note_read(const Target& target) {
   if (target.ghost) {
     taint(target.span, fmt::format("'{}' is a ghost: only properties, assertions and other ghosts may depend on it",
                                    target.span.quote()));
-  } else if (target.foreign != nullptr && (cx_->node != nullptr || cx_->thread != nullptr)) {
+  } else if (target.foreign != nullptr && cx_->is_actor()) {
     taint(target.span, fmt::format("'{}' belongs to another node; ask for it with a message", target.span.quote()));
   } else if (target.foreign != nullptr) {
     cx_->effects |= ReadsNodes;
@@ -60,7 +60,7 @@ void Lowering::modify(const Target& target, const Action& action) {
     if (cx_->thread != nullptr) cx_->thread->note_ghost(*place_of(target.local->operand).root);
   }
   if (target.foreign != nullptr && !target.ghost) {
-    if (cx_->node != nullptr || cx_->thread != nullptr)
+    if (cx_->is_actor())
       throw InputError(target.span,
                        fmt::format("'{}' belongs to another node; send it a message", target.span.quote()));
     cx_->effects |= WritesNodes;
@@ -111,6 +111,8 @@ void Lowering::with_place(const Target& target, const Place& here, std::size_t s
 }
 
 Place Lowering::access(const Target& target, const Place& place, bool writes) {
+  // A thread must come to see such an access within a function, to refuse it.
+  if (target.ghost && target.atomic && assumed_.sharing != Sharing{}) cx_->effects |= Shares;
   if (!target.in_state || target.ghost) return place;
   cx_->effects |= Shares;
   if (cx_->thread == nullptr) return place;
@@ -129,6 +131,24 @@ Place Lowering::access(const Target& target, const Place& place, bool writes) {
 void Lowering::taint(Span span, std::string complaint) const {
   cx_->last_ghost_read = {span, std::move(complaint)};
   if (!cx_->taint) cx_->taint = cx_->last_ghost_read;
+}
+
+/// The copy of a thread's ghost is one too, even where the code at hand depends on none.
+Operand Lowering::keep(const Operand& operand) {
+  Operand kept = code().keep(operand);
+  const auto* const place = std::get_if<Place>(&operand);
+  if (place != nullptr && !place->type->is_scalar() && cx_->thread != nullptr &&
+      cx_->thread->ghost_locals.contains(place->root))
+    cx_->thread->note_ghost(*place_of(kept).root);
+  return kept;
+}
+
+/// For code that runs before some that is lowered already, which could not know what it makes depend on a ghost.
+void Lowering::lower_late(Span span, const std::function<void()>& lower) {
+  const std::size_t tainted = tainted_locals(*cx_);
+  lower();
+  if (tainted_locals(*cx_) != tainted)
+    taint(span, "a ghost decides a local here: only properties, assertions and other ghosts may depend on it");
 }
 
 void Lowering::note_comparison(const Type& type, Span span) const {

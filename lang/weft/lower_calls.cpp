@@ -89,7 +89,10 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
     const std::optional<Taint> before = cx_->taint;
     Operand part = field_value(*given[i], *type.fields[parts[i].field].type, hint.is_compared,
                                fmt::format("the field {} of {}", names[i], expr.word()));
-    if (parts[i].role == ir::Role::Ghost && cx_->escapes.empty()) cx_->taint = before;
+    if (parts[i].role != ir::Role::Ghost || !cx_->escapes.empty()) return part;
+    // A thread that stops before the last field must save this as a ghost.
+    if (cx_->stepping) part = code().keep(part);
+    cx_->taint = before;
     return part;
   });
   if (!hint.is_compared || values.empty()) return construct(code(), type, alternative, values);
@@ -123,6 +126,12 @@ std::vector<Operand> Lowering::as_written(const std::vector<const Expr*>& given,
   return arguments;
 }
 
+/// Ghosts may be handed on; only a call that they decide on is wrong.
+void Lowering::require_untainted_call(Effects effects) const {
+  if ((effects & Acts) != 0) act();
+  if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) require_untainted();
+}
+
 /// `ghosts` gets those that depend on one.
 std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl, Actor* node, Effects effects,
                                              std::map<std::size_t, Taint>& ghosts) {
@@ -139,25 +148,30 @@ std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl,
       require_untainted();
       return ExprPtr{};
     }
-    const Operand argument =
-        value_as(*given[i], type, fmt::format("the parameter {} of {}", names[i], decl.name.text()));
+    Operand argument = value_as(*given[i], type, fmt::format("the parameter {} of {}", names[i], decl.name.text()));
     if (const std::optional<Taint> ghost = cx_->taint) {
       ghosts.emplace(i, *ghost);
-      if ((effects & Acts) != 0) check_ghost_argument(decl, node, i, *ghost);
+      if ((effects & Acts) != 0) check_again(decl, node, {{i, *ghost}});
+      if (cx_->stepping) argument = code().keep(argument);
       // A jump out of the argument decides on the call.
-      if ((effects & Acts) != 0 && !cx_->escapes.empty()) act();
+      if (!cx_->escapes.empty()) require_untainted_call(effects);
       if ((effects & Acts) != 0 && callee.result == nullptr) cx_->taint.reset();
     }
     if (type.is_scalar()) return value_of(argument);
-    return (effects & Writes) != 0 ? code().keep(argument) : argument;
+    return (effects & Writes) != 0 ? keep(argument) : argument;
   });
   for (const auto& [i, lock] : locks) arguments[i] = lock;
   return arguments;
 }
 
 /// It is one step on memory itself, which will do for the node's variables, but not for those that threads share.
-void Lowering::call_node_from_thread(const Expr& call, const ir::Function& callee) {
-  for (const ir::Variable* read : effects_of(callee.body).reads) {
+void Lowering::call_node_from_thread(const Expr& call, const ir::Function& callee, bool takes_locks) {
+  const ir::Effects effects = effects_of(callee.body);
+  const auto is_asked = [&](const Query& query) { return effects.calls.contains(query.test); };
+  if (takes_locks || (weak_memory_ && std::ranges::any_of(queries_, is_asked)))
+    throw InputError(call.span,
+                     "a thread cannot see locks or threads through a node's function; move it to the top level");
+  for (const ir::Variable* read : effects.reads) {
     const Decl* const decl = read->storage == ir::Variable::Storage::Global ? globals_.find(read->name) : nullptr;
     if (decl == nullptr || decl->kind != Kind::Var || decl->ghost) continue;
     throw InputError(
@@ -175,9 +189,8 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   const auto assumed = assumed_.effects.find(&decl);
   const Effects effects = callee.effects.value_or(assumed == assumed_.effects.end() ? 0 : assumed->second);
   const bool foreign = node != nullptr && !expr.operands.empty();
-  // Ghosts may be handed on; only a call that they decide on is wrong.
-  if ((effects & Acts) != 0) act();
-  if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) require_untainted();
+  require_untainted_call(effects);
+  if ((effects & ReadsNodes) != 0 && (effects & Acts) != 0 && cx_->is_actor()) check_again(decl, node, {});
 
   std::map<std::size_t, Taint> ghosts;
   std::vector<Operand> arguments = arguments_for(expr, decl, node, effects, ghosts);
@@ -190,7 +203,10 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
     if (!errors_.empty()) throw Poisoned{};
     return inline_call(decl, callee, arguments, ghosts);
   }
-  if (cx_->thread != nullptr && foreign && (effects & Shares) != 0) call_node_from_thread(expr, *callee.code);
+  if (cx_->thread != nullptr && foreign && (effects & Shares) != 0) {
+    for (Operand& each : arguments) each = code().keep(each);
+    call_node_from_thread(expr, *callee.code, takes_locks);
+  }
   if (who) arguments.insert(arguments.begin(), who);
   const Operand result = callee.result == nullptr ? Operand(ExprPtr{}) : code().temporary(*callee.result);
   if (callee.result != nullptr) arguments.push_back(result);
@@ -213,7 +229,7 @@ Operand Lowering::lock_argument(const Expr& expr, const Type& type) {
 }
 
 void Lowering::inherit(Effects effects, const Expr& call, bool foreign) {
-  const bool is_actor = cx_->node != nullptr || cx_->thread != nullptr;
+  const bool is_actor = cx_->is_actor();
   if (foreign)
     effects |= ((effects & Reads) != 0 ? ReadsNodes : NoEffect) | ((effects & Acts) != 0 ? WritesNodes : NoEffect);
   if ((effects & WritesNodes) != 0 && is_actor)

@@ -172,6 +172,8 @@ Actor& Lowering::node(const Decl& decl) {
         throw InputError(each->name, "a node that crashes already has a variable 'crashed'");
       fields.push_back(
           {.name = std::string(each->name.text()), .type = &variable_type(*each, &made), .role = role_of(*each)});
+      if (locks_.occur_in(*fields.back().type))
+        throw InputError(each->name, "a lock is declared at the top level, where threads can share it");
       made.variables.push_back(each.get());
     }
     if (decl.value) {

@@ -120,7 +120,7 @@ std::vector<Operand> Lowering::in_order(std::size_t count, const std::function<O
   }
   for (std::size_t i = 0; i < count; ++i) {
     code().append(std::move(pieces[i].first));
-    if (pieces[i].second != cx_->changes) operands[i] = code().keep(operands[i]);
+    if (pieces[i].second != cx_->changes) operands[i] = keep(operands[i]);
   }
   return operands;
 }
@@ -156,7 +156,8 @@ std::pair<Operand, Operand> Lowering::left_then_right(const Expr& expr,
   Operand right;
   ir::Block later = code().capture([&] { right = lower(1); });
   const bool right_changes = cx_->changes != before;
-  Operand left = lower(0);
+  Operand left;
+  lower_late(expr[0].span, [&] { left = lower(0); });
   if (right_changes) left = code().keep(left);
   code().append(std::move(later));
   return {std::move(left), std::move(right)};

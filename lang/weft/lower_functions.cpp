@@ -61,16 +61,18 @@ Lowering::Function& Lowering::function(const Decl& decl, Actor* node) {
   return result;
 }
 
-/// Lowers the function once more, only to see that it does nothing with a ghost argument but record it.
-void Lowering::check_ghost_argument(const Decl& decl, Actor* node, std::size_t position, const Taint& taint) {
-  if (!ghost_arguments_.emplace(&decl, position).second) return;
+/// Lowers the function once more, only to see that it does nothing but record a ghost argument. Without one, that goes
+/// for what it reads of nodes on behalf of another node or a thread.
+void Lowering::check_again(const Decl& decl, Actor* node, const std::map<std::size_t, Taint>& ghosts) {
+  if (!checked_again_.emplace(&decl, ghosts.empty() ? decl.parameters.size() : ghosts.begin()->first).second) return;
   Function copy = function(decl, node);
   Context context = fresh_context(decl.name);
   context.node = node;
   context.is_function = true;
+  context.is_called_by_actor = ghosts.empty();
   const Temporarily switched(cx_, &context);
   ir::Function unused;
-  define(decl, copy, unused, {{position, taint}});
+  define(decl, copy, unused, ghosts);
 }
 
 void Lowering::define(const Decl& decl, Function& function, ir::Function& lowered,

@@ -108,8 +108,8 @@ std::vector<Nest> Lowering::nest(std::span<const syntax::Source> sources, Order 
     for (Conjunct& each : source.filter ? condition(*source.filter) : Condition{})
       inner.clauses.push_back({{}, std::move(each.setup), each.test});
     inner.is_leaf = sources.size() == 1;
+    const Temporarily steered(cx_->steering, cx_->steering_from_here());
     if (inner.is_leaf) {
-      const Temporarily steered(cx_->steering, cx_->steering_from_here());
       ir::Block setup = code().capture([&] { leaf(inner); });
       inner.clauses.push_back({.setup = std::move(setup)});
     } else {
@@ -136,8 +136,14 @@ std::vector<Nest> Lowering::generated(const Expr& expr, Order order, Hint hint) 
   std::vector<Nest> nests;
   const Effects effects = effects_during([&] { nests = nest(expr.sources, order, false, yield); });
   // One that may change what it goes through goes as `for` does: ascending, over a copy.
-  if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes)
+  if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes) {
     nests = nest(expr.sources, Order::Ascending, true, yield);
+  } else if (cx_->changes != all_changes && !cx_->stepping) {
+    // It chooses, jumps or changes a local, so the number and the order of its trips may show.
+    const bool in_flight =
+        std::ranges::any_of(expr.sources, [&](const auto& each) { return is_all_in_flight(*each.domain); });
+    nests = nest(expr.sources, in_flight ? Order::Counted : Order::Ascending, false, yield);
+  }
   // What a ghost decides in one trip bears on the next.
   while (std::exchange(tainted, taints()) < taints()) nests = nest(expr.sources, Order::Ascending, true, yield);
   return nests;

@@ -139,7 +139,8 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
                      "arrays at a time, and those are indexed by scalars");
   }
   // Even a load changes what the thread can see from then on.
-  if (const std::optional<Taint> ghost = cx_->steering ? cx_->steering : target.ghost_key; ghost && !cx_->sees_all)
+  if (const std::optional<Taint> ghost = cx_->steered_by() ? cx_->steered_by() : target.ghost_key;
+      ghost && !cx_->sees_all)
     throw InputError(ghost->span, ghost->complaint);
   if (memory_.has_histories()) cx_->effects |= Chooses;
   ++cx_->changes;
@@ -177,7 +178,7 @@ void Lowering::fence(const Expr& call) {
   if (!weak_memory_) return;
   const WeakMemory& memory = *weak_memory_;
   // Within a function, a ghost may have decided on the call.
-  if (const std::optional<Taint> ghost = cx_->steering) throw InputError(ghost->span, ghost->complaint);
+  if (const std::optional<Taint> ghost = cx_->steered_by()) throw InputError(ghost->span, ghost->complaint);
   act();
   stop(call.span);
   ++cx_->changes;

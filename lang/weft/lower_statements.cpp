@@ -65,7 +65,10 @@ void Lowering::statement_with_effect(const Expr& statement) {
   bool is_idle = is_empty_statement(statement);
   const Effects effects = effects_during([&] {
     if (statement.kind == Form::Call) {
-      is_idle = !is_unit(expression(statement));
+      const Operand unused = expression(statement);
+      is_idle = !is_unit(unused);
+      // To work it out may fail.
+      if (is_idle) code().keep(unused);
     } else {
       statement_itself(statement);
     }
@@ -163,7 +166,7 @@ void Lowering::assignment(const Expr& statement) {
   if (!target.fixed.empty()) modify(target, {});
   Operand result;
   if (statement.op == "=") {
-    result = assignable(statement[1], *target.type, subject);
+    lower_late(statement[1].span, [&] { result = assignable(statement[1], *target.type, subject); });
     if (locating_has_effects || (cx_->thread != nullptr && target.in_state)) result = code().keep(result);
     code().append(std::move(locating));
   } else {
@@ -270,9 +273,12 @@ void Lowering::assertion(const Expr& statement) {
   if (statement.name) log_.note_declared(*statement.name, nullptr);
   const Temporarily observing(cx_->sees_all, true);
   const Effects before = std::exchange(cx_->effects, 0);
+  const std::size_t changes = cx_->changes;
   const ExprPtr claim = truth(statement[0]);
   require_pure(cx_->effects, statement[0].span, "an assertion");
-  cx_->effects = before | Asserts | (cx_->effects & ~ReadsNodes);
+  // What it reads of nodes goes no further, unless by way of a local.
+  if (cx_->changes == changes) cx_->effects &= ~ReadsNodes;
+  cx_->effects |= before | Asserts;
   const std::string name =
       statement.name ? statement.name->quote() : fmt::format("assertion at line {}", statement.span.line());
   const std::size_t property = mark(code(), ir::Property::Kind::OfSteps, ir::Flaw::Assertion, name, statement.span);

@@ -84,7 +84,7 @@ bool Lowering::in_thread(Span span, std::string_view what) {
 /// The thread's step ends here, unless all of this is one step.
 Point* Lowering::stop(Span span) {
   if (!cx_->stepping) return nullptr;
-  if (cx_->steering) model_.spinning.ghosts_steer = true;
+  if (cx_->steered_by()) model_.spinning.ghosts_steer = true;
   code().emit(ir::Placeholder{cx_->thread->points.size()});
   ++cx_->changes;
   return &cx_->thread->points.emplace_back(Point{span, cx_->statement, cx_->labels, cx_->thread->ghost_locals.size()});

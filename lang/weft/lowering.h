@@ -154,6 +154,8 @@ class Lowering {
   void taint(Span span, std::string complaint) const;
   /// Values of this type are told apart by all that is in them.
   void note_comparison(const Type& type, Span span) const;
+  Operand keep(const Operand& operand);
+  void lower_late(Span span, const std::function<void()>& lower);
   void require_untainted() const;
   /// Something is done that a ghost must not influence.
   void act() const;
@@ -232,9 +234,10 @@ class Lowering {
   Operand field_value(const Expr& expr, const Type& type, bool is_compared, const std::string& subject);
   std::vector<Operand> as_written(const std::vector<const Expr*>& given,
                                   const std::function<Operand(std::size_t)>& lower);
+  void require_untainted_call(Effects effects) const;
   std::vector<Operand> arguments_for(const Expr& expr, const Decl& decl, Actor* node, Effects effects,
                                      std::map<std::size_t, Taint>& ghosts);
-  void call_node_from_thread(const Expr& call, const ir::Function& callee);
+  void call_node_from_thread(const Expr& call, const ir::Function& callee, bool takes_locks);
   Operand invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who);
   Operand lock_argument(const Expr& expr, const Type& type);
   void inherit(Effects effects, const Expr& call, bool foreign);
@@ -243,7 +246,7 @@ class Lowering {
   Function& function(const Decl& decl, Actor* node);
   void define(const Decl& decl, Function& function, ir::Function& lowered,
               const std::map<std::size_t, Taint>& ghosts = {});
-  void check_ghost_argument(const Decl& decl, Actor* node, std::size_t position, const Taint& taint);
+  void check_again(const Decl& decl, Actor* node, const std::map<std::size_t, Taint>& ghosts);
   void function_body(const Decl& decl, const Type* result);
   Operand inline_call(const Decl& decl, const Function& function, const std::vector<Operand>& arguments,
                       const std::map<std::size_t, Taint>& ghosts);
@@ -369,7 +372,7 @@ class Lowering {
   std::map<const Decl*, Network> networks_;
   std::map<const Decl*, Function> functions_;
   std::vector<ir::Function*> open_functions_;
-  std::set<std::pair<const Decl*, std::size_t>> ghost_arguments_;  ///< that have been checked
+  std::set<std::pair<const Decl*, std::size_t>> checked_again_;  ///< functions, each with a ghost argument
   /// Errors only if there are no others, which could be their cause. They go by where they stand in the source, and a
   /// binding that hides a name is none once it is among the used.
   std::map<const char*, Diagnostic> slips_;

@@ -109,6 +109,19 @@ void check_override(const Declarations& list, const Decl& change,
   if (!found) refuse_name(change.name, "imported", list);
 }
 
+/// Whichever of two files that do not know each other comes first, an override and an addition do not go together.
+void check_addition(const Decl& node, const Decl& added, const std::function<bool(const Source*)>& is_imported) {
+  const auto require_known = [&](Span overridden) {
+    if (overridden.source == added.name.source || is_imported(overridden.source)) return;
+    throw InputError(added.name, fmt::format("'{}' is overridden on line {} of {}; import that file to add to it",
+                                             overridden.text(), overridden.line(), overridden.source->path()));
+  };
+  if (node.overrides) require_known(node.name);
+  for (const DeclPtr& old : node.members) {
+    if (replaces(added, *old) && (old->overrides || old->amendment)) require_known(old->amendment.value_or(old->name));
+  }
+}
+
 /// Any other member that is declared twice is found along with the other names.
 void check_new_handler(const Declarations& members, const Decl& added) {
   for (const DeclPtr& old : members) {
@@ -157,6 +170,7 @@ void extend(Declarations& all, std::span<const DeclPtr> changes,
       patch(all, change, changes);
       continue;
     }
+    if (const std::optional<Span> owner = change->owner) check_addition(*node_named(all, *owner), *change, is_imported);
     within_owner(all, *change, [&](Declarations& members) {
       if (change->kind == Kind::Handler) check_new_handler(members, *change);
       members.push_back(change);

@@ -71,12 +71,25 @@ bool never_completes(const syntax::Expr& code) {
   }
 }
 
-std::size_t indentation_at(Span span) { return span.source->line(span.line()).find_first_not_of(" \t"); }
+std::string_view indentation_at(Span span) {
+  const std::string_view line = span.source->line(span.line());
+  return line.substr(0, line.find_first_not_of(" \t"));
+}
 
 bool has_function(const syntax::Decl& node, std::string_view name) {
   return std::ranges::any_of(node.members, [&](const syntax::DeclPtr& each) {
     return each->kind == syntax::Decl::Kind::Function && each->name.text() == name;
   });
+}
+
+bool names_instance(const syntax::Expr& expr, std::string_view node) {
+  return (expr.kind == syntax::Expr::Kind::Index ? expr[0] : expr).span.text() == node;
+}
+
+std::string without_blanks(Span span) {
+  std::string text(span.text());
+  std::erase_if(text, [](char c) { return c == ' ' || c == '\t'; });
+  return text;
 }
 
 /// By something other than itself. In a node, the node's own function hides one of the top level.
@@ -88,7 +101,7 @@ bool is_called(const syntax::Decl& function, const Design& design) {
     return [&function, name, means_it](const syntax::Expr& code) {
       return occurs_in(code, [&](const syntax::Expr& part) {
         return part.kind == syntax::Expr::Kind::Call && part.word() == name &&
-               (part.operands.empty() ? means_it : function.owner.has_value());
+               (part.operands.empty() ? means_it : function.owner && names_instance(part[0], function.owner->text()));
       });
     };
   };
@@ -107,11 +120,11 @@ bool is_called(const syntax::Decl& function, const Design& design) {
 
 void check_successor(const syntax::Expr& before, const syntax::Expr& statement) {
   const Span span = statement.span;
-  const bool starts_line = span.source->column_of(span.begin) == indentation_at(span) + 1;
+  const bool starts_line = span.source->column_of(span.begin) == indentation_at(span).size() + 1;
   const bool has_minus = starts_line && span.text().starts_with('-');
   const char* const advice =
       "a line that starts with '-' is a statement of its own; put the '-' at the end of the line before";
-  if (has_minus && indentation_at(span) > indentation_at(before.span)) throw InputError(span, advice);
+  if (has_minus && !indentation_at(before.span).starts_with(indentation_at(span))) throw InputError(span, advice);
   if (never_completes(before))
     throw InputError(span, has_minus ? advice : "this is never reached, since the statement before it does not end");
 }
@@ -127,7 +140,8 @@ bool is_empty_statement(const syntax::Expr& statement) {
 
 bool is_self_assignment(const syntax::Expr& statement) {
   using enum syntax::Expr::Kind;
-  return statement.kind == Assign && statement.op == "=" && statement[0].span.text() == statement[1].span.text() &&
+  return statement.kind == Assign && statement.op == "=" &&
+         without_blanks(statement[0].span) == without_blanks(statement[1].span) &&
          !occurs_in(statement[0], [](const syntax::Expr& part) { return part.kind == Call || part.is_statement(); });
 }
 

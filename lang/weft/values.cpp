@@ -16,12 +16,15 @@ std::optional<std::size_t> as_case_of(const Type& message, const Type& contents)
   return message.form == Type::Form::Struct && is_carried(contents) ? case_named(contents, message.name) : std::nullopt;
 }
 
+/// Is it the type of `none` or `some(none)`, which is as deep as it is written?
+bool holds_nothing(const Type& type) { return is_optional(type) ? holds_nothing(element_of(type)) : is_nothing(type); }
+
 Operand convert_optional(Code& code, const Operand& value, const Type& to, const std::string& subject, ir::Flaw flaw) {
   const auto wrapped = [&](const Operand& inner) {
     return construct(code, to, 1, {convert(code, inner, element_of(to), subject, flaw)});
   };
   const Type& from = type_of(value);
-  if (!is_optional(from) || (!is_nothing(element_of(from)) && converts(from, element_of(to)))) return wrapped(value);
+  if (!is_optional(from) || (!holds_nothing(from) && converts(from, element_of(to)))) return wrapped(value);
   Place result = code.temporary(to);
   if (is_nothing(element_of(from))) return result;
   code.when(is_case(code, value, 1),

@@ -45,10 +45,12 @@ TEST_F(Slips, OfAVariantThatMissesItsFunctionAreRefused) {
     variant misses { fn limit() -> int { 2 } }
     variant inherits: misses { }
     variant misspells { fn N.limt() -> int { limt() } }
+    variant strays { node M { }; fn M.limit() -> int { 2 }; invariant low: N.limit() == 1 }
     variant helps { fn two() -> int { 2 }; fn N.limit() -> int { two() } })");
   for (const char* variant : {"misses", "inherits"})
     EXPECT_THAT(refusal({"check", "v.weft", "--variant", variant}), HasSubstr("did you mean 'N.limit'?"));
-  EXPECT_THAT(refusal({"check", "v.weft", "--variant", "misspells"}), HasSubstr("nothing calls it"));
+  for (const char* variant : {"misspells", "strays"})
+    EXPECT_THAT(refusal({"check", "v.weft", "--variant", variant}), HasSubstr("nothing calls it"));
   run(1, {"check", "v.weft", "--variant", "helps"});
 }
 

@@ -31,9 +31,10 @@ struct GhostPart {
   }
 };
 
-std::optional<GhostPart> ghost_part(const ir::Place& place) {
+std::optional<GhostPart> ghost_part(const ir::Place& place, bool is_written = false) {
   GhostPart part{place.root};
-  bool is_ghost = place.root->role == ir::Role::Ghost;
+  bool is_ghost = place.root->role == ir::Role::Ghost ||
+                  (is_written && place.root->role == ir::Role::Plain && ir::has_ghosts(*place.type));
   for (const ir::Selector& selector : place.path) {
     is_ghost = is_ghost || (!selector.index && selector.from->fields[selector.field].role == ir::Role::Ghost);
     const bool is_known = !selector.index || selector.index->as<ir::Constant>() != nullptr;
@@ -139,7 +140,7 @@ class GhostFlow : public ir::Visitor {
       if (!target.path.empty()) use(*target.root);
       set(*target.root);
     }
-    if (const std::optional<GhostPart> part = ghost_part(target)) write_ghost(*part, target);
+    if (const std::optional<GhostPart> part = ghost_part(target, true)) write_ghost(*part, target);
   }
 
   void write_ghost(const GhostPart& part, const ir::Place& target) {
@@ -245,7 +246,7 @@ class GhostFlow : public ir::Visitor {
       set(*function.parameters[i]);
       all.merge(used_);
     }
-    if (matters(function) && std::ranges::count(open_, &function) == 0) {
+    if (matters(function) && std::ranges::count(open_, &function) < 2) {
       if (++calls_ > most_calls)
         throw InputError(span, fmt::format("this step has more than the limit of {} calls on ghosts", most_calls));
       open_.push_back(&function);

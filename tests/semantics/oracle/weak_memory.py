@@ -109,9 +109,11 @@ class WeakMemory:
             self.races.append(access)
         if not access.writes:
             self.reads.append(access)
-        if access in earlier:
-            self.change_every_view(lambda view: view - {access})
-        self.state["accesses",] = earlier | {access}
+        # Whatever would race with an earlier read races with this write, or comes after both.
+        superseded = {other for other in earlier if access.writes and not other.writes and other.place == access.place}
+        if access in earlier or superseded:
+            self.change_every_view(lambda view: view - superseded - {access})
+        self.state["accesses",] = (earlier - superseded) | {access}
         self.learn(self.thread, frozenset([access]))
 
     def synchronise(self, lock: Place, takes: bool, gives: bool) -> None:
