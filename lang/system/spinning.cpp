@@ -96,7 +96,13 @@ bool SpinCheck::take_steps(Walk& walk, std::size_t rule) {
            edge.step == explorer::StepId{model_.rules[rule].first_step + walk.thread->instance};
   };
   const auto fails = [&](const explorer::Fault& fault) { return !fault.property && is_meant(fault.edge); };
-  if (std::ranges::any_of(*firings_.faults, fails)) return false;
+  if (std::ranges::any_of(*firings_.faults, fails)) {
+    // Ghosts have no say, so neither has a failure that comes only on a later trip, once they have changed.
+    std::size_t first = 0;
+    while (changes_.differ_privately(states_of(walk)[first], from_)) ++first;
+    if (first + 1 == walk.expanded) return false;
+    walk.arcs.emplace_back(walk.expanded - 1, first);
+  }
   for (std::size_t i = 0; i < firings_.size; ++i) {
     if (!is_meant(firings_.edges[i])) continue;
     const std::span<ir::Word> to = firings_.successors()[i];

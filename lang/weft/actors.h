@@ -63,11 +63,13 @@ struct Actor {
   const ir::Variable* me = nullptr;
   std::size_t inlined_calls = 0;
   std::set<const ir::Variable*> backups;  ///< from which a try that fails is undone
-  /// The locals that depend on a ghost and so are ghosts themselves, numbered in the order in which they came to.
+  /// The locals that depend on a ghost and so are ghosts themselves, each with the least Point::ghost_locals at which
+  /// it does.
   std::map<const ir::Variable*, std::size_t> ghost_locals;
 
   std::string_view name() const { return decl->name.text(); }
-  void note_ghost(const ir::Variable& local) { ghost_locals.emplace(&local, ghost_locals.size()); }
+  void note_ghost(const ir::Variable& local) { ghost_locals.emplace(&local, 0); }
+  void note_ghost_from_here(const ir::Variable& local) { ghost_locals.emplace(&local, ghost_locals.size() + 1); }
   bool is_thread() const { return decl->kind == syntax::Decl::Kind::Thread; }
 };
 

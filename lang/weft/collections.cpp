@@ -107,7 +107,14 @@ ExprPtr contains(Code& code, const Place& collection, const Operand& element) {
 ExprPtr contains_if_it_fits(Code& code, const Place& collection, const Operand& candidate) {
   const Type& element = element_of(*collection.type);
   if (is_nothing(element)) return code.truth(false);
-  return if_it_fits(code, candidate, element, [&](const Operand& each) { return contains(code, collection, each); });
+  if (converts(type_of(candidate), element))
+    return if_it_fits(code, candidate, element, [&](const Operand& each) { return contains(code, collection, each); });
+  // It is of a type that has more cases, such as an optional, and the members are compared as such.
+  const Type& both = *code.types().join(element, code.storable(candidate));
+  return any_of(code, elements(code, collection, Order::Any), [&](const Operand& each) {
+    const Operand member = convert(code, each, both, "");
+    return equal(code, member, convert(code, candidate, both, ""));
+  });
 }
 
 ExprPtr copies(Code& code, const Place& collection, const Operand& element) {

@@ -37,6 +37,7 @@ enum Effect : std::uint16_t {
   Asserts = 1U << 9U,
   Replaced = 1U << 10U,  ///< calls a function in place of another, which may have done more
   MaySpin = 1U << 11U,   ///< has a loop in which a thread takes steps for as long as something holds
+  Fences = 1U << 12U,
 };
 using Effects = unsigned;
 

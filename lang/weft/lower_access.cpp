@@ -57,7 +57,7 @@ void Lowering::modify(const Target& target, const Action& action) {
   if (target.in_state && !target.ghost) act();
   if (!target.in_state && !target.ghost && cx_->taint) {
     target.local->taint = cx_->taint;
-    if (cx_->thread != nullptr) cx_->thread->note_ghost(*place_of(target.local->operand).root);
+    if (cx_->thread != nullptr) cx_->thread->note_ghost_from_here(*place_of(target.local->operand).root);
   }
   if (target.foreign != nullptr && !target.ghost) {
     if (cx_->is_actor())

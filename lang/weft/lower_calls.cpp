@@ -165,12 +165,12 @@ std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl,
 }
 
 /// It is one step on memory itself, which will do for the node's variables, but not for those that threads share.
-void Lowering::call_node_from_thread(const Expr& call, const ir::Function& callee, bool takes_locks) {
+void Lowering::call_node_from_thread(const Expr& call, const ir::Function& callee, bool synchronises) {
   const ir::Effects effects = effects_of(callee.body);
   const auto is_asked = [&](const Query& query) { return effects.calls.contains(query.test); };
-  if (takes_locks || (weak_memory_ && std::ranges::any_of(queries_, is_asked)))
-    throw InputError(call.span,
-                     "a thread cannot see locks or threads through a node's function; move it to the top level");
+  if (synchronises || (weak_memory_ && std::ranges::any_of(queries_, is_asked)))
+    throw InputError(
+        call.span, "a thread cannot use locks, fences or threads through a node's function; move it to the top level");
   for (const ir::Variable* read : effects.reads) {
     const Decl* const decl = read->storage == ir::Variable::Storage::Global ? globals_.find(read->name) : nullptr;
     if (decl == nullptr || decl->kind != Kind::Var || decl->ghost) continue;
@@ -205,7 +205,7 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   }
   if (cx_->thread != nullptr && foreign && (effects & Shares) != 0) {
     for (Operand& each : arguments) each = code().keep(each);
-    call_node_from_thread(expr, *callee.code, takes_locks);
+    call_node_from_thread(expr, *callee.code, takes_locks || (effects & Fences) != 0);
   }
   if (who) arguments.insert(arguments.begin(), who);
   const Operand result = callee.result == nullptr ? Operand(ExprPtr{}) : code().temporary(*callee.result);

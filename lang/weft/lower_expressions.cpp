@@ -113,14 +113,16 @@ ExprPtr Lowering::truth(const Expr& expr) { return value_of(value_as(expr, types
 
 std::vector<Operand> Lowering::in_order(std::size_t count, const std::function<Operand(std::size_t)>& lower) {
   std::vector<Operand> operands(count);
-  std::vector<std::pair<ir::Block, std::size_t>> pieces;
+  std::vector<std::tuple<ir::Block, std::size_t, std::optional<Taint>>> pieces;
   for (std::size_t i = 0; i < count; ++i) {
     ir::Block piece = code().capture([&] { operands[i] = lower(i); });
-    pieces.emplace_back(std::move(piece), cx_->changes);
+    pieces.emplace_back(std::move(piece), cx_->changes, cx_->taint);
   }
   for (std::size_t i = 0; i < count; ++i) {
-    code().append(std::move(pieces[i].first));
-    if (pieces[i].second != cx_->changes) operands[i] = keep(operands[i]);
+    auto& [piece, changes, ghost] = pieces[i];
+    code().append(std::move(piece));
+    const Temporarily as_it_was(cx_->taint, ghost);
+    if (changes != cx_->changes) operands[i] = keep(operands[i]);
   }
   return operands;
 }

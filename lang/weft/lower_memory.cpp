@@ -171,7 +171,7 @@ void Lowering::check_ordered(const Place& place, bool writes, Span span) {
 void Lowering::fence(const Expr& call) {
   check_arguments(call, 0, 1);
   const MemoryOrder order = ordering(call, 0).order;
-  cx_->effects |= Shares;
+  cx_->effects |= Shares | Fences;
   if (cx_->thread == nullptr) return;
   note_order(order, call.span);
   sharing_.has_fences = true;

@@ -237,7 +237,7 @@ class Lowering {
   void require_untainted_call(Effects effects) const;
   std::vector<Operand> arguments_for(const Expr& expr, const Decl& decl, Actor* node, Effects effects,
                                      std::map<std::size_t, Taint>& ghosts);
-  void call_node_from_thread(const Expr& call, const ir::Function& callee, bool takes_locks);
+  void call_node_from_thread(const Expr& call, const ir::Function& callee, bool synchronises);
   Operand invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who);
   Operand lock_argument(const Expr& expr, const Type& type);
   void inherit(Effects effects, const Expr& call, bool foreign);

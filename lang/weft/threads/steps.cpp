@@ -115,7 +115,7 @@ void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
     for (const ir::Variable* variable : needs.live) {
       const auto ghost = thread.ghost_locals.find(variable);
       // The counter of a loop is part of the thread's position, whatever the loop is for.
-      const bool is_ghost = ghost != thread.ghost_locals.end() && ghost->second < thread.points[point].ghost_locals &&
+      const bool is_ghost = ghost != thread.ghost_locals.end() && ghost->second <= thread.points[point].ghost_locals &&
                             std::ranges::count(needs.loops, variable, &ir::Loop::variable) == 0;
       cases[point].parts.push_back({variable->name, variable->type, is_ghost ? ir::Role::Ghost : ir::Role::Plain});
     }

@@ -331,6 +331,11 @@ class Evaluator:
             self.write(place, values.BINARY[tree.operator](old, change))
         else:
             value = self.evaluate(tree.value, scope)
+            match tree.place:
+                case s.Index(_, t.Array(_, element)):
+                    values.stored(element, value)
+                case s.Field(_, record, position):
+                    values.stored(record.fields[position], value)
             self.write(self.locate(tree.place, scope), value)
 
     def visit_Assert(self, tree: s.Assert, scope: Scope) -> None:
