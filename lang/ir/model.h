@@ -68,6 +68,7 @@ struct Actor {
     Span span;
     std::string code;
     bool is_idle = false;
+    bool is_steered = false;               ///< a ghost decides whether the thread stops here
     std::optional<std::size_t> spin_rule;  ///< the step from here, if it may spin; it has an instance for each thread
   };
   const Variable* state = nullptr;  ///< named after it; an array if there is an `index`

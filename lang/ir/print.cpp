@@ -626,8 +626,9 @@ void Printer::define(std::size_t index, const Property& property) {
 void Printer::define(const Actor& actor) {
   [[maybe_unused]] const auto& [state, index, crashes, stops] = actor;
   Parts parts;
-  for ([[maybe_unused]] const auto& [span, code, is_idle, spin_rule] : stops)
-    parts.push_back(term("stop", {flag("idle", is_idle), optional("spin-rule", spin_rule)}));
+  for ([[maybe_unused]] const auto& [span, code, is_idle, is_steered, spin_rule] : stops)
+    parts.push_back(
+        term("stop", {flag("idle", is_idle), flag("steered", is_steered), optional("spin-rule", spin_rule)}));
   if (!parts.empty()) line({"thread", text(state), optional("index", index), joined(std::move(parts))});
 }
 

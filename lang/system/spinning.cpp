@@ -132,10 +132,18 @@ std::size_t SpinCheck::number_in(const Walk& walk, explorer::StateView state) co
 
 /// If not, the threads are on their way to a rest, and not yet there.
 bool SpinCheck::comes_back(const Walk& walk) const {
-  if (walk.size == 0) return true;
+  // A stop that a ghost has picked may never come again, and is as much at rest as the next that none picks.
+  const std::span<const Thread> movers = walk.thread == nullptr ? std::span(threads_) : std::span(walk.thread, 1);
+  std::size_t home = 0;
+  const auto is_steered = [&](const Thread& thread) {
+    const ir::Actor::Stop& stop = thread.stop_in(states_of(walk)[home]);
+    return stop.is_steered && stop.spin_rule;
+  };
+  while (home < walk.size && std::ranges::any_of(movers, is_steered)) ++home;
+  if (home == walk.size) return true;
   std::vector<bool> returns(walk.size);
   for (std::size_t i = 0; i < walk.size; ++i)
-    returns[i] = !changes_.differ_privately(states_of(walk)[0], states_of(walk)[i]);
+    returns[i] = !changes_.differ_privately(states_of(walk)[home], states_of(walk)[i]);
   for (bool grew = true; std::exchange(grew, false);) {
     for (std::size_t i = walk.arcs.size(); i-- > 0;) {
       const auto [from, to] = walk.arcs[i];

@@ -27,6 +27,7 @@ struct Point {
   Span statement;  ///< the innermost one around it
   std::vector<std::string_view> labels;
   std::size_t ghost_locals = 0;  ///< how many of the thread's have become ghosts before it
+  bool is_steered = false;       ///< a ghost decides whether the thread stops here
   std::optional<Access> access;  ///< of a plain variable, by the next step
   std::optional<Place> mutex;    ///< that the next step takes
   std::optional<Place> condvar;  ///< that must be notified first

@@ -77,7 +77,10 @@ void Lowering::with_place(const Target& target, const Place& here, std::size_t s
   const bool last = step == target.steps.size();
   const Temporarily at(code().here, last ? target.span : target.steps[step].span);
   if (!accessed && (last || target.steps[step].kind >= Step::Kind::Position)) {
-    through_memory(target, access(target, here, writes), writes, last,
+    // What holds a ghost field is read on the way to that.
+    Target reached = target;
+    reached.ghost = target.ghost && step >= target.plain_steps;
+    through_memory(target, access(reached, here, writes && reached.ghost == target.ghost), writes, last,
                    [&](const Place& cell) { with_place(target, cell, step, writes, true, action); });
     return;
   }

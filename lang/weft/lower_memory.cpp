@@ -132,8 +132,8 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
   }
 
   const auto is_in_array = [](const ir::Selector& selector) { return selector.from->kind == Type::Kind::Array; };
-  if (target.ghost || locks_.occur_in(*place.root->type) || !is_cell(*place.type, Grain::Elements) ||
-      !std::ranges::all_of(place.path, is_in_array)) {
+  if (target.ghost || (writes && how.overwrites && !is_whole) || locks_.occur_in(*place.root->type) ||
+      !is_cell(*place.type, Grain::Elements) || !std::ranges::all_of(place.path, is_in_array)) {
     throw InputError(target.span,
                      "with weak memory, a thread accesses an 'atomic var' whole, or one element of its "
                      "arrays at a time, and those are indexed by scalars");

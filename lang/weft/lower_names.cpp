@@ -191,6 +191,7 @@ Target Lowering::designate_field(const Expr& expr, Hint hint) {
     const auto field = static_cast<std::size_t>(found - names.begin());
     target.steps.push_back({.kind = Target::Step::Kind::Field, .field = field, .span = expr.span});
     target.type = type.fields[field].type;
+    if (!target.ghost) target.plain_steps = target.steps.size();
     target.ghost = target.ghost || type.fields[field].role == ir::Role::Ghost;
     return target;
   }
@@ -222,6 +223,8 @@ Target Lowering::designate_element(const Expr& expr) {
   if (instance(expr))
     throw InputError(expr.span, fmt::format("'{}' is a node or a thread, not a value", expr.span.quote()));
   Target target = designate(expr[0]);
+  // What is in no variable is a value, and is taken apart before the index is evaluated.
+  if (!target.in_state && target.local == nullptr && !target.steps.empty()) target = computed(read(target));
   const std::size_t changes = cx_->changes;
   ir::Block indexing = code().capture([&] { add_element_step(target, expr); });
   // What a call yields may stand for a part of the state, which the index must not change under it.

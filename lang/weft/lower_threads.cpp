@@ -87,7 +87,8 @@ Point* Lowering::stop(Span span) {
   if (cx_->steered_by()) model_.spinning.ghosts_steer = true;
   code().emit(ir::Placeholder{cx_->thread->points.size()});
   ++cx_->changes;
-  return &cx_->thread->points.emplace_back(Point{span, cx_->statement, cx_->labels, cx_->thread->ghost_locals.size()});
+  return &cx_->thread->points.emplace_back(
+      Point{span, cx_->statement, cx_->labels, cx_->thread->ghost_locals.size(), cx_->steered_by().has_value()});
 }
 
 void Lowering::one_step(Span span, ir::Block waiting, const std::function<void()>& lower) {

@@ -28,6 +28,7 @@ struct Target {
   bool in_state = false, ghost = false, atomic = false;
   const Actor* foreign = nullptr;  ///< the node that it belongs to, if that is not the one at hand
   Ordering ordering;
+  std::size_t plain_steps = 0;     ///< of a ghost, the steps up to the field that makes it one
   std::optional<Taint> ghost_key;  ///< a ghost decides which element it is
 };
 

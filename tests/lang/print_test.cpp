@@ -95,7 +95,8 @@ TEST(Printer, ShowsWhereAThreadMaySpinOrIdle) {
   const Variable& position = model.add_global("position", model.types.boolean());
   model.finish();
   std::set<std::string> listings;
-  for (const Actor::Stop& stop : std::vector<Actor::Stop>{{}, {.is_idle = true}, {.spin_rule = 0}}) {
+  for (const Actor::Stop& stop :
+       std::vector<Actor::Stop>{{}, {.is_idle = true}, {.is_steered = true}, {.spin_rule = 0}}) {
     model.actors = {{.state = &position, .stops = {stop}}};
     EXPECT_TRUE(listings.insert(print(model)).second);
   }

@@ -134,7 +134,7 @@ void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
       one.name, thread.index == nullptr ? one : code.types().array(*thread.index, one), true, ir::Role::Private);
   ir::Actor& described = code.model().actors.emplace_back(ir::Actor{thread.state, thread.index});
   for (const Point& point : thread.points)
-    described.stops.push_back({point.span, code_of(point), point.has_label("idle")});
+    described.stops.push_back({point.span, code_of(point), point.has_label("idle"), point.is_steered});
 }
 
 const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& locks, const Type& thread_id,
