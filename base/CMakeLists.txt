@@ -1,1 +1,1 @@
-weft_part(base SOURCES diagnostic.cpp source.cpp spelling.cpp PRIVATE fmt::fmt)
+weft_part(base PRIVATE fmt::fmt)

@@ -8,14 +8,14 @@
 #include <exception>
 #include <map>
 
-#include "cli/commands.h"
-#include "cli/completion.h"
-#include "cli/library.h"
-#include "cli/manual.h"
-#include "cli/ranks.h"
+#include "cli/common/commands.h"
+#include "cli/common/library.h"
+#include "cli/common/ranks.h"
+#include "cli/help/completion.h"
+#include "cli/help/manual.h"
 #include "explorer/refusal.h"
-#include "properties/threads.h"
-#include "reports/json.h"
+#include "explorer/threads.h"
+#include "reports/check/json.h"
 
 namespace weft::cli {
 namespace {

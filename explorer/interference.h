@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "explorer/state.h"
+#include "lts/state.h"
 
 namespace weft::explorer {
 

@@ -12,9 +12,9 @@
 #include <variant>
 #include <vector>
 
-#include "explorer/description.h"
 #include "explorer/interference.h"
-#include "explorer/state.h"
+#include "lts/description.h"
+#include "lts/state.h"
 
 namespace weft::explorer {
 

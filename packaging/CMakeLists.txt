@@ -15,7 +15,7 @@ install(FILES weft.zsh DESTINATION ${data}/zsh/site-functions RENAME _weft)
 install(FILES weft.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _weft)
 
 # The libraries, for find_package(weft).
-foreach(part IN ITEMS explorer properties)
+foreach(part IN ITEMS lts explorer properties)
   set_target_properties(weft_${part} PROPERTIES EXPORT_NAME ${part})
   target_compile_features(weft_${part} INTERFACE cxx_std_20)
   install(TARGETS weft_${part} EXPORT weft INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft)

@@ -1,4 +1,4 @@
-# Completion for bash. weft itself says what can follow: see cli/completion.h.
+# Completion for bash. weft itself says what can follow: see cli/help/completion.h.
 
 _weft() {
   local line=${COMP_LINE:0:COMP_POINT} words candidate

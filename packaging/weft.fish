@@ -1,4 +1,4 @@
-# weft itself says what can follow: see cli/completion.h.
+# weft itself says what can follow: see cli/help/completion.h.
 
 function __weft_complete
     set -l words (commandline -opc)

@@ -1,5 +1,5 @@
 #compdef weft
-# weft itself says what can follow: see cli/completion.h.
+# weft itself says what can follow: see cli/help/completion.h.
 
 local -a lines candidates
 local result=1

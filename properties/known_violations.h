@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "properties/finding.h"
+#include "properties/candidate.h"
 #include "properties/verdict.h"
 
 namespace weft::properties {

@@ -8,8 +8,8 @@
 #include <optional>
 #include <string>
 
+#include "explorer/communicator.h"
 #include "explorer/memory.h"
-#include "explorer/team.h"
 
 namespace weft::properties {
 

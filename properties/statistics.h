@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "explorer/description.h"
+#include "lts/description.h"
 
 namespace weft::properties {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "explorer/control.h"
-#include "explorer/description.h"
+#include "lts/description.h"
 #include "properties/statistics.h"
 #include "properties/trace.h"
 

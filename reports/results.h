@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
-#include "properties/rerun.h"
+#include "properties/explore/replay.h"
 #include "properties/verdict.h"
 
 namespace weft::reports {

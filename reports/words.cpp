@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "reports/terminal.h"
+#include "reports/format/terminal.h"
 
 namespace weft::reports {
 namespace {

@@ -10,8 +10,8 @@
 #include <new>
 
 #include "base/diagnostic.h"
-#include "explorer/path.h"
-#include "explorer/search.h"
+#include "explorer/backends/cpu/path.h"
+#include "explorer/backends/cpu/search.h"
 #include "hw/memory/machine.h"
 
 namespace weft::hw::memory {

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "hw/pipeline/counter.h"
+#include "hw/pipeline/dataflow/counter.h"
 
 namespace weft::hw::pipeline {
 namespace {

@@ -8,12 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "hw/pipeline/analysis.h"
-#include "hw/pipeline/modulo.h"
-#include "hw/pipeline/optimizer.h"
-#include "hw/pipeline/unrolling.h"
-#include "hw/pipeline/verification.h"
-#include "hw/pipeline/writer.h"
+#include "hw/pipeline/hazards/analysis.h"
+#include "hw/pipeline/hazards/verification.h"
+#include "hw/pipeline/optimize/modulo.h"
+#include "hw/pipeline/optimize/optimizer.h"
+#include "hw/pipeline/optimize/unrolling.h"
+#include "hw/pipeline/optimize/writer.h"
 
 namespace weft::hw::pipeline {
 

@@ -9,8 +9,8 @@
 #include <new>
 #include <stdexcept>
 
-#include "explorer/path.h"
-#include "explorer/search.h"
+#include "explorer/backends/cpu/path.h"
+#include "explorer/backends/cpu/search.h"
 #include "hw/schedule/checker.h"
 #include "hw/schedule/timetable.h"
 

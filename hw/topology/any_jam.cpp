@@ -4,8 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "hw/solver.h"
 #include "hw/topology/worm.h"
+#include "smt/solver.h"
 
 namespace weft::hw::topology {
 namespace {

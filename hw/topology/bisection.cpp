@@ -5,10 +5,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "hw/solver.h"
 #include "hw/topology/cut_bounds.h"
 #include "hw/topology/cut_search.h"
 #include "hw/topology/tree_cut.h"
+#include "smt/solver.h"
 
 namespace weft::hw::topology {
 namespace {

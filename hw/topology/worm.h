@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <vector>
 
-#include "hw/solver.h"
 #include "hw/topology/deadlock.h"
 #include "hw/topology/routes.h"
+#include "smt/solver.h"
 
 namespace weft::hw::topology {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "lang/footprints/surveyor.h"
+#include "lang/footprints/abstract_interpreter.h"
 
 namespace weft::footprints {
 

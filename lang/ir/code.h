@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "base/source.h"
-#include "explorer/description.h"
 #include "lang/ir/type.h"
+#include "lts/description.h"
 
 namespace weft::ir {
 

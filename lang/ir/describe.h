@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "explorer/description.h"
 #include "lang/ir/packed.h"
+#include "lts/description.h"
 
 namespace weft::ir {
 

@@ -13,8 +13,8 @@
 #include <string>
 #include <vector>
 
-#include "explorer/state.h"
 #include "lang/ir/integer.h"
+#include "lts/state.h"
 
 namespace weft::ir {
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "explorer/state.h"
 #include "lang/ir/type.h"
+#include "lts/state.h"
 
 namespace weft::jit {
 

@@ -13,7 +13,7 @@
 #include "lang/analysis/symmetry.h"
 #include "lang/ir/model.h"
 #include "lang/jit/cost.h"
-#include "lang/jit/sieve.h"
+#include "lang/jit/vector_guard.h"
 
 namespace weft::jit {
 

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "explorer/state.h"
 #include "lang/symmetry/cells.h"
 #include "lang/symmetry/first_round.h"
 #include "lang/symmetry/multisets.h"
+#include "lts/state.h"
 
 namespace weft::symmetry {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "explorer/state.h"
 #include "lang/symmetry/cells.h"
+#include "lts/state.h"
 
 namespace weft::symmetry {
 

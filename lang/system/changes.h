@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "explorer/state.h"
 #include "lang/ir/packed.h"
+#include "lts/state.h"
 
 namespace weft::lang {
 

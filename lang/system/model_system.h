@@ -6,8 +6,8 @@
 #include "explorer/system.h"
 #include "lang/ir/model.h"
 #include "lang/system/engine.h"
-#include "lang/system/reduction.h"
 #include "lang/system/stepper.h"
+#include "lang/system/symmetry_in_use.h"
 
 namespace weft::lang {
 

@@ -12,7 +12,7 @@
 #include "lang/symmetry/canonicalizer.h"
 #include "lang/system/changes.h"
 #include "lang/system/engine.h"
-#include "lang/system/reduction.h"
+#include "lang/system/symmetry_in_use.h"
 
 namespace weft::lang {
 

@@ -6,7 +6,7 @@
 #include <set>
 #include <stdexcept>
 
-#include "lang/system/standings.h"
+#include "lang/system/actor_status.h"
 
 namespace weft::lang {
 

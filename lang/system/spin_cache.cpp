@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "explorer/hash.h"
+#include "explorer/store/hash.h"
 #include "lang/ir/packed.h"
 
 namespace weft::lang {

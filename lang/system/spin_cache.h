@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "explorer/state.h"
 #include "lang/ir/model.h"
+#include "lts/state.h"
 
 namespace weft::lang {
 

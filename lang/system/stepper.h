@@ -12,8 +12,8 @@
 #include "lang/system/engine.h"
 #include "lang/system/obligations.h"
 #include "lang/system/order_check.h"
-#include "lang/system/reduction.h"
 #include "lang/system/spinning.h"
+#include "lang/system/symmetry_in_use.h"
 
 namespace weft::lang {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "lang/system/model_system.h"
-#include "lang/weft/lowering.h"
+#include "lang/weft/lower/lowering.h"
 
 namespace weft::language {
 namespace {

@@ -6,7 +6,7 @@
 #include "lang/ir/model.h"
 #include "lang/text/definition.h"
 #include "lang/text/references.h"
-#include "lang/weft/program.h"
+#include "lang/weft/syntax/program.h"
 
 namespace weft::language {
 

@@ -1,4 +1,4 @@
-#include "explorer/search.h"
+#include "explorer/backends/cpu/search.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -7,7 +7,7 @@
 #include <map>
 #include <vector>
 
-#include "explorer/path.h"
+#include "explorer/backends/cpu/path.h"
 #include "support/random_graph.h"
 
 namespace weft::explorer {

@@ -1,4 +1,4 @@
-#include "explorer/store.h"
+#include "explorer/store/store.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "explorer/table.h"
+#include "explorer/store/table.h"
 #include "support/random.h"
 
 namespace weft::explorer {

@@ -6,10 +6,10 @@
 #include <string>
 
 #include "base/diagnostic.h"
+#include "explorer/threads.h"
 #include "fuzz/readers.h"
-#include "properties/threads.h"
-#include "reports/diagnostic_text.h"
-#include "reports/json.h"
+#include "reports/check/json.h"
+#include "reports/format/diagnostic_text.h"
 #include "support/process.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

@@ -16,8 +16,8 @@
 #include "hw/topology/deadlock.h"
 #include "hw/topology/rules.h"
 #include "lang/weft/reader.h"
-#include "reports/cache/report.h"
-#include "reports/itf_reader.h"
+#include "reports/hw/cache/report.h"
+#include "reports/trace/itf_reader.h"
 #include "support/checking.h"
 
 namespace weft::test {

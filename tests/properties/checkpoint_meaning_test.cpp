@@ -11,7 +11,7 @@
 #include "support/checking.h"
 #include "support/commands.h"
 #include "support/graph_system.h"
-#include "support/thread_team.h"
+#include "support/thread_communicator.h"
 
 namespace weft::properties {
 namespace {

@@ -6,7 +6,7 @@
 #include <new>
 #include <string>
 
-#include "properties/simulation.h"
+#include "properties/explore/simulation.h"
 #include "support/checking.h"
 #include "support/forwarding_system.h"
 

@@ -8,7 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "explorer/stubborn.h"
+#include "explorer/por/stubborn_sets.h"
 #include "support/checking.h"
 #include "support/process.h"
 #include "support/random.h"

@@ -13,7 +13,7 @@
 #include "support/random.h"
 #include "support/random_murphi.h"
 #include "support/random_weft.h"
-#include "support/thread_team.h"
+#include "support/thread_communicator.h"
 
 namespace weft::properties {
 namespace {

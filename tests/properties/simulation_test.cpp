@@ -1,8 +1,8 @@
-#include "properties/simulation.h"
+#include "properties/explore/simulation.h"
 
 #include <gtest/gtest.h>
 
-#include "properties/state_graph.h"
+#include "properties/explore/state_graph.h"
 #include "support/checking.h"
 #include "support/random_graph.h"
 

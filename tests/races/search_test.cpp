@@ -1,7 +1,7 @@
 // Searches that are large enough to be shared among threads, one for each part that threads share. ThreadSanitizer is
 // the judge; what is asserted here shows that the part was reached.
 
-#include "explorer/search.h"
+#include "explorer/backends/cpu/search.h"
 
 #include <gmock/gmock.h>
 
@@ -9,13 +9,13 @@
 #include <string>
 #include <vector>
 
+#include "explorer/threads.h"
 #include "lang/system/model_system.h"
 #include "lang/weft/reader.h"
 #include "properties/check.h"
-#include "properties/simulation.h"
-#include "properties/threads.h"
+#include "properties/explore/simulation.h"
 #include "support/process.h"
-#include "support/thread_team.h"
+#include "support/thread_communicator.h"
 
 namespace weft::properties {
 namespace {

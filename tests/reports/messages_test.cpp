@@ -1,4 +1,4 @@
-#include "reports/messages.h"
+#include "reports/trace/messages.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -8,8 +8,8 @@
 #include <set>
 #include <sstream>
 
-#include "properties/walk.h"
-#include "reports/trace_files.h"
+#include "properties/explore/walk.h"
+#include "reports/trace/trace_files.h"
 #include "support/checking.h"
 #include "support/random.h"
 

@@ -1,8 +1,8 @@
-#include "reports/text.h"
+#include "reports/check/text.h"
 
 #include <gmock/gmock.h>
 
-#include "reports/diagnostic_text.h"
+#include "reports/format/diagnostic_text.h"
 #include "support/checking.h"
 
 namespace weft::reports {

@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "lang/weft/reader.h"
-#include "reports/json.h"
+#include "reports/check/json.h"
 #include "reports/words.h"
 
 namespace weft::test {

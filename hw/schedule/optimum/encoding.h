@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "hw/schedule/optimum/problem.h"
-#include "hw/solver.h"
+#include "smt/solver.h"
 
 namespace weft::hw::schedule {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "hw/schedule/bracket.h"
+#include "hw/schedule/incumbent.h"
 
 namespace weft::hw::schedule {
 

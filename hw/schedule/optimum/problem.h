@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "hw/schedule/bounds.h"
-#include "hw/schedule/bracket.h"
+#include "hw/schedule/incumbent.h"
 
 namespace weft::hw::schedule {
 

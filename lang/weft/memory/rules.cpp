@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "lang/weft/memory/shadows.h"
-#include "lang/weft/rules.h"
+#include "lang/weft/semantics/rules.h"
 
 namespace weft::language {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "lang/weft/domains.h"
+#include "lang/builders/domains.h"
 
 namespace weft::language {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "lang/weft/code.h"
+#include "lang/builders/code.h"
 
 namespace weft::language {
 

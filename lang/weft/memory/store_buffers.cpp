@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "lang/weft/collections.h"
-#include "lang/weft/domains.h"
+#include "lang/builders/collections.h"
+#include "lang/builders/domains.h"
+#include "lang/builders/values.h"
 #include "lang/weft/memory/shadows.h"
 #include "lang/weft/memory/weak_memory.h"
-#include "lang/weft/values.h"
 
 namespace weft::language {
 namespace {

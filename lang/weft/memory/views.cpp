@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lang/weft/domains.h"
+#include "lang/builders/domains.h"
 #include "lang/weft/memory/shadows.h"
 #include "lang/weft/memory/weak_memory.h"
 

@@ -16,9 +16,9 @@
 #include <string>
 #include <vector>
 
-#include "lang/weft/actors.h"
-#include "lang/weft/locks.h"
-#include "lang/weft/memory/orders.h"
+#include "lang/weft/semantics/actors.h"
+#include "lang/weft/semantics/locks.h"
+#include "lang/weft/semantics/memory_orders.h"
 
 namespace weft::language {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
-#include "lang/weft/rules.h"
+#include "lang/weft/semantics/rules.h"
 
 namespace weft::language {
 namespace {

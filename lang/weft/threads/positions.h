@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "lang/weft/actors.h"
+#include "lang/weft/semantics/actors.h"
 
 namespace weft::language {
 

@@ -6,9 +6,9 @@
 #include <functional>
 #include <utility>
 
-#include "lang/weft/collections.h"
-#include "lang/weft/rules.h"
-#include "lang/weft/values.h"
+#include "lang/builders/collections.h"
+#include "lang/builders/values.h"
+#include "lang/weft/semantics/rules.h"
 
 namespace weft::language {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "lang/weft/context.h"
+#include "lang/weft/semantics/context.h"
 
 namespace weft::language {
 

@@ -8,12 +8,12 @@
 #include <string>
 #include <utility>
 
+#include "lang/builders/collections.h"
+#include "lang/builders/values.h"
 #include "lang/ir/effects.h"
-#include "lang/weft/collections.h"
-#include "lang/weft/rules.h"
+#include "lang/weft/semantics/rules.h"
 #include "lang/weft/threads/ghost_assertions.h"
 #include "lang/weft/threads/slicer.h"
-#include "lang/weft/values.h"
 
 namespace weft::language {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <cstddef>
 
-#include "lang/weft/context.h"
-#include "lang/weft/locks.h"
+#include "lang/weft/semantics/context.h"
+#include "lang/weft/semantics/locks.h"
 
 namespace weft::language {
 

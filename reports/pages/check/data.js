@@ -1,4 +1,4 @@
-// What reports/check_page.cpp gives this page.
+// What reports/check/check_page.cpp gives this page.
 
 /** @typedef {{file: string, line: number}} Place  Line 0 is nowhere. */
 /** @typedef {[name: string, value: string|Tree[]]} Tree  The names down to a part, joined, are its path. */

@@ -1,4 +1,4 @@
-// The shape of what reports/pipeline/json.cpp writes.
+// The shape of what reports/hw/pipeline/json.cpp writes.
 
 /** @typedef {{line: number|null, text: string}} Instruction */
 /** @typedef {Instruction & {due: number, enters: number[]}} Row */

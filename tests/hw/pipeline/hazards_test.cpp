@@ -6,7 +6,7 @@
 #include <array>
 
 #include "hw/pipeline/support.h"
-#include "reports/pipeline/words.h"
+#include "reports/hw/pipeline/words.h"
 
 namespace weft::hw::pipeline {
 namespace {

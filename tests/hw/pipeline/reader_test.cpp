@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hw/pipeline/aliasing.h"
+#include "hw/pipeline/dataflow/aliasing.h"
 #include "hw/pipeline/support.h"
 
 namespace weft::hw::pipeline {

@@ -1,0 +1,110 @@
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <charconv>
+#include <limits>
+#include <memory>
+#include <optional>
+
+#include "cli/common/ranks.h"
+#include "cli/model/answer.h"
+#include "cli/model/model_options.h"
+#include "cli/model/scale_options.h"
+#include "reports/check/json.h"
+#include "reports/suite/tables.h"
+
+namespace weft::cli {
+namespace {
+
+/// A `-D N=2..5`.
+struct Sweep {
+  std::size_t definition = 0;
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+};
+
+std::optional<Sweep> find_sweep(const std::vector<text::Definition>& definitions) {
+  std::optional<Sweep> found;
+  for (std::size_t i = 0; i < definitions.size(); ++i) {
+    const std::string_view value = definitions[i].value;
+    const std::size_t dots = value.find("..");
+    if (dots == std::string_view::npos) continue;
+    if (found) throw InputError({.message = "only one -D can be a range"});
+    const auto parse = [](std::string_view digits, std::int64_t& number) {
+      const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+      return error == std::errc() && end == digits.end();
+    };
+    Sweep& sweep = found.emplace(Sweep{i});
+    if (!parse(value.substr(0, dots), sweep.first) || !parse(value.substr(dots + 2), sweep.last) ||
+        sweep.first > sweep.last) {
+      throw InputError({.message = fmt::format("-D {}={}: a range goes from one number up to another, as in 2..5",
+                                               definitions[i].name, value)});
+    }
+  }
+  return found;
+}
+
+class Check {
+ public:
+  Check(CLI::App& command, const bool& json)
+      : session_(command), answer_(command, session_, json), scale_(command), json_(json) {
+    add_model_options(command, model_, job_);
+    answer_.add_style_option(command);
+    command.add_flag("--all", job_.options.all, "Go on after a violation, to give each property its verdict");
+    command.add_flag("--stats", stats_, "Show which variables and rules make the state space large");
+    command.add_option("--max-depth", job_.options.max_depth, "Follow runs of at most this many steps")
+        ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()))
+        ->option_text("N");
+    command.footer(
+        "Examples:\n  weft check paxos --variant own_value --report paxos.html\n  weft check examples/murphi/lock.m -D "
+        "CLIENTS=2..5");
+  }
+
+  ExitCode run() {
+    job_.definitions = session_.definitions();
+    const std::optional<Sweep> sweep = find_sweep(job_.definitions);
+    const ModelFile file(model_);
+    job_.options.scale = scale_.read();
+    if (sweep && !job_.options.scale.checkpoint.empty())
+      throw InputError({.message = "--checkpoint keeps one search, so no -D can be a range"});
+    answer_.prepare(file.paths(), job_);
+    if (stats_) job_.options.statistics = properties::Detail::All;
+    job_.all_successors = stats_;
+    const auto answer_now = [&](const reports::CheckReport& report) { return answer(report, sweep.has_value()); };
+    for (std::int64_t value = sweep ? sweep->first : 0;; ++value) {
+      if (sweep) job_.definitions[sweep->definition].value = std::to_string(value);
+      const reports::CheckReport report = session_.check(file, job_, answer_now);
+      if (!sweep || value == sweep->last || report.verdict.outcome != properties::Outcome::Verified)
+        return answer_now(report);
+      if (!json_ && is_first_rank()) print(stdout, reports::sweep_line(report, terminal_of(stdout)));
+      earlier_.push_back(report);
+    }
+  }
+
+ private:
+  ExitCode answer(const reports::CheckReport& report, bool sweeps) const {
+    if (!sweeps) return answer_.give(report);
+    return answer_.give(report, [&](const reports::CheckReport& last) {
+      std::vector<reports::CheckReport> all = earlier_;
+      all.push_back(last);
+      return reports::sweep_json(all);
+    });
+  }
+
+  Session session_;
+  Answer answer_;
+  ScaleOptions scale_;
+  const bool& json_;
+  std::string model_;
+  Job job_;
+  bool stats_ = false;
+  std::vector<reports::CheckReport> earlier_;
+};
+
+}  // namespace
+
+Command add_check(CLI::App& command, const bool& json) {
+  return [check = std::make_shared<Check>(command, json)] { return check->run(); };
+}
+
+}  // namespace weft::cli

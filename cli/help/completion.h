@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "cli/common/commands.h"
+
+namespace weft::cli {
+
+/// What can stand for the last of `words`, which is begun or empty, on a command line after `weft`. A line has a word,
+/// and perhaps a tab and its meaning. The line `:files` leaves it to the shell to add the names of files.
+std::string completions(const CLI::App& program, std::span<const std::string> words);
+
+}  // namespace weft::cli

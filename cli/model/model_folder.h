@@ -1,0 +1,34 @@
+#pragma once
+
+#include <exception>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/model/model_file.h"
+
+namespace weft::cli {
+
+/// One of several models. It is read at once, but what is wrong with it is said only when its turn comes.
+class FoundModel {
+ public:
+  explicit FoundModel(std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Throws InputError.
+  const ModelFile& file() const;
+  /// Its own, and those that it is known to import.
+  std::vector<std::string> files() const;
+
+ private:
+  std::filesystem::path path_;
+  std::shared_ptr<const ModelFile> file_;
+  std::exception_ptr error_;
+};
+
+/// The `.weft` files under a folder, in order, but for those in a folder `parts` that others import.
+/// Throws InputError.
+std::vector<FoundModel> models_under(const std::filesystem::path& folder);
+
+}  // namespace weft::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cassert>
+#include <cstddef>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "explorer/memory.h"
+#include "lts/state.h"
+
+namespace weft::explorer {
+
+/// Which stored states lie at which depth. The level under way is open.
+class Levels {
+ public:
+  explicit Levels(Budget& budget) : segments_(Budgeted<Segment>(budget)), ends_(Budgeted<std::size_t>(budget)) {}
+
+  /// To the open level. Throws std::bad_alloc.
+  void add(std::span<const Segment> segments) {
+    // Paid for now, so that close() cannot fail: the other ranks could not learn of that in time.
+    if (ends_.size() == ends_.capacity()) ends_.reserve((2 * ends_.size()) + 16);
+    segments_.insert(segments_.end(), segments.begin(), segments.end());
+  }
+  void close() { ends_.push_back(segments_.size()); }
+
+  /// Of those that are closed.
+  std::size_t size() const { return ends_.size(); }
+  std::size_t open_segments() const { return segments_.size() - start(size()); }
+
+  /// The open level is at size().
+  std::vector<Segment> at(std::size_t depth) const {
+    assert(depth <= size());
+    const auto position = [&](std::size_t index) { return segments_.begin() + static_cast<std::ptrdiff_t>(index); };
+    return {position(start(depth)), depth < size() ? position(ends_[depth]) : segments_.end()};
+  }
+
+  std::vector<Segment> all() const {
+    std::vector<Segment> joined;
+    for (const Segment segment : segments_) {
+      // A deep search has a segment for every few states, and this list is not paid for.
+      if (!joined.empty() && joined.back().end == segment.begin) {
+        joined.back().end = segment.end;
+      } else {
+        joined.push_back(segment);
+      }
+    }
+    return joined;
+  }
+
+ private:
+  std::size_t start(std::size_t depth) const { return depth == 0 ? 0 : ends_[depth - 1]; }
+
+  std::deque<Segment, Budgeted<Segment>> segments_;
+  std::vector<std::size_t, Budgeted<std::size_t>> ends_;  ///< positions in segments_
+};
+
+}  // namespace weft::explorer

@@ -1,0 +1,296 @@
+#include "explorer/backends/cpu/search.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cassert>
+#include <new>
+#include <system_error>
+
+#include "explorer/backends/cpu/worker.h"
+
+namespace weft::explorer {
+namespace {
+
+void run_threads(std::size_t count, const std::function<void(std::size_t)>& work) {
+  // A narrow level is not worth waking a thread for.
+  if (count == 1) {
+    work(0);
+  } else {
+    tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner());
+  }
+}
+
+std::vector<MutableStates> hands_of(MutableStates states) {
+  constexpr std::size_t size = 2048;
+  std::vector<MutableStates> hands;
+  for (std::size_t first = 0; first < states.size(); first += size) hands.push_back(states.slice(first, size));
+  return hands;
+}
+
+}  // namespace
+
+Search::Search(System& system, std::span<Observer* const> observers, Budget& budget, Control& control,
+               const SearchOptions& options)
+    : width_(system.width()),
+      control_(control),
+      team_(options.team == nullptr ? solo_ : *options.team),
+      seen_(std::make_unique<Seen>(width_, budget, options.compression, options.spill)),
+      work_(std::make_unique<Workload>(*seen_, control, system.batch_size(), options.resumable || team_.size() > 1)),
+      exchange_(team_.size() > 1 ? std::make_unique<Exchange>(team_, control, width_) : nullptr),
+      levels_(budget) {
+  assert(!observers.empty() && width_ > 0 && system.batch_size() > 0);
+  assert(options.graph == nullptr || (options.spill.empty() && team_.size() == 1));
+  for (Observer* observer : observers) {
+    workers_.push_back(std::make_unique<Worker>(*work_, workers_.size(), system.stepper(), *observer,
+                                                options.graph == nullptr ? nullptr : &options.graph->add_recorder(),
+                                                exchange_ ? std::make_unique<Outbox>(team_, width_) : nullptr));
+  }
+}
+
+Search::~Search() = default;
+
+Search::Progress Search::work(Clock::time_point pause_at) {
+  if (levels() == 0 && team_.rank() == 0) unless_broken([&] { workers_.front()->start(); });
+  work_->pause_at = pause_at;
+  work_->halted = false;
+  const Situation all = round([] { return false; });
+  if (all.broken) return Progress::Broken;
+  if (all.limit != Limit::None) return Progress::Stopped;
+  if (all.waiting) return Progress::Paused;
+  if (!all.found) return Progress::Exhausted;
+  close_level();
+  return Progress::Deeper;
+}
+
+bool Search::restore(const Cut& cut, const std::function<MutableStates(std::size_t layer)>& next) {
+  assert(levels() == 0 && "it takes the place of the work so far");
+  work_->is_restoring = true;
+  std::uint64_t expanded = 0;
+  for (std::size_t layer = 0; layer < cut.layers(); ++layer) {
+    bool has_more = true;
+    const Situation all = round([&] {
+      if (has_more && work_->restored.left() == 0) {
+        work_->restored.load(hands_of(control_.stopped() ? MutableStates() : next(layer)));
+        has_more = work_->restored.left() > 0;
+      }
+      return has_more;
+    });
+    if (all.broken || all.limit != Limit::None) return false;
+    if (layer == cut.lasting_layers()) {
+      expanded = states_in(levels_.at(levels()));
+    } else if (layer <= cut.levels) {
+      close_level();
+    }
+  }
+  work_->is_restoring = false;
+  while (expanded > 0) expanded -= work_->parents.deal().size();
+  if (team_.rank() == 0) control_.count(0, cut.counts.transitions);
+  // So that the counts reach all ranks.
+  work_->halted = true;
+  return !round([] { return false; }).broken;
+}
+
+Situation Search::round(const std::function<bool()>& refill) {
+  for (bool is_first = true, through = false; !through; is_first = false) {
+    bool has_input = false;
+    unless_broken([&] {
+      has_input = refill();
+      run_shift();
+    });
+    const Situation own = situation(has_input);
+    if (exchange_) {
+      through = is_reducing_ ? trade_and_answer(own) : trade(own, is_first);
+    } else {
+      through = own.through;
+    }
+  }
+  unless_broken([&] { settle(); });
+
+  Situation all = situation(false);
+  if (exchange_) {
+    exchange_->post({}, all);
+    all = exchange_->collect();
+  }
+  is_broken_ = all.broken;
+  if (!is_broken_) {
+    cut_ = {levels(), control_.counts()};
+    cut_segments_ = levels_.open_segments();
+    cut_hands_ = work_->parents.dealt();
+  }
+  return all;
+}
+
+/// What is posted after one shift travels during the next, and is stored in the one after that.
+bool Search::trade(const Situation& own, bool is_first) {
+  if (!is_first) {
+    const bool through = collect().through;
+    work_->arrivals.load(exchange_->arrivals(false));
+    if (through) return true;
+  }
+  exchange_->post(outboxes(), own);
+  return false;
+}
+
+bool Search::trade_and_answer(const Situation& own) {
+  exchange_->post(outboxes(), own);
+  const bool through = collect().through;
+  work_->arrivals.load(exchange_->arrivals(true));
+  work_->arrivals_only = true;
+  unless_broken([&] { run_shift(); });
+  work_->arrivals_only = false;
+  std::vector<std::span<const Word>> answers = exchange_->trade_answers();
+  unless_broken([&] {
+    for (const auto& worker : workers_) worker->take_answers(answers);
+  });
+  return through;
+}
+
+Situation Search::collect() {
+  const Situation all = exchange_->collect();
+  // All ranks wait for one that grows, so they had better grow at the same time.
+  if (Store* const store = seen_->store(); store != nullptr && all.crowded) store->grow_early();
+  return all;
+}
+
+std::vector<Outbox*> Search::outboxes() const {
+  std::vector<Outbox*> all(threads());
+  std::ranges::transform(workers_, all.begin(), &Worker::outbox);
+  return all;
+}
+
+Situation Search::situation(bool has_input) const {
+  const bool is_busy = has_input || work_->has_parents() || std::ranges::any_of(workers_, &Worker::is_busy);
+  return {.through = is_broken_ || !is_busy,
+          .waiting = work_->parents.left() > 0,
+          .found = levels_.open_segments() > 0,
+          .broken = is_broken_,
+          .crowded = seen_->store() != nullptr && seen_->store()->is_crowded(),
+          .limit = control_.limit()};
+}
+
+void Search::unless_broken(const std::function<void()>& action) {
+  if (is_broken_) return;
+  try {
+    action();
+    return;
+  } catch (const std::bad_alloc&) {
+    control_.stop(Limit::Memory);
+  } catch (const std::system_error& error) {
+    control_.stop(Limit::Disk);
+    trouble_ = error.what();
+  }
+  is_broken_ = true;
+}
+
+void Search::run_shift() {
+  const std::size_t hands = work_->parents.left() + work_->arrivals.left() + work_->restored.left();
+  const std::size_t needed =
+      std::ranges::any_of(workers_, &Worker::is_busy) ? threads() : std::clamp<std::size_t>(hands, 1, threads());
+  while (!is_broken_) {
+    run_threads(needed, [&](std::size_t thread) { workers_[thread]->work(); });
+    if (std::ranges::none_of(workers_, &Worker::blocked)) break;
+    // Making room takes long, and is no use to a search that ends here.
+    is_broken_ = control_.stopped() && !work_->finishes_hands;
+    if (!is_broken_) make_room();
+  }
+}
+
+void Search::make_room() {
+  std::vector<Segment> stored = levels_.all();
+  for (const auto& worker : workers_) stored.insert(stored.end(), worker->found().begin(), worker->found().end());
+  seen_->make_room(stored, threads());
+}
+
+/// Stores the last arrivals and the candidates on disk, and lists what the round has found.
+void Search::settle() {
+  if (work_->arrivals.left() > 0) run_shift();
+  if (Spill* const spill = seen_->spill()) {
+    spill->trust_candidates(work_->is_restoring);
+    std::atomic<std::size_t> next = 0;
+    run_threads(threads(), [&](std::size_t thread) {
+      for (std::size_t partition = next++; partition < spill->partitions(); partition = next++) {
+        if (work_->finishes_hands || !control_.stopped()) workers_[thread]->sift(partition);
+      }
+    });
+  }
+  for (const auto& worker : workers_) {
+    levels_.add(worker->found());
+    worker->found().clear();
+  }
+}
+
+void Search::close_level() {
+  levels_.close();
+  work_->depth = levels();
+  work_->parents.load(level(levels() - 1));
+  work_->frontier.first_free = id_bound();
+  work_->frontier.unused.clear();
+  for (const auto& worker : workers_) work_->frontier.unused.push_back(worker->unused_ids());
+  cut_.levels = levels();
+  cut_segments_ = cut_hands_ = 0;
+}
+
+void Search::reduce(const Interference& interference) {
+  is_reducing_ = true;
+  for (const auto& worker : workers_) worker->reduce(interference);
+}
+
+void Search::seal() {
+  if (Store* const store = seen_->store()) store->seal();
+}
+
+std::vector<Segment> Search::level(std::size_t depth) const {
+  const std::vector<Segment> segments = levels_.at(depth);
+  // Several batches while there are many, to spare the dealer's counter.
+  const std::size_t batches = states_in(segments) / work_->batch_size;
+  return cut_up(segments, work_->batch_size * std::clamp<std::size_t>(batches / (threads() * 32), 1, 16));
+}
+
+std::vector<std::uint64_t> Search::level_sizes() const {
+  Team::Parcels parcels(1);
+  for (std::size_t depth = 0; depth < levels(); ++depth) parcels.front().push_back(states_in(levels_.at(depth)));
+  parcels.resize(team_.size(), std::vector(parcels.front()));
+  team_.post(parcels);
+  team_.collect(parcels);
+  std::vector<std::uint64_t> sizes(levels());
+  for (const std::vector<Word>& each : parcels) std::ranges::transform(sizes, each, sizes.begin(), std::plus());
+  return sizes;
+}
+
+std::vector<Segment> Search::layer(std::size_t index) const {
+  assert(index < cut_.layers());
+  if (index < cut_.lasting_layers()) return level(index);
+  if (index > cut_.levels)
+    return cut_up(std::span<const Segment>(levels_.at(levels())).first(cut_segments_), work_->batch_size);
+  const std::span last = work_->parents.hands();
+  const std::span part = index < cut_.levels ? last.first(cut_hands_) : last.subspan(cut_hands_);
+  return {part.begin(), part.end()};
+}
+
+void Search::for_each(std::size_t depth, const std::function<void(std::size_t, Stepper&, States)>& action) const {
+  Dealer<Segment> dealer;
+  dealer.load(level(depth));
+  run_threads(std::clamp<std::size_t>(dealer.left(), 1, threads()), [&](std::size_t thread) {
+    std::vector<Word> buffer;
+    for (Segment hand = dealer.deal(); hand.size() > 0; hand = dealer.deal()) {
+      const States states = read(hand, buffer);
+      for (std::size_t first = 0; first < states.size(); first += work_->batch_size)
+        action(thread, stepper(thread), states.slice(first, work_->batch_size));
+    }
+  });
+}
+
+States Search::read(Segment segment, std::vector<Word>& buffer) const { return seen_->read(segment, buffer); }
+
+State Search::copy(StateId id) const {
+  std::vector<Word> buffer;
+  return copy_of(read(id, buffer));
+}
+
+StateId Search::id_bound() const { return seen_->id_bound(); }
+Stepper& Search::stepper(std::size_t thread) const { return workers_[thread]->stepper(); }
+bool Search::was_compressed() const { return seen_->was_compressed(); }
+bool Search::has_spilled() const { return seen_->has_spilled(); }
+
+}  // namespace weft::explorer

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "explorer/backends/cpu/search.h"
+#include "explorer/checkpoint/manifest.h"
+#include "explorer/store/file.h"
+
+namespace weft::explorer {
+
+/// Enough of a saved search to tell whether another is the same.
+struct SavedLevels {
+  std::vector<Word> fingerprints;  ///< as fingerprint_of_level() gives them
+  std::uint64_t transitions = 0;
+  bool is_last_begun = false;  ///< some states of the last level were expanded, and their transitions count
+};
+
+/// A folder that keeps the last Cut of a search. Files in it are written once, and count only when a new manifest has
+/// named them, so a crash at any moment leaves one whole checkpoint. The levels that are done are not written again.
+///
+/// All ranks must see the folder, and call each function together.
+class Checkpoint {
+ public:
+  /// Makes the folder if need be. Throws Refusal, and then changes nothing, if it cannot be written, is in use, or
+  /// holds a checkpoint that is damaged or has another identity. `digest` is saved with each cut from now on.
+  Checkpoint(std::filesystem::path folder, const Identity& identity, std::string digest, Team& team);
+
+  /// Of the checkpoint on disk.
+  const Cut& cut() const { return manifest_.cut; }
+  const std::string& notes() const { return manifest_.notes; }
+  const std::string& digest() const { return manifest_.digest; }
+  int format() const { return manifest_.format; }
+
+  /// Reads the saved states, in the search's canonical forms. The result means nothing if the Control stops meanwhile.
+  /// Throws Refusal.
+  SavedLevels levels(const Search& search, const Control& control) const;
+
+  /// Into a new search. False if that was stopped first. Throws Refusal.
+  bool restore(Search& search);
+  /// The search to be saved is another from now on.
+  void start_again() { lasting_.clear(); }
+
+  /// Saves the search's cut, with what its observers know. If that fails it says why, and the last checkpoint stands.
+  std::optional<std::string> save(const Search& search, std::string notes);
+
+ private:
+  /// The first thing that goes wrong on any rank.
+  std::optional<std::string> together(const std::function<void()>& action) const;
+  void claim(const Identity& identity);
+  Manifest read_manifest() const;
+  void verify(const Identity& identity);
+  void commit(const Manifest& manifest) const;
+  void remove_unlisted() const;
+
+  std::filesystem::path folder_;
+  std::string digest_;
+  Team& team_;
+  std::optional<File> lock_;  ///< the folder, on rank 0
+  Manifest manifest_;
+  std::vector<Manifest::Piece> lasting_;  ///< what the next checkpoint can take over
+};
+
+/// Of the set of states at that depth on all ranks, which must call it together.
+Word fingerprint_of_level(const Search& search, std::size_t depth);
+
+}  // namespace weft::explorer

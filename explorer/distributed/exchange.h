@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "explorer/communicator.h"
+#include "explorer/control.h"
+#include "explorer/distributed/outbox.h"
+
+namespace weft::explorer {
+
+/// Some states from another rank.
+struct Arrival {
+  States states;
+  std::span<Word> answers;  ///< if it wants to know of each whether it lies in the next level
+};
+
+/// How a rank stands, or all of them together.
+struct Situation {
+  bool through = false;  ///< it will send no more states in this round
+  bool waiting = false;  ///< it has states of the last level to expand
+  bool found = false;    ///< it has states of the next level
+  bool broken = false;   ///< it has lost work, since memory or the disk gave out
+  bool crowded = false;  ///< its store must grow soon
+  Limit limit = Limit::None;
+};
+
+/// Carries states between ranks, and with them the counts and the limits, so that each Control knows of all.
+class Exchange {
+ public:
+  Exchange(Team& team, Control& control, std::size_t width) : team_(team), control_(control), width_(width) {}
+
+  void post(std::span<Outbox* const> outboxes, Situation own);
+  Situation collect();
+  /// What was collected, until the next time.
+  std::vector<Arrival> arrivals(bool to_answer);
+  /// Sends the answers to the arrivals, and waits for each rank's answers to what was posted.
+  std::vector<std::span<const Word>> trade_answers();
+
+ private:
+  Team& team_;
+  Control& control_;
+  std::size_t width_;
+  Team::Parcels outgoing_;
+  Team::Parcels incoming_;
+  Team::Parcels answers_;
+  Counts foreign_;  ///< the other ranks' part of what the Control has counted
+};
+
+}  // namespace weft::explorer

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <string_view>
+
+#include "explorer/communicator.h"
+
+namespace weft::explorer {
+
+/// Launchers speak PMIx or its predecessor to their ranks. A single rank is left alone, since it may be a job's shell
+/// that runs weft many times, and only one of those could start MPI.
+inline bool is_launched() {
+  if (std::getenv("PMIX_RANK") == nullptr && std::getenv("PMI_RANK") == nullptr) return false;
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* const ranks = std::getenv(name)) return std::string_view(ranks) != "1";
+  }
+  return true;
+}
+
+/// The ranks that mpirun or srun started together with this process, or else a Solo. Once for each process, which
+/// must then leave() the team, and destroy it; that waits for the others. Throws Refusal under a launcher if weft was
+/// built without MPI.
+std::unique_ptr<Team> join_launch();
+
+}  // namespace weft::explorer

@@ -1,0 +1,61 @@
+#include "explorer/distributed/outbox.h"
+
+#include <cassert>
+#include <limits>
+#include <utility>
+
+#include "explorer/store/hash.h"
+
+namespace weft::explorer {
+namespace {
+
+constexpr Pruner::Parent nobody = std::numeric_limits<Pruner::Parent>::max();
+
+template <class Width>
+std::size_t owner(const Word* state, Width width, std::size_t ranks) {
+  return scaled(hash_of(state, width, Salt::Rank), ranks);
+}
+
+}  // namespace
+
+void Outbox::add(States states) {
+  with_width(width_, [&, boxes = std::span(boxes_)](auto width) {
+    const Word* const end = states.data() + (states.size() * width);
+    for (const Word* state = states.data(); state < end; state += width) {
+      Box& box = boxes[owner(state, width, boxes.size())];
+      const std::size_t at = box.used;
+      if (at == box.words.size()) box.words.resize((2 * at) + width);
+      box.used = at + width;
+      copy_words(state, &box.words[at], width);
+    }
+  });
+  held_ += states.size() * width_;
+}
+
+void Outbox::empty_into(Team::Parcels& parcels) {
+  assert(parcels.size() == boxes_.size());
+  for (std::size_t rank = 0; rank < boxes_.size(); ++rank) {
+    Box& box = boxes_[rank];
+    parcels[rank].insert(parcels[rank].end(), box.words.data(), box.words.data() + std::exchange(box.used, 0));
+  }
+  held_ = 0;
+}
+
+void Outbox::list_askers(States states, std::span<const Pruner::Parent> askers) {
+  assert(askers.empty() || askers.size() == states.size());
+  for (std::size_t i = 0; i < states.size(); ++i)
+    boxes_[owner(states[i].data(), width_, boxes_.size())].askers.push_back(askers.empty() ? nobody : askers[i]);
+}
+
+void Outbox::take_answers(std::span<std::span<const Word>> answers, Pruner& pruner) {
+  for (std::size_t rank = 0; rank < boxes_.size(); ++rank) {
+    std::vector<Pruner::Parent>& askers = boxes_[rank].askers;
+    for (std::size_t i = 0; i < askers.size(); ++i) {
+      if (askers[i] != nobody && answers[rank][i] != 0) pruner.note_progress(askers[i]);
+    }
+    answers[rank] = answers[rank].subspan(askers.size());
+    askers.clear();
+  }
+}
+
+}  // namespace weft::explorer

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "explorer/communicator.h"
+#include "explorer/por/stubborn_reducer.h"
+
+namespace weft::explorer {
+
+/// The states that one thread has found, on their way to the ranks that their hashes name. Those for its own rank go
+/// the same way, since the store is faster on long runs of states.
+class Outbox {
+ public:
+  /// Some milliseconds of work, which is long beside a network's latency.
+  static constexpr std::size_t full_words = std::size_t{1} << 17U;
+
+  Outbox(const Team& team, std::size_t width) : width_(width), boxes_(team.size()) {}
+
+  void add(States states);
+  /// Is it time for an exchange?
+  bool is_full() const { return held_ >= full_words; }
+  void empty_into(Team::Parcels& parcels);
+
+  // In a reduced search, a rank answers for each state that it is sent whether that lies in the next level.
+
+  /// For all that are added. `askers` has the parent that chose each state, or is empty if nobody wants to know.
+  void list_askers(States states, std::span<const Pruner::Parent> askers);
+  /// Takes its answers from the front of each rank's.
+  void take_answers(std::span<std::span<const Word>> answers, Pruner& pruner);
+
+ private:
+  struct Box {
+    std::vector<Word> words;
+    std::size_t used = 0;
+    std::vector<Pruner::Parent> askers;
+  };
+
+  std::size_t width_;
+  std::vector<Box> boxes_;
+  std::size_t held_ = 0;  ///< words
+};
+
+}  // namespace weft::explorer

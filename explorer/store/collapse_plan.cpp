@@ -1,0 +1,111 @@
+#include "explorer/store/collapse_plan.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+#include <utility>
+
+namespace weft::explorer {
+namespace {
+
+using Part = Collapse::Part;
+
+/// Each part costs a lookup for every transition, and each one that is weighed costs a pass over the sample.
+constexpr std::size_t most_parts = 16;
+/// A whole word often has nearly as many values as there are states, where its halves have few.
+constexpr std::size_t least_bits = 32;
+/// A plan is made early, and the dictionaries will grow.
+constexpr double bits_to_grow = 2;
+
+class Planner {
+ public:
+  /// Of a part, for each state.
+  struct Cost {
+    double bits = 0;   ///< of its number
+    double bytes = 0;  ///< of its dictionary, or of its value if it is verbatim
+    bool verbatim = false;
+  };
+
+  Planner(const Sample& sample, std::size_t count) : sample_(sample), count_(count) {}
+
+  /// `cuts` has the first bit of each part, and then the end of the last.
+  CollapsePlan plan(const std::vector<std::size_t>& cuts) {
+    CollapsePlan plan;
+    double spare_bits = 0;
+    for (std::size_t i = 0; i + 1 < cuts.size(); ++i) {
+      const auto [bits, bytes, verbatim] = cost(cuts[i], cuts[i + 1]);
+      plan.parts.push_back({cuts[i], cuts[i + 1], verbatim});
+      plan.bytes += bytes;
+      if (spare_bits < bits) {
+        spare_bits = word_bits;
+        plan.bytes += sizeof(Word);
+      }
+      spare_bits -= bits;
+    }
+    return plan;
+  }
+
+  Cost cost(std::size_t first_bit, std::size_t end_bit) {
+    const auto [known, is_new] = costs_.try_emplace({first_bit, end_bit});
+    if (!is_new) return known->second;
+    const Part part{first_bit, end_bit};
+    const double values = count_values(part);
+    // A dictionary is two-thirds full on average.
+    const Cost numbered{
+        std::ceil(std::log2(values)) + bits_to_grow,
+        1.5 * values * static_cast<double>(Dictionary::bytes_for(part.words(), 1)) / static_cast<double>(count_)};
+    const Cost verbatim{0, static_cast<double>(part.words() * sizeof(Word)), true};
+    return known->second = numbered.bytes + (numbered.bits / 8) < verbatim.bytes ? numbered : verbatim;
+  }
+
+ private:
+  /// By linear counting: from the share of a bitmap that their hashes miss.
+  double count_values(Part part) {
+    std::vector<Word> bitmap((count_ / word_bits) + 64);
+    const std::size_t bits = bitmap.size() * word_bits;
+    std::vector<Word> buffer;
+    sample_([&](States states) {
+      const States values = part.values(states, buffer);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::size_t bit = scaled(hash_of(values[i].data(), values[i].size()), bits);
+        bitmap[bit / word_bits] |= Word{1} << (bit % word_bits);
+      }
+    });
+    double missed = 0;
+    for (const Word word : bitmap) missed += std::popcount(~word);
+    return std::max(1.0, static_cast<double>(bits) * std::log(static_cast<double>(bits) / missed));
+  }
+
+  const Sample& sample_;
+  std::size_t count_;
+  std::map<std::pair<std::size_t, std::size_t>, Cost> costs_;
+};
+
+}  // namespace
+
+CollapsePlan plan_collapse(const Sample& sample, std::size_t count, std::size_t width) {
+  const std::size_t units = width * word_bits / least_bits;
+  const std::size_t parts = std::min(units, most_parts);
+  std::vector<std::size_t> cuts(parts + 1);
+  for (std::size_t i = 0; i <= parts; ++i) cuts[i] = i * units / parts * least_bits;
+
+  Planner planner(sample, count);
+  CollapsePlan best = planner.plan(cuts);
+  double least = best.bytes;
+  while (cuts.size() > 3) {
+    const auto cost_of_joining = [&](const std::size_t& cut) {
+      const std::size_t before = *std::prev(&cut);
+      const std::size_t after = *std::next(&cut);
+      return planner.cost(before, after).bytes - planner.cost(before, cut).bytes - planner.cost(cut, after).bytes;
+    };
+    cuts.erase(std::ranges::min_element(cuts.begin() + 1, cuts.end() - 1, {}, cost_of_joining));
+    CollapsePlan plan = planner.plan(cuts);
+    least = std::min(least, plan.bytes);
+    // Fewer parts are faster, which is worth a little memory.
+    if (plan.bytes < 1.05 * least) best = std::move(plan);
+  }
+  return best;
+}
+
+}  // namespace weft::explorer

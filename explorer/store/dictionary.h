@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <mutex>
+#include <span>
+
+#include "explorer/memory.h"
+#include "explorer/store/hash.h"
+
+namespace weft::explorer {
+
+/// Numbers values of a few words, in the order in which they come. Threads may do so at once: a known value takes no
+/// lock, and a new one does.
+class Dictionary {
+ public:
+  using Number = std::uint32_t;
+  static constexpr Number none = std::numeric_limits<Number>::max();
+  static constexpr std::size_t max_capacity = std::size_t{1} << 31U;
+
+  /// Throws std::bad_alloc.
+  Dictionary(std::size_t width, std::size_t capacity, Budget& budget);
+
+  static std::size_t bytes_for(std::size_t width, std::size_t capacity) {
+    return capacity * ((width * sizeof(Word)) + (2 * sizeof(Number)));
+  }
+
+  /// Adds those that are new. Stops at one for which there is no room, and returns how many have their numbers.
+  std::size_t number(States values, std::span<Number> numbers);
+  /// `none` for those that it does not have.
+  void find(States values, std::span<Number> numbers) const;
+
+  /// Only of a number that this thread was given, or while nobody adds.
+  const Word* value(Number number) const {
+    assert(number < capacity_);
+    return values_.as<Word>() + (number * width_);
+  }
+
+  // Not while a thread adds.
+  std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
+  std::size_t bytes() const { return bytes_for(width_, capacity_); }
+  /// Doubles the capacity. Throws std::bad_alloc, and then changes nothing.
+  void grow();
+
+ private:
+  /// Looks from slot `at` on, and leaves `at` where it ended.
+  template <class Width>
+  Number probe(const Word* words, Width width, std::size_t& at) const;
+  Number add(const Word* words);
+  std::size_t home(Hash hash) const { return scaled(hash, 2 * capacity_); }
+
+  std::size_t width_;
+  std::size_t capacity_;
+  Budget& budget_;
+  Region values_;
+  Region slots_;  ///< twice the capacity; a number plus one, or zero
+  alignas(64) std::mutex mutex_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace weft::explorer

@@ -1,0 +1,158 @@
+#include "explorer/store/disk_store.h"
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <new>
+#include <optional>
+#include <utility>
+
+namespace weft::explorer {
+namespace {
+
+/// An id is a position in a file, under the number of the file. The image is file zero.
+constexpr unsigned position_bits = 48;
+constexpr StateId position_mask = (StateId{1} << position_bits) - 1;
+
+constexpr std::size_t block_words = std::size_t{1} << 15U;
+constexpr std::size_t most_tray_words = std::size_t{1} << 17U;
+/// Each has two files, and a process may usually open 1,024.
+constexpr std::size_t most_partitions = 256;
+
+using Numbers = std::array<Dictionary::Number, 256>;
+
+}  // namespace
+
+Spill::Spill(std::filesystem::path folder, std::size_t width, const Store& store, std::span<const Segment> stored)
+    : folder_(std::move(folder)),
+      width_(width),
+      block_(std::max<std::size_t>(block_words / width, 1)),
+      image_(folder_) {
+  std::vector<Word> buffer;
+  for (const Segment piece : cut_up(stored, block_))
+    image_.file.write(piece.begin * width_ * sizeof(Word), std::as_bytes(store.read(piece, buffer).words()));
+}
+
+void Spill::open(std::span<const Segment> stored, std::size_t threads, Budget& budget) {
+  assert(partitions_.empty() && threads > 0);
+  // A quarter of the memory is for the trays, half for the sieves, and the rest for the search's own lists.
+  const std::size_t tray_states = budget.left() / 4 / threads / (width_ * sizeof(Word));
+  const std::size_t count = std::min({most_partitions, 64 * threads, (tray_states / 16) + 1});
+  tray_capacity_ = std::min(tray_states / count, (most_tray_words / width_) + 1);
+  sieve_bytes_ = budget.left() / 2 / threads;
+  if (tray_capacity_ == 0 || !budget.try_spend(sieve_bytes_ * threads)) throw std::bad_alloc();
+  tray_words_ = Region(threads * count * tray_capacity_ * width_ * sizeof(Word), budget);
+
+  for (StateId file = 1; file <= count; ++file) partitions_.emplace_back(folder_, file << position_bits);
+  trays_.resize(threads);
+  for (std::size_t tray = 0; tray < threads * count; ++tray)
+    trays_[tray / count].push_back({tray_words_.as<Word>() + (tray * tray_capacity_ * width_)});
+
+  std::vector<Word> buffer;
+  for (const Segment piece : cut_up(stored, block_)) deal(0, read(piece, buffer), &Partition::seen);
+  for (std::size_t i = 0; i < count; ++i) {
+    append(partitions_[i].seen, states_on(trays_[0][i]));
+    trays_[0][i].size = 0;
+  }
+}
+
+States Spill::read(Segment segment, std::vector<Word>& buffer) const {
+  const std::size_t file = segment.begin >> position_bits;
+  const StateId first = segment.begin & position_mask;
+  return read(file == 0 ? image_ : partitions_[file - 1].seen, {first, first + segment.size()}, buffer);
+}
+
+States Spill::read(const Pile& pile, Segment positions, std::vector<Word>& buffer) const {
+  const std::size_t words = positions.size() * width_;
+  if (buffer.size() < words) buffer.resize(words);
+  pile.file.read(positions.begin * width_ * sizeof(Word), std::as_writable_bytes(std::span(buffer).first(words)));
+  return {buffer.data(), positions.size(), width_};
+}
+
+void Spill::scan(const Pile& pile, const std::function<void(States)>& action) const {
+  std::vector<Word> buffer;
+  for (std::uint64_t first = 0, end = pile.size; first < end; first += block_)
+    action(read(pile, {first, std::min(first + block_, end)}, buffer));
+}
+
+std::uint64_t Spill::append(Pile& pile, States states) const {
+  const std::uint64_t first = pile.size.fetch_add(states.size());
+  pile.file.write(first * width_ * sizeof(Word), std::as_bytes(states.words()));
+  return first;
+}
+
+void Spill::offer(std::size_t thread, States candidates) {
+  assert(thread < trays_.size() && "it has been opened, for this many threads");
+  deal(thread, candidates, &Partition::waiting);
+}
+
+void Spill::deal(std::size_t thread, States states, Pile Partition::* overflow) {
+  with_width(width_, [&, trays = std::span(trays_[thread])](auto width) {
+    for (std::size_t i = 0; i < states.size(); ++i) {
+      const Word* const state = states.data() + (i * width);
+      const std::size_t partition = scaled(hash_of(state, width, Salt::Partition), trays.size());
+      Tray& tray = trays[partition];
+      copy_words(state, tray.words + (tray.size * width), width);
+      if (++tray.size < tray_capacity_) continue;
+      append(partitions_[partition].*overflow, states_on(tray));
+      tray.size = 0;
+    }
+  });
+}
+
+void Spill::sift(std::size_t partition, const std::function<void(States, StateId)>& stored) {
+  assert(partition < partitions());
+  Partition& files = partitions_[partition];
+  std::size_t left = files.waiting.size;
+  for (const std::vector<Tray>& trays : trays_) left += trays[partition].size;
+
+  // If the candidates do not all fit in the sieve, each filling takes a pass of its own.
+  const std::size_t most = std::min(sieve_bytes_ / Dictionary::bytes_for(width_, 1), Dictionary::max_capacity);
+  Budget budget(sieve_bytes_);
+  std::optional<Dictionary> sieve;
+  const auto fill = [&](States candidates) {
+    Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (std::size_t done = 0; done < candidates.size();) {
+      Dictionary& open = sieve ? *sieve : sieve.emplace(width_, std::min(left, most), budget);
+      const std::size_t taken = open.number(candidates.slice(done, numbers.size()), numbers);
+      done += taken;
+      left -= taken;
+      if (left > 0 && open.size() < open.capacity()) continue;
+      keep_unseen(open, files, stored);
+      sieve.reset();
+    }
+  };
+  scan(files.waiting, fill);
+  for (std::vector<Tray>& trays : trays_) {
+    fill(states_on(trays[partition]));
+    trays[partition].size = 0;
+  }
+  if (files.waiting.size.exchange(0) > 0) files.waiting.file.resize(0);
+}
+
+void Spill::keep_unseen(const Dictionary& sieve, Partition& partition,
+                        const std::function<void(States, StateId)>& stored) {
+  std::vector<bool> is_seen(sieve.size());
+  const auto strike_out = [&](States seen) {
+    Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (std::size_t first = 0; first < seen.size(); first += numbers.size()) {
+      const States block = seen.slice(first, numbers.size());
+      sieve.find(block, numbers);
+      for (const Dictionary::Number number : std::span(numbers).first(block.size())) {
+        if (number != Dictionary::none) is_seen[number] = true;
+      }
+    }
+  };
+  if (!trusts_) scan(partition.seen, strike_out);
+
+  std::vector<Word> words;
+  for (Dictionary::Number number = 0; number < sieve.size();) {
+    for (words.clear(); number < sieve.size() && words.size() < block_words; ++number) {
+      if (!is_seen[number]) words.insert(words.end(), sieve.value(number), sieve.value(number) + width_);
+    }
+    const States unseen(words.data(), words.size() / width_, width_);
+    if (!unseen.empty()) stored(unseen, partition.first + append(partition.seen, unseen));
+  }
+}
+
+}  // namespace weft::explorer

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "lts/state.h"
+
+namespace weft::explorer {
+
+/// Nothing that is saved or reported depends on one.
+using Hash = std::uint64_t;
+__extension__ using Product = unsigned __int128;
+
+inline std::uint64_t fold(std::uint64_t a, std::uint64_t b) {
+  const Product product = static_cast<Product>(a) * b;
+  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
+}
+
+/// Hashes with different salts are independent, so that the states of one rank or partition still fill a whole table.
+enum class Salt : std::uint64_t {  // NOLINT(performance-enum-size): they need every bit
+  Table = 0x8cb92ba72f3d8dd7,
+  Rank = 0xe7037ed1a0b428db,
+  Partition = 0x589965cc75374cc3,
+};
+
+template <class Width>
+Hash hash_of(const Word* words, Width width, Salt salt = Salt::Table) {
+  // The words are mixed apart from each other, so that a wide state has no long chain of multiplications.
+  Hash sum = 0;
+  Word key = 0x9e3779b97f4a7c15;
+  for (std::size_t i = 0; i < width; ++i, key += 0x632be59bd9b4e019) sum += fold(words[i] ^ key, 0xd1b54a32d192ed03);
+  return fold(sum, static_cast<std::uint64_t>(salt));
+}
+
+/// A number below `bound`, from the high bits of the hash.
+inline std::size_t scaled(Hash hash, std::size_t bound) {
+  return static_cast<std::size_t>(static_cast<Product>(hash) * bound >> 64U);
+}
+
+template <class Width>
+bool same_words(const Word* a, const Word* b, Width width) {
+  Word difference = 0;
+  for (std::size_t i = 0; i < width; ++i) difference |= a[i] ^ b[i];
+  return difference == 0;
+}
+
+template <class Width>
+void copy_words(const Word* from, Word* to, Width width) {
+  for (std::size_t i = 0; i < width; ++i) to[i] = from[i];
+}
+
+/// Calls `action` with the width: as a constant if it is small, so that loops over a state unroll.
+template <std::size_t Constant = 1, class Action>
+auto with_width(std::size_t width, const Action& action) {
+  if constexpr (Constant > 6) {
+    return action(width);
+  } else {
+    return width == Constant ? action(std::integral_constant<std::size_t, Constant>{})
+                             : with_width<Constant + 1>(width, action);
+  }
+}
+
+}  // namespace weft::explorer

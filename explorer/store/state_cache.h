@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "lts/state.h"
+
+namespace weft::explorer {
+
+/// The states that one thread has lately passed on, in a table small enough to stay in the processor's cache.
+///
+/// Independent steps lead to the same state in either order, and a search takes both orders at about the same time.
+/// So many successors can be dropped here, before they cost a miss in the store, a write to disk or a message.
+class Recent {
+ public:
+  explicit Recent(std::size_t width) : width_(width) {}
+
+  /// Moves to the front those that it does not have, and returns them. All of those must go on to be stored.
+  MutableStates drop_known(MutableStates states);
+
+ private:
+  std::size_t width_;
+  std::vector<Word> entries_;
+  std::size_t offered_ = 0;
+};
+
+}  // namespace weft::explorer

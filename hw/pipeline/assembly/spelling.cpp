@@ -1,0 +1,21 @@
+#include "hw/pipeline/assembly/spelling.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace weft::hw::pipeline {
+
+bool is_name_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '$';
+}
+
+bool among(std::string_view word, std::string_view words) {
+  for (std::size_t begin = 0; begin < words.size();) {
+    const std::size_t end = std::min(words.find(' ', begin), words.size());
+    if (words.substr(begin, end - begin) == word) return true;
+    begin = end + 1;
+  }
+  return false;
+}
+
+}  // namespace weft::hw::pipeline

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hw/pipeline/dataflow/aliasing.h"
+#include "hw/pipeline/machine/machine.h"
+
+namespace weft::hw::pipeline {
+
+enum class HazardKind : std::uint8_t { Structural, Raw, War, Waw, Control };
+
+/// Why one instruction must issue at least `gap` cycles after an earlier one.
+struct Dependence {
+  HazardKind kind = HazardKind::Raw;
+  std::optional<Register> reg;  ///< or else memory
+  int gap = 0;
+};
+
+/// Through registers. `live` are those that `first` wrote and nothing has overwritten since.
+std::vector<Dependence> register_dependences(const Machine& machine, const Instruction& first, Registers live,
+                                             const Instruction& second);
+
+/// For accesses that conflict.
+Dependence memory_dependence(const Machine& machine, const Instruction& first, const Instruction& second);
+
+/// Two instructions that get in each other's way.
+struct Hazard {
+  HazardKind kind = HazardKind::Raw;
+  const Instruction* first = nullptr;
+  const Instruction* second = nullptr;
+  std::string subject;  ///< the register, the unit or `memory`; empty for control
+  int cost = 0;         ///< cycles by which `second` is, or would have to be, delayed
+};
+
+/// The register as `second` spells it, or `memory`.
+std::string subject_of(const Program& program, const Dependence& dependence, const Instruction& second);
+
+}  // namespace weft::hw::pipeline

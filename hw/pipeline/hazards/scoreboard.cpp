@@ -1,0 +1,80 @@
+#include "hw/pipeline/hazards/scoreboard.h"
+
+#include <map>
+#include <ranges>
+
+namespace weft::hw::pipeline {
+
+void Flight::enter(const Block& block) {
+  block_ = block.index;
+  for (Member& member : members_) {
+    if (!member.trail.empty()) member.trail.push_back(block_);
+  }
+}
+
+void Flight::issue(const Instruction& instruction) {
+  for (Member& member : members_) member.live = member.live - instruction.writes;
+  members_.push_back({&instruction, 0, instruction.writes, instruction.accesses_memory() ? Trail{block_} : Trail{}});
+}
+
+void Flight::advance(const Machine& machine, int cycles) {
+  for (Member& member : members_) member.age += cycles;
+  std::erase_if(members_, [&](const Member& member) { return member.age >= machine.lifetime(*member.instruction); });
+}
+
+void Flight::forget_harmless(const Machine& machine) {
+  std::erase_if(members_, [&](const Member& member) { return member.age >= machine.reach(*member.instruction); });
+  for (Member& member : members_) {
+    if (!member.instruction->is_store() && member.age >= machine.overwrite_wait) member.trail.clear();
+  }
+}
+
+std::vector<Flight::Obstacle> Flight::dependences(const Machine& machine, Aliasing& aliasing,
+                                                  const Instruction& next) const {
+  std::vector<Obstacle> obstacles;
+  for (const Member& member : std::views::reverse(members_)) {
+    const Instruction& first = *member.instruction;
+    std::vector<Dependence> found = register_dependences(machine, first, member.live, next);
+    if (!member.trail.empty() && aliasing.conflict(first, next, member.trail))
+      found.push_back(memory_dependence(machine, first, next));
+    for (const Dependence& each : found) obstacles.push_back({&first, member.age, each, each.gap - member.age});
+  }
+  return obstacles;
+}
+
+std::optional<Flight::Obstacle> Flight::holder(const Machine& machine, const Use& use) const {
+  for (int cycle = use.offset; cycle < use.offset + use.cycles; ++cycle) {
+    int taken = use.amount;
+    std::optional<Obstacle> soonest;
+    for (const Member& member : members_) {
+      for (const Use& held : machine.uses(*member.instruction)) {
+        const int begin = held.offset - member.age;
+        if (held.unit != use.unit || cycle < begin || cycle >= begin + held.cycles) continue;
+        taken += held.amount;
+        const int wait = begin + held.cycles - use.offset;
+        if (!soonest || wait < soonest->wait)
+          soonest = {member.instruction, member.age, {HazardKind::Structural, {}, member.age + wait}, wait, use.unit};
+      }
+    }
+    if (taken > machine.units[use.unit].count) return soonest;
+  }
+  return std::nullopt;
+}
+
+std::vector<Flight> Flight::parts(const Machine& machine) const {
+  if (members_.size() < 2) return {*this};
+  std::vector<Flight> parts;
+  std::map<std::size_t, Flight> holders;
+  for (const Member& member : members_) {
+    parts.emplace_back().members_ = {member};
+    for (const Use& use : machine.uses(*member.instruction)) {
+      if (machine.units[use.unit].count > 1 && use.offset + use.cycles > member.age)
+        holders[use.unit].members_.push_back(member);
+    }
+  }
+  for (const auto& [unit, part] : holders) parts.push_back(part);
+  for (Flight& part : parts) part.block_ = block_;
+  return parts;
+}
+
+}  // namespace weft::hw::pipeline

@@ -1,0 +1,86 @@
+#pragma once
+
+// Scheduling with precedences and reservation tables. Nothing here knows of instructions.
+
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "hw/pipeline/machine/machine.h"
+#include "smt/solver.h"
+
+namespace weft::hw::pipeline {
+
+/// Says whether the time is up. It may be asked on another thread.
+using Stopped = std::function<bool()>;
+
+struct Operation {
+  std::vector<Use> uses;
+  int tail = 1;  ///< a schedule lasts at least so long from its issue
+};
+
+/// `time[from] + gap <= time[to]`
+struct Edge {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  int gap = 0;
+};
+
+struct Problem {
+  std::vector<Unit> units;
+  std::vector<Operation> operations;
+  std::vector<Edge> edges;
+};
+
+/// When each operation issues, from 0.
+using Times = std::vector<int>;
+
+int length_of(const Problem& problem, const Times& times);
+
+// For these, each edge must lead to a higher index.
+
+/// Each cycle takes the operations that can issue, those with the longest path ahead first.
+Times list_schedule(const Problem& problem);
+/// Each operation as early as it can, but not before the one ahead of it.
+Times in_order_schedule(const Problem& problem);
+
+/// What holds for every schedule, from the paths and the contention for units.
+struct Bounds {
+  std::vector<int> heads;  ///< the earliest issue
+  std::vector<int> tails;  ///< the least time from issue to the end
+  int length = 0;
+};
+
+Bounds bounds_of(const Problem& problem);
+
+struct Window {
+  int earliest = 0;
+  int latest = 0;
+};
+
+struct Placement {
+  Solver::Answer answer = Solver::Answer::Unknown;
+  Times times;
+};
+
+/// Asks Z3 for times within the windows. With a `period`, the schedule repeats that often and shares the units with
+/// its repetitions. Unknown, too, for a question too large to ask.
+Placement place(const Problem& problem, std::vector<Window> windows, int period, const Stopped& stopped,
+                unsigned conflicts = Solver::unlimited);
+
+/// Where the operations must be in a schedule of this length.
+std::vector<Window> windows_of(const Bounds& bounds, int length);
+
+/// The shortest schedule that Z3 finds below `length`, if any. Raises the bound on the length by what it refutes.
+std::optional<Times> shorten(const Problem& problem, Bounds& bounds, int length, const Stopped& stopped,
+                             unsigned conflicts);
+
+/// Conflicts for a question whose answer is only nice to have, or that can be asked again.
+constexpr unsigned brief = 3000;
+
+/// In a matrix of longest paths.
+constexpr int no_path = std::numeric_limits<int>::min() / 2;
+
+}  // namespace weft::hw::pipeline

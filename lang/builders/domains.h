@@ -1,0 +1,83 @@
+#pragma once
+
+// The values of a type or a collection, as nested loops. The same description serves a `for`, a quantifier, a `choose`
+// and the parameters of a rule.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lang/builders/code.h"
+
+namespace weft::language {
+
+/// For each trip of the loop, if there is one: run the setup, and go on if the filter holds.
+struct Clause {
+  std::optional<ir::Loop> loop;
+  ir::Block setup;
+  ExprPtr filter;
+  bool is_ghost = false;  ///< it goes over a ghost field
+};
+
+/// An enum with fields has a branch for each case.
+struct Branch {
+  std::vector<Clause> clauses;
+  Operand element;
+  std::vector<std::size_t> cases;  ///< that tell it from the other branches, but for those within ghost fields
+};
+using Domain = std::vector<Branch>;
+
+enum class Order : std::uint8_t {
+  Any,
+  Counted,    ///< any, but it matters how many there are
+  Ascending,  ///< but a queue from its front
+  Distinct,   ///< ascending, and each value of a bag once
+};
+
+/// Types with a set or an array in them have their values counted off in a way that tells identities apart.
+bool is_enumerable(const Type& type);
+/// `name` is for the loop variables, so that witnesses can be shown.
+Domain every(Code& code, const Type& type, const std::string& name = {});
+Domain every_of_case(Code& code, const Type& type, std::optional<std::size_t> alternative,
+                     const std::string& name = {});
+Domain elements(Code& code, const Place& collection, Order order, const std::string& name = {});
+
+ir::Block nested(Code& code, const std::vector<Clause>& clauses, ir::Block innermost);
+ExprPtr quantified(Code& code, ir::Quantifier::Kind kind, const std::vector<Clause>& clauses, ExprPtr innermost);
+ExprPtr neutral(Code& code, ir::Quantifier::Kind kind);
+
+void for_each(Code& code, const Domain& domain, const std::function<void(const Operand&)>& body);
+ExprPtr quantify(Code& code, ir::Quantifier::Kind kind, const Domain& domain,
+                 const std::function<ExprPtr(const Operand&)>& body);
+inline ExprPtr all_of(Code& code, const Domain& domain, const std::function<ExprPtr(const Operand&)>& body) {
+  return quantify(code, ir::Quantifier::Kind::All, domain, body);
+}
+inline ExprPtr any_of(Code& code, const Domain& domain, const std::function<ExprPtr(const Operand&)>& body) {
+  return quantify(code, ir::Quantifier::Kind::Any, domain, body);
+}
+bool may_be_empty(const Domain& domain);
+/// Gives the step an outcome for each element. The domain must not be in Any order.
+Operand choose(Code& code, const Domain& domain, const Type& type);
+
+/// The loops of a generator, with what it yields at the leaves.
+struct Nest {
+  std::vector<Clause> clauses;
+  std::vector<Nest> inner;
+  bool is_leaf = false;
+  Operand element;  ///< of the innermost domain
+  std::vector<Operand> values;
+};
+
+/// Neighbours that begin with the same loop go into one. The cases of a later field then vary faster than an earlier
+/// field does, so values come in ascending order.
+std::vector<Nest> with_shared_loops(std::vector<Nest> nests);
+void for_each_leaf(Code& code, const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body);
+/// Over the first value of each leaf.
+ExprPtr fold(Code& code, const std::vector<Nest>& nests, ir::Quantifier::Kind kind);
+constexpr ir::Integer most_counted_leaves = 1024;
+/// An upper bound, as long as that is small enough to make room for.
+ir::Integer most_leaves(const std::vector<Nest>& nests);
+
+}  // namespace weft::language

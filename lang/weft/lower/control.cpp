@@ -1,0 +1,185 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lower/lowering.h"
+#include "lang/weft/semantics/operators.h"
+#include "lang/weft/syntax/slips.h"
+
+namespace weft::language {
+namespace {
+
+using Form = syntax::Expr::Kind;
+using ir::Builder;
+
+/// Without a hint from outside, the first branch that has a value gives one to the others.
+Hint hint_after(const Way& way, Hint hint) {
+  return hint.type != nullptr || is_unit(way.value) ? hint : Hint{&type_of(way.value), hint.is_compared, true};
+}
+
+bool diverges(const ir::Block& block) {
+  if (block.empty()) return false;
+  const ir::Stmt& last = block.back();
+  if (const auto* choice = last.as<ir::If>()) {
+    return diverges(choice->otherwise) &&
+           std::ranges::all_of(choice->arms, [](const ir::If::Arm& arm) { return diverges(arm.body); });
+  }
+  return last.as<ir::Break>() != nullptr || last.as<ir::Return>() != nullptr;
+}
+
+}  // namespace
+
+/// The names that `is` binds are declared in the current scope.
+Condition Lowering::condition(const Expr& expr) {
+  const Temporarily at(code().here, expr.span);
+  if (!expr.is_binary("and"))
+    return {conjunct([&] { return expr.kind == Form::Is ? is_expression(expr) : truth(expr); })};
+  Condition all = condition(expr[0]);
+  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), all)) == 0);
+  std::ranges::move(condition(expr[1]), std::back_inserter(all));
+  return all;
+}
+
+Conjunct Lowering::conjunct(const std::function<ExprPtr()>& lower) {
+  const std::size_t changes = cx_->changes;
+  Conjunct result;
+  const Temporarily steered(cx_->steering, cx_->steering_from_here());
+  result.setup = code().capture([&] { result.test = lower(); });
+  result.has_effects = cx_->changes != changes;
+  return result;
+}
+
+ExprPtr Lowering::disjunction(const Expr& expr) {
+  const Pushed scope(cx_->scopes);
+  const bool implication = expr.op == "implies";
+  Condition left = implication ? condition(expr[0]) : Condition{conjunct([&] { return truth(expr[0]); })};
+  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), left)) == (implication ? 0 : 1));
+  Conjunct right = conjunct([&] { return truth(expr[1]); });
+  if (!right.has_effects && std::ranges::none_of(left, &Conjunct::has_effects)) {
+    const ExprPtr first = conjunction(code(), left);
+    return code().either(implication ? code().build().negation(first, expr.span) : first,
+                         Builder::after(std::move(right.setup), right.test));
+  }
+  const Place result = code().copy(code().truth(true));
+  right.setup.push_back({ir::Assign{result, right.test}, expr.span});
+  std::vector<Way> ways{{std::move(left)}, {}};
+  ways[implication ? 0 : 1].body = std::move(right.setup);
+  branch(code(), std::move(ways));
+  return value_of(result);
+}
+
+Way Lowering::way(Condition condition, const Expr* body, Hint hint, bool yields) {
+  const std::size_t changes = cx_->changes;
+  const Temporarily skipped(cx_->dead, cx_->dead || std::ranges::any_of(condition, [](const Conjunct& each) {
+                                         return known(each.test) == 0;
+                                       }));
+  Way result{std::move(condition)};
+  if (body == nullptr) return result;
+  const Temporarily steered(cx_->steering, cx_->steering_from_here());
+  result.body = code().capture(
+      [&] { result.value = body->kind == Form::If ? if_expression(*body, hint, yields) : block(*body, hint, yields); });
+  result.has_effects = cx_->changes != changes;
+  result.written = body;
+  return result;
+}
+
+Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
+  const Type* type = nullptr;
+  for (const Way& each : ways) {
+    if (!yields || is_unit(each.value)) continue;
+    type = type == nullptr ? &code().storable(each.value)
+                           : &common_type(code(), Place{.type = type}, each.value, span_of(each.value));
+  }
+  const auto lacks_value = [](const Way& each) { return is_unit(each.value) && !diverges(each.body); };
+  if (type != nullptr && std::ranges::any_of(ways, lacks_value)) {
+    if (!errors_.empty()) throw Poisoned{};
+    throw InputError(span, "this has a value on some of its branches only; an 'if' that yields one needs an 'else'");
+  }
+  if (type == nullptr) {
+    branch(code(), std::move(ways));
+    return ExprPtr{};
+  }
+  const auto is_plain = [](const Way& each) {
+    return !each.has_effects && std::ranges::none_of(each.condition, &Conjunct::has_effects);
+  };
+  if (type->is_scalar() && std::ranges::all_of(ways, is_plain)) {
+    const Type& result_type = is_integer(*type) ? types_.integer() : *type;
+    ExprPtr result;
+    for (std::size_t i = ways.size(); i-- > 0;) {
+      const ExprPtr own = Builder::after(std::move(ways[i].body), value_of(ways[i].value));
+      result =
+          result ? Builder::conditional(result_type, conjunction(code(), ways[i].condition), own, result, span) : own;
+    }
+    return result;
+  }
+  Place result = code().temporary(*type);
+  for (Way& each : ways) {
+    if (is_unit(each.value)) continue;
+    if (each.written != nullptr) require_same_indices(each.written, type_of(each.value), *type, each.written->span);
+    std::ranges::move(code().capture([&] { code().store(result, convert(code(), each.value, *type, "")); }),
+                      std::back_inserter(each.body));
+  }
+  branch(code(), std::move(ways));
+  return result;
+}
+
+Operand Lowering::if_expression(const Expr& expr, Hint hint, bool yields) {
+  std::vector<Way> ways;
+  {
+    const Pushed scope(cx_->scopes);
+    ways.push_back(way(condition(expr[0]), &expr[1], hint, yields));
+  }
+  hint = hint_after(ways.front(), hint);
+  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), ways.front().condition)) == 1);
+  ways.push_back(way({}, expr.operands.size() > 2 ? &expr[2] : nullptr, hint, yields));
+  return join(std::move(ways), yields, expr.span);
+}
+
+Operand Lowering::match_expression(const Expr& expr, Hint hint, bool yields) {
+  const Operand given = value(expr[0]);
+  const Operand subject = code().keep(given);
+  std::vector<Way> ways;
+  std::vector<Shape> shapes;
+  for (const syntax::Arm& arm : expr.arms) {
+    if (!shapes.empty() && !uncovered(type_of(given), shapes)) {
+      // Parameters may make an arm needless that is for numbers, or for a message that they keep from being sent.
+      const bool took_all = !shapes.back().value && shapes.back().choices.empty();
+      if (took_all || !(is_integer(type_of(given)) || is_carried(type_of(given))))
+        throw InputError(arm.pattern.span, "the arms above leave nothing for this one");
+      break;
+    }
+    const Pushed scope(cx_->scopes);
+    Condition test{conjunct([&] {
+      const Matched matched = match(arm.pattern, subject);
+      if (!arm.guard) shapes.push_back(matched.shape);
+      return bind(matched);
+    })};
+    if (arm.guard) std::ranges::move(condition(*arm.guard), std::back_inserter(test));
+    ways.push_back(way(std::move(test), arm.body.get(), hint, yields));
+    hint = hint_after(ways.back(), hint);
+  }
+  if (const auto missing = uncovered(code().storable(given), shapes))
+    throw InputError(expr[0].span, fmt::format("this 'match' has no arm for {}", *missing));
+  // The last arm takes all that is left.
+  Way& last = ways.back();
+  last.body.insert(last.body.begin(), last.condition.front().setup.begin(), last.condition.front().setup.end());
+  last.condition.clear();
+  return join(std::move(ways), yields, expr.span);
+}
+
+Operand Lowering::block(const Expr& expr, Hint hint, bool yields) {
+  const Pushed scope(cx_->scopes);
+  const bool has_tail = yields && !expr.operands.empty() && !expr.operands.back()->is_statement();
+  for (std::size_t i = 1; i < expr.operands.size(); ++i)
+    attempt(expr[i].span, [&] { check_successor(expr[i - 1], expr[i]); });
+  for (std::size_t i = 0; i + (has_tail ? 1 : 0) < expr.operands.size(); ++i) statement(expr[i]);
+  // A ghost may have caused a jump past the rest of the expression that this block stands in.
+  if (yields && !cx_->taint && !cx_->escapes.empty()) cx_->taint = cx_->escapes.begin()->second;
+  const Temporarily steered(cx_->steering, cx_->steering_from_here());
+  if (has_tail) return expression(*expr.operands.back(), hint);
+  // In an arm, `{}` reads as a block.
+  const bool empty_set = yields && expr.operands.empty() && hint.type != nullptr && is_collection(*hint.type);
+  return empty_set ? Operand(code().temporary(*hint.type)) : ExprPtr{};
+}
+
+}  // namespace weft::language

@@ -1,0 +1,314 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lower/lowering.h"
+#include "lang/weft/semantics/arguments.h"
+#include "lang/weft/semantics/operators.h"
+
+namespace weft::language {
+namespace {
+
+using Form = syntax::Expr::Kind;
+using Quantifier = ir::Quantifier::Kind;
+using ir::Operator;
+
+/// The common type of the values at position `which`, and of `start`.
+const Type& leaf_type(const Code& code, const std::vector<Nest>& nests, std::size_t which, const Type* start) {
+  const Type* type = start == nullptr ? &code.types().nothing() : start;
+  for (const Nest& each : nests) {
+    const Operand* const own = each.is_leaf ? &each.values[std::min(which, each.values.size() - 1)] : nullptr;
+    type = own != nullptr ? &common_type(code, Place{.type = type}, *own, span_of(*own))
+                          : &leaf_type(code, each.inner, which, type);
+  }
+  return *type;
+}
+
+std::size_t changes_to_locals(const Context& cx) {
+  std::size_t count = 0;
+  for (const auto& scope : cx.scopes) {
+    for (const auto& [name, local] : scope) count += local.changes;
+  }
+  return count;
+}
+
+/// They start at 0, and stay within the whole unless the terms differ in sign.
+const Type& type_of_partial_sums(TypeTable& types, const Type& term, ir::Interval whole) {
+  return term.values.lo < 0 && term.values.hi > 0 ? types.int64() : types.range(hull(whole, {0, 0}));
+}
+
+void require_enumerable(const Type& type, Span span) {
+  if (!is_enumerable(type))
+    throw InputError(span, fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
+}
+
+}  // namespace
+
+Domain Lowering::domain(const syntax::Source& source, Order order, bool over_copy) {
+  const Expr& expr = *source.domain;
+  const Temporarily at(code().here, source.pattern.span);
+  const std::string name = source.pattern.kind == syntax::Pattern::Kind::Wildcard ? "" : source.pattern.span.quote();
+  if (expr.kind == Form::Range) {
+    const std::vector<Operand> bounds = in_order(2, [&](std::size_t i) { return number(expr[i]); });
+    const ExprPtr first = value_of(code().keep(bounds[0]));
+    const ExprPtr last =
+        value_of(code().keep(arithmetic(code(), "-", value_of(bounds[1]), code().number(expr.op == "..<" ? 1 : 0))));
+    auto [loop, each] = code().loop_over(first, last, name);
+    return {{{{loop}}, each}};
+  }
+  if (const Type* const type = type_named_by(expr)) {
+    require_enumerable(*type, expr.span);
+    return every(code(), *type, name);
+  }
+  if (is_all_in_flight(expr)) {
+    const bool counts = order == Order::Counted;
+    if (counts && network(expr.span).kind == Network::Kind::Persistent) note_comparison(any_message(), expr.span);
+    if (counts || order == Order::Any) return messages_in_flight(expr);
+    throw InputError(expr.span,
+                     "'in_flight()' has no order; go through it with all, any, count, sum, min, max or '{ }'");
+  }
+  return members_of(expr, order, over_copy, name);
+}
+
+Domain Lowering::members_of(const Expr& expr, Order order, bool over_copy, const std::string& name) {
+  const bool counts = order == Order::Counted;
+  if (counts) order = Order::Any;
+  const bool is_place =
+      expr.kind == Form::Word || expr.kind == Form::Field || expr.kind == Form::Index || expr.kind == Form::Unwrap;
+  const std::optional<Target> shared = cx_->stepping && is_place ? std::optional(designate(expr)) : std::nullopt;
+  if (shared && order != Order::Distinct && is_array(*shared->type) && takes_a_step_for_each_element(*shared))
+    return shared_elements(*shared);
+  const Operand given = shared ? read(*shared) : value(expr);
+  const Type& type = type_of(given);
+  if (!is_collection(type) && !is_array(type)) {
+    throw InputError(expr.span,
+                     fmt::format("expected a type, a range, a collection or an array, but this is {}{}", spell(type),
+                                 is_integer(type) ? fmt::format("; did you mean '0..<{}'?", expr.span.quote()) : ""));
+  }
+  // Ghost fields tell the members of a set apart, and put those of a bag in order.
+  if ((counts && is_either_set(type)) || (order == Order::Ascending && (is_set(type) || is_bag(type))))
+    note_comparison(type, expr.span);
+  // Between a thread's steps, others may change a ghost, and the slots of a bag are sorted anew.
+  over_copy = over_copy || (shared && shared->ghost);
+  if (cx_->stepping && order == Order::Any) order = Order::Ascending;
+  if (is_bag(type) && order != Order::Any) require_enumerable(element_of(type), expr.span);
+  return elements(code(), place_of(over_copy ? code().keep(given, expr.span.quote()) : given), order, name);
+}
+
+std::vector<Nest> Lowering::nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
+                                 const std::function<void(Nest&)>& leaf) {
+  const syntax::Source& source = sources.front();
+  Nest outer;
+  Domain branches;
+  outer.clauses.push_back({.setup = code().capture([&] { branches = domain(source, order, over_copy); })});
+  for (Branch& branch : branches) {
+    const Pushed scope(cx_->scopes);
+    Nest& inner = outer.inner.emplace_back(Nest{.clauses = std::move(branch.clauses), .element = branch.element});
+    inner.clauses.push_back({.setup = code().capture([&] { bind_always(source.pattern, branch.element); })});
+    for (Conjunct& each : source.filter ? condition(*source.filter) : Condition{})
+      inner.clauses.push_back({{}, std::move(each.setup), each.test});
+    inner.is_leaf = sources.size() == 1;
+    const Temporarily steered(cx_->steering, cx_->steering_from_here());
+    if (inner.is_leaf) {
+      ir::Block setup = code().capture([&] { leaf(inner); });
+      inner.clauses.push_back({.setup = std::move(setup)});
+    } else {
+      inner.inner = nest(sources.subspan(1), order, over_copy, leaf);
+    }
+  }
+  outer.inner = with_shared_loops(std::move(outer.inner));
+  return {std::move(outer)};
+}
+
+/// Of a generator, or else the elements of a collection.
+std::vector<Nest> Lowering::generated(const Expr& expr, Order order, Hint hint) {
+  if (expr.kind != Form::Generator) {
+    const std::vector<syntax::Source> source{{{.span = expr.span}, std::make_shared<const Expr>(expr)}};
+    return nest(source, order, false, [](Nest& leaf) { leaf.values = {leaf.element}; });
+  }
+  const auto yield = [&](Nest& leaf) {
+    leaf.values = in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : Hint{}); });
+  };
+  const std::size_t changes = changes_to_locals(*cx_);
+  const std::size_t all_changes = cx_->changes;
+  const auto taints = [&] { return tainted_locals(*cx_) + (cx_->taint && cx_->changes != all_changes ? 1 : 0); };
+  std::size_t tainted = tainted_locals(*cx_) + (cx_->taint ? 1 : 0);
+  std::vector<Nest> nests;
+  const Effects effects = effects_during([&] { nests = nest(expr.sources, order, false, yield); });
+  // One that may change what it goes through goes as `for` does: ascending, over a copy.
+  if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes) {
+    nests = nest(expr.sources, Order::Ascending, true, yield);
+  } else if (cx_->changes != all_changes && !cx_->stepping) {
+    // It chooses, jumps or changes a local, so the number and the order of its trips may show.
+    const bool in_flight =
+        std::ranges::any_of(expr.sources, [&](const auto& each) { return is_all_in_flight(*each.domain); });
+    nests = nest(expr.sources, in_flight ? Order::Counted : Order::Ascending, false, yield);
+  }
+  // What a ghost decides in one trip bears on the next.
+  while (std::exchange(tainted, taints()) < taints()) nests = nest(expr.sources, Order::Ascending, true, yield);
+  return nests;
+}
+
+ExprPtr Lowering::quantifier(const Expr& call) {
+  check_arguments(call, 1);
+  const Expr& argument = *call.arguments.front().value;
+  const std::string_view word = call.word();
+  if (argument.kind == Form::Generator && argument.operands.size() > 1)
+    throw InputError(argument[1].span, "'by' is for min and max");
+  const std::size_t changes = cx_->changes;
+  const std::vector<Nest> nests =
+      generated(argument, word == "sum" || word == "count" ? Order::Counted : Order::Any, {});
+  const Type& yielded = leaf_type(code(), nests, 0, nullptr);
+  if (!is_nothing(yielded) && (word == "sum" ? !is_integer(yielded) : yielded.kind != Type::Kind::Boolean)) {
+    throw InputError(
+        argument.kind == Form::Generator ? argument[0].span : argument.span,
+        fmt::format("{} takes {}, but this is {}{}", word, word == "sum" ? "numbers" : "conditions", spell(yielded),
+                    word == "count" ? "; write the condition first, as in 'count(p(x) for x in D)'" : ""));
+  }
+  Quantifier kind = word == "all" ? Quantifier::All : Quantifier::Any;
+  if (word == "sum" || word == "count") kind = Quantifier::Sum;
+  const ExprPtr folded = fold(code(), nests, kind);
+  if (cx_->changes == changes && folded->range.fits_int64()) {
+    return ir::Builder::spanning(kind == Quantifier::Sum ? ir::Builder::reinterpret(folded, types_.integer()) : folded,
+                                 call.span);
+  }
+
+  const Place result = code().temporary(kind == Quantifier::Sum ? type_of_partial_sums(types_, yielded, folded->range)
+                                                                : types_.boolean());
+  code().store(result, neutral(code(), kind));
+  const ir::Label done = code().label();
+  code().scope(done, [&] {
+    for_each_leaf(code(), nests, [&](const Nest& leaf) {
+      const ExprPtr each = value_of(leaf.values[0]);
+      if (kind == Quantifier::Sum) {
+        code().store(result, convert(code(), code().binary(Operator::Add, value_of(result), each), *result.type,
+                                     "the sum", ir::Flaw::Overflow));
+        return;
+      }
+      const bool all = kind == Quantifier::All;
+      code().when(all ? code().negation(each) : each,
+                  {{ir::Assign{result, code().truth(!all)}, call.span}, {ir::Break{done}, call.span}});
+    });
+  });
+  return value_of(result);
+}
+
+/// Of equals, the first is taken.
+Operand Lowering::extreme(const Expr& call) {
+  check_arguments(call, 1, call.arguments.size());
+  std::vector<Nest> nests;
+  if (call.arguments.size() == 1) {
+    const Expr& argument = *call.arguments.front().value;
+    nests = generated(
+        argument, argument.kind == Form::Generator && argument.operands.size() > 1 ? Order::Ascending : Order::Any, {});
+  } else {
+    for (const Operand& each :
+         in_order(call.arguments.size(), [&](std::size_t i) { return value(*call.arguments[i].value); })) {
+      nests.push_back({.is_leaf = true, .values = {each}});
+    }
+  }
+  const Type& type = leaf_type(code(), nests, 0, nullptr);
+  const Type& key_type = leaf_type(code(), nests, 1, nullptr);
+  note_comparison(key_type, call.span);
+  if (!is_ordered(key_type))
+    throw InputError(
+        call.span, fmt::format("{} has no order; choose by a key, as in 'max(x for x in D by key)'", spell(key_type)));
+  const auto better = [&](const Operand& a, const Operand& b) {
+    return call.word() == "max" ? less(code(), b, a) : less(code(), a, b);
+  };
+  if (call.arguments.size() == 2 && is_integer(type)) {
+    const ExprPtr a = value_of(code().keep(nests[0].values[0]));
+    const ExprPtr b = value_of(code().keep(nests[1].values[0]));
+    return ir::Builder::conditional(types_.integer(), better(b, a), b, a, call.span);
+  }
+  const Place found = code().temporary(types_.boolean());
+  Place best = code().temporary(type);
+  const Place best_key = code().temporary(key_type);
+  for_each_leaf(code(), nests, [&](const Nest& leaf) {
+    // The value may fail, whether or not its key is the best.
+    const Operand each = leaf.values.size() > 1 ? code().keep(leaf.values.front()) : leaf.values.front();
+    const Operand key = code().keep(convert(code(), leaf.values.back(), key_type, ""));
+    code().when(code().either(code().negation(value_of(found)), better(key, best_key)), code().capture([&] {
+      code().store(found, code().truth(true));
+      code().store(best_key, key);
+      code().store(best, convert(code(), each, type, ""));
+    }));
+  });
+  code().unless(value_of(found),
+                code().failure(ir::Flaw::Error, {fmt::format("{} has nothing to choose from", call.span.quote())}));
+  return best;
+}
+
+const Type& Lowering::index_type_of(const Expr& generator) {
+  const syntax::Source& source = generator.sources.front();
+  const Type* const index = source.domain->kind == Form::Range ? &types_.range(constant_range(*source.domain))
+                                                               : type_named_by(*source.domain);
+  if (index == nullptr || !is_key(*index) || index->values.empty() || generator.sources.size() > 1 || source.filter)
+    throw InputError(generator.span, "an array is built from one 'for' over its index type, without a filter");
+  return *index;
+}
+
+Operand Lowering::comprehension(const Expr& expr, Hint hint) {
+  const Expr& generator = expr[0];
+  if (generator.operands.size() > 1) throw InputError(generator[1].span, "'by' is for min and max");
+  const Type* type = hint.type;
+  const bool as_array = expr.kind == Form::Array && (type == nullptr || is_array(*type));
+  const bool as_set = expr.kind == Form::Set && (type == nullptr || is_set(*type));
+  const Type* const index = as_array ? &index_type_of(generator) : nullptr;
+  const Order in_braces = type == nullptr || is_either_set(*type) ? Order::Any : Order::Counted;
+  const std::vector<Nest> nests =
+      generated(generator, expr.kind == Form::Set ? in_braces : Order::Ascending, hint.inner());
+  const Type& yielded = leaf_type(code(), nests, 0, nullptr);
+  const Type& element = type == nullptr ? yielded : element_type(hint, element_of(*type), yielded);
+  if (!hint.is_positional()) require_same_indices(&generator[0], yielded, element, generator[0].span);
+  if (as_set && !is_key(element))
+    throw InputError(expr.span,
+                     fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
+  if (as_set) {
+    const bool may_be_long = most_leaves(nests) >= most_counted_leaves && element.bits <= 20;
+    const bool is_sparse = hint.is_compared && is_too_wide_for_a_set(element, hint) && !may_be_long;
+    const ir::Integer room = most_leaves(nests) + (type == nullptr ? 0 : type->bits);
+    type = is_sparse ? &types_.sparse_set(element, room) : &types_.set(element);
+  }
+  if (as_array) type = &types_.array(*index, element);
+  if (!as_array && !as_set && !hint.confines()) type = &types_.roomier(*type, element, most_leaves(nests));
+  Place result = code().temporary(*type);
+  for_each_leaf(code(), nests, [&](const Nest& leaf) {
+    const Operand each = converted(code(), leaf.values[0], element, "an element", generator[0].span);
+    if (as_array) {
+      with_entry(code(), result, leaf.element, [&](const Place& entry) { code().store(entry, each); });
+    } else {
+      add(code(), result, each, {expr.span.quote()});
+    }
+  });
+  return result;
+}
+
+void Lowering::choose_statement(const Expr& statement) {
+  // A thread waits for a candidate that passes the filter, as in `await`; it must not settle on one before.
+  if (statement.sources.front().filter) {
+    one_step(statement.span, {}, [&] { make_choice(statement); });
+  } else {
+    make_choice(statement);
+  }
+}
+
+void Lowering::make_choice(const Expr& statement) {
+  const syntax::Source& source = statement.sources.front();
+  Operand chosen;
+  const bool failed = !attempt(statement.span, [&] {
+    const Domain branches = domain(source, Order::Distinct, true);
+    require_a_choice(branches, statement.span);
+    chosen = choose(code(), branches, branches.empty() ? types_.nothing() : type_of(branches.front().element));
+  });
+  if (failed && source.pattern.kind == syntax::Pattern::Kind::Word) declare(source.pattern.name, {.poisoned = true});
+  if (failed) throw Poisoned{};
+  bind_always(source.pattern, chosen);
+  if (source.filter) require(code(), condition(*source.filter), give_up());
+  act();
+  cx_->effects |= Chooses;
+  ++cx_->changes;
+  code().emit(ir::Note{ir::Note::Kind::Remark, {fmt::format("chooses {} = ", source.pattern.span.quote()), chosen}});
+}
+
+}  // namespace weft::language

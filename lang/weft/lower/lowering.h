@@ -1,0 +1,413 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lang/builders/collections.h"
+#include "lang/builders/domains.h"
+#include "lang/builders/values.h"
+#include "lang/text/definition.h"
+#include "lang/text/references.h"
+#include "lang/weft/memory/weak_memory.h"
+#include "lang/weft/semantics/channels.h"
+#include "lang/weft/semantics/conditions.h"
+#include "lang/weft/semantics/context.h"
+#include "lang/weft/semantics/exhaustiveness.h"
+#include "lang/weft/semantics/globals.h"
+#include "lang/weft/semantics/hint.h"
+#include "lang/weft/semantics/locks.h"
+#include "lang/weft/semantics/references.h"
+#include "lang/weft/semantics/rules.h"
+#include "lang/weft/semantics/target.h"
+#include "lang/weft/syntax/program.h"
+#include "lang/weft/threads/positions.h"
+#include "lang/weft/threads/races.h"
+
+namespace weft::language {
+
+/// What the types of the state depend on, though only the code shows it. A model is lowered again until a pass
+/// finds what it began with.
+struct Discoveries {
+  /// For each sending and receiving node, the messages.
+  std::map<std::pair<std::string_view, std::string_view>, std::set<std::string_view>> routes;
+  /// Of the functions that are called before they are through.
+  std::map<const syntax::Decl*, Effects> effects;
+  /// Empty unless memory is weak, or a weak order is named.
+  Sharing sharing;
+
+  bool operator==(const Discoveries&) const = default;
+};
+
+/// Walks the syntax: resolves names, checks types and writes the IR. A declaration is lowered when it is first needed,
+/// and expressions, types and declarations all need each other, so they are one class. What needs no syntax is outside
+/// it.
+class Lowering {
+ public:
+  Lowering(ir::Model& model, const Design& design, std::span<const text::Definition> definitions,
+           const Discoveries& assumed, text::References* references);
+
+  void lower();
+  const Discoveries& discoveries() const { return found_; }
+  const std::vector<Diagnostic>& errors() const { return errors_; }
+
+ private:
+  using Decl = syntax::Decl;
+  using Expr = syntax::Expr;
+  using Storage = ir::Variable::Storage;
+  using Action = std::function<void(const Place&)>;
+
+  struct Constant {
+    const Type* type = nullptr;  ///< none if it is lowered wherever it is used
+    ir::Integer number = 0;
+    std::vector<ir::Word> words;
+  };
+  struct Function {
+    const ir::Function* code = nullptr;
+    std::vector<const Type*> parameters;
+    const Type* result = nullptr;
+    std::optional<Effects> effects;  ///< once it is through
+  };
+  struct Matched {
+    ExprPtr test;
+    std::vector<std::pair<syntax::Name, Local>> bindings;
+    Shape shape;
+  };
+
+  Code& code() const { return cx_->code; }
+  Context fresh_context(Span span) { return {.code = Code(model_, types_, labels_, span)}; }
+  /// Reports what goes wrong in `action`. False if anything did.
+  bool attempt(Span span, const std::function<void()>& action);
+  /// The effects of what `lower` writes. They are those of the code around it too.
+  Effects effects_during(const std::function<void()>& lower);
+  /// Lowers a declaration once, in a context of its own.
+  template <class T, class Make>
+  T& resolve(std::map<const Decl*, T>& known, const Decl& decl, const Make& make);
+
+  // lower_model.cpp
+  void lower_declaration(const Decl& decl, Actor* node);
+  void check_definitions();
+  void settle_deadlock_check();
+
+  // lower_start.cpp
+  void lower_start(const Decl* init);
+  void initialise(const Place& place, const Decl& variable);
+  void set_default(const Place& place);
+  void require_identities(const Place& place, const Decl& variable);
+  void require_set(const Place& place, const std::string& complaint);
+
+  // lower_declarations.cpp
+  const Constant& constant(const Decl& decl);
+  Constant folded(const Expr& expr, const Type* type, const std::string& subject);
+  ir::Integer constant_number(const Expr& expr);
+  bool constant_truth(const Expr& expr);
+  const Expr& chosen_branch(const Expr& expr);
+  Operand constant_value(const Decl& decl);
+  const ir::Variable& variable(const Decl& decl);
+  const Type& variable_type(const Decl& decl, Actor* node);
+  Actor& actor(const Decl& decl);
+  Actor& node(const Decl& decl);
+
+  // lower_types.cpp
+  const Type& type(const syntax::Type& written, std::string_view name = {});
+  const Type& named_type(const syntax::Type& written, std::string_view name);
+  const Type& collection_type(const syntax::Type& written);
+  const Type& lock_type(const syntax::Type& written);
+  const Type& declared_type(const Decl& decl);
+  std::vector<TypeTable::Part> fields(std::span<const syntax::Typed> written);
+  const Type& key_type(const syntax::Type& written);
+  const Type* type_named_by(const Expr& expr);
+  ir::Interval constant_range(const Expr& range);
+  const Type& thread_id();
+
+  // lower_names.cpp
+  Local* local(std::string_view name) const;
+  void declare(syntax::Name name, Local meaning);
+  /// As declare(), for a name that must be used if it hides another.
+  void declare_binding(syntax::Name name, Local meaning);
+  Target designate(const Expr& expr, Hint hint = {});
+  Target designate_word(const Expr& expr, Hint hint);
+  Target designate_field(const Expr& expr, Hint hint);
+  Target designate_element(const Expr& expr);
+  void add_element_step(Target& target, const Expr& expr);
+  Target designate_member(Actor& node, const ExprPtr& who, syntax::Name name, bool own);
+  static Target computed(Operand operand, std::string fixed = "is not a variable");
+  std::optional<std::pair<Actor*, ExprPtr>> instance(const Expr& expr);
+  ExprPtr instance_index(const Actor& actor, const Expr& expr);
+  [[noreturn]] void refuse_name(syntax::Name name, std::string_view what = "") const;
+  [[noreturn]] static void refuse_case(const Type& type, syntax::Name name);
+
+  // lower_access.cpp
+  Operand read(const Target& target);
+  void note_read(const Target& target);
+  void modify(const Target& target, const Action& action);
+  void with_place(const Target& target, const Place& here, std::size_t step, bool writes, bool accessed,
+                  const Action& action);
+  Place access(const Target& target, const Place& place, bool writes);
+  void taint(Span span, std::string complaint) const;
+  /// Values of this type are told apart by all that is in them.
+  void note_comparison(const Type& type, Span span) const;
+  Operand keep(const Operand& operand);
+  void lower_late(Span span, const std::function<void()>& lower);
+  void require_untainted() const;
+  /// Something is done that a ghost must not influence.
+  void act() const;
+
+  // lower_arrays.cpp
+  bool takes_a_step_for_each_element(const Target& target) const;
+  Place read_elements(const Target& whole);
+  void overwrite(Target target, const Operand& value);
+  Domain shared_elements(const Target& array);
+  void require_same_indices(const Expr* written, const Type& own, const Type& joined, Span span) const;
+
+  // lower_expressions.cpp
+  Operand expression(const Expr& expr, Hint hint = {});
+  Operand expression_itself(const Expr& expr, Hint hint);
+  /// It must yield a value.
+  Operand value(const Expr& expr, Hint hint = {});
+  Operand value_as(const Expr& expr, const Type& type, const std::string& subject);
+  /// A single value may also fill an array.
+  Operand assignable(const Expr& expr, const Type& type, const std::string& subject);
+  ExprPtr number(const Expr& expr);
+  ExprPtr truth(const Expr& expr);
+  /// From the left, keeping those that a later one could change.
+  std::vector<Operand> in_order(std::size_t count, const std::function<Operand(std::size_t)>& lower);
+  std::pair<Operand, Operand> left_then_right(const Expr& expr, const std::function<Operand(std::size_t)>& lower);
+  std::pair<Operand, Operand> both_sides(const Expr& expr, Hint hint = {});
+  bool needs_hint(const Expr& expr) const;
+  Operand binary(const Expr& expr, Hint hint);
+  ExprPtr membership(const Expr& expr);
+  Operand tuple(const Expr& expr, Hint hint);
+  const Type& type_of_literal(const Expr& expr, const Type& element, Hint hint);
+  Operand literal(const Expr& expr, Hint hint);
+  const Type& element_type(Hint hint, const Type& so_far, const Type& next);
+  bool is_too_wide_for_a_set(const Type& element, Hint hint) const;
+
+  // lower_control.cpp
+  Condition condition(const Expr& expr);
+  Conjunct conjunct(const std::function<ExprPtr()>& lower);
+  ExprPtr disjunction(const Expr& expr);
+  Way way(Condition condition, const Expr* body, Hint hint, bool yields);
+  Operand join(std::vector<Way> ways, bool yields, Span span);
+  Operand if_expression(const Expr& expr, Hint hint, bool yields);
+  Operand match_expression(const Expr& expr, Hint hint, bool yields);
+  Operand block(const Expr& expr, Hint hint, bool yields);
+
+  // lower_patterns.cpp
+  /// The subject must not change while the names are in scope.
+  Matched match(const syntax::Pattern& pattern, const Operand& subject, bool always_binds = false);
+  void check_qualifier(const syntax::Pattern& pattern, const Type& subject);
+  Matched match_name(syntax::Name name, const Operand& subject);
+  Matched match_value(const Operand& value, const Operand& subject, Span span);
+  Matched match_parts(const syntax::Pattern& pattern, const Operand& subject, std::optional<std::size_t> alternative,
+                      bool always_binds);
+  Matched match_either(const syntax::Pattern& pattern, const Operand& subject, bool always_binds);
+  ExprPtr bind(const Matched& matched);
+  void bind_always(const syntax::Pattern& pattern, const Operand& subject);
+  ExprPtr is_expression(const Expr& expr);
+
+  // lower_generators.cpp
+  Domain domain(const syntax::Source& source, Order order, bool over_copy);
+  Domain members_of(const Expr& expr, Order order, bool over_copy, const std::string& name);
+  std::vector<Nest> nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
+                         const std::function<void(Nest&)>& leaf);
+  std::vector<Nest> generated(const Expr& expr, Order order, Hint hint);
+  ExprPtr quantifier(const Expr& call);
+  Operand extreme(const Expr& call);
+  const Type& index_type_of(const Expr& generator);
+  Operand comprehension(const Expr& expr, Hint hint);
+  void choose_statement(const Expr& statement);
+  void make_choice(const Expr& statement);
+
+  // lower_calls.cpp
+  Operand call(const Expr& expr, Hint hint);
+  std::optional<Operand> builtin(const Expr& expr, Hint hint);
+  const Type* enum_with_case(syntax::Name name, const Type* hint);
+  Operand build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative, Hint hint = {});
+  Operand field_value(const Expr& expr, const Type& type, bool is_compared, const std::string& subject);
+  std::vector<Operand> as_written(const std::vector<const Expr*>& given,
+                                  const std::function<Operand(std::size_t)>& lower);
+  void require_untainted_call(Effects effects) const;
+  std::vector<Operand> arguments_for(const Expr& expr, const Decl& decl, Actor* node, Effects effects,
+                                     std::map<std::size_t, Taint>& ghosts);
+  void call_node_from_thread(const Expr& call, const ir::Function& callee, bool synchronises);
+  Operand invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who);
+  Operand lock_argument(const Expr& expr, const Type& type);
+  void inherit(Effects effects, const Expr& call, bool foreign);
+
+  // lower_functions.cpp
+  Function& function(const Decl& decl, Actor* node);
+  void define(const Decl& decl, Function& function, ir::Function& lowered,
+              const std::map<std::size_t, Taint>& ghosts = {});
+  void check_again(const Decl& decl, Actor* node, const std::map<std::size_t, Taint>& ghosts);
+  void function_body(const Decl& decl, const Type* result);
+  Operand inline_call(const Decl& decl, const Function& function, const std::vector<Operand>& arguments,
+                      const std::map<std::size_t, Taint>& ghosts);
+
+  // lower_methods.cpp
+  Operand method(const Expr& expr, Hint hint);
+  Operand collection_method(const Expr& expr, const Target& target);
+  Operand pop(const Target& queue, bool from_back);
+  void cut_short(const Target& queue, const Expr& length);
+  Operand atomic_method(const Expr& expr, Target target);
+
+  // lower_statements.cpp
+  void statement(const Expr& statement);
+  void statement_itself(const Expr& statement);
+  void statement_with_effect(const Expr& statement);
+  void binding(const Expr& statement);
+  void assignment(const Expr& statement);
+  void loop(const Expr& statement);
+  std::optional<Taint> loop_once(const Expr& statement);
+  void leave(Context::Exit exit);
+  void yield_result(const Expr* result, Span span);
+  void assertion(const Expr& statement);
+
+  // lower_locks.cpp
+  void lock_statement(const Expr& statement);
+  Operand lock_method(const Expr& expr, const Target& target, const Lock& lock);
+  Place lock_place(const Target& target);
+  Place mutex_named(const Expr& expr);
+  Operand self();
+  void acquire(const Place& mutex, const std::optional<Place>& condvar, Span span);
+  void release(const Place& mutex, std::string_view verb);
+  void wait(const Place& condvar, const Place& mutex, Span span);
+  Operand semaphore_method(const Expr& expr, const Place& semaphore, const Lock& lock);
+
+  // lower_threads.cpp
+  void lower_threads();
+  ExprPtr query(const Actor& thread, const ExprPtr& who, std::optional<syntax::Name> label);
+  void answer_queries();
+  /// Is this a thread's code? If it is a function's, that now needs a thread.
+  bool in_thread(Span span, std::string_view what);
+  Point* stop(Span span);
+  /// Makes one step of what `lower` writes. `waiting` has the Notes on why the thread stays before it.
+  void one_step(Span span, ir::Block waiting, const std::function<void()>& lower);
+  /// The step at hand cannot go on, and so does not happen.
+  ir::Stmt::Node give_up() const;
+  void await_statement(const Expr& statement);
+  void atomic_statement(const Expr& statement);
+  void labelled_statement(const Expr& statement);
+  void require_a_choice(const Domain& choices, Span span);
+  void settle_spinning();
+
+  // lower_memory.cpp
+  MemoryModel memory_from(const Expr& written);
+  void prepare_weak_memory();
+  void refuse_stores_by_rules(const ir::Variable& atomic);
+  WeakMemory::Who running() const { return {code(), *cx_->thread, cx_->me}; }
+  void note_order(MemoryOrder order, Span span);
+  void require_memory();
+  void note_sharing(const Place& place, bool writes);
+  bool is_weakly_atomic(const Target& target) const;
+  void through_memory(const Target& target, const Place& place, bool writes, bool is_whole, const Action& action);
+  void check_ordered(const Place& place, bool writes, Span span);
+  void fence(const Expr& call);
+  void synchronise(const Place& lock, MemoryOrder order);
+
+  // lower_rules.cpp
+  /// Calls `rest` for each combination of the parameters' branches, with them in scope.
+  void with_parameters(std::span<const syntax::Typed> parameters, Head head, const std::function<void(Head)>& rest);
+  Domain parameter_values(const syntax::Typed& parameter, bool may_be_empty);
+  void add_guard(Head& head, const Expr* guard);
+  ir::Block rule_body(const Expr& body);
+  void lower_rule(const Decl& decl, Actor* node);
+  void lower_crashes(Actor& node);
+
+  // lower_network.cpp
+  const Network& network(Span use);
+  Network network_from(const Expr& written);
+  const Route& route(Actor& from, Actor& to);
+  Operand in_flight(const Expr& call);
+  void send_statement(const Expr& statement);
+  void lower_handler(const Decl& decl, Actor& node);
+  void lower_delivery(const Decl& decl, const Route& route, std::size_t exercised);
+  void count_repetition();
+  void lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised);
+  void add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender, const Operand& message,
+                    ir::Block removal, std::size_t exercised);
+
+  // lower_traffic.cpp
+  /// Is it `in_flight()`, which stands for the messages in all channels?
+  bool is_all_in_flight(const Expr& expr) const;
+  Domain all_channels(const Expr& call);
+  const Type& any_message();
+  Domain messages_in_flight(const Expr& call);
+  ExprPtr count_in_flight(const Expr& call);
+  ExprPtr is_in_flight(const Expr& message, const Expr& call);
+
+  // lower_properties.cpp
+  ExprPtr observed(const Expr& expr);
+  ExprPtr for_all(std::span<const syntax::Typed> parameters, const Expr& claim);
+  void lower_property(const Decl& decl);
+  void lower_liveness(const Decl& decl, Head head);
+  void lower_constraint(const Decl& decl);
+
+  ir::Model& model_;
+  const Design& design_;
+  std::span<const text::Definition> definitions_;
+  const Discoveries& assumed_;
+  Discoveries found_;
+  std::vector<Diagnostic> errors_;
+  Globals globals_;
+  ReferenceLog log_;
+  TypeTable types_;
+  ir::Label labels_ = 0;
+  Context* cx_ = nullptr;
+
+  std::vector<const Decl*> resolving_;
+  std::set<const Decl*> failed_;
+  std::map<const Decl*, const Type*> declared_types_;
+  std::map<const Decl*, Constant> constants_;
+  std::map<const Decl*, const ir::Variable*> variables_;
+  std::map<const Decl*, Actor> actors_;
+  std::map<const Decl*, bool> laid_out_;  ///< nodes
+  std::map<const Decl*, Network> networks_;
+  std::map<const Decl*, Function> functions_;
+  std::vector<ir::Function*> open_functions_;
+  std::set<std::pair<const Decl*, std::size_t>> checked_again_;  ///< functions, each with a ghost argument
+  /// Errors only if there are no others, which could be their cause. They go by where they stand in the source, and a
+  /// binding that hides a name is none once it is among the used.
+  std::map<const char*, Diagnostic> slips_;
+  std::set<const char*> used_;
+
+  Locks locks_;
+  std::map<std::pair<const Actor*, const Actor*>, Route> routes_;
+  const ir::Variable* odd_repetition_ = nullptr;
+  const Type* any_message_ = nullptr;
+  const Type* thread_id_ = nullptr;
+  std::vector<Actor*> threads_;
+  std::vector<const ir::Function*> prologues_;  ///< for each thread
+  bool prologues_choose_ = false;
+  Rivalry rivalry_;
+  std::vector<Query> queries_;
+  MemoryModel memory_;
+  Sharing sharing_;
+  std::optional<Span> first_weak_order_;
+  std::optional<WeakMemory> weak_memory_;
+  FairnessGroups fairness_groups_;
+};
+
+template <class T, class Make>
+T& Lowering::resolve(std::map<const Decl*, T>& known, const Decl& decl, const Make& make) {
+  if (const auto found = known.find(&decl); found != known.end()) return found->second;
+  if (failed_.contains(&decl)) throw Poisoned{};
+  if (std::ranges::count(resolving_, &decl) > 0)
+    throw InputError(decl.name, "'" + std::string(decl.name.text()) + "' is defined in terms of itself");
+  if (resolving_.size() > 500) throw InputError(decl.name, "declarations depend on each other more than 500 deep");
+  const Pushed under_way(resolving_, &decl);
+  Context context = fresh_context(decl.name);
+  const Temporarily switched(cx_, &context);
+  if (attempt(decl.name, [&] { known.emplace(&decl, make()); })) return known.at(&decl);
+  failed_.insert(&decl);
+  throw Poisoned{};
+}
+
+}  // namespace weft::language

@@ -1,0 +1,152 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/ir/describe.h"
+#include "lang/weft/lower/lowering.h"
+
+namespace weft::language {
+namespace {
+
+using Kind = syntax::Decl::Kind;
+
+}  // namespace
+
+Lowering::Lowering(ir::Model& model, const Design& design, std::span<const text::Definition> definitions,
+                   const Discoveries& assumed, text::References* references)
+    : model_(model),
+      design_(design),
+      definitions_(definitions),
+      assumed_(assumed),
+      globals_(design.declarations, errors_),
+      log_(references, globals_),
+      types_(model.types) {}
+
+bool Lowering::attempt(Span span, const std::function<void()>& action) {
+  const auto report = [&](const Diagnostic& error) {
+    // Some code is lowered more than once.
+    const auto same = [&](const Diagnostic& old) {
+      return old.file == error.file && old.line == error.line && old.column == error.column;
+    };
+    if (std::ranges::none_of(errors_, same)) errors_.push_back(error);
+  };
+  try {
+    action();
+    return true;
+  } catch (const InputError& error) {
+    std::ranges::for_each(error.errors(), report);
+  } catch (const ir::TypeTooLarge& error) {
+    report(Diagnostic::at(span, error.what()));
+  } catch (const Poisoned&) {  // NOLINT(bugprone-empty-catch): reported already
+  }
+  return false;
+}
+
+Effects Lowering::effects_during(const std::function<void()>& lower) {
+  const Effects before = std::exchange(cx_->effects, NoEffect);
+  lower();
+  return std::exchange(cx_->effects, cx_->effects | before);
+}
+
+void Lowering::lower() {
+  check_definitions();
+  // Variables first, so that the state lists them as they were declared.
+  for (const syntax::DeclPtr& decl : design_.declarations) {
+    if (decl->kind <= Kind::Thread && decl->kind != Kind::Function) lower_declaration(*decl, nullptr);
+  }
+  for (const syntax::DeclPtr& decl : design_.declarations) {
+    if (decl->kind > Kind::Thread || decl->kind == Kind::Function) lower_declaration(*decl, nullptr);
+    if (decl->kind != Kind::Node || !laid_out_.contains(decl.get())) continue;
+    Actor& owner = node(*decl);
+    for (const syntax::DeclPtr& each : decl->members) lower_declaration(*each, &owner);
+    attempt(decl->name, [&] { lower_crashes(owner); });
+  }
+  for (const auto& [ends, messages] : assumed_.routes) {
+    Context context = fresh_context(globals_.find(ends.second)->name);
+    const Temporarily switched(cx_, &context);
+    attempt(code().here, [&, pair = ends] {
+      const Route& way = route(node(*globals_.find(pair.first)), node(*globals_.find(pair.second)));
+      add_faults(code(), network(code().here), way);
+    });
+  }
+  prepare_weak_memory();
+  lower_threads();
+  const bool is_weak = memory_.kind != MemoryModel::Kind::Sc || sharing_.has_weak_order();
+  if (is_weak && errors_.empty()) found_.sharing = sharing_;
+
+  bool has_init = false;
+  for (const syntax::DeclPtr& decl : design_.declarations) {
+    if (decl->kind == Kind::Init) attempt(decl->name, [&] { lower_start(decl.get()); });
+    has_init = has_init || decl->kind == Kind::Init;
+  }
+  if (!has_init) attempt(design_.declarations.front()->name, [&] { lower_start(nullptr); });
+  answer_queries();
+  if (!errors_.empty()) return;
+  settle_spinning();
+  settle_deadlock_check();
+  require_memory();
+  for (const auto& [start, complaint] : slips_) {
+    if (!used_.contains(start)) errors_.push_back(complaint);
+  }
+}
+
+/// Threads have a check of their own, which says nothing of nodes.
+void Lowering::settle_deadlock_check() {
+  const bool applies = threads_.empty() || design_.has(Kind::Node);
+  model_.must_move = applies && !design_.has(Kind::Final);
+  if (applies && design_.has(Kind::Final)) {
+    model_.remarks.push_back(
+        fmt::format("'final' takes the place of the check for deadlock{}", threads_.empty() ? "" : " among nodes"));
+  }
+}
+
+void Lowering::check_definitions() {
+  std::vector<std::string> names;
+  for (const auto& [name, decl] : globals_.all()) {
+    if (decl->kind == Kind::Param) names.emplace_back(name);
+  }
+  for (const text::Definition& definition : definitions_) {
+    if (std::ranges::count(names, definition.name) > 0) continue;
+    const Decl* const other = globals_.find(definition.name);
+    const bool is_const = other != nullptr && other->kind == Kind::Const;
+    errors_.push_back({.file = design_.sources.front()->path(),
+                       .message = fmt::format("-D {0}: the model has no parameter '{0}'{1}", definition.name,
+                                              is_const ? "; declare it with 'param', not 'const'"
+                                                       : did_you_mean(definition.name, names))});
+  }
+}
+
+void Lowering::lower_declaration(const Decl& decl, Actor* node) {
+  Context context = fresh_context(decl.name);
+  const Temporarily switched(cx_, &context);
+  attempt(decl.name, [&] {
+    switch (decl.kind) {
+      case Kind::Param:
+        model_.settings.push_back(
+            fmt::format("{} = {}", decl.name.text(), to_string(describe(*constant(decl).type, constant(decl).number))));
+        break;
+      case Kind::Const: constant(decl); break;
+      case Kind::Type:
+      case Kind::Enum:
+      case Kind::Struct:
+      case Kind::Message: declared_type(decl); break;
+      case Kind::Var:
+        if (node == nullptr) variable(decl);
+        break;
+      case Kind::Function: function(decl, node); break;
+      case Kind::Node: this->node(decl); break;
+      case Kind::Thread: threads_.push_back(&actor(decl)); break;
+      case Kind::Rule: lower_rule(decl, node); break;
+      case Kind::Handler: lower_handler(decl, *node); break;
+      case Kind::Network: network(decl.name); break;
+      case Kind::Memory: memory_ = memory_from(*decl.value); break;
+      case Kind::Constraint: lower_constraint(decl); break;
+      default:
+        if (decl.is_property()) lower_property(decl);
+    }
+    if (decl.kind == Kind::Param || decl.kind == Kind::Const)
+      log_.note_declared(decl.name, constant(decl).type, constant(decl).number);
+  });
+}
+
+}  // namespace weft::language

@@ -1,0 +1,289 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "lang/weft/lower/lowering.h"
+#include "lang/weft/semantics/arguments.h"
+
+namespace weft::language {
+namespace {
+
+using ir::Note;
+using ir::Operator;
+using Kind = syntax::Decl::Kind;
+using Form = syntax::Expr::Kind;
+using Duty = ir::Fairness::Duty;
+using Transfer = explorer::Transfer::Kind;
+
+}  // namespace
+
+const Network& Lowering::network(Span use) {
+  const auto decl = std::ranges::find(design_.declarations, Kind::Network, &Decl::kind);
+  if (decl == design_.declarations.end())
+    throw InputError(use, "messages need a network, such as 'network fifo(capacity: 2)'");
+  return resolve(networks_, **decl, [&] { return network_from(*(*decl)->value); });
+}
+
+Network Lowering::network_from(const Expr& written) {
+  const Expr& expr = chosen_branch(written);
+  const bool is_named = (expr.kind == Form::Word || expr.kind == Form::Call) && expr.operands.empty();
+  const std::string_view word = is_named ? expr.word() : "";
+  if (word == "persistent" && expr.arguments.empty()) return {.kind = Network::Kind::Persistent, .span = expr.span};
+  if (word != "fifo" && word != "unordered")
+    throw InputError(expr.span, "expected 'fifo(capacity: N)', 'unordered(capacity: N)' or 'persistent'");
+  const auto given = options(expr.arguments, {"capacity", "lossy", "duplicating", "blocking"});
+  if (!given.contains("capacity"))
+    throw InputError(expr.span, fmt::format("say how many messages a channel holds, as in '{}(capacity: 2)'", word));
+  const ir::Integer capacity = constant_number(*given.at("capacity"));
+  if (capacity < 1)
+    throw InputError(given.at("capacity")->span, fmt::format("the capacity must be at least 1, not {}", capacity));
+  const auto flag = [&](std::string_view name) { return given.contains(name) && constant_truth(*given.at(name)); };
+  return {word == "fifo" ? Network::Kind::Fifo : Network::Kind::Unordered,
+          capacity,
+          flag("lossy"),
+          flag("duplicating"),
+          flag("blocking"),
+          expr.span};
+}
+
+/// Its channels take no room if nothing is sent on it.
+const Route& Lowering::route(Actor& from, Actor& to) {
+  if (const auto known = routes_.find({&from, &to}); known != routes_.end()) return known->second;
+  const Network& net = network(code().here);
+  const auto messages = assumed_.routes.find({from.name(), to.name()});
+  std::vector<TypeTable::Alternative> cases;
+  for (const syntax::DeclPtr& decl : design_.declarations) {
+    if (decl->kind != Kind::Message || messages == assumed_.routes.end() ||
+        !messages->second.contains(decl->name.text()))
+      continue;
+    cases.push_back(case_for(declared_type(*decl)));
+    if (net.kind == Network::Kind::Persistent && !is_key(declared_type(*decl))) {
+      throw InputError(
+          decl->name,
+          "a persistent network keeps a set of messages, so they cannot have arrays or collections in them");
+    }
+  }
+  const Type& message =
+      types_.tagged(fmt::format("message from {} to {}", from.name(), to.name()), cases, Type::Form::Message);
+  const Type* type = net.kind == Network::Kind::Persistent ? &types_.set(message) : nullptr;
+  if (type == nullptr)
+    type = net.kind == Network::Kind::Fifo ? &types_.queue(message, net.capacity) : &types_.bag(message, net.capacity);
+  Route made{&from, &to, &message, type};
+  for (const Actor* end : {&to, &from}) type = end->index == nullptr ? type : &types_.array(*end->index, *type);
+  if (!cases.empty())
+    made.channels = &model_.add_global(fmt::format("in_flight({}, {})", from.name(), to.name()), *type, true);
+  return routes_[{&from, &to}] = made;
+}
+
+Operand Lowering::in_flight(const Expr& call) {
+  check_arguments(call, 2);
+  std::vector<std::pair<Actor*, ExprPtr>> ends;
+  for (const syntax::Argument& argument : call.arguments) {
+    const auto end = instance(*argument.value);
+    if (!end || end->first->is_thread())
+      throw InputError(argument.value->span, "expected a node, as in 'in_flight(Site[i], Site[j])'");
+    ends.push_back(*end);
+  }
+  cx_->effects |= Reads | Shares;
+  const Route& way = route(*ends[0].first, *ends[1].first);
+  if (way.channels == nullptr) return code().temporary(*way.contents);
+  const Place contents = channel(code(), way, ends[0].second, ends[1].second);
+  return stop(call.span) == nullptr ? contents : code().copy(contents);
+}
+
+void Lowering::send_statement(const Expr& statement) {
+  if (cx_->node == nullptr)
+    throw InputError(statement.span, "only a node can send, from its own rules, handlers and functions");
+  const Operand message = code().keep(value(statement[0]));
+  const Decl* const declared = globals_.find(type_of(message).name);
+  if (declared == nullptr || declared->kind != Kind::Message) {
+    throw InputError(statement[0].span, fmt::format("expected a message, but this is {}; declare one with 'message'",
+                                                    spell(type_of(message))));
+  }
+  const Expr& address = statement[1];
+  const bool to_all = statement.kind == Form::Broadcast;
+  const Expr& name = address.kind == Form::Index && !to_all ? address[0] : address;
+  const Decl* const receiver = name.kind == Form::Word ? globals_.find(name.word()) : nullptr;
+  if (receiver == nullptr && name.kind == Form::Word && local(name.word()) == nullptr) refuse_name(name.span, "node");
+  if (receiver == nullptr || receiver->kind != Kind::Node) {
+    throw InputError(address.span, to_all ? "expected the name of a node, as in 'broadcast M to Site'"
+                                          : "expected a node, as in 'send M to Site[i]'");
+  }
+  log_.refer(name.span, receiver->name);
+  Actor& to = node(*receiver);
+  const auto handles = [&](const syntax::DeclPtr& each) {
+    return each->kind == Kind::Handler && each->name.text() == declared->name.text() &&
+           (!each->sender || each->sender->text() == cx_->node->name());
+  };
+  if (!cx_->dead && std::ranges::none_of(receiver->members, handles)) {
+    throw InputError(statement[0].span, fmt::format("{0} has no handler for this; give it 'on {1} from {2}'", to.name(),
+                                                    declared->name.text(), cx_->node->name()));
+  }
+  const bool to_others = !statement.op.empty();
+  if (to_others && &to != cx_->node)
+    throw InputError(address.span, fmt::format("'other' omits the sender, but that is not a {}", to.name()));
+  const ExprPtr who = to_all ? nullptr : instance_index(to, address);
+  act();
+  cx_->effects |= Reads | Writes;
+  ++cx_->changes;
+  const Network& net = network(statement.span);
+  if (cx_->dead) return;
+  found_.routes[{cx_->node->name(), to.name()}].insert(declared->name.text());
+  const Route& way = route(*cx_->node, to);
+  if (!converts(type_of(message), *way.message)) return;  // it will in the next pass
+  if (!to_all) {
+    send(code(), net, way, message, cx_->me, who);
+    return;
+  }
+  for_each_instance(code(), to, [&](const ExprPtr& each) {
+    const ExprPtr is_other =
+        each && to_others ? code().binary(Operator::NotEqual, each, cx_->me) : code().truth(!to_others);
+    code().when(is_other, code().capture([&] { send(code(), net, way, message, cx_->me, each); }));
+  });
+}
+
+void Lowering::lower_handler(const Decl& decl, Actor& node) {
+  const Decl* const message = globals_.find(decl.name.text());
+  if (message == nullptr || message->kind != Kind::Message) refuse_name(decl.name, "message");
+  const Decl* const sender = decl.sender ? globals_.find(decl.sender->text()) : nullptr;
+  if (decl.sender && (sender == nullptr || sender->kind != Kind::Node)) refuse_name(*decl.sender, "node");
+  log_.refer(decl.name, message->name);
+  if (decl.sender) log_.refer(*decl.sender, sender->name);
+  if (decl.from && actor(*sender).index == nullptr)
+    throw InputError(decl.from->span, fmt::format("there is just one {}, so it takes no index", sender->name.text()));
+  const std::size_t exercised =
+      mark(code(), ir::Property::Kind::Exercised, {},
+           fmt::format("on {}.{} (line {})", node.name(), decl.name.text(), decl.name.line()), decl.name);
+  cx_->node = &node;
+  bool delivered = false;
+  for (const auto& [ends, messages] : assumed_.routes) {
+    if (ends.second != node.name() || !messages.contains(decl.name.text()) ||
+        (sender != nullptr && ends.first != sender->name.text()))
+      continue;
+    const Route& way = route(this->node(*globals_.find(ends.first)), node);
+    lower_delivery(decl, way, exercised);
+    if (network(decl.name).duplicating) lower_repeated_delivery(decl, way, exercised);
+    delivered = true;
+  }
+  if (delivered) return;
+
+  // Nothing sends it, but it is checked all the same, and what it sends may be on its way in the next pass.
+  Actor& from = sender == nullptr ? node : this->node(*sender);
+  Head head;
+  cx_->me = add_index(code(), head, node);
+  add_delivery(decl, head, {.from = &from}, add_index(code(), head, from),
+               Place{.root = &code().variable("", declared_type(*message), Storage::Local),
+                     .type = &declared_type(*message),
+                     .span = decl.name},
+               {}, exercised);
+  model_.rules.pop_back();
+}
+
+void Lowering::lower_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
+  const Network& net = network(decl.name);
+  Head head;
+  cx_->me = add_index(code(), head, *route.to);
+  const ExprPtr sender = add_index(code(), head, *route.from);
+  Place place = channel(code(), route, sender, cx_->me);
+  const std::size_t kind = case_named(*route.message, decl.name.text()).value_or(0);
+  if (net.kind == Network::Kind::Persistent) {
+    for (const Branch& branch : every_of_case(code(), *route.message, kind)) {
+      Head one = head;
+      add_clauses(code(), one, branch.clauses);
+      one.condition.push_back(conjunct([&] { return contains(code(), place, branch.element); }));
+      add_delivery(decl, one, route, sender, branch.element, {}, exercised);
+      ir::Fairness& fairness = model_.rules.back().fairness;
+      fairness.group = fairness_groups_[fmt::format("{} {}", route.message->name, branch.cases)];
+      for (const Clause& clause : branch.clauses) {
+        if (clause.loop && clause.is_ghost) fairness.ghosts.push_back(clause.loop->variable);
+      }
+      model_.rules.back().waiting.clear();
+    }
+    return;
+  }
+  place.transfer = {ir::Transfer::Kind::Receive, kind};
+  ExprPtr position = net.kind == Network::Kind::Fifo ? code().number(0) : nullptr;
+  const Place message = add_position(code(), head, place, position);
+  head.condition.push_back({{}, is_case(code(), message, kind)});
+  add_delivery(decl, head, route, sender, message, code().capture([&] { remove_element(code(), place, message); }),
+               exercised);
+}
+
+/// Only a step that changes something takes a turn, and here the handler may change nothing.
+void Lowering::count_repetition() {
+  if (!design_.has(Kind::Liveness)) return;
+  if (odd_repetition_ == nullptr) odd_repetition_ = &model_.add_global("odd repetition", types_.boolean(), true);
+  const Place odd = ir::place_of(*odd_repetition_, code().here);
+  code().store(odd, code().negation(value_of(odd)));
+}
+
+/// A full channel has no room for a copy, so the copy is made as the message leaves: it is delivered, and stays.
+void Lowering::lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
+  Head head;
+  cx_->me = add_index(code(), head, *route.to);
+  const ExprPtr sender = add_index(code(), head, *route.from);
+  const Place place = channel(code(), route, sender, cx_->me);
+  ExprPtr position = is_queue(*place.type) ? code().number(0) : nullptr;
+  const Place message = add_position(code(), head, place, position);
+  const std::size_t kind = case_named(*route.message, decl.name.text()).value_or(0);
+  head.condition.push_back({{}, code().both(is_case(code(), message, kind), is_full(code(), place))});
+  add_delivery(decl, head, route, sender, message, code().capture([&] { count_repetition(); }), exercised);
+
+  ir::Rule& rule = model_.rules.back();
+  rule.name = "repetition";
+  // It is not owed, but it is the channel's turn, as to deliver a copy would be.
+  rule.fairness.duty = Duty::Allowed;
+  rule.waiting.clear();
+  const ir::Text from = name_of(*route.from, sender);
+  const Note::Transit repeat{Transfer::Repeat, from, name_of(*route.to, cx_->me),
+                             is_queue(*place.type) ? position : nullptr};
+  rule.caption.insert(rule.caption.end() - 1, {transfer(message, repeat), decl.name});
+  rule.caption.push_back({Note{Note::Kind::Title, ir::Text{"on a copy of ", message, " from "} + from}, decl.name});
+}
+
+void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender,
+                            const Operand& message, ir::Block removal, std::size_t exercised) {
+  const Pushed scope(cx_->scopes);
+  const Temporarily untainted(cx_->taint, std::nullopt);
+  const std::size_t present = head.condition.size();
+  const std::size_t parameters = head.binders.size();
+  add_liveliness(*cx_, head);
+  const std::size_t alive = head.condition.size();
+  head.condition.push_back(conjunct([&] {
+    const ExprPtr fits = bind(match(decl.message.value_or(syntax::Pattern{}), code().copy(message), true));
+    const ExprPtr from = decl.from ? bind(match(*decl.from, sender, true)) : code().truth(true);
+    return code().both(fits, from);
+  }));
+  if (cx_->taint) act();
+  add_guard(head, decl.guard.get());
+  std::ranges::move(rule_body(*decl.body), std::back_inserter(removal));
+
+  const ir::Text what = ir::Text{message, " from "} + name_of(*route.from, sender);
+  ir::Rule& rule = add_rule(*cx_, fmt::format("on {}", decl.name.text()), decl.name, head, ir::Text{"on "} + what,
+                            std::move(removal));
+  rule.exercises = exercised;
+  if (route.to == nullptr) return;
+  const Network& net = network(decl.name);
+  const Transfer how = net.kind == Network::Kind::Persistent ? Transfer::Read : Transfer::Receive;
+  rule.caption.push_back(
+      {transfer(message, {how, name_of(*route.from, sender), name_of(*route.to, cx_->me)}), decl.name});
+  const ir::Text whom =
+      net.kind == Network::Kind::Fifo ? ir::Text{"the channel from "} + name_of(*route.from, sender) : what;
+  rule.fairness = {net.lossy && !decl.optional ? Duty::Strong : duty_of(decl), fairness_groups_[route.message->name],
+                   parameters, whom + ir::Text{" to "} + name_of(*route.to, cx_->me)};
+
+  rule.waiting = rule.caption;
+  const ir::Text leaves = ir::Text{"leaves "} + what + ir::Text{" waiting"};
+  std::ranges::move(waiting_notes(code(), head, alive + 1, leaves), std::back_inserter(rule.waiting));
+  const auto unless_one = [&](std::size_t failing, const std::string& reason) {
+    Condition until(head.condition.begin(), head.condition.begin() + static_cast<std::ptrdiff_t>(failing) + 1);
+    until.back().test = code().negation(until.back().test);
+    rule.waiting.push_back(
+        ir::when(conjunction(code(), until), code().only(Note{Note::Kind::Remark, leaves + ir::Text{reason}})));
+  };
+  if (alive > present) unless_one(present, ", since it has crashed");
+  unless_one(alive, fmt::format(", which the handler at {} does not match", code().line(decl.name)));
+}
+
+}  // namespace weft::language

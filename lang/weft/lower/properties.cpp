@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include "lang/weft/lower/lowering.h"
+
+namespace weft::language {
+namespace {
+
+using ir::Flaw;
+using Kind = syntax::Decl::Kind;
+using Property = ir::Property::Kind;
+
+}  // namespace
+
+/// A condition as a property sees it.
+ExprPtr Lowering::observed(const Expr& expr) {
+  const Temporarily observing(cx_->sees_all, true);
+  const Temporarily untainted(cx_->taint, std::nullopt);
+  const Conjunct whole = conjunct([&] { return truth(expr); });
+  require_pure(cx_->effects, expr.span, "a property");
+  return ir::Builder::spanning(ir::Builder::after(whole.setup, whole.test), expr.span);
+}
+
+ExprPtr Lowering::for_all(std::span<const syntax::Typed> parameters, const Expr& claim) {
+  ExprPtr result = code().truth(true);
+  with_parameters(parameters, {}, [&](const Head& head) {
+    std::vector<Clause> clauses;
+    clauses.reserve(head.binders.size() + 1);
+    for (const ir::Binder& binder : head.binders) clauses.push_back({std::get<ir::Loop>(binder)});
+    clauses.push_back({.setup = head.prelude});
+    result = code().both(result, quantified(code(), ir::Quantifier::Kind::All, clauses, observed(claim)));
+  });
+  return result;
+}
+
+void Lowering::lower_property(const Decl& decl) {
+  const std::string name(decl.name.text());
+  if (decl.kind == Kind::Invariant || decl.kind == Kind::Final) {
+    const bool always = decl.kind == Kind::Invariant;
+    const ExprPtr refuted = code().build().refutation(for_all(decl.parameters, *decl.value), decl.name);
+    add_property(code(), always ? Property::Invariant : Property::AtRest, always ? Flaw::Invariant : Flaw::Final, name,
+                 decl.name, {}, refuted);
+    model_.properties.back().is_literally_true = decl.value->kind == Expr::Kind::Boolean && decl.value->number != 0;
+    return;
+  }
+  const std::string claim = decl.value->span.quote();
+  with_parameters(decl.parameters, {}, [&](const Head& head) {
+    if (decl.kind == Kind::Liveness) {
+      lower_liveness(decl, head);
+      return;
+    }
+    const ExprPtr met = observed(*decl.value);
+    if (decl.kind == Kind::Reachable) {
+      add_property(code(), Property::Reachable, Flaw::Cover, name, decl.name, head, met,
+                   {"no reachable state has " + claim});
+      return;
+    }
+    add_property(code(), Property::Possible, Flaw::Liveness, name, decl.name, head, met,
+                 {"from here no state can be reached that has " + claim});
+  });
+}
+
+void Lowering::lower_liveness(const Decl& decl, Head head) {
+  const std::string goal = decl.value->span.quote();
+  Property kind = Property::LeadsTo;
+  std::string title =
+      fmt::format("{} is never true{}", goal,
+                  decl.guard ? fmt::format(", although {} was true then", decl.guard->span.quote()) : "");
+  if (decl.text == "eventually") kind = Property::Eventually;
+  if (decl.text == "eventually always") {
+    kind = Property::EventuallyAlways;
+    title = goal + " is false again and again";
+  }
+  const auto [which, is_goal] = code().loop_over(types_.boolean());
+  head.binders.emplace_back(which);
+  const ExprPtr premise = decl.guard ? observed(*decl.guard) : code().truth(kind == Property::LeadsTo);
+  const ExprPtr met = ir::Builder::conditional(types_.boolean(), is_goal, observed(*decl.value), premise, decl.name);
+  add_property(code(), kind, Flaw::Liveness, decl.name.quote(), decl.name, head, met, {title});
+}
+
+void Lowering::lower_constraint(const Decl& decl) {
+  const ExprPtr beyond = code().negation(observed(*decl.value));
+  add_property(code(), Property::Bound, Flaw::Error,
+               fmt::format("runs were cut where the constraint at line {} is false", decl.name.line()), decl.name, {},
+               beyond);
+  model_.constraints.push_back(model_.properties.back().test);
+}
+
+}  // namespace weft::language

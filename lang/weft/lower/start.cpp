@@ -1,0 +1,126 @@
+// The initial states.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lower/lowering.h"
+
+namespace weft::language {
+namespace {
+
+/// Is its default other than all-zero bits?
+bool needs_setting(const Type& type, const Locks& locks, const Type& int64) {
+  if (locks.contains(type)) return locks.at(type).permits > 0;
+  if (type.is_scalar()) return &type == &int64;
+  if (is_collection(type) || (type.is_tagged() && type.alternatives.empty())) return false;
+  if (type.kind == Type::Kind::Array) return needs_setting(*type.element, locks, int64);
+  return std::ranges::any_of(parts_of(type, 0), [&](const ir::Case::Part& part) {
+    return needs_setting(*type.fields[part.field].type, locks, int64);
+  });
+}
+
+}  // namespace
+
+void Lowering::lower_start(const Decl* init) {
+  const Span span = init == nullptr ? design_.declarations.front()->name : init->name;
+  Context context = fresh_context(span);
+  const Temporarily switched(cx_, &context);
+  cx_->is_start = true;
+  const Expr* const guard = init == nullptr ? nullptr : init->guard.get();
+  const auto run_prologues = [&] {
+    for (std::size_t i = 0; i < prologues_.size(); ++i) {
+      for_each_instance(code(), *threads_[i],
+                        [&](const ExprPtr& who) { code().emit(ir::Call{prologues_[i], as_operands(who)}); });
+    }
+  };
+  const auto for_each_variable = [&](void (Lowering::*action)(const Place&, const Decl&)) {
+    for (const syntax::DeclPtr& decl : design_.declarations) {
+      code().here = decl->name;
+      if (variables_.contains(decl.get()))
+        attempt(decl->name, [&] { (this->*action)(ir::place_of(variable(*decl), decl->name), *decl); });
+      if (!laid_out_.contains(decl.get())) continue;
+      Actor& owner = node(*decl);
+      for_each_instance(code(), owner, [&](const ExprPtr& who) {
+        const Temporarily as_node(cx_->node, &owner);
+        const Temporarily as_instance(cx_->me, who);
+        for (std::size_t i = 0; i < owner.variables.size(); ++i) {
+          attempt(decl->name,
+                  [&] { (this->*action)(code().field(state_of(code(), owner, who), i), *owner.variables[i]); });
+        }
+      });
+    }
+  };
+  with_parameters(init == nullptr ? std::span<const syntax::Typed>{} : init->parameters, {}, [&](Head head) {
+    cx_->effects = 0;
+    add_guard(head, guard);
+    if (guard != nullptr && (cx_->effects & Reads) != 0)
+      throw InputError(guard->span, "the guard of 'init' cannot read the state: there is none yet");
+    ir::Block body = code().capture([&] {
+      {
+        const Temporarily no_parameters(cx_->scopes, {{}});
+        for_each_variable(&Lowering::initialise);
+      }
+      if (init != nullptr) code().append(rule_body(*init->body));
+      for_each_variable(&Lowering::require_identities);
+      run_prologues();
+    });
+    if (prologues_choose_) cx_->effects |= Chooses;
+    add_rule(*cx_, "init", span, head, {"init"}, std::move(body));
+    model_.starts.push_back(std::move(model_.rules.back()));
+    model_.rules.pop_back();
+  });
+}
+
+void Lowering::initialise(const Place& place, const Decl& variable) {
+  const Temporarily untainted(cx_->taint, std::nullopt);
+  const Temporarily at(code().here, variable.name);
+  if (variable.value) {
+    const Effects effects = effects_during(
+        [&] { code().store(place, assignable(*variable.value, *place.type, std::string(variable.name.text()))); });
+    // Declarations come in any order, so none is set before another.
+    if ((effects & Reads) != 0)
+      throw InputError(variable.value->span, "an initial value cannot depend on a variable; set it in 'init'");
+    if (!variable.ghost) act();
+  } else {
+    set_default(place);
+  }
+}
+
+/// The place holds zeros, which for an `int` are its least value, and for a semaphore no permits.
+void Lowering::set_default(const Place& place) {
+  const Type& type = *place.type;
+  if (!needs_setting(type, locks_, types_.int64())) return;
+  if (type.is_scalar()) {
+    code().store(place, code().number(locks_.contains(type) ? locks_.at(type).permits : 0));
+  } else if (type.kind == Type::Kind::Array) {
+    for_each(code(), every(code(), *type.index),
+             [&](const Operand& index) { set_default(code().element(place, value_of(index))); });
+  } else {
+    for (const Operand& field : unpack(code(), place, 0)) set_default(place_of(field));
+  }
+}
+
+void Lowering::require_identities(const Place& place, const Decl& variable) {
+  const Temporarily at(code().here, variable.name);
+  if (!variable.value) require_set(place, fmt::format("'{}' is not set", variable.name.text()));
+}
+
+void Lowering::require_set(const Place& place, const std::string& complaint) {
+  const Type& type = *place.type;
+  if (!needs_identity(type)) return;
+  if (type.is_scalar()) {
+    const ExprPtr unset =
+        code().binary(ir::Operator::Equal, ir::Builder::load(place, false), code().number(type.base()));
+    code().when(unset, code().failure(ir::Flaw::UndefinedRead, {complaint}));
+  } else if (is_array(type)) {
+    for_each(code(), elements(code(), place, Order::Any),
+             [&](const Operand& each) { require_set(place_of(each), complaint); });
+  } else {
+    code().when(type.is_tagged() ? is_case(code(), place, 0) : code().truth(true), code().capture([&] {
+      for (const Operand& field : unpack(code(), place, 0)) require_set(place_of(field), complaint);
+    }));
+  }
+}
+
+}  // namespace weft::language

@@ -1,0 +1,291 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lang/weft/lower/lowering.h"
+#include "lang/weft/semantics/operators.h"
+#include "lang/weft/syntax/slips.h"
+
+namespace weft::language {
+
+namespace {
+
+using Form = syntax::Expr::Kind;
+
+/// Does it plainly never come to its end?
+bool ends_in_jump(const syntax::Expr& code) {
+  switch (code.kind) {
+    case Form::Return:
+    case Form::Loop: return true;
+    case Form::Block:
+    case Form::Lock:
+    case Form::Atomic:
+    case Form::Labelled: return !code.operands.empty() && ends_in_jump(*code.operands.back());
+    case Form::If: return code.operands.size() == 3 && ends_in_jump(code[1]) && ends_in_jump(code[2]);
+    case Form::Match:
+      return std::ranges::all_of(code.arms, [](const syntax::Arm& arm) { return ends_in_jump(*arm.body); });
+    case Form::While:
+    case Form::Assert: return code[0].kind == Form::Boolean && (code[0].number != 0) == (code.kind == Form::While);
+    default: return false;
+  }
+}
+
+/// A step is run again from its start for each way to choose, so a loop that may choose for ever must end early.
+ir::Block with_few_trips(Code& code, ir::Block trip) {
+  constexpr ir::Integer most = 1000;
+  const Place trips = code.temporary(code.types().range({0, most}));
+  return code.capture([&] {
+    code.when(
+        code.binary(ir::Operator::Equal, value_of(trips), code.number(most)),
+        code.failure(ir::Flaw::Other, {fmt::format("this loop chooses, and has not ended after {} trips", most)}));
+    code.store(trips, convert(code, code.binary(ir::Operator::Add, value_of(trips), code.number(1)), *trips.type, ""));
+    code.append(std::move(trip));
+  });
+}
+
+}  // namespace
+
+void Lowering::statement(const Expr& statement) {
+  const Temporarily at(code().here, statement.span);
+  const Temporarily within(cx_->statement, statement.span);
+  const Temporarily own_taint(cx_->taint, cx_->escapes.empty() ? cx_->taint : cx_->escapes.begin()->second);
+  const Temporarily steered(cx_->steering, cx_->steering_from_here());
+  if (attempt(statement.span, [&] { statement_with_effect(statement); }) || !statement.pattern ||
+      statement.kind == Form::Is)
+    return;
+  const std::function<void(const syntax::Pattern&)> poison = [&](const syntax::Pattern& pattern) {
+    if (pattern.kind == syntax::Pattern::Kind::Word) declare(pattern.name, {.poisoned = true});
+    std::ranges::for_each(pattern.parts, poison);
+  };
+  poison(*statement.pattern);
+}
+
+void Lowering::statement_with_effect(const Expr& statement) {
+  const std::size_t changes = cx_->changes;
+  bool is_idle = is_empty_statement(statement);
+  const Effects effects = effects_during([&] {
+    if (statement.kind == Form::Call) {
+      const Operand unused = expression(statement);
+      is_idle = !is_unit(unused);
+      // To work it out may fail.
+      if (is_idle) code().keep(unused);
+    } else {
+      statement_itself(statement);
+    }
+  });
+  // A thread's read is a step, which may race or order other accesses.
+  const bool may_be_in_thread =
+      cx_->thread != nullptr || (cx_->is_function && cx_->node == nullptr && design_.has(Decl::Kind::Thread));
+  if (may_be_in_thread && (effects & Shares) != 0) return;
+  const auto suspect = [&](const char* complaint) {
+    slips_.emplace(statement.span.text().data(), Diagnostic::at(statement.span, complaint));
+  };
+  if (is_self_assignment(statement) && !is_stuttering_rule(statement, design_))
+    suspect("this assigns a variable to itself");
+  if (is_idle && cx_->changes == changes && (effects & (Writes | Acts | Asserts | NeedsThread | Replaced)) == 0) {
+    suspect(statement.kind == Form::Call ? "this has no effect, and its value is not used"
+                                         : "this has no effect, since there is nothing in its braces");
+  }
+}
+
+void Lowering::statement_itself(const Expr& statement) {
+  switch (statement.kind) {
+    case Form::Let:
+    case Form::Var: binding(statement); break;
+    case Form::Assign: assignment(statement); break;
+    case Form::For:
+    case Form::While:
+    case Form::Loop: loop(statement); break;
+    case Form::Break:
+    case Form::Continue:
+      if (cx_->loops.empty())
+        throw InputError(statement.span, fmt::format("'{}' stands outside a loop", statement.span.text()));
+      leave(statement.kind == Form::Break ? cx_->loops.back().first : cx_->loops.back().second);
+      break;
+    case Form::Return: yield_result(statement.operands.empty() ? nullptr : &statement[0], statement.span); break;
+    case Form::Assert: assertion(statement); break;
+    case Form::Choose: choose_statement(statement); break;
+    case Form::Send:
+    case Form::Broadcast: send_statement(statement); break;
+    case Form::Await: await_statement(statement); break;
+    case Form::Atomic: atomic_statement(statement); break;
+    case Form::Lock: lock_statement(statement); break;
+    case Form::Labelled: labelled_statement(statement); break;
+    case Form::If: if_expression(statement, {}, false); break;
+    case Form::Match: match_expression(statement, {}, false); break;
+    case Form::Block: block(statement, {}, false); break;
+    default:
+      expression(statement);
+      if (statement.kind == Form::Set && statement.operands.empty()) break;
+      if (statement.is_binary("=="))
+        throw InputError(statement.name_span(), "'==' compares; did you mean '=' to assign?");
+      throw InputError(statement.span, "this value is not used; a function that yields one declares it with '-> T'");
+  }
+}
+
+void Lowering::binding(const Expr& statement) {
+  const syntax::Pattern pattern = statement.pattern.value_or(syntax::Pattern{});
+  const std::string name = pattern.span.quote();
+  const Type* declared = statement.type ? &type(*statement.type) : nullptr;
+  if (declared != nullptr && locks_.occur_in(*declared))
+    throw InputError(statement.type->span, "a lock is declared at the top level, where threads can share it");
+  if (statement.operands.empty() && needs_identity(*declared))
+    throw InputError(pattern.span, "a variable of a symmetric type needs an initial value");
+  Operand initial;
+  if (statement.operands.empty()) {
+    initial = declared == &types_.int64() ? code().number(0) : zero_of(code(), *declared);
+    if (!declared->is_scalar()) set_default(place_of(initial));
+  } else {
+    initial = declared == nullptr ? value(statement[0]) : assignable(statement[0], *declared, name);
+  }
+  if (statement.kind == Form::Let) {
+    bind_always(pattern, code().keep(initial, name));
+    return;
+  }
+  if (pattern.kind != syntax::Pattern::Kind::Word)
+    throw InputError(pattern.span, "'var' declares one name; take values apart with 'let'");
+  if (declared == nullptr) declared = &types_.widened(type_of(initial));
+  if ((is_optional(*declared) || is_collection(*declared)) && is_nothing(element_of(*declared))) {
+    throw InputError(pattern.span, fmt::format("say what it will hold, as in 'var {}: {}'", name,
+                                               is_optional(*declared) ? "T?" : "set<T>"));
+  }
+  const Operand converted = convert(code(), initial, *declared, name);
+  const Place variable = code().temporary(*declared, name);
+  code().store(variable, converted);
+  declare_binding(pattern.name, {.operand = variable, .is_variable = true, .taint = cx_->taint});
+}
+
+void Lowering::assignment(const Expr& statement) {
+  const std::string subject = statement[0].span.quote();
+  // Its type is needed first, but as in Rust and Python the place is evaluated after the value.
+  Target target;
+  const std::size_t changes = cx_->changes;
+  ir::Block locating = code().capture([&] { target = designate(statement[0]); });
+  const bool locating_has_effects = cx_->changes != changes;
+  if (locks_.occur_in(*target.type)) throw InputError(statement[0].span, "a lock cannot be assigned; use its methods");
+  if (!target.fixed.empty()) modify(target, {});
+  Operand result;
+  if (statement.op == "=") {
+    lower_late(statement[1].span, [&] { result = assignable(statement[1], *target.type, subject); });
+    if (locating_has_effects || (cx_->thread != nullptr && target.in_state)) result = code().keep(result);
+    code().append(std::move(locating));
+  } else {
+    code().append(std::move(locating));
+    const bool of_sets = is_set(*target.type);
+    if (!of_sets) require_converts(*target.type, types_.int64(), "", statement[0].span);
+    const std::vector<Operand> sides = in_order(2, [&](std::size_t i) -> Operand {
+      if (i == 0) return read(target);
+      return of_sets ? value(statement[1], {target.type, statement.op == "-="}) : number(statement[1]);
+    });
+    const std::string_view op = statement.op == "+=" ? "+" : "-";
+    if (op == "-") note_comparison(*target.type, statement.span);
+    result = of_sets ? set_operation(code(), op == "+" ? "|" : op, sides[0], sides[1])
+                     : arithmetic(code(), op, value_of(sides[0]), value_of(sides[1]));
+    result = converted(code(), result, *target.type, subject, statement.span);
+    if (cx_->thread != nullptr && target.in_state) result = code().keep(result);
+  }
+  overwrite(target, result);
+}
+
+/// What a ghost decides in one trip bears on the next, so the loop is lowered again until no more depends on ghosts.
+void Lowering::loop(const Expr& statement) {
+  while (true) {
+    const std::size_t tainted = tainted_locals(*cx_);
+    const std::optional<Taint> around = cx_->taint;
+    std::optional<Taint> exit;
+    ir::Block lowered = code().capture([&] { exit = loop_once(statement); });
+    if (tainted_locals(*cx_) == tainted && (around || !exit)) {
+      code().append(std::move(lowered));
+      return;
+    }
+    cx_->taint = around ? around : exit;
+  }
+}
+
+/// Returns what decides whether there is another trip, if that is a ghost.
+std::optional<Taint> Lowering::loop_once(const Expr& statement) {
+  const Context::Exit end{code().label(), cx_->cleanups.size()};
+  std::optional<Taint> exit;
+  const auto body = [&] {
+    const Context::Exit next{code().label(), cx_->cleanups.size()};
+    const Pushed inside(cx_->loops, {end, next});
+    code().scope(next.label, [&] { block(*statement.operands.back(), {}, false); });
+    cx_->escapes.erase(next.label);
+    if (!cx_->escapes.empty()) exit = cx_->escapes.begin()->second;
+    cx_->escapes.erase(end.label);
+  };
+  code().scope(end.label, [&] {
+    if (statement.kind == Form::For) {
+      for_each_leaf(code(), nest(statement.sources, Order::Ascending, true, [&](Nest& /*leaf*/) { body(); }),
+                    [](const Nest& /*leaf*/) {});
+      return;
+    }
+    const Pushed scope(cx_->scopes);
+    ir::Block trip;
+    const auto stops = [&] { return cx_->stepping ? cx_->thread->points.size() : 0; };
+    const std::size_t stops_before = stops();
+    const Effects effects = effects_during([&] {
+      trip = code().capture([&] {
+        if (statement.kind == Form::While) require(code(), condition(statement[0]), ir::Break{end.label});
+        exit = cx_->taint;
+        body();
+      });
+    });
+    if ((effects & Shares) != 0) cx_->effects |= MaySpin;
+    if ((effects & Shares) != 0 && cx_->stepping) require_untainted();
+    if ((effects & Chooses) != 0 && stops() == stops_before) trip = with_few_trips(code(), std::move(trip));
+    code().emit(ir::While{code().truth(true), std::move(trip)});
+  });
+  return exit;
+}
+
+void Lowering::leave(Context::Exit exit) {
+  for (std::size_t i = cx_->cleanups.size(); i-- > exit.cleanups;) cx_->cleanups[i]();
+  if (const auto& taint = cx_->taint) cx_->escapes.emplace(exit.label, *taint);
+  code().emit(ir::Break{exit.label});
+  ++cx_->changes;
+}
+
+/// `result` may be the whole body of the function.
+void Lowering::yield_result(const Expr* result, Span span) {
+  if (!cx_->routine) throw InputError(span, "'return' stands outside a body");
+  const Context::Routine routine = *cx_->routine;
+  if (routine.result.has_value() != (result != nullptr)) {
+    throw InputError(span, routine.result ? "this function must return a value"
+                                          : "only a function declared with '-> T' returns a value");
+  }
+  if (routine.result) {
+    const Type& type = *routine.result->type;
+    const Operand given = result->kind == Form::Block ? block(*result, {&type}, true) : value(*result, {&type});
+    if (is_unit(given)) {
+      code().append(code().failure(ir::Flaw::Error, {fmt::format("{} ends without a value", span.quote())}));
+      if (errors_.empty() && !ends_in_jump(*result))
+        throw InputError(span, fmt::format("this function yields {}, but its body ends without a value", spell(type)));
+      return;
+    }
+    code().store(*routine.result, converted(code(), given, type, "the result", span_of(given)));
+    if (cx_->taint) cx_->effects |= YieldsGhost;
+  }
+  leave(routine.exit);
+}
+
+void Lowering::assertion(const Expr& statement) {
+  if (statement.name) log_.note_declared(*statement.name, nullptr);
+  const Temporarily observing(cx_->sees_all, true);
+  const Effects before = std::exchange(cx_->effects, 0);
+  const std::size_t changes = cx_->changes;
+  const ExprPtr claim = truth(statement[0]);
+  require_pure(cx_->effects, statement[0].span, "an assertion");
+  // What it reads of nodes goes no further, unless by way of a local.
+  if (cx_->changes == changes) cx_->effects &= ~ReadsNodes;
+  cx_->effects |= before | Asserts;
+  const std::string name =
+      statement.name ? statement.name->quote() : fmt::format("assertion at line {}", statement.span.line());
+  const std::size_t property = mark(code(), ir::Property::Kind::OfSteps, ir::Flaw::Assertion, name, statement.span);
+  code().unless(claim, code().only(ir::Fail{.flaw = ir::Flaw::Assertion,
+                                            .name = name,
+                                            .property = property,
+                                            .reason = ir::Builder::spanning(claim, statement[0].span)}));
+}
+
+}  // namespace weft::language

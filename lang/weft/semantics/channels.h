@@ -1,0 +1,42 @@
+#pragma once
+
+// What a network does with messages, whatever the code that sends and handles them.
+
+#include <cstdint>
+
+#include "lang/weft/semantics/actors.h"
+#include "lang/weft/semantics/rules.h"
+
+namespace weft::language {
+
+struct Network {
+  enum class Kind : std::uint8_t { Fifo, Unordered, Persistent };
+  Kind kind{};
+  ir::Integer capacity = 0;
+  bool lossy = false, duplicating = false, blocking = false;
+  Span span;
+};
+
+/// The channels from one kind of node to another.
+struct Route {
+  Actor* from = nullptr;
+  Actor* to = nullptr;
+  const Type* message = nullptr;
+  const Type* contents = nullptr;          ///< of one channel
+  const ir::Variable* channels = nullptr;  ///< none if nothing is sent
+};
+
+/// A message, as a case of what a channel carries.
+TypeTable::Alternative case_for(const Type& message);
+
+Place channel(const Code& code, const Route& route, const ExprPtr& from, const ExprPtr& to);
+/// The message must be one that the route carries.
+void send(Code& code, const Network& net, const Route& route, const Operand& message, const ExprPtr& from,
+          const ExprPtr& to);
+/// The place of the message at `position` in a channel. If there is no position, each is a parameter.
+Place add_position(Code& code, Head& head, const Place& channel, ExprPtr& position);
+/// Adds the rules that lose and repeat messages.
+void add_faults(const Code& outside, const Network& net, const Route& route);
+ir::Note transfer(const Operand& message, ir::Note::Transit transit);
+
+}  // namespace weft::language

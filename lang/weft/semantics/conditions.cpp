@@ -1,0 +1,62 @@
+#include "lang/weft/semantics/conditions.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace weft::language {
+
+ExprPtr conjunction(const Code& code, const Condition& condition) {
+  ExprPtr result = code.truth(true);
+  for (const Conjunct& each : condition) {
+    const ExprPtr next = ir::Builder::after(each.setup, each.test);
+    const bool joins =
+        known(result) != 1 && result->span.source == next->span.source && result->span.begin < next->span.end;
+    result = code.build().logical(ir::Logical::Kind::And, result, next,
+                                  joins ? result->span.through(next->span) : next->span);
+  }
+  return result;
+}
+
+ExprPtr truth_of(Code& code, Condition condition) {
+  if (std::ranges::none_of(condition, &Conjunct::has_effects)) return conjunction(code, condition);
+  const Place result = code.temporary(code.types().boolean());
+  std::vector<Way> ways{{std::move(condition), code.only(ir::Assign{result, code.truth(true)})}, {}};
+  branch(code, std::move(ways));
+  return value_of(result);
+}
+
+void require(Code& code, Condition condition, const ir::Stmt::Node& otherwise) {
+  for (Conjunct& each : condition) {
+    code.append(std::move(each.setup));
+    code.unless(each.test, code.only(otherwise));
+    if (known(each.test) == 0) return;
+  }
+}
+
+void branch(Code& code, std::vector<Way> ways) {
+  ir::Block rest = std::move(ways.back().body);
+  for (std::size_t i = ways.size() - 1; i-- > 0;) {
+    Way& each = ways[i];
+    rest = code.capture([&] {
+      code.append(std::exchange(each.condition.front().setup, {}));
+      each.condition.front().has_effects = false;
+      if (std::ranges::none_of(each.condition, &Conjunct::has_effects)) {
+        code.when(conjunction(code, each.condition), std::move(each.body), std::move(rest));
+        return;
+      }
+      const ir::Label done = code.label();
+      const ir::Label otherwise = code.label();
+      ir::Block both = code.only(ir::Scope{otherwise, code.capture([&] {
+                                             require(code, std::move(each.condition), ir::Break{otherwise});
+                                             code.append(std::move(each.body));
+                                             code.emit(ir::Break{done});
+                                           })});
+      std::ranges::move(rest, std::back_inserter(both));
+      code.emit(ir::Scope{done, std::move(both)});
+    });
+  }
+  code.append(std::move(rest));
+}
+
+}  // namespace weft::language

@@ -1,0 +1,36 @@
+#pragma once
+
+// Conditions whose parts need statements before them, and the branches that they guard.
+
+#include <vector>
+
+#include "lang/builders/code.h"
+#include "lang/weft/syntax/syntax.h"
+
+namespace weft::language {
+
+struct Conjunct {
+  ir::Block setup;
+  ExprPtr test;
+  bool has_effects = false;  ///< the setup cannot stand inside an expression
+};
+using Condition = std::vector<Conjunct>;
+
+/// An arm of an `if` or a `match`.
+struct Way {
+  Condition condition;
+  ir::Block body;
+  Operand value;
+  bool has_effects = false;
+  const syntax::Expr* written = nullptr;
+};
+
+/// Only for conjuncts without effects.
+ExprPtr conjunction(const Code& code, const Condition& condition);
+ExprPtr truth_of(Code& code, Condition condition);
+/// Runs `otherwise`, which must jump, at the first conjunct that is false.
+void require(Code& code, Condition condition, const ir::Stmt::Node& otherwise);
+/// The last way has no condition.
+void branch(Code& code, std::vector<Way> ways);
+
+}  // namespace weft::language

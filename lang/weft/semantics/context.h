@@ -1,0 +1,160 @@
+#pragma once
+
+// What is known while one rule, function or property is lowered.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "lang/builders/code.h"
+#include "lang/weft/semantics/actors.h"
+#include "lang/weft/syntax/syntax.h"
+
+namespace weft::language {
+
+/// Thrown in place of an error about something whose own error has been reported.
+struct Poisoned {};
+
+/// What running some code may do. The bits add up.
+enum Effect : std::uint16_t {
+  NoEffect = 0,
+  Reads = 1U << 0U,   ///< the state
+  Writes = 1U << 1U,  ///< the state, ghosts included
+  Acts = 1U << 2U,    ///< on more than ghosts: changes, sends or waits
+  Shares = 1U << 3U,  ///< accesses what takes a thread a step
+  Chooses = 1U << 4U,
+  NeedsThread = 1U << 5U,  ///< locks, waits for a notification, or has labels
+  ReadsNodes = 1U << 6U,   ///< from outside
+  WritesNodes = 1U << 7U,
+  YieldsGhost = 1U << 8U,  ///< its result depends on one
+  Asserts = 1U << 9U,
+  Replaced = 1U << 10U,  ///< calls a function in place of another, which may have done more
+  MaySpin = 1U << 11U,   ///< has a loop in which a thread takes steps for as long as something holds
+  Fences = 1U << 12U,
+};
+using Effects = unsigned;
+
+inline void require_pure(Effects effects, Span span, const std::string& what) {
+  if ((effects & (Writes | Acts)) != 0) throw InputError(span, what + " cannot change the state, wait or choose");
+}
+
+/// A read that only properties, assertions and ghosts may depend on.
+struct Taint {
+  Span span;
+  std::string complaint;
+};
+
+struct Local {
+  Operand operand;
+  bool is_variable = false;
+  bool is_lock = false;  ///< a place in the state, passed by reference
+  bool poisoned = false;
+  std::optional<Taint> taint;
+  syntax::Name name;
+  std::size_t changes = 0;  ///< statements so far that change it, unless it is a scalar
+};
+
+class FailedTry;
+
+struct Context {
+  /// Where `break`, `continue` or `return` goes.
+  struct Exit {
+    ir::Label label = 0;
+    std::size_t cleanups = 0;  ///< that are outside it
+  };
+  struct Routine {
+    Exit exit;
+    std::optional<Place> result;
+  };
+
+  Code code;
+  Span statement;
+  const syntax::Decl* function = nullptr;  ///< whose body this is
+  std::vector<std::map<std::string_view, Local>> scopes{1};
+  const Context* around = nullptr;  ///< of a constant expression: the code that it stands in
+  Actor* node = nullptr;
+  Actor* thread = nullptr;
+  ExprPtr me;                ///< of the node or the thread, if there are several
+  bool is_function = false;  ///< it may turn out to be called by a thread
+  bool is_called_by_actor = false;
+  bool is_start = false;
+  bool stepping = false;            ///< each shared access is a step of its own
+  bool sees_all = false;            ///< in a property or an assertion
+  bool dead = false;                ///< under a condition that is false for these parameters
+  FailedTry* failed_try = nullptr;  ///< under weak memory, within a step that may have to wait
+
+  Effects effects = 0;
+  std::optional<Taint> taint;
+  std::optional<Taint> last_ghost_read;
+  std::optional<Taint> steering;  ///< a ghost decides whether the code at hand runs, and not only on its values
+  /// Statements so far that write, jump or end a step. They cannot stand inside an ir::Expr, and after one an operand
+  /// may have another value.
+  std::size_t changes = 0;
+
+  std::optional<Routine> routine;
+  std::vector<std::pair<Exit, Exit>> loops;     ///< for `break` and `continue`
+  std::vector<std::function<void()>> cleanups;  ///< of the `lock` blocks around
+  std::vector<std::string_view> labels;         ///< of the statements around
+  /// The scopes that a ghost may have caused to be left, so that the rest of them depends on it.
+  std::map<ir::Label, Taint> escapes;
+
+  /// Is this the code of a node or a thread, which may not touch other nodes?
+  bool is_actor() const { return node != nullptr || thread != nullptr || is_called_by_actor; }
+  /// The ghost that decides whether the code at hand runs, if any.
+  std::optional<Taint> steered_by() const { return steering || escapes.empty() ? steering : escapes.begin()->second; }
+  /// For code that runs or not according to what has been evaluated so far.
+  std::optional<Taint> steering_from_here() const { return steering ? steering : taint; }
+};
+
+/// Is it a local, or a variable or the index of the node at hand?
+inline bool is_variable_in(const Context& cx, std::string_view name) {
+  return std::ranges::any_of(cx.scopes, [&](const auto& scope) { return scope.contains(name); }) ||
+         member(cx.node, name, syntax::Decl::Kind::Var) != nullptr ||
+         (cx.node != nullptr && cx.me && cx.node->decl->parameters.front().name.text() == name);
+}
+
+inline std::size_t tainted_locals(const Context& cx) {
+  std::size_t count = 0;
+  for (const auto& scope : cx.scopes)
+    count += std::ranges::count_if(scope, [](const auto& each) { return each.second.taint.has_value(); });
+  return count;
+}
+
+/// Gives a variable another value for as long as it lives.
+template <class T>
+class Temporarily {
+ public:
+  Temporarily(T& variable, std::type_identity_t<T> value)
+      : variable_(variable), outside_(std::exchange(variable, std::move(value))) {}
+  Temporarily(const Temporarily&) = delete;
+  Temporarily& operator=(const Temporarily&) = delete;
+  ~Temporarily() { variable_ = std::move(outside_); }
+
+ private:
+  T& variable_;
+  T outside_;
+};
+
+/// Keeps one more element on a stack for as long as it lives.
+template <class T>
+class Pushed {
+ public:
+  explicit Pushed(std::vector<T>& stack, std::type_identity_t<T> element = {}) : stack_(stack) {
+    stack.push_back(std::move(element));
+  }
+  Pushed(const Pushed&) = delete;
+  Pushed& operator=(const Pushed&) = delete;
+  ~Pushed() { stack_.pop_back(); }
+
+ private:
+  std::vector<T>& stack_;
+};
+
+}  // namespace weft::language

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lang/builders/types.h"
+
+namespace weft::language {
+
+/// What a pattern matches. With neither a `value`, `parts` nor `choices`, that is everything.
+struct Shape {
+  std::optional<ir::Integer> value;  ///< a scalar, or the number of a case
+  std::vector<Shape> parts;          ///< none, or one for each field
+  std::vector<Shape> choices;
+};
+
+/// A value of `type` that none of the shapes matches, written as a pattern.
+std::optional<std::string> uncovered(const Type& type, const std::vector<Shape>& shapes);
+
+}  // namespace weft::language

@@ -1,0 +1,52 @@
+#pragma once
+
+// Adds rules and properties to the model.
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "lang/builders/domains.h"
+#include "lang/weft/semantics/conditions.h"
+#include "lang/weft/semantics/context.h"
+
+namespace weft::language {
+
+/// What comes before the body of a rule.
+struct Head {
+  std::vector<ir::Binder> binders;
+  ir::Block prelude;  ///< gives the parameters that are not scalars their values
+  Condition condition;
+  ir::Text arguments;
+  bool may_be_empty = false;  ///< a parameter may have no values; the condition is then false
+};
+
+void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clauses);
+/// Gives the rule an instance for each of the actor's, and returns which that is.
+ExprPtr add_index(Code& code, Head& head, const Actor& actor);
+/// The node at hand has not crashed.
+void add_liveliness(const Context& cx, Head& head);
+
+/// It is a step of the node or the thread at hand, if any.
+ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& head, ir::Text title, ir::Block body);
+/// If the first `given` conjuncts hold, `subject` and the first of the others that does not.
+ir::Block waiting_notes(Code& code, const Head& head, std::size_t given, const ir::Text& subject);
+
+/// A property that steps meet or refute. Returns its position; there is only one of each kind and name.
+std::size_t mark(const Code& code, ir::Property::Kind kind, ir::Flaw flaw, const std::string& name, Span span);
+void add_property(const Code& code, ir::Property::Kind kind, ir::Flaw flaw, std::string name, Span span,
+                  const Head& head, ExprPtr hit, ir::Text title = {});
+
+ir::Fairness::Duty duty_of(const syntax::Decl& decl);
+
+/// Numbers the groups of ir::Fairness by name.
+class FairnessGroups {
+ public:
+  std::size_t operator[](const std::string& name) { return groups_.emplace(name, groups_.size()).first->second; }
+
+ private:
+  std::map<std::string, std::size_t> groups_;
+};
+
+}  // namespace weft::language

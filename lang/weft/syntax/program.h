@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lang/weft/syntax/syntax.h"
+
+namespace weft::language {
+
+struct Expectation {
+  std::vector<std::string> violated;  ///< none if the variant must verify, or only `holds` is given
+  std::vector<std::string> holds;
+  bool verified = true;
+  std::vector<Span> written;  ///< all the names
+};
+
+/// The declarations of one variant, with its patches applied.
+struct Design {
+  std::vector<syntax::DeclPtr> declarations;
+  std::map<std::string_view, syntax::ExprPtr> settings;  ///< of parameters
+  std::vector<std::shared_ptr<const Source>> sources;
+
+  bool has(syntax::Decl::Kind kind) const { return std::ranges::count(declarations, kind, &syntax::Decl::kind) > 0; }
+};
+
+std::vector<syntax::DeclPtr> parse_file(const Source& source);
+
+/// How a Program comes by its files. An editor has unsaved ones, and goes on past mistakes.
+struct Loader {
+  std::function<std::shared_ptr<const Source>(const std::string& path)> read = Source::read;
+  std::function<std::vector<syntax::DeclPtr>(const Source&)> parse = parse_file;
+};
+
+/// A file, with all that it imports, and its variants.
+class Program {
+ public:
+  static constexpr std::string_view default_variant = "default";
+
+  /// Throws InputError.
+  explicit Program(const std::shared_ptr<const Source>& source, Loader loader = {});
+
+  /// The first line of the file's documentation.
+  std::string summary() const;
+  /// The documentation of a variant, on one line.
+  std::string summary_of(std::string_view variant) const;
+  /// Itself, and all that it imports.
+  std::set<std::filesystem::path> files() const;
+  /// The default first.
+  std::vector<std::string> variants() const;
+  /// These throw InputError.
+  Design design(std::string_view variant) const;
+  Expectation expectation(std::string_view variant) const;
+
+ private:
+  void load(const std::shared_ptr<const Source>& source, bool is_root);
+  const Source* load_import(const syntax::Decl& decl);
+  /// Directly or not.
+  std::set<const Source*> imported_by(const Source* file) const;
+  const syntax::Decl& variant_named(std::string_view name, const Span* where) const;
+  void apply(const syntax::Decl& variant, Design& design, std::size_t depth) const;
+
+  Loader loader_;
+  Design written_;
+  std::vector<syntax::DeclPtr> variants_;
+  std::vector<syntax::DeclPtr> expectations_;
+  std::map<std::filesystem::path, const Source*> loaded_;
+  std::multimap<const Source*, const Source*> imports_;
+  /// Each file's overrides and new members of nodes, after those of the files that it imports.
+  std::vector<std::pair<const Source*, std::vector<syntax::DeclPtr>>> extensions_;
+};
+
+}  // namespace weft::language

@@ -1,0 +1,82 @@
+#include "lsp/location.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <filesystem>
+#include <limits>
+#include <system_error>
+
+namespace weft::editor {
+namespace {
+
+/// Of the first `characters` of UTF-8 text.
+unsigned code_units(std::string_view text, std::size_t characters = std::numeric_limits<std::size_t>::max()) {
+  unsigned units = 0;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if ((byte & 0xc0U) == 0x80) continue;
+    if (characters-- == 0) break;
+    units += byte >= 0xf0 ? 2 : 1;
+  }
+  return units;
+}
+
+}  // namespace
+
+Position position_of(const Source& source, std::size_t offset) {
+  const unsigned number = source.line_of(offset);
+  const std::string_view line = source.line(number);
+  return {number - 1, code_units(line.substr(0, offset - (line.data() - source.text().data())))};
+}
+
+Range range_of(Span span) { return {position_of(*span.source, span.begin), position_of(*span.source, span.end)}; }
+
+Range range_of(const Diagnostic& diagnostic) {
+  if (diagnostic.line == 0) return {};
+  const std::size_t before = std::max(diagnostic.column, 1U) - 1;
+  return {{diagnostic.line - 1, code_units(diagnostic.source_line, before)},
+          {diagnostic.line - 1, code_units(diagnostic.source_line, before + diagnostic.width)}};
+}
+
+std::string path_of(std::string_view uri) {
+  for (const std::string_view prefix : {"file:///", "file://localhost/"}) {
+    if (!uri.starts_with(prefix)) continue;
+    std::string path = "/";
+    for (std::string_view rest = uri.substr(prefix.size()); !rest.empty();) {
+      unsigned char byte = 0;
+      const char* const end = rest.data() + std::min<std::size_t>(rest.size(), 3);
+      const bool escaped = rest.size() >= 3 && rest[0] == '%' && std::from_chars(&rest[1], end, byte, 16).ptr == end;
+      path += escaped ? static_cast<char>(byte) : rest[0];
+      rest.remove_prefix(escaped ? 3 : 1);
+    }
+    return path;
+  }
+  return std::string(uri);
+}
+
+std::string uri_of(const std::string& path) {
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  std::error_code unknown;
+  const std::filesystem::path whole = std::filesystem::absolute(path, unknown);
+  // Links stay as the user sees them, unless a `..` leads out of one.
+  const std::string plain = whole.lexically_normal();
+  std::string uri = "file://";
+  for (const char c : identity_of(plain) == identity_of(whole) ? plain : identity_of(whole)) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (std::isalnum(byte) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos) {
+      uri += c;
+    } else {
+      uri += {'%', digits[byte >> 4U], digits[byte & 0xfU]};
+    }
+  }
+  return uri;
+}
+
+std::string identity_of(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path canonical = std::filesystem::weakly_canonical(path, error);
+  return error ? path : canonical.string();
+}
+
+}  // namespace weft::editor

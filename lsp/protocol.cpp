@@ -1,0 +1,97 @@
+#include "lsp/protocol.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace weft::editor {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, line, character)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, start, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, uri, range)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, severity, range, message, origin)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, kind, detail, range, selection, children)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meaning, declaration, summary, uses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, outline, meanings, problems, files)
+
+namespace {
+
+/// Its fence is longer than any in the code, so nothing in there is taken for Markdown.
+std::string code_block(const std::string& code, Language language) {
+  std::size_t longest = 2;
+  std::size_t run = 0;
+  for (const char c : code) {
+    run = c == '`' ? run + 1 : 0;
+    longest = std::max(longest, run);
+  }
+  const std::string fence(longest + 1, '`');
+  return fence + (language == Language::Weft ? "weft\n" : "murphi\n") + code + "\n" + fence;
+}
+
+void flatten(const std::vector<Symbol>& outline, const std::string& uri, const std::string& container, Json& list) {
+  for (const Symbol& each : outline) {
+    list.push_back({{"name", each.name},
+                    {"kind", each.kind},
+                    {"location", Location{uri, each.range}},
+                    {"containerName", container}});
+    flatten(each.children, uri, each.name, list);
+  }
+}
+
+}  // namespace
+
+Abilities abilities_in(const Json& capabilities) {
+  const auto find = [&](const std::string& path) {
+    const Json::json_pointer pointer("/textDocument/" + path);
+    return capabilities.contains(pointer) ? &capabilities.at(pointer) : nullptr;
+  };
+  const auto has = [&](const std::string& path) { return find(path) != nullptr && *find(path) == true; };
+  const Json* const formats = find("hover/contentFormat");
+  return {formats != nullptr && std::count(formats->begin(), formats->end(), "markdown") > 0,
+          has("documentSymbol/hierarchicalDocumentSymbolSupport"), has("publishDiagnostics/relatedInformation")};
+}
+
+Json diagnostics(const std::vector<Problem>& problems, Abilities abilities) {
+  Json list = Json::array();
+  for (const Problem& each : problems) {
+    list.push_back({{"range", each.range}, {"severity", each.severity}, {"source", "weft"}, {"message", each.message}});
+    if (abilities.related_information && !each.origin.uri.empty())
+      list.back()["relatedInformation"].push_back({{"location", each.origin}, {"message", "in the imported file"}});
+  }
+  return list;
+}
+
+Json definition(const Mention& mention) { return mention.meaning->declaration; }
+
+Json hover(const Mention& mention, Language language, Abilities abilities) {
+  const std::string& code = mention.meaning->summary;
+  return {{"range", mention.range},
+          {"contents",
+           {{"kind", abilities.markdown ? "markdown" : "plaintext"},
+            {"value", abilities.markdown ? code_block(code, language) : code}}}};
+}
+
+Json symbols(const std::vector<Symbol>& outline, const std::string& uri, Abilities abilities) {
+  Json list = Json::array();
+  if (!abilities.nested_symbols) {
+    flatten(outline, uri, "", list);
+    return list;
+  }
+  for (const Symbol& each : outline) {
+    list.push_back({{"name", each.name},
+                    {"kind", each.kind},
+                    {"detail", each.detail},
+                    {"range", each.range},
+                    {"selectionRange", each.selection},
+                    {"children", symbols(each.children, uri, abilities)}});
+  }
+  return list;
+}
+
+std::string to_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string encode(const Findings& findings) { return to_text(findings); }
+Findings decode(const std::string& line) { return Json::parse(line).get<Findings>(); }
+
+}  // namespace weft::editor

@@ -1,0 +1,37 @@
+#pragma once
+
+// Findings as JSON: for the client in the shapes of LSP 3.17, and between a worker and the server.
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <string>
+#include <vector>
+
+#include "lsp/findings.h"
+#include "lsp/workspace.h"
+
+namespace weft::editor {
+
+using Json = nlohmann::json;
+
+/// What a client says that it can show.
+struct Abilities {
+  bool markdown = false;
+  bool nested_symbols = false;
+  bool related_information = false;
+};
+
+Abilities abilities_in(const Json& capabilities);
+
+Json diagnostics(const std::vector<Problem>& problems, Abilities abilities);
+Json definition(const Mention& mention);
+Json hover(const Mention& mention, Language language, Abilities abilities);
+Json symbols(const std::vector<Symbol>& outline, const std::string& uri, Abilities abilities);
+
+/// On one line. Bytes that are not UTF-8, as a file on the disk may have, are replaced.
+std::string to_text(const Json& json);
+
+std::string encode(const Findings& findings);
+Findings decode(const std::string& line);
+
+}  // namespace weft::editor

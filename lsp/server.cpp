@@ -1,0 +1,198 @@
+#include "lsp/server.h"
+
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+#include "base/spelling.h"
+#include "lsp/documents.h"
+#include "lsp/protocol.h"
+#include "lsp/transport.h"
+
+namespace weft::editor {
+namespace {
+
+enum class ErrorCode : std::int16_t {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  ServerNotInitialized = -32002,
+};
+
+struct Refusal : std::runtime_error {
+  Refusal(ErrorCode why, const std::string& message) : std::runtime_error(message), code(why) {}
+  ErrorCode code;
+};
+
+void send(Json message) {
+  message["jsonrpc"] = "2.0";
+  write_all(STDOUT_FILENO, framed(to_text(message)));
+}
+
+/// A notification gets no answer, so what is wrong with one goes to the client's log.
+void refuse(const Json* id, ErrorCode code, const std::string& message) {
+  if (id == nullptr) {
+    send({{"method", "window/logMessage"}, {"params", {{"type", 1}, {"message", message}}}});
+  } else {
+    send({{"id", *id}, {"error", {{"code", code}, {"message", message}}}});
+  }
+}
+
+std::string uri_in(const Json& params) { return params.at("textDocument").at("uri"); }
+
+Language language_of(const Json& document) {
+  const std::string uri = lower_case(document.at("uri").get<std::string>());
+  return document.at("languageId") == "weft" || uri.ends_with(".weft") ? Language::Weft : Language::Murphi;
+}
+
+Position position_in(const Json& params) {
+  const Json& line = params.at("position").at("line");
+  const Json& character = params.at("position").at("character");
+  if (!line.is_number_unsigned() || !character.is_number_unsigned())
+    throw Refusal(ErrorCode::InvalidParams, "a position is two whole numbers, counted from 0");
+  return {line, character};
+}
+
+class Server {
+ public:
+  explicit Server(const ServerOptions& options)
+      : version_(options.version), documents_(options.limits, [this](const Document& each) { publish(each); }) {}
+
+  bool run() {
+    Frames frames;
+    while (!exits_) {
+      if (const std::optional<std::string> content = frames.next()) {
+        handle(Json::parse(*content, nullptr, /*allow_exceptions=*/false));
+        continue;
+      }
+      documents_.work_until_readable(STDIN_FILENO);
+      const std::string arrived = read_some(STDIN_FILENO);
+      frames.add(arrived);
+      exits_ = arrived.empty();
+    }
+    return phase_ == Phase::ShutDown;
+  }
+
+ private:
+  enum class Phase : std::uint8_t { New, Serving, ShutDown };
+
+  void handle(const Json& message) {
+    const Json null;
+    const auto member = [&](const char* key) { return message.contains(key) ? &message[key] : nullptr; };
+    const Json* id = member("id");
+    const Json* const method = member("method");
+    if (method == nullptr && (message.contains("result") || message.contains("error"))) return;
+    const bool has_bad_id = id != nullptr && !id->is_string() && !id->is_number();
+    if (has_bad_id || method == nullptr || !method->is_string()) {
+      if (id == nullptr || has_bad_id) id = &null;
+      if (message.is_discarded()) {
+        refuse(id, ErrorCode::ParseError, "expected a 'Content-Length' header, and that many bytes of JSON");
+      } else {
+        refuse(id, ErrorCode::InvalidRequest,
+               "expected an object with a 'method', and a number or a string as its 'id'");
+      }
+      return;
+    }
+    const Json& params = message.contains("params") ? message["params"] : null;
+    try {
+      if (id == nullptr) {
+        notice(*method, params);
+      } else {
+        const Json result = answer(*method, params);
+        send({{"id", *id}, {"result", result}});
+      }
+    } catch (const Refusal& refusal) {
+      refuse(id, refusal.code, refusal.what());
+    } catch (const Json::exception& error) {
+      refuse(id, ErrorCode::InvalidParams, method->get<std::string>() + ": " + error.what());
+    }
+  }
+
+  Json answer(const std::string& method, const Json& params) {
+    if (phase_ == Phase::ShutDown) throw Refusal(ErrorCode::InvalidRequest, "the server has been shut down");
+    if (method == "initialize") return initialize(params);
+    if (phase_ == Phase::New) throw Refusal(ErrorCode::ServerNotInitialized, "'initialize' must come first");
+    if (method == "shutdown") {
+      phase_ = Phase::ShutDown;
+      documents_.close_all();
+      return nullptr;
+    }
+    if (method == "textDocument/documentSymbol")
+      return symbols(documents_.outline(document_in(params)), uri_in(params), abilities_);
+    if (method != "textDocument/definition" && method != "textDocument/hover")
+      throw Refusal(ErrorCode::MethodNotFound, "there is no method '" + method + "'");
+    Document& document = document_in(params);
+    const std::optional<Mention> mention = documents_.mention(document, position_in(params));
+    if (!mention) return nullptr;
+    return method == "textDocument/hover" ? hover(*mention, document.buffer.language, abilities_)
+                                          : definition(*mention);
+  }
+
+  Json initialize(const Json& params) {
+    if (phase_ != Phase::New) throw Refusal(ErrorCode::InvalidRequest, "'initialize' comes only once");
+    abilities_ = abilities_in(params.at("capabilities"));
+    phase_ = Phase::Serving;
+    constexpr int whole_text = 1;
+    return {{"capabilities",
+             {{"textDocumentSync", {{"openClose", true}, {"change", whole_text}, {"save", true}}},
+              {"definitionProvider", true},
+              {"hoverProvider", true},
+              {"documentSymbolProvider", true}}},
+            {"serverInfo", {{"name", "weft"}, {"version", version_}}}};
+  }
+
+  /// The protocol has a server drop the notifications that it does not know, and those that come out of turn.
+  void notice(const std::string& method, const Json& params) {
+    exits_ = method == "exit";
+    if (phase_ != Phase::Serving) return;
+    if (method == "textDocument/didOpen") {
+      const Json& item = params.at("textDocument");
+      documents_.open(uri_in(params), language_of(item), item.at("version"), item.at("text").get<std::string>());
+    } else if (method == "textDocument/didChange") {
+      for (const Json& change : params.at("contentChanges")) {
+        if (change.contains("range")) throw Refusal(ErrorCode::InvalidParams, "a change must give the whole text");
+        documents_.change(document_in(params), params.at("textDocument").at("version"),
+                          change.at("text").get<std::string>());
+      }
+    } else if (method == "textDocument/didClose") {
+      documents_.close(uri_in(params));
+      send_diagnostics({{"uri", uri_in(params)}}, {});
+    } else if (method == "textDocument/didSave") {
+      documents_.touch(uri_in(params));
+    } else if (method == "workspace/didChangeWatchedFiles") {
+      for (const Json& change : params.at("changes")) documents_.touch(change.at("uri"));
+    }
+  }
+
+  Document& document_in(const Json& params) {
+    Document* const document = documents_.find(uri_in(params));
+    if (document == nullptr) throw Refusal(ErrorCode::InvalidParams, uri_in(params) + " is not open");
+    return *document;
+  }
+
+  void publish(const Document& document) const {
+    send_diagnostics({{"uri", document.buffer.uri}, {"version", document.version}}, document.findings.problems);
+  }
+
+  void send_diagnostics(Json params, const std::vector<Problem>& problems) const {
+    params["diagnostics"] = diagnostics(problems, abilities_);
+    send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(params)}});
+  }
+
+  std::string version_;
+  Documents documents_;
+  Abilities abilities_;
+  Phase phase_ = Phase::New;
+  bool exits_ = false;
+};
+
+}  // namespace
+
+bool serve(const ServerOptions& options) { return Server(options).run(); }
+
+}  // namespace weft::editor

@@ -1,0 +1,58 @@
+#include "lts/description.h"
+
+#include <array>
+
+namespace weft::explorer {
+namespace {
+
+struct ScalarText {
+  std::string operator()(std::monostate /*undefined*/) const { return "undefined"; }
+  std::string operator()(bool truth) const { return truth ? "true" : "false"; }
+  std::string operator()(std::int64_t number) const { return std::to_string(number); }
+  std::string operator()(std::uint64_t number) const { return std::to_string(number); }
+  std::string operator()(const std::string& name) const { return name; }
+};
+
+}  // namespace
+
+std::string to_string(const Datum& datum) {
+  using Kind = Datum::Kind;
+  if (datum.kind == Kind::Scalar) return std::visit(ScalarText{}, datum.scalar);
+  if (datum.kind == Kind::None) return "none";
+  const auto* const name = std::get_if<std::string>(&datum.scalar);
+  const bool labelled = datum.kind == Kind::Array || (datum.kind == Kind::Record && name == nullptr);
+  std::string text;
+  for (const Datum& part : datum.parts) {
+    if (part.is_undefined() && labelled && datum.kind == Kind::Record) continue;
+    text += (text.empty() ? "" : ", ") + (labelled ? part.label + ": " : "") + to_string(part);
+  }
+  if (name != nullptr) return text.empty() ? *name : *name + "(" + text + ")";
+  if (datum.kind == Kind::Tuple) return "(" + text + ")";
+  return datum.kind == Kind::Array || datum.kind == Kind::Queue ? "[" + text + "]" : "{" + text + "}";
+}
+
+std::string path_to(const std::string& path, const Datum& whole, const Datum& part) {
+  if (whole.kind == Datum::Kind::Array) return path + "[" + part.label + "]";
+  return path.empty() ? part.label : path + "." + part.label;
+}
+
+std::string to_string(const StepDescription& step) {
+  if (!step.title.empty()) return step.title;
+  std::string arguments;
+  for (const Datum& argument : step.arguments)
+    arguments += (arguments.empty() ? "(" : ", ") + argument.label + ": " + to_string(argument);
+  return arguments.empty() ? step.rule : step.rule + arguments + ")";
+}
+
+std::string with_actor(const StepDescription& step) {
+  return step.actor + (step.actor.empty() ? "" : " ") + to_string(step);
+}
+
+std::string_view name_of(Flaw flaw) {
+  constexpr std::array<std::string_view, flaw_kinds> names{
+      "invariant", "assertion", "error",     "undefined-read", "range",    "index",    "overflow",
+      "misuse",    "other",     "data-race", "final",          "deadlock", "liveness", "cover"};
+  return names[static_cast<std::size_t>(flaw)];
+}
+
+}  // namespace weft::explorer

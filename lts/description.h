@@ -1,0 +1,156 @@
+#pragma once
+
+// How a System puts its states, steps and faults into words. The explorer only passes these on.
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "lts/state.h"
+
+namespace weft::explorer {
+
+/// Where in the user's model something stands.
+struct Origin {
+  std::string file;
+  unsigned line = 0;
+
+  bool operator==(const Origin&) const = default;
+};
+
+/// A value as a tree.
+struct Datum {
+  enum class Kind : std::uint8_t {
+    Scalar,
+    None,    ///< an empty optional
+    Record,  ///< `scalar` is the name of its type, if it is written with one
+    Tuple,
+    Case,  ///< of an enum with fields; `scalar` is its name
+    Array,
+    Queue,
+    Multiset,  ///< or a set
+  };
+  /// Undefined, a truth value, an integer of either sign, or a name.
+  using Scalar = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, std::string>;
+
+  std::string label;  ///< its name, field or index within the parent
+  Kind kind = Kind::Scalar;
+  Scalar scalar;
+  std::vector<Datum> parts;
+  bool quiet = false;       ///< the steps tell of its changes in their own words
+  bool is_mutex = false;    ///< its value names the thread that holds it
+  bool is_case = false;     ///< a Case, or a Scalar that is one without fields among others that have some
+  bool is_set = false;      ///< a Multiset that can hold nothing twice
+  std::uint8_t somes = 0;   ///< the optionals that it stands in
+  std::vector<Datum> keys;  ///< of an Array, one for each part
+
+  bool is_undefined() const { return kind == Kind::Scalar && std::holds_alternative<std::monostate>(scalar); }
+  /// Does each part have a path of its own?
+  bool has_paths() const { return kind == Kind::Record || kind == Kind::Array; }
+  bool operator==(const Datum&) const = default;
+};
+
+/// The value on one line: `3`, `{kind: Ack, to: Node_1}`.
+std::string to_string(const Datum& datum);
+
+/// The name of a part: `path.field` or `path[key]`.
+std::string path_to(const std::string& path, const Datum& whole, const Datum& part);
+
+/// What a step does to one message.
+struct Transfer {
+  enum class Kind : std::uint8_t {
+    Send,
+    Receive,
+    Read,  ///< received, but it stays in a persistent network
+    Lose,
+    Repeat,
+  };
+  Kind kind{};
+  std::string from;
+  std::string to;
+  std::string message;
+  std::optional<std::size_t> position;  ///< in a channel that keeps order, of the message lost or repeated
+};
+
+struct StepDescription {
+  std::string rule;
+  std::vector<Datum> arguments;
+  Origin origin;
+  std::string output;  ///< what the model printed during the step
+  std::string actor;
+  std::string title;                 ///< in place of the rule and its arguments
+  std::vector<std::string> remarks;  ///< `sends Reply to Site[1]`
+  std::string code;                  ///< a thread's statement: the title without its line
+  std::vector<Transfer> transfers;
+};
+
+/// How a node or a thread stands in one state.
+struct Standing {
+  enum class Status : std::uint8_t { Running, Blocked, Done, Crashed };
+  std::string actor;
+  bool is_thread = false;
+  Status status = Status::Running;  ///< only a thread is ever Blocked or Done
+  Origin next;                      ///< of a thread's next statement
+  std::string code;
+  std::vector<std::string> locks;  ///< that it holds
+};
+
+/// A rule, and the ids of its steps.
+struct RuleDescription {
+  std::string name;  ///< `Site.request`
+  Origin origin;
+  std::uint32_t first_step = 0;
+  std::uint32_t steps = 0;
+};
+
+/// A variable, or the same field of all elements of an array: `Site[*].clock`.
+struct VariableDescription {
+  std::string name;
+  std::uint64_t bits = 0;              ///< it either lies within a word, or starts one
+  std::vector<std::uint64_t> offsets;  ///< of each element, in bits
+  std::function<Datum(StateView state, std::uint64_t offset)> describe;
+};
+
+/// `grant(n: Node_1)`
+std::string to_string(const StepDescription& step);
+/// `Site[0] request`
+std::string with_actor(const StepDescription& step);
+
+/// The ways in which a model can be wrong.
+enum class Flaw : std::uint8_t {
+  Invariant,
+  Assertion,
+  Error,
+  UndefinedRead,
+  Range,
+  Index,
+  Overflow,
+  Misuse,
+  Other,
+  DataRace,
+  Final,
+  Deadlock,
+  Liveness,
+  Cover,
+};
+
+constexpr std::size_t flaw_kinds = static_cast<std::size_t>(Flaw::Cover) + 1;
+
+/// As scripts know it: `undefined-read`.
+std::string_view name_of(Flaw flaw);
+
+struct FlawDescription {
+  Flaw kind = Flaw::Other;
+  std::string name;  ///< of the property or assertion, if it has one
+  std::string message;
+  Origin origin;
+  Origin clause;                      ///< of the part of a condition that decides it
+  std::vector<std::string> evidence;  ///< the variables that this part read
+};
+
+}  // namespace weft::explorer

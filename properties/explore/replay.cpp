@@ -1,0 +1,268 @@
+#include "properties/explore/replay.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <set>
+
+#include "explorer/refusal.h"
+#include "explorer/threads.h"
+#include "properties/liveness/possibility.h"
+#include "properties/safety/state_checker.h"
+#include "properties/traces/trace_limits.h"
+#include "properties/traces/validate.h"
+
+namespace weft::properties {
+namespace {
+
+using explorer::State;
+using Kind = explorer::Property::Kind;
+
+constexpr std::size_t most_adapted_states = 3000;
+constexpr std::size_t most_choices = 6;
+constexpr std::size_t most_adapted_in_a_lasso = 2;
+
+/// `line 12  x += 1` and `rule at line 7` are the same after an edit further up.
+std::string without_lines(std::string name) {
+  constexpr std::string_view word = "line ";
+  for (std::size_t at = name.find(word); at != std::string::npos; at = name.find(word, at + 1)) {
+    const std::size_t digits = at + word.size();
+    if (at == 0 || name.substr(0, at).ends_with(" at "))
+      name.erase(digits, name.find_first_not_of("0123456789", digits) - digits);
+  }
+  return name;
+}
+
+/// A name that was not UTF-8 was saved with replacement characters.
+bool is_called(std::string name, std::string saved) {
+  if (saved.find("\xef\xbf\xbd") != std::string::npos) {
+    for (std::string* each : {&name, &saved}) std::erase_if(*each, [](unsigned char byte) { return byte >= 0x80; });
+  }
+  return without_lines(name) == without_lines(saved);
+}
+
+bool checks_for(const SavedRun& saved, const Docket& docket) {
+  for (std::size_t subject = 0; subject <= docket.deadlock(); ++subject) {
+    const Docket::Case& each = docket[subject];
+    if (each.open && name_of(each.flaw) == saved.kind &&
+        (saved.property.empty() || is_called(each.name, saved.property)))
+      return true;
+  }
+  return false;
+}
+
+/// A search in which following the trace is free and each departure from it costs one.
+class Follower {
+ public:
+  Follower(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control)
+      : system_(system),
+        options_(options),
+        saved_(saved),
+        control_(control),
+        known_(options.known == nullptr ? own_known_ : *options.known),
+        limits_(control, options.max_memory),
+        tracing_{system, options.traces, [this] { limits_.poll(); }},
+        model_(system.replayer()),
+        judge_(system, options),
+        end_(saved.steps.size()),
+        result_{.verdict = open_verdict(system, options)} {}
+
+  Rerun run() {
+    control_.stop(explorer::until_limit([&] { search(); }));
+    result_.verdict.counts = control_.counts();
+    result_.verdict.limit = control_.limit();
+    if (control_.stopped()) known_.add_to(result_.verdict, false);
+    return std::move(result_);
+  }
+
+ private:
+  struct Node {
+    std::size_t position = 0;  ///< of the next saved step
+    std::size_t adapted = 0;
+    const Node* parent = nullptr;
+    Move move;  ///< its parent's own, if a saved step was left out
+  };
+
+  void search() {
+    open_.push_back(&nodes_.emplace_back());
+    furthest_ = open_.front();
+    std::size_t adapted_states = 0;
+    while (!open_.empty() && !control_.stopped()) {
+      const Node& node = *open_.front();
+      open_.pop_front();
+      if (!closed_.emplace(node.position, node.move.to).second) continue;
+      if (node.adapted > 0 && (saved_.kind.empty() || ++adapted_states > most_adapted_states)) break;
+      if (visit(node)) return;
+    }
+    if (!control_.stopped())
+      result_.ending = furthest_->position == end_ ? Rerun::Ending::Completed : Rerun::Ending::Stuck;
+    result_.followed = furthest_->position;
+    if (other_failure_) {
+      const auto& [node, finding] = *other_failure_;
+      conclude(replay(tracing_, path_to(*node), finding), finding);
+    } else {
+      result_.trace = trace_of(tracing_, path_to(*furthest_));
+    }
+  }
+
+  static bool takes_a_step(const Node& node) { return node.parent != nullptr && node.move.to != node.parent->move.to; }
+
+  static Path path_to(const Node& end) {
+    Path path;
+    for (const Node* node = &end; node != nullptr; node = node->parent) {
+      if (takes_a_step(*node)) path.push_back(node->move);
+    }
+    std::ranges::reverse(path);
+    return path;
+  }
+
+  bool is_saved(const explorer::FlawDescription& flaw) const {
+    return name_of(flaw.kind) == saved_.kind && is_called(flaw.name, saved_.property);
+  }
+
+  void conclude(std::optional<Violation> replayed, const Finding& finding) {
+    record(result_.verdict, judge_.docket().failed(finding, as_witnessed(std::move(replayed))));
+  }
+
+  /// Is it the saved violation? That is then the result.
+  bool reproduces(const Node& node, const Path& path, const Finding& finding) {
+    std::optional<Violation> violation = replay(tracing_, path, finding);
+    if (!violation || !is_saved(violation->flaw)) return false;
+    conclude(std::move(violation), finding);
+    result_.ending = Rerun::Ending::Reproduced;
+    result_.adapted = node.adapted;
+    return true;
+  }
+
+  void remember(const Node& node, Finding finding) {
+    finding.depth = std::max<std::size_t>(path_to(node).size(), 1) - 1;
+    known_.add(finding, judge_.docket().failed(finding, judge_.docket().without_trace(finding)));
+    other_failure_.emplace(&node, std::move(finding));
+  }
+
+  bool visit(const Node& node) {
+    const Judge::Look seen = judge_.look(*model_, node.move.to);
+    control_.count(node.parent == nullptr ? 0 : 1, 0);
+    if (node.adapted == 0 && node.position > furthest_->position) furthest_ = &node;
+    for (const Finding& finding : seen.findings) {
+      const Docket::Case& lost = judge_.docket()[finding.subject];
+      const bool may_be = name_of(lost.flaw) == saved_.kind || finding.subject < judge_.docket().deadlock();
+      if (node.adapted == 0 && !other_failure_) remember(node, finding);
+      if (may_be && reproduces(node, path_to(node), finding)) return true;
+    }
+    if (node.position < end_) branch(node, seen.next);
+    return node.position == end_ && saved_.kind == name_of(explorer::Flaw::Liveness) && reproduces_liveness(node);
+  }
+
+  void depart(const Node& node, std::size_t position, const Move& move) {
+    open_.push_back(&nodes_.emplace_back(Node{position, node.adapted + 1, &node, move}));
+  }
+
+  void branch(const Node& node, const explorer::Expansion& next) {
+    const SavedRun::Step& wanted = saved_.steps[node.position];
+    std::vector<Move> exact;
+    std::vector<Move> other_starts;
+    std::set<std::string> instead;
+    for (std::size_t i = 0; i < next.edges.size(); ++i) {
+      const Move move{next.edges[i].step, explorer::copy_of(next.successors[i])};
+      const explorer::StepDescription said = model_->name_step(node.move.to, move.step);
+      if (said.actor != wanted.actor) continue;
+      if (instead.size() < most_choices) instead.insert(to_string(said));
+      if (is_called(to_string(said), wanted.title)) {
+        exact.push_back(move);
+      } else if (node.position == 0) {
+        other_starts.push_back(move);
+      } else {
+        if (is_called(said.rule, wanted.rule)) depart(node, node.position + 1, move);
+        depart(node, node.position, move);
+      }
+    }
+    if (&node == furthest_) result_.instead.assign(instead.begin(), instead.end());
+    if (node.position > 0) depart(node, node.position + 1, node.move);
+    follow(node, exact.empty() ? other_starts : exact);
+  }
+
+  /// The outcomes that are most like the saved state are the saved step. The next best are departures.
+  void follow(const Node& node, std::span<const Move> outcomes) {
+    std::multimap<std::size_t, const Move*, std::greater<>> by_likeness;
+    for (const Move& move : outcomes)
+      by_likeness.emplace(outcomes.size() > 1 ? saved_.likeness(node.position, model_->describe_state(move.to)) : 0,
+                          &move);
+    std::size_t rank = 0;
+    for (const auto& [likeness, move] : by_likeness) {
+      if (likeness == by_likeness.begin()->first) {
+        open_.push_front(&nodes_.emplace_back(Node{node.position + 1, node.adapted, &node, *move}));
+      } else if (++rank <= most_choices) {
+        depart(node, node.position + 1, *move);
+      }
+    }
+  }
+
+  bool reproduces_liveness(const Node& node) {
+    if (node.adapted > (saved_.loop ? most_adapted_in_a_lasso : 0) || node.move.to.empty()) return false;
+    const Path path = path_to(node);
+    const std::optional<Lasso> lasso = lasso_to(node, path);
+    for (std::size_t subject = 0; subject < system_.properties().size(); ++subject) {
+      const explorer::Property& property = system_.properties()[subject];
+      if (!is_called(property.name, saved_.property)) continue;
+      const auto hopeless = property.kind == Kind::Possible
+                                ? out_of_reach(system_, subject, node.move.to, options_.max_memory, control_)
+                                : std::nullopt;
+      if (hopeless && reproduces(node, path, {.kind = Finding::Kind::Trap, .subject = subject, .instance = *hopeless}))
+        return true;
+      for (std::uint32_t claim = 0; lasso && property.needs_fairness() && claim < property.instances / 2; ++claim) {
+        if (reproduces(node, {},
+                       {.kind = Finding::Kind::Starvation, .subject = subject, .instance = claim, .lasso = *lasso}))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  /// If the path ends where its loop began.
+  std::optional<Lasso> lasso_to(const Node& end, const Path& path) const {
+    if (!saved_.loop) return std::nullopt;
+    Lasso lasso{.loop = path.size() - 1};
+    for (const Node* node = &end; node->position > *saved_.loop + 1; node = node->parent)
+      lasso.loop -= takes_a_step(*node) ? 1 : 0;
+    if (path[lasso.loop].to != path.back().to) return std::nullopt;
+    for (const Move& move : path) {
+      if (!lasso.states.empty()) lasso.steps.push_back(move.step);
+      lasso.states.push_back(move.to);
+    }
+    return lasso;
+  }
+
+  explorer::System& system_;
+  const CheckOptions& options_;
+  const SavedRun& saved_;
+  explorer::Control& control_;
+  KnownViolations own_known_;
+  KnownViolations& known_;
+  TraceLimits limits_;
+  Tracing tracing_;
+  std::unique_ptr<explorer::Replayer> model_;
+  Judge judge_;
+  std::size_t end_;
+  Rerun result_;
+  std::deque<Node> nodes_;
+  std::deque<const Node*> open_;
+  std::set<std::pair<std::size_t, State>> closed_;
+  const Node* furthest_ = nullptr;                                ///< without departing
+  std::optional<std::pair<const Node*, Finding>> other_failure_;  ///< the first, without departing
+};
+
+}  // namespace
+
+Rerun rerun(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control) {
+  if (checks_for(saved, Docket(system, {})) && !checks_for(saved, Docket(system, options))) {
+    throw explorer::Refusal("the trace is of a failure of " + (saved.property.empty() ? saved.kind : saved.property) +
+                            ", which --property or --no-deadlock leaves out");
+  }
+  Rerun result;
+  on_threads(options.threads,
+             [&](std::size_t /*threads*/) { result = Follower(system, options, saved, control).run(); });
+  return result;
+}
+
+}  // namespace weft::properties

@@ -1,0 +1,92 @@
+#include "properties/explore/walk.h"
+
+#include <algorithm>
+
+#include "properties/traces/validate.h"
+
+namespace weft::properties {
+namespace {
+
+explorer::State last_of(const Path& path) { return path.empty() ? explorer::State() : path.back().to; }
+
+}  // namespace
+
+Walk::Walk(explorer::System& system, const CheckOptions& options)
+    : system_(system), options_(options), model_(system.replayer()), judge_(system, options) {
+  look();
+}
+
+Trace Walk::trace() const { return trace_of({system_, options_.traces}, path_, failed_); }
+
+std::optional<explorer::Datum> Walk::state() {
+  return path_.empty() ? std::nullopt : std::optional(model_->describe_state(path_.back().to));
+}
+
+explorer::StepDescription Walk::describe_failing(std::size_t option) {
+  return model_->describe_fault(last_of(path_), faults_[option - moves_.size()]).first;
+}
+
+Trace Walk::preview(std::size_t option) {
+  std::vector<TraceStep> steps;
+  if (!path_.empty()) steps.push_back({.state = state()});
+  if (option < moves_.size()) {
+    const Move& move = moves_[option];
+    steps.push_back({model_->describe_step(last_of(path_), move.step, move.to), model_->describe_state(move.to)});
+  } else {
+    steps.push_back({describe_failing(option)});
+  }
+  return Trace(std::move(steps));
+}
+
+void Walk::take(std::size_t option) {
+  if (option < moves_.size()) {
+    path_.push_back(moves_[option]);
+    look();
+    return;
+  }
+  failed_ = describe_failing(option);
+  const explorer::Fault fault = faults_[option - moves_.size()];
+  lose({.kind = Finding::Kind::FailingStep,
+        .subject = judge_.docket().subject_of(fault),
+        .fault = fault,
+        .is_real = true});
+  moves_.clear();
+  faults_.clear();
+}
+
+bool Walk::undo() {
+  if (steps() == 0) return false;
+  path_.resize(steps() - 1);
+  failed_.reset();
+  look();
+  return true;
+}
+
+void Walk::look() {
+  const Judge::Look seen = judge_.look(*model_, last_of(path_));
+  const auto is_step = [&](const explorer::Fault& fault) { return !fault.in_guard || path_.empty(); };
+  faults_.clear();
+  std::ranges::copy_if(seen.next.faults, std::back_inserter(faults_), [&](const explorer::Fault& fault) {
+    return is_step(fault) && judge_.docket()[judge_.docket().subject_of(fault)].open;
+  });
+  moves_.clear();
+  for (std::size_t i = 0; i < seen.next.edges.size(); ++i) {
+    // A step that refutes an assertion goes on, but is offered only as the failure that it is.
+    const explorer::StepId step = seen.next.edges[i].step;
+    const auto is_this = [&](const auto& edge) { return edge.step == step; };
+    const auto failing =
+        std::ranges::count_if(faults_, [&](const auto& each) { return each.property && is_this(each.edge); });
+    if (failing < std::ranges::count_if(seen.next.edges, is_this))
+      moves_.push_back({step, explorer::copy_of(seen.next.successors[i])});
+  }
+  verdict_ = open_verdict(system_, options_);
+  verdict_.counts = {path_.size(), std::max<std::size_t>(path_.size(), 1) - 1,
+                     std::max<std::size_t>(path_.size(), 1) - 1};
+  if (!seen.findings.empty() && seen.findings.front().kind != Finding::Kind::FailingStep) lose(seen.findings.front());
+}
+
+void Walk::lose(const Finding& finding) {
+  record(verdict_, judge_.docket().failed(finding, as_witnessed(replay({system_, options_.traces}, path_, finding))));
+}
+
+}  // namespace weft::properties

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "properties/candidate.h"
+#include "properties/liveness/acceptance.h"
+#include "properties/liveness/components.h"
+#include "properties/liveness/explored_graph.h"
+
+namespace weft::properties {
+
+/// Ordered by their words.
+std::vector<Vertex> initial_states(const Explored& explored);
+
+/// The shortest way into one of the fair `sets` while waiting, then a short fair loop within it.
+Lasso shortest_lasso(const Explored& explored, explorer::Stepper& stepper, Claim claim,
+                     std::span<const std::uint32_t> sets);
+
+}  // namespace weft::properties

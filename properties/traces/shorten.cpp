@@ -1,0 +1,131 @@
+#include "properties/traces/shorten.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <set>
+
+#include "explorer/store/state_numbering.h"
+
+namespace weft::properties {
+namespace {
+
+using explorer::copy_of;
+
+constexpr std::size_t most_tries = 200'000;  ///< for each of the two methods
+constexpr std::size_t most_bytes = std::size_t{64} << 20U;
+
+int bits_apart(explorer::StateView a, explorer::StateView b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0, std::plus(),
+                               [](explorer::Word x, explorer::Word y) { return std::popcount(x ^ y); });
+}
+
+/// The same step in another state. Of its choices, that whose outcome is most like the old one.
+std::optional<Move> repeat(const Move& move, const explorer::Expansion& next) {
+  std::optional<Move> best;
+  for (std::size_t i = 0; i < next.edges.size(); ++i) {
+    if (next.edges[i].step != move.step) continue;
+    if (!best || bits_apart(next.successors[i], move.to) < bits_apart(best->to, move.to))
+      best = Move{move.step, copy_of(next.successors[i])};
+  }
+  return best;
+}
+
+class Shortener {
+ public:
+  Shortener(FailingRun& run, explorer::Stepper& stepper, Judge& judge, const explorer::Control& control)
+      : run_(run), stepper_(stepper), judge_(judge), control_(control) {}
+
+  /// Delta debugging: leaves out stretches of steps, long ones first.
+  void drop_steps() {
+    for (std::size_t before = 0; std::exchange(before, run_.path.size()) != run_.path.size();) {
+      for (std::size_t count = std::bit_floor(run_.path.size()); count > 0; count /= 2) {
+        for (std::size_t first = 1; first < run_.path.size() && may_go_on();)
+          first += try_without(first, count) ? 0 : count;
+      }
+    }
+  }
+
+  /// Breadth first, but with only the steps that the run still uses, which are few enough to reach deep.
+  void search_with_its_steps(const explorer::System& system) {
+    std::set<explorer::StepId> steps;
+    for (const Move& move : std::span(run_.path).subspan(1)) steps.insert(move.step);
+    Visited visited(system.width());
+    visited.add(run_.path.front().to);
+    std::vector<explorer::Edge> ways_in(1);
+    expansions_ = 0;
+    for (std::size_t first = 0, depth = 0; depth + 1 < run_.path.size(); ++depth) {
+      for (const std::size_t end = visited.size(); first < end;) {
+        if (!may_go_on() || visited.bytes() > most_bytes) return;
+        const explorer::States batch = visited.states().slice(first, std::min(system.batch_size(), end - first));
+        const Judge::Look seen = judge_.look(stepper_, batch);
+        if (const Finding* finding = same_failure(seen)) {
+          run_ = {path_to(visited.add(finding->state).first, visited, ways_in), *finding};
+          return;
+        }
+        for (std::size_t i = 0; i < seen.next.edges.size(); ++i) {
+          const auto [parent, step] = seen.next.edges[i];
+          if (steps.contains(step) && visited.add(seen.next.successors[i]).second)
+            ways_in.push_back({static_cast<std::uint32_t>(first + parent), step});
+        }
+        first += batch.size();
+        expansions_ += batch.size();
+      }
+    }
+  }
+
+ private:
+  bool may_go_on() const { return expansions_ < most_tries && !control_.stopped(); }
+
+  const Finding* same_failure(const Judge::Look& seen) const {
+    const auto found = std::ranges::find(seen.findings, run_.finding.subject, &Finding::subject);
+    return found == seen.findings.end() ? nullptr : &*found;
+  }
+
+  /// Later steps that are no longer enabled are left out too.
+  bool try_without(std::size_t first, std::size_t count) {
+    Path& path = run_.path;
+    Path rest;
+    for (std::size_t next = first + count;;) {
+      ++expansions_;
+      const Judge::Look seen = judge_.look(stepper_, rest.empty() ? path[first - 1].to : rest.back().to);
+      if (const Finding* finding = same_failure(seen)) {
+        path.resize(first);
+        std::ranges::move(rest, std::back_inserter(path));
+        run_.finding = *finding;
+        return true;
+      }
+      std::optional<Move> move;
+      while (!move && next < path.size()) move = repeat(path[next++], seen.next);
+      if (!move) return false;
+      rest.push_back(std::move(*move));
+    }
+  }
+
+  Path path_to(std::size_t state, const Visited& visited, std::span<const explorer::Edge> ways_in) const {
+    Path path;
+    for (; state != 0; state = ways_in[state].parent)
+      path.push_back({ways_in[state].step, copy_of(visited.states()[state])});
+    path.push_back(run_.path.front());
+    std::ranges::reverse(path);
+    return path;
+  }
+
+  FailingRun& run_;
+  explorer::Stepper& stepper_;
+  Judge& judge_;
+  const explorer::Control& control_;
+  std::size_t expansions_ = 0;
+};
+
+}  // namespace
+
+void shorten(FailingRun& run, const explorer::System& system, explorer::Stepper& stepper, Judge& judge,
+             const explorer::Control& control) {
+  if (run.path.empty()) return;
+  Shortener shortener(run, stepper, judge, control);
+  shortener.drop_steps();
+  shortener.search_with_its_steps(system);
+}
+
+}  // namespace weft::properties

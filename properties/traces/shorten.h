@@ -1,0 +1,17 @@
+#pragma once
+
+#include "explorer/control.h"
+#include "properties/safety/state_checker.h"
+
+namespace weft::properties {
+
+struct FailingRun {
+  Path path;
+  Finding finding;  ///< in its last state
+};
+
+/// Looks for a shorter run in which the same subject fails, for a fixed amount of work or until it is stopped.
+void shorten(FailingRun& run, const explorer::System& system, explorer::Stepper& stepper, Judge& judge,
+             const explorer::Control& control);
+
+}  // namespace weft::properties

@@ -1,0 +1,24 @@
+#pragma once
+
+// The SVG elements of a chart.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "reports/format/xml.h"
+#include "reports/trace/chart_layout.h"
+
+namespace weft::reports {
+
+/// From `Hue` on, there is one for each lane.
+enum class Ink : std::uint8_t { Paper, Plain, Faint, Bad, Warning, Hue };
+
+/// What is drawn in it has a colour for white paper, and a class by which a page's stylesheet gives it another.
+pugi::xml_node group(pugi::xml_node parent, Ink ink, std::string_view role = {});
+
+int head_height(const ChartLayout& layout);
+/// The names of the lanes and of the locks.
+void paint_head(pugi::xml_node parent, const ChartLayout& layout);
+void paint_body(pugi::xml_node parent, const ChartLayout& layout, const properties::Trace& trace);
+
+}  // namespace weft::reports
