@@ -120,7 +120,7 @@ ExitCode confess(const std::exception& error, bool json) {
 }  // namespace
 
 ExitCode run(const std::vector<std::string>& arguments) {
-  properties::enlarge_main_stack();
+  explorer::enlarge_main_stack();
   // Looked for here, since a mistake elsewhere on the command line must be answered in JSON too.
   const bool json = std::ranges::count(arguments, "--json") > 0;
   // An error of all ranks is told by the first, and one of a single rank by that rank.

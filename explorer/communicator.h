@@ -7,22 +7,22 @@
 #include <vector>
 
 #include "explorer/control.h"
-#include "lts/state.h"
+#include "explorer/vocabulary.h"
 
 namespace weft::explorer {
 
 /// The processes that share a search. All of them must post and collect in turns, the same number of times.
-class Team {
+class Communicator {
  public:
   /// One for each rank, this one included.
-  using Parcels = std::vector<std::vector<Word>>;
+  using Buffers = std::vector<std::vector<Word>>;
 
   /// Thrown by post() if another rank has left.
   struct Abandoned : std::runtime_error {
     using std::runtime_error::runtime_error;
   };
 
-  virtual ~Team() = default;
+  virtual ~Communicator() = default;
 
   virtual std::size_t rank() const { return 0; }
   virtual std::size_t size() const { return 1; }
@@ -30,9 +30,9 @@ class Team {
   virtual std::size_t neighbours() const { return 1; }
 
   /// Waits for all to post, but not for the parcels to arrive. It leaves other vectors in their place, to use again.
-  virtual void post(Parcels& parcels) = 0;
+  virtual void post(Buffers& buffers) = 0;
   /// What each rank has posted to this one.
-  virtual void collect(Parcels& parcels) = 0;
+  virtual void collect(Buffers& buffers) = 0;
   /// Ends this rank's part. True unless rank 0 meant to go on.
   virtual bool leave() { return true; }
 
@@ -45,13 +45,13 @@ class Team {
 };
 
 /// A process by itself.
-class Solo final : public Team {
+class SingleProcess final : public Communicator {
  public:
-  void post(Parcels& parcels) override { held_.swap(parcels); }
-  void collect(Parcels& parcels) override { held_.swap(parcels); }
+  void post(Buffers& buffers) override { held_.swap(buffers); }
+  void collect(Buffers& buffers) override { held_.swap(buffers); }
 
  private:
-  Parcels held_;
+  Buffers held_;
 };
 
 }  // namespace weft::explorer

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "lts/state.h"
+#include "explorer/vocabulary.h"
 
 namespace weft::explorer {
 

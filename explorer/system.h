@@ -13,58 +13,9 @@
 #include <vector>
 
 #include "explorer/interference.h"
-#include "lts/description.h"
-#include "lts/state.h"
+#include "explorer/vocabulary.h"
 
 namespace weft::explorer {
-
-/// A rule with values for its parameters. Ids ascend in the order of declaration.
-enum class StepId : std::uint32_t {};
-
-/// A position in System::properties().
-enum class PropertyId : std::uint32_t {};
-
-struct Property {
-  enum class Kind : std::uint8_t {
-    Invariant,  ///< no reachable state refutes it
-    AtRest,     ///< no state at rest refutes it
-    OfSteps,    ///< no step refutes it: an assertion, or freedom from races
-    Reachable,  ///< some reachable state, or some step, meets it
-    Possible,   ///< it can still be met from every reachable state
-    // These hold on every fair run. Instance 2i is the premise of the i-th claim, and 2i + 1 its goal.
-    LeadsTo,
-    Eventually,
-    EventuallyAlways,
-    // These are not judged; the verdict only tells of them.
-    Exercised,  ///< met when a rule fires
-    Bound,      ///< met when a bound of the model's own cuts a run (in a state) or delays one; its name says which
-  };
-  Kind kind = Kind::Invariant;
-  Flaw flaw = Flaw::Invariant;  ///< if it does not hold
-  std::string name;
-  Origin origin;
-  std::uint32_t instances = 1;     ///< one for each choice of its parameters
-  bool any_instance = false;       ///< a Reachable one is met once one of them is, and not only once each is
-  bool is_literally_true = false;  ///< an AtRest one that only allows rest, and so need never be evaluated
-
-  bool needs_fairness() const { return kind >= Kind::LeadsTo && kind <= Kind::EventuallyAlways; }
-  bool needs_graph() const { return kind == Kind::Possible || needs_fairness(); }
-  bool is_judged() const { return kind < Kind::Exercised; }
-};
-
-/// A step taken from the state at position `parent` of a batch.
-struct Edge {
-  std::uint32_t parent = 0;
-  StepId step{};
-};
-
-/// A step that could not be completed or, if there is a `property`, one that refuted it and went on.
-struct Fault {
-  Edge edge;
-  bool in_guard = false;  ///< the state is at fault already, so this is no step of the trace
-  Flaw flaw = Flaw::Other;
-  std::optional<PropertyId> property;
-};
 
 /// What the steps that change a state, or fail in it, say about it. The bits add up.
 enum Motion : std::uint8_t {
@@ -151,7 +102,7 @@ class Replayer : public virtual Stepper {
   /// Only who takes the step and what it is called, which does not need it to be run.
   virtual StepDescription name_step(StateView /*from*/, StepId /*step*/) { return {}; }
   /// This expands the state.
-  virtual std::vector<Standing> describe_actors(StateView /*state*/) { return {}; }
+  virtual std::vector<ActorStatus> describe_actors(StateView /*state*/) { return {}; }
   virtual std::vector<RuleDescription> describe_rules() { return {}; }
   virtual std::vector<VariableDescription> describe_variables() { return {}; }
 };

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace weft::properties {
+namespace weft::explorer {
 namespace {
 
 /// Models may recurse. Linux keeps this much room below the main thread's stack, whatever its limit was at the start.
@@ -38,4 +38,4 @@ void on_threads(std::size_t threads, const std::function<void(std::size_t thread
   tbb::task_arena(static_cast<int>(threads)).execute([&] { work(threads); });
 }
 
-}  // namespace weft::properties
+}  // namespace weft::explorer

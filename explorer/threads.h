@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-namespace weft::properties {
+namespace weft::explorer {
 
 /// For each of this many processes on the machine.
 std::size_t default_threads(std::size_t processes);
@@ -14,4 +14,4 @@ void enlarge_main_stack();
 /// Does `work` in a TBB arena whose stacks are deep enough for any model. Zero threads stand for one on each core.
 void on_threads(std::size_t threads, const std::function<void(std::size_t threads)>& work);
 
-}  // namespace weft::properties
+}  // namespace weft::explorer

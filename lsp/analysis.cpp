@@ -16,12 +16,12 @@
 #include "lsp/glossary.h"
 #include "lsp/outline.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 namespace {
 
-using language::Program;
-using language::syntax::Decl;
-using language::syntax::DeclPtr;
+using weftlang::Program;
+using weftlang::syntax::Decl;
+using weftlang::syntax::DeclPtr;
 using Severity = Problem::Severity;
 
 /// Calls `note` with the errors that `read` throws, or the warnings of the model that it returns.
@@ -60,7 +60,7 @@ void declare_all(std::span<const DeclPtr> declarations, text::References& refere
     references.declarations.push_back({decl->name});
     declare(decl->parameters);
     declare(decl->cases);
-    for (const language::syntax::Case& each : decl->cases) declare(each.fields);
+    for (const weftlang::syntax::Case& each : decl->cases) declare(each.fields);
     declare_all(decl->members, references);
   }
 }
@@ -133,7 +133,7 @@ class WeftAnalysis {
       diagnose(
           [&] {
             if (variant == Program::default_variant) resolve_directives(written_, program.design(variant), references);
-            std::unique_ptr<const ir::Model> model = language::read(program, variant, {}, &references);
+            std::unique_ptr<const ir::Model> model = weftlang::read(program, variant, {}, &references);
             program.expectation(variant);
             return model;
           },
@@ -182,4 +182,4 @@ void analyse(const Buffer& document, const Workspace& workspace, const Report& r
   }
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -5,7 +5,7 @@
 #include "lsp/findings.h"
 #include "lsp/workspace.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 using Report = std::function<void(const Findings&)>;
 
@@ -13,4 +13,4 @@ using Report = std::function<void(const Findings&)>;
 /// constants of a model can run any code.
 void analyse(const Buffer& document, const Workspace& workspace, const Report& report);
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

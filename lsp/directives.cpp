@@ -7,20 +7,20 @@
 #include <string_view>
 #include <vector>
 
-namespace weft::editor {
+namespace weft::lsp {
 namespace {
 
-using language::syntax::Decl;
-using language::syntax::DeclPtr;
-using language::syntax::Expr;
+using weftlang::syntax::Decl;
+using weftlang::syntax::DeclPtr;
+using weftlang::syntax::Expr;
 using Kind = Decl::Kind;
 
 std::optional<Span> assertion_named(std::string_view name, const Expr& code) {
   if (code.kind == Expr::Kind::Assert && code.word() == name) return code.name;
-  for (const language::syntax::ExprPtr& operand : code.operands) {
+  for (const weftlang::syntax::ExprPtr& operand : code.operands) {
     if (const std::optional<Span> found = assertion_named(name, *operand)) return found;
   }
-  for (const language::syntax::Arm& arm : code.arms) {
+  for (const weftlang::syntax::Arm& arm : code.arms) {
     if (const std::optional<Span> found = assertion_named(name, *arm.body)) return found;
   }
   return std::nullopt;
@@ -37,7 +37,7 @@ std::optional<Span> assertion_named(std::string_view name, const std::vector<Dec
 
 class Resolver {
  public:
-  Resolver(std::span<const DeclPtr> written, const language::Design& design, text::References& references)
+  Resolver(std::span<const DeclPtr> written, const weftlang::Module& design, text::References& references)
       : written_(written), design_(design), references_(references) {}
 
   void resolve(const Decl& decl, const Decl* variant) {
@@ -86,13 +86,13 @@ class Resolver {
   }
 
   std::span<const DeclPtr> written_;
-  const language::Design& design_;
+  const weftlang::Module& design_;
   text::References& references_;
 };
 
 }  // namespace
 
-void resolve_directives(std::span<const DeclPtr> written, const language::Design& design,
+void resolve_directives(std::span<const DeclPtr> written, const weftlang::Module& design,
                         text::References& references) {
   Resolver resolver(written, design, references);
   for (const DeclPtr& decl : written) {
@@ -100,4 +100,4 @@ void resolve_directives(std::span<const DeclPtr> written, const language::Design
   }
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -5,11 +5,11 @@
 #include "lang/text/references.h"
 #include "lang/weft/syntax/program.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 /// Adds the names in a file's `written` declarations that the lowering never sees: what a variant starts from, sets,
 /// removes or expects, and the nodes that gain members.
-void resolve_directives(std::span<const language::syntax::DeclPtr> written, const language::Design& design,
+void resolve_directives(std::span<const weftlang::syntax::DeclPtr> written, const weftlang::Module& design,
                         text::References& references);
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -7,7 +7,7 @@
 #include "lsp/analysis.h"
 #include "lsp/protocol.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -141,4 +141,4 @@ void Documents::receive(Document& document) {
   publish_(document);
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

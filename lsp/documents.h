@@ -15,7 +15,7 @@
 #include "lsp/worker.h"
 #include "lsp/workspace.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 struct Document {
   Buffer buffer;
@@ -63,4 +63,4 @@ class Documents {
   std::map<std::string, Document> documents_;  ///< by URI
 };
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

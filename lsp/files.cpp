@@ -9,10 +9,10 @@
 #include "lang/weft/syntax/parser.h"
 #include "lsp/location.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 namespace fs = std::filesystem;
-using language::syntax::Decl;
+using weftlang::syntax::Decl;
 
 std::shared_ptr<const Source> tokenizable(std::shared_ptr<const Source> source,
                                           std::vector<text::Token> (&tokenize)(const Source&)) {
@@ -49,20 +49,20 @@ const Files::Salvaged& Files::salvaged(const std::string& path) {
   Salvaged& file = known->second;
   if (!is_new) return file;
   try {
-    file.source = tokenizable(read(path), language::tokenize);
-    file.declarations = language::Parser(*file.source).salvage();
+    file.source = tokenizable(read(path), weftlang::tokenize);
+    file.declarations = weftlang::Parser(*file.source).salvage();
   } catch (const InputError&) {
     file.source = verbatim(path, "");
   }
   return file;
 }
 
-language::Program Files::program(const std::string& path) const {
-  return language::Program(read(path), {.read = [this](const std::string& other) { return read(other); }});
+weftlang::Program Files::program(const std::string& path) const {
+  return weftlang::Program(read(path), {.read = [this](const std::string& other) { return read(other); }});
 }
 
-language::Program Files::salvaged_program(const std::string& path) {
-  return language::Program(salvaged(path).source,
+weftlang::Program Files::salvaged_program(const std::string& path) {
+  return weftlang::Program(salvaged(path).source,
                            {[this](const std::string& other) { return salvaged(other).source; },
                             [this](const Source& source) { return salvaged(source.path()).declarations; }});
 }
@@ -73,7 +73,7 @@ std::vector<std::string> Files::closure(const std::string& path) {
   std::vector<std::string> paths{path};
   std::set<std::string> seen{identity_of(path)};
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    for (const language::syntax::DeclPtr& decl : salvaged(paths[i]).declarations) {
+    for (const weftlang::syntax::DeclPtr& decl : salvaged(paths[i]).declarations) {
       if (decl->kind == Decl::Kind::Import && seen.insert(identity_of(target_of(*decl))).second)
         paths.push_back(target_of(*decl));
     }
@@ -103,4 +103,4 @@ std::optional<std::string> Files::model_around(const std::string& path) {
   return found == models.end() ? std::nullopt : std::optional(*found);
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

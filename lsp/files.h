@@ -10,7 +10,7 @@
 #include "lang/weft/syntax/program.h"
 #include "lsp/workspace.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 /// The text with blanks in place of each line's end from where `tokenize` fails, so that the rest keeps its positions.
 std::shared_ptr<const Source> tokenizable(std::shared_ptr<const Source> source,
@@ -22,7 +22,7 @@ class Files {
   /// What can be parsed of a file.
   struct Salvaged {
     std::shared_ptr<const Source> source;
-    std::vector<language::syntax::DeclPtr> declarations;
+    std::vector<weftlang::syntax::DeclPtr> declarations;
   };
 
   explicit Files(const Workspace& workspace) : workspace_(workspace) {}
@@ -33,11 +33,11 @@ class Files {
   const Salvaged& salvaged(const std::string& path);
 
   /// These throw InputError, the second only if no declaration is left or they do not fit together.
-  language::Program program(const std::string& path) const;
-  language::Program salvaged_program(const std::string& path);
+  weftlang::Program program(const std::string& path) const;
+  weftlang::Program salvaged_program(const std::string& path);
 
   /// The path that an `import` names.
-  static std::string target_of(const language::syntax::Decl& decl);
+  static std::string target_of(const weftlang::syntax::Decl& decl);
   /// The path, and those that it imports, directly or not.
   std::vector<std::string> closure(const std::string& path);
   bool leads_to(const std::string& start, const std::string& goal);
@@ -50,4 +50,4 @@ class Files {
   std::map<std::string, Salvaged> salvaged_;
 };
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -6,7 +6,7 @@
 
 #include "lang/text/lexer.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 namespace {
 
 /// How far two texts agree, without a word that goes on in either.
@@ -67,4 +67,4 @@ bool Findings::has_errors() const {
   return std::ranges::count(problems, Problem::Severity::Error, &Problem::severity) > 0;
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

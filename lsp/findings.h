@@ -9,7 +9,7 @@
 
 #include "lsp/location.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 struct Problem {
   /// The protocol's numbers.
@@ -77,4 +77,4 @@ struct Findings {
   bool has_errors() const;
 };
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

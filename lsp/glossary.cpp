@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft::editor {
+namespace weft::lsp {
 
 void Glossary::learn(const std::string& path, const std::vector<Symbol>& outline) {
   for (const Symbol& symbol : outline) {
@@ -70,4 +70,4 @@ const std::string& Glossary::uri(const std::string& path) {
   return known->second;
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -11,7 +11,7 @@
 #include "lsp/findings.h"
 #include "lsp/workspace.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 /// Turns the references of a front end into the meanings of one document's names.
 class Glossary {
@@ -37,4 +37,4 @@ class Glossary {
   std::set<std::uint32_t> explained_;                                  ///< offsets
 };
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

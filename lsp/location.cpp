@@ -7,7 +7,7 @@
 #include <limits>
 #include <system_error>
 
-namespace weft::editor {
+namespace weft::lsp {
 namespace {
 
 /// Of the first `characters` of UTF-8 text.
@@ -79,4 +79,4 @@ std::string identity_of(const std::string& path) {
   return error ? path : canonical.string();
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -10,7 +10,7 @@
 #include "base/diagnostic.h"
 #include "base/source.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 /// Both count from 0, and `character` in UTF-16 code units.
 struct Position {
@@ -42,4 +42,4 @@ std::string uri_of(const std::string& path);
 /// The same for all the paths of one file, which need not exist.
 std::string identity_of(const std::string& path);
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -8,7 +8,7 @@
 
 #include "base/spelling.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 namespace {
 
 using Kind = Symbol::Kind;
@@ -57,15 +57,15 @@ Span through_next(Span whole, Span last, char mark) {
 
 namespace of_weft {
 
-using language::syntax::Decl;
+using weftlang::syntax::Decl;
 
 Symbol symbol(Span name, Kind kind, Span whole, Span head) {
   return {name.quote(), kind, "", range_of(whole), range_of(name), excerpt(head, "//")};
 }
 
-std::vector<Symbol> fields(std::span<const language::syntax::Typed> list) {
+std::vector<Symbol> fields(std::span<const weftlang::syntax::Typed> list) {
   std::vector<Symbol> symbols;
-  for (const language::syntax::Typed& field : list) {
+  for (const weftlang::syntax::Typed& field : list) {
     const Span whole = field.name.through(field.type->span);
     symbols.emplace_back(symbol(field.name, Kind::Field, whole, whole)).detail = field.type->span.quote();
   }
@@ -178,10 +178,10 @@ struct MurphiItem {
 
 }  // namespace
 
-std::vector<Symbol> outline_of(std::span<const language::syntax::DeclPtr> declarations) {
-  using Written = language::syntax::Decl::Kind;
+std::vector<Symbol> outline_of(std::span<const weftlang::syntax::DeclPtr> declarations) {
+  using Written = weftlang::syntax::Decl::Kind;
   std::vector<Symbol> symbols;
-  for (const language::syntax::DeclPtr& decl : declarations) {
+  for (const weftlang::syntax::DeclPtr& decl : declarations) {
     if (decl->kind != Written::Import && decl->kind <= Written::Variant) symbols.push_back(of_weft::symbol(*decl));
   }
   return symbols;
@@ -193,4 +193,4 @@ std::vector<Symbol> outline_of(std::span<const murphi::syntax::Item> items) {
   return symbols;
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

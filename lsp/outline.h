@@ -7,9 +7,9 @@
 #include "lang/weft/syntax/syntax.h"
 #include "lsp/findings.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
-std::vector<Symbol> outline_of(std::span<const language::syntax::DeclPtr> declarations);
+std::vector<Symbol> outline_of(std::span<const weftlang::syntax::DeclPtr> declarations);
 std::vector<Symbol> outline_of(std::span<const murphi::syntax::Item> items);
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace weft::editor {
+namespace weft::lsp {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, line, character)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, start, end)
@@ -94,4 +94,4 @@ std::string to_text(const Json& json) { return json.dump(-1, ' ', false, Json::e
 std::string encode(const Findings& findings) { return to_text(findings); }
 Findings decode(const std::string& line) { return Json::parse(line).get<Findings>(); }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -10,7 +10,7 @@
 #include "lsp/findings.h"
 #include "lsp/workspace.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 using Json = nlohmann::json;
 
@@ -34,4 +34,4 @@ std::string to_text(const Json& json);
 std::string encode(const Findings& findings);
 Findings decode(const std::string& line);
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -13,7 +13,7 @@
 #include "lsp/protocol.h"
 #include "lsp/transport.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 namespace {
 
 enum class ErrorCode : std::int16_t {
@@ -195,4 +195,4 @@ class Server {
 
 bool serve(const ServerOptions& options) { return Server(options).run(); }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

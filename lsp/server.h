@@ -4,7 +4,7 @@
 
 #include "lsp/worker.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 struct ServerOptions {
   std::string version;
@@ -15,4 +15,4 @@ struct ServerOptions {
 /// `shutdown` came before that. Throws InputError if the input cannot be cut into messages.
 bool serve(const ServerOptions& options);
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

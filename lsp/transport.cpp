@@ -13,7 +13,7 @@
 #include "base/diagnostic.h"
 #include "base/spelling.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 namespace {
 
 constexpr std::size_t max_headers = std::size_t{1} << 20U;
@@ -67,4 +67,4 @@ std::optional<std::string> Frames::next() {
   return content;
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

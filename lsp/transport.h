@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace weft::editor {
+namespace weft::lsp {
 
 /// Blocks until there is something; empty at the end of the stream.
 std::string read_some(int descriptor);
@@ -26,4 +26,4 @@ class Frames {
   std::string pending_;
 };
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -20,7 +20,7 @@
 
 #include "lsp/transport.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 namespace {
 
 constexpr int out_of_memory = 3;  ///< an exit status
@@ -101,4 +101,4 @@ std::vector<std::string> Worker::receive() {
   return lines;
 }
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace weft::editor {
+namespace weft::lsp {
 
 /// A job in a process of its own, which sends back lines of text. Unlike a thread, it can be stopped at any point, and
 /// takes its memory with it.
@@ -40,4 +40,4 @@ class Worker {
   State state_ = State::Running;
 };
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -8,7 +8,7 @@
 
 #include "base/source.h"
 
-namespace weft::editor {
+namespace weft::lsp {
 
 enum class Language : std::uint8_t { Weft, Murphi };
 
@@ -27,4 +27,4 @@ struct Buffer {
 /// The open documents, by the identity of their files.
 using Workspace = std::map<std::string, Buffer>;
 
-}  // namespace weft::editor
+}  // namespace weft::lsp

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace weft::explorer {
+namespace weft::lts {
 namespace {
 
 struct ScalarText {
@@ -55,4 +55,4 @@ std::string_view name_of(Flaw flaw) {
   return names[static_cast<std::size_t>(flaw)];
 }
 
-}  // namespace weft::explorer
+}  // namespace weft::lts

@@ -13,7 +13,7 @@
 
 #include "lts/state.h"
 
-namespace weft::explorer {
+namespace weft::lts {
 
 /// Where in the user's model something stands.
 struct Origin {
@@ -90,7 +90,7 @@ struct StepDescription {
 };
 
 /// How a node or a thread stands in one state.
-struct Standing {
+struct ActorStatus {
   enum class Status : std::uint8_t { Running, Blocked, Done, Crashed };
   std::string actor;
   bool is_thread = false;
@@ -153,4 +153,4 @@ struct FlawDescription {
   std::vector<std::string> evidence;  ///< the variables that this part read
 };
 
-}  // namespace weft::explorer
+}  // namespace weft::lts

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace weft::properties {
+namespace weft::lts {
 
 /// One more word into a hash, by SplitMix64's finalizer. As a source of random numbers it has no state to share.
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
@@ -12,4 +12,4 @@ constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
   return z ^ (z >> 31U);
 }
 
-}  // namespace weft::properties
+}  // namespace weft::lts

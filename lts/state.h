@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-namespace weft::explorer {
+namespace weft::lts {
 
 /// A state is a fixed number of words, and two states are the same exactly if their words are.
 using Word = std::uint64_t;
@@ -92,4 +92,4 @@ inline bool differ_in(StateView bits, StateView a, StateView b) {
 /// The order that breaks every tie between states.
 inline bool precedes(StateView a, StateView b) { return std::ranges::lexicographical_compare(a, b); }
 
-}  // namespace weft::explorer
+}  // namespace weft::lts

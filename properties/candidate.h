@@ -12,8 +12,8 @@
 namespace weft::properties {
 
 struct Move {
-  explorer::StepId step{};
-  explorer::State to;
+  lts::StepId step{};
+  lts::State to;
 };
 
 /// An initial step, and those that follow it.
@@ -21,13 +21,13 @@ using Path = std::vector<Move>;
 
 /// An endless run: a path whose last state is also the one at `loop`.
 struct Lasso {
-  std::vector<explorer::State> states;
-  std::vector<explorer::StepId> steps;  ///< between them
+  std::vector<lts::State> states;
+  std::vector<lts::StepId> steps;  ///< between them
   std::size_t loop = 0;
 };
 
 /// Something wrong, before it has a trace.
-struct Finding {
+struct Candidate {
   /// In the order of precedence, among findings of equally many steps. The last three come after all others.
   enum class Kind : std::uint8_t {
     Invariant,
@@ -38,15 +38,15 @@ struct Finding {
     Deadlock,
     Unreached,
     Trap,
-    Starvation
+    FairCycle
   };
 
   Kind kind{};
-  std::size_t subject = 0;  ///< in the Docket
+  std::size_t subject = 0;  ///< in the PropertyTable
   std::size_t depth = 0;    ///< of the state
   std::uint32_t instance = 0;
-  explorer::Fault fault;
-  explorer::State state;  ///< empty if an initial step fails, or no one state is to blame
+  lts::Fault fault;
+  lts::State state;  ///< empty if an initial step fails, or no one state is to blame
   Lasso lasso;
   bool is_real = false;       ///< the fault is that of this very step, which symmetry has not renamed
   bool has_no_value = false;  ///< the property is not false in the state; evaluating it fails
@@ -58,8 +58,8 @@ struct Finding {
   std::size_t steps() const { return kind == Kind::FailingStep && !state.empty() ? depth + 1 : depth; }
 
   /// A total order, so that what is reported does not depend on which thread found what.
-  bool precedes(const Finding& other) const {
-    const auto rank = [](const Finding& f) {
+  bool precedes(const Candidate& other) const {
+    const auto rank = [](const Candidate& f) {
       const int phase = (f.kind >= Kind::Unreached ? 1 : 0) + (f.kind > Kind::Unreached ? 1 : 0);
       return std::tuple(phase, f.steps(), f.kind, f.fault.edge.step, f.subject, f.instance);
     };
@@ -67,7 +67,7 @@ struct Finding {
   }
 };
 
-inline void keep_first(std::optional<Finding>& first, Finding other) {
+inline void keep_first(std::optional<Candidate>& first, Candidate other) {
   if (!first || other.precedes(*first)) first = std::move(other);
 }
 

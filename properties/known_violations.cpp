@@ -11,22 +11,22 @@ bool has_trace(const PropertyVerdict& failed) { return failed.violation && !fail
 }  // namespace
 
 bool KnownViolations::Entry::precedes(const Entry& other) const {
-  return has_trace(failed) == has_trace(other.failed) ? finding.precedes(other.finding) : has_trace(failed);
+  return has_trace(failed) == has_trace(other.failed) ? candidate.precedes(other.candidate) : has_trace(failed);
 }
 
-void KnownViolations::add(const Finding& finding, PropertyVerdict failed) {
-  Entry entry{finding, std::move(failed)};
+void KnownViolations::add(const Candidate& candidate, PropertyVerdict failed) {
+  Entry entry{candidate, std::move(failed)};
   const std::scoped_lock lock(mutex_);
-  const auto known = by_subject_.find(finding.subject);
+  const auto known = by_subject_.find(candidate.subject);
   if (known == by_subject_.end() || !known->second.precedes(entry))
-    by_subject_.insert_or_assign(finding.subject, std::move(entry));
+    by_subject_.insert_or_assign(candidate.subject, std::move(entry));
 }
 
-std::vector<Finding> KnownViolations::findings() const {
+std::vector<Candidate> KnownViolations::candidates() const {
   const std::scoped_lock lock(mutex_);
-  std::vector<Finding> list;
+  std::vector<Candidate> list;
   list.reserve(by_subject_.size());
-  for (const auto& [subject, entry] : by_subject_) list.push_back(entry.finding);
+  for (const auto& [subject, entry] : by_subject_) list.push_back(entry.candidate);
   return list;
 }
 

@@ -15,9 +15,9 @@ namespace weft::properties {
 class KnownViolations {
  public:
   /// Of each subject it keeps the first in the order of precedence, but one with a trace rather than one without.
-  void add(const Finding& finding, PropertyVerdict failed);
+  void add(const Candidate& candidate, PropertyVerdict failed);
 
-  std::vector<Finding> findings() const;
+  std::vector<Candidate> candidates() const;
 
   /// For a check that `verdict.limit` has ended: adds those that the verdict lacks or, unless `all` are wanted, one if
   /// it has none.
@@ -25,7 +25,7 @@ class KnownViolations {
 
  private:
   struct Entry {
-    Finding finding;
+    Candidate candidate;
     PropertyVerdict failed;
 
     bool precedes(const Entry& other) const;

@@ -19,7 +19,7 @@ struct Scale {
   std::filesystem::path spill;       ///< a folder for the states, once memory is full
   std::filesystem::path checkpoint;  ///< a folder to save the search in, and to resume it from
   std::optional<std::chrono::duration<double>> checkpoint_interval;  ///< or else it grows with the search
-  explorer::Team* team = nullptr;                                    ///< all its ranks must call check() alike
+  explorer::Communicator* comm = nullptr;                            ///< all its ranks must call check() alike
 
   /// All that makes the System what it is, by name. Checkpoints and ranks are held to it.
   std::map<std::string, std::string> identity;
@@ -28,7 +28,7 @@ struct Scale {
   /// Told at once of a checkpoint that could not be resumed or written. The search goes on.
   std::function<void(const std::string&)> warn;
 
-  std::size_t ranks() const { return team == nullptr ? 1 : team->size(); }
+  std::size_t ranks() const { return comm == nullptr ? 1 : comm->size(); }
 };
 
 }  // namespace weft::properties

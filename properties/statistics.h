@@ -15,7 +15,7 @@ enum class Detail : std::uint8_t { None, Rules, All };
 
 struct RuleCount {
   std::string name;
-  explorer::Origin origin;
+  lts::Origin origin;
   std::uint64_t steps = 0;  ///< that changed a state, or failed
 };
 

@@ -11,18 +11,18 @@
 namespace weft::properties {
 
 struct TraceStep {
-  explorer::StepDescription step;
-  std::optional<explorer::Datum> state;    ///< none after a step that failed
-  std::vector<explorer::Standing> actors;  ///< after it
+  lts::StepDescription step;
+  std::optional<lts::Datum> state;       ///< none after a step that failed
+  std::vector<lts::ActorStatus> actors;  ///< after it
 };
 
 /// A run as the search knows it.
 struct PackedRun {
-  std::vector<explorer::StepId> steps;
-  std::vector<explorer::Word> states;               ///< the one after each step, side by side
-  std::optional<explorer::StepDescription> failed;  ///< one more step, which leads to none
+  std::vector<lts::StepId> steps;
+  std::vector<lts::Word> states;               ///< the one after each step, side by side
+  std::optional<lts::StepDescription> failed;  ///< one more step, which leads to none
 
-  void add(explorer::StepId step, explorer::StateView to) {
+  void add(lts::StepId step, lts::StateView to) {
     steps.push_back(step);
     states.insert(states.end(), to.begin(), to.end());
   }
@@ -49,10 +49,10 @@ class Trace {
   bool empty() const { return size_ == 0; }
 
   bool fails(std::size_t index) const;
-  explorer::StepDescription step(std::size_t index) const;
+  lts::StepDescription step(std::size_t index) const;
   /// Null if the step fails.
-  std::shared_ptr<const explorer::Datum> state(std::size_t index) const;
-  std::vector<explorer::Standing> actors(std::size_t index) const;
+  std::shared_ptr<const lts::Datum> state(std::size_t index) const;
+  std::vector<lts::ActorStatus> actors(std::size_t index) const;
 
   /// These word the whole trace, and keep that.
   const std::vector<TraceStep>& steps() const;

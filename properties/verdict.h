@@ -26,7 +26,7 @@ struct MissingTrace {
 };
 
 struct Violation {
-  explorer::FlawDescription flaw;
+  lts::FlawDescription flaw;
   Trace trace;           ///< empty if it is `missing`, or the flaw is that nothing reaches something
   bool shortest = true;  ///< unless a limit ended the search within the last level
   /// The run goes on for ever by repeating the steps after this one; if there are none, by resting.
@@ -42,7 +42,7 @@ struct Violation {
 /// Of a declared property, or of a kind of failure such as `deadlock` or `range`.
 struct PropertyVerdict {
   std::string name;
-  explorer::Flaw kind{};
+  lts::Flaw kind{};
   Outcome outcome = Outcome::Incomplete;
   std::optional<Violation> violation;
   std::string vacuous;  ///< why it could not have failed, if that leaves it Incomplete
@@ -84,6 +84,6 @@ void record(Verdict& verdict, const PropertyVerdict& failed);
 void drop_traces(Verdict& verdict, explorer::Limit limit);
 
 /// What a kind of failure is called where it stands for a property.
-std::string name_of_check(explorer::Flaw flaw);
+std::string name_of_check(lts::Flaw flaw);
 
 }  // namespace weft::properties

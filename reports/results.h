@@ -26,7 +26,7 @@ struct ReplayFacts {
   std::string file;
   std::string property;  ///< that the saved trace violated, if any
   std::size_t steps = 0;
-  properties::Rerun::Ending ending = properties::Rerun::Ending::Undecided;
+  properties::Replay::Ending ending = properties::Replay::Ending::Undecided;
   std::size_t adapted = 0;
   std::size_t followed = 0;          ///< the number of the step that it is stuck at
   std::string stuck_at;              ///< that step

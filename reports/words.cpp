@@ -11,7 +11,7 @@
 namespace weft::reports {
 namespace {
 
-using Ending = properties::Rerun::Ending;
+using Ending = properties::Replay::Ending;
 
 std::string_view reason(explorer::Limit limit) {
   switch (limit) {
@@ -95,16 +95,16 @@ std::string_view name_of(explorer::Limit limit) {
   return "none";
 }
 
-std::string_view name_of(explorer::Transfer::Kind kind) {
+std::string_view name_of(lts::Transfer::Kind kind) {
   constexpr std::array<std::string_view, 5> names{"send", "receive", "read", "lose", "repeat"};
   return names[static_cast<std::size_t>(kind)];
 }
 
 std::string title_of(const properties::PropertyVerdict& property) {
   if (property.name != properties::name_of_check(property.kind)) return property.name;
-  if (property.kind == explorer::Flaw::DataRace) return "no data race";
-  const bool is_noun = property.kind == explorer::Flaw::Deadlock || property.kind == explorer::Flaw::Overflow ||
-                       property.kind == explorer::Flaw::Misuse || property.kind == explorer::Flaw::Error;
+  if (property.kind == lts::Flaw::DataRace) return "no data race";
+  const bool is_noun = property.kind == lts::Flaw::Deadlock || property.kind == lts::Flaw::Overflow ||
+                       property.kind == lts::Flaw::Misuse || property.kind == lts::Flaw::Error;
   return "no " + property.name + (is_noun ? "" : " failure");
 }
 
@@ -144,9 +144,9 @@ std::string length_of(const properties::Violation& violation) {
   return violation.trace.empty() && !violation.missing ? "never true" : "in " + counted(violation.steps(), "step");
 }
 
-std::string subject_of(const explorer::FlawDescription& flaw) {
-  std::string subject = flaw.kind == explorer::Flaw::Other ? "run-time error" : std::string(name_of(flaw.kind));
-  const bool is_property = flaw.kind == explorer::Flaw::Invariant || flaw.kind == explorer::Flaw::Final;
+std::string subject_of(const lts::FlawDescription& flaw) {
+  std::string subject = flaw.kind == lts::Flaw::Other ? "run-time error" : std::string(name_of(flaw.kind));
+  const bool is_property = flaw.kind == lts::Flaw::Invariant || flaw.kind == lts::Flaw::Final;
   if (flaw.name == properties::name_of_check(flaw.kind)) {
     subject = name_of(flaw.kind);
   } else if (is_property || flaw.name.starts_with(subject + " ")) {

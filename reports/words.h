@@ -14,7 +14,7 @@ std::string_view name_of(properties::Outcome outcome);
 
 std::string_view name_of(explorer::Limit limit);
 
-std::string_view name_of(explorer::Transfer::Kind kind);
+std::string_view name_of(lts::Transfer::Kind kind);
 
 /// What holds, for a reader: `mutual_exclusion`, `no deadlock`.
 std::string title_of(const properties::PropertyVerdict& property);
@@ -35,7 +35,7 @@ std::vector<std::string> vacuities(const properties::Verdict& verdict);
 std::string length_of(const properties::Violation& violation);
 
 /// What failed: `mutual_exclusion`, `assertion: has_item`.
-std::string subject_of(const explorer::FlawDescription& flaw);
+std::string subject_of(const lts::FlawDescription& flaw);
 
 /// `variant own_value`, `shortest trace, 8 steps`: the settings, and how far the answer goes.
 std::vector<std::string> circumstances(const CheckReport& report);

@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <thread>
 
-namespace weft::hw {
+namespace weft::smt {
 
 struct Solver::Z3 {
   explicit Z3(Logic logic)
@@ -132,4 +132,4 @@ bool Solver::value(Bool formula) const { return z3_->model.eval((*z3_)[formula],
 
 std::int64_t Solver::value(Int number) const { return z3_->model.eval((*z3_)[number], true).get_numeral_int64(); }
 
-}  // namespace weft::hw
+}  // namespace weft::smt

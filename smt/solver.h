@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-namespace weft::hw {
+namespace weft::smt {
 
 /// Constraints over truth values and integers. One thread at a time may use it; separate ones share nothing.
 class Solver {
@@ -69,4 +69,4 @@ class Solver {
   std::unique_ptr<Z3> z3_;
 };
 
-}  // namespace weft::hw
+}  // namespace weft::smt

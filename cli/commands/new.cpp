@@ -88,7 +88,7 @@ class New {
   static std::map<fs::path, std::string> missing_parts(const std::shared_ptr<const Source>& model,
                                                        const fs::path& folder) {
     std::map<fs::path, std::string> parts;
-    for (const fs::path& file : language::Program(model).files()) {
+    for (const fs::path& file : weftlang::Program(model).files()) {
       if (fs::equivalent(file, model->path())) continue;
       const fs::path copy = folder / file.filename();
       const std::string text = importing_from("", *Source::read(file));

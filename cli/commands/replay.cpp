@@ -11,11 +11,11 @@
 namespace weft::cli {
 namespace {
 
-using Ending = properties::Rerun::Ending;
+using Ending = properties::Replay::Ending;
 
-class Replay {
+class ReplayCommand {
  public:
-  Replay(CLI::App& command, const bool& json) : session_(command), answer_(command, session_, json) {
+  ReplayCommand(CLI::App& command, const bool& json) : session_(command), answer_(command, session_, json) {
     add_model_options(command, model_, job_);
     forbid_reductions(command, job_);
     command.add_option("TRACE", trace_, "A file saved by '--trace FILE.itf.json'")->required()->type_name("");
@@ -33,7 +33,7 @@ class Replay {
     inputs.push_back(trace_);
     answer_.prepare(inputs, job_);
     const bool inherits = !no_settings_ && take_over_settings();
-    job_.method = std::bind_front(&Replay::follow, this);
+    job_.method = std::bind_front(&ReplayCommand::follow, this);
     const auto give_up = [&](reports::CheckReport report) {
       report.replay = facts();
       return answer_.give(report);
@@ -71,7 +71,7 @@ class Replay {
 
   properties::Verdict follow(explorer::System& system, const properties::CheckOptions& options,
                              explorer::Control& control, reports::CheckReport& report) {
-    properties::Rerun result = properties::rerun(system, options, saved_.run, control);
+    properties::Replay result = properties::replay(system, options, saved_.run, control);
     reports::ReplayFacts& found = report.replay.emplace(facts());
     found.ending = ending_ = result.ending;
     found.adapted = result.adapted;
@@ -98,7 +98,7 @@ class Replay {
 }  // namespace
 
 Command add_replay(CLI::App& command, const bool& json) {
-  return [replay = std::make_shared<Replay>(command, json)] { return replay->run(); };
+  return [replay = std::make_shared<ReplayCommand>(command, json)] { return replay->run(); };
 }
 
 }  // namespace weft::cli

@@ -64,7 +64,7 @@ class Simulate {
   properties::Verdict by_hand(explorer::System& system, const properties::CheckOptions& check,
                               explorer::Control& /*control*/, reports::CheckReport& report) const {
     properties::Verdict verdict;
-    properties::on_threads(check.threads, [&](std::size_t /*threads*/) {
+    explorer::on_threads(check.threads, [&](std::size_t /*threads*/) {
       properties::Walk walk(system, check);
       steer(walk, options_.seed, json_ ? stderr : stdout);
       report.run = walk.trace();

@@ -93,7 +93,7 @@ class Dialogue {
   }
 
   void show_state() {
-    const std::optional<explorer::Datum> state = walk_.state();
+    const std::optional<lts::Datum> state = walk_.state();
     if (!state) return;
     for (const std::string& line : reports::fill(reports::values(*state), terminal_.columns - 2))
       print(screen_, "  " + printable(line) + "\n");

@@ -7,16 +7,16 @@
 namespace weft::cli {
 namespace {
 
-std::unique_ptr<explorer::Team>& team() {
-  static std::unique_ptr<explorer::Team> team = std::make_unique<explorer::Solo>();
-  return team;
+std::unique_ptr<explorer::Communicator>& comm() {
+  static std::unique_ptr<explorer::Communicator> comm = std::make_unique<explorer::SingleProcess>();
+  return comm;
 }
 
 }  // namespace
 
-void join_ranks() { team() = explorer::join_launch(); }
+void join_ranks() { comm() = explorer::join_launch(); }
 
-explorer::Team& ranks() { return *team(); }
+explorer::Communicator& ranks() { return *comm(); }
 
 bool leave_ranks() {
   static const bool first_has_left = ranks().leave();
@@ -25,7 +25,7 @@ bool leave_ranks() {
 
 void part_ranks() {
   leave_ranks();
-  team() = std::make_unique<explorer::Solo>();
+  comm() = std::make_unique<explorer::SingleProcess>();
 }
 
 }  // namespace weft::cli

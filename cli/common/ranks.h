@@ -8,7 +8,7 @@ namespace weft::cli {
 void join_ranks();
 
 /// Those that were launched together with this process; as a rule it is alone.
-explorer::Team& ranks();
+explorer::Communicator& ranks();
 
 /// Only that one prints answers and writes files.
 inline bool is_first_rank() { return ranks().rank() == 0; }

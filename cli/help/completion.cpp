@@ -28,7 +28,7 @@ std::vector<std::string> variants_of(const std::string& model) {
       std::filesystem::exists(model, unknown) ? model : library_model(model).value_or("").string();
   if (path.extension() != ".weft" || !std::filesystem::is_regular_file(path, unknown)) return {};
   try {
-    return language::Program(Source::read(path)).variants();
+    return weftlang::Program(Source::read(path)).variants();
   } catch (const InputError&) {
     return {};
   }

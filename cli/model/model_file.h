@@ -25,7 +25,7 @@ struct ModelFile {
   std::unique_ptr<const ir::Model> lower(const std::string& variant, const text::ReadOptions& options) const;
 
   std::shared_ptr<const Source> source;
-  std::optional<language::Program> program;  ///< unless it is Murphi
+  std::optional<weftlang::Program> program;  ///< unless it is Murphi
 };
 
 }  // namespace weft::cli

@@ -29,7 +29,7 @@ ScaleOptions::ScaleOptions(CLI::App& command) {
 
 properties::Scale ScaleOptions::read() const {
   using explorer::Compression;
-  properties::Scale scale{.spill = spill_, .checkpoint = checkpoint_, .team = &ranks()};
+  properties::Scale scale{.spill = spill_, .checkpoint = checkpoint_, .comm = &ranks()};
   if (compress_ != "auto") scale.compression = compress_ == "on" ? Compression::On : Compression::Off;
   if (!interval_.empty()) scale.checkpoint_interval = parse_duration("--checkpoint-every", interval_);
   scale.warn = [](const std::string& message) {

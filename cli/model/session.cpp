@@ -42,7 +42,7 @@ constexpr std::size_t memory_despite_objection = std::size_t{128} << 20U;
 
 /// Would the verdict stand if the model had more runs?
 bool claims_only_a_run(const properties::Verdict& verdict) {
-  using explorer::Flaw;
+  using lts::Flaw;
   return verdict.violation && verdict.violation->flaw.kind != Flaw::Liveness &&
          verdict.violation->flaw.kind != Flaw::Cover;
 }
@@ -125,7 +125,7 @@ std::map<std::string, std::string> Session::identity_of(const reports::CheckRepo
   std::ranges::stable_sort(definitions, {}, [](const std::string& each) { return each.substr(0, each.find('=')); });
   std::map<std::string, std::string> identity{
       {"model", text},
-      {"--variant", report.variant.empty() ? std::string(language::Program::default_variant) : report.variant},
+      {"--variant", report.variant.empty() ? std::string(weftlang::Program::default_variant) : report.variant},
       {"-D", definitions.empty() ? "(none)" : fmt::format("{}", fmt::join(definitions, " "))},
       {"--symmetry", symmetry_},
       {"--loop-limit", std::to_string(loop_limit_)}};

@@ -45,8 +45,8 @@ std::string difference(const Identity& saved, const Identity& wanted) {
 /// Reads one rank's share of the pieces, whichever rank wrote them. They are listed by their layers.
 class LayerReader {
  public:
-  LayerReader(const fs::path& folder, const std::vector<Piece>& pieces, const Team& team, std::size_t width)
-      : folder_(folder), pieces_(pieces), width_(width), ranks_(team.size()), unopened_(team.rank()) {}
+  LayerReader(const fs::path& folder, const std::vector<Piece>& pieces, const Communicator& comm, std::size_t width)
+      : folder_(folder), pieces_(pieces), width_(width), ranks_(comm.size()), unopened_(comm.rank()) {}
 
   /// More states of the layer, until it has none; then the next layer's may be asked for.
   MutableStates next(std::size_t layer) {
@@ -74,12 +74,12 @@ class LayerReader {
   std::vector<Word> buffer_;
 };
 
-std::vector<Word> summed_over_ranks(Team& team, const std::vector<Word>& own) {
-  Team::Parcels parcels(team.size(), own);
-  team.post(parcels);
-  team.collect(parcels);
+std::vector<Word> summed_over_ranks(Communicator& comm, const std::vector<Word>& own) {
+  Communicator::Buffers buffers(comm.size(), own);
+  comm.post(buffers);
+  comm.collect(buffers);
   std::vector<Word> sums(own.size());
-  for (const std::vector<Word>& each : parcels) std::ranges::transform(sums, each, sums.begin(), std::plus());
+  for (const std::vector<Word>& each : buffers) std::ranges::transform(sums, each, sums.begin(), std::plus());
   return sums;
 }
 
@@ -89,14 +89,14 @@ Word fingerprint_of_level(const Search& search, std::size_t depth) {
   std::vector<Word> sums(search.threads());
   search.for_each(
       depth, [&](std::size_t thread, Stepper& /*stepper*/, States batch) { sums[thread] += fingerprint_of(batch); });
-  return summed_over_ranks(search.team(), {std::reduce(sums.begin(), sums.end())}).front();
+  return summed_over_ranks(search.comm(), {std::reduce(sums.begin(), sums.end())}).front();
 }
 
-Checkpoint::Checkpoint(fs::path folder, const Identity& identity, std::string digest, Team& team)
-    : folder_(std::move(folder)), digest_(std::move(digest)), team_(team) {
+Checkpoint::Checkpoint(fs::path folder, const Identity& identity, std::string digest, Communicator& comm)
+    : folder_(std::move(folder)), digest_(std::move(digest)), comm_(comm) {
   const Identity wanted = abridged(identity);
   std::optional<std::string> error = together([&] {
-    if (team_.rank() == 0) claim(wanted);
+    if (comm_.rank() == 0) claim(wanted);
   });
   if (!error) error = together([&] { verify(wanted); });
   if (error) throw Refusal(*error);
@@ -111,7 +111,7 @@ std::optional<std::string> Checkpoint::together(const std::function<void()>& act
   } catch (const std::system_error& error) {
     own = error.what();
   }
-  for (std::string& error : team_.gather(own)) {
+  for (std::string& error : comm_.gather(own)) {
     if (!error.empty()) return std::move(error);
   }
   return std::nullopt;
@@ -122,7 +122,7 @@ void Checkpoint::claim(const Identity& identity) {
   if (!lock_.emplace(folder_, File::Mode::Read).try_lock()) throw Refusal("is in use by another weft");
 
   if (fs::exists(folder_ / manifest_name)) {
-    if (read_manifest().cut.levels > 0) return;
+    if (read_manifest().snapshot.levels > 0) return;
   } else if (std::ranges::any_of(fs::directory_iterator(folder_), is_piece)) {
     throw Refusal(fmt::format("is damaged: {} is missing", manifest_name));
   }
@@ -142,7 +142,7 @@ void Checkpoint::verify(const Identity& identity) {
   manifest_ = read_manifest();
   if (manifest_.identity != identity)
     throw Refusal(difference(manifest_.identity, identity) + "; to start afresh, remove it or name another folder");
-  for (std::size_t i = team_.rank(); i < manifest_.pieces.size(); i += team_.size()) {
+  for (std::size_t i = comm_.rank(); i < manifest_.pieces.size(); i += comm_.size()) {
     const Piece& piece = manifest_.pieces[i];
     if (!fs::exists(folder_ / piece.file)) throw Refusal(fmt::format("is damaged: {} is missing", piece.file));
     if (checksum_of(File(folder_ / piece.file, File::Mode::Read)) != piece.checksum)
@@ -151,52 +151,52 @@ void Checkpoint::verify(const Identity& identity) {
 }
 
 SavedLevels Checkpoint::levels(const Search& search, const Control& control) const {
-  std::vector<Word> sums(cut().levels);
+  std::vector<Word> sums(snapshot().levels);
   bool is_last_begun = false;
   const std::optional<std::string> error = together([&] {
-    LayerReader reader(folder_, manifest_.pieces, team_, search.width());
-    for (std::size_t layer = 0; layer <= cut().levels && !control.stopped(); ++layer) {
+    LayerReader reader(folder_, manifest_.pieces, comm_, search.width());
+    for (std::size_t layer = 0; layer <= snapshot().levels && !control.stopped(); ++layer) {
       for (MutableStates states = reader.next(layer); !states.empty() && !control.stopped();
            states = reader.next(layer)) {
         // Another release may have stored another state of each orbit.
         search.stepper(0).canonicalize(states);
-        sums[std::min(layer, cut().lasting_layers())] += fingerprint_of(states);
-        is_last_begun = is_last_begun || layer == cut().lasting_layers();
+        sums[std::min(layer, snapshot().lasting_layers())] += fingerprint_of(states);
+        is_last_begun = is_last_begun || layer == snapshot().lasting_layers();
       }
     }
   });
   if (error) throw Refusal(*error);
-  return {summed_over_ranks(team_, sums), cut().counts.transitions, team_.any(is_last_begun)};
+  return {summed_over_ranks(comm_, sums), snapshot().counts.transitions, comm_.any(is_last_begun)};
 }
 
 bool Checkpoint::restore(Search& search) {
-  LayerReader reader(folder_, manifest_.pieces, team_, search.width());
-  if (!search.restore(manifest_.cut, std::bind_front(&LayerReader::next, &reader))) return false;
-  if (search.cut().counts != manifest_.cut.counts)
+  LayerReader reader(folder_, manifest_.pieces, comm_, search.width());
+  if (!search.restore(manifest_.snapshot, std::bind_front(&LayerReader::next, &reader))) return false;
+  if (search.snapshot().counts != manifest_.snapshot.counts)
     throw Refusal(fmt::format("the checkpoint in {} does not hold the states that it lists", folder_.string()));
   std::ranges::copy_if(manifest_.pieces, std::back_inserter(lasting_),
-                       [&](const Piece& piece) { return piece.end <= manifest_.cut.lasting_layers(); });
+                       [&](const Piece& piece) { return piece.end <= manifest_.snapshot.lasting_layers(); });
   return true;
 }
 
 std::optional<std::string> Checkpoint::save(const Search& search, std::string notes) {
-  Manifest next{manifest_.identity, digest_, manifest_.serial + 1, search.cut(), std::move(notes), lasting_};
+  Manifest next{manifest_.identity, digest_, manifest_.serial + 1, search.snapshot(), std::move(notes), lasting_};
   std::optional<std::string> error;
   const auto add_pieces = [&](std::size_t first, std::size_t end) {
     std::string checksum;
     error = together(
-        [&] { checksum = write_piece(folder_ / piece_name(next.serial, team_.rank(), first), search, first, end); });
+        [&] { checksum = write_piece(folder_ / piece_name(next.serial, comm_.rank(), first), search, first, end); });
     std::size_t rank = 0;
-    for (std::string& each : team_.gather(checksum))
+    for (std::string& each : comm_.gather(checksum))
       next.pieces.push_back({piece_name(next.serial, rank++, first), first, end, std::move(each)});
   };
   const std::size_t saved = lasting_.empty() ? 0 : lasting_.back().end;
-  if (saved < next.cut.lasting_layers()) add_pieces(saved, next.cut.lasting_layers());
+  if (saved < next.snapshot.lasting_layers()) add_pieces(saved, next.snapshot.lasting_layers());
   const std::vector<Piece> lasting = next.pieces;
-  if (!error) add_pieces(next.cut.lasting_layers(), next.cut.layers());
+  if (!error) add_pieces(next.snapshot.lasting_layers(), next.snapshot.layers());
   if (!error) {
     error = together([&] {
-      if (team_.rank() == 0) commit(next);
+      if (comm_.rank() == 0) commit(next);
     });
   }
   if (!error) {
@@ -205,7 +205,7 @@ std::optional<std::string> Checkpoint::save(const Search& search, std::string no
   }
   // If this fails, files linger until the next time.
   together([&] {
-    if (team_.rank() == 0) remove_unlisted();
+    if (comm_.rank() == 0) remove_unlisted();
   });
   return error;
 }

@@ -19,18 +19,19 @@ struct SavedLevels {
   bool is_last_begun = false;  ///< some states of the last level were expanded, and their transitions count
 };
 
-/// A folder that keeps the last Cut of a search. Files in it are written once, and count only when a new manifest has
-/// named them, so a crash at any moment leaves one whole checkpoint. The levels that are done are not written again.
+/// A folder that keeps the last Snapshot of a search. Files in it are written once, and count only when a new manifest
+/// has named them, so a crash at any moment leaves one whole checkpoint. The levels that are done are not written
+/// again.
 ///
 /// All ranks must see the folder, and call each function together.
 class Checkpoint {
  public:
   /// Makes the folder if need be. Throws Refusal, and then changes nothing, if it cannot be written, is in use, or
   /// holds a checkpoint that is damaged or has another identity. `digest` is saved with each cut from now on.
-  Checkpoint(std::filesystem::path folder, const Identity& identity, std::string digest, Team& team);
+  Checkpoint(std::filesystem::path folder, const Identity& identity, std::string digest, Communicator& comm);
 
   /// Of the checkpoint on disk.
-  const Cut& cut() const { return manifest_.cut; }
+  const Snapshot& snapshot() const { return manifest_.snapshot; }
   const std::string& notes() const { return manifest_.notes; }
   const std::string& digest() const { return manifest_.digest; }
   int format() const { return manifest_.format; }
@@ -58,7 +59,7 @@ class Checkpoint {
 
   std::filesystem::path folder_;
   std::string digest_;
-  Team& team_;
+  Communicator& comm_;
   std::optional<File> lock_;  ///< the folder, on rank 0
   Manifest manifest_;
   std::vector<Manifest::Piece> lasting_;  ///< what the next checkpoint can take over

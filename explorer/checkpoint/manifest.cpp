@@ -16,13 +16,14 @@ using Json = nlohmann::json;
 // The keys here belong to the formats, whatever the members are called.
 
 Manifest manifest_from(const Json& content, int format) {
-  const Json& cut = content.at("cut");
-  const Json& counts = cut.at("counts");
-  Manifest manifest{.identity = content.at("identity"),
-                    .serial = content.at("serial"),
-                    .cut = {cut.at("levels"), {counts.at("states"), counts.at("transitions"), counts.at("depth")}},
-                    .notes = content.at("notes"),
-                    .format = format};
+  const Json& snapshot = content.at("cut");
+  const Json& counts = snapshot.at("counts");
+  Manifest manifest{
+      .identity = content.at("identity"),
+      .serial = content.at("serial"),
+      .snapshot = {snapshot.at("levels"), {counts.at("states"), counts.at("transitions"), counts.at("depth")}},
+      .notes = content.at("notes"),
+      .format = format};
   for (const Json& piece : content.at("pieces"))
     manifest.pieces.push_back({piece.at("file"), piece.at("first"), piece.at("end"), piece.at("checksum")});
   if (format == 1) {
@@ -38,10 +39,10 @@ Json content_of(const Manifest& manifest) {
   Json pieces = Json::array();
   for (const Manifest::Piece& piece : manifest.pieces)
     pieces.push_back({{"file", piece.file}, {"first", piece.first}, {"end", piece.end}, {"checksum", piece.checksum}});
-  const Counts& counts = manifest.cut.counts;
+  const Counts& counts = manifest.snapshot.counts;
   const Json counted{{"states", counts.states}, {"transitions", counts.transitions}, {"depth", counts.depth}};
   return {{"identity", manifest.identity}, {"model_digest", manifest.digest},
-          {"serial", manifest.serial},     {"cut", {{"levels", manifest.cut.levels}, {"counts", counted}}},
+          {"serial", manifest.serial},     {"cut", {{"levels", manifest.snapshot.levels}, {"counts", counted}}},
           {"notes", manifest.notes},       {"pieces", pieces}};
 }
 

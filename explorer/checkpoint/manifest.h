@@ -28,7 +28,7 @@ struct Manifest {
   Identity identity;
   std::string digest;        ///< of what the model means; in format 1, only of the layout of its states
   std::uint64_t serial = 0;  ///< new files are named after the next
-  Cut cut;                   ///< without levels until something is saved
+  Snapshot snapshot;         ///< without levels until something is saved
   std::string notes;
   std::vector<Piece> pieces;
   int format = latest_format;  ///< that it was read in. The notes are in that one

@@ -10,27 +10,27 @@ namespace {
 /// It ends every parcel.
 struct Trailer {
   Counts counts;
-  Situation situation;
+  RankStatus status;
   std::array<char, 2> padding{};
 };
 using TrailerWords = std::array<Word, sizeof(Trailer) / sizeof(Word)>;
 
 }  // namespace
 
-void Exchange::post(std::span<Outbox* const> outboxes, Situation own) {
-  outgoing_.resize(team_.size());
-  for (std::vector<Word>& parcel : outgoing_) parcel.clear();
+void Exchange::post(std::span<Outbox* const> outboxes, RankStatus own) {
+  outgoing_.resize(comm_.size());
+  for (std::vector<Word>& buffer : outgoing_) buffer.clear();
   for (Outbox* outbox : outboxes) outbox->empty_into(outgoing_);
   const Counts all = control_.counts();
   const auto trailer = std::bit_cast<TrailerWords>(
       Trailer{{all.states - foreign_.states, all.transitions - foreign_.transitions, all.depth}, own});
-  for (std::vector<Word>& parcel : outgoing_) parcel.insert(parcel.end(), trailer.begin(), trailer.end());
-  team_.post(outgoing_);
+  for (std::vector<Word>& buffer : outgoing_) buffer.insert(buffer.end(), trailer.begin(), trailer.end());
+  comm_.post(outgoing_);
 }
 
-Situation Exchange::collect() {
-  team_.collect(incoming_);
-  Situation all{.through = true};
+RankStatus Exchange::collect() {
+  comm_.collect(incoming_);
+  RankStatus all{.through = true};
   Counts foreign{.depth = control_.counts().depth};
   for (std::size_t rank = 0; rank < incoming_.size(); ++rank) {
     TrailerWords words{};
@@ -38,7 +38,7 @@ Situation Exchange::collect() {
     const auto [counts, its, padding] = std::bit_cast<Trailer>(words);
     all = {all.through && its.through, all.waiting || its.waiting, all.found || its.found,
            all.broken || its.broken,   all.crowded || its.crowded, std::max(all.limit, its.limit)};
-    if (rank == team_.rank()) continue;
+    if (rank == comm_.rank()) continue;
     foreign = {foreign.states + counts.states, foreign.transitions + counts.transitions,
                std::max(foreign.depth, counts.depth)};
   }
@@ -50,23 +50,23 @@ Situation Exchange::collect() {
 }
 
 std::vector<Arrival> Exchange::arrivals(bool to_answer) {
-  constexpr std::size_t hand = 2048;
+  constexpr std::size_t task = 2048;
   std::vector<Arrival> arrivals;
-  answers_.resize(team_.size());
+  answers_.resize(comm_.size());
   for (std::size_t rank = 0; rank < incoming_.size(); ++rank) {
     const States states(incoming_[rank].data(), (incoming_[rank].size() - TrailerWords().size()) / width_, width_);
     answers_[rank].assign(to_answer ? states.size() : 0, 0);
-    for (std::size_t first = 0; first < states.size(); first += hand) {
-      Arrival& arrival = arrivals.emplace_back(states.slice(first, hand));
+    for (std::size_t first = 0; first < states.size(); first += task) {
+      Arrival& arrival = arrivals.emplace_back(states.slice(first, task));
       if (to_answer) arrival.answers = std::span(answers_[rank]).subspan(first, arrival.states.size());
     }
   }
   return arrivals;
 }
 
-std::vector<std::span<const Word>> Exchange::trade_answers() {
-  team_.post(answers_);
-  team_.collect(answers_);
+std::vector<std::span<const Word>> Exchange::exchange_answers() {
+  comm_.post(answers_);
+  comm_.collect(answers_);
   return {answers_.begin(), answers_.end()};
 }
 

@@ -17,7 +17,7 @@ struct Arrival {
 };
 
 /// How a rank stands, or all of them together.
-struct Situation {
+struct RankStatus {
   bool through = false;  ///< it will send no more states in this round
   bool waiting = false;  ///< it has states of the last level to expand
   bool found = false;    ///< it has states of the next level
@@ -29,22 +29,22 @@ struct Situation {
 /// Carries states between ranks, and with them the counts and the limits, so that each Control knows of all.
 class Exchange {
  public:
-  Exchange(Team& team, Control& control, std::size_t width) : team_(team), control_(control), width_(width) {}
+  Exchange(Communicator& comm, Control& control, std::size_t width) : comm_(comm), control_(control), width_(width) {}
 
-  void post(std::span<Outbox* const> outboxes, Situation own);
-  Situation collect();
+  void post(std::span<Outbox* const> outboxes, RankStatus own);
+  RankStatus collect();
   /// What was collected, until the next time.
   std::vector<Arrival> arrivals(bool to_answer);
   /// Sends the answers to the arrivals, and waits for each rank's answers to what was posted.
-  std::vector<std::span<const Word>> trade_answers();
+  std::vector<std::span<const Word>> exchange_answers();
 
  private:
-  Team& team_;
+  Communicator& comm_;
   Control& control_;
   std::size_t width_;
-  Team::Parcels outgoing_;
-  Team::Parcels incoming_;
-  Team::Parcels answers_;
+  Communicator::Buffers outgoing_;
+  Communicator::Buffers incoming_;
+  Communicator::Buffers answers_;
   Counts foreign_;  ///< the other ranks' part of what the Control has counted
 };
 

@@ -9,7 +9,7 @@
 namespace weft::explorer {
 namespace {
 
-constexpr Pruner::Parent nobody = std::numeric_limits<Pruner::Parent>::max();
+constexpr StubbornReducer::Parent nobody = std::numeric_limits<StubbornReducer::Parent>::max();
 
 template <class Width>
 std::size_t owner(const Word* state, Width width, std::size_t ranks) {
@@ -32,26 +32,26 @@ void Outbox::add(States states) {
   held_ += states.size() * width_;
 }
 
-void Outbox::empty_into(Team::Parcels& parcels) {
-  assert(parcels.size() == boxes_.size());
+void Outbox::empty_into(Communicator::Buffers& buffers) {
+  assert(buffers.size() == boxes_.size());
   for (std::size_t rank = 0; rank < boxes_.size(); ++rank) {
     Box& box = boxes_[rank];
-    parcels[rank].insert(parcels[rank].end(), box.words.data(), box.words.data() + std::exchange(box.used, 0));
+    buffers[rank].insert(buffers[rank].end(), box.words.data(), box.words.data() + std::exchange(box.used, 0));
   }
   held_ = 0;
 }
 
-void Outbox::list_askers(States states, std::span<const Pruner::Parent> askers) {
+void Outbox::list_askers(States states, std::span<const StubbornReducer::Parent> askers) {
   assert(askers.empty() || askers.size() == states.size());
   for (std::size_t i = 0; i < states.size(); ++i)
     boxes_[owner(states[i].data(), width_, boxes_.size())].askers.push_back(askers.empty() ? nobody : askers[i]);
 }
 
-void Outbox::take_answers(std::span<std::span<const Word>> answers, Pruner& pruner) {
+void Outbox::take_answers(std::span<std::span<const Word>> answers, StubbornReducer& reducer) {
   for (std::size_t rank = 0; rank < boxes_.size(); ++rank) {
-    std::vector<Pruner::Parent>& askers = boxes_[rank].askers;
+    std::vector<StubbornReducer::Parent>& askers = boxes_[rank].askers;
     for (std::size_t i = 0; i < askers.size(); ++i) {
-      if (askers[i] != nobody && answers[rank][i] != 0) pruner.note_progress(askers[i]);
+      if (askers[i] != nobody && answers[rank][i] != 0) reducer.note_progress(askers[i]);
     }
     answers[rank] = answers[rank].subspan(askers.size());
     askers.clear();

@@ -16,25 +16,25 @@ class Outbox {
   /// Some milliseconds of work, which is long beside a network's latency.
   static constexpr std::size_t full_words = std::size_t{1} << 17U;
 
-  Outbox(const Team& team, std::size_t width) : width_(width), boxes_(team.size()) {}
+  Outbox(const Communicator& comm, std::size_t width) : width_(width), boxes_(comm.size()) {}
 
   void add(States states);
   /// Is it time for an exchange?
   bool is_full() const { return held_ >= full_words; }
-  void empty_into(Team::Parcels& parcels);
+  void empty_into(Communicator::Buffers& buffers);
 
   // In a reduced search, a rank answers for each state that it is sent whether that lies in the next level.
 
   /// For all that are added. `askers` has the parent that chose each state, or is empty if nobody wants to know.
-  void list_askers(States states, std::span<const Pruner::Parent> askers);
+  void list_askers(States states, std::span<const StubbornReducer::Parent> askers);
   /// Takes its answers from the front of each rank's.
-  void take_answers(std::span<std::span<const Word>> answers, Pruner& pruner);
+  void take_answers(std::span<std::span<const Word>> answers, StubbornReducer& reducer);
 
  private:
   struct Box {
     std::vector<Word> words;
     std::size_t used = 0;
-    std::vector<Pruner::Parent> askers;
+    std::vector<StubbornReducer::Parent> askers;
   };
 
   std::size_t width_;

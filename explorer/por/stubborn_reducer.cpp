@@ -2,7 +2,7 @@
 
 namespace weft::explorer {
 
-MutableStates Pruner::first_round(States parents, const Expansion& expansion) {
+MutableStates StubbornReducer::first_round(States parents, const Expansion& expansion) {
   width_ = parents[0].size();
   taken_.clear();
   chosen_by_.clear();
@@ -27,7 +27,7 @@ MutableStates Pruner::first_round(States parents, const Expansion& expansion) {
   return taken();
 }
 
-MutableStates Pruner::second_round() {
+MutableStates StubbornReducer::second_round() {
   taken_.clear();
   const States postponed(postponed_.data(), postponed_by_.size(), width_);
   for (std::size_t i = 0; i < postponed.size(); ++i) {

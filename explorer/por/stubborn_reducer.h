@@ -14,12 +14,12 @@ namespace weft::explorer {
 /// A step could be put off for ever along a cycle. So a state keeps all its successors unless a chosen one lies in the
 /// next level; that depends only on levels that are complete, and so not on the threads or ranks. A parent is open from
 /// its first round to its second, while that is found out.
-class Pruner {
+class StubbornReducer {
  public:
   /// Numbers the open parents.
   using Parent = std::uint32_t;
 
-  explicit Pruner(const Interference& interference) : sets_(interference) {}
+  explicit StubbornReducer(const Interference& interference) : sets_(interference) {}
 
   /// The successors in the stubborn sets. Valid until the next round.
   MutableStates first_round(States parents, const Expansion& expansion);

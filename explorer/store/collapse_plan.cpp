@@ -94,10 +94,11 @@ CollapsePlan plan_collapse(const Sample& sample, std::size_t count, std::size_t 
   CollapsePlan best = planner.plan(cuts);
   double least = best.bytes;
   while (cuts.size() > 3) {
-    const auto cost_of_joining = [&](const std::size_t& cut) {
-      const std::size_t before = *std::prev(&cut);
-      const std::size_t after = *std::next(&cut);
-      return planner.cost(before, after).bytes - planner.cost(before, cut).bytes - planner.cost(cut, after).bytes;
+    const auto cost_of_joining = [&](const std::size_t& snapshot) {
+      const std::size_t before = *std::prev(&snapshot);
+      const std::size_t after = *std::next(&snapshot);
+      return planner.cost(before, after).bytes - planner.cost(before, snapshot).bytes -
+             planner.cost(snapshot, after).bytes;
     };
     cuts.erase(std::ranges::min_element(cuts.begin() + 1, cuts.end() - 1, {}, cost_of_joining));
     CollapsePlan plan = planner.plan(cuts);

@@ -23,7 +23,8 @@ using Numbers = std::array<Dictionary::Number, 256>;
 
 }  // namespace
 
-Spill::Spill(std::filesystem::path folder, std::size_t width, const Store& store, std::span<const Segment> stored)
+DiskStore::DiskStore(std::filesystem::path folder, std::size_t width, const Store& store,
+                     std::span<const Segment> stored)
     : folder_(std::move(folder)),
       width_(width),
       block_(std::max<std::size_t>(block_words / width, 1)),
@@ -33,125 +34,127 @@ Spill::Spill(std::filesystem::path folder, std::size_t width, const Store& store
     image_.file.write(piece.begin * width_ * sizeof(Word), std::as_bytes(store.read(piece, buffer).words()));
 }
 
-void Spill::open(std::span<const Segment> stored, std::size_t threads, Budget& budget) {
+void DiskStore::open(std::span<const Segment> stored, std::size_t threads, Budget& budget) {
   assert(partitions_.empty() && threads > 0);
   // A quarter of the memory is for the trays, half for the sieves, and the rest for the search's own lists.
   const std::size_t tray_states = budget.left() / 4 / threads / (width_ * sizeof(Word));
   const std::size_t count = std::min({most_partitions, 64 * threads, (tray_states / 16) + 1});
-  tray_capacity_ = std::min(tray_states / count, (most_tray_words / width_) + 1);
-  sieve_bytes_ = budget.left() / 2 / threads;
-  if (tray_capacity_ == 0 || !budget.try_spend(sieve_bytes_ * threads)) throw std::bad_alloc();
-  tray_words_ = Region(threads * count * tray_capacity_ * width_ * sizeof(Word), budget);
+  buffer_capacity_ = std::min(tray_states / count, (most_tray_words / width_) + 1);
+  filter_bytes_ = budget.left() / 2 / threads;
+  if (buffer_capacity_ == 0 || !budget.try_spend(filter_bytes_ * threads)) throw std::bad_alloc();
+  buffer_words_ = Region(threads * count * buffer_capacity_ * width_ * sizeof(Word), budget);
 
   for (StateId file = 1; file <= count; ++file) partitions_.emplace_back(folder_, file << position_bits);
-  trays_.resize(threads);
-  for (std::size_t tray = 0; tray < threads * count; ++tray)
-    trays_[tray / count].push_back({tray_words_.as<Word>() + (tray * tray_capacity_ * width_)});
+  write_buffers_.resize(threads);
+  for (std::size_t write_buffer = 0; write_buffer < threads * count; ++write_buffer)
+    write_buffers_[write_buffer / count].push_back(
+        {buffer_words_.as<Word>() + (write_buffer * buffer_capacity_ * width_)});
 
   std::vector<Word> buffer;
-  for (const Segment piece : cut_up(stored, block_)) deal(0, read(piece, buffer), &Partition::seen);
+  for (const Segment piece : cut_up(stored, block_)) distribute(0, read(piece, buffer), &Partition::visited);
   for (std::size_t i = 0; i < count; ++i) {
-    append(partitions_[i].seen, states_on(trays_[0][i]));
-    trays_[0][i].size = 0;
+    append(partitions_[i].visited, states_on(write_buffers_[0][i]));
+    write_buffers_[0][i].size = 0;
   }
 }
 
-States Spill::read(Segment segment, std::vector<Word>& buffer) const {
+States DiskStore::read(Segment segment, std::vector<Word>& buffer) const {
   const std::size_t file = segment.begin >> position_bits;
   const StateId first = segment.begin & position_mask;
-  return read(file == 0 ? image_ : partitions_[file - 1].seen, {first, first + segment.size()}, buffer);
+  return read(file == 0 ? image_ : partitions_[file - 1].visited, {first, first + segment.size()}, buffer);
 }
 
-States Spill::read(const Pile& pile, Segment positions, std::vector<Word>& buffer) const {
+States DiskStore::read(const StateFile& stored_states, Segment positions, std::vector<Word>& buffer) const {
   const std::size_t words = positions.size() * width_;
   if (buffer.size() < words) buffer.resize(words);
-  pile.file.read(positions.begin * width_ * sizeof(Word), std::as_writable_bytes(std::span(buffer).first(words)));
+  stored_states.file.read(positions.begin * width_ * sizeof(Word),
+                          std::as_writable_bytes(std::span(buffer).first(words)));
   return {buffer.data(), positions.size(), width_};
 }
 
-void Spill::scan(const Pile& pile, const std::function<void(States)>& action) const {
+void DiskStore::scan(const StateFile& stored_states, const std::function<void(States)>& action) const {
   std::vector<Word> buffer;
-  for (std::uint64_t first = 0, end = pile.size; first < end; first += block_)
-    action(read(pile, {first, std::min(first + block_, end)}, buffer));
+  for (std::uint64_t first = 0, end = stored_states.size; first < end; first += block_)
+    action(read(stored_states, {first, std::min(first + block_, end)}, buffer));
 }
 
-std::uint64_t Spill::append(Pile& pile, States states) const {
-  const std::uint64_t first = pile.size.fetch_add(states.size());
-  pile.file.write(first * width_ * sizeof(Word), std::as_bytes(states.words()));
+std::uint64_t DiskStore::append(StateFile& stored_states, States states) const {
+  const std::uint64_t first = stored_states.size.fetch_add(states.size());
+  stored_states.file.write(first * width_ * sizeof(Word), std::as_bytes(states.words()));
   return first;
 }
 
-void Spill::offer(std::size_t thread, States candidates) {
-  assert(thread < trays_.size() && "it has been opened, for this many threads");
-  deal(thread, candidates, &Partition::waiting);
+void DiskStore::offer(std::size_t thread, States candidates) {
+  assert(thread < write_buffers_.size() && "it has been opened, for this many threads");
+  distribute(thread, candidates, &Partition::waiting);
 }
 
-void Spill::deal(std::size_t thread, States states, Pile Partition::* overflow) {
-  with_width(width_, [&, trays = std::span(trays_[thread])](auto width) {
+void DiskStore::distribute(std::size_t thread, States states, StateFile Partition::* overflow) {
+  with_width(width_, [&, trays = std::span(write_buffers_[thread])](auto width) {
     for (std::size_t i = 0; i < states.size(); ++i) {
       const Word* const state = states.data() + (i * width);
       const std::size_t partition = scaled(hash_of(state, width, Salt::Partition), trays.size());
-      Tray& tray = trays[partition];
-      copy_words(state, tray.words + (tray.size * width), width);
-      if (++tray.size < tray_capacity_) continue;
-      append(partitions_[partition].*overflow, states_on(tray));
-      tray.size = 0;
+      WriteBuffer& write_buffer = trays[partition];
+      copy_words(state, write_buffer.words + (write_buffer.size * width), width);
+      if (++write_buffer.size < buffer_capacity_) continue;
+      append(partitions_[partition].*overflow, states_on(write_buffer));
+      write_buffer.size = 0;
     }
   });
 }
 
-void Spill::sift(std::size_t partition, const std::function<void(States, StateId)>& stored) {
+void DiskStore::drop_duplicates(std::size_t partition, const std::function<void(States, StateId)>& stored) {
   assert(partition < partitions());
   Partition& files = partitions_[partition];
   std::size_t left = files.waiting.size;
-  for (const std::vector<Tray>& trays : trays_) left += trays[partition].size;
+  for (const std::vector<WriteBuffer>& trays : write_buffers_) left += trays[partition].size;
 
   // If the candidates do not all fit in the sieve, each filling takes a pass of its own.
-  const std::size_t most = std::min(sieve_bytes_ / Dictionary::bytes_for(width_, 1), Dictionary::max_capacity);
-  Budget budget(sieve_bytes_);
-  std::optional<Dictionary> sieve;
+  const std::size_t most = std::min(filter_bytes_ / Dictionary::bytes_for(width_, 1), Dictionary::max_capacity);
+  Budget budget(filter_bytes_);
+  std::optional<Dictionary> filter;
   const auto fill = [&](States candidates) {
     Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (std::size_t done = 0; done < candidates.size();) {
-      Dictionary& open = sieve ? *sieve : sieve.emplace(width_, std::min(left, most), budget);
+      Dictionary& open = filter ? *filter : filter.emplace(width_, std::min(left, most), budget);
       const std::size_t taken = open.number(candidates.slice(done, numbers.size()), numbers);
       done += taken;
       left -= taken;
       if (left > 0 && open.size() < open.capacity()) continue;
       keep_unseen(open, files, stored);
-      sieve.reset();
+      filter.reset();
     }
   };
   scan(files.waiting, fill);
-  for (std::vector<Tray>& trays : trays_) {
+  for (std::vector<WriteBuffer>& trays : write_buffers_) {
     fill(states_on(trays[partition]));
     trays[partition].size = 0;
   }
   if (files.waiting.size.exchange(0) > 0) files.waiting.file.resize(0);
 }
 
-void Spill::keep_unseen(const Dictionary& sieve, Partition& partition,
-                        const std::function<void(States, StateId)>& stored) {
-  std::vector<bool> is_seen(sieve.size());
-  const auto strike_out = [&](States seen) {
+void DiskStore::keep_unseen(const Dictionary& filter, Partition& partition,
+                            const std::function<void(States, StateId)>& stored) {
+  std::vector<bool> is_seen(filter.size());
+  const auto strike_out = [&](States visited) {
     Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    for (std::size_t first = 0; first < seen.size(); first += numbers.size()) {
-      const States block = seen.slice(first, numbers.size());
-      sieve.find(block, numbers);
+    for (std::size_t first = 0; first < visited.size(); first += numbers.size()) {
+      const States block = visited.slice(first, numbers.size());
+      filter.find(block, numbers);
       for (const Dictionary::Number number : std::span(numbers).first(block.size())) {
         if (number != Dictionary::none) is_seen[number] = true;
       }
     }
   };
-  if (!trusts_) scan(partition.seen, strike_out);
+  if (!trusts_) scan(partition.visited, strike_out);
 
   std::vector<Word> words;
-  for (Dictionary::Number number = 0; number < sieve.size();) {
-    for (words.clear(); number < sieve.size() && words.size() < block_words; ++number) {
-      if (!is_seen[number]) words.insert(words.end(), sieve.value(number), sieve.value(number) + width_);
+  for (Dictionary::Number number = 0; number < filter.size();) {
+    for (words.clear(); number < filter.size() && words.size() < block_words; ++number) {
+      if (!is_seen[number]) words.insert(words.end(), filter.value(number), filter.value(number) + width_);
     }
     const States unseen(words.data(), words.size() / width_, width_);
-    if (!unseen.empty()) stored(unseen, partition.first + append(partition.seen, unseen));
+    if (!unseen.empty()) stored(unseen, partition.first + append(partition.visited, unseen));
   }
 }
 

@@ -19,10 +19,10 @@ namespace weft::explorer {
 /// candidates in the partition that their hash names, and each partition is then sifted in one pass over its file.
 ///
 /// All of it throws std::system_error if the disk fails.
-class Spill {
+class DiskStore {
  public:
   /// Copies the states of the store, which keep their ids and can then be read from here.
-  Spill(std::filesystem::path folder, std::size_t width, const Store& store, std::span<const Segment> stored);
+  DiskStore(std::filesystem::path folder, std::size_t width, const Store& store, std::span<const Segment> stored);
 
   /// Before the rest is used, and once the store has given its memory back. Throws std::bad_alloc.
   void open(std::span<const Segment> stored, std::size_t threads, Budget& budget);
@@ -33,48 +33,49 @@ class Spill {
   void offer(std::size_t thread, States candidates);
   std::size_t partitions() const { return partitions_.size(); }
   /// Stores the candidates that are new, and passes them on with the id of the first.
-  void sift(std::size_t partition, const std::function<void(States, StateId)>& stored);
+  void drop_duplicates(std::size_t partition, const std::function<void(States, StateId)>& stored);
   /// Says whether the candidates from now on are known to be new, which saves the pass.
   void trust_candidates(bool trust) { trusts_ = trust; }
 
  private:
   /// States, one after another.
-  struct Pile {
-    explicit Pile(const std::filesystem::path& folder) : file(folder, File::Mode::Scratch) {}
+  struct StateFile {
+    explicit StateFile(const std::filesystem::path& folder) : file(folder, File::Mode::Scratch) {}
     File file;
     std::atomic<std::uint64_t> size = 0;
   };
 
   struct Partition {
-    Partition(const std::filesystem::path& folder, StateId first_id) : first(first_id), seen(folder), waiting(folder) {}
+    Partition(const std::filesystem::path& folder, StateId first_id)
+        : first(first_id), visited(folder), waiting(folder) {}
     StateId first;
-    Pile seen;
-    Pile waiting;  ///< the candidates that did not fit in the trays
+    StateFile visited;
+    StateFile waiting;  ///< the candidates that did not fit in the trays
   };
 
   /// One thread's candidates for one partition.
-  struct Tray {
+  struct WriteBuffer {
     Word* words = nullptr;
     std::size_t size = 0;
   };
 
-  States read(const Pile& pile, Segment positions, std::vector<Word>& buffer) const;
-  void scan(const Pile& pile, const std::function<void(States)>& action) const;
+  States read(const StateFile& stored_states, Segment positions, std::vector<Word>& buffer) const;
+  void scan(const StateFile& stored_states, const std::function<void(States)>& action) const;
   /// Returns the position of the first.
-  std::uint64_t append(Pile& pile, States states) const;
-  void deal(std::size_t thread, States states, Pile Partition::* overflow);
-  void keep_unseen(const Dictionary& sieve, Partition& partition, const std::function<void(States, StateId)>& stored);
-  States states_on(Tray tray) const { return {tray.words, tray.size, width_}; }
+  std::uint64_t append(StateFile& stored_states, States states) const;
+  void distribute(std::size_t thread, States states, StateFile Partition::* overflow);
+  void keep_unseen(const Dictionary& filter, Partition& partition, const std::function<void(States, StateId)>& stored);
+  States states_on(WriteBuffer write_buffer) const { return {write_buffer.words, write_buffer.size, width_}; }
 
   std::filesystem::path folder_;
   std::size_t width_;
   std::size_t block_;  ///< the states read at once
-  Pile image_;         ///< of the store; gaps in the ids are holes in the file
+  StateFile image_;    ///< of the store; gaps in the ids are holes in the file
   std::deque<Partition> partitions_;
-  Region tray_words_;
-  std::size_t tray_capacity_ = 0;
-  std::vector<std::vector<Tray>> trays_;  ///< by thread and partition
-  std::size_t sieve_bytes_ = 0;           ///< for each thread, out of the budget
+  Region buffer_words_;
+  std::size_t buffer_capacity_ = 0;
+  std::vector<std::vector<WriteBuffer>> write_buffers_;  ///< by thread and partition
+  std::size_t filter_bytes_ = 0;                         ///< for each thread, out of the budget
   bool trusts_ = false;
 };
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "lts/state.h"
+#include "explorer/vocabulary.h"
 
 namespace weft::explorer {
 

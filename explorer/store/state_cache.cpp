@@ -12,7 +12,7 @@ constexpr std::size_t widest = 32;
 
 }  // namespace
 
-MutableStates Recent::drop_known(MutableStates states) {
+MutableStates StateCache::drop_known(MutableStates states) {
   if (width_ > widest || states.empty()) return states;
   // It grows with the search, so that a small one does not pay for filling it.
   offered_ += states.size();

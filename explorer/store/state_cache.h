@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "lts/state.h"
+#include "explorer/vocabulary.h"
 
 namespace weft::explorer {
 
@@ -11,9 +11,9 @@ namespace weft::explorer {
 ///
 /// Independent steps lead to the same state in either order, and a search takes both orders at about the same time.
 /// So many successors can be dropped here, before they cost a miss in the store, a write to disk or a message.
-class Recent {
+class StateCache {
  public:
-  explicit Recent(std::size_t width) : width_(width) {}
+  explicit StateCache(std::size_t width) : width_(width) {}
 
   /// Moves to the front those that it does not have, and returns them. All of those must go on to be stored.
   MutableStates drop_known(MutableStates states);

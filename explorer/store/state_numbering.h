@@ -7,17 +7,17 @@
 #include <utility>
 #include <vector>
 
-#include "lts/state.h"
+#include "explorer/vocabulary.h"
 
-namespace weft::properties {
+namespace weft::explorer {
 
 /// The states of a small search on one thread, numbered in the order found.
-class Visited {
+class StateNumbering {
  public:
-  explicit Visited(std::size_t width) : width_(width) {}
+  explicit StateNumbering(std::size_t width) : width_(width) {}
 
   /// Its number, and whether it is new.
-  std::pair<std::size_t, bool> add(explorer::StateView state) {
+  std::pair<std::size_t, bool> add(lts::StateView state) {
     const auto [entry, is_new] =
         numbers_.try_emplace({reinterpret_cast<const char*>(state.data()), state.size_bytes()}, size());
     if (is_new) words_.insert(words_.end(), state.begin(), state.end());
@@ -26,14 +26,14 @@ class Visited {
 
   std::size_t size() const { return numbers_.size(); }
   /// Roughly.
-  std::size_t bytes() const { return size() * ((2 * width_ * sizeof(explorer::Word)) + 96); }
+  std::size_t bytes() const { return size() * ((2 * width_ * sizeof(lts::Word)) + 96); }
   /// Valid until the next add().
-  explorer::States states() const { return {words_.data(), size(), width_}; }
+  lts::States states() const { return {words_.data(), size(), width_}; }
 
  private:
   std::size_t width_;
-  std::vector<explorer::Word> words_;
+  std::vector<lts::Word> words_;
   std::unordered_map<std::string, std::size_t> numbers_;
 };
 
-}  // namespace weft::properties
+}  // namespace weft::explorer

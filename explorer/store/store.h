@@ -7,7 +7,7 @@
 
 #include "explorer/memory.h"
 #include "explorer/store/arena.h"
-#include "lts/state.h"
+#include "explorer/vocabulary.h"
 
 namespace weft::explorer {
 

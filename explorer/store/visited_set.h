@@ -11,11 +11,11 @@
 
 namespace weft::explorer {
 
-/// The states that one rank has seen: in a Store while they fit, and in a Spill from then on.
-class Seen {
+/// The states that one rank has seen: in a Store while they fit, and in a DiskStore from then on.
+class VisitedSet {
  public:
   /// Without a folder it cannot spill. Throws std::bad_alloc.
-  Seen(std::size_t width, Budget& budget, Compression compression, std::filesystem::path spill_folder)
+  VisitedSet(std::size_t width, Budget& budget, Compression compression, std::filesystem::path spill_folder)
       : width_(width),
         budget_(budget),
         folder_(std::move(spill_folder)),
@@ -26,7 +26,7 @@ class Seen {
 
   /// Exactly one of these is not null.
   Store* store() { return store_ ? &*store_ : nullptr; }
-  Spill* spill() { return spill_ ? &*spill_ : nullptr; }
+  DiskStore* spill() { return disk_ ? &*disk_ : nullptr; }
 
   /// As Store::grow(). Throws std::bad_alloc or std::system_error; the states can then still be read.
   void make_room(const std::vector<Segment>& stored, std::size_t threads);
@@ -35,14 +35,14 @@ class Seen {
   StateId id_bound() const { return store_ ? store_->id_bound() : 0; }
   std::size_t width() const { return width_; }
   bool was_compressed() const { return was_compressed_; }
-  bool has_spilled() const { return spill_.has_value(); }
+  bool has_spilled() const { return disk_.has_value(); }
 
  private:
   std::size_t width_;
   Budget& budget_;
   std::filesystem::path folder_;
   std::optional<Store> store_;
-  std::optional<Spill> spill_;
+  std::optional<DiskStore> disk_;
   bool was_compressed_ = false;
 };
 

@@ -15,9 +15,9 @@
 
 namespace weft::hw::memory {
 
-using explorer::State;
-using explorer::StateView;
-using explorer::Word;
+using lts::State;
+using lts::StateView;
+using lts::Word;
 
 /// What a finished run comes to.
 struct Ending {
@@ -33,10 +33,10 @@ struct Ending {
 class Machine : public explorer::System {
  public:
   /// The one property, which the states meet in which all threads have ended.
-  static constexpr explorer::PropertyId finished{};
+  static constexpr lts::PropertyId finished{};
 
   std::size_t width() const final { return start_.size(); }
-  std::span<const explorer::Property> properties() const final { return {&property_, 1}; }
+  std::span<const lts::Property> properties() const final { return {&property_, 1}; }
   bool must_move() const final { return false; }
   std::unique_ptr<explorer::Stepper> stepper() final { return replayer(); }
   std::unique_ptr<explorer::Replayer> replayer() final;
@@ -127,8 +127,7 @@ class Machine : public explorer::System {
 
   const Test& test_;
   Model model_;
-  explorer::Property property_{
-      .kind = explorer::Property::Kind::Reachable, .flaw = explorer::Flaw::Cover, .name = "finished"};
+  lts::Property property_{.kind = lts::Property::Kind::Reachable, .flaw = lts::Flaw::Cover, .name = "finished"};
   std::vector<Core> cores_;
   Widths widths_;  ///< of the accesses whose location is not guessed
   std::vector<Value> initial_values_;

@@ -34,8 +34,7 @@ void keep_least(std::optional<Candidate>& least, const std::optional<Candidate>&
 struct Findings final : explorer::Observer {
   Findings(const Test& of, const Machine& on, bool with_witness) : test(of), machine(on), explains(with_witness) {}
 
-  void discovered(explorer::Stepper& stepper, explorer::States batch, explorer::StateId /*first*/,
-                  std::size_t depth) override {
+  void discovered(explorer::Stepper& stepper, lts::States batch, lts::StateId /*first*/, std::size_t depth) override {
     explored += batch.size();
     for (const explorer::Hit hit : stepper.evaluate(Machine::finished, batch).hits) {
       const StateView state = batch[hit.state];
@@ -45,12 +44,12 @@ struct Findings final : explorer::Observer {
       states.emplace(shown(*ending), meets_condition);
       const bool is_asked = test.asks_about(meets_condition);
       if (!is_asked && !ending->race) continue;
-      const Candidate candidate{explains ? machine.surprises(state) : 0, explorer::copy_of(state), depth};
+      const Candidate candidate{explains ? machine.surprises(state) : 0, lts::copy_of(state), depth};
       if (is_asked) keep_least(asked, candidate);
       if (ending->race) keep_least(racy, candidate);
     }
   }
-  void expanded(explorer::Stepper& /*stepper*/, explorer::States /*parents*/, const explorer::Expansion& /*expansion*/,
+  void expanded(explorer::Stepper& /*stepper*/, lts::States /*parents*/, const explorer::Expansion& /*expansion*/,
                 std::size_t /*depth*/) override {}
 
   std::vector<Reading> shown(const Ending& ending) const {

@@ -14,7 +14,7 @@ explorer::Expansion Machine::Runner::start() {
   return expansion();
 }
 
-explorer::Expansion Machine::Runner::expand(explorer::States batch) {
+explorer::Expansion Machine::Runner::expand(lts::States batch) {
   successors_.clear();
   edges_.clear();
   moved_.assign(batch.size(), explorer::Still);
@@ -31,7 +31,7 @@ explorer::Expansion Machine::Runner::expand(explorer::States batch) {
       const auto thread = static_cast<std::uint32_t>(std::countr_zero(rest));
       for (const NodeId id : prospects_[thread].ready) {
         machine_.perform(state, {thread, id}, successors_);
-        edges_.resize(successors_.size() / state.size(), {parent, explorer::StepId{(thread << 16U) | id}});
+        edges_.resize(successors_.size() / state.size(), {parent, lts::StepId{(thread << 16U) | id}});
       }
     }
     if (edges_.size() > before) moved_[parent] = explorer::Moves;
@@ -93,7 +93,7 @@ Machine::Runner::Threads Machine::Runner::persistent_set(Threads running) const 
   return best;
 }
 
-explorer::Evaluation Machine::Runner::evaluate(explorer::PropertyId /*property*/, explorer::States batch) {
+explorer::Evaluation Machine::Runner::evaluate(lts::PropertyId /*property*/, lts::States batch) {
   hits_.clear();
   for (std::uint32_t i = 0; i < batch.size(); ++i) {
     std::size_t ended = 0;
@@ -103,25 +103,25 @@ explorer::Evaluation Machine::Runner::evaluate(explorer::PropertyId /*property*/
   return {hits_};
 }
 
-explorer::StepDescription Machine::Runner::describe_step(StateView from, explorer::StepId /*step*/, StateView to) {
+lts::StepDescription Machine::Runner::describe_step(StateView from, lts::StepId /*step*/, StateView to) {
   if (from.empty()) return {.rule = "init"};
   const Move move = machine_.move_between(from, to);
   const Node& step = machine_.node(move);
   return {.rule = step.is_last() ? "end" : step.instruction->span.quote(), .actor = fmt::format("P{}", move.thread)};
 }
 
-std::pair<explorer::StepDescription, explorer::FlawDescription> Machine::Runner::describe_fault(
-    StateView /*from*/, const explorer::Fault& /*fault*/) {
+std::pair<lts::StepDescription, lts::FlawDescription> Machine::Runner::describe_fault(StateView /*from*/,
+                                                                                      const lts::Fault& /*fault*/) {
   throw std::logic_error("no step of a litmus test faults");
 }
 
-explorer::FlawDescription Machine::Runner::describe_failure(explorer::PropertyId /*property*/,
-                                                            std::uint32_t /*instance*/, StateView /*state*/) {
-  return {explorer::Flaw::Cover, machine_.property_.name, "no run comes to an end"};
+lts::FlawDescription Machine::Runner::describe_failure(lts::PropertyId /*property*/, std::uint32_t /*instance*/,
+                                                       StateView /*state*/) {
+  return {lts::Flaw::Cover, machine_.property_.name, "no run comes to an end"};
 }
 
-explorer::Datum Machine::Runner::describe_state(StateView state) {
-  explorer::Datum accesses{.kind = explorer::Datum::Kind::Record};
+lts::Datum Machine::Runner::describe_state(StateView state) {
+  lts::Datum accesses{.kind = lts::Datum::Kind::Record};
   for (std::size_t thread = 0; thread < prospects_.size(); ++thread)
     accesses.parts.push_back(
         {.label = fmt::format("P{}", thread), .scalar = std::int64_t{std::popcount(done(state, thread))}});

@@ -15,15 +15,14 @@ class Machine::Runner final : public explorer::Replayer {
   explicit Runner(const Machine& machine) : machine_(machine), prospects_(machine.cores_.size()) {}
 
   explorer::Expansion start() override;
-  explorer::Expansion expand(explorer::States batch) override;
-  explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override;
+  explorer::Expansion expand(lts::States batch) override;
+  explorer::Evaluation evaluate(lts::PropertyId property, lts::States batch) override;
 
-  explorer::StepDescription describe_step(StateView from, explorer::StepId step, StateView to) override;
-  std::pair<explorer::StepDescription, explorer::FlawDescription> describe_fault(StateView from,
-                                                                                 const explorer::Fault& fault) override;
-  explorer::FlawDescription describe_failure(explorer::PropertyId property, std::uint32_t instance,
-                                             StateView state) override;
-  explorer::Datum describe_state(StateView state) override;
+  lts::StepDescription describe_step(StateView from, lts::StepId step, StateView to) override;
+  std::pair<lts::StepDescription, lts::FlawDescription> describe_fault(StateView from,
+                                                                       const lts::Fault& fault) override;
+  lts::FlawDescription describe_failure(lts::PropertyId property, std::uint32_t instance, StateView state) override;
+  lts::Datum describe_state(StateView state) override;
 
  private:
   using Threads = std::uint32_t;
@@ -42,7 +41,7 @@ class Machine::Runner final : public explorer::Replayer {
   const Machine& machine_;
   std::vector<Prospect> prospects_;
   Successors successors_;
-  std::vector<explorer::Edge> edges_;
+  std::vector<lts::Edge> edges_;
   std::vector<std::uint8_t> moved_;
   std::vector<explorer::Hit> hits_;
 };

@@ -17,9 +17,9 @@
 namespace weft::hw::schedule {
 namespace {
 
-using explorer::State;
-using explorer::StateView;
-using explorer::Word;
+using lts::State;
+using lts::StateView;
+using lts::Word;
 
 constexpr std::size_t most_tasks = 32;
 constexpr std::size_t most_bytes = std::size_t{256} << 20U;
@@ -61,7 +61,7 @@ class Dispatcher {
 
   /// Lets time pass until the next choice, or the end.
   State after(StateView before, const Slot& slot) const {
-    State state = explorer::copy_of(before);
+    State state = lts::copy_of(before);
     state[slot.task] = (static_cast<Word>(slot.finish + 1) << 8U) | slot.processor;
     while (true) {
       const Time next = forget_the_past(state);
@@ -117,30 +117,30 @@ class ChoiceStepper : public explorer::Stepper {
     return expansion(1);
   }
 
-  explorer::Expansion expand(explorer::States batch) override {
+  explorer::Expansion expand(lts::States batch) override {
     words_.clear();
     edges_.clear();
     for (std::uint32_t parent = 0; parent < batch.size(); ++parent) {
       for (const Slot& slot : dispatcher_.choices(batch[parent])) {
         std::ranges::copy(dispatcher_.after(batch[parent], slot), std::back_inserter(words_));
-        edges_.push_back({parent, explorer::StepId{slot.task}});
+        edges_.push_back({parent, lts::StepId{slot.task}});
       }
     }
     return expansion(batch.size());
   }
 
-  explorer::Evaluation evaluate(explorer::PropertyId /*property*/, explorer::States /*batch*/) override { return {}; }
+  explorer::Evaluation evaluate(lts::PropertyId /*property*/, lts::States /*batch*/) override { return {}; }
 
  private:
   explorer::Expansion expansion(std::size_t parents) {
     moved_.assign(parents, explorer::Still);
-    for (const explorer::Edge& edge : edges_) moved_[edge.parent] = explorer::Moves;
+    for (const lts::Edge& edge : edges_) moved_[edge.parent] = explorer::Moves;
     return {{words_.data(), edges_.size(), dispatcher_.width()}, edges_, {}, moved_, edges_.size()};
   }
 
   const Dispatcher& dispatcher_;
   std::vector<Word> words_;
-  std::vector<explorer::Edge> edges_;
+  std::vector<lts::Edge> edges_;
   std::vector<std::uint8_t> moved_;
 };
 
@@ -151,13 +151,13 @@ class ChoiceSystem : public explorer::System, public explorer::Observer {
       : dispatcher_(dispatcher), control_(control), stopped_(stopped) {}
 
   std::size_t width() const override { return dispatcher_.width(); }
-  std::span<const explorer::Property> properties() const override { return {}; }
+  std::span<const lts::Property> properties() const override { return {}; }
   std::unique_ptr<explorer::Stepper> stepper() override { return std::make_unique<ChoiceStepper>(dispatcher_); }
   std::unique_ptr<explorer::Replayer> replayer() override { throw std::logic_error("no property can fail"); }
 
-  void discovered(explorer::Stepper& /*stepper*/, explorer::States /*batch*/, explorer::StateId /*first*/,
+  void discovered(explorer::Stepper& /*stepper*/, lts::States /*batch*/, lts::StateId /*first*/,
                   std::size_t /*depth*/) override {}
-  void expanded(explorer::Stepper& /*stepper*/, explorer::States /*parents*/, const explorer::Expansion& /*expansion*/,
+  void expanded(explorer::Stepper& /*stepper*/, lts::States /*parents*/, const explorer::Expansion& /*expansion*/,
                 std::size_t /*depth*/) override {
     if (stopped_()) control_.stop(explorer::Limit::Time);
   }
@@ -191,8 +191,8 @@ GreedyRange explore(const TaskGraph& graph, std::size_t processors, std::size_t 
   if (control.stopped()) return {GreedyRange::Outcome::Stopped};
 
   std::vector<State> ends;
-  for (const explorer::Segment batch : search.level(graph.size())) {
-    for (explorer::StateId id = batch.begin; id < batch.end; ++id) ends.push_back(search.copy(id));
+  for (const lts::Segment batch : search.level(graph.size())) {
+    for (lts::StateId id = batch.begin; id < batch.end; ++id) ends.push_back(search.copy(id));
   }
   const auto witness = [&](const State& end) {
     const Schedule slots = schedule_along(dispatcher, explorer::path_to(search, end, graph.size()));

@@ -11,17 +11,17 @@
 
 namespace weft::hw::schedule {
 
-Bracket::Bracket(const TaskGraph& graph, Machine machine) : graph_(graph), machine_(machine) {
+Incumbent::Incumbent(const TaskGraph& graph, Machine machine) : graph_(graph), machine_(machine) {
   raise(work_bound(graph, machine.processors), Proof::Work);
   raise(critical_path(graph), Proof::CriticalPath);
 }
 
-Optimum Bracket::best() const {
+Optimum Incumbent::best() const {
   const std::scoped_lock lock(mutex_);
   return best_;
 }
 
-void Bracket::offer(Schedule schedule, Maker maker) {
+void Incumbent::offer(Schedule schedule, Maker maker) {
   if (makespan(schedule) >= upper()) return;
   schedule = tidied(graph_, machine_.processors, checked(graph_, machine_, std::move(schedule)));
   schedule = checked(graph_, machine_, std::move(schedule));
@@ -33,7 +33,7 @@ void Bracket::offer(Schedule schedule, Maker maker) {
   publish();
 }
 
-void Bracket::raise(Time bound, Proof proof) {
+void Incumbent::raise(Time bound, Proof proof) {
   const std::scoped_lock lock(mutex_);
   if (bound <= best_.lower_bound) return;
   best_.lower_bound = bound;
@@ -41,7 +41,7 @@ void Bracket::raise(Time bound, Proof proof) {
   publish();
 }
 
-void Bracket::publish() {
+void Incumbent::publish() {
   if (best_.lower_bound > best_.makespan)
     throw std::logic_error(fmt::format("a schedule of {} refutes the bound {}", best_.makespan, best_.lower_bound));
   lower_ = best_.lower_bound;

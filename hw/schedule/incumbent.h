@@ -34,10 +34,10 @@ struct Optimum {
 };
 
 /// The Optimum so far, which all threads narrow and read. The graph must outlive it.
-class Bracket {
+class Incumbent {
  public:
   /// Starts from the work and the critical path.
-  Bracket(const TaskGraph& graph, Machine machine);
+  Incumbent(const TaskGraph& graph, Machine machine);
 
   const TaskGraph& graph() const { return graph_; }
   Machine machine() const { return machine_; }

@@ -24,7 +24,7 @@ Guarantees guarantees_for(const TaskGraph& graph, std::size_t processors) {
 }
 
 /// Another processor never makes the optimum longer. `brackets` ascend by processors.
-void exchange_bounds(const std::vector<Bracket*>& brackets) {
+void exchange_bounds(const std::vector<Incumbent*>& brackets) {
   for (std::size_t i = 1; i < brackets.size(); ++i) {
     if (brackets[i - 1]->upper() < brackets[i]->upper())
       brackets[i]->offer(brackets[i - 1]->best().schedule, Maker::FewerProcessors);
@@ -36,26 +36,27 @@ void exchange_bounds(const std::vector<Bracket*>& brackets) {
 }  // namespace
 
 Study::Study(const TaskGraph& graph, Request request)
-    : graph_(graph), request_(std::move(request)), bracket_(graph, request_.machine) {
+    : graph_(graph), request_(std::move(request)), incumbent_(graph, request_.machine) {
   if (request_.threads == 0) request_.threads = tbb::info::default_concurrency();
   if (!request_.list.empty()) listings_.push_back({Rule::Given, request_.list});
   for (const Rule rule : {Rule::Declared, Rule::LongestFirst, Rule::CriticalPath})
     listings_.push_back({rule, list_for(graph, rule)});
-  greedy_ = start_from_greedy(bracket_);
+  greedy_ = start_from_greedy(incumbent_);
   if (request_.anomalies) anomalies_.changes = changes_to(graph).size();
 }
 
-std::vector<Greedy> Study::start_from_greedy(Bracket& bracket) const {
-  const Machine machine = bracket.machine();
+std::vector<Greedy> Study::start_from_greedy(Incumbent& incumbent) const {
+  const Machine machine = incumbent.machine();
   std::vector<Greedy> all;
   all.reserve(listings_.size() + 1);
   for (const auto& [rule, list] : listings_)
     all.push_back({rule, checked(graph_, {machine.processors}, list_schedule(graph_, machine.processors, list))});
   if (machine.duplicate)
     all.push_back({Rule::Duplication, checked(graph_, machine, duplicating_schedule(graph_, machine.processors))});
-  for (const Greedy& greedy : all) bracket.offer(greedy.schedule, Maker::Greedy);
+  for (const Greedy& greedy : all) incumbent.offer(greedy.schedule, Maker::Greedy);
   // Long delays can make every greedy schedule worse than using one processor.
-  if (bracket.upper() > graph_.work()) bracket.offer(list_schedule(graph_, 1, graph_.order()), Maker::FewerProcessors);
+  if (incumbent.upper() > graph_.work())
+    incumbent.offer(list_schedule(graph_, 1, graph_.order()), Maker::FewerProcessors);
   return all;
 }
 
@@ -74,13 +75,13 @@ void Study::run(const explorer::Control& control, Clock::time_point deadline) {
   if (request_.sweep) add_smaller_machines(control);
   // The main question comes first, but must leave time for the others.
   const bool alone = !request_.sweep && !request_.anomalies;
-  search_optimum(bracket_, request_.solvers, request_.threads, share_of_time(control, deadline, alone ? 1 : 3));
+  search_optimum(incumbent_, request_.solvers, request_.threads, share_of_time(control, deadline, alone ? 1 : 3));
   if (request_.anomalies) {
-    const std::ptrdiff_t later = (request_.sweep || !bracket_.closed()) && request_.solvers != Solvers::None ? 1 : 0;
+    const std::ptrdiff_t later = (request_.sweep || !incumbent_.closed()) && request_.solvers != Solvers::None ? 1 : 0;
     Anomalies anomalies = find_anomalies(graph_, processors, listings_, share_of_time(control, deadline, 1 + later));
     GreedyRange range =
         explore_greedy_choices(graph_, processors, request_.threads, share_of_time(control, deadline, 1 + later));
-    if (range.outcome == GreedyRange::Outcome::Explored) bracket_.offer(range.best, Maker::Greedy);
+    if (range.outcome == GreedyRange::Outcome::Explored) incumbent_.offer(range.best, Maker::Greedy);
     const std::scoped_lock lock(mutex_);
     anomalies_ = std::move(anomalies);
     greedy_range_ = std::move(range);
@@ -92,17 +93,17 @@ void Study::add_smaller_machines(const explorer::Control& control) {
   for (std::size_t processors = 1; processors < request_.machine.processors && !control.stopped(); ++processors) {
     const std::scoped_lock lock(mutex_);
     Smaller& machine = smaller_.emplace_back(graph_, Machine{processors, request_.machine.duplicate});
-    machine.list = makespan(start_from_greedy(machine.bracket).front().schedule);
+    machine.list = makespan(start_from_greedy(machine.incumbent).front().schedule);
   }
 }
 
 /// In rounds, so that what an easy machine leaves of its share goes to the hard ones.
 void Study::search(const explorer::Control& control, Clock::time_point deadline) {
-  std::vector<Bracket*> brackets;
+  std::vector<Incumbent*> brackets;
   brackets.reserve(smaller_.size() + 1);
-  for (Smaller& machine : smaller_) brackets.push_back(&machine.bracket);
-  brackets.push_back(&bracket_);
-  const auto is_open = [](const Bracket* bracket) { return !bracket->closed(); };
+  for (Smaller& machine : smaller_) brackets.push_back(&machine.incumbent);
+  brackets.push_back(&incumbent_);
+  const auto is_open = [](const Incumbent* incumbent) { return !incumbent->closed(); };
   const std::function<bool()> over = share_of_time(control, deadline, 1);
   exchange_bounds(brackets);
   for (bool progress = true; progress && !over();) {
@@ -120,16 +121,16 @@ void Study::search(const explorer::Control& control, Clock::time_point deadline)
 Sweep Study::sweep() const {
   Sweep sweep{.profile = parallelism_profile(graph_), .growth = request_.growth};
   sweep.serial_fraction = serial_fraction(sweep.profile);
-  const auto add = [&](const Bracket& bracket, Time list) {
-    const std::size_t processors = bracket.machine().processors;
-    const Time best = bracket.upper();
+  const auto add = [&](const Incumbent& incumbent, Time list) {
+    const std::size_t processors = incumbent.machine().processors;
+    const Time best = incumbent.upper();
     const double speedup = best == 0 ? 1 : static_cast<double>(graph_.work()) / static_cast<double>(best);
     const auto law = [&](double growth) { return scaled_speedup(sweep.serial_fraction, processors, growth); };
-    sweep.points.push_back({processors, list, best, bracket.lower(), speedup, speedup / static_cast<double>(processors),
-                            law(0), law(1), law(sweep.growth)});
+    sweep.points.push_back({processors, list, best, incumbent.lower(), speedup,
+                            speedup / static_cast<double>(processors), law(0), law(1), law(sweep.growth)});
   };
-  for (const Smaller& machine : smaller_) add(machine.bracket, machine.list);
-  add(bracket_, makespan(greedy_.front().schedule));
+  for (const Smaller& machine : smaller_) add(machine.incumbent, machine.list);
+  add(incumbent_, makespan(greedy_.front().schedule));
   return sweep;
 }
 
@@ -140,7 +141,7 @@ Findings Study::findings(const explorer::Control& control) const {
                     .critical_path = critical_path(graph_),
                     .greedy = greedy_,
                     .guarantees = guarantees_for(graph_, processors),
-                    .optimum = bracket_.best()};
+                    .optimum = incumbent_.best()};
   findings.complete = findings.optimum.proven();
   const std::scoped_lock lock(mutex_);
   if (request_.sweep) {

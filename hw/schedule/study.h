@@ -90,17 +90,17 @@ class Study {
 
   /// So far. Any thread may ask for these at any time.
   Findings findings(const explorer::Control& control) const;
-  const Bracket& bracket() const { return bracket_; }
+  const Incumbent& incumbent() const { return incumbent_; }
 
  private:
   /// A machine of the sweep.
   struct Smaller {
-    Smaller(const TaskGraph& graph, Machine machine) : bracket(graph, machine) {}
-    Bracket bracket;
+    Smaller(const TaskGraph& graph, Machine machine) : incumbent(graph, machine) {}
+    Incumbent incumbent;
     Time list = 0;
   };
 
-  std::vector<Greedy> start_from_greedy(Bracket& bracket) const;
+  std::vector<Greedy> start_from_greedy(Incumbent& incumbent) const;
   void add_smaller_machines(const explorer::Control& control);
   void search(const explorer::Control& control, Clock::time_point deadline);
   /// Says when one of `parts` equal shares of the time that is left is over.
@@ -111,7 +111,7 @@ class Study {
   const TaskGraph& graph_;
   Request request_;
   std::vector<Listing> listings_;
-  Bracket bracket_;
+  Incumbent incumbent_;
   std::vector<Greedy> greedy_;
   std::atomic<bool> out_of_time_ = false;
 

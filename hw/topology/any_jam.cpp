@@ -12,7 +12,7 @@ namespace {
 
 using Finding = Deadlock::Finding;
 using Place = Routes::Place;
-using Bool = Solver::Bool;
+using Bool = smt::Solver::Bool;
 
 constexpr std::size_t max_hops_kept = std::size_t{1} << 26;
 constexpr std::size_t max_places_solved = 200'000;
@@ -49,7 +49,7 @@ std::size_t narrow(std::vector<Flow>& flows, Switching switching, std::vector<bo
 class Encoding {
  public:
   Encoding(const std::vector<Flow>& flows, const std::vector<bool>& held, Switching switching) {
-    for (const bool may : held) taken_.push_back(may ? solver_.boolean() : Solver::never);
+    for (const bool may : held) taken_.push_back(may ? solver_.boolean() : smt::Solver::never);
     std::vector<std::vector<Bool>> uses(held.size());
     for (const Flow& flow : flows) add(flow, held, switching, uses);
     for (ChannelId channel = 0; channel < held.size(); ++channel) {
@@ -63,7 +63,7 @@ class Encoding {
     solver_.require_any(any_head);
   }
 
-  Solver::Answer solve(const explorer::Control& control) {
+  smt::Solver::Answer solve(const explorer::Control& control) {
     return solver_.solve([&] { return control.stopped(); });
   }
 
@@ -130,7 +130,7 @@ class Encoding {
   }
 
   void at_most_one(const std::vector<Bool>& choices) {
-    std::vector<Solver::Term> terms;
+    std::vector<smt::Solver::Term> terms;
     terms.reserve(choices.size());
     for (const Bool choice : choices) terms.push_back({choice});
     solver_.require_at_most(terms, 1);
@@ -146,7 +146,7 @@ class Encoding {
     }
   }
 
-  Solver solver_{Solver::Logic::Boolean};
+  smt::Solver solver_{smt::Solver::Logic::Boolean};
   std::vector<Bool> taken_;
   std::vector<Worm> heads_;
   std::map<std::pair<Node, Place>, std::vector<Follower>> followers_;
@@ -177,9 +177,9 @@ Finding find_any_jam(Routing& routing, Switching switching, const explorer::Cont
   Encoding encoding(flows, held, switching);
   bool jams_exist = false;
   for (int tried = 0; tried < max_jams_tried; ++tried) {
-    const Solver::Answer answer = encoding.solve(control);
-    if (answer == Solver::Answer::Unknown) return Finding::Stopped;
-    if (answer == Solver::Answer::Unsatisfiable) return jams_exist ? Finding::Unreached : Finding::Refuted;
+    const smt::Solver::Answer answer = encoding.solve(control);
+    if (answer == smt::Solver::Answer::Unknown) return Finding::Stopped;
+    if (answer == smt::Solver::Answer::Unsatisfiable) return jams_exist ? Finding::Unreached : Finding::Refuted;
     const std::vector<Worm> worms = essential(encoding.solution());
     if (worms.empty()) {
       encoding.exclude_bodies();

@@ -14,12 +14,12 @@ namespace weft::hw::topology {
 namespace {
 
 /// Returns each node's side.
-std::vector<Solver::Bool> require_cut(Solver& solver, const Network& network, std::uint32_t widest) {
-  std::vector<Solver::Bool> side(network.size());
+std::vector<smt::Solver::Bool> require_cut(smt::Solver& solver, const Network& network, std::uint32_t widest) {
+  std::vector<smt::Solver::Bool> side(network.size());
   // A cut with its sides swapped is the same cut.
   for (Node node = 0; node < network.size(); ++node)
-    side[node] = node == network.terminals.front() ? Solver::never : solver.boolean();
-  std::vector<Solver::Term> half;
+    side[node] = node == network.terminals.front() ? smt::Solver::never : solver.boolean();
+  std::vector<smt::Solver::Term> half;
   half.reserve(network.terminals.size());
   for (const Node terminal : network.terminals) half.push_back({side[terminal]});
   solver.require_at_least(half, std::ssize(half) / 2);
@@ -27,9 +27,9 @@ std::vector<Solver::Bool> require_cut(Solver& solver, const Network& network, st
 
   std::map<std::pair<Node, Node>, std::int64_t> bundles;
   for (const Link& link : network.links) ++bundles[std::minmax(link.from, link.to)];
-  std::vector<Solver::Term> severed;
+  std::vector<smt::Solver::Term> severed;
   for (const auto& [ends, links] : bundles) {
-    const Solver::Bool crosses = solver.boolean();
+    const smt::Solver::Bool crosses = solver.boolean();
     solver.require_any({side[ends.first], !side[ends.second], crosses});
     solver.require_any({!side[ends.first], side[ends.second], crosses});
     severed.push_back({crosses, links});
@@ -51,11 +51,11 @@ void close_gap(const Network& network, Bisection& bisection, const explorer::Con
   while (bisection.lower_bound < bisection.cut.width && !control.stopped()) {
     // From below, since narrow cuts are the quickest to refute, and each refutation stands if time runs out.
     const std::uint32_t widest = bisection.lower_bound + ((bisection.cut.width - bisection.lower_bound) / 4);
-    Solver solver(Solver::Logic::Boolean);
-    const std::vector<Solver::Bool> side = require_cut(solver, network, widest);
-    const Solver::Answer answer = solver.solve([&] { return control.stopped(); });
-    if (answer == Solver::Answer::Unknown) return;
-    if (answer == Solver::Answer::Unsatisfiable) {
+    smt::Solver solver(smt::Solver::Logic::Boolean);
+    const std::vector<smt::Solver::Bool> side = require_cut(solver, network, widest);
+    const smt::Solver::Answer answer = solver.solve([&] { return control.stopped(); });
+    if (answer == smt::Solver::Answer::Unknown) return;
+    if (answer == smt::Solver::Answer::Unsatisfiable) {
       raise(network, bisection, widest + 1, Bisection::Proof::Solver);
       continue;
     }

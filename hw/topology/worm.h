@@ -12,8 +12,8 @@ namespace weft::hw::topology {
 /// A blocked packet, as a solver has placed it.
 struct Worm {
   const Routes* routes = nullptr;
-  std::vector<Routes::Place> places;  ///< from the head back
-  std::vector<Solver::Bool> choices;  ///< that put it in each
+  std::vector<Routes::Place> places;       ///< from the head back
+  std::vector<smt::Solver::Bool> choices;  ///< that put it in each
 
   std::vector<ChannelId> waits() const;
 };

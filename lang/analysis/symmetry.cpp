@@ -25,7 +25,7 @@ std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector
   std::vector<ir::Asymmetry> found;
   for (const ir::Property& property : model.properties) {
     if (!property.is_among(only)) continue;
-    if (explorer::Property{property.kind}.needs_fairness()) {
+    if (lts::Property{property.kind}.needs_fairness()) {
       for (const ir::Type* scalarset : all)
         found.emplace_back(scalarset, property.test.span, "fairness is owed to each member");
     }
@@ -70,15 +70,16 @@ void Symmetry::give_up(const ir::Asymmetry& asymmetry) {
 }
 
 void Symmetry::plan() {
-  precautions_ = {};
+  order_checks_ = {};
   std::uint64_t bit = 1;
   for (const auto& loops : facts_.reached) {
     for (const ir::Variable* loop : loops) {
       const LoopFact& known = fact(*loop);
-      if (known.order == Order::Free || precautions_[*loop].order != Order::Free || scalarsets_of(known).empty())
+      if (known.order == Order::Free || order_checks_[*loop].order != Order::Free || scalarsets_of(known).empty())
         continue;
       // Beyond 64 loops the bits are shared, which only checks more than is needed.
-      precautions_.set(*loop, {known.order, known.order == Order::Watched ? std::exchange(bit, std::rotl(bit, 1)) : 0});
+      order_checks_.set(*loop,
+                        {known.order, known.order == Order::Watched ? std::exchange(bit, std::rotl(bit, 1)) : 0});
     }
   }
 }
@@ -93,7 +94,7 @@ std::vector<const LoopFact*> Symmetry::loops(std::size_t unit) const {
 std::vector<const LoopFact*> Symmetry::watched_loops(std::size_t unit, std::uint64_t watches) const {
   std::vector<const LoopFact*> found;
   for (const ir::Variable* loop : facts_.reached[unit]) {
-    if ((precautions_[*loop].watch & watches) != 0) found.push_back(&fact(*loop));
+    if ((order_checks_[*loop].watch & watches) != 0) found.push_back(&fact(*loop));
   }
   return found;
 }

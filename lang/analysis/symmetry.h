@@ -12,23 +12,23 @@
 namespace weft::analysis {
 
 /// What an engine must do about a loop.
-struct Precaution {
+struct LoopOrderCheck {
   Order order = Order::Free;
   std::uint64_t watch = 0;  ///< the bit to set in Firings::watches
 };
 
 /// By the variable of the loop. Loops not listed run as they are written.
-class Precautions {
+class LoopOrderChecks {
  public:
-  void set(const ir::Variable& loop, Precaution precaution) { loops_[&loop] = precaution; }
+  void set(const ir::Variable& loop, LoopOrderCheck precaution) { loops_[&loop] = precaution; }
   bool empty() const { return loops_.empty(); }
-  Precaution operator[](const ir::Variable& loop) const {
+  LoopOrderCheck operator[](const ir::Variable& loop) const {
     const auto found = loops_.find(&loop);
-    return found == loops_.end() ? Precaution{} : found->second;
+    return found == loops_.end() ? LoopOrderCheck{} : found->second;
   }
 
  private:
-  std::unordered_map<const ir::Variable*, Precaution> loops_;
+  std::unordered_map<const ir::Variable*, LoopOrderCheck> loops_;
 };
 
 /// Which scalarsets a search may permute, and on what conditions.
@@ -45,7 +45,7 @@ class Symmetry {
 
   /// In the order of declaration.
   const std::vector<const ir::Type*>& scalarsets() const { return scalarsets_; }
-  const Precautions& precautions() const { return precautions_; }
+  const LoopOrderChecks& order_checks() const { return order_checks_; }
   /// The loops that one of Model::units() may run.
   std::vector<const LoopFact*> loops(std::size_t unit) const;
   /// Those that set any of these bits.
@@ -64,7 +64,7 @@ class Symmetry {
   LoopFacts facts_;
   std::vector<const ir::Type*> scalarsets_;
   std::vector<std::string> given_up_;
-  Precautions precautions_;
+  LoopOrderChecks order_checks_;
 };
 
 }  // namespace weft::analysis

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-namespace weft::language {
+namespace weft::builders {
 
 using ir::Builder;
 using Storage = ir::Variable::Storage;
@@ -110,4 +110,4 @@ Place Code::element(const Place& array, const ExprPtr& index) const {
   return ir::element_of(array, Builder::convert(index, *array.type->index, ir::Flaw::Index, array.span.quote()), here);
 }
 
-}  // namespace weft::language
+}  // namespace weft::builders

@@ -9,7 +9,7 @@
 #include "lang/ir/build.h"
 #include "lang/ir/model.h"
 
-namespace weft::language {
+namespace weft::builders {
 
 using ir::ExprPtr;
 using ir::Operand;
@@ -131,4 +131,4 @@ ir::Block Code::capture(const Write& write) {
   return std::exchange(block_, std::move(outside));
 }
 
-}  // namespace weft::language
+}  // namespace weft::builders

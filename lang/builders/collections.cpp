@@ -8,7 +8,7 @@
 #include "lang/builders/domains.h"
 #include "lang/builders/values.h"
 
-namespace weft::language {
+namespace weft::builders {
 namespace {
 
 using ir::Operator;
@@ -210,4 +210,4 @@ void remove_at(Code& code, const Place& queue, const ExprPtr& position) {
   resize(code, queue, Operator::Subtract);
 }
 
-}  // namespace weft::language
+}  // namespace weft::builders

@@ -7,7 +7,7 @@
 
 #include "lang/builders/code.h"
 
-namespace weft::language {
+namespace weft::builders {
 
 /// Does the type have cases in it?
 bool branches_on(const Type& key);
@@ -43,4 +43,4 @@ void remove_at(Code& code, const Place& queue, const ExprPtr& position);
 void truncate(Code& code, const Place& queue, const ExprPtr& length);
 void require_room(Code& code, const Place& collection, const ir::Text& name);
 
-}  // namespace weft::language
+}  // namespace weft::builders

@@ -9,7 +9,7 @@
 #include "lang/builders/collections.h"
 #include "lang/builders/values.h"
 
-namespace weft::language {
+namespace weft::builders {
 namespace {
 
 using ir::Builder;
@@ -296,4 +296,4 @@ ir::Integer most_leaves(const std::vector<Nest>& nests) {
   return total;
 }
 
-}  // namespace weft::language
+}  // namespace weft::builders

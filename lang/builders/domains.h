@@ -11,7 +11,7 @@
 
 #include "lang/builders/code.h"
 
-namespace weft::language {
+namespace weft::builders {
 
 /// For each trip of the loop, if there is one: run the setup, and go on if the filter holds.
 struct Clause {
@@ -80,4 +80,4 @@ constexpr ir::Integer most_counted_leaves = 1024;
 /// An upper bound, as long as that is small enough to make room for.
 ir::Integer most_leaves(const std::vector<Nest>& nests);
 
-}  // namespace weft::language
+}  // namespace weft::builders

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace weft::language {
+namespace weft::builders {
 namespace {
 
 using Form = Type::Form;
@@ -163,7 +163,7 @@ const Type& TypeTable::sparse_set(const Type& element, ir::Integer capacity) {
 }
 
 const Type& TypeTable::roomier(const Type& like, const Type& element, ir::Integer capacity) {
-  capacity = std::max(capacity, language::capacity(like));
+  capacity = std::max(capacity, builders::capacity(like));
   if (is_sparse_set(like)) return sparse_set(element, capacity);
   return is_bag(like) ? bag(element, capacity) : queue(element, capacity);
 }
@@ -322,4 +322,4 @@ bool needs_identity(const Type& type) {
          });
 }
 
-}  // namespace weft::language
+}  // namespace weft::builders

@@ -9,7 +9,7 @@
 
 #include "lang/ir/type.h"
 
-namespace weft::language {
+namespace weft::builders {
 
 using ir::Type;
 
@@ -114,4 +114,4 @@ bool mentions_symmetric(const Type& type);
 /// Does the value with all-zero bits lack a member of a symmetric type?
 bool needs_identity(const Type& type);
 
-}  // namespace weft::language
+}  // namespace weft::builders

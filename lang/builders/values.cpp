@@ -5,7 +5,7 @@
 #include "lang/builders/collections.h"
 #include "lang/builders/domains.h"
 
-namespace weft::language {
+namespace weft::builders {
 namespace {
 
 using ir::Builder;
@@ -234,4 +234,4 @@ ExprPtr less(Code& code, const Operand& a, const Operand& b) {
   return result;
 }
 
-}  // namespace weft::language
+}  // namespace weft::builders

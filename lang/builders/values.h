@@ -10,7 +10,7 @@
 
 #include "lang/builders/code.h"
 
-namespace weft::language {
+namespace weft::builders {
 
 /// Is it the enum of the messages that travel on one kind of channel?
 inline bool is_carried(const Type& type) { return type.form == Type::Form::Message; }
@@ -43,4 +43,4 @@ ExprPtr equal(Code& code, const Operand& a, const Operand& b);
 bool is_ordered(const Type& type);
 ExprPtr less(Code& code, const Operand& a, const Operand& b);
 
-}  // namespace weft::language
+}  // namespace weft::builders

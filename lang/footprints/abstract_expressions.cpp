@@ -21,29 +21,31 @@ Interval sharp_bounds(Operator op, Interval a, Interval b) {
 
 }  // namespace
 
-Value Surveyor::value(const Expr& expr) {
+Value AbstractInterpreter::value(const Expr& expr) {
   spend();
   if (!flow_.alive()) return Value::of(0);
   return std::visit([&](const auto& node) { return this->evaluate(node, expr); }, expr.node);
 }
 
-Value Surveyor::apply(Operator op, const Value& left, const Value& right) const {
+Value AbstractInterpreter::apply(Operator op, const Value& left, const Value& right) const {
   return flow_.combine(
       {left, right}, [&](auto x) { return ir::apply(op, x[0], x[1]).value_or(0); },
       [&](auto x) { return sharp_bounds(op, x[0], x[1]); });
 }
 
-Value Surveyor::evaluate(const ir::Constant& constant, const Expr& /*expr*/) { return Value::of(constant.value); }
-Value Surveyor::evaluate(const ir::Name& name, const Expr& expr) {
+Value AbstractInterpreter::evaluate(const ir::Constant& constant, const Expr& /*expr*/) {
+  return Value::of(constant.value);
+}
+Value AbstractInterpreter::evaluate(const ir::Name& name, const Expr& expr) {
   return flow_.load(binding(*name.variable), expr.range);
 }
-Value Surveyor::evaluate(const ir::Same& /*same*/, const Expr& expr) { return truth_of(expr); }
+Value AbstractInterpreter::evaluate(const ir::Same& /*same*/, const Expr& expr) { return truth_of(expr); }
 
-Value Surveyor::evaluate(const ir::Not& negation, const Expr& /*expr*/) {
+Value AbstractInterpreter::evaluate(const ir::Not& negation, const Expr& /*expr*/) {
   return apply(Operator::Subtract, Value::of(1), value(*negation.operand));
 }
 
-Value Surveyor::evaluate(const ir::Load& load, const Expr& /*expr*/) {
+Value AbstractInterpreter::evaluate(const ir::Load& load, const Expr& /*expr*/) {
   const ir::Type& type = *load.place.type;
   Value code = read(address(load.place), {0, &type});
   if (load.checked) {
@@ -53,7 +55,7 @@ Value Surveyor::evaluate(const ir::Load& load, const Expr& /*expr*/) {
   return type.base() == 0 ? code : apply(Operator::Add, code, Value::of(type.base()));
 }
 
-Value Surveyor::evaluate(const ir::Binary& binary, const Expr& expr) {
+Value AbstractInterpreter::evaluate(const ir::Binary& binary, const Expr& expr) {
   const Value left = value(*binary.left);
   const Value right = value(*binary.right);
   if (is_division(binary.op)) require(right);
@@ -66,26 +68,26 @@ Value Surveyor::evaluate(const ir::Binary& binary, const Expr& expr) {
   return apply(binary.op, left, right);
 }
 
-Value Surveyor::evaluate(const ir::Within& within, const Expr& /*expr*/) {
+Value AbstractInterpreter::evaluate(const ir::Within& within, const Expr& /*expr*/) {
   const Value operand = value(*within.operand);
   return apply(Operator::BitAnd, apply(Operator::GreaterOrEqual, operand, Value::of(within.values.lo)),
                apply(Operator::LessOrEqual, operand, Value::of(within.values.hi)));
 }
 
-Value Surveyor::evaluate(const ir::Logical& logical, const Expr& /*expr*/) {
+Value AbstractInterpreter::evaluate(const ir::Logical& logical, const Expr& /*expr*/) {
   const Value left = value(*logical.left);
   const auto right = [&] { return value(*logical.right); };
   if (logical.kind == ir::Logical::Kind::And) return select(left, right, [] { return Value::of(0); });
   return select(left, [] { return Value::of(1); }, right);
 }
 
-Value Surveyor::evaluate(const ir::Conditional& choice, const Expr& /*expr*/) {
+Value AbstractInterpreter::evaluate(const ir::Conditional& choice, const Expr& /*expr*/) {
   return select(
       value(*choice.condition), [&] { return value(*choice.then); }, [&] { return value(*choice.otherwise); });
 }
 
-Value Surveyor::select(const Value& condition, const std::function<Value()>& then,
-                       const std::function<Value()>& otherwise) {
+Value AbstractInterpreter::select(const Value& condition, const std::function<Value()>& then,
+                                  const std::function<Value()>& otherwise) {
   Value result;
   region([&] {
     Flow others = flow_.split(condition);
@@ -106,7 +108,7 @@ Value Surveyor::select(const Value& condition, const std::function<Value()>& the
   return result;
 }
 
-Value Surveyor::evaluate(const ir::Convert& convert, const Expr& expr) {
+Value AbstractInterpreter::evaluate(const ir::Convert& convert, const Expr& expr) {
   const Value given = value(*convert.operand);
   const auto piece_for = [&](Interval values) {
     return std::ranges::find_if(convert.pieces, [&](const auto& piece) { return piece.from.contains(values); });
@@ -125,7 +127,7 @@ Value Surveyor::evaluate(const ir::Convert& convert, const Expr& expr) {
       {given}, [&](auto x) { return converted({x[0], x[0]}).lo; }, [&](auto x) { return converted(x[0]); });
 }
 
-Value Surveyor::evaluate(const ir::Quantifier& quantifier, const Expr& expr) {
+Value AbstractInterpreter::evaluate(const ir::Quantifier& quantifier, const Expr& expr) {
   if (quantifier.kind != ir::Quantifier::Kind::Sum) return truth_of(expr);
   // In the flow, so that a trip that may not be taken is accounted for.
   const Location sum{++last_frame_, 0};
@@ -141,12 +143,12 @@ Value Surveyor::evaluate(const ir::Quantifier& quantifier, const Expr& expr) {
   return total;
 }
 
-Value Surveyor::evaluate(const ir::After& after, const Expr& /*expr*/) {
+Value AbstractInterpreter::evaluate(const ir::After& after, const Expr& /*expr*/) {
   run(*after.setup);
   return value(*after.value);
 }
 
-Value Surveyor::truth_of(const Expr& condition) {
+Value AbstractInterpreter::truth_of(const Expr& condition) {
   Value truth;
   region([&] {
     Flow others = split(condition);
@@ -157,7 +159,7 @@ Value Surveyor::truth_of(const Expr& condition) {
   return truth;
 }
 
-Flow Surveyor::split(const Expr& condition, bool truth) {
+Flow AbstractInterpreter::split(const Expr& condition, bool truth) {
   if (!flow_.alive()) return flow_;
   Flow others = flow_.none();
   bool kept = true;
@@ -184,7 +186,7 @@ Flow Surveyor::split(const Expr& condition, bool truth) {
 }
 
 /// Returns the runs in which some trip decides the quantifier.
-Flow Surveyor::split_search(const ir::Quantifier& quantifier) {
+Flow AbstractInterpreter::split_search(const ir::Quantifier& quantifier) {
   if (is_exhaustive(quantifier.loop)) {
     Flow before = flow_;
     for_each_trip(quantifier.loop, [&] { value(*quantifier.body); });
@@ -196,7 +198,7 @@ Flow Surveyor::split_search(const ir::Quantifier& quantifier) {
   return decided;
 }
 
-Flow Surveyor::split_same(const ir::Same& same) {
+Flow AbstractInterpreter::split_same(const ir::Same& same) {
   const Address left = address(same.left);
   const Contents right = contents(same.right, *same.left.type);
   const Contents own = read_as(left, *same.left.type, *same.left.type);

@@ -7,10 +7,12 @@ namespace weft::footprints {
 using ir::Integer;
 using ir::Operator;
 
-Surveyor::Surveyor(Terrain& terrain) : terrain_(terrain), flow_(terrain.cells, terrain.questions) {}
+AbstractInterpreter::AbstractInterpreter(AnalysisContext& context)
+    : context_(context), flow_(context.cells, context.predicates) {}
 
-Survey Surveyor::step(Terrain& terrain, const ir::Rule& rule, std::uint32_t instance, const Cube& given) {
-  Surveyor self(terrain);
+Survey AbstractInterpreter::step(AnalysisContext& context, const ir::Rule& rule, std::uint32_t instance,
+                                 const Cube& given) {
+  AbstractInterpreter self(context);
   for (const auto& [cell, code] : given)
     self.abandon(
         self.flow_.split(self.apply(Operator::Equal, self.flow_.initial(cell), Value::of(std::countr_zero(code)))));
@@ -29,15 +31,15 @@ Survey Surveyor::step(Terrain& terrain, const ir::Rule& rule, std::uint32_t inst
   return survey;
 }
 
-Survey Surveyor::test(Terrain& terrain, const ir::Rule& test, std::uint32_t instance) {
-  Surveyor self(terrain);
+Survey AbstractInterpreter::test(AnalysisContext& context, const ir::Rule& test, std::uint32_t instance) {
+  AbstractInterpreter self(context);
   self.is_test_ = true;
   self.enter(test, instance);
   self.find_hits(*test.guard, true);
   return self.survey_;
 }
 
-void Surveyor::enter(const ir::Rule& rule, std::uint32_t instance) {
+void AbstractInterpreter::enter(const ir::Rule& rule, std::uint32_t instance) {
   std::uint32_t stride = rule.instances;
   for (const ir::Binder& binder : rule.binders) {
     const auto* parameter = std::get_if<ir::Loop>(&binder);
@@ -59,12 +61,12 @@ void Surveyor::enter(const ir::Rule& rule, std::uint32_t instance) {
   }
 }
 
-void Surveyor::spend() {
-  if (terrain_.effort_left == 0) throw TooHard{};
-  --terrain_.effort_left;
+void AbstractInterpreter::spend() {
+  if (context_.effort_left == 0) throw TooHard{};
+  --context_.effort_left;
 }
 
-void Surveyor::alarm(const Flow& flow, std::optional<CellId> undefined) {
+void AbstractInterpreter::alarm(const Flow& flow, std::optional<CellId> undefined) {
   if (!flow.alive()) return;
   Footprint footprint{flow.needs(), flow.control()};
   footprint.reads.insert(enabling_.begin(), enabling_.end());
@@ -72,16 +74,16 @@ void Surveyor::alarm(const Flow& flow, std::optional<CellId> undefined) {
   survey_.alarms.push_back({std::move(footprint), undefined});
 }
 
-void Surveyor::require(const Value& condition, std::optional<CellId> undefined) {
+void AbstractInterpreter::require(const Value& condition, std::optional<CellId> undefined) {
   region([&] { alarm(flow_.split(condition), undefined); });
 }
 
-void Surveyor::abandon(const Flow& flow) {
+void AbstractInterpreter::abandon(const Flow& flow) {
   if (flow.alive()) enabling_.insert(flow.control().begin(), flow.control().end());
 }
 
 /// Each way to make a test true is an alarm of its own, which the steps that concern the others need not mind.
-void Surveyor::find_hits(const ir::Expr& condition, bool truth) {
+void AbstractInterpreter::find_hits(const ir::Expr& condition, bool truth) {
   const auto* logical = condition.as<ir::Logical>();
   const auto* quantifier = condition.as<ir::Quantifier>();
   if (const auto* negation = condition.as<ir::Not>()) {
@@ -119,20 +121,20 @@ void Surveyor::find_hits(const ir::Expr& condition, bool truth) {
   }
 }
 
-void Surveyor::region(const Action& body) {
+void AbstractInterpreter::region(const Action& body) {
   Reads before = flow_.control();
   const std::size_t jumps = jumps_.size();
   body();
   if (jumps_.size() == jumps) flow_.set_control(std::move(before));
 }
 
-void Surveyor::when(const Value& condition, const Action& body) {
+void AbstractInterpreter::when(const Value& condition, const Action& body) {
   Flow skipped = flow_.split(condition);
   if (flow_.alive()) body();
   flow_.join(std::move(skipped));
 }
 
-void Surveyor::for_each_trip(const ir::Loop& loop, const Action& trip) {
+void AbstractInterpreter::for_each_trip(const ir::Loop& loop, const Action& trip) {
   const auto take = [&](Integer number, const Value& is_taken) {
     spend();
     flow_.store(binding(*loop.variable), Value::of(number));
@@ -158,8 +160,8 @@ void Surveyor::for_each_trip(const ir::Loop& loop, const Action& trip) {
     take(i, apply(Operator::BitAnd, apply(up_to, first, Value::of(i)), apply(up_to, Value::of(i), last)));
 }
 
-bool Surveyor::is_exhaustive(const ir::Loop& loop) const {
-  return terrain_.precautions[*loop.variable].order == analysis::Order::Exhaustive;
+bool AbstractInterpreter::is_exhaustive(const ir::Loop& loop) const {
+  return context_.order_checks[*loop.variable].order == analysis::Order::Exhaustive;
 }
 
 }  // namespace weft::footprints

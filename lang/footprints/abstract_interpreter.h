@@ -26,12 +26,12 @@ struct Survey {
 };
 
 /// What all surveys of a model share.
-struct Terrain {
+struct AnalysisContext {
   const ir::Model& model;
-  const analysis::Precautions& precautions;
+  const analysis::LoopOrderChecks& order_checks;
   const std::vector<bool>& open;  ///< for each property: is it checked?
   Cells cells;
-  Questions questions;
+  ReadPredicates predicates;
   std::size_t effort_left = 0;
 };
 
@@ -39,11 +39,11 @@ struct Terrain {
 ///
 /// A run that fails is followed no further, and what it would have read after that is not recorded: the reduced search
 /// has only to find some violation, and a plain one then finds the first.
-class Surveyor {
+class AbstractInterpreter {
  public:
   /// For the states within `given`. One instance stands for all that differ from it only in slots. Throws TooHard.
-  static Survey step(Terrain& terrain, const ir::Rule& rule, std::uint32_t instance, const Cube& given);
-  static Survey test(Terrain& terrain, const ir::Rule& test, std::uint32_t instance);
+  static Survey step(AnalysisContext& context, const ir::Rule& rule, std::uint32_t instance, const Cube& given);
+  static Survey test(AnalysisContext& context, const ir::Rule& test, std::uint32_t instance);
 
  private:
   /// Where a place may be.
@@ -60,7 +60,7 @@ class Surveyor {
   using Contents = std::vector<Value>;
   using Action = std::function<void()>;
 
-  explicit Surveyor(Terrain& terrain);
+  explicit AbstractInterpreter(AnalysisContext& context);
 
   // surveyor.cpp
   void enter(const ir::Rule& rule, std::uint32_t instance);
@@ -140,7 +140,7 @@ class Surveyor {
   void resize(Address channel, ir::Integer change);
   void run_scope(ir::Label label, const ir::Block& body);
 
-  Terrain& terrain_;
+  AnalysisContext& context_;
   Survey survey_;
   Flow flow_;
   std::vector<std::pair<ir::Label, Flow>> jumps_;  ///< that have not landed yet

@@ -24,7 +24,7 @@ bool is_laid_out_alike(const Type& a, const Type& b) {
 
 }  // namespace
 
-Surveyor::Address Surveyor::root(const ir::Variable& variable) const {
+AbstractInterpreter::Address AbstractInterpreter::root(const ir::Variable& variable) const {
   if (variable.storage == ir::Variable::Storage::Global) return {0, {variable.offset}};
   if (variable.storage == ir::Variable::Storage::Local) return {frame_, {variable.offset}};
   const auto bound = references_.find(binding(variable));
@@ -32,7 +32,7 @@ Surveyor::Address Surveyor::root(const ir::Variable& variable) const {
   return bound->second;
 }
 
-Surveyor::Address Surveyor::address(const ir::Place& place) {
+AbstractInterpreter::Address AbstractInterpreter::address(const ir::Place& place) {
   if (place.setup) run(*place.setup);
   if (!flow_.alive()) return {};
   Address at = root(*place.root);
@@ -65,7 +65,7 @@ Surveyor::Address Surveyor::address(const ir::Place& place) {
   return at;
 }
 
-void Surveyor::index(Address& at, const Type& array, const Value& position) {
+void AbstractInterpreter::index(Address& at, const Type& array, const Value& position) {
   const Value known = flow_.bounded(position);
   at.reads.insert(known.reads.begin(), known.reads.end());
   const ir::Interval indices = intersection(known.range, array.index->values);
@@ -81,9 +81,9 @@ void Surveyor::index(Address& at, const Type& array, const Value& position) {
 }
 
 /// A step that receives is disabled without its message.
-void Surveyor::await_message(const Address& at) {
+void AbstractInterpreter::await_message(const Address& at) {
   if (at.frame != 0 || at.offsets.size() != 1 || !at.transfer || at.transfer->kind != Transfer::Receive) return;
-  const CellId channel = terrain_.cells.at({at.offsets.front(), at.container});
+  const CellId channel = context_.cells.at({at.offsets.front(), at.container});
   if (channels_.contains(channel)) return;
   channels_.emplace(channel, ChannelUse::OnlyReceives);
   region([&] {
@@ -92,12 +92,12 @@ void Surveyor::await_message(const Address& at) {
   });
 }
 
-Location Surveyor::locate(const Address& at, ir::Bits offset, Leaf leaf) {
+Location AbstractInterpreter::locate(const Address& at, ir::Bits offset, Leaf leaf) {
   spend();
   leaf = at.container != nullptr ? Leaf{offset, at.container} : Leaf{offset + leaf.offset, leaf.type};
   if (at.frame != 0) return {at.frame, leaf.offset};
-  const CellId cell = terrain_.cells.at(leaf);
-  if (terrain_.cells.channel_of(cell)) {
+  const CellId cell = context_.cells.at(leaf);
+  if (context_.cells.channel_of(cell)) {
     const ChannelUse use = use_of(at.transfer);
     ChannelUse& so_far = channels_.emplace(cell, use).first->second;
     if (so_far != use) so_far = ChannelUse::Other;
@@ -105,7 +105,7 @@ Location Surveyor::locate(const Address& at, ir::Bits offset, Leaf leaf) {
   return Location::of(at.is_size ? Cells::size_of(cell) : cell);
 }
 
-Value Surveyor::read(const Address& at, Leaf leaf) {
+Value AbstractInterpreter::read(const Address& at, Leaf leaf) {
   if (leaf.type->bits == 0 || at.offsets.empty()) return Value::of(0);
   const bool is_hidden = at.container != nullptr && !at.is_size;
   const ir::Interval range = is_hidden ? Leaf{0, at.container}.codes() : leaf.codes();
@@ -118,26 +118,26 @@ Value Surveyor::read(const Address& at, Leaf leaf) {
 }
 
 /// Anything in `range`, as the container at `at` has it.
-Value Surveyor::unknown(const Address& at, ir::Interval range) {
+Value AbstractInterpreter::unknown(const Address& at, ir::Interval range) {
   if (at.container == nullptr) return Value::of(0);  // no run gets here
   return {range, any_code, read(at, {0, at.container}).reads};
 }
 
-Surveyor::Contents Surveyor::read_as(const Address& at, const Type& own, const Type& type) {
+AbstractInterpreter::Contents AbstractInterpreter::read_as(const Address& at, const Type& own, const Type& type) {
   if (!is_laid_out_alike(own, type)) throw TooHard{};
   Contents all;
   for (const Leaf leaf : leaves_of(own)) all.push_back(read(at, leaf));
   return all;
 }
 
-Surveyor::Contents Surveyor::contents(const ir::Operand& operand, const Type& type) {
+AbstractInterpreter::Contents AbstractInterpreter::contents(const ir::Operand& operand, const Type& type) {
   if (const auto* place = std::get_if<ir::Place>(&operand)) return read_as(address(*place), *place->type, type);
   const Value number = value(*std::get<ir::ExprPtr>(operand));
   if (type.bits == 0) return {};
   return {type.base() == 0 ? number : apply(ir::Operator::Subtract, number, Value::of(type.base()))};
 }
 
-void Surveyor::put(const Address& at, Location location, const Value& value) {
+void AbstractInterpreter::put(const Address& at, Location location, const Value& value) {
   if (at.offsets.size() == 1) {
     flow_.store(location, value);
   } else {
@@ -145,7 +145,7 @@ void Surveyor::put(const Address& at, Location location, const Value& value) {
   }
 }
 
-void Surveyor::write(const Address& at, Leaf leaf, const Value& code) {
+void AbstractInterpreter::write(const Address& at, Leaf leaf, const Value& code) {
   if (at.is_size) {
     for (const ir::Bits offset : at.offsets) put(at, locate(at, offset, leaf), code);
   }
@@ -158,16 +158,16 @@ void Surveyor::write(const Address& at, Leaf leaf, const Value& code) {
     const Location location = locate(whole, offset, leaf);
     put(at, location, stored);
     const auto cell = static_cast<CellId>(location.key);
-    if (at.frame == 0 && terrain_.cells.channel_of(cell)) write_channel(at, cell);
+    if (at.frame == 0 && context_.cells.channel_of(cell)) write_channel(at, cell);
   }
 }
 
 /// What follows from the contents is changed by whatever changes them, so it needs no reads of its own.
-void Surveyor::write_channel(const Address& at, CellId channel) {
-  const auto anything = [&](CellId cell) { put(at, Location::of(cell), {terrain_.cells.range(cell)}); };
+void AbstractInterpreter::write_channel(const Address& at, CellId channel) {
+  const auto anything = [&](CellId cell) { put(at, Location::of(cell), {context_.cells.range(cell)}); };
   if (!at.transfer) {
     anything(Cells::size_of(channel));
-    for (std::size_t i = 0; i < terrain_.cells.messages(channel); ++i) anything(Cells::holds(channel, i));
+    for (std::size_t i = 0; i < context_.cells.messages(channel); ++i) anything(Cells::holds(channel, i));
   } else if (at.transfer->kind == Transfer::Send) {
     put(at, Location::of(Cells::holds(channel, at.transfer->message)), Value::of(1));
   } else {
@@ -175,7 +175,7 @@ void Surveyor::write_channel(const Address& at, CellId channel) {
   }
 }
 
-void Surveyor::write_all(const Address& at, const Type& type, const Contents& contents) {
+void AbstractInterpreter::write_all(const Address& at, const Type& type, const Contents& contents) {
   const std::vector<Leaf> leaves = leaves_of(type);
   for (std::size_t i = 0; i < leaves.size(); ++i) write(at, leaves[i], contents[i]);
 }

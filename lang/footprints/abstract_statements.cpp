@@ -7,7 +7,7 @@ namespace weft::footprints {
 
 using ir::Operator;
 
-void Surveyor::run(const ir::Block& block) {
+void AbstractInterpreter::run(const ir::Block& block) {
   for (const ir::Stmt& stmt : block) {
     if (!flow_.alive()) return;
     spend();
@@ -15,7 +15,7 @@ void Surveyor::run(const ir::Block& block) {
   }
 }
 
-void Surveyor::run_scope(ir::Label label, const ir::Block& body) {
+void AbstractInterpreter::run_scope(ir::Label label, const ir::Block& body) {
   region([&] {
     std::size_t kept = jumps_.size();
     const std::size_t first = kept;
@@ -31,7 +31,7 @@ void Surveyor::run_scope(ir::Label label, const ir::Block& body) {
   });
 }
 
-void Surveyor::bind(std::uint32_t frame, const ir::Variable& variable, const ir::Operand& operand) {
+void AbstractInterpreter::bind(std::uint32_t frame, const ir::Variable& variable, const ir::Operand& operand) {
   const Location location{frame, binding(variable).key};
   if (variable.storage == ir::Variable::Storage::Value) {
     flow_.store(location, value(*std::get<ir::ExprPtr>(operand)));
@@ -44,17 +44,17 @@ void Surveyor::bind(std::uint32_t frame, const ir::Variable& variable, const ir:
   }
 }
 
-void Surveyor::execute(const ir::Bind& bind) { this->bind(frame_, *bind.variable, bind.source); }
-void Surveyor::execute(const ir::Declare& declare) {
+void AbstractInterpreter::execute(const ir::Bind& bind) { this->bind(frame_, *bind.variable, bind.source); }
+void AbstractInterpreter::execute(const ir::Declare& declare) {
   execute(ir::Fill{{.root = declare.variable, .type = declare.variable->type}});
 }
-void Surveyor::execute(const ir::Scope& scope) { run_scope(scope.label, scope.body); }
-void Surveyor::execute(const ir::Return& /*exit*/) { execute(ir::Break{0}); }
-void Surveyor::execute(const ir::Break& exit) { jumps_.emplace_back(exit.label, flow_.leave()); }
-void Surveyor::execute(const ir::Abandon& /*abandon*/) { abandon(flow_.leave()); }
-void Surveyor::execute(const ir::Meet& /*meet*/) { alarm(flow_); }
+void AbstractInterpreter::execute(const ir::Scope& scope) { run_scope(scope.label, scope.body); }
+void AbstractInterpreter::execute(const ir::Return& /*exit*/) { execute(ir::Break{0}); }
+void AbstractInterpreter::execute(const ir::Break& exit) { jumps_.emplace_back(exit.label, flow_.leave()); }
+void AbstractInterpreter::execute(const ir::Abandon& /*abandon*/) { abandon(flow_.leave()); }
+void AbstractInterpreter::execute(const ir::Meet& /*meet*/) { alarm(flow_); }
 
-void Surveyor::execute(const ir::Assign& assign) {
+void AbstractInterpreter::execute(const ir::Assign& assign) {
   const ir::Type& type = *assign.target.type;
   const auto* place = std::get_if<ir::Place>(&assign.source);
   if (place == nullptr) {
@@ -68,7 +68,7 @@ void Surveyor::execute(const ir::Assign& assign) {
   write_all(to, type, read_as(from, *place->type, type));
 }
 
-void Surveyor::execute(const ir::Fill& fill) {
+void AbstractInterpreter::execute(const ir::Fill& fill) {
   const Address at = address(fill.target);
   for (const Leaf leaf : leaves_of(*fill.target.type)) {
     Value code = Value::of(0);
@@ -81,7 +81,7 @@ void Surveyor::execute(const ir::Fill& fill) {
   if (at.transfer && at.container != nullptr && at.container->kind == ir::Type::Kind::Multiset) resize(at, -1);
 }
 
-void Surveyor::execute(const ir::Insert& insert) {
+void AbstractInterpreter::execute(const ir::Insert& insert) {
   const auto* place = std::get_if<ir::Place>(&insert.source);
   const ir::Type& type = *insert.multiset.type->slot_value().type;
   const Address from = place == nullptr ? Address{} : address(*place);
@@ -99,7 +99,7 @@ void Surveyor::execute(const ir::Insert& insert) {
 }
 
 /// A bag does not store its size, so no code keeps it.
-void Surveyor::resize(Address channel, ir::Integer change) {
+void AbstractInterpreter::resize(Address channel, ir::Integer change) {
   if (channel.container == nullptr) return;
   const ir::Type size{.bits = ir::word_bits, .values = {0, channel.container->length()}};
   channel.is_size = true;
@@ -108,7 +108,7 @@ void Surveyor::resize(Address channel, ir::Integer change) {
   write(channel, {0, &size}, resized);
 }
 
-void Surveyor::execute(const ir::Call& call) {
+void AbstractInterpreter::execute(const ir::Call& call) {
   constexpr std::size_t deepest = 32;
   const std::uint32_t callee = ++last_frame_;
   for (std::size_t i = 0; i < call.arguments.size(); ++i)
@@ -121,7 +121,7 @@ void Surveyor::execute(const ir::Call& call) {
   --call_depth_;
 }
 
-void Surveyor::execute(const ir::If& choice) {
+void AbstractInterpreter::execute(const ir::If& choice) {
   Flow done = flow_.none();
   for (const ir::If::Arm& arm : choice.arms) {
     Flow others = split(*arm.condition);
@@ -132,7 +132,7 @@ void Surveyor::execute(const ir::If& choice) {
   flow_.join(std::move(done));
 }
 
-void Surveyor::execute(const ir::For& each) {
+void AbstractInterpreter::execute(const ir::For& each) {
   if (is_exhaustive(each.loop)) {
     Flow before = flow_;
     const std::size_t jumps = jumps_.size();
@@ -146,14 +146,14 @@ void Surveyor::execute(const ir::For& each) {
 }
 
 /// Trips are followed one by one while all runs take them, and then summed up until nothing more can happen.
-void Surveyor::execute(const ir::While& repeat) {
+void AbstractInterpreter::execute(const ir::While& repeat) {
   constexpr std::uint64_t most_followed = 64;
   Flow done = flow_.none();
   bool summing_up = false;
   for (std::uint64_t trips = 0; flow_.alive(); ++trips) {
     const Flow before = flow_;
     done.join(split(*repeat.condition));
-    if (summing_up || trips >= terrain_.model.loop_limit) alarm(flow_);
+    if (summing_up || trips >= context_.model.loop_limit) alarm(flow_);
     run(repeat.body);
     if (!flow_.alive() || (!summing_up && trips < most_followed && flow_.control() == before.control())) continue;
     flow_.join(before, true);
@@ -162,7 +162,7 @@ void Surveyor::execute(const ir::While& repeat) {
   flow_ = std::move(done);
 }
 
-void Surveyor::execute(const ir::Choose& choose) {
+void AbstractInterpreter::execute(const ir::Choose& choose) {
   const Value first = value(*choose.first);
   const Value last = value(*choose.last);
   abandon(flow_.split(apply(Operator::LessOrEqual, first, last)));
@@ -172,16 +172,16 @@ void Surveyor::execute(const ir::Choose& choose) {
   flow_.store(binding(*choose.variable), std::move(chosen));
 }
 
-void Surveyor::execute(const ir::Fail& failure) {
+void AbstractInterpreter::execute(const ir::Fail& failure) {
   if (!failure.property) {
     alarm(flow_.leave());
-  } else if (is_test_ || terrain_.open[*failure.property]) {
+  } else if (is_test_ || context_.open[*failure.property]) {
     // An assertion that a property runs into fails that property, whether or not it is itself checked.
     alarm(flow_);
   }
 }
 
-void Surveyor::execute(const ir::Print& print) {
+void AbstractInterpreter::execute(const ir::Print& print) {
   const auto* operand = std::get_if<ir::Operand>(&print.what);
   if (operand == nullptr) return;
   if (const auto* place = std::get_if<ir::Place>(operand)) {

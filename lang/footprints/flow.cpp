@@ -33,8 +33,8 @@ Value depending(Value value, const Reads& reads) {
   return value;
 }
 
-Question question_of(CellId cell, std::span<const Integer> table) {
-  Question question{cell};
+ReadPredicate question_of(CellId cell, std::span<const Integer> table) {
+  ReadPredicate question{cell};
   for (Codes rest = ir::low_mask(table.size()); rest != 0; rest &= ~question.classes.back()) {
     const Integer answer = table[std::countr_zero(rest)];
     Codes& alike = question.classes.emplace_back();

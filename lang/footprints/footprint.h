@@ -17,34 +17,34 @@ namespace weft::footprints {
 
 /// What a read learns of a cell: which class its code is in. `phase == Critical` has two classes, and so does not
 /// notice a step from Idle to Waiting.
-struct Question {
+struct ReadPredicate {
   CellId cell{};
   std::vector<Codes> classes;  ///< none if it learns everything
 
-  auto operator<=>(const Question&) const = default;
+  auto operator<=>(const ReadPredicate&) const = default;
   /// May the answer change when one of the codes `from` is replaced by one of `to`?
   bool notices(Codes from, Codes to) const {
     return classes.empty() || std::ranges::none_of(classes, [&](Codes each) { return ((from | to) & ~each) == 0; });
   }
 };
 
-enum class QuestionId : std::uint32_t {};
+enum class ReadPredicateId : std::uint32_t {};
 
-class Questions {
+class ReadPredicates {
  public:
-  QuestionId ask(Question question) {
-    const auto [entry, is_new] = ids_.emplace(std::move(question), static_cast<QuestionId>(all_.size()));
+  ReadPredicateId ask(ReadPredicate question) {
+    const auto [entry, is_new] = ids_.emplace(std::move(question), static_cast<ReadPredicateId>(all_.size()));
     if (is_new) all_.push_back(&entry->first);
     return entry->second;
   }
-  const Question& operator[](QuestionId id) const { return *all_[static_cast<std::size_t>(id)]; }
+  const ReadPredicate& operator[](ReadPredicateId id) const { return *all_[static_cast<std::size_t>(id)]; }
 
  private:
-  std::map<Question, QuestionId> ids_;
-  std::vector<const Question*> all_;
+  std::map<ReadPredicate, ReadPredicateId> ids_;
+  std::vector<const ReadPredicate*> all_;
 };
 
-using Reads = boost::container::flat_set<QuestionId>;
+using Reads = boost::container::flat_set<ReadPredicateId>;
 
 /// The states in which each listed cell has one of its codes.
 using Cube = boost::container::flat_map<CellId, Codes>;

@@ -30,9 +30,9 @@ bool only(const Footprint& footprint, CellId channel, ChannelUse kind) {
 
 class Relator {
  public:
-  Relator(const Terrain& terrain, Inventory inventory)
-      : cells_(terrain.cells),
-        questions_(terrain.questions),
+  Relator(const AnalysisContext& context, Inventory inventory)
+      : cells_(context.cells),
+        questions_(context.predicates),
         all_(std::move(inventory.steps)),
         may_stutter_(std::move(inventory.may_stutter)),
         users_(cells_.size()) {
@@ -42,7 +42,7 @@ class Relator {
     result_.actions.resize(all_.size());
     for (std::uint32_t i = 0; i < all_.size(); ++i) {
       result_.actions[i].owed = i < result_.steps && inventory.owed[i];
-      for (const QuestionId question : all_[i].reads)
+      for (const ReadPredicateId question : all_[i].reads)
         users_[position(questions_[question].cell)].push_back({i, &questions_[question]});
       for (const auto& [cell, codes] : all_[i].writes) users_[position(cell)].push_back({i, nullptr, codes});
       for (const auto& need : all_[i].needs) result_.actions[i].needs.push_back(condition(need));
@@ -66,7 +66,7 @@ class Relator {
   /// An action that asks a question of a cell, or writes it.
   struct User {
     std::uint32_t action = 0;
-    const Question* question = nullptr;
+    const ReadPredicate* question = nullptr;
     Codes writes = 0;
 
     bool notices(Codes from, Codes to) const {
@@ -120,7 +120,7 @@ class Relator {
   }
 
   const Cells& cells_;
-  const Questions& questions_;
+  const ReadPredicates& questions_;
   std::vector<Footprint> all_;
   std::vector<bool> may_stutter_;
   std::vector<std::vector<User>> users_;  ///< by cell
@@ -131,11 +131,11 @@ class Relator {
 
 }  // namespace
 
-std::optional<Interference> interference_of(const ir::Model& model, const analysis::Precautions& precautions,
+std::optional<Interference> interference_of(const ir::Model& model, const analysis::LoopOrderChecks& order_checks,
                                             const std::vector<bool>& open, std::size_t effort) {
   try {
-    Terrain terrain{model, precautions, open, Cells(*model.state), {}, effort};
-    return Relator(terrain, Inventory(terrain)).relate();
+    AnalysisContext context{model, order_checks, open, Cells(*model.state), {}, effort};
+    return Relator(context, Inventory(context)).relate();
   } catch (const TooHard&) {
     return std::nullopt;
   }

@@ -11,7 +11,8 @@ namespace weft::footprints {
 
 /// From the footprints of the rules, and of the properties that are `open`. None if the model is too large or too
 /// intricate to follow in `effort` steps.
-std::optional<explorer::Interference> interference_of(const ir::Model& model, const analysis::Precautions& precautions,
+std::optional<explorer::Interference> interference_of(const ir::Model& model,
+                                                      const analysis::LoopOrderChecks& order_checks,
                                                       const std::vector<bool>& open, std::size_t effort);
 
 }  // namespace weft::footprints

@@ -25,8 +25,8 @@ std::uint32_t without_slots(const ir::Rule& rule, std::uint32_t instance) {
 
 class Collector {
  public:
-  Collector(Terrain& terrain, Inventory& inventory)
-      : terrain_(terrain), inventory_(inventory), has_ghosts_(has_ghosts(*terrain.model.state)) {}
+  Collector(AnalysisContext& context, Inventory& inventory)
+      : context_(context), inventory_(inventory), has_ghosts_(has_ghosts(*context.model.state)) {}
 
   void add_rule(const ir::Rule& rule) {
     if (rule.first_step + rule.instances > most_actions * most_cases) throw TooHard{};
@@ -40,7 +40,7 @@ class Collector {
 
   void add_test(const ir::Rule& test) {
     for (std::uint32_t instance = 0; instance < test.instances; ++instance) {
-      if (without_slots(test, instance) == instance) add_alarms(Surveyor::test(terrain_, test, instance));
+      if (without_slots(test, instance) == instance) add_alarms(AbstractInterpreter::test(context_, test, instance));
     }
   }
 
@@ -51,8 +51,8 @@ class Collector {
 
  private:
   void add_cases(const ir::Rule& rule, std::uint32_t instance, const Cube& given, std::size_t allowance) {
-    Survey survey = Surveyor::step(terrain_, rule, instance, given);
-    const auto codes = static_cast<std::size_t>(survey.index ? std::popcount(terrain_.cells.all(*survey.index)) : 0);
+    Survey survey = AbstractInterpreter::step(context_, rule, instance, given);
+    const auto codes = static_cast<std::size_t>(survey.index ? std::popcount(context_.cells.all(*survey.index)) : 0);
     if (survey.index && codes <= allowance) {
       Cube narrower = given;
       for (std::size_t code = 0; code < codes; ++code) {
@@ -83,7 +83,7 @@ class Collector {
     if (inventory_.steps.size() + alarms_.size() + undefined_.size() > most_actions) throw TooHard{};
   }
 
-  Terrain& terrain_;
+  AnalysisContext& context_;
   Inventory& inventory_;
   bool has_ghosts_;
   std::set<Footprint> alarms_;
@@ -92,14 +92,14 @@ class Collector {
 
 }  // namespace
 
-Inventory::Inventory(Terrain& terrain) {
+Inventory::Inventory(AnalysisContext& context) {
   using Kind = ir::Property::Kind;
-  Collector collector(terrain, *this);
-  for (const ir::Rule& rule : terrain.model.rules) collector.add_rule(rule);
-  for (std::size_t i = 0; i < terrain.model.properties.size(); ++i) {
+  Collector collector(context, *this);
+  for (const ir::Rule& rule : context.model.rules) collector.add_rule(rule);
+  for (std::size_t i = 0; i < context.model.properties.size(); ++i) {
     // Every state at rest is found anyway, and so is a hit that nothing can undo.
-    const ir::Property& property = terrain.model.properties[i];
-    if (terrain.open[i] && property.kind != Kind::AtRest && !property.stable) collector.add_test(property.test);
+    const ir::Property& property = context.model.properties[i];
+    if (context.open[i] && property.kind != Kind::AtRest && !property.stable) collector.add_test(property.test);
   }
   collector.finish();
 }

@@ -9,7 +9,7 @@ namespace weft::footprints {
 /// The footprints of a whole model.
 struct Inventory {
   /// Throws TooHard.
-  explicit Inventory(Terrain& terrain);
+  explicit Inventory(AnalysisContext& context);
 
   std::vector<Footprint> steps;
   std::vector<bool> owed;                              ///< for each of those

@@ -9,7 +9,7 @@ namespace weft::interpreter {
 using ir::Expr;
 using ir::Integer;
 
-explorer::Origin origin_of(Span span) { return {span.source->path(), span.line()}; }
+lts::Origin origin_of(Span span) { return {span.source->path(), span.line()}; }
 
 Integer Evaluator::dispatch(const Expr& expr) {
   return std::visit([&](const auto& node) { return this->evaluate(node, expr); }, expr.node);

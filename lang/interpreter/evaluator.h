@@ -22,15 +22,15 @@ namespace weft::interpreter {
 
 /// Thrown when the model does something wrong.
 struct Failure {
-  explorer::FlawDescription description;
-  std::optional<explorer::PropertyId> property;  ///< then it is not thrown, and the step goes on
+  lts::FlawDescription description;
+  std::optional<lts::PropertyId> property;  ///< then it is not thrown, and the step goes on
   bool blames_state = false;
 };
 
 /// Thrown by an ir::Abandon within an expression.
 struct Abandoned {};
 
-explorer::Origin origin_of(Span span);
+lts::Origin origin_of(Span span);
 
 class Evaluator {
  public:
@@ -42,14 +42,14 @@ class Evaluator {
   };
   /// What is worth keeping only while a trace is replayed.
   struct Log {
-    explorer::StepDescription step;
+    lts::StepDescription step;
     std::vector<Reading> reads;    ///< of the state
     std::vector<Reading> results;  ///< of the functions called from the frame at this depth
     std::size_t depth = 0;
   };
 
-  Evaluator(const ir::Model& model, const analysis::Precautions& precautions)
-      : model_(model), precautions_(precautions) {}
+  Evaluator(const ir::Model& model, const analysis::LoopOrderChecks& order_checks)
+      : model_(model), order_checks_(order_checks) {}
 
   /// Readies one instance of `rule` to run on `state`. False if it has none, or a slot among its parameters is free.
   bool enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* state, ir::Firings& effects);
@@ -182,7 +182,7 @@ class Evaluator {
   void iterate(const ir::Loop& loop, const Stop& stop);
 
   const ir::Model& model_;
-  const analysis::Precautions& precautions_;
+  const analysis::LoopOrderChecks& order_checks_;
   ir::Word* state_ = nullptr;
   ir::Firings* effects_ = nullptr;
   Log* log_ = nullptr;
@@ -201,7 +201,7 @@ class Evaluator {
 
 template <class Found>
 bool Evaluator::search(const ir::Loop& loop, const Found& found) {
-  const analysis::Precaution precaution = precautions_[*loop.variable];
+  const analysis::LoopOrderCheck precaution = order_checks_[*loop.variable];
   const bool exhaustive = precaution.order == analysis::Order::Exhaustive;
   effects_->watches |= precaution.watch;
   if (exhaustive) open_searches_.push_back(loop.variable);

@@ -14,7 +14,7 @@
 namespace weft::interpreter {
 namespace {
 
-/// Less than properties::on_threads() provides, by enough for the deepest nesting within one routine.
+/// Less than explorer::on_threads() provides, by enough for the deepest nesting within one routine.
 constexpr std::uintptr_t max_stack_bytes = std::uintptr_t{100} << 20U;
 
 std::uintptr_t stack_position() { return std::bit_cast<std::uintptr_t>(__builtin_frame_address(0)); }
@@ -50,7 +50,7 @@ bool Evaluator::enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* st
     variable = trip;
     const ir::Place& multiset = std::get<ir::Slots>(parameter->domain).multiset;
     if (!occupied(*multiset.type, address(multiset) + multiset.type->element_offset(trip))) return false;
-    effects.watches |= precautions_[*parameter->variable].watch;
+    effects.watches |= order_checks_[*parameter->variable].watch;
   }
   return true;
 }
@@ -271,7 +271,7 @@ Evaluator::Flow Evaluator::execute(const ir::Fail& failure, Span span) {
   if (log_ != nullptr && failure.reason) explain_value(*this, *failure.reason, {}, result.description);
   if (log_ != nullptr && !failure.reason) result.description.message = spell(failure.message);
   if (!failure.property) throw Failure(result);
-  result.property = static_cast<explorer::PropertyId>(*failure.property);
+  result.property = static_cast<lts::PropertyId>(*failure.property);
   result.blames_state = failure.blames_state;
   if (std::ranges::count(failures_, result.property, &Failure::property) == 0) failures_.push_back(std::move(result));
   return Flow::Next;
@@ -287,7 +287,7 @@ Evaluator::Flow Evaluator::execute(const ir::Note& note, Span /*span*/) {
     case ir::Note::Kind::Code: log_->step.code = std::move(text); break;
     case ir::Note::Kind::Transfer: {
       const auto& [kind, from, to, position] = *note.transit;
-      explorer::Transfer transfer{kind, spell(from), spell(to), std::move(text)};
+      lts::Transfer transfer{kind, spell(from), spell(to), std::move(text)};
       if (position) transfer.position = static_cast<std::size_t>(value(*position));
       log_->step.transfers.push_back(std::move(transfer));
     }

@@ -32,7 +32,7 @@ bool has_compound_conclusion(const ir::Logical& logical) {
 /// The explanation of one condition, in the frame that the evaluator is in.
 class Narrowing {
  public:
-  Narrowing(Evaluator& evaluator, const ir::Expr& condition, std::vector<explorer::Datum> witnesses)
+  Narrowing(Evaluator& evaluator, const ir::Expr& condition, std::vector<lts::Datum> witnesses)
       : evaluator_(evaluator),
         shown_(&condition),
         truth_(evaluator.holds(condition)),
@@ -50,9 +50,9 @@ class Narrowing {
   }
 
   /// Adds a line to the message for this condition and for each function that it comes down to, then the values read.
-  void tell(explorer::FlawDescription& flaw, std::size_t calls_left) {
+  void tell(lts::FlawDescription& flaw, std::size_t calls_left) {
     flaw.message += verdict();
-    for (const explorer::Datum& witness : witnesses_) {
+    for (const lts::Datum& witness : witnesses_) {
       flaw.message +=
           fmt::format("{} {} = {}", &witness == witnesses_.data() ? " for" : ",", witness.label, to_string(witness));
     }
@@ -164,7 +164,7 @@ class Narrowing {
   }
 
   /// In the callee's frame. False if there is nothing more to say.
-  bool tell_of(const ir::Call& call, explorer::FlawDescription& flaw, std::size_t calls_left) {
+  bool tell_of(const ir::Call& call, lts::FlawDescription& flaw, std::size_t calls_left) {
     Log start{.depth = evaluator_.depth()};
     const ir::Expr* body = nullptr;
     logged(start, [&] { body = returned(call.function->body, *call.function->parameters.back()); });
@@ -182,7 +182,7 @@ class Narrowing {
     return true;
   }
 
-  void tell_values(explorer::FlawDescription& flaw, const ir::Call* told_already) const {
+  void tell_values(lts::FlawDescription& flaw, const ir::Call* told_already) const {
     std::vector<std::string> distinct;
     for (const auto* readings : {&own_.results, &context_.results, &own_.reads, &context_.reads}) {
       for (const auto& [name, value, depth, call] : *readings) {
@@ -205,7 +205,7 @@ class Narrowing {
   const ir::Expr* shown_;
   bool truth_;
   bool truth_of_quote_;
-  std::vector<explorer::Datum> witnesses_;
+  std::vector<lts::Datum> witnesses_;
   Log context_;  ///< of the premises and the statements on the way to what is shown
   Log own_;
 };
@@ -218,17 +218,16 @@ ir::Address slot_of(Evaluator& evaluator, const ir::Loop& loop) {
   return evaluator.address(multiset) + multiset.type->element_offset(slot) + multiset.type->slot_value().offset;
 }
 
-explorer::Datum describe_variable(Evaluator& evaluator, const ir::Loop& loop) {
+lts::Datum describe_variable(Evaluator& evaluator, const ir::Loop& loop) {
   const auto* slots = std::get_if<ir::Slots>(&loop.domain);
-  explorer::Datum datum = slots == nullptr
-                              ? describe(*loop.variable->type, evaluator.value_of(*loop.variable))
-                              : describe(*slots->multiset.type->slot_value().type, slot_of(evaluator, loop));
+  lts::Datum datum = slots == nullptr ? describe(*loop.variable->type, evaluator.value_of(*loop.variable))
+                                      : describe(*slots->multiset.type->slot_value().type, slot_of(evaluator, loop));
   datum.label = loop.variable->name;
   return datum;
 }
 
-void explain_value(Evaluator& evaluator, const ir::Expr& condition, std::vector<explorer::Datum> witnesses,
-                   explorer::FlawDescription& flaw) {
+void explain_value(Evaluator& evaluator, const ir::Expr& condition, std::vector<lts::Datum> witnesses,
+                   lts::FlawDescription& flaw) {
   Log* const log = evaluator.set_log(nullptr);
   Narrowing(evaluator, condition, std::move(witnesses)).tell(flaw, most_calls_entered);
   evaluator.set_log(log);

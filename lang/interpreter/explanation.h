@@ -11,12 +11,12 @@ namespace weft::interpreter {
 ir::Address slot_of(Evaluator& evaluator, const ir::Loop& loop);
 
 /// The current value of a loop's variable; for a slot, the element in it.
-explorer::Datum describe_variable(Evaluator& evaluator, const ir::Loop& loop);
+lts::Datum describe_variable(Evaluator& evaluator, const ir::Loop& loop);
 
 /// Narrows a condition down to the part that decides it, through the functions that it calls, and says what that part
 /// read: "x[i] < 2 is false for i = 1\nwhere x[1] = 2". `witnesses` are the variables bound already.
 /// Sets the flaw's message, clause and evidence.
-void explain_value(Evaluator& evaluator, const ir::Expr& condition, std::vector<explorer::Datum> witnesses,
-                   explorer::FlawDescription& flaw);
+void explain_value(Evaluator& evaluator, const ir::Expr& condition, std::vector<lts::Datum> witnesses,
+                   lts::FlawDescription& flaw);
 
 }  // namespace weft::interpreter

@@ -14,7 +14,7 @@ namespace {
 
 /// In a rule that chooses, such a flaw is a loop or a recursion without end. If that goes on choosing, there is no end
 /// to the ways to fail either.
-void count_runaway(const ir::Rule& rule, const explorer::FlawDescription& flaw, std::size_t& count) {
+void count_runaway(const ir::Rule& rule, const lts::FlawDescription& flaw, std::size_t& count) {
   constexpr std::size_t most = 1000;
   if (flaw.kind != ir::Flaw::Other || ++count <= most) return;
   throw InputError(rule.span, fmt::format("in more than the limit of {} ways to choose, this step does not get past "
@@ -46,12 +46,12 @@ Interpreter::Stage Interpreter::attempt(const ir::Rule& rule, std::uint32_t inst
   return stage;
 }
 
-void Interpreter::fire(const ir::Rule& rule, explorer::StateView state, std::uint32_t parent, ir::Firings& out) {
+void Interpreter::fire(const ir::Rule& rule, lts::StateView state, std::uint32_t parent, ir::Firings& out) {
   load(state);
   out.choices->reset();
   std::size_t runaways = 0;
   for (std::uint32_t instance = 0; instance < rule.instances;) {
-    const explorer::Edge edge{parent, explorer::StepId{rule.first_step + instance}};
+    const lts::Edge edge{parent, lts::StepId{rule.first_step + instance}};
     const Stage stage = attempt(rule, instance, out);
     for (const Failure& failure : evaluator_.failures()) {
       count_runaway(rule, failure.description, runaways);
@@ -74,14 +74,14 @@ void Interpreter::fire(const ir::Rule& rule, explorer::StateView state, std::uin
   }
 }
 
-void Interpreter::load(explorer::StateView state) {
+void Interpreter::load(lts::StateView state) {
   std::ranges::fill(std::ranges::copy(state, work_.begin()).out, work_.end(), 0);
 }
 
 std::optional<Interpreter::Account> Interpreter::account(const ir::Rule& rule, std::uint32_t instance,
-                                                         explorer::StateView state, ir::Firings& effects,
+                                                         lts::StateView state, ir::Firings& effects,
                                                          const std::function<bool(Account&)>& wanted) {
-  const explorer::StepDescription caption = recite(rule, instance, state, effects, rule.caption);
+  const lts::StepDescription caption = recite(rule, instance, state, effects, rule.caption);
   effects.choices->reset();
   for (bool more = true; more; more = effects.choices->advance()) {
     Evaluator::Log log{caption};
@@ -98,8 +98,8 @@ std::optional<Interpreter::Account> Interpreter::account(const ir::Rule& rule, s
   return std::nullopt;
 }
 
-explorer::StepDescription Interpreter::recite(const ir::Rule& rule, std::uint32_t instance, explorer::StateView state,
-                                              ir::Firings& effects, const ir::Block& notes) {
+lts::StepDescription Interpreter::recite(const ir::Rule& rule, std::uint32_t instance, lts::StateView state,
+                                         ir::Firings& effects, const ir::Block& notes) {
   Evaluator::Log log{{.rule = rule.name, .origin = origin_of(rule.span)}};
   load(state);
   try {
@@ -116,8 +116,8 @@ explorer::StepDescription Interpreter::recite(const ir::Rule& rule, std::uint32_
   return log.step;
 }
 
-void Interpreter::explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state, ir::Firings& effects,
-                          explorer::FlawDescription& flaw) {
+void Interpreter::explain(const ir::Rule& test, std::uint32_t instance, lts::StateView state, ir::Firings& effects,
+                          lts::FlawDescription& flaw) {
   load(state);
   evaluator_.enter(test, instance, work_.data(), effects);
   explain_value(evaluator_, *test.guard, arguments(test), flaw);
@@ -130,8 +130,8 @@ ir::Bits Interpreter::slot_offset(const ir::Rule& rule, std::uint32_t instance, 
   return ((at.word - work_.data()) * ir::word_bits) + at.shift;
 }
 
-std::vector<explorer::Datum> Interpreter::arguments(const ir::Rule& rule) {
-  std::vector<explorer::Datum> list;
+std::vector<lts::Datum> Interpreter::arguments(const ir::Rule& rule) {
+  std::vector<lts::Datum> list;
   for (const ir::Binder& binder : rule.binders) {
     const auto* parameter = std::get_if<ir::Loop>(&binder);
     if (parameter != nullptr && !parameter->variable->name.empty())

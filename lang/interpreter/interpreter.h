@@ -14,31 +14,31 @@ class Interpreter {
  public:
   /// One run of an instance, with one sequence of choices, for a reader.
   struct Account {
-    explorer::StepDescription step;
-    explorer::State state;  ///< as it was left
+    lts::StepDescription step;
+    lts::State state;  ///< as it was left
     bool fired = false;
     std::vector<Failure> failures;                   ///< all but the last refute a property
     std::vector<const ir::Variable*> open_searches;  ///< the exhaustive loops that it failed in
   };
 
-  Interpreter(const ir::Model& model, const analysis::Precautions& precautions)
-      : evaluator_(model, precautions), work_(model.width()) {}
+  Interpreter(const ir::Model& model, const analysis::LoopOrderChecks& order_checks)
+      : evaluator_(model, order_checks), work_(model.width()) {}
 
   /// Tries every instance of `rule` on the state at position `parent` of its batch. For a start rule `state` is
   /// empty, which stands for zeros but equals no successor. Throws std::bad_alloc if `out` has no more room.
-  void fire(const ir::Rule& rule, explorer::StateView state, std::uint32_t parent, ir::Firings& out);
+  void fire(const ir::Rule& rule, lts::StateView state, std::uint32_t parent, ir::Firings& out);
 
   // These change only the marks in `effects`.
 
   /// The first run that is `wanted`.
-  std::optional<Account> account(const ir::Rule& rule, std::uint32_t instance, explorer::StateView state,
+  std::optional<Account> account(const ir::Rule& rule, std::uint32_t instance, lts::StateView state,
                                  ir::Firings& effects, const std::function<bool(Account&)>& wanted);
   /// What `notes`, which stand inside the rule's binders, say of an instance.
-  explorer::StepDescription recite(const ir::Rule& rule, std::uint32_t instance, explorer::StateView state,
-                                   ir::Firings& effects, const ir::Block& notes);
+  lts::StepDescription recite(const ir::Rule& rule, std::uint32_t instance, lts::StateView state, ir::Firings& effects,
+                              const ir::Block& notes);
   /// Why the guard of an instance is what it is.
-  void explain(const ir::Rule& test, std::uint32_t instance, explorer::StateView state, ir::Firings& effects,
-               explorer::FlawDescription& flaw);
+  void explain(const ir::Rule& test, std::uint32_t instance, lts::StateView state, ir::Firings& effects,
+               lts::FlawDescription& flaw);
   /// Where the element lies that the instance's `parameter`, a slot, stands for, in any state.
   ir::Bits slot_offset(const ir::Rule& rule, std::uint32_t instance, const ir::Loop& parameter, ir::Firings& effects);
 
@@ -47,11 +47,11 @@ class Interpreter {
 
   /// Failures are left in the evaluator.
   Stage attempt(const ir::Rule& rule, std::uint32_t instance, ir::Firings& effects);
-  void load(explorer::StateView state);
-  std::vector<explorer::Datum> arguments(const ir::Rule& rule);
+  void load(lts::StateView state);
+  std::vector<lts::Datum> arguments(const ir::Rule& rule);
 
   Evaluator evaluator_;
-  explorer::State work_;
+  lts::State work_;
 };
 
 }  // namespace weft::interpreter

@@ -16,7 +16,7 @@
 
 namespace weft::ir {
 
-using explorer::Flaw;
+using lts::Flaw;
 
 struct Expr;
 struct Stmt;
@@ -251,9 +251,9 @@ struct Fail {
 /// Adds to the description of the step.
 struct Note {
   enum class Kind : std::uint8_t { Actor, Title, Remark, Code, Transfer };
-  /// See explorer::Transfer. The text is the message.
+  /// See lts::Transfer. The text is the message.
   struct Transit {
-    explorer::Transfer::Kind kind{};
+    lts::Transfer::Kind kind{};
     Text from, to;
     ExprPtr position;
   };

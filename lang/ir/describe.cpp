@@ -9,7 +9,7 @@
 namespace weft::ir {
 namespace {
 
-using explorer::Datum;
+using lts::Datum;
 using Form = Type::Form;
 
 Datum::Scalar scalar(const Type& type, Integer value) {
@@ -129,14 +129,14 @@ Datum describe_multiset(const Type& type, ConstAddress value) {
 bool is_opaque(const Type& type) { return type.is_tagged() || type.form == Form::Set || type.form == Form::Queue; }
 
 void list_variables(const std::string& name, const Type& type, const std::vector<Bits>& offsets,
-                    std::vector<explorer::VariableDescription>& out) {
+                    std::vector<lts::VariableDescription>& out) {
   if (type.bits == 0) return;
   const auto shifted = [&](Bits by, std::vector<Bits> list = {}) {
     for (const Bits offset : offsets) list.push_back(offset + by);
     return list;
   };
   if (type.is_scalar() || is_opaque(type) || type.kind == Type::Kind::Multiset || type.form == Form::Tuple) {
-    out.push_back({name, type.bits, offsets, [&type](explorer::StateView state, Bits offset) {
+    out.push_back({name, type.bits, offsets, [&type](lts::StateView state, Bits offset) {
                      return describe(type, ConstAddress{state.data()} + offset);
                    }});
   } else if (type.kind == Type::Kind::Array || type.key != nullptr) {
@@ -152,8 +152,8 @@ void list_variables(const std::string& name, const Type& type, const std::vector
 
 }  // namespace
 
-std::vector<explorer::VariableDescription> variables_of(const Type& state) {
-  std::vector<explorer::VariableDescription> list;
+std::vector<lts::VariableDescription> variables_of(const Type& state) {
+  std::vector<lts::VariableDescription> list;
   list_variables("", state, {0}, list);
   return list;
 }

@@ -10,11 +10,11 @@
 
 namespace weft::ir {
 
-explorer::Datum describe(const Type& type, Integer value);
-explorer::Datum describe(const Type& type, ConstAddress value);
+lts::Datum describe(const Type& type, Integer value);
+lts::Datum describe(const Type& type, ConstAddress value);
 
 /// The type must outlive them.
-std::vector<explorer::VariableDescription> variables_of(const Type& state);
+std::vector<lts::VariableDescription> variables_of(const Type& state);
 
 /// A part of a value that the model has a name for.
 struct Located {

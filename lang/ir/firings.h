@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "explorer/system.h"
+#include "lts/property.h"
 
 namespace weft::ir {
 
@@ -48,8 +48,8 @@ class Choices {
 
 /// Where an engine puts what a rule does to a batch of states. Native code writes to it too, so it stays plain.
 struct Firings {
-  explorer::Word* states = nullptr;  ///< successors that differ from their parent, multisets not yet sorted
-  explorer::Edge* edges = nullptr;   ///< one for each successor, or each enabled instance of a test
+  lts::Word* states = nullptr;  ///< successors that differ from their parent, multisets not yet sorted
+  lts::Edge* edges = nullptr;   ///< one for each successor, or each enabled instance of a test
   std::uint64_t size = 0;
   /// How far rules that choose may fill the arrays. Beyond it there is room for every instance on every state.
   std::uint64_t room = 0;
@@ -57,7 +57,7 @@ struct Firings {
   std::uint64_t watches = 0;             ///< a bit for each watched loop that ran
   std::uint8_t* met = nullptr;           ///< for each property: has a Meet named it?
   const std::uint8_t* waived = nullptr;  ///< for each property: may a Fail of it pass in silence?
-  std::vector<explorer::Fault>* faults = nullptr;
+  std::vector<lts::Fault>* faults = nullptr;
   Choices* choices = nullptr;
 };
 

@@ -11,9 +11,9 @@
 
 #include "base/diagnostic.h"
 #include "base/source.h"
-#include "explorer/system.h"
 #include "lang/ir/code.h"
 #include "lang/ir/type.h"
+#include "lts/property.h"
 
 namespace weft::ir {
 
@@ -22,13 +22,13 @@ using Binder = std::variant<Loop, Bind>;
 
 /// What a run owes to the instances of a rule.
 struct Fairness {
-  enum class Duty : std::uint8_t {
+  enum class Strength : std::uint8_t {
     Weak,
     Strong,
     Optional,  ///< a choice of the model's; a state in which it can be taken is no deadlock
     Allowed,   ///< a fault or an accident
   };
-  Duty duty = Duty::Weak;
+  Strength strength = Strength::Weak;
   /// Instances are owed as one if their rules have the same group, and agree in the first `parameters`. A slot among
   /// those stands for the value in it. Without a group, each instance is owed by itself. Any rule of a
   /// group, even one that is not owed, takes the group's turn.
@@ -37,7 +37,7 @@ struct Fairness {
   Text name;                            ///< of whom it is owed to, if the step's title will not do
   std::vector<const Variable*> ghosts;  ///< parameters that need not agree, as they stand for ghost fields
 
-  bool owed() const { return duty <= Duty::Strong; }
+  bool owed() const { return strength <= Strength::Strong; }
 };
 
 /// A guarded command. It has one instance for each choice of its parameters, the last varying fastest.
@@ -79,12 +79,12 @@ struct Actor {
 
 /// A property's test is a rule without a body, "enabled" in the states that are its hits.
 struct Property {
-  using Kind = explorer::Property::Kind;
+  using Kind = lts::Property::Kind;
   Kind kind{};
   Flaw flaw{};
   Rule test;
   bool any_instance = false;
-  bool is_literally_true = false;  ///< see explorer::Property
+  bool is_literally_true = false;  ///< see lts::Property
   bool stable = false;             ///< no step leads from a hit to a state without one
 
   /// No names stand for all, and a kind of flaw for all of its kind.

@@ -119,12 +119,12 @@ std::string_view keyword(Quantifier::Kind kind) {
   return {};
 }
 
-std::string_view keyword(Fairness::Duty duty) {
-  switch (duty) {
-    case Fairness::Duty::Weak: return "weak";
-    case Fairness::Duty::Strong: return "strong";
-    case Fairness::Duty::Optional: return "optional";
-    case Fairness::Duty::Allowed: return "allowed";
+std::string_view keyword(Fairness::Strength strength) {
+  switch (strength) {
+    case Fairness::Strength::Weak: return "weak";
+    case Fairness::Strength::Strong: return "strong";
+    case Fairness::Strength::Optional: return "optional";
+    case Fairness::Strength::Allowed: return "allowed";
   }
   return {};
 }
@@ -598,9 +598,10 @@ void Printer::define(const Function& function) {
 }
 
 std::string Printer::text(const Fairness& fairness) {
-  [[maybe_unused]] const auto& [duty, group, parameters, name, ghosts] = fairness;
-  return term("fairness", {std::string(keyword(duty)), group ? fmt::format("group {} by {}", *group, parameters) : "",
-                           ghosts.empty() ? "" : fmt::format("but for {} ghosts", ghosts.size())});
+  [[maybe_unused]] const auto& [strength, group, parameters, name, ghosts] = fairness;
+  return term("fairness",
+              {std::string(keyword(strength)), group ? fmt::format("group {} by {}", *group, parameters) : "",
+               ghosts.empty() ? "" : fmt::format("but for {} ghosts", ghosts.size())});
 }
 
 void Printer::define(const std::string& heading, const Rule& rule) {
@@ -615,7 +616,7 @@ void Printer::define(const std::string& heading, const Rule& rule) {
 void Printer::define(std::size_t index, const Property& property) {
   const auto& [kind, flaw, test, any_instance, is_literally_true, stable] = property;
   // The name of one that is not judged is a sentence for the reader.
-  const bool judged = explorer::Property{.kind = kind}.is_judged();
+  const bool judged = lts::Property{.kind = kind}.is_judged();
   define(joined({"property", text(index), judged ? text(test.name) : "", std::string(keyword(kind)),
                  term("flaw", {std::string(name_of(flaw))}), flag("any-instance", any_instance),
                  flag("true", is_literally_true), flag("stable", stable)}),

@@ -18,11 +18,11 @@
 
 namespace weft::ir {
 
-using explorer::Word;
+using lts::Word;
 
 /// A size or an offset in bits.
 using Bits = std::uint64_t;
-using explorer::word_bits;
+using lts::word_bits;
 
 constexpr Word low_mask(Bits bits) { return bits >= word_bits ? ~Word{0} : (Word{1} << bits) - 1; }
 
@@ -39,7 +39,7 @@ struct Field {
   std::string name;
   const Type* type = nullptr;
   Bits offset = 0;
-  bool quiet = false;  ///< see explorer::Datum
+  bool quiet = false;  ///< see lts::Datum
   Role role = Role::Plain;
 };
 
@@ -78,7 +78,7 @@ struct Type {
   std::string name;        ///< empty if it was never given one
   std::size_t serial = 0;  ///< ascends in the order of declaration
   Bits bits = 0;
-  bool is_mutex = false;  ///< see explorer::Datum
+  bool is_mutex = false;  ///< see lts::Datum
 
   // Scalars. All but ranges count from zero; a union numbers its members' values one member after another.
   Interval values;

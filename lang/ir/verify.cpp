@@ -707,7 +707,7 @@ void ModelVerifier::run() {
   for (const Property& property : model_.properties) {
     const Rule& test = property.test;
     Site{"the property", test.name, test.span}.require(
-        !explorer::Property{.kind = property.kind}.needs_fairness() || test.instances % 2 == 0,
+        !lts::Property{.kind = property.kind}.needs_fairness() || test.instances % 2 == 0,
         "a liveness property must have a premise and a goal for each claim");
     rule("the property", test, true);
   }

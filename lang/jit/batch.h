@@ -21,11 +21,11 @@ class Batch {
   explicit Batch(std::size_t width) : width_(width) {}
 
   /// The states must stay as they are while they are in use.
-  void assign(explorer::States states) {
+  void assign(lts::States states) {
     states_ = states;
     ++serial_;
   }
-  explorer::States states() const { return states_; }
+  lts::States states() const { return states_; }
 
   /// Word `w` of the state at position `p` is at `w * capacity + p`, if it is among these `words`.
   const ir::Word* columns(std::span<const std::uint32_t> words) {
@@ -33,7 +33,7 @@ class Batch {
       columns_.resize(width_);
       filled_for_.resize(width_);
     }
-    const explorer::States states = states_;
+    const lts::States states = states_;
     for (const std::uint32_t word : words) {
       if (std::exchange(filled_for_[word], serial_) == serial_) continue;
       for (std::size_t i = 0; i < states.size(); ++i) columns_[word].words[i] = states[i][word];
@@ -47,7 +47,7 @@ class Batch {
   };
 
   std::size_t width_;
-  explorer::States states_;
+  lts::States states_;
   std::uint64_t serial_ = 0;
   std::vector<Column> columns_;
   std::vector<std::uint64_t> filled_for_;  ///< for each column, the serial of the states in it

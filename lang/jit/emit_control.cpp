@@ -106,7 +106,7 @@ void Emitter::for_each_bit(Value* bits, llvm::function_ref<void(Value*)> body) {
 }
 
 void Emitter::watch(const ir::Loop& loop) {
-  const std::uint64_t bit = program_.precautions[*loop.variable].watch;
+  const std::uint64_t bit = program_.order_checks[*loop.variable].watch;
   if (bit == 0) return;
   Value* const watches = output(offsetof(ir::Firings, watches));
   code_.CreateStore(code_.CreateOr(get(watches), bit), watches);
@@ -186,7 +186,7 @@ void Emitter::count_dynamically(const ir::Loop& loop, Action body) {
 }
 
 void Emitter::search(const ir::Loop& loop, Label* found, llvm::function_ref<void(Label*)> body) {
-  if (program_.precautions[*loop.variable].order != analysis::Order::Exhaustive) {
+  if (program_.order_checks[*loop.variable].order != analysis::Order::Exhaustive) {
     iterate(loop, [&] { body(found); });
     return;
   }

@@ -32,7 +32,7 @@ llvm::Function& ModuleEmitter::add_probe(const ir::Rule& rule) {
   return probe;
 }
 
-void ModuleEmitter::add_rule(const ir::Rule& rule, Sieve* sieve, const std::string& name) {
+void ModuleEmitter::add_rule(const ir::Rule& rule, VectorGuard* sieve, const std::string& name) {
   llvm::IRBuilder<> types(module_.getContext());
   auto* const signature = llvm::FunctionType::get(
       types.getInt8Ty(), {types.getPtrTy(), types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty(), types.getPtrTy()},
@@ -76,8 +76,8 @@ void Emitter::define_probe(const ir::Rule& rule) {
 /// One rule's pass over a batch, an instance at a time.
 struct Emitter::Sweep {
   const ir::Rule& rule;
-  Sieve* sieve = nullptr;
-  Sieve::Input input;
+  VectorGuard* sieve = nullptr;
+  VectorGuard::Input input;
   Value* positions = nullptr;  ///< a bit for each state to try
   Value* successors = nullptr;
   Value* edges = nullptr;
@@ -89,9 +89,9 @@ struct Emitter::Sweep {
   Address parent;
 };
 
-void Emitter::define_rule(const ir::Rule& rule, Sieve* sieve) {
+void Emitter::define_rule(const ir::Rule& rule, VectorGuard* sieve) {
   const std::size_t width = program_.model.width();
-  const Sieve::Input input{function_.getArg(1), function_.getArg(2), function_.getArg(3)};
+  const VectorGuard::Input input{function_.getArg(1), function_.getArg(2), function_.getArg(3)};
   firings_ = function_.getArg(4);
   depth_ = word(0);
   on_failure_ = label();
@@ -208,9 +208,9 @@ void Emitter::fire_each_choice(Sweep& sweep, Value* step) {
 /// The edge is written in any case, to spare a branch.
 void Emitter::record_edge(Sweep& sweep, Value* step, Value* counts) {
   Value* const edge = advance(sweep.edges, get(sweep.size));
-  static_assert(sizeof(explorer::Edge) == sizeof(ir::Word));
+  static_assert(sizeof(lts::Edge) == sizeof(ir::Word));
   for (const auto& [field, offset] :
-       {std::pair(sweep.position, offsetof(explorer::Edge, parent)), std::pair(step, offsetof(explorer::Edge, step))}) {
+       {std::pair(sweep.position, offsetof(lts::Edge, parent)), std::pair(step, offsetof(lts::Edge, step))}) {
     code_.CreateStore(code_.CreateTrunc(field, code_.getInt32Ty()),
                       code_.CreateConstInBoundsGEP1_64(code_.getInt8Ty(), edge, offset));
   }

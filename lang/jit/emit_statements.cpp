@@ -151,7 +151,7 @@ void Emitter::emit(const ir::If& choice) {
 }
 
 void Emitter::emit(const ir::For& each) {
-  if (program_.precautions[*each.loop.variable].order != analysis::Order::Exhaustive) {
+  if (program_.order_checks[*each.loop.variable].order != analysis::Order::Exhaustive) {
     iterate(each.loop, [&] { emit(each.body); });
     return;
   }

@@ -19,7 +19,7 @@ namespace weft::jit {
 
 struct Program {
   const ir::Model& model;
-  const analysis::Precautions& precautions;
+  const analysis::LoopOrderChecks& order_checks;
   CostModel costs;
 };
 
@@ -29,9 +29,9 @@ class ModuleEmitter {
   ModuleEmitter(const Program& program, llvm::Module& module) : program_(program), module_(module) {}
 
   /// See NativeCode::run. The sieve may be null.
-  void add_rule(const ir::Rule& rule, Sieve* sieve, const std::string& name);
+  void add_rule(const ir::Rule& rule, VectorGuard* sieve, const std::string& name);
   void add_function(const ir::Function& function);
-  /// See Sieve.
+  /// See VectorGuard.
   llvm::Function& add_probe(const ir::Rule& rule);
   /// `Status f(state, firings, depth, then a word pointer and a shift for each parameter)`, which may be
   /// defined in another module.
@@ -49,7 +49,7 @@ class Emitter {
  public:
   Emitter(const Program& program, ModuleEmitter& module, llvm::Function& function);
 
-  void define_rule(const ir::Rule& rule, Sieve* sieve);
+  void define_rule(const ir::Rule& rule, VectorGuard* sieve);
   void define_probe(const ir::Rule& rule);
   void define_function(const ir::Function& function);
 

@@ -100,7 +100,7 @@ std::unique_ptr<llvm::MemoryBuffer> compile(Job& job, const std::vector<CostMode
       continue;
     }
     const ir::Rule& rule = *job.units[unit];
-    std::optional<Sieve> sieve;
+    std::optional<VectorGuard> sieve;
     if (job.probing) {
       llvm::Function& probe = *probe_of[unit];
       sieve.emplace(probe, job.program.model.width(), lanes_of(*target, probe), rule.is_test);
@@ -123,7 +123,7 @@ struct NativeCode::Session {
   std::unique_ptr<llvm::orc::LLJIT> jit;
 };
 
-NativeCode::NativeCode(const ir::Model& model, const analysis::Precautions& precautions, Tier tier)
+NativeCode::NativeCode(const ir::Model& model, const analysis::LoopOrderChecks& order_checks, Tier tier)
     : session_(std::make_unique<Session>()) {
   static std::once_flag initialized;
   std::call_once(initialized, [] {
@@ -136,10 +136,10 @@ NativeCode::NativeCode(const ir::Model& model, const analysis::Precautions& prec
       .setCodeGenOptLevel(quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
   session_->jit = checked(llvm::orc::LLJITBuilder().setJITTargetMachineBuilder(machine).create());
 
-  Job job{.program = {model, precautions, CostModel(model, quick ? CostModel::quick : CostModel::optimized)},
+  Job job{.program = {model, order_checks, CostModel(model, quick ? CostModel::quick : CostModel::optimized)},
           .machine = machine,
           .units = model.units()};
-  if (!quick) job.probing.emplace(model, precautions, CostModel(model, CostModel::probe));
+  if (!quick) job.probing.emplace(model, order_checks, CostModel(model, CostModel::probe));
   const std::size_t units = job.units.size();
   job.words.resize(units);
   constexpr std::size_t worth_a_thread = 200;

@@ -21,7 +21,7 @@ enum class Tier : std::uint8_t {
 class NativeCode {
  public:
   /// Throws std::runtime_error if LLVM fails.
-  NativeCode(const ir::Model& model, const analysis::Precautions& precautions, Tier tier);
+  NativeCode(const ir::Model& model, const analysis::LoopOrderChecks& order_checks, Tier tier);
   ~NativeCode();
 
   /// Tries every instance of one of Model::units() on the states at positions [first, end), of which there is one at

@@ -30,9 +30,9 @@ bool has_loop(const llvm::Function& function) {
 
 /// Copies the probe for one group of states. What is the same for all stays scalar, and goes before the loop over
 /// groups.
-class Sieve::Widener {
+class VectorGuard::Widener {
  public:
-  Widener(Sieve& sieve, llvm::IRBuilder<>& before, llvm::IRBuilder<>& inside, Value* group)
+  Widener(VectorGuard& sieve, llvm::IRBuilder<>& before, llvm::IRBuilder<>& inside, Value* group)
       : sieve_(sieve), before_(before), inside_(inside), group_(group) {}
 
   /// For each Status, the states for which the probe is known to return it.
@@ -183,7 +183,7 @@ class Sieve::Widener {
     return varies(a) || varies(b) ? inside_.CreateBinOp(op, spread(a), spread(b)) : before_.CreateBinOp(op, a, b);
   }
 
-  Sieve& sieve_;
+  VectorGuard& sieve_;
   llvm::IRBuilder<>& before_;
   llvm::IRBuilder<>& inside_;
   Value* group_;  ///< the first word of the group's first state
@@ -195,7 +195,7 @@ class Sieve::Widener {
   bool complete_ = true;
 };
 
-Sieve::Sieve(llvm::Function& probe, std::size_t width, unsigned lanes, bool is_test)
+VectorGuard::VectorGuard(llvm::Function& probe, std::size_t width, unsigned lanes, bool is_test)
     : probe_(probe), width_(width), lanes_(lanes) {
   // A sieve pays for every branch, taken or not, so the shorter the vectors, the less it may follow. A rule's guard is
   // mostly decided early, while a test mostly runs to its end.
@@ -205,7 +205,7 @@ Sieve::Sieve(llvm::Function& probe, std::size_t width, unsigned lanes, bool is_t
   budget_ = whole ? for_a_whole_test : for_a_start;
 }
 
-Sieve::Result Sieve::emit(llvm::IRBuilder<>& code, const Input& input, llvm::ArrayRef<Value*> trips) {
+VectorGuard::Result VectorGuard::emit(llvm::IRBuilder<>& code, const Input& input, llvm::ArrayRef<Value*> trips) {
   BasicBlock* const entry = code.GetInsertBlock();
   BasicBlock* const loop = BasicBlock::Create(code.getContext(), "", entry->getParent());
   BasicBlock* const after = BasicBlock::Create(code.getContext(), "", entry->getParent());

@@ -16,7 +16,7 @@ enum Status : std::uint8_t { Done, Failed, Abandoned };
 /// It is made from a probe, `Status probe(state, firings, a trip for each parameter)`, which is the guard as ordinary
 /// code. Each of its blocks becomes a mask of the states that get there. Where a loop, a call or a store is in the way,
 /// the states that get there are left undecided.
-class Sieve {
+class VectorGuard {
  public:
   /// Words with a bit for each position of the batch. Those outside [first, end) mean nothing.
   struct Result {
@@ -31,7 +31,7 @@ class Sieve {
   };
 
   /// `width` is that of a state, and `lanes` that of the host's vectors, both in words.
-  Sieve(llvm::Function& probe, std::size_t width, unsigned lanes, bool is_test);
+  VectorGuard(llvm::Function& probe, std::size_t width, unsigned lanes, bool is_test);
 
   /// Adds the code for one instance.
   Result emit(llvm::IRBuilder<>& code, const Input& input, llvm::ArrayRef<llvm::Value*> trips);

@@ -46,9 +46,9 @@ void Canonicalizer::canonicalize(std::span<Word> state) {
   if (has_best_) std::ranges::copy(best_, state.begin());
 }
 
-void Canonicalizer::canonicalize(explorer::MutableStates states) {
+void Canonicalizer::canonicalize(lts::MutableStates states) {
   for (std::size_t first = 0; first < states.size(); first += FirstRound::capacity) {
-    const explorer::MutableStates some = states.slice(first, FirstRound::capacity);
+    const lts::MutableStates some = states.slice(first, FirstRound::capacity);
     const auto [renamed, tied] =
         first_round_.pays_for(some.size()) ? first_round_.run(some) : FirstRound::Result{0, ir::low_mask(some.size())};
     if (multisets_.needed()) for_each_bit(renamed, [&](std::size_t i) { multisets_.sort(some[i].data()); });
@@ -56,14 +56,14 @@ void Canonicalizer::canonicalize(explorer::MutableStates states) {
   }
 }
 
-void Canonicalizer::permute(explorer::StateView state, std::span<const Identity> renaming, std::span<Word> out) {
+void Canonicalizer::permute(lts::StateView state, std::span<const Identity> renaming, std::span<Word> out) {
   gather(state);
   std::ranges::copy(renaming, renaming_.begin());
   write_renamed(out);
   reset(renaming_);
 }
 
-void Canonicalizer::gather(explorer::StateView state) {
+void Canonicalizer::gather(lts::StateView state) {
   state_ = state;
   Fact* next = facts_.data();
   // Cell by cell is quicker only if most are in use, as they will be if they were in the last state.

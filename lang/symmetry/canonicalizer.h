@@ -24,10 +24,10 @@ class Canonicalizer {
   /// The state's multisets must be sorted.
   void canonicalize(std::span<Word> state);
   /// The same for each, but faster.
-  void canonicalize(explorer::MutableStates states);
+  void canonicalize(lts::MutableStates states);
 
   /// `out` becomes `state` with each identity `i` renamed to `renaming[i]`.
-  void permute(explorer::StateView state, std::span<const Identity> renaming, std::span<Word> out);
+  void permute(lts::StateView state, std::span<const Identity> renaming, std::span<Word> out);
 
  private:
   /// A cell that is not empty.
@@ -45,7 +45,7 @@ class Canonicalizer {
     Identity end = 0;
   };
 
-  void gather(explorer::StateView state);
+  void gather(lts::StateView state);
   std::span<const Fact> facts() const { return {facts_.data(), fact_count_}; }
   Fact renamed(Fact fact) const;
   void write_renamed(std::span<Word> out);
@@ -64,7 +64,7 @@ class Canonicalizer {
   const Cells& cells_;
   MultisetSorter multisets_;  ///< only those whose order a renaming can upset
   FirstRound first_round_;
-  explorer::StateView state_;
+  lts::StateView state_;
   std::vector<Fact> facts_;
   std::size_t fact_count_ = 0;
   std::vector<Word> signature_;
@@ -75,8 +75,8 @@ class Canonicalizer {
   std::vector<Identity> choices_;     ///< who was put first at each depth
   std::vector<Identity> best_choices_;
   bool has_best_ = false;
-  explorer::State best_;
-  explorer::State candidate_;
+  lts::State best_;
+  lts::State candidate_;
 };
 
 }  // namespace weft::symmetry

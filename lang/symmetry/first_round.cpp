@@ -220,7 +220,7 @@ FirstRound::FirstRound(const Cells& cells) : cells_(cells) {
   return result;
 }
 
-FirstRound::Result FirstRound::run(explorer::MutableStates states) {
+FirstRound::Result FirstRound::run(lts::MutableStates states) {
   for (std::size_t word = 0; word < words_.size(); ++word) {
     Column& column = words_[word];
     for (std::size_t i = 0; i < states.size(); ++i) column[i] = states[i][word];

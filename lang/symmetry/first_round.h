@@ -28,7 +28,7 @@ class FirstRound {
   /// It costs as much for one state as for `capacity`.
   bool pays_for(std::size_t states) const { return states >= capacity / 4 && !signature_.empty(); }
   /// The states that are in neither set of the result were canonical already.
-  Result run(explorer::MutableStates states);
+  Result run(lts::MutableStates states);
 
  private:
   /// A word for each state.

@@ -8,17 +8,17 @@
 namespace weft::lang {
 namespace {
 
-using explorer::Datum;
-using explorer::Standing;
+using lts::ActorStatus;
+using lts::Datum;
 
-Standing standing_of(const ir::Actor& actor, std::string name, const ir::Type& type, ir::ConstAddress own) {
+ActorStatus standing_of(const ir::Actor& actor, std::string name, const ir::Type& type, ir::ConstAddress own) {
   const auto value = [&](const ir::Field& field) { return (own + field.offset).read(field.type->bits); };
-  Standing standing{std::move(name), !actor.stops.empty()};
-  if (actor.crashes && value(type.fields.back()) != 0) standing.status = Standing::Status::Crashed;
+  ActorStatus standing{std::move(name), !actor.stops.empty()};
+  if (actor.crashes && value(type.fields.back()) != 0) standing.status = ActorStatus::Status::Crashed;
   if (!standing.is_thread) return standing;
   const ir::Actor::Stop& stop = actor.stops[value(type.fields.front())];
   if (&stop == &actor.stops.back()) {
-    standing.status = Standing::Status::Done;
+    standing.status = ActorStatus::Status::Done;
   } else {
     standing.next = interpreter::origin_of(stop.span);
     standing.code = stop.code;
@@ -26,9 +26,9 @@ Standing standing_of(const ir::Actor& actor, std::string name, const ir::Type& t
   return standing;
 }
 
-void hand_out_locks(const std::string& path, const Datum& datum, std::vector<Standing>& actors) {
+void hand_out_locks(const std::string& path, const Datum& datum, std::vector<ActorStatus>& actors) {
   if (datum.is_mutex) {
-    const auto holder = std::ranges::find(actors, to_string(datum), &Standing::actor);
+    const auto holder = std::ranges::find(actors, to_string(datum), &ActorStatus::actor);
     if (holder != actors.end()) holder->locks.push_back(path);
   }
   for (const Datum& part : datum.parts) hand_out_locks(path_to(path, datum, part), part, actors);
@@ -36,9 +36,9 @@ void hand_out_locks(const std::string& path, const Datum& datum, std::vector<Sta
 
 }  // namespace
 
-std::vector<Standing> standings(const ir::Model& model, explorer::StateView state) {
+std::vector<ActorStatus> actor_statuses(const ir::Model& model, lts::StateView state) {
   const ir::ConstAddress start{state.data()};
-  std::vector<Standing> actors;
+  std::vector<ActorStatus> actors;
   for (const ir::Actor& actor : model.actors) {
     const ir::Variable& all = *actor.state;
     if (actor.index == nullptr) actors.push_back(standing_of(actor, all.name, *all.type, start + all.offset));
@@ -48,7 +48,7 @@ std::vector<Standing> standings(const ir::Model& model, explorer::StateView stat
                                    start + all.offset + all.type->element_offset(i)));
     }
   }
-  if (std::ranges::any_of(actors, &Standing::is_thread)) hand_out_locks("", describe(*model.state, start), actors);
+  if (std::ranges::any_of(actors, &ActorStatus::is_thread)) hand_out_locks("", describe(*model.state, start), actors);
   return actors;
 }
 

@@ -8,6 +8,6 @@
 namespace weft::lang {
 
 /// Each node and thread, as far as the state itself tells: none is Blocked.
-std::vector<explorer::Standing> standings(const ir::Model& model, explorer::StateView state);
+std::vector<lts::ActorStatus> actor_statuses(const ir::Model& model, lts::StateView state);
 
 }  // namespace weft::lang

@@ -126,21 +126,21 @@ void ChangeClassifier::sort_out(const Type& type, ir::Bits offset, Role role) {
   }
 }
 
-bool ChangeClassifier::Mixed::differs(explorer::StateView from, explorer::StateView to) const {
+bool ChangeClassifier::Mixed::differs(lts::StateView from, lts::StateView to) const {
   const ConstAddress before = ConstAddress{from.data()} + offset;
   const ConstAddress after = ConstAddress{to.data()} + offset;
   return !equal(*type, before, after) && without_ghosts(*type, before) != without_ghosts(*type, after);
 }
 
-Role ChangeClassifier::classify(explorer::StateView from, explorer::StateView to) const {
+Role ChangeClassifier::classify(lts::StateView from, lts::StateView to) const {
   const auto differs = [&](const Mixed& value) { return value.differs(from, to); };
-  if (explorer::differ_in(plain_bits_, from, to) || std::ranges::any_of(plain_mixed_, differs)) return Role::Plain;
+  if (lts::differ_in(plain_bits_, from, to) || std::ranges::any_of(plain_mixed_, differs)) return Role::Plain;
   return differ_privately(from, to) ? Role::Private : Role::Ghost;
 }
 
-bool ChangeClassifier::differ_privately(explorer::StateView from, explorer::StateView to) const {
+bool ChangeClassifier::differ_privately(lts::StateView from, lts::StateView to) const {
   const auto differs = [&](const Mixed& value) { return value.differs(from, to); };
-  return explorer::differ_in(private_bits_, from, to) || std::ranges::any_of(private_mixed_, differs);
+  return lts::differ_in(private_bits_, from, to) || std::ranges::any_of(private_mixed_, differs);
 }
 
 }  // namespace weft::lang

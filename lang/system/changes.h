@@ -19,12 +19,12 @@ class ChangeClassifier {
 
   bool has_ghosts() const { return has_ghosts_; }
   /// The most public role that differs, or Ghost if none does. Multisets must be sorted.
-  ir::Role classify(explorer::StateView from, explorer::StateView to) const;
-  bool differ_privately(explorer::StateView from, explorer::StateView to) const;
+  ir::Role classify(lts::StateView from, lts::StateView to) const;
+  bool differ_privately(lts::StateView from, lts::StateView to) const;
 
   /// The bits in which any difference is a change of a plain variable. Most such changes show there.
-  const explorer::State& plain_bits() const { return plain_bits_; }
-  const explorer::State& private_bits() const { return private_bits_; }
+  const lts::State& plain_bits() const { return plain_bits_; }
+  const lts::State& private_bits() const { return private_bits_; }
 
  private:
   /// A value whose bits are ghosts or not according to what it holds, such as a bag of messages with ghost fields.
@@ -32,14 +32,14 @@ class ChangeClassifier {
     const ir::Type* type = nullptr;
     ir::Bits offset = 0;
 
-    bool differs(explorer::StateView from, explorer::StateView to) const;
+    bool differs(lts::StateView from, lts::StateView to) const;
   };
 
   void sort_out(const ir::Type& type, ir::Bits offset, ir::Role role);
 
   bool has_ghosts_;
-  explorer::State plain_bits_;
-  explorer::State private_bits_;
+  lts::State plain_bits_;
+  lts::State private_bits_;
   std::vector<Mixed> plain_mixed_;
   std::vector<Mixed> private_mixed_;
 };

@@ -19,9 +19,9 @@ Engine::Clock::duration patience(const ir::Model& model, jit::Tier tier) {
 
 }  // namespace
 
-Engine::Engine(const ir::Model& model, analysis::Precautions precautions, EngineChoice choice)
+Engine::Engine(const ir::Model& model, analysis::LoopOrderChecks order_checks, EngineChoice choice)
     : model_(model),
-      precautions_(std::move(precautions)),
+      order_checks_(std::move(order_checks)),
       units_(model.units()),
       waived_(model.properties.size()),
       busy_(choice != EngineChoice::Auto) {
@@ -43,7 +43,7 @@ void Engine::charge(Clock::duration time) {
 }
 
 void Engine::compile(jit::Tier tier) {
-  tiers_.push_back(std::make_unique<const jit::NativeCode>(model_, precautions_, tier));
+  tiers_.push_back(std::make_unique<const jit::NativeCode>(model_, order_checks_, tier));
   native_.store(tiers_.back().get(), std::memory_order_release);
 }
 
@@ -56,9 +56,9 @@ FiringBuffer::FiringBuffer(const Engine& engine, std::size_t instances, Use use)
     room = instances + (words_for_choices / width_);
   }
   states_ = explorer::Region(use == Use::Rules ? (room + instances) * width_ * sizeof(ir::Word) : 0);
-  edges_ = explorer::Region((room + instances) * sizeof(explorer::Edge));
+  edges_ = explorer::Region((room + instances) * sizeof(lts::Edge));
   states = states_.as<ir::Word>();
-  edges = edges_.as<explorer::Edge>();
+  edges = edges_.as<lts::Edge>();
   met = marks_.data();
   none_waived_.resize(marks_.size());
   prepare_for(engine, use);
@@ -71,7 +71,7 @@ void FiringBuffer::prepare_for(const Engine& engine, Use use) {
   waived = use == Use::Tests ? none_waived_.data() : engine.waived().data();
 }
 
-void Runner::load(explorer::States batch) {
+void Runner::load(lts::States batch) {
   assert(batch.size() <= jit::Batch::capacity);
   batch_.assign(batch);
   if (engine_.may_improve()) engine_.charge(std::exchange(uncharged_, {}));

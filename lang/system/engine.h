@@ -24,10 +24,10 @@ enum class EngineChoice : std::uint8_t {
 /// A model's code, in whichever form there is by now. All threads share one.
 class Engine {
  public:
-  Engine(const ir::Model& model, analysis::Precautions precautions, EngineChoice choice);
+  Engine(const ir::Model& model, analysis::LoopOrderChecks order_checks, EngineChoice choice);
 
   const ir::Model& model() const { return model_; }
-  const analysis::Precautions& precautions() const { return precautions_; }
+  const analysis::LoopOrderChecks& order_checks() const { return order_checks_; }
   const ir::Rule& unit(std::size_t index) const { return *units_[index]; }
   std::size_t units() const { return units_.size(); }
 
@@ -48,7 +48,7 @@ class Engine {
   void compile(jit::Tier tier);
 
   const ir::Model& model_;
-  analysis::Precautions precautions_;
+  analysis::LoopOrderChecks order_checks_;
   std::vector<const ir::Rule*> units_;
   std::vector<std::uint8_t> waived_;
   std::atomic<Clock::rep> patience_ = 0;  ///< what is left of it, for the form in use
@@ -74,15 +74,15 @@ class FiringBuffer : public ir::Firings {
     size = fired = watches = 0;
     faults_.clear();
   }
-  explorer::MutableStates successors() const { return {states, size, width_}; }
-  std::span<const explorer::Edge> all_edges() const { return {edges, size}; }
+  lts::MutableStates successors() const { return {states, size, width_}; }
+  std::span<const lts::Edge> all_edges() const { return {edges, size}; }
   std::vector<std::uint8_t>& marks() { return marks_; }
 
  private:
   std::size_t width_;
   explorer::Region states_;
   explorer::Region edges_;
-  std::vector<explorer::Fault> faults_;
+  std::vector<lts::Fault> faults_;
   std::vector<std::uint8_t> marks_;
   std::vector<std::uint8_t> none_waived_;
   ir::Choices choices_;
@@ -92,13 +92,13 @@ class FiringBuffer : public ir::Firings {
 class Runner {
  public:
   explicit Runner(Engine& engine)
-      : engine_(engine), interpreter_(engine.model(), engine.precautions()), batch_(engine.model().width()) {}
+      : engine_(engine), interpreter_(engine.model(), engine.order_checks()), batch_(engine.model().width()) {}
 
   /// At most jit::Batch::capacity states, which must not change while units run on them.
-  void load(explorer::States batch);
+  void load(lts::States batch);
   /// Adds to `out` what one of Model::units() does to the states at positions [first, end) of the batch.
   void run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out);
-  explorer::States batch() const { return batch_.states(); }
+  lts::States batch() const { return batch_.states(); }
   interpreter::Interpreter& interpreter() { return interpreter_; }
 
  private:

@@ -16,12 +16,12 @@ namespace weft::lang {
 namespace {
 
 std::string fairness_assumed(const ir::Model& model) {
-  using Duty = ir::Fairness::Duty;
+  using Strength = ir::Fairness::Strength;
   std::string text = "weak fairness for each rule instance, thread and channel";
   for (const bool owed : {true, false}) {
     std::vector<std::string> names;
     for (const ir::Rule& rule : model.rules) {
-      const bool listed = owed ? rule.fairness.duty == Duty::Strong : !rule.fairness.owed();
+      const bool listed = owed ? rule.fairness.strength == Strength::Strong : !rule.fairness.owed();
       if (listed && std::ranges::count(names, rule.name) == 0) names.push_back(rule.name);
     }
     if (!names.empty()) text += fmt::format("; {} for {}", owed ? "strong" : "none", fmt::join(names, ", "));
@@ -42,13 +42,13 @@ bool rests_are_alike(const ir::Model& model, const std::vector<bool>& open) {
 }
 
 /// Tells the reduction which changes show that a state is not at rest.
-void mark_progress(const Outline& outline, explorer::Interference& interference) {
-  const explorer::State& plain = outline.changes.plain_bits();
-  explorer::State either(plain.size());
-  std::ranges::transform(plain, outline.changes.private_bits(), either.begin(), std::bit_or{});
+void mark_progress(const StepTable& table, explorer::Interference& interference) {
+  const lts::State& plain = table.changes.plain_bits();
+  lts::State either(plain.size());
+  std::ranges::transform(plain, table.changes.private_bits(), either.begin(), std::bit_or{});
   for (std::size_t step = 0; step < interference.cases.size(); ++step) {
     for (const std::uint32_t action : interference.cases[step])
-      interference.actions[action].progress = outline.may_spin[step] != 0 ? plain : either;
+      interference.actions[action].progress = table.may_spin[step] != 0 ? plain : either;
   }
 }
 
@@ -57,12 +57,12 @@ void mark_progress(const Outline& outline, explorer::Interference& interference)
 ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
     : model_(model),
       options_(std::move(options)),
-      outline_(model),
-      reduction_(std::make_unique<Reduction>(
+      table_(model),
+      in_use_(std::make_unique<SymmetryInUse>(
           model, options_.symmetry ? analysis::Symmetry(model, options_.only) : analysis::Symmetry())),
       reference_(model, {}, EngineChoice::Interpret) {
-  outline_.idling_is_progress = options_.stuck;
-  outline_.tells_failures_apart = options_.all;
+  table_.idling_is_progress = options_.stuck;
+  table_.tells_failures_apart = options_.all;
   for (const auto& [kind, flaw, test, any_instance, is_literally_true, stable] : model.properties) {
     properties_.push_back(
         {kind, flaw, test.name, interpreter::origin_of(test.span), test.instances, any_instance, is_literally_true});
@@ -70,22 +70,22 @@ ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
 }
 
 Engine& ModelSystem::engine() {
-  if (!engine_) engine_ = std::make_unique<Engine>(model_, reduction_->symmetry().precautions(), options_.engine);
+  if (!engine_) engine_ = std::make_unique<Engine>(model_, in_use_->symmetry().order_checks(), options_.engine);
   return *engine_;
 }
 
-void ModelSystem::waive(explorer::PropertyId property) { engine().waived()[static_cast<std::size_t>(property)] = 1; }
+void ModelSystem::waive(lts::PropertyId property) { engine().waived()[static_cast<std::size_t>(property)] = 1; }
 
 std::unique_ptr<explorer::Stepper> ModelSystem::stepper() {
-  return std::make_unique<ModelStepper>(outline_, engine(), *reduction_);
+  return std::make_unique<ModelStepper>(table_, engine(), *in_use_);
 }
 
 std::unique_ptr<explorer::Replayer> ModelSystem::replayer() {
-  return std::make_unique<ModelReplayer>(outline_, reference_, *reduction_);
+  return std::make_unique<ModelReplayer>(table_, reference_, *in_use_);
 }
 
 std::vector<std::string> ModelSystem::assumptions() const {
-  std::vector<std::string> sentences = reduction_->symmetry().notes();
+  std::vector<std::string> sentences = in_use_->symmetry().notes();
   sentences.insert(sentences.end(), model_.remarks.begin(), model_.remarks.end());
   if (options_.stuck) sentences.emplace_back("a rule that changes nothing keeps a state from being a deadlock");
   for (const ir::Rule& test : model_.assumptions) {
@@ -97,7 +97,7 @@ std::vector<std::string> ModelSystem::assumptions() const {
 
 std::optional<std::string> ModelSystem::fairness() const {
   const auto needs_fairness = [&](const ir::Property& each) {
-    return explorer::Property{each.kind}.needs_fairness() && each.is_among(options_.only);
+    return lts::Property{each.kind}.needs_fairness() && each.is_among(options_.only);
   };
   return std::ranges::any_of(model_.properties, needs_fairness) ? std::optional(fairness_assumed(model_))
                                                                 : std::nullopt;
@@ -105,48 +105,48 @@ std::optional<std::string> ModelSystem::fairness() const {
 
 std::variant<explorer::Interference, std::string> ModelSystem::interference(const std::vector<bool>& open,
                                                                             std::uint64_t effort) const {
-  if (outline_.has_priorities) return "rules have priorities";
+  if (table_.has_priorities) return "rules have priorities";
   if (!model_.constraints.empty() || !model_.assumptions.empty()) return "a constraint cuts runs";
-  const analysis::Symmetry& symmetry = reduction_->symmetry();
+  const analysis::Symmetry& symmetry = in_use_->symmetry();
   for (std::size_t unit = 0; unit < reference_.units() && !symmetry.scalarsets().empty(); ++unit) {
     for (const analysis::LoopFact* loop : symmetry.watched_loops(unit, ~std::uint64_t{0}))
       return fmt::format("symmetry needs the loop at {} checked in every state", model_.line_of(loop->span));
   }
-  auto found = footprints::interference_of(model_, symmetry.precautions(), open, effort);
+  auto found = footprints::interference_of(model_, symmetry.order_checks(), open, effort);
   if (!found) return "analysing the rules would take too long";
-  if (!outline_.every_change_counts) {
-    mark_progress(outline_, *found);
+  if (!table_.every_change_counts) {
+    mark_progress(table_, *found);
     found->rests_are_alike = rests_are_alike(model_, open);
   }
   return std::move(*found);
 }
 
-bool ModelSystem::has_unproven_reduction() const { return !reduction_->symmetry().precautions().empty(); }
+bool ModelSystem::has_unproven_reduction() const { return !in_use_->symmetry().order_checks().empty(); }
 
 /// An exhaustive loop fails if any order would. If the real order does not, the order matters. Or else the
 /// real order fails in another way.
-void ModelSystem::suspect(explorer::StateView state) {
-  const analysis::Symmetry& symmetry = reduction_->symmetry();
-  Engine cautious(model_, symmetry.precautions(), EngineChoice::Interpret);
-  for (const ir::Variable* variable : ModelReplayer(outline_, cautious, *reduction_).failing_searches(state)) {
+void ModelSystem::suspect(lts::StateView state) {
+  const analysis::Symmetry& symmetry = in_use_->symmetry();
+  Engine cautious(model_, symmetry.order_checks(), EngineChoice::Interpret);
+  for (const ir::Variable* variable : ModelReplayer(table_, cautious, *in_use_).failing_searches(state)) {
     const analysis::LoopFact& loop = symmetry.fact(*variable);
     for (const ir::Type* scalarset : symmetry.scalarsets_of(loop)) {
-      reduction_->refute({scalarset, loop.span, "whether a loop fails depends on the order of its members"});
+      in_use_->refute({scalarset, loop.span, "whether a loop fails depends on the order of its members"});
     }
   }
-  if (state.empty() || reduction_->refutation()) return;
-  OrderCheck orders(cautious, *reduction_);
+  if (state.empty() || in_use_->refutation()) return;
+  OrderCheck orders(cautious, *in_use_);
   for (std::size_t unit = 0; unit < cautious.units(); ++unit) orders.check_failure(unit, state);
 }
 
 std::string ModelSystem::evidence() const {
-  const std::optional<ir::Asymmetry>& refutation = reduction_->refutation();
+  const std::optional<ir::Asymmetry>& refutation = in_use_->refutation();
   if (!refutation) return {};
   const auto position = [](const auto& list, const auto* item) {
     return std::ranges::find(list, item, [](const auto& each) { return std::to_address(each); }) - list.begin();
   };
   const auto& [scalarset, span, reason] = *refutation;
-  return fmt::format("{} {} {} {} {}", position(reduction_->symmetry().scalarsets(), scalarset),
+  return fmt::format("{} {} {} {} {}", position(in_use_->symmetry().scalarsets(), scalarset),
                      position(model_.sources, span.source), span.begin, span.end, reason);
 }
 
@@ -157,16 +157,16 @@ void ModelSystem::accept_evidence(const std::string& evidence) {
   ir::Asymmetry found;
   fields >> scalarset >> source >> found.span.begin >> found.span.end >> std::ws;
   std::getline(fields, found.reason);
-  found.scalarset = reduction_->symmetry().scalarsets().at(scalarset);
+  found.scalarset = in_use_->symmetry().scalarsets().at(scalarset);
   found.span.source = model_.sources.at(source).get();
-  reduction_->refute(found);
+  in_use_->refute(found);
 }
 
 void ModelSystem::abandon_failed_reduction() {
-  analysis::Symmetry rest = reduction_->symmetry();
-  if (const auto& refutation = reduction_->refutation()) rest.give_up(*refutation);
+  analysis::Symmetry rest = in_use_->symmetry();
+  if (const auto& refutation = in_use_->refutation()) rest.give_up(*refutation);
   engine_.reset();
-  reduction_ = std::make_unique<Reduction>(model_, std::move(rest));
+  in_use_ = std::make_unique<SymmetryInUse>(model_, std::move(rest));
 }
 
 }  // namespace weft::lang

@@ -26,10 +26,10 @@ class ModelSystem final : public explorer::System {
   ModelSystem(const ir::Model& model, SystemOptions options);
 
   std::size_t width() const override { return model_.width(); }
-  std::size_t batch_size() const override { return outline_.batch_size; }
-  std::span<const explorer::Property> properties() const override { return properties_; }
+  std::size_t batch_size() const override { return table_.batch_size; }
+  std::span<const lts::Property> properties() const override { return properties_; }
   bool must_move() const override { return model_.must_move; }
-  void waive(explorer::PropertyId property) override;
+  void waive(lts::PropertyId property) override;
   std::unique_ptr<explorer::Stepper> stepper() override;
   std::unique_ptr<explorer::Replayer> replayer() override;
 
@@ -38,8 +38,8 @@ class ModelSystem final : public explorer::System {
   std::variant<explorer::Interference, std::string> interference(const std::vector<bool>& open,
                                                                  std::uint64_t effort) const override;
   bool has_unproven_reduction() const override;
-  bool reduction_failed() const override { return reduction_->refutation().has_value(); }
-  void suspect(explorer::StateView state) override;
+  bool reduction_failed() const override { return in_use_->refutation().has_value(); }
+  void suspect(lts::StateView state) override;
   std::string evidence() const override;
   void accept_evidence(const std::string& evidence) override;
   void abandon_failed_reduction() override;
@@ -52,9 +52,9 @@ class ModelSystem final : public explorer::System {
 
   const ir::Model& model_;
   SystemOptions options_;
-  Outline outline_;
-  std::vector<explorer::Property> properties_;
-  std::unique_ptr<Reduction> reduction_;
+  StepTable table_;
+  std::vector<lts::Property> properties_;
+  std::unique_ptr<SymmetryInUse> in_use_;
   std::unique_ptr<Engine> engine_;  ///< made for the first stepper, so that it compiles on the search's threads
   Engine reference_;
 };

@@ -12,11 +12,11 @@ enum Tag : std::uint8_t { OfStep, OfGroup, OfMessage };
 
 }  // namespace
 
-explorer::Obligation Obligations::of(explorer::StateView from, explorer::StepId step, const ir::Model& model,
+explorer::Obligation Obligations::of(lts::StateView from, lts::StepId step, const ir::Model& model,
                                      interpreter::Interpreter& interpreter, ir::Firings& effects) {
   const auto index = static_cast<std::uint32_t>(step);
   if (index >= debts_.size()) debts_.resize(index + 1);
-  Debt& debt = debts_[index];
+  Constraint& debt = debts_[index];
   if (!debt.known) debt = look_up(index, model, interpreter, effects);
   if (debt.message == nullptr) return debt.obligation;
   key_ = {OfMessage, debt.obligation.id};
@@ -30,12 +30,12 @@ explorer::Obligation Obligations::of(explorer::StateView from, explorer::StepId 
   return {debt.obligation.strength, number()};
 }
 
-Obligations::Debt Obligations::look_up(std::uint32_t step, const ir::Model& model,
-                                       interpreter::Interpreter& interpreter, ir::Firings& effects) {
+Obligations::Constraint Obligations::look_up(std::uint32_t step, const ir::Model& model,
+                                             interpreter::Interpreter& interpreter, ir::Firings& effects) {
   using Strength = explorer::Obligation::Strength;
   const ir::Rule& rule = ir::rule_of(model.rules, step);
   const ir::Fairness& fairness = rule.fairness;
-  Debt debt{.known = true};
+  Constraint debt{.known = true};
   if (!fairness.owed() && !fairness.group) return debt;
 
   key_ = {fairness.group ? OfGroup : OfStep, fairness.group.value_or(step)};
@@ -54,7 +54,7 @@ Obligations::Debt Obligations::look_up(std::uint32_t step, const ir::Model& mode
       key_.push_back((step - rule.first_step) / instances_within % trips);
     }
   }
-  debt.obligation = {fairness.duty == ir::Fairness::Duty::Strong ? Strength::Strong : Strength::Weak, number()};
+  debt.obligation = {fairness.strength == ir::Fairness::Strength::Strong ? Strength::Strong : Strength::Weak, number()};
   if (!fairness.owed()) debt.obligation.strength = Strength::Voluntary;
   return debt;
 }

@@ -13,12 +13,12 @@ namespace weft::lang {
 /// Numbers the debts that ir::Fairness defines, as they are asked for.
 class Obligations {
  public:
-  explorer::Obligation of(explorer::StateView from, explorer::StepId step, const ir::Model& model,
+  explorer::Obligation of(lts::StateView from, lts::StepId step, const ir::Model& model,
                           interpreter::Interpreter& interpreter, ir::Firings& effects);
 
  private:
   /// What is known of a step without looking at a state.
-  struct Debt {
+  struct Constraint {
     bool known = false;
     explorer::Obligation obligation;
     const ir::Type* message = nullptr;  ///< if its value, at `offset`, tells the debts of one creditor apart
@@ -26,10 +26,11 @@ class Obligations {
     bool has_ghosts = false;  ///< in the message; they tell nothing apart
   };
 
-  Debt look_up(std::uint32_t step, const ir::Model& model, interpreter::Interpreter& interpreter, ir::Firings& effects);
+  Constraint look_up(std::uint32_t step, const ir::Model& model, interpreter::Interpreter& interpreter,
+                     ir::Firings& effects);
   std::uint32_t number();
 
-  std::vector<Debt> debts_;  ///< by step
+  std::vector<Constraint> debts_;  ///< by step
   std::vector<ir::Word> key_;
   std::map<std::vector<ir::Word>, std::uint32_t> numbers_;
 };

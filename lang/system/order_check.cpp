@@ -15,18 +15,18 @@ std::size_t most_instances(const ir::Model& model) {
 
 }  // namespace
 
-OrderCheck::OrderCheck(Engine& engine, Reduction& reduction)
+OrderCheck::OrderCheck(Engine& engine, SymmetryInUse& in_use)
     : engine_(engine),
-      reduction_(reduction),
+      in_use_(in_use),
       runner_(engine),
       plain_engine_(engine.model(), {}, EngineChoice::Interpret),
       plain_runner_(plain_engine_),
-      canonicalizer_(reduction.cells(), *engine.model().state),
+      canonicalizer_(in_use.cells(), *engine.model().state),
       multisets_(*engine.model().state),
       changes_(*engine.model().state),
       firings_(engine, most_instances(engine.model()), FiringBuffer::Use::Rules) {}
 
-void OrderCheck::check(std::size_t unit, explorer::States batch) {
+void OrderCheck::check(std::size_t unit, lts::States batch) {
   is_of_failure_ = false;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     watches_ = 0;
@@ -35,24 +35,24 @@ void OrderCheck::check(std::size_t unit, explorer::States batch) {
   }
 }
 
-void OrderCheck::check_failure(std::size_t unit, explorer::StateView state) {
+void OrderCheck::check_failure(std::size_t unit, lts::StateView state) {
   is_of_failure_ = true;
   fire(runner_, unit, state);
-  if (std::ranges::any_of(*firings_.faults, [](const explorer::Fault& fault) { return !fault.property; }))
+  if (std::ranges::any_of(*firings_.faults, [](const lts::Fault& fault) { return !fault.property; }))
     check_state(unit, state);
 }
 
 std::vector<const analysis::LoopFact*> OrderCheck::suspects(std::size_t unit) const {
-  return is_of_failure_ ? reduction_.symmetry().loops(unit) : reduction_.symmetry().watched_loops(unit, watches_);
+  return is_of_failure_ ? in_use_.symmetry().loops(unit) : in_use_.symmetry().watched_loops(unit, watches_);
 }
 
-void OrderCheck::check_state(std::size_t unit, explorer::StateView state) {
+void OrderCheck::check_state(std::size_t unit, lts::StateView state) {
   summarize(unit, state, expected_);
   // In another order the rule may come to loops over further scalarsets.
   std::vector<const ir::Type*> scalarsets;
   for (std::size_t checked = 0;; ++checked) {
     for (const analysis::LoopFact* loop : suspects(unit)) {
-      for (const ir::Type* scalarset : reduction_.symmetry().scalarsets_of(*loop)) {
+      for (const ir::Type* scalarset : in_use_.symmetry().scalarsets_of(*loop)) {
         if (std::ranges::count(scalarsets, scalarset) == 0) scalarsets.push_back(scalarset);
       }
     }
@@ -61,19 +61,19 @@ void OrderCheck::check_state(std::size_t unit, explorer::StateView state) {
   }
 }
 
-void OrderCheck::fire(Runner& runner, std::size_t unit, explorer::StateView state) {
+void OrderCheck::fire(Runner& runner, std::size_t unit, lts::StateView state) {
   using enum FiringBuffer::Use;
   firings_.prepare_for(engine_, unit < engine_.model().rules.size() ? Rules : Tests);
   firings_.clear();
   std::ranges::fill(firings_.marks(), 0);
-  runner.load(explorer::States(state));
+  runner.load(lts::States(state));
   runner.run(unit, 0, 1, firings_);
   watches_ |= firings_.watches;
 }
 
-void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome& outcome) {
+void OrderCheck::summarize(std::size_t unit, lts::StateView state, Outcome& outcome) {
   outcome.faults.clear();
-  for (const explorer::Fault& fault : *firings_.faults)
+  for (const lts::Fault& fault : *firings_.faults)
     outcome.faults.emplace(fault.in_guard, fault.property, is_of_failure_ ? fault.flaw : ir::Flaw::Other);
   outcome.fired = firings_.fired;
   outcome.marks = firings_.marks();
@@ -84,7 +84,7 @@ void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome&
   if (unit >= model.rules.size()) {
     const std::size_t property = unit - model.rules.size();
     if (property >= model.properties.size() || !model.properties[property].singles_out()) return;
-    for (const explorer::Edge& edge : firings_.all_edges()) {
+    for (const lts::Edge& edge : firings_.all_edges()) {
       outcome.results.push_back(static_cast<ir::Word>(edge.step));
     }
     return;
@@ -98,26 +98,26 @@ void OrderCheck::summarize(std::size_t unit, explorer::StateView state, Outcome&
     canonicalizer_.canonicalize(successor);
     successors_.emplace_back(successor);
   }
-  std::ranges::sort(successors_, explorer::precedes);
-  for (const explorer::StateView successor : successors_) {
+  std::ranges::sort(successors_, lts::precedes);
+  for (const lts::StateView successor : successors_) {
     outcome.results.insert(outcome.results.end(), successor.begin(), successor.end());
   }
 }
 
-bool OrderCheck::holds_on_orbit(std::size_t unit, explorer::StateView state, Scalarsets scalarsets) {
+bool OrderCheck::holds_on_orbit(std::size_t unit, lts::StateView state, Scalarsets scalarsets) {
   // Whether a thread spins depends on its coming back to the very state, of which orbits say nothing.
   if (!is_of_failure_ && expected_.changes.contains(ir::Role::Private) && engine_.model().rules[unit].may_spin) {
     refute(unit, *scalarsets.back(), "a loop may depend on the order of its members, in a thread that may spin");
     return false;
   }
   const auto renamings = generators(scalarsets);
-  const explorer::State first = explorer::copy_of(state);
+  const lts::State first = lts::copy_of(state);
   // The plain runner has yet to see the state itself, and the renamings lead back to it.
-  std::set<explorer::State> orbit = is_of_failure_ ? std::set<explorer::State>() : std::set<explorer::State>{first};
-  std::vector<const explorer::State*> unvisited{&first};
-  explorer::State image(state.size());
+  std::set<lts::State> orbit = is_of_failure_ ? std::set<lts::State>() : std::set<lts::State>{first};
+  std::vector<const lts::State*> unvisited{&first};
+  lts::State image(state.size());
   while (!unvisited.empty()) {
-    const explorer::State& member = *unvisited.back();
+    const lts::State& member = *unvisited.back();
     unvisited.pop_back();
     for (const auto& renaming : renamings) {
       canonicalizer_.permute(member, renaming, image);
@@ -140,9 +140,9 @@ bool OrderCheck::holds_on_orbit(std::size_t unit, explorer::StateView state, Sca
 std::vector<std::vector<symmetry::Identity>> OrderCheck::generators(Scalarsets scalarsets) const {
   std::vector<std::vector<symmetry::Identity>> renamings;
   for (const ir::Type* scalarset : scalarsets) {
-    const symmetry::Identities group = reduction_.cells().group_of(*scalarset);
+    const symmetry::Identities group = in_use_.cells().group_of(*scalarset);
     for (const symmetry::Identity length : std::set{symmetry::Identity{2}, group.count}) {
-      std::vector<symmetry::Identity>& renaming = renamings.emplace_back(reduction_.cells().identities());
+      std::vector<symmetry::Identity>& renaming = renamings.emplace_back(in_use_.cells().identities());
       std::iota(renaming.begin(), renaming.end(), 0);
       const auto cycle = std::span(renaming).subspan(group.first, length);
       std::ranges::rotate(cycle, cycle.begin() + 1);
@@ -153,8 +153,8 @@ std::vector<std::vector<symmetry::Identity>> OrderCheck::generators(Scalarsets s
 
 void OrderCheck::refute(std::size_t unit, const ir::Type& scalarset, std::string_view reason) {
   for (const analysis::LoopFact* loop : suspects(unit)) {
-    if (std::ranges::count(reduction_.symmetry().scalarsets_of(*loop), &scalarset) == 0) continue;
-    reduction_.refute({&scalarset, loop->span, std::string(reason)});
+    if (std::ranges::count(in_use_.symmetry().scalarsets_of(*loop), &scalarset) == 0) continue;
+    in_use_.refute({&scalarset, loop->span, std::string(reason)});
   }
 }
 

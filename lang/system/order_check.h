@@ -26,21 +26,21 @@ class OrderCheck {
   /// Beyond this many states in one orbit, the symmetry is given up.
   static constexpr std::size_t largest_orbit = 50'000;
 
-  OrderCheck(Engine& engine, Reduction& reduction);
+  OrderCheck(Engine& engine, SymmetryInUse& in_use);
 
   /// Refutes the reduction if the order shows for one of Model::units() in any of the states.
-  void check(std::size_t unit, explorer::States batch);
+  void check(std::size_t unit, lts::States batch);
   /// Trips that commute fail in any order if they do in one, but the first to fail hides what the others would refute;
   /// and a search that runs all its trips fails where some orders go on.
   /// This refutes the reduction if that shows in the state, in any loop of the unit.
-  void check_failure(std::size_t unit, explorer::StateView state);
+  void check_failure(std::size_t unit, lts::StateView state);
 
  private:
   /// All that a search can tell of what a unit does in one state.
   struct Outcome {
     std::uint64_t fired = 0;
     /// Whether in the guard, of what, and for check_failure() of which kind.
-    std::set<std::tuple<bool, std::optional<explorer::PropertyId>, ir::Flaw>> faults;
+    std::set<std::tuple<bool, std::optional<lts::PropertyId>, ir::Flaw>> faults;
     std::vector<std::uint8_t> marks;
     std::vector<ir::Word> results;  ///< the canonical successors, sorted, or the instances of a property
     std::set<ir::Role> changes;     ///< that the successors make, which decide on rest
@@ -50,15 +50,15 @@ class OrderCheck {
   using Scalarsets = std::span<const ir::Type* const>;
 
   std::vector<const analysis::LoopFact*> suspects(std::size_t unit) const;
-  void check_state(std::size_t unit, explorer::StateView state);
-  void fire(Runner& runner, std::size_t unit, explorer::StateView state);
-  void summarize(std::size_t unit, explorer::StateView state, Outcome& outcome);
-  bool holds_on_orbit(std::size_t unit, explorer::StateView state, Scalarsets scalarsets);
+  void check_state(std::size_t unit, lts::StateView state);
+  void fire(Runner& runner, std::size_t unit, lts::StateView state);
+  void summarize(std::size_t unit, lts::StateView state, Outcome& outcome);
+  bool holds_on_orbit(std::size_t unit, lts::StateView state, Scalarsets scalarsets);
   std::vector<std::vector<symmetry::Identity>> generators(Scalarsets scalarsets) const;
   void refute(std::size_t unit, const ir::Type& scalarset, std::string_view reason);
 
   const Engine& engine_;
-  Reduction& reduction_;
+  SymmetryInUse& in_use_;
   Runner runner_;
   Engine plain_engine_;  ///< whose searches stop at their first find, as the model says
   Runner plain_runner_;
@@ -68,7 +68,7 @@ class OrderCheck {
   FiringBuffer firings_;
   Outcome expected_;
   Outcome actual_;
-  std::vector<explorer::StateView> successors_;
+  std::vector<lts::StateView> successors_;
   std::uint64_t watches_ = 0;  ///< of all runs for the state under check
   bool is_of_failure_ = false;
 };

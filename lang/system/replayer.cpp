@@ -10,16 +10,16 @@
 
 namespace weft::lang {
 
-using explorer::FlawDescription;
-using explorer::StateView;
+using lts::FlawDescription;
+using lts::StateView;
 
-std::pair<const ir::Rule&, std::uint32_t> ModelReplayer::instance_of(StateView from, explorer::StepId step) const {
+std::pair<const ir::Rule&, std::uint32_t> ModelReplayer::instance_of(StateView from, lts::StepId step) const {
   const auto number = static_cast<std::uint32_t>(step);
   const ir::Rule& rule = ir::rule_of(from.empty() ? model().starts : model().rules, number);
   return {rule, number - rule.first_step};
 }
 
-explorer::StepDescription ModelReplayer::describe_step(StateView from, explorer::StepId step, StateView to) {
+lts::StepDescription ModelReplayer::describe_step(StateView from, lts::StepId step, StateView to) {
   const auto [rule, instance] = instance_of(from, step);
   symmetry::MultisetSorter multisets(*model().state);
   const auto account = interpreter().account(rule, instance, from, test_firings(), [&](Account& run) {
@@ -30,7 +30,7 @@ explorer::StepDescription ModelReplayer::describe_step(StateView from, explorer:
   return account->step;
 }
 
-ModelReplayer::Account ModelReplayer::account_of(StateView from, const explorer::Fault& fault) {
+ModelReplayer::Account ModelReplayer::account_of(StateView from, const lts::Fault& fault) {
   const auto [rule, instance] = instance_of(from, fault.edge.step);
   const auto is_another = [&](const interpreter::Failure& failure) {
     return failure.property != fault.property || failure.description.kind != fault.flaw;
@@ -52,8 +52,8 @@ ModelReplayer::Account ModelReplayer::account_of(StateView from, const explorer:
   throw std::logic_error("a step that failed does not fail again");
 }
 
-std::pair<explorer::StepDescription, FlawDescription> ModelReplayer::describe_fault(StateView from,
-                                                                                    const explorer::Fault& fault) {
+std::pair<lts::StepDescription, FlawDescription> ModelReplayer::describe_fault(StateView from,
+                                                                               const lts::Fault& fault) {
   const Account account = account_of(from, fault);
   return {account.step, account.failures.front().description};
 }
@@ -75,7 +75,7 @@ std::vector<std::string> ModelReplayer::describe_waiting(StateView state) {
   std::vector<std::pair<std::string, std::string>> sentences;  // by actor
   for (const ir::Rule& rule : model().rules) {
     for (std::uint32_t instance = 0; !rule.waiting.empty() && instance < rule.instances; ++instance) {
-      const explorer::StepDescription said = interpreter().recite(rule, instance, state, test_firings(), rule.waiting);
+      const lts::StepDescription said = interpreter().recite(rule, instance, state, test_firings(), rule.waiting);
       for (const std::string& remark : said.remarks) sentences.emplace_back(said.actor, remark);
     }
   }
@@ -88,17 +88,16 @@ std::vector<std::string> ModelReplayer::describe_waiting(StateView state) {
   return lines;
 }
 
-std::string ModelReplayer::describe_obligation(StateView from, explorer::StepId step) {
+std::string ModelReplayer::describe_obligation(StateView from, lts::StepId step) {
   const auto [rule, instance] = instance_of(from, step);
   ir::Block notes = rule.caption;
   if (!rule.fairness.name.empty()) notes.push_back({ir::Note{ir::Note::Kind::Remark, rule.fairness.name}});
-  const explorer::StepDescription said = interpreter().recite(rule, instance, from, test_firings(), notes);
+  const lts::StepDescription said = interpreter().recite(rule, instance, from, test_firings(), notes);
   if (!said.remarks.empty()) return said.remarks.back();
   return said.actor.empty() ? to_string(said) : said.actor + "." + to_string(said);
 }
 
-FlawDescription ModelReplayer::describe_failure(explorer::PropertyId property, std::uint32_t instance,
-                                                StateView state) {
+FlawDescription ModelReplayer::describe_failure(lts::PropertyId property, std::uint32_t instance, StateView state) {
   const ir::Property& failed = model().properties[static_cast<std::size_t>(property)];
   const ir::Rule& test = failed.test;
   if (const std::optional<Account> faulty = state.empty() ? std::nullopt : failure_of(test, instance, state)) {
@@ -107,7 +106,7 @@ FlawDescription ModelReplayer::describe_failure(explorer::PropertyId property, s
     if (fault.name.empty()) fault.name = test.name;
     return fault;
   }
-  const explorer::StepDescription said = interpreter().recite(test, instance, state, test_firings(), test.caption);
+  const lts::StepDescription said = interpreter().recite(test, instance, state, test_firings(), test.caption);
   FlawDescription flaw{failed.flaw, test.name, said.title, said.origin};
   if (!said.title.empty()) return flaw;
   if (failed.kind <= ir::Property::Kind::AtRest) {
@@ -117,44 +116,44 @@ FlawDescription ModelReplayer::describe_failure(explorer::PropertyId property, s
   flaw.message = "no run makes it true";
   if (failed.kind == ir::Property::Kind::Reachable) return flaw;
   flaw.message = "from here no state can be reached in which " + test.guard->span.quote();
-  for (const explorer::Datum& argument : said.arguments)
+  for (const lts::Datum& argument : said.arguments)
     flaw.message += fmt::format(", for {} = {}", argument.label, to_string(argument));
   return flaw;
 }
 
-explorer::Datum ModelReplayer::describe_state(StateView state) {
+lts::Datum ModelReplayer::describe_state(StateView state) {
   return describe(*model().state, ir::ConstAddress{state.data()});
 }
 
-explorer::StepDescription ModelReplayer::name_step(StateView from, explorer::StepId step) {
+lts::StepDescription ModelReplayer::name_step(StateView from, lts::StepId step) {
   const auto [rule, instance] = instance_of(from, step);
   return interpreter().recite(rule, instance, from, test_firings(), rule.caption);
 }
 
-std::vector<explorer::Standing> ModelReplayer::describe_actors(StateView state) {
-  using Status = explorer::Standing::Status;
-  std::vector<explorer::Standing> actors = standings(model(), state);
-  if (std::ranges::none_of(actors, &explorer::Standing::is_thread)) return actors;
-  const explorer::Expansion next = expand(explorer::States(state));
+std::vector<lts::ActorStatus> ModelReplayer::describe_actors(StateView state) {
+  using Status = lts::ActorStatus::Status;
+  std::vector<lts::ActorStatus> actors = actor_statuses(model(), state);
+  if (std::ranges::none_of(actors, &lts::ActorStatus::is_thread)) return actors;
+  const explorer::Expansion next = expand(lts::States(state));
   std::set<std::string> movers;
-  const auto add = [&](explorer::Edge edge) {
+  const auto add = [&](lts::Edge edge) {
     if (instance_of(state, edge.step).first.fairness.owed()) movers.insert(name_step(state, edge.step).actor);
   };
   // At rest, those that still move are spinning.
   for (std::size_t i = 0; i < next.edges.size() && (next.moved.front() & explorer::Moves) != 0; ++i) {
     if (!changes_only_ghosts(state, next.successors[i])) add(next.edges[i]);
   }
-  std::ranges::for_each(next.faults, add, &explorer::Fault::edge);
+  std::ranges::for_each(next.faults, add, &lts::Fault::edge);
   // Beyond a constraint nothing is tried, so nothing is known.
   if (movers.empty() && (next.moved.front() & explorer::Moves) != 0) return actors;
-  for (explorer::Standing& each : actors) {
+  for (lts::ActorStatus& each : actors) {
     if (each.is_thread && each.status == Status::Running && !movers.contains(each.actor)) each.status = Status::Blocked;
   }
   return actors;
 }
 
-std::vector<explorer::RuleDescription> ModelReplayer::describe_rules() {
-  std::vector<explorer::RuleDescription> list;
+std::vector<lts::RuleDescription> ModelReplayer::describe_rules() {
+  std::vector<lts::RuleDescription> list;
   for (const ir::Rule& rule : model().rules) {
     list.push_back({rule.owner.empty() ? rule.name : rule.owner + "." + rule.name, interpreter::origin_of(rule.span),
                     rule.first_step, rule.instances});
@@ -167,7 +166,7 @@ std::vector<const ir::Variable*> ModelReplayer::failing_searches(StateView state
   const auto add = [&](const Account& run) {
     loops.insert(loops.end(), run.open_searches.begin(), run.open_searches.end());
   };
-  for (const explorer::Fault& fault : (state.empty() ? start() : expand(explorer::States(state))).faults)
+  for (const lts::Fault& fault : (state.empty() ? start() : expand(lts::States(state))).faults)
     add(account_of(state, fault));
   for (const ir::Property& property : model().properties) {
     if (const auto failed = state.empty() ? std::nullopt : first_failure_of(property.test, state)) add(*failed);

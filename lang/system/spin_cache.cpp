@@ -14,8 +14,8 @@ constexpr std::size_t most_words = std::size_t{1} << 16U;
 }  // namespace
 
 void SpinCache::add_thread(ir::Bits offset, const ir::Type& own_state) {
-  const explorer::State all(model_.width(), ~ir::Word{0});
-  explorer::State& mask = masks_.emplace_back(all);
+  const lts::State all(model_.width(), ~ir::Word{0});
+  lts::State& mask = masks_.emplace_back(all);
   for (const ir::Actor& actor : model_.actors) {
     if (actor.state->role == ir::Role::Private)
       zero(*actor.state->type, ir::Address{mask.data()} + actor.state->offset);
@@ -24,7 +24,7 @@ void SpinCache::add_thread(ir::Bits offset, const ir::Type& own_state) {
   key_.resize(model_.width() + 1);
 }
 
-std::span<ir::Word> SpinCache::entry_for(std::size_t thread, explorer::StateView state) {
+std::span<ir::Word> SpinCache::entry_for(std::size_t thread, lts::StateView state) {
   const std::size_t width = key_.size();
   for (std::size_t i = 0; i + 1 < width; ++i) key_[i] = state[i] & masks_[thread][i];
   key_.back() = thread + 1;
@@ -32,14 +32,14 @@ std::span<ir::Word> SpinCache::entry_for(std::size_t thread, explorer::StateView
   return std::span(entries_).subspan(entry * width, width);
 }
 
-void SpinCache::note_mover(std::size_t thread, explorer::StateView state) {
+void SpinCache::note_mover(std::size_t thread, lts::StateView state) {
   if (model_.spinning.threads_read_positions) return;
   entries_.resize(std::max(most_words, key_.size()));
   const std::span<ir::Word> entry = entry_for(thread, state);
   std::ranges::copy(key_, entry.begin());
 }
 
-bool SpinCache::has_mover(explorer::StateView state) {
+bool SpinCache::has_mover(lts::StateView state) {
   for (std::size_t thread = 0; thread < masks_.size() && !entries_.empty(); ++thread) {
     if (std::ranges::equal(entry_for(thread, state), key_)) return true;
   }

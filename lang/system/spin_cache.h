@@ -18,15 +18,15 @@ class SpinCache {
   /// Threads are numbered as they are added.
   void add_thread(ir::Bits offset, const ir::Type& own_state);
 
-  void note_mover(std::size_t thread, explorer::StateView state);
-  bool has_mover(explorer::StateView state);
+  void note_mover(std::size_t thread, lts::StateView state);
+  bool has_mover(lts::StateView state);
 
  private:
   /// Leaves in `key_` what the thread can see of the state, and its number; returns where that belongs.
-  std::span<ir::Word> entry_for(std::size_t thread, explorer::StateView state);
+  std::span<ir::Word> entry_for(std::size_t thread, lts::StateView state);
 
   const ir::Model& model_;
-  std::vector<explorer::State> masks_;  ///< for each thread, all but the others' own states
+  std::vector<lts::State> masks_;  ///< for each thread, all but the others' own states
   std::vector<ir::Word> key_;
   std::vector<ir::Word> entries_;
 };

@@ -13,7 +13,7 @@ std::size_t most_instances_of_a_rule(const ir::Model& model) {
 
 }  // namespace
 
-const ir::Actor::Stop& SpinCheck::Thread::stop_in(explorer::StateView state) const {
+const ir::Actor::Stop& SpinCheck::Thread::stop_in(lts::StateView state) const {
   return actor->stops[(ir::ConstAddress{state.data()} + position).read(position_bits)];
 }
 
@@ -41,7 +41,7 @@ SpinCheck::SpinCheck(Engine& engine, const ChangeClassifier& changes)
 
 /// Nearly always some thread gets somewhere in a few steps of its own, which is much quicker to find than by moving
 /// them all.
-SpinCheck::Answer SpinCheck::examine(explorer::StateView state) {
+SpinCheck::Answer SpinCheck::examine(lts::StateView state) {
   for (Walk& walk : alone_) begin(walk, state);
   Answer answer = finish(alone_);
   std::span<Walk> deciding = alone_;
@@ -53,7 +53,7 @@ SpinCheck::Answer SpinCheck::examine(explorer::StateView state) {
   return answer != Answer::Rests || std::ranges::all_of(deciding, rests) ? answer : Answer::Moves;
 }
 
-void SpinCheck::begin(Walk& walk, explorer::StateView state) {
+void SpinCheck::begin(Walk& walk, lts::StateView state) {
   walk.arcs.clear();
   walk.expanded = 0;
   walk.size = walk.thread == nullptr || walk.thread->stop_in(state).spin_rule ? 1 : 0;
@@ -74,9 +74,9 @@ SpinCheck::Answer SpinCheck::finish(std::span<Walk> walks) {
 }
 
 bool SpinCheck::expand_next(Walk& walk) {
-  const explorer::StateView next = states_of(walk)[walk.expanded++];
+  const lts::StateView next = states_of(walk)[walk.expanded++];
   from_.assign(next.begin(), next.end());
-  runner_.load(explorer::States(from_));
+  runner_.load(lts::States(from_));
   if (walk.thread != nullptr) {
     // From any other stop there is no way back.
     const std::optional<std::size_t> rule = walk.thread->stop_in(from_).spin_rule;
@@ -91,11 +91,10 @@ bool SpinCheck::expand_next(Walk& walk) {
 bool SpinCheck::take_steps(Walk& walk, std::size_t rule) {
   firings_.clear();
   runner_.run(rule, 0, 1, firings_);
-  const auto is_meant = [&](explorer::Edge edge) {
-    return walk.thread == nullptr ||
-           edge.step == explorer::StepId{model_.rules[rule].first_step + walk.thread->instance};
+  const auto is_meant = [&](lts::Edge edge) {
+    return walk.thread == nullptr || edge.step == lts::StepId{model_.rules[rule].first_step + walk.thread->instance};
   };
-  const auto fails = [&](const explorer::Fault& fault) { return !fault.property && is_meant(fault.edge); };
+  const auto fails = [&](const lts::Fault& fault) { return !fault.property && is_meant(fault.edge); };
   if (std::ranges::any_of(*firings_.faults, fails)) {
     // Ghosts have no say, so neither has a failure that comes only on a later trip, once they have changed.
     std::size_t first = 0;
@@ -121,9 +120,9 @@ bool SpinCheck::take_steps(Walk& walk, std::size_t rule) {
 }
 
 /// The size of the walk, if the state is new to it.
-std::size_t SpinCheck::number_in(const Walk& walk, explorer::StateView state) const {
+std::size_t SpinCheck::number_in(const Walk& walk, lts::StateView state) const {
   for (std::size_t i = 0; i < walk.size; ++i) {
-    const explorer::StateView other = states_of(walk)[i];
+    const lts::StateView other = states_of(walk)[i];
     if (model_.spinning.ghosts_steer ? std::ranges::equal(other, state) : !changes_.differ_privately(other, state))
       return i;
   }

@@ -22,9 +22,9 @@ class SpinCheck {
   SpinCheck(Engine& engine, const ChangeClassifier& changes);
 
   /// The only owed steps that change more of `state` than ghosts must be of rules that may spin.
-  Answer examine(explorer::StateView state);
+  Answer examine(lts::StateView state);
   /// Quick, and for any state; but false says nothing.
-  bool is_known_to_move(explorer::StateView state) { return cache_.has_mover(state); }
+  bool is_known_to_move(lts::StateView state) { return cache_.has_mover(state); }
 
  private:
   struct Thread {
@@ -33,7 +33,7 @@ class SpinCheck {
     ir::Bits position = 0;  ///< the offset of the number of its stop
     ir::Bits position_bits = 0;
 
-    const ir::Actor::Stop& stop_in(explorer::StateView state) const;
+    const ir::Actor::Stop& stop_in(lts::StateView state) const;
   };
 
   /// A breadth-first search from the state under examination, in which ghosts tell no states apart unless they steer.
@@ -47,14 +47,14 @@ class SpinCheck {
     bool is_through() const { return expanded == size; }
   };
 
-  explorer::States states_of(const Walk& walk) const { return {walk.words.data(), walk.size, model_.width()}; }
-  void begin(Walk& walk, explorer::StateView state);
+  lts::States states_of(const Walk& walk) const { return {walk.words.data(), walk.size, model_.width()}; }
+  void begin(Walk& walk, lts::StateView state);
   /// Rests stands for a walk that is through.
   Answer finish(std::span<Walk> walks);
   /// These are false if a step is found that is no spinning.
   bool expand_next(Walk& walk);
   bool take_steps(Walk& walk, std::size_t rule);
-  std::size_t number_in(const Walk& walk, explorer::StateView state) const;
+  std::size_t number_in(const Walk& walk, lts::StateView state) const;
   bool comes_back(const Walk& walk) const;
   bool is_most_idle(const Walk& walk) const;
 
@@ -66,7 +66,7 @@ class SpinCheck {
   std::vector<Thread> threads_;
   std::vector<Walk> alone_;  ///< for each thread
   Walk together_;
-  explorer::State from_;
+  lts::State from_;
   SpinCache cache_;
 };
 

@@ -9,25 +9,25 @@
 namespace weft::lang {
 namespace {
 
-using explorer::differ_in;
-using explorer::States;
+using lts::differ_in;
+using lts::States;
 
 std::size_t instances_of(const std::vector<ir::Rule>& rules) {
   return rules.empty() ? 0 : rules.back().first_step + rules.back().instances;
 }
 
-explorer::Hit hit_of(explorer::Edge edge) { return {edge.parent, static_cast<std::uint32_t>(edge.step)}; }
+explorer::Hit hit_of(lts::Edge edge) { return {edge.parent, static_cast<std::uint32_t>(edge.step)}; }
 
 }  // namespace
 
-Outline::Outline(const ir::Model& model) : by_priority(model.rules.size()), changes(*model.state) {
+StepTable::StepTable(const ir::Model& model) : by_priority(model.rules.size()), changes(*model.state) {
   std::iota(by_priority.begin(), by_priority.end(), 0);
   const auto priority = [&](std::size_t rule) { return model.rules[rule].priority; };
   std::ranges::stable_sort(by_priority, {}, priority);
   has_priorities = !by_priority.empty() && priority(by_priority.front()) != priority(by_priority.back());
 
   for (const ir::Rule& rule : model.rules) {
-    const bool optional = rule.fairness.duty == ir::Fairness::Duty::Optional;
+    const bool optional = rule.fairness.strength == ir::Fairness::Strength::Optional;
     const explorer::Motion if_not_owed = optional ? explorer::MayMove : explorer::Still;
     motion.insert(motion.end(), rule.instances, rule.fairness.owed() ? explorer::Moves : if_not_owed);
     may_spin.insert(may_spin.end(), rule.instances, rule.may_spin ? 1 : 0);
@@ -44,20 +44,20 @@ Outline::Outline(const ir::Model& model) : by_priority(model.rules.size()), chan
   test_capacity = batch_size * widest_test;
 }
 
-ModelStepper::ModelStepper(const Outline& outline, Engine& engine, Reduction& reduction)
-    : outline_(outline),
+ModelStepper::ModelStepper(const StepTable& table, Engine& engine, SymmetryInUse& in_use)
+    : table_(table),
       engine_(engine),
-      reduction_(reduction),
+      in_use_(in_use),
       runner_(engine),
       multisets_(*model().state),
-      canonicalizer_(reduction.cells(), *model().state),
-      steps_(engine, outline.capacity, FiringBuffer::Use::Rules),
-      tests_(engine, outline.test_capacity, FiringBuffer::Use::Tests),
+      canonicalizer_(in_use.cells(), *model().state),
+      steps_(engine, table.capacity, FiringBuffer::Use::Rules),
+      tests_(engine, table.test_capacity, FiringBuffer::Use::Tests),
       ignored_marks_(model().properties.size()) {}
 
 explorer::Expansion ModelStepper::start() {
   // The initial states need not be symmetric: the orbits reached from them are the orbits of what is reached.
-  const analysis::Precautions none;
+  const analysis::LoopOrderChecks none;
   interpreter::Interpreter plain(model(), none);
   steps_.clear();
   for (const ir::Rule& rule : model().starts) plain.fire(rule, {}, 0, steps_);
@@ -79,9 +79,9 @@ explorer::Expansion ModelStepper::expand(States batch) {
 void ModelStepper::run_within_constraints(States batch) {
   for (std::size_t i = 0; i < model().constraints.size(); ++i) {
     run_test(model().properties.size() + model().assumptions.size() + i, batch);
-    for (const explorer::Edge hit : tests_.all_edges()) moved_[hit.parent] = explorer::Moves;
+    for (const lts::Edge hit : tests_.all_edges()) moved_[hit.parent] = explorer::Moves;
     // A constraint that has no value is the business of the Bound property that tests the same.
-    for (const explorer::Fault& fault : *tests_.faults) moved_[fault.edge.parent] = explorer::Moves;
+    for (const lts::Fault& fault : *tests_.faults) moved_[fault.edge.parent] = explorer::Moves;
   }
   runner_.load(batch);
   for (auto first = moved_.begin(); first != moved_.end();) {
@@ -92,7 +92,7 @@ void ModelStepper::run_within_constraints(States batch) {
 }
 
 void ModelStepper::run_rules(std::size_t first, std::size_t end) {
-  if (outline_.has_priorities) {
+  if (table_.has_priorities) {
     for (; first < end; ++first) run_by_priority(first);
     return;
   }
@@ -109,23 +109,22 @@ void ModelStepper::run(std::size_t unit, std::size_t first, std::size_t end, ir:
   const std::size_t faults = out.faults->size();
   runner_.run(unit, first, end, out);
   if (std::exchange(out.watches, 0) != 0) order_check().check(unit, runner_.batch().slice(first, end - first));
-  if (out.faults->size() == faults || !outline_.tells_failures_apart || reduction_.symmetry().loops(unit).empty())
-    return;
+  if (out.faults->size() == faults || !table_.tells_failures_apart || in_use_.symmetry().loops(unit).empty()) return;
   std::set<std::uint32_t> failing;
-  for (const explorer::Fault& fault : std::span(*out.faults).subspan(faults)) {
+  for (const lts::Fault& fault : std::span(*out.faults).subspan(faults)) {
     if (!fault.property && failing.insert(fault.edge.parent).second)
       order_check().check_failure(unit, runner_.batch()[fault.edge.parent]);
   }
 }
 
 OrderCheck& ModelStepper::order_check() {
-  return order_check_ ? *order_check_ : order_check_.emplace(engine_, reduction_);
+  return order_check_ ? *order_check_ : order_check_.emplace(engine_, in_use_);
 }
 
 void ModelStepper::run_by_priority(std::size_t position) {
-  const auto in_guard = [](const explorer::Fault& fault) { return fault.in_guard; };
+  const auto in_guard = [](const lts::Fault& fault) { return fault.in_guard; };
   std::optional<ir::Integer> winning;
-  for (const std::size_t rule : outline_.by_priority) {
+  for (const std::size_t rule : table_.by_priority) {
     const ir::Firings before = steps_;
     const auto faults_before = std::ssize(*steps_.faults);
     const bool outranked = winning && model().rules[rule].priority > *winning;
@@ -147,13 +146,13 @@ explorer::Expansion ModelStepper::conclude(States parents) {
     for (std::size_t i = 0; i < steps_.size; ++i) multisets_.sort(steps_.successors()[i].data());
   } else if (multisets_.needed()) {
     filter([&](std::size_t i) {
-      const explorer::StateView parent = parents[steps_.edges[i].parent];
+      const lts::StateView parent = parents[steps_.edges[i].parent];
       multisets_.sort_changed(steps_.successors()[i].data(), parent.data());
       return !std::ranges::equal(steps_.successors()[i], parent);
     });
   }
   if (!parents.empty()) note_motion(parents);
-  if (outline_.idling_is_progress && !parents.empty()) note_idling();
+  if (table_.idling_is_progress && !parents.empty()) note_idling();
   const std::size_t made = steps_.size;
   if (!model().assumptions.empty()) drop_assumed_away();
   return {steps_.successors(), steps_.all_edges(), *steps_.faults, moved_, steps_.fired, made - steps_.size};
@@ -161,12 +160,12 @@ explorer::Expansion ModelStepper::conclude(States parents) {
 
 void ModelStepper::note_motion(States parents) {
   std::uint8_t* const moved = moved_.data();
-  const explorer::Motion* const motion = outline_.motion.data();
-  const auto note = [&](explorer::Edge edge) { moved[edge.parent] |= motion[static_cast<std::size_t>(edge.step)]; };
-  for (const explorer::Fault& fault : *steps_.faults) {
+  const explorer::Motion* const motion = table_.motion.data();
+  const auto note = [&](lts::Edge edge) { moved[edge.parent] |= motion[static_cast<std::size_t>(edge.step)]; };
+  for (const lts::Fault& fault : *steps_.faults) {
     if (!fault.property) note(fault.edge);
   }
-  if (outline_.every_change_counts) {
+  if (table_.every_change_counts) {
     std::ranges::for_each(steps_.all_edges(), note);
   } else {
     note_changes(parents);
@@ -175,19 +174,19 @@ void ModelStepper::note_motion(States parents) {
 
 /// In three rounds, each for the few states that the cheaper ones before it have not shown to move.
 void ModelStepper::note_changes(States parents) {
-  const ChangeClassifier& changes = outline_.changes;
+  const ChangeClassifier& changes = table_.changes;
   const auto note_if = [&](const auto& counts) {
     for (std::size_t i = 0; i < steps_.size; ++i) {
       const auto [parent, id] = steps_.edges[i];
       const auto step = static_cast<std::size_t>(id);
-      if ((moved_[parent] & explorer::Moves) == 0 && outline_.motion[step] != explorer::Still &&
+      if ((moved_[parent] & explorer::Moves) == 0 && table_.motion[step] != explorer::Still &&
           counts(parent, step, steps_.successors()[i]))
-        moved_[parent] |= outline_.motion[step];
+        moved_[parent] |= table_.motion[step];
     }
   };
-  note_if([&](std::uint32_t parent, std::size_t step, explorer::StateView to) {
+  note_if([&](std::uint32_t parent, std::size_t step, lts::StateView to) {
     return differ_in(changes.plain_bits(), parents[parent], to) ||
-           (outline_.may_spin[step] == 0 && differ_in(changes.private_bits(), parents[parent], to));
+           (table_.may_spin[step] == 0 && differ_in(changes.private_bits(), parents[parent], to));
   });
   for (std::size_t i = 0; i < parents.size() && spin_check_; ++i) {
     if ((moved_[i] & explorer::Moves) == 0 && spin_check_->is_known_to_move(parents[i])) moved_[i] |= explorer::Moves;
@@ -195,9 +194,9 @@ void ModelStepper::note_changes(States parents) {
   if (std::ranges::all_of(moved_, [](std::uint8_t motion) { return (motion & explorer::Moves) != 0; })) return;
 
   std::bitset<jit::Batch::capacity> has_spinner;
-  note_if([&](std::uint32_t parent, std::size_t step, explorer::StateView to) {
+  note_if([&](std::uint32_t parent, std::size_t step, lts::StateView to) {
     const ir::Role change = changes.classify(parents[parent], to);
-    const bool may_be_spin = change == ir::Role::Private && outline_.may_spin[step] != 0;
+    const bool may_be_spin = change == ir::Role::Private && table_.may_spin[step] != 0;
     if (may_be_spin) has_spinner.set(parent);
     return change != ir::Role::Ghost && !may_be_spin;
   });
@@ -227,13 +226,13 @@ void ModelStepper::note_idling() {
 void ModelStepper::drop_assumed_away() {
   for (std::size_t assumption = 0; assumption < model().assumptions.size(); ++assumption) {
     dropped_.assign(steps_.size, 0);
-    for (std::size_t first = 0; first < steps_.size; first += outline_.batch_size) {
-      run_test(model().properties.size() + assumption, steps_.successors().slice(first, outline_.batch_size));
-      for (const explorer::Fault& fault : *tests_.faults) {
+    for (std::size_t first = 0; first < steps_.size; first += table_.batch_size) {
+      run_test(model().properties.size() + assumption, steps_.successors().slice(first, table_.batch_size));
+      for (const lts::Fault& fault : *tests_.faults) {
         const std::size_t i = first + fault.edge.parent;
         if (std::exchange(dropped_[i], 1) == 0) steps_.faults->push_back({steps_.edges[i], false, fault.flaw});
       }
-      for (const explorer::Edge hit : tests_.all_edges()) dropped_[first + hit.parent] = 1;
+      for (const lts::Edge hit : tests_.all_edges()) dropped_[first + hit.parent] = 1;
     }
     filter([&](std::size_t i) { return dropped_[i] == 0; });
   }
@@ -241,7 +240,7 @@ void ModelStepper::drop_assumed_away() {
 
 template <class Keep>
 void ModelStepper::filter(const Keep& keep) {
-  const explorer::MutableStates successors = steps_.successors();
+  const lts::MutableStates successors = steps_.successors();
   std::size_t kept = 0;
   for (std::size_t i = 0; i < successors.size(); ++i) {
     if (!keep(i)) continue;
@@ -257,29 +256,29 @@ void ModelStepper::run_test(std::size_t test, States batch) {
   run(model().rules.size() + test, 0, batch.size(), tests_);
 }
 
-explorer::Evaluation ModelStepper::evaluate(explorer::PropertyId property, States batch) {
+explorer::Evaluation ModelStepper::evaluate(lts::PropertyId property, States batch) {
   run_test(static_cast<std::size_t>(property), batch);
   hits_.clear();
   undecided_.clear();
-  for (const explorer::Edge edge : tests_.all_edges()) hits_.push_back(hit_of(edge));
-  for (const explorer::Fault& fault : *tests_.faults) undecided_.push_back(hit_of(fault.edge));
+  for (const lts::Edge edge : tests_.all_edges()) hits_.push_back(hit_of(edge));
+  for (const lts::Fault& fault : *tests_.faults) undecided_.push_back(hit_of(fault.edge));
   return {hits_, undecided_};
 }
 
-void ModelStepper::canonicalize(explorer::MutableStates states) {
-  if (reduction_.cells().identities() == 0) return;
+void ModelStepper::canonicalize(lts::MutableStates states) {
+  if (in_use_.cells().identities() == 0) return;
   canonicalizer_.canonicalize(states);
 }
 
-explorer::Obligation ModelStepper::obligation(explorer::StateView from, explorer::StepId step) {
+explorer::Obligation ModelStepper::obligation(lts::StateView from, lts::StepId step) {
   return obligations_.of(from, step, model(), interpreter(), tests_);
 }
 
-bool ModelStepper::changes_only_ghosts(explorer::StateView from, explorer::StateView to) const {
-  return outline_.changes.classify(from, to) == ir::Role::Ghost;
+bool ModelStepper::changes_only_ghosts(lts::StateView from, lts::StateView to) const {
+  return table_.changes.classify(from, to) == ir::Role::Ghost;
 }
 
-bool ModelStepper::met_in_passing(explorer::PropertyId property) const {
+bool ModelStepper::met_in_passing(lts::PropertyId property) const {
   const auto index = static_cast<std::size_t>(property);
   return steps_.met[index] != 0 || tests_.met[index] != 0;
 }

@@ -18,8 +18,8 @@
 namespace weft::lang {
 
 /// What a Stepper needs to know of a model, beyond its code.
-struct Outline {
-  explicit Outline(const ir::Model& model);
+struct StepTable {
+  explicit StepTable(const ir::Model& model);
 
   std::size_t batch_size = 1;
   std::size_t capacity = 0;       ///< for the firings of one batch
@@ -38,16 +38,16 @@ struct Outline {
 /// symmetry.
 class ModelStepper : public virtual explorer::Stepper {
  public:
-  ModelStepper(const Outline& outline, Engine& engine, Reduction& reduction);
+  ModelStepper(const StepTable& table, Engine& engine, SymmetryInUse& in_use);
 
   explorer::Expansion start() override;
-  explorer::Expansion expand(explorer::States batch) override;
-  explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override;
-  void canonicalize(explorer::MutableStates states) override;
-  explorer::Obligation obligation(explorer::StateView from, explorer::StepId step) override;
-  bool has_ghosts() const override { return outline_.changes.has_ghosts(); }
-  bool changes_only_ghosts(explorer::StateView from, explorer::StateView to) const override;
-  bool met_in_passing(explorer::PropertyId property) const override;
+  explorer::Expansion expand(lts::States batch) override;
+  explorer::Evaluation evaluate(lts::PropertyId property, lts::States batch) override;
+  void canonicalize(lts::MutableStates states) override;
+  explorer::Obligation obligation(lts::StateView from, lts::StepId step) override;
+  bool has_ghosts() const override { return table_.changes.has_ghosts(); }
+  bool changes_only_ghosts(lts::StateView from, lts::StateView to) const override;
+  bool met_in_passing(lts::PropertyId property) const override;
 
  protected:
   const ir::Model& model() const { return engine_.model(); }
@@ -59,21 +59,21 @@ class ModelStepper : public virtual explorer::Stepper {
   void run_rules(std::size_t first, std::size_t end);
   OrderCheck& order_check();
   void run_by_priority(std::size_t position);
-  void run_within_constraints(explorer::States batch);
+  void run_within_constraints(lts::States batch);
   /// `test` counts through the properties, the assumptions and the constraints.
-  void run_test(std::size_t test, explorer::States batch);
-  explorer::Expansion conclude(explorer::States parents);
-  void note_motion(explorer::States parents);
-  void note_changes(explorer::States parents);
+  void run_test(std::size_t test, lts::States batch);
+  explorer::Expansion conclude(lts::States parents);
+  void note_motion(lts::States parents);
+  void note_changes(lts::States parents);
   void drop_assumed_away();
   void note_idling();
   /// Keeps the successors for whose position `keep` is true.
   template <class Keep>
   void filter(const Keep& keep);
 
-  const Outline& outline_;
+  const StepTable& table_;
   Engine& engine_;
-  Reduction& reduction_;
+  SymmetryInUse& in_use_;
   Runner runner_;
   symmetry::MultisetSorter multisets_;
   symmetry::Canonicalizer canonicalizer_;

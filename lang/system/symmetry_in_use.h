@@ -11,9 +11,9 @@
 namespace weft::lang {
 
 /// The symmetry that one search relies on, and the evidence against it, if any thread finds some.
-class Reduction {
+class SymmetryInUse {
  public:
-  Reduction(const ir::Model& model, analysis::Symmetry symmetry)
+  SymmetryInUse(const ir::Model& model, analysis::Symmetry symmetry)
       : symmetry_(std::move(symmetry)), cells_(*model.state, symmetry_.scalarsets()) {}
 
   const analysis::Symmetry& symmetry() const { return symmetry_; }

@@ -7,7 +7,7 @@
 #include "lang/system/model_system.h"
 #include "lang/weft/lower/lowering.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 [[noreturn]] void refuse(std::vector<Diagnostic> errors) {
@@ -19,15 +19,15 @@ namespace {
 }
 
 /// Only running `init` shows whether it gives any state, and sets all that it must.
-void check_start(const ir::Model& model, const Design& design) {
+void check_start(const ir::Model& model, const Module& design) {
   lang::ModelSystem system(model, {lang::EngineChoice::Interpret, false});
   const std::unique_ptr<explorer::Replayer> replayer = system.replayer();
   const explorer::Expansion start = replayer->start();
   const bool has_states = !start.successors.empty();
-  const std::vector<explorer::Fault> faults(start.faults.begin(), start.faults.end());
-  for (const explorer::Fault& fault : faults) {
-    if (fault.flaw != explorer::Flaw::UndefinedRead) continue;
-    const explorer::FlawDescription flaw = replayer->describe_fault({}, fault).second;
+  const std::vector<lts::Fault> faults(start.faults.begin(), start.faults.end());
+  for (const lts::Fault& fault : faults) {
+    if (fault.flaw != lts::Flaw::UndefinedRead) continue;
+    const lts::FlawDescription flaw = replayer->describe_fault({}, fault).second;
     const auto source = std::ranges::find(design.sources, flaw.origin.file, &Source::path);
     const std::string_view line = (*source)->line(flaw.origin.line);
     const auto begin = static_cast<std::uint32_t>(line.data() - (*source)->text().data());
@@ -43,21 +43,21 @@ void check_start(const ir::Model& model, const Design& design) {
 
 std::unique_ptr<const ir::Model> read(const Program& program, std::string_view variant,
                                       const text::ReadOptions& options, text::References* references) {
-  const Design design = program.design(variant);
+  const Module design = program.design(variant);
   if (design.declarations.empty())
     throw InputError({.file = design.sources.front()->path(), .message = "the variant leaves no model"});
-  for (Discoveries assumed;;) {
+  for (Inferred assumed;;) {
     auto model = std::make_unique<ir::Model>(design.sources.front(), /*undefinable=*/false);
     model->sources = design.sources;
     model->loop_limit = options.loop_limit;
     Lowering lowering(*model, design, options.definitions, assumed, references);
     lowering.lower();
-    // Discoveries only grow, so this ends.
-    Discoveries found = assumed;
-    for (const auto& [ends, messages] : lowering.discoveries().routes)
+    // Inferred only grow, so this ends.
+    Inferred found = assumed;
+    for (const auto& [ends, messages] : lowering.inferred().routes)
       found.routes[ends].insert(messages.begin(), messages.end());
-    for (const auto& [function, effects] : lowering.discoveries().effects) found.effects[function] |= effects;
-    found.sharing.add(lowering.discoveries().sharing);
+    for (const auto& [function, effects] : lowering.inferred().effects) found.effects[function] |= effects;
+    found.sharing.add(lowering.inferred().sharing);
     if (std::exchange(assumed, found) != found) continue;
     if (!lowering.errors().empty()) refuse(lowering.errors());
     if (model->objection && !options.defers_objection) throw InputError(*model->objection);
@@ -67,4 +67,4 @@ std::unique_ptr<const ir::Model> read(const Program& program, std::string_view v
   }
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -15,18 +15,18 @@ namespace {
 explorer::Checkpoint open_checkpoint(const CheckOptions& options, const std::string& digest,
                                      explorer::Control& control) {
   control.enter(explorer::Control::Phase::Restoring);
-  return {options.scale.checkpoint, identity_of(options), digest, *options.scale.team};
+  return {options.scale.checkpoint, identity_of(options), digest, *options.scale.comm};
 }
 
 }  // namespace
 
-Keeper::Keeper(explorer::System& system, const CheckOptions& options, explorer::Control& control)
+Checkpointer::Checkpointer(explorer::System& system, const CheckOptions& options, explorer::Control& control)
     : scale_(options.scale),
       control_(control),
       digest_(digest_of(system, options)),
       checkpoint_(open_checkpoint(options, digest_, control)) {
   try {
-    if (checkpoint_.cut().levels > 0) read_notes(system, options);
+    if (checkpoint_.snapshot().levels > 0) read_notes(system, options);
   } catch (const std::invalid_argument& error) {
     throw explorer::Refusal("the checkpoint in " + scale_.checkpoint.string() +
                             " has notes that this weft cannot read: " + error.what());
@@ -35,26 +35,26 @@ Keeper::Keeper(explorer::System& system, const CheckOptions& options, explorer::
   schedule({});
 }
 
-void Keeper::read_notes(explorer::System& system, const CheckOptions& options) {
-  const Docket docket(system, options);
+void Checkpointer::read_notes(explorer::System& system, const CheckOptions& options) {
+  const PropertyTable table(system, options);
   if (checkpoint_.format() == 1) {
-    Format1Notes old = Format1Notes::parse(checkpoint_.notes(), docket);
+    Format1Findings old = Format1Findings::parse(checkpoint_.notes(), table);
     if (checkpoint_.digest() == "#" + explorer::checksum_of(layout_of(system)) && old.steps == steps_of(system) &&
         old.properties == system.properties().size()) {
-      stage_ = std::move(old.stage);
-      old_findings_ = std::move(old.findings);
+      plan_ = std::move(old.plan);
+      old_candidates_ = std::move(old.candidates);
       return;
     }
   } else if (checkpoint_.digest() == digest_) {
-    stage_ = saved_.emplace(Notes::parse(checkpoint_.notes(), docket)).stage;
+    plan_ = saved_.emplace(SavedFindings::parse(checkpoint_.notes(), table)).plan;
     return;
   }
   reject();
 }
 
-void Keeper::reject() {
+void Checkpointer::reject() {
   saved_.reset();
-  old_findings_.reset();
+  old_candidates_.reset();
   was_rejected_ = is_stale_ = true;
   control_.enter(explorer::Control::Phase::Searching);
   schedule({});
@@ -64,20 +64,20 @@ void Keeper::reject() {
               "files until this search is saved");
 }
 
-void Keeper::start_again() {
+void Checkpointer::start_again() {
   if (is_revalidating()) reject();
   checkpoint_.start_again();
 }
 
-bool Keeper::revalidate(const explorer::Search& search, const Docket& docket) {
-  if (!old_findings_) return true;
-  if (!revalidation_) revalidation_.emplace(checkpoint_.levels(search, control_), *old_findings_);
-  if (search.team().agree(control_) != explorer::Limit::None) return true;
-  const Revalidation::Result result = revalidation_->compare(search, docket);
+bool Checkpointer::revalidate(const explorer::Search& search, const PropertyTable& table) {
+  if (!old_candidates_) return true;
+  if (!revalidation_) revalidation_.emplace(checkpoint_.levels(search, control_), *old_candidates_);
+  if (search.comm().agree(control_) != explorer::Limit::None) return true;
+  const Revalidation::Result result = revalidation_->compare(search, table);
   if (result == Revalidation::Result::Differs) reject();
   if (result == Revalidation::Result::Agrees) {
-    old_findings_.reset();
-    resumed_ = search.cut().counts.states;
+    old_candidates_.reset();
+    resumed_ = search.snapshot().counts.states;
     control_.enter(explorer::Control::Phase::Searching);
     // Saved in the latest format, it need not be checked again.
     due_ = Clock::now();
@@ -85,16 +85,16 @@ bool Keeper::revalidate(const explorer::Search& search, const Docket& docket) {
   return result != Revalidation::Result::Differs;
 }
 
-bool Keeper::restore(explorer::Search& search) {
+bool Checkpointer::restore(explorer::Search& search) {
   saved_.reset();
   const bool restored = checkpoint_.restore(search);
   control_.enter(explorer::Control::Phase::Searching);
-  if (restored) resumed_ = search.cut().counts.states;
+  if (restored) resumed_ = search.snapshot().counts.states;
   schedule({});
   return restored;
 }
 
-void Keeper::save(const explorer::Search& search, std::string notes) {
+void Checkpointer::save(const explorer::Search& search, std::string notes) {
   const Clock::time_point began = Clock::now();
   const std::optional<std::string> before = std::exchange(trouble_, checkpoint_.save(search, std::move(notes)));
   is_stale_ = is_stale_ && trouble_;
@@ -103,17 +103,17 @@ void Keeper::save(const explorer::Search& search, std::string notes) {
 }
 
 /// A crash then loses about a tenth of the work or ten minutes, and saving takes at most a tenth of the time.
-void Keeper::schedule(Clock::duration last_save) {
+void Checkpointer::schedule(Clock::duration last_save) {
   using namespace std::chrono_literals;
   const Clock::time_point now = Clock::now();
   const Clock::duration usual = std::max(std::clamp<Clock::duration>((now - start_) / 10, 10s, 10min), 10 * last_save);
   due_ = now + std::chrono::duration_cast<Clock::duration>(scale_.checkpoint_interval.value_or(usual));
 }
 
-void Keeper::record(Storage& storage) const {
+void Checkpointer::record(Storage& storage) const {
   storage.resumed = resumed_;
   storage.restarted = was_rejected_;
-  storage.saved = is_stale_ ? 0 : checkpoint_.cut().counts.states;
+  storage.saved = is_stale_ ? 0 : checkpoint_.snapshot().counts.states;
   if (trouble_) storage.troubles.push_back(*trouble_);
 }
 

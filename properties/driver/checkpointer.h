@@ -13,25 +13,25 @@ namespace weft::properties {
 
 /// Says whether a checkpoint may be resumed and when the search is due to be saved, and keeps the record of that for
 /// the verdict.
-class Keeper {
+class Checkpointer {
  public:
   using Clock = explorer::Search::Clock;
 
   /// Throws explorer::Refusal.
-  Keeper(explorer::System& system, const CheckOptions& options, explorer::Control& control);
+  Checkpointer(explorer::System& system, const CheckOptions& options, explorer::Control& control);
 
   /// Of the search to resume or to repeat.
-  const Stage& stage() const { return stage_; }
+  const Plan& plan() const { return plan_; }
   /// Of the search to resume, until restore().
-  const std::optional<Notes>& saved() const { return saved_; }
+  const std::optional<SavedFindings>& saved() const { return saved_; }
   /// False if the search was stopped first.
   bool restore(explorer::Search& search);
   void start_again();
 
   /// Is the search to be compared with a checkpoint of format 1? Nothing may be saved meanwhile.
-  bool is_revalidating() const { return old_findings_.has_value(); }
+  bool is_revalidating() const { return old_candidates_.has_value(); }
   /// Each time that the search has closed a level. False if it turns out to be another search than the saved one.
-  bool revalidate(const explorer::Search& search, const Docket& docket);
+  bool revalidate(const explorer::Search& search, const PropertyTable& table);
   /// The saved search is of another meaning of the model. Its files stay until this one is saved.
   void reject();
 
@@ -48,9 +48,9 @@ class Keeper {
   explorer::Control& control_;
   std::string digest_;
   explorer::Checkpoint checkpoint_;
-  Stage stage_;
-  std::optional<Notes> saved_;
-  std::optional<std::vector<Finding>> old_findings_;
+  Plan plan_;
+  std::optional<SavedFindings> saved_;
+  std::optional<std::vector<Candidate>> old_candidates_;
   std::optional<Revalidation> revalidation_;
   bool was_rejected_ = false;
   bool is_stale_ = false;  ///< what is on the disk was rejected

@@ -9,15 +9,15 @@
 namespace weft::properties {
 
 /// Only after a complete search. A case that has a finding is overruled once that has replayed.
-void rule_on_safety(Docket& docket);
+void decide_safety(PropertyTable& table);
 
 /// Throws std::bad_alloc.
-void rule_on_liveness(Docket& docket, const Explored& explored);
+void decide_liveness(PropertyTable& table, const ExploredGraph& explored);
 
 /// What was met stays met, but only a `complete` search shows that something never is.
-void rule_on_what_was_met(Docket& docket, const Tally& tally, bool complete, Verdict& verdict);
+void decide_coverage(PropertyTable& table, const Coverage& coverage, bool complete, Verdict& verdict);
 
 /// Only after a complete search, and the other rulings. What could not have failed does not hold; is there any such?
-bool rule_on_vacuity(Docket& docket, const Tally& tally, bool has_states);
+bool decide_vacuity(PropertyTable& table, const Coverage& coverage, bool has_states);
 
 }  // namespace weft::properties

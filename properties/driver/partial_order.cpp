@@ -14,13 +14,13 @@ constexpr std::uint64_t effort_on_request = 3'000'000;
 /// In actions weighed: a few milliseconds.
 constexpr std::uint64_t head_start = 300'000;
 
-std::variant<Interference, std::string> analyse(const explorer::System& system, const Docket& docket,
+std::variant<Interference, std::string> analyse(const explorer::System& system, const PropertyTable& table,
                                                 const CheckOptions& options, std::uint64_t effort) {
   if (options.max_depth) return "the depth is limited";
-  std::vector<bool> open(docket.properties().size());
+  std::vector<bool> open(table.properties().size());
   for (std::size_t i = 0; i < open.size(); ++i) {
-    const explorer::Property& property = docket.properties()[i];
-    open[i] = docket[i].open;
+    const lts::Property& property = table.properties()[i];
+    open[i] = table[i].open;
     if (open[i] && property.needs_graph()) return property.name + " depends on all the runs";
   }
   return system.interference(open, effort);
@@ -32,20 +32,20 @@ std::optional<PartialOrder::Reduction> PartialOrder::review(std::uint64_t states
   if (states > 0) plain_.push_back(states);
   if (wanted_ == Por::Off || (wanted_ == Por::Auto && states < worth_reducing)) return std::nullopt;
   // An analysis that ran out of effort is tried again once the search has grown enough to afford more.
-  if (!scout_ && states >= 4 * effort_) {
+  if (!trial_ && states >= 4 * effort_) {
     effort_ = std::max(states, wanted_ == Por::On ? effort_on_request : 0);
-    analysis_ = analyse(system_, docket_, options_, effort_);
-    if (const auto* found = std::get_if<Interference>(&analysis_)) scout_.emplace(system_, *found, budget_, head_start);
+    analysis_ = analyse(system_, table_, options_, effort_);
+    if (const auto* found = std::get_if<Interference>(&analysis_)) trial_.emplace(system_, *found, budget_, head_start);
   }
   // Each rank has a scout of its own. They agree, unless one is out of memory.
-  if (!scout_ || options_.scale.team->any(!scout_->pays(plain_))) return std::nullopt;
+  if (!trial_ || options_.scale.comm->any(!trial_->pays(plain_))) return std::nullopt;
   return Reduction{std::get<Interference>(analysis_), effort_};
 }
 
 std::optional<PartialOrder::Reduction> PartialOrder::recall(const explorer::System& system, const CheckOptions& options,
                                                             std::uint64_t effort) {
   if (effort == 0) return std::nullopt;
-  auto analysis = analyse(system, Docket(system, options), options, effort);
+  auto analysis = analyse(system, PropertyTable(system, options), options, effort);
   auto* const found = std::get_if<Interference>(&analysis);
   return found == nullptr ? std::nullopt : std::optional(Reduction{std::move(*found), effort});
 }

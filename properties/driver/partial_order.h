@@ -21,10 +21,10 @@ class PartialOrder {
   };
 
   /// It does nothing unless it `is_wanted`.
-  PartialOrder(explorer::System& system, const Docket& docket, const CheckOptions& options, bool is_wanted,
+  PartialOrder(explorer::System& system, const PropertyTable& table, const CheckOptions& options, bool is_wanted,
                explorer::Budget& budget)
       : system_(system),
-        docket_(docket),
+        table_(table),
         options_(options),
         wanted_(is_wanted ? options.por : Por::Off),
         budget_(budget) {}
@@ -40,14 +40,14 @@ class PartialOrder {
 
  private:
   explorer::System& system_;
-  const Docket& docket_;
+  const PropertyTable& table_;
   const CheckOptions& options_;
   Por wanted_;
   explorer::Budget& budget_;
   std::vector<std::uint64_t> plain_;  ///< the states after each level
   std::uint64_t effort_ = 0;          ///< that the analysis was allowed
   std::variant<explorer::Interference, std::string> analysis_;
-  std::optional<explorer::Scout> scout_;
+  std::optional<PorTrial> trial_;
 };
 
 }  // namespace weft::properties

@@ -3,24 +3,24 @@
 #include <algorithm>
 #include <random>
 
-namespace weft::explorer {
+namespace weft::properties {
 namespace {
 
 /// Choosing a stubborn set takes several times as long as expanding a state does.
 constexpr std::uint64_t least_gain = 10;
 
-bool random_runs_end(Stepper& stepper) {
+bool random_runs_end(explorer::Stepper& stepper) {
   constexpr unsigned runs = 16;
   constexpr std::size_t longest = 1000;
-  const States first = stepper.start().successors;
-  const std::vector<Word> initial(first.words().begin(), first.words().end());
+  const lts::States first = stepper.start().successors;
+  const std::vector<lts::Word> initial(first.words().begin(), first.words().end());
   for (unsigned seed = 0; seed < runs && !first.empty(); ++seed) {
     std::mt19937 random(seed);
-    States next(initial.data(), first.size(), initial.size() / first.size());
+    lts::States next(initial.data(), first.size(), initial.size() / first.size());
     for (std::size_t steps = 0; !next.empty(); ++steps) {
       if (steps == longest) return false;
-      const State state = copy_of(next[random() % next.size()]);
-      next = stepper.expand(States(StateView(state))).successors;
+      const lts::State state = lts::copy_of(next[random() % next.size()]);
+      next = stepper.expand(lts::States(lts::StateView(state))).successors;
     }
   }
   return true;
@@ -28,12 +28,13 @@ bool random_runs_end(Stepper& stepper) {
 
 }  // namespace
 
-Scout::Scout(System& system, const Interference& interference, Budget& budget, std::uint64_t head_start)
+PorTrial::PorTrial(explorer::System& system, const explorer::Interference& interference, explorer::Budget& budget,
+                   std::uint64_t head_start)
     : cost_(interference.actions.size() + interference.conditions.size() + 1), head_start_(head_start) {
   search_.emplace(system, observers_, budget, control_).reduce(interference);
 }
 
-bool Scout::pays(std::span<const std::uint64_t> plain) {
+bool PorTrial::pays(std::span<const std::uint64_t> plain) {
   // An action for each plain state is a few hundredths of what those take.
   const std::uint64_t allowance = (head_start_ + (plain.empty() ? 0 : plain.back())) / cost_;
   if (!search_ || (!plain.empty() && plain.front() > allowance)) return false;
@@ -49,4 +50,4 @@ bool Scout::pays(std::span<const std::uint64_t> plain) {
   return runs_end_;
 }
 
-}  // namespace weft::explorer
+}  // namespace weft::properties

@@ -15,15 +15,15 @@ class Revalidation {
  public:
   enum class Result : std::uint8_t { Open, Agrees, Differs };
 
-  Revalidation(explorer::SavedLevels saved, std::vector<Finding> findings)
-      : saved_(std::move(saved)), findings_(std::move(findings)) {}
+  Revalidation(explorer::SavedLevels saved, std::vector<Candidate> candidates)
+      : saved_(std::move(saved)), candidates_(std::move(candidates)) {}
 
   /// Each time that the search has closed a level, on all ranks together.
-  Result compare(const explorer::Search& search, const Docket& docket) const;
+  Result compare(const explorer::Search& search, const PropertyTable& table) const;
 
  private:
   explorer::SavedLevels saved_;
-  std::vector<Finding> findings_;
+  std::vector<Candidate> candidates_;
 };
 
 }  // namespace weft::properties

@@ -14,18 +14,18 @@
 namespace weft::properties {
 namespace {
 
-using explorer::Flaw;
+using lts::Flaw;
 using Json = nlohmann::json;
 
 template <class Value>
 using Named = std::pair<std::string_view, Value>;
 
-constexpr std::array<Named<Finding::Kind>, 6> finding_names{{{"invariant", Finding::Kind::Invariant},
-                                                             {"race", Finding::Kind::Race},
-                                                             {"failing-step", Finding::Kind::FailingStep},
-                                                             {"failing-guard", Finding::Kind::FailingGuard},
-                                                             {"final", Finding::Kind::Final},
-                                                             {"deadlock", Finding::Kind::Deadlock}}};
+constexpr std::array<Named<Candidate::Kind>, 6> finding_names{{{"invariant", Candidate::Kind::Invariant},
+                                                               {"race", Candidate::Kind::Race},
+                                                               {"failing-step", Candidate::Kind::FailingStep},
+                                                               {"failing-guard", Candidate::Kind::FailingGuard},
+                                                               {"final", Candidate::Kind::Final},
+                                                               {"deadlock", Candidate::Kind::Deadlock}}};
 
 // Format 1 stores positions in these two.
 constexpr std::array<std::string_view, 6> format_1_findings{"invariant",     "race",  "failing-step",
@@ -34,14 +34,14 @@ constexpr std::array<std::string_view, 14> format_1_flaws{
     "invariant", "assertion", "error",     "undefined-read", "range",    "index",    "overflow",
     "misuse",    "other",     "data-race", "final",          "deadlock", "liveness", "cover"};
 
-std::string_view name_of_kind(Finding::Kind kind) {
+std::string_view name_of_kind(Candidate::Kind kind) {
   for (const auto& [name, each] : finding_names) {
     if (each == kind) return name;
   }
   throw std::logic_error("only findings of safety are noted");
 }
 
-Finding::Kind kind_named(std::string_view wanted) {
+Candidate::Kind kind_named(std::string_view wanted) {
   for (const auto& [name, each] : finding_names) {
     if (name == wanted) return each;
   }
@@ -49,62 +49,62 @@ Finding::Kind kind_named(std::string_view wanted) {
 }
 
 Flaw flaw_named(std::string_view wanted) {
-  for (std::size_t i = 0; i < explorer::flaw_kinds; ++i) {
+  for (std::size_t i = 0; i < lts::flaw_kinds; ++i) {
     if (name_of(static_cast<Flaw>(i)) == wanted) return static_cast<Flaw>(i);
   }
   throw std::invalid_argument("an unknown kind of violation, " + std::string(wanted));
 }
 
-bool is_of_a_step(Finding::Kind kind) { return Finding{kind}.is_fault(); }
+bool is_of_a_step(Candidate::Kind kind) { return Candidate{kind}.is_fault(); }
 
-Json json_of(const std::vector<Finding>& findings, const Docket& docket) {
+Json json_of(const std::vector<Candidate>& candidates, const PropertyTable& table) {
   Json list = Json::array();
-  for (const Finding& finding : findings) {
-    Json object{{"kind", name_of_kind(finding.kind)}, {"depth", finding.depth}, {"state", finding.state}};
-    if (finding.subject < docket.properties().size()) {
+  for (const Candidate& candidate : candidates) {
+    Json object{{"kind", name_of_kind(candidate.kind)}, {"depth", candidate.depth}, {"state", candidate.state}};
+    if (candidate.subject < table.properties().size()) {
       object["property"] = {
-          {"number", finding.subject}, {"instance", finding.instance}, {"has_value", !finding.has_no_value}};
+          {"number", candidate.subject}, {"instance", candidate.instance}, {"has_value", !candidate.has_no_value}};
     }
-    const explorer::Fault& fault = finding.fault;
-    if (is_of_a_step(finding.kind))
+    const lts::Fault& fault = candidate.fault;
+    if (is_of_a_step(candidate.kind))
       object["step"] = {{"number", fault.edge.step}, {"in_guard", fault.in_guard}, {"violation", name_of(fault.flaw)}};
     list.push_back(std::move(object));
   }
   return list;
 }
 
-std::vector<Finding> findings_from(const Json& list, const Docket& docket) {
-  std::vector<Finding> findings;
+std::vector<Candidate> findings_from(const Json& list, const PropertyTable& table) {
+  std::vector<Candidate> candidates;
   for (const Json& object : list) {
-    Finding& finding = findings.emplace_back(Finding{.kind = kind_named(object.at("kind").get<std::string>()),
-                                                     .subject = docket.deadlock(),
-                                                     .depth = object.at("depth"),
-                                                     .state = object.at("state")});
-    if (is_of_a_step(finding.kind)) {
+    Candidate& candidate = candidates.emplace_back(Candidate{.kind = kind_named(object.at("kind").get<std::string>()),
+                                                             .subject = table.deadlock(),
+                                                             .depth = object.at("depth"),
+                                                             .state = object.at("state")});
+    if (is_of_a_step(candidate.kind)) {
       const Json& step = object.at("step");
-      finding.fault = {
+      candidate.fault = {
           {0, step.at("number")}, step.at("in_guard"), flaw_named(step.at("violation").get<std::string>())};
-      finding.subject = docket.subject_of(finding.fault);
+      candidate.subject = table.subject_of(candidate.fault);
     }
     if (!object.contains("property")) continue;
     const Json& property = object.at("property");
-    finding.subject = property.at("number");
-    finding.instance = property.at("instance");
-    finding.has_no_value = !property.at("has_value").get<bool>();
-    if (is_of_a_step(finding.kind)) finding.fault.property = static_cast<explorer::PropertyId>(finding.subject);
+    candidate.subject = property.at("number");
+    candidate.instance = property.at("instance");
+    candidate.has_no_value = !property.at("has_value").get<bool>();
+    if (is_of_a_step(candidate.kind)) candidate.fault.property = static_cast<lts::PropertyId>(candidate.subject);
   }
-  return findings;
+  return candidates;
 }
 
 /// Its subjects were the properties, the deadlock check, and each of its flaws.
-Finding format_1_finding(const Json& object, std::size_t properties, const Docket& docket) {
-  Finding finding{.kind = kind_named(format_1_findings.at(object.at("kind"))),
-                  .subject = object.at("subject"),
-                  .depth = object.at("depth"),
-                  .state = object.at("state")};
-  if (finding.subject > properties)
-    finding.subject = docket.subject_of({.flaw = flaw_named(format_1_flaws.at(finding.subject - properties - 1))});
-  return finding;
+Candidate format_1_finding(const Json& object, std::size_t properties, const PropertyTable& table) {
+  Candidate candidate{.kind = kind_named(format_1_findings.at(object.at("kind"))),
+                      .subject = object.at("subject"),
+                      .depth = object.at("depth"),
+                      .state = object.at("state")};
+  if (candidate.subject > properties)
+    candidate.subject = table.subject_of({.flaw = flaw_named(format_1_flaws.at(candidate.subject - properties - 1))});
+  return candidate;
 }
 
 template <class Read>
@@ -120,42 +120,42 @@ auto read_json(const std::string& text, const Read& read) {
 
 }  // namespace
 
-Notes Notes::parse(const std::string& text, const Docket& docket) {
+SavedFindings SavedFindings::parse(const std::string& text, const PropertyTable& table) {
   return read_json(text, [&](const Json& json) {
     const Json& search = json.at("search");
-    return Notes{.stage = {search.at("abandoned_reductions"), search.at("partial_order_effort"),
-                           search.at("for_shortest_trace")},
-                 .closed = json.at("closed_properties"),
-                 .findings = findings_from(json.at("findings"), docket),
-                 .known = findings_from(json.at("known_violations"), docket),
-                 .tally = {json.at("instances_met"), json.at("steps_taken"), json.at("successors_dropped")},
-                 .evidence = json.at("failed_reduction")};
+    return SavedFindings{
+        .plan = {search.at("abandoned_reductions"), search.at("partial_order_effort"), search.at("for_shortest_trace")},
+        .closed = json.at("closed_properties"),
+        .candidates = findings_from(json.at("findings"), table),
+        .known = findings_from(json.at("known_violations"), table),
+        .coverage = {json.at("instances_met"), json.at("steps_taken"), json.at("successors_dropped")},
+        .evidence = json.at("failed_reduction")};
   });
 }
 
-std::string Notes::text(const Docket& docket) const {
-  const Json search{{"abandoned_reductions", stage.evidence},
-                    {"partial_order_effort", stage.effort},
-                    {"for_shortest_trace", stage.seeks_shortest}};
+std::string SavedFindings::text(const PropertyTable& table) const {
+  const Json search{{"abandoned_reductions", plan.evidence},
+                    {"partial_order_effort", plan.effort},
+                    {"for_shortest_trace", plan.seeks_shortest}};
   return Json{{"search", search},
               {"closed_properties", closed},
-              {"findings", json_of(findings, docket)},
-              {"known_violations", json_of(known, docket)},
-              {"instances_met", tally.met},
-              {"steps_taken", tally.taken},
-              {"successors_dropped", tally.dropped},
+              {"findings", json_of(candidates, table)},
+              {"known_violations", json_of(known, table)},
+              {"instances_met", coverage.met},
+              {"steps_taken", coverage.taken},
+              {"successors_dropped", coverage.dropped},
               {"failed_reduction", evidence}}
       .dump();
 }
 
-Format1Notes Format1Notes::parse(const std::string& text, const Docket& docket) {
+Format1Findings Format1Findings::parse(const std::string& text, const PropertyTable& table) {
   return read_json(text, [&](const Json& json) {
-    const Json& stage = json.at("stage");
-    Format1Notes notes{.stage = {stage.at("evidence"), stage.at("effort"), stage.at("seeks_shortest")},
-                       .steps = json.at("tally").at("taken").size(),
-                       .properties = json.at("tally").at("met").size()};
-    for (const Json& finding : json.at("findings"))
-      notes.findings.push_back(format_1_finding(finding, notes.properties, docket));
+    const Json& plan = json.at("stage");
+    Format1Findings notes{.plan = {plan.at("evidence"), plan.at("effort"), plan.at("seeks_shortest")},
+                          .steps = json.at("tally").at("taken").size(),
+                          .properties = json.at("tally").at("met").size()};
+    for (const Json& candidate : json.at("findings"))
+      notes.candidates.push_back(format_1_finding(candidate, notes.properties, table));
     return notes;
   });
 }

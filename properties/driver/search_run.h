@@ -15,23 +15,23 @@
 namespace weft::properties {
 
 /// What the searches of one check have in common.
-struct Inquiry {
+struct CheckContext {
   explorer::System& system;
   const CheckOptions& options;
   explorer::Control& control;
-  explorer::Team& team;
-  std::size_t budget = 0;    ///< in bytes
-  Keeper* keeper = nullptr;  ///< if there is a checkpoint
-  Stage stage;
+  explorer::Communicator& comm;
+  std::size_t budget = 0;                ///< in bytes
+  Checkpointer* checkpointer = nullptr;  ///< if there is a checkpoint
+  Plan plan;
 
   KnownViolations& known() const { return *options.known; }
 };
 
 /// One search, under the reductions of the inquiry's stage. All ranks take the same way through it.
-class Attempt {
+class SearchRun {
  public:
   /// Throws std::bad_alloc.
-  Attempt(const Inquiry& inquiry, const explorer::Interference* interference);
+  SearchRun(const CheckContext& context, const explorer::Interference* interference);
 
   /// Adds what it finds to an open verdict. That is void if a reduction has failed by the end, or it has a successor.
   void run(Verdict& verdict);
@@ -40,7 +40,7 @@ class Attempt {
   std::optional<PartialOrder::Reduction>& successor() { return successor_; }
   /// Did it take its partial-order reduction from a checkpoint that has turned out to be of another model?
   bool is_misguided() const { return is_misguided_; }
-  bool has_finding() const { return docket_.first_finding() != nullptr; }
+  bool has_candidate() const { return table_.first_candidate() != nullptr; }
 
  private:
   using Progress = explorer::Search::Progress;
@@ -51,39 +51,39 @@ class Attempt {
 
   /// Was every reachable state explored, and may the rest be judged?
   bool explore();
-  bool resume(Keeper& keeper, const Notes& notes);
+  bool resume(Checkpointer& checkpointer, const SavedFindings& notes);
   /// False if it makes way for another search.
   bool begin_level();
   Progress finish_level();
   /// Puts what any thread of any rank has found on the docket.
-  void confer();
-  void exchange_findings();
+  void merge_candidates();
+  void exchange_candidates();
   /// Is it a violation even if it is never replayed? Only between rounds.
-  bool is_certain(const Finding& finding) const;
-  void make_known(const Finding& finding) const;
+  bool is_certain(const Candidate& candidate) const;
+  void make_known(const Candidate& candidate) const;
   /// Can nothing that the next level holds come before it?
-  bool is_final(const Finding& finding) const;
+  bool is_final(const Candidate& candidate) const;
   void waive_closed_cases();
 
-  Tally own_tally() const;
-  Tally of_all_ranks(const Tally& own) const;
-  Notes notes() const;
+  Coverage own_coverage() const;
+  Coverage of_all_ranks(const Coverage& own) const;
+  SavedFindings notes() const;
   Storage storage() const;
 
   /// False if a reduction has failed.
-  bool trace_findings();
+  bool trace_candidates();
   /// Nothing if a reduction has failed.
-  std::optional<Violation> trace(const Finding& finding, const Tracing& tracing);
+  std::optional<Violation> trace(const Candidate& candidate, const Tracing& tracing);
 
-  const Inquiry& inquiry_;
+  const CheckContext& context_;
   explorer::System& system_;
-  std::span<const explorer::Property> properties_;
+  std::span<const lts::Property> properties_;
   const CheckOptions& options_;
   explorer::Control& control_;
   bool is_reduced_;  ///< now, or before its checkpoint
   bool has_interference_;
   bool is_misguided_ = false;
-  Docket docket_;
+  PropertyTable table_;
   explorer::Budget budget_;
   Labels labels_;
   explorer::Graph graph_;
@@ -91,8 +91,8 @@ class Attempt {
   explorer::Search search_;
   PartialOrder por_;
   std::optional<PartialOrder::Reduction> successor_;
-  Tally restored_;  ///< on rank 0
-  Tally at_cut_;    ///< this rank's, if there is a checkpoint
+  Coverage restored_;     ///< on rank 0
+  Coverage at_snapshot_;  ///< this rank's, if there is a checkpoint
 };
 
 }  // namespace weft::properties

@@ -11,10 +11,10 @@
 namespace weft::properties {
 namespace {
 
-using explorer::StateView;
-using explorer::VariableDescription;
-using explorer::Word;
-using explorer::word_bits;
+using lts::StateView;
+using lts::VariableDescription;
+using lts::Word;
+using lts::word_bits;
 
 /// The states looked at, times what one costs in words hashed.
 constexpr std::size_t most_work = std::size_t{1} << 25U;
@@ -33,19 +33,20 @@ void for_each_word(const VariableDescription& variable, std::uint64_t offset, co
 /// Values are told apart by a hash, which is exact enough for a count.
 std::uint64_t value_at(const VariableDescription& variable, std::uint64_t offset, StateView state) {
   std::uint64_t hash = 0;
-  for_each_word(variable, offset,
-                [&](std::size_t word, Word mask) { hash = mix(hash, (state[word] & mask) >> (offset % word_bits)); });
+  for_each_word(variable, offset, [&](std::size_t word, Word mask) {
+    hash = lts::mix(hash, (state[word] & mask) >> (offset % word_bits));
+  });
   return hash;
 }
 
 struct Sample {
-  explorer::State state;
+  lts::State state;
   std::size_t depth = 0;
 };
 
-class Census {
+class VariableSampler {
  public:
-  Census(explorer::System& system, const explorer::Search& search)
+  VariableSampler(explorer::System& system, const explorer::Search& search)
       : search_(search), model_(system.replayer()), variables_(model_->describe_variables()), seen_(variables_.size()) {
     std::size_t cost = 1;
     for (const VariableDescription& each : variables_) cost += system.width() + each.offsets.size();
@@ -76,8 +77,8 @@ class Census {
       states_before_ += levels[depth];
       const std::uint64_t stride = all ? 1 : (levels[depth] * (levels.size() / level_stride) / quota_) + 1;
       std::uint64_t skip = 0;
-      for (const explorer::Segment batch : search_.level(depth)) {
-        for (explorer::StateId id = batch.begin; is_first && id < batch.end; ++id) first_.push_back(search_.copy(id));
+      for (const lts::Segment batch : search_.level(depth)) {
+        for (lts::StateId id = batch.begin; is_first && id < batch.end; ++id) first_.push_back(search_.copy(id));
         if (!is_drawn) continue;
         for (; skip < batch.size(); skip += stride) spread_.push_back({search_.copy(batch.begin + skip), depth});
         skip -= batch.size();
@@ -95,7 +96,7 @@ class Census {
         result.late_values += is_late(sample.depth) ? 1 : 0;
         // Ties go by the state's words, and not by which thread found it first.
         if (newest.first == nullptr || newest.first->depth < sample.depth ||
-            explorer::precedes(newest.first->state, sample.state))
+            lts::precedes(newest.first->state, sample.state))
           newest = {&sample, offset};
       }
     }
@@ -113,7 +114,7 @@ class Census {
     std::vector<std::uint64_t> rests(first_.size());
     for (std::size_t i = 0; i < first_.size(); ++i) {
       for (std::size_t word = 0; word < erased.size(); ++word)
-        rests[i] = mix(rests[i], first_[i][word] & ~erased[word]);
+        rests[i] = lts::mix(rests[i], first_[i][word] & ~erased[word]);
     }
     std::ranges::sort(rests);
     return static_cast<double>(rests.size()) / static_cast<double>(rests.size() - std::ranges::unique(rests).size());
@@ -131,14 +132,14 @@ class Census {
   }
 
   void find_growers(std::vector<VariableCount>& counts) {
-    const std::vector<explorer::RuleDescription> rules = model_->describe_rules();
+    const std::vector<lts::RuleDescription> rules = model_->describe_rules();
     const auto late =
         std::ranges::partition_point(spread_, [&](const Sample& each) { return !is_late(each.depth + 1); });
     const std::span<const Sample> parents(late, spread_.end());
     for (std::size_t p = 0; p < parents.size(); p += (parents.size() / most_expansions) + 1) {
-      const explorer::Expansion next = model_->expand(explorer::States(StateView(parents[p].state)));
+      const explorer::Expansion next = model_->expand(lts::States(StateView(parents[p].state)));
       for (std::size_t i = 0; i < next.edges.size(); ++i) {
-        const auto rule = std::ranges::partition_point(rules, [&](const explorer::RuleDescription& each) {
+        const auto rule = std::ranges::partition_point(rules, [&](const lts::RuleDescription& each) {
           return each.first_step + each.steps <= static_cast<std::uint32_t>(next.edges[i].step);
         });
         for (std::size_t v = 0; v < counts.size(); ++v) {
@@ -157,20 +158,20 @@ class Census {
   std::vector<std::unordered_map<std::uint64_t, std::size_t>> seen_;  ///< for each variable, the depth of each value
   std::size_t quota_ = 0;
   std::uint64_t states_before_ = 0;
-  std::vector<explorer::State> first_;
+  std::vector<lts::State> first_;
   std::vector<Sample> spread_;
 };
 
 }  // namespace
 
 std::size_t steps_of(explorer::System& system) {
-  const std::vector<explorer::RuleDescription> rules = system.replayer()->describe_rules();
+  const std::vector<lts::RuleDescription> rules = system.replayer()->describe_rules();
   return rules.empty() ? 0 : rules.back().first_step + rules.back().steps;
 }
 
 std::vector<RuleCount> count_rules(explorer::System& system, std::span<const std::uint64_t> taken) {
   std::vector<RuleCount> counts;
-  for (const explorer::RuleDescription& rule : system.replayer()->describe_rules()) {
+  for (const lts::RuleDescription& rule : system.replayer()->describe_rules()) {
     // A front end may make several rules of one that the user wrote.
     const auto same = std::ranges::find_if(
         counts, [&](const RuleCount& each) { return each.origin == rule.origin && each.name == rule.name; });
@@ -180,12 +181,12 @@ std::vector<RuleCount> count_rules(explorer::System& system, std::span<const std
   return counts;
 }
 
-Statistics take_census(explorer::System& system, const explorer::Search& search, std::span<const std::uint64_t> taken,
-                       Detail detail, explorer::Control& control) {
+Statistics statistics_of(explorer::System& system, const explorer::Search& search, std::span<const std::uint64_t> taken,
+                         Detail detail, explorer::Control& control) {
   if (detail == Detail::None) return {};
   const explorer::Control::Phase before = control.enter(explorer::Control::Phase::Concluding);
   Statistics result{count_rules(system, taken)};
-  if (detail == Detail::All) Census(system, search).take(result);
+  if (detail == Detail::All) VariableSampler(system, search).take(result);
   control.enter(before);
   return result;
 }

@@ -15,7 +15,7 @@ std::size_t steps_of(explorer::System& system);
 std::vector<RuleCount> count_rules(explorer::System& system, std::span<const std::uint64_t> taken);
 
 /// After a search, complete or not. The work is bounded, whatever the number of states.
-Statistics take_census(explorer::System& system, const explorer::Search& search, std::span<const std::uint64_t> taken,
-                       Detail detail, explorer::Control& control);
+Statistics statistics_of(explorer::System& system, const explorer::Search& search, std::span<const std::uint64_t> taken,
+                         Detail detail, explorer::Control& control);
 
 }  // namespace weft::properties

@@ -21,13 +21,13 @@ namespace {
 using explorer::Refusal;
 
 void refuse_graph(const explorer::System& system, const CheckOptions& options, std::string_view how) {
-  const Docket docket(system, options);
-  for (std::size_t i = 0; i < docket.properties().size(); ++i) {
-    if (!docket[i].open || !docket.properties()[i].needs_graph()) continue;
+  const PropertyTable table(system, options);
+  for (std::size_t i = 0; i < table.properties().size(); ++i) {
+    if (!table[i].open || !table.properties()[i].needs_graph()) continue;
     throw Refusal(fmt::format(
         "'{}' is a liveness property, which needs the whole graph in one process's memory and cannot be checked {}; "
         "pick the others with --property",
-        docket[i].name, how));
+        table[i].name, how));
   }
 }
 
@@ -45,7 +45,7 @@ std::size_t claim_on_memory(const std::filesystem::path& folder) {
 void compare_ranks(explorer::System& system, const CheckOptions& options) {
   const std::string work = fmt::format("{}\n{}\n{}\n{}", identity_of(options), digest_of(system, options),
                                        options.max_depth.value_or(~0UL), options.scale.checkpoint.empty());
-  const std::vector<std::string> all = options.scale.team->gather(explorer::checksum_of(work));
+  const std::vector<std::string> all = options.scale.comm->gather(explorer::checksum_of(work));
   if (std::ranges::count(all, all.front()) < std::ssize(all))
     throw Refusal("the ranks were given different models or settings, and one launch is one search");
 }
@@ -53,11 +53,11 @@ void compare_ranks(explorer::System& system, const CheckOptions& options) {
 std::size_t search_budget(const CheckOptions& options) {
   const Scale& scale = options.scale;
   // An outbox grows by doubling, and is copied to two parcels that go out and two that come in.
-  const std::size_t post = scale.ranks() > 1 ? 6 * explorer::Outbox::full_words * sizeof(explorer::Word) : 0;
+  const std::size_t post = scale.ranks() > 1 ? 6 * explorer::Outbox::full_words * sizeof(lts::Word) : 0;
   const std::size_t program = (std::size_t{64} << 20U) + (options.threads * post);
   const std::size_t of_spill = claim_on_memory(scale.spill);
   const std::size_t available =
-      explorer::available_memory(scale.team->neighbours(), std::max(of_spill, claim_on_memory(scale.checkpoint)));
+      explorer::available_memory(scale.comm->neighbours(), std::max(of_spill, claim_on_memory(scale.checkpoint)));
   const std::size_t total = options.max_memory == 0 ? available : std::min(options.max_memory, available);
   return total - std::min(program, total / 2);
 }
@@ -91,7 +91,7 @@ explorer::Identity identity_of(const CheckOptions& options) {
 
 std::string layout_of(explorer::System& system) {
   std::string layout = fmt::format("{}\n", system.width());
-  for (const explorer::VariableDescription& each : system.replayer()->describe_variables())
+  for (const lts::VariableDescription& each : system.replayer()->describe_variables())
     layout += fmt::format("{} at {}\n", each.bits, fmt::join(each.offsets, " "));
   return layout;
 }

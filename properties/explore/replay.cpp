@@ -15,8 +15,8 @@
 namespace weft::properties {
 namespace {
 
-using explorer::State;
-using Kind = explorer::Property::Kind;
+using lts::State;
+using Kind = lts::Property::Kind;
 
 constexpr std::size_t most_adapted_states = 3000;
 constexpr std::size_t most_choices = 6;
@@ -41,9 +41,9 @@ bool is_called(std::string name, std::string saved) {
   return without_lines(name) == without_lines(saved);
 }
 
-bool checks_for(const SavedRun& saved, const Docket& docket) {
-  for (std::size_t subject = 0; subject <= docket.deadlock(); ++subject) {
-    const Docket::Case& each = docket[subject];
+bool checks_for(const SavedRun& saved, const PropertyTable& table) {
+  for (std::size_t subject = 0; subject <= table.deadlock(); ++subject) {
+    const PropertyTable::Case& each = table[subject];
     if (each.open && name_of(each.flaw) == saved.kind &&
         (saved.property.empty() || is_called(each.name, saved.property)))
       return true;
@@ -63,11 +63,11 @@ class Follower {
         limits_(control, options.max_memory),
         tracing_{system, options.traces, [this] { limits_.poll(); }},
         model_(system.replayer()),
-        judge_(system, options),
+        checker_(system, options),
         end_(saved.steps.size()),
         result_{.verdict = open_verdict(system, options)} {}
 
-  Rerun run() {
+  Replay run() {
     control_.stop(explorer::until_limit([&] { search(); }));
     result_.verdict.counts = control_.counts();
     result_.verdict.limit = control_.limit();
@@ -95,11 +95,11 @@ class Follower {
       if (visit(node)) return;
     }
     if (!control_.stopped())
-      result_.ending = furthest_->position == end_ ? Rerun::Ending::Completed : Rerun::Ending::Stuck;
+      result_.ending = furthest_->position == end_ ? Replay::Ending::Completed : Replay::Ending::Stuck;
     result_.followed = furthest_->position;
     if (other_failure_) {
-      const auto& [node, finding] = *other_failure_;
-      conclude(replay(tracing_, path_to(*node), finding), finding);
+      const auto& [node, candidate] = *other_failure_;
+      conclude(validate(tracing_, path_to(*node), candidate), candidate);
     } else {
       result_.trace = trace_of(tracing_, path_to(*furthest_));
     }
@@ -116,42 +116,42 @@ class Follower {
     return path;
   }
 
-  bool is_saved(const explorer::FlawDescription& flaw) const {
+  bool is_saved(const lts::FlawDescription& flaw) const {
     return name_of(flaw.kind) == saved_.kind && is_called(flaw.name, saved_.property);
   }
 
-  void conclude(std::optional<Violation> replayed, const Finding& finding) {
-    record(result_.verdict, judge_.docket().failed(finding, as_witnessed(std::move(replayed))));
+  void conclude(std::optional<Violation> replayed, const Candidate& candidate) {
+    record(result_.verdict, checker_.table().failed(candidate, as_witnessed(std::move(replayed))));
   }
 
   /// Is it the saved violation? That is then the result.
-  bool reproduces(const Node& node, const Path& path, const Finding& finding) {
-    std::optional<Violation> violation = replay(tracing_, path, finding);
+  bool reproduces(const Node& node, const Path& path, const Candidate& candidate) {
+    std::optional<Violation> violation = validate(tracing_, path, candidate);
     if (!violation || !is_saved(violation->flaw)) return false;
-    conclude(std::move(violation), finding);
-    result_.ending = Rerun::Ending::Reproduced;
+    conclude(std::move(violation), candidate);
+    result_.ending = Replay::Ending::Reproduced;
     result_.adapted = node.adapted;
     return true;
   }
 
-  void remember(const Node& node, Finding finding) {
-    finding.depth = std::max<std::size_t>(path_to(node).size(), 1) - 1;
-    known_.add(finding, judge_.docket().failed(finding, judge_.docket().without_trace(finding)));
-    other_failure_.emplace(&node, std::move(finding));
+  void remember(const Node& node, Candidate candidate) {
+    candidate.depth = std::max<std::size_t>(path_to(node).size(), 1) - 1;
+    known_.add(candidate, checker_.table().failed(candidate, checker_.table().without_trace(candidate)));
+    other_failure_.emplace(&node, std::move(candidate));
   }
 
   bool visit(const Node& node) {
-    const Judge::Look seen = judge_.look(*model_, node.move.to);
+    const StateChecker::Look seen = checker_.look(*model_, node.move.to);
     control_.count(node.parent == nullptr ? 0 : 1, 0);
     if (node.adapted == 0 && node.position > furthest_->position) furthest_ = &node;
-    for (const Finding& finding : seen.findings) {
-      const Docket::Case& lost = judge_.docket()[finding.subject];
-      const bool may_be = name_of(lost.flaw) == saved_.kind || finding.subject < judge_.docket().deadlock();
-      if (node.adapted == 0 && !other_failure_) remember(node, finding);
-      if (may_be && reproduces(node, path_to(node), finding)) return true;
+    for (const Candidate& candidate : seen.candidates) {
+      const PropertyTable::Case& lost = checker_.table()[candidate.subject];
+      const bool may_be = name_of(lost.flaw) == saved_.kind || candidate.subject < checker_.table().deadlock();
+      if (node.adapted == 0 && !other_failure_) remember(node, candidate);
+      if (may_be && reproduces(node, path_to(node), candidate)) return true;
     }
     if (node.position < end_) branch(node, seen.next);
-    return node.position == end_ && saved_.kind == name_of(explorer::Flaw::Liveness) && reproduces_liveness(node);
+    return node.position == end_ && saved_.kind == name_of(lts::Flaw::Liveness) && reproduces_liveness(node);
   }
 
   void depart(const Node& node, std::size_t position, const Move& move) {
@@ -164,8 +164,8 @@ class Follower {
     std::vector<Move> other_starts;
     std::set<std::string> instead;
     for (std::size_t i = 0; i < next.edges.size(); ++i) {
-      const Move move{next.edges[i].step, explorer::copy_of(next.successors[i])};
-      const explorer::StepDescription said = model_->name_step(node.move.to, move.step);
+      const Move move{next.edges[i].step, lts::copy_of(next.successors[i])};
+      const lts::StepDescription said = model_->name_step(node.move.to, move.step);
       if (said.actor != wanted.actor) continue;
       if (instead.size() < most_choices) instead.insert(to_string(said));
       if (is_called(to_string(said), wanted.title)) {
@@ -203,16 +203,19 @@ class Follower {
     const Path path = path_to(node);
     const std::optional<Lasso> lasso = lasso_to(node, path);
     for (std::size_t subject = 0; subject < system_.properties().size(); ++subject) {
-      const explorer::Property& property = system_.properties()[subject];
+      const lts::Property& property = system_.properties()[subject];
       if (!is_called(property.name, saved_.property)) continue;
       const auto hopeless = property.kind == Kind::Possible
                                 ? out_of_reach(system_, subject, node.move.to, options_.max_memory, control_)
                                 : std::nullopt;
-      if (hopeless && reproduces(node, path, {.kind = Finding::Kind::Trap, .subject = subject, .instance = *hopeless}))
+      if (hopeless &&
+          reproduces(node, path, {.kind = Candidate::Kind::Trap, .subject = subject, .instance = *hopeless}))
         return true;
-      for (std::uint32_t claim = 0; lasso && property.needs_fairness() && claim < property.instances / 2; ++claim) {
-        if (reproduces(node, {},
-                       {.kind = Finding::Kind::Starvation, .subject = subject, .instance = claim, .lasso = *lasso}))
+      for (std::uint32_t acceptance = 0; lasso && property.needs_fairness() && acceptance < property.instances / 2;
+           ++acceptance) {
+        if (reproduces(
+                node, {},
+                {.kind = Candidate::Kind::FairCycle, .subject = subject, .instance = acceptance, .lasso = *lasso}))
           return true;
       }
     }
@@ -242,26 +245,27 @@ class Follower {
   TraceLimits limits_;
   Tracing tracing_;
   std::unique_ptr<explorer::Replayer> model_;
-  Judge judge_;
+  StateChecker checker_;
   std::size_t end_;
-  Rerun result_;
+  Replay result_;
   std::deque<Node> nodes_;
   std::deque<const Node*> open_;
   std::set<std::pair<std::size_t, State>> closed_;
-  const Node* furthest_ = nullptr;                                ///< without departing
-  std::optional<std::pair<const Node*, Finding>> other_failure_;  ///< the first, without departing
+  const Node* furthest_ = nullptr;                                  ///< without departing
+  std::optional<std::pair<const Node*, Candidate>> other_failure_;  ///< the first, without departing
 };
 
 }  // namespace
 
-Rerun rerun(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control) {
-  if (checks_for(saved, Docket(system, {})) && !checks_for(saved, Docket(system, options))) {
+Replay replay(explorer::System& system, const CheckOptions& options, const SavedRun& saved,
+              explorer::Control& control) {
+  if (checks_for(saved, PropertyTable(system, {})) && !checks_for(saved, PropertyTable(system, options))) {
     throw explorer::Refusal("the trace is of a failure of " + (saved.property.empty() ? saved.kind : saved.property) +
                             ", which --property or --no-deadlock leaves out");
   }
-  Rerun result;
-  on_threads(options.threads,
-             [&](std::size_t /*threads*/) { result = Follower(system, options, saved, control).run(); });
+  Replay result;
+  explorer::on_threads(options.threads,
+                       [&](std::size_t /*threads*/) { result = Follower(system, options, saved, control).run(); });
   return result;
 }
 

@@ -23,10 +23,10 @@ struct SavedRun {
   std::string kind;      ///< of the violation; empty if there was none
   std::string property;  ///< its name, if it had one
   /// How much a state has in common with that saved after a step. It tells apart the choices within one.
-  std::function<std::size_t(std::size_t step, const explorer::Datum& state)> likeness;
+  std::function<std::size_t(std::size_t step, const lts::Datum& state)> likeness;
 };
 
-struct Rerun {
+struct Replay {
   enum class Ending : std::uint8_t {
     Reproduced,
     Completed,  ///< every step was taken
@@ -43,6 +43,6 @@ struct Rerun {
 
 /// Steps are recognised by their names, whatever their lines. If those do not lead to the saved violation, runs near
 /// them are tried. The System must have no reductions. Throws explorer::Refusal if the options leave that out.
-Rerun rerun(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control);
+Replay replay(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control);
 
 }  // namespace weft::properties

@@ -29,15 +29,15 @@ constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
 /// One run. Its choices are a function of its seed and its depth, so it can be run again alone.
 class Runner {
  public:
-  Runner(std::uint64_t seed, std::uint64_t number) : number_(number), seed_(mix(mix(0, seed), number)) {}
+  Runner(std::uint64_t seed, std::uint64_t number) : number_(number), seed_(lts::mix(lts::mix(0, seed), number)) {}
 
   std::uint64_t number() const { return number_; }
 
   /// The least of a random key for each successor wins. With equal chances, a run never starves an actor for long and
   /// loses nearly every message that it can, so three runs in four give each step a weight of their own.
-  void consider(std::size_t successor, explorer::StepId step) {
-    const std::uint64_t favour = (mix(~seed_, static_cast<std::uint64_t>(step)) % 4) * (number_ % 4);
-    const std::uint64_t key = mix(seed_, draws_++) >> favour;
+  void consider(std::size_t successor, lts::StepId step) {
+    const std::uint64_t favour = (lts::mix(~seed_, static_cast<std::uint64_t>(step)) % 4) * (number_ % 4);
+    const std::uint64_t key = lts::mix(seed_, draws_++) >> favour;
     if (choice_ != none && key >= least_) return;
     least_ = key;
     choice_ = successor;
@@ -55,11 +55,11 @@ class Runner {
 
 struct Failure {
   std::uint64_t run = 0;
-  Finding finding;
+  Candidate candidate;
 };
 
 /// What became of as many runs as fill a batch.
-struct Heat {
+struct RunBatch {
   Counts counts;
   std::uint64_t runs = 0;
   std::optional<Failure> failed;  ///< the first
@@ -67,10 +67,10 @@ struct Heat {
 
 /// One thread.
 struct Worker {
-  Worker(explorer::System& system, const CheckOptions& check) : stepper(system.stepper()), judge(system, check) {}
+  Worker(explorer::System& system, const CheckOptions& check) : stepper(system.stepper()), checker(system, check) {}
 
   std::unique_ptr<explorer::Stepper> stepper;
-  Judge judge;
+  StateChecker checker;
 };
 
 class Simulator {
@@ -81,31 +81,31 @@ class Simulator {
 
   Simulation run(std::size_t threads) {
     for (std::size_t i = 0; i < threads; ++i) {
-      Monitor& monitor = workers_.emplace_back(system_, check_).judge.monitor();
+      Monitor& monitor = workers_.emplace_back(system_, check_).checker.monitor();
       if (check_.statistics != Detail::None) monitor.count_steps(steps_of(system_));
     }
-    const Judge::Look start = workers_.front().judge.look(*workers_.front().stepper, explorer::States());
+    const StateChecker::Look start = workers_.front().checker.look(*workers_.front().stepper, lts::States());
     for (std::size_t i = 0; i < start.next.edges.size(); ++i)
-      initial_.push_back({start.next.edges[i].step, explorer::copy_of(start.next.successors[i])});
-    if (!start.findings.empty()) {
-      total_.failed = Failure{0, start.findings.front()};
+      initial_.push_back({start.next.edges[i].step, lts::copy_of(start.next.successors[i])});
+    if (!start.candidates.empty()) {
+      total_.failed = Failure{0, start.candidates.front()};
     } else if (!initial_.empty()) {
       tbb::parallel_for(std::size_t{0}, threads, [&](std::size_t thread) { work(workers_[thread]); });
     }
-    for (const auto& [number, heat] : finished_) add(heat);
+    for (const auto& [number, runs] : finished_) add(runs);
     return conclude();
   }
 
  private:
   /// Heats are begun in order, and all before one that fails are finished, whichever thread runs them.
   void work(Worker& worker) {
-    const std::uint64_t heats = ((options_.runs - 1) / system_.batch_size()) + 1;
+    const std::uint64_t batches = ((options_.runs - 1) / system_.batch_size()) + 1;
     try {
-      for (std::uint64_t number = next_heat_++; number < heats && is_wanted(number); number = next_heat_++) {
-        const Heat heat = run_heat(worker, number);
+      for (std::uint64_t number = next_batch_++; number < batches && is_wanted(number); number = next_batch_++) {
+        const RunBatch runs = run_batch(worker, number);
         const std::scoped_lock lock(mutex_);
-        if (heat.failed) first_failed_ = std::min(first_failed_.load(), number);
-        finished_[number] = heat;
+        if (runs.failed) first_failed_ = std::min(first_failed_.load(), number);
+        finished_[number] = runs;
         for (; finished_.contains(added_); ++added_) add(finished_.extract(added_).mapped());
       }
     } catch (const std::bad_alloc&) {
@@ -113,54 +113,54 @@ class Simulator {
     }
   }
 
-  bool is_wanted(std::uint64_t heat) const { return heat <= first_failed_ && !control_.stopped(); }
+  bool is_wanted(std::uint64_t runs) const { return runs <= first_failed_ && !control_.stopped(); }
 
-  void add(const Heat& heat) {
+  void add(const RunBatch& runs) {
     if (total_.failed) return;
     const Counts& before = total_.counts;
-    total_ = {{before.states + heat.counts.states, before.transitions + heat.counts.transitions,
-               std::max(before.depth, heat.counts.depth)},
-              total_.runs + heat.runs,
-              heat.failed};
+    total_ = {{before.states + runs.counts.states, before.transitions + runs.counts.transitions,
+               std::max(before.depth, runs.counts.depth)},
+              total_.runs + runs.runs,
+              runs.failed};
     control_.reach_depth(total_.counts.depth);
   }
 
-  const Move& first_move(std::uint64_t run) const { return initial_[mix(~options_.seed, run) % initial_.size()]; }
+  const Move& first_move(std::uint64_t run) const { return initial_[lts::mix(~options_.seed, run) % initial_.size()]; }
 
   /// The runs go in lockstep, so that each rule is tried on a whole batch.
-  Heat run_heat(Worker& worker, std::uint64_t number) {
+  RunBatch run_batch(Worker& worker, std::uint64_t number) {
     const std::uint64_t first = number * system_.batch_size();
-    Heat heat{.runs = std::min<std::uint64_t>(system_.batch_size(), options_.runs - first)};
+    RunBatch runs{.runs = std::min<std::uint64_t>(system_.batch_size(), options_.runs - first)};
     std::vector<Runner> runners;
-    std::vector<explorer::Word> words;
-    for (std::uint64_t run = first; run < first + heat.runs; ++run) {
+    std::vector<lts::Word> words;
+    for (std::uint64_t run = first; run < first + runs.runs; ++run) {
       runners.emplace_back(options_.seed, run);
       words.insert(words.end(), first_move(run).to.begin(), first_move(run).to.end());
     }
     for (std::size_t depth = 0; !runners.empty() && is_wanted(number); ++depth) {
-      const explorer::MutableStates batch(words.data(), runners.size(), system_.width());
-      const Judge::Look seen = worker.judge.look(*worker.stepper, batch);
-      heat.counts = {heat.counts.states + batch.size(), heat.counts.transitions + (depth > 0 ? batch.size() : 0),
+      const lts::MutableStates batch(words.data(), runners.size(), system_.width());
+      const StateChecker::Look seen = worker.checker.look(*worker.stepper, batch);
+      runs.counts = {runs.counts.states + batch.size(), runs.counts.transitions + (depth > 0 ? batch.size() : 0),
                      depth};
-      for (std::size_t i = 0; i < batch.size() && !seen.findings.empty() && !heat.failed; ++i) {
-        if (std::ranges::equal(batch[i], seen.findings.front().state))
-          heat.failed = failure_of(runners[i], seen.findings.front(), depth, worker.judge.docket());
+      for (std::size_t i = 0; i < batch.size() && !seen.candidates.empty() && !runs.failed; ++i) {
+        if (std::ranges::equal(batch[i], seen.candidates.front().state))
+          runs.failed = failure_of(runners[i], seen.candidates.front(), depth, worker.checker.table());
       }
-      if (heat.failed || depth == options_.depth) break;
+      if (runs.failed || depth == options_.depth) break;
       advance(runners, batch, seen.next);
     }
-    control_.count(heat.counts.states, heat.counts.transitions);
-    return heat;
+    control_.count(runs.counts.states, runs.counts.transitions);
+    return runs;
   }
 
-  Failure failure_of(const Runner& runner, Finding finding, std::size_t depth, const Docket& docket) const {
-    finding.depth = depth;
-    if (check_.known != nullptr) check_.known->add(finding, docket.failed(finding, docket.without_trace(finding)));
-    return {runner.number(), std::move(finding)};
+  Failure failure_of(const Runner& runner, Candidate candidate, std::size_t depth, const PropertyTable& table) const {
+    candidate.depth = depth;
+    if (check_.known != nullptr) check_.known->add(candidate, table.failed(candidate, table.without_trace(candidate)));
+    return {runner.number(), std::move(candidate)};
   }
 
   /// Those that are at their end drop out.
-  static void advance(std::vector<Runner>& runners, explorer::MutableStates batch, const Expansion& next) {
+  static void advance(std::vector<Runner>& runners, lts::MutableStates batch, const Expansion& next) {
     for (std::size_t i = 0; i < next.edges.size(); ++i) runners[next.edges[i].parent].consider(i, next.edges[i].step);
     auto kept = runners.begin();
     for (Runner& runner : runners) {
@@ -174,26 +174,27 @@ class Simulator {
 
   /// Its finding is blank if it does not fail.
   FailingRun run_alone(std::uint64_t number, const Tracing& tracing) {
-    Judge judge(system_, check_);
+    StateChecker checker(system_, check_);
     Runner runner(options_.seed, number);
     for (Path path{first_move(number)};;) {
       tracing.poll();
-      const Judge::Look seen = judge.look(*workers_.front().stepper, path.back().to);
-      if (!seen.findings.empty()) return {std::move(path), seen.findings.front()};
+      const StateChecker::Look seen = checker.look(*workers_.front().stepper, path.back().to);
+      if (!seen.candidates.empty()) return {std::move(path), seen.candidates.front()};
       for (std::size_t i = 0; i < seen.next.edges.size(); ++i) runner.consider(i, seen.next.edges[i].step);
       const std::size_t choice = runner.choose();
       if (choice == none || path.size() > options_.depth) return {std::move(path), {}};
-      path.push_back({seen.next.edges[choice].step, explorer::copy_of(seen.next.successors[choice])});
+      path.push_back({seen.next.edges[choice].step, lts::copy_of(seen.next.successors[choice])});
     }
   }
 
   Violation trace(const Failure& failure, const Tracing& tracing) {
-    FailingRun run = failure.finding.state.empty() ? FailingRun{{}, failure.finding} : run_alone(failure.run, tracing);
-    Judge judge(system_, check_);
-    shorten(run, system_, *workers_.front().stepper, judge, control_);
-    std::vector<explorer::State> states(run.path.size());
+    FailingRun run =
+        failure.candidate.state.empty() ? FailingRun{{}, failure.candidate} : run_alone(failure.run, tracing);
+    StateChecker checker(system_, check_);
+    shorten(run, system_, *workers_.front().stepper, checker, control_);
+    std::vector<lts::State> states(run.path.size());
     std::ranges::transform(run.path, states.begin(), [](Move& move) { return std::move(move.to); });
-    return as_witnessed(replay(tracing, states, run.finding));
+    return as_witnessed(validate(tracing, states, run.candidate));
   }
 
   void add_trace(Simulation& result) {
@@ -206,24 +207,24 @@ class Simulator {
       return;
     }
     const Failure& failure = *total_.failed;
-    const Docket& docket = workers_.front().judge.docket();
-    Violation violation = docket.without_trace(failure.finding);
+    const PropertyTable& table = workers_.front().checker.table();
+    Violation violation = table.without_trace(failure.candidate);
     const explorer::Limit limit = explorer::until_limit([&] { violation = trace(failure, tracing); });
     control_.stop(limit);
-    if (limit != explorer::Limit::None) explain_without_trace(system_, failure.finding, limit, violation);
-    result.steps_at_first = failure.finding.steps();
-    record(result.verdict, docket.failed(failure.finding, std::move(violation)));
+    if (limit != explorer::Limit::None) explain_without_trace(system_, failure.candidate, limit, violation);
+    result.steps_at_first = failure.candidate.steps();
+    record(result.verdict, table.failed(failure.candidate, std::move(violation)));
   }
 
   Simulation conclude() {
     Simulation result{open_verdict(system_, check_), total_.runs};
     Verdict& verdict = result.verdict;
     verdict.counts = total_.counts;
-    if (const auto names = workers_.front().judge.beyond_reach(); !names.empty())
+    if (const auto names = workers_.front().checker.beyond_reach(); !names.empty())
       verdict.assumptions.push_back(fmt::format("only a search can judge: {}", fmt::join(names, ", ")));
-    Tally tally;
-    for (Worker& worker : workers_) tally.add(worker.judge.monitor().tally());
-    if (check_.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, tally.taken);
+    Coverage coverage;
+    for (Worker& worker : workers_) coverage.add(worker.checker.monitor().coverage());
+    if (check_.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, coverage.taken);
     if (total_.failed || (options_.sample && !initial_.empty())) add_trace(result);
     verdict.limit = control_.limit();
     return result;
@@ -235,13 +236,13 @@ class Simulator {
   explorer::Control& control_;
   std::deque<Worker> workers_;
   std::vector<Move> initial_;
-  std::atomic<std::uint64_t> next_heat_ = 0;
+  std::atomic<std::uint64_t> next_batch_ = 0;
   std::atomic<std::uint64_t> first_failed_ = std::numeric_limits<std::uint64_t>::max();
 
   std::mutex mutex_;
-  std::map<std::uint64_t, Heat> finished_;  ///< ahead of their turn to be added
+  std::map<std::uint64_t, RunBatch> finished_;  ///< ahead of their turn to be added
   std::uint64_t added_ = 0;
-  Heat total_;
+  RunBatch total_;
 };
 
 }  // namespace
@@ -249,8 +250,8 @@ class Simulator {
 Simulation simulate(explorer::System& system, const CheckOptions& check, const SimulationOptions& options,
                     explorer::Control& control) {
   Simulation result;
-  on_threads(check.threads,
-             [&](std::size_t threads) { result = Simulator(system, check, options, control).run(threads); });
+  explorer::on_threads(check.threads,
+                       [&](std::size_t threads) { result = Simulator(system, check, options, control).run(threads); });
   return result;
 }
 

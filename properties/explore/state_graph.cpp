@@ -14,13 +14,13 @@ class Builder {
   Builder(explorer::System& system, const CheckOptions& options, std::size_t most)
       : stepper_(system.stepper()),
         model_(system.replayer()),
-        judge_(system, options),
+        checker_(system, options),
         visited_(system.width()),
         most_(most) {}
 
   StateGraph build(explorer::Control& control) {
-    const Judge::Look start = judge_.look(*stepper_, explorer::States());
-    graph_.failures = names_of(start.findings);
+    const StateChecker::Look start = checker_.look(*stepper_, lts::States());
+    graph_.failures = names_of(start.candidates);
     for (std::size_t i = 0; i < start.next.successors.size(); ++i) node_for(start.next.successors.slice(i, 1), 0);
     for (std::size_t from = 0; from < graph_.nodes.size() && !control.stopped(); ++from) {
       expand(from);
@@ -31,15 +31,15 @@ class Builder {
   }
 
  private:
-  std::vector<std::string> names_of(std::span<const Finding> findings) const {
-    std::vector<std::string> names(findings.size());
-    std::ranges::transform(findings, names.begin(),
-                           [&](const Finding& each) { return judge_.docket()[each.subject].name; });
+  std::vector<std::string> names_of(std::span<const Candidate> candidates) const {
+    std::vector<std::string> names(candidates.size());
+    std::ranges::transform(candidates, names.begin(),
+                           [&](const Candidate& each) { return checker_.table()[each.subject].name; });
     return names;
   }
 
   /// None if there is no room for it.
-  std::optional<std::size_t> node_for(explorer::MutableStates one, std::size_t depth) {
+  std::optional<std::size_t> node_for(lts::MutableStates one, std::size_t depth) {
     stepper_->canonicalize(one);
     const auto [number, is_new] = visited_.add(one[0]);
     graph_.complete = graph_.complete && number < most_;
@@ -49,23 +49,23 @@ class Builder {
   }
 
   void expand(std::size_t from) {
-    const explorer::State state = explorer::copy_of(visited_.states()[from]);
-    const Judge::Look seen = judge_.look(*stepper_, state);
+    const lts::State state = lts::copy_of(visited_.states()[from]);
+    const StateChecker::Look seen = checker_.look(*stepper_, state);
     bool complete = true;
     for (std::size_t i = 0; i < seen.next.edges.size(); ++i) {
-      const explorer::StepDescription step = model_->name_step(state, seen.next.edges[i].step);
+      const lts::StepDescription step = model_->name_step(state, seen.next.edges[i].step);
       const std::optional<std::size_t> to = node_for(seen.next.successors.slice(i, 1), graph_.nodes[from].depth + 1);
       if (to) graph_.edges.push_back({from, *to, step});
       complete = complete && to;
     }
     graph_.nodes[from].complete = complete;
-    graph_.nodes[from].failures = names_of(seen.findings);
+    graph_.nodes[from].failures = names_of(seen.candidates);
   }
 
   std::unique_ptr<explorer::Stepper> stepper_;
   std::unique_ptr<explorer::Replayer> model_;
-  Judge judge_;
-  Visited visited_;
+  StateChecker checker_;
+  explorer::StateNumbering visited_;
   std::size_t most_;
   StateGraph graph_;
 };
@@ -75,7 +75,7 @@ class Builder {
 StateGraph state_graph(explorer::System& system, const CheckOptions& options, std::size_t most,
                        explorer::Control& control) {
   StateGraph graph;
-  on_threads(options.threads, [&](std::size_t /*threads*/) {
+  explorer::on_threads(options.threads, [&](std::size_t /*threads*/) {
     for (graph = Builder(system, options, most).build(control); system.reduction_failed();) {
       system.abandon_failed_reduction();
       graph = Builder(system, options, most).build(control);

@@ -11,7 +11,7 @@ namespace weft::properties {
 /// The states of a small instance and the steps between them, in words.
 struct StateGraph {
   struct Node {
-    explorer::Datum state;
+    lts::Datum state;
     std::size_t depth = 0;
     bool complete = false;              ///< all its steps are in the graph
     std::vector<std::string> failures;  ///< of properties in it, and of steps from it
@@ -19,7 +19,7 @@ struct StateGraph {
   struct Edge {
     std::size_t from = 0;
     std::size_t to = 0;
-    explorer::StepDescription step;
+    lts::StepDescription step;
   };
   std::vector<Node> nodes;            ///< breadth first
   std::vector<Edge> edges;            ///< by their first node; without the steps that change nothing

@@ -7,22 +7,22 @@
 namespace weft::properties {
 namespace {
 
-explorer::State last_of(const Path& path) { return path.empty() ? explorer::State() : path.back().to; }
+lts::State last_of(const Path& path) { return path.empty() ? lts::State() : path.back().to; }
 
 }  // namespace
 
 Walk::Walk(explorer::System& system, const CheckOptions& options)
-    : system_(system), options_(options), model_(system.replayer()), judge_(system, options) {
+    : system_(system), options_(options), model_(system.replayer()), checker_(system, options) {
   look();
 }
 
 Trace Walk::trace() const { return trace_of({system_, options_.traces}, path_, failed_); }
 
-std::optional<explorer::Datum> Walk::state() {
+std::optional<lts::Datum> Walk::state() {
   return path_.empty() ? std::nullopt : std::optional(model_->describe_state(path_.back().to));
 }
 
-explorer::StepDescription Walk::describe_failing(std::size_t option) {
+lts::StepDescription Walk::describe_failing(std::size_t option) {
   return model_->describe_fault(last_of(path_), faults_[option - moves_.size()]).first;
 }
 
@@ -45,11 +45,11 @@ void Walk::take(std::size_t option) {
     return;
   }
   failed_ = describe_failing(option);
-  const explorer::Fault fault = faults_[option - moves_.size()];
-  lose({.kind = Finding::Kind::FailingStep,
-        .subject = judge_.docket().subject_of(fault),
-        .fault = fault,
-        .is_real = true});
+  const lts::Fault fault = faults_[option - moves_.size()];
+  record_violation({.kind = Candidate::Kind::FailingStep,
+                    .subject = checker_.table().subject_of(fault),
+                    .fault = fault,
+                    .is_real = true});
   moves_.clear();
   faults_.clear();
 }
@@ -63,30 +63,32 @@ bool Walk::undo() {
 }
 
 void Walk::look() {
-  const Judge::Look seen = judge_.look(*model_, last_of(path_));
-  const auto is_step = [&](const explorer::Fault& fault) { return !fault.in_guard || path_.empty(); };
+  const StateChecker::Look seen = checker_.look(*model_, last_of(path_));
+  const auto is_step = [&](const lts::Fault& fault) { return !fault.in_guard || path_.empty(); };
   faults_.clear();
-  std::ranges::copy_if(seen.next.faults, std::back_inserter(faults_), [&](const explorer::Fault& fault) {
-    return is_step(fault) && judge_.docket()[judge_.docket().subject_of(fault)].open;
+  std::ranges::copy_if(seen.next.faults, std::back_inserter(faults_), [&](const lts::Fault& fault) {
+    return is_step(fault) && checker_.table()[checker_.table().subject_of(fault)].open;
   });
   moves_.clear();
   for (std::size_t i = 0; i < seen.next.edges.size(); ++i) {
     // A step that refutes an assertion goes on, but is offered only as the failure that it is.
-    const explorer::StepId step = seen.next.edges[i].step;
+    const lts::StepId step = seen.next.edges[i].step;
     const auto is_this = [&](const auto& edge) { return edge.step == step; };
     const auto failing =
         std::ranges::count_if(faults_, [&](const auto& each) { return each.property && is_this(each.edge); });
     if (failing < std::ranges::count_if(seen.next.edges, is_this))
-      moves_.push_back({step, explorer::copy_of(seen.next.successors[i])});
+      moves_.push_back({step, lts::copy_of(seen.next.successors[i])});
   }
   verdict_ = open_verdict(system_, options_);
   verdict_.counts = {path_.size(), std::max<std::size_t>(path_.size(), 1) - 1,
                      std::max<std::size_t>(path_.size(), 1) - 1};
-  if (!seen.findings.empty() && seen.findings.front().kind != Finding::Kind::FailingStep) lose(seen.findings.front());
+  if (!seen.candidates.empty() && seen.candidates.front().kind != Candidate::Kind::FailingStep)
+    record_violation(seen.candidates.front());
 }
 
-void Walk::lose(const Finding& finding) {
-  record(verdict_, judge_.docket().failed(finding, as_witnessed(replay({system_, options_.traces}, path_, finding))));
+void Walk::record_violation(const Candidate& candidate) {
+  record(verdict_,
+         checker_.table().failed(candidate, as_witnessed(validate({system_, options_.traces}, path_, candidate))));
 }
 
 }  // namespace weft::properties

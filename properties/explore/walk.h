@@ -26,23 +26,23 @@ class Walk {
   std::size_t steps() const { return path_.size() + (failed_ ? 1 : 0); }
   Trace trace() const;
   /// The last one, unless no step has led to any.
-  std::optional<explorer::Datum> state();
+  std::optional<lts::Datum> state();
   /// Violated if the last step failed, or something is wrong in the last state.
   const Verdict& verdict() const { return verdict_; }
 
  private:
-  explorer::StepDescription describe_failing(std::size_t option);
+  lts::StepDescription describe_failing(std::size_t option);
   void look();
-  void lose(const Finding& finding);
+  void record_violation(const Candidate& candidate);
 
   explorer::System& system_;
   const CheckOptions& options_;
   std::unique_ptr<explorer::Replayer> model_;
-  Judge judge_;
+  StateChecker checker_;
   Path path_;
-  std::optional<explorer::StepDescription> failed_;  ///< a step after the path
+  std::optional<lts::StepDescription> failed_;  ///< a step after the path
   std::vector<Move> moves_;
-  std::vector<explorer::Fault> faults_;
+  std::vector<lts::Fault> faults_;
   Verdict verdict_;
 };
 

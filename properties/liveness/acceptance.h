@@ -9,8 +9,8 @@ namespace weft::properties {
 
 /// One instance of a liveness property, as a test on runs. A run refutes it if it ends in a cycle that it enters
 /// while waiting, that keeps to states it `may_stay` in, and that has a state without the goal.
-struct Claim {
-  using Kind = explorer::Property::Kind;
+struct Acceptance {
+  using Kind = lts::Property::Kind;
 
   Kind kind{};
   std::size_t property = 0;

@@ -9,11 +9,11 @@ namespace weft::properties {
 /// Tells what fairness makes of the arcs of the stored graph. For one thread.
 class ArcObligations {
  public:
-  ArcObligations(const Explored& explored, explorer::Stepper& stepper)
+  ArcObligations(const ExploredGraph& explored, explorer::Stepper& stepper)
       : search_(explored.search), stepper_(stepper), has_ghosts_(stepper.has_ghosts()) {}
 
   explorer::Obligation operator()(explorer::Graph::Vertex from, explorer::Graph::Arc arc) {
-    const explorer::StateView source = search_.read(from, source_);
+    const lts::StateView source = search_.read(from, source_);
     const bool stutters = has_ghosts_ && arc.to != explorer::Graph::nowhere &&
                           stepper_.changes_only_ghosts(source, search_.read(arc.to, target_));
     return stutters ? explorer::Obligation{} : stepper_.obligation(source, arc.step);
@@ -23,8 +23,8 @@ class ArcObligations {
   const explorer::Search& search_;
   explorer::Stepper& stepper_;
   bool has_ghosts_;
-  std::vector<explorer::Word> source_;
-  std::vector<explorer::Word> target_;
+  std::vector<lts::Word> source_;
+  std::vector<lts::Word> target_;
 };
 
 }  // namespace weft::properties

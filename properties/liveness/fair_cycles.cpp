@@ -24,11 +24,11 @@ using Strength = explorer::Obligation::Strength;
 /// that avoids the states where it is enabled.
 class FairComponents {
  public:
-  FairComponents(const Explored& explored, explorer::Stepper& stepper, Claim claim)
+  FairComponents(const ExploredGraph& explored, explorer::Stepper& stepper, Acceptance acceptance)
       : explored_(explored),
         obligation_(explored, stepper),
-        claim_(claim),
-        goal_(explored.labels.bit(claim.property, claim.goal())),
+        acceptance_(acceptance),
+        goal_(explored.labels.bit(acceptance.property, acceptance.goal())),
         components_(explored.graph, explored.budget, explored.control),
         numbers_(explorer::Budgeted<std::uint32_t>(explored.budget)),
         to_refine_(explorer::Budgeted<Vertex>(explored.budget)) {}
@@ -37,11 +37,11 @@ class FairComponents {
   BudgetedVector<std::uint32_t> find() {
     const explorer::Graph& graph = explored_.graph;
     for (Vertex state = 0; state < graph.id_bound(); ++state) {
-      if (graph.contains(state) && claim_.may_stay(has_goal(state))) components_.admit(state);
+      if (graph.contains(state) && acceptance_.may_stay(has_goal(state))) components_.admit(state);
     }
     const auto examine = [&](std::span<const Vertex> component) { this->examine(component); };
-    if (claim_.kind == Claim::Kind::LeadsTo) {
-      const std::size_t premise = explored_.labels.bit(claim_.property, claim_.premise());
+    if (acceptance_.kind == Acceptance::Kind::LeadsTo) {
+      const std::size_t premise = explored_.labels.bit(acceptance_.property, acceptance_.premise());
       // From the far end, where searches are short and stay in the cache.
       for (auto state = static_cast<Vertex>(graph.id_bound()); state-- > 0;) {
         if (graph.contains(state) && explored_.labels.has(state, premise)) components_.search(state, examine);
@@ -59,7 +59,7 @@ class FairComponents {
   }
 
  private:
-  struct Tally {
+  struct Count {
     std::size_t enabled_in = 0;  ///< states
     Vertex last_state = explorer::Graph::nowhere;
     bool is_counted = false;
@@ -86,34 +86,34 @@ class FairComponents {
     bool hopeless = false;
     bool refine = false;
     for (const std::uint32_t id : counted_) {
-      const Tally& tally = tallies_[id];
-      hopeless = hopeless || (!tally.taken && tally.enabled_in == component.size());
-      refine = refine || (!tally.taken && tally.strong);
+      const Count& count_of = counts_[id];
+      hopeless = hopeless || (!count_of.taken && count_of.enabled_in == component.size());
+      refine = refine || (!count_of.taken && count_of.strong);
     }
     if (!hopeless && !refine) accept(component);
     if (hopeless || !refine) return;
     std::ranges::copy_if(component, std::back_inserter(to_refine_), [&](Vertex state) {
       return std::ranges::none_of(explored_.graph.arcs(state), [&](auto arc) {
         const explorer::Obligation owed = obligation_(state, arc);
-        return owed.strength == Strength::Strong && !tallies_[owed.id].taken;
+        return owed.strength == Strength::Strong && !counts_[owed.id].taken;
       });
     });
   }
 
   void count(std::span<const Vertex> component) {
-    for (const std::uint32_t id : counted_) tallies_[id] = {};
+    for (const std::uint32_t id : counted_) counts_[id] = {};
     counted_.clear();
     for (const Vertex state : component) {
       for (const auto arc : explored_.graph.arcs(state)) {
         const explorer::Obligation owed = obligation_(state, arc);
         if (owed.strength == Strength::None) continue;
-        if (owed.id >= tallies_.size()) tallies_.resize(owed.id + 1);
-        Tally& tally = tallies_[owed.id];
-        if (!std::exchange(tally.is_counted, true)) counted_.push_back(owed.id);
-        tally.taken = tally.taken || components_.in_component(arc.to);
+        if (owed.id >= counts_.size()) counts_.resize(owed.id + 1);
+        Count& count_of = counts_[owed.id];
+        if (!std::exchange(count_of.is_counted, true)) counted_.push_back(owed.id);
+        count_of.taken = count_of.taken || components_.in_component(arc.to);
         if (!owed.is_owed()) continue;
-        if (std::exchange(tally.last_state, state) != state) ++tally.enabled_in;
-        tally.strong = tally.strong || owed.strength == Strength::Strong;
+        if (std::exchange(count_of.last_state, state) != state) ++count_of.enabled_in;
+        count_of.strong = count_of.strong || owed.strength == Strength::Strong;
       }
     }
   }
@@ -123,42 +123,43 @@ class FairComponents {
     for (const Vertex state : component) numbers_[state] = component.front() + 1;
   }
 
-  const Explored& explored_;
+  const ExploredGraph& explored_;
   ArcObligations obligation_;
-  Claim claim_;
+  Acceptance acceptance_;
   std::size_t goal_;
   Components components_;
   BudgetedVector<std::uint32_t> numbers_;
   BudgetedVector<Vertex> to_refine_;
-  std::vector<Tally> tallies_;  ///< by obligation
+  std::vector<Count> counts_;  ///< by obligation
   std::vector<std::uint32_t> counted_;
 };
 
 }  // namespace
 
-std::optional<Finding> find_starvation(const Explored& explored, std::size_t index,
-                                       const explorer::Property& property) {
-  const std::uint32_t claims = property.instances / 2;
+std::optional<Candidate> find_fair_cycle(const ExploredGraph& explored, std::size_t index,
+                                         const lts::Property& property) {
+  const std::uint32_t conditions = property.instances / 2;
   if (explored.search.levels() == 0) return std::nullopt;
-  std::vector<std::optional<Finding>> found(std::min<std::size_t>(explored.search.threads(), claims));
+  std::vector<std::optional<Candidate>> found(std::min<std::size_t>(explored.search.threads(), conditions));
   std::atomic<std::uint32_t> next = 0;
   tbb::parallel_for(std::size_t{0}, found.size(), [&](std::size_t thread) {
     explorer::Stepper& stepper = explored.search.stepper(thread);
-    for (Claim claim{property.kind, index, next++}; claim.index < claims; claim.index = next++) {
-      const BudgetedVector<std::uint32_t> sets = FairComponents(explored, stepper, claim).find();
+    for (Acceptance acceptance{property.kind, index, next++}; acceptance.index < conditions;
+         acceptance.index = next++) {
+      const BudgetedVector<std::uint32_t> sets = FairComponents(explored, stepper, acceptance).find();
       if (sets.empty()) continue;
-      explored.found({.kind = Finding::Kind::Starvation, .subject = index, .instance = claim.index});
+      explored.found({.kind = Candidate::Kind::FairCycle, .subject = index, .instance = acceptance.index});
       if (explored.control.stopped()) continue;
-      Lasso lasso = shortest_lasso(explored, stepper, claim, sets);
-      keep_first(found[thread], {.kind = Finding::Kind::Starvation,
+      Lasso lasso = shortest_lasso(explored, stepper, acceptance, sets);
+      keep_first(found[thread], {.kind = Candidate::Kind::FairCycle,
                                  .subject = index,
                                  .depth = lasso.loop,
-                                 .instance = claim.index,
+                                 .instance = acceptance.index,
                                  .lasso = std::move(lasso)});
     }
   });
-  std::optional<Finding> first;
-  for (std::optional<Finding>& each : found) {
+  std::optional<Candidate> first;
+  for (std::optional<Candidate>& each : found) {
     if (each) keep_first(first, std::move(*each));
   }
   return first;

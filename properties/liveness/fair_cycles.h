@@ -11,6 +11,7 @@ namespace weft::properties {
 
 /// A fair run that refutes some instance of a liveness property, with as short a stem as there is.
 /// The graph must not be reduced.
-std::optional<Finding> find_starvation(const Explored& explored, std::size_t index, const explorer::Property& property);
+std::optional<Candidate> find_fair_cycle(const ExploredGraph& explored, std::size_t index,
+                                         const lts::Property& property);
 
 }  // namespace weft::properties

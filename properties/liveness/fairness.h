@@ -12,43 +12,45 @@
 namespace weft::properties {
 
 /// One state of a loop: the owed steps that would change it, and what the loop does there.
-struct Turn {
-  struct Offer {
+struct LoopState {
+  struct Enabled {
     explorer::Obligation obligation;
-    explorer::StepId step{};
+    lts::StepId step{};
   };
-  std::vector<Offer> offers;
+  std::vector<Enabled> enabled;
   explorer::Obligation taken;
 
-  bool offers_to(std::uint32_t id) const {
-    return std::ranges::any_of(offers, [&](const Offer& offer) { return offer.obligation.id == id; });
+  bool enables(std::uint32_t id) const {
+    return std::ranges::any_of(enabled, [&](const Enabled& step) { return step.obligation.id == id; });
   }
 };
 
 /// An owed step that is enabled somewhere on a loop and never taken.
-struct Neglect {
+struct IgnoredStep {
   std::size_t turn = 0;  ///< the first that offers it
-  Turn::Offer offer;
+  LoopState::Enabled step;
   std::optional<std::size_t> excuse;  ///< for a weak one, a turn at which it is not enabled
 };
 
 /// A loop is fair if all these have an excuse.
-inline std::vector<Neglect> neglected(std::span<const Turn> loop) {
+inline std::vector<IgnoredStep> ignored_steps(std::span<const LoopState> loop) {
   using Strength = explorer::Obligation::Strength;
-  std::vector<Neglect> list;
+  std::vector<IgnoredStep> list;
   for (std::size_t turn = 0; turn < loop.size(); ++turn) {
-    for (const Turn::Offer& offer : loop[turn].offers) {
-      const std::uint32_t id = offer.obligation.id;
-      const auto takes = [&](const Turn& each) { return each.taken.strength != Strength::None && each.taken.id == id; };
+    for (const LoopState::Enabled& step : loop[turn].enabled) {
+      const std::uint32_t id = step.obligation.id;
+      const auto takes = [&](const LoopState& each) {
+        return each.taken.strength != Strength::None && each.taken.id == id;
+      };
       if (std::ranges::any_of(loop, takes)) continue;
       // A channel is owed strongly as soon as one of its strong handlers is enabled.
-      const auto is_same = [&](const Neglect& each) { return each.offer.obligation.id == id; };
-      if (offer.obligation.strength == Strength::Strong)
-        std::erase_if(list, [&](const Neglect& each) { return is_same(each) && each.excuse; });
+      const auto is_same = [&](const IgnoredStep& each) { return each.step.obligation.id == id; };
+      if (step.obligation.strength == Strength::Strong)
+        std::erase_if(list, [&](const IgnoredStep& each) { return is_same(each) && each.excuse; });
       if (std::ranges::any_of(list, is_same)) continue;
-      const auto pause = std::ranges::find_if(loop, [&](const Turn& each) { return !each.offers_to(id); });
-      const bool excused = offer.obligation.strength == Strength::Weak && pause != loop.end();
-      list.push_back({turn, offer, excused ? std::optional<std::size_t>(pause - loop.begin()) : std::nullopt});
+      const auto pause = std::ranges::find_if(loop, [&](const LoopState& each) { return !each.enables(id); });
+      const bool excused = step.obligation.strength == Strength::Weak && pause != loop.end();
+      list.push_back({turn, step, excused ? std::optional<std::size_t>(pause - loop.begin()) : std::nullopt});
     }
   }
   return list;

@@ -18,10 +18,11 @@ using Strength = explorer::Obligation::Strength;
 /// Searches go by the order of the arcs and never by ids, so the lasso does not depend on the threads.
 class LassoBuilder {
  public:
-  LassoBuilder(const Explored& explored, explorer::Stepper& stepper, Claim claim, std::span<const std::uint32_t> sets)
+  LassoBuilder(const ExploredGraph& explored, explorer::Stepper& stepper, Acceptance acceptance,
+               std::span<const std::uint32_t> sets)
       : explored_(explored),
         obligation_(explored, stepper),
-        claim_(claim),
+        acceptance_(acceptance),
         sets_(sets),
         queue_(explorer::Budgeted<Visit>(explored.budget)) {}
 
@@ -45,7 +46,7 @@ class LassoBuilder {
   };
 
   bool has(Vertex state, std::uint32_t instance) const {
-    return explored_.labels.has(state, explored_.labels.bit(claim_.property, instance));
+    return explored_.labels.has(state, explored_.labels.bit(acceptance_.property, instance));
   }
 
   Path path_to(std::size_t visit) const {
@@ -60,7 +61,8 @@ class LassoBuilder {
   Path stem() {
     std::vector<bool> seen(2 * sets_.size());
     const auto reach = [&](Arc arc, std::size_t previous, bool waited, bool is_first) {
-      const bool waits = claim_.waits(waited, is_first, has(arc.to, claim_.premise()), has(arc.to, claim_.goal()));
+      const bool waits =
+          acceptance_.waits(waited, is_first, has(arc.to, acceptance_.premise()), has(arc.to, acceptance_.goal()));
       auto known = seen[(2 * std::size_t{arc.to}) + (waits ? 1 : 0)];
       if (!known) queue_.push_back({arc, previous, waits});
       known = true;
@@ -97,10 +99,10 @@ class LassoBuilder {
     throw std::logic_error("a fair component has no fair cycle");
   }
 
-  Turn turn(Vertex state) {
-    Turn result;
+  LoopState turn(Vertex state) {
+    LoopState result;
     for (const Arc arc : explored_.graph.arcs(state)) {
-      if (const auto owed = obligation_(state, arc); owed.is_owed()) result.offers.push_back({owed, arc.step});
+      if (const auto owed = obligation_(state, arc); owed.is_owed()) result.enabled.push_back({owed, arc.step});
     }
     return result;
   }
@@ -108,53 +110,53 @@ class LassoBuilder {
   /// Goes out to settle one debt after another, until the shortest way home leaves none.
   Path loop(Vertex home) {
     Path out;
-    if (has(home, claim_.goal()))
-      out = nearest(home, [&](Vertex /*from*/, Arc arc) { return !has(arc.to, claim_.goal()); });
+    if (has(home, acceptance_.goal()))
+      out = nearest(home, [&](Vertex /*from*/, Arc arc) { return !has(arc.to, acceptance_.goal()); });
     while (true) {
       const Vertex far = out.empty() ? home : out.back().to;
       Path cycle = out;
       if (far != home)
         std::ranges::copy(nearest(far, [&](Vertex /*from*/, Arc arc) { return arc.to == home; }),
                           std::back_inserter(cycle));
-      std::vector<Turn> turns{turn(home)};
+      std::vector<LoopState> turns{turn(home)};
       for (std::size_t i = 0; i < cycle.size(); ++i) {
         turns.back().taken = obligation_(i == 0 ? home : cycle[i - 1].to, cycle[i]);
         turns.push_back(turn(cycle[i].to));
       }
-      const std::vector<Neglect> debts = neglected(turns);
-      const auto unpaid = std::ranges::find_if(debts, [](const Neglect& each) { return !each.excuse; });
-      if (unpaid == debts.end()) return cycle;
-      const explorer::Obligation debt = unpaid->offer.obligation;
-      const auto settles = [&](Vertex from, Arc arc) {
+      const std::vector<IgnoredStep> ignored = ignored_steps(turns);
+      const auto unmet = std::ranges::find_if(ignored, [](const IgnoredStep& each) { return !each.excuse; });
+      if (unmet == ignored.end()) return cycle;
+      const explorer::Obligation constraint = unmet->step.obligation;
+      const auto meets = [&](Vertex from, Arc arc) {
         const explorer::Obligation owed = obligation_(from, arc);
-        return (owed.strength != Strength::None && owed.id == debt.id) ||
-               (debt.strength == Strength::Weak && !turn(arc.to).offers_to(debt.id));
+        return (owed.strength != Strength::None && owed.id == constraint.id) ||
+               (constraint.strength == Strength::Weak && !turn(arc.to).enables(constraint.id));
       };
-      std::ranges::copy(nearest(far, settles), std::back_inserter(out));
+      std::ranges::copy(nearest(far, meets), std::back_inserter(out));
     }
   }
 
-  const Explored& explored_;
+  const ExploredGraph& explored_;
   ArcObligations obligation_;
-  Claim claim_;
+  Acceptance acceptance_;
   std::span<const std::uint32_t> sets_;
   BudgetedVector<Visit> queue_;
 };
 
 }  // namespace
 
-std::vector<Vertex> initial_states(const Explored& explored) {
+std::vector<Vertex> initial_states(const ExploredGraph& explored) {
   std::vector<Vertex> states;
-  for (const explorer::Segment batch : explored.search.level(0)) {
-    for (explorer::StateId id = batch.begin; id < batch.end; ++id) states.push_back(static_cast<Vertex>(id));
+  for (const lts::Segment batch : explored.search.level(0)) {
+    for (lts::StateId id = batch.begin; id < batch.end; ++id) states.push_back(static_cast<Vertex>(id));
   }
-  std::ranges::sort(states, explorer::precedes, [&](Vertex state) { return explored.search.copy(state); });
+  std::ranges::sort(states, lts::precedes, [&](Vertex state) { return explored.search.copy(state); });
   return states;
 }
 
-Lasso shortest_lasso(const Explored& explored, explorer::Stepper& stepper, Claim claim,
+Lasso shortest_lasso(const ExploredGraph& explored, explorer::Stepper& stepper, Acceptance acceptance,
                      std::span<const std::uint32_t> sets) {
-  return LassoBuilder(explored, stepper, claim, sets).build();
+  return LassoBuilder(explored, stepper, acceptance, sets).build();
 }
 
 }  // namespace weft::properties

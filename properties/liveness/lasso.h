@@ -12,10 +12,10 @@
 namespace weft::properties {
 
 /// Ordered by their words.
-std::vector<Vertex> initial_states(const Explored& explored);
+std::vector<Vertex> initial_states(const ExploredGraph& explored);
 
 /// The shortest way into one of the fair `sets` while waiting, then a short fair loop within it.
-Lasso shortest_lasso(const Explored& explored, explorer::Stepper& stepper, Claim claim,
+Lasso shortest_lasso(const ExploredGraph& explored, explorer::Stepper& stepper, Acceptance acceptance,
                      std::span<const std::uint32_t> sets);
 
 }  // namespace weft::properties

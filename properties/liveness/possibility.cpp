@@ -11,31 +11,31 @@ namespace weft::properties {
 namespace {
 
 /// Marks the states from which one with the label can be reached. A run that was cut might have gone on to one.
-std::vector<bool> hopeful_states(const Explored& explored, std::size_t label) {
+std::vector<bool> states_that_can_reach(const ExploredGraph& explored, std::size_t label) {
   const explorer::Graph& graph = explored.graph;
-  std::vector<bool> hopeful(graph.id_bound());
+  std::vector<bool> can_reach(graph.id_bound());
   Components components(graph, explored.budget, explored.control);
   for (Vertex state = 0; state < graph.id_bound(); ++state) {
-    hopeful[state] = !graph.contains(state) || explored.labels.has(state, label);
-    if (!hopeful[state]) components.admit(state);
+    can_reach[state] = !graph.contains(state) || explored.labels.has(state, label);
+    if (!can_reach[state]) components.admit(state);
   }
-  const auto leads_to_hope = [&](Vertex state) {
+  const auto leads_on = [&](Vertex state) {
     return std::ranges::any_of(graph.arcs(state),
-                               [&](auto arc) { return arc.to == explorer::Graph::nowhere || hopeful[arc.to]; });
+                               [&](auto arc) { return arc.to == explorer::Graph::nowhere || can_reach[arc.to]; });
   };
   for (Vertex root = 0; root < graph.id_bound(); ++root) {
     components.search(root, [&](std::span<const Vertex> component) {
-      if (std::ranges::none_of(component, leads_to_hope)) return;
-      for (const Vertex member : component) hopeful[member] = true;
+      if (std::ranges::none_of(component, leads_on)) return;
+      for (const Vertex member : component) can_reach[member] = true;
     });
   }
-  return hopeful;
+  return can_reach;
 }
 
-bool meets_a_bound(const explorer::System& system, explorer::Stepper& stepper, explorer::States batch) {
+bool meets_a_bound(const explorer::System& system, explorer::Stepper& stepper, lts::States batch) {
   for (std::size_t i = 0; i < system.properties().size(); ++i) {
-    if (system.properties()[i].kind != explorer::Property::Kind::Bound) continue;
-    const explorer::Evaluation evaluation = stepper.evaluate(static_cast<explorer::PropertyId>(i), batch);
+    if (system.properties()[i].kind != lts::Property::Kind::Bound) continue;
+    const explorer::Evaluation evaluation = stepper.evaluate(static_cast<lts::PropertyId>(i), batch);
     if (!evaluation.hits.empty() || !evaluation.faults.empty()) return true;
   }
   return false;
@@ -43,17 +43,17 @@ bool meets_a_bound(const explorer::System& system, explorer::Stepper& stepper, e
 
 }  // namespace
 
-std::optional<Finding> find_trap(const Explored& explored, std::size_t property, std::uint32_t instances) {
+std::optional<Candidate> find_trap(const ExploredGraph& explored, std::size_t property, std::uint32_t instances) {
   const explorer::Search& search = explored.search;
-  std::optional<Finding> nearest;
+  std::optional<Candidate> nearest;
   for (std::uint32_t instance = 0; instance < instances; ++instance) {
-    const std::vector<bool> hopeful = hopeful_states(explored, explored.labels.bit(property, instance));
+    const std::vector<bool> can_reach = states_that_can_reach(explored, explored.labels.bit(property, instance));
     if (explored.control.stopped()) break;
     for (std::size_t depth = 0; depth < search.levels() && (!nearest || depth <= nearest->depth); ++depth) {
-      for (const explorer::Segment batch : search.level(depth)) {
-        for (explorer::StateId id = batch.begin; id < batch.end; ++id) {
-          if (hopeful[id]) continue;
-          keep_first(nearest, {Finding::Kind::Trap, property, depth, instance, {}, search.copy(id)});
+      for (const lts::Segment batch : search.level(depth)) {
+        for (lts::StateId id = batch.begin; id < batch.end; ++id) {
+          if (can_reach[id]) continue;
+          keep_first(nearest, {Candidate::Kind::Trap, property, depth, instance, {}, search.copy(id)});
         }
       }
     }
@@ -62,24 +62,24 @@ std::optional<Finding> find_trap(const Explored& explored, std::size_t property,
   return nearest;
 }
 
-std::optional<std::uint32_t> out_of_reach(explorer::System& system, std::size_t property, const explorer::State& from,
+std::optional<std::uint32_t> out_of_reach(explorer::System& system, std::size_t property, const lts::State& from,
                                           std::size_t max_memory, explorer::Control& control) {
   const std::size_t most_bytes = max_memory == 0 ? explorer::available_memory() : max_memory;
   const std::unique_ptr<explorer::Stepper> stepper = system.stepper();
   std::set<std::uint32_t> unmet;
   for (std::uint32_t i = 0; i < system.properties()[property].instances; ++i) unmet.insert(i);
-  Visited visited(system.width());
+  explorer::StateNumbering visited(system.width());
   visited.add(from);
   for (std::size_t first = 0; first < visited.size();) {
-    const explorer::States batch = visited.states().slice(first, system.batch_size());
+    const lts::States batch = visited.states().slice(first, system.batch_size());
     first += batch.size();
     control.count(batch.size(), 0);
-    for (const explorer::Hit hit : stepper->evaluate(static_cast<explorer::PropertyId>(property), batch).hits)
+    for (const explorer::Hit hit : stepper->evaluate(static_cast<lts::PropertyId>(property), batch).hits)
       unmet.erase(hit.instance);
     if (meets_a_bound(system, *stepper, batch)) return std::nullopt;
     const explorer::Expansion next = stepper->expand(batch);
     if (visited.bytes() > most_bytes / 2) control.stop(explorer::Limit::Memory);
-    const auto cuts = [](const explorer::Fault& fault) { return !fault.property; };
+    const auto cuts = [](const lts::Fault& fault) { return !fault.property; };
     if (unmet.empty() || control.stopped() || std::ranges::any_of(next.faults, cuts)) return std::nullopt;
     for (std::size_t i = 0; i < next.successors.size(); ++i) visited.add(next.successors[i]);
   }

@@ -10,11 +10,11 @@
 namespace weft::properties {
 
 /// The nearest state from which some instance of a Possible property can no longer be met.
-std::optional<Finding> find_trap(const Explored& explored, std::size_t property, std::uint32_t instances);
+std::optional<Candidate> find_trap(const ExploredGraph& explored, std::size_t property, std::uint32_t instances);
 
 /// An instance that no run from this state meets, by a search of its own. A run that a failure or a bound cuts might
 /// have met it.
-std::optional<std::uint32_t> out_of_reach(explorer::System& system, std::size_t property, const explorer::State& from,
+std::optional<std::uint32_t> out_of_reach(explorer::System& system, std::size_t property, const lts::State& from,
                                           std::size_t max_memory, explorer::Control& control);
 
 }  // namespace weft::properties

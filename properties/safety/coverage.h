@@ -8,12 +8,12 @@
 namespace weft::properties {
 
 /// What a part of a search has seen, besides violations. The parts add up.
-struct Tally {
+struct Coverage {
   std::vector<std::vector<bool>> met;  ///< by property and instance; an AtRest one is met by being evaluated
   std::vector<std::uint64_t> taken;    ///< how often each step changed a state or failed, if that is counted
   bool dropped = false;                ///< a bound of the model's own ruled out a successor
 
-  void add(const Tally& other) {
+  void add(const Coverage& other) {
     dropped = dropped || other.dropped;
     met.resize(std::max(met.size(), other.met.size()));
     for (std::size_t property = 0; property < other.met.size(); ++property) {

@@ -17,7 +17,7 @@ namespace weft::properties {
 class Labels {
  public:
   /// `wanted` has an entry for each property.
-  Labels(std::span<const explorer::Property> properties, const std::vector<bool>& wanted, explorer::Budget& budget)
+  Labels(std::span<const lts::Property> properties, const std::vector<bool>& wanted, explorer::Budget& budget)
       : budget_(budget) {
     std::size_t bits = 0;
     for (std::size_t i = 0; i < properties.size(); ++i) {
@@ -29,19 +29,19 @@ class Labels {
   }
 
   /// Before the first set() for these states. Throws std::bad_alloc.
-  void admit(explorer::StateId first, std::size_t count) {
+  void admit(lts::StateId first, std::size_t count) {
     if ((first + count) * row_ > budget_.total() || (row_ > 0 && !budget_.try_spend(count * row_)))
       throw std::bad_alloc();
   }
 
   std::size_t bit(std::size_t property, std::uint32_t instance) const { return first_bit_[property] + instance; }
-  void set(explorer::StateId state, std::size_t bit) {
+  void set(lts::StateId state, std::size_t bit) {
     if (row_ > 0) byte(state, bit) |= static_cast<std::uint8_t>(1U << (bit % 8));
   }
-  bool has(explorer::StateId state, std::size_t bit) const { return ((byte(state, bit) >> (bit % 8)) & 1) != 0; }
+  bool has(lts::StateId state, std::size_t bit) const { return ((byte(state, bit) >> (bit % 8)) & 1) != 0; }
 
  private:
-  std::uint8_t& byte(explorer::StateId state, std::size_t bit) const {
+  std::uint8_t& byte(lts::StateId state, std::size_t bit) const {
     assert(bit / 8 < row_ && (state + 1) * row_ <= budget_.total());
     return rows_.as<std::uint8_t>()[(state * row_) + (bit / 8)];
   }

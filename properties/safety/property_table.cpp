@@ -13,7 +13,7 @@ bool is_worse(const PropertyVerdict& a, const PropertyVerdict& b) {
 
 }  // namespace
 
-using explorer::Flaw;
+using lts::Flaw;
 
 std::string name_of_check(Flaw flaw) {
   std::string name(name_of(flaw));
@@ -21,14 +21,15 @@ std::string name_of_check(Flaw flaw) {
   return name;
 }
 
-Docket::Docket(const explorer::System& system, const CheckOptions& options) : properties_(system.properties()) {
+PropertyTable::PropertyTable(const explorer::System& system, const CheckOptions& options)
+    : properties_(system.properties()) {
   const auto named = [&](const std::string& name) { return std::ranges::count(options.only, name) > 0; };
   const auto add_check = [&](const std::string& name, Flaw flaw) {
     const bool wanted = options.only.empty() || named(name) || named(name_of_check(flaw));
     const bool checked = wanted && (options.deadlock || flaw != Flaw::Deadlock);
     cases_.push_back({name, flaw, checked, checked});
   };
-  for (const explorer::Property& property : properties_) {
+  for (const lts::Property& property : properties_) {
     if (property.is_judged()) {
       add_check(property.name, property.flaw);
     } else {
@@ -37,7 +38,7 @@ Docket::Docket(const explorer::System& system, const CheckOptions& options) : pr
   }
   add_check(name_of_check(Flaw::Deadlock), Flaw::Deadlock);
   if (!system.must_move()) cases_.back().listed = cases_.back().open = false;
-  for (std::size_t kind = 0; kind < explorer::flaw_kinds; ++kind) {
+  for (std::size_t kind = 0; kind < lts::flaw_kinds; ++kind) {
     const auto flaw = static_cast<Flaw>(kind);
     const std::string name = name_of_check(flaw);
     const bool has_case =
@@ -46,59 +47,59 @@ Docket::Docket(const explorer::System& system, const CheckOptions& options) : pr
   }
 }
 
-std::size_t Docket::subject_of(const explorer::Fault& fault) const {
+std::size_t PropertyTable::subject_of(const lts::Fault& fault) const {
   return fault.property ? static_cast<std::size_t>(*fault.property)
                         : deadlock() + 1 + static_cast<std::size_t>(fault.flaw);
 }
 
-std::vector<bool> Docket::on_graph() const {
+std::vector<bool> PropertyTable::on_graph() const {
   std::vector<bool> wanted(properties_.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = cases_[i].open && properties_[i].needs_graph();
   return wanted;
 }
 
-const Finding* Docket::first_finding() const {
-  const Finding* first = nullptr;
+const Candidate* PropertyTable::first_candidate() const {
+  const Candidate* first = nullptr;
   for (const Case& each : cases_) {
-    if (each.finding && (first == nullptr || each.finding->precedes(*first))) first = &*each.finding;
+    if (each.candidate && (first == nullptr || each.candidate->precedes(*first))) first = &*each.candidate;
   }
   return first;
 }
 
-bool Docket::all_lost() const {
-  const auto is_lost = [&](const Case& asked) {
-    return std::ranges::any_of(cases_, [&](const Case& each) { return each.finding && each.name == asked.name; });
+bool PropertyTable::all_violated() const {
+  const auto is_violated = [&](const Case& asked) {
+    return std::ranges::any_of(cases_, [&](const Case& each) { return each.candidate && each.name == asked.name; });
   };
-  return first_finding() != nullptr &&
-         std::ranges::all_of(cases_, [&](const Case& each) { return !each.listed || is_lost(each); });
+  return first_candidate() != nullptr &&
+         std::ranges::all_of(cases_, [&](const Case& each) { return !each.listed || is_violated(each); });
 }
 
 /// A bound without a value cuts the run too.
-bool Docket::any_step_failed() const {
+bool PropertyTable::any_step_failed() const {
   for (std::size_t i = 0; i < cases_.size(); ++i) {
-    const bool cuts = i > deadlock() || (i < deadlock() && properties_[i].kind == explorer::Property::Kind::Bound);
-    if (cuts && cases_[i].finding) return true;
+    const bool cuts = i > deadlock() || (i < deadlock() && properties_[i].kind == lts::Property::Kind::Bound);
+    if (cuts && cases_[i].candidate) return true;
   }
   return false;
 }
 
-Violation Docket::without_trace(const Finding& finding) const {
-  Violation violation{.flaw = {cases_[finding.subject].flaw}, .shortest = false};
-  if (finding.subject < properties_.size()) {
-    violation.flaw.name = properties_[finding.subject].name;
-    violation.flaw.origin = properties_[finding.subject].origin;
+Violation PropertyTable::without_trace(const Candidate& candidate) const {
+  Violation violation{.flaw = {cases_[candidate.subject].flaw}, .shortest = false};
+  if (candidate.subject < properties_.size()) {
+    violation.flaw.name = properties_[candidate.subject].name;
+    violation.flaw.origin = properties_[candidate.subject].origin;
   }
-  const bool has_length = finding.kind != Finding::Kind::Starvation;
-  if (finding.kind != Finding::Kind::Unreached)
-    violation.missing = MissingTrace{.steps = has_length ? std::optional(finding.steps()) : std::nullopt};
+  const bool has_length = candidate.kind != Candidate::Kind::FairCycle;
+  if (candidate.kind != Candidate::Kind::Unreached)
+    violation.missing = MissingTrace{.steps = has_length ? std::optional(candidate.steps()) : std::nullopt};
   return violation;
 }
 
-PropertyVerdict Docket::failed(const Finding& finding, Violation violation) const {
-  return {cases_[finding.subject].name, cases_[finding.subject].flaw, Outcome::Violated, std::move(violation)};
+PropertyVerdict PropertyTable::failed(const Candidate& candidate, Violation violation) const {
+  return {cases_[candidate.subject].name, cases_[candidate.subject].flaw, Outcome::Violated, std::move(violation)};
 }
 
-std::vector<PropertyVerdict> Docket::verdicts() const {
+std::vector<PropertyVerdict> PropertyTable::verdicts() const {
   std::vector<PropertyVerdict> list;
   for (const Case& each : cases_) {
     if (!each.listed && !each.violation) continue;

@@ -14,24 +14,24 @@ namespace weft::properties {
 
 /// All that a search has to decide, and how each case stands. The subjects are the System's properties, then its
 /// deadlock check, then each way in which a step can fail.
-class Docket {
+class PropertyTable {
  public:
   struct Case {
     std::string name;
-    explorer::Flaw flaw{};
+    lts::Flaw flaw{};
     bool listed = false;  ///< it has a verdict even if nothing is found
     bool open = false;    ///< findings are wanted
     Outcome outcome = Outcome::Incomplete;
-    std::optional<Finding> finding;
+    std::optional<Candidate> candidate;
     std::optional<Violation> violation;
     std::string vacuous;  ///< why it could not have failed, if so
   };
 
-  Docket(const explorer::System& system, const CheckOptions& options);
+  PropertyTable(const explorer::System& system, const CheckOptions& options);
 
-  std::span<const explorer::Property> properties() const { return properties_; }
+  std::span<const lts::Property> properties() const { return properties_; }
   std::size_t deadlock() const { return properties_.size(); }
-  std::size_t subject_of(const explorer::Fault& fault) const;
+  std::size_t subject_of(const lts::Fault& fault) const;
 
   std::size_t size() const { return cases_.size(); }
   Case& operator[](std::size_t subject) { return cases_[subject]; }
@@ -39,20 +39,20 @@ class Docket {
 
   /// For each property: is it open, and judged on the graph?
   std::vector<bool> on_graph() const;
-  const Finding* first_finding() const;
+  const Candidate* first_candidate() const;
   /// Has everything failed that was asked about?
-  bool all_lost() const;
+  bool all_violated() const;
   bool any_step_failed() const;
 
   /// What is known of a finding that has not been replayed.
-  Violation without_trace(const Finding& finding) const;
-  PropertyVerdict failed(const Finding& finding, Violation violation) const;
+  Violation without_trace(const Candidate& candidate) const;
+  PropertyVerdict failed(const Candidate& candidate, Violation violation) const;
 
   /// Cases of the same name and kind count as one.
   std::vector<PropertyVerdict> verdicts() const;
 
  private:
-  std::span<const explorer::Property> properties_;
+  std::span<const lts::Property> properties_;
   std::vector<Case> cases_;
 };
 

@@ -4,30 +4,30 @@
 
 namespace weft::properties {
 
-Judge::Judge(const explorer::System& system, const CheckOptions& options)
-    : docket_(system, options),
+StateChecker::StateChecker(const explorer::System& system, const CheckOptions& options)
+    : table_(system, options),
       no_labels_(system.properties(), std::vector<bool>(system.properties().size()), no_memory_),
-      monitor_(docket_, no_labels_) {}
+      monitor_(table_, no_labels_) {}
 
-Judge::Look Judge::look(explorer::Stepper& stepper, explorer::States batch) {
+StateChecker::Look StateChecker::look(explorer::Stepper& stepper, lts::States batch) {
   if (!batch.empty()) monitor_.discovered(stepper, batch, 0, 0);
   Look result{batch.empty() ? stepper.start() : stepper.expand(batch)};
   monitor_.expanded(stepper, batch, result.next, 0);
-  monitor_.hand_over(docket_);
-  for (std::size_t subject = 0; subject < docket_.size(); ++subject) {
-    std::optional<Finding>& finding = docket_[subject].finding;
-    if (finding) result.findings.push_back(std::move(*finding));
-    finding.reset();
+  monitor_.hand_over(table_);
+  for (std::size_t subject = 0; subject < table_.size(); ++subject) {
+    std::optional<Candidate>& candidate = table_[subject].candidate;
+    if (candidate) result.candidates.push_back(std::move(*candidate));
+    candidate.reset();
   }
-  std::ranges::sort(result.findings, &Finding::precedes);
+  std::ranges::sort(result.candidates, &Candidate::precedes);
   return result;
 }
 
-std::vector<std::string> Judge::beyond_reach() const {
+std::vector<std::string> StateChecker::beyond_reach() const {
   std::vector<std::string> names;
-  for (std::size_t i = 0; i < docket_.properties().size(); ++i) {
-    const explorer::Property& property = docket_.properties()[i];
-    if (docket_[i].listed && property.kind >= explorer::Property::Kind::Reachable &&
+  for (std::size_t i = 0; i < table_.properties().size(); ++i) {
+    const lts::Property& property = table_.properties()[i];
+    if (table_[i].listed && property.kind >= lts::Property::Kind::Reachable &&
         std::ranges::count(names, property.name) == 0)
       names.push_back(property.name);
   }

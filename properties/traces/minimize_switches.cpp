@@ -10,7 +10,7 @@
 namespace weft::properties {
 namespace {
 
-using explorer::State;
+using lts::State;
 
 constexpr std::size_t most_expansions = 2000;
 constexpr std::size_t most_words = std::size_t{1} << 20U;  ///< in the successors that are kept
@@ -25,7 +25,7 @@ struct NamedMove {
 };
 
 NamedMove named(explorer::Replayer& model, const State& from, Move move) {
-  const explorer::StepDescription said = model.name_step(from, move.step);
+  const lts::StepDescription said = model.name_step(from, move.step);
   return {std::move(move), said.actor, to_string(said)};
 }
 
@@ -38,9 +38,9 @@ class Options {
   const std::vector<NamedMove>& from(const State& state) {
     poll_();
     const auto [entry, is_new] = known_.try_emplace(state);
-    const explorer::Expansion next = is_new ? model_.expand(explorer::States(state)) : explorer::Expansion{};
+    const explorer::Expansion next = is_new ? model_.expand(lts::States(state)) : explorer::Expansion{};
     for (std::size_t i = 0; i < next.successors.size(); ++i)
-      entry->second.push_back(named(model_, state, {next.edges[i].step, explorer::copy_of(next.successors[i])}));
+      entry->second.push_back(named(model_, state, {next.edges[i].step, lts::copy_of(next.successors[i])}));
     words_ += next.successors.words().size();
     return entry->second;
   }
@@ -63,7 +63,7 @@ class Window {
     const NamedMove* last = &before_;
     for (const NamedMove& step : steps_) bound_ += std::exchange(last, &step)->actor != step.actor ? 1 : 0;
     bound_ += after_ != nullptr && after_->actor != last->actor ? 1 : 0;
-    offer({std::vector<bool>(steps_.size()), &before_});
+    step({std::vector<bool>(steps_.size()), &before_});
     for (std::size_t visits = 0; !open_.empty() && visits < most_visits && !options.spent(); ++visits) {
       const Node& node = nodes_[std::get<2>(open_.extract(open_.begin()).value())];
       if (std::ranges::count(node.done, false) == 0) {
@@ -82,7 +82,7 @@ class Window {
     const Node* parent = nullptr;
   };
 
-  void offer(Node node) {
+  void step(Node node) {
     std::set<std::string_view> waiting;
     for (std::size_t i = 0; i < steps_.size(); ++i) {
       if (!node.done[i]) waiting.insert(steps_[i].actor);
@@ -104,7 +104,7 @@ class Window {
         if (option.actor != steps_[i].actor || option.title != steps_[i].title) continue;
         Node next{node.done, &option, node.switches + (option.actor != node.last->actor ? 1 : 0), &node};
         next.done[i] = true;
-        offer(std::move(next));
+        step(std::move(next));
       }
     }
   }
@@ -125,8 +125,8 @@ class Window {
 
 }  // namespace
 
-void untangle(explorer::Replayer& model, Path& path, std::optional<explorer::StepId> then,
-              const std::function<void()>& poll) {
+void minimize_switches(explorer::Replayer& model, Path& path, std::optional<lts::StepId> then,
+                       const std::function<void()>& poll) {
   if (path.size() < 3) return;
   // The initial step is nobody's, not even of those that have no name.
   std::vector<NamedMove> steps{{path.front(), "\n"}};

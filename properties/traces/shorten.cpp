@@ -10,14 +10,14 @@
 namespace weft::properties {
 namespace {
 
-using explorer::copy_of;
+using lts::copy_of;
 
 constexpr std::size_t most_tries = 200'000;  ///< for each of the two methods
 constexpr std::size_t most_bytes = std::size_t{64} << 20U;
 
-int bits_apart(explorer::StateView a, explorer::StateView b) {
+int bits_apart(lts::StateView a, lts::StateView b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0, std::plus(),
-                               [](explorer::Word x, explorer::Word y) { return std::popcount(x ^ y); });
+                               [](lts::Word x, lts::Word y) { return std::popcount(x ^ y); });
 }
 
 /// The same step in another state. Of its choices, that whose outcome is most like the old one.
@@ -33,8 +33,8 @@ std::optional<Move> repeat(const Move& move, const explorer::Expansion& next) {
 
 class Shortener {
  public:
-  Shortener(FailingRun& run, explorer::Stepper& stepper, Judge& judge, const explorer::Control& control)
-      : run_(run), stepper_(stepper), judge_(judge), control_(control) {}
+  Shortener(FailingRun& run, explorer::Stepper& stepper, StateChecker& checker, const explorer::Control& control)
+      : run_(run), stepper_(stepper), checker_(checker), control_(control) {}
 
   /// Delta debugging: leaves out stretches of steps, long ones first.
   void drop_steps() {
@@ -48,19 +48,19 @@ class Shortener {
 
   /// Breadth first, but with only the steps that the run still uses, which are few enough to reach deep.
   void search_with_its_steps(const explorer::System& system) {
-    std::set<explorer::StepId> steps;
+    std::set<lts::StepId> steps;
     for (const Move& move : std::span(run_.path).subspan(1)) steps.insert(move.step);
-    Visited visited(system.width());
+    explorer::StateNumbering visited(system.width());
     visited.add(run_.path.front().to);
-    std::vector<explorer::Edge> ways_in(1);
+    std::vector<lts::Edge> ways_in(1);
     expansions_ = 0;
     for (std::size_t first = 0, depth = 0; depth + 1 < run_.path.size(); ++depth) {
       for (const std::size_t end = visited.size(); first < end;) {
         if (!may_go_on() || visited.bytes() > most_bytes) return;
-        const explorer::States batch = visited.states().slice(first, std::min(system.batch_size(), end - first));
-        const Judge::Look seen = judge_.look(stepper_, batch);
-        if (const Finding* finding = same_failure(seen)) {
-          run_ = {path_to(visited.add(finding->state).first, visited, ways_in), *finding};
+        const lts::States batch = visited.states().slice(first, std::min(system.batch_size(), end - first));
+        const StateChecker::Look seen = checker_.look(stepper_, batch);
+        if (const Candidate* candidate = same_failure(seen)) {
+          run_ = {path_to(visited.add(candidate->state).first, visited, ways_in), *candidate};
           return;
         }
         for (std::size_t i = 0; i < seen.next.edges.size(); ++i) {
@@ -77,9 +77,9 @@ class Shortener {
  private:
   bool may_go_on() const { return expansions_ < most_tries && !control_.stopped(); }
 
-  const Finding* same_failure(const Judge::Look& seen) const {
-    const auto found = std::ranges::find(seen.findings, run_.finding.subject, &Finding::subject);
-    return found == seen.findings.end() ? nullptr : &*found;
+  const Candidate* same_failure(const StateChecker::Look& seen) const {
+    const auto found = std::ranges::find(seen.candidates, run_.candidate.subject, &Candidate::subject);
+    return found == seen.candidates.end() ? nullptr : &*found;
   }
 
   /// Later steps that are no longer enabled are left out too.
@@ -88,11 +88,11 @@ class Shortener {
     Path rest;
     for (std::size_t next = first + count;;) {
       ++expansions_;
-      const Judge::Look seen = judge_.look(stepper_, rest.empty() ? path[first - 1].to : rest.back().to);
-      if (const Finding* finding = same_failure(seen)) {
+      const StateChecker::Look seen = checker_.look(stepper_, rest.empty() ? path[first - 1].to : rest.back().to);
+      if (const Candidate* candidate = same_failure(seen)) {
         path.resize(first);
         std::ranges::move(rest, std::back_inserter(path));
-        run_.finding = *finding;
+        run_.candidate = *candidate;
         return true;
       }
       std::optional<Move> move;
@@ -102,7 +102,7 @@ class Shortener {
     }
   }
 
-  Path path_to(std::size_t state, const Visited& visited, std::span<const explorer::Edge> ways_in) const {
+  Path path_to(std::size_t state, const explorer::StateNumbering& visited, std::span<const lts::Edge> ways_in) const {
     Path path;
     for (; state != 0; state = ways_in[state].parent)
       path.push_back({ways_in[state].step, copy_of(visited.states()[state])});
@@ -113,17 +113,17 @@ class Shortener {
 
   FailingRun& run_;
   explorer::Stepper& stepper_;
-  Judge& judge_;
+  StateChecker& checker_;
   const explorer::Control& control_;
   std::size_t expansions_ = 0;
 };
 
 }  // namespace
 
-void shorten(FailingRun& run, const explorer::System& system, explorer::Stepper& stepper, Judge& judge,
+void shorten(FailingRun& run, const explorer::System& system, explorer::Stepper& stepper, StateChecker& checker,
              const explorer::Control& control) {
   if (run.path.empty()) return;
-  Shortener shortener(run, stepper, judge, control);
+  Shortener shortener(run, stepper, checker, control);
   shortener.drop_steps();
   shortener.search_with_its_steps(system);
 }

@@ -7,11 +7,11 @@ namespace weft::properties {
 
 struct FailingRun {
   Path path;
-  Finding finding;  ///< in its last state
+  Candidate candidate;  ///< in its last state
 };
 
 /// Looks for a shorter run in which the same subject fails, for a fixed amount of work or until it is stopped.
-void shorten(FailingRun& run, const explorer::System& system, explorer::Stepper& stepper, Judge& judge,
+void shorten(FailingRun& run, const explorer::System& system, explorer::Stepper& stepper, StateChecker& checker,
              const explorer::Control& control);
 
 }  // namespace weft::properties

@@ -15,11 +15,11 @@ namespace weft::properties {
 namespace {
 
 using explorer::Expansion;
-using explorer::FlawDescription;
-using explorer::PropertyId;
-using explorer::State;
-using explorer::States;
-using Kind = explorer::Property::Kind;
+using lts::FlawDescription;
+using lts::PropertyId;
+using lts::State;
+using lts::States;
+using Kind = lts::Property::Kind;
 using Strength = explorer::Obligation::Strength;
 
 Trace trace_from(const Tracing& tracing, PackedRun run) {
@@ -33,44 +33,44 @@ class Run {
   explicit Run(const Tracing& tracing)
       : tracing_(tracing), properties_(tracing.system.properties()), model_(tracing.system.replayer()) {}
 
-  std::optional<FlawDescription> flaw_in_stored_state(const Finding& finding) {
-    state_ = finding.state;
-    return confirm(finding);
+  std::optional<FlawDescription> flaw_in_stored_state(const Candidate& candidate) {
+    state_ = candidate.state;
+    return confirm(candidate);
   }
 
   /// Real steps through the states that those of `stored` stand for. It takes none of them.
-  std::optional<Path> find_path(std::span<const State> stored, const Finding& finding) {
+  std::optional<Path> find_path(std::span<const State> stored, const Candidate& candidate) {
     Path path;
     for (const State& each : stored) {
       const std::optional<Move> move = move_to(each);
       if (!move) return std::nullopt;
       state_ = path.emplace_back(*move).to;
     }
-    const auto fault = finding.kind == Finding::Kind::FailingStep ? fault_like(finding.fault) : std::nullopt;
-    untangle(*model_, path, fault ? std::optional(fault->edge.step) : std::nullopt, tracing_.poll);
+    const auto fault = candidate.kind == Candidate::Kind::FailingStep ? fault_like(candidate.fault) : std::nullopt;
+    minimize_switches(*model_, path, fault ? std::optional(fault->edge.step) : std::nullopt, tracing_.poll);
     state_.clear();
     return path;
   }
 
-  std::optional<Violation> prove(const Path& path, const Finding& finding) {
+  std::optional<Violation> prove(const Path& path, const Candidate& candidate) {
     for (const Move& move : path) {
       if (!is_possible(move)) return std::nullopt;
       take(move);
     }
-    std::optional<FlawDescription> flaw = confirm(finding);
+    std::optional<FlawDescription> flaw = confirm(candidate);
     if (!flaw) return std::nullopt;
     Violation violation{std::move(*flaw), trace_from(tracing_, std::move(taken_))};
-    if (finding.kind == Finding::Kind::Starvation) violation.loop = finding.lasso.loop;
+    if (candidate.kind == Candidate::Kind::FairCycle) violation.loop = candidate.lasso.loop;
     return violation;
   }
 
  private:
   /// The first step, or the given one, whose successor `stored` stands for.
-  std::optional<Move> move_to(const State& stored, std::optional<explorer::StepId> step = {}) {
+  std::optional<Move> move_to(const State& stored, std::optional<lts::StepId> step = {}) {
     const Expansion next = options();
     for (std::size_t i = 0; i < next.successors.size(); ++i) {
       if (next.edges[i].step != step.value_or(next.edges[i].step)) continue;
-      State successor = explorer::copy_of(next.successors[i]);
+      State successor = lts::copy_of(next.successors[i]);
       model_->canonicalize(next.successors.slice(i, 1));
       if (std::ranges::equal(next.successors[i], stored)) return Move{next.edges[i].step, std::move(successor)};
     }
@@ -90,20 +90,20 @@ class Run {
     state_ = move.to;
   }
 
-  std::optional<FlawDescription> confirm(const Finding& finding) {
-    const auto property = static_cast<PropertyId>(finding.subject);
-    switch (finding.kind) {
-      case Finding::Kind::Race:
-      case Finding::Kind::FailingStep:
-      case Finding::Kind::FailingGuard: return failing_step(finding);
-      case Finding::Kind::Unreached:
-      case Finding::Kind::Trap: return model_->describe_failure(property, finding.instance, state_);
-      case Finding::Kind::Starvation: return starvation(finding);
-      case Finding::Kind::Invariant: return failing_property(property);
+  std::optional<FlawDescription> confirm(const Candidate& candidate) {
+    const auto property = static_cast<PropertyId>(candidate.subject);
+    switch (candidate.kind) {
+      case Candidate::Kind::Race:
+      case Candidate::Kind::FailingStep:
+      case Candidate::Kind::FailingGuard: return failing_step(candidate);
+      case Candidate::Kind::Unreached:
+      case Candidate::Kind::Trap: return model_->describe_failure(property, candidate.instance, state_);
+      case Candidate::Kind::FairCycle: return fair_cycle(candidate);
+      case Candidate::Kind::Invariant: return failing_property(property);
       default: break;
     }
     std::optional<FlawDescription> flaw =
-        finding.subject < properties_.size() ? failing_property(property) : deadlock();
+        candidate.subject < properties_.size() ? failing_property(property) : deadlock();
     if (flaw) tell_who_waits(*flaw);
     return flaw;
   }
@@ -126,13 +126,11 @@ class Run {
                                     state_);
   }
 
-  std::optional<explorer::Fault> fault_like(const explorer::Fault& found) {
+  std::optional<lts::Fault> fault_like(const lts::Fault& found) {
     // Under another order of a loop, the same step may meet another failure first.
-    const auto rank = [&](const explorer::Fault& fault) {
-      return std::pair(fault.flaw != found.flaw, fault.edge.step);
-    };
-    std::optional<explorer::Fault> first;
-    for (const explorer::Fault& fault : options().faults) {
+    const auto rank = [&](const lts::Fault& fault) { return std::pair(fault.flaw != found.flaw, fault.edge.step); };
+    std::optional<lts::Fault> first;
+    for (const lts::Fault& fault : options().faults) {
       if (fault.in_guard == found.in_guard && fault.property == found.property &&
           (!first || rank(fault) < rank(*first)))
         first = fault;
@@ -140,9 +138,9 @@ class Run {
     return first;
   }
 
-  std::optional<FlawDescription> failing_step(const Finding& finding) {
-    const explorer::Fault& found = finding.fault;
-    const std::optional<explorer::Fault> first = finding.is_real ? found : fault_like(found);
+  std::optional<FlawDescription> failing_step(const Candidate& candidate) {
+    const lts::Fault& found = candidate.fault;
+    const std::optional<lts::Fault> first = candidate.is_real ? found : fault_like(found);
     if (!first) return std::nullopt;
     auto [step, flaw] = model_->describe_fault(state_, *first);
     if (!found.in_guard || state_.empty()) {
@@ -156,7 +154,7 @@ class Run {
   std::optional<FlawDescription> deadlock() {
     const Expansion next = options();
     if (next.moved.front() != explorer::Still) return std::nullopt;
-    return FlawDescription{.kind = explorer::Flaw::Deadlock,
+    return FlawDescription{.kind = lts::Flaw::Deadlock,
                            .message = next.fired == 0 ? "no rule is enabled" : "no enabled rule changes the state"};
   }
 
@@ -167,33 +165,33 @@ class Run {
     if (lines.size() > most) flaw.message += fmt::format("\nand {} more", lines.size() - most);
   }
 
-  bool meets(const Claim& claim, std::uint32_t instance) {
-    const auto hits = model_->evaluate(static_cast<PropertyId>(claim.property), States(state_)).hits;
+  bool meets(const Acceptance& acceptance, std::uint32_t instance) {
+    const auto hits = model_->evaluate(static_cast<PropertyId>(acceptance.property), States(state_)).hits;
     return std::ranges::count(hits, instance, &explorer::Hit::instance) > 0;
   }
 
-  Turn turn() {
+  LoopState turn() {
     const Expansion next = options();
-    std::vector<explorer::Edge> edges;
+    std::vector<lts::Edge> edges;
     for (std::size_t i = 0; i < next.edges.size(); ++i) {
       if (!model_->changes_only_ghosts(state_, next.successors[i])) edges.push_back(next.edges[i]);
     }
-    for (const explorer::Fault& fault : next.faults) {
+    for (const lts::Fault& fault : next.faults) {
       if (!fault.property) edges.push_back(fault.edge);
     }
-    Turn result;
-    for (const explorer::Edge edge : edges) {
+    LoopState result;
+    for (const lts::Edge edge : edges) {
       if (const auto owed = model_->obligation(state_, edge.step); owed.is_owed())
-        result.offers.push_back({owed, edge.step});
+        result.enabled.push_back({owed, edge.step});
     }
     return result;
   }
 
   /// Runs the lasso, and checks that it refutes the claim and is fair.
-  std::optional<FlawDescription> starvation(const Finding& finding) {
-    const Lasso& lasso = finding.lasso;
-    const Claim claim{properties_[finding.subject].kind, finding.subject, finding.instance};
-    std::vector<Turn> turns;
+  std::optional<FlawDescription> fair_cycle(const Candidate& candidate) {
+    const Lasso& lasso = candidate.lasso;
+    const Acceptance acceptance{properties_[candidate.subject].kind, candidate.subject, candidate.instance};
+    std::vector<LoopState> turns;
     bool waits = false;
     bool misses_goal = false;
     std::size_t since = 0;
@@ -203,31 +201,32 @@ class Run {
       const auto move = move_to(lasso.states[i], i == 0 ? std::nullopt : std::optional(lasso.steps[i - 1]));
       if (!move) return std::nullopt;
       take(*move);
-      const bool has_goal = meets(claim, claim.goal());
+      const bool has_goal = meets(acceptance, acceptance.goal());
       since = waits ? since : i;
-      waits = claim.waits(waits, i == 0, meets(claim, claim.premise()), has_goal);
+      waits = acceptance.waits(waits, i == 0, meets(acceptance, acceptance.premise()), has_goal);
       if (i < lasso.loop) continue;
       if (!waits) return std::nullopt;
       misses_goal = misses_goal || !has_goal;
       turns.push_back(turn());
     }
-    const std::vector<Neglect> debts = neglected(turns);
-    const bool fair = std::ranges::all_of(debts, [](const Neglect& each) { return each.excuse.has_value(); });
+    const std::vector<IgnoredStep> ignored = ignored_steps(turns);
+    const bool fair = std::ranges::all_of(ignored, [](const IgnoredStep& each) { return each.excuse.has_value(); });
     if (!fair || !misses_goal || state_ != lasso.states[lasso.loop] || (turns.size() == 1 && !at_rest()))
       return std::nullopt;
 
-    FlawDescription flaw = model_->describe_failure(static_cast<PropertyId>(claim.property), claim.premise(), state_);
-    if (claim.kind == Kind::LeadsTo) flaw.message = fmt::format("from step {} on, {}", since, flaw.message);
+    FlawDescription flaw =
+        model_->describe_failure(static_cast<PropertyId>(acceptance.property), acceptance.premise(), state_);
+    if (acceptance.kind == Kind::LeadsTo) flaw.message = fmt::format("from step {} on, {}", since, flaw.message);
     if (turns.size() == 1) {
       flaw.message += "\nthe run may rest here for ever, since no step is owed";
       tell_who_waits(flaw);
     } else {
-      flaw.message += why_fair(lasso, turns, debts);
+      flaw.message += why_fair(lasso, turns, ignored);
     }
     return flaw;
   }
 
-  std::string why_fair(const Lasso& lasso, std::span<const Turn> turns, std::span<const Neglect> debts) {
+  std::string why_fair(const Lasso& lasso, std::span<const LoopState> turns, std::span<const IgnoredStep> ignored) {
     std::vector<std::string> movers;
     for (std::size_t i = 0; i + 1 < turns.size(); ++i) {
       if (turns[i].taken.strength == Strength::None) continue;
@@ -237,16 +236,16 @@ class Run {
     std::string text = movers.empty()
                            ? "\nthe loop is fair, though it takes only steps that are not owed"
                            : fmt::format("\nthe loop is fair: it gives turns to {}", fmt::join(movers, ", "));
-    for (const Neglect& debt : debts) {
+    for (const IgnoredStep& constraint : ignored) {
       text += fmt::format("\n{} gets none, and is owed none: it cannot move after step {}",
-                          model_->describe_obligation(lasso.states[lasso.loop + debt.turn], debt.offer.step),
-                          lasso.loop + debt.excuse.value_or(0));
+                          model_->describe_obligation(lasso.states[lasso.loop + constraint.turn], constraint.step.step),
+                          lasso.loop + constraint.excuse.value_or(0));
     }
     return text;
   }
 
   const Tracing& tracing_;
-  std::span<const explorer::Property> properties_;
+  std::span<const lts::Property> properties_;
   std::unique_ptr<explorer::Replayer> model_;
   State state_;  ///< empty before the initial step
   PackedRun taken_;
@@ -254,14 +253,14 @@ class Run {
 
 }  // namespace
 
-std::optional<Violation> replay(const Tracing& tracing, std::span<const State> path, const Finding& finding) {
+std::optional<Violation> validate(const Tracing& tracing, std::span<const State> path, const Candidate& candidate) {
   Run run(tracing);
-  const std::optional<Path> real = run.find_path(path, finding);
-  return real ? run.prove(*real, finding) : std::nullopt;
+  const std::optional<Path> real = run.find_path(path, candidate);
+  return real ? run.prove(*real, candidate) : std::nullopt;
 }
 
-std::optional<Violation> replay(const Tracing& tracing, const Path& path, const Finding& finding) {
-  return Run(tracing).prove(path, finding);
+std::optional<Violation> validate(const Tracing& tracing, const Path& path, const Candidate& candidate) {
+  return Run(tracing).prove(path, candidate);
 }
 
 Violation as_witnessed(std::optional<Violation> replayed) {
@@ -270,19 +269,19 @@ Violation as_witnessed(std::optional<Violation> replayed) {
   return std::move(*replayed);
 }
 
-void explain_without_trace(explorer::System& system, const Finding& finding, explorer::Limit limit,
+void explain_without_trace(explorer::System& system, const Candidate& candidate, explorer::Limit limit,
                            Violation& violation) {
   if (violation.missing) violation.missing->limit = limit;
-  if (finding.kind == Finding::Kind::Starvation) return;
+  if (candidate.kind == Candidate::Kind::FairCycle) return;
   // If memory does not even allow this, the property's name will do.
   explorer::until_limit([&] {
     const TraceSource none;
     const Tracing tracing{system, none};
-    violation.flaw = Run(tracing).flaw_in_stored_state(finding).value_or(violation.flaw);
+    violation.flaw = Run(tracing).flaw_in_stored_state(candidate).value_or(violation.flaw);
   });
 }
 
-Trace trace_of(const Tracing& tracing, const Path& path, std::optional<explorer::StepDescription> failed) {
+Trace trace_of(const Tracing& tracing, const Path& path, std::optional<lts::StepDescription> failed) {
   PackedRun run{.failed = std::move(failed)};
   for (const Move& move : path) run.add(move.step, move.to);
   return trace_from(tracing, std::move(run));

@@ -20,18 +20,18 @@ struct Tracing {
 /// Runs the model from a real initial state through states equivalent to `path`, the stored states that lead to the
 /// finding. That proves the finding, and undoes the renaming by symmetry. Nothing if it cannot be done.
 /// The steps are put in an order with few switches between actors.
-std::optional<Violation> replay(const Tracing& tracing, std::span<const explorer::State> path, const Finding& finding);
+std::optional<Violation> validate(const Tracing& tracing, std::span<const lts::State> path, const Candidate& candidate);
 
 /// The same for steps that the model really takes, in the order given.
-std::optional<Violation> replay(const Tracing& tracing, const Path& path, const Finding& finding);
+std::optional<Violation> validate(const Tracing& tracing, const Path& path, const Candidate& candidate);
 
 /// Of a run that was seen to fail, and is not known to be the shortest. Throws std::logic_error if it did not replay.
 Violation as_witnessed(std::optional<Violation> replayed);
 
 /// Says why a violation has no trace, and what is wrong as far as the finding's own state shows it.
-void explain_without_trace(explorer::System& system, const Finding& finding, explorer::Limit limit,
+void explain_without_trace(explorer::System& system, const Candidate& candidate, explorer::Limit limit,
                            Violation& violation);
 
-Trace trace_of(const Tracing& tracing, const Path& path, std::optional<explorer::StepDescription> failed = {});
+Trace trace_of(const Tracing& tracing, const Path& path, std::optional<lts::StepDescription> failed = {});
 
 }  // namespace weft::properties

@@ -19,10 +19,10 @@
 namespace weft::reports {
 namespace {
 
-using explorer::Datum;
+using lts::Datum;
 using Json = nlohmann::ordered_json;
 
-Json place_of(const explorer::Origin& origin) { return {{"file", origin.file}, {"line", origin.line}}; }
+Json place_of(const lts::Origin& origin) { return {{"file", origin.file}, {"line", origin.line}}; }
 
 /// `line 12, t = 1`, without the values that the user has no name for.
 std::string thread_text(const Datum& thread) {
@@ -85,9 +85,9 @@ class Edits {
 };
 
 Json step_of(const properties::Trace& trace, std::size_t index) {
-  const explorer::StepDescription step = trace.step(index);
+  const lts::StepDescription step = trace.step(index);
   Json threads = Json::array();
-  for (const explorer::Standing& each : trace.actors(index)) {
+  for (const lts::ActorStatus& each : trace.actors(index)) {
     if (each.next.line != 0) threads.push_back({{"actor", each.actor}, {"place", place_of(each.next)}});
   }
   Json object{{"actor", step.actor},
@@ -116,10 +116,10 @@ Json trace_of(const properties::Trace& trace, const properties::Violation* viola
   if (!object["lanes"].empty()) object["chart"] = chart_json(trace, loop);
   if (loop) object["loop"] = *loop;
   if (violation == nullptr) return object;
-  const explorer::FlawDescription& flaw = violation->flaw;
+  const lts::FlawDescription& flaw = violation->flaw;
   object["flaw"] = {{"subject", subject_of(flaw)},
                     {"message", flaw.message},
-                    {"place", place_of(flaw.kind == explorer::Flaw::Deadlock ? explorer::Origin{} : flaw.origin)},
+                    {"place", place_of(flaw.kind == lts::Flaw::Deadlock ? lts::Origin{} : flaw.origin)},
                     {"clause", place_of(flaw.clause)},
                     {"evidence", flaw.evidence}};
   return object;

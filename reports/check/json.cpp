@@ -10,7 +10,7 @@
 namespace weft::reports {
 namespace {
 
-using explorer::Datum;
+using lts::Datum;
 using Json = nlohmann::ordered_json;
 
 Json json_of(const Datum& datum);
@@ -39,7 +39,7 @@ Json json_of(const Datum& datum) {
 }
 
 Json step_json(const properties::Trace& trace, std::size_t index) {
-  const explorer::StepDescription step = trace.step(index);
+  const lts::StepDescription step = trace.step(index);
   const bool fails = trace.fails(index);
   const auto state = trace.state(fails && index > 0 ? index - 1 : index);
   Json arguments = Json::object();
@@ -51,7 +51,7 @@ Json step_json(const properties::Trace& trace, std::size_t index) {
   if (!step.remarks.empty()) object["remarks"] = step.remarks;
   for (const auto& [kind, from, to, message, position] : step.transfers)
     object["messages"].push_back({{"event", name_of(kind)}, {"from", from}, {"to", to}, {"message", message}});
-  for (const explorer::Standing& actor : trace.actors(index)) {
+  for (const lts::ActorStatus& actor : trace.actors(index)) {
     if (!actor.locks.empty()) object["locks"][actor.actor] = actor.locks;
   }
   if (fails) object["failed"] = true;
@@ -91,7 +91,7 @@ void add_extent(const properties::Verdict& verdict, Json& object) {
 }
 
 Json json_of(const properties::Violation& violation, const std::string& model) {
-  const explorer::FlawDescription& flaw = violation.flaw;
+  const lts::FlawDescription& flaw = violation.flaw;
   Json object{{"kind", name_of(flaw.kind)},     {"property", flaw.name.empty() ? name_of(flaw.kind) : flaw.name},
               {"steps", steps_json(violation)}, {"shortest", violation.shortest},
               {"message", flaw.message},        {"file", flaw.origin.line == 0 ? model : flaw.origin.file},
@@ -142,9 +142,9 @@ Json json_of(const CheckReport& report) {
     if (verdict.violation) object["violation"]["steps_before_shortening"] = report.simulation->steps_at_first;
   }
   if (report.replay) {
-    object["reproduced"] = report.replay->ending == properties::Rerun::Ending::Reproduced;
+    object["reproduced"] = report.replay->ending == properties::Replay::Ending::Reproduced;
     object["adapted"] = report.replay->adapted;
-    if (report.replay->ending == properties::Rerun::Ending::Stuck) object["stuck_at"] = report.replay->followed;
+    if (report.replay->ending == properties::Replay::Ending::Stuck) object["stuck_at"] = report.replay->followed;
   }
   if (!verdict.statistics.levels.empty()) object["stats"] = statistics_json(verdict);
   object["properties"] = properties_of(report);

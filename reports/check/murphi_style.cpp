@@ -12,8 +12,8 @@
 namespace weft::reports {
 namespace {
 
-using explorer::Datum;
-using explorer::Flaw;
+using lts::Datum;
+using lts::Flaw;
 using properties::Violation;
 
 struct Wording {
@@ -21,7 +21,7 @@ struct Wording {
   std::string cmurphi;
 };
 
-Wording wording_of(const explorer::FlawDescription& flaw) {
+Wording wording_of(const lts::FlawDescription& flaw) {
   const std::string place = fmt::format("{}:{}", flaw.origin.file, flaw.origin.line);
   const std::string cause = flaw.message.substr(0, flaw.message.find('\n'));
   const std::string name = flaw.name.empty() ? cause : flaw.name;
@@ -54,7 +54,7 @@ void list_variables(const std::string& path, const Datum& datum, std::vector<std
   }
 }
 
-std::string firing(const explorer::StepDescription& step, bool is_first) {
+std::string firing(const lts::StepDescription& step, bool is_first) {
   std::string text = fmt::format("{} \"{}{}{}\"", is_first ? "Startstate" : "Rule", step.actor,
                                  step.actor.empty() ? "" : " ", step.title.empty() ? step.rule : step.title);
   for (const Datum& argument : step.arguments) text += fmt::format(", {}: {}", argument.label, to_string(argument));

@@ -20,7 +20,7 @@ std::string headline(const CheckReport& report, const Terminal& terminal) {
     const Tone tone = outcome != name_of(Outcome::Incomplete) ? Tone::Good : Tone::Warning;
     return fmt::format("{}  {}\n", terminal.paint(tone, headline_of(report)), printable(report.model));
   }
-  const explorer::FlawDescription& flaw = verdict.violation->flaw;
+  const lts::FlawDescription& flaw = verdict.violation->flaw;
   const std::string subject = printable(subject_of(flaw));
   const std::string where =
       flaw.origin.line == 0 ? report.model : fmt::format("{}:{}", flaw.origin.file, flaw.origin.line);

@@ -5,7 +5,7 @@
 namespace weft::reports {
 namespace {
 
-using explorer::Datum;
+using lts::Datum;
 
 bool alike(const Datum& a, const Datum& b) { return a.kind == b.kind && a.scalar == b.scalar && a.parts == b.parts; }
 

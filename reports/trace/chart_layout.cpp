@@ -10,8 +10,8 @@
 namespace weft::reports {
 namespace {
 
-using explorer::Standing;
-using explorer::Transfer;
+using lts::ActorStatus;
+using lts::Transfer;
 using Row = ChartLayout::Row;
 
 constexpr std::size_t longest_label = 40;
@@ -19,7 +19,7 @@ constexpr std::size_t most_effect_lines = 4;
 constexpr int margin = 44;  ///< for the numbers of the steps
 
 Row step_row(const ChartLayout& layout, const properties::Trace& trace, std::size_t index) {
-  const explorer::StepDescription step = trace.step(index);
+  const lts::StepDescription step = trace.step(index);
   Row row{.lane = layout.lane_of(step.actor), .label = to_string(step), .fails = trace.fails(index)};
   if (!step.code.empty()) {
     row.line = std::to_string(step.origin.line);
@@ -48,8 +48,8 @@ Row step_row(const ChartLayout& layout, const properties::Trace& trace, std::siz
 
 void add_rows(ChartLayout& layout, const properties::Trace& trace) {
   for (std::size_t i = 0; i < trace.size(); ++i) layout.rows.push_back(step_row(layout, trace, i));
-  for (const Flight& flight : layout.flights) {
-    if (flight.fate != Flight::Fate::Undelivered) continue;
+  for (const MessageInFlight& flight : layout.flights) {
+    if (flight.fate != MessageInFlight::Fate::Undelivered) continue;
     layout.rows.push_back({Row::Kind::Undelivered,
                            layout.lane_of(flight.to),
                            layout.lane_of(flight.from),
@@ -57,8 +57,8 @@ void add_rows(ChartLayout& layout, const properties::Trace& trace) {
                            flight.message,
                            {fmt::format("sent in step {}, not delivered", flight.sent)}});
   }
-  for (const Standing& each : trace.actors(trace.size() - 1)) {
-    const bool blocked = each.status == Standing::Status::Blocked;
+  for (const ActorStatus& each : trace.actors(trace.size() - 1)) {
+    const bool blocked = each.status == ActorStatus::Status::Blocked;
     if (each.next.line == 0 || (layout.loop && !blocked) || layout.lane_of(each.actor) == layout.lanes.size()) continue;
     layout.rows.push_back({blocked ? Row::Kind::Blocked : Row::Kind::Next,
                            layout.lane_of(each.actor),
@@ -138,7 +138,7 @@ ChartLayout::ChartLayout(const properties::Trace& trace, std::optional<std::size
   for (const std::string& actor : cast_of(trace)) lanes.push_back({actor});
   if (lanes.empty()) lanes.emplace_back();
   for (std::size_t i = 0; i < trace.size() && !trace.fails(i); ++i) {
-    for (const Standing& each : actors.emplace_back(trace.actors(i))) {
+    for (const ActorStatus& each : actors.emplace_back(trace.actors(i))) {
       std::ranges::copy_if(each.locks, std::back_inserter(locks),
                            [&](const std::string& lock) { return std::ranges::count(locks, lock) == 0; });
     }

@@ -55,10 +55,10 @@ struct ChartLayout {
 
   std::vector<Lane> lanes;  ///< one with no name, if there are no actors
   std::vector<Row> rows;    ///< those of the steps first, then one for each undelivered flight in their order
-  std::vector<Flight> flights;
-  std::vector<std::vector<explorer::Standing>> actors;  ///< after each step that does not fail
-  std::vector<std::string> locks;                       ///< that are ever held
-  std::optional<std::size_t> loop;                      ///< the first row of it
+  std::vector<MessageInFlight> flights;
+  std::vector<std::vector<lts::ActorStatus>> actors;  ///< after each step that does not fail
+  std::vector<std::string> locks;                     ///< that are ever held
+  std::optional<std::size_t> loop;                    ///< the first row of it
   int effects_x = 0;
   int width = 0;
   int height = 0;

@@ -10,7 +10,7 @@
 namespace weft::reports {
 namespace {
 
-using explorer::Standing;
+using lts::ActorStatus;
 using Point = std::complex<double>;
 using Row = ChartLayout::Row;
 
@@ -43,8 +43,8 @@ class Painter {
     const auto undelivered =
         static_cast<std::size_t>(std::ranges::count(layout_.rows, Row::Kind::Undelivered, &Row::kind));
     std::size_t spare_row = trace_.size();
-    for (const Flight& flight : layout_.flights) {
-      const bool ends = flight.fate != Flight::Fate::Undelivered;
+    for (const MessageInFlight& flight : layout_.flights) {
+      const bool ends = flight.fate != MessageInFlight::Fate::Undelivered;
       paint_flight(flight, layout_.rows[ends ? flight.ended : spare_row++],
                    ends || undelivered <= most_traced_undelivered);
     }
@@ -64,13 +64,13 @@ class Painter {
   }
 
   /// Calls `action` with the top and the bottom of each stretch in which a lane's actor is in some condition.
-  void for_each_stretch(std::size_t lane, const std::function<bool(const Standing&)>& condition,
+  void for_each_stretch(std::size_t lane, const std::function<bool(const ActorStatus&)>& condition,
                         const std::function<void(int, int)>& action) const {
     int top = 0;
     bool held = false;
     for (std::size_t i = 0; i < layout_.actors.size(); ++i) {
-      const auto actor = std::ranges::find(layout_.actors[i], layout_.lanes[lane].actor, &Standing::actor);
-      const bool holds = condition(actor == layout_.actors[i].end() ? Standing{} : *actor);
+      const auto actor = std::ranges::find(layout_.actors[i], layout_.lanes[lane].actor, &ActorStatus::actor);
+      const bool holds = condition(actor == layout_.actors[i].end() ? ActorStatus{} : *actor);
       if (holds && !held) top = i == 0 ? 0 : layout_.rows[i].y;
       if (!holds && held) action(top, layout_.rows[i].y);
       held = holds;
@@ -81,24 +81,24 @@ class Painter {
   /// Solid while it can move, dotted while it is blocked or down, and gone once it is done.
   void paint_lane(std::size_t lane) {
     const int x = layout_.lanes[lane].x;
-    const auto paint_status = [&](Standing::Status status, Ink ink, const char* role, double width,
+    const auto paint_status = [&](ActorStatus::Status status, Ink ink, const char* role, double width,
                                   const char* dashes) {
       for_each_stretch(
-          lane, [&](const Standing& each) { return each.status == status; },
+          lane, [&](const ActorStatus& each) { return each.status == status; },
           [&](int top, int bottom) {
             pugi::xml_node g = group(parent_, ink, role);
-            g.append_attribute("opacity") = status == Standing::Status::Running ? "0.35" : "0.7";
+            g.append_attribute("opacity") = status == ActorStatus::Status::Running ? "0.35" : "0.7";
             stroke(g, fmt::format("M{} {}V{}", x, top, bottom), width, dashes);
           });
     };
-    paint_status(Standing::Status::Running, hue(lane), "lifeline", 2, "none");
-    paint_status(Standing::Status::Blocked, hue(lane), "waiting", 2, "2 4");
-    paint_status(Standing::Status::Crashed, Ink::Bad, "crashed", 2, "2 4");
+    paint_status(ActorStatus::Status::Running, hue(lane), "lifeline", 2, "none");
+    paint_status(ActorStatus::Status::Blocked, hue(lane), "waiting", 2, "2 4");
+    paint_status(ActorStatus::Status::Crashed, Ink::Bad, "crashed", 2, "2 4");
     int left = x - 8;
     for (std::size_t lock = 0; lock < layout_.locks.size(); ++lock) {
       bool ever = false;
       for_each_stretch(
-          lane, [&](const Standing& each) { return std::ranges::count(each.locks, layout_.locks[lock]) > 0; },
+          lane, [&](const ActorStatus& each) { return std::ranges::count(each.locks, layout_.locks[lock]) > 0; },
           [&](int top, int bottom) {
             left -= std::exchange(ever, true) ? 0 : 6;
             const pugi::xml_node bar =
@@ -126,17 +126,17 @@ class Painter {
     return middle;
   }
 
-  void paint_flight(const Flight& flight, const Row& end, bool from_its_start) {
+  void paint_flight(const MessageInFlight& flight, const Row& end, bool from_its_start) {
     constexpr std::array<const char*, 3> fates{"undelivered", "received", "lost"};
     pugi::xml_node g =
         group(parent_, hue(end.sender), fmt::format("flight {}", fates[static_cast<std::size_t>(flight.fate)]));
     g.append_attribute("data-sent") = flight.sent;
-    if (flight.fate != Flight::Fate::Undelivered) g.append_attribute("data-ended") = flight.ended;
-    if (flight.fate == Flight::Fate::Undelivered) g.append_attribute("opacity") = "0.5";
+    if (flight.fate != MessageInFlight::Fate::Undelivered) g.append_attribute("data-ended") = flight.ended;
+    if (flight.fate == MessageInFlight::Fate::Undelivered) g.append_attribute("opacity") = "0.5";
     add(g, "title", {}, fmt::format("{} from {} to {}", flight.message, flight.from, flight.to));
 
     Point from = mark_of(layout_.rows[flight.sent]);
-    const char* const dashes = flight.fate == Flight::Fate::Undelivered ? "4 4" : "none";
+    const char* const dashes = flight.fate == MessageInFlight::Fate::Undelivered ? "4 4" : "none";
     if (!from_its_start) {
       from.imag(end.y - (end.sender == end.lane ? 12 : 0));
     } else if (flight.copied != 0) {
@@ -147,7 +147,7 @@ class Painter {
     const Point heading = (mark_of(end) - bend) / std::abs(mark_of(end) - bend);
     const Point tip = mark_of(end) - (heading * 6.0);
     stroke(g, fmt::format("M{}Q{} {}", at(from), at(bend), at(tip - (heading * 4.0))), 1.5, dashes);
-    if (flight.fate == Flight::Fate::Lost) return;
+    if (flight.fate == MessageInFlight::Fate::Lost) return;
     add(g, "path",
         {{"d", fmt::format("M{}L{}L{}z", at(tip), at(tip + (heading * Point(-9, 3.6))),
                            at(tip + (heading * Point(-9, -3.6))))}});

@@ -12,7 +12,7 @@
 namespace weft::reports {
 namespace {
 
-using explorer::Datum;
+using lts::Datum;
 using Json = nlohmann::ordered_json;
 
 Json variant(const std::string& tag, Json value) { return {{"tag", tag}, {"value", std::move(value)}}; }
@@ -82,7 +82,7 @@ Json meta_of(const CheckReport& report) {
   Json own{{"version", trace_version}, {"variant", report.variant}, {"definitions", report.definitions}};
   std::string description = fmt::format("{}", fmt::join(circumstances(report), "; "));
   if (const auto& violation = report.verdict.violation) {
-    const explorer::FlawDescription& flaw = violation->flaw;
+    const lts::FlawDescription& flaw = violation->flaw;
     own["violation"] = {{"kind", name_of(flaw.kind)}, {"property", flaw.name}, {"message", flaw.message}};
     description = fmt::format("violated {}; {}", subject_of(flaw), description);
   }
@@ -107,7 +107,7 @@ std::string to_itf(const CheckReport& report) {
   std::string text = fmt::format("{{\"#meta\":{},\n\"vars\":{},\n{}\"states\":[\n", json_text(meta_of(report)),
                                  json_text(names), loop ? fmt::format("\"loop\":{},\n", *loop) : "");
   for (std::size_t i = 0; i < trace.size(); ++i) {
-    const explorer::StepDescription step = trace.step(i);
+    const lts::StepDescription step = trace.step(i);
     Json meta{{"index", i}, {"actor", step.actor}, {"rule", step.rule}, {"action", to_string(step)}};
     if (trace.fails(i)) meta["failed"] = true;
     if (!trace.fails(i)) values = state_in_itf(*trace.state(i));

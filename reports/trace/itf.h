@@ -16,6 +16,6 @@ constexpr int trace_version = 1;
 std::string to_itf(const CheckReport& report);
 
 /// A record of the variables.
-nlohmann::ordered_json state_in_itf(const explorer::Datum& state);
+nlohmann::ordered_json state_in_itf(const lts::Datum& state);
 
 }  // namespace weft::reports

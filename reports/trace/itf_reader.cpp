@@ -11,7 +11,7 @@
 namespace weft::reports {
 namespace {
 
-using explorer::Datum;
+using lts::Datum;
 using Json = nlohmann::ordered_json;
 
 /// The leaves that two values have in the same places.

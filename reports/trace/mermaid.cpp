@@ -37,17 +37,17 @@ class Diagram {
   void line(const std::string& text) { text_ += "  " + text + "\n"; }
 
   void step(std::size_t index) {
-    const explorer::StepDescription step = trace_.step(index);
+    const lts::StepDescription step = trace_.step(index);
     std::vector<std::string> lines = fill(undrawn_effects(trace_, index), note_width);
-    const auto ended = std::ranges::find_if(flights_, [&](const Flight& each) { return each.ended == index; });
+    const auto ended = std::ranges::find_if(flights_, [&](const MessageInFlight& each) { return each.ended == index; });
     const bool is_drawn = index > 0 && ended != flights_.end();
     if (is_drawn) {
-      const bool lost = ended->fate == Flight::Fate::Lost;
+      const bool lost = ended->fate == MessageInFlight::Fate::Lost;
       arrow(*ended, lost ? "-x" : "->>", fmt::format("{}. {}{}", index, ended->message, lost ? " is lost" : ""));
     } else {
       lines.insert(lines.begin(), fmt::format("{}. {}", index, to_string(step)));
     }
-    for (const Flight& each : flights_) {
+    for (const MessageInFlight& each : flights_) {
       const std::string sends = "sends " + each.message;
       if (each.sent == index && std::ranges::count(lines, sends) == 0) lines.push_back(sends);
     }
@@ -56,8 +56,8 @@ class Diagram {
   }
 
   void undelivered() {
-    for (const Flight& each : flights_) {
-      if (each.fate == Flight::Fate::Undelivered) arrow(each, "--)", each.message + ", not delivered");
+    for (const MessageInFlight& each : flights_) {
+      if (each.fate == MessageInFlight::Fate::Undelivered) arrow(each, "--)", each.message + ", not delivered");
     }
   }
 
@@ -77,13 +77,13 @@ class Diagram {
     return fmt::format("p{}", std::ranges::find(cast_, actor) - cast_.begin());
   }
 
-  void arrow(const Flight& flight, std::string_view shape, const std::string& label) {
+  void arrow(const MessageInFlight& flight, std::string_view shape, const std::string& label) {
     line(fmt::format("{}{}{}: {}", id(flight.from), shape, id(flight.to), literal(label)));
   }
 
   const properties::Trace& trace_;
   std::vector<std::string> cast_;
-  std::vector<Flight> flights_;
+  std::vector<MessageInFlight> flights_;
   std::string text_ = "sequenceDiagram\n";
 };
 

@@ -13,8 +13,8 @@
 namespace weft::reports {
 namespace {
 
-using explorer::Transfer;
-using Fate = Flight::Fate;
+using lts::Transfer;
+using Fate = MessageInFlight::Fate;
 
 /// Follows the channels through a trace.
 class Network {
@@ -28,20 +28,20 @@ class Network {
     }
     const auto place = find(channel, transfer);
     if (transfer.kind == Transfer::Kind::Repeat) {
-      const Flight original = flights_[*place];
+      const MessageInFlight original = flights_[*place];
       channel.insert(std::next(place), flights_.size());
       flights_.push_back({original.from, original.to, original.message, original.sent, step});
       return;
     }
     // A persistent message may be read again.
-    Flight& flight =
+    MessageInFlight& flight =
         flights_[*place].fate == Fate::Undelivered ? flights_[*place] : flights_.emplace_back(flights_[*place]);
     flight.fate = transfer.kind == Transfer::Kind::Lose ? Fate::Lost : Fate::Received;
     flight.ended = step;
     if (transfer.kind != Transfer::Kind::Read) channel.erase(place);
   }
 
-  std::vector<Flight> take() { return std::move(flights_); }
+  std::vector<MessageInFlight> take() { return std::move(flights_); }
 
  private:
   std::vector<std::size_t>::iterator find(std::vector<std::size_t>& channel, const Transfer& transfer) const {
@@ -49,7 +49,7 @@ class Network {
       return channel.begin() + static_cast<std::ptrdiff_t>(*transfer.position);
     // The bags within a message are sorted once it is in the channel, so it may be spelt in another order.
     const auto distance = [&](std::size_t i) {
-      const Flight& flight = flights_[i];
+      const MessageInFlight& flight = flights_[i];
       return std::tuple(!std::ranges::is_permutation(flight.message, transfer.message),
                         flight.message != transfer.message, flight.fate != Fate::Undelivered);
     };
@@ -59,13 +59,13 @@ class Network {
     return place;
   }
 
-  std::vector<Flight> flights_;
+  std::vector<MessageInFlight> flights_;
   std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> channels_;
 };
 
 }  // namespace
 
-std::vector<Flight> flights(const properties::Trace& trace) {
+std::vector<MessageInFlight> flights(const properties::Trace& trace) {
   Network network;
   for (std::size_t step = 0; step < trace.size(); ++step) {
     for (const Transfer& transfer : trace.step(step).transfers) network.apply(transfer, step);
@@ -78,20 +78,20 @@ std::vector<std::string> cast_of(const properties::Trace& trace) {
   if (trace.empty()) return {};
   std::set<std::string> active;
   for (std::size_t i = 0; i < trace.size(); ++i) {
-    const explorer::StepDescription step = trace.step(i);
+    const lts::StepDescription step = trace.step(i);
     active.insert(step.actor);
     for (const Transfer& transfer : step.transfers) active.insert(transfer.to);
   }
   std::vector<std::string> cast;
-  const std::vector<explorer::Standing> actors = trace.actors(0);
-  for (const explorer::Standing& each : actors) {
+  const std::vector<lts::ActorStatus> actors = trace.actors(0);
+  for (const lts::ActorStatus& each : actors) {
     if (actors.size() <= most_with_bystanders || active.contains(each.actor)) cast.push_back(each.actor);
   }
   return cast;
 }
 
 std::vector<std::string> undrawn_effects(const properties::Trace& trace, std::size_t index) {
-  const explorer::StepDescription step = trace.step(index);
+  const lts::StepDescription step = trace.step(index);
   std::vector<std::string> items = step.remarks;
   for (const Transfer& each : step.transfers) std::erase(items, fmt::format("sends {} to {}", each.message, each.to));
   std::ranges::copy(changes(trace, index), std::back_inserter(items));

@@ -12,7 +12,7 @@
 namespace weft::reports {
 
 /// One copy of a message on its way.
-struct Flight {
+struct MessageInFlight {
   enum class Fate : std::uint8_t { Undelivered, Received, Lost };
 
   std::string from;
@@ -25,7 +25,7 @@ struct Flight {
 };
 
 /// In the order of their making. Among equal messages in a channel without order, the oldest is taken first.
-std::vector<Flight> flights(const properties::Trace& trace);
+std::vector<MessageInFlight> flights(const properties::Trace& trace);
 
 /// The nodes and threads, in the order of declaration. If they are many, only those that do or get something.
 std::vector<std::string> cast_of(const properties::Trace& trace);

@@ -18,21 +18,21 @@ namespace {
 using Clock = std::map<std::string, std::size_t>;
 
 /// Its name has no spaces, since those of actors and of their indices have none.
-std::string host_of(const explorer::StepDescription& step) { return step.actor.empty() ? "rules" : step.actor; }
+std::string host_of(const lts::StepDescription& step) { return step.actor.empty() ? "rules" : step.actor; }
 
 /// For each step, the others that it comes after although another host took them: the sending of its message, and the
 /// last release of each mutex that it takes.
 std::multimap<std::size_t, std::size_t> causes(const properties::Trace& trace) {
   std::multimap<std::size_t, std::size_t> result;
-  for (const Flight& flight : flights(trace)) {
-    if (flight.fate != Flight::Fate::Undelivered) result.emplace(flight.ended, flight.sent);
+  for (const MessageInFlight& flight : flights(trace)) {
+    if (flight.fate != MessageInFlight::Fate::Undelivered) result.emplace(flight.ended, flight.sent);
   }
   std::map<std::string, std::size_t> last_held;  // by lock: the last step that an actor began while it held it
   for (std::size_t i = 1; i < trace.size(); ++i) {
     const std::string actor = trace.step(i).actor;
     const auto locks_after = [&](std::size_t step) {
-      const std::vector<explorer::Standing> actors = trace.actors(step);
-      const auto own = std::ranges::find(actors, actor, &explorer::Standing::actor);
+      const std::vector<lts::ActorStatus> actors = trace.actors(step);
+      const auto own = std::ranges::find(actors, actor, &lts::ActorStatus::actor);
       return own == actors.end() ? std::vector<std::string>{} : own->locks;
     };
     for (const std::string& lock : locks_after(i - 1)) last_held[lock] = i;
@@ -52,7 +52,7 @@ std::string to_shiviz(const CheckReport& report) {
   std::map<std::string, Clock> latest;
   std::vector<Clock> clocks(trace.size());
   for (std::size_t i = trace.size() > 1 ? 1 : 0; i < trace.size(); ++i) {
-    const explorer::StepDescription step = trace.step(i);
+    const lts::StepDescription step = trace.step(i);
     Clock& clock = latest[host_of(step)];
     for (auto [cause, end] = earlier.equal_range(i); cause != end; ++cause) {
       for (const auto& [host, time] : clocks[cause->second]) clock[host] = std::max(clock[host], time);

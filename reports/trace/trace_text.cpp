@@ -15,9 +15,8 @@ namespace {
 
 using Tone = Terminal::Tone;
 
-std::vector<std::string> effects(const properties::Trace& trace, std::size_t index,
-                                 const explorer::StepDescription& step, std::size_t width, const Terminal& terminal,
-                                 TraceView view) {
+std::vector<std::string> effects(const properties::Trace& trace, std::size_t index, const lts::StepDescription& step,
+                                 std::size_t width, const Terminal& terminal, TraceView view) {
   const bool fails = trace.fails(index);
   std::vector<std::string> lines =
       fill(view == TraceView::Full && !fails ? values(*trace.state(index)) : changes(trace, index), width);
@@ -35,7 +34,7 @@ std::string trace_text(const properties::Trace& trace, std::optional<std::size_t
   std::size_t actor_width = 0;
   std::size_t label_width = 0;
   for (std::size_t i = 0; i < trace.size(); ++i) {
-    const explorer::StepDescription step = trace.step(i);
+    const lts::StepDescription step = trace.step(i);
     if (!step.actor.empty()) actor_width = std::max(actor_width, count_characters(step.actor) + 2);
     const std::size_t width = count_characters(printable(to_string(step)));
     label_width = std::max(label_width, width <= widest ? width : widest / 2);
@@ -45,7 +44,7 @@ std::string trace_text(const properties::Trace& trace, std::optional<std::size_t
 
   std::string text;
   for (std::size_t i = 0; i < trace.size(); ++i) {
-    const explorer::StepDescription step = trace.step(i);
+    const lts::StepDescription step = trace.step(i);
     const std::string label = printable(to_string(step));
     if (loop && i == *loop + 1) text += terminal.paint(Tone::Warning, "  then, again and again:") + "\n";
     text += terminal.paint(Tone::Faint, fmt::format("{:>{}}  ", i, number_width));
@@ -63,7 +62,7 @@ std::string trace_text(const properties::Trace& trace, std::optional<std::size_t
 
 std::string option_text(const std::string& key, const properties::Trace& trace, const Terminal& terminal) {
   const std::size_t last = trace.size() - 1;
-  const explorer::StepDescription step = trace.step(last);
+  const lts::StepDescription step = trace.step(last);
   const std::string head = fmt::format("{} {}{}", key, step.actor, step.actor.empty() ? "" : "  ");
   const std::string label = printable(to_string(step));
   std::vector<std::string> items = changes(trace, last);

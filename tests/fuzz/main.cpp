@@ -18,7 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const char* const name = std::getenv("WEFT_READER");
   static const test::Reader& reader = test::reader_named(name == nullptr ? "" : name);
   static const test::Scratch folder;
-  properties::enlarge_main_stack();
+  explorer::enlarge_main_stack();
   try {
     reader.read(folder.write("input", std::string(data, data + size)));
   } catch (const InputError& refusal) {

@@ -35,10 +35,10 @@ std::string first_states(const ir::Model& model) {
 }
 
 std::string weft_model(const std::string& path) {
-  const language::Program program(Source::read(path));
+  const weftlang::Program program(Source::read(path));
   const std::string variant = program.variants().back();
   program.expectation(variant);
-  return first_states(*language::read(program, variant, {.loop_limit = loop_limit}));
+  return first_states(*weftlang::read(program, variant, {.loop_limit = loop_limit}));
 }
 
 std::string murphi_model(const std::string& path) {

@@ -30,15 +30,15 @@ std::vector<ir::Word> contents(FiringBuffer& firings, bool is_test) {
 }
 
 /// Native code leaves states to the interpreter exactly if something fails in one, and otherwise does the same.
-void compare_engines(const ir::Model& model, const analysis::Precautions& precautions) {
-  const Engine engine(model, precautions, EngineChoice::Interpret);
-  const jit::NativeCode quick(model, precautions, jit::Tier::Quick);
-  const jit::NativeCode optimized(model, precautions, jit::Tier::Optimized);
-  interpreter::Interpreter interpreter(model, precautions);
+void compare_engines(const ir::Model& model, const analysis::LoopOrderChecks& order_checks) {
+  const Engine engine(model, order_checks, EngineChoice::Interpret);
+  const jit::NativeCode quick(model, order_checks, jit::Tier::Quick);
+  const jit::NativeCode optimized(model, order_checks, jit::Tier::Optimized);
+  interpreter::Interpreter interpreter(model, order_checks);
   std::vector<ir::Word> words;
-  for (const explorer::State& state : test::reachable_states(model, 100))
+  for (const lts::State& state : test::reachable_states(model, 100))
     words.insert(words.end(), state.begin(), state.end());
-  const explorer::States states(words.data(), words.size() / model.width(), model.width());
+  const lts::States states(words.data(), words.size() / model.width(), model.width());
   jit::Batch batch(model.width());
 
   for (std::size_t unit = 0; unit < engine.units(); ++unit) {
@@ -74,7 +74,7 @@ void compare_engines(const ir::Model& model, const analysis::Precautions& precau
 }
 
 void expect_same_firings(const ir::Model& model) {
-  compare_engines(model, test::one_in(2) ? analysis::Symmetry(model).precautions() : analysis::Precautions());
+  compare_engines(model, test::one_in(2) ? analysis::Symmetry(model).order_checks() : analysis::LoopOrderChecks());
 }
 
 RC_GTEST_PROP(Engines, FireAlikeOnMurphi, ()) { expect_same_firings(*test::random_murphi_model()); }

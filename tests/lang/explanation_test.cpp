@@ -5,7 +5,7 @@
 namespace weft::interpreter {
 namespace {
 
-explorer::FlawDescription flaw_of(const std::unique_ptr<const ir::Model>& model) {
+lts::FlawDescription flaw_of(const std::unique_ptr<const ir::Model>& model) {
   return test::check(*model).violation.value_or(properties::Violation{}).flaw;
 }
 
@@ -32,7 +32,7 @@ TEST(Explanation, QuotesAClaimAboutConstants) {
 }
 
 TEST(Explanation, GoesIntoTheFunctionThatDecides) {
-  const explorer::FlawDescription flaw = flaw_of(test::read_weft(R"(var level: [0..1]0..9 = [3, 7]
+  const lts::FlawDescription flaw = flaw_of(test::read_weft(R"(var level: [0..1]0..9 = [3, 7]
 var unrelated: bool
 fn twice(n: 0..9) -> 0..18 { 2 * n }
 fn fits(i: 0..1) -> bool { level[i] > 0 and

@@ -28,8 +28,8 @@ void expect_forms_to_be_orbits(const ir::Model& model) {
   const symmetry::Cells cells(*model.state, scalarsets);
   symmetry::Canonicalizer canonicalizer(cells, *model.state);
   const test::Orbits orbits(*model.state, scalarsets);
-  std::map<std::string, explorer::State> forms;
-  for (explorer::State state : test::reachable_states(model, model.width() > 30 ? 10 : 60)) {
+  std::map<std::string, lts::State> forms;
+  for (lts::State state : test::reachable_states(model, model.width() > 30 ? 10 : 60)) {
     const std::string orbit = orbits.representative(state);
     canonicalizer.canonicalize(state);
     RC_ASSERT(orbits.representative(state) == orbit);
@@ -42,18 +42,18 @@ void expect_batches_to_change_no_form(const ir::Model& model) {
   symmetry::Canonicalizer canonicalizer(cells, *model.state);
   std::vector<ir::Word> together;
   std::vector<ir::Word> alone;
-  for (explorer::State state : test::reachable_states(model, 150)) {
+  for (lts::State state : test::reachable_states(model, 150)) {
     together.insert(together.end(), state.begin(), state.end());
     canonicalizer.canonicalize(state);
     alone.insert(alone.end(), state.begin(), state.end());
   }
-  canonicalizer.canonicalize(explorer::MutableStates(together.data(), together.size() / model.width(), model.width()));
+  canonicalizer.canonicalize(lts::MutableStates(together.data(), together.size() / model.width(), model.width()));
   RC_ASSERT(together == alone);
 }
 
 void expect_same_verdict_and_one_state_an_orbit(const ir::Model& model) {
   const std::size_t most = 2000 / model.width();
-  const std::set<explorer::State> states = test::reachable_states(model, most);
+  const std::set<lts::State> states = test::reachable_states(model, most);
   RC_PRE(states.size() < most);
   const bool deadlock = test::one_in(4);
   const properties::Verdict plain = test::check(model, {.symmetry = false, .deadlock = deadlock});
@@ -73,7 +73,7 @@ void expect_same_verdict_and_one_state_an_orbit(const ir::Model& model) {
   });
   const test::Orbits orbits(*model.state, permuted);
   std::set<std::string> distinct;
-  for (const explorer::State& state : states) distinct.insert(orbits.representative(state));
+  for (const lts::State& state : states) distinct.insert(orbits.representative(state));
   RC_ASSERT(reduced.counts.states == distinct.size());
 }
 

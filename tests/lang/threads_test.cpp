@@ -15,7 +15,7 @@
 #include "support/process.h"
 #include "support/random.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Memory = std::array<int, 2>;
@@ -149,4 +149,4 @@ TEST(ThreadTraces, NameTheImportedFileOfALine) {
 }
 
 }  // namespace
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -11,7 +11,7 @@
 #include "support/random.h"
 #include "support/random_litmus.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using hw::memory::Model;
@@ -43,14 +43,14 @@ std::set<test::LitmusOutcome> outcomes(const ir::Model& model) {
   lang::ModelSystem system(model, {lang::EngineChoice::Interpret, false});
   const auto replayer = system.replayer();
   std::set<test::LitmusOutcome> all;
-  for (explorer::State state : test::reachable_states(model, 1'000'000)) {
-    if (!replayer->expand(explorer::States(state)).successors.empty()) continue;
-    std::vector<explorer::Datum> variables = replayer->describe_state(state).parts;
-    std::vector<explorer::Datum>& values = variables[0].parts;
+  for (lts::State state : test::reachable_states(model, 1'000'000)) {
+    if (!replayer->expand(lts::States(state)).successors.empty()) continue;
+    std::vector<lts::Datum> variables = replayer->describe_state(state).parts;
+    std::vector<lts::Datum>& values = variables[0].parts;
     values.back() = variables[1];
     values.push_back(variables[2]);
     test::LitmusOutcome outcome;
-    for (const explorer::Datum& value : values) outcome.push_back(std::stoll(to_string(value)));
+    for (const lts::Datum& value : values) outcome.push_back(std::stoll(to_string(value)));
     all.insert(outcome);
   }
   return all;
@@ -137,4 +137,4 @@ RC_GTEST_PROP(WeakMemory, FindsTheRacesThatRc11Does, ()) {
 }
 
 }  // namespace
-}  // namespace weft::language
+}  // namespace weft::weftlang

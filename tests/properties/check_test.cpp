@@ -17,7 +17,7 @@ namespace weft::properties {
 namespace {
 
 using test::GraphSystem;
-using Kind = explorer::Property::Kind;
+using Kind = lts::Property::Kind;
 using Vertex = GraphSystem::Vertex;
 
 Verdict run(GraphSystem& graph, const CheckOptions& options = {.threads = 1}) {

@@ -40,14 +40,14 @@ class CheckpointMeaning : public testing::Test {
     options.scale.identity.erase("state layout");
     warnings_.clear();
     Verdict first;
-    test::ThreadTeam::launch(ranks, [&](explorer::Team& team) {
+    test::ThreadCommunicator::launch(ranks, [&](explorer::Communicator& comm) {
       CheckOptions own = options;
-      own.scale.team = &team;
-      if (team.rank() == 0) own.scale.warn = [&](const std::string& message) { warnings_.push_back(message); };
+      own.scale.comm = &comm;
+      if (comm.rank() == 0) own.scale.warn = [&](const std::string& message) { warnings_.push_back(message); };
       lang::ModelSystem system(*model, {.engine = lang::EngineChoice::Interpret, .all = true});
       explorer::Control control;
       Verdict verdict = check(system, own, control);
-      if (team.rank() == 0) first = std::move(verdict);
+      if (comm.rank() == 0) first = std::move(verdict);
     });
     return first;
   }
@@ -130,9 +130,9 @@ TEST_F(CheckpointMeaning, OfASystemInCppIsResumedFromFormat2) {
   test::GraphSystem ring;
   for (test::GraphSystem::Vertex vertex = 0; vertex < 20; ++vertex) ring.successors.push_back({(vertex + 1) % 20});
   ring.failing = {3};
-  ring.add(explorer::Property::Kind::Invariant, {5});
-  ring.add(explorer::Property::Kind::Reachable, {2});
-  ring.add(explorer::Property::Kind::Invariant, {});
+  ring.add(lts::Property::Kind::Invariant, {5});
+  ring.add(lts::Property::Kind::Reachable, {2});
+  ring.add(lts::Property::Kind::Invariant, {});
   CheckOptions options{.threads = 1, .all = true};
   explorer::Control once;
   const Verdict whole = check(ring, options, once);

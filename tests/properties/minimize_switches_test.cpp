@@ -25,17 +25,16 @@ std::string random_threads() {
   return text;
 }
 
-std::vector<Move> moves_from(explorer::Replayer& model, const explorer::State& state) {
-  const explorer::Expansion next = state.empty() ? model.start() : model.expand(explorer::States(state));
+std::vector<Move> moves_from(explorer::Replayer& model, const lts::State& state) {
+  const explorer::Expansion next = state.empty() ? model.start() : model.expand(lts::States(state));
   std::vector<Move> moves(next.edges.size());
-  for (std::size_t i = 0; i < moves.size(); ++i) moves[i] = {next.edges[i].step, explorer::copy_of(next.successors[i])};
+  for (std::size_t i = 0; i < moves.size(); ++i) moves[i] = {next.edges[i].step, lts::copy_of(next.successors[i])};
   return moves;
 }
 
 /// Over all ways from `state` to `goal`; a first step counts as a switch.
-std::size_t fewest_switches(explorer::Replayer& model, const explorer::State& state, const explorer::State& goal,
-                            const std::string& last,
-                            std::map<std::pair<explorer::State, std::string>, std::size_t>& known) {
+std::size_t fewest_switches(explorer::Replayer& model, const lts::State& state, const lts::State& goal,
+                            const std::string& last, std::map<std::pair<lts::State, std::string>, std::size_t>& known) {
   if (state == goal) return 0;
   const auto [entry, is_new] = known.try_emplace({state, last}, 1000);
   for (const Move& move : is_new ? moves_from(model, state) : std::vector<Move>{}) {
@@ -46,7 +45,7 @@ std::size_t fewest_switches(explorer::Replayer& model, const explorer::State& st
   return entry->second;
 }
 
-TEST(Untangle, FindsTheFewestSwitchesThatLeadToTheSameState) {
+TEST(MinimizeSwitches, FindsTheFewestSwitchesThatLeadToTheSameState) {
   EXPECT_TRUE(rc::check([] {
     const auto source = test::read_weft(random_threads());
     lang::ModelSystem system(*source, {lang::EngineChoice::Interpret, false});
@@ -56,7 +55,7 @@ TEST(Untangle, FindsTheFewestSwitchesThatLeadToTheSameState) {
       path.push_back(test::one_of(moves));
     const Path tangled = path;
 
-    untangle(*model, path, std::nullopt);
+    minimize_switches(*model, path, std::nullopt);
     RC_ASSERT(path.size() == tangled.size());
     RC_ASSERT(path.back().to == tangled.back().to);
     std::size_t switches = 0;
@@ -67,7 +66,7 @@ TEST(Untangle, FindsTheFewestSwitchesThatLeadToTheSameState) {
       const std::string actor = model->name_step(path[i - 1].to, path[i].step).actor;
       switches += std::exchange(last, actor) == actor ? 0 : 1;
     }
-    std::map<std::pair<explorer::State, std::string>, std::size_t> known;
+    std::map<std::pair<lts::State, std::string>, std::size_t> known;
     RC_ASSERT(switches == fewest_switches(*model, path.front().to, path.back().to, "", known));
   }));
 }

@@ -18,8 +18,8 @@
 namespace weft::properties {
 namespace {
 
-using explorer::State;
-using Kind = explorer::Property::Kind;
+using lts::State;
+using Kind = lts::Property::Kind;
 using testing::Contains;
 using testing::HasSubstr;
 
@@ -66,7 +66,7 @@ void note_hits(const explorer::System& system, explorer::Stepper& stepper, const
     const Kind kind = system.properties()[i].kind;
     if (kind != Kind::Invariant && kind != Kind::Reachable) continue;
     const explorer::Evaluation result =
-        stepper.evaluate(static_cast<explorer::PropertyId>(i), explorer::States(explorer::StateView(state)));
+        stepper.evaluate(static_cast<lts::PropertyId>(i), lts::States(lts::StateView(state)));
     if (!result.faults.empty() || (kind == Kind::Invariant && !result.hits.empty())) graph.violating.insert(id);
     for (const explorer::Hit hit : result.hits) graph.meeting[{i, hit.instance}].insert(id);
   }
@@ -85,15 +85,14 @@ Graph graph_of(const ir::Model& model) {
   Graph graph;
   for (const State& state : states) {
     const std::size_t id = graph.successors.size();
-    const explorer::Expansion expansion = stepper->expand(explorer::States(explorer::StateView(state)));
+    const explorer::Expansion expansion = stepper->expand(lts::States(lts::StateView(state)));
     std::vector<explorer::StubbornSets::Successor> steps(expansion.edges.size());
     for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = {expansion.edges[i].step, expansion.successors[i]};
     const std::span<const std::uint8_t> is_chosen = sets.choose(state, steps);
     graph.successors.emplace_back();
     graph.chosen.emplace_back();
     for (std::size_t i = 0; i < steps.size(); ++i) {
-      const std::size_t to =
-          std::ranges::lower_bound(states, explorer::copy_of(expansion.successors[i])) - states.begin();
+      const std::size_t to = std::ranges::lower_bound(states, lts::copy_of(expansion.successors[i])) - states.begin();
       graph.successors.back().push_back(to);
       if (is_chosen[i] != 0) graph.chosen.back().push_back(to);
       if (interference.rests_are_alike && stepper->obligation(state, steps[i].step).is_owed())

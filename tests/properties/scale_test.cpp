@@ -29,14 +29,14 @@ struct Way {
 /// Rank 0's verdict.
 Verdict check_on_ranks(const ir::Model& model, bool symmetry, const CheckOptions& options, Way way = {}) {
   Verdict first;
-  test::ThreadTeam::launch(way.ranks, [&](explorer::Team& team) {
+  test::ThreadCommunicator::launch(way.ranks, [&](explorer::Communicator& comm) {
     lang::ModelSystem real(model, {lang::EngineChoice::Interpret, symmetry, options.only});
     explorer::Control control;
-    test::InterruptedSystem system(real, control, team.rank() + 1 == way.ranks ? way.interrupt_after : uninterrupted);
+    test::InterruptedSystem system(real, control, comm.rank() + 1 == way.ranks ? way.interrupt_after : uninterrupted);
     CheckOptions own = options;
-    own.scale.team = &team;
+    own.scale.comm = &comm;
     Verdict verdict = check(system, own, control);
-    if (team.rank() == 0) first = std::move(verdict);
+    if (comm.rank() == 0) first = std::move(verdict);
   });
   return first;
 }
@@ -53,7 +53,7 @@ CheckOptions random_options(const ir::Model& model) {
   CheckOptions options{.threads = 1, .deadlock = test::one_in(4), .all = test::one_in(2), .statistics = Detail::Rules};
   const lang::ModelSystem system(model, {});
   options.only = checkable_names(system);
-  for (const explorer::Property& property : system.properties()) {
+  for (const lts::Property& property : system.properties()) {
     if (!property.needs_graph()) continue;
     std::erase(options.only, property.name);
     std::erase(options.only, name_of_check(property.flaw));

@@ -15,7 +15,7 @@ TEST(Simulation, FindsOnlyRealRunsAndTheSameOnAnyThreads) {
   EXPECT_TRUE(rc::check([] {
     test::GraphSystem graph = test::random_graph();
     const test::GraphSystem::Vertex bad = between(0, static_cast<int>(graph.successors.size()) - 1);
-    graph.add(explorer::Property::Kind::Invariant, {bad});
+    graph.add(lts::Property::Kind::Invariant, {bad});
     const SimulationOptions options{.seed = static_cast<std::uint64_t>(between(0, 999)), .runs = 40, .depth = 30};
     const auto on = [&](std::size_t threads) {
       explorer::Control control;
@@ -28,7 +28,7 @@ TEST(Simulation, FindsOnlyRealRunsAndTheSameOnAnyThreads) {
 
     std::vector<test::GraphSystem::Vertex> run;
     for (const TraceStep& step : result.verdict.violation->trace)
-      run.push_back(std::get<std::uint64_t>(step.state.value_or(explorer::Datum{}).scalar));
+      run.push_back(std::get<std::uint64_t>(step.state.value_or(lts::Datum{}).scalar));
     RC_ASSERT(std::ranges::count(graph.initial, run.front()) > 0);
     for (std::size_t i = 1; i < run.size(); ++i)
       RC_ASSERT(std::ranges::count(graph.successors[run[i - 1]], run[i]) > 0);

@@ -35,8 +35,8 @@ constexpr std::uint64_t states_of_five = 7776;
 constexpr std::uint64_t states_of_six = 6 * states_of_five;
 
 std::unique_ptr<const ir::Model> lowered(const std::string& text) {
-  return language::read(language::Program(std::make_shared<const Source>("model.weft", text)),
-                        language::Program::default_variant);
+  return weftlang::read(weftlang::Program(std::make_shared<const Source>("model.weft", text)),
+                        weftlang::Program::default_variant);
 }
 
 Verdict search(const std::string& text, CheckOptions options = {}) {
@@ -103,8 +103,8 @@ TEST(Races, InPartialOrderReduction) {
 
 TEST(Races, AmongRanks) {
   for (const Por por : {Por::Off, Por::On}) {
-    test::ThreadTeam::launch(2, [&](explorer::Team& team) {
-      const Verdict verdict = search(por == Por::On ? reducible : counters(5), {.por = por, .scale = {.team = &team}});
+    test::ThreadCommunicator::launch(2, [&](explorer::Communicator& comm) {
+      const Verdict verdict = search(por == Por::On ? reducible : counters(5), {.por = por, .scale = {.comm = &comm}});
       EXPECT_EQ(verdict.outcome, Outcome::Verified);
     });
   }
@@ -154,12 +154,12 @@ TEST(Races, InASimulation) {
 /// It passes if ThreadSanitizer reports it.
 TEST(PlantedRace, InAnObserver) {
   struct Careless final : explorer::Observer {
-    void discovered(explorer::Stepper& /*stepper*/, explorer::States batch, explorer::StateId /*first*/,
+    void discovered(explorer::Stepper& /*stepper*/, lts::States batch, lts::StateId /*first*/,
                     std::size_t /*depth*/) override {
       states += batch.size();
     }
-    void expanded(explorer::Stepper& /*stepper*/, explorer::States /*parents*/,
-                  const explorer::Expansion& /*expansion*/, std::size_t /*depth*/) override {}
+    void expanded(explorer::Stepper& /*stepper*/, lts::States /*parents*/, const explorer::Expansion& /*expansion*/,
+                  std::size_t /*depth*/) override {}
     std::size_t states = 0;
   } careless;
   const auto model = lowered(counters(6));

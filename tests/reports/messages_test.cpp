@@ -43,19 +43,19 @@ TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
   EXPECT_TRUE(rc::check([] {
     const properties::Trace trace = random_run(random_channels());
     std::multiset<std::string> held;
-    const explorer::Datum state = trace.back().state.value_or(explorer::Datum{});
-    for (const explorer::Datum& from : state.parts.back().parts) {
-      for (const explorer::Datum& to : from.parts) {
-        for (const explorer::Datum& message : to.parts)
+    const lts::Datum state = trace.back().state.value_or(lts::Datum{});
+    for (const lts::Datum& from : state.parts.back().parts) {
+      for (const lts::Datum& to : from.parts) {
+        for (const lts::Datum& message : to.parts)
           held.insert(fmt::format("Peer[{}] Peer[{}] {}", from.label, to.label, to_string(message)));
       }
     }
     std::multiset<std::string> undelivered;
-    for (const Flight& each : flights(trace)) {
-      if (each.fate == Flight::Fate::Undelivered)
+    for (const MessageInFlight& each : flights(trace)) {
+      if (each.fate == MessageInFlight::Fate::Undelivered)
         undelivered.insert(fmt::format("{} {} {}", each.from, each.to, each.message));
       RC_ASSERT(trace[each.sent].step.actor == each.from);
-      RC_ASSERT(each.fate == Flight::Fate::Undelivered || each.ended > std::max(each.sent, each.copied));
+      RC_ASSERT(each.fate == MessageInFlight::Fate::Undelivered || each.ended > std::max(each.sent, each.copied));
     }
     RC_ASSERT(undelivered == held);
   }));
@@ -63,12 +63,12 @@ TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
 
 TEST(Flights, NeverCrossInAChannelThatKeepsOrder) {
   EXPECT_TRUE(rc::check([] {
-    const std::vector<Flight> all =
+    const std::vector<MessageInFlight> all =
         flights(random_run("fifo(capacity: 3, lossy: true, duplicating: true, blocking: true)"));
-    for (const Flight& a : all) {
-      for (const Flight& b : all) {
-        if (a.from == b.from && a.to == b.to && a.sent < b.sent && b.fate == Flight::Fate::Received)
-          RC_ASSERT(a.fate != Flight::Fate::Undelivered && a.ended < b.ended);
+    for (const MessageInFlight& a : all) {
+      for (const MessageInFlight& b : all) {
+        if (a.from == b.from && a.to == b.to && a.sent < b.sent && b.fate == MessageInFlight::Fate::Received)
+          RC_ASSERT(a.fate != MessageInFlight::Fate::Undelivered && a.ended < b.ended);
       }
     }
   }));
@@ -87,7 +87,7 @@ TEST(Shiviz, AClockCountsTheStepsThatHappenedBefore) {
       for (std::size_t step = 1; step < i; ++step) {
         if (report.run[step].step.actor == report.run[i].step.actor) after(step);
       }
-      for (const Flight& each : flights(report.run)) {
+      for (const MessageInFlight& each : flights(report.run)) {
         if (each.ended == i) after(each.sent);
       }
       std::map<std::string, std::size_t> expected;

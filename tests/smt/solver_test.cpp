@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
-namespace weft::hw {
+namespace weft::smt {
 namespace {
 
 using Answer = Solver::Answer;
@@ -71,4 +71,4 @@ TEST_P(EitherLogic, StopsForGoodWhenToldTo) {
 INSTANTIATE_TEST_SUITE_P(Solver, EitherLogic, testing::Values(Solver::Logic::Boolean, Solver::Logic::Differences));
 
 }  // namespace
-}  // namespace weft::hw
+}  // namespace weft::smt

@@ -15,8 +15,8 @@ std::unique_ptr<const ir::Model> read_murphi(const std::string& text) {
 }
 
 std::unique_ptr<const ir::Model> read_weft(const std::string& text) {
-  const language::Program program(std::make_shared<const Source>("model.weft", text));
-  return language::read(program, std::string(language::Program::default_variant), {.loop_limit = 1000});
+  const weftlang::Program program(std::make_shared<const Source>("model.weft", text));
+  return weftlang::read(program, std::string(weftlang::Program::default_variant), {.loop_limit = 1000});
 }
 
 properties::Verdict check(const ir::Model& model, Settings settings) {
@@ -33,19 +33,19 @@ std::string summary(const properties::Verdict& verdict) {
 
 std::string full_answer(const properties::Verdict& verdict) { return reports::to_json({.verdict = verdict}); }
 
-std::set<explorer::State> reachable_states(const ir::Model& model, std::size_t most) {
+std::set<lts::State> reachable_states(const ir::Model& model, std::size_t most) {
   lang::ModelSystem system(model, {lang::EngineChoice::Interpret, false});
   const auto stepper = system.stepper();
-  std::set<explorer::State> seen;
-  std::deque<explorer::State> queue;
+  std::set<lts::State> seen;
+  std::deque<lts::State> queue;
   const auto add = [&](const explorer::Expansion& expansion) {
     for (std::size_t i = 0; i < expansion.successors.size() && seen.size() < most; ++i) {
-      const explorer::State state = explorer::copy_of(expansion.successors[i]);
+      const lts::State state = lts::copy_of(expansion.successors[i]);
       if (seen.insert(state).second) queue.push_back(state);
     }
   };
   for (add(stepper->start()); !queue.empty() && seen.size() < most; queue.pop_front()) {
-    add(stepper->expand(explorer::States(queue.front())));
+    add(stepper->expand(lts::States(queue.front())));
   }
   return seen;
 }

@@ -29,6 +29,6 @@ std::string summary(const properties::Verdict& verdict);
 std::string full_answer(const properties::Verdict& verdict);
 
 /// The states reachable without any reduction, by a search too simple to be wrong, and no more than `most`.
-std::set<explorer::State> reachable_states(const ir::Model& model, std::size_t most);
+std::set<lts::State> reachable_states(const ir::Model& model, std::size_t most);
 
 }  // namespace weft::test

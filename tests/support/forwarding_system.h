@@ -18,9 +18,9 @@ class ForwardingSystem : public explorer::System {
 
   std::size_t width() const override { return real_.width(); }
   std::size_t batch_size() const override { return 2; }
-  std::span<const explorer::Property> properties() const override { return real_.properties(); }
+  std::span<const lts::Property> properties() const override { return real_.properties(); }
   bool must_move() const override { return real_.must_move(); }
-  void waive(explorer::PropertyId property) override { real_.waive(property); }
+  void waive(lts::PropertyId property) override { real_.waive(property); }
   std::unique_ptr<explorer::Stepper> stepper() override { return std::make_unique<Watched>(real_.stepper(), hook_); }
   std::unique_ptr<explorer::Replayer> replayer() override {
     hook_(0);
@@ -33,7 +33,7 @@ class ForwardingSystem : public explorer::System {
   }
   bool has_unproven_reduction() const override { return real_.has_unproven_reduction(); }
   bool reduction_failed() const override { return real_.reduction_failed(); }
-  void suspect(explorer::StateView state) override { real_.suspect(state); }
+  void suspect(lts::StateView state) override { real_.suspect(state); }
   std::string evidence() const override { return real_.evidence(); }
   void accept_evidence(const std::string& evidence) override { real_.accept_evidence(evidence); }
   void abandon_failed_reduction() override { real_.abandon_failed_reduction(); }
@@ -44,22 +44,22 @@ class ForwardingSystem : public explorer::System {
     Watched(std::unique_ptr<Stepper> real, const Hook& hook) : real_(std::move(real)), hook_(hook) {}
 
     explorer::Expansion start() override { return real_->start(); }
-    explorer::Expansion expand(explorer::States batch) override {
+    explorer::Expansion expand(lts::States batch) override {
       hook_(batch.size());
       return real_->expand(batch);
     }
-    explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override {
+    explorer::Evaluation evaluate(lts::PropertyId property, lts::States batch) override {
       return real_->evaluate(property, batch);
     }
-    void canonicalize(explorer::MutableStates states) override { real_->canonicalize(states); }
-    explorer::Obligation obligation(explorer::StateView from, explorer::StepId step) override {
+    void canonicalize(lts::MutableStates states) override { real_->canonicalize(states); }
+    explorer::Obligation obligation(lts::StateView from, lts::StepId step) override {
       return real_->obligation(from, step);
     }
     bool has_ghosts() const override { return real_->has_ghosts(); }
-    bool changes_only_ghosts(explorer::StateView from, explorer::StateView to) const override {
+    bool changes_only_ghosts(lts::StateView from, lts::StateView to) const override {
       return real_->changes_only_ghosts(from, to);
     }
-    bool met_in_passing(explorer::PropertyId property) const override { return real_->met_in_passing(property); }
+    bool met_in_passing(lts::PropertyId property) const override { return real_->met_in_passing(property); }
 
    private:
     std::unique_ptr<Stepper> real_;

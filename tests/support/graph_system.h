@@ -12,27 +12,27 @@ namespace weft::test {
 
 /// A System drawn as a graph, so that searches and properties can be tested with no language involved.
 struct GraphSystem final : explorer::System {
-  using Vertex = explorer::Word;
+  using Vertex = lts::Word;
 
   std::vector<std::vector<Vertex>> successors;
   std::vector<Vertex> initial{0};
   std::set<Vertex> failing;  ///< each has one more step, which fails
-  std::vector<explorer::Property> declared;
+  std::vector<lts::Property> declared;
   std::vector<std::set<Vertex>> hits;  ///< for each property
   /// The replayer sees these instead, if there are any: an engine with a bug.
   std::vector<std::vector<Vertex>> true_successors;
 
-  void add(explorer::Property::Kind kind, const std::set<Vertex>& vertices) {
-    using explorer::Flaw;
-    const Flaw flaw = kind == explorer::Property::Kind::Reachable ? Flaw::Cover : Flaw::Liveness;
-    declared.push_back({kind, kind == explorer::Property::Kind::Invariant ? Flaw::Invariant : flaw,
-                        "p" + std::to_string(declared.size())});
+  void add(lts::Property::Kind kind, const std::set<Vertex>& vertices) {
+    using lts::Flaw;
+    const Flaw flaw = kind == lts::Property::Kind::Reachable ? Flaw::Cover : Flaw::Liveness;
+    declared.push_back(
+        {kind, kind == lts::Property::Kind::Invariant ? Flaw::Invariant : flaw, "p" + std::to_string(declared.size())});
     hits.push_back(vertices);
   }
 
   std::size_t width() const override { return 1; }
   std::size_t batch_size() const override { return 3; }
-  std::span<const explorer::Property> properties() const override { return declared; }
+  std::span<const lts::Property> properties() const override { return declared; }
   std::unique_ptr<explorer::Stepper> stepper() override { return std::make_unique<Walker>(*this, successors); }
   std::unique_ptr<explorer::Replayer> replayer() override {
     return std::make_unique<Walker>(*this, true_successors.empty() ? successors : true_successors);
@@ -48,7 +48,7 @@ struct GraphSystem final : explorer::System {
       return {{states_.data(), states_.size(), 1}, edges_};
     }
 
-    explorer::Expansion expand(explorer::States batch) override {
+    explorer::Expansion expand(lts::States batch) override {
       states_.clear();
       edges_.clear();
       faults_.clear();
@@ -70,7 +70,7 @@ struct GraphSystem final : explorer::System {
       return {{states_.data(), states_.size(), 1}, edges_, faults_, moved_, fired};
     }
 
-    explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override {
+    explorer::Evaluation evaluate(lts::PropertyId property, lts::States batch) override {
       hits_.clear();
       for (std::uint32_t i = 0; i < batch.size(); ++i) {
         if (graph_.hits[static_cast<std::size_t>(property)].contains(batch[i].front())) hits_.push_back({i});
@@ -78,27 +78,26 @@ struct GraphSystem final : explorer::System {
       return {hits_};
     }
 
-    explorer::StepDescription describe_step(explorer::StateView /*from*/, explorer::StepId /*step*/,
-                                            explorer::StateView /*to*/) override {
+    lts::StepDescription describe_step(lts::StateView /*from*/, lts::StepId /*step*/, lts::StateView /*to*/) override {
       return {"step"};
     }
-    std::pair<explorer::StepDescription, explorer::FlawDescription> describe_fault(
-        explorer::StateView /*from*/, const explorer::Fault& /*fault*/) override {
-      return {{"step"}, {explorer::Flaw::Error}};
+    std::pair<lts::StepDescription, lts::FlawDescription> describe_fault(lts::StateView /*from*/,
+                                                                         const lts::Fault& /*fault*/) override {
+      return {{"step"}, {lts::Flaw::Error}};
     }
-    explorer::FlawDescription describe_failure(explorer::PropertyId property, std::uint32_t /*instance*/,
-                                               explorer::StateView /*state*/) override {
-      const explorer::Property& which = graph_.declared[static_cast<std::size_t>(property)];
+    lts::FlawDescription describe_failure(lts::PropertyId property, std::uint32_t /*instance*/,
+                                          lts::StateView /*state*/) override {
+      const lts::Property& which = graph_.declared[static_cast<std::size_t>(property)];
       return {which.flaw, which.name};
     }
-    explorer::Datum describe_state(explorer::StateView state) override { return {.scalar = state.front()}; }
+    lts::Datum describe_state(lts::StateView state) override { return {.scalar = state.front()}; }
 
    private:
     const GraphSystem& graph_;
     const std::vector<std::vector<Vertex>>& arcs_;
     std::vector<Vertex> states_;
-    std::vector<explorer::Edge> edges_;
-    std::vector<explorer::Fault> faults_;
+    std::vector<lts::Edge> edges_;
+    std::vector<lts::Fault> faults_;
     std::vector<std::uint8_t> moved_;
     std::vector<explorer::Hit> hits_;
   };

@@ -47,7 +47,7 @@ Orbits::Orbits(const ir::Type& state, const std::vector<const ir::Type*>& scalar
   }
 }
 
-std::string Orbits::representative(const explorer::State& state) const {
+std::string Orbits::representative(const lts::State& state) const {
   std::string least = spell(type_, {state.data()}, {});
   for (const Renaming& renaming : renamings_) least = std::min(least, spell(type_, {state.data()}, renaming));
   return least;

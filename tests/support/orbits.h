@@ -18,7 +18,7 @@ class Orbits {
   Orbits(const ir::Type& state, const std::vector<const ir::Type*>& scalarsets);
 
   /// The least spelling of `state` under all permutations.
-  std::string representative(const explorer::State& state) const;
+  std::string representative(const lts::State& state) const;
 
  private:
   const ir::Type& type_;

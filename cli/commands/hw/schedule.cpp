@@ -65,7 +65,7 @@ class Schedule {
     {
       const auto give_up = [&] { std::_Exit(static_cast<int>(answer(file, study, control))); };
       const auto progress = [&] {
-        return fmt::format("makespan {} to {}", study.bracket().lower(), study.bracket().upper());
+        return fmt::format("makespan {} to {}", study.incumbent().lower(), study.incumbent().upper());
       };
       const Supervisor supervisor(control, start_, time_limit_, give_up, progress);
       study.run(control, start_ + std::chrono::duration_cast<Clock::duration>(time_limit_));

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "explorer/memory.h"
-#include "lts/state.h"
+#include "explorer/vocabulary.h"
 
 namespace weft::explorer {
 

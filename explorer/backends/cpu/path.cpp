@@ -24,16 +24,16 @@ State least_predecessor(const Search& search, StateView target, std::size_t dept
       if (std::ranges::equal(expansion.successors[i], target)) least[thread] = copy_of(parent);
     }
   };
-  if (search.team().size() == 1) {
+  if (search.comm().size() == 1) {
     search.for_each(depth, look);
   } else {
     Control level;
     level.stop(until_limit([&] { search.for_each(depth, look); }));
-    if (const Limit limit = search.team().agree(level); limit != Limit::None) throw LimitReached(limit);
+    if (const Limit limit = search.comm().agree(level); limit != Limit::None) throw LimitReached(limit);
   }
-  Team::Parcels of_ranks(search.team().size(), least_of(least));
-  search.team().post(of_ranks);
-  search.team().collect(of_ranks);
+  Communicator::Buffers of_ranks(search.comm().size(), least_of(least));
+  search.comm().post(of_ranks);
+  search.comm().collect(of_ranks);
   State overall = least_of(of_ranks);
   if (overall.empty()) throw std::logic_error("a stored state has no predecessor in the level before it");
   return overall;

@@ -21,11 +21,11 @@ void run_threads(std::size_t count, const std::function<void(std::size_t)>& work
   }
 }
 
-std::vector<MutableStates> hands_of(MutableStates states) {
+std::vector<MutableStates> tasks_of(MutableStates states) {
   constexpr std::size_t size = 2048;
-  std::vector<MutableStates> hands;
-  for (std::size_t first = 0; first < states.size(); first += size) hands.push_back(states.slice(first, size));
-  return hands;
+  std::vector<MutableStates> tasks;
+  for (std::size_t first = 0; first < states.size(); first += size) tasks.push_back(states.slice(first, size));
+  return tasks;
 }
 
 }  // namespace
@@ -34,27 +34,27 @@ Search::Search(System& system, std::span<Observer* const> observers, Budget& bud
                const SearchOptions& options)
     : width_(system.width()),
       control_(control),
-      team_(options.team == nullptr ? solo_ : *options.team),
-      seen_(std::make_unique<Seen>(width_, budget, options.compression, options.spill)),
-      work_(std::make_unique<Workload>(*seen_, control, system.batch_size(), options.resumable || team_.size() > 1)),
-      exchange_(team_.size() > 1 ? std::make_unique<Exchange>(team_, control, width_) : nullptr),
+      comm_(options.comm == nullptr ? alone_ : *options.comm),
+      visited_(std::make_unique<VisitedSet>(width_, budget, options.compression, options.spill)),
+      work_(std::make_unique<Workload>(*visited_, control, system.batch_size(), options.resumable || comm_.size() > 1)),
+      exchange_(comm_.size() > 1 ? std::make_unique<Exchange>(comm_, control, width_) : nullptr),
       levels_(budget) {
   assert(!observers.empty() && width_ > 0 && system.batch_size() > 0);
-  assert(options.graph == nullptr || (options.spill.empty() && team_.size() == 1));
+  assert(options.graph == nullptr || (options.spill.empty() && comm_.size() == 1));
   for (Observer* observer : observers) {
     workers_.push_back(std::make_unique<Worker>(*work_, workers_.size(), system.stepper(), *observer,
                                                 options.graph == nullptr ? nullptr : &options.graph->add_recorder(),
-                                                exchange_ ? std::make_unique<Outbox>(team_, width_) : nullptr));
+                                                exchange_ ? std::make_unique<Outbox>(comm_, width_) : nullptr));
   }
 }
 
 Search::~Search() = default;
 
 Search::Progress Search::work(Clock::time_point pause_at) {
-  if (levels() == 0 && team_.rank() == 0) unless_broken([&] { workers_.front()->start(); });
+  if (levels() == 0 && comm_.rank() == 0) unless_broken([&] { workers_.front()->start(); });
   work_->pause_at = pause_at;
   work_->halted = false;
-  const Situation all = round([] { return false; });
+  const RankStatus all = round([] { return false; });
   if (all.broken) return Progress::Broken;
   if (all.limit != Limit::None) return Progress::Stopped;
   if (all.waiting) return Progress::Paused;
@@ -63,66 +63,66 @@ Search::Progress Search::work(Clock::time_point pause_at) {
   return Progress::Deeper;
 }
 
-bool Search::restore(const Cut& cut, const std::function<MutableStates(std::size_t layer)>& next) {
+bool Search::restore(const Snapshot& snapshot, const std::function<MutableStates(std::size_t layer)>& next) {
   assert(levels() == 0 && "it takes the place of the work so far");
   work_->is_restoring = true;
   std::uint64_t expanded = 0;
-  for (std::size_t layer = 0; layer < cut.layers(); ++layer) {
+  for (std::size_t layer = 0; layer < snapshot.layers(); ++layer) {
     bool has_more = true;
-    const Situation all = round([&] {
+    const RankStatus all = round([&] {
       if (has_more && work_->restored.left() == 0) {
-        work_->restored.load(hands_of(control_.stopped() ? MutableStates() : next(layer)));
+        work_->restored.load(tasks_of(control_.stopped() ? MutableStates() : next(layer)));
         has_more = work_->restored.left() > 0;
       }
       return has_more;
     });
     if (all.broken || all.limit != Limit::None) return false;
-    if (layer == cut.lasting_layers()) {
+    if (layer == snapshot.lasting_layers()) {
       expanded = states_in(levels_.at(levels()));
-    } else if (layer <= cut.levels) {
+    } else if (layer <= snapshot.levels) {
       close_level();
     }
   }
   work_->is_restoring = false;
-  while (expanded > 0) expanded -= work_->parents.deal().size();
-  if (team_.rank() == 0) control_.count(0, cut.counts.transitions);
+  while (expanded > 0) expanded -= work_->parents.take().size();
+  if (comm_.rank() == 0) control_.count(0, snapshot.counts.transitions);
   // So that the counts reach all ranks.
   work_->halted = true;
   return !round([] { return false; }).broken;
 }
 
-Situation Search::round(const std::function<bool()>& refill) {
+RankStatus Search::round(const std::function<bool()>& refill) {
   for (bool is_first = true, through = false; !through; is_first = false) {
     bool has_input = false;
     unless_broken([&] {
       has_input = refill();
-      run_shift();
+      run_superstep();
     });
-    const Situation own = situation(has_input);
+    const RankStatus own = status(has_input);
     if (exchange_) {
-      through = is_reducing_ ? trade_and_answer(own) : trade(own, is_first);
+      through = is_reducing_ ? exchange_and_answer(own) : exchange_states(own, is_first);
     } else {
       through = own.through;
     }
   }
   unless_broken([&] { settle(); });
 
-  Situation all = situation(false);
+  RankStatus all = status(false);
   if (exchange_) {
     exchange_->post({}, all);
     all = exchange_->collect();
   }
   is_broken_ = all.broken;
   if (!is_broken_) {
-    cut_ = {levels(), control_.counts()};
-    cut_segments_ = levels_.open_segments();
-    cut_hands_ = work_->parents.dealt();
+    snapshot_ = {levels(), control_.counts()};
+    snapshot_segments_ = levels_.open_segments();
+    snapshot_tasks_ = work_->parents.taken();
   }
   return all;
 }
 
 /// What is posted after one shift travels during the next, and is stored in the one after that.
-bool Search::trade(const Situation& own, bool is_first) {
+bool Search::exchange_states(const RankStatus& own, bool is_first) {
   if (!is_first) {
     const bool through = collect().through;
     work_->arrivals.load(exchange_->arrivals(false));
@@ -132,24 +132,24 @@ bool Search::trade(const Situation& own, bool is_first) {
   return false;
 }
 
-bool Search::trade_and_answer(const Situation& own) {
+bool Search::exchange_and_answer(const RankStatus& own) {
   exchange_->post(outboxes(), own);
   const bool through = collect().through;
   work_->arrivals.load(exchange_->arrivals(true));
   work_->arrivals_only = true;
-  unless_broken([&] { run_shift(); });
+  unless_broken([&] { run_superstep(); });
   work_->arrivals_only = false;
-  std::vector<std::span<const Word>> answers = exchange_->trade_answers();
+  std::vector<std::span<const Word>> answers = exchange_->exchange_answers();
   unless_broken([&] {
     for (const auto& worker : workers_) worker->take_answers(answers);
   });
   return through;
 }
 
-Situation Search::collect() {
-  const Situation all = exchange_->collect();
+RankStatus Search::collect() {
+  const RankStatus all = exchange_->collect();
   // All ranks wait for one that grows, so they had better grow at the same time.
-  if (Store* const store = seen_->store(); store != nullptr && all.crowded) store->grow_early();
+  if (Store* const store = visited_->store(); store != nullptr && all.crowded) store->grow_early();
   return all;
 }
 
@@ -159,13 +159,13 @@ std::vector<Outbox*> Search::outboxes() const {
   return all;
 }
 
-Situation Search::situation(bool has_input) const {
+RankStatus Search::status(bool has_input) const {
   const bool is_busy = has_input || work_->has_parents() || std::ranges::any_of(workers_, &Worker::is_busy);
   return {.through = is_broken_ || !is_busy,
           .waiting = work_->parents.left() > 0,
           .found = levels_.open_segments() > 0,
           .broken = is_broken_,
-          .crowded = seen_->store() != nullptr && seen_->store()->is_crowded(),
+          .crowded = visited_->store() != nullptr && visited_->store()->is_crowded(),
           .limit = control_.limit()};
 }
 
@@ -183,15 +183,15 @@ void Search::unless_broken(const std::function<void()>& action) {
   is_broken_ = true;
 }
 
-void Search::run_shift() {
-  const std::size_t hands = work_->parents.left() + work_->arrivals.left() + work_->restored.left();
+void Search::run_superstep() {
+  const std::size_t tasks = work_->parents.left() + work_->arrivals.left() + work_->restored.left();
   const std::size_t needed =
-      std::ranges::any_of(workers_, &Worker::is_busy) ? threads() : std::clamp<std::size_t>(hands, 1, threads());
+      std::ranges::any_of(workers_, &Worker::is_busy) ? threads() : std::clamp<std::size_t>(tasks, 1, threads());
   while (!is_broken_) {
     run_threads(needed, [&](std::size_t thread) { workers_[thread]->work(); });
     if (std::ranges::none_of(workers_, &Worker::blocked)) break;
     // Making room takes long, and is no use to a search that ends here.
-    is_broken_ = control_.stopped() && !work_->finishes_hands;
+    is_broken_ = control_.stopped() && !work_->finishes_tasks;
     if (!is_broken_) make_room();
   }
 }
@@ -199,18 +199,18 @@ void Search::run_shift() {
 void Search::make_room() {
   std::vector<Segment> stored = levels_.all();
   for (const auto& worker : workers_) stored.insert(stored.end(), worker->found().begin(), worker->found().end());
-  seen_->make_room(stored, threads());
+  visited_->make_room(stored, threads());
 }
 
 /// Stores the last arrivals and the candidates on disk, and lists what the round has found.
 void Search::settle() {
-  if (work_->arrivals.left() > 0) run_shift();
-  if (Spill* const spill = seen_->spill()) {
+  if (work_->arrivals.left() > 0) run_superstep();
+  if (DiskStore* const spill = visited_->spill()) {
     spill->trust_candidates(work_->is_restoring);
     std::atomic<std::size_t> next = 0;
     run_threads(threads(), [&](std::size_t thread) {
       for (std::size_t partition = next++; partition < spill->partitions(); partition = next++) {
-        if (work_->finishes_hands || !control_.stopped()) workers_[thread]->sift(partition);
+        if (work_->finishes_tasks || !control_.stopped()) workers_[thread]->drop_duplicates(partition);
       }
     });
   }
@@ -227,8 +227,8 @@ void Search::close_level() {
   work_->frontier.first_free = id_bound();
   work_->frontier.unused.clear();
   for (const auto& worker : workers_) work_->frontier.unused.push_back(worker->unused_ids());
-  cut_.levels = levels();
-  cut_segments_ = cut_hands_ = 0;
+  snapshot_.levels = levels();
+  snapshot_segments_ = snapshot_tasks_ = 0;
 }
 
 void Search::reduce(const Interference& interference) {
@@ -237,7 +237,7 @@ void Search::reduce(const Interference& interference) {
 }
 
 void Search::seal() {
-  if (Store* const store = seen_->store()) store->seal();
+  if (Store* const store = visited_->store()) store->seal();
 }
 
 std::vector<Segment> Search::level(std::size_t depth) const {
@@ -248,49 +248,49 @@ std::vector<Segment> Search::level(std::size_t depth) const {
 }
 
 std::vector<std::uint64_t> Search::level_sizes() const {
-  Team::Parcels parcels(1);
-  for (std::size_t depth = 0; depth < levels(); ++depth) parcels.front().push_back(states_in(levels_.at(depth)));
-  parcels.resize(team_.size(), std::vector(parcels.front()));
-  team_.post(parcels);
-  team_.collect(parcels);
+  Communicator::Buffers buffers(1);
+  for (std::size_t depth = 0; depth < levels(); ++depth) buffers.front().push_back(states_in(levels_.at(depth)));
+  buffers.resize(comm_.size(), std::vector(buffers.front()));
+  comm_.post(buffers);
+  comm_.collect(buffers);
   std::vector<std::uint64_t> sizes(levels());
-  for (const std::vector<Word>& each : parcels) std::ranges::transform(sizes, each, sizes.begin(), std::plus());
+  for (const std::vector<Word>& each : buffers) std::ranges::transform(sizes, each, sizes.begin(), std::plus());
   return sizes;
 }
 
 std::vector<Segment> Search::layer(std::size_t index) const {
-  assert(index < cut_.layers());
-  if (index < cut_.lasting_layers()) return level(index);
-  if (index > cut_.levels)
-    return cut_up(std::span<const Segment>(levels_.at(levels())).first(cut_segments_), work_->batch_size);
-  const std::span last = work_->parents.hands();
-  const std::span part = index < cut_.levels ? last.first(cut_hands_) : last.subspan(cut_hands_);
+  assert(index < snapshot_.layers());
+  if (index < snapshot_.lasting_layers()) return level(index);
+  if (index > snapshot_.levels)
+    return cut_up(std::span<const Segment>(levels_.at(levels())).first(snapshot_segments_), work_->batch_size);
+  const std::span last = work_->parents.tasks();
+  const std::span part = index < snapshot_.levels ? last.first(snapshot_tasks_) : last.subspan(snapshot_tasks_);
   return {part.begin(), part.end()};
 }
 
 void Search::for_each(std::size_t depth, const std::function<void(std::size_t, Stepper&, States)>& action) const {
-  Dealer<Segment> dealer;
-  dealer.load(level(depth));
-  run_threads(std::clamp<std::size_t>(dealer.left(), 1, threads()), [&](std::size_t thread) {
+  WorkQueue<Segment> queue;
+  queue.load(level(depth));
+  run_threads(std::clamp<std::size_t>(queue.left(), 1, threads()), [&](std::size_t thread) {
     std::vector<Word> buffer;
-    for (Segment hand = dealer.deal(); hand.size() > 0; hand = dealer.deal()) {
-      const States states = read(hand, buffer);
+    for (Segment task = queue.take(); task.size() > 0; task = queue.take()) {
+      const States states = read(task, buffer);
       for (std::size_t first = 0; first < states.size(); first += work_->batch_size)
         action(thread, stepper(thread), states.slice(first, work_->batch_size));
     }
   });
 }
 
-States Search::read(Segment segment, std::vector<Word>& buffer) const { return seen_->read(segment, buffer); }
+States Search::read(Segment segment, std::vector<Word>& buffer) const { return visited_->read(segment, buffer); }
 
 State Search::copy(StateId id) const {
   std::vector<Word> buffer;
   return copy_of(read(id, buffer));
 }
 
-StateId Search::id_bound() const { return seen_->id_bound(); }
+StateId Search::id_bound() const { return visited_->id_bound(); }
 Stepper& Search::stepper(std::size_t thread) const { return workers_[thread]->stepper(); }
-bool Search::was_compressed() const { return seen_->was_compressed(); }
-bool Search::has_spilled() const { return seen_->has_spilled(); }
+bool Search::was_compressed() const { return visited_->was_compressed(); }
+bool Search::has_spilled() const { return visited_->has_spilled(); }
 
 }  // namespace weft::explorer

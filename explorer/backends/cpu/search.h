@@ -19,22 +19,22 @@ namespace weft::explorer {
 
 class Exchange;
 class Outbox;
-class Seen;
+class VisitedSet;
 class Worker;
-struct Situation;
+struct RankStatus;
 struct Workload;
 
 struct SearchOptions {
   Graph* graph = nullptr;  ///< takes the edges; not with a spill or other ranks
   Compression compression = Compression::Auto;
   std::filesystem::path spill;  ///< a folder for the states, once memory is full
-  Team* team = nullptr;
-  bool resumable = false;  ///< a stop leaves a Cut that has all the work so far
+  Communicator* comm = nullptr;
+  bool resumable = false;  ///< a stop leaves a Snapshot that has all the work so far
 };
 
 /// A moment of a search at which no state was half expanded. Its states are in layers: the levels before the last, the
 /// expanded states of the last level, its other states, and what has been found of the next.
-struct Cut {
+struct Snapshot {
   std::size_t levels = 0;
   Counts counts;  ///< of all ranks
 
@@ -43,8 +43,9 @@ struct Cut {
   std::size_t lasting_layers() const { return levels == 0 ? 0 : levels - 1; }
 };
 
-/// Breadth-first search, a level at a time, on the threads of the calling TBB arena. With a Team, each rank holds the
-/// states that are its own, and all must call advance(), work() and restore() together; they get the same answers.
+/// Breadth-first search, a level at a time, on the threads of the calling TBB arena. With a Communicator, each rank
+/// holds the states that are its own, and all must call advance(), work() and restore() together; they get the same
+/// answers.
 class Search {
  public:
   using Clock = std::chrono::steady_clock;
@@ -54,7 +55,7 @@ class Search {
     Exhausted,  ///< every state has been expanded
     Paused,
     Stopped,  ///< by the Control
-    Broken,   ///< stopped, with work lost since the last Cut: memory or the disk gave out, as the Control now says
+    Broken,   ///< stopped, with work lost since the last Snapshot: memory or the disk gave out, as the Control now says
   };
 
   /// One thread works for each observer. Throws std::bad_alloc.
@@ -88,15 +89,15 @@ class Search {
   void for_each(std::size_t depth, const std::function<void(std::size_t, Stepper&, States)>& action) const;
   std::size_t threads() const { return workers_.size(); }
   Stepper& stepper(std::size_t thread) const;
-  Team& team() const { return team_; }
+  Communicator& comm() const { return comm_; }
   std::size_t width() const { return width_; }
 
   /// The last one.
-  const Cut& cut() const { return cut_; }
+  const Snapshot& snapshot() const { return snapshot_; }
   std::vector<Segment> layer(std::size_t index) const;
   /// In place of the work up to a cut; the observers see none of it. `next` gives states of a layer until it has no
   /// more, on whichever rank. False if the search was stopped first.
-  bool restore(const Cut& cut, const std::function<MutableStates(std::size_t layer)>& next);
+  bool restore(const Snapshot& snapshot, const std::function<MutableStates(std::size_t layer)>& next);
 
   bool was_compressed() const;
   bool has_spilled() const;
@@ -105,33 +106,33 @@ class Search {
 
  private:
   /// Works until every rank is through, and has stored all that was sent to it. `refill` says if there is more input.
-  Situation round(const std::function<bool()>& refill);
+  RankStatus round(const std::function<bool()>& refill);
   // Between two shifts. True once all ranks are through.
-  bool trade(const Situation& own, bool is_first);
-  bool trade_and_answer(const Situation& own);
-  Situation collect();
+  bool exchange_states(const RankStatus& own, bool is_first);
+  bool exchange_and_answer(const RankStatus& own);
+  RankStatus collect();
   std::vector<Outbox*> outboxes() const;
   /// Does nothing once the search is broken, and breaks it if memory or the disk gives out.
   void unless_broken(const std::function<void()>& action);
-  void run_shift();
+  void run_superstep();
   void make_room();
   void settle();
   void close_level();
-  Situation situation(bool has_input) const;
+  RankStatus status(bool has_input) const;
 
   std::size_t width_;
   Control& control_;
-  Solo solo_;
-  Team& team_;
-  std::unique_ptr<Seen> seen_;
+  SingleProcess alone_;
+  Communicator& comm_;
+  std::unique_ptr<VisitedSet> visited_;
   std::unique_ptr<Workload> work_;
   std::unique_ptr<Exchange> exchange_;  ///< if there are other ranks
   std::vector<std::unique_ptr<Worker>> workers_;
   Levels levels_;
 
-  Cut cut_;
-  std::size_t cut_segments_ = 0;  ///< of the open level
-  std::size_t cut_hands_ = 0;     ///< that were expanded
+  Snapshot snapshot_;
+  std::size_t snapshot_segments_ = 0;  ///< of the open level
+  std::size_t snapshot_tasks_ = 0;     ///< that were expanded
   bool is_reducing_ = false;
   bool is_broken_ = false;
   std::string trouble_;

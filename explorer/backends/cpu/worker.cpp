@@ -13,60 +13,60 @@ Worker::Worker(Workload& work, std::size_t thread, std::unique_ptr<Stepper> step
       observer_(observer),
       recorder_(recorder),
       outbox_(std::move(outbox)),
-      recent_(work.seen.width()) {}
+      cache_(work.visited.width()) {}
 
 void Worker::work() {
   // The states may have moved while room was made.
-  if (has_hand()) hand_states_ = work_.seen.read(hand_, hand_buffer_);
+  if (has_task()) task_states_ = work_.visited.read(task_, task_buffer_);
   while (store_successors() && take_more()) continue;
   close_segment();
   publish_counts();
 }
 
 bool Worker::take_more() {
-  if (const Arrival arrival = work_.arrivals.deal(); !arrival.states.empty()) {
+  if (const Arrival arrival = work_.arrivals.take(); !arrival.states.empty()) {
     hold(arrival.states);
     answers_ = arrival.answers;
     return true;
   }
   if (work_.arrivals_only) return false;
-  if (pruner_ && (outbox_ ? std::exchange(has_answers_, false) : pruner_->has_open_parents())) {
-    const MutableStates rest = pruner_->second_round();
+  if (reducer_ && (outbox_ ? std::exchange(has_answers_, false) : reducer_->has_open_parents())) {
+    const MutableStates rest = reducer_->second_round();
     fired_ += rest.size();
     prepare(rest);
     return true;
   }
-  if (outbox_ && (outbox_->is_full() || (pruner_ && pruner_->is_full()))) return false;
-  if (const MutableStates restored = work_.restored.deal(); !restored.empty()) {
+  if (outbox_ && (outbox_->is_full() || (reducer_ && reducer_->is_full()))) return false;
+  if (const MutableStates restored = work_.restored.take(); !restored.empty()) {
     prepare(restored);
     return true;
   }
-  if (!work_.finishes_hands && work_.control.stopped()) hand_ = {};
-  if (!has_hand() && !take_hand()) return false;
-  const States parents = hand_states_.slice(0, work_.batch_size);
-  const Segment ids{hand_.begin, hand_.begin + parents.size()};
-  hand_.begin = ids.end;
-  hand_states_ = hand_states_.slice(parents.size(), hand_.size());
+  if (!work_.finishes_tasks && work_.control.stopped()) task_ = {};
+  if (!has_task() && !take_task()) return false;
+  const States parents = task_states_.slice(0, work_.batch_size);
+  const Segment ids{task_.begin, task_.begin + parents.size()};
+  task_.begin = ids.end;
+  task_states_ = task_states_.slice(parents.size(), task_.size());
   accept(ids, parents, stepper_->expand(parents));
   return true;
 }
 
-bool Worker::take_hand() {
+bool Worker::take_task() {
   publish_counts();
   if (!work_.has_parents()) return false;
   if (work_.control.stopped() || std::chrono::steady_clock::now() >= work_.pause_at) {
     work_.halted = true;
     return false;
   }
-  hand_ = work_.parents.deal();
-  if (has_hand()) hand_states_ = work_.seen.read(hand_, hand_buffer_);
-  return has_hand();
+  task_ = work_.parents.take();
+  if (has_task()) task_states_ = work_.visited.read(task_, task_buffer_);
+  return has_task();
 }
 
 void Worker::accept(Segment ids, States parents, const Expansion& expansion) {
   const bool initial = parents.empty();
   assert(expansion.edges.size() == expansion.successors.size());
-  assert(expansion.successors.empty() || expansion.successors.width() == work_.seen.width());
+  assert(expansion.successors.empty() || expansion.successors.width() == work_.visited.width());
   assert(initial || expansion.moved.size() >= parents.size());
   assert(initial || std::ranges::all_of(expansion.edges, [&](Edge edge) { return edge.parent < parents.size(); }));
   observer_.expanded(*stepper_, parents, expansion, initial ? 0 : work_.depth - 1);
@@ -74,22 +74,22 @@ void Worker::accept(Segment ids, States parents, const Expansion& expansion) {
   parents_ = ids;
   expansion_ = expansion;
   // On disk it cannot be told at once whether a successor is new, so then no step is left out.
-  if (!pruner_ || initial || work_.seen.has_spilled()) {
+  if (!reducer_ || initial || work_.visited.has_spilled()) {
     prepare(expansion.successors);
     return;
   }
-  const MutableStates chosen = pruner_->first_round(parents, expansion);
+  const MutableStates chosen = reducer_->first_round(parents, expansion);
   fired_ -= expansion.successors.size() - chosen.size();
-  prepare(chosen, pruner_->chosen_by());
+  prepare(chosen, reducer_->chosen_by());
 }
 
-void Worker::prepare(MutableStates successors, std::span<const Pruner::Parent> askers) {
+void Worker::prepare(MutableStates successors, std::span<const StubbornReducer::Parent> askers) {
   // Edges and the reduction need the id of every successor.
-  if (recorder_ == nullptr && !pruner_) successors = recent_.drop_known(successors);
+  if (recorder_ == nullptr && !reducer_) successors = cache_.drop_known(successors);
   stepper_->canonicalize(successors);
   if (outbox_) {
     outbox_->add(successors);
-    if (pruner_) outbox_->list_askers(successors, askers);
+    if (reducer_) outbox_->list_askers(successors, askers);
   } else {
     hold(successors);
     askers_ = askers;
@@ -106,9 +106,9 @@ void Worker::hold(States states) {
 
 bool Worker::store_successors() {
   if (!store_pending()) return false;
-  if (pruner_ && !work_.seen.has_spilled()) {
+  if (reducer_ && !work_.visited.has_spilled()) {
     for (std::size_t i = 0; i < askers_.size(); ++i) {
-      if (work_.frontier.contains(ids_[i])) pruner_->note_progress(askers_[i]);
+      if (work_.frontier.contains(ids_[i])) reducer_->note_progress(askers_[i]);
     }
     for (std::size_t i = 0; i < answers_.size(); ++i) answers_[i] = work_.frontier.contains(ids_[i]) ? 1 : 0;
   }
@@ -119,20 +119,20 @@ bool Worker::store_successors() {
 }
 
 void Worker::take_answers(std::span<std::span<const Word>> answers) {
-  if (!pruner_) return;
-  outbox_->take_answers(answers, *pruner_);
-  has_answers_ = pruner_->has_open_parents();
+  if (!reducer_) return;
+  outbox_->take_answers(answers, *reducer_);
+  has_answers_ = reducer_->has_open_parents();
 }
 
 bool Worker::store_pending() {
   while (blocked()) {
     const States rest = pending_.slice(stored_, pending_.size());
-    if (Spill* const spill = work_.seen.spill()) {
+    if (DiskStore* const spill = work_.visited.spill()) {
       spill->offer(thread_, rest);
       stored_ += rest.size();
       break;
     }
-    Store& store = *work_.seen.store();
+    Store& store = *work_.visited.store();
     if (chunk_.size() == 0) {
       close_segment();
       chunk_ = store.take_chunk();
@@ -148,11 +148,11 @@ bool Worker::store_pending() {
 /// Hands over the states stored since the last call, while they are still in the cache.
 void Worker::close_segment() {
   const Segment fresh{std::exchange(unreported_, chunk_.begin), chunk_.begin};
-  if (fresh.size() > 0) report(work_.seen.read(fresh, fresh_buffer_), fresh.begin);
+  if (fresh.size() > 0) report(work_.visited.read(fresh, fresh_buffer_), fresh.begin);
 }
 
-void Worker::sift(std::size_t partition) {
-  work_.seen.spill()->sift(partition, [&](States fresh, StateId first) { report(fresh, first); });
+void Worker::drop_duplicates(std::size_t partition) {
+  work_.visited.spill()->drop_duplicates(partition, [&](States fresh, StateId first) { report(fresh, first); });
   publish_counts();
 }
 

@@ -33,17 +33,17 @@ struct Frontier {
 
 /// What the threads of one rank work on together.
 struct Workload {
-  Seen& seen;
+  VisitedSet& visited;
   Control& control;
   std::size_t batch_size = 0;
-  bool finishes_hands = false;  ///< a stop waits for the hands that were dealt, so that no work is half done
+  bool finishes_tasks = false;  ///< a stop waits for the hands that were dealt, so that no work is half done
 
   std::size_t depth = 0;  ///< of the level under way
   Frontier frontier;
-  Dealer<Segment> parents;
-  Dealer<Arrival> arrivals;
+  WorkQueue<Segment> parents;
+  WorkQueue<Arrival> arrivals;
   bool arrivals_only = false;
-  Dealer<MutableStates> restored;  ///< from a checkpoint
+  WorkQueue<MutableStates> restored;  ///< from a checkpoint
   bool is_restoring = false;
 
   std::chrono::steady_clock::time_point pause_at;
@@ -61,19 +61,19 @@ class alignas(64) Worker {
 
   void reduce(const Interference& interference) {
     assert(recorder_ == nullptr && "a graph needs every edge");
-    pruner_.emplace(interference);
+    reducer_.emplace(interference);
   }
   void start() { accept({}, {}, stepper_->start()); }
 
   /// Until nothing is left to deal, its outbox is full, or it is blocked().
   void work();
   /// Stores the new ones among a partition's candidates, once the search has spilled.
-  void sift(std::size_t partition);
+  void drop_duplicates(std::size_t partition);
   /// See Outbox::take_answers().
   void take_answers(std::span<std::span<const Word>> answers);
 
   bool blocked() const { return stored_ < pending_.size(); }
-  bool is_busy() const { return has_hand() || (pruner_ && pruner_->has_open_parents()); }
+  bool is_busy() const { return has_task() || (reducer_ && reducer_->has_open_parents()); }
   Segment unused_ids() const { return chunk_; }
   /// What it has stored since this was last cleared.
   std::vector<Segment>& found() { return found_; }
@@ -81,12 +81,12 @@ class alignas(64) Worker {
   Outbox* outbox() { return outbox_.get(); }
 
  private:
-  bool has_hand() const { return hand_.size() > 0; }
+  bool has_task() const { return task_.size() > 0; }
   /// False if there is nothing more for now.
   bool take_more();
-  bool take_hand();
+  bool take_task();
   void accept(Segment ids, States parents, const Expansion& expansion);
-  void prepare(MutableStates successors, std::span<const Pruner::Parent> askers = {});
+  void prepare(MutableStates successors, std::span<const StubbornReducer::Parent> askers = {});
   void hold(States states);
   bool store_successors();
   bool store_pending();
@@ -100,21 +100,21 @@ class alignas(64) Worker {
   Observer& observer_;
   Graph::Recorder* recorder_;
   std::unique_ptr<Outbox> outbox_;
-  std::optional<Pruner> pruner_;
-  Recent recent_;
+  std::optional<StubbornReducer> reducer_;
+  StateCache cache_;
 
-  Segment hand_;  ///< dealt and not yet expanded
-  States hand_states_;
-  std::vector<Word> hand_buffer_;
+  Segment task_;  ///< dealt and not yet expanded
+  States task_states_;
+  std::vector<Word> task_buffer_;
 
   Segment parents_;
   Expansion expansion_;
   States pending_;
   std::size_t stored_ = 0;  ///< of those
   std::vector<StateId> ids_;
-  std::span<const Pruner::Parent> askers_;  ///< who wants to know of each whether it lies in the next level
-  std::span<Word> answers_;                 ///< or where to write that for another rank
-  bool has_answers_ = false;                ///< from the other ranks, for the open parents
+  std::span<const StubbornReducer::Parent> askers_;  ///< who wants to know of each whether it lies in the next level
+  std::span<Word> answers_;                          ///< or where to write that for another rank
+  bool has_answers_ = false;                         ///< from the other ranks, for the open parents
 
   Segment chunk_;
   StateId unreported_ = 0;

@@ -11,9 +11,9 @@ namespace weft::explorer {
 namespace {
 
 /// MPI's own handler ends the whole launch on an error, so no call's result is looked at.
-class MpiTeam final : public Team {
+class MpiCommunicator final : public Communicator {
  public:
-  MpiTeam() {
+  MpiCommunicator() {
     // On one machine, Open MPI need not spend a quarter of a second looking for a fabric.
     const char* const all = std::getenv("OMPI_COMM_WORLD_SIZE");
     const char* const here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
@@ -28,16 +28,16 @@ class MpiTeam final : public Team {
     MPI_Comm_free(&machine);
   }
 
-  MpiTeam(const MpiTeam&) = delete;
-  MpiTeam& operator=(const MpiTeam&) = delete;
-  ~MpiTeam() override { MPI_Finalize(); }
+  MpiCommunicator(const MpiCommunicator&) = delete;
+  MpiCommunicator& operator=(const MpiCommunicator&) = delete;
+  ~MpiCommunicator() override { MPI_Finalize(); }
 
   std::size_t rank() const override { return rank_; }
   std::size_t size() const override { return size_; }
   std::size_t neighbours() const override { return neighbours_; }
 
-  void post(Parcels& parcels) override {
-    outgoing_.swap(parcels);
+  void post(Buffers& buffers) override {
+    outgoing_.swap(buffers);
     std::vector<int> lengths(size_);
     std::ranges::transform(outgoing_, lengths.begin(), [](const auto& each) { return static_cast<int>(each.size()); });
     announce(lengths);
@@ -56,9 +56,9 @@ class MpiTeam final : public Team {
     }
   }
 
-  void collect(Parcels& parcels) override {
+  void collect(Buffers& buffers) override {
     wait();
-    incoming_.swap(parcels);
+    incoming_.swap(buffers);
   }
 
   bool leave() override {
@@ -88,8 +88,8 @@ class MpiTeam final : public Team {
   int rank_ = 0;
   int size_ = 1;
   int neighbours_ = 1;
-  Parcels outgoing_;
-  Parcels incoming_;
+  Buffers outgoing_;
+  Buffers incoming_;
   std::vector<MPI_Request> requests_;
   bool has_parted_ = false;
   bool first_has_left_ = false;
@@ -97,10 +97,10 @@ class MpiTeam final : public Team {
 
 }  // namespace
 
-std::unique_ptr<Team> join_launch() {
+std::unique_ptr<Communicator> join_launch() {
   // Starting MPI takes longer than most checks do.
-  if (!is_launched()) return std::make_unique<Solo>();
-  return std::make_unique<MpiTeam>();
+  if (!is_launched()) return std::make_unique<SingleProcess>();
+  return std::make_unique<MpiCommunicator>();
 }
 
 }  // namespace weft::explorer

@@ -18,9 +18,9 @@ inline bool is_launched() {
   return true;
 }
 
-/// The ranks that mpirun or srun started together with this process, or else a Solo. Once for each process, which
-/// must then leave() the team, and destroy it; that waits for the others. Throws Refusal under a launcher if weft was
-/// built without MPI.
-std::unique_ptr<Team> join_launch();
+/// The ranks that mpirun or srun started together with this process, or else a SingleProcess. Once for each process,
+/// which must then leave() the team, and destroy it; that waits for the others. Throws Refusal under a launcher if weft
+/// was built without MPI.
+std::unique_ptr<Communicator> join_launch();
 
 }  // namespace weft::explorer

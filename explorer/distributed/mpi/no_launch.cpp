@@ -3,9 +3,9 @@
 
 namespace weft::explorer {
 
-std::unique_ptr<Team> join_launch() {
+std::unique_ptr<Communicator> join_launch() {
   if (is_launched()) throw Refusal("this weft was built without MPI, so it cannot run under mpirun or srun");
-  return std::make_unique<Solo>();
+  return std::make_unique<SingleProcess>();
 }
 
 }  // namespace weft::explorer

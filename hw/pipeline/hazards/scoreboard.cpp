@@ -5,32 +5,32 @@
 
 namespace weft::hw::pipeline {
 
-void Flight::enter(const Block& block) {
+void Scoreboard::enter(const Block& block) {
   block_ = block.index;
   for (Member& member : members_) {
     if (!member.trail.empty()) member.trail.push_back(block_);
   }
 }
 
-void Flight::issue(const Instruction& instruction) {
+void Scoreboard::issue(const Instruction& instruction) {
   for (Member& member : members_) member.live = member.live - instruction.writes;
   members_.push_back({&instruction, 0, instruction.writes, instruction.accesses_memory() ? Trail{block_} : Trail{}});
 }
 
-void Flight::advance(const Machine& machine, int cycles) {
+void Scoreboard::advance(const Machine& machine, int cycles) {
   for (Member& member : members_) member.age += cycles;
   std::erase_if(members_, [&](const Member& member) { return member.age >= machine.lifetime(*member.instruction); });
 }
 
-void Flight::forget_harmless(const Machine& machine) {
+void Scoreboard::forget_harmless(const Machine& machine) {
   std::erase_if(members_, [&](const Member& member) { return member.age >= machine.reach(*member.instruction); });
   for (Member& member : members_) {
     if (!member.instruction->is_store() && member.age >= machine.overwrite_wait) member.trail.clear();
   }
 }
 
-std::vector<Flight::Obstacle> Flight::dependences(const Machine& machine, Aliasing& aliasing,
-                                                  const Instruction& next) const {
+std::vector<Scoreboard::Obstacle> Scoreboard::dependences(const Machine& machine, Aliasing& aliasing,
+                                                          const Instruction& next) const {
   std::vector<Obstacle> obstacles;
   for (const Member& member : std::views::reverse(members_)) {
     const Instruction& first = *member.instruction;
@@ -42,7 +42,7 @@ std::vector<Flight::Obstacle> Flight::dependences(const Machine& machine, Aliasi
   return obstacles;
 }
 
-std::optional<Flight::Obstacle> Flight::holder(const Machine& machine, const Use& use) const {
+std::optional<Scoreboard::Obstacle> Scoreboard::holder(const Machine& machine, const Use& use) const {
   for (int cycle = use.offset; cycle < use.offset + use.cycles; ++cycle) {
     int taken = use.amount;
     std::optional<Obstacle> soonest;
@@ -61,10 +61,10 @@ std::optional<Flight::Obstacle> Flight::holder(const Machine& machine, const Use
   return std::nullopt;
 }
 
-std::vector<Flight> Flight::parts(const Machine& machine) const {
+std::vector<Scoreboard> Scoreboard::parts(const Machine& machine) const {
   if (members_.size() < 2) return {*this};
-  std::vector<Flight> parts;
-  std::map<std::size_t, Flight> holders;
+  std::vector<Scoreboard> parts;
+  std::map<std::size_t, Scoreboard> holders;
   for (const Member& member : members_) {
     parts.emplace_back().members_ = {member};
     for (const Use& use : machine.uses(*member.instruction)) {
@@ -73,7 +73,7 @@ std::vector<Flight> Flight::parts(const Machine& machine) const {
     }
   }
   for (const auto& [unit, part] : holders) parts.push_back(part);
-  for (Flight& part : parts) part.block_ = block_;
+  for (Scoreboard& part : parts) part.block_ = block_;
   return parts;
 }
 

@@ -9,7 +9,7 @@
 namespace weft::hw::pipeline {
 
 /// The instructions in a pipeline that can still be in the way of the next one.
-class Flight {
+class Scoreboard {
  public:
   struct Member {
     const Instruction* instruction = nullptr;
@@ -42,9 +42,9 @@ class Flight {
 
   /// Parts that together meet every hazard that the whole would: each member alone, and the members that hold a unit of
   /// which there are several. There are far fewer different parts than wholes.
-  std::vector<Flight> parts(const Machine& machine) const;
+  std::vector<Scoreboard> parts(const Machine& machine) const;
 
-  auto operator<=>(const Flight&) const = default;
+  auto operator<=>(const Scoreboard&) const = default;
 
  private:
   std::size_t block_ = 0;

@@ -100,10 +100,10 @@ class Simulator {
   /// The dependence that lasts longest is charged with the whole wait.
   void wait_for_operands(const Instruction& instruction, int arrival) {
     pending_.clear();
-    std::vector<Flight::Obstacle> obstacles = flight_.dependences(machine_, aliasing_, instruction);
-    std::ranges::stable_sort(obstacles, std::greater{}, &Flight::Obstacle::wait);
+    std::vector<Scoreboard::Obstacle> obstacles = flight_.dependences(machine_, aliasing_, instruction);
+    std::ranges::stable_sort(obstacles, std::greater{}, &Scoreboard::Obstacle::wait);
     int issue = arrival;
-    for (const Flight::Obstacle& obstacle : obstacles) {
+    for (const Scoreboard::Obstacle& obstacle : obstacles) {
       const Dependence& dependence = obstacle.dependence;
       const bool operand = dependence.kind == HazardKind::Raw && dependence.reg;
       const bool unwritten = operand && machine_.read < machine_.last_stage() &&
@@ -183,7 +183,7 @@ class Simulator {
   const Machine& machine_;
   Aliasing aliasing_;
   Run run_;
-  Flight flight_;
+  Scoreboard flight_;
   int now_ = 0;  ///< the cycle to which the flight has advanced
   std::map<const Instruction*, std::size_t> last_row_;
   std::map<int, const Instruction*> port_users_;           ///< by cycle

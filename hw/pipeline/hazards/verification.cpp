@@ -42,15 +42,15 @@ class Verifier {
     bool jumped_to = false;
     int cycle = 1;  ///< at its label
     std::optional<std::size_t> parent;
-    const Flight* flight = nullptr;
+    const Scoreboard* scoreboard = nullptr;
   };
 
-  void reach(Visit visit, Flight flight) {
-    flight.enter(program_.blocks[visit.block]);
-    const auto [state, is_new] = seen_.emplace(std::move(flight), visit.jumped_to);
+  void reach(Visit visit, Scoreboard scoreboard) {
+    scoreboard.enter(program_.blocks[visit.block]);
+    const auto [state, is_new] = seen_.emplace(std::move(scoreboard), visit.jumped_to);
     if (!is_new) return;
     reached_[visit.block] = true;
-    visit.flight = &state->first;
+    visit.scoreboard = &state->first;
     visits_.push_back(visit);
   }
 
@@ -58,56 +58,57 @@ class Verifier {
     const Visit visit = visits_[index];
     const Block& block = program_.blocks[visit.block];
     const Timetable& timetable = schedule_[visit.block];
-    Flight flight = *visit.flight;
-    flight.advance(machine_, timetable.padding);
+    Scoreboard scoreboard = *visit.scoreboard;
+    scoreboard.advance(machine_, timetable.padding);
     int cycle = visit.cycle + timetable.padding;
-    std::optional<Flight> slot_annulled;
+    std::optional<Scoreboard> slot_annulled;
     for (const Bundle& bundle : timetable.cycles) {
-      if (block.ending().flow == Flow::Likely && &bundle == &timetable.cycles.back()) slot_annulled = after(flight, 1);
+      if (block.ending().flow == Flow::Likely && &bundle == &timetable.cycles.back())
+        slot_annulled = after(scoreboard, 1);
       for (const Instruction* const instruction : bundle) {
-        check(index, cycle, flight, *instruction);
-        flight.issue(*instruction);
+        check(index, cycle, scoreboard, *instruction);
+        scoreboard.issue(*instruction);
       }
-      flight.advance(machine_, 1);
+      scoreboard.advance(machine_, 1);
       ++cycle;
     }
     check_shadow(index, cycle);
     if (const std::size_t next = block.index + 1; block.falls_through() && next < schedule_.size()) {
-      go({next, false, cycle, index}, flight, schedule_[next].lead_in);
+      go({next, false, cycle, index}, scoreboard, schedule_[next].lead_in);
       if (slot_annulled) go({next, false, cycle, index}, *slot_annulled, schedule_[next].lead_in);
     }
     const int bubbles = machine_.bubbles(block, true);
-    flight = after(flight, bubbles);
+    scoreboard = after(scoreboard, bubbles);
     for (const std::size_t target : flow_.targets(block)) {
       // Any return leads to after any call, so this has to be quick.
-      if (flight.empty() && reached_[target]) continue;
-      go({target, true, cycle + bubbles, index}, flight, 0);
+      if (scoreboard.empty() && reached_[target]) continue;
+      go({target, true, cycle + bubbles, index}, scoreboard, 0);
       // A return comes back ahead of the label. Later is not always safer: it may be into a write port that is taken.
       if (target > 0 && program_.blocks[target - 1].ending().flow == Flow::Call)
-        go({target, true, cycle + bubbles, index}, flight, schedule_[target].lead_in);
+        go({target, true, cycle + bubbles, index}, scoreboard, schedule_[target].lead_in);
     }
   }
 
-  Flight after(Flight flight, int cycles) const {
-    flight.advance(machine_, cycles);
-    flight.forget_harmless(machine_);
-    return flight;
+  Scoreboard after(Scoreboard scoreboard, int cycles) const {
+    scoreboard.advance(machine_, cycles);
+    scoreboard.forget_harmless(machine_);
+    return scoreboard;
   }
 
-  void go(Visit visit, const Flight& flight, int wait) {
+  void go(Visit visit, const Scoreboard& scoreboard, int wait) {
     visit.cycle += wait;
-    for (Flight& part : after(flight, wait).parts(machine_)) reach(visit, std::move(part));
+    for (Scoreboard& part : after(scoreboard, wait).parts(machine_)) reach(visit, std::move(part));
   }
 
-  void check(std::size_t visit, int cycle, const Flight& flight, const Instruction& next) {
-    for (const Flight::Obstacle& obstacle : flight.dependences(machine_, aliasing_, next)) {
+  void check(std::size_t visit, int cycle, const Scoreboard& scoreboard, const Instruction& next) {
+    for (const Scoreboard::Obstacle& obstacle : scoreboard.dependences(machine_, aliasing_, next)) {
       if (obstacle.wait <= 0) continue;
       const std::string subject = subject_of(program_, obstacle.dependence, next);
       report(visit,
              {{obstacle.dependence.kind, obstacle.instruction, &next, subject, obstacle.wait}, obstacle.age, cycle});
     }
     for (const Use& use : machine_.uses(next)) {
-      if (const auto holder = flight.holder(machine_, use)) {
+      if (const auto holder = scoreboard.holder(machine_, use)) {
         const Hazard hazard{HazardKind::Structural, holder->instruction, &next, machine_.units[use.unit].name,
                             holder->wait};
         report(visit, {hazard, holder->age, cycle});
@@ -161,7 +162,7 @@ class Verifier {
   Aliasing aliasing_;
   ControlFlow flow_;
 
-  std::set<std::pair<Flight, bool>> seen_;
+  std::set<std::pair<Scoreboard, bool>> seen_;
   std::vector<bool> reached_;
   std::deque<Visit> visits_;
   std::map<std::tuple<HazardKind, const Instruction*, const Instruction*, bool>, std::size_t> reported_;

@@ -52,11 +52,12 @@ class ModuloScheduler {
     Overlap overlap{resource_bound(), recurrence_bound()};
     overlap.lower_bound = std::max(overlap.resource.interval, overlap.recurrence.interval);
     // First any good interval, then the proof. That one interval is impossible says nothing of a shorter one.
-    for (const unsigned conflicts : {brief, Solver::unlimited}) {
+    for (const unsigned conflicts : {brief, smt::Solver::unlimited}) {
       for (int interval = overlap.lower_bound; interval != overlap.interval && !stopped(); ++interval) {
         const Placement placement = try_interval(interval, stopped, conflicts);
-        if (placement.answer == Solver::Answer::Unsatisfiable && interval == overlap.lower_bound) ++overlap.lower_bound;
-        if (placement.answer != Solver::Answer::Satisfiable) continue;
+        if (placement.answer == smt::Solver::Answer::Unsatisfiable && interval == overlap.lower_bound)
+          ++overlap.lower_bound;
+        if (placement.answer != smt::Solver::Answer::Satisfiable) continue;
         overlap.interval = interval;
         overlap.issues = issues_of(placement.times, interval);
         break;

@@ -51,7 +51,7 @@ class Optimizer {
   Optimized run() {
     for (const Block& block : program_.blocks) searches_.push_back(start(block));
     // So that one hard block does not take all the time from the others.
-    for (const unsigned conflicts : {brief, Solver::unlimited}) {
+    for (const unsigned conflicts : {brief, smt::Solver::unlimited}) {
       for (Search& search : searches_) {
         const int length = search.length(search.best);
         search.best = shorten(search.block.problem(), search.bounds, length, stopped_, conflicts).value_or(search.best);
@@ -151,7 +151,7 @@ class Optimizer {
       stricter.edges.insert(stricter.edges.end(), edges.begin(), edges.end());
       if (!satisfies(search.best, edges, narrower) || !can_repeat(problem, search.best, round)) {
         const Placement placement = place(stricter, narrower, round, stopped_, brief);
-        if (placement.answer != Solver::Answer::Satisfiable) return false;
+        if (placement.answer != smt::Solver::Answer::Satisfiable) return false;
         search.best = placement.times;
       }
       problem = stricter;

@@ -9,7 +9,7 @@
 namespace weft::hw::pipeline {
 namespace {
 
-using Bool = Solver::Bool;
+using Bool = smt::Solver::Bool;
 
 /// More variables than this would take Z3 gigabytes.
 constexpr long most_variables = 300'000;
@@ -41,7 +41,7 @@ class Encoding {
     for (auto load = loads_.begin(); load != loads_.end() && !stopped(); ++load)
       solver_.require_at_most(load->second, problem_.units[load->first.first].count);
     Placement placement{solver_.solve(stopped, conflicts)};
-    for (std::size_t i = 0; i < windows_.size() && placement.answer == Solver::Answer::Satisfiable; ++i) {
+    for (std::size_t i = 0; i < windows_.size() && placement.answer == smt::Solver::Answer::Satisfiable; ++i) {
       const auto first = std::ranges::partition_point(issued_[i], [&](Bool issued) { return !solver_.value(issued); });
       placement.times.push_back(windows_[i].earliest + static_cast<int>(first - issued_[i].begin()));
     }
@@ -51,8 +51,8 @@ class Encoding {
  private:
   Bool issued_by(std::size_t operation, int cycle) const {
     const Window& window = windows_[operation];
-    if (cycle < window.earliest) return Solver::never;
-    return cycle >= window.latest ? Solver::always : issued_[operation][cycle - window.earliest];
+    if (cycle < window.earliest) return smt::Solver::never;
+    return cycle >= window.latest ? smt::Solver::always : issued_[operation][cycle - window.earliest];
   }
 
   void add_operation(std::size_t i) {
@@ -78,16 +78,16 @@ class Encoding {
   const Problem& problem_;
   std::vector<Window> windows_;
   int period_;
-  Solver solver_{Solver::Logic::Boolean};
+  smt::Solver solver_{smt::Solver::Logic::Boolean};
   std::vector<std::vector<Bool>> issued_;
-  std::map<std::pair<std::size_t, int>, std::vector<Solver::Term>> loads_;  ///< by unit and cycle
+  std::map<std::pair<std::size_t, int>, std::vector<smt::Solver::Term>> loads_;  ///< by unit and cycle
 };
 
 }  // namespace
 
 Placement place(const Problem& problem, std::vector<Window> windows, int period, const Stopped& stopped,
                 unsigned conflicts) {
-  if (!narrow(problem.edges, windows)) return {Solver::Answer::Unsatisfiable};
+  if (!narrow(problem.edges, windows)) return {smt::Solver::Answer::Unsatisfiable};
   long variables = 0;
   for (const Window& window : windows) variables += window.latest - window.earliest;
   if (variables > most_variables || stopped()) return {};
@@ -106,13 +106,13 @@ std::optional<Times> shorten(const Problem& problem, Bounds& bounds, int length,
   for (int least = bounds.length; least < length;) {
     const int middle = (least + length) / 2;
     const Placement placement = place(problem, windows_of(bounds, middle), 0, stopped, conflicts);
-    if (placement.answer == Solver::Answer::Satisfiable) {
+    if (placement.answer == smt::Solver::Answer::Satisfiable) {
       best = placement.times;
       length = length_of(problem, placement.times);
       continue;
     }
     least = middle + 1;
-    if (placement.answer == Solver::Answer::Unsatisfiable) bounds.length = least;
+    if (placement.answer == smt::Solver::Answer::Unsatisfiable) bounds.length = least;
   }
   return best;
 }

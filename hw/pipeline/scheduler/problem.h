@@ -61,14 +61,14 @@ struct Window {
 };
 
 struct Placement {
-  Solver::Answer answer = Solver::Answer::Unknown;
+  smt::Solver::Answer answer = smt::Solver::Answer::Unknown;
   Times times;
 };
 
 /// Asks Z3 for times within the windows. With a `period`, the schedule repeats that often and shares the units with
 /// its repetitions. Unknown, too, for a question too large to ask.
 Placement place(const Problem& problem, std::vector<Window> windows, int period, const Stopped& stopped,
-                unsigned conflicts = Solver::unlimited);
+                unsigned conflicts = smt::Solver::unlimited);
 
 /// Where the operations must be in a schedule of this length.
 std::vector<Window> windows_of(const Bounds& bounds, int length);

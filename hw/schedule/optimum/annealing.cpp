@@ -185,7 +185,7 @@ class Annealing : public Strategy {
   Board& board_;
   const Problem& problem_;
   std::atomic<std::size_t> coolings_ = 0;
-  Shelf<std::unique_ptr<Cooling>> paused_;
+  ConcurrentQueue<std::unique_ptr<Cooling>> paused_;
 };
 
 }  // namespace

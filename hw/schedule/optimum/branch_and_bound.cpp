@@ -110,7 +110,7 @@ class RestartingSearch : public Strategy {
   const Problem& problem_;
   SpaceFactory spaces_;
   std::atomic<std::size_t> dives_ = 0;
-  Shelf<Dive> paused_;
+  ConcurrentQueue<Dive> paused_;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ bool may_clash(const Problem& problem, Time target, Task a, Task b) {
 
 class Encoder {
  public:
-  Encoder(Solver& solver, const Problem& problem, Time target)
+  Encoder(smt::Solver& solver, const Problem& problem, Time target)
       : solver_(solver), problem_(problem), hosts_(encode_hosts(solver, problem, target)), copies_(problem.size()) {
     for (Task task = 0; task < problem.size(); ++task)
       first_.push_back(solver.integer(problem.heads[task], target - problem.tails[task] - problem.duration(task)));
@@ -44,14 +44,14 @@ class Encoder {
   }
 
  private:
-  Solver::Int start(Task task, Processor processor) const {
+  smt::Solver::Int start(Task task, Processor processor) const {
     return problem_.may_copy(task) ? copies_[task][processor] : first_[task];
   }
 
   void add_copies(Task task, Time target) {
-    std::vector<Solver::Bool> is_first;
-    for (const Solver::Bool runs : hosts_[task]) {
-      const Solver::Int copy = copies_[task].emplace_back(solver_.integer(0, target - problem_.duration(task)));
+    std::vector<smt::Solver::Bool> is_first;
+    for (const smt::Solver::Bool runs : hosts_[task]) {
+      const smt::Solver::Int copy = copies_[task].emplace_back(solver_.integer(0, target - problem_.duration(task)));
       solver_.require(solver_.precedes(first_[task], 0, copy));
       is_first.push_back(solver_.all_of({runs, solver_.precedes(copy, 0, first_[task])}));
     }
@@ -62,8 +62,8 @@ class Encoder {
     const Time duration = problem_.duration(edge.from);
     solver_.require(solver_.precedes(first_[edge.from], duration, first_[edge.to]));
     for (Processor processor = 0; edge.delay > 0 && processor < problem_.processors; ++processor) {
-      const Solver::Int consumer = start(edge.to, processor);
-      Solver::Bool local = hosts_[edge.from][processor];
+      const smt::Solver::Int consumer = start(edge.to, processor);
+      smt::Solver::Bool local = hosts_[edge.from][processor];
       if (problem_.may_copy(edge.from))
         local = solver_.all_of({local, solver_.precedes(start(edge.from, processor), duration, consumer)});
       solver_.require_any(
@@ -73,23 +73,23 @@ class Encoder {
 
   void keep_apart(Task a, Task b) {
     for (Processor processor = 0; processor < problem_.processors; ++processor) {
-      if (hosts_[a][processor] == Solver::never || hosts_[b][processor] == Solver::never) continue;
+      if (hosts_[a][processor] == smt::Solver::never || hosts_[b][processor] == smt::Solver::never) continue;
       solver_.require_any({!hosts_[a][processor], !hosts_[b][processor],
                            solver_.precedes(start(a, processor), problem_.duration(a), start(b, processor)),
                            solver_.precedes(start(b, processor), problem_.duration(b), start(a, processor))});
     }
   }
 
-  Solver& solver_;
+  smt::Solver& solver_;
   const Problem& problem_;
   Hosts hosts_;
-  std::vector<Solver::Int> first_;  ///< the start of each task's first copy
-  std::vector<std::vector<Solver::Int>> copies_;
+  std::vector<smt::Solver::Int> first_;  ///< the start of each task's first copy
+  std::vector<std::vector<smt::Solver::Int>> copies_;
 };
 
 }  // namespace
 
-Decoder encode_differences(Solver& solver, const Problem& problem, Time target) {
+Decoder encode_differences(smt::Solver& solver, const Problem& problem, Time target) {
   return Encoder(solver, problem, target);
 }
 

@@ -6,20 +6,20 @@
 
 namespace weft::hw::schedule {
 
-Hosts encode_hosts(Solver& solver, const Problem& problem, Time target) {
+Hosts encode_hosts(smt::Solver& solver, const Problem& problem, Time target) {
   // The heavier a task, the fewer processors the symmetry leaves it.
   std::vector<Task> tasks = problem.graph.order();
   std::ranges::stable_sort(tasks, std::greater(), [&](Task task) { return problem.weight(task); });
   Hosts hosts(problem.size());
-  std::vector<Solver::Bool> in_use(problem.processors, Solver::never);
-  std::vector<std::vector<Solver::Term>> loads(problem.processors);
+  std::vector<smt::Solver::Bool> in_use(problem.processors, smt::Solver::never);
+  std::vector<std::vector<smt::Solver::Term>> loads(problem.processors);
   for (const Task task : tasks) {
-    std::vector<Solver::Term> copies;
-    Solver::Bool last_in_use = Solver::always;
+    std::vector<smt::Solver::Term> copies;
+    smt::Solver::Bool last_in_use = smt::Solver::always;
     for (Processor processor = 0; processor < problem.processors; ++processor) {
-      const Solver::Bool runs = last_in_use == Solver::never ? Solver::never : solver.boolean();
+      const smt::Solver::Bool runs = last_in_use == smt::Solver::never ? smt::Solver::never : solver.boolean();
       solver.require_any({!runs, last_in_use});
-      const Solver::Bool before = std::exchange(in_use[processor], !solver.all_of({!in_use[processor], !runs}));
+      const smt::Solver::Bool before = std::exchange(in_use[processor], !solver.all_of({!in_use[processor], !runs}));
       last_in_use = problem.may_copy(task) ? in_use[processor] : before;
       hosts[task].push_back(runs);
       copies.push_back({runs});
@@ -29,7 +29,7 @@ Hosts encode_hosts(Solver& solver, const Problem& problem, Time target) {
     if (!problem.may_copy(task)) solver.require_at_most(copies, 1);
   }
   for (const auto& load : loads) {
-    if (problem.graph.work() <= Solver::max_sum) solver.require_at_most(load, target);
+    if (problem.graph.work() <= smt::Solver::max_sum) solver.require_at_most(load, target);
   }
   return hosts;
 }

@@ -9,12 +9,12 @@ namespace {
 
 class Encoder {
  public:
-  Encoder(Solver& solver, const Problem& problem, Time target)
+  Encoder(smt::Solver& solver, const Problem& problem, Time target)
       : solver_(solver), problem_(problem), target_(target), started_(problem.size()) {
     if (problem.graph.has_delays()) hosts_ = encode_hosts(solver, problem, target);
     for (Task task = 0; task < problem.size(); ++task) add_task(task);
     for (const Edge& edge : problem.graph.edges()) add_edge(edge);
-    std::vector<Solver::Term> idleness;
+    std::vector<smt::Solver::Term> idleness;
     for (Time time = 0; time < target; ++time) add_instant(time, idleness);
     // Implied, but Z3 cannot count that far by itself.
     solver.require_at_most(idleness, (static_cast<Time>(problem.processors) * target) - problem.graph.work());
@@ -35,13 +35,13 @@ class Encoder {
  private:
   Time latest_start(Task task) const { return target_ - problem_.tails[task] - problem_.duration(task); }
 
-  Solver::Bool started_by(Task task, Time time) const {
-    if (time < problem_.heads[task]) return Solver::never;
-    return time >= latest_start(task) ? Solver::always : started_[task][time - problem_.heads[task]];
+  smt::Solver::Bool started_by(Task task, Time time) const {
+    if (time < problem_.heads[task]) return smt::Solver::never;
+    return time >= latest_start(task) ? smt::Solver::always : started_[task][time - problem_.heads[task]];
   }
 
   void add_task(Task task) {
-    if (latest_start(task) < problem_.heads[task]) solver_.require(Solver::never);
+    if (latest_start(task) < problem_.heads[task]) solver_.require(smt::Solver::never);
     for (Time time = problem_.heads[task]; time < latest_start(task); ++time) {
       started_[task].push_back(solver_.boolean());
       solver_.require_any({!started_by(task, time - 1), started_by(task, time)});
@@ -49,7 +49,7 @@ class Encoder {
   }
 
   void add_edge(const Edge& edge) {
-    const Solver::Bool together = edge.delay > 0 ? solver_.boolean() : Solver::always;
+    const smt::Solver::Bool together = edge.delay > 0 ? solver_.boolean() : smt::Solver::always;
     for (Processor processor = 0; edge.delay > 0 && processor < problem_.processors; ++processor) {
       solver_.require_any({!together, !hosts_[edge.from][processor], hosts_[edge.to][processor]});
       solver_.require_any({!together, hosts_[edge.from][processor], !hosts_[edge.to][processor]});
@@ -57,18 +57,18 @@ class Encoder {
     }
     const Time duration = problem_.duration(edge.from);
     for (Time time = problem_.heads[edge.to]; time <= latest_start(edge.to); ++time) {
-      const Solver::Bool waits = !started_by(edge.to, time);
+      const smt::Solver::Bool waits = !started_by(edge.to, time);
       solver_.require_any({waits, started_by(edge.from, time - duration)});
       solver_.require_any({waits, together, started_by(edge.from, time - duration - edge.delay)});
     }
   }
 
-  void add_instant(Time time, std::vector<Solver::Term>& idleness) {
-    std::vector<Solver::Term> running;
-    std::vector<std::vector<Solver::Term>> running_on(hosts_.empty() ? 0 : problem_.processors);
+  void add_instant(Time time, std::vector<smt::Solver::Term>& idleness) {
+    std::vector<smt::Solver::Term> running;
+    std::vector<std::vector<smt::Solver::Term>> running_on(hosts_.empty() ? 0 : problem_.processors);
     for (Task task = 0; task < problem_.size(); ++task) {
       if (problem_.duration(task) == 0) continue;
-      const Solver::Bool runs =
+      const smt::Solver::Bool runs =
           solver_.all_of({started_by(task, time), !started_by(task, time - problem_.duration(task))});
       running.push_back({runs});
       for (Processor processor = 0; processor < running_on.size(); ++processor)
@@ -77,9 +77,9 @@ class Encoder {
     for (const auto& tasks : running_on) solver_.require_at_most(tasks, 1);
     const auto processors = static_cast<Time>(problem_.processors);
     solver_.require_at_most(running, processors);
-    Solver::Bool fewer = Solver::always;
+    smt::Solver::Bool fewer = smt::Solver::always;
     for (Time count = 0; count < processors; ++count) {
-      const Solver::Bool idle = solver_.boolean();
+      const smt::Solver::Bool idle = solver_.boolean();
       solver_.require_any({!idle, std::exchange(fewer, idle)});
       running.push_back({idle});
       idleness.push_back({idle});
@@ -87,16 +87,16 @@ class Encoder {
     solver_.require_at_least(running, processors);
   }
 
-  Solver& solver_;
+  smt::Solver& solver_;
   const Problem& problem_;
   Time target_;
-  Hosts hosts_;                                     ///< only with delays
-  std::vector<std::vector<Solver::Bool>> started_;  ///< by each instant from the task's head on
+  Hosts hosts_;                                          ///< only with delays
+  std::vector<std::vector<smt::Solver::Bool>> started_;  ///< by each instant from the task's head on
 };
 
 }  // namespace
 
-Decoder encode_time_indexed(Solver& solver, const Problem& problem, Time target) {
+Decoder encode_time_indexed(smt::Solver& solver, const Problem& problem, Time target) {
   return Encoder(solver, problem, target);
 }
 

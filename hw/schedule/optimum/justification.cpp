@@ -40,7 +40,7 @@ class Justification : public Strategy {
   }
 
   Board& board_;
-  Shelf<Schedule> paused_;
+  ConcurrentQueue<Schedule> paused_;
 };
 
 }  // namespace

@@ -85,11 +85,11 @@ class Portfolio {
 /// The optimum with duplication lies between those of two problems without, on which search is much stronger.
 class Neighbours {
  public:
-  explicit Neighbours(Bracket& bracket)
-      : bracket_(bracket),
-        relaxed_graph_(with_free_copies(bracket.graph(), copyable_tasks(bracket.graph()))),
-        relaxed_(relaxed_graph_, bracket.machine().processors),
-        restricted_(bracket.graph(), bracket.machine().processors) {}
+  explicit Neighbours(Incumbent& incumbent)
+      : incumbent_(incumbent),
+        relaxed_graph_(with_free_copies(incumbent.graph(), copyable_tasks(incumbent.graph()))),
+        relaxed_(relaxed_graph_, incumbent.machine().processors),
+        restricted_(incumbent.graph(), incumbent.machine().processors) {}
 
   void join(Portfolio& portfolio) {
     portfolio.add_searches(relaxed_.board, 0.2);
@@ -97,27 +97,27 @@ class Neighbours {
   }
 
   void pass_on() {
-    if (relaxed_.bracket.lower() > bracket_.lower()) {
-      const Optimum best = relaxed_.bracket.best();
-      bracket_.raise(best.lower_bound, best.proof);
+    if (relaxed_.incumbent.lower() > incumbent_.lower()) {
+      const Optimum best = relaxed_.incumbent.best();
+      incumbent_.raise(best.lower_bound, best.proof);
     }
-    if (restricted_.bracket.upper() < bracket_.upper()) {
-      const Optimum best = restricted_.bracket.best();
-      bracket_.offer(best.schedule, best.maker);
+    if (restricted_.incumbent.upper() < incumbent_.upper()) {
+      const Optimum best = restricted_.incumbent.best();
+      incumbent_.offer(best.schedule, best.maker);
     }
   }
 
  private:
   struct Neighbour {
-    Neighbour(const TaskGraph& graph, std::size_t processors) : bracket(graph, {processors}), board(bracket) {
-      bracket.offer(list_schedule(graph, processors, list_for(graph, Rule::CriticalPath)), Maker::Greedy);
+    Neighbour(const TaskGraph& graph, std::size_t processors) : incumbent(graph, {processors}), board(incumbent) {
+      incumbent.offer(list_schedule(graph, processors, list_for(graph, Rule::CriticalPath)), Maker::Greedy);
       refute_by_windows(board);
     }
-    Bracket bracket;
+    Incumbent incumbent;
     Board board;
   };
 
-  Bracket& bracket_;
+  Incumbent& incumbent_;
   TaskGraph relaxed_graph_;
   Neighbour relaxed_;
   Neighbour restricted_;
@@ -125,22 +125,22 @@ class Neighbours {
 
 }  // namespace
 
-void search_optimum(Bracket& bracket, Solvers solvers, std::size_t threads, const std::function<bool()>& stopped) {
-  if (bracket.closed()) return;
-  Board board(bracket);
+void search_optimum(Incumbent& incumbent, Solvers solvers, std::size_t threads, const std::function<bool()>& stopped) {
+  if (incumbent.closed()) return;
+  Board board(incumbent);
   refute_by_windows(board);
-  if (solvers == Solvers::None || bracket.closed() || stopped()) return;
+  if (solvers == Solvers::None || incumbent.closed() || stopped()) return;
 
   std::optional<Neighbours> neighbours;
   Portfolio portfolio(solvers == Solvers::Z3 ? 1 : threads);
   if (solvers != Solvers::Z3) {
     portfolio.add_searches(board, 1);
-    if (board.forward().duplicate) neighbours.emplace(bracket).join(portfolio);
+    if (board.forward().duplicate) neighbours.emplace(incumbent).join(portfolio);
   }
   if (solvers != Solvers::BranchAndBound) portfolio.add_z3(board);
   portfolio.run([&] {
     if (neighbours) neighbours->pass_on();
-    return bracket.closed() || stopped();
+    return incumbent.closed() || stopped();
   });
 }
 

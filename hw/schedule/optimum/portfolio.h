@@ -12,6 +12,6 @@ enum class Solvers : std::uint8_t { All, Z3, BranchAndBound, None };
 
 /// Narrows the bracket until it closes, or `stopped`, which any thread may ask, says so. It must hold a schedule.
 /// Even a search that is stopped from the start adds the bounds that take no search.
-void search_optimum(Bracket& bracket, Solvers solvers, std::size_t threads, const std::function<bool()>& stopped);
+void search_optimum(Incumbent& incumbent, Solvers solvers, std::size_t threads, const std::function<bool()>& stopped);
 
 }  // namespace weft::hw::schedule

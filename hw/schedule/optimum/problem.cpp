@@ -91,14 +91,14 @@ TaskGraph with_free_copies(const TaskGraph& graph, const TaskSet& copyable) {
   return {graph.durations(), std::move(edges)};
 }
 
-Board::Board(Bracket& bracket)
-    : bracket_(bracket),
-      unit_(unit_of(bracket.graph())),
-      forward_(prepare(bracket.graph(), bracket.machine(), unit_)),
+Board::Board(Incumbent& incumbent)
+    : incumbent_(incumbent),
+      unit_(unit_of(incumbent.graph())),
+      forward_(prepare(incumbent.graph(), incumbent.machine(), unit_)),
       backward_(mirror_of(forward_)) {}
 
 Schedule Board::best(const Problem& problem) const {
-  Schedule schedule = bracket_.best().schedule;
+  Schedule schedule = incumbent_.best().schedule;
   std::vector<int> copies(problem.size());
   std::erase_if(schedule, [&](const Slot& slot) { return ++copies[slot.task] > 1 && !problem.may_copy(slot.task); });
   for (Slot& slot : schedule) slot = {slot.task, slot.processor, slot.start / unit_, slot.finish / unit_};
@@ -109,7 +109,7 @@ Schedule Board::best(const Problem& problem) const {
 void Board::offer(const Problem& problem, Schedule schedule, Maker maker) {
   if (problem.mirrored) mirror(schedule);
   for (Slot& slot : schedule) slot = {slot.task, slot.processor, slot.start * unit_, slot.finish * unit_};
-  bracket_.offer(std::move(schedule), maker);
+  incumbent_.offer(std::move(schedule), maker);
 }
 
 }  // namespace weft::hw::schedule

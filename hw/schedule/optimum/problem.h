@@ -35,17 +35,17 @@ TaskSet copyable_tasks(const TaskGraph& graph);
 /// use, are a schedule of this graph.
 TaskGraph with_free_copies(const TaskGraph& graph, const TaskSet& copyable);
 
-/// Where the solvers meet: the Bracket, with time counted in the largest unit that divides every weight.
+/// Where the solvers meet: the Incumbent, with time counted in the largest unit that divides every weight.
 class Board {
  public:
-  explicit Board(Bracket& bracket);
+  explicit Board(Incumbent& incumbent);
 
   const Problem& forward() const { return forward_; }
   /// Has the same optimum, unless tasks may be duplicated.
   const Problem& backward() const { return backward_; }
 
-  Time lower() const { return (bracket_.lower() + unit_ - 1) / unit_; }
-  Time upper() const { return bracket_.upper() / unit_; }
+  Time lower() const { return (incumbent_.lower() + unit_ - 1) / unit_; }
+  Time upper() const { return incumbent_.upper() / unit_; }
   /// Would it be news whether a schedule of this length exists?
   bool is_open(Time target) const { return lower() <= target && target < upper(); }
 
@@ -53,10 +53,10 @@ class Board {
   Schedule best(const Problem& problem) const;
   void offer(const Problem& problem, Schedule schedule, Maker maker);
   /// No schedule ends by `target`.
-  void refute(Time target, Proof proof) { bracket_.raise((target + 1) * unit_, proof); }
+  void refute(Time target, Proof proof) { incumbent_.raise((target + 1) * unit_, proof); }
 
  private:
-  Bracket& bracket_;
+  Incumbent& incumbent_;
   Time unit_;
   Problem forward_;
   Problem backward_;

@@ -48,7 +48,7 @@ class Strategy {
 
 /// Where threads leave their work between turns.
 template <class Work>
-class Shelf {
+class ConcurrentQueue {
  public:
   std::optional<Work> take() {
     const std::scoped_lock lock(mutex_);

@@ -16,9 +16,9 @@ class Z3Search : public Strategy {
     if (!lock || board_.lower() >= board_.upper()) return false;
     if (!solver_ || !board_.is_open(target_)) ask();
     const auto moot = [&] { return turn.stopped() || !board_.is_open(target_); };
-    const Solver::Answer answer = solver_->solve(moot, conflicts_);
-    if (answer == Solver::Answer::Satisfiable) board_.offer(board_.forward(), decode_(), Maker::Z3);
-    if (answer == Solver::Answer::Unsatisfiable)
+    const smt::Solver::Answer answer = solver_->solve(moot, conflicts_);
+    if (answer == smt::Solver::Answer::Satisfiable) board_.offer(board_.forward(), decode_(), Maker::Z3);
+    if (answer == smt::Solver::Answer::Unsatisfiable)
       board_.refute(target_, by_time_ ? Proof::Z3TimeIndexed : Proof::Z3Differences);
     conflicts_ = std::min(conflicts_ + (conflicts_ / 2), most_conflicts);
     return true;
@@ -30,7 +30,7 @@ class Z3Search : public Strategy {
 
   void ask() {
     target_ = board_.upper() - 1;
-    solver_ = std::make_unique<Solver>(by_time_ ? Solver::Logic::Boolean : Solver::Logic::Differences);
+    solver_ = std::make_unique<smt::Solver>(by_time_ ? smt::Solver::Logic::Boolean : smt::Solver::Logic::Differences);
     decode_ = (by_time_ ? encode_time_indexed : encode_differences)(*solver_, board_.forward(), target_);
     conflicts_ = first_conflicts;
   }
@@ -38,7 +38,7 @@ class Z3Search : public Strategy {
   Board& board_;
   bool by_time_;
   std::mutex mutex_;
-  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<smt::Solver> solver_;
   Decoder decode_;
   Time target_ = 0;
   unsigned conflicts_ = 0;  ///< for the next turn

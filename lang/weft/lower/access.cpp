@@ -8,7 +8,7 @@
 #include "lang/weft/memory/failed_try.h"
 #include "lang/weft/semantics/operators.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 Operand Lowering::read(const Target& target) {
   if (locks_.occur_in(*target.type) && !cx_->sees_all) {
@@ -123,7 +123,7 @@ Place Lowering::access(const Target& target, const Place& place, bool writes) {
   const bool plain = !target.atomic && !locks_.make_up(*place.type) && target.foreign == nullptr;
   if (Point* const point = stop(target.span); point != nullptr && plain) point->access = {pinned, writes};
   if (!locks_.make_up(*place.type)) note_sharing(pinned, writes);
-  if (plain && !weak_memory_) rivalry_.observe_access(*cx_, pinned, writes, target.span);
+  if (plain && !weak_memory_) race_checks_.observe_access(*cx_, pinned, writes, target.span);
   if (plain) check_ordered(pinned, writes, target.span);
   const bool reads = !writes || !target.ordering.overwrites || place.type != target.type;
   if (plain && reads && !cx_->stepping) note_sharing(pinned, false);
@@ -170,4 +170,4 @@ void Lowering::act() const {
   cx_->effects |= Acts;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

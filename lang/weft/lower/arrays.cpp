@@ -8,7 +8,7 @@
 #include "lang/builders/values.h"
 #include "lang/weft/lower/lowering.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 bool is_or_holds_array(const Type& type) {
@@ -113,4 +113,4 @@ Domain Lowering::shared_elements(const Target& array) {
   return domain;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -9,7 +9,7 @@
 #include "lang/weft/semantics/arguments.h"
 #include "lang/weft/semantics/operators.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Kind = syntax::Decl::Kind;
@@ -246,4 +246,4 @@ void Lowering::inherit(Effects effects, const Expr& call, bool foreign) {
   if ((effects & (Writes | Acts)) != 0) ++cx_->changes;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -6,7 +6,7 @@
 #include "lang/weft/semantics/operators.h"
 #include "lang/weft/syntax/slips.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Form = syntax::Expr::Kind;
@@ -182,4 +182,4 @@ Operand Lowering::block(const Expr& expr, Hint hint, bool yields) {
   return empty_set ? Operand(code().temporary(*hint.type)) : ExprPtr{};
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

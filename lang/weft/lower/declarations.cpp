@@ -8,7 +8,7 @@
 #include "lang/weft/semantics/arguments.h"
 #include "lang/weft/syntax/parser.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Kind = syntax::Decl::Kind;
@@ -64,7 +64,7 @@ Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const st
     throw InputError(expr.span, "this constant needs a function that needs this constant");
   }
 
-  const analysis::Precautions none;
+  const analysis::LoopOrderChecks none;
   interpreter::Evaluator evaluator(model_, none);
   evaluator.limit_effort(std::max(model_.loop_limit, std::uint64_t{1} << 24U));
   const std::vector<std::uint8_t> waived(model_.properties.size());
@@ -192,4 +192,4 @@ Actor& Lowering::node(const Decl& decl) {
   return made;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -5,7 +5,7 @@
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/operators.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Form = syntax::Expr::Kind;
@@ -311,4 +311,4 @@ Operand Lowering::literal(const Expr& expr, Hint hint) {
   return result;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -8,7 +8,7 @@
 #include "lang/ir/visitor.h"
 #include "lang/weft/lower/lowering.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 /// A function, and those that it calls. Only a recursive one can lead back to one that is still being lowered.
@@ -148,4 +148,4 @@ Operand Lowering::inline_call(const Decl& decl, const Function& function, const 
   return result ? Operand(*result) : ExprPtr{};
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

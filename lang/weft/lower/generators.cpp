@@ -6,7 +6,7 @@
 #include "lang/weft/semantics/arguments.h"
 #include "lang/weft/semantics/operators.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Form = syntax::Expr::Kind;
@@ -311,4 +311,4 @@ void Lowering::make_choice(const Expr& statement) {
   code().emit(ir::Note{ir::Note::Kind::Remark, {fmt::format("chooses {} = ", source.pattern.span.quote()), chosen}});
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

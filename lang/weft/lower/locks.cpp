@@ -5,7 +5,7 @@
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/arguments.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ir::Flaw;
@@ -154,7 +154,7 @@ void Lowering::release(const Place& mutex, std::string_view verb) {
 void Lowering::wait(const Place& condvar, const Place& mutex, Span span) {
   if (!cx_->stepping) throw InputError(span, "a thread cannot wait for a notification inside 'atomic'");
   release(mutex, "waits under");
-  rivalry_.observe_wait(*cx_, condvar, mutex, span);
+  race_checks_.observe_wait(*cx_, condvar, mutex, span);
   add(code(), condvar, self(), {});
   acquire(mutex, condvar, span);
 }
@@ -190,4 +190,4 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
   return ExprPtr{};
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -31,11 +31,11 @@
 #include "lang/weft/threads/positions.h"
 #include "lang/weft/threads/races.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// What the types of the state depend on, though only the code shows it. A model is lowered again until a pass
 /// finds what it began with.
-struct Discoveries {
+struct Inferred {
   /// For each sending and receiving node, the messages.
   std::map<std::pair<std::string_view, std::string_view>, std::set<std::string_view>> routes;
   /// Of the functions that are called before they are through.
@@ -43,7 +43,7 @@ struct Discoveries {
   /// Empty unless memory is weak, or a weak order is named.
   Sharing sharing;
 
-  bool operator==(const Discoveries&) const = default;
+  bool operator==(const Inferred&) const = default;
 };
 
 /// Walks the syntax: resolves names, checks types and writes the IR. A declaration is lowered when it is first needed,
@@ -51,11 +51,11 @@ struct Discoveries {
 /// it.
 class Lowering {
  public:
-  Lowering(ir::Model& model, const Design& design, std::span<const text::Definition> definitions,
-           const Discoveries& assumed, text::References* references);
+  Lowering(ir::Model& model, const Module& design, std::span<const text::Definition> definitions,
+           const Inferred& assumed, text::References* references);
 
   void lower();
-  const Discoveries& discoveries() const { return found_; }
+  const Inferred& inferred() const { return found_; }
   const std::vector<Diagnostic>& errors() const { return errors_; }
 
  private:
@@ -351,10 +351,10 @@ class Lowering {
   void lower_constraint(const Decl& decl);
 
   ir::Model& model_;
-  const Design& design_;
+  const Module& design_;
   std::span<const text::Definition> definitions_;
-  const Discoveries& assumed_;
-  Discoveries found_;
+  const Inferred& assumed_;
+  Inferred found_;
   std::vector<Diagnostic> errors_;
   Globals globals_;
   ReferenceLog log_;
@@ -386,7 +386,7 @@ class Lowering {
   std::vector<Actor*> threads_;
   std::vector<const ir::Function*> prologues_;  ///< for each thread
   bool prologues_choose_ = false;
-  Rivalry rivalry_;
+  RaceChecks race_checks_;
   std::vector<Query> queries_;
   MemoryModel memory_;
   Sharing sharing_;
@@ -410,4 +410,4 @@ T& Lowering::resolve(std::map<const Decl*, T>& known, const Decl& decl, const Ma
   throw Poisoned{};
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -10,7 +10,7 @@
 #include "lang/weft/memory/shadows.h"
 #include "lang/weft/semantics/arguments.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Kind = syntax::Decl::Kind;
@@ -192,4 +192,4 @@ void Lowering::synchronise(const Place& lock, MemoryOrder order) {
   if (weak_memory_ && cx_->thread != nullptr) weak_memory_->synchronise(running(), lock, order);
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -7,7 +7,7 @@
 #include "lang/weft/semantics/operators.h"
 #include "lang/weft/syntax/lexer.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 [[noreturn]] void refuse_method(const syntax::Expr& call, const std::string& subject,
@@ -161,4 +161,4 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
   return result;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -5,15 +5,15 @@
 #include "lang/ir/describe.h"
 #include "lang/weft/lower/lowering.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Kind = syntax::Decl::Kind;
 
 }  // namespace
 
-Lowering::Lowering(ir::Model& model, const Design& design, std::span<const text::Definition> definitions,
-                   const Discoveries& assumed, text::References* references)
+Lowering::Lowering(ir::Model& model, const Module& design, std::span<const text::Definition> definitions,
+                   const Inferred& assumed, text::References* references)
     : model_(model),
       design_(design),
       definitions_(definitions),
@@ -149,4 +149,4 @@ void Lowering::lower_declaration(const Decl& decl, Actor* node) {
   });
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

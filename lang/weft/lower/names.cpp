@@ -5,7 +5,7 @@
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/syntax/lexer.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Kind = syntax::Decl::Kind;
@@ -289,4 +289,4 @@ void Lowering::refuse_case(const Type& type, syntax::Name name) {
       name, fmt::format("{} has no case '{}'{}", spell(type), name.text(), field_hint(name.text(), case_names(type))));
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

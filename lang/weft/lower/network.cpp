@@ -6,15 +6,15 @@
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/arguments.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ir::Note;
 using ir::Operator;
 using Kind = syntax::Decl::Kind;
 using Form = syntax::Expr::Kind;
-using Duty = ir::Fairness::Duty;
-using Transfer = explorer::Transfer::Kind;
+using Strength = ir::Fairness::Strength;
+using Transfer = lts::Transfer::Kind;
 
 }  // namespace
 
@@ -233,7 +233,7 @@ void Lowering::lower_repeated_delivery(const Decl& decl, const Route& route, std
   ir::Rule& rule = model_.rules.back();
   rule.name = "repetition";
   // It is not owed, but it is the channel's turn, as to deliver a copy would be.
-  rule.fairness.duty = Duty::Allowed;
+  rule.fairness.strength = Strength::Allowed;
   rule.waiting.clear();
   const ir::Text from = name_of(*route.from, sender);
   const Note::Transit repeat{Transfer::Repeat, from, name_of(*route.to, cx_->me),
@@ -270,8 +270,9 @@ void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, con
       {transfer(message, {how, name_of(*route.from, sender), name_of(*route.to, cx_->me)}), decl.name});
   const ir::Text whom =
       net.kind == Network::Kind::Fifo ? ir::Text{"the channel from "} + name_of(*route.from, sender) : what;
-  rule.fairness = {net.lossy && !decl.optional ? Duty::Strong : duty_of(decl), fairness_groups_[route.message->name],
-                   parameters, whom + ir::Text{" to "} + name_of(*route.to, cx_->me)};
+  rule.fairness = {net.lossy && !decl.optional ? Strength::Strong : strength_of(decl),
+                   fairness_groups_[route.message->name], parameters,
+                   whom + ir::Text{" to "} + name_of(*route.to, cx_->me)};
 
   rule.waiting = rule.caption;
   const ir::Text leaves = ir::Text{"leaves "} + what + ir::Text{" waiting"};
@@ -286,4 +287,4 @@ void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, con
   unless_one(alive, fmt::format(", which the handler at {} does not match", code().line(decl.name)));
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

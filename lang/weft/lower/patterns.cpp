@@ -6,7 +6,7 @@
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/operators.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using syntax::Pattern;
@@ -208,4 +208,4 @@ ExprPtr Lowering::is_expression(const Expr& expr) {
   return ir::Builder::spanning(bind(matched), expr.span);
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

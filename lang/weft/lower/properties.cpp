@@ -2,7 +2,7 @@
 
 #include "lang/weft/lower/lowering.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ir::Flaw;
@@ -85,4 +85,4 @@ void Lowering::lower_constraint(const Decl& decl) {
   model_.constraints.push_back(model_.properties.back().test);
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -4,11 +4,11 @@
 
 #include "lang/weft/lower/lowering.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ir::Note;
-using Duty = ir::Fairness::Duty;
+using Strength = ir::Fairness::Strength;
 
 }  // namespace
 
@@ -83,7 +83,7 @@ void Lowering::lower_rule(const Decl& decl, Actor* node) {
     add_guard(head, decl.guard.get());
     ir::Rule& rule = add_rule(*cx_, name, decl.name, head, {name}, rule_body(*decl.body));
     rule.exercises = exercised;
-    rule.fairness.duty = duty_of(decl);
+    rule.fairness.strength = strength_of(decl);
     if (decl.optional) return;
     // The first conjunct mostly says which phase the rule is for; a rule of another phase is not waiting.
     const std::size_t given = implied + (node != nullptr || head.condition.size() > implied + 1 ? 1 : 0);
@@ -108,7 +108,7 @@ void Lowering::lower_crashes(Actor& node) {
     Head down = head;
     down.condition = {{{}, value_of(crashed(cx_->me))}};
     add_rule(*cx_, "restart", span, down, {"restarts"}, code().only(ir::Assign{crashed(cx_->me), code().truth(false)}))
-        .fairness.duty = Duty::Allowed;
+        .fairness.strength = Strength::Allowed;
   }
 
   // Without restarts, those that are down are all that have crashed.
@@ -138,7 +138,7 @@ void Lowering::lower_crashes(Actor& node) {
       code().store(*counter,
                    convert(code(), code().binary(ir::Operator::Add, so_far, code().number(1)), *counter->type, ""));
   });
-  add_rule(*cx_, "crash", span, head, {"crashes"}, std::move(body)).fairness.duty = Duty::Allowed;
+  add_rule(*cx_, "crash", span, head, {"crashes"}, std::move(body)).fairness.strength = Strength::Allowed;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -6,7 +6,7 @@
 
 #include "lang/weft/lower/lowering.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 /// Is its default other than all-zero bits?
@@ -123,4 +123,4 @@ void Lowering::require_set(const Place& place, const std::string& complaint) {
   }
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

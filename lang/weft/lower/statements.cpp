@@ -6,7 +6,7 @@
 #include "lang/weft/semantics/operators.h"
 #include "lang/weft/syntax/slips.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 namespace {
 
@@ -288,4 +288,4 @@ void Lowering::assertion(const Expr& statement) {
                                             .reason = ir::Builder::spanning(claim, statement[0].span)}));
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

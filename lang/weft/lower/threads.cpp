@@ -12,7 +12,7 @@
 #include "lang/weft/threads/slicer.h"
 #include "lang/weft/threads/steps.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 using ir::Note;
 
@@ -51,7 +51,7 @@ void Lowering::lower_threads() {
     if (weak_memory_) add_memory_rules(cx.code, *weak_memory_, *cx.thread, has_liveness);
   }
   const Code& outside = contexts.front().code;
-  rivalry_.define_checks(outside, threads_, thread_id());
+  race_checks_.define_checks(outside, threads_, thread_id());
   add_thread_deadlock(outside, threads_);
   add_mutex_cycles(outside, threads_, thread_id());
 }
@@ -192,4 +192,4 @@ void Lowering::settle_spinning() {
   if (rules_ask || std::ranges::any_of(model_.properties, final_asks)) model_.spinning.positions_matter = true;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -4,7 +4,7 @@
 
 #include "lang/weft/lower/lowering.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Kind = syntax::Decl::Kind;
@@ -92,4 +92,4 @@ ExprPtr Lowering::is_in_flight(const Expr& message, const Expr& call) {
   });
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -5,7 +5,7 @@
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/arguments.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Written = syntax::Type::Kind;
@@ -176,4 +176,4 @@ const Type& Lowering::thread_id() {
   return *(thread_id_ = &types_.tagged("thread", cases, Type::Form::Instance));
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

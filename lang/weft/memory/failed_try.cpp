@@ -5,7 +5,7 @@
 #include "lang/ir/effects.h"
 #include "lang/weft/memory/shadows.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 namespace {
 
@@ -103,4 +103,4 @@ void FailedTry::for_each_noted(bool is_lock, const WeakMemory::Action& action) c
   }
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -6,7 +6,7 @@
 
 #include "lang/weft/memory/weak_memory.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// A step that may have to wait, under weak memory. A try that fails is undone, but its reads of plain variables have
 /// happened, and a later write can race with them.
@@ -43,4 +43,4 @@ class FailedTry {
   std::vector<std::pair<const ir::Variable*, const ir::Variable*>> logs_;
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -9,7 +9,7 @@
 #include "lang/weft/memory/shadows.h"
 #include "lang/weft/memory/weak_memory.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ir::Operator;
@@ -168,4 +168,4 @@ void WeakMemory::catch_up(const Who& who, const Place& cell) const {
   collect(who.code);
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

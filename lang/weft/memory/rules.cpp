@@ -7,7 +7,7 @@
 #include "lang/weft/memory/shadows.h"
 #include "lang/weft/semantics/rules.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 void add_drains(Context& cx, const WeakMemory& memory, const Head& head) {
@@ -28,7 +28,7 @@ void add_drains(Context& cx, const WeakMemory& memory, const Head& head) {
   Head later = head;
   const auto [loop, position] = code.loop_over(code.types().range({1, memory.model().bound - 1}));
   later.binders.emplace_back(loop);
-  add(later, position, "store buffer, out of order").fairness.duty = ir::Fairness::Duty::Allowed;
+  add(later, position, "store buffer, out of order").fairness.strength = ir::Fairness::Strength::Allowed;
 }
 
 /// A store becomes visible in the end. That decides only whether a thread gets on, so it is left out elsewhere.
@@ -69,4 +69,4 @@ void add_memory_rules(const Code& outside, const WeakMemory& memory, Actor& thre
     add_catching_up(cx, memory, head, *used, has_liveness);
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -5,7 +5,7 @@
 
 #include "lang/builders/domains.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 bool is_cell(const Type& type, Grain grain) {
   if (type.kind == Type::Kind::Array) return false;
@@ -42,4 +42,4 @@ void for_each_cell(Code& code, const Place& part, Grain grain, const std::functi
   }
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -8,7 +8,9 @@
 
 #include "lang/builders/code.h"
 
-namespace weft::language {
+namespace weft::weftlang {
+
+using namespace builders;
 
 enum class Grain : std::uint8_t {
   Elements,  ///< of an atomic variable: a struct is one cell
@@ -26,4 +28,4 @@ Place shadow_of(const Code& code, Place shadow, const Place& part);
 /// Writes `action` for each cell within `part`.
 void for_each_cell(Code& code, const Place& part, Grain grain, const std::function<void(const Place&)>& action);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -8,7 +8,7 @@
 #include "lang/weft/memory/shadows.h"
 #include "lang/weft/memory/weak_memory.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ir::Operator;
@@ -160,4 +160,4 @@ void WeakMemory::store_in_buffer(const Who& who, const Place& cell, MemoryOrder 
   code.emit(remark("buffers ", cell, value));
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -6,7 +6,7 @@
 #include "lang/weft/memory/shadows.h"
 #include "lang/weft/memory/weak_memory.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 /// `part` has only arrays and records, around ranks and marks.
@@ -116,4 +116,4 @@ void WeakMemory::access_plainly(const Who& who, const Place& part, bool writes,
   });
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

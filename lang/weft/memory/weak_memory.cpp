@@ -5,7 +5,7 @@
 
 #include "lang/weft/memory/shadows.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 ir::Note reading(const Place& cell, const Place& value) {
@@ -93,7 +93,7 @@ bool WeakMemory::uses(const Actor& thread, const ir::Variable& variable, bool wr
 }
 
 void WeakMemory::for_each_instance(Code& code, const Actor& thread, const std::function<void(const Who&)>& body) {
-  language::for_each_instance(code, thread, [&](const ExprPtr& me) { body({code, thread, me}); });
+  weftlang::for_each_instance(code, thread, [&](const ExprPtr& me) { body({code, thread, me}); });
 }
 
 Place WeakMemory::own(const Who& who, ThreadField field) const {
@@ -216,4 +216,4 @@ void WeakMemory::retire(const Who& who) const {
   collect(who.code);
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

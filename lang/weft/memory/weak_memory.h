@@ -20,7 +20,7 @@
 #include "lang/weft/semantics/locks.h"
 #include "lang/weft/semantics/memory_orders.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 class WeakMemory {
  public:
@@ -168,4 +168,4 @@ class WeakMemory {
   const ir::Function* collection_ = nullptr;
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -7,7 +7,7 @@
 #include "lang/builders/domains.h"
 #include "lang/builders/values.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 const syntax::Decl* member(const Actor* node, std::string_view name, syntax::Decl::Kind kind) {
   if (node == nullptr) return nullptr;
@@ -56,4 +56,4 @@ Operand identity_of(Code& code, const Type& thread_id, const Actor& thread, cons
   return construct(code, thread_id, thread.number, as_operands(who));
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

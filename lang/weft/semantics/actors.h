@@ -14,7 +14,9 @@
 #include "lang/builders/code.h"
 #include "lang/weft/syntax/syntax.h"
 
-namespace weft::language {
+namespace weft::weftlang {
+
+using namespace builders;
 
 /// Where a thread can be between steps.
 struct Point {
@@ -90,4 +92,4 @@ ExprPtr is_at(const Code& code, const Actor& thread, const ExprPtr& who, std::si
 /// As a mutex or a condvar holds it. `thread_id` has a case for each kind of thread.
 Operand identity_of(Code& code, const Type& thread_id, const Actor& thread, const ExprPtr& who);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -8,7 +8,7 @@
 
 #include "base/diagnostic.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using syntax::Expr;
@@ -90,4 +90,4 @@ Ordering ordering(const Expr& call, std::size_t first) {
   return result;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

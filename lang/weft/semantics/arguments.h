@@ -13,7 +13,7 @@
 #include "lang/weft/semantics/memory_orders.h"
 #include "lang/weft/syntax/syntax.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// Of a built-in function or method. The last `optional` may be left out.
 void check_arguments(const syntax::Expr& call, std::size_t count, std::size_t optional = 0);
@@ -25,4 +25,4 @@ std::map<std::string_view, const syntax::Expr*> options(std::span<const syntax::
 /// The memory orders that stand from `first` on.
 Ordering ordering(const syntax::Expr& call, std::size_t first);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

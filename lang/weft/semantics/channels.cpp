@@ -8,12 +8,12 @@
 #include "lang/builders/collections.h"
 #include "lang/builders/values.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 using ir::Note;
 using ir::Operator;
-using Duty = ir::Fairness::Duty;
-using Transfer = explorer::Transfer::Kind;
+using Strength = ir::Fairness::Strength;
+using Transfer = lts::Transfer::Kind;
 
 TypeTable::Alternative case_for(const Type& message) {
   TypeTable::Alternative made{message.name};
@@ -96,8 +96,8 @@ void add_faults(const Code& outside, const Network& net, const Route& route) {
     rule.caption.push_back({transfer(message, {loses ? Transfer::Lose : Transfer::Repeat, name_of(*route.from, from),
                                                name_of(*route.to, to), is_queue(*place.type) ? position : nullptr}),
                             net.span});
-    rule.fairness.duty = Duty::Allowed;
+    rule.fairness.strength = Strength::Allowed;
   }
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -7,7 +7,7 @@
 #include "lang/weft/semantics/actors.h"
 #include "lang/weft/semantics/rules.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 struct Network {
   enum class Kind : std::uint8_t { Fifo, Unordered, Persistent };
@@ -39,4 +39,4 @@ Place add_position(Code& code, Head& head, const Place& channel, ExprPtr& positi
 void add_faults(const Code& outside, const Network& net, const Route& route);
 ir::Note transfer(const Operand& message, ir::Note::Transit transit);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-namespace weft::language {
+namespace weft::weftlang {
 
 ExprPtr conjunction(const Code& code, const Condition& condition) {
   ExprPtr result = code.truth(true);
@@ -59,4 +59,4 @@ void branch(Code& code, std::vector<Way> ways) {
   code.append(std::move(rest));
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

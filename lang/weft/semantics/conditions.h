@@ -7,7 +7,9 @@
 #include "lang/builders/code.h"
 #include "lang/weft/syntax/syntax.h"
 
-namespace weft::language {
+namespace weft::weftlang {
+
+using namespace builders;
 
 struct Conjunct {
   ir::Block setup;
@@ -33,4 +35,4 @@ void require(Code& code, Condition condition, const ir::Stmt::Node& otherwise);
 /// The last way has no condition.
 void branch(Code& code, std::vector<Way> ways);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -17,7 +17,7 @@
 #include "lang/weft/semantics/actors.h"
 #include "lang/weft/syntax/syntax.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// Thrown in place of an error about something whose own error has been reported.
 struct Poisoned {};
@@ -157,4 +157,4 @@ class Pushed {
   std::vector<T>& stack_;
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

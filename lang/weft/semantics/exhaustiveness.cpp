@@ -8,7 +8,7 @@
 
 #include "lang/ir/describe.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 /// The columns are kept last first.
@@ -75,4 +75,4 @@ std::optional<std::string> uncovered(const Type& type, const std::vector<Shape>&
   return witness ? std::optional(witness->front()) : std::nullopt;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -6,7 +6,9 @@
 
 #include "lang/builders/types.h"
 
-namespace weft::language {
+namespace weft::weftlang {
+
+using namespace builders;
 
 /// What a pattern matches. With neither a `value`, `parts` nor `choices`, that is everything.
 struct Shape {
@@ -18,4 +20,4 @@ struct Shape {
 /// A value of `type` that none of the shapes matches, written as a pattern.
 std::optional<std::string> uncovered(const Type& type, const std::vector<Shape>& shapes);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -4,7 +4,7 @@
 
 #include "lang/builders/values.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 using Kind = syntax::Decl::Kind;
 
@@ -49,4 +49,4 @@ const syntax::Decl* Globals::declaration_of(const Type& type, std::optional<std:
   return decl != nullptr && decl->kind >= Kind::Enum && decl->kind <= Kind::Message ? decl : nullptr;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

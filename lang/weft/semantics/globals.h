@@ -12,7 +12,9 @@
 #include "lang/builders/types.h"
 #include "lang/weft/syntax/syntax.h"
 
-namespace weft::language {
+namespace weft::weftlang {
+
+using namespace builders;
 
 /// The names that are declared at the top level: constants, types, variables, functions, nodes and threads, and the
 /// cases of enums.
@@ -36,4 +38,4 @@ class Globals {
   std::multimap<std::string_view, const Decl*> cases_;
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -2,7 +2,9 @@
 
 #include "lang/builders/types.h"
 
-namespace weft::language {
+namespace weft::weftlang {
+
+using namespace builders;
 
 /// What the place of an expression says about its type. It reaches the parts that make up the value, such as elements,
 /// fields and branches, and no others.
@@ -24,4 +26,4 @@ struct Hint {
   bool is_positional() const { return type != nullptr && !is_joined; }
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

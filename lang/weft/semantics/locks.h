@@ -6,7 +6,9 @@
 
 #include "lang/builders/types.h"
 
-namespace weft::language {
+namespace weft::weftlang {
+
+using namespace builders;
 
 struct Lock {
   enum class Kind : std::uint8_t { Mutex, Condvar, Semaphore };
@@ -40,4 +42,4 @@ class Locks {
   std::map<const Type*, Lock> locks_;
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

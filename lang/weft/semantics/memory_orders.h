@@ -9,7 +9,7 @@
 
 #include "lang/ir/code.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 enum class MemoryOrder : std::uint8_t { Relaxed, Acquire, Release, AcqRel, SeqCst };
 
@@ -56,4 +56,4 @@ struct Sharing {
   bool operator==(const Sharing&) const = default;
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -11,7 +11,7 @@
 #include "lang/builders/values.h"
 #include "lang/weft/semantics/context.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ir::Builder;
@@ -180,4 +180,4 @@ ExprPtr comparison(Code& code, Span sign, Operand left, Operand right) {
   return strict ? code.both(subset, code.negation(is_equal(code, left, right, type))) : subset;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

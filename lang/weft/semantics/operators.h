@@ -7,7 +7,9 @@
 
 #include "lang/builders/code.h"
 
-namespace weft::language {
+namespace weft::weftlang {
+
+using namespace builders;
 
 /// `span` is where a value of the `given` type stands.
 void require_converts(const Type& given, const Type& type, const std::string& subject, Span span);
@@ -22,4 +24,4 @@ Operand set_operation(Code& code, std::string_view op, const Operand& left, cons
 /// `sign` is the operator as it is written.
 ExprPtr comparison(Code& code, Span sign, Operand left, Operand right);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -2,7 +2,7 @@
 
 #include "lang/ir/describe.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 void ReferenceLog::refer(syntax::Name use, syntax::Name declaration) const {
   if (references_ != nullptr) references_->uses.push_back({use, declaration});
@@ -33,4 +33,4 @@ void ReferenceLog::note_declared(syntax::Name name, const Type* type, std::optio
       {name, type == nullptr ? "" : spell(*type), has_value ? to_string(describe(*type, *value)) : ""});
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

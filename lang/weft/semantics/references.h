@@ -7,7 +7,7 @@
 #include "lang/text/references.h"
 #include "lang/weft/semantics/globals.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// Tells an editor what each name was taken to mean. Without one it does nothing.
 class ReferenceLog {
@@ -26,4 +26,4 @@ class ReferenceLog {
   const Globals& globals_;
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

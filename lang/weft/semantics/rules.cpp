@@ -5,11 +5,11 @@
 
 #include "base/diagnostic.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 using ir::Flaw;
 using ir::Note;
-using Duty = ir::Fairness::Duty;
+using Strength = ir::Fairness::Strength;
 using Property = ir::Property::Kind;
 
 void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clauses) {
@@ -98,9 +98,9 @@ void add_property(const Code& code, Property kind, Flaw flaw, std::string name, 
   code.model().properties.push_back({kind, flaw, std::move(test)});
 }
 
-Duty duty_of(const syntax::Decl& decl) {
-  if (decl.optional) return Duty::Optional;
-  return decl.strong ? Duty::Strong : Duty::Weak;
+Strength strength_of(const syntax::Decl& decl) {
+  if (decl.optional) return Strength::Optional;
+  return decl.strong ? Strength::Strong : Strength::Weak;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -11,7 +11,7 @@
 #include "lang/weft/semantics/conditions.h"
 #include "lang/weft/semantics/context.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// What comes before the body of a rule.
 struct Head {
@@ -38,7 +38,7 @@ std::size_t mark(const Code& code, ir::Property::Kind kind, ir::Flaw flaw, const
 void add_property(const Code& code, ir::Property::Kind kind, ir::Flaw flaw, std::string name, Span span,
                   const Head& head, ExprPtr hit, ir::Text title = {});
 
-ir::Fairness::Duty duty_of(const syntax::Decl& decl);
+ir::Fairness::Strength strength_of(const syntax::Decl& decl);
 
 /// Numbers the groups of ir::Fairness by name.
 class FairnessGroups {
@@ -49,4 +49,4 @@ class FairnessGroups {
   std::map<std::string, std::size_t> groups_;
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

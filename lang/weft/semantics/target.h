@@ -8,7 +8,7 @@
 #include "lang/weft/semantics/context.h"
 #include "lang/weft/semantics/memory_orders.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// A place as the source names it. Its indices are evaluated, but nothing is read yet.
 struct Target {
@@ -32,4 +32,4 @@ struct Target {
   std::optional<Taint> ghost_key;  ///< a ghost decides which element it is
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -11,7 +11,7 @@
 #include "base/diagnostic.h"
 #include "lang/text/lexer.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 // clang-format off
@@ -108,4 +108,4 @@ std::string hint(const Token& previous, const Token& found) {
   return "";
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

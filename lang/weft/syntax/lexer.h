@@ -5,7 +5,7 @@
 
 #include "lang/text/token.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 using text::Token;
 
@@ -18,4 +18,4 @@ std::string hint(const Token& previous, const Token& found);
 /// How weft writes what other languages call `word`, as the end of a message; or nothing.
 std::string habit(std::string_view word);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

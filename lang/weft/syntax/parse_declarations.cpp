@@ -7,7 +7,7 @@
 
 #include "lang/weft/syntax/parser.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 using Kind = syntax::Decl::Kind;
 
@@ -287,4 +287,4 @@ bool Parser::directive(Decl& decl, Within within) {
   return true;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

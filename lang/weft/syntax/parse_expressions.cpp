@@ -6,7 +6,7 @@
 
 #include "lang/weft/syntax/parser.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Kind = syntax::Expr::Kind;
@@ -229,4 +229,4 @@ void Parser::close(std::string_view closer, Span opening) {
     in_.expected(fmt::format("'{}' to close the '{}' of line {}", closer, opening.text(), opening.line()));
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -4,7 +4,7 @@
 
 #include "lang/weft/syntax/parser.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 using Kind = syntax::Expr::Kind;
 using syntax::Pattern;
@@ -217,4 +217,4 @@ std::vector<Pattern> Parser::pattern_list() {
   return list;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

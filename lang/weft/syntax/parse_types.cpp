@@ -4,7 +4,7 @@
 
 #include "lang/weft/syntax/parser.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// After the opening bracket.
 std::vector<syntax::Typed> Parser::typed_list(std::string_view closer, Ghosts ghosts) {
@@ -76,4 +76,4 @@ syntax::Type Parser::plain_type() {
   return {.kind = syntax::Type::Kind::Named, .name = start->name_span(), .arguments = start->arguments};
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -9,7 +9,7 @@
 #include "lang/weft/syntax/lexer.h"
 #include "lang/weft/syntax/syntax.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// Recursive descent. After a mistake it goes on at the next statement or declaration, and in the end throws
 /// InputError with them all.
@@ -128,4 +128,4 @@ void Parser::each_line(Within within, const Parse& parse) {
   }
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -9,7 +9,7 @@
 
 #include "base/diagnostic.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using syntax::Decl;
@@ -178,4 +178,4 @@ void extend(Declarations& all, std::span<const DeclPtr> changes,
   }
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

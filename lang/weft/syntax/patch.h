@@ -9,7 +9,7 @@
 
 #include "lang/weft/syntax/syntax.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 using Declarations = std::vector<syntax::DeclPtr>;
 
@@ -28,4 +28,4 @@ void patch(Declarations& all, const syntax::DeclPtr& change, std::span<const syn
 void extend(Declarations& all, std::span<const syntax::DeclPtr> changes,
             const std::function<bool(const Source*)>& is_imported);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

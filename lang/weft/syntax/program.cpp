@@ -10,7 +10,7 @@
 #include "lang/weft/syntax/patch.h"
 #include "lang/weft/syntax/slips.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using syntax::Decl;
@@ -114,13 +114,13 @@ const Decl& Program::variant_named(std::string_view name, const Span* where) con
        .message = fmt::format("there is no variant '{}'; the model has {}", name, fmt::join(variants(), ", "))});
 }
 
-Design Program::design(std::string_view variant) const {
-  Design result = written_;
+Module Program::design(std::string_view variant) const {
+  Module result = written_;
   if (variant != default_variant) apply(variant_named(variant, nullptr), result, 0);
   return result;
 }
 
-void Program::apply(const Decl& variant, Design& design, std::size_t depth) const {
+void Program::apply(const Decl& variant, Module& design, std::size_t depth) const {
   if (depth > variants_.size()) throw InputError(variant.name, "this variant starts from itself");
   if (variant.owner && variant.owner->text() != default_variant)
     apply(variant_named(variant.owner->text(), &*variant.owner), design, depth + 1);
@@ -160,4 +160,4 @@ Expectation Program::expectation(std::string_view variant) const {
   return result;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

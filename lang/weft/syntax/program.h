@@ -13,7 +13,7 @@
 
 #include "lang/weft/syntax/syntax.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 struct Expectation {
   std::vector<std::string> violated;  ///< none if the variant must verify, or only `holds` is given
@@ -23,7 +23,7 @@ struct Expectation {
 };
 
 /// The declarations of one variant, with its patches applied.
-struct Design {
+struct Module {
   std::vector<syntax::DeclPtr> declarations;
   std::map<std::string_view, syntax::ExprPtr> settings;  ///< of parameters
   std::vector<std::shared_ptr<const Source>> sources;
@@ -56,7 +56,7 @@ class Program {
   /// The default first.
   std::vector<std::string> variants() const;
   /// These throw InputError.
-  Design design(std::string_view variant) const;
+  Module design(std::string_view variant) const;
   Expectation expectation(std::string_view variant) const;
 
  private:
@@ -65,10 +65,10 @@ class Program {
   /// Directly or not.
   std::set<const Source*> imported_by(const Source* file) const;
   const syntax::Decl& variant_named(std::string_view name, const Span* where) const;
-  void apply(const syntax::Decl& variant, Design& design, std::size_t depth) const;
+  void apply(const syntax::Decl& variant, Module& design, std::size_t depth) const;
 
   Loader loader_;
-  Design written_;
+  Module written_;
   std::vector<syntax::DeclPtr> variants_;
   std::vector<syntax::DeclPtr> expectations_;
   std::map<std::filesystem::path, const Source*> loaded_;
@@ -77,4 +77,4 @@ class Program {
   std::vector<std::pair<const Source*, std::vector<syntax::DeclPtr>>> extensions_;
 };
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -9,7 +9,7 @@
 
 #include "base/diagnostic.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ExprTest = std::function<bool(const syntax::Expr&)>;
@@ -93,7 +93,7 @@ std::string without_blanks(Span span) {
 }
 
 /// By something other than itself. In a node, the node's own function hides one of the top level.
-bool is_called(const syntax::Decl& function, const Design& design) {
+bool is_called(const syntax::Decl& function, const Module& design) {
   const std::string_view name = function.name.text();
   const auto calls_from = [&](const syntax::Decl* node) -> ExprTest {
     const bool means_member = node != nullptr && has_function(*node, name);
@@ -145,7 +145,7 @@ bool is_self_assignment(const syntax::Expr& statement) {
          !occurs_in(statement[0], [](const syntax::Expr& part) { return part.kind == Call || part.is_statement(); });
 }
 
-bool is_stuttering_rule(const syntax::Expr& statement, const Design& design) {
+bool is_stuttering_rule(const syntax::Expr& statement, const Module& design) {
   const auto is_its_body = [&](const syntax::DeclPtr& decl) {
     return decl->kind == syntax::Decl::Kind::Rule && decl->parameters.empty() && decl->body->operands.size() == 1 &&
            decl->body->operands.front().get() == &statement;
@@ -155,7 +155,7 @@ bool is_stuttering_rule(const syntax::Expr& statement, const Design& design) {
   });
 }
 
-void check_added_functions(const syntax::Decl& variant, const Design& design) {
+void check_added_functions(const syntax::Decl& variant, const Module& design) {
   for (const syntax::DeclPtr& change : variant.members) {
     // One that replaces another stands in the design as a copy, which knows that other.
     const auto is_or_has_it = [&](const syntax::DeclPtr& decl) {
@@ -180,4 +180,4 @@ void check_added_functions(const syntax::Decl& variant, const Design& design) {
   }
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

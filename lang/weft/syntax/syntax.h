@@ -12,7 +12,7 @@
 #include "base/source.h"
 #include "lang/ir/integer.h"
 
-namespace weft::language::syntax {
+namespace weft::weftlang::syntax {
 
 struct Expr;
 struct Type;
@@ -204,4 +204,4 @@ struct Decl {
   bool is_property() const { return kind >= Kind::Invariant && kind <= Kind::Liveness; }
 };
 
-}  // namespace weft::language::syntax
+}  // namespace weft::weftlang::syntax

@@ -13,7 +13,7 @@
 #include "lang/ir/effects.h"
 #include "lang/ir/visitor.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 /// A ghost, or a part of one. An index that is no constant may be any.
@@ -288,4 +288,4 @@ void check_ghost_assertions(const ir::Block& step, const std::set<const ir::Vari
     GhostFlow(backups).block(step);
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -10,7 +10,7 @@
 #include "base/diagnostic.h"
 #include "lang/weft/semantics/rules.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 ExprPtr is_at_any(const Code& code, const Actor& thread, const ExprPtr& who,
@@ -67,4 +67,4 @@ void add_thread_deadlock(const Code& outside, std::span<Actor* const> threads) {
                {"no thread can go on"});
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

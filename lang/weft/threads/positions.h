@@ -7,7 +7,7 @@
 
 #include "lang/weft/semantics/actors.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// `T at label` or `T.done`. A thread's state has no type until all its code is lowered, so the test is a function that
 /// is written later.
@@ -25,4 +25,4 @@ void answer(const Code& outside, const Query& query);
 /// Rest is a deadlock if a thread has neither ended nor stopped at `idle`.
 void add_thread_deadlock(const Code& outside, std::span<Actor* const> threads);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -10,11 +10,11 @@
 #include "lang/builders/values.h"
 #include "lang/weft/semantics/rules.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ir::Operator;
-using Observation = Rivalry::Observation;
+using Observation = RaceChecks::Observation;
 using Threads = std::span<Actor* const>;
 
 /// A pinned place of a thread's code, with its indices taken from the state of one that stands at `point`.
@@ -131,7 +131,7 @@ const ir::Function& blocker(const Code& outside, Threads threads, const Type& th
 
 }  // namespace
 
-void Rivalry::observe(Context& cx, std::vector<Place> places, bool writes, Span span) {
+void RaceChecks::observe(Context& cx, std::vector<Place> places, bool writes, Span span) {
   ir::Function& check = cx.code.model().functions.emplace_back();
   ir::Call call{&check, as_operands(cx.me)};
   for (const Place& place : places) {
@@ -143,7 +143,7 @@ void Rivalry::observe(Context& cx, std::vector<Place> places, bool writes, Span 
   cx.code.emit(std::move(call));
 }
 
-void Rivalry::define_checks(const Code& outside, Threads threads, const Type& thread_id) const {
+void RaceChecks::define_checks(const Code& outside, Threads threads, const Type& thread_id) const {
   for (Observation observation : observations_) {
     Code code = outside.fresh(observation.span);
     ir::Function& check = *observation.check;
@@ -200,4 +200,4 @@ void add_mutex_cycles(const Code& outside, Threads threads, const Type& thread_i
   code.model().properties.back().stable = true;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

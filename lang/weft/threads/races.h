@@ -7,11 +7,11 @@
 
 #include "lang/weft/semantics/context.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// Compares what a thread does with what the others are about to do. The thread calls a check, whose body can be
 /// written only when all threads are laid out.
-class Rivalry {
+class RaceChecks {
  public:
   struct Observation {
     ir::Function* check = nullptr;
@@ -38,4 +38,4 @@ class Rivalry {
 /// Threads that wait for each other's mutexes are a deadlock even while others run.
 void add_mutex_cycles(const Code& outside, std::span<Actor* const> threads, const Type& thread_id);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -8,7 +8,7 @@
 #include "lang/ir/effects.h"
 #include "lang/ir/visitor.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using Variables = std::set<const ir::Variable*>;
@@ -312,4 +312,4 @@ std::optional<std::size_t> opening_stop(const ir::Block& block) {
   return std::nullopt;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

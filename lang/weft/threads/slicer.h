@@ -10,7 +10,7 @@
 
 #include "lang/ir/build.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// What a thread needs in order to go on from a stop.
 struct Resumption {
@@ -32,4 +32,4 @@ ir::Block with_dead_locals(ir::Block step);
 /// The placeholder that it comes to before it has touched the state, if there is one.
 std::optional<std::size_t> opening_stop(const ir::Block& block);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -15,12 +15,12 @@
 #include "lang/weft/threads/ghost_assertions.h"
 #include "lang/weft/threads/slicer.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 namespace {
 
 using ir::Builder;
 using ir::Note;
-using Duty = ir::Fairness::Duty;
+using Strength = ir::Fairness::Strength;
 
 /// `x += 1`
 std::string code_of(const Point& point) {
@@ -170,7 +170,7 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     const std::string title = fmt::format("line {}  {}", point.span.line(), code_of(point));
     ir::Rule& rule =
         add_rule(cx, std::string(thread.name()), point.span, head, {title}, with_dead_locals(std::move(step)));
-    rule.fairness = {point.is_fair ? Duty::Strong : Duty::Weak, fairness_group, head.binders.size(),
+    rule.fairness = {point.is_fair ? Strength::Strong : Strength::Weak, fairness_group, head.binders.size(),
                      name_of(thread, cx.me)};
     rule.caption.push_back({Note{Note::Kind::Code, {code_of(point)}}, point.span});
     rule.waiting = rule.caption;
@@ -191,7 +191,7 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     });
     add_rule(cx, "spurious wake-up", point.span, head, {fmt::format("line {}  wakes up spuriously", point.span.line())},
              std::move(wake))
-        .fairness.duty = Duty::Allowed;
+        .fairness.strength = Strength::Allowed;
   }
 
   ir::Function& prologue = code.model().functions.emplace_back(ir::Function{std::string(thread.name())});
@@ -205,4 +205,4 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
   return prologue;
 }
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

@@ -7,7 +7,7 @@
 #include "lang/weft/semantics/context.h"
 #include "lang/weft/semantics/locks.h"
 
-namespace weft::language {
+namespace weft::weftlang {
 
 /// A thread's state is an enum with a case for each point, whose fields are the variables that are live there.
 void lay_out(const Code& code, Actor& thread, const ir::Block& body);
@@ -17,4 +17,4 @@ void lay_out(const Code& code, Actor& thread, const ir::Block& body);
 const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& locks, const Type& thread_id,
                               std::size_t fairness_group);
 
-}  // namespace weft::language
+}  // namespace weft::weftlang

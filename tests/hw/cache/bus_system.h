@@ -73,7 +73,7 @@ class BusSystem final : public explorer::System {
   }
 
   std::size_t width() const override { return 1; }
-  std::span<const explorer::Property> properties() const override { return properties_; }
+  std::span<const lts::Property> properties() const override { return properties_; }
   std::unique_ptr<explorer::Stepper> stepper() override { return replayer(); }
   std::unique_ptr<explorer::Replayer> replayer() override { return std::make_unique<Runner>(*this); }
 
@@ -118,20 +118,20 @@ class BusSystem final : public explorer::System {
       edges_.assign(1, {});
       return {{states_.data(), 1, 1}, edges_};
     }
-    explorer::Expansion expand(explorer::States batch) override {
+    explorer::Expansion expand(lts::States batch) override {
       states_.clear();
       edges_.clear();
       moved_.assign(batch.size(), explorer::Moves);
       for (std::uint32_t parent = 0; parent < batch.size(); ++parent) {
         for (const Machine& next : system_.successors(std::bit_cast<Machine>(batch[parent].front()))) {
-          if (std::bit_cast<explorer::Word>(next) == batch[parent].front()) continue;
-          states_.push_back(std::bit_cast<explorer::Word>(next));
+          if (std::bit_cast<lts::Word>(next) == batch[parent].front()) continue;
+          states_.push_back(std::bit_cast<lts::Word>(next));
           edges_.push_back({parent});
         }
       }
       return {{states_.data(), states_.size(), 1}, edges_, {}, moved_, states_.size()};
     }
-    explorer::Evaluation evaluate(explorer::PropertyId property, explorer::States batch) override {
+    explorer::Evaluation evaluate(lts::PropertyId property, lts::States batch) override {
       hits_.clear();
       for (std::uint32_t i = 0; i < batch.size(); ++i) {
         if (!system_.truths(std::bit_cast<Machine>(batch[i].front()))[static_cast<std::size_t>(property)])
@@ -140,24 +140,23 @@ class BusSystem final : public explorer::System {
       return {hits_};
     }
 
-    explorer::StepDescription describe_step(explorer::StateView /*from*/, explorer::StepId /*step*/,
-                                            explorer::StateView /*to*/) override {
+    lts::StepDescription describe_step(lts::StateView /*from*/, lts::StepId /*step*/, lts::StateView /*to*/) override {
       return {"access"};
     }
-    std::pair<explorer::StepDescription, explorer::FlawDescription> describe_fault(
-        explorer::StateView /*from*/, const explorer::Fault& /*fault*/) override {
+    std::pair<lts::StepDescription, lts::FlawDescription> describe_fault(lts::StateView /*from*/,
+                                                                         const lts::Fault& /*fault*/) override {
       return {};
     }
-    explorer::FlawDescription describe_failure(explorer::PropertyId property, std::uint32_t /*instance*/,
-                                               explorer::StateView /*state*/) override {
-      return {explorer::Flaw::Invariant, system_.properties_[static_cast<std::size_t>(property)].name};
+    lts::FlawDescription describe_failure(lts::PropertyId property, std::uint32_t /*instance*/,
+                                          lts::StateView /*state*/) override {
+      return {lts::Flaw::Invariant, system_.properties_[static_cast<std::size_t>(property)].name};
     }
-    explorer::Datum describe_state(explorer::StateView state) override { return {.scalar = state.front()}; }
+    lts::Datum describe_state(lts::StateView state) override { return {.scalar = state.front()}; }
 
    private:
     const BusSystem& system_;
-    std::vector<explorer::Word> states_;
-    std::vector<explorer::Edge> edges_;
+    std::vector<lts::Word> states_;
+    std::vector<lts::Edge> edges_;
     std::vector<std::uint8_t> moved_;
     std::vector<explorer::Hit> hits_;
   };
@@ -165,7 +164,7 @@ class BusSystem final : public explorer::System {
   hw::cache::Protocol protocol_;
   std::size_t caches_;
   unsigned words_;
-  std::vector<explorer::Property> properties_;
+  std::vector<lts::Property> properties_;
 };
 
 }  // namespace weft::test

@@ -29,18 +29,18 @@ Delays any_delays() { return one_in(3) ? Delays::Without : Delays::With; }
 
 /// Starts from running everything on one processor, so the solvers have all to do.
 struct Instance {
-  Instance(TaskGraph tasks, Machine machine) : graph(std::move(tasks)), bracket(graph, machine), board(bracket) {
+  Instance(TaskGraph tasks, Machine machine) : graph(std::move(tasks)), incumbent(graph, machine), board(incumbent) {
     RC_LOG() << "on " << machine.processors << (machine.duplicate ? " with duplication\n" : "\n");
-    bracket.offer(list_schedule(graph, 1, graph.order()), Maker::Greedy);
+    incumbent.offer(list_schedule(graph, 1, graph.order()), Maker::Greedy);
   }
 
-  Time optimum() const { return test::brute_force_optimum(graph, bracket.machine()); }
+  Time optimum() const { return test::brute_force_optimum(graph, incumbent.machine()); }
   /// In the Board's unit.
   Time scaled(Time time) const { return time == 0 ? 0 : time / (graph.work() / board.forward().graph.work()); }
   const Problem& either_direction() const { return one_in(2) ? board.backward() : board.forward(); }
 
   TaskGraph graph;
-  Bracket bracket;
+  Incumbent incumbent;
   Board board;
 };
 
@@ -95,12 +95,13 @@ Time optimum_in(const Problem& problem, const SpaceFactory& spaces) {
   return low;
 }
 
-void expect_optimum_from_z3(const Problem& problem, Solver::Logic logic, Time optimum) {
+void expect_optimum_from_z3(const Problem& problem, smt::Solver::Logic logic, Time optimum) {
   for (const Time target : {optimum - 1, optimum}) {
-    Solver solver(logic);
+    smt::Solver solver(logic);
     const Decoder decode =
-        (logic == Solver::Logic::Boolean ? encode_time_indexed : encode_differences)(solver, problem, target);
-    RC_ASSERT(solver.solve(go_on) == (target < optimum ? Solver::Answer::Unsatisfiable : Solver::Answer::Satisfiable));
+        (logic == smt::Solver::Logic::Boolean ? encode_time_indexed : encode_differences)(solver, problem, target);
+    RC_ASSERT(solver.solve(go_on) ==
+              (target < optimum ? smt::Solver::Answer::Unsatisfiable : smt::Solver::Answer::Satisfiable));
     if (target == optimum)
       RC_ASSERT(makespan(checked(problem.graph, {problem.processors, problem.duplicate}, decode())) == target);
   }
@@ -108,8 +109,8 @@ void expect_optimum_from_z3(const Problem& problem, Solver::Logic logic, Time op
 
 RC_GTEST_PROP(ScheduleBounds, NeverExceedTheOptimum, ()) {
   Instance instance = any_small();
-  search_optimum(instance.bracket, Solvers::None, 1, go_on);
-  RC_ASSERT(instance.bracket.lower() <= instance.optimum());
+  search_optimum(instance.incumbent, Solvers::None, 1, go_on);
+  RC_ASSERT(instance.incumbent.lower() <= instance.optimum());
 }
 
 RC_GTEST_PROP(ScheduleTimeline, AgreesWithBruteForce, ()) {
@@ -171,7 +172,8 @@ void check_with_z3(void (*property)()) {
 TEST(ScheduleZ3, DifferencesAgreeWithBruteForce) {
   check_with_z3([] {
     const Instance instance = any_small();
-    expect_optimum_from_z3(instance.board.forward(), Solver::Logic::Differences, instance.scaled(instance.optimum()));
+    expect_optimum_from_z3(instance.board.forward(), smt::Solver::Logic::Differences,
+                           instance.scaled(instance.optimum()));
   });
 }
 
@@ -180,35 +182,36 @@ TEST(ScheduleZ3, TimeIndexedAgreesWithBruteForce) {
     const Instance instance = small(any_delays());
     const Time optimum = instance.scaled(instance.optimum());
     RC_PRE(optimum < 100);
-    expect_optimum_from_z3(instance.board.forward(), Solver::Logic::Boolean, optimum);
+    expect_optimum_from_z3(instance.board.forward(), smt::Solver::Logic::Boolean, optimum);
   });
 }
 
 RC_GTEST_PROP(ScheduleSearch, WithCopiesProvesWhatPlacementAloneDoes, ()) {
   Instance instance(test::random_task_graph(6, 8, Delays::With), {static_cast<std::size_t>(between(2, 3)), true});
   const Time optimum = optimum_in(instance.board.forward(), placement_spaces(instance.board.forward()));
-  instance.bracket.offer(duplicating_schedule(instance.graph, instance.bracket.machine().processors), Maker::Greedy);
-  search_optimum(instance.bracket, Solvers::BranchAndBound, 1, go_on);
-  RC_ASSERT(instance.scaled(instance.bracket.lower()) == optimum);
+  instance.incumbent.offer(duplicating_schedule(instance.graph, instance.incumbent.machine().processors),
+                           Maker::Greedy);
+  search_optimum(instance.incumbent, Solvers::BranchAndBound, 1, go_on);
+  RC_ASSERT(instance.scaled(instance.incumbent.lower()) == optimum);
 }
 
 RC_GTEST_PROP(ScheduleSearch, ProvesTheOptimumOnAnyNumberOfThreads, ()) {
   Instance instance = any_small();
   const Solvers solvers = one_in(8) ? Solvers::Z3 : test::one_of({Solvers::All, Solvers::BranchAndBound});
-  search_optimum(instance.bracket, solvers, between(1, 3), go_on);
-  const Optimum optimum = instance.bracket.best();
+  search_optimum(instance.incumbent, solvers, between(1, 3), go_on);
+  const Optimum optimum = instance.incumbent.best();
   RC_ASSERT(optimum.proven());
   RC_ASSERT(optimum.makespan == instance.optimum());
-  RC_ASSERT(!find_flaw(instance.graph, instance.bracket.machine(), optimum.schedule));
+  RC_ASSERT(!find_flaw(instance.graph, instance.incumbent.machine(), optimum.schedule));
 }
 
 TEST(ScheduleBracket, RefusesAnInvalidScheduleAndABoundAboveAValidOne) {
   const TaskGraph graph({2, 2, 2}, {});
-  Bracket bracket(graph, {2});
-  EXPECT_THROW(bracket.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 1, 3}}, Maker::Z3), std::logic_error);
-  bracket.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 5, 7}}, Maker::Z3);
-  EXPECT_EQ(bracket.upper(), 4);
-  EXPECT_THROW(bracket.raise(5, Proof::BranchAndBound), std::logic_error);
+  Incumbent incumbent(graph, {2});
+  EXPECT_THROW(incumbent.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 1, 3}}, Maker::Z3), std::logic_error);
+  incumbent.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 5, 7}}, Maker::Z3);
+  EXPECT_EQ(incumbent.upper(), 4);
+  EXPECT_THROW(incumbent.raise(5, Proof::BranchAndBound), std::logic_error);
 }
 
 }  // namespace
