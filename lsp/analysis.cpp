@@ -114,7 +114,7 @@ class WeftAnalysis {
       lower(files_.program(root), true);
       return true;
     } catch (const InputError& error) {
-      for (const Diagnostic& each : error.errors()) note(Severity::Error, each, Program::default_variant);
+      for (const Diagnostic& each : error.errors()) note(Severity::Error, each, lang::default_variant);
       flush();
       return false;
     }
@@ -132,7 +132,7 @@ class WeftAnalysis {
       text::References references;
       diagnose(
           [&] {
-            if (variant == Program::default_variant) resolve_directives(written_, program.design(variant), references);
+            if (variant == lang::default_variant) resolve_directives(written_, program.design(variant), references);
             std::unique_ptr<const ir::Model> model = weftlang::read(program, variant, {}, &references);
             program.expectation(variant);
             return model;
@@ -148,7 +148,7 @@ class WeftAnalysis {
   void note(Severity severity, const Diagnostic& diagnostic, std::string_view variant) {
     Problem problem{severity, range_of(diagnostic), diagnostic.message};
     if (!noted_.emplace(diagnostic.file, problem.range.start, severity).second) return;
-    if (variant != Program::default_variant) problem.message.append(" (in variant ").append(variant) += ')';
+    if (variant != lang::default_variant) problem.message.append(" (in variant ").append(variant) += ')';
     if (!glossary_.is_document(diagnostic.file)) {
       const auto way = std::ranges::find_if(written_, [&](const DeclPtr& each) {
         return each->kind == Decl::Kind::Import && files_.leads_to(Files::target_of(*each), diagnostic.file);

@@ -23,7 +23,7 @@ class Compare {
 
   ExitCode run() {
     const ModelFile file(model_);
-    if (!file.program)
+    if (!file.has_variants())
       throw InputError({.file = file.source->path(),
                         .message = "a Murphi model has no variants to compare; try 'weft check --all'"});
     check_markup_output(report_, file.paths());
@@ -32,7 +32,7 @@ class Compare {
       rows_.push_back(report);
       return answer();
     };
-    for (const std::string& variant : file.program->variants()) {
+    for (const std::string& variant : file.variants()) {
       const Job job{variant, session_.definitions(), {.all = true, .statistics = statistics}};
       rows_.push_back(session_.check(file, job, give_up));
       if (rows_.back().verdict.limit == explorer::Limit::Interrupt) break;

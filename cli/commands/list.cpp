@@ -16,11 +16,11 @@ namespace {
 reports::LibraryEntry entry_for(const std::filesystem::path& path, const weftlang::Program& program) {
   reports::LibraryEntry entry{path.stem(), path.parent_path().lexically_relative(library_folder()), path,
                               program.summary()};
-  for (const auto& decl : program.design(weftlang::Program::default_variant).declarations) {
+  for (const auto& decl : program.design(lang::default_variant).declarations) {
     if (decl->is_property()) entry.properties.emplace_back(decl->name.text());
   }
   for (const std::string& variant : program.variants()) {
-    const weftlang::Expectation expected = program.expectation(variant);
+    const lang::Expectation expected = program.expectation(variant);
     entry.variants.push_back({variant, program.summary_of(variant), expected.violated, expected.holds});
   }
   return entry;

@@ -55,7 +55,7 @@ class ReplayCommand {
   bool take_over_settings() {
     const std::size_t given = job_.definitions.size();
     for (const std::string& text : saved_.definitions) {
-      const text::Definition saved{text.substr(0, text.find('=')), text.substr(text.find('=') + 1)};
+      const text::Definition saved{text.substr(0, text.find('=')), text.substr(text.find('=') + 1), "-D"};
       const auto is_same = [&](const text::Definition& each) { return each.name == saved.name; };
       if (std::ranges::none_of(std::span(job_.definitions).first(given), is_same)) job_.definitions.push_back(saved);
     }

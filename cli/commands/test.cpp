@@ -38,7 +38,7 @@ std::string vacuity(const properties::Verdict& verdict, const std::string& name)
   return "";
 }
 
-void judge(const properties::Verdict& verdict, const weftlang::Expectation& expected, reports::TestResult& result) {
+void judge(const properties::Verdict& verdict, const lang::Expectation& expected, reports::TestResult& result) {
   const auto failed = [&](const std::string& name) {
     return std::ranges::any_of(verdict.properties,
                                [&](const PropertyVerdict& each) { return each.violation && is_called(each, name); });
@@ -107,19 +107,21 @@ class Test {
  private:
   void test_file(const FoundModel& model) {
     const std::filesystem::path& path = model.path();
-    const std::string default_variant(weftlang::Program::default_variant);
+    const std::string default_variant(lang::default_variant);
     const ModelFile* file = nullptr;
     reporting(path, default_variant, [&] { file = &model.file(); });
     if (file == nullptr) return;
-    for (const std::string& variant : file->program ? file->program->variants() : std::vector{default_variant}) {
+    for (const std::string& variant : file->variants()) {
       if (!interrupted_) reporting(path, variant, [&] { test_variant(*file, {path.stem(), variant}); });
     }
   }
 
   void test_variant(const ModelFile& file, reports::TestResult result) {
-    const weftlang::Expectation expected =
-        file.program ? file.program->expectation(result.variant) : weftlang::Expectation{};
-    Job job{file.program ? result.variant : "", session_.definitions(), {.all = !expected.verified}, expected.written};
+    const lang::Expectation expected = file.expectation(result.variant);
+    Job job{file.has_variants() ? result.variant : "",
+            session_.definitions(),
+            {.all = !expected.verified},
+            expected.written};
     std::vector<std::string>& only = job.options.only;
     if (!expected.verified) {
       only = expected.violated;

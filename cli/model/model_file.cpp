@@ -14,12 +14,12 @@ ModelFile::ModelFile(const std::string& name) : source(Source::read(find_model(n
 std::vector<std::string> ModelFile::paths() const {
   if (!program) return {source->path()};
   std::vector<std::string> all;
-  for (const auto& each : program->design(weftlang::Program::default_variant).sources) all.push_back(each->path());
+  for (const auto& each : program->design(lang::default_variant).sources) all.push_back(each->path());
   return all;
 }
 
 std::unique_ptr<const ir::Model> ModelFile::lower(const std::string& variant, const text::ReadOptions& options) const {
-  if (program) return weftlang::read(*program, variant.empty() ? weftlang::Program::default_variant : variant, options);
+  if (program) return weftlang::read(*program, variant.empty() ? lang::default_variant : variant, options);
   if (!variant.empty()) throw InputError({.file = source->path(), .message = "a Murphi model has no variants"});
   return murphi::read(source, options);
 }

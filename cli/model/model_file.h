@@ -21,6 +21,16 @@ struct ModelFile {
 
   /// Its own, and those that it imports.
   std::vector<std::string> paths() const;
+  bool has_variants() const { return program.has_value(); }
+  /// Does its language say where a model may rest, so that no option needs to?
+  bool declares_rest() const { return program.has_value(); }
+  /// The default comes first, and is the only one in a language without variants.
+  std::vector<std::string> variants() const {
+    return program ? program->variants() : std::vector<std::string>{"default"};
+  }
+  lang::Expectation expectation(const std::string& variant) const {
+    return program ? program->expectation(variant) : lang::Expectation{};
+  }
   /// An empty `variant` is the default. Throws InputError.
   std::unique_ptr<const ir::Model> lower(const std::string& variant, const text::ReadOptions& options) const;
 

@@ -92,7 +92,8 @@ std::vector<text::Definition> Session::definitions() const {
   for (const std::string& text : definitions_) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) throw InputError({.message = fmt::format("-D takes NAME=VALUE, not '{}'", text)});
-    list.push_back({CLI::detail::trim_copy(text.substr(0, equals)), CLI::detail::trim_copy(text.substr(equals + 1))});
+    list.push_back(
+        {CLI::detail::trim_copy(text.substr(0, equals)), CLI::detail::trim_copy(text.substr(equals + 1)), "-D"});
   }
   return list;
 }
@@ -101,7 +102,7 @@ properties::CheckOptions Session::options_for(const ModelFile& file, const Job& 
   if (job.all_successors && por_ == "on")
     throw InputError(
         {.message = "--por on does not go with --stats, simulate, replay or graph, which look at all successors"});
-  if (stuck_ && file.program)
+  if (stuck_ && file.declares_rest())
     throw InputError({.message = "--stuck is for Murphi; a weft model says with 'final' where it may rest"});
   if (no_deadlock_ && std::ranges::count(job.options.only, "deadlock") > 0)
     throw InputError(
@@ -125,7 +126,7 @@ std::map<std::string, std::string> Session::identity_of(const reports::CheckRepo
   std::ranges::stable_sort(definitions, {}, [](const std::string& each) { return each.substr(0, each.find('=')); });
   std::map<std::string, std::string> identity{
       {"model", text},
-      {"--variant", report.variant.empty() ? std::string(weftlang::Program::default_variant) : report.variant},
+      {"--variant", report.variant.empty() ? std::string(lang::default_variant) : report.variant},
       {"-D", definitions.empty() ? "(none)" : fmt::format("{}", fmt::join(definitions, " "))},
       {"--symmetry", symmetry_},
       {"--loop-limit", std::to_string(loop_limit_)}};
@@ -138,7 +139,8 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   const Supervisor::Clock::time_point began = Supervisor::Clock::now();
   properties::CheckOptions options = options_for(file, job);
   reports::CheckReport report{.model = file.source->path(), .variant = job.variant, .all = options.all};
-  for (const auto& [name, value] : job.definitions) report.definitions.push_back(fmt::format("{}={}", name, value));
+  for (const auto& [name, value, option] : job.definitions)
+    report.definitions.push_back(fmt::format("{}={}", name, value));
 
   explorer::Control control;
   properties::KnownViolations known;
@@ -158,7 +160,7 @@ reports::CheckReport Session::check(const ModelFile& file, const Job& job,
   const bool is_patient = !options.scale.checkpoint.empty() || options.scale.ranks() > 1;
   const bool ends_at_a_violation = !options.all && !job.method && !is_patient && options.scale.spill.empty();
   const auto loaded = std::make_shared<LoadedModel>(
-      file.lower(job.variant, {job.definitions, loop_limit_, ends_at_a_violation}),
+      file.lower(job.variant, {job.definitions, loop_limit_, ends_at_a_violation, "--loop-limit"}),
       lang::SystemOptions{engine_named(engine_), symmetry_ == "on" && job.symmetry, options.only, stuck_, options.all});
   supervisor.reset();
   const ir::Model& model = *loaded->model;

@@ -207,8 +207,8 @@ Evaluator::Flow Evaluator::execute(const ir::For& each, Span /*span*/) {
 
 void Evaluator::fail_effort(Span span) const {
   fail(ir::Flaw::Other, span,
-       fmt::format("this takes more than the limit of {} calls and trips of loops; --loop-limit allows more",
-                   effort_limit_));
+       fmt::format("this takes more than the limit of {} calls and trips of loops; {} allows more", effort_limit_,
+                   model_.loop_limit_option));
 }
 
 Evaluator::Snapshot Evaluator::snapshot() const {
@@ -236,7 +236,7 @@ Evaluator::Flow Evaluator::execute(const ir::While& repeat, Span span) {
     if (trips == settled + longest_cycle) before.reset();
     if (trips == model_.loop_limit) {
       fail(ir::Flaw::Other, span,
-           fmt::format("the loop has not ended after {} trips; --loop-limit allows more", trips));
+           fmt::format("the loop has not ended after {} trips; {} allows more", trips, model_.loop_limit_option));
     }
     if (const Flow flow = execute(repeat.body); flow != Flow::Next) return flow;
   }

@@ -151,6 +151,7 @@ struct Model {
   bool must_move = true;          ///< see explorer::System
 
   std::uint64_t loop_limit = 0;       ///< trips after which a `while` fails
+  std::string loop_limit_option;      ///< what messages call the way to raise it
   std::vector<std::string> settings;  ///< `N = 3`, for the verdict to repeat
   std::vector<Actor> actors;
   std::vector<Asymmetry> asymmetries;

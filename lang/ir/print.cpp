@@ -641,8 +641,8 @@ std::string Printer::text(const Asymmetry& asymmetry) {
 std::string Printer::listing(const Model& model) {
   // Types, locals and functions are listed where they are first used.
   [[maybe_unused]] const auto& [sources, types, variables, functions, state, starts, rules, properties, assumptions,
-                                constraints, must_move, loop_limit, settings, actors, asymmetries, warnings, spinning,
-                                remarks, objection] = model;
+                                constraints, must_move, loop_limit, loop_limit_option, settings, actors, asymmetries,
+                                warnings, spinning, remarks, objection] = model;
   const auto& [spin_bound, threads_see_each_other, threads_read_positions, ghosts_steer, positions_matter] = spinning;
   line({"state", text(state), flag("must-move", must_move), term("loop-limit", {text(loop_limit)}),
         list("asymmetric", asymmetries), spin_bound == 0 ? "" : term("spin-bound", {text(spin_bound)}),

@@ -83,7 +83,8 @@ ir::ExprPtr Lowering::redefined(syntax::Name name, const ir::ExprPtr& written) {
         throw InputError(name, fmt::format("expected a value of type {}", to_string(*written->type)));
       }
     } catch (const InputError& error) {
-      throw InputError(name, fmt::format("-D {}={}: {}", definition.name, definition.value, error.what()));
+      throw InputError(name,
+                       fmt::format("{} {}={}: {}", definition.option, definition.name, definition.value, error.what()));
     }
   }
   return result;
@@ -93,8 +94,8 @@ void Lowering::check_definitions() const {
   for (const text::Definition& definition : definitions_) {
     if (std::ranges::find(constants_, definition.name) != constants_.end()) continue;
     throw InputError({.file = model_.sources.front()->path(),
-                      .message = fmt::format("-D {0}: the model has no top-level constant '{0}'{1}", definition.name,
-                                             did_you_mean(definition.name, constants_))});
+                      .message = fmt::format("{0} {1}: the model has no top-level constant '{1}'{2}", definition.option,
+                                             definition.name, did_you_mean(definition.name, constants_))});
   }
 }
 

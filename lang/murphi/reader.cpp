@@ -12,6 +12,7 @@ std::unique_ptr<const ir::Model> read(std::shared_ptr<const Source> source, cons
   if (items.empty()) throw InputError({.file = source->path(), .message = "the file holds no model"});
   auto model = std::make_unique<ir::Model>(std::move(source), /*undefinable=*/true);
   model->loop_limit = options.loop_limit;
+  model->loop_limit_option = options.loop_limit_option;
   for (const text::Definition& each : options.definitions) model->settings.push_back(each.name + " = " + each.value);
   Lowering(*model, options.definitions).lower(items);
   model->finish();

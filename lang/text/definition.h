@@ -10,12 +10,14 @@ namespace weft::text {
 struct Definition {
   std::string name;
   std::string value;
+  std::string option = "the setting";  ///< what messages call the way in which it was given
 };
 
 struct ReadOptions {
   std::vector<Definition> definitions;
   std::uint64_t loop_limit = 1'000'000;
   bool defers_objection = false;  ///< leaves ir::Model::objection to the caller, in place of refusing the model
+  std::string loop_limit_option = "a higher limit";  ///< what messages call the way to raise it
 };
 
 }  // namespace weft::text

@@ -50,6 +50,7 @@ std::unique_ptr<const ir::Model> read(const Program& program, std::string_view v
     auto model = std::make_unique<ir::Model>(design.sources.front(), /*undefinable=*/false);
     model->sources = design.sources;
     model->loop_limit = options.loop_limit;
+    model->loop_limit_option = options.loop_limit_option;
     Lowering lowering(*model, design, options.definitions, assumed, references);
     lowering.lower();
     // Inferred only grow, so this ends.

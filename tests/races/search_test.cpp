@@ -35,8 +35,7 @@ constexpr std::uint64_t states_of_five = 7776;
 constexpr std::uint64_t states_of_six = 6 * states_of_five;
 
 std::unique_ptr<const ir::Model> lowered(const std::string& text) {
-  return weftlang::read(weftlang::Program(std::make_shared<const Source>("model.weft", text)),
-                        weftlang::Program::default_variant);
+  return weftlang::read(weftlang::Program(std::make_shared<const Source>("model.weft", text)), lang::default_variant);
 }
 
 Verdict search(const std::string& text, CheckOptions options = {}) {

@@ -16,7 +16,7 @@ std::unique_ptr<const ir::Model> read_murphi(const std::string& text) {
 
 std::unique_ptr<const ir::Model> read_weft(const std::string& text) {
   const weftlang::Program program(std::make_shared<const Source>("model.weft", text));
-  return weftlang::read(program, std::string(weftlang::Program::default_variant), {.loop_limit = 1000});
+  return weftlang::read(program, std::string(lang::default_variant), {.loop_limit = 1000});
 }
 
 properties::Verdict check(const ir::Model& model, Settings settings) {

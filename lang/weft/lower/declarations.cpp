@@ -42,7 +42,8 @@ const Lowering::Constant& Lowering::constant(const Decl& decl) {
                              .lone_expression(),
                         &type, name);
       } catch (const InputError& error) {
-        throw InputError(decl.name, fmt::format("-D {}={}: {}", name, definition.value, error.what()));
+        throw InputError(decl.name,
+                         fmt::format("{} {}={}: {}", definition.option, name, definition.value, error.what()));
       }
     }
     return result;

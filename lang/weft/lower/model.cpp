@@ -109,10 +109,11 @@ void Lowering::check_definitions() {
     if (std::ranges::count(names, definition.name) > 0) continue;
     const Decl* const other = globals_.find(definition.name);
     const bool is_const = other != nullptr && other->kind == Kind::Const;
-    errors_.push_back({.file = design_.sources.front()->path(),
-                       .message = fmt::format("-D {0}: the model has no parameter '{0}'{1}", definition.name,
-                                              is_const ? "; declare it with 'param', not 'const'"
-                                                       : did_you_mean(definition.name, names))});
+    errors_.push_back(
+        {.file = design_.sources.front()->path(),
+         .message =
+             fmt::format("{0} {1}: the model has no parameter '{1}'{2}", definition.option, definition.name,
+                         is_const ? "; declare it with 'param', not 'const'" : did_you_mean(definition.name, names))});
   }
 }
 

@@ -11,16 +11,13 @@
 #include <utility>
 #include <vector>
 
+#include "lang/frontend.h"
 #include "lang/weft/syntax/syntax.h"
 
 namespace weft::weftlang {
 
-struct Expectation {
-  std::vector<std::string> violated;  ///< none if the variant must verify, or only `holds` is given
-  std::vector<std::string> holds;
-  bool verified = true;
-  std::vector<Span> written;  ///< all the names
-};
+using lang::default_variant;
+using lang::Expectation;
 
 /// The declarations of one variant, with its patches applied.
 struct Module {
@@ -42,8 +39,6 @@ struct Loader {
 /// A file, with all that it imports, and its variants.
 class Program {
  public:
-  static constexpr std::string_view default_variant = "default";
-
   /// Throws InputError.
   explicit Program(const std::shared_ptr<const Source>& source, Loader loader = {});
 
