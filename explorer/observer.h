@@ -6,15 +6,15 @@
 
 namespace weft::explorer {
 
-/// Sees what one thread of a search finds.
+/// An Observer sees what one thread of a search finds. This one does nothing with it.
 class Observer {
  public:
   virtual ~Observer() = default;
 
-  /// States stored for the first time, `depth` steps from the start, with ids from `first` on.
-  virtual void discovered(Stepper& stepper, States batch, StateId first, std::size_t depth) = 0;
-  /// `parents` is empty for the expansion that gives the initial states.
-  virtual void expanded(Stepper& stepper, States parents, const Expansion& expansion, std::size_t depth) = 0;
+  /// Takes the states stored for the first time, `depth` steps from the start, with ids from `first` on.
+  virtual void discovered(Stepper& /*stepper*/, States /*batch*/, StateId /*first*/, std::size_t /*depth*/) {}
+  /// Takes an expansion. `parents` is empty for the one that gives the initial states.
+  virtual void expanded(Stepper& /*stepper*/, States /*parents*/, const Expansion& /*next*/, std::size_t /*depth*/) {}
 };
 
 }  // namespace weft::explorer

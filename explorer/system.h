@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -24,24 +23,24 @@ enum Motion : std::uint8_t {
   Moves = 2,    ///< it is not at rest: an owed step gets somewhere, or it lies beyond a bound
 };
 
-/// Whom fairness owes a step. Steps with the same id discharge the same debt.
+/// The fairness constraint that a step belongs to. Any step with the same id meets it.
 struct Obligation {
   enum class Strength : std::uint8_t {
     None,
     Weak,
     Strong,
-    Voluntary,  ///< it is not owed, but discharges the debt if it is taken
+    Voluntary,  ///< it is not owed, but meets the constraint if it is taken
   };
   Strength strength = Strength::None;
-  std::uint32_t id = 0;  ///< small, and valid for one Stepper
+  std::uint32_t id = 0;  ///< a small number, valid for one Stepper
 
   bool is_owed() const { return strength == Strength::Weak || strength == Strength::Strong; }
 };
 
-/// What a batch of states leads to. Valid until the Stepper next expands.
+/// What a batch of states leads to. It is valid until the Stepper next expands.
 struct Expansion {
-  MutableStates successors;     ///< without those equal to their parent
-  std::span<const Edge> edges;  ///< one for each successor
+  MutableStates successors;     ///< the successors that differ from their parent
+  std::span<const Edge> edges;  ///< an edge for each successor
   std::span<const Fault> faults;
   std::span<const std::uint8_t> moved;  ///< for each parent, its Motion
   std::uint64_t fired = 0;              ///< enabled steps, also those that change nothing
@@ -54,7 +53,7 @@ struct Hit {
   std::uint32_t instance = 0;
 };
 
-/// Valid until the Stepper next evaluates.
+/// What a property comes to on a batch of states. It is valid until the Stepper next evaluates.
 struct Evaluation {
   std::span<const Hit> hits;
   std::span<const Hit> faults;  ///< instances that have no truth value
@@ -65,7 +64,7 @@ class Stepper {
  public:
   virtual ~Stepper() = default;
 
-  /// The initial states, as the successors of one imaginary parent.
+  /// Returns the initial states, as the successors of one imaginary parent.
   virtual Expansion start() = 0;
   virtual Expansion expand(States batch) = 0;
   virtual Evaluation evaluate(PropertyId property, States batch) = 0;
@@ -89,66 +88,98 @@ class Stepper {
 /// Every counterexample is run on one before it is shown.
 class Replayer : public virtual Stepper {
  public:
-  /// `from` is empty for an initial step. A step that makes choices has several successors, and `to` tells which.
+  /// Words a step, whose `from` is empty if it is initial. A step that makes choices has several successors, and `to`
+  /// tells which.
   virtual StepDescription describe_step(StateView from, StepId step, StateView to) = 0;
   virtual std::pair<StepDescription, FlawDescription> describe_fault(StateView from, const Fault& fault) = 0;
-  /// Who waits for what, in a state at rest.
+  /// Says who waits for what, in a state at rest.
   virtual std::vector<std::string> describe_waiting(StateView /*state*/) { return {}; }
-  /// Who or what is owed the step: `Worker[0]`.
+  /// Names who or what is owed the step: `Worker[0]`.
   virtual std::string describe_obligation(StateView /*from*/, StepId /*step*/) { return "a step"; }
-  /// Why the instance fails in `state`: it faults there, is refuted there, or cannot be met from there.
+  /// Says why the instance fails in `state`: it faults there, is refuted there, or cannot be met from there.
   virtual FlawDescription describe_failure(PropertyId property, std::uint32_t instance, StateView state) = 0;
   virtual Datum describe_state(StateView state) = 0;
-  /// Only who takes the step and what it is called, which does not need it to be run.
+  /// Says only who takes the step and what it is called, which does not need it to be run.
   virtual StepDescription name_step(StateView /*from*/, StepId /*step*/) { return {}; }
-  /// This expands the state.
+  /// Says how each node and thread stands, which expands the state.
   virtual std::vector<ActorStatus> describe_actors(StateView /*state*/) { return {}; }
   virtual std::vector<RuleDescription> describe_rules() { return {}; }
   virtual std::vector<VariableDescription> describe_variables() { return {}; }
 };
 
+/// A capability: the System can do less work for properties that are not checked.
+class PropertyFilter {
+ public:
+  virtual ~PropertyFilter() = default;
+
+  /// Tells the System, before any Stepper is made, which properties are `checked`, and whether `all` their failures
+  /// are wanted or only the first. Until then all are checked.
+  virtual void select(const std::vector<bool>& /*checked*/, bool /*all*/) {}
+  /// Lets steps refute this property in silence from now on. No Stepper may be at work.
+  virtual void waive(PropertyId /*property*/) {}
+};
+
+/// A capability: the System reduces by a symmetry that it could not prove, and checks that as the search runs.
+class SymmetryCheck {
+ public:
+  virtual ~SymmetryCheck() = default;
+
+  /// Is such a symmetry in use? It may make a step fail that really does not.
+  virtual bool is_unproven() const { return false; }
+  /// Returns why the check has failed, which makes the search so far void; or else an empty string.
+  virtual std::string refutation() const { return {}; }
+  bool is_refuted() const { return !refutation().empty(); }
+  /// Takes over the refutation of another rank, or of an earlier run. Throws std::out_of_range if it does not fit.
+  virtual void accept(const std::string& /*refutation*/) {}
+  /// Examines a stored state whose fault has not replayed. Unless that refutes the symmetry, the fault is real.
+  virtual void suspect(StateView /*state*/) {}
+  /// Gives up the symmetry that is refuted. No Stepper may be alive.
+  virtual void abandon() {}
+};
+
+/// A capability: the System can say what a verdict on it rests on.
+class Assumptions {
+ public:
+  virtual ~Assumptions() = default;
+
+  /// Returns a sentence for each reduction that is used or not, and for each thing that the model takes for granted.
+  virtual std::vector<std::string> assumptions() const { return {}; }
+  /// Returns a sentence on which steps are owed, or an empty string.
+  virtual std::string fairness() const { return {}; }
+};
+
+/// What a System can do beyond its core. The defaults do nothing, and a wrapper passes all of them on at once.
+struct Capabilities {
+  template <class Capability>
+  static inline Capability none;
+
+  PropertyFilter& filter = none<PropertyFilter>;
+  SymmetryCheck& symmetry = none<SymmetryCheck>;
+  const Assumptions& assumptions = none<Assumptions>;
+};
+
+/// A transition system with properties. It is all that the search knows of a model.
 class System {
  public:
   virtual ~System() = default;
 
-  /// Words in a state; at least one.
+  /// Returns the number of words in a state, which is at least one.
   virtual std::size_t width() const = 0;
   virtual std::size_t batch_size() const { return 64; }
   virtual std::span<const Property> properties() const = 0;
-
   /// Is every state whose Motion is Still a deadlock? If not, AtRest properties say what rest should look like.
   virtual bool must_move() const { return true; }
-  /// Steps need no longer tell when they refute this property. Not while a Stepper is at work.
-  virtual void waive(PropertyId /*property*/) {}
 
   virtual std::unique_ptr<Stepper> stepper() = 0;
   virtual std::unique_ptr<Replayer> replayer() = 0;
 
-  /// Sentences on what the verdict rests on: reductions used, or why not.
-  virtual std::vector<std::string> assumptions() const { return {}; }
-  /// A sentence on the obligations, if a property that is checked depends on them.
-  virtual std::optional<std::string> fairness() const { return std::nullopt; }
-
-  /// For a partial-order reduction that keeps the properties that are `open`; or else why there can be none.
-  /// Working it out may take about as long as expanding `effort` states of a simple system.
+  /// Returns what a partial-order reduction needs in order to keep the `open` properties, or else why there can be
+  /// none. Working it out may take about as long as expanding `effort` states of a simple system.
   virtual std::variant<Interference, std::string> interference(const std::vector<bool>& /*open*/,
                                                                std::uint64_t /*effort*/) const {
     return "the system does not tell what its steps touch";
   }
-
-  /// Is a reduction in use that is checked as the search runs? It may make a step fail that really does not.
-  virtual bool has_unproven_reduction() const { return false; }
-  /// True once that check has failed: the search so far is void.
-  virtual bool reduction_failed() const { return false; }
-  /// Tells the System of a stored state whose fault has not replayed. Unless the reduction then fails, the fault is
-  /// real.
-  virtual void suspect(StateView /*state*/) {}
-  /// Why the reduction failed, for the same System on another rank or in a later run; empty if it has not.
-  virtual std::string evidence() const { return {}; }
-  /// As though a search of its own had found that.
-  virtual void accept_evidence(const std::string& /*evidence*/) {}
-  /// Gives up the reduction that failed. No Stepper may be alive.
-  virtual void abandon_failed_reduction() {}
+  virtual Capabilities capabilities() { return {}; }
 };
 
 }  // namespace weft::explorer

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
+#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <unistd.h>
 
@@ -36,6 +37,15 @@ void on_threads(std::size_t threads, const std::function<void(std::size_t thread
   enlarge_main_stack();
   const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
   tbb::task_arena(static_cast<int>(threads)).execute([&] { work(threads); });
+}
+
+void on_each_thread(std::size_t count, const std::function<void(std::size_t thread)>& work) {
+  // A narrow level is not worth waking a thread for.
+  if (count == 1) {
+    work(0);
+  } else {
+    tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner());
+  }
 }
 
 }  // namespace weft::explorer

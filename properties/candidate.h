@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -26,7 +27,7 @@ struct Lasso {
   std::size_t loop = 0;
 };
 
-/// Something wrong, before it has a trace.
+/// A violation before it has a trace.
 struct Candidate {
   /// In the order of precedence, among findings of equally many steps. The last three come after all others.
   enum class Kind : std::uint8_t {
@@ -42,8 +43,8 @@ struct Candidate {
   };
 
   Kind kind{};
-  std::size_t subject = 0;  ///< in the PropertyTable
-  std::size_t depth = 0;    ///< of the state
+  std::size_t entry = 0;  ///< its position in the PropertyTable
+  std::size_t depth = 0;  ///< of the state
   std::uint32_t instance = 0;
   lts::Fault fault;
   lts::State state;  ///< empty if an initial step fails, or no one state is to blame
@@ -61,7 +62,7 @@ struct Candidate {
   bool precedes(const Candidate& other) const {
     const auto rank = [](const Candidate& f) {
       const int phase = (f.kind >= Kind::Unreached ? 1 : 0) + (f.kind > Kind::Unreached ? 1 : 0);
-      return std::tuple(phase, f.steps(), f.kind, f.fault.edge.step, f.subject, f.instance);
+      return std::tuple(phase, f.steps(), f.kind, f.fault.edge.step, f.entry, f.instance);
     };
     return rank(*this) == rank(other) ? state < other.state : rank(*this) < rank(other);
   }
@@ -69,6 +70,24 @@ struct Candidate {
 
 inline void keep_first(std::optional<Candidate>& first, Candidate other) {
   if (!first || other.precedes(*first)) first = std::move(other);
+}
+
+/// The first candidate for each entry of the PropertyTable that has any.
+using Candidates = std::map<std::size_t, Candidate>;
+
+inline void keep_first(Candidates& all, Candidate other) {
+  const auto known = all.find(other.entry);
+  if (known == all.end() || other.precedes(known->second)) {
+    const std::size_t entry = other.entry;
+    all.insert_or_assign(entry, std::move(other));
+  }
+}
+
+inline std::vector<Candidate> by_precedence(const Candidates& all) {
+  std::vector<Candidate> list;
+  for (const auto& [entry, candidate] : all) list.push_back(candidate);
+  std::ranges::sort(list, &Candidate::precedes);
+  return list;
 }
 
 }  // namespace weft::properties

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 namespace weft::properties {
 namespace {
@@ -17,24 +18,23 @@ bool KnownViolations::Entry::precedes(const Entry& other) const {
 void KnownViolations::add(const Candidate& candidate, PropertyVerdict failed) {
   Entry entry{candidate, std::move(failed)};
   const std::scoped_lock lock(mutex_);
-  const auto known = by_subject_.find(candidate.subject);
-  if (known == by_subject_.end() || !known->second.precedes(entry))
-    by_subject_.insert_or_assign(candidate.subject, std::move(entry));
+  const auto known = by_entry_.find(candidate.entry);
+  if (known == by_entry_.end() || !known->second.precedes(entry))
+    by_entry_.insert_or_assign(candidate.entry, std::move(entry));
 }
 
-std::vector<Candidate> KnownViolations::candidates() const {
+Candidates KnownViolations::candidates() const {
   const std::scoped_lock lock(mutex_);
-  std::vector<Candidate> list;
-  list.reserve(by_subject_.size());
-  for (const auto& [subject, entry] : by_subject_) list.push_back(entry.candidate);
+  Candidates list;
+  for (const auto& [position, entry] : by_entry_) list.emplace(position, entry.candidate);
   return list;
 }
 
 void KnownViolations::add_to(Verdict& verdict, bool all) const {
   const std::scoped_lock lock(mutex_);
   std::vector<const Entry*> entries;
-  entries.reserve(by_subject_.size());
-  for (const auto& [subject, entry] : by_subject_) entries.push_back(&entry);
+  entries.reserve(by_entry_.size());
+  for (const auto& [position, entry] : by_entry_) entries.push_back(&entry);
   std::ranges::sort(entries, [](const Entry* a, const Entry* b) { return a->precedes(*b); });
   for (const Entry* entry : entries) {
     PropertyVerdict failed = entry->failed;

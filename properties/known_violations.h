@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <map>
 #include <mutex>
-#include <vector>
 
 #include "properties/candidate.h"
 #include "properties/verdict.h"
@@ -17,7 +16,7 @@ class KnownViolations {
   /// Of each subject it keeps the first in the order of precedence, but one with a trace rather than one without.
   void add(const Candidate& candidate, PropertyVerdict failed);
 
-  std::vector<Candidate> candidates() const;
+  Candidates candidates() const;
 
   /// For a check that `verdict.limit` has ended: adds those that the verdict lacks or, unless `all` are wanted, one if
   /// it has none.
@@ -32,7 +31,7 @@ class KnownViolations {
   };
 
   mutable std::mutex mutex_;
-  std::map<std::size_t, Entry> by_subject_;
+  std::map<std::size_t, Entry> by_entry_;
 };
 
 }  // namespace weft::properties

@@ -8,7 +8,7 @@ namespace weft::cli {
 namespace {
 
 std::unique_ptr<explorer::Communicator>& comm() {
-  static std::unique_ptr<explorer::Communicator> comm = std::make_unique<explorer::SingleProcess>();
+  static std::unique_ptr<explorer::Communicator> comm = std::make_unique<explorer::Communicator>();
   return comm;
 }
 
@@ -25,7 +25,7 @@ bool leave_ranks() {
 
 void part_ranks() {
   leave_ranks();
-  comm() = std::make_unique<explorer::SingleProcess>();
+  comm() = std::make_unique<explorer::Communicator>();
 }
 
 }  // namespace weft::cli

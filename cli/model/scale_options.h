@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cli/common/commands.h"
-#include "properties/scale.h"
+#include "properties/options.h"
 
 namespace weft::cli {
 

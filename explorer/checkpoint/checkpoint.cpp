@@ -74,22 +74,12 @@ class LayerReader {
   std::vector<Word> buffer_;
 };
 
-std::vector<Word> summed_over_ranks(Communicator& comm, const std::vector<Word>& own) {
-  Communicator::Buffers buffers(comm.size(), own);
-  comm.post(buffers);
-  comm.collect(buffers);
-  std::vector<Word> sums(own.size());
-  for (const std::vector<Word>& each : buffers) std::ranges::transform(sums, each, sums.begin(), std::plus());
-  return sums;
-}
-
 }  // namespace
 
-Word fingerprint_of_level(const Search& search, std::size_t depth) {
+Word fingerprint_of_level(const StateSpace& search, std::size_t depth) {
   std::vector<Word> sums(search.threads());
-  search.for_each(
-      depth, [&](std::size_t thread, Stepper& /*stepper*/, States batch) { sums[thread] += fingerprint_of(batch); });
-  return summed_over_ranks(search.comm(), {std::reduce(sums.begin(), sums.end())}).front();
+  search.for_each(depth, [&](std::size_t thread, States batch) { sums[thread] += fingerprint_of(batch); });
+  return search.comm().sum({std::reduce(sums.begin(), sums.end())}).front();
 }
 
 Checkpoint::Checkpoint(fs::path folder, const Identity& identity, std::string digest, Communicator& comm)
@@ -150,7 +140,7 @@ void Checkpoint::verify(const Identity& identity) {
   }
 }
 
-SavedLevels Checkpoint::levels(const Search& search, const Control& control) const {
+SavedLevels Checkpoint::levels(const StateSpace& search, const Control& control) const {
   std::vector<Word> sums(snapshot().levels);
   bool is_last_begun = false;
   const std::optional<std::string> error = together([&] {
@@ -166,10 +156,10 @@ SavedLevels Checkpoint::levels(const Search& search, const Control& control) con
     }
   });
   if (error) throw Refusal(*error);
-  return {summed_over_ranks(comm_, sums), snapshot().counts.transitions, comm_.any(is_last_begun)};
+  return {comm_.sum(sums), snapshot().counts.transitions, comm_.any(is_last_begun)};
 }
 
-bool Checkpoint::restore(Search& search) {
+bool Checkpoint::restore(StateSpace& search) {
   LayerReader reader(folder_, manifest_.pieces, comm_, search.width());
   if (!search.restore(manifest_.snapshot, std::bind_front(&LayerReader::next, &reader))) return false;
   if (search.snapshot().counts != manifest_.snapshot.counts)
@@ -179,7 +169,7 @@ bool Checkpoint::restore(Search& search) {
   return true;
 }
 
-std::optional<std::string> Checkpoint::save(const Search& search, std::string notes) {
+std::optional<std::string> Checkpoint::save(const StateSpace& search, std::string notes) {
   Manifest next{manifest_.identity, digest_, manifest_.serial + 1, search.snapshot(), std::move(notes), lasting_};
   std::optional<std::string> error;
   const auto add_pieces = [&](std::size_t first, std::size_t end) {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "explorer/backends/cpu/search.h"
 #include "explorer/checkpoint/manifest.h"
+#include "explorer/state_space.h"
 #include "explorer/store/file.h"
 
 namespace weft::explorer {
@@ -38,15 +38,15 @@ class Checkpoint {
 
   /// Reads the saved states, in the search's canonical forms. The result means nothing if the Control stops meanwhile.
   /// Throws Refusal.
-  SavedLevels levels(const Search& search, const Control& control) const;
+  SavedLevels levels(const StateSpace& search, const Control& control) const;
 
   /// Into a new search. False if that was stopped first. Throws Refusal.
-  bool restore(Search& search);
+  bool restore(StateSpace& search);
   /// The search to be saved is another from now on.
   void start_again() { lasting_.clear(); }
 
   /// Saves the search's cut, with what its observers know. If that fails it says why, and the last checkpoint stands.
-  std::optional<std::string> save(const Search& search, std::string notes);
+  std::optional<std::string> save(const StateSpace& search, std::string notes);
 
  private:
   /// The first thing that goes wrong on any rank.
@@ -66,6 +66,6 @@ class Checkpoint {
 };
 
 /// Of the set of states at that depth on all ranks, which must call it together.
-Word fingerprint_of_level(const Search& search, std::size_t depth);
+Word fingerprint_of_level(const StateSpace& search, std::size_t depth);
 
 }  // namespace weft::explorer

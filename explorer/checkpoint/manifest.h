@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "explorer/backends/cpu/search.h"
+#include "explorer/state_space.h"
 
 namespace weft::explorer {
 

@@ -80,7 +80,8 @@ Word fingerprint_of(States states) {
   return sum;
 }
 
-std::string write_piece(const std::filesystem::path& path, const Search& search, std::size_t first, std::size_t end) {
+std::string write_piece(const std::filesystem::path& path, const StateSpace& search, std::size_t first,
+                        std::size_t end) {
   PieceWriter writer(path);
   std::vector<Word> buffer;
   for (std::size_t layer = first; layer < end; ++layer) {

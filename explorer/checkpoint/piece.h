@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "explorer/backends/cpu/search.h"
+#include "explorer/state_space.h"
 #include "explorer/store/file.h"
 
 struct ZSTD_DCtx_s;
@@ -28,7 +28,8 @@ Word fingerprint_of(States states);
 
 /// Writes this rank's layers [first, end) of the search's cut, and returns the file's checksum once it is on the disk.
 /// Throws std::system_error.
-std::string write_piece(const std::filesystem::path& path, const Search& search, std::size_t first, std::size_t end);
+std::string write_piece(const std::filesystem::path& path, const StateSpace& search, std::size_t first,
+                        std::size_t end);
 
 /// All of it throws std::system_error.
 class PieceReader {

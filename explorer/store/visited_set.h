@@ -11,27 +11,27 @@
 
 namespace weft::explorer {
 
-/// The states that one rank has seen: in a Store while they fit, and in a DiskStore from then on.
+/// The states that one rank has visited: in a Store while they fit, and in a DiskStore from then on.
 class VisitedSet {
  public:
-  /// Without a folder it cannot spill. Throws std::bad_alloc.
+  /// It cannot spill without a folder. Throws std::bad_alloc.
   VisitedSet(std::size_t width, Budget& budget, Compression compression, std::filesystem::path spill_folder)
       : width_(width),
         budget_(budget),
         folder_(std::move(spill_folder)),
         store_(std::in_place, width, budget, compression) {}
 
-  /// Valid until the buffer changes or room is made.
+  /// Returns states that are valid until the buffer changes or room is made.
   States read(Segment segment, std::vector<Word>& buffer) const;
 
   /// Exactly one of these is not null.
   Store* store() { return store_ ? &*store_ : nullptr; }
-  DiskStore* spill() { return disk_ ? &*disk_ : nullptr; }
+  DiskStore* disk() { return disk_ ? &*disk_ : nullptr; }
 
-  /// As Store::grow(). Throws std::bad_alloc or std::system_error; the states can then still be read.
+  /// Grows the store, or spills. Throws std::bad_alloc or std::system_error; the states can then still be read.
   void make_room(const std::vector<Segment>& stored, std::size_t threads);
 
-  /// One more than any id in memory.
+  /// Returns one more than any id in memory.
   StateId id_bound() const { return store_ ? store_->id_bound() : 0; }
   std::size_t width() const { return width_; }
   bool was_compressed() const { return was_compressed_; }

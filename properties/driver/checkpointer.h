@@ -5,53 +5,54 @@
 #include <vector>
 
 #include "explorer/checkpoint/checkpoint.h"
-#include "properties/check.h"
-#include "properties/driver/revalidation.h"
 #include "properties/driver/saved_findings.h"
 
 namespace weft::properties {
 
-/// Says whether a checkpoint may be resumed and when the search is due to be saved, and keeps the record of that for
-/// the verdict.
+/// Says whether a checkpoint may be resumed and when the search is due to be saved, and saves it.
+///
+/// A checkpoint of format 1 does not say what its model meant, so nothing in it is trusted, and it is revalidated: the
+/// search starts from the initial states, and each level must be the saved one. Nothing is saved meanwhile.
 class Checkpointer {
  public:
-  using Clock = explorer::Search::Clock;
+  using Clock = explorer::StateSpace::Clock;
 
-  /// Throws explorer::Refusal.
-  Checkpointer(explorer::System& system, const CheckOptions& options, explorer::Control& control);
+  /// Opens the checkpoint. Throws explorer::Refusal.
+  explicit Checkpointer(const CheckContext& context);
 
-  /// Of the search to resume or to repeat.
-  const Plan& plan() const { return plan_; }
-  /// Of the search to resume, until restore().
+  /// Takes the System to the search that is to be resumed or repeated, and returns its Plan.
+  Plan first_plan();
+  /// Returns what the search to resume had found, until restore().
   const std::optional<SavedFindings>& saved() const { return saved_; }
-  /// False if the search was stopped first.
-  bool restore(explorer::Search& search);
+  /// Loads the saved states. Returns false if the search was stopped first.
+  bool restore(explorer::StateSpace& space);
+  /// Takes each level that the search closes. Returns false if it turns out to be another search than the saved one.
+  bool revalidate(const explorer::StateSpace& space, const Candidates& candidates);
   void start_again();
 
-  /// Is the search to be compared with a checkpoint of format 1? Nothing may be saved meanwhile.
-  bool is_revalidating() const { return old_candidates_.has_value(); }
-  /// Each time that the search has closed a level. False if it turns out to be another search than the saved one.
-  bool revalidate(const explorer::Search& search, const PropertyTable& table);
-  /// The saved search is of another meaning of the model. Its files stay until this one is saved.
-  void reject();
-
-  Clock::time_point due() const { return due_; }
-  void save(const explorer::Search& search, std::string notes);
-
-  void record(Storage& storage) const;
+  Clock::time_point due() const { return may_save() ? due_ : Clock::time_point::max(); }
+  /// Saves the last snapshot, with the entries that are `open` and this rank's coverage.
+  void save(const explorer::StateSpace& space, const Plan& plan, const std::vector<bool>& open,
+            const Candidates& candidates, const Coverage& coverage);
+  /// Tells the verdict what became of the checkpoint, once the check is over.
+  void finish(explorer::Limit limit, Storage& storage);
 
  private:
-  void read_notes(explorer::System& system, const CheckOptions& options);
+  /// A search whose symmetry is refuted is not worth saving, but it ends its level, to find the same refutation always.
+  bool may_save() const { return !to_revalidate_ && !context_.symmetry().is_refuted(); }
+  void read_notes();
+  /// The saved search is of another meaning of the model. Its files stay until this one is saved.
+  void reject();
   void schedule(Clock::duration last_save);
 
+  const CheckContext& context_;
   const Scale& scale_;
   explorer::Control& control_;
   std::string digest_;
   explorer::Checkpoint checkpoint_;
-  Plan plan_;
   std::optional<SavedFindings> saved_;
-  std::optional<std::vector<Candidate>> old_candidates_;
-  std::optional<Revalidation> revalidation_;
+  std::optional<SavedFindings> to_revalidate_;
+  std::optional<explorer::SavedLevels> saved_levels_;
   bool was_rejected_ = false;
   bool is_stale_ = false;  ///< what is on the disk was rejected
   Clock::time_point start_ = Clock::now();

@@ -5,23 +5,14 @@
 #include <algorithm>
 
 #include "properties/liveness/acceptance.h"
-#include "properties/liveness/fair_cycles.h"
-#include "properties/liveness/possibility.h"
 
 namespace weft::properties {
 namespace {
 
 using Kind = lts::Property::Kind;
 
-/// The first instance that no state and no step has met.
-std::optional<std::uint32_t> unmet(const lts::Property& property, const std::vector<bool>& met) {
-  if (property.any_instance) return std::ranges::count(met, true) > 0 ? std::nullopt : std::optional(0U);
-  const auto first = std::ranges::find(met, false);
-  return first == met.end() ? std::nullopt : std::optional(static_cast<std::uint32_t>(first - met.begin()));
-}
-
-/// Of a liveness property that no run refutes. If a goal is met in no state, that can only be because every run that
-/// waits for it was cut.
+/// This is asked of a liveness property that no run refutes. If a goal is met in no state, that can only be because
+/// every run that waits for it was cut.
 std::string why_goal_is_untested(const lts::Property& property, const std::vector<bool>& met) {
   const std::uint32_t conditions = property.kind == Kind::Possible ? property.instances : property.instances / 2;
   std::uint32_t untested = 0;
@@ -35,67 +26,94 @@ std::string why_goal_is_untested(const lts::Property& property, const std::vecto
                      untested < conditions ? fmt::format("for {} of its {} instances ", untested, conditions) : "");
 }
 
-/// Empty if it could have failed.
-std::string why_vacuous(const lts::Property& property, const std::vector<bool>& met) {
-  if (property.needs_graph()) return why_goal_is_untested(property, met);
+/// Returns why an entry that holds could not have failed, or else an empty string.
+std::string why_vacuous(const PropertyTable& table, const Findings& findings, std::size_t entry) {
+  if (!findings.has_states) return "there is no initial state";
+  if (entry >= table.deadlock()) return "";
+  const lts::Property& property = table.properties()[entry];
+  if (property.needs_graph()) return why_goal_is_untested(property, findings.coverage.met[entry]);
   // That no state at rest is a deadlock is well shown by there being none.
   const bool needs_rest =
       property.kind == Kind::AtRest && property.flaw != lts::Flaw::Deadlock && !property.is_literally_true;
-  return needs_rest && unmet(property, met) ? "no state is at rest, so it was never evaluated" : "";
+  return needs_rest && findings.coverage.unmet(entry, property) ? "no state is at rest, so it was never evaluated" : "";
+}
+
+/// Has a pass shown that the entry holds? Each kind of property must say how that is done.
+bool is_shown(const PropertyTable& table, const Findings& findings, std::size_t entry) {
+  if (!table[entry].checked || findings.candidates.contains(entry)) return false;
+  if (entry >= table.deadlock()) return findings.is_exhaustive;
+  const lts::Property& property = table.properties()[entry];
+  switch (property.kind) {
+    case Kind::Invariant:
+    case Kind::AtRest:
+    case Kind::OfSteps: return findings.is_exhaustive;
+    case Kind::Reachable: return !findings.coverage.unmet(entry, property);
+    case Kind::Possible:
+    case Kind::LeadsTo:
+    case Kind::Eventually:
+    case Kind::EventuallyAlways: return findings.through.contains(entry);
+    case Kind::Exercised:
+    case Kind::Bound: break;
+  }
+  return false;
+}
+
+Outcome outcome_of(bool is_violated, bool holds) {
+  if (is_violated) return Outcome::Violated;
+  return holds ? Outcome::Verified : Outcome::Incomplete;
+}
+
+/// Tells of the bounds that were met, the rules that never fired, and the runs that a failure has cut.
+void add_remarks(const PropertyTable& table, const Findings& findings, Verdict& verdict) {
+  verdict.bounded = findings.coverage.dropped;
+  for (std::size_t i = 0; i < table.properties().size(); ++i) {
+    const lts::Property& property = table.properties()[i];
+    if (property.is_judged() || findings.candidates.contains(i)) continue;
+    const bool is_met = !findings.coverage.unmet(i, property);
+    if (property.kind == Kind::Bound && is_met) {
+      verdict.assumptions.push_back(property.name);
+      verdict.bounded = true;
+    }
+    if (property.kind == Kind::Exercised && !is_met && findings.is_exhaustive)
+      verdict.never_fired.push_back(property.name);
+  }
+  // A bound without a value cuts the run too.
+  verdict.runs_cut = findings.is_exhaustive && std::ranges::any_of(findings.candidates, [&](const auto& each) {
+                       return each.first > table.deadlock() ||
+                              (each.first < table.deadlock() && table.properties()[each.first].kind == Kind::Bound);
+                     });
 }
 
 }  // namespace
 
-void decide_safety(PropertyTable& table) {
+const Violation* Findings::first_violation() const {
+  const auto first = candidates.empty() ? violations.end() : violations.find(by_precedence(candidates).front().entry);
+  return first == violations.end() ? nullptr : &first->second;
+}
+
+Verdict decide(const PropertyTable& table, const Findings& findings, explorer::Limit limit) {
+  Verdict verdict{.limit = limit,
+                  .assumptions = findings.assumptions,
+                  .statistics = findings.statistics,
+                  .storage = findings.storage};
+  std::map<std::size_t, PropertyVerdict> decided;
+  bool all_hold = findings.is_exhaustive && findings.candidates.empty();
+  bool is_vacuous = findings.is_exhaustive && !findings.has_states;
   for (std::size_t i = 0; i < table.size(); ++i) {
-    if (i >= table.deadlock() || table.properties()[i].kind <= Kind::OfSteps) table[i].outcome = Outcome::Verified;
+    PropertyVerdict& each = decided[i] = {table[i].name, table[i].flaw};
+    if (findings.violations.contains(i)) each.violation = findings.violations.at(i);
+    const bool holds = table[i].listed && is_shown(table, findings, i);
+    if (holds && findings.is_exhaustive) each.vacuous = why_vacuous(table, findings, i);
+    each.outcome = outcome_of(each.violation.has_value(), holds && each.vacuous.empty());
+    all_hold = all_hold && (holds || !table[i].listed);
+    is_vacuous = is_vacuous || !each.vacuous.empty();
   }
-}
-
-void decide_liveness(PropertyTable& table, const ExploredGraph& explored) {
-  const std::vector<bool> wanted = table.on_graph();
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    if (!wanted[i] || table[i].candidate) continue;
-    const lts::Property& property = table.properties()[i];
-    table[i].candidate =
-        property.needs_fairness() ? find_fair_cycle(explored, i, property) : find_trap(explored, i, property.instances);
-    if (!explored.control.stopped()) table[i].outcome = Outcome::Verified;
-  }
-}
-
-void decide_coverage(PropertyTable& table, const Coverage& coverage, bool complete, Verdict& verdict) {
-  verdict.bounded = coverage.dropped;
-  for (std::size_t i = 0; i < table.properties().size(); ++i) {
-    const lts::Property& property = table.properties()[i];
-    if (!table[i].open || table[i].candidate || (property.is_judged() && property.kind != Kind::Reachable)) continue;
-    const std::optional<std::uint32_t> missing = unmet(property, coverage.met[i]);
-    if (property.kind == Kind::Bound && !missing) {
-      verdict.assumptions.push_back(property.name);
-      verdict.bounded = true;
-    }
-    if (property.kind == Kind::Exercised && missing && complete) verdict.never_fired.push_back(property.name);
-    if (property.kind != Kind::Reachable) continue;
-    if (!missing) table[i].outcome = Outcome::Verified;
-    if (missing && complete)
-      table[i].candidate = {.kind = Candidate::Kind::Unreached, .subject = i, .instance = *missing};
-  }
-}
-
-bool decide_vacuity(PropertyTable& table, const Coverage& coverage, bool has_states) {
-  bool any = !has_states;
-  for (std::size_t i = 0; i < table.size(); ++i) {
-    PropertyTable::Case& each = table[i];
-    if (!each.listed || each.candidate || each.outcome != Outcome::Verified) continue;
-    if (!has_states) {
-      each.vacuous = "there is no initial state";
-    } else if (i < table.deadlock()) {
-      each.vacuous = why_vacuous(table.properties()[i], coverage.met[i]);
-    }
-    if (each.vacuous.empty()) continue;
-    each.outcome = Outcome::Incomplete;
-    any = true;
-  }
-  return any;
+  verdict.properties = table.verdicts(decided);
+  if (const Violation* const first = findings.first_violation()) verdict.violation = *first;
+  if (is_vacuous && !verdict.violation && limit == explorer::Limit::None) verdict.limit = explorer::Limit::Vacuous;
+  verdict.outcome = outcome_of(verdict.violation.has_value(), all_hold && verdict.limit == explorer::Limit::None);
+  add_remarks(table, findings, verdict);
+  return verdict;
 }
 
 }  // namespace weft::properties

@@ -1,23 +1,32 @@
 #pragma once
 
-// What can be said of each case once a search has ended.
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
 
-#include "properties/liveness/explored_graph.h"
+#include "properties/property_table.h"
 #include "properties/safety/coverage.h"
-#include "properties/safety/property_table.h"
 
 namespace weft::properties {
 
-/// Only after a complete search. A case that has a finding is overruled once that has replayed.
-void decide_safety(PropertyTable& table);
+/// What the passes of one search have found. As it starts out, it shows nothing to hold.
+struct Findings {
+  bool is_exhaustive = false;  ///< every reachable state was expanded, and checked for safety
+  bool has_states = false;
+  std::set<std::size_t> through;  ///< the properties whose pass over the graph came to its end
+  Coverage coverage;
+  Candidates candidates;
+  std::map<std::size_t, Violation> violations;  ///< the candidates that were traced, by entry
+  std::vector<std::string> assumptions;
+  Statistics statistics;
+  Storage storage;
 
-/// Throws std::bad_alloc.
-void decide_liveness(PropertyTable& table, const ExploredGraph& explored);
+  /// Returns the violation that is shown, or null.
+  const Violation* first_violation() const;
+};
 
-/// What was met stays met, but only a `complete` search shows that something never is.
-void decide_coverage(PropertyTable& table, const Coverage& coverage, bool complete, Verdict& verdict);
-
-/// Only after a complete search, and the other rulings. What could not have failed does not hold; is there any such?
-bool decide_vacuity(PropertyTable& table, const Coverage& coverage, bool has_states);
+/// Makes the verdict. This alone says that anything is verified. `limit` is what has stopped the check, if anything.
+Verdict decide(const PropertyTable& table, const Findings& findings, explorer::Limit limit);
 
 }  // namespace weft::properties

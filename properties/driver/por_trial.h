@@ -1,37 +1,48 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
-#include "explorer/backends/cpu/search.h"
+#include "explorer/state_space.h"
+#include "properties/context.h"
+#include "properties/driver/plan.h"
 
 namespace weft::properties {
 
-/// Finds out whether partial-order reduction pays, by running a small reduced search beside the plain one. It goes by
-/// counts and never by time, so it answers alike on any machine and with any number of threads.
-class PorTrial final : private explorer::Observer {
- public:
-  /// It may spend `head_start`, in actions weighed, however small the plain search is.
-  PorTrial(explorer::System& system, const explorer::Interference& interference, explorer::Budget& budget,
-           std::uint64_t head_start);
+/// Returns the Plan with the partial-order reduction that this effort gives for the `open` entries, or why there is
+/// none.
+std::variant<Plan, std::string> with_por(const CheckContext& context, Plan plan, const std::vector<bool>& open,
+                                         std::uint64_t effort);
 
-  /// `plain` has the states that the plain search had stored after each of its levels. No, if memory has run out.
-  bool pays(std::span<const std::uint64_t> plain);
+/// Finds out whether partial-order reduction pays, by running a small reduced search beside a plain one. It goes by
+/// counts and never by time, so it answers alike on any machine and with any number of threads.
+class PorTrial {
+ public:
+  /// It does nothing if the plan has such a reduction already, or may have none.
+  PorTrial(const CheckContext& context, const Plan& plan, const std::vector<bool>& open, explorer::Budget& budget)
+      : context_(context), plan_(plan), open_(open), budget_(budget) {}
+
+  /// Takes the number of states before each level. If it returns a Plan, the search should start again with that.
+  std::optional<Plan> review(std::uint64_t states);
+  /// Returns why there is no reduction, if that has been asked.
+  std::optional<std::string> note() const;
 
  private:
-  void discovered(explorer::Stepper& /*stepper*/, lts::States /*batch*/, lts::StateId /*first*/,
-                  std::size_t /*depth*/) override {}
-  void expanded(explorer::Stepper& /*stepper*/, lts::States /*parents*/, const explorer::Expansion& /*expansion*/,
-                std::size_t /*depth*/) override {}
+  bool pays(const explorer::Interference& interference);
 
-  std::uint64_t cost_;  ///< of a state, in actions weighed
-  std::uint64_t head_start_;
-  bool runs_end_ = true;  ///< as far as is known
-  std::array<explorer::Observer*, 1> observers_{this};
+  const CheckContext& context_;
+  const Plan& plan_;
+  const std::vector<bool>& open_;
+  explorer::Budget& budget_;
+  std::vector<std::uint64_t> plain_;  ///< the plain search's states after each level
+  std::uint64_t effort_ = 0;          ///< the effort that the analysis was allowed
+  std::variant<Plan, std::string> analysis_ = "";
+  bool runs_end_ = true;  ///< no random run has been seen to go on for long
+  explorer::Observer blind_;
   explorer::Control control_;
-  std::optional<explorer::Search> search_;  ///< until memory runs out
+  std::unique_ptr<explorer::StateSpace> reduced_;  ///< null before the analysis, and once memory has run out
 };
 
 }  // namespace weft::properties

@@ -3,13 +3,19 @@
 
 #include "properties/driver/saved_findings.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
+
+#include "explorer/checkpoint/piece.h"
+#include "properties/driver/statistics.h"
 
 namespace weft::properties {
 namespace {
@@ -57,13 +63,13 @@ Flaw flaw_named(std::string_view wanted) {
 
 bool is_of_a_step(Candidate::Kind kind) { return Candidate{kind}.is_fault(); }
 
-Json json_of(const std::vector<Candidate>& candidates, const PropertyTable& table) {
+Json json_of(const Candidates& candidates, const PropertyTable& table) {
   Json list = Json::array();
-  for (const Candidate& candidate : candidates) {
+  for (const auto& [entry, candidate] : candidates) {
     Json object{{"kind", name_of_kind(candidate.kind)}, {"depth", candidate.depth}, {"state", candidate.state}};
-    if (candidate.subject < table.properties().size()) {
+    if (candidate.entry < table.properties().size()) {
       object["property"] = {
-          {"number", candidate.subject}, {"instance", candidate.instance}, {"has_value", !candidate.has_no_value}};
+          {"number", candidate.entry}, {"instance", candidate.instance}, {"has_value", !candidate.has_no_value}};
     }
     const lts::Fault& fault = candidate.fault;
     if (is_of_a_step(candidate.kind))
@@ -73,25 +79,27 @@ Json json_of(const std::vector<Candidate>& candidates, const PropertyTable& tabl
   return list;
 }
 
-std::vector<Candidate> findings_from(const Json& list, const PropertyTable& table) {
-  std::vector<Candidate> candidates;
+Candidates candidates_from(const Json& list, const PropertyTable& table) {
+  Candidates candidates;
   for (const Json& object : list) {
-    Candidate& candidate = candidates.emplace_back(Candidate{.kind = kind_named(object.at("kind").get<std::string>()),
-                                                             .subject = table.deadlock(),
-                                                             .depth = object.at("depth"),
-                                                             .state = object.at("state")});
+    Candidate candidate{.kind = kind_named(object.at("kind").get<std::string>()),
+                        .entry = table.deadlock(),
+                        .depth = object.at("depth"),
+                        .state = object.at("state")};
     if (is_of_a_step(candidate.kind)) {
       const Json& step = object.at("step");
       candidate.fault = {
           {0, step.at("number")}, step.at("in_guard"), flaw_named(step.at("violation").get<std::string>())};
-      candidate.subject = table.subject_of(candidate.fault);
+      candidate.entry = table.entry_of(candidate.fault);
     }
-    if (!object.contains("property")) continue;
-    const Json& property = object.at("property");
-    candidate.subject = property.at("number");
-    candidate.instance = property.at("instance");
-    candidate.has_no_value = !property.at("has_value").get<bool>();
-    if (is_of_a_step(candidate.kind)) candidate.fault.property = static_cast<lts::PropertyId>(candidate.subject);
+    if (object.contains("property")) {
+      const Json& property = object.at("property");
+      candidate.entry = property.at("number");
+      candidate.instance = property.at("instance");
+      candidate.has_no_value = !property.at("has_value").get<bool>();
+      if (is_of_a_step(candidate.kind)) candidate.fault.property = static_cast<lts::PropertyId>(candidate.entry);
+    }
+    keep_first(candidates, std::move(candidate));
   }
   return candidates;
 }
@@ -99,11 +107,11 @@ std::vector<Candidate> findings_from(const Json& list, const PropertyTable& tabl
 /// Its subjects were the properties, the deadlock check, and each of its flaws.
 Candidate format_1_finding(const Json& object, std::size_t properties, const PropertyTable& table) {
   Candidate candidate{.kind = kind_named(format_1_findings.at(object.at("kind"))),
-                      .subject = object.at("subject"),
+                      .entry = object.at("subject"),
                       .depth = object.at("depth"),
                       .state = object.at("state")};
-  if (candidate.subject > properties)
-    candidate.subject = table.subject_of({.flaw = flaw_named(format_1_flaws.at(candidate.subject - properties - 1))});
+  if (candidate.entry > properties)
+    candidate.entry = table.entry_of({.flaw = flaw_named(format_1_flaws.at(candidate.entry - properties - 1))});
   return candidate;
 }
 
@@ -126,16 +134,16 @@ SavedFindings SavedFindings::parse(const std::string& text, const PropertyTable&
     return SavedFindings{
         .plan = {search.at("abandoned_reductions"), search.at("partial_order_effort"), search.at("for_shortest_trace")},
         .closed = json.at("closed_properties"),
-        .candidates = findings_from(json.at("findings"), table),
-        .known = findings_from(json.at("known_violations"), table),
+        .candidates = candidates_from(json.at("findings"), table),
+        .known = candidates_from(json.at("known_violations"), table),
         .coverage = {json.at("instances_met"), json.at("steps_taken"), json.at("successors_dropped")},
-        .evidence = json.at("failed_reduction")};
+        .refutation = json.at("failed_reduction")};
   });
 }
 
 std::string SavedFindings::text(const PropertyTable& table) const {
-  const Json search{{"abandoned_reductions", plan.evidence},
-                    {"partial_order_effort", plan.effort},
+  const Json search{{"abandoned_reductions", plan.refutations},
+                    {"partial_order_effort", plan.por_effort},
                     {"for_shortest_trace", plan.seeks_shortest}};
   return Json{{"search", search},
               {"closed_properties", closed},
@@ -144,20 +152,44 @@ std::string SavedFindings::text(const PropertyTable& table) const {
               {"instances_met", coverage.met},
               {"steps_taken", coverage.taken},
               {"successors_dropped", coverage.dropped},
-              {"failed_reduction", evidence}}
+              {"failed_reduction", refutation}}
       .dump();
 }
 
-Format1Findings Format1Findings::parse(const std::string& text, const PropertyTable& table) {
+SavedFindings SavedFindings::parse_format_1(const std::string& text, const PropertyTable& table) {
   return read_json(text, [&](const Json& json) {
     const Json& plan = json.at("stage");
-    Format1Findings notes{.plan = {plan.at("evidence"), plan.at("effort"), plan.at("seeks_shortest")},
-                          .steps = json.at("tally").at("taken").size(),
-                          .properties = json.at("tally").at("met").size()};
-    for (const Json& candidate : json.at("findings"))
-      notes.candidates.push_back(format_1_finding(candidate, notes.properties, table));
-    return notes;
+    SavedFindings saved{.plan = {plan.at("evidence"), plan.at("effort"), plan.at("seeks_shortest")}};
+    saved.coverage.met.resize(json.at("tally").at("met").size());
+    saved.coverage.taken.resize(json.at("tally").at("taken").size());
+    for (const Json& each : json.at("findings"))
+      keep_first(saved.candidates, format_1_finding(each, saved.coverage.met.size(), table));
+    return saved;
   });
+}
+
+explorer::Identity identity_of(const CheckOptions& options) {
+  constexpr std::array por{"off", "auto", "on"};
+  const std::set only(options.only.begin(), options.only.end());
+  explorer::Identity identity = options.scale.identity;
+  identity["--all"] = options.all ? "on" : "off";
+  identity["--no-deadlock"] = options.deadlock ? "off" : "on";
+  identity["--por"] = por[static_cast<std::size_t>(options.por)];
+  identity["--property"] = only.empty() ? "(all)" : fmt::format("{}", fmt::join(only, " "));
+  return identity;
+}
+
+std::string layout_of(explorer::System& system) {
+  std::string layout = fmt::format("{}\n", system.width());
+  for (const lts::VariableDescription& each : system.replayer()->describe_variables())
+    layout += fmt::format("{} at {}\n", each.bits, fmt::join(each.offsets, " "));
+  return layout;
+}
+
+std::string digest_of(const CheckContext& context) {
+  return explorer::checksum_of(fmt::format("{}\n{} steps\n{} properties\n{}", layout_of(context.system),
+                                           steps_of(context.system), context.table.properties().size(),
+                                           context.options.scale.meaning));
 }
 
 }  // namespace weft::properties

@@ -1,48 +1,39 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+// The driver's part of the checkpoint formats.
+
 #include <string>
 #include <vector>
 
-#include "properties/candidate.h"
+#include "explorer/checkpoint/manifest.h"
+#include "properties/context.h"
+#include "properties/driver/plan.h"
 #include "properties/safety/coverage.h"
-#include "properties/safety/property_table.h"
 
 namespace weft::properties {
 
-/// Which search a check is at. It starts again when a reduction fails, when one turns out to pay, and for the
-/// shortest trace of what a reduced search has found.
-struct Plan {
-  std::vector<std::string> evidence;  ///< against each reduction that the System has given up, in order
-  std::uint64_t effort = 0;           ///< of the analysis behind its partial-order reduction, if it has one
-  bool seeks_shortest = false;
-};
-
-/// What the watchers of a search know, for another rank or a later run. Its text is part of checkpoint format 2.
+/// What the monitors of a search know, for another rank or a later run.
 struct SavedFindings {
   Plan plan;
-  std::vector<std::size_t> closed;    ///< the properties for which no more findings are wanted
-  std::vector<Candidate> candidates;  ///< of safety only, here and below
-  std::vector<Candidate> known;       ///< certain violations, also of earlier stages
+  std::vector<std::size_t> closed;  ///< the properties for which no more candidates are wanted
+  Candidates candidates;            ///< those of safety only, here and below
+  Candidates known;                 ///< certain violations, also of earlier plans
   Coverage coverage;
-  std::string evidence;  ///< against a reduction in use
+  std::string refutation;  ///< why the symmetry in use does not hold, if so
 
-  /// Throws std::invalid_argument.
+  /// Reads format 2. Throws std::invalid_argument.
   static SavedFindings parse(const std::string& text, const PropertyTable& table);
+  /// Reads what format 1 is good for: the plan, to repeat its search, and the candidates and the sizes of the coverage,
+  /// to compare. Throws std::invalid_argument.
+  static SavedFindings parse_format_1(const std::string& text, const PropertyTable& table);
   std::string text(const PropertyTable& table) const;
 };
 
-/// What the notes of checkpoint format 1 are good for: to repeat their search, and to compare.
-struct Format1Findings {
-  Plan plan;
-  std::size_t steps = 0;
-  std::size_t properties = 0;
-  std::vector<Candidate>
-      candidates;  ///< their subjects mean something only if the PropertyTable has as many properties
-
-  /// Throws std::invalid_argument.
-  static Format1Findings parse(const std::string& text, const PropertyTable& table);
-};
+/// Returns what a checkpoint must have been made with.
+explorer::Identity identity_of(const CheckOptions& options);
+/// Returns where each variable lies in a state. Format 1 has the checksum of this very text.
+std::string layout_of(explorer::System& system);
+/// Returns a digest of all that the states, steps and properties in a checkpoint stand for.
+std::string digest_of(const CheckContext& context);
 
 }  // namespace weft::properties

@@ -1,297 +1,255 @@
 #include "properties/driver/search_run.h"
 
 #include <algorithm>
+#include <deque>
 #include <new>
-#include <stdexcept>
 #include <utility>
 
-#include "explorer/backends/cpu/path.h"
-#include "properties/driver/decide.h"
+#include "explorer/backends/cpu/search.h"
+#include "properties/driver/por_trial.h"
+#include "properties/driver/ranks.h"
 #include "properties/driver/statistics.h"
-#include "properties/traces/trace_limits.h"
+#include "properties/liveness/fair_cycles.h"
+#include "properties/liveness/possibility.h"
+#include "properties/safety/monitor.h"
+#include "properties/traces/counterexamples.h"
 
 namespace weft::properties {
+namespace {
 
-using explorer::Limit;
-using lts::Flaw;
-using Kind = lts::Property::Kind;
-
-SearchRun::SearchRun(const CheckContext& context, const explorer::Interference* interference)
-    : context_(context),
-      system_(context.system),
-      properties_(system_.properties()),
-      options_(context.options),
-      control_(context.control),
-      is_reduced_(context.plan.effort > 0),
-      has_interference_(interference != nullptr),
-      table_(system_, options_),
-      budget_(context.budget),
-      labels_(properties_, table_.on_graph(), budget_),
-      graph_(budget_),
-      search_(system_, add_monitors(), budget_, control_, search_options()),
-      por_(system_, table_, options_, !is_reduced_ && !context.plan.seeks_shortest, budget_) {
-  if (interference != nullptr) search_.reduce(*interference);
-}
-
-std::vector<explorer::Observer*> SearchRun::add_monitors() {
-  std::vector<explorer::Observer*> observers(options_.threads);
-  for (auto& observer : observers) observer = &monitors_.emplace_back(table_, labels_);
-  for (Monitor& monitor : monitors_) {
-    // Whoever resumes the search may want them.
-    if (options_.statistics != Detail::None || context_.checkpointer != nullptr) monitor.count_steps(steps_of(system_));
-    // One long step can keep the round from ever ending.
-    if (!system_.has_unproven_reduction()) monitor.notify(std::bind_front(&SearchRun::make_known, this));
-  }
-  return observers;
-}
-
-bool SearchRun::has_graph() const { return std::ranges::count(table_.on_graph(), true) > 0; }
-
-explorer::SearchOptions SearchRun::search_options() {
-  return {has_graph() ? &graph_ : nullptr, options_.scale.compression, options_.scale.spill, &context_.comm,
-          context_.checkpointer != nullptr};
-}
-
-void SearchRun::run(Verdict& verdict) {
-  bool complete = false;
-  try {
-    complete = explore();
-    search_.seal();
-    if (system_.reduction_failed() || successor_ || is_misguided_) return;
-    if (complete) decide_safety(table_);
-    if (complete && has_graph()) {
-      graph_.index(search_.id_bound());
-      decide_liveness(table_,
-                      {search_, graph_, labels_, budget_, control_, std::bind_front(&SearchRun::make_known, this)});
+class SearchRun {
+ public:
+  SearchRun(const CheckContext& context, const Plan& plan, std::size_t budget, Checkpointer* checkpointer)
+      : context_(context),
+        table_(context.table),
+        plan_(plan),
+        checkpointer_(checkpointer),
+        open_(table_.checked()),
+        budget_(budget),
+        labels_(table_.properties(), table_.on_graph(), budget_),
+        graph_(budget_),
+        por_(context, plan, open_, budget_) {
+    const CheckOptions& options = context.options;
+    std::vector<explorer::Observer*> observers(options.threads);
+    for (auto& observer : observers) observer = &monitors_.emplace_back(table_, open_, labels_);
+    for (Monitor& monitor : monitors_) {
+      // Whoever resumes the search may want the counts.
+      if (options.statistics != Detail::None || checkpointer != nullptr) monitor.count_steps(steps_of(context.system));
+      // One long step can keep the round from ever ending.
+      if (!context.symmetry().is_unproven()) monitor.notify(std::bind_front(&CheckContext::make_known, &context));
     }
-    if (const auto fairness = system_.fairness(); fairness && complete) verdict.assumptions.push_back(*fairness);
-  } catch (const std::bad_alloc&) {
-    // The other ranks would not know.
-    if (context_.comm.size() > 1) throw;
-    control_.stop(Limit::Memory);
-    search_.seal();
-    merge_candidates();
+    space_ = search_on_cpus(context.system, observers, budget_, context.control,
+                            {table_.on_graph().empty() ? nullptr : &graph_, options.scale.compression,
+                             options.scale.spill, &context.comm(), checkpointer != nullptr, plan.interference.get()});
   }
-  verdict.storage = storage();
-  if (is_reduced_) {
-    verdict.assumptions.emplace_back(has_interference_ && !verdict.storage.spilled
-                                         ? "partial-order reduction"
-                                         : "partial-order reduction, for a first part of the search");
-  }
-  if (const auto note = por_.note()) verdict.assumptions.push_back(*note);
-  const Coverage coverage = of_all_ranks(own_coverage());
-  decide_coverage(table_, coverage, complete, verdict);
-  const bool is_vacuous = complete && decide_vacuity(table_, coverage, search_.levels() > 0);
-  if (!trace_candidates()) return;
-  verdict.statistics = statistics_of(system_, search_, coverage.taken, options_.statistics, control_);
-  if (const Candidate* first = table_.first_candidate()) verdict.violation = table_[first->subject].violation;
-  if (verdict.violation) {
-    verdict.outcome = Outcome::Violated;
-  } else if (is_vacuous) {
-    verdict.limit = Limit::Vacuous;
-  } else if (complete) {
-    verdict.outcome = Outcome::Verified;
-  }
-  verdict.properties = table_.verdicts();
-  verdict.runs_cut = complete && table_.any_step_failed();
-}
 
-Storage SearchRun::storage() const {
-  Storage storage{.compressed = context_.comm.any(search_.was_compressed()),
-                  .spilled = context_.comm.any(search_.has_spilled()),
-                  .has_graph = has_graph()};
-  for (std::string& trouble : context_.comm.gather(search_.trouble())) {
-    if (!trouble.empty()) storage.troubles = {std::move(trouble)};
-  }
-  return storage;
-}
-
-bool SearchRun::explore() {
-  Checkpointer* const checkpointer = context_.checkpointer;
-  const std::optional<SavedFindings> saved = checkpointer == nullptr ? std::nullopt : checkpointer->saved();
-  if (saved ? !resume(*checkpointer, *saved) : !begin_level()) return false;
-  while (true) {
-    const Progress progress = finish_level();
-    if (progress == Progress::Deeper && checkpointer != nullptr && !checkpointer->revalidate(search_, table_))
-      is_misguided_ = is_reduced_;
-    const Candidate* const first = table_.first_candidate();
-    if (is_misguided_ || system_.reduction_failed() || (first != nullptr && is_reduced_)) return false;
-    if (progress != Progress::Deeper) return progress == Progress::Exhausted && (options_.all || first == nullptr);
-    if (first != nullptr && is_final(*first) && (!options_.all || table_.all_violated())) return false;
-    if (!begin_level()) return false;
-  }
-}
-
-/// A checkpoint is always of a level that has begun.
-bool SearchRun::resume(Checkpointer& checkpointer, const SavedFindings& notes) {
-  if (!checkpointer.restore(search_)) return false;
-  for (const std::size_t property : notes.closed) table_[property].open = false;
-  for (const Candidate& candidate : notes.candidates) table_[candidate.subject].candidate = candidate;
-  waive_closed_cases();
-  if (context_.comm.rank() == 0) restored_ = notes.coverage;
-  at_snapshot_ = own_coverage();
-
-  // The choice of a partial-order reduction rests on the sizes of all levels.
-  successor_ = por_.review(0);
-  std::uint64_t states = 0;
-  for (const std::uint64_t size : search_.level_sizes()) {
-    if (!successor_) successor_ = por_.review(states += size);
-  }
-  if (!notes.candidates.empty()) successor_.reset();
-  return !successor_;
-}
-
-bool SearchRun::begin_level() {
-  for (std::size_t i = 0; i < properties_.size(); ++i) {
-    if (table_[i].candidate) table_[i].open = false;
-  }
-  waive_closed_cases();
-  if (table_.first_candidate() == nullptr) successor_ = por_.review(control_.counts().states);
-  return !successor_;
-}
-
-void SearchRun::waive_closed_cases() {
-  for (std::size_t i = 0; i < properties_.size(); ++i) {
-    if (!table_[i].open && properties_[i].kind == Kind::OfSteps) system_.waive(static_cast<lts::PropertyId>(i));
-  }
-}
-
-SearchRun::Progress SearchRun::finish_level() {
-  if (options_.max_depth && search_.levels() > *options_.max_depth) control_.stop(Limit::Depth);
-  Checkpointer* const checkpointer = context_.checkpointer;
-  while (true) {
-    // A search whose reduction has failed is not worth saving, but it ends its level, to find the same evidence always.
-    const bool saves = checkpointer != nullptr && !checkpointer->is_revalidating() && !system_.reduction_failed();
-    const Progress progress = search_.work(saves ? checkpointer->due() : Checkpointer::Clock::time_point::max());
-    merge_candidates();
-    if (checkpointer != nullptr && progress != Progress::Broken) at_snapshot_ = own_coverage();
-    if (progress == Progress::Deeper || progress == Progress::Exhausted) return progress;
-    if (saves && !system_.reduction_failed() && search_.snapshot().levels > 0) {
-      SavedFindings all = notes();
-      all.coverage = of_all_ranks(at_snapshot_);
-      all.known = context_.known().candidates();
-      checkpointer->save(search_, all.text(table_));
+  SearchResult run() {
+    try {
+      findings_.is_exhaustive = explore();
+      space_->seal();
+      if (must_restart()) return restart();
+      if (findings_.is_exhaustive) pass_over_graph();
+    } catch (const std::bad_alloc&) {
+      // The other ranks would not know.
+      if (context_.comm().size() > 1) throw;
+      context_.control.stop(explorer::Limit::Memory);
+      space_->seal();
+      merge_candidates();
     }
-    if (progress != Progress::Paused) return progress;
+    describe_search();
+    if (findings_.is_exhaustive) find_unreached();
+    findings_.violations = counterexamples(context_, *space_, findings_.candidates, is_reduced());
+    if (must_restart()) return restart();
+    findings_.statistics = statistics_of(context_, *space_, findings_.coverage.taken);
+    // Partial-order reduction finds a violation if there is one, but not the shortest, nor all of them.
+    const Violation* const first = findings_.first_violation();
+    const bool may_be_shorter = first != nullptr && !first->shortest && !plan_.seeks_shortest;
+    return {std::move(findings_), may_be_shorter ? std::optional(Plan{plan_.refutations, 0, true}) : std::nullopt};
   }
-}
 
-void SearchRun::merge_candidates() {
-  for (Monitor& monitor : monitors_) monitor.hand_over(table_);
-  if (context_.comm.size() > 1) exchange_candidates();
-  for (std::size_t i = 0; i < table_.size(); ++i) {
-    if (const std::optional<Candidate>& candidate = table_[i].candidate; candidate && is_certain(*candidate))
-      make_known(*candidate);
+ private:
+  using Progress = explorer::StateSpace::Progress;
+
+  /// Has it a partial-order reduction, or had it one before its checkpoint?
+  bool is_reduced() const { return plan_.por_effort > 0; }
+  bool must_restart() const { return reduced_plan_ || is_of_another_model_ || context_.symmetry().is_refuted(); }
+
+  SearchResult restart() const {
+    SearchResult result{.next = reduced_plan_.value_or(Plan{plan_.refutations, 0, plan_.seeks_shortest})};
+    if (!findings_.candidates.empty() && !is_of_another_model_)
+      result.findings.assumptions = {
+          "a failure was seen that symmetry may have caused; a search without it would tell"};
+    return result;
   }
-}
 
-void SearchRun::exchange_candidates() {
-  const bool has_news = has_candidate() || system_.reduction_failed();
-  for (const std::string& text : context_.comm.gather(has_news ? notes().text(table_) : "")) {
-    if (text.empty()) continue;
-    SavedFindings news = SavedFindings::parse(text, table_);
-    for (Candidate& candidate : news.candidates) {
-      std::optional<Candidate>& first = table_[candidate.subject].candidate;
-      keep_first(first, std::move(candidate));
-    }
-    if (!news.evidence.empty()) system_.accept_evidence(news.evidence);
-  }
-}
-
-/// While the reduction has passed its check in every state expanded, each stored state stands for a reachable one. But
-/// code that is run in all orders at once may fail where the real order does not.
-bool SearchRun::is_certain(const Candidate& candidate) const {
-  return !system_.reduction_failed() && !(candidate.is_fault() && system_.has_unproven_reduction());
-}
-
-void SearchRun::make_known(const Candidate& candidate) const {
-  context_.known().add(candidate, table_.failed(candidate, table_.without_trace(candidate)));
-}
-
-bool SearchRun::is_final(const Candidate& candidate) const {
-  const bool has_races = std::ranges::count(properties_, Flaw::DataRace, &lts::Property::flaw) > 0;
-  return candidate.steps() + 1 < search_.levels() ||
-         candidate.kind < (has_races ? Candidate::Kind::Race : Candidate::Kind::FailingGuard);
-}
-
-Coverage SearchRun::own_coverage() const {
-  Coverage coverage = restored_;
-  for (std::size_t thread = 0; thread < monitors_.size(); ++thread) {
-    coverage.add(monitors_[thread].coverage());
-    for (std::size_t i = 0; i < properties_.size(); ++i) {
-      if (search_.stepper(thread).met_in_passing(static_cast<lts::PropertyId>(i)))
-        coverage.met[i].assign(coverage.met[i].size(), true);
+  /// Returns true if every reachable state was explored, and the rest may be decided.
+  bool explore() {
+    const std::optional<SavedFindings> saved = checkpointer_ == nullptr ? std::nullopt : checkpointer_->saved();
+    if (saved ? !resume(*saved) : !begin_level()) return false;
+    const Candidates& candidates = findings_.candidates;
+    while (true) {
+      const Progress progress = finish_level();
+      if (progress == Progress::Deeper && checkpointer_ != nullptr && !checkpointer_->revalidate(*space_, candidates))
+        is_of_another_model_ = is_reduced();
+      if (must_restart() || (!candidates.empty() && is_reduced())) return false;
+      if (progress != Progress::Deeper)
+        return progress == Progress::Exhausted && (context_.options.all || candidates.empty());
+      if (has_its_answer() || !begin_level()) return false;
     }
   }
-  return coverage;
-}
 
-Coverage SearchRun::of_all_ranks(const Coverage& own) const {
-  if (context_.comm.size() == 1) return own;
-  Coverage all;
-  for (const std::string& text : context_.comm.gather(SavedFindings{.coverage = own}.text(table_)))
-    all.add(SavedFindings::parse(text, table_).coverage);
-  return all;
-}
-
-SavedFindings SearchRun::notes() const {
-  SavedFindings notes{.plan = context_.plan, .evidence = system_.evidence()};
-  for (std::size_t i = 0; i < table_.size(); ++i) {
-    if (i < properties_.size() && !table_[i].open) notes.closed.push_back(i);
-    if (const std::optional<Candidate>& candidate = table_[i].candidate) notes.candidates.push_back(*candidate);
-  }
-  return notes;
-}
-
-bool SearchRun::trace_candidates() {
-  const Candidate* const first = table_.first_candidate();
-  if (system_.reduction_failed()) return false;
-  if (first == nullptr) return true;
-  control_.enter(explorer::Control::Phase::Tracing);
-  const bool was_stopped = context_.comm.agree(control_) != Limit::None;
-  std::vector<const Candidate*> wanted;
-  for (std::size_t i = 0; i < table_.size(); ++i) {
-    const std::optional<Candidate>& candidate = table_[i].candidate;
-    if (candidate && (options_.all || i == first->subject || candidate->kind >= Candidate::Kind::Unreached))
-      wanted.push_back(&*candidate);
-  }
-  // If a limit comes, the trace to have is the one that is shown.
-  std::ranges::sort(wanted, [](const Candidate* a, const Candidate* b) { return a->precedes(*b); });
-  TraceLimits limits(control_, options_.max_memory);
-  for (const Candidate* candidate : wanted) {
-    std::optional<Violation> violation = trace(*candidate, {system_, options_.traces, [&] { limits.poll(); }});
-    if (!violation) {
-      control_.enter(explorer::Control::Phase::Searching);
+  /// Is there a candidate that nothing in the next level can precede, and nothing more to be asked?
+  bool has_its_answer() const {
+    if (findings_.candidates.empty()) return false;
+    const Candidate first = by_precedence(findings_.candidates).front();
+    const bool has_races = std::ranges::count(table_.properties(), lts::Flaw::DataRace, &lts::Property::flaw) > 0;
+    if (first.steps() + 1 >= space_->levels() &&
+        first.kind >= (has_races ? Candidate::Kind::Race : Candidate::Kind::FailingGuard))
       return false;
+    for (std::size_t i = 0; i < table_.size() && context_.options.all; ++i) {
+      const auto is_of_it = [&](const auto& each) { return table_[each.first].name == table_[i].name; };
+      if (table_[i].listed && std::ranges::none_of(findings_.candidates, is_of_it)) return false;
     }
-    const bool is_of_a_run = candidate->kind < Candidate::Kind::Unreached;
-    violation->shortest =
-        !(is_of_a_run && is_reduced_) && (!was_stopped || (is_of_a_run && candidate->steps() + 1 < search_.levels()));
-    context_.known().add(*candidate, table_.failed(*candidate, *violation));
-    table_[candidate->subject].violation = std::move(violation);
-    table_[candidate->subject].outcome = Outcome::Violated;
+    return true;
   }
-  return true;
-}
 
-std::optional<Violation> SearchRun::trace(const Candidate& candidate, const Tracing& tracing) {
-  std::optional<Violation> violation;
-  explorer::Control own;
-  own.stop(explorer::until_limit([&] {
-    const auto path = candidate.state.empty() ? std::vector<lts::State>{}
-                                              : path_to(search_, candidate.state, candidate.depth, tracing.poll);
-    violation = validate(tracing, path, candidate);
-  }));
-  const Limit limit = context_.comm.agree(own);
-  if (limit == Limit::None && violation) return violation;
-  control_.stop(limit);
-  if (limit == Limit::None || !is_certain(candidate)) system_.suspect(candidate.state);
-  if (system_.reduction_failed()) return std::nullopt;
-  if (limit == Limit::None) throw std::logic_error("a counterexample does not replay");
-  make_known(candidate);
-  Violation untraced = table_.without_trace(candidate);
-  explain_without_trace(system_, candidate, limit, untraced);
-  return untraced;
+  /// A checkpoint is always of a level that has begun.
+  bool resume(const SavedFindings& saved) {
+    if (!checkpointer_->restore(*space_)) return false;
+    findings_.candidates = saved.candidates;
+    for (const std::size_t property : saved.closed) open_[property] = false;
+    waive_closed_properties();
+    if (context_.comm().rank() == 0) restored_ = saved.coverage;
+    at_snapshot_ = own_coverage();
+
+    // The choice of a partial-order reduction rests on the sizes of all levels.
+    reduced_plan_ = por_.review(0);
+    std::uint64_t states = 0;
+    for (const std::uint64_t size : space_->level_sizes()) {
+      if (!reduced_plan_) reduced_plan_ = por_.review(states += size);
+    }
+    if (!saved.candidates.empty()) reduced_plan_.reset();
+    return !reduced_plan_;
+  }
+
+  /// Returns false if it gives way to a reduced search.
+  bool begin_level() {
+    for (const auto& [entry, candidate] : findings_.candidates) {
+      if (entry < table_.deadlock()) open_[entry] = false;
+    }
+    waive_closed_properties();
+    if (findings_.candidates.empty()) reduced_plan_ = por_.review(context_.control.counts().states);
+    return !reduced_plan_;
+  }
+
+  void waive_closed_properties() {
+    for (std::size_t i = 0; i < table_.deadlock(); ++i) {
+      if (!open_[i] && table_.properties()[i].kind == lts::Property::Kind::OfSteps)
+        context_.capabilities.filter.waive(static_cast<lts::PropertyId>(i));
+    }
+  }
+
+  Progress finish_level() {
+    if (const auto most = context_.options.max_depth; most && space_->levels() > *most)
+      context_.control.stop(explorer::Limit::Depth);
+    while (true) {
+      const Progress progress = space_->work(checkpointer_ == nullptr ? explorer::StateSpace::Clock::time_point::max()
+                                                                      : checkpointer_->due());
+      merge_candidates();
+      if (checkpointer_ != nullptr && progress != Progress::Broken) at_snapshot_ = own_coverage();
+      if (progress == Progress::Deeper || progress == Progress::Exhausted) return progress;
+      if (checkpointer_ != nullptr) checkpointer_->save(*space_, plan_, open_, findings_.candidates, at_snapshot_);
+      if (progress != Progress::Paused) return progress;
+    }
+  }
+
+  /// Gathers what any thread of any rank has found.
+  void merge_candidates() {
+    for (Monitor& monitor : monitors_) {
+      for (auto& [entry, candidate] : monitor.take_candidates()) keep_first(findings_.candidates, std::move(candidate));
+    }
+    exchange_candidates(context_, findings_.candidates);
+    for (const auto& [entry, candidate] : findings_.candidates) {
+      if (context_.is_certain(candidate)) context_.make_known(candidate);
+    }
+  }
+
+  Coverage own_coverage() const {
+    Coverage coverage = restored_;
+    for (std::size_t thread = 0; thread < monitors_.size(); ++thread) {
+      coverage.add(monitors_[thread].coverage());
+      for (std::size_t i = 0; i < table_.deadlock(); ++i) {
+        if (space_->stepper(thread).met_in_passing(static_cast<lts::PropertyId>(i)))
+          coverage.met[i].assign(coverage.met[i].size(), true);
+      }
+    }
+    return coverage;
+  }
+
+  void pass_over_graph() {
+    if (table_.on_graph().empty()) return;
+    graph_.index(space_->id_bound());
+    const ExploredGraph explored{*space_, graph_,           labels_,
+                                 budget_, context_.control, std::bind_front(&CheckContext::make_known, &context_)};
+    bool needs_fairness = false;
+    for (const std::size_t i : table_.on_graph()) {
+      const lts::Property& property = table_.properties()[i];
+      needs_fairness = needs_fairness || property.needs_fairness();
+      if (findings_.candidates.contains(i)) continue;
+      const std::optional<Candidate> found = property.needs_fairness() ? find_fair_cycle(explored, i, property)
+                                                                       : find_trap(explored, i, property.instances);
+      if (found) keep_first(findings_.candidates, *found);
+      if (!context_.control.stopped()) findings_.through.insert(i);
+    }
+    const std::string fairness = needs_fairness ? context_.capabilities.assumptions.fairness() : "";
+    if (!fairness.empty()) findings_.assumptions.push_back(fairness);
+  }
+
+  /// What was met stays met, but only an exhaustive search shows that something never is.
+  void find_unreached() {
+    for (std::size_t i = 0; i < table_.deadlock(); ++i) {
+      if (!open_[i] || table_.properties()[i].kind != lts::Property::Kind::Reachable) continue;
+      if (const std::optional<std::uint32_t> missing = findings_.coverage.unmet(i, table_.properties()[i]))
+        findings_.candidates.try_emplace(
+            i, Candidate{.kind = Candidate::Kind::Unreached, .entry = i, .instance = *missing});
+    }
+  }
+
+  void describe_search() {
+    findings_.has_states = space_->levels() > 0;
+    findings_.storage = storage_of_all_ranks(*space_);
+    findings_.storage.has_graph = !table_.on_graph().empty();
+    findings_.coverage = of_all_ranks(context_, own_coverage());
+    if (is_reduced()) {
+      findings_.assumptions.emplace_back(plan_.interference && !findings_.storage.spilled
+                                             ? "partial-order reduction"
+                                             : "partial-order reduction, for a first part of the search");
+    }
+    if (const auto note = por_.note()) findings_.assumptions.push_back(*note);
+  }
+
+  const CheckContext& context_;
+  const PropertyTable& table_;
+  const Plan& plan_;
+  Checkpointer* checkpointer_;
+  std::vector<bool> open_;  ///< for each entry, whether more candidates are wanted
+  explorer::Budget budget_;
+  Labels labels_;
+  explorer::Graph graph_;
+  std::deque<Monitor> monitors_;
+  std::unique_ptr<explorer::StateSpace> space_;
+  PorTrial por_;
+  Findings findings_;
+  std::optional<Plan> reduced_plan_;  ///< the search to give way to, once a partial-order reduction pays
+  bool is_of_another_model_ = false;  ///< its reduction came from a checkpoint that has turned out not to fit
+  Coverage restored_;                 ///< the checkpoint's coverage, on rank 0
+  Coverage at_snapshot_;              ///< this rank's coverage, if there is a checkpoint
+};
+
+}  // namespace
+
+SearchResult run_search(const CheckContext& context, const Plan& plan, std::size_t budget, Checkpointer* checkpointer) {
+  return SearchRun(context, plan, budget, checkpointer).run();
 }
 
 }  // namespace weft::properties

@@ -46,7 +46,7 @@ struct Sample {
 
 class VariableSampler {
  public:
-  VariableSampler(explorer::System& system, const explorer::Search& search)
+  VariableSampler(explorer::System& system, const explorer::StateSpace& search)
       : search_(search), model_(system.replayer()), variables_(model_->describe_variables()), seen_(variables_.size()) {
     std::size_t cost = 1;
     for (const VariableDescription& each : variables_) cost += system.width() + each.offsets.size();
@@ -152,7 +152,7 @@ class VariableSampler {
     for (VariableCount& each : counts) std::ranges::sort(each.grown_by);
   }
 
-  const explorer::Search& search_;
+  const explorer::StateSpace& search_;
   std::unique_ptr<explorer::Replayer> model_;
   std::vector<VariableDescription> variables_;
   std::vector<std::unordered_map<std::uint64_t, std::size_t>> seen_;  ///< for each variable, the depth of each value
@@ -181,13 +181,14 @@ std::vector<RuleCount> count_rules(explorer::System& system, std::span<const std
   return counts;
 }
 
-Statistics statistics_of(explorer::System& system, const explorer::Search& search, std::span<const std::uint64_t> taken,
-                         Detail detail, explorer::Control& control) {
+Statistics statistics_of(const CheckContext& context, const explorer::StateSpace& search,
+                         std::span<const std::uint64_t> taken) {
+  const Detail detail = context.options.statistics;
   if (detail == Detail::None) return {};
-  const explorer::Control::Phase before = control.enter(explorer::Control::Phase::Concluding);
-  Statistics result{count_rules(system, taken)};
-  if (detail == Detail::All) VariableSampler(system, search).take(result);
-  control.enter(before);
+  const explorer::Control::Phase before = context.control.enter(explorer::Control::Phase::Concluding);
+  Statistics result{count_rules(context.system, taken)};
+  if (detail == Detail::All) VariableSampler(context.system, search).take(result);
+  context.control.enter(before);
   return result;
 }
 

@@ -42,8 +42,8 @@ bool is_called(std::string name, std::string saved) {
 }
 
 bool checks_for(const SavedRun& saved, const PropertyTable& table) {
-  for (std::size_t subject = 0; subject <= table.deadlock(); ++subject) {
-    const PropertyTable::Case& each = table[subject];
+  for (std::size_t entry = 0; entry <= table.deadlock(); ++entry) {
+    const PropertyTable::Case& each = table[entry];
     if (each.open && name_of(each.flaw) == saved.kind &&
         (saved.property.empty() || is_called(each.name, saved.property)))
       return true;
@@ -121,7 +121,7 @@ class Follower {
   }
 
   void conclude(std::optional<Violation> replayed, const Candidate& candidate) {
-    record(result_.verdict, checker_.table().failed(candidate, as_witnessed(std::move(replayed))));
+    record(result_.verdict, context_.table.failed(candidate, as_witnessed(std::move(replayed))));
   }
 
   /// Is it the saved violation? That is then the result.
@@ -136,17 +136,17 @@ class Follower {
 
   void remember(const Node& node, Candidate candidate) {
     candidate.depth = std::max<std::size_t>(path_to(node).size(), 1) - 1;
-    known_.add(candidate, checker_.table().failed(candidate, checker_.table().without_trace(candidate)));
+    known_.add(candidate, context_.table.failed(candidate, context_.table.without_trace(candidate)));
     other_failure_.emplace(&node, std::move(candidate));
   }
 
   bool visit(const Node& node) {
-    const StateChecker::Look seen = checker_.look(*model_, node.move.to);
+    const StateChecker::Result seen = checker_.check(*model_, node.move.to);
     control_.count(node.parent == nullptr ? 0 : 1, 0);
     if (node.adapted == 0 && node.position > furthest_->position) furthest_ = &node;
     for (const Candidate& candidate : seen.candidates) {
-      const PropertyTable::Case& lost = checker_.table()[candidate.subject];
-      const bool may_be = name_of(lost.flaw) == saved_.kind || candidate.subject < checker_.table().deadlock();
+      const PropertyTable::Case& lost = context_.table[candidate.entry];
+      const bool may_be = name_of(lost.flaw) == saved_.kind || candidate.entry < context_.table.deadlock();
       if (node.adapted == 0 && !other_failure_) remember(node, candidate);
       if (may_be && reproduces(node, path_to(node), candidate)) return true;
     }
@@ -202,20 +202,18 @@ class Follower {
     if (node.adapted > (saved_.loop ? most_adapted_in_a_lasso : 0) || node.move.to.empty()) return false;
     const Path path = path_to(node);
     const std::optional<Lasso> lasso = lasso_to(node, path);
-    for (std::size_t subject = 0; subject < system_.properties().size(); ++subject) {
-      const lts::Property& property = system_.properties()[subject];
+    for (std::size_t entry = 0; entry < system_.properties().size(); ++entry) {
+      const lts::Property& property = system_.properties()[entry];
       if (!is_called(property.name, saved_.property)) continue;
       const auto hopeless = property.kind == Kind::Possible
-                                ? out_of_reach(system_, subject, node.move.to, options_.max_memory, control_)
+                                ? out_of_reach(system_, entry, node.move.to, options_.max_memory, control_)
                                 : std::nullopt;
-      if (hopeless &&
-          reproduces(node, path, {.kind = Candidate::Kind::Trap, .subject = subject, .instance = *hopeless}))
+      if (hopeless && reproduces(node, path, {.kind = Candidate::Kind::Trap, .entry = entry, .instance = *hopeless}))
         return true;
       for (std::uint32_t acceptance = 0; lasso && property.needs_fairness() && acceptance < property.instances / 2;
            ++acceptance) {
-        if (reproduces(
-                node, {},
-                {.kind = Candidate::Kind::FairCycle, .subject = subject, .instance = acceptance, .lasso = *lasso}))
+        if (reproduces(node, {},
+                       {.kind = Candidate::Kind::FairCycle, .entry = entry, .instance = acceptance, .lasso = *lasso}))
           return true;
       }
     }

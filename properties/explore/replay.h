@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "properties/check.h"
+#include "properties/context.h"
 
 namespace weft::properties {
 

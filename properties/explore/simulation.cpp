@@ -84,7 +84,7 @@ class Simulator {
       Monitor& monitor = workers_.emplace_back(system_, check_).checker.monitor();
       if (check_.statistics != Detail::None) monitor.count_steps(steps_of(system_));
     }
-    const StateChecker::Look start = workers_.front().checker.look(*workers_.front().stepper, lts::States());
+    const StateChecker::Result start = workers_.front().checker.check(*workers_.front().stepper, lts::States());
     for (std::size_t i = 0; i < start.next.edges.size(); ++i)
       initial_.push_back({start.next.edges[i].step, lts::copy_of(start.next.successors[i])});
     if (!start.candidates.empty()) {
@@ -139,12 +139,12 @@ class Simulator {
     }
     for (std::size_t depth = 0; !runners.empty() && is_wanted(number); ++depth) {
       const lts::MutableStates batch(words.data(), runners.size(), system_.width());
-      const StateChecker::Look seen = worker.checker.look(*worker.stepper, batch);
+      const StateChecker::Result seen = worker.checker.check(*worker.stepper, batch);
       runs.counts = {runs.counts.states + batch.size(), runs.counts.transitions + (depth > 0 ? batch.size() : 0),
                      depth};
       for (std::size_t i = 0; i < batch.size() && !seen.candidates.empty() && !runs.failed; ++i) {
         if (std::ranges::equal(batch[i], seen.candidates.front().state))
-          runs.failed = failure_of(runners[i], seen.candidates.front(), depth, worker.checker.table());
+          runs.failed = failure_of(runners[i], seen.candidates.front(), depth, context_.table);
       }
       if (runs.failed || depth == options_.depth) break;
       advance(runners, batch, seen.next);
@@ -178,7 +178,7 @@ class Simulator {
     Runner runner(options_.seed, number);
     for (Path path{first_move(number)};;) {
       tracing.poll();
-      const StateChecker::Look seen = checker.look(*workers_.front().stepper, path.back().to);
+      const StateChecker::Result seen = checker.check(*workers_.front().stepper, path.back().to);
       if (!seen.candidates.empty()) return {std::move(path), seen.candidates.front()};
       for (std::size_t i = 0; i < seen.next.edges.size(); ++i) runner.consider(i, seen.next.edges[i].step);
       const std::size_t choice = runner.choose();
@@ -207,7 +207,7 @@ class Simulator {
       return;
     }
     const Failure& failure = *total_.failed;
-    const PropertyTable& table = workers_.front().checker.table();
+    const PropertyTable& table = context_.table;
     Violation violation = table.without_trace(failure.candidate);
     const explorer::Limit limit = explorer::until_limit([&] { violation = trace(failure, tracing); });
     control_.stop(limit);

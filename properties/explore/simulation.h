@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "properties/check.h"
+#include "properties/context.h"
 
 namespace weft::properties {
 

@@ -19,7 +19,7 @@ class Builder {
         most_(most) {}
 
   StateGraph build(explorer::Control& control) {
-    const StateChecker::Look start = checker_.look(*stepper_, lts::States());
+    const StateChecker::Result start = checker_.check(*stepper_, lts::States());
     graph_.failures = names_of(start.candidates);
     for (std::size_t i = 0; i < start.next.successors.size(); ++i) node_for(start.next.successors.slice(i, 1), 0);
     for (std::size_t from = 0; from < graph_.nodes.size() && !control.stopped(); ++from) {
@@ -34,7 +34,7 @@ class Builder {
   std::vector<std::string> names_of(std::span<const Candidate> candidates) const {
     std::vector<std::string> names(candidates.size());
     std::ranges::transform(candidates, names.begin(),
-                           [&](const Candidate& each) { return checker_.table()[each.subject].name; });
+                           [&](const Candidate& each) { return context_.table[each.entry].name; });
     return names;
   }
 
@@ -50,7 +50,7 @@ class Builder {
 
   void expand(std::size_t from) {
     const lts::State state = lts::copy_of(visited_.states()[from]);
-    const StateChecker::Look seen = checker_.look(*stepper_, state);
+    const StateChecker::Result seen = checker_.check(*stepper_, state);
     bool complete = true;
     for (std::size_t i = 0; i < seen.next.edges.size(); ++i) {
       const lts::StepDescription step = model_->name_step(state, seen.next.edges[i].step);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "properties/check.h"
+#include "properties/context.h"
 
 namespace weft::properties {
 

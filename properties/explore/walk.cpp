@@ -46,10 +46,8 @@ void Walk::take(std::size_t option) {
   }
   failed_ = describe_failing(option);
   const lts::Fault fault = faults_[option - moves_.size()];
-  record_violation({.kind = Candidate::Kind::FailingStep,
-                    .subject = checker_.table().subject_of(fault),
-                    .fault = fault,
-                    .is_real = true});
+  record_violation(
+      {.kind = Candidate::Kind::FailingStep, .entry = context_.table.entry_of(fault), .fault = fault, .is_real = true});
   moves_.clear();
   faults_.clear();
 }
@@ -63,11 +61,11 @@ bool Walk::undo() {
 }
 
 void Walk::look() {
-  const StateChecker::Look seen = checker_.look(*model_, last_of(path_));
+  const StateChecker::Result seen = checker_.check(*model_, last_of(path_));
   const auto is_step = [&](const lts::Fault& fault) { return !fault.in_guard || path_.empty(); };
   faults_.clear();
   std::ranges::copy_if(seen.next.faults, std::back_inserter(faults_), [&](const lts::Fault& fault) {
-    return is_step(fault) && checker_.table()[checker_.table().subject_of(fault)].open;
+    return is_step(fault) && context_.table[context_.table.entry_of(fault)].open;
   });
   moves_.clear();
   for (std::size_t i = 0; i < seen.next.edges.size(); ++i) {
@@ -88,7 +86,7 @@ void Walk::look() {
 
 void Walk::record_violation(const Candidate& candidate) {
   record(verdict_,
-         checker_.table().failed(candidate, as_witnessed(validate({system_, options_.traces}, path_, candidate))));
+         context_.table.failed(candidate, as_witnessed(validate({system_, options_.traces}, path_, candidate))));
 }
 
 }  // namespace weft::properties

@@ -1,14 +1,12 @@
 #include "properties/liveness/fair_cycles.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <atomic>
 #include <utility>
 #include <vector>
 
+#include "explorer/threads.h"
 #include "properties/liveness/acceptance.h"
-#include "properties/liveness/arc_obligations.h"
 #include "properties/liveness/components.h"
 #include "properties/liveness/lasso.h"
 
@@ -142,17 +140,17 @@ std::optional<Candidate> find_fair_cycle(const ExploredGraph& explored, std::siz
   if (explored.search.levels() == 0) return std::nullopt;
   std::vector<std::optional<Candidate>> found(std::min<std::size_t>(explored.search.threads(), conditions));
   std::atomic<std::uint32_t> next = 0;
-  tbb::parallel_for(std::size_t{0}, found.size(), [&](std::size_t thread) {
+  explorer::on_each_thread(found.size(), [&](std::size_t thread) {
     explorer::Stepper& stepper = explored.search.stepper(thread);
     for (Acceptance acceptance{property.kind, index, next++}; acceptance.index < conditions;
          acceptance.index = next++) {
       const BudgetedVector<std::uint32_t> sets = FairComponents(explored, stepper, acceptance).find();
       if (sets.empty()) continue;
-      explored.found({.kind = Candidate::Kind::FairCycle, .subject = index, .instance = acceptance.index});
+      explored.found({.kind = Candidate::Kind::FairCycle, .entry = index, .instance = acceptance.index});
       if (explored.control.stopped()) continue;
       Lasso lasso = shortest_lasso(explored, stepper, acceptance, sets);
       keep_first(found[thread], {.kind = Candidate::Kind::FairCycle,
-                                 .subject = index,
+                                 .entry = index,
                                  .depth = lasso.loop,
                                  .instance = acceptance.index,
                                  .lasso = std::move(lasso)});

@@ -5,7 +5,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "properties/liveness/arc_obligations.h"
 #include "properties/liveness/fairness.h"
 
 namespace weft::properties {

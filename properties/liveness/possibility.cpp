@@ -44,7 +44,7 @@ bool meets_a_bound(const explorer::System& system, explorer::Stepper& stepper, l
 }  // namespace
 
 std::optional<Candidate> find_trap(const ExploredGraph& explored, std::size_t property, std::uint32_t instances) {
-  const explorer::Search& search = explored.search;
+  const explorer::StateSpace& search = explored.search;
   std::optional<Candidate> nearest;
   for (std::uint32_t instance = 0; instance < instances; ++instance) {
     const std::vector<bool> can_reach = states_that_can_reach(explored, explored.labels.bit(property, instance));

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <new>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "explorer/memory.h"
@@ -12,23 +13,20 @@
 
 namespace weft::properties {
 
-/// For the properties that are judged on the graph: a bit for each state and instance, set where it is met.
+/// What the properties that are decided on the graph need: a bit for each state and instance, set where it is met.
 /// Threads may write at once, to different states.
 class Labels {
  public:
-  /// `wanted` has an entry for each property.
-  Labels(std::span<const lts::Property> properties, const std::vector<bool>& wanted, explorer::Budget& budget)
-      : budget_(budget) {
+  /// It has bits for the properties at the `wanted` positions.
+  Labels(std::span<const lts::Property> properties, const std::vector<std::size_t>& wanted, explorer::Budget& budget)
+      : budget_(budget), first_bit_(properties.size()) {
     std::size_t bits = 0;
-    for (std::size_t i = 0; i < properties.size(); ++i) {
-      first_bit_.push_back(bits);
-      bits += wanted[i] ? properties[i].instances : 0;
-    }
+    for (const std::size_t i : wanted) first_bit_[i] = std::exchange(bits, bits + properties[i].instances);
     row_ = (bits + 7) / 8;
     if (row_ > 0) rows_ = explorer::Region(budget.total(), explorer::Region::Pages::Huge);
   }
 
-  /// Before the first set() for these states. Throws std::bad_alloc.
+  /// Makes room for these states, before the first set(). Throws std::bad_alloc.
   void admit(lts::StateId first, std::size_t count) {
     if ((first + count) * row_ > budget_.total() || (row_ > 0 && !budget_.try_spend(count * row_)))
       throw std::bad_alloc();

@@ -9,13 +9,12 @@ using lts::copy_of;
 using lts::States;
 using Kind = lts::Property::Kind;
 
-Monitor::Monitor(const PropertyTable& table, Labels& labels)
-    : table_(table), labels_(labels), candidates_(table.size()) {
+Monitor::Monitor(const PropertyTable& table, const std::vector<bool>& open, Labels& labels)
+    : table_(table), open_(open), labels_(labels) {
   for (const lts::Property& property : table.properties()) {
     const bool of_steps = property.kind == Kind::OfSteps || property.kind == Kind::Exercised;
     if (!of_steps) (property.kind == Kind::AtRest ? of_rest_ : of_states_).push_back(coverage_.met.size());
-    if (property.kind == Kind::Possible && table[coverage_.met.size()].open)
-      possibilities_.push_back(coverage_.met.size());
+    if (property.kind == Kind::Possible && open[coverage_.met.size()]) possibilities_.push_back(coverage_.met.size());
     coverage_.met.emplace_back(property.instances);
   }
 }
@@ -25,7 +24,7 @@ void Monitor::discovered(explorer::Stepper& stepper, States batch, lts::StateId 
   for (const std::size_t property : of_states_) {
     const lts::Property& declared = table_.properties()[property];
     // A bound cuts runs even after it has failed somewhere.
-    if (!table_[property].open && declared.kind != Kind::Bound) continue;
+    if (!open_[property] && declared.kind != Kind::Bound) continue;
     const explorer::Evaluation evaluation = stepper.evaluate(static_cast<lts::PropertyId>(property), batch);
     for (const Hit hit : evaluation.faults) {
       refuted(property, hit, batch, depth, true);
@@ -55,7 +54,7 @@ void Monitor::expanded(explorer::Stepper& stepper, States parents, const explore
                        std::size_t depth) {
   for (const lts::Fault& fault : expansion.faults) {
     Candidate candidate{
-        .kind = Candidate::Kind::FailingStep, .subject = table_.subject_of(fault), .depth = depth, .fault = fault};
+        .kind = Candidate::Kind::FailingStep, .entry = table_.entry_of(fault), .depth = depth, .fault = fault};
     if (!parents.empty()) candidate.state = copy_of(parents[fault.edge.parent]);
     if (!parents.empty() && fault.in_guard)
       candidate.kind = fault.property ? Candidate::Kind::Race : Candidate::Kind::FailingGuard;
@@ -73,11 +72,11 @@ void Monitor::expanded(explorer::Stepper& stepper, States parents, const explore
 }
 
 void Monitor::check_rest(explorer::Stepper& stepper, lts::StateView state, std::uint8_t motion, std::size_t depth) {
-  if (motion == explorer::Still && table_[table_.deadlock()].open) {
-    report({.kind = Candidate::Kind::Deadlock, .subject = table_.deadlock(), .depth = depth, .state = copy_of(state)});
+  if (motion == explorer::Still && open_[table_.deadlock()]) {
+    report({.kind = Candidate::Kind::Deadlock, .entry = table_.deadlock(), .depth = depth, .state = copy_of(state)});
   }
   for (const std::size_t property : of_rest_) {
-    if (!table_[property].open) continue;
+    if (!open_[property]) continue;
     const explorer::Evaluation evaluation = stepper.evaluate(static_cast<lts::PropertyId>(property), States(state));
     coverage_.met[property].assign(coverage_.met[property].size(), true);
     for (const Hit hit : evaluation.faults) refuted(property, hit, States(state), depth, true);
@@ -86,7 +85,7 @@ void Monitor::check_rest(explorer::Stepper& stepper, lts::StateView state, std::
 }
 
 void Monitor::refuted(std::size_t property, Hit hit, States batch, std::size_t depth, bool has_no_value) {
-  Candidate candidate{.subject = property,
+  Candidate candidate{.entry = property,
                       .depth = depth,
                       .instance = hit.instance,
                       .state = copy_of(batch[hit.state]),
@@ -97,19 +96,9 @@ void Monitor::refuted(std::size_t property, Hit hit, States batch, std::size_t d
 }
 
 void Monitor::report(Candidate candidate) {
-  if (!table_[candidate.subject].open) return;
-  has_candidates_ = true;
-  std::optional<Candidate>& first = candidates_[candidate.subject];
-  if (!first && listener_) listener_(candidate);
-  keep_first(first, std::move(candidate));
-}
-
-void Monitor::hand_over(PropertyTable& table) {
-  if (!std::exchange(has_candidates_, false)) return;
-  for (std::size_t subject = 0; subject < candidates_.size(); ++subject) {
-    if (auto candidate = std::exchange(candidates_[subject], {}))
-      keep_first(table[subject].candidate, std::move(*candidate));
-  }
+  if (!open_[candidate.entry]) return;
+  if (listener_ && !candidates_.contains(candidate.entry)) listener_(candidate);
+  keep_first(candidates_, std::move(candidate));
 }
 
 }  // namespace weft::properties

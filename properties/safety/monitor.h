@@ -2,33 +2,33 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
 #include <utility>
 #include <vector>
 
 #include "explorer/observer.h"
+#include "properties/property_table.h"
 #include "properties/safety/coverage.h"
 #include "properties/safety/labels.h"
-#include "properties/safety/property_table.h"
 
 namespace weft::properties {
 
 /// Watches one thread's share of a search for violations of safety, and notes what the other properties need.
 class alignas(64) Monitor final : public explorer::Observer {
  public:
-  Monitor(const PropertyTable& table, Labels& labels);
+  /// It looks for violations of the entries that are `open`, which may change between rounds.
+  Monitor(const PropertyTable& table, const std::vector<bool>& open, Labels& labels);
 
   void discovered(explorer::Stepper& stepper, lts::States batch, lts::StateId first, std::size_t depth) override;
   void expanded(explorer::Stepper& stepper, lts::States parents, const explorer::Expansion& expansion,
                 std::size_t depth) override;
 
-  /// Moves its findings to the docket.
-  void hand_over(PropertyTable& table);
+  /// Returns what it has found since the last call.
+  Candidates take_candidates() { return std::exchange(candidates_, {}); }
   const Coverage& coverage() const { return coverage_; }
 
   /// From now on it counts, for each step, how often it changed a state or failed.
   void count_steps(std::size_t steps) { coverage_.taken.resize(steps); }
-  /// From now on it tells at once of the first finding for a subject since hand_over().
+  /// From now on it tells at once of the first candidate for an entry since take_candidates().
   void notify(std::function<void(const Candidate&)> listener) { listener_ = std::move(listener); }
 
  private:
@@ -38,13 +38,13 @@ class alignas(64) Monitor final : public explorer::Observer {
   void report(Candidate candidate);
 
   const PropertyTable& table_;
+  const std::vector<bool>& open_;
   Labels& labels_;
   std::vector<std::size_t> of_states_;  ///< the properties to evaluate in every state
   std::vector<std::size_t> of_rest_;
   std::vector<std::size_t> possibilities_;  ///< the Possible properties that have labels
   std::function<void(const Candidate&)> listener_;
-  std::vector<std::optional<Candidate>> candidates_;  ///< by subject
-  bool has_candidates_ = false;
+  Candidates candidates_;
   Coverage coverage_;
 };
 

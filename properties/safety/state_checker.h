@@ -1,37 +1,38 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
 #include <vector>
 
 #include "properties/safety/monitor.h"
 
 namespace weft::properties {
 
-/// Holds states that are not part of a search to all that a search would find in them: everything but what needs the
+/// Checks states that are not part of a search for all that a search would find in them: everything but what needs the
 /// whole graph.
 class StateChecker {
  public:
-  struct Look {
-    explorer::Expansion next;           ///< valid until the Stepper next expands
-    std::vector<Candidate> candidates;  ///< one for each subject that fails, in the order of precedence
+  struct Result {
+    explorer::Expansion next;           ///< the successors, until the Stepper next expands
+    std::vector<Candidate> candidates;  ///< a candidate for each entry that fails, in the order of precedence
   };
 
-  StateChecker(const explorer::System& system, const CheckOptions& options);
+  explicit StateChecker(const PropertyTable& table)
+      : open_(table.checked()), no_labels_(table.properties(), {}, no_memory_), monitor_(table, open_, no_labels_) {}
 
-  /// An empty batch stands for the start.
-  Look look(explorer::Stepper& stepper, lts::States batch);
-  Look look(explorer::Stepper& stepper, const lts::State& state) {
-    return look(stepper, state.empty() ? lts::States() : lts::States(state));
+  /// Checks and expands a batch. An empty one stands for the start.
+  Result check(explorer::Stepper& stepper, lts::States batch) {
+    if (!batch.empty()) monitor_.discovered(stepper, batch, 0, 0);
+    const explorer::Expansion next = batch.empty() ? stepper.start() : stepper.expand(batch);
+    monitor_.expanded(stepper, batch, next, 0);
+    return {next, by_precedence(monitor_.take_candidates())};
+  }
+  Result check(explorer::Stepper& stepper, const lts::State& state) {
+    return check(stepper, state.empty() ? lts::States() : lts::States(state));
   }
 
-  const PropertyTable& table() const { return table_; }
   Monitor& monitor() { return monitor_; }
-  /// The names of the properties that were asked for, and that it cannot judge.
-  std::vector<std::string> beyond_reach() const;
 
  private:
-  PropertyTable table_;
+  std::vector<bool> open_;
   explorer::Budget no_memory_{0};
   Labels no_labels_;
   Monitor monitor_;

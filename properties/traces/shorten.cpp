@@ -58,7 +58,7 @@ class Shortener {
       for (const std::size_t end = visited.size(); first < end;) {
         if (!may_go_on() || visited.bytes() > most_bytes) return;
         const lts::States batch = visited.states().slice(first, std::min(system.batch_size(), end - first));
-        const StateChecker::Look seen = checker_.look(stepper_, batch);
+        const StateChecker::Result seen = checker_.check(stepper_, batch);
         if (const Candidate* candidate = same_failure(seen)) {
           run_ = {path_to(visited.add(candidate->state).first, visited, ways_in), *candidate};
           return;
@@ -77,8 +77,8 @@ class Shortener {
  private:
   bool may_go_on() const { return expansions_ < most_tries && !control_.stopped(); }
 
-  const Candidate* same_failure(const StateChecker::Look& seen) const {
-    const auto found = std::ranges::find(seen.candidates, run_.candidate.subject, &Candidate::subject);
+  const Candidate* same_failure(const StateChecker::Result& seen) const {
+    const auto found = std::ranges::find(seen.candidates, run_.candidate.entry, &Candidate::entry);
     return found == seen.candidates.end() ? nullptr : &*found;
   }
 
@@ -88,7 +88,7 @@ class Shortener {
     Path rest;
     for (std::size_t next = first + count;;) {
       ++expansions_;
-      const StateChecker::Look seen = checker_.look(stepper_, rest.empty() ? path[first - 1].to : rest.back().to);
+      const StateChecker::Result seen = checker_.check(stepper_, rest.empty() ? path[first - 1].to : rest.back().to);
       if (const Candidate* candidate = same_failure(seen)) {
         path.resize(first);
         std::ranges::move(rest, std::back_inserter(path));

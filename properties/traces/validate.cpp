@@ -23,15 +23,17 @@ using Kind = lts::Property::Kind;
 using Strength = explorer::Obligation::Strength;
 
 Trace trace_from(const Tracing& tracing, PackedRun run) {
-  if (tracing.source.system) return {std::move(run), tracing.source};
-  const std::shared_ptr<explorer::System> borrowed(std::shared_ptr<void>(), &tracing.system);
+  if (const TraceSource& source = tracing.context.environment.traces; source.system) return {std::move(run), source};
+  const std::shared_ptr<explorer::System> borrowed(std::shared_ptr<void>(), &tracing.context.system);
   return Trace(Trace(std::move(run), {borrowed, tracing.poll}).steps());
 }
 
 class Run {
  public:
   explicit Run(const Tracing& tracing)
-      : tracing_(tracing), properties_(tracing.system.properties()), model_(tracing.system.replayer()) {}
+      : tracing_(tracing),
+        properties_(tracing.context.system.properties()),
+        model_(tracing.context.system.replayer()) {}
 
   std::optional<FlawDescription> flaw_in_stored_state(const Candidate& candidate) {
     state_ = candidate.state;
@@ -91,7 +93,7 @@ class Run {
   }
 
   std::optional<FlawDescription> confirm(const Candidate& candidate) {
-    const auto property = static_cast<PropertyId>(candidate.subject);
+    const auto property = static_cast<PropertyId>(candidate.entry);
     switch (candidate.kind) {
       case Candidate::Kind::Race:
       case Candidate::Kind::FailingStep:
@@ -103,7 +105,7 @@ class Run {
       default: break;
     }
     std::optional<FlawDescription> flaw =
-        candidate.subject < properties_.size() ? failing_property(property) : deadlock();
+        candidate.entry < properties_.size() ? failing_property(property) : deadlock();
     if (flaw) tell_who_waits(*flaw);
     return flaw;
   }
@@ -190,7 +192,7 @@ class Run {
   /// Runs the lasso, and checks that it refutes the claim and is fair.
   std::optional<FlawDescription> fair_cycle(const Candidate& candidate) {
     const Lasso& lasso = candidate.lasso;
-    const Acceptance acceptance{properties_[candidate.subject].kind, candidate.subject, candidate.instance};
+    const Acceptance acceptance{properties_[candidate.entry].kind, candidate.entry, candidate.instance};
     std::vector<LoopState> turns;
     bool waits = false;
     bool misses_goal = false;
@@ -269,16 +271,14 @@ Violation as_witnessed(std::optional<Violation> replayed) {
   return std::move(*replayed);
 }
 
-void explain_without_trace(explorer::System& system, const Candidate& candidate, explorer::Limit limit,
-                           Violation& violation) {
+Violation without_trace(const CheckContext& context, const Candidate& candidate, explorer::Limit limit) {
+  Violation violation = context.table.without_trace(candidate);
   if (violation.missing) violation.missing->limit = limit;
-  if (candidate.kind == Candidate::Kind::FairCycle) return;
+  if (candidate.kind == Candidate::Kind::FairCycle) return violation;
   // If memory does not even allow this, the property's name will do.
-  explorer::until_limit([&] {
-    const TraceSource none;
-    const Tracing tracing{system, none};
-    violation.flaw = Run(tracing).flaw_in_stored_state(candidate).value_or(violation.flaw);
-  });
+  explorer::until_limit(
+      [&] { violation.flaw = Run({context}).flaw_in_stored_state(candidate).value_or(violation.flaw); });
+  return violation;
 }
 
 Trace trace_of(const Tracing& tracing, const Path& path, std::optional<lts::StepDescription> failed) {

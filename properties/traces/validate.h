@@ -4,17 +4,14 @@
 #include <optional>
 #include <span>
 
-#include "explorer/system.h"
-#include "properties/candidate.h"
-#include "properties/verdict.h"
+#include "properties/context.h"
 
 namespace weft::properties {
 
 /// What making a trace takes.
 struct Tracing {
-  explorer::System& system;
-  const TraceSource& source;           ///< without a System, the trace is worded at once
-  std::function<void()> poll = [] {};  ///< called before each step of the work, which it may end by throwing
+  const CheckContext& context;
+  std::function<void()> poll = [] {};  ///< a call before each step of the work, which may end it by throwing
 };
 
 /// Runs the model from a real initial state through states equivalent to `path`, the stored states that lead to the
@@ -28,9 +25,8 @@ std::optional<Violation> validate(const Tracing& tracing, const Path& path, cons
 /// Of a run that was seen to fail, and is not known to be the shortest. Throws std::logic_error if it did not replay.
 Violation as_witnessed(std::optional<Violation> replayed);
 
-/// Says why a violation has no trace, and what is wrong as far as the finding's own state shows it.
-void explain_without_trace(explorer::System& system, const Candidate& candidate, explorer::Limit limit,
-                           Violation& violation);
+/// Returns a violation that says why it has no trace, and what is wrong as far as the candidate's own state shows it.
+Violation without_trace(const CheckContext& context, const Candidate& candidate, explorer::Limit limit);
 
 Trace trace_of(const Tracing& tracing, const Path& path, std::optional<lts::StepDescription> failed = {});
 

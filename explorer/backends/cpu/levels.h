@@ -16,19 +16,19 @@ class Levels {
  public:
   explicit Levels(Budget& budget) : segments_(Budgeted<Segment>(budget)), ends_(Budgeted<std::size_t>(budget)) {}
 
-  /// To the open level. Throws std::bad_alloc.
+  /// Adds them to the open level. Throws std::bad_alloc.
   void add(std::span<const Segment> segments) {
-    // Paid for now, so that close() cannot fail: the other ranks could not learn of that in time.
+    // It is paid for now, so that close() cannot fail: the other ranks could not learn of that in time.
     if (ends_.size() == ends_.capacity()) ends_.reserve((2 * ends_.size()) + 16);
     segments_.insert(segments_.end(), segments.begin(), segments.end());
   }
   void close() { ends_.push_back(segments_.size()); }
 
-  /// Of those that are closed.
+  /// Returns the number of levels that are closed.
   std::size_t size() const { return ends_.size(); }
   std::size_t open_segments() const { return segments_.size() - start(size()); }
 
-  /// The open level is at size().
+  /// Returns the states of a level. The open one is at size().
   std::vector<Segment> at(std::size_t depth) const {
     assert(depth <= size());
     const auto position = [&](std::size_t index) { return segments_.begin() + static_cast<std::ptrdiff_t>(index); };

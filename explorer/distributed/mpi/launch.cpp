@@ -99,7 +99,7 @@ class MpiCommunicator final : public Communicator {
 
 std::unique_ptr<Communicator> join_launch() {
   // Starting MPI takes longer than most checks do.
-  if (!is_launched()) return std::make_unique<SingleProcess>();
+  if (!is_launched()) return std::make_unique<Communicator>();
   return std::make_unique<MpiCommunicator>();
 }
 

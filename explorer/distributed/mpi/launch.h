@@ -18,9 +18,9 @@ inline bool is_launched() {
   return true;
 }
 
-/// The ranks that mpirun or srun started together with this process, or else a SingleProcess. Once for each process,
-/// which must then leave() the team, and destroy it; that waits for the others. Throws Refusal under a launcher if weft
-/// was built without MPI.
+/// Returns the ranks that mpirun or srun started together with this process, or else this one by itself. A process
+/// calls it once, and must then leave() them, and destroy it; that waits for the others. Throws Refusal under a
+/// launcher if weft was built without MPI.
 std::unique_ptr<Communicator> join_launch();
 
 }  // namespace weft::explorer
