@@ -191,7 +191,7 @@ std::vector<std::string> provisos(const CheckReport& report) {
   return sentences;
 }
 
-std::string standing_of(const properties::PropertyVerdict& property, const properties::Verdict& verdict) {
+std::string outcome_text(const properties::PropertyVerdict& property, const properties::Verdict& verdict) {
   if (const auto& violation = property.violation)
     return (violation->trace.empty() && !violation->missing ? "" : "fails ") + length_of(*violation);
   if (property.outcome == properties::Outcome::Incomplete) return property.vacuous.empty() ? "open" : "vacuous";

@@ -44,6 +44,6 @@ std::vector<std::string> circumstances(const CheckReport& report);
 std::vector<std::string> provisos(const CheckReport& report);
 
 /// `holds`, `fails in 8 steps`
-std::string standing_of(const properties::PropertyVerdict& property, const properties::Verdict& verdict);
+std::string outcome_text(const properties::PropertyVerdict& property, const properties::Verdict& verdict);
 
 }  // namespace weft::reports

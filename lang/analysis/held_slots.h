@@ -31,11 +31,11 @@ class HeldSlots {
   bool operator==(const HeldSlots&) const = default;
 
  private:
-  enum class Fate : std::uint8_t { Kept, Freed, Refilled };
+  enum class Status : std::uint8_t { Kept, Freed, Refilled };
   struct Slot {
     const ir::Loop* loop = nullptr;
     Path multiset;
-    Fate fate = Fate::Kept;
+    Status status = Status::Kept;
 
     bool operator==(const Slot&) const = default;
   };

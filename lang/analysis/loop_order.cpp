@@ -35,9 +35,9 @@ void first_members(const ir::Type& type, std::vector<const ir::Type*>& found) {
 
 /// Finds the functions that hold, or call one that holds, anything that could depend on names, or could
 /// change which slots of a multiset are in use.
-class Suspects : private ir::Visitor {
+class RelevantFunctions : private ir::Visitor {
  public:
-  explicit Suspects(const ir::Model& model) {
+  explicit RelevantFunctions(const ir::Model& model) {
     // Again and again, since a function may call one that comes later.
     for (std::size_t known = ~std::size_t{0}; std::exchange(known, functions_.size()) != functions_.size();) {
       for (const ir::Function& function : model.functions) {
@@ -70,7 +70,7 @@ class Suspects : private ir::Visitor {
 
 class LoopAnalysis : private AccessWalker {
  public:
-  explicit LoopAnalysis(const ir::Model& model) : suspects_(model) {
+  explicit LoopAnalysis(const ir::Model& model) : relevant_(model) {
     for (const ir::Rule* unit : model.units()) {
       facts_.reached.emplace_back();
       walk(*unit);
@@ -81,7 +81,7 @@ class LoopAnalysis : private AccessWalker {
 
  private:
   bool wants(const ir::Loop& loop) const override { return follows_names(loop); }
-  bool wants(const ir::Function& function) override { return suspects_.contains(function); }
+  bool wants(const ir::Function& function) override { return relevant_.contains(function); }
 
   void on_loop(const ir::Loop& loop, std::span<const Access> body, bool exits_early) override {
     note(loop, order_of(body, Key::of(*loop.variable), exits_early));
@@ -118,7 +118,7 @@ class LoopAnalysis : private AccessWalker {
     return exits_early || answer != body.end() ? Order::Exhaustive : Order::Free;
   }
 
-  Suspects suspects_;
+  RelevantFunctions relevant_;
   LoopFacts facts_;
 };
 

@@ -20,7 +20,7 @@ struct LoopOrderCheck {
 /// By the variable of the loop. Loops not listed run as they are written.
 class LoopOrderChecks {
  public:
-  void set(const ir::Variable& loop, LoopOrderCheck precaution) { loops_[&loop] = precaution; }
+  void set(const ir::Variable& loop, LoopOrderCheck check) { loops_[&loop] = check; }
   bool empty() const { return loops_.empty(); }
   LoopOrderCheck operator[](const ir::Variable& loop) const {
     const auto found = loops_.find(&loop);

@@ -10,8 +10,8 @@ using ir::Operator;
 AbstractInterpreter::AbstractInterpreter(AnalysisContext& context)
     : context_(context), flow_(context.cells, context.predicates) {}
 
-Survey AbstractInterpreter::step(AnalysisContext& context, const ir::Rule& rule, std::uint32_t instance,
-                                 const Cube& given) {
+RuleSummary AbstractInterpreter::step(AnalysisContext& context, const ir::Rule& rule, std::uint32_t instance,
+                                      const Cube& given) {
   AbstractInterpreter self(context);
   for (const auto& [cell, code] : given)
     self.abandon(
@@ -21,22 +21,22 @@ Survey AbstractInterpreter::step(AnalysisContext& context, const ir::Rule& rule,
   self.flow_.set_control({});
   self.run_scope(0, rule.body);
 
-  Survey& survey = self.survey_;
-  for (Survey::Alarm& alarm : survey.alarms) alarm.footprint.channels = self.channels_;
+  RuleSummary& summary = self.summary_;
+  for (RuleSummary::Alarm& alarm : summary.alarms) alarm.footprint.channels = self.channels_;
   if (self.flow_.alive()) {
-    survey.step = self.flow_.footprint();
-    survey.step->reads.insert(self.enabling_.begin(), self.enabling_.end());
-    survey.step->channels = self.channels_;
+    summary.step = self.flow_.footprint();
+    summary.step->reads.insert(self.enabling_.begin(), self.enabling_.end());
+    summary.step->channels = self.channels_;
   }
-  return survey;
+  return summary;
 }
 
-Survey AbstractInterpreter::test(AnalysisContext& context, const ir::Rule& test, std::uint32_t instance) {
+RuleSummary AbstractInterpreter::test(AnalysisContext& context, const ir::Rule& test, std::uint32_t instance) {
   AbstractInterpreter self(context);
   self.is_test_ = true;
   self.enter(test, instance);
   self.find_hits(*test.guard, true);
-  return self.survey_;
+  return self.summary_;
 }
 
 void AbstractInterpreter::enter(const ir::Rule& rule, std::uint32_t instance) {
@@ -71,7 +71,7 @@ void AbstractInterpreter::alarm(const Flow& flow, std::optional<CellId> undefine
   Footprint footprint{flow.needs(), flow.control()};
   footprint.reads.insert(enabling_.begin(), enabling_.end());
   footprint.reads.insert(earlier_hits_.begin(), earlier_hits_.end());
-  survey_.alarms.push_back({std::move(footprint), undefined});
+  summary_.alarms.push_back({std::move(footprint), undefined});
 }
 
 void AbstractInterpreter::require(const Value& condition, std::optional<CellId> undefined) {
@@ -114,8 +114,8 @@ void AbstractInterpreter::find_hits(const ir::Expr& condition, bool truth) {
     region([&] {
       const Flow hit = split(condition, !truth);
       if (!hit.alive()) return;
-      survey_.alarms.push_back({{hit.needs(), hit.control()}});
-      survey_.alarms.back().footprint.reads.insert(enabling_.begin(), enabling_.end());
+      summary_.alarms.push_back({{hit.needs(), hit.control()}});
+      summary_.alarms.back().footprint.reads.insert(enabling_.begin(), enabling_.end());
       earlier_hits_.insert(hit.control().begin(), hit.control().end());
     });
   }

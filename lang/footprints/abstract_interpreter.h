@@ -15,7 +15,7 @@
 namespace weft::footprints {
 
 /// All that one instance of a rule may do.
-struct Survey {
+struct RuleSummary {
   struct Alarm {
     Footprint footprint;
     std::optional<CellId> undefined;  ///< if it is the read of this cell while that is undefined
@@ -42,8 +42,8 @@ struct AnalysisContext {
 class AbstractInterpreter {
  public:
   /// For the states within `given`. One instance stands for all that differ from it only in slots. Throws TooHard.
-  static Survey step(AnalysisContext& context, const ir::Rule& rule, std::uint32_t instance, const Cube& given);
-  static Survey test(AnalysisContext& context, const ir::Rule& test, std::uint32_t instance);
+  static RuleSummary step(AnalysisContext& context, const ir::Rule& rule, std::uint32_t instance, const Cube& given);
+  static RuleSummary test(AnalysisContext& context, const ir::Rule& test, std::uint32_t instance);
 
  private:
   /// Where a place may be.
@@ -141,7 +141,7 @@ class AbstractInterpreter {
   void run_scope(ir::Label label, const ir::Block& body);
 
   AnalysisContext& context_;
-  Survey survey_;
+  RuleSummary summary_;
   Flow flow_;
   std::vector<std::pair<ir::Label, Flow>> jumps_;  ///< that have not landed yet
   Reads enabling_;                                 ///< what decides whether the step has got this far

@@ -54,7 +54,7 @@ AbstractInterpreter::Address AbstractInterpreter::address(const ir::Place& place
       if (from.kind == Type::Kind::Multiset && !at.transfer) require(unknown(at, {0, 1}));  // the slot may be free
     } else if (selector.index) {
       const Value simple = flow_.simplified(position);
-      if (at.frame == 0 && queue == nullptr && !survey_.index) survey_.index = simple.cell;
+      if (at.frame == 0 && queue == nullptr && !summary_.index) summary_.index = simple.cell;
       index(at, from, simple);
     } else {
       for (ir::Bits& offset : at.offsets) offset += from.fields[selector.field].offset;

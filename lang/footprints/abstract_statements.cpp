@@ -149,15 +149,15 @@ void AbstractInterpreter::execute(const ir::For& each) {
 void AbstractInterpreter::execute(const ir::While& repeat) {
   constexpr std::uint64_t most_followed = 64;
   Flow done = flow_.none();
-  bool summing_up = false;
+  bool widening = false;
   for (std::uint64_t trips = 0; flow_.alive(); ++trips) {
     const Flow before = flow_;
     done.join(split(*repeat.condition));
-    if (summing_up || trips >= context_.model.loop_limit) alarm(flow_);
+    if (widening || trips >= context_.model.loop_limit) alarm(flow_);
     run(repeat.body);
-    if (!flow_.alive() || (!summing_up && trips < most_followed && flow_.control() == before.control())) continue;
+    if (!flow_.alive() || (!widening && trips < most_followed && flow_.control() == before.control())) continue;
     flow_.join(before, true);
-    if (std::exchange(summing_up, true) && flow_.same_as(before)) break;
+    if (std::exchange(widening, true) && flow_.same_as(before)) break;
   }
   flow_ = std::move(done);
 }

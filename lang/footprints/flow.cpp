@@ -33,14 +33,14 @@ Value depending(Value value, const Reads& reads) {
   return value;
 }
 
-ReadPredicate question_of(CellId cell, std::span<const Integer> table) {
-  ReadPredicate question{cell};
-  for (Codes rest = ir::low_mask(table.size()); rest != 0; rest &= ~question.classes.back()) {
+ReadPredicate predicate_of(CellId cell, std::span<const Integer> table) {
+  ReadPredicate predicate{cell};
+  for (Codes rest = ir::low_mask(table.size()); rest != 0; rest &= ~predicate.classes.back()) {
     const Integer answer = table[std::countr_zero(rest)];
-    Codes& alike = question.classes.emplace_back();
+    Codes& alike = predicate.classes.emplace_back();
     for (std::size_t code = 0; code < table.size(); ++code) alike |= Codes{table[code] == answer} << code;
   }
-  return question;
+  return predicate;
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ bool Value::may_be(Integer number) const {
 }
 
 Flow Flow::none() const {
-  Flow nothing(*cells_, *questions_);
+  Flow nothing(*cells_, *predicates_);
   nothing.alive_ = false;
   return nothing;
 }
@@ -93,7 +93,7 @@ Value Flow::bounded(const Value& value) const {
     result.range = hull(result.range, entry.range);
     result.codes |= codes_of(entry);
   }
-  if (!result.range.single()) result.reads.insert(questions_->ask(question_of(*value.cell, value.table)));
+  if (!result.range.single()) result.reads.insert(predicates_->intern(predicate_of(*value.cell, value.table)));
   return result;
 }
 
@@ -198,7 +198,7 @@ bool Flow::same_as(const Flow& other) const {
 
 Value Flow::initial(CellId cell) const {
   Value value{cells_->range(cell)};
-  if (!cells_->is_small(cell)) return depending(value, {questions_->ask({cell})});
+  if (!cells_->is_small(cell)) return depending(value, {predicates_->intern({cell})});
   value.cell = cell;
   value.table.resize(static_cast<std::size_t>(value.range.size()));
   std::iota(value.table.begin(), value.table.end(), 0);
@@ -233,7 +233,7 @@ Footprint Flow::footprint() const {
   for (const auto& [cell, codes] : needs_) {
     if (codes == cells_->all(cell)) continue;
     step.needs.emplace(cell, codes);
-    step.reads.insert(questions_->ask({cell, {codes, ~codes}}));
+    step.reads.insert(predicates_->intern({cell, {codes, ~codes}}));
   }
   for (const auto& [location, content] : memory_) {
     if (location.frame != 0) break;

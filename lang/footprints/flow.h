@@ -41,7 +41,7 @@ class Flow {
  public:
   using Exact = std::function<ir::Integer(std::span<const ir::Integer>)>;
 
-  Flow(const Cells& cells, ReadPredicates& predicates) : cells_(&cells), questions_(&predicates) {}
+  Flow(const Cells& cells, ReadPredicates& predicates) : cells_(&cells), predicates_(&predicates) {}
 
   /// Does any run get here?
   bool alive() const { return alive_; }
@@ -94,7 +94,7 @@ class Flow {
   Content merged(const Content& own, const Flow& other, const Content& theirs, bool widen) const;
 
   const Cells* cells_;
-  ReadPredicates* questions_;
+  ReadPredicates* predicates_;
   bool alive_ = true;
   Cube needs_;
   Reads control_;

@@ -32,8 +32,8 @@ enum class ReadPredicateId : std::uint32_t {};
 
 class ReadPredicates {
  public:
-  ReadPredicateId ask(ReadPredicate question) {
-    const auto [entry, is_new] = ids_.emplace(std::move(question), static_cast<ReadPredicateId>(all_.size()));
+  ReadPredicateId intern(ReadPredicate predicate) {
+    const auto [entry, is_new] = ids_.emplace(std::move(predicate), static_cast<ReadPredicateId>(all_.size()));
     if (is_new) all_.push_back(&entry->first);
     return entry->second;
   }

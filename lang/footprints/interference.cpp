@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "lang/footprints/inventory.h"
+#include "lang/footprints/model_footprints.h"
 
 namespace weft::footprints {
 namespace {
@@ -28,22 +28,22 @@ bool only(const Footprint& footprint, CellId channel, ChannelUse kind) {
   return use != footprint.channels.end() && use->second == kind;
 }
 
-class Relator {
+class InterferenceBuilder {
  public:
-  Relator(const AnalysisContext& context, Inventory inventory)
+  InterferenceBuilder(const AnalysisContext& context, ModelFootprints footprints)
       : cells_(context.cells),
-        questions_(context.predicates),
-        all_(std::move(inventory.steps)),
-        may_stutter_(std::move(inventory.may_stutter)),
+        predicates_(context.predicates),
+        all_(std::move(footprints.steps)),
+        may_stutter_(std::move(footprints.may_stutter)),
         users_(cells_.size()) {
     result_.steps = all_.size();
-    result_.cases = std::move(inventory.cases);
-    std::ranges::move(inventory.alarms, std::back_inserter(all_));
+    result_.cases = std::move(footprints.cases);
+    std::ranges::move(footprints.alarms, std::back_inserter(all_));
     result_.actions.resize(all_.size());
     for (std::uint32_t i = 0; i < all_.size(); ++i) {
-      result_.actions[i].owed = i < result_.steps && inventory.owed[i];
-      for (const ReadPredicateId question : all_[i].reads)
-        users_[position(questions_[question].cell)].push_back({i, &questions_[question]});
+      result_.actions[i].owed = i < result_.steps && footprints.owed[i];
+      for (const ReadPredicateId predicate : all_[i].reads)
+        users_[position(predicates_[predicate].cell)].push_back({i, &predicates_[predicate]});
       for (const auto& [cell, codes] : all_[i].writes) users_[position(cell)].push_back({i, nullptr, codes});
       for (const auto& need : all_[i].needs) result_.actions[i].needs.push_back(condition(need));
     }
@@ -66,11 +66,11 @@ class Relator {
   /// An action that asks a question of a cell, or writes it.
   struct User {
     std::uint32_t action = 0;
-    const ReadPredicate* question = nullptr;
+    const ReadPredicate* predicate = nullptr;
     Codes writes = 0;
 
     bool notices(Codes from, Codes to) const {
-      return question != nullptr ? question->notices(from, to) : !std::has_single_bit(to) || to != writes;
+      return predicate != nullptr ? predicate->notices(from, to) : !std::has_single_bit(to) || to != writes;
     }
   };
   using Need = std::pair<CellId, Codes>;
@@ -92,12 +92,12 @@ class Relator {
     }
     for (const User& user : users_[position(cell)]) {
       // Two steps that write the same value commute, but the second may then change too little to end a rest.
-      const bool preempts = user.question == nullptr && (may_stutter_[writer] || may_stutter_[user.action]);
+      const bool preempts = user.predicate == nullptr && (may_stutter_[writer] || may_stutter_[user.action]);
       if (user.action == writer || !(preempts || user.notices(from, to))) continue;
       const Footprint& other = all_[user.action];
       const Codes needed = allowed(other.needs, cell, cells_.all(cell));
       // An answer that follows from what the action needs is the same whenever it has that.
-      if (user.question == nullptr || user.question->notices(needed, needed))
+      if (user.predicate == nullptr || user.predicate->notices(needed, needed))
         note(result_.actions[user.action].wakers, writer);
       if (!may_coincide(all_[writer], other) || !(preempts || user.notices(from & needed, to))) continue;
       add_conflict(writer, user.action, cell);
@@ -120,7 +120,7 @@ class Relator {
   }
 
   const Cells& cells_;
-  const ReadPredicates& questions_;
+  const ReadPredicates& predicates_;
   std::vector<Footprint> all_;
   std::vector<bool> may_stutter_;
   std::vector<std::vector<User>> users_;  ///< by cell
@@ -135,7 +135,7 @@ std::optional<Interference> interference_of(const ir::Model& model, const analys
                                             const std::vector<bool>& open, std::size_t effort) {
   try {
     AnalysisContext context{model, order_checks, open, Cells(*model.state), {}, effort};
-    return Relator(context, Inventory(context)).relate();
+    return InterferenceBuilder(context, ModelFootprints(context)).relate();
   } catch (const TooHard&) {
     return std::nullopt;
   }

@@ -201,9 +201,9 @@ class Evaluator {
 
 template <class Found>
 bool Evaluator::search(const ir::Loop& loop, const Found& found) {
-  const analysis::LoopOrderCheck precaution = order_checks_[*loop.variable];
-  const bool exhaustive = precaution.order == analysis::Order::Exhaustive;
-  effects_->watches |= precaution.watch;
+  const analysis::LoopOrderCheck check = order_checks_[*loop.variable];
+  const bool exhaustive = check.order == analysis::Order::Exhaustive;
+  effects_->watches |= check.watch;
   if (exhaustive) open_searches_.push_back(loop.variable);
   bool ever = false;
   iterate(loop, [&] {

@@ -16,21 +16,21 @@ class Choices {
  public:
   /// A number from 0 to `last`.
   std::uint64_t take(std::uint64_t last) {
-    if (used_ == wheels_.size()) wheels_.push_back({0, last});
-    return wheels_[used_++].value;
+    if (used_ == digits_.size()) digits_.push_back({0, last});
+    return digits_[used_++].value;
   }
 
   /// False, and ready for another body, once all sequences have been run.
   bool advance() {
     used_ = 0;
-    while (!wheels_.empty() && wheels_.back().value == wheels_.back().last) wheels_.pop_back();
-    if (!wheels_.empty()) ++wheels_.back().value;
-    return !wheels_.empty();
+    while (!digits_.empty() && digits_.back().value == digits_.back().last) digits_.pop_back();
+    if (!digits_.empty()) ++digits_.back().value;
+    return !digits_.empty();
   }
 
   void reset() {
     used_ = 0;
-    wheels_.clear();
+    digits_.clear();
   }
 
   // For native code.
@@ -38,11 +38,11 @@ class Choices {
   static std::uint64_t advance_for(Firings* firings);
 
  private:
-  struct Wheel {
+  struct Digit {
     std::uint64_t value;
     std::uint64_t last;
   };
-  std::vector<Wheel> wheels_;
+  std::vector<Digit> digits_;
   std::size_t used_ = 0;
 };
 

@@ -20,7 +20,7 @@ class CostModel {
   static constexpr Limits quick{.function = 8, .loop = 0};
   static constexpr Limits optimized{.function = 60, .loop = 300};
   /// A sieve stops at a call or a loop.
-  static constexpr Limits probe{.function = 400, .loop = 1000};
+  static constexpr Limits scalar_guard{.function = 400, .loop = 1000};
 
   CostModel(const ir::Model& model, Limits limits);
 

@@ -22,23 +22,23 @@ bool is_parameter(const ir::Binder& binder) { return std::holds_alternative<ir::
 
 }  // namespace
 
-llvm::Function& ModuleEmitter::add_probe(const ir::Rule& rule) {
+llvm::Function& ModuleEmitter::add_scalar_guard(const ir::Rule& rule) {
   llvm::IRBuilder<> types(module_.getContext());
   std::vector<llvm::Type*> parameters{types.getPtrTy(), types.getPtrTy()};
   parameters.insert(parameters.end(), std::ranges::count_if(rule.binders, is_parameter), types.getInt64Ty());
-  llvm::Function& probe = *llvm::Function::Create(llvm::FunctionType::get(types.getInt8Ty(), parameters, false),
-                                                  llvm::Function::InternalLinkage, "", module_);
-  Emitter(program_, *this, probe).define_probe(rule);
-  return probe;
+  llvm::Function& scalar_guard = *llvm::Function::Create(llvm::FunctionType::get(types.getInt8Ty(), parameters, false),
+                                                         llvm::Function::InternalLinkage, "", module_);
+  Emitter(program_, *this, scalar_guard).define_scalar_guard(rule);
+  return scalar_guard;
 }
 
-void ModuleEmitter::add_rule(const ir::Rule& rule, VectorGuard* sieve, const std::string& name) {
+void ModuleEmitter::add_rule(const ir::Rule& rule, VectorGuard* vector_guard, const std::string& name) {
   llvm::IRBuilder<> types(module_.getContext());
   auto* const signature = llvm::FunctionType::get(
       types.getInt8Ty(), {types.getPtrTy(), types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty(), types.getPtrTy()},
       false);
   Emitter(program_, *this, *llvm::Function::Create(signature, llvm::Function::ExternalLinkage, name, module_))
-      .define_rule(rule, sieve);
+      .define_rule(rule, vector_guard);
 }
 
 void ModuleEmitter::add_function(const ir::Function& function) {
@@ -59,7 +59,7 @@ llvm::Function* ModuleEmitter::function(const ir::Function& function) {
   return declared;
 }
 
-void Emitter::define_probe(const ir::Rule& rule) {
+void Emitter::define_scalar_guard(const ir::Rule& rule) {
   auto* argument = function_.arg_begin();
   state_ = {argument++, word(0), true};
   firings_ = argument++;
@@ -69,14 +69,14 @@ void Emitter::define_probe(const ir::Rule& rule) {
   }
   on_failure_ = label();
   on_abandon_ = label();
-  admit(rule);
+  require_enabled(rule);
   return_status();
 }
 
 /// One rule's pass over a batch, an instance at a time.
 struct Emitter::Sweep {
   const ir::Rule& rule;
-  VectorGuard* sieve = nullptr;
+  VectorGuard* vector_guard = nullptr;
   VectorGuard::Input input;
   Value* positions = nullptr;  ///< a bit for each state to try
   Value* successors = nullptr;
@@ -89,7 +89,7 @@ struct Emitter::Sweep {
   Address parent;
 };
 
-void Emitter::define_rule(const ir::Rule& rule, VectorGuard* sieve) {
+void Emitter::define_rule(const ir::Rule& rule, VectorGuard* vector_guard) {
   const std::size_t width = program_.model.width();
   const VectorGuard::Input input{function_.getArg(1), function_.getArg(2), function_.getArg(3)};
   firings_ = function_.getArg(4);
@@ -98,7 +98,7 @@ void Emitter::define_rule(const ir::Rule& rule, VectorGuard* sieve) {
   Value* const all = word(~ir::Word{0});
   Value* const before_end = code_.CreateLShr(all, code_.CreateSub(word(ir::word_bits), input.end));
   Sweep sweep{.rule = rule,
-              .sieve = sieve,
+              .vector_guard = vector_guard,
               .input = input,
               .positions = code_.CreateAnd(before_end, code_.CreateShl(all, input.first)),
               .successors = output_array(offsetof(ir::Firings, states)),
@@ -137,19 +137,19 @@ void Emitter::instances(Sweep& sweep, std::size_t binder, Value* instance) {
 void Emitter::instance(Sweep& sweep, Value* step) {
   const ir::Rule& rule = sweep.rule;
   Value* candidates = sweep.positions;
-  bool admitted = false;
-  if (sweep.sieve != nullptr) {
-    const auto [passed, failed] = sweep.sieve->emit(code_, sweep.input, sweep.trips);
+  bool known_enabled = false;
+  if (sweep.vector_guard != nullptr) {
+    const auto [passed, failed] = sweep.vector_guard->emit(code_, sweep.input, sweep.trips);
     if (failed != nullptr) fail_if(code_.CreateIsNotNull(code_.CreateAnd(failed, candidates)));
     candidates = code_.CreateAnd(passed, candidates);
-    admitted = failed != nullptr && (rule.is_test || !runs_statements(*rule.guard));
+    known_enabled = failed != nullptr && (rule.is_test || !runs_statements(*rule.guard));
   }
   for_each_bit(candidates, [&](Value* position) {
     Label* const next = on_abandon_ = label();
     sweep.position = position;
     state_ = sweep.parent = {advance(function_.getArg(0), code_.CreateNUWMul(position, word(program_.model.width()))),
                              word(0), true};
-    if (!admitted) admit(rule);
+    if (!known_enabled) require_enabled(rule);
     if (rule.is_test) {
       record_edge(sweep, step, code_.getTrue());
     } else if (!unreachable()) {
@@ -161,7 +161,7 @@ void Emitter::instance(Sweep& sweep, Value* step) {
 }
 
 /// Goes on only if the instance is enabled.
-void Emitter::admit(const ir::Rule& rule) {
+void Emitter::require_enabled(const ir::Rule& rule) {
   for (const ir::Binder& binder : rule.binders) {
     const auto* parameter = std::get_if<ir::Loop>(&binder);
     if (parameter == nullptr) {

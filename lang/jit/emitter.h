@@ -29,10 +29,10 @@ class ModuleEmitter {
   ModuleEmitter(const Program& program, llvm::Module& module) : program_(program), module_(module) {}
 
   /// See NativeCode::run. The sieve may be null.
-  void add_rule(const ir::Rule& rule, VectorGuard* sieve, const std::string& name);
+  void add_rule(const ir::Rule& rule, VectorGuard* vector_guard, const std::string& name);
   void add_function(const ir::Function& function);
   /// See VectorGuard.
-  llvm::Function& add_probe(const ir::Rule& rule);
+  llvm::Function& add_scalar_guard(const ir::Rule& rule);
   /// `Status f(state, firings, depth, then a word pointer and a shift for each parameter)`, which may be
   /// defined in another module.
   llvm::Function* function(const ir::Function& function);
@@ -49,8 +49,8 @@ class Emitter {
  public:
   Emitter(const Program& program, ModuleEmitter& module, llvm::Function& function);
 
-  void define_rule(const ir::Rule& rule, VectorGuard* sieve);
-  void define_probe(const ir::Rule& rule);
+  void define_rule(const ir::Rule& rule, VectorGuard* vector_guard);
+  void define_scalar_guard(const ir::Rule& rule);
   void define_function(const ir::Function& function);
 
  private:
@@ -169,7 +169,7 @@ class Emitter {
   struct Sweep;
   void instances(Sweep& sweep, std::size_t binder, Value* instance);
   void instance(Sweep& sweep, Value* step);
-  void admit(const ir::Rule& rule);
+  void require_enabled(const ir::Rule& rule);
   void fire(Sweep& sweep, Value* step);
   void fire_each_choice(Sweep& sweep, Value* step);
   void record_edge(Sweep& sweep, Value* step, Value* counts);

@@ -39,7 +39,7 @@ std::string name_of_unit(std::size_t unit) { return "unit" + std::to_string(unit
 constexpr const char* rule_passes =
     "function(simplifycfg,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg)";
 /// These leave a probe with the few kinds of instruction that it was written in.
-constexpr const char* probe_passes = "function(sroa,early-cse)";
+constexpr const char* scalar_guard_passes = "function(sroa,early-cse)";
 
 void optimize(llvm::Module& module, llvm::TargetMachine& target, const char* pipeline) {
   llvm::LoopAnalysisManager loops;
@@ -66,7 +66,7 @@ unsigned lanes_of(const llvm::TargetMachine& target, const llvm::Function& funct
 
 struct Job {
   Program program;
-  std::optional<Program> probing;  ///< if there are to be sieves
+  std::optional<Program> guard_program;  ///< if there are to be sieves
   llvm::orc::JITTargetMachineBuilder machine;
   std::vector<const ir::Rule*> units;
   std::vector<std::vector<std::uint32_t>> words;  ///< for each unit, those that its sieve reads
@@ -82,15 +82,15 @@ std::unique_ptr<llvm::MemoryBuffer> compile(Job& job, const std::vector<CostMode
   module.setDataLayout(target->createDataLayout());
   module.setTargetTriple(target->getTargetTriple().str());
 
-  llvm::Module probes("probes", context);
-  probes.setDataLayout(module.getDataLayout());
-  std::unordered_map<std::size_t, llvm::Function*> probe_of;
-  if (job.probing) {
-    ModuleEmitter emitter(*job.probing, probes);
+  llvm::Module scalar_guards("probes", context);
+  scalar_guards.setDataLayout(module.getDataLayout());
+  std::unordered_map<std::size_t, llvm::Function*> scalar_guard_of;
+  if (job.guard_program) {
+    ModuleEmitter emitter(*job.guard_program, scalar_guards);
     for (const auto& [size, unit, function] : share) {
-      if (function == nullptr) probe_of[unit] = &emitter.add_probe(*job.units[unit]);
+      if (function == nullptr) scalar_guard_of[unit] = &emitter.add_scalar_guard(*job.units[unit]);
     }
-    optimize(probes, *target, probe_passes);
+    optimize(scalar_guards, *target, scalar_guard_passes);
   }
 
   ModuleEmitter emitter(job.program, module);
@@ -100,13 +100,13 @@ std::unique_ptr<llvm::MemoryBuffer> compile(Job& job, const std::vector<CostMode
       continue;
     }
     const ir::Rule& rule = *job.units[unit];
-    std::optional<VectorGuard> sieve;
-    if (job.probing) {
-      llvm::Function& probe = *probe_of[unit];
-      sieve.emplace(probe, job.program.model.width(), lanes_of(*target, probe), rule.is_test);
+    std::optional<VectorGuard> vector_guard;
+    if (job.guard_program) {
+      llvm::Function& scalar_guard = *scalar_guard_of[unit];
+      vector_guard.emplace(scalar_guard, job.program.model.width(), lanes_of(*target, scalar_guard), rule.is_test);
     }
-    emitter.add_rule(rule, sieve ? &*sieve : nullptr, name_of_unit(unit));
-    if (sieve) job.words[unit].assign(sieve->words().begin(), sieve->words().end());
+    emitter.add_rule(rule, vector_guard ? &*vector_guard : nullptr, name_of_unit(unit));
+    if (vector_guard) job.words[unit].assign(vector_guard->words().begin(), vector_guard->words().end());
   }
 
   std::string complaint;
@@ -139,7 +139,7 @@ NativeCode::NativeCode(const ir::Model& model, const analysis::LoopOrderChecks& 
   Job job{.program = {model, order_checks, CostModel(model, quick ? CostModel::quick : CostModel::optimized)},
           .machine = machine,
           .units = model.units()};
-  if (!quick) job.probing.emplace(model, order_checks, CostModel(model, CostModel::probe));
+  if (!quick) job.guard_program.emplace(model, order_checks, CostModel(model, CostModel::scalar_guard));
   const std::size_t units = job.units.size();
   job.words.resize(units);
   constexpr std::size_t worth_a_thread = 200;

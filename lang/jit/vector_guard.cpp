@@ -32,8 +32,8 @@ bool has_loop(const llvm::Function& function) {
 /// groups.
 class VectorGuard::Widener {
  public:
-  Widener(VectorGuard& sieve, llvm::IRBuilder<>& before, llvm::IRBuilder<>& inside, Value* group)
-      : sieve_(sieve), before_(before), inside_(inside), group_(group) {}
+  Widener(VectorGuard& vector_guard, llvm::IRBuilder<>& before, llvm::IRBuilder<>& inside, Value* group)
+      : guard_(vector_guard), before_(before), inside_(inside), group_(group) {}
 
   /// For each Status, the states for which the probe is known to return it.
   using Outcomes = std::array<Value*, 3>;
@@ -41,10 +41,10 @@ class VectorGuard::Widener {
   bool complete() const { return complete_; }
 
   Outcomes run(llvm::ArrayRef<Value*> trips) {
-    llvm::Function& probe = sieve_.probe_;
-    for (unsigned i = 0; i < trips.size(); ++i) copies_[probe.getArg(2 + i)] = trips[i];
+    llvm::Function& scalar_guard = guard_.scalar_guard_;
+    for (unsigned i = 0; i < trips.size(); ++i) copies_[scalar_guard.getArg(2 + i)] = trips[i];
     outcomes_.fill(before_.getFalse());
-    const llvm::ReversePostOrderTraversal<llvm::Function*> order(&probe);
+    const llvm::ReversePostOrderTraversal<llvm::Function*> order(&scalar_guard);
     ahead_.insert(order.begin(), order.end());
     for (BasicBlock* block : order) {
       if (Value* const mask = mask_of(*block); mask != nullptr && !follow(*block, mask)) complete_ = false;
@@ -72,7 +72,7 @@ class VectorGuard::Widener {
       return true;
     }
     for (llvm::Instruction& instruction : block) {
-      if (instruction.mayHaveSideEffects() || ++spent_ > sieve_.budget_) return false;
+      if (instruction.mayHaveSideEffects() || ++spent_ > guard_.budget_) return false;
       if (Value* const copy = widen(instruction)) copies_[&instruction] = copy;
     }
     const auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
@@ -105,10 +105,10 @@ class VectorGuard::Widener {
     const bool wide = llvm::any_of(operands, varies);
     llvm::Instruction* const copy = instruction.clone();
     for (unsigned i = 0; i < operands.size(); ++i) copy->setOperand(i, wide ? spread(operands[i]) : operands[i]);
-    if (wide) copy->mutateType(llvm::FixedVectorType::get(type, sieve_.lanes_));
+    if (wide) copy->mutateType(llvm::FixedVectorType::get(type, guard_.lanes_));
     copy->dropPoisonGeneratingFlags();
     code_for(operands).Insert(copy);
-    Value* const known = llvm::ConstantFoldInstruction(copy, sieve_.probe_.getParent()->getDataLayout());
+    Value* const known = llvm::ConstantFoldInstruction(copy, guard_.scalar_guard_.getParent()->getDataLayout());
     return known != nullptr ? known : copy;
   }
 
@@ -135,24 +135,24 @@ class VectorGuard::Widener {
     if (index == nullptr || !load.getType()->isIntegerTy(ir::word_bits)) return nullptr;
     // An index may be out of range where no state gets to use it.
     index = settled(index);
-    Value* const last = before_.getInt64(sieve_.width_ - 1);
+    Value* const last = before_.getInt64(guard_.width_ - 1);
     index = before_.CreateSelect(before_.CreateICmpULT(index, last), index, last);
     if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index)) {
-      sieve_.words_.insert(static_cast<std::uint32_t>(known->getZExtValue()));
+      guard_.words_.insert(static_cast<std::uint32_t>(known->getZExtValue()));
     } else {
-      for (std::uint32_t word = 0; word < sieve_.width_; ++word) sieve_.words_.insert(word);
+      for (std::uint32_t word = 0; word < guard_.width_; ++word) guard_.words_.insert(word);
     }
     Value* const start =
         inside_.CreateGEP(load.getType(), group_, before_.CreateMul(index, before_.getInt64(Batch::capacity)));
     llvm::LoadInst* const words =
-        inside_.CreateAlignedLoad(llvm::FixedVectorType::get(load.getType(), sieve_.lanes_), start, load.getAlign());
+        inside_.CreateAlignedLoad(llvm::FixedVectorType::get(load.getType(), guard_.lanes_), start, load.getAlign());
     words->setMetadata(llvm::LLVMContext::MD_noundef, llvm::MDNode::get(load.getContext(), {}));
     return words;
   }
 
   /// Null unless the pointer is to the same word of every state.
   Value* word_index(Value* pointer) {
-    if (pointer == sieve_.probe_.getArg(0)) return before_.getInt64(0);
+    if (pointer == guard_.scalar_guard_.getArg(0)) return before_.getInt64(0);
     auto* const step = llvm::dyn_cast<llvm::GetElementPtrInst>(pointer);
     if (step == nullptr || !step->getSourceElementType()->isIntegerTy(ir::word_bits)) return nullptr;
     Value* const base = word_index(step->getPointerOperand());
@@ -174,7 +174,7 @@ class VectorGuard::Widener {
   llvm::IRBuilder<>& code_for(llvm::ArrayRef<Value*> operands) {
     return llvm::any_of(operands, varies) ? inside_ : before_;
   }
-  Value* spread(Value* value) { return varies(value) ? value : before_.CreateVectorSplat(sieve_.lanes_, value); }
+  Value* spread(Value* value) { return varies(value) ? value : before_.CreateVectorSplat(guard_.lanes_, value); }
   Value* both(Value* a, Value* b) { return combine(llvm::Instruction::And, a, b); }
   Value* either(Value* a, Value* b) { return combine(llvm::Instruction::Or, a, b); }
   Value* combine(llvm::Instruction::BinaryOps op, Value* a, Value* b) {
@@ -183,7 +183,7 @@ class VectorGuard::Widener {
     return varies(a) || varies(b) ? inside_.CreateBinOp(op, spread(a), spread(b)) : before_.CreateBinOp(op, a, b);
   }
 
-  VectorGuard& sieve_;
+  VectorGuard& guard_;
   llvm::IRBuilder<>& before_;
   llvm::IRBuilder<>& inside_;
   Value* group_;  ///< the first word of the group's first state
@@ -195,13 +195,13 @@ class VectorGuard::Widener {
   bool complete_ = true;
 };
 
-VectorGuard::VectorGuard(llvm::Function& probe, std::size_t width, unsigned lanes, bool is_test)
-    : probe_(probe), width_(width), lanes_(lanes) {
+VectorGuard::VectorGuard(llvm::Function& scalar_guard, std::size_t width, unsigned lanes, bool is_test)
+    : scalar_guard_(scalar_guard), width_(width), lanes_(lanes) {
   // A sieve pays for every branch, taken or not, so the shorter the vectors, the less it may follow. A rule's guard is
   // mostly decided early, while a test mostly runs to its end.
   const std::size_t for_a_start = 20 * lanes;
   const std::size_t for_a_whole_test = 40 * lanes * lanes;
-  const bool whole = is_test && probe.getInstructionCount() <= for_a_whole_test && !has_loop(probe);
+  const bool whole = is_test && scalar_guard.getInstructionCount() <= for_a_whole_test && !has_loop(scalar_guard);
   budget_ = whole ? for_a_whole_test : for_a_start;
 }
 

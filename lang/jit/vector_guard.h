@@ -31,7 +31,7 @@ class VectorGuard {
   };
 
   /// `width` is that of a state, and `lanes` that of the host's vectors, both in words.
-  VectorGuard(llvm::Function& probe, std::size_t width, unsigned lanes, bool is_test);
+  VectorGuard(llvm::Function& scalar_guard, std::size_t width, unsigned lanes, bool is_test);
 
   /// Adds the code for one instance.
   Result emit(llvm::IRBuilder<>& code, const Input& input, llvm::ArrayRef<llvm::Value*> trips);
@@ -42,7 +42,7 @@ class VectorGuard {
  private:
   class Widener;
 
-  llvm::Function& probe_;
+  llvm::Function& scalar_guard_;
   std::size_t width_;
   unsigned lanes_;
   std::size_t budget_;  ///< in instructions of the probe

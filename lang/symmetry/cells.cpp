@@ -54,37 +54,37 @@ std::vector<Cells::Part> Cells::parts_of(const ir::Type& type) {
   return parts;
 }
 
-void Cells::cut(const ir::Type& type, ir::Bits offset, const Way& way) {
-  if (type.bits == 0 || (way.coordinates.empty() && !mentions(type))) return;
+void Cells::cut(const ir::Type& type, ir::Bits offset, const Path& path) {
+  if (type.bits == 0 || (path.coordinates.empty() && !mentions(type))) return;
   if (type.is_scalar()) {
-    add_cell(std::vector<Part>{{&type, 0}}, offset, way);
+    add_cell(std::vector<Part>{{&type, 0}}, offset, path);
     return;
   }
   if (type.kind == ir::Type::Kind::Array && has_identities(*type.index)) {
-    cut_elements(type, offset, way);
+    cut_elements(type, offset, path);
     return;
   }
   const bool resorted = type.kind == ir::Type::Kind::Multiset && mentions(type);
   std::map<ir::Bits, std::vector<Part>> whole_parts;  // by word
   for (const Part& part : parts_of(type)) {
     if (resorted) {
-      cut(*part.type, offset + part.offset, {way.coordinates, way.shape, true});
+      cut(*part.type, offset + part.offset, {path.coordinates, path.shape, true});
     } else if (part.type->is_wide() || moves_inside(*part.type)) {
-      cut(*part.type, offset + part.offset, way.then(2 * part.offset));
+      cut(*part.type, offset + part.offset, path.then(2 * part.offset));
     } else if (part.type->bits > 0) {
       whole_parts[part.offset / ir::word_bits * ir::word_bits].push_back({part.type, part.offset % ir::word_bits});
     }
   }
-  for (const auto& [start, parts] : whole_parts) add_cell(parts, offset + start, way.then((2 * start) + 1));
+  for (const auto& [start, parts] : whole_parts) add_cell(parts, offset + start, path.then((2 * start) + 1));
 }
 
-void Cells::cut_elements(const ir::Type& array, ir::Bits offset, const Way& way) {
-  const std::size_t depth = way.coordinates.size();
+void Cells::cut_elements(const ir::Type& array, ir::Bits offset, const Path& path) {
+  const std::size_t depth = path.coordinates.size();
   for (const ir::Member& member : members_of(*array.index)) {
     const Identities group = group_of(*member.type);
     for (Identity i = 0; i < member.type->values.size(); ++i) {
       const auto position = static_cast<std::size_t>(member.first + i);
-      Way inner = way.then(group.count > 0 ? position - i : position);
+      Path inner = path.then(group.count > 0 ? position - i : position);
       if (group.count > 0) inner.coordinates.push_back({group.first + i, 0, scramble(inner.shape) | 1U});
       const std::size_t first = cells_.size();
       cut(*array.element, offset + array.element_offset(position), inner);
@@ -95,17 +95,17 @@ void Cells::cut_elements(const ir::Type& array, ir::Bits offset, const Way& way)
   }
 }
 
-void Cells::add_cell(std::span<const Part> parts, ir::Bits offset, const Way& way) {
+void Cells::add_cell(std::span<const Part> parts, ir::Bits offset, const Path& path) {
   Cell cell{.word = static_cast<std::uint32_t>(offset / ir::word_bits),
             .shift = static_cast<std::uint8_t>(offset % ir::word_bits),
-            .in_multiset = way.in_multiset,
-            .shape = scramble(way.shape + 1)};
+            .in_multiset = path.in_multiset,
+            .shape = scramble(path.shape + 1)};
   for (const Part& part : parts) {
     cell.mask |= ir::low_mask(part.type->bits) << part.offset;
     add_holders(*part.type, part.offset);
   }
-  if (way.coordinates.empty() && holders_.size() == ends_.back().second) return;
-  coordinates_.insert(coordinates_.end(), way.coordinates.begin(), way.coordinates.end());
+  if (path.coordinates.empty() && holders_.size() == ends_.back().second) return;
+  coordinates_.insert(coordinates_.end(), path.coordinates.begin(), path.coordinates.end());
   ends_.emplace_back(coordinates_.size(), holders_.size());
   fixed_bits_[cell.word] &= ~(cell.mask << cell.shift);
   cells_.push_back(cell);

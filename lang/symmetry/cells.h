@@ -88,21 +88,21 @@ class Cells {
     const ir::Type* type;
     ir::Bits offset;
   };
-  struct Way {
+  struct Path {
     std::vector<Coordinate> coordinates;
     Word shape = 0;
     bool in_multiset = false;
 
-    Way then(Word step) const { return {coordinates, scramble(shape + step + 1), in_multiset}; }
+    Path then(Word step) const { return {coordinates, scramble(shape + step + 1), in_multiset}; }
   };
 
   bool has_identities(const ir::Type& scalar) const;
   bool moves_inside(const ir::Type& type) const;
   static std::vector<Part> parts_of(const ir::Type& type);
 
-  void cut(const ir::Type& type, ir::Bits offset, const Way& way);
-  void cut_elements(const ir::Type& array, ir::Bits offset, const Way& way);
-  void add_cell(std::span<const Part> parts, ir::Bits offset, const Way& way);
+  void cut(const ir::Type& type, ir::Bits offset, const Path& path);
+  void cut_elements(const ir::Type& array, ir::Bits offset, const Path& path);
+  void add_cell(std::span<const Part> parts, ir::Bits offset, const Path& path);
   void add_holders(const ir::Type& type, ir::Bits shift);
 
   std::vector<const ir::Type*> scalarsets_;

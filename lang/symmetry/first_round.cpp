@@ -101,7 +101,7 @@ FirstRound::FirstRound(const Cells& cells) : cells_(cells) {
 }
 
 /// Twins are plain if nothing holds either, and swapping them leaves every cell as it is.
-[[gnu::always_inline]] inline void FirstRound::doubt_twins(Identity a, Identity b, const Column& suspected) {
+[[gnu::always_inline]] inline void FirstRound::check_twins(Identity a, Identity b, const Column& suspected) {
   const Word pair = (Word{1} << a) | (Word{1} << b);
   for_each_state([&](std::size_t i) { tied_[i] |= held_[i] & pair & suspected[i]; });
   const std::ptrdiff_t distance = static_cast<std::ptrdiff_t>(b) - a;
@@ -138,7 +138,7 @@ FirstRound::FirstRound(const Cells& cells) : cells_(cells) {
         matched[i] |= nearest[i];
         any |= nearest[i];
       });
-      if (any != 0) doubt_twins(a, b, nearest);
+      if (any != 0) check_twins(a, b, nearest);
     }
   }
 }

@@ -37,7 +37,7 @@ class FirstRound {
   Result settle();
   void sign(const Cell& cell);
   void rank(Identities group);
-  void doubt_twins(Identity a, Identity b, const Column& suspected);
+  void check_twins(Identity a, Identity b, const Column& suspected);
   void rename(const Cell& cell);
 
   const Cells& cells_;

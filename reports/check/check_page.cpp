@@ -106,7 +106,7 @@ Json step_of(const properties::Trace& trace, std::size_t index) {
 
 Json trace_of(const properties::Trace& trace, const properties::Violation* violation) {
   const std::optional<std::size_t> loop = violation == nullptr ? std::nullopt : violation->loop;
-  Json object{{"lanes", cast_of(trace)}, {"quiet", Json::array()}, {"steps", Json::array()}};
+  Json object{{"lanes", participants_of(trace)}, {"quiet", Json::array()}, {"steps", Json::array()}};
   for (std::size_t i = 0; i < trace.size(); ++i) object["steps"].push_back(step_of(trace, i));
   if (const auto first = trace.empty() ? nullptr : trace.state(0)) {
     for (const Datum& variable : first->parts) {
@@ -134,7 +134,7 @@ Json check_of(const CheckReport& report) {
   Json properties = Json::array();
   for (const properties::PropertyVerdict& each : verdict.properties) {
     properties.push_back(
-        {{"title", title_of(each)}, {"standing", standing_of(each, verdict)}, {"verdict", name_of(each.outcome)}});
+        {{"title", title_of(each)}, {"standing", outcome_text(each, verdict)}, {"verdict", name_of(each.outcome)}});
     if (!each.vacuous.empty()) properties.back()["vacuous"] = true;
     if (!each.violation) continue;
     Json trace = trace_of(each.violation->trace, &*each.violation);

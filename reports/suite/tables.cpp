@@ -21,7 +21,7 @@ Cell cell_for(const properties::Verdict& verdict, const std::string& title) {
   const auto property = std::ranges::find(verdict.properties, title, title_of);
   if (property == verdict.properties.end()) return {"-", Tone::Faint};
   const Tone unless_violated = property->outcome == properties::Outcome::Verified ? Tone::Good : Tone::Warning;
-  return {standing_of(*property, verdict), property->violation ? Tone::Bad : unless_violated};
+  return {outcome_text(*property, verdict), property->violation ? Tone::Bad : unless_violated};
 }
 
 }  // namespace

@@ -51,19 +51,19 @@ std::string to_svg(const CheckReport& report) {
   canvas.prepend_attribute("xmlns") = "http://www.w3.org/2000/svg";
   const std::string title = fmt::format("{} {}", verdict_of(report), violation ? subject_of(violation->flaw) : "");
   add(canvas, "title", {}, title);
-  add(group(canvas, Ink::Paper), "rect", {{"width", "100%"}, {"height", "100%"}, {"rx", 8}});
-  add(group(canvas, violation ? Ink::Bad : Ink::Plain), "text",
+  add(group(canvas, Colour::Background), "rect", {{"width", "100%"}, {"height", "100%"}, {"rx", 8}});
+  add(group(canvas, violation ? Colour::Bad : Colour::Plain), "text",
       {{"x", inset}, {"y", 28}, {"font-size", 17}, {"font-weight", "bold"}}, title);
-  const auto add_lines = [&](const std::vector<std::string>& lines, Ink ink, int x, int y) {
-    const pugi::xml_node block = group(canvas, ink);
+  const auto add_lines = [&](const std::vector<std::string>& lines, Colour colour, int x, int y) {
+    const pugi::xml_node block = group(canvas, colour);
     for (const std::string& each : lines) add(block, "text", {{"x", x}, {"y", y += line}}, each);
   };
-  add_lines(above, Ink::Faint, inset, 31);
+  add_lines(above, Colour::Faint, inset, 31);
   const auto shifted = [&](int top) { return add(canvas, "g", {{"transform", fmt::format("translate(0 {})", top)}}); };
   paint_head(shifted(head_top), layout);
   paint_body(shifted(body_top), layout, report.trace());
   if (!below.empty()) {
-    add(group(canvas, Ink::Bad), "rect",
+    add(group(canvas, Colour::Bad), "rect",
         {{"x", inset},
          {"y", reason_top},
          {"width", width - (2 * inset)},
@@ -71,7 +71,7 @@ std::string to_svg(const CheckReport& report) {
          {"rx", 6},
          {"opacity", 0.09}});
   }
-  add_lines(below, Ink::Bad, 2 * inset, reason_top + 4);
+  add_lines(below, Colour::Bad, 2 * inset, reason_top + 4);
   return to_xml(document);
 }
 

@@ -48,14 +48,14 @@ Row step_row(const ChartLayout& layout, const properties::Trace& trace, std::siz
 
 void add_rows(ChartLayout& layout, const properties::Trace& trace) {
   for (std::size_t i = 0; i < trace.size(); ++i) layout.rows.push_back(step_row(layout, trace, i));
-  for (const MessageInFlight& flight : layout.flights) {
-    if (flight.fate != MessageInFlight::Fate::Undelivered) continue;
+  for (const MessageInFlight& message : layout.messages) {
+    if (message.delivery != MessageInFlight::Delivery::Undelivered) continue;
     layout.rows.push_back({Row::Kind::Undelivered,
-                           layout.lane_of(flight.to),
-                           layout.lane_of(flight.from),
+                           layout.lane_of(message.to),
+                           layout.lane_of(message.from),
                            "",
-                           flight.message,
-                           {fmt::format("sent in step {}, not delivered", flight.sent)}});
+                           message.text,
+                           {fmt::format("sent in step {}, not delivered", message.sent)}});
   }
   for (const ActorStatus& each : trace.actors(trace.size() - 1)) {
     const bool blocked = each.status == ActorStatus::Status::Blocked;
@@ -78,7 +78,7 @@ int lane_spacing(const ChartLayout& layout, int names, int bars) {
   for (const Row& row : layout.rows) {
     if (row.kind != Row::Kind::Global) labels = std::max(labels, label_width(row) + bars + 18);
   }
-  const int room = layout.flights.empty() ? 820 : 540;
+  const int room = layout.messages.empty() ? 820 : 540;
   return std::max(names, std::min(labels, room / static_cast<int>(layout.lanes.size())));
 }
 
@@ -100,7 +100,7 @@ void place_across(ChartLayout& layout) {
   int left = -std::max(names / 2, 40) - bars;
   int right = (spacing * (static_cast<int>(layout.lanes.size()) - 1)) + (names / 2);
   for (Row& row : layout.rows) {
-    place_mark(row, spacing, !layout.flights.empty());
+    place_mark(row, spacing, !layout.messages.empty());
     left = std::min(left, row.x - (row.label_on_left ? label_width(row) : 10));
     right = std::max(right, row.x + (row.label_on_left ? 0 : label_width(row)));
   }
@@ -118,7 +118,7 @@ void place_across(ChartLayout& layout) {
 }
 
 void place_down(ChartLayout& layout, std::size_t steps) {
-  const int padding = layout.flights.empty() ? 9 : 16;
+  const int padding = layout.messages.empty() ? 9 : 16;
   for (std::size_t i = 0; i < layout.rows.size(); ++i) {
     Row& row = layout.rows[i];
     row.top = layout.height + (i == steps ? 10 : 0) + (i == layout.loop ? ChartLayout::loop_heading : 0);
@@ -133,9 +133,9 @@ void place_down(ChartLayout& layout, std::size_t steps) {
 }  // namespace
 
 ChartLayout::ChartLayout(const properties::Trace& trace, std::optional<std::size_t> last_of_stem)
-    : flights(reports::flights(trace)) {
+    : messages(messages_of(trace)) {
   if (last_of_stem && *last_of_stem + 1 < trace.size()) loop = *last_of_stem + 1;
-  for (const std::string& actor : cast_of(trace)) lanes.push_back({actor});
+  for (const std::string& actor : participants_of(trace)) lanes.push_back({actor});
   if (lanes.empty()) lanes.emplace_back();
   for (std::size_t i = 0; i < trace.size() && !trace.fails(i); ++i) {
     for (const ActorStatus& each : actors.emplace_back(trace.actors(i))) {

@@ -55,7 +55,7 @@ struct ChartLayout {
 
   std::vector<Lane> lanes;  ///< one with no name, if there are no actors
   std::vector<Row> rows;    ///< those of the steps first, then one for each undelivered flight in their order
-  std::vector<MessageInFlight> flights;
+  std::vector<MessageInFlight> messages;
   std::vector<std::vector<lts::ActorStatus>> actors;  ///< after each step that does not fail
   std::vector<std::string> locks;                     ///< that are ever held
   std::optional<std::size_t> loop;                    ///< the first row of it

@@ -15,21 +15,25 @@ using Point = std::complex<double>;
 using Row = ChartLayout::Row;
 
 constexpr std::size_t hues = 8;
-constexpr const char* paper = "#ffffff";
-constexpr const char* pen = "currentColor";
+constexpr const char* background = "#ffffff";
+constexpr const char* current_colour = "currentColor";
 /// More lines than these, each the length of the chart, would hide it.
 constexpr std::size_t most_traced_undelivered = 12;
 
-Ink hue(std::size_t lane) { return static_cast<Ink>(static_cast<std::size_t>(Ink::Hue) + (lane % hues)); }
+Colour hue(std::size_t lane) { return static_cast<Colour>(static_cast<std::size_t>(Colour::Hue) + (lane % hues)); }
 /// From the other end of the palette than the lanes take theirs.
-Ink lock_hue(std::size_t lock) { return hue(hues - 1 - (lock % hues)); }
+Colour lock_hue(std::size_t lock) { return hue(hues - 1 - (lock % hues)); }
 
 std::string at(Point point) { return fmt::format("{:.1f} {:.1f}", point.real(), point.imag()); }
 Point mark_of(const Row& row) { return {static_cast<double>(row.x), static_cast<double>(row.y)}; }
 
 void stroke(pugi::xml_node parent, const std::string& path, double width, const char* dashes = "none") {
   add(parent, "path",
-      {{"d", path}, {"fill", "none"}, {"stroke", pen}, {"stroke-width", width}, {"stroke-dasharray", dashes}});
+      {{"d", path},
+       {"fill", "none"},
+       {"stroke", current_colour},
+       {"stroke-width", width},
+       {"stroke-dasharray", dashes}});
 }
 
 class Painter {
@@ -43,17 +47,17 @@ class Painter {
     const auto undelivered =
         static_cast<std::size_t>(std::ranges::count(layout_.rows, Row::Kind::Undelivered, &Row::kind));
     std::size_t spare_row = trace_.size();
-    for (const MessageInFlight& flight : layout_.flights) {
-      const bool ends = flight.fate != MessageInFlight::Fate::Undelivered;
-      paint_flight(flight, layout_.rows[ends ? flight.ended : spare_row++],
-                   ends || undelivered <= most_traced_undelivered);
+    for (const MessageInFlight& message : layout_.messages) {
+      const bool ends = message.delivery != MessageInFlight::Delivery::Undelivered;
+      paint_message(message, layout_.rows[ends ? message.ended : spare_row++],
+                    ends || undelivered <= most_traced_undelivered);
     }
     for (std::size_t i = 0; i < layout_.rows.size(); ++i) paint_row(i);
   }
 
  private:
   void paint_loop(const Row& first, const Row& last) {
-    const pugi::xml_node g = group(parent_, Ink::Warning, "loop");
+    const pugi::xml_node g = group(parent_, Colour::Warning, "loop");
     const int top = first.top - ChartLayout::loop_heading;
     const int bottom = last.top + last.height;
     add(g, "rect", {{"y", top}, {"width", layout_.width}, {"height", bottom - top}, {"opacity", 0.09}});
@@ -81,19 +85,19 @@ class Painter {
   /// Solid while it can move, dotted while it is blocked or down, and gone once it is done.
   void paint_lane(std::size_t lane) {
     const int x = layout_.lanes[lane].x;
-    const auto paint_status = [&](ActorStatus::Status status, Ink ink, const char* role, double width,
+    const auto paint_status = [&](ActorStatus::Status status, Colour colour, const char* role, double width,
                                   const char* dashes) {
       for_each_stretch(
           lane, [&](const ActorStatus& each) { return each.status == status; },
           [&](int top, int bottom) {
-            pugi::xml_node g = group(parent_, ink, role);
+            pugi::xml_node g = group(parent_, colour, role);
             g.append_attribute("opacity") = status == ActorStatus::Status::Running ? "0.35" : "0.7";
             stroke(g, fmt::format("M{} {}V{}", x, top, bottom), width, dashes);
           });
     };
     paint_status(ActorStatus::Status::Running, hue(lane), "lifeline", 2, "none");
     paint_status(ActorStatus::Status::Blocked, hue(lane), "waiting", 2, "2 4");
-    paint_status(ActorStatus::Status::Crashed, Ink::Bad, "crashed", 2, "2 4");
+    paint_status(ActorStatus::Status::Crashed, Colour::Bad, "crashed", 2, "2 4");
     int left = x - 8;
     for (std::size_t lock = 0; lock < layout_.locks.size(); ++lock) {
       bool ever = false;
@@ -126,28 +130,28 @@ class Painter {
     return middle;
   }
 
-  void paint_flight(const MessageInFlight& flight, const Row& end, bool from_its_start) {
-    constexpr std::array<const char*, 3> fates{"undelivered", "received", "lost"};
+  void paint_message(const MessageInFlight& message, const Row& end, bool from_its_start) {
+    constexpr std::array<const char*, 3> classes{"undelivered", "received", "lost"};
     pugi::xml_node g =
-        group(parent_, hue(end.sender), fmt::format("flight {}", fates[static_cast<std::size_t>(flight.fate)]));
-    g.append_attribute("data-sent") = flight.sent;
-    if (flight.fate != MessageInFlight::Fate::Undelivered) g.append_attribute("data-ended") = flight.ended;
-    if (flight.fate == MessageInFlight::Fate::Undelivered) g.append_attribute("opacity") = "0.5";
-    add(g, "title", {}, fmt::format("{} from {} to {}", flight.message, flight.from, flight.to));
+        group(parent_, hue(end.sender), fmt::format("flight {}", classes[static_cast<std::size_t>(message.delivery)]));
+    g.append_attribute("data-sent") = message.sent;
+    if (message.delivery != MessageInFlight::Delivery::Undelivered) g.append_attribute("data-ended") = message.ended;
+    if (message.delivery == MessageInFlight::Delivery::Undelivered) g.append_attribute("opacity") = "0.5";
+    add(g, "title", {}, fmt::format("{} from {} to {}", message.text, message.from, message.to));
 
-    Point from = mark_of(layout_.rows[flight.sent]);
-    const char* const dashes = flight.fate == MessageInFlight::Fate::Undelivered ? "4 4" : "none";
+    Point from = mark_of(layout_.rows[message.sent]);
+    const char* const dashes = message.delivery == MessageInFlight::Delivery::Undelivered ? "4 4" : "none";
     if (!from_its_start) {
       from.imag(end.y - (end.sender == end.lane ? 12 : 0));
-    } else if (flight.copied != 0) {
-      const Point fork = mark_of(layout_.rows[flight.copied]);
+    } else if (message.copied != 0) {
+      const Point fork = mark_of(layout_.rows[message.copied]);
       stroke(g, fmt::format("M{}L{}", at(std::exchange(from, fork)), at(fork)), 1.5, dashes);
     }
-    const Point bend = bend_of(from, flight.sent, end);
+    const Point bend = bend_of(from, message.sent, end);
     const Point heading = (mark_of(end) - bend) / std::abs(mark_of(end) - bend);
     const Point tip = mark_of(end) - (heading * 6.0);
     stroke(g, fmt::format("M{}Q{} {}", at(from), at(bend), at(tip - (heading * 4.0))), 1.5, dashes);
-    if (flight.fate == MessageInFlight::Fate::Lost) return;
+    if (message.delivery == MessageInFlight::Delivery::Lost) return;
     add(g, "path",
         {{"d", fmt::format("M{}L{}L{}z", at(tip), at(tip + (heading * Point(-9, 3.6))),
                            at(tip + (heading * Point(-9, -3.6))))}});
@@ -155,19 +159,19 @@ class Painter {
 
   void paint_mark(pugi::xml_node g, const Row& row) const {
     const auto cross = [&] {
-      stroke(group(g, Ink::Bad), fmt::format("M{} {}l10 10m0 -10l-10 10", row.x - 5, row.y - 5), 2.5);
+      stroke(group(g, Colour::Bad), fmt::format("M{} {}l10 10m0 -10l-10 10", row.x - 5, row.y - 5), 2.5);
     };
     if (row.fails || row.kind == Row::Kind::Loss) {
       cross();
     } else if (row.kind == Row::Kind::Repetition) {
       add(group(g, hue(row.sender)), "path", {{"d", fmt::format("M{} {}l5 5l-5 5l-5 -5z", row.x, row.y - 5)}});
     } else if (row.kind == Row::Kind::Global) {
-      add(group(g, Ink::Faint), "path",
+      add(group(g, Colour::Faint), "path",
           {{"d", fmt::format("M{} {}H{}", row.x - 12, row.y, layout_.lanes.back().x + 12)},
-           {"stroke", pen},
+           {"stroke", current_colour},
            {"opacity", 0.45}});
     } else if (row.kind == Row::Kind::Blocked) {
-      add(group(g, Ink::Bad), "rect", {{"x", row.x - 4}, {"y", row.y - 4}, {"width", 8}, {"height", 8}});
+      add(group(g, Colour::Bad), "rect", {{"x", row.x - 4}, {"y", row.y - 4}, {"width", 8}, {"height", 8}});
     } else if (row.kind == Row::Kind::Step || row.kind == Row::Kind::Receipt) {
       add(group(g, hue(row.lane)), "circle", {{"cx", row.x}, {"cy", row.y}, {"r", 4.5}});
     } else {
@@ -176,35 +180,35 @@ class Painter {
            {"cx", row.x},
            {"cy", row.y},
            {"r", 3.5},
-           {"fill", paper},
-           {"stroke", pen},
+           {"fill", background},
+           {"stroke", current_colour},
            {"stroke-width", 1.5}});
     }
   }
 
-  static Ink ink_of(const Row& row) {
-    if (row.fails || row.kind == Row::Kind::Loss || row.kind == Row::Kind::Blocked) return Ink::Bad;
+  static Colour colour_of(const Row& row) {
+    if (row.fails || row.kind == Row::Kind::Loss || row.kind == Row::Kind::Blocked) return Colour::Bad;
     if (row.kind == Row::Kind::Receipt || row.kind == Row::Kind::Repetition) return hue(row.sender);
-    return row.kind == Row::Kind::Step || row.kind == Row::Kind::Global ? Ink::Plain : Ink::Faint;
+    return row.kind == Row::Kind::Step || row.kind == Row::Kind::Global ? Colour::Plain : Colour::Faint;
   }
 
   void paint_row(std::size_t index) {
     const Row& row = layout_.rows[index];
     const bool is_step = index < trace_.size();
-    const pugi::xml_node g = group(parent_, Ink::Faint, is_step ? "step" : "pending");
+    const pugi::xml_node g = group(parent_, Colour::Faint, is_step ? "step" : "pending");
     if (is_step)
       add(g, "text", {{"x", 38}, {"y", row.y + 4}, {"text-anchor", "end"}, {"font-size", 11}}, std::to_string(index));
     paint_mark(g, row);
 
     // Above the arrows that leave, and on a patch of paper that hides those that pass.
-    const int baseline = row.y + (is_step && !layout_.flights.empty() && row.kind != Row::Kind::Global ? -2 : 4);
+    const int baseline = row.y + (is_step && !layout_.messages.empty() && row.kind != Row::Kind::Global ? -2 : 4);
     const int prefix = row.line.empty() ? 0 : width_of(row.line + " ");
     const int width = prefix + width_of(row.label);
     const int x = row.label_on_left ? row.x - 11 - width : row.x + 11;
-    add(group(g, Ink::Paper), "rect",
+    add(group(g, Colour::Background), "rect",
         {{"x", x - 3}, {"y", baseline - 11}, {"width", width + 6}, {"height", 15}, {"rx", 3}, {"opacity", 0.88}});
     if (prefix > 0) add(g, "text", {{"x", x}, {"y", baseline}}, row.line);
-    add(group(g, ink_of(row), "label"), "text",
+    add(group(g, colour_of(row), "label"), "text",
         {{"x", x + prefix},
          {"y", baseline},
          {"font-weight", row.kind == Row::Kind::Step && prefix == 0 ? "bold" : "normal"}},
@@ -222,16 +226,17 @@ class Painter {
 
 }  // namespace
 
-pugi::xml_node group(pugi::xml_node parent, Ink ink, std::string_view role) {
+pugi::xml_node group(pugi::xml_node parent, Colour colour, std::string_view role) {
   constexpr std::array<const char*, 5> names{"paper", "plain", "faint", "bad", "warning"};
-  constexpr std::array<const char*, names.size() + hues> colours{paper,     "#1b2230", "#5f6b7e", "#c62a35", "#986000",
-                                                                 "#2563d4", "#b85a00", "#0b7f6e", "#8445cf", "#bb2f7d",
-                                                                 "#587a0c", "#08789e", "#85623c"};
-  const auto index = static_cast<std::size_t>(ink);
+  constexpr std::array<const char*, names.size() + hues> colours{background, "#1b2230", "#5f6b7e", "#c62a35", "#986000",
+                                                                 "#2563d4",  "#b85a00", "#0b7f6e", "#8445cf", "#bb2f7d",
+                                                                 "#587a0c",  "#08789e", "#85623c"};
+  const auto index = static_cast<std::size_t>(colour);
   const std::string name = index < names.size() ? names[index] : fmt::format("hue-{}", index - names.size());
-  return add(
-      parent, "g",
-      {{"class", role.empty() ? name : fmt::format("{} {}", role, name)}, {"color", colours[index]}, {"fill", pen}});
+  return add(parent, "g",
+             {{"class", role.empty() ? name : fmt::format("{} {}", role, name)},
+              {"color", colours[index]},
+              {"fill", current_colour}});
 }
 
 int head_height(const ChartLayout& layout) { return layout.lanes.front().actor.empty() ? 0 : 34; }
@@ -248,7 +253,7 @@ void paint_head(pugi::xml_node parent, const ChartLayout& layout) {
          {"height", 25},
          {"rx", 6},
          {"fill-opacity", 0.12},
-         {"stroke", pen}});
+         {"stroke", current_colour}});
     add(g, "text", {{"x", x}, {"y", 25}, {"text-anchor", "middle"}, {"font-weight", "bold"}}, actor);
   }
   int x = layout.effects_x;

@@ -11,10 +11,10 @@
 namespace weft::reports {
 
 /// From `Hue` on, there is one for each lane.
-enum class Ink : std::uint8_t { Paper, Plain, Faint, Bad, Warning, Hue };
+enum class Colour : std::uint8_t { Background, Plain, Faint, Bad, Warning, Hue };
 
 /// What is drawn in it has a colour for white paper, and a class by which a page's stylesheet gives it another.
-pugi::xml_node group(pugi::xml_node parent, Ink ink, std::string_view role = {});
+pugi::xml_node group(pugi::xml_node parent, Colour colour, std::string_view role = {});
 
 int head_height(const ChartLayout& layout);
 /// The names of the lanes and of the locks.

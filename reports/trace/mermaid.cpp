@@ -29,9 +29,10 @@ std::string literal(std::string_view text) {
 
 class Diagram {
  public:
-  explicit Diagram(const properties::Trace& trace) : trace_(trace), cast_(cast_of(trace)), flights_(flights(trace)) {
-    if (cast_.empty()) cast_.emplace_back("rules");
-    for (const std::string& actor : cast_) line(fmt::format("participant {} as {}", id(actor), literal(actor)));
+  explicit Diagram(const properties::Trace& trace)
+      : trace_(trace), participants_(participants_of(trace)), messages_(messages_of(trace)) {
+    if (participants_.empty()) participants_.emplace_back("rules");
+    for (const std::string& actor : participants_) line(fmt::format("participant {} as {}", id(actor), literal(actor)));
   }
 
   void line(const std::string& text) { text_ += "  " + text + "\n"; }
@@ -39,16 +40,17 @@ class Diagram {
   void step(std::size_t index) {
     const lts::StepDescription step = trace_.step(index);
     std::vector<std::string> lines = fill(undrawn_effects(trace_, index), note_width);
-    const auto ended = std::ranges::find_if(flights_, [&](const MessageInFlight& each) { return each.ended == index; });
-    const bool is_drawn = index > 0 && ended != flights_.end();
+    const auto ended =
+        std::ranges::find_if(messages_, [&](const MessageInFlight& each) { return each.ended == index; });
+    const bool is_drawn = index > 0 && ended != messages_.end();
     if (is_drawn) {
-      const bool lost = ended->fate == MessageInFlight::Fate::Lost;
-      arrow(*ended, lost ? "-x" : "->>", fmt::format("{}. {}{}", index, ended->message, lost ? " is lost" : ""));
+      const bool lost = ended->delivery == MessageInFlight::Delivery::Lost;
+      arrow(*ended, lost ? "-x" : "->>", fmt::format("{}. {}{}", index, ended->text, lost ? " is lost" : ""));
     } else {
       lines.insert(lines.begin(), fmt::format("{}. {}", index, to_string(step)));
     }
-    for (const MessageInFlight& each : flights_) {
-      const std::string sends = "sends " + each.message;
+    for (const MessageInFlight& each : messages_) {
+      const std::string sends = "sends " + each.text;
       if (each.sent == index && std::ranges::count(lines, sends) == 0) lines.push_back(sends);
     }
     if (trace_.fails(index)) lines.emplace_back("fails");
@@ -56,8 +58,8 @@ class Diagram {
   }
 
   void undelivered() {
-    for (const MessageInFlight& each : flights_) {
-      if (each.fate == MessageInFlight::Fate::Undelivered) arrow(each, "--)", each.message + ", not delivered");
+    for (const MessageInFlight& each : messages_) {
+      if (each.delivery == MessageInFlight::Delivery::Undelivered) arrow(each, "--)", each.text + ", not delivered");
     }
   }
 
@@ -65,8 +67,9 @@ class Diagram {
   void note(const std::string& actor, std::vector<std::string> lines) {
     if (lines.empty()) return;
     std::ranges::transform(lines, lines.begin(), literal);
-    const bool has_lane = std::ranges::count(cast_, actor) > 0;
-    line(fmt::format("Note over {}: {}", has_lane ? id(actor) : id(cast_.front()) + "," + id(cast_.back()),
+    const bool has_lane = std::ranges::count(participants_, actor) > 0;
+    line(fmt::format("Note over {}: {}",
+                     has_lane ? id(actor) : id(participants_.front()) + "," + id(participants_.back()),
                      fmt::join(lines, "<br>")));
   }
 
@@ -74,16 +77,16 @@ class Diagram {
 
  private:
   std::string id(const std::string& actor) const {
-    return fmt::format("p{}", std::ranges::find(cast_, actor) - cast_.begin());
+    return fmt::format("p{}", std::ranges::find(participants_, actor) - participants_.begin());
   }
 
-  void arrow(const MessageInFlight& flight, std::string_view shape, const std::string& label) {
-    line(fmt::format("{}{}{}: {}", id(flight.from), shape, id(flight.to), literal(label)));
+  void arrow(const MessageInFlight& message, std::string_view shape, const std::string& label) {
+    line(fmt::format("{}{}{}: {}", id(message.from), shape, id(message.to), literal(label)));
   }
 
   const properties::Trace& trace_;
-  std::vector<std::string> cast_;
-  std::vector<MessageInFlight> flights_;
+  std::vector<std::string> participants_;
+  std::vector<MessageInFlight> messages_;
   std::string text_ = "sequenceDiagram\n";
 };
 
@@ -102,7 +105,7 @@ std::string to_mermaid(const CheckReport& report) {
   diagram.undelivered();
   if (!violation) return diagram.text();
   // A note over several lanes does not grow with its text.
-  const std::size_t width = std::max<std::size_t>(cast_of(trace).size(), 2) * 17;
+  const std::size_t width = std::max<std::size_t>(participants_of(trace).size(), 2) * 17;
   diagram.note("", wrapped("violated: " + subject_of(violation->flaw) + "\n" + violation->flaw.message, width));
   return diagram.text();
 }

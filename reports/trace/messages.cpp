@@ -14,7 +14,7 @@ namespace weft::reports {
 namespace {
 
 using lts::Transfer;
-using Fate = MessageInFlight::Fate;
+using Delivery = MessageInFlight::Delivery;
 
 /// Follows the channels through a trace.
 class Network {
@@ -22,26 +22,27 @@ class Network {
   void apply(const Transfer& transfer, std::size_t step) {
     std::vector<std::size_t>& channel = channels_[{transfer.from, transfer.to}];
     if (transfer.kind == Transfer::Kind::Send) {
-      channel.push_back(flights_.size());
-      flights_.push_back({transfer.from, transfer.to, transfer.message, step});
+      channel.push_back(messages_.size());
+      messages_.push_back({transfer.from, transfer.to, transfer.message, step});
       return;
     }
     const auto place = find(channel, transfer);
     if (transfer.kind == Transfer::Kind::Repeat) {
-      const MessageInFlight original = flights_[*place];
-      channel.insert(std::next(place), flights_.size());
-      flights_.push_back({original.from, original.to, original.message, original.sent, step});
+      const MessageInFlight original = messages_[*place];
+      channel.insert(std::next(place), messages_.size());
+      messages_.push_back({original.from, original.to, original.text, original.sent, step});
       return;
     }
     // A persistent message may be read again.
-    MessageInFlight& flight =
-        flights_[*place].fate == Fate::Undelivered ? flights_[*place] : flights_.emplace_back(flights_[*place]);
-    flight.fate = transfer.kind == Transfer::Kind::Lose ? Fate::Lost : Fate::Received;
-    flight.ended = step;
+    MessageInFlight& message = messages_[*place].delivery == Delivery::Undelivered
+                                   ? messages_[*place]
+                                   : messages_.emplace_back(messages_[*place]);
+    message.delivery = transfer.kind == Transfer::Kind::Lose ? Delivery::Lost : Delivery::Received;
+    message.ended = step;
     if (transfer.kind != Transfer::Kind::Read) channel.erase(place);
   }
 
-  std::vector<MessageInFlight> take() { return std::move(flights_); }
+  std::vector<MessageInFlight> take() { return std::move(messages_); }
 
  private:
   std::vector<std::size_t>::iterator find(std::vector<std::size_t>& channel, const Transfer& transfer) const {
@@ -49,9 +50,9 @@ class Network {
       return channel.begin() + static_cast<std::ptrdiff_t>(*transfer.position);
     // The bags within a message are sorted once it is in the channel, so it may be spelt in another order.
     const auto distance = [&](std::size_t i) {
-      const MessageInFlight& flight = flights_[i];
-      return std::tuple(!std::ranges::is_permutation(flight.message, transfer.message),
-                        flight.message != transfer.message, flight.fate != Fate::Undelivered);
+      const MessageInFlight& message = messages_[i];
+      return std::tuple(!std::ranges::is_permutation(message.text, transfer.message), message.text != transfer.message,
+                        message.delivery != Delivery::Undelivered);
     };
     const auto place = std::ranges::min_element(channel, {}, distance);
     if (place == channel.end() || std::get<0>(distance(*place)))
@@ -59,13 +60,13 @@ class Network {
     return place;
   }
 
-  std::vector<MessageInFlight> flights_;
+  std::vector<MessageInFlight> messages_;
   std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> channels_;
 };
 
 }  // namespace
 
-std::vector<MessageInFlight> flights(const properties::Trace& trace) {
+std::vector<MessageInFlight> messages_of(const properties::Trace& trace) {
   Network network;
   for (std::size_t step = 0; step < trace.size(); ++step) {
     for (const Transfer& transfer : trace.step(step).transfers) network.apply(transfer, step);
@@ -73,7 +74,7 @@ std::vector<MessageInFlight> flights(const properties::Trace& trace) {
   return network.take();
 }
 
-std::vector<std::string> cast_of(const properties::Trace& trace) {
+std::vector<std::string> participants_of(const properties::Trace& trace) {
   constexpr std::size_t most_with_bystanders = 12;
   if (trace.empty()) return {};
   std::set<std::string> active;
@@ -82,12 +83,12 @@ std::vector<std::string> cast_of(const properties::Trace& trace) {
     active.insert(step.actor);
     for (const Transfer& transfer : step.transfers) active.insert(transfer.to);
   }
-  std::vector<std::string> cast;
+  std::vector<std::string> participants;
   const std::vector<lts::ActorStatus> actors = trace.actors(0);
   for (const lts::ActorStatus& each : actors) {
-    if (actors.size() <= most_with_bystanders || active.contains(each.actor)) cast.push_back(each.actor);
+    if (actors.size() <= most_with_bystanders || active.contains(each.actor)) participants.push_back(each.actor);
   }
-  return cast;
+  return participants;
 }
 
 std::vector<std::string> undrawn_effects(const properties::Trace& trace, std::size_t index) {

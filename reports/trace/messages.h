@@ -13,22 +13,22 @@ namespace weft::reports {
 
 /// One copy of a message on its way.
 struct MessageInFlight {
-  enum class Fate : std::uint8_t { Undelivered, Received, Lost };
+  enum class Delivery : std::uint8_t { Undelivered, Received, Lost };
 
   std::string from;
   std::string to;
-  std::string message;
+  std::string text;
   std::size_t sent = 0;    ///< the step that sent it, or what it is a copy of
   std::size_t copied = 0;  ///< the step in which the network repeated it, if it did
-  Fate fate = Fate::Undelivered;
+  Delivery delivery = Delivery::Undelivered;
   std::size_t ended = 0;  ///< the step that received or lost it
 };
 
 /// In the order of their making. Among equal messages in a channel without order, the oldest is taken first.
-std::vector<MessageInFlight> flights(const properties::Trace& trace);
+std::vector<MessageInFlight> messages_of(const properties::Trace& trace);
 
 /// The nodes and threads, in the order of declaration. If they are many, only those that do or get something.
-std::vector<std::string> cast_of(const properties::Trace& trace);
+std::vector<std::string> participants_of(const properties::Trace& trace);
 
 /// What a step did, as far as a chart does not draw it: its changes and remarks, without what it sent.
 std::vector<std::string> undrawn_effects(const properties::Trace& trace, std::size_t index);

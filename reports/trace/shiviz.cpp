@@ -24,8 +24,8 @@ std::string host_of(const lts::StepDescription& step) { return step.actor.empty(
 /// last release of each mutex that it takes.
 std::multimap<std::size_t, std::size_t> causes(const properties::Trace& trace) {
   std::multimap<std::size_t, std::size_t> result;
-  for (const MessageInFlight& flight : flights(trace)) {
-    if (flight.fate != MessageInFlight::Fate::Undelivered) result.emplace(flight.ended, flight.sent);
+  for (const MessageInFlight& message : messages_of(trace)) {
+    if (message.delivery != MessageInFlight::Delivery::Undelivered) result.emplace(message.ended, message.sent);
   }
   std::map<std::string, std::size_t> last_held;  // by lock: the last step that an actor began while it held it
   for (std::size_t i = 1; i < trace.size(); ++i) {

@@ -51,11 +51,12 @@ TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
       }
     }
     std::multiset<std::string> undelivered;
-    for (const MessageInFlight& each : flights(trace)) {
-      if (each.fate == MessageInFlight::Fate::Undelivered)
-        undelivered.insert(fmt::format("{} {} {}", each.from, each.to, each.message));
+    for (const MessageInFlight& each : messages_of(trace)) {
+      if (each.delivery == MessageInFlight::Delivery::Undelivered)
+        undelivered.insert(fmt::format("{} {} {}", each.from, each.to, each.text));
       RC_ASSERT(trace[each.sent].step.actor == each.from);
-      RC_ASSERT(each.fate == MessageInFlight::Fate::Undelivered || each.ended > std::max(each.sent, each.copied));
+      RC_ASSERT(each.delivery == MessageInFlight::Delivery::Undelivered ||
+                each.ended > std::max(each.sent, each.copied));
     }
     RC_ASSERT(undelivered == held);
   }));
@@ -64,11 +65,11 @@ TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
 TEST(Flights, NeverCrossInAChannelThatKeepsOrder) {
   EXPECT_TRUE(rc::check([] {
     const std::vector<MessageInFlight> all =
-        flights(random_run("fifo(capacity: 3, lossy: true, duplicating: true, blocking: true)"));
+        messages_of(random_run("fifo(capacity: 3, lossy: true, duplicating: true, blocking: true)"));
     for (const MessageInFlight& a : all) {
       for (const MessageInFlight& b : all) {
-        if (a.from == b.from && a.to == b.to && a.sent < b.sent && b.fate == MessageInFlight::Fate::Received)
-          RC_ASSERT(a.fate != MessageInFlight::Fate::Undelivered && a.ended < b.ended);
+        if (a.from == b.from && a.to == b.to && a.sent < b.sent && b.delivery == MessageInFlight::Delivery::Received)
+          RC_ASSERT(a.delivery != MessageInFlight::Delivery::Undelivered && a.ended < b.ended);
       }
     }
   }));
@@ -87,7 +88,7 @@ TEST(Shiviz, AClockCountsTheStepsThatHappenedBefore) {
       for (std::size_t step = 1; step < i; ++step) {
         if (report.run[step].step.actor == report.run[i].step.actor) after(step);
       }
-      for (const MessageInFlight& each : flights(report.run)) {
+      for (const MessageInFlight& each : messages_of(report.run)) {
         if (each.ended == i) after(each.sent);
       }
       std::map<std::string, std::size_t> expected;

@@ -1,4 +1,4 @@
-#include "lang/footprints/inventory.h"
+#include "lang/footprints/model_footprints.h"
 
 #include <bit>
 #include <set>
@@ -25,16 +25,16 @@ std::uint32_t without_slots(const ir::Rule& rule, std::uint32_t instance) {
 
 class Collector {
  public:
-  Collector(AnalysisContext& context, Inventory& inventory)
-      : context_(context), inventory_(inventory), has_ghosts_(has_ghosts(*context.model.state)) {}
+  Collector(AnalysisContext& context, ModelFootprints& footprints)
+      : context_(context), footprints_(footprints), has_ghosts_(has_ghosts(*context.model.state)) {}
 
   void add_rule(const ir::Rule& rule) {
     if (rule.first_step + rule.instances > most_actions * most_cases) throw TooHard{};
     for (std::uint32_t instance = 0; instance < rule.instances; ++instance) {
       const std::uint32_t alike = without_slots(rule, instance);
-      inventory_.cases.emplace_back();
+      footprints_.cases.emplace_back();
       if (alike == instance) add_cases(rule, instance, {}, most_cases);
-      inventory_.cases.back() = inventory_.cases[rule.first_step + alike];
+      footprints_.cases.back() = footprints_.cases[rule.first_step + alike];
     }
   }
 
@@ -46,32 +46,32 @@ class Collector {
 
   void finish() {
     for (const auto& [cell, alarm] : undefined_) alarms_.insert(alarm);
-    inventory_.alarms.assign(alarms_.begin(), alarms_.end());
+    footprints_.alarms.assign(alarms_.begin(), alarms_.end());
   }
 
  private:
   void add_cases(const ir::Rule& rule, std::uint32_t instance, const Cube& given, std::size_t allowance) {
-    Survey survey = AbstractInterpreter::step(context_, rule, instance, given);
-    const auto codes = static_cast<std::size_t>(survey.index ? std::popcount(context_.cells.all(*survey.index)) : 0);
-    if (survey.index && codes <= allowance) {
+    RuleSummary summary = AbstractInterpreter::step(context_, rule, instance, given);
+    const auto codes = static_cast<std::size_t>(summary.index ? std::popcount(context_.cells.all(*summary.index)) : 0);
+    if (summary.index && codes <= allowance) {
       Cube narrower = given;
       for (std::size_t code = 0; code < codes; ++code) {
-        narrower[*survey.index] = Codes{1} << code;
+        narrower[*summary.index] = Codes{1} << code;
         add_cases(rule, instance, narrower, allowance / codes);
       }
       return;
     }
-    add_alarms(survey);
-    if (!survey.step) return;
-    inventory_.cases.back().push_back(static_cast<std::uint32_t>(inventory_.steps.size()));
-    inventory_.steps.push_back(std::move(*survey.step));
-    inventory_.owed.push_back(rule.fairness.owed());
-    inventory_.may_stutter.push_back(rule.may_spin || has_ghosts_);
+    add_alarms(summary);
+    if (!summary.step) return;
+    footprints_.cases.back().push_back(static_cast<std::uint32_t>(footprints_.steps.size()));
+    footprints_.steps.push_back(std::move(*summary.step));
+    footprints_.owed.push_back(rule.fairness.owed());
+    footprints_.may_stutter.push_back(rule.may_spin || has_ghosts_);
   }
 
   /// Murphi checks nearly every read, so the reads of an undefined cell make one alarm.
-  void add_alarms(const Survey& survey) {
-    for (const auto& [footprint, undefined] : survey.alarms) {
+  void add_alarms(const RuleSummary& summary) {
+    for (const auto& [footprint, undefined] : summary.alarms) {
       if (!undefined) {
         alarms_.insert(footprint);
         continue;
@@ -80,11 +80,11 @@ class Collector {
       any.needs = hull(any.needs, footprint.needs);
       any.reads.insert(footprint.reads.begin(), footprint.reads.end());
     }
-    if (inventory_.steps.size() + alarms_.size() + undefined_.size() > most_actions) throw TooHard{};
+    if (footprints_.steps.size() + alarms_.size() + undefined_.size() > most_actions) throw TooHard{};
   }
 
   AnalysisContext& context_;
-  Inventory& inventory_;
+  ModelFootprints& footprints_;
   bool has_ghosts_;
   std::set<Footprint> alarms_;
   std::map<CellId, Footprint> undefined_;
@@ -92,7 +92,7 @@ class Collector {
 
 }  // namespace
 
-Inventory::Inventory(AnalysisContext& context) {
+ModelFootprints::ModelFootprints(AnalysisContext& context) {
   using Kind = ir::Property::Kind;
   Collector collector(context, *this);
   for (const ir::Rule& rule : context.model.rules) collector.add_rule(rule);

@@ -7,9 +7,9 @@
 namespace weft::footprints {
 
 /// The footprints of a whole model.
-struct Inventory {
+struct ModelFootprints {
   /// Throws TooHard.
-  explicit Inventory(AnalysisContext& context);
+  explicit ModelFootprints(AnalysisContext& context);
 
   std::vector<Footprint> steps;
   std::vector<bool> owed;                              ///< for each of those
