@@ -19,17 +19,17 @@ struct SimulationFacts {
   std::uint64_t seed = 0;
   std::uint64_t runs = 0;
   std::size_t depth = 0;
-  std::size_t steps_at_first = 0;  ///< of the run that failed
+  std::size_t steps_at_first = 0;  ///< the steps of the failing run, before it was shortened
 };
 
 struct ReplayFacts {
   std::string file;
-  std::string property;  ///< that the saved trace violated, if any
+  std::string property;  ///< the property that the saved trace violated, if any
   std::size_t steps = 0;
   properties::Replay::Ending ending = properties::Replay::Ending::Undecided;
   std::size_t adapted = 0;
   std::size_t followed = 0;          ///< the number of the step that it is stuck at
-  std::string stuck_at;              ///< that step
+  std::string stuck_at;              ///< the title of that step
   std::vector<std::string> instead;  ///< what its actor can do there
 };
 
@@ -45,16 +45,16 @@ struct CheckReport {
   std::vector<std::shared_ptr<const Source>> sources;
   std::vector<std::string> definitions;  ///< `NODES=3`, as given
 
-  // If it is not of a search.
+  // These are set if the report is not of a search.
   std::optional<SimulationFacts> simulation;
   std::optional<ReplayFacts> replay;
   bool by_hand = false;
-  properties::Trace run;  ///< to show, if nothing is violated
+  properties::Trace run;  ///< the run to show, if nothing is violated
 
   const properties::Trace& trace() const { return verdict.violation ? verdict.violation->trace : run; }
   std::optional<std::size_t> loop() const { return verdict.violation ? verdict.violation->loop : std::nullopt; }
 
-  /// For when its traces cannot be put into words within that limit.
+  /// Returns a copy without traces, for when they cannot be put into words within that limit.
   CheckReport without_traces(explorer::Limit limit) const {
     CheckReport rest = *this;
     drop_traces(rest.verdict, limit);
@@ -63,18 +63,18 @@ struct CheckReport {
   }
 };
 
-/// One variant against what it expects.
+/// The result of checking one variant against what it expects.
 struct TestResult {
   std::string model;
   std::string variant;
   std::string verdict;
-  std::string property;  ///< that failed
+  std::string property;  ///< the property that failed
   std::vector<std::string> mismatches;
   std::vector<Diagnostic> errors;
-  std::vector<std::string> failed;  ///< of those expected to
+  std::vector<std::string> failed;  ///< the properties that failed, of those expected to
   bool is_partial = false;          ///< only the properties in the expectation were checked
   std::string file;
-  std::optional<CheckReport> check;  ///< kept unless it is ok()
+  std::optional<CheckReport> check;  ///< the report, kept unless the result is ok()
   std::chrono::duration<double> time{};
 
   bool ok() const { return mismatches.empty(); }
@@ -92,7 +92,7 @@ struct LibraryEntry {
   std::string path;
   std::string summary;
   std::vector<std::string> properties;
-  std::vector<Variant> variants;  ///< the default first
+  std::vector<Variant> variants;  ///< the variants, the default first
 
   std::vector<std::string> other_variants() const {
     std::vector<std::string> names;

@@ -8,7 +8,7 @@
 
 namespace weft::analysis {
 
-/// What is known of a field or an index. Equal keys stand for equal values.
+/// A Key is what is known of a field or an index. Equal keys stand for equal values.
 struct Key {
   enum class Kind : std::uint8_t {
     Fixed,     ///< a field or a constant: it differs from every other fixed key
@@ -22,7 +22,7 @@ struct Key {
   auto operator<=>(const Key&) const = default;
 };
 
-/// A place, with every reference resolved.
+/// A Path is a place with every reference resolved.
 struct Path {
   const ir::Variable* root = nullptr;
   std::vector<Key> steps;
@@ -30,16 +30,16 @@ struct Path {
   bool operator==(const Path&) const = default;
 };
 
-/// Can the two touch the same bits? With `own`, they are from different trips of the loop whose variable that is.
+/// Tells whether two paths may share a bit. With `own`, they are from different trips of the loop with that variable.
 bool may_overlap(const Path& a, const Path& b, std::optional<Key> own = std::nullopt);
 
 struct Access {
   enum class Mode : std::uint8_t {
     Read,
     Write,
-    Set,       ///< to `constant`
-    Zero,      ///< to all-zero bits
-    Increase,  ///< by an amount that does not depend on the old value
+    Set,       ///< a write of `constant`
+    Zero,      ///< a write of all-zero bits
+    Increase,  ///< a rise by an amount that does not depend on the old value
     Decrease,
     Insert,
     Declare,  ///< the variable starts afresh

@@ -282,7 +282,7 @@ void AccessWalker::bind_loop(const ir::Loop& loop) {
   meanings_[loop.variable] = std::move(variable);
 }
 
-/// False unless it is a loop over slots.
+/// Returns false unless it is a loop over slots.
 bool AccessWalker::hold(const ir::Loop& loop) {
   const Meaning& variable = meanings_[loop.variable];
   if (variable.slots != nullptr) held_.hold(loop, variable.path);

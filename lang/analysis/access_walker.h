@@ -15,20 +15,20 @@ namespace weft::analysis {
 /// Follows a rule into the functions that it calls, and lists what the body of each loop reads and writes.
 class AccessWalker : private ir::Visitor {
  public:
-  /// Thrown when the calls unfold to more than can be followed.
+  /// This is thrown when the calls unfold to more than can be followed.
   struct TooLarge {};
 
   void walk(const ir::Rule& rule);
 
  protected:
-  /// Is this a loop whose accesses are wanted?
+  /// Tells whether the accesses of this loop are to be listed.
   virtual bool wants(const ir::Loop& loop) const = 0;
-  /// Must this function be entered even outside such a loop?
+  /// Tells whether this function must be entered even outside such a loop.
   virtual bool wants(const ir::Function& function) = 0;
 
-  /// `exits_early` for a quantifier that stops once it is decided. Called for each context that the loop is met in.
+  /// Takes a loop's accesses, once for each context. `exits_early` is for a quantifier that stops once it is decided.
   virtual void on_loop(const ir::Loop& loop, std::span<const Access> body, bool exits_early) = 0;
-  /// The loop's variable, a slot, may be used in another multiset than its own, or for another element.
+  /// Reports that the loop's variable, a slot, may be used in another multiset than its own, or for another element.
   virtual void on_stray_slot(const ir::Loop& loop) = 0;
   virtual void on_fill(const ir::Fill& fill, Span span) = 0;
 
@@ -39,7 +39,7 @@ class AccessWalker : private ir::Visitor {
   struct Meaning {
     Path path;
     Key key;
-    const ir::Loop* slots = nullptr;  ///< if it is a slot, of the multiset at `path`
+    const ir::Loop* slots = nullptr;  ///< the loop, if this is a slot of the multiset at `path`
   };
 
   void expr(const ir::Expr& expr) override;
@@ -72,7 +72,7 @@ class AccessWalker : private ir::Visitor {
   /// The keys of what places hold, by root, until it may have been written.
   std::unordered_map<const ir::Variable*, std::vector<std::pair<Path, Key>>> contents_;
   HeldSlots held_;
-  std::vector<Path> addressed_;  ///< by the statement at hand
+  std::vector<Path> addressed_;  ///< the paths that the current statement has resolved
   std::vector<const ir::Function*> recursing_;
   std::size_t open_loops_ = 0;
   std::size_t call_depth_ = 0;

@@ -14,18 +14,18 @@ namespace weft::analysis {
 class HeldSlots {
  public:
   void hold(const ir::Loop& loop, Path multiset);
-  /// The one that was held last.
+  /// Releases the slot that was held last.
   void release() { slots_.pop_back(); }
 
   bool empty() const { return slots_.empty(); }
 
   void note(Access::Mode mode, const Path& path);
-  /// After code that may have done anything.
+  /// Marks every slot as refilled, after code that may have done anything.
   void assume_refilled();
-  /// Adds what happened on another way here.
+  /// Adds what happened on another path to this point.
   void join(const HeldSlots& other);
 
-  /// The loops whose slots the path goes through, and which may hold another element by now.
+  /// Returns the loops whose slots the path goes through, and which may hold another element by now.
   std::vector<const ir::Loop*> refilled_on(const Path& path) const;
 
   bool operator==(const HeldSlots&) const = default;

@@ -19,7 +19,7 @@ void collect_scalarsets(const ir::Type& type, std::vector<const ir::Type*>& foun
   for (const ir::Field& field : type.fields) collect_scalarsets(*field.type, found);
 }
 
-/// The reduced graph forgets who is who, so it cannot tell what one particular member can do, or is owed.
+/// The quotient graph forgets who is who, so it cannot tell what one member can do, or whether a run is fair to it.
 std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector<std::string>& only,
                                        const std::vector<const ir::Type*>& all) {
   std::vector<ir::Asymmetry> found;

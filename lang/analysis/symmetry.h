@@ -17,7 +17,7 @@ struct LoopOrderCheck {
   std::uint64_t watch = 0;  ///< the bit to set in Firings::watches
 };
 
-/// By the variable of the loop. Loops not listed run as they are written.
+/// The check for each loop, by the loop's variable. Loops not listed run as they are written.
 class LoopOrderChecks {
  public:
   void set(const ir::Variable& loop, LoopOrderCheck check) { loops_[&loop] = check; }
@@ -36,25 +36,25 @@ class Symmetry {
  public:
   static constexpr ir::Integer max_members = 1024;
 
-  /// No symmetry at all.
+  /// Permutes nothing.
   Symmetry() = default;
-  /// For checking the properties with these names, or all.
+  /// Finds the symmetry that is sound for the properties with these names, or for all if there are none.
   explicit Symmetry(const ir::Model& model, const std::vector<std::string>& only = {});
 
   void give_up(const ir::Asymmetry& asymmetry);
 
-  /// In the order of declaration.
+  /// Returns the permuted scalarsets, in the order of declaration.
   const std::vector<const ir::Type*>& scalarsets() const { return scalarsets_; }
   const LoopOrderChecks& order_checks() const { return order_checks_; }
-  /// The loops that one of Model::units() may run.
+  /// Returns the loops that one of Model::units() may run.
   std::vector<const LoopFact*> loops(std::size_t unit) const;
-  /// Those that set any of these bits.
+  /// Returns the unit's loops that set any of these bits of Firings::watches.
   std::vector<const LoopFact*> watched_loops(std::size_t unit, std::uint64_t watches) const;
   const LoopFact& fact(const ir::Variable& loop) const { return facts_.loops.at(&loop); }
-  /// The permuted scalarsets whose order the loop follows.
+  /// Returns the permuted scalarsets whose order the loop follows.
   std::vector<const ir::Type*> scalarsets_of(const LoopFact& loop) const;
 
-  /// Sentences on what is permuted, and what is not and why.
+  /// Returns sentences on what is permuted, and on what is not and why.
   std::vector<std::string> notes() const;
 
  private:

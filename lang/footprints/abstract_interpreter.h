@@ -14,34 +14,34 @@
 
 namespace weft::footprints {
 
-/// All that one instance of a rule may do.
+/// A RuleSummary is all that one instance of a rule may do.
 struct RuleSummary {
   struct Alarm {
     Footprint footprint;
-    std::optional<CellId> undefined;  ///< if it is the read of this cell while that is undefined
+    std::optional<CellId> undefined;  ///< the cell, if the alarm is a read of one that is undefined
   };
-  std::optional<Footprint> step;  ///< unless it never fires
+  std::optional<Footprint> step;  ///< the step's footprint, unless it never fires
   std::vector<Alarm> alarms;
-  std::optional<CellId> index;  ///< one that indexes the state, so that a survey for each of its codes would be sharper
+  std::optional<CellId> index;  ///< a cell used as an index: a summary for each of its codes would be sharper
 };
 
-/// What all surveys of a model share.
+/// The data that all runs of the abstract interpreter on one model share.
 struct AnalysisContext {
   const ir::Model& model;
   const analysis::LoopOrderChecks& order_checks;
-  const std::vector<bool>& open;  ///< for each property: is it checked?
+  const std::vector<bool>& open;  ///< whether each property is checked
   Cells cells;
   ReadPredicates predicates;
   std::size_t effort_left = 0;
 };
 
-/// Runs one instance of a rule on all states at once: the abstract twin of interpreter::Evaluator.
+/// Runs one instance of a rule on all states at once. It is the abstract counterpart of interpreter::Evaluator.
 ///
 /// A run that fails is followed no further, and what it would have read after that is not recorded: the reduced search
 /// has only to find some violation, and a plain one then finds the first.
 class AbstractInterpreter {
  public:
-  /// For the states within `given`. One instance stands for all that differ from it only in slots. Throws TooHard.
+  /// Summarizes an instance, and all that differ from it only in slots, on the states within `given`. Throws TooHard.
   static RuleSummary step(AnalysisContext& context, const ir::Rule& rule, std::uint32_t instance, const Cube& given);
   static RuleSummary test(AnalysisContext& context, const ir::Rule& test, std::uint32_t instance);
 
@@ -50,10 +50,10 @@ class AbstractInterpreter {
   struct Address {
     std::uint32_t frame = 0;
     std::vector<ir::Bits> offsets;
-    Reads reads;                          ///< that choose among them
+    Reads reads;                          ///< the reads that choose among the offsets
     const ir::Type* container = nullptr;  ///< the leaf at those offsets, if the place is or lies in one of that kind
-    Reads within;                         ///< that choose the place in it
-    bool is_size = false;                 ///< of a channel
+    Reads within;                         ///< the reads that choose the place in it
+    bool is_size = false;                 ///< the place is a channel's size
     std::optional<ir::Transfer> transfer;
   };
   /// An evaluated ir::Operand: the code of each leaf of a type.
@@ -62,7 +62,7 @@ class AbstractInterpreter {
 
   explicit AbstractInterpreter(AnalysisContext& context);
 
-  // surveyor.cpp
+  // abstract_interpreter.cpp
   void enter(const ir::Rule& rule, std::uint32_t instance);
   void spend();
   void alarm(const Flow& flow, std::optional<CellId> undefined = {});
@@ -78,7 +78,7 @@ class AbstractInterpreter {
     return {frame_, (std::uint64_t{1} << 40U) + variable.binding};
   }
 
-  // survey_expressions.cpp
+  // abstract_expressions.cpp
   Value value(const ir::Expr& expr);
   static Value evaluate(const ir::Constant& constant, const ir::Expr& expr);
   Value evaluate(const ir::Name& name, const ir::Expr& expr);
@@ -100,7 +100,7 @@ class AbstractInterpreter {
   Flow split_search(const ir::Quantifier& quantifier);
   Flow split_same(const ir::Same& same);
 
-  // survey_places.cpp
+  // abstract_places.cpp
   Address address(const ir::Place& place);
   Address root(const ir::Variable& variable) const;
   void index(Address& at, const ir::Type& array, const Value& position);
@@ -115,7 +115,7 @@ class AbstractInterpreter {
   Contents contents(const ir::Operand& operand, const ir::Type& type);
   Value unknown(const Address& at, ir::Interval range);
 
-  // survey_statements.cpp
+  // abstract_statements.cpp
   void run(const ir::Block& block);
   void execute(const ir::Declare& declare);
   void execute(const ir::Bind& bind);
@@ -143,9 +143,9 @@ class AbstractInterpreter {
   AnalysisContext& context_;
   RuleSummary summary_;
   Flow flow_;
-  std::vector<std::pair<ir::Label, Flow>> jumps_;  ///< that have not landed yet
+  std::vector<std::pair<ir::Label, Flow>> jumps_;  ///< the jumps that have not reached their label
   Reads enabling_;                                 ///< what decides whether the step has got this far
-  Reads earlier_hits_;                             ///< of a test: they decide whether what follows gets to fail
+  Reads earlier_hits_;                             ///< the reads that decide whether the rest of a test runs
   decltype(Footprint::channels) channels_;
   std::map<Location, Address> references_;
   bool is_test_ = false;

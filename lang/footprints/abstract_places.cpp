@@ -117,7 +117,7 @@ Value AbstractInterpreter::read(const Address& at, Leaf leaf) {
   return {leaf.codes(), any_code, code.reads};
 }
 
-/// Anything in `range`, as the container at `at` has it.
+/// Returns an unknown value in `range` that depends on the container at `at`.
 Value AbstractInterpreter::unknown(const Address& at, ir::Interval range) {
   if (at.container == nullptr) return Value::of(0);  // no run gets here
   return {range, any_code, read(at, {0, at.container}).reads};

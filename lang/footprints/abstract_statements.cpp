@@ -145,7 +145,7 @@ void AbstractInterpreter::execute(const ir::For& each) {
   for_each_trip(each.loop, [&] { run(each.body); });
 }
 
-/// Trips are followed one by one while all runs take them, and then summed up until nothing more can happen.
+/// Trips are followed one by one while all runs take them, and then widened to a fixed point.
 void AbstractInterpreter::execute(const ir::While& repeat) {
   constexpr std::uint64_t most_followed = 64;
   Flow done = flow_.none();

@@ -11,7 +11,7 @@
 
 namespace weft::footprints {
 
-/// Thrown for a model that the analysis cannot follow, or not in reasonable time.
+/// This is thrown for a model that the analysis cannot follow, or not in reasonable time.
 struct TooHard {};
 
 /// A set of the codes that a cell may hold, a bit for each.
@@ -23,7 +23,7 @@ struct Leaf {
   ir::Bits offset = 0;
   const ir::Type* type = nullptr;
 
-  /// What is stored for a scalar. The others pass for numbers of which nothing is known.
+  /// Returns the codes that a scalar may be stored as. Other leaves count as numbers of which nothing is known.
   ir::Interval codes() const;
 };
 
@@ -43,15 +43,15 @@ class Cells {
   static CellId size_of(CellId channel) { return after(channel, 1); }
   static CellId holds(CellId channel, std::size_t message) { return after(channel, 2 + message); }
   std::size_t messages(CellId channel) const;
-  /// The channel that the cell is, or follows from.
+  /// Returns the channel that the cell is, or is derived from.
   std::optional<CellId> channel_of(CellId cell) const { return (*this)[cell].channel; }
 
   ir::Interval range(CellId cell) const { return (*this)[cell].range; }
-  /// Has it few enough codes to tell them apart? If not, its Codes are always `any_code`.
+  /// Tells whether the cell has few enough codes to tell them apart. If not, its Codes are always `any_code`.
   bool is_small(CellId cell) const { return range(cell).hi < 64; }
   Codes all(CellId cell) const;
 
-  /// The test, on a packed state, that a small cell has one of the codes.
+  /// Returns the test, on a packed state, that a small cell has one of the codes.
   explorer::Interference::Condition condition(CellId cell, Codes codes) const;
 
  private:

@@ -14,14 +14,14 @@
 
 namespace weft::footprints {
 
-/// A number. Either it is an exact function of what one small cell held before the step, or it is known only by its
+/// An abstract number is either an exact function of what one small cell held before the step, or is known only by its
 /// bounds and by what it depends on.
 struct Value {
   ir::Interval range;
   Codes codes = any_code;  ///< which of 0..63 it may be, besides being in the range
   Reads reads;
   std::optional<CellId> cell;
-  std::vector<ir::Integer> table;  ///< by the cell's code
+  std::vector<ir::Integer> table;  ///< the value for each code of the cell
 
   static Value of(ir::Integer number) { return {{number, number}}; }
   bool may_be(ir::Integer number) const;
@@ -43,44 +43,44 @@ class Flow {
 
   Flow(const Cells& cells, ReadPredicates& predicates) : cells_(&cells), predicates_(&predicates) {}
 
-  /// Does any run get here?
+  /// Tells whether any run gets here.
   bool alive() const { return alive_; }
-  /// Takes all the runs away.
+  /// Returns all the runs, and leaves none here.
   Flow leave();
-  /// A flow of no runs.
+  /// Returns a flow of no runs.
   Flow none() const;
 
-  /// Holds of the state before the step.
+  /// Returns the precondition: what holds of the state before the step in all these runs.
   const Cube& needs() const { return needs_; }
-  /// What decides whether a run gets here.
+  /// Returns the control dependences: the reads that decide whether a run gets here.
   const Reads& control() const { return control_; }
   void set_control(Reads control) { control_ = std::move(control); }
 
-  /// A constant, if it is one here.
+  /// Returns the value as a constant if it is one here, and otherwise as it is.
   Value simplified(const Value& value) const;
-  /// Without a table.
+  /// Returns the value's bounds and reads, without a table.
   Value bounded(const Value& value) const;
-  /// `exact` of the operands if they are tables of one cell or constants, else `bounds` of their ranges.
+  /// Returns `exact` of the operands if they are tables of one cell or constants, else `bounds` of their ranges.
   Value combine(std::initializer_list<Value> operands, const Exact& exact,
                 const std::function<ir::Interval(std::span<const ir::Interval>)>& bounds) const;
-  /// The one or the other, as `decider` has it.
+  /// Returns a value that is `a` or `b`, depending on the reads in `decider`.
   Value either(const Value& a, const Value& b, const Reads& decider) const;
 
   /// Keeps the runs in which `condition` is true, and returns the others.
   Flow split(const Value& condition);
-  /// Adds the runs of `other`. With `widen`, doing so again and again comes to an end.
+  /// Adds the runs of `other`. With `widen`, repeated joins reach a fixed point.
   void join(Flow other, bool widen = false);
   bool same_as(const Flow& other) const;
 
   Value initial(CellId cell) const;
-  /// `range` bounds whatever can be there.
+  /// Returns the value at a location, where `range` bounds whatever can be there.
   Value load(Location location, ir::Interval range) const;
   void store(Location location, Value value);
-  /// Stores in only some of the runs, as `decider` has it.
+  /// Makes a weak update: it stores in only some of the runs, depending on the reads in `decider`.
   void store_perhaps(Location location, const Value& value, const Reads& decider);
   void forget(std::uint32_t frame);
 
-  /// Of a step that ends here.
+  /// Returns the footprint of a step that ends here.
   Footprint footprint() const;
 
  private:

@@ -19,10 +19,10 @@ namespace weft::footprints {
 /// notice a step from Idle to Waiting.
 struct ReadPredicate {
   CellId cell{};
-  std::vector<Codes> classes;  ///< none if it learns everything
+  std::vector<Codes> classes;  ///< a partition of the codes; empty if it learns everything
 
   auto operator<=>(const ReadPredicate&) const = default;
-  /// May the answer change when one of the codes `from` is replaced by one of `to`?
+  /// Tells whether the class may change when one of the codes `from` is replaced by one of `to`.
   bool notices(Codes from, Codes to) const {
     return classes.empty() || std::ranges::none_of(classes, [&](Codes each) { return ((from | to) & ~each) == 0; });
   }
@@ -49,17 +49,17 @@ using Reads = boost::container::flat_set<ReadPredicateId>;
 /// The states in which each listed cell has one of its codes.
 using Cube = boost::container::flat_map<CellId, Codes>;
 
-/// The least cube around both.
+/// Returns the least cube that contains both.
 Cube hull(const Cube& a, const Cube& b);
 
 enum class ChannelUse : std::uint8_t { OnlySends, OnlyReceives, Other };
 
-/// Of a step, or of an alarm: a failure, a hit of a property or a Meet, which the search must not miss.
-/// Unless something fails, the answers to `reads` decide whether it happens and what it writes.
+/// The footprint of a step, or of an alarm: a failure, a hit of a property or a Meet, which the search must not miss.
+/// Unless something fails, the values of `reads` decide whether it happens and what it writes.
 struct Footprint {
   Cube needs;
   Reads reads;
-  boost::container::flat_map<CellId, Codes> writes;  ///< the codes that it may put there
+  boost::container::flat_map<CellId, Codes> writes;  ///< the codes that it may put in each cell
   boost::container::flat_map<CellId, ChannelUse> channels;
 
   bool operator<(const Footprint& other) const {

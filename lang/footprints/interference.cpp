@@ -10,7 +10,7 @@ namespace {
 
 using explorer::Interference;
 
-/// The search goes through many of them in every state.
+/// The search goes through many of the relations in every state.
 constexpr std::size_t most_relations = 1'000'000;
 
 Codes allowed(const Cube& cube, CellId cell, Codes otherwise) {
@@ -63,7 +63,7 @@ class InterferenceBuilder {
   }
 
  private:
-  /// An action that asks a question of a cell, or writes it.
+  /// An action that reads a cell through a predicate, or writes it.
   struct User {
     std::uint32_t action = 0;
     const ReadPredicate* predicate = nullptr;

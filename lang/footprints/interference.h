@@ -9,8 +9,8 @@
 
 namespace weft::footprints {
 
-/// From the footprints of the rules, and of the properties that are `open`. None if the model is too large or too
-/// intricate to follow in `effort` steps.
+/// Derives the dependencies from the footprints of the rules, and of the properties that are `open`. Returns nothing
+/// if the model is too large or too intricate to follow in `effort` steps.
 std::optional<explorer::Interference> interference_of(const ir::Model& model,
                                                       const analysis::LoopOrderChecks& order_checks,
                                                       const std::vector<bool>& open, std::size_t effort);

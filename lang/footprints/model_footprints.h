@@ -6,15 +6,15 @@
 
 namespace weft::footprints {
 
-/// The footprints of a whole model.
+/// The footprints of all the steps and alarms of a model.
 struct ModelFootprints {
-  /// Throws TooHard.
+  /// Summarizes every rule and every open property. Throws TooHard.
   explicit ModelFootprints(AnalysisContext& context);
 
   std::vector<Footprint> steps;
-  std::vector<bool> owed;                              ///< for each of those
-  std::vector<bool> may_stutter;                       ///< for each of those: may it change a state that is at rest?
-  std::vector<explorer::Interference::Indices> cases;  ///< for each rule instance, positions in `steps`
+  std::vector<bool> owed;                              ///< whether each step is under a fairness constraint
+  std::vector<bool> may_stutter;                       ///< whether each step may change a state that is at rest
+  std::vector<explorer::Interference::Indices> cases;  ///< the positions in `steps` of each rule instance's cases
   std::vector<Footprint> alarms;
 };
 

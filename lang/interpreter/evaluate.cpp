@@ -166,7 +166,7 @@ void Evaluator::log_result(const ir::Call& call, const Frame& callee) {
   log_->results.push_back({fmt::format("{}({})", call.function->name, arguments), values.back(), depth(), &call});
 }
 
-/// In the state, the variable itself, with its indices; elsewhere, what the model calls it.
+/// Returns the variable with its indices for a place in the state, and otherwise what the model calls it.
 std::string Evaluator::name_of(const ir::Place& place, ir::ConstAddress at) const {
   if (const auto found = in_state(place, at)) return found->path;
   if (place.root->storage != ir::Variable::Storage::Local) return place.span.quote();

@@ -20,14 +20,14 @@
 
 namespace weft::interpreter {
 
-/// Thrown when the model does something wrong.
+/// This is thrown when the model does something wrong.
 struct Failure {
   lts::FlawDescription description;
-  std::optional<lts::PropertyId> property;  ///< then it is not thrown, and the step goes on
+  std::optional<lts::PropertyId> property;  ///< the property refuted; then nothing is thrown, and the step goes on
   bool blames_state = false;
 };
 
-/// Thrown by an ir::Abandon within an expression.
+/// This is thrown by an ir::Abandon within an expression.
 struct Abandoned {};
 
 lts::Origin origin_of(Span span);
@@ -40,18 +40,18 @@ class Evaluator {
     std::size_t depth = 0;
     const ir::Call* call = nullptr;
   };
-  /// What is worth keeping only while a trace is replayed.
+  /// A Log holds what is worth keeping only while a trace is replayed.
   struct Log {
     lts::StepDescription step;
-    std::vector<Reading> reads;    ///< of the state
-    std::vector<Reading> results;  ///< of the functions called from the frame at this depth
+    std::vector<Reading> reads;    ///< the reads of the state
+    std::vector<Reading> results;  ///< the results of the functions called from the frame at `depth`
     std::size_t depth = 0;
   };
 
   Evaluator(const ir::Model& model, const analysis::LoopOrderChecks& order_checks)
       : model_(model), order_checks_(order_checks) {}
 
-  /// Readies one instance of `rule` to run on `state`. False if it has none, or a slot among its parameters is free.
+  /// Readies one instance of `rule` to run on `state`. Returns false if it has none, or a slot parameter is free.
   bool enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* state, ir::Firings& effects);
 
   ir::Integer value(const ir::Expr& expr) {
@@ -61,7 +61,7 @@ class Evaluator {
     return dispatch(expr);
   }
   bool holds(const ir::Expr& condition) { return value(condition) != 0; }
-  /// False if it was abandoned.
+  /// Runs the statements, and returns false if the step was abandoned.
   bool run(std::span<const ir::Stmt> block) { return execute(block) != Flow::Abandon; }
 
   /// Binds the variable to the first value for which the body is `truth`.
@@ -73,15 +73,15 @@ class Evaluator {
   ir::Integer value_of(const ir::Variable& variable) const { return frame_->bindings[variable.binding].value; }
   ir::Address address(const ir::Place& place);
 
-  /// Of the frame in use; a rule's own is 1.
+  /// Returns the depth of the frame in use. A rule's own is 1.
   std::size_t depth() const { return frames_in_use_; }
-  /// Fails after so many calls and trips of loops in all.
+  /// Makes evaluation fail after this many calls and trips of loops in all.
   void limit_effort(std::uint64_t most) { effort_limit_ = most; }
-  /// Returns the one before.
+  /// Sets the log, which may be null, and returns the previous one.
   Log* set_log(Log* log) { return std::exchange(log_, log); }
-  /// Those that refuted a property since enter().
+  /// Returns the failures that have refuted a property since enter().
   std::vector<Failure>& failures() { return failures_; }
-  /// After a Failure, the exhaustive loops that it happened in.
+  /// Returns the exhaustive loops that the last Failure happened in.
   const std::vector<const ir::Variable*>& open_searches() const { return open_searches_; }
 
  private:

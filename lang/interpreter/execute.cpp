@@ -63,7 +63,7 @@ Evaluator::Frame& Evaluator::push_frame(const ir::Frame& needs) {
   return frame;
 }
 
-/// With its parameters bound. The caller's frame stays the one in use.
+/// Pushes the callee's frame with its parameters bound. The caller's frame stays the one in use.
 Evaluator::Frame& Evaluator::push_callee(const ir::Call& call) {
   const ir::Function& function = *call.function;
   Frame& callee = push_frame(function.frame);

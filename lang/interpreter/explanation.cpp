@@ -163,7 +163,7 @@ class Narrowing {
     return nullptr;
   }
 
-  /// In the callee's frame. False if there is nothing more to say.
+  /// Continues in the callee's frame. Returns false if there is nothing more to say.
   bool tell_of(const ir::Call& call, lts::FlawDescription& flaw, std::size_t calls_left) {
     Log start{.depth = evaluator_.depth()};
     const ir::Expr* body = nullptr;

@@ -7,10 +7,10 @@
 
 namespace weft::interpreter {
 
-/// The element that the variable of a loop over slots stands for.
+/// Returns the address of the element that the variable of a loop over slots stands for.
 ir::Address slot_of(Evaluator& evaluator, const ir::Loop& loop);
 
-/// The current value of a loop's variable; for a slot, the element in it.
+/// Describes the current value of a loop's variable or, for a slot, the element in it.
 lts::Datum describe_variable(Evaluator& evaluator, const ir::Loop& loop);
 
 /// Narrows a condition down to the part that decides it, through the functions that it calls, and says what that part

@@ -9,15 +9,15 @@
 
 namespace weft::interpreter {
 
-/// Runs rules, for one thread.
+/// An Interpreter runs rules for one thread.
 class Interpreter {
  public:
-  /// One run of an instance, with one sequence of choices, for a reader.
+  /// The record of one run of an instance with one sequence of choices, from which a trace is written.
   struct Account {
     lts::StepDescription step;
-    lts::State state;  ///< as it was left
+    lts::State state;  ///< the state that the run left
     bool fired = false;
-    std::vector<Failure> failures;                   ///< all but the last refute a property
+    std::vector<Failure> failures;                   ///< the failures, of which all but the last refute a property
     std::vector<const ir::Variable*> open_searches;  ///< the exhaustive loops that it failed in
   };
 
@@ -30,16 +30,16 @@ class Interpreter {
 
   // These change only the marks in `effects`.
 
-  /// The first run that is `wanted`.
+  /// Runs the instance with each sequence of choices, and returns the first run that is `wanted`.
   std::optional<Account> account(const ir::Rule& rule, std::uint32_t instance, lts::StateView state,
                                  ir::Firings& effects, const std::function<bool(Account&)>& wanted);
-  /// What `notes`, which stand inside the rule's binders, say of an instance.
+  /// Runs `notes`, which stand inside the rule's binders, and returns what they say of an instance.
   lts::StepDescription recite(const ir::Rule& rule, std::uint32_t instance, lts::StateView state, ir::Firings& effects,
                               const ir::Block& notes);
-  /// Why the guard of an instance is what it is.
+  /// Writes to `flaw` why the guard of an instance has its value.
   void explain(const ir::Rule& test, std::uint32_t instance, lts::StateView state, ir::Firings& effects,
                lts::FlawDescription& flaw);
-  /// Where the element lies that the instance's `parameter`, a slot, stands for, in any state.
+  /// Returns the offset, in any state, of the element that the instance's `parameter`, a slot, stands for.
   ir::Bits slot_offset(const ir::Rule& rule, std::uint32_t instance, const ir::Loop& parameter, ir::Firings& effects);
 
  private:

@@ -34,11 +34,11 @@ struct Variable {
   std::string name;
   const Type* type = nullptr;
   Storage storage = Storage::Local;
-  Bits offset = 0;          ///< of a Global in the state, or a Local in its frame
-  std::size_t binding = 0;  ///< of a Reference or a Value in its frame
+  Bits offset = 0;          ///< the position of a Global in the state, or of a Local in its frame
+  std::size_t binding = 0;  ///< the index of a Reference or a Value in its frame
   bool quiet = false;       ///< a Global that traces leave out
   bool read_only = false;   ///< nothing is written through this Reference
-  Role role = Role::Plain;  ///< of a Global
+  Role role = Role::Plain;  ///< the role of a Global
 
   bool may_hold_ghosts() const { return role == Role::Ghost || has_ghosts(*type); }
 };
@@ -47,7 +47,7 @@ struct Variable {
 struct Selector {
   const Type* from = nullptr;
   std::size_t field = 0;
-  ExprPtr index;  ///< within the index type; null for a field
+  ExprPtr index;  ///< an index within the index type; null for a field
 };
 
 /// A front end's promise about the code that goes through a place in a channel.
@@ -60,20 +60,20 @@ struct Transfer {
   std::size_t message = 0;  ///< a case of the channel's Type::Form::Message
 };
 
-/// Somewhere that a value is stored.
+/// A Place is somewhere that a value is stored.
 struct Place {
   const Variable* root = nullptr;
   std::vector<Selector> path;
   const Type* type = nullptr;
   Span span;
-  std::shared_ptr<const Block> setup;  ///< runs first; it is how a call fills the Local that holds its result
+  std::shared_ptr<const Block> setup;  ///< code that runs first: a call that fills the Local for its result
   std::optional<Transfer> transfer;
 };
 
 /// A scalar is computed; anything may be taken from a place.
 using Operand = std::variant<ExprPtr, Place>;
 
-/// From `first` to `last` inclusive. All three are evaluated once, in this order; a zero step fails.
+/// The values from `first` to `last` inclusive. All three are evaluated once, in this order; a zero step fails.
 struct Counting {
   ExprPtr first, last, step;
 };
@@ -84,11 +84,11 @@ struct Slots {
 };
 
 struct Loop {
-  const Variable* variable = nullptr;  ///< also identifies the loop
+  const Variable* variable = nullptr;  ///< the variable, which also identifies the loop
   std::variant<Counting, Slots> domain;
   Span span;
 
-  /// How many times it can go round, if that is known beforehand.
+  /// Returns the greatest number of trips, if that is known beforehand.
   std::optional<Integer> trips() const;
 };
 
@@ -102,7 +102,7 @@ struct Name {
 };
 struct Load {
   Place place;
-  bool checked = true;  ///< fails on undefined, where otherwise it gives Type::base()
+  bool checked = true;  ///< undefined is a failure, where otherwise it gives Type::base()
 };
 struct Not {
   ExprPtr operand;
@@ -131,7 +131,7 @@ struct Convert {
     Integer shift = 0;
   };
   ExprPtr operand;
-  std::vector<Piece> pieces;  ///< ascending
+  std::vector<Piece> pieces;  ///< the pieces, in ascending order
   bool total = false;         ///< the pieces cover all that the operand can be
   Flaw flaw = Flaw::Range;
   std::string subject;  ///< the array indexed, or what the value is meant for
@@ -142,12 +142,12 @@ struct Quantifier {
   Loop loop;
   ExprPtr body;
 };
-/// Whether two places of the same layout hold the same bits.
+/// Tests whether two places of the same layout hold the same bits.
 struct Same {
   Place left, right;
 };
 
-/// Runs statements first. Nothing may jump out of them.
+/// Runs statements before it evaluates `value`. Nothing may jump out of them.
 struct After {
   std::shared_ptr<const Block> setup;
   ExprPtr value;
@@ -174,7 +174,7 @@ struct Expr {
 struct Where {
   Place place;
 };
-/// Words for a reader. It is evaluated only when a trace is replayed, and must have no effects.
+/// A Text is words for a reader. It is evaluated only when a trace is replayed, and must have no effects.
 using Text = std::vector<std::variant<std::string, Operand, Where>>;
 
 /// Starts a Local afresh, as zeros.
@@ -193,13 +193,13 @@ struct Assign {
 };
 struct Fill {
   Place target;
-  std::vector<Word> pattern;  ///< empty for zeros
+  std::vector<Word> pattern;  ///< the packed value; empty for zeros
 };
 /// Puts a value in the first free slot.
 struct Insert {
   Place multiset;
   Operand source;
-  Text name;  ///< for an overflow, if the place's own will not do
+  Text name;  ///< the name in an overflow's message, if the place's own will not do
 };
 /// Binds the parameters, from the left, and runs the body. A result comes back through a Reference.
 struct Call {
@@ -251,7 +251,7 @@ struct Fail {
 /// Adds to the description of the step.
 struct Note {
   enum class Kind : std::uint8_t { Actor, Title, Remark, Code, Transfer };
-  /// See lts::Transfer. The text is the message.
+  /// The parts of an lts::Transfer. The Note's text is the message.
   struct Transit {
     lts::Transfer::Kind kind{};
     Text from, to;
@@ -268,9 +268,9 @@ struct Placeholder {
 /// The step turns out not to be enabled.
 struct Abandon {};
 struct Meet {
-  std::size_t property = 0;  ///< in Model::properties
+  std::size_t property = 0;  ///< a position in Model::properties
 };
-/// Has an effect only while a trace is replayed.
+/// A Print has an effect only while a trace is replayed.
 struct Print {
   std::variant<std::string, Operand> what;
 };

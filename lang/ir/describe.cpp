@@ -87,7 +87,7 @@ void for_each_entry(const Type& key, const Type& table, Bits offset, const Entry
   }
 }
 
-/// Of an array or a map.
+/// Visits the entries of an array or a map.
 void for_each_element(const Type& type, const EntryAction& action) {
   const bool is_map = type.key != nullptr;
   for_each_entry(is_map ? *type.key : *type.index, is_map ? *type.fields[0].type : type, 0, action);

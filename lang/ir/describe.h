@@ -13,7 +13,7 @@ namespace weft::ir {
 lts::Datum describe(const Type& type, Integer value);
 lts::Datum describe(const Type& type, ConstAddress value);
 
-/// The type must outlive them.
+/// Lists the variables of a state. The type must outlive the list.
 std::vector<lts::VariableDescription> variables_of(const Type& state);
 
 /// A part of a value that the model has a name for.
@@ -23,8 +23,8 @@ struct Located {
   Bits offset = 0;
 };
 
-/// The `part` of a `whole` at `offset` or, if it lies inside a set, a queue or a tagged value, that.
-/// It is never all of a `proper` whole.
+/// Finds the `part` of a `whole` at `offset`, or the set, queue or tagged value that it lies inside.
+/// With `proper`, the result is never all of the whole.
 Located locate(const Type& whole, const Type& part, Bits offset, bool proper = false);
 
 }  // namespace weft::ir

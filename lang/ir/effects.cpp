@@ -44,7 +44,7 @@ class EffectFinder : public Visitor {
   }
 
  private:
-  /// True if that is news.
+  /// Returns true if the write was not known yet.
   bool write(const Variable& variable) {
     const bool is_new = written_.insert(&variable).second;
     if (is_new) found_.writes.push_back(&variable);

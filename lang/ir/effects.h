@@ -10,8 +10,8 @@ namespace weft::ir {
 
 /// What some code may do, with all that it calls. Variables are listed once, in the order of their first mention.
 struct Effects {
-  std::vector<const Variable*> reads;   ///< as places; those that it writes are among them
-  std::vector<const Variable*> writes;  ///< but for the locals that it declares itself
+  std::vector<const Variable*> reads;   ///< the variables used as places, the written ones among them
+  std::vector<const Variable*> writes;  ///< the variables written, but for the locals that it declares itself
   std::set<const Function*> calls;
   bool chooses = false;
   bool abandons = false;

@@ -10,17 +10,17 @@ namespace weft::ir {
 
 struct Firings;
 
-/// A body that chooses is run once for each sequence of choices. This counts through them, like an odometer that
-/// learns its wheels as the body comes to them.
+/// A body that chooses is run once for each sequence of choices. This counts through them as a mixed-radix number,
+/// whose digits it learns as the body comes to them.
 class Choices {
  public:
-  /// A number from 0 to `last`.
+  /// Returns the next choice, a number from 0 to `last`.
   std::uint64_t take(std::uint64_t last) {
     if (used_ == digits_.size()) digits_.push_back({0, last});
     return digits_[used_++].value;
   }
 
-  /// False, and ready for another body, once all sequences have been run.
+  /// Moves to the next sequence. After the last it returns false, and is ready for another body.
   bool advance() {
     used_ = 0;
     while (!digits_.empty() && digits_.back().value == digits_.back().last) digits_.pop_back();
@@ -33,7 +33,7 @@ class Choices {
     digits_.clear();
   }
 
-  // For native code.
+  // Native code calls these.
   static std::uint64_t take_for(Firings* firings, std::uint64_t last);
   static std::uint64_t advance_for(Firings* firings);
 
@@ -49,14 +49,14 @@ class Choices {
 /// Where an engine puts what a rule does to a batch of states. Native code writes to it too, so it stays plain.
 struct Firings {
   lts::Word* states = nullptr;  ///< successors that differ from their parent, multisets not yet sorted
-  lts::Edge* edges = nullptr;   ///< one for each successor, or each enabled instance of a test
+  lts::Edge* edges = nullptr;   ///< an edge for each successor, or each enabled instance of a test
   std::uint64_t size = 0;
-  /// How far rules that choose may fill the arrays. Beyond it there is room for every instance on every state.
+  /// The size up to which rules that choose may fill the arrays. Beyond it, every instance fits on every state.
   std::uint64_t room = 0;
   std::uint64_t fired = 0;
   std::uint64_t watches = 0;             ///< a bit for each watched loop that ran
-  std::uint8_t* met = nullptr;           ///< for each property: has a Meet named it?
-  const std::uint8_t* waived = nullptr;  ///< for each property: may a Fail of it pass in silence?
+  std::uint8_t* met = nullptr;           ///< whether a Meet has named each property
+  const std::uint8_t* waived = nullptr;  ///< whether a Fail of each property may pass in silence
   std::vector<lts::Fault>* faults = nullptr;
   Choices* choices = nullptr;
 };

@@ -61,10 +61,10 @@ constexpr int shift_limit = 64;
 inline bool is_comparison(Operator op) { return op >= Operator::Equal; }
 inline bool is_division(Operator op) { return op == Operator::Divide || op == Operator::Remainder; }
 
-/// Nothing on overflow or division by zero.
+/// Returns the result, or nothing on overflow or division by zero.
 std::optional<Integer> apply(Operator op, Integer a, Integer b);
 
-/// Bounds on apply() over all such operands; Interval::everything() if it may overflow.
+/// Returns bounds on apply() over all such operands, or Interval::everything() if it may overflow.
 Interval bounds(Operator op, Interval a, Interval b);
 
 }  // namespace weft::ir

@@ -20,7 +20,7 @@ namespace weft::ir {
 /// A parameter of a rule, whose loop has a known number of trips, or a name that its guard and body share.
 using Binder = std::variant<Loop, Bind>;
 
-/// What a run owes to the instances of a rule.
+/// The fairness constraint on the instances of a rule.
 struct Fairness {
   enum class Strength : std::uint8_t {
     Weak,
@@ -29,12 +29,12 @@ struct Fairness {
     Allowed,   ///< a fault or an accident
   };
   Strength strength = Strength::Weak;
-  /// Instances are owed as one if their rules have the same group, and agree in the first `parameters`. A slot among
-  /// those stands for the value in it. Without a group, each instance is owed by itself. Any rule of a
-  /// group, even one that is not owed, takes the group's turn.
+  /// Instances share a constraint if their rules have the same group, and agree in the first `parameters`. A slot
+  /// among those stands for the value in it. Without a group, each instance has its own. A step of any rule of a
+  /// group, even of one that is not fair itself, satisfies the group's constraint.
   std::optional<std::size_t> group;
   std::size_t parameters = 0;
-  Text name;                            ///< of whom it is owed to, if the step's title will not do
+  Text name;                            ///< the constraint's name, if the step's title will not do
   std::vector<const Variable*> ghosts;  ///< parameters that need not agree, as they stand for ghost fields
 
   bool owed() const { return strength <= Strength::Strong; }
@@ -51,7 +51,7 @@ struct Rule {
   Frame frame;
   bool is_test = false;  ///< it yields edges, but no states
   bool chooses = false;  ///< its body may run a Choose
-  Integer priority = 0;  ///< of the enabled rules, only those with the lowest number fire
+  Integer priority = 0;  ///< among enabled rules, only those with the lowest number fire
   Fairness fairness;
   std::optional<std::size_t> exercises;  ///< a property that it meets by firing
   Block caption;                         ///< Notes that name an instance, whatever its guard
@@ -71,10 +71,10 @@ struct Actor {
     bool is_steered = false;               ///< a ghost decides whether the thread stops here
     std::optional<std::size_t> spin_rule;  ///< the step from here, if it may spin; it has an instance for each thread
   };
-  const Variable* state = nullptr;  ///< named after it; an array if there is an `index`
+  const Variable* state = nullptr;  ///< the variable named after it; an array if there is an `index`
   const Type* index = nullptr;
   bool crashes = false;     ///< the last field of a node's state says whether it has
-  std::vector<Stop> stops;  ///< of a thread, for each case of its state; the last is its end
+  std::vector<Stop> stops;  ///< a thread's stop for each case of its state; the last is its end
 };
 
 /// A property's test is a rule without a body, "enabled" in the states that are its hits.
@@ -87,13 +87,13 @@ struct Property {
   bool is_literally_true = false;  ///< see lts::Property
   bool stable = false;             ///< no step leads from a hit to a state without one
 
-  /// No names stand for all, and a kind of flaw for all of its kind.
+  /// Tells whether `names` select it. An empty list selects all, and the name of a flaw all properties of that kind.
   bool is_among(const std::vector<std::string>& names) const {
     return names.empty() || std::ranges::any_of(names, [&](const std::string& name) {
              return name == test.name || name == name_of(flaw);
            });
   }
-  /// Does it tell its instances apart?
+  /// Tells whether the property distinguishes its instances.
   bool singles_out() const { return kind > Kind::OfSteps && !any_instance; }
 };
 
@@ -104,19 +104,19 @@ struct Asymmetry {
   std::string reason;
 };
 
-/// How to tell whether threads spin, if some rule may.
+/// The data for telling whether threads spin, if some rule may.
 struct Spinning {
-  /// The states that are followed to find out.
+  /// The greatest number of states that are explored to find out.
   static constexpr std::size_t most_states = 10'000;
 
   std::size_t bound = 0;                ///< the property that is met if they are not enough
   bool threads_see_each_other = false;  ///< a step may depend on what is private to another thread
   bool threads_read_positions = false;  ///< a step asks whether a thread is at a label, or done
-  bool ghosts_steer = false;            ///< one may decide whether a thread stops to read
-  bool positions_matter = false;        ///< to what holds at rest: where on its loop a spinning thread is
+  bool ghosts_steer = false;            ///< a ghost may decide whether a thread stops to read
+  bool positions_matter = false;        ///< a property at rest depends on where on its loop a spinning thread is
 };
 
-/// What both front ends produce, and all that the engines and the analyses see.
+/// A Model is what a front end produces, and all that the engines and the analyses see.
 struct Model {
   /// The rules, the initial steps and each property may have this many instances.
   static constexpr std::uint32_t max_instances = 1U << 24U;
@@ -125,15 +125,15 @@ struct Model {
 
   Model(std::shared_ptr<const Source> text, bool undefinable) : sources{std::move(text)}, types(undefinable) {}
 
-  /// A variable with room in `frame`.
+  /// Adds a variable, and makes room for it in `frame`.
   Variable& add_variable(std::string name, const Type& type, Variable::Storage storage, Frame& frame);
   const Variable& add_global(std::string name, const Type& type, bool quiet = false, Role role = Role::Plain);
   /// Packs the globals and numbers the steps, once all is declared. Throws InputError past a limit.
   void finish();
 
-  /// All that runs on every state: the rules, then the tests of properties, assumptions and constraints.
+  /// Returns all that runs on every state: the rules, then the tests of properties, assumptions and constraints.
   std::vector<const Rule*> units() const;
-  /// `line 3`, or `line 3 of lib.weft` in an imported file.
+  /// Returns `line 3`, or `line 3 of lib.weft` in an imported file.
   std::string line_of(Span span) const;
   std::size_t width() const { return std::max<std::size_t>(state->words(), 1); }
 
@@ -143,26 +143,26 @@ struct Model {
   std::deque<Function> functions;
 
   const Type* state = nullptr;  ///< a record of the globals
-  std::vector<Rule> starts;     ///< run on a state of zeros
+  std::vector<Rule> starts;     ///< rules that run on a state of zeros
   std::vector<Rule> rules;
   std::vector<Property> properties;
   std::vector<Rule> assumptions;  ///< tests; a state with a hit is dropped
   std::vector<Rule> constraints;  ///< tests; a state with a hit is checked, but not expanded
   bool must_move = true;          ///< see explorer::System
 
-  std::uint64_t loop_limit = 0;       ///< trips after which a `while` fails
+  std::uint64_t loop_limit = 0;       ///< the trips after which a `while` fails
   std::string loop_limit_option;      ///< what messages call the way to raise it
   std::vector<std::string> settings;  ///< `N = 3`, for the verdict to repeat
   std::vector<Actor> actors;
   std::vector<Asymmetry> asymmetries;
   std::vector<Diagnostic> warnings;
   Spinning spinning;
-  std::vector<std::string> remarks;  ///< on what any verdict rests on
+  std::vector<std::string> remarks;  ///< sentences on what any verdict rests on
   /// If set, the model may only be shown to be violated: it has left out something that would allow more runs.
   std::optional<Diagnostic> objection;
 };
 
-/// The rule that `step` is an instance of.
+/// Returns the rule that `step` is an instance of.
 const Rule& rule_of(const std::vector<Rule>& rules, std::uint32_t step);
 
 }  // namespace weft::ir

@@ -11,7 +11,7 @@
 
 namespace weft::ir {
 
-/// Where a value starts.
+/// An address is the word and the bit at which a value starts.
 template <class W>
 struct BasicAddress {
   W* word = nullptr;
@@ -37,7 +37,7 @@ inline void store(const Type& type, Address to, Integer value) {
   to.write(type.bits, static_cast<Word>(value - type.base()));
 }
 
-/// The bits of a value's `index`th word; a narrow value has just one, wherever it starts.
+/// Returns the number of bits in a value's `index`th word. A narrow value has just one word, wherever it starts.
 inline Bits bits_in_word(const Type& type, std::size_t index) {
   return std::min(word_bits, type.bits - (index * word_bits));
 }
@@ -63,7 +63,7 @@ inline bool occupied(const Type& multiset, ConstAddress slot) {
   return (slot + multiset.slot_occupied().offset).read(1) != 0;
 }
 
-/// The value with every scalar at its least, and every multiset empty.
+/// Returns the value with every scalar at its least, and every multiset empty.
 std::vector<Word> least_value(const Type& type);
 
 }  // namespace weft::ir

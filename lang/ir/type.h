@@ -75,8 +75,8 @@ struct Type {
 
   Kind kind = Kind::Range;
   Form form = Form::Plain;
-  std::string name;        ///< empty if it was never given one
-  std::size_t serial = 0;  ///< ascends in the order of declaration
+  std::string name;        ///< its name; empty if it was never given one
+  std::size_t serial = 0;  ///< its position in the order of declaration
   Bits bits = 0;
   bool is_mutex = false;  ///< see lts::Datum
 
@@ -101,14 +101,14 @@ struct Type {
   bool is_tagged() const { return form >= Form::Tagged && form <= Form::Message; }
   bool is_wide() const { return bits > word_bits; }
   std::size_t words() const { return (bits + word_bits - 1) / word_bits; }
-  /// How much of the last word is in use.
+  /// Returns the number of bits that it uses of its last word.
   Bits tail_bits() const { return bits == 0 ? 0 : ((bits - 1) % word_bits) + 1; }
 
-  /// The value stored as zero: the one that stands for undefined, if there is one.
+  /// Returns the value stored as zero, which stands for undefined if the type has that.
   Integer base() const { return values.lo - (undefinable ? 1 : 0); }
 
   std::size_t length() const { return static_cast<std::size_t>(index->values.size()); }
-  /// For elements that are not wide.
+  /// Returns the number of elements in a word, for elements that are not wide.
   std::size_t elements_per_word() const { return element->bits == 0 ? ~std::size_t{0} : word_bits / element->bits; }
   Bits element_offset(std::size_t position) const;
   const Field& slot_value() const { return element->fields[0]; }
@@ -124,15 +124,15 @@ struct Member {
 };
 std::vector<Member> members_of(const Type& type);
 
-/// Its name, or else how it would be written.
+/// Returns the type's name, or else how it would be written.
 std::string to_string(const Type& type);
 
-/// Is there a multiset anywhere in it?
+/// Tells whether there is a multiset anywhere in the type.
 bool has_multiset(const Type& type);
-/// Is there a ghost field anywhere in it, or in the members of a set in it?
+/// Tells whether there is a ghost field anywhere in the type, or in the members of a set in it.
 bool has_ghosts(const Type& type);
 
-/// A type that cannot be packed; the front end adds where it was written.
+/// This is thrown for a type that cannot be packed. The front end adds where it was written.
 class TypeTooLarge : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -148,14 +148,14 @@ class Types {
   Types& operator=(const Types&) = delete;
 
   const Type& boolean() const { return *boolean_; }
-  /// The type of arithmetic. It is never stored.
+  /// Returns the type of arithmetic, which is never stored.
   const Type& integer() const { return *integer_; }
 
   Type& range(Interval values);
   Type& enumeration(std::vector<std::string> cases);
-  /// It is always undefinable, so that zero bits name nobody.
+  /// Makes a scalarset. It is always undefinable, so that zero bits name no member.
   Type& scalarset(Integer size);
-  /// Of enums and scalarsets, which it puts in the order of their declaration.
+  /// Makes a union of enums and scalarsets, which it puts in the order of their declaration.
   Type& union_of(std::vector<const Type*> members);
   Type& record(std::vector<Field> fields);
   Type& array(const Type& index, const Type& element);

@@ -42,7 +42,7 @@ struct Site {
 
 /// What a piece of code may do.
 struct EffectSummary {
-  std::unordered_set<const Variable*> written;  ///< but for Globals
+  std::unordered_set<const Variable*> written;  ///< the variables written, but for Globals
   std::vector<const Call*> calls;
   bool writes_state = false;
   bool chooses = false;
@@ -62,7 +62,7 @@ struct EffectSummary {
 struct Routine {
   Site site;
   Frame frame;
-  EffectSummary guard;  ///< with the binders
+  EffectSummary guard;  ///< the effects of the guard and the binders
   EffectSummary body;
   EffectSummary wording;                                             ///< what runs only to describe a step
   std::vector<std::pair<const Variable*, const Variable*>> aliases;  ///< a Reference, and the root of its place
@@ -169,7 +169,7 @@ class RoutineVerifier {
   bool may_return_ = false;
   std::unordered_map<const EffectSummary*, std::unordered_set<const void*>> visited_;
   std::unordered_set<const Variable*> defined_;
-  std::vector<std::pair<const Variable*, Span>> used_;  ///< before they were defined
+  std::vector<std::pair<const Variable*, Span>> used_;  ///< the variables used before they were defined
 };
 
 template <class Walk>

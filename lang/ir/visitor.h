@@ -13,7 +13,7 @@ class Visitor {
   virtual void expr(const Expr& expr);
   virtual void stmt(const Stmt& stmt);
   virtual void place(const Place& place);
-  /// The domain only.
+  /// Walks only the loop's domain.
   virtual void loop(const Loop& loop);
   virtual void block(const Block& block);
 

@@ -12,7 +12,7 @@
 
 namespace weft::jit {
 
-/// The states that native code is run on, with their words also in columns, for its sieves.
+/// A Batch holds the states that native code is run on, with their words also in columns for the vector guards.
 class Batch {
  public:
   /// A set of positions fits a word.
@@ -27,7 +27,7 @@ class Batch {
   }
   lts::States states() const { return states_; }
 
-  /// Word `w` of the state at position `p` is at `w * capacity + p`, if it is among these `words`.
+  /// Returns the columns. Word `w` of the state at position `p` is at `w * capacity + p`, if it is among `words`.
   const ir::Word* columns(std::span<const std::uint32_t> words) {
     if (!words.empty() && columns_.empty()) {
       columns_.resize(width_);

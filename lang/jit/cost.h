@@ -12,14 +12,14 @@ namespace weft::jit {
 /// Decides what to inline and unroll. Both let constants fold, and both make LLVM take longer.
 class CostModel {
  public:
-  /// The largest function to inline, and the largest that unrolling may make a loop. In nodes of the IR.
+  /// The largest function to inline, and the largest that unrolling may make a loop, in nodes of the IR.
   struct Limits {
     std::size_t function = 0;
     std::size_t loop = 0;
   };
   static constexpr Limits quick{.function = 8, .loop = 0};
   static constexpr Limits optimized{.function = 60, .loop = 300};
-  /// A sieve stops at a call or a loop.
+  /// These limits are generous, since a vector guard stops at a call or a loop.
   static constexpr Limits scalar_guard{.function = 400, .loop = 1000};
 
   CostModel(const ir::Model& model, Limits limits);
@@ -27,26 +27,26 @@ class CostModel {
   bool inlines(const ir::Function& function) const { return functions_.at(&function).inlined; }
   bool unrolls(const ir::Loop& loop) const { return unrolled_.contains(loop.variable); }
 
-  /// What a call that is not inlined counts against Model::max_recursion, so that this bounds the stack too.
+  /// Returns what a call that is not inlined counts against Model::max_recursion, which so bounds the stack too.
   std::size_t depth_of(const ir::Function& function) const;
 
-  /// What becomes a function of LLVM's: one of Model::units(), or else a function that is not inlined.
+  /// A Piece becomes one function of LLVM's. It is one of Model::units(), or else a function that is not inlined.
   struct Piece {
     std::size_t size = 0;
     std::size_t unit = 0;
     const ir::Function* function = nullptr;
   };
-  /// Deals out all the pieces, in shares of about equal size.
+  /// Partitions the pieces into at most `count` shares of about equal size.
   std::vector<std::vector<Piece>> shares(std::size_t count) const;
 
-  /// The size of all the code to be generated, in nodes of the IR.
+  /// Returns the size of all the code to be generated, in nodes of the IR.
   std::size_t total() const { return total_; }
 
  private:
   class Measure;
   struct FunctionCost {
     std::size_t size = 0;
-    std::size_t words = 0;  ///< of its locals, and those of what is inlined in it
+    std::size_t words = 0;  ///< the words of its locals, and of those of what is inlined in it
     bool inlined = false;
   };
 

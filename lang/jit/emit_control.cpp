@@ -127,7 +127,7 @@ void Emitter::iterate(const ir::Loop& loop, Action body) {
   }
 }
 
-/// For a loop whose bounds are constants.
+/// Binds the variable of a loop whose bounds are constants.
 void Emitter::bind_trip(const ir::Loop& loop, Value* trip) {
   if (const auto* counting = std::get_if<ir::Counting>(&loop.domain)) {
     // Arithmetic that wraps on the way still ends at the right value, since that fits.

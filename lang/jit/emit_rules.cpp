@@ -84,7 +84,7 @@ struct Emitter::Sweep {
   Value* size = nullptr;      ///< a counter
   Value* fired = nullptr;     ///< a counter
   Value* work = nullptr;      ///< a narrow state's copy, which LLVM turns into registers
-  std::vector<Value*> trips;  ///< of the parameters bound so far
+  std::vector<Value*> trips;  ///< the trips of the parameters bound so far
   Value* position = nullptr;
   Address parent;
 };

@@ -85,7 +85,7 @@ void Emitter::emit_scope(ir::Label name, const ir::Block& body) {
   resume(end);
 }
 
-/// Of a function in this process that takes and gives words.
+/// Calls a function of this process that takes and gives words.
 llvm::Value* Emitter::call_host(std::uintptr_t function, llvm::ArrayRef<Value*> arguments) {
   std::vector<llvm::Type*> types;
   for (const Value* argument : arguments) types.push_back(argument->getType());

@@ -28,12 +28,12 @@ class ModuleEmitter {
  public:
   ModuleEmitter(const Program& program, llvm::Module& module) : program_(program), module_(module) {}
 
-  /// See NativeCode::run. The sieve may be null.
+  /// Defines the function that NativeCode::run calls. The vector guard may be null.
   void add_rule(const ir::Rule& rule, VectorGuard* vector_guard, const std::string& name);
   void add_function(const ir::Function& function);
-  /// See VectorGuard.
+  /// Defines the function that a VectorGuard is made from.
   llvm::Function& add_scalar_guard(const ir::Rule& rule);
-  /// `Status f(state, firings, depth, then a word pointer and a shift for each parameter)`, which may be
+  /// Declares `Status f(state, firings, depth, then a word pointer and a shift for each parameter)`, which may be
   /// defined in another module.
   llvm::Function* function(const ir::Function& function);
 
@@ -65,7 +65,7 @@ class Emitter {
   struct Address {
     Value* word = nullptr;
     Value* shift = nullptr;
-    bool in_parent = false;  ///< which does not change, and whose multisets are sorted
+    bool in_parent = false;  ///< in the parent, which does not change and whose multisets are sorted
     Value* value = nullptr;
   };
 

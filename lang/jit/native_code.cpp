@@ -38,7 +38,7 @@ std::string name_of_unit(std::size_t unit) { return "unit" + std::to_string(unit
 /// Inlining and unrolling are done already, so a few passes gain nearly all that -O2 would, in much less time.
 constexpr const char* rule_passes =
     "function(simplifycfg,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg)";
-/// These leave a probe with the few kinds of instruction that it was written in.
+/// These leave a scalar guard with the few kinds of instruction that it was written in.
 constexpr const char* scalar_guard_passes = "function(sroa,early-cse)";
 
 void optimize(llvm::Module& module, llvm::TargetMachine& target, const char* pipeline) {
@@ -66,10 +66,10 @@ unsigned lanes_of(const llvm::TargetMachine& target, const llvm::Function& funct
 
 struct Job {
   Program program;
-  std::optional<Program> guard_program;  ///< if there are to be sieves
+  std::optional<Program> guard_program;  ///< for the scalar guards, if there are to be vector guards
   llvm::orc::JITTargetMachineBuilder machine;
   std::vector<const ir::Rule*> units;
-  std::vector<std::vector<std::uint32_t>> words;  ///< for each unit, those that its sieve reads
+  std::vector<std::vector<std::uint32_t>> words;  ///< the words that each unit's vector guard reads
 };
 
 /// An object file with these pieces.
@@ -82,7 +82,7 @@ std::unique_ptr<llvm::MemoryBuffer> compile(Job& job, const std::vector<CostMode
   module.setDataLayout(target->createDataLayout());
   module.setTargetTriple(target->getTargetTriple().str());
 
-  llvm::Module scalar_guards("probes", context);
+  llvm::Module scalar_guards("scalar_guards", context);
   scalar_guards.setDataLayout(module.getDataLayout());
   std::unordered_map<std::size_t, llvm::Function*> scalar_guard_of;
   if (job.guard_program) {

@@ -20,7 +20,7 @@ enum class Tier : std::uint8_t {
 /// A model, compiled for this machine.
 class NativeCode {
  public:
-  /// Throws std::runtime_error if LLVM fails.
+  /// Compiles the model. Throws std::runtime_error if LLVM fails.
   NativeCode(const ir::Model& model, const analysis::LoopOrderChecks& order_checks, Tier tier);
   ~NativeCode();
 
@@ -36,7 +36,7 @@ class NativeCode {
   struct Unit {
     bool (*code)(const ir::Word* states, const ir::Word* columns, std::uint64_t first, std::uint64_t end,
                  ir::Firings* out) = nullptr;
-    std::vector<std::uint32_t> words;  ///< whose columns it reads
+    std::vector<std::uint32_t> words;  ///< the words whose columns it reads
   };
 
   std::unique_ptr<Session> session_;

@@ -28,14 +28,14 @@ bool has_loop(const llvm::Function& function) {
 
 }  // namespace
 
-/// Copies the probe for one group of states. What is the same for all stays scalar, and goes before the loop over
-/// groups.
+/// Copies the scalar guard for one group of states. What is the same for all stays scalar, and goes before the loop
+/// over groups.
 class VectorGuard::Widener {
  public:
   Widener(VectorGuard& vector_guard, llvm::IRBuilder<>& before, llvm::IRBuilder<>& inside, Value* group)
       : guard_(vector_guard), before_(before), inside_(inside), group_(group) {}
 
-  /// For each Status, the states for which the probe is known to return it.
+  /// For each Status, the states for which the scalar guard is known to return it.
   using Outcomes = std::array<Value*, 3>;
 
   bool complete() const { return complete_; }
@@ -197,8 +197,8 @@ class VectorGuard::Widener {
 
 VectorGuard::VectorGuard(llvm::Function& scalar_guard, std::size_t width, unsigned lanes, bool is_test)
     : scalar_guard_(scalar_guard), width_(width), lanes_(lanes) {
-  // A sieve pays for every branch, taken or not, so the shorter the vectors, the less it may follow. A rule's guard is
-  // mostly decided early, while a test mostly runs to its end.
+  // A vector guard pays for every branch, taken or not, so the shorter the vectors, the less it may follow. A rule's
+  // guard is mostly decided early, while a test mostly runs to its end.
   const std::size_t for_a_start = 20 * lanes;
   const std::size_t for_a_whole_test = 40 * lanes * lanes;
   const bool whole = is_test && scalar_guard.getInstructionCount() <= for_a_whole_test && !has_loop(scalar_guard);

@@ -8,20 +8,20 @@
 
 namespace weft::jit {
 
-/// What a probe, or a function of the model, returns.
+/// The result of a scalar guard, or of a function of the model.
 enum Status : std::uint8_t { Done, Failed, Abandoned };
 
 /// A guard that is tried on several states at once, in vector registers and without a branch.
 ///
-/// It is made from a probe, `Status probe(state, firings, a trip for each parameter)`, which is the guard as ordinary
-/// code. Each of its blocks becomes a mask of the states that get there. Where a loop, a call or a store is in the way,
+/// It is made by if-conversion of the scalar guard, `Status guard(state, firings, a trip for each parameter)`.
+/// Each block of that becomes a mask of the states that get there. Where a loop, a call or a store is in the way,
 /// the states that get there are left undecided.
 class VectorGuard {
  public:
-  /// Words with a bit for each position of the batch. Those outside [first, end) mean nothing.
+  /// Each member has a bit for each position of the batch. Those outside [first, end) mean nothing.
   struct Result {
     llvm::Value* candidates = nullptr;
-    /// Null if some states may be undecided. Otherwise the guard holds in just the candidates, and fails in just these.
+    /// This is null if some states may be undecided. Else the guard holds in just the candidates, and fails in these.
     llvm::Value* failed = nullptr;
   };
   struct Input {
@@ -36,7 +36,7 @@ class VectorGuard {
   /// Adds the code for one instance.
   Result emit(llvm::IRBuilder<>& code, const Input& input, llvm::ArrayRef<llvm::Value*> trips);
 
-  /// The words of a state that the code so far may read.
+  /// Returns the words of a state that the code so far may read.
   const std::set<std::uint32_t>& words() const { return words_; }
 
  private:
@@ -45,7 +45,7 @@ class VectorGuard {
   llvm::Function& scalar_guard_;
   std::size_t width_;
   unsigned lanes_;
-  std::size_t budget_;  ///< in instructions of the probe
+  std::size_t budget_;  ///< the instructions of the scalar guard that it may follow
   std::set<std::uint32_t> words_;
 };
 

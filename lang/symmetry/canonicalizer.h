@@ -12,7 +12,7 @@
 
 namespace weft::symmetry {
 
-/// Picks one state from each orbit, exactly, without trying every permutation. For one thread.
+/// Picks one state from each orbit, exactly, without trying every permutation. Each thread needs its own.
 ///
 /// Identities are sorted by a signature that depends on neither names nor slots. A tie between twins, whose swap leaves
 /// the state as it is, can fall either way. Any other tie is split by putting each member first in turn and sorting
@@ -21,9 +21,9 @@ class Canonicalizer {
  public:
   Canonicalizer(const Cells& cells, const ir::Type& state);
 
-  /// The state's multisets must be sorted.
+  /// Replaces the state, whose multisets must be sorted, by the representative of its orbit.
   void canonicalize(std::span<Word> state);
-  /// The same for each, but faster.
+  /// Replaces each state by its representative, faster than one at a time.
   void canonicalize(lts::MutableStates states);
 
   /// `out` becomes `state` with each identity `i` renamed to `renaming[i]`.
@@ -71,8 +71,8 @@ class Canonicalizer {
   std::vector<Identity> renaming_;  ///< renames nothing between uses
   std::vector<Identity> twin_;      ///< identities with equal entries are known to be twins
   Partition unsplit_;
-  std::deque<Partition> partitions_;  ///< by depth
-  std::vector<Identity> choices_;     ///< who was put first at each depth
+  std::deque<Partition> partitions_;  ///< the partition at each depth
+  std::vector<Identity> choices_;     ///< the identity put first at each depth
   std::vector<Identity> best_choices_;
   bool has_best_ = false;
   lts::State best_;

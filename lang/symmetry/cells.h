@@ -37,7 +37,7 @@ struct Holder {
   Identities identities;
   Word role = 0;
 
-  /// Given the bits of its cell. Not below the size of the scalarset if it holds none of its members.
+  /// Returns the member held, given the cell's bits. It is at least the scalarset's size if none is held.
   Word member_in(Word bits) const { return ((bits >> shift) & mask) - first_code; }
 };
 
@@ -47,7 +47,7 @@ struct Cell {
   std::uint8_t shift = 0;
   bool in_multiset = false;  ///< sorting may move it on
 
-  Word mask = 0;  ///< once shifted down
+  Word mask = 0;  ///< its bits, once shifted down
   /// A hash of its path, without the identities and slots on it: the same for all cells that it can be moved to.
   Word shape = 0;
   std::span<const Coordinate> coordinates;
@@ -72,13 +72,13 @@ class Cells {
   Cells& operator=(const Cells&) = delete;
 
   std::span<const Cell> all() const { return cells_; }
-  /// For each word, the bits that are in no cell.
+  /// Returns, for each word, the bits that are in no cell.
   std::span<const Word> fixed_bits() const { return fixed_bits_; }
-  /// The cell that has this bit of the state, which must not be a fixed one.
+  /// Returns the cell that has this bit of the state, which must not be a fixed one.
   const Cell& at(ir::Bits bit) const { return cells_[owners_[bit]]; }
-  /// Can a permutation change a value of this type?
+  /// Tells whether a permutation can change a value of this type.
   bool mentions(const ir::Type& type) const;
-  /// For each scalarset.
+  /// Returns the identities of each scalarset.
   std::span<const Identities> groups() const { return groups_; }
   Identities group_of(const ir::Type& scalarset) const;
   Identity identities() const { return groups_.empty() ? 0 : groups_.back().first + groups_.back().count; }

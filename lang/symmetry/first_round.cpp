@@ -183,7 +183,7 @@ FirstRound::FirstRound(const Cells& cells) : cells_(cells) {
   }
 }
 
-/// From `words_` to `images_`.
+/// Sorts the identities, and writes the renamed `words_` to `images_`.
 [[WEFT_FOR_EACH_HOST]] FirstRound::Result FirstRound::settle() {
   for (std::size_t word = 0; word < words_.size(); ++word) {
     const Column& words = words_[word];

@@ -17,17 +17,17 @@ class FirstRound {
   /// A set of states fits a word, and so does a set of identities.
   static constexpr std::size_t capacity = ir::word_bits;
 
-  /// A bit for each state.
+  /// Each member has a bit for each state.
   struct Result {
-    Word renamed = 0;  ///< canonical, once their multisets are sorted again
-    Word tied = 0;     ///< left as they were, since they have a tie that is not plainly between twins
+    Word renamed = 0;  ///< the states that are canonical once their multisets are sorted again
+    Word tied = 0;     ///< the states left as they were, for a tie that is not plainly between twins
   };
 
   explicit FirstRound(const Cells& cells);
 
-  /// It costs as much for one state as for `capacity`.
+  /// Tells whether run() is worth it for so many states. It costs as much for one as for `capacity`.
   bool pays_for(std::size_t states) const { return states >= capacity / 4 && !signature_.empty(); }
-  /// The states that are in neither set of the result were canonical already.
+  /// Canonicalizes the states that one sort settles. Those in neither set of the result were canonical already.
   Result run(lts::MutableStates states);
 
  private:
@@ -45,7 +45,7 @@ class FirstRound {
   std::vector<Identity> colour_;                   ///< the first of its scalarset
   std::vector<std::vector<const Cell*>> indexed_;  ///< the cells that have it as a coordinate
   std::vector<Column> signature_;
-  std::vector<Column> distance_;  ///< to its new name
+  std::vector<Column> distance_;  ///< the distance to its new name
   // For each word of a state.
   std::vector<Column> words_;
   std::vector<Column> images_;

@@ -18,7 +18,7 @@ class MultisetSorter {
 
   bool needed() const { return !multisets_.empty(); }
   void sort(ir::Word* state);
-  /// The same, if the multisets of `parent` are sorted. A step touches few of them.
+  /// Sorts only the multisets that differ from those of `parent`, which must be sorted. A step touches few of them.
   void sort_changed(ir::Word* state, const ir::Word* parent);
 
  private:
@@ -27,7 +27,7 @@ class MultisetSorter {
     ir::Bits shift = 0;
     std::size_t slots = 0;
     std::size_t slot_words = 0;
-    ir::Bits slot_bits = 0;  ///< in a slot's last word; the top one says that it is occupied
+    ir::Bits slot_bits = 0;  ///< the bits in a slot's last word; the top one says that it is occupied
     std::size_t slots_per_word = 0;
   };
   /// The bits that a multiset has in one word.
@@ -36,7 +36,7 @@ class MultisetSorter {
     ir::Word mask = 0;
     ir::Word first_flag = 0;  ///< the bit that says that the first slot is occupied, if it is narrow and here
     std::size_t multiset = 0;
-    std::size_t end = 0;  ///< of the multiset's stretches
+    std::size_t end = 0;  ///< the end of the multiset's stretches
   };
 
   void collect(const ir::Type& type, ir::Bits offset, const Filter& wanted);
@@ -46,7 +46,7 @@ class MultisetSorter {
   void sort_narrow(const Multiset& multiset, ir::Word* start);
   void sort_wide(const Multiset& multiset, ir::Word* start);
 
-  std::vector<Multiset> multisets_;  ///< inner ones first
+  std::vector<Multiset> multisets_;  ///< the multisets, inner ones first
   std::vector<Stretch> stretches_;
   std::vector<ir::Word> elements_;
   std::vector<const ir::Word*> order_;

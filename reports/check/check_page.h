@@ -7,10 +7,10 @@
 
 namespace weft::reports {
 
-/// The verdict, and each trace to step through beside its states and the model's source.
+/// Returns an HTML page with the verdict, and each trace to step through beside its states and the model's source.
 std::string check_page(const CheckReport& report);
 
-/// The same under a table of variants by properties.
+/// Returns such a page for several variants, under a table of variants by properties.
 std::string comparison_page(std::span<const CheckReport> reports);
 
 }  // namespace weft::reports

@@ -11,13 +11,13 @@
 namespace weft::reports {
 
 std::string to_json(const CheckReport& report);
-/// The last report, with a line for each.
+/// Returns the last report of a sweep, with a summary of each.
 std::string sweep_json(std::span<const CheckReport> reports);
 std::string comparison_json(std::span<const CheckReport> reports);
 std::string to_json(std::span<const TestResult> results);
 std::string to_json(std::span<const LibraryEntry> library);
 std::string to_json(const properties::StateGraph& graph);
-/// Of `weft new`: the model first.
+/// Returns the answer of `weft new`, whose first file is the model.
 std::string new_files_json(std::span<const std::string> files);
 std::string rejection_json(std::span<const Diagnostic> errors);
 std::string internal_error_json(std::string_view message);

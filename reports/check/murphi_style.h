@@ -7,7 +7,7 @@
 
 namespace weft::reports {
 
-/// The verdict of a search in the lines that scripts around CMurphi and Rumur look for. Where the two differ, an error
+/// Returns the verdict in the lines that scripts around CMurphi and Rumur look for. Where the two differ, an error
 /// is worded as Rumur does above its trace, and as CMurphi does under `Result:`.
 std::string in_murphi_style(const CheckReport& report, TraceView view);
 

@@ -9,7 +9,7 @@
 
 namespace weft::reports {
 
-/// What is growing, then tables of the variables, the rules and the levels.
+/// Returns lines on what is growing, then tables of the variables, the rules and the levels.
 std::string statistics_text(const properties::Verdict& verdict, const Terminal& terminal);
 
 nlohmann::ordered_json statistics_json(const properties::Verdict& verdict);

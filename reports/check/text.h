@@ -8,16 +8,16 @@
 
 namespace weft::reports {
 
-/// The answer first, then only what each step changed.
+/// Returns the report for a terminal: the verdict first, then the trace.
 std::string to_text(const CheckReport& report, const Terminal& terminal, TraceView view = TraceView::Diff);
 
-/// `412 states, 1,093 transitions`
+/// Returns text such as `412 states, 1,093 transitions`.
 std::string to_text(const explorer::Counts& counts);
 
-/// The counts that mean something for its method.
+/// Returns the counts that mean something for a search, a simulation or a replay, whichever it was.
 std::string effort_of(const CheckReport& report);
 
-/// All that the model printed along the trace.
+/// Returns all that the model printed along the trace.
 std::string model_output(const properties::Trace& trace);
 
 }  // namespace weft::reports

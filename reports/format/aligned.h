@@ -24,10 +24,10 @@ struct Columns {
 
 std::string table(const std::vector<std::vector<Cell>>& rows, const Terminal& terminal, Columns columns = {});
 
-/// An indented, narrow table of users' text.
+/// Returns an indented, narrow table. The cells may hold any text.
 std::string aligned(const Rows& rows);
 
-/// An indented table whose first row is its heading. `sides` has a `<` or a `>` for each column.
+/// Returns an indented table whose first row is its heading. `sides` has a `<` or a `>` for each column.
 std::string aligned(const Rows& rows, std::string_view sides, const Terminal& terminal);
 
 }  // namespace weft::reports

@@ -10,7 +10,7 @@ namespace weft::reports {
 
 enum class Severity : std::uint8_t { Error, Warning };
 
-/// `file:line:column: error: message`, then the source line with a caret.
+/// Returns `file:line:column: error: message`, then the source line with a caret.
 std::string to_text(const Diagnostic& diagnostic, Severity severity, const Terminal& terminal);
 
 }  // namespace weft::reports

@@ -8,7 +8,7 @@
 
 namespace weft::reports {
 
-/// For the inside of a quoted label, in which Graphviz also reads escapes and entities.
+/// Escapes text for the inside of a quoted label, in which Graphviz also reads escapes and entities.
 inline std::string dot_label(std::string_view text) {
   std::string result;
   for (const char c : well_formed(printable(text))) {

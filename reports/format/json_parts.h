@@ -11,7 +11,7 @@
 
 namespace weft::reports {
 
-/// On one line. A user's strings need not be valid UTF-8.
+/// Returns the value on one line. A user's strings need not be valid UTF-8.
 inline std::string json_text(const nlohmann::ordered_json& value) {
   return value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }

@@ -7,8 +7,8 @@
 
 namespace weft::reports {
 
-/// One HTML file that needs no other and no network: the shell, the stylesheets and scripts of `pages/FOLDER/`, and the
-/// data that those scripts show. The title and the data may hold any text.
+/// Returns one HTML file that needs no other and no network: the shell, the styles and scripts of `pages/FOLDER/`, and
+/// the data that those scripts show. The title and the data may hold any text.
 std::string page(std::string_view folder, std::string_view title, const nlohmann::ordered_json& data);
 
 }  // namespace weft::reports

@@ -8,7 +8,7 @@
 
 namespace weft::reports {
 
-/// Where text is going.
+/// A Terminal describes where text is going.
 struct Terminal {
   enum class Tone : std::uint8_t { Good, Bad, Warning, Strong, Faint, Plain };
 
@@ -18,28 +18,28 @@ struct Terminal {
   std::string paint(Tone tone, std::string_view text) const;
 };
 
-/// A user's text, with the control characters that would act on a terminal spelt out.
+/// Returns a user's text, with the control characters that would act on a terminal spelt out.
 std::string printable(std::string_view text);
 
-/// Each line made printable and indented.
+/// Returns the text with each line made printable and indented.
 std::string paragraph(const std::string& text, std::string_view indent);
 
-/// `1,093`
+/// Returns text such as `1,093`.
 std::string with_commas(std::uint64_t number);
 
-/// `1 step`, `2 steps`
+/// Returns text such as `1 step` or `2 steps`.
 std::string counted(std::uint64_t count, std::string_view noun);
 
-/// What it takes to fill `width` characters.
+/// Returns the spaces that pad `text` to `width` characters.
 std::string spaces_after(std::string_view text, std::size_t width);
 
-/// Items with commas between them, on as few lines of `width` as hold them.
+/// Joins the items with commas, on as few lines of `width` as hold them.
 std::vector<std::string> fill(const std::vector<std::string>& items, std::size_t width);
 
-/// The lines of a text, made printable and broken at spaces.
+/// Returns the lines of a text, made printable and broken at spaces.
 std::vector<std::string> wrapped(const std::string& text, std::size_t width);
 
-/// No more than `width` characters, the last of them `…` if some are missing.
+/// Returns at most `width` characters of the text, the last of them `…` if some are missing.
 std::string clipped(std::string_view text, std::size_t width);
 
 }  // namespace weft::reports

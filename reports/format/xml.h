@@ -23,7 +23,7 @@ pugi::xml_node add(pugi::xml_node parent, const char* tag, std::initializer_list
 
 std::string to_xml(const pugi::xml_document& document);
 
-/// Valid UTF-8 that XML allows: what is not is replaced, and control characters but for line breaks are spelt out.
+/// Replaces what is not UTF-8 that XML allows, and spells out control characters but for line breaks.
 std::string well_formed(std::string_view text);
 
 }  // namespace weft::reports

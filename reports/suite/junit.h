@@ -7,7 +7,7 @@
 
 namespace weft::reports {
 
-/// A suite for each file, and a case for each variant. A failure holds what `weft check` would print.
+/// Returns JUnit XML with a suite for each file and a case for each variant. A failure holds what `weft check` prints.
 std::string to_junit(std::span<const TestResult> results);
 
 }  // namespace weft::reports

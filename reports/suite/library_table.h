@@ -7,7 +7,7 @@
 
 namespace weft::reports {
 
-/// The page docs/library.md.
+/// Returns the text of docs/library.md.
 std::string library_markdown(std::span<const LibraryEntry> library);
 
 }  // namespace weft::reports

@@ -12,10 +12,10 @@
 
 namespace weft::reports {
 
-/// Under the verdict, and over the reason for it. It has plain colours and no stylesheet, so any program can show it.
+/// Draws the chart between the verdict and its reason. It has plain colours and no stylesheet, so any program shows it.
 std::string to_svg(const CheckReport& report);
 
-/// For a page: `head` and `body` as trees of `[tag, attributes, children...]`, and the top and height of the `rows`.
+/// Returns a page's chart: `head` and `body` as `[tag, attributes, children...]`, and the top and height of the `rows`.
 nlohmann::ordered_json chart_json(const properties::Trace& trace, std::optional<std::size_t> loop);
 
 }  // namespace weft::reports

@@ -36,13 +36,13 @@ struct ChartLayout {
     };
     Kind kind{};
     std::size_t lane = 0;
-    std::size_t sender = 0;  ///< the lane of a message's
-    std::string line;        ///< the number of a statement's
+    std::size_t sender = 0;  ///< the lane of a message's sender
+    std::string line;        ///< the line number of a statement
     std::string label;
     std::vector<std::string> effects;  ///< lines, beside the lanes
     bool fails = false;
     bool label_on_left = false;
-    int x = 0;  ///< of its mark
+    int x = 0;  ///< the position of its mark
     int y = 0;
     int top = 0;
     int height = 0;
@@ -53,18 +53,18 @@ struct ChartLayout {
 
   std::size_t lane_of(const std::string& actor) const;
 
-  std::vector<Lane> lanes;  ///< one with no name, if there are no actors
-  std::vector<Row> rows;    ///< those of the steps first, then one for each undelivered flight in their order
+  std::vector<Lane> lanes;  ///< the lanes; one with no name, if there are no actors
+  std::vector<Row> rows;    ///< the steps' rows, then one for each undelivered message in their order
   std::vector<MessageInFlight> messages;
-  std::vector<std::vector<lts::ActorStatus>> actors;  ///< after each step that does not fail
-  std::vector<std::string> locks;                     ///< that are ever held
-  std::optional<std::size_t> loop;                    ///< the first row of it
+  std::vector<std::vector<lts::ActorStatus>> actors;  ///< the actors after each step that does not fail
+  std::vector<std::string> locks;                     ///< the locks that are ever held
+  std::optional<std::size_t> loop;                    ///< the first row of a lasso's loop
   int effects_x = 0;
   int width = 0;
   int height = 0;
 };
 
-/// In the chart's monospaced font.
+/// Returns the width of the text in the chart's monospaced font.
 int width_of(std::string_view text);
 
 }  // namespace weft::reports

@@ -200,7 +200,7 @@ class Painter {
       add(g, "text", {{"x", 38}, {"y", row.y + 4}, {"text-anchor", "end"}, {"font-size", 11}}, std::to_string(index));
     paint_mark(g, row);
 
-    // Above the arrows that leave, and on a patch of paper that hides those that pass.
+    // The label is above the arrows that leave, on a patch of background that hides those that pass.
     const int baseline = row.y + (is_step && !layout_.messages.empty() && row.kind != Row::Kind::Global ? -2 : 4);
     const int prefix = row.line.empty() ? 0 : width_of(row.line + " ");
     const int width = prefix + width_of(row.label);

@@ -10,12 +10,12 @@
 
 namespace weft::reports {
 
-/// Of what weft puts in "#meta". Every release reads all earlier versions.
+/// The version of what weft puts in "#meta". Every release reads all earlier versions.
 constexpr int trace_version = 1;
 
 std::string to_itf(const CheckReport& report);
 
-/// A record of the variables.
+/// Returns the state as an ITF record of its variables.
 nlohmann::ordered_json state_in_itf(const lts::Datum& state);
 
 }  // namespace weft::reports

@@ -15,7 +15,7 @@ struct SavedTrace {
   properties::SavedRun run;
 };
 
-/// Throws InputError.
+/// Reads what to_itf() wrote. Throws InputError.
 SavedTrace read_itf(const Source& source);
 
 }  // namespace weft::reports

@@ -24,13 +24,13 @@ struct MessageInFlight {
   std::size_t ended = 0;  ///< the step that received or lost it
 };
 
-/// In the order of their making. Among equal messages in a channel without order, the oldest is taken first.
+/// Lists the messages in the order of their making. Of equal ones in an unordered channel, the oldest is taken first.
 std::vector<MessageInFlight> messages_of(const properties::Trace& trace);
 
-/// The nodes and threads, in the order of declaration. If they are many, only those that do or get something.
+/// Lists the nodes and threads in the order of declaration or, if they are many, those that do or get something.
 std::vector<std::string> participants_of(const properties::Trace& trace);
 
-/// What a step did, as far as a chart does not draw it: its changes and remarks, without what it sent.
+/// Lists what a step did that a chart does not draw: its changes and remarks, without what it sent.
 std::vector<std::string> undrawn_effects(const properties::Trace& trace, std::size_t index);
 
 }  // namespace weft::reports

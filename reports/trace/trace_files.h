@@ -8,10 +8,10 @@
 
 namespace weft::reports {
 
-/// A sequence diagram. Mermaid's arrows are level, so each stands where its message ends.
+/// Returns a sequence diagram. Mermaid's arrows are level, so each stands where its message ends.
 std::string to_mermaid(const CheckReport& report);
 
-/// A log with vector clocks, under the two lines that tell ShiViz how to read it.
+/// Returns a log with vector clocks, under the two lines that tell ShiViz how to read it.
 std::string to_shiviz(const CheckReport& report);
 
 }  // namespace weft::reports

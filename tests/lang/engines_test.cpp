@@ -110,7 +110,7 @@ RC_GTEST_PROP(Engines, CalculateAlikeAtTheEdgesOfAWord, ()) {
   compare_engines(*test::read_murphi(text), {});
 }
 
-// One guard for each way in which a sieve must give up, or must not follow a lane that is not there.
+// One guard for each way in which a vector guard must give up, or must not follow a lane that is not there.
 TEST(Engines, AgreeOnGuardsThatVectorsCannotDecide) {
   for (const char* guard : {"wide[k] > i", "i < 2 & wide[i + 1] = k", "wide[i + k] = 0", "k != 0 & 6 / k = i",
                             "i / k = 0", "found(k) = i", "k = 1 | gap = i", "exists j := 0 to k do wide[j] = i end",

@@ -39,7 +39,7 @@ std::string random_channels() {
          "(capacity: 3, lossy: true, duplicating: true, blocking: true)";
 }
 
-TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
+TEST(Messages, ThoseUndeliveredAreWhatTheChannelsHold) {
   EXPECT_TRUE(rc::check([] {
     const properties::Trace trace = random_run(random_channels());
     std::multiset<std::string> held;
@@ -62,7 +62,7 @@ TEST(Flights, ThoseUndeliveredAreWhatTheChannelsHold) {
   }));
 }
 
-TEST(Flights, NeverCrossInAChannelThatKeepsOrder) {
+TEST(Messages, NeverCrossInAChannelThatKeepsOrder) {
   EXPECT_TRUE(rc::check([] {
     const std::vector<MessageInFlight> all =
         messages_of(random_run("fifo(capacity: 3, lossy: true, duplicating: true, blocking: true)"));
