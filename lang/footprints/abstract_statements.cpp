@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <utility>
 
 #include "lang/footprints/abstract_interpreter.h"
 #include "lang/ir/packed.h"

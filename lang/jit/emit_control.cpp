@@ -24,6 +24,12 @@ void Emitter::jump(Label* target) {
   resume(label());
 }
 
+/// Ends the current block with a jump to `block`, and goes on there.
+void Emitter::fall_into(Label* block) {
+  jump(block);
+  resume(block);
+}
+
 void Emitter::branch(Value* condition, Label* yes, Label* no) {
   if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(condition); known != nullptr || unreachable()) {
     jump(known != nullptr && known->isOne() ? yes : no);
@@ -80,8 +86,7 @@ void Emitter::repeat(std::size_t trips, bool unrolled, llvm::function_ref<void(V
   Value* const next = counter(word(0));
   Label* const head = label();
   Label* const done = label();
-  jump(head);
-  resume(head);
+  fall_into(head);
   Value* const trip = get(next);
   go_on_if(code_.CreateICmpULT(trip, word(trips)), done);
   body(trip);
@@ -147,11 +152,9 @@ void Emitter::iterate_slots(const ir::Loop& loop, Action body) {
     go_on_if(occupied(element(start, *multiset.type, slot), *multiset.type), start.in_parent ? done : next);
     bind_trip(loop, slot);
     body();
-    jump(next);
-    resume(next);
+    fall_into(next);
   });
-  jump(done);
-  resume(done);
+  fall_into(done);
 }
 
 void Emitter::count_dynamically(const ir::Loop& loop, Action body) {
@@ -168,8 +171,7 @@ void Emitter::count_dynamically(const ir::Loop& loop, Action body) {
   code_.CreateAlignedStore(first, next, llvm::Align(8));
   Label* const head = label();
   Label* const done = label();
-  jump(head);
-  resume(head);
+  fall_into(head);
   Value* const current = code_.CreateAlignedLoad(width, next, llvm::Align(8));
   go_on_if(code_.CreateSelect(code_.CreateIsNeg(step), code_.CreateICmpSGE(current, last),
                               code_.CreateICmpSLE(current, last)),
@@ -198,8 +200,7 @@ void Emitter::search(const ir::Loop& loop, Label* found, llvm::function_ref<void
     jump(next);
     resume(hit);
     code_.CreateStore(word(1), ever);
-    jump(next);
-    resume(next);
+    fall_into(next);
   });
   go_on_if(code_.CreateIsNull(get(ever)), found);
 }

@@ -155,8 +155,7 @@ void Emitter::instance(Sweep& sweep, Value* step) {
     } else if (!unreachable()) {
       (this->*(rule.chooses ? &Emitter::fire_each_choice : &Emitter::fire))(sweep, step);
     }
-    jump(next);
-    resume(next);
+    fall_into(next);
   });
 }
 
@@ -195,12 +194,10 @@ void Emitter::fire_each_choice(Sweep& sweep, Value* step) {
   Label* const done = on_abandon_;
   Label* const again = label();
   Label* const next = on_abandon_ = label();
-  jump(again);
-  resume(again);
+  fall_into(again);
   fail_if(code_.CreateICmpUGE(get(sweep.size), get(output(offsetof(ir::Firings, room)))));
   fire(sweep, step);
-  jump(next);
-  resume(next);
+  fall_into(next);
   branch(code_.CreateIsNotNull(call_host(std::bit_cast<std::uintptr_t>(&ir::Choices::advance_for), {firings_})), again,
          done);
 }

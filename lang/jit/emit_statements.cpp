@@ -81,8 +81,7 @@ void Emitter::emit_scope(ir::Label name, const ir::Block& body) {
   exits_.push_back({name, end});
   emit(body);
   exits_.pop_back();
-  jump(end);
-  resume(end);
+  fall_into(end);
 }
 
 /// Calls a function of this process that takes and gives words.
@@ -146,8 +145,7 @@ void Emitter::emit(const ir::If& choice) {
     resume(next);
   }
   emit(choice.otherwise);
-  jump(done);
-  resume(done);
+  fall_into(done);
 }
 
 void Emitter::emit(const ir::For& each) {
@@ -168,16 +166,14 @@ void Emitter::emit(const ir::For& each) {
   jump(done);
   resume(found);
   if (held) emit(ir::Break{*held});
-  jump(done);
-  resume(done);
+  fall_into(done);
 }
 
 void Emitter::emit(const ir::While& loop) {
   Value* const trips = counter(word(0));
   Label* const head = label();
   Label* const done = label();
-  jump(head);
-  resume(head);
+  fall_into(head);
   require(*loop.condition, done);
   fail_if(code_.CreateICmpEQ(get(trips), word(program_.model.loop_limit)));
   add_to(trips, word(1));

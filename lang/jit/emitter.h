@@ -82,6 +82,7 @@ class Emitter {
   void jump(Label* target);
   void branch(Value* condition, Label* yes, Label* no);
   void resume(Label* block) { code_.SetInsertPoint(block); }
+  void fall_into(Label* block);
   void go_on_if(Value* condition, Label* otherwise);
   void fail_if(Value* condition);
   void finish();

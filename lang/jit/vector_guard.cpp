@@ -6,7 +6,6 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 
-#include <algorithm>
 #include <array>
 #include <utility>
 

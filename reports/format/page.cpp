@@ -5,6 +5,8 @@
 
 #include <initializer_list>
 
+#include "reports/format/json_parts.h"
+
 namespace weft::reports {
 namespace {
 
@@ -30,8 +32,7 @@ std::string joined(std::string_view folder, std::string_view suffix) {
 /// Without a `<`, nothing can end the script element early. In JSON one can only stand within a string.
 std::string inert(const Json& data) {
   std::string text;
-  for (const char c : data.dump(-1, ' ', false, Json::error_handler_t::replace))
-    text += c == '<' ? "\\u003c" : std::string_view(&c, 1);
+  for (const char c : json_text(data)) text += c == '<' ? "\\u003c" : std::string_view(&c, 1);
   return text;
 }
 

@@ -2,8 +2,8 @@
 
 // The SVG elements of a chart.
 
-#include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "reports/format/xml.h"
 #include "reports/trace/chart_layout.h"
