@@ -54,7 +54,7 @@ AbstractInterpreter::Address AbstractInterpreter::address(const ir::Place& place
       if (from.kind == Type::Kind::Multiset && !at.transfer) require(unknown(at, {0, 1}));  // the slot may be free
     } else if (selector.index) {
       const Value simple = flow_.simplified(position);
-      if (at.frame == 0 && queue == nullptr && !survey_.index) survey_.index = simple.cell;
+      if (at.frame == 0 && queue == nullptr && !summary_.index) summary_.index = simple.cell;
       index(at, from, simple);
     } else {
       for (ir::Bits& offset : at.offsets) offset += from.fields[selector.field].offset;
@@ -117,7 +117,7 @@ Value AbstractInterpreter::read(const Address& at, Leaf leaf) {
   return {leaf.codes(), any_code, code.reads};
 }
 
-/// Anything in `range`, as the container at `at` has it.
+/// Returns an unknown value in `range` that depends on the container at `at`.
 Value AbstractInterpreter::unknown(const Address& at, ir::Interval range) {
   if (at.container == nullptr) return Value::of(0);  // no run gets here
   return {range, any_code, read(at, {0, at.container}).reads};

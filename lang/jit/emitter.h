@@ -28,12 +28,12 @@ class ModuleEmitter {
  public:
   ModuleEmitter(const Program& program, llvm::Module& module) : program_(program), module_(module) {}
 
-  /// See NativeCode::run. The sieve may be null.
-  void add_rule(const ir::Rule& rule, VectorGuard* sieve, const std::string& name);
+  /// Defines the function that NativeCode::run calls. The vector guard may be null.
+  void add_rule(const ir::Rule& rule, VectorGuard* vector_guard, const std::string& name);
   void add_function(const ir::Function& function);
-  /// See VectorGuard.
-  llvm::Function& add_probe(const ir::Rule& rule);
-  /// `Status f(state, firings, depth, then a word pointer and a shift for each parameter)`, which may be
+  /// Defines the function that a VectorGuard is made from.
+  llvm::Function& add_scalar_guard(const ir::Rule& rule);
+  /// Declares `Status f(state, firings, depth, then a word pointer and a shift for each parameter)`, which may be
   /// defined in another module.
   llvm::Function* function(const ir::Function& function);
 
@@ -49,8 +49,8 @@ class Emitter {
  public:
   Emitter(const Program& program, ModuleEmitter& module, llvm::Function& function);
 
-  void define_rule(const ir::Rule& rule, VectorGuard* sieve);
-  void define_probe(const ir::Rule& rule);
+  void define_rule(const ir::Rule& rule, VectorGuard* vector_guard);
+  void define_scalar_guard(const ir::Rule& rule);
   void define_function(const ir::Function& function);
 
  private:
@@ -65,7 +65,7 @@ class Emitter {
   struct Address {
     Value* word = nullptr;
     Value* shift = nullptr;
-    bool in_parent = false;  ///< which does not change, and whose multisets are sorted
+    bool in_parent = false;  ///< in the parent, which does not change and whose multisets are sorted
     Value* value = nullptr;
   };
 
@@ -82,6 +82,7 @@ class Emitter {
   void jump(Label* target);
   void branch(Value* condition, Label* yes, Label* no);
   void resume(Label* block) { code_.SetInsertPoint(block); }
+  void fall_into(Label* block);
   void go_on_if(Value* condition, Label* otherwise);
   void fail_if(Value* condition);
   void finish();
@@ -169,7 +170,7 @@ class Emitter {
   struct Sweep;
   void instances(Sweep& sweep, std::size_t binder, Value* instance);
   void instance(Sweep& sweep, Value* step);
-  void admit(const ir::Rule& rule);
+  void require_enabled(const ir::Rule& rule);
   void fire(Sweep& sweep, Value* step);
   void fire_each_choice(Sweep& sweep, Value* step);
   void record_edge(Sweep& sweep, Value* step, Value* counts);
