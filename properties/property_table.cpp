@@ -54,7 +54,7 @@ std::size_t PropertyTable::entry_of(const lts::Fault& fault) const {
 
 std::vector<bool> PropertyTable::checked() const {
   std::vector<bool> list(size());
-  std::ranges::transform(entries_, list.begin(), &Entry::checked);
+  for (std::size_t i = 0; i < size(); ++i) list[i] = entries_[i].checked;
   return list;
 }
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "cli/common/output.h"
-#include "cli/model/session.h"
+#include "cli/model/loaded_model.h"
 #include "reports/check/check_page.h"
 #include "reports/check/json.h"
 #include "reports/suite/tables.h"
@@ -33,8 +33,8 @@ class Compare {
       return answer();
     };
     for (const std::string& variant : file.variants()) {
-      const Job job{variant, session_.definitions(), {.all = true, .statistics = statistics}};
-      rows_.push_back(session_.check(file, job, give_up));
+      const Request request{variant, session_.definitions(), {.all = true, .statistics = statistics}};
+      rows_.push_back(check_model(session_, file, request, give_up));
       if (rows_.back().verdict.limit == explorer::Limit::Interrupt) break;
     }
     return answer();

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "cli/common/output.h"
-#include "cli/model/model_options.h"
+#include "cli/model/loaded_model.h"
 #include "reports/check/json.h"
 
 namespace weft::cli {
@@ -15,8 +15,10 @@ namespace {
 
 class Graph {
  public:
-  Graph(CLI::App& command, const bool& json) : command_(command), session_(command), json_(json) {
-    add_model_options(command, model_, job_);
+  Graph(CLI::App& command, const bool& json) : session_(command), json_(json) {
+    add_model_options(command, model_, request_);
+    session_.default_to_no_symmetry();
+    session_.require_all_successors();
     command.get_option("--por")->group("");
     command.get_option("--symmetry")->description("Draw one state of each orbit; default: off");
     command.add_option("--max-states", most_, "Draw no more than these; default: 1,000")
@@ -27,18 +29,13 @@ class Graph {
   }
 
   ExitCode run() {
-    job_.definitions = session_.definitions();
-    job_.symmetry = command_.count("--symmetry") > 0;
-    job_.all_successors = true;
+    request_.definitions = session_.definitions();
     const ModelFile file(model_);
     check_markup_output(report_, file.paths());
-    properties::StateGraph graph;
-    job_.method = [&](explorer::System& system, const auto& options, explorer::Control& control, auto& /*report*/) {
-      graph = properties::state_graph(system, options, most_, control);
-      return properties::Verdict{};
-    };
-    return answer(graph,
-                  session_.check(file, job_, [&](const auto& report) { return answer({.complete = false}, report); }));
+    LoadedModel model(session_, file, request_,
+                      [&](const auto& report) { return answer({.complete = false}, report); });
+    const auto graph = model.supervised([&](const auto& context) { return properties::state_graph(context, most_); });
+    return answer(graph, model.report());
   }
 
  private:
@@ -60,13 +57,12 @@ class Graph {
     return graph.complete ? ExitCode::Success : ExitCode::Incomplete;
   }
 
-  const CLI::App& command_;
   Session session_;
   const bool& json_;
   std::string model_;
   std::string report_;
   std::size_t most_ = 1'000;
-  Job job_;
+  Request request_;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "cli/model/answer.h"
-#include "cli/model/model_options.h"
+#include "cli/model/loaded_model.h"
 #include "reports/trace/itf_reader.h"
 
 namespace weft::cli {
@@ -16,8 +16,8 @@ using Ending = properties::Replay::Ending;
 class ReplayCommand {
  public:
   ReplayCommand(CLI::App& command, const bool& json) : session_(command), answer_(command, session_, json) {
-    add_model_options(command, model_, job_);
-    forbid_reductions(command, job_);
+    add_model_options(command, model_, request_);
+    session_.forbid_reductions(command);
     command.add_option("TRACE", trace_, "A file saved by '--trace FILE.itf.json'")->required()->type_name("");
     command.add_flag("--no-settings", no_settings_, "Ignore the variant and the -D that the trace was saved with");
     command.footer(
@@ -26,21 +26,20 @@ class ReplayCommand {
   }
 
   ExitCode run() {
-    job_.definitions = session_.definitions();
+    request_.definitions = session_.definitions();
     const ModelFile file(model_);
     saved_ = reports::read_itf(*Source::read(trace_));
     std::vector<std::string> inputs = file.paths();
     inputs.push_back(trace_);
-    answer_.prepare(inputs, job_);
+    answer_.prepare(inputs, request_);
     const bool inherits = !no_settings_ && take_over_settings();
-    job_.method = std::bind_front(&ReplayCommand::follow, this);
     const auto give_up = [&](reports::CheckReport report) {
       report.replay = facts();
       return answer_.give(report);
     };
     try {
-      const reports::CheckReport report = session_.check(file, job_, give_up);
-      const ExitCode code = answer_.give(report);
+      LoadedModel model(session_, file, request_, give_up);
+      const ExitCode code = answer_.give(model.finish(follow(model)));
       return code == ExitCode::Incomplete && ending_ != Ending::Undecided ? ExitCode::Success : code;
     } catch (const InputError& error) {
       std::vector<Diagnostic> errors = error.errors();
@@ -53,15 +52,16 @@ class ReplayCommand {
  private:
   /// Those that the command line does not give. Are there any?
   bool take_over_settings() {
-    const std::size_t given = job_.definitions.size();
+    const std::size_t given = request_.definitions.size();
     for (const std::string& text : saved_.definitions) {
       const text::Definition saved{text.substr(0, text.find('=')), text.substr(text.find('=') + 1), "-D"};
       const auto is_same = [&](const text::Definition& each) { return each.name == saved.name; };
-      if (std::ranges::none_of(std::span(job_.definitions).first(given), is_same)) job_.definitions.push_back(saved);
+      if (std::ranges::none_of(std::span(request_.definitions).first(given), is_same))
+        request_.definitions.push_back(saved);
     }
-    const bool takes_variant = job_.variant.empty() && !saved_.variant.empty();
-    if (takes_variant) job_.variant = saved_.variant;
-    return takes_variant || job_.definitions.size() > given;
+    const bool takes_variant = request_.variant.empty() && !saved_.variant.empty();
+    if (takes_variant) request_.variant = saved_.variant;
+    return takes_variant || request_.definitions.size() > given;
   }
 
   reports::ReplayFacts facts() const {
@@ -69,9 +69,9 @@ class ReplayCommand {
     return {trace_, run.property.empty() ? run.kind : run.property, run.steps.size() - 1};
   }
 
-  properties::Verdict follow(explorer::System& system, const properties::CheckOptions& options,
-                             explorer::Control& control, reports::CheckReport& report) {
-    properties::Replay result = properties::replay(system, options, saved_.run, control);
+  properties::Verdict follow(LoadedModel& model) {
+    auto result = model.supervised([&](const auto& context) { return properties::replay(context, saved_.run); });
+    reports::CheckReport& report = model.report();
     reports::ReplayFacts& found = report.replay.emplace(facts());
     found.ending = ending_ = result.ending;
     found.adapted = result.adapted;
@@ -90,7 +90,7 @@ class ReplayCommand {
   std::string model_;
   std::string trace_;
   bool no_settings_ = false;
-  Job job_;
+  Request request_;
   reports::SavedTrace saved_;
   Ending ending_ = Ending::Undecided;
 };

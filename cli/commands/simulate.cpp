@@ -6,7 +6,7 @@
 
 #include "cli/commands/stepping.h"
 #include "cli/model/answer.h"
-#include "cli/model/model_options.h"
+#include "cli/model/loaded_model.h"
 #include "explorer/threads.h"
 #include "properties/explore/simulation.h"
 
@@ -19,8 +19,8 @@ class Simulate {
       : command_(command), session_(command), answer_(command, session_, json), json_(json) {
     constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
     constexpr std::int64_t deepest = 1'000'000;
-    add_model_options(command, model_, job_);
-    forbid_reductions(command, job_);
+    add_model_options(command, model_, request_);
+    session_.forbid_reductions(command);
     command.add_option("--seed", options_.seed, "Default: a new one, which is printed")
         ->check(CLI::Range(std::int64_t{0}, most))
         ->option_text("N");
@@ -30,47 +30,45 @@ class Simulate {
     command.add_option("--depth", options_.depth, "The most steps of a run; default: 1,000")
         ->check(CLI::Range(std::int64_t{0}, deepest))
         ->option_text("N");
-    command.add_flag("-i,--interactive", job_.interactive, "Choose each step by hand, and undo")
+    command.add_flag("-i,--interactive", interactive_, "Choose each step by hand, and undo")
         ->excludes("--runs", "--depth", "--time-limit");
     command.footer("Examples:\n  weft simulate paxos -D ACCEPTORS=5 --runs 500\n  weft simulate peterson -i");
   }
 
   ExitCode run() {
-    job_.definitions = session_.definitions();
+    request_.definitions = session_.definitions();
     const ModelFile file(model_);
-    answer_.prepare(file.paths(), job_);
+    answer_.prepare(file.paths(), request_);
     if (command_.count("--runs") == 0 && command_.count("--time-limit") > 0)
       options_.runs = std::numeric_limits<std::uint64_t>::max();
     options_.sample = answer_.writes_files();
-    job_.method = std::bind_front(job_.interactive ? &Simulate::by_hand : &Simulate::at_random, this);
     const auto give_up = [&](reports::CheckReport report) {
       const auto& violation = report.verdict.violation;
       report.simulation = {options_.seed, 0, options_.depth, violation ? violation->steps() : 0};
       return answer_.give(report);
     };
-    const ExitCode code = answer_.give(session_.check(file, job_, give_up));
-    return job_.interactive && code == ExitCode::Incomplete ? ExitCode::Success : code;
+    LoadedModel model(session_, file, request_, give_up);
+    const ExitCode code = answer_.give(model.finish(interactive_ ? by_hand(model) : at_random(model)));
+    return interactive_ && code == ExitCode::Incomplete ? ExitCode::Success : code;
   }
 
  private:
-  properties::Verdict at_random(explorer::System& system, const properties::CheckOptions& check,
-                                explorer::Control& control, reports::CheckReport& report) const {
-    properties::Simulation result = properties::simulate(system, check, options_, control);
-    report.simulation = {options_.seed, result.runs, options_.depth, result.steps_at_first};
-    report.run = std::move(result.sample);
+  properties::Verdict at_random(LoadedModel& model) const {
+    auto result = model.supervised([&](const auto& context) { return properties::simulate(context, options_); });
+    model.report().simulation = {options_.seed, result.runs, options_.depth, result.steps_at_first};
+    model.report().run = std::move(result.sample);
     return result.verdict;
   }
 
-  properties::Verdict by_hand(explorer::System& system, const properties::CheckOptions& check,
-                              explorer::Control& /*control*/, reports::CheckReport& report) const {
+  properties::Verdict by_hand(LoadedModel& model) const {
     properties::Verdict verdict;
-    explorer::on_threads(check.threads, [&](std::size_t /*threads*/) {
-      properties::Walk walk(system, check);
+    explorer::on_threads(model.context().options.threads, [&](std::size_t /*threads*/) {
+      properties::Walk walk(model.context());
       steer(walk, options_.seed, json_ ? stderr : stdout);
-      report.run = walk.trace();
+      model.report().run = walk.trace();
       verdict = walk.verdict();
     });
-    report.by_hand = true;
+    model.report().by_hand = true;
     return verdict;
   }
 
@@ -79,7 +77,8 @@ class Simulate {
   Answer answer_;
   const bool& json_;
   std::string model_;
-  Job job_;
+  Request request_;
+  bool interactive_ = false;
   properties::SimulationOptions options_{.seed = std::random_device()(), .runs = 10'000, .depth = 1'000};
 };
 

@@ -11,8 +11,8 @@
 #include "cli/common/library.h"
 #include "cli/common/output.h"
 #include "cli/common/signal_watcher.h"
+#include "cli/model/loaded_model.h"
 #include "cli/model/model_folder.h"
-#include "cli/model/session.h"
 #include "reports/check/json.h"
 #include "reports/suite/junit.h"
 #include "reports/suite/tables.h"
@@ -118,11 +118,11 @@ class Test {
 
   void test_variant(const ModelFile& file, reports::TestResult result) {
     const lang::Expectation expected = file.expectation(result.variant);
-    Job job{file.has_variants() ? result.variant : "",
-            session_.definitions(),
-            {.all = !expected.verified},
-            expected.written};
-    std::vector<std::string>& only = job.options.only;
+    Request request{file.has_variants() ? result.variant : "",
+                    session_.definitions(),
+                    {.all = !expected.verified},
+                    expected.written};
+    std::vector<std::string>& only = request.options.only;
     if (!expected.verified) {
       only = expected.violated;
       only.insert(only.end(), expected.holds.begin(), expected.holds.end());
@@ -141,7 +141,7 @@ class Test {
       return answer();
     };
     result.is_partial = !only.empty();
-    reports::CheckReport report = session_.check(file, job, give_up);
+    reports::CheckReport report = check_model(session_, file, request, give_up);
     reports::TestResult trial = result;
     judge(report.verdict, expected, trial);
     // What was expected to fail may do so only inside a property that was left out.
@@ -149,7 +149,7 @@ class Test {
       if (signalled_) abandon();
       only.clear();
       result.is_partial = false;
-      report = session_.check(file, job, give_up);
+      report = check_model(session_, file, request, give_up);
     }
     conclude(report);
   }

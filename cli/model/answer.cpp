@@ -86,10 +86,10 @@ void Answer::add_style_option(CLI::App& command) {
       ->option_text("weft|murphi");
 }
 
-void Answer::prepare(std::vector<std::string> inputs, Job& job) const {
+void Answer::prepare(std::vector<std::string> inputs, Request& request) const {
   if (json_ && (style_ != "weft" || view_ != "diff"))
     throw InputError({.message = "--style and --show-trace shape the text, and --json prints none; leave one out"});
-  if (!report_.empty()) job.options.statistics = properties::Detail::Rules;
+  if (!report_.empty()) request.options.statistics = properties::Detail::Rules;
   if (!is_first_rank()) return;
   for (const std::string& path : traces_) {
     check_output(path, inputs);

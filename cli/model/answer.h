@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/model/session.h"
+#include "cli/model/loaded_model.h"
 
 namespace weft::cli {
 
@@ -20,8 +20,8 @@ class Answer {
   /// For a command whose verdict is that of a search.
   void add_style_option(CLI::App& command);
 
-  /// Before the work: checks the files, and makes the job gather what they need. Throws InputError.
-  void prepare(std::vector<std::string> inputs, Job& job) const;
+  /// Before the work: checks the files, and makes the request gather what they need. Throws InputError.
+  void prepare(std::vector<std::string> inputs, Request& request) const;
   bool writes_files() const { return !traces_.empty() || !report_.empty(); }
 
   /// A trace that does not fit within the session's limits is left out, and the answer says so.

@@ -1,65 +1,56 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/common/commands.h"
-#include "cli/common/resource_options.h"
 #include "cli/common/supervisor.h"
 #include "cli/model/model_file.h"
-#include "properties/check.h"
+#include "lang/system/model_system.h"
 #include "properties/traces/trace_limits.h"
 #include "reports/results.h"
 
 namespace weft::cli {
 
-/// One check of a model.
-struct Job {
-  using Method = std::function<properties::Verdict(explorer::System&, const properties::CheckOptions&,
-                                                   explorer::Control&, reports::CheckReport&)>;
-
-  std::string variant;
-  std::vector<text::Definition> definitions;
-  properties::CheckOptions options;  ///< but for those that the Session has
-  std::vector<Span> written;         ///< the names of the properties asked for, if they come from the file
-  bool symmetry = true;              ///< it may be used, if the options say so
-  bool all_successors = false;       ///< there may be no partial-order reduction
-  bool interactive = false;          ///< it has no progress and no limits
-  Method method;                     ///< in place of the search. It may add to the report
-};
-
-/// The options that the commands share, and the searches that they run under them.
+/// The options that the commands on models share. The time limit is for all that is done under one Session.
 class Session {
  public:
   explicit Session(CLI::App& command);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
-  /// Throws InputError.
+  /// Refuses `--por on`, for work that looks at all successors.
+  void require_all_successors() { needs_all_successors_ = true; }
+  /// Turns symmetry off, unless the command line turns it on.
+  void default_to_no_symmetry() { symmetry_ = "off"; }
+  /// Hides `--symmetry` and `--por`, and refuses `on` for them.
+  void forbid_reductions(CLI::App& command);
+
+  // These two throw InputError.
   std::vector<text::Definition> definitions() const;
-
-  /// If one step, or reading the model, keeps it from stopping, `give_up` gets what is known, and the process ends with
-  /// its code. The time limit is for all checks together. The report's traces need the Session and the file.
-  /// Throws InputError.
-  reports::CheckReport check(const ModelFile& file, const Job& job,
-                             const std::function<ExitCode(const reports::CheckReport&)>& give_up) const;
-
-  /// Does work that puts traces into words, under the limits of the checks and open to Ctrl-C. Reading a trace then
-  /// throws explorer::LimitReached if one of those has come. `so_far` is what ended the last check.
-  void write_traces(explorer::Limit so_far, const std::function<void()>& work) const;
-
- private:
-  properties::CheckOptions options_for(const ModelFile& file, const Job& job) const;
+  /// Returns a command's own options, with the shared ones added.
+  properties::CheckOptions check_options(const ModelFile& file, properties::CheckOptions own) const;
+  lang::SystemOptions system_options() const;
+  std::uint64_t loop_limit() const { return loop_limit_; }
+  /// Returns what makes the model of a report what it is, for checkpoints and ranks.
   std::map<std::string, std::string> identity_of(const reports::CheckReport& report) const;
 
+  bool has_time_limit() const { return time_limit_ != no_time_limit; }
+  Supervisor supervise(explorer::Control& control, std::function<void()> give_up) const {
+    return {control, start_, time_limit_, std::move(give_up)};
+  }
+  /// Does work that puts traces into words, under the limits of the checks and open to Ctrl-C. `so_far` is what ended
+  /// the last check.
+  void write_traces(explorer::Limit so_far, const std::function<void()>& work) const;
+  /// Throws explorer::LimitReached if a limit has come within write_traces().
+  void poll_trace_limits() const;
+
+ private:
   Supervisor::Clock::time_point start_ = Supervisor::Clock::now();
-  mutable std::weak_ptr<properties::TraceLimits> trace_limits_;  ///< within write_traces()
+  mutable std::weak_ptr<properties::TraceLimits> trace_limits_;
+  bool needs_all_successors_ = false;
   std::vector<std::string> definitions_;
   std::size_t threads_ = 0;
   std::string symmetry_ = "on";

@@ -10,7 +10,6 @@
 #include <new>
 
 #include "base/diagnostic.h"
-#include "explorer/backends/cpu/path.h"
 #include "explorer/backends/cpu/search.h"
 #include "hw/memory/machine.h"
 
@@ -76,7 +75,7 @@ struct Findings final : explorer::Observer {
 };
 
 /// Most tests are done before a second thread would have woken up.
-void run(explorer::Search& search, int threads) {
+void run(explorer::StateSpace& search, int threads) {
   constexpr std::size_t worth_sharing = 200'000;
   static tbb::task_arena alone(1);
   bool goes_on = true;
@@ -98,7 +97,8 @@ std::optional<Outcomes> search(const Test& test, Model model, bool explains, con
   observers.reserve(findings.size());
   for (Findings& each : findings) observers.push_back(&each);
   explorer::Budget budget(resources.memory);
-  explorer::Search search(*machine, observers, budget, resources.control);
+  const std::unique_ptr<explorer::StateSpace> space = search_on_cpus(*machine, observers, budget, resources.control);
+  explorer::StateSpace& search = *space;
   run(search, threads);
   if (resources.control.stopped()) return std::nullopt;
 
@@ -109,8 +109,8 @@ std::optional<Outcomes> search(const Test& test, Model model, bool explains, con
   const auto ending = [&](const Candidate& candidate) { return machine->ending(candidate.state).value_or(Ending{}); };
   if (all.racy) outcomes.race = ending(*all.racy).race;
   if (const std::optional<Candidate>& chosen = all.asked ? all.asked : all.racy; chosen && explains) {
-    outcomes.witness = {machine->explain(explorer::path_to(search, chosen->state, chosen->depth)),
-                        all.shown(ending(*chosen)), !all.asked};
+    outcomes.witness = {machine->explain(search.path_to(chosen->state, chosen->depth)), all.shown(ending(*chosen)),
+                        !all.asked};
   }
   return outcomes;
 }

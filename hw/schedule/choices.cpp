@@ -9,7 +9,6 @@
 #include <new>
 #include <stdexcept>
 
-#include "explorer/backends/cpu/path.h"
 #include "explorer/backends/cpu/search.h"
 #include "hw/schedule/checker.h"
 #include "hw/schedule/timetable.h"
@@ -155,8 +154,6 @@ class ChoiceSystem : public explorer::System, public explorer::Observer {
   std::unique_ptr<explorer::Stepper> stepper() override { return std::make_unique<ChoiceStepper>(dispatcher_); }
   std::unique_ptr<explorer::Replayer> replayer() override { throw std::logic_error("no property can fail"); }
 
-  void discovered(explorer::Stepper& /*stepper*/, lts::States /*batch*/, lts::StateId /*first*/,
-                  std::size_t /*depth*/) override {}
   void expanded(explorer::Stepper& /*stepper*/, lts::States /*parents*/, const explorer::Expansion& /*expansion*/,
                 std::size_t /*depth*/) override {
     if (stopped_()) control_.stop(explorer::Limit::Time);
@@ -185,7 +182,8 @@ GreedyRange explore(const TaskGraph& graph, std::size_t processors, std::size_t 
   explorer::Budget budget(most_bytes);
   ChoiceSystem system(dispatcher, control, stopped);
   const std::vector<explorer::Observer*> observers(threads, &system);
-  explorer::Search search(system, observers, budget, control);
+  const std::unique_ptr<explorer::StateSpace> space = search_on_cpus(system, observers, budget, control);
+  explorer::StateSpace& search = *space;
   while (search.advance()) continue;
   if (control.limit() == explorer::Limit::Memory) return {GreedyRange::Outcome::TooLarge};
   if (control.stopped()) return {GreedyRange::Outcome::Stopped};
@@ -195,7 +193,7 @@ GreedyRange explore(const TaskGraph& graph, std::size_t processors, std::size_t 
     for (lts::StateId id = batch.begin; id < batch.end; ++id) ends.push_back(search.copy(id));
   }
   const auto witness = [&](const State& end) {
-    const Schedule slots = schedule_along(dispatcher, explorer::path_to(search, end, graph.size()));
+    const Schedule slots = schedule_along(dispatcher, search.path_to(end, graph.size()));
     return checked(graph, {processors}, graph.has_delays() ? slots : with_processors(graph, processors, slots));
   };
   const auto [best, worst] = std::ranges::minmax(ends);

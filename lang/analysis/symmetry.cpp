@@ -20,11 +20,12 @@ void collect_scalarsets(const ir::Type& type, std::vector<const ir::Type*>& foun
 }
 
 /// The quotient graph forgets who is who, so it cannot tell what one member can do, or whether a run is fair to it.
-std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector<std::string>& only,
+std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector<bool>& checked,
                                        const std::vector<const ir::Type*>& all) {
   std::vector<ir::Asymmetry> found;
-  for (const ir::Property& property : model.properties) {
-    if (!property.is_among(only)) continue;
+  for (std::size_t i = 0; i < model.properties.size(); ++i) {
+    const ir::Property& property = model.properties[i];
+    if (!checked.empty() && !checked[i]) continue;
     if (lts::Property{property.kind}.needs_fairness()) {
       for (const ir::Type* scalarset : all)
         found.emplace_back(scalarset, property.test.span, "fairness is owed to each member");
@@ -42,7 +43,7 @@ std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector
 
 }  // namespace
 
-Symmetry::Symmetry(const ir::Model& model, const std::vector<std::string>& only) : model_(&model) {
+Symmetry::Symmetry(const ir::Model& model, const std::vector<bool>& checked) : model_(&model) {
   collect_scalarsets(*model.state, scalarsets_);
   std::ranges::sort(scalarsets_, {}, &ir::Type::serial);
   if (scalarsets_.empty()) return;
@@ -54,7 +55,7 @@ Symmetry::Symmetry(const ir::Model& model, const std::vector<std::string>& only)
     if (scalarset->values.size() > max_members)
       give_up({scalarset, {}, fmt::format("it has over {} members", max_members)});
   }
-  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model, only, scalarsets_)}) {
+  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model, checked, scalarsets_)}) {
     for (const ir::Asymmetry& asymmetry : list) give_up(asymmetry);
   }
   plan();

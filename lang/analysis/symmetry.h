@@ -38,8 +38,8 @@ class Symmetry {
 
   /// Permutes nothing.
   Symmetry() = default;
-  /// Finds the symmetry that is sound for the properties with these names, or for all if there are none.
-  explicit Symmetry(const ir::Model& model, const std::vector<std::string>& only = {});
+  /// Finds the symmetry that is sound for the properties that are `checked`, or for all if the list is empty.
+  explicit Symmetry(const ir::Model& model, const std::vector<bool>& checked = {});
 
   void give_up(const ir::Asymmetry& asymmetry);
 

@@ -87,12 +87,6 @@ struct Property {
   bool is_literally_true = false;  ///< see lts::Property
   bool stable = false;             ///< no step leads from a hit to a state without one
 
-  /// Tells whether `names` select it. An empty list selects all, and the name of a flaw all properties of that kind.
-  bool is_among(const std::vector<std::string>& names) const {
-    return names.empty() || std::ranges::any_of(names, [&](const std::string& name) {
-             return name == test.name || name == name_of(flaw);
-           });
-  }
   /// Tells whether the property distinguishes its instances.
   bool singles_out() const { return kind > Kind::OfSteps && !any_instance; }
 };
@@ -148,7 +142,7 @@ struct Model {
   std::vector<Property> properties;
   std::vector<Rule> assumptions;  ///< tests; a state with a hit is dropped
   std::vector<Rule> constraints;  ///< tests; a state with a hit is checked, but not expanded
-  bool must_move = true;          ///< see explorer::System
+  bool must_move = true;          ///< a state at rest is a deadlock
 
   std::uint64_t loop_limit = 0;       ///< the trips after which a `while` fails
   std::string loop_limit_option;      ///< what messages call the way to raise it

@@ -15,20 +15,6 @@ namespace weft::lang {
 
 namespace {
 
-std::string fairness_assumed(const ir::Model& model) {
-  using Strength = ir::Fairness::Strength;
-  std::string text = "weak fairness for each rule instance, thread and channel";
-  for (const bool owed : {true, false}) {
-    std::vector<std::string> names;
-    for (const ir::Rule& rule : model.rules) {
-      const bool listed = owed ? rule.fairness.strength == Strength::Strong : !rule.fairness.owed();
-      if (listed && std::ranges::count(names, rule.name) == 0) names.push_back(rule.name);
-    }
-    if (!names.empty()) text += fmt::format("; {} for {}", owed ? "strong" : "none", fmt::join(names, ", "));
-  }
-  return text;
-}
-
 /// Is what holds at rest the same, however ghosts change and threads spin?
 bool rests_are_alike(const ir::Model& model, const std::vector<bool>& open) {
   for (std::size_t i = 0; i < model.properties.size(); ++i) {
@@ -55,18 +41,24 @@ void mark_progress(const StepTable& table, explorer::Interference& interference)
 }  // namespace
 
 ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
-    : model_(model),
-      options_(std::move(options)),
-      table_(model),
-      in_use_(std::make_unique<SymmetryInUse>(
-          model, options_.symmetry ? analysis::Symmetry(model, options_.only) : analysis::Symmetry())),
-      reference_(model, {}, EngineChoice::Interpret) {
+    : model_(model), options_(options), table_(model), reference_(model, {}, EngineChoice::Interpret) {
   table_.idling_is_progress = options_.stuck;
-  table_.tells_failures_apart = options_.all;
+  use(options_.symmetry ? analysis::Symmetry(model) : analysis::Symmetry());
   for (const auto& [kind, flaw, test, any_instance, is_literally_true, stable] : model.properties) {
     properties_.push_back(
         {kind, flaw, test.name, interpreter::origin_of(test.span), test.instances, any_instance, is_literally_true});
   }
+}
+
+void ModelSystem::select(const std::vector<bool>& checked, bool all) {
+  table_.tells_failures_apart = all;
+  const bool leaves_out = std::count(checked.begin(), checked.begin() + std::ssize(properties_), false) > 0;
+  if (options_.symmetry && leaves_out) use(analysis::Symmetry(model_, checked));
+}
+
+void ModelSystem::use(analysis::Symmetry symmetry) {
+  engine_.reset();
+  in_use_ = std::make_unique<SymmetryInUse>(model_, std::move(symmetry));
 }
 
 Engine& ModelSystem::engine() {
@@ -95,12 +87,18 @@ std::vector<std::string> ModelSystem::assumptions() const {
   return sentences;
 }
 
-std::optional<std::string> ModelSystem::fairness() const {
-  const auto needs_fairness = [&](const ir::Property& each) {
-    return lts::Property{each.kind}.needs_fairness() && each.is_among(options_.only);
-  };
-  return std::ranges::any_of(model_.properties, needs_fairness) ? std::optional(fairness_assumed(model_))
-                                                                : std::nullopt;
+std::string ModelSystem::fairness() const {
+  using Strength = ir::Fairness::Strength;
+  std::string text = "weak fairness for each rule instance, thread and channel";
+  for (const bool owed : {true, false}) {
+    std::vector<std::string> names;
+    for (const ir::Rule& rule : model_.rules) {
+      const bool listed = owed ? rule.fairness.strength == Strength::Strong : !rule.fairness.owed();
+      if (listed && std::ranges::count(names, rule.name) == 0) names.push_back(rule.name);
+    }
+    if (!names.empty()) text += fmt::format("; {} for {}", owed ? "strong" : "none", fmt::join(names, ", "));
+  }
+  return text;
 }
 
 std::variant<explorer::Interference, std::string> ModelSystem::interference(const std::vector<bool>& open,
@@ -121,7 +119,7 @@ std::variant<explorer::Interference, std::string> ModelSystem::interference(cons
   return std::move(*found);
 }
 
-bool ModelSystem::has_unproven_reduction() const { return !in_use_->symmetry().order_checks().empty(); }
+bool ModelSystem::is_unproven() const { return !in_use_->symmetry().order_checks().empty(); }
 
 /// An exhaustive loop fails if any order would. If the real order does not, the order matters. Or else the
 /// real order fails in another way.
@@ -139,7 +137,7 @@ void ModelSystem::suspect(lts::StateView state) {
   for (std::size_t unit = 0; unit < cautious.units(); ++unit) orders.check_failure(unit, state);
 }
 
-std::string ModelSystem::evidence() const {
+std::string ModelSystem::refutation() const {
   const std::optional<ir::Asymmetry>& refutation = in_use_->refutation();
   if (!refutation) return {};
   const auto position = [](const auto& list, const auto* item) {
@@ -150,8 +148,8 @@ std::string ModelSystem::evidence() const {
                      position(model_.sources, span.source), span.begin, span.end, reason);
 }
 
-void ModelSystem::accept_evidence(const std::string& evidence) {
-  std::istringstream fields(evidence);
+void ModelSystem::accept(const std::string& refutation) {
+  std::istringstream fields(refutation);
   std::size_t scalarset = 0;
   std::size_t source = 0;
   ir::Asymmetry found;
@@ -162,11 +160,10 @@ void ModelSystem::accept_evidence(const std::string& evidence) {
   in_use_->refute(found);
 }
 
-void ModelSystem::abandon_failed_reduction() {
+void ModelSystem::abandon() {
   analysis::Symmetry rest = in_use_->symmetry();
   if (const auto& refutation = in_use_->refutation()) rest.give_up(*refutation);
-  engine_.reset();
-  in_use_ = std::make_unique<SymmetryInUse>(model_, std::move(rest));
+  use(std::move(rest));
 }
 
 }  // namespace weft::lang

@@ -14,13 +14,14 @@ namespace weft::lang {
 struct SystemOptions {
   EngineChoice engine = EngineChoice::Auto;
   bool symmetry = true;
-  std::vector<std::string> only;  ///< the properties that will be checked, if not all
-  bool stuck = false;             ///< a deadlock is a state in which no rule is enabled, not one that no rule changes
-  bool all = false;               ///< the search goes on after a violation
+  bool stuck = false;  ///< a deadlock is a state in which no rule is enabled, not one that no rule changes
 };
 
 /// A model, as the explorer sees it.
-class ModelSystem final : public explorer::System {
+class ModelSystem final : public explorer::System,
+                          private explorer::PropertyFilter,
+                          private explorer::SymmetryCheck,
+                          private explorer::Assumptions {
  public:
   /// The model must outlive it.
   ModelSystem(const ir::Model& model, SystemOptions options);
@@ -29,26 +30,30 @@ class ModelSystem final : public explorer::System {
   std::size_t batch_size() const override { return table_.batch_size; }
   std::span<const lts::Property> properties() const override { return properties_; }
   bool must_move() const override { return model_.must_move; }
-  void waive(lts::PropertyId property) override;
   std::unique_ptr<explorer::Stepper> stepper() override;
   std::unique_ptr<explorer::Replayer> replayer() override;
-
-  std::vector<std::string> assumptions() const override;
-  std::optional<std::string> fairness() const override;
   std::variant<explorer::Interference, std::string> interference(const std::vector<bool>& open,
                                                                  std::uint64_t effort) const override;
-  bool has_unproven_reduction() const override;
-  bool reduction_failed() const override { return in_use_->refutation().has_value(); }
-  void suspect(lts::StateView state) override;
-  std::string evidence() const override;
-  void accept_evidence(const std::string& evidence) override;
-  void abandon_failed_reduction() override;
+  explorer::Capabilities capabilities() override { return {*this, *this, *this}; }
 
   /// Has native code taken over from the interpreter?
   bool compiled() const { return engine_ && engine_->native() != nullptr; }
 
  private:
+  void select(const std::vector<bool>& checked, bool all) override;
+  void waive(lts::PropertyId property) override;
+
+  bool is_unproven() const override;
+  std::string refutation() const override;
+  void accept(const std::string& refutation) override;
+  void suspect(lts::StateView state) override;
+  void abandon() override;
+
+  std::vector<std::string> assumptions() const override;
+  std::string fairness() const override;
+
   Engine& engine();
+  void use(analysis::Symmetry symmetry);
 
   const ir::Model& model_;
   SystemOptions options_;

@@ -43,8 +43,8 @@ bool is_called(std::string name, std::string saved) {
 
 bool checks_for(const SavedRun& saved, const PropertyTable& table) {
   for (std::size_t entry = 0; entry <= table.deadlock(); ++entry) {
-    const PropertyTable::Case& each = table[entry];
-    if (each.open && name_of(each.flaw) == saved.kind &&
+    const PropertyTable::Entry& each = table[entry];
+    if (each.checked && name_of(each.flaw) == saved.kind &&
         (saved.property.empty() || is_called(each.name, saved.property)))
       return true;
   }
@@ -54,24 +54,22 @@ bool checks_for(const SavedRun& saved, const PropertyTable& table) {
 /// A search in which following the trace is free and each departure from it costs one.
 class Follower {
  public:
-  Follower(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control)
-      : system_(system),
-        options_(options),
+  Follower(const CheckContext& context, const SavedRun& saved)
+      : context_(context),
         saved_(saved),
-        control_(control),
-        known_(options.known == nullptr ? own_known_ : *options.known),
-        limits_(control, options.max_memory),
-        tracing_{system, options.traces, [this] { limits_.poll(); }},
-        model_(system.replayer()),
-        checker_(system, options),
+        control_(context.control),
+        limits_(control_, context.options.max_memory),
+        tracing_{context, [this] { limits_.poll(); }},
+        model_(context.system.replayer()),
+        checker_(context.table),
         end_(saved.steps.size()),
-        result_{.verdict = open_verdict(system, options)} {}
+        result_{.verdict = context.open_verdict()} {}
 
   Replay run() {
     control_.stop(explorer::until_limit([&] { search(); }));
     result_.verdict.counts = control_.counts();
     result_.verdict.limit = control_.limit();
-    if (control_.stopped()) known_.add_to(result_.verdict, false);
+    if (control_.stopped()) context_.known.add_to(result_.verdict, false);
     return std::move(result_);
   }
 
@@ -136,7 +134,7 @@ class Follower {
 
   void remember(const Node& node, Candidate candidate) {
     candidate.depth = std::max<std::size_t>(path_to(node).size(), 1) - 1;
-    known_.add(candidate, context_.table.failed(candidate, context_.table.without_trace(candidate)));
+    context_.make_known(candidate);
     other_failure_.emplace(&node, std::move(candidate));
   }
 
@@ -145,8 +143,8 @@ class Follower {
     control_.count(node.parent == nullptr ? 0 : 1, 0);
     if (node.adapted == 0 && node.position > furthest_->position) furthest_ = &node;
     for (const Candidate& candidate : seen.candidates) {
-      const PropertyTable::Case& lost = context_.table[candidate.entry];
-      const bool may_be = name_of(lost.flaw) == saved_.kind || candidate.entry < context_.table.deadlock();
+      const PropertyTable::Entry& failed = context_.table[candidate.entry];
+      const bool may_be = name_of(failed.flaw) == saved_.kind || candidate.entry < context_.table.deadlock();
       if (node.adapted == 0 && !other_failure_) remember(node, candidate);
       if (may_be && reproduces(node, path_to(node), candidate)) return true;
     }
@@ -202,13 +200,13 @@ class Follower {
     if (node.adapted > (saved_.loop ? most_adapted_in_a_lasso : 0) || node.move.to.empty()) return false;
     const Path path = path_to(node);
     const std::optional<Lasso> lasso = lasso_to(node, path);
-    for (std::size_t entry = 0; entry < system_.properties().size(); ++entry) {
-      const lts::Property& property = system_.properties()[entry];
+    for (std::size_t entry = 0; entry < context_.system.properties().size(); ++entry) {
+      const lts::Property& property = context_.system.properties()[entry];
       if (!is_called(property.name, saved_.property)) continue;
-      const auto hopeless = property.kind == Kind::Possible
-                                ? out_of_reach(system_, entry, node.move.to, options_.max_memory, control_)
-                                : std::nullopt;
-      if (hopeless && reproduces(node, path, {.kind = Candidate::Kind::Trap, .entry = entry, .instance = *hopeless}))
+      const auto unmet = property.kind == Kind::Possible
+                             ? out_of_reach(context_.system, entry, node.move.to, context_.options.max_memory, control_)
+                             : std::nullopt;
+      if (unmet && reproduces(node, path, {.kind = Candidate::Kind::Trap, .entry = entry, .instance = *unmet}))
         return true;
       for (std::uint32_t acceptance = 0; lasso && property.needs_fairness() && acceptance < property.instances / 2;
            ++acceptance) {
@@ -234,12 +232,9 @@ class Follower {
     return lasso;
   }
 
-  explorer::System& system_;
-  const CheckOptions& options_;
+  const CheckContext& context_;
   const SavedRun& saved_;
   explorer::Control& control_;
-  KnownViolations own_known_;
-  KnownViolations& known_;
   TraceLimits limits_;
   Tracing tracing_;
   std::unique_ptr<explorer::Replayer> model_;
@@ -255,15 +250,15 @@ class Follower {
 
 }  // namespace
 
-Replay replay(explorer::System& system, const CheckOptions& options, const SavedRun& saved,
-              explorer::Control& control) {
-  if (checks_for(saved, PropertyTable(system, {})) && !checks_for(saved, PropertyTable(system, options))) {
+Replay replay(const CheckContext& context, const SavedRun& saved) {
+  if (checks_for(saved, PropertyTable(context.system, {})) && !checks_for(saved, context.table)) {
+    const OptionNames& names = context.environment.names;
     throw explorer::Refusal("the trace is of a failure of " + (saved.property.empty() ? saved.kind : saved.property) +
-                            ", which --property or --no-deadlock leaves out");
+                            ", which " + names.only + " or " + names.no_deadlock + " leaves out");
   }
   Replay result;
-  explorer::on_threads(options.threads,
-                       [&](std::size_t /*threads*/) { result = Follower(system, options, saved, control).run(); });
+  explorer::on_threads(context.options.threads,
+                       [&](std::size_t /*threads*/) { result = Follower(context, saved).run(); });
   return result;
 }
 

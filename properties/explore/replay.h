@@ -43,6 +43,6 @@ struct Replay {
 
 /// Steps are recognised by their names, whatever their lines. If those do not lead to the saved violation, runs near
 /// them are tried. The System must have no reductions. Throws explorer::Refusal if the options leave that out.
-Replay replay(explorer::System& system, const CheckOptions& options, const SavedRun& saved, explorer::Control& control);
+Replay replay(const CheckContext& context, const SavedRun& saved);
 
 }  // namespace weft::properties

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <atomic>
@@ -58,16 +57,16 @@ struct Failure {
   Candidate candidate;
 };
 
-/// What became of as many runs as fill a batch.
+/// This is what became of as many runs as fill a batch.
 struct RunBatch {
   Counts counts;
   std::uint64_t runs = 0;
   std::optional<Failure> failed;  ///< the first
 };
 
-/// One thread.
+/// Each thread has one of these.
 struct Worker {
-  Worker(explorer::System& system, const CheckOptions& check) : stepper(system.stepper()), checker(system, check) {}
+  explicit Worker(const CheckContext& context) : stepper(context.system.stepper()), checker(context.table) {}
 
   std::unique_ptr<explorer::Stepper> stepper;
   StateChecker checker;
@@ -75,14 +74,13 @@ struct Worker {
 
 class Simulator {
  public:
-  Simulator(explorer::System& system, const CheckOptions& check, const SimulationOptions& options,
-            explorer::Control& control)
-      : system_(system), check_(check), options_(options), control_(control) {}
+  Simulator(const CheckContext& context, const SimulationOptions& options)
+      : context_(context), system_(context.system), options_(options), control_(context.control) {}
 
   Simulation run(std::size_t threads) {
     for (std::size_t i = 0; i < threads; ++i) {
-      Monitor& monitor = workers_.emplace_back(system_, check_).checker.monitor();
-      if (check_.statistics != Detail::None) monitor.count_steps(steps_of(system_));
+      Monitor& monitor = workers_.emplace_back(context_).checker.monitor();
+      if (context_.options.statistics != Detail::None) monitor.count_steps(steps_of(system_));
     }
     const StateChecker::Result start = workers_.front().checker.check(*workers_.front().stepper, lts::States());
     for (std::size_t i = 0; i < start.next.edges.size(); ++i)
@@ -90,14 +88,14 @@ class Simulator {
     if (!start.candidates.empty()) {
       total_.failed = Failure{0, start.candidates.front()};
     } else if (!initial_.empty()) {
-      tbb::parallel_for(std::size_t{0}, threads, [&](std::size_t thread) { work(workers_[thread]); });
+      explorer::on_each_thread(threads, [&](std::size_t thread) { work(workers_[thread]); });
     }
     for (const auto& [number, runs] : finished_) add(runs);
     return conclude();
   }
 
  private:
-  /// Heats are begun in order, and all before one that fails are finished, whichever thread runs them.
+  /// Batches are begun in order, and all before one that fails are finished, whichever thread runs them.
   void work(Worker& worker) {
     const std::uint64_t batches = ((options_.runs - 1) / system_.batch_size()) + 1;
     try {
@@ -144,7 +142,7 @@ class Simulator {
                      depth};
       for (std::size_t i = 0; i < batch.size() && !seen.candidates.empty() && !runs.failed; ++i) {
         if (std::ranges::equal(batch[i], seen.candidates.front().state))
-          runs.failed = failure_of(runners[i], seen.candidates.front(), depth, context_.table);
+          runs.failed = failure_of(runners[i], seen.candidates.front(), depth);
       }
       if (runs.failed || depth == options_.depth) break;
       advance(runners, batch, seen.next);
@@ -153,9 +151,9 @@ class Simulator {
     return runs;
   }
 
-  Failure failure_of(const Runner& runner, Candidate candidate, std::size_t depth, const PropertyTable& table) const {
+  Failure failure_of(const Runner& runner, Candidate candidate, std::size_t depth) const {
     candidate.depth = depth;
-    if (check_.known != nullptr) check_.known->add(candidate, table.failed(candidate, table.without_trace(candidate)));
+    context_.make_known(candidate);
     return {runner.number(), std::move(candidate)};
   }
 
@@ -172,9 +170,9 @@ class Simulator {
     runners.erase(kept, runners.end());
   }
 
-  /// Its finding is blank if it does not fail.
+  /// Its candidate is blank if it does not fail.
   FailingRun run_alone(std::uint64_t number, const Tracing& tracing) {
-    StateChecker checker(system_, check_);
+    StateChecker checker(context_.table);
     Runner runner(options_.seed, number);
     for (Path path{first_move(number)};;) {
       tracing.poll();
@@ -190,7 +188,7 @@ class Simulator {
   Violation trace(const Failure& failure, const Tracing& tracing) {
     FailingRun run =
         failure.candidate.state.empty() ? FailingRun{{}, failure.candidate} : run_alone(failure.run, tracing);
-    StateChecker checker(system_, check_);
+    StateChecker checker(context_.table);
     shorten(run, system_, *workers_.front().stepper, checker, control_);
     std::vector<lts::State> states(run.path.size());
     std::ranges::transform(run.path, states.begin(), [](Move& move) { return std::move(move.to); });
@@ -200,38 +198,44 @@ class Simulator {
   void add_trace(Simulation& result) {
     using Phase = explorer::Control::Phase;
     control_.enter(total_.failed ? Phase::Tracing : Phase::Concluding);
-    TraceLimits limits(control_, check_.max_memory);
-    const Tracing tracing{system_, check_.traces, [&] { limits.poll(); }};
+    TraceLimits limits(control_, context_.options.max_memory);
+    const Tracing tracing{context_, [&] { limits.poll(); }};
     if (!total_.failed) {
       control_.stop(explorer::until_limit([&] { result.sample = trace_of(tracing, run_alone(0, tracing).path); }));
       return;
     }
     const Failure& failure = *total_.failed;
-    const PropertyTable& table = context_.table;
-    Violation violation = table.without_trace(failure.candidate);
+    Violation violation;
     const explorer::Limit limit = explorer::until_limit([&] { violation = trace(failure, tracing); });
     control_.stop(limit);
-    if (limit != explorer::Limit::None) explain_without_trace(system_, failure.candidate, limit, violation);
+    if (limit != explorer::Limit::None) violation = without_trace(context_, failure.candidate, limit);
     result.steps_at_first = failure.candidate.steps();
-    record(result.verdict, table.failed(failure.candidate, std::move(violation)));
+    record(result.verdict, context_.table.failed(failure.candidate, std::move(violation)));
   }
 
   Simulation conclude() {
-    Simulation result{open_verdict(system_, check_), total_.runs};
+    Simulation result{context_.open_verdict(), total_.runs};
     Verdict& verdict = result.verdict;
     verdict.counts = total_.counts;
-    if (const auto names = workers_.front().checker.beyond_reach(); !names.empty())
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < context_.table.deadlock(); ++i) {
+      const lts::Property& property = context_.table.properties()[i];
+      const bool needs_search = property.needs_graph() || property.kind == lts::Property::Kind::Reachable;
+      if (context_.table[i].listed && needs_search && std::ranges::count(names, property.name) == 0)
+        names.push_back(property.name);
+    }
+    if (!names.empty())
       verdict.assumptions.push_back(fmt::format("only a search can judge: {}", fmt::join(names, ", ")));
     Coverage coverage;
     for (Worker& worker : workers_) coverage.add(worker.checker.monitor().coverage());
-    if (check_.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, coverage.taken);
+    if (context_.options.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, coverage.taken);
     if (total_.failed || (options_.sample && !initial_.empty())) add_trace(result);
     verdict.limit = control_.limit();
     return result;
   }
 
+  const CheckContext& context_;
   explorer::System& system_;
-  const CheckOptions& check_;
   const SimulationOptions& options_;
   explorer::Control& control_;
   std::deque<Worker> workers_;
@@ -247,11 +251,10 @@ class Simulator {
 
 }  // namespace
 
-Simulation simulate(explorer::System& system, const CheckOptions& check, const SimulationOptions& options,
-                    explorer::Control& control) {
+Simulation simulate(const CheckContext& context, const SimulationOptions& options) {
   Simulation result;
-  explorer::on_threads(check.threads,
-                       [&](std::size_t threads) { result = Simulator(system, check, options, control).run(threads); });
+  explorer::on_threads(context.options.threads,
+                       [&](std::size_t threads) { result = Simulator(context, options).run(threads); });
   return result;
 }
 

@@ -23,7 +23,6 @@ struct Simulation {
 
 /// Takes random runs through a System that has no reductions. Unless a limit stops it, the result depends on the seed
 /// but not on the number of threads.
-Simulation simulate(explorer::System& system, const CheckOptions& check, const SimulationOptions& options,
-                    explorer::Control& control);
+Simulation simulate(const CheckContext& context, const SimulationOptions& options);
 
 }  // namespace weft::properties

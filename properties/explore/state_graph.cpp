@@ -11,11 +11,12 @@ namespace {
 
 class Builder {
  public:
-  Builder(explorer::System& system, const CheckOptions& options, std::size_t most)
-      : stepper_(system.stepper()),
-        model_(system.replayer()),
-        checker_(system, options),
-        visited_(system.width()),
+  Builder(const CheckContext& context, std::size_t most)
+      : context_(context),
+        stepper_(context.system.stepper()),
+        model_(context.system.replayer()),
+        checker_(context.table),
+        visited_(context.system.width()),
         most_(most) {}
 
   StateGraph build(explorer::Control& control) {
@@ -62,6 +63,7 @@ class Builder {
     graph_.nodes[from].failures = names_of(seen.candidates);
   }
 
+  const CheckContext& context_;
   std::unique_ptr<explorer::Stepper> stepper_;
   std::unique_ptr<explorer::Replayer> model_;
   StateChecker checker_;
@@ -72,13 +74,12 @@ class Builder {
 
 }  // namespace
 
-StateGraph state_graph(explorer::System& system, const CheckOptions& options, std::size_t most,
-                       explorer::Control& control) {
+StateGraph state_graph(const CheckContext& context, std::size_t most) {
   StateGraph graph;
-  explorer::on_threads(options.threads, [&](std::size_t /*threads*/) {
-    for (graph = Builder(system, options, most).build(control); system.reduction_failed();) {
-      system.abandon_failed_reduction();
-      graph = Builder(system, options, most).build(control);
+  explorer::on_threads(context.options.threads, [&](std::size_t /*threads*/) {
+    for (graph = Builder(context, most).build(context.control); context.symmetry().is_refuted();) {
+      context.symmetry().abandon();
+      graph = Builder(context, most).build(context.control);
     }
   });
   return graph;

@@ -28,7 +28,6 @@ struct StateGraph {
 };
 
 /// No more than the first `most` states. The System may reduce by symmetry, but must give all successors.
-StateGraph state_graph(explorer::System& system, const CheckOptions& options, std::size_t most,
-                       explorer::Control& control);
+StateGraph state_graph(const CheckContext& context, std::size_t most);
 
 }  // namespace weft::properties

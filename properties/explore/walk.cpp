@@ -11,12 +11,12 @@ lts::State last_of(const Path& path) { return path.empty() ? lts::State() : path
 
 }  // namespace
 
-Walk::Walk(explorer::System& system, const CheckOptions& options)
-    : system_(system), options_(options), model_(system.replayer()), checker_(system, options) {
+Walk::Walk(const CheckContext& context)
+    : context_(context), model_(context.system.replayer()), checker_(context.table) {
   look();
 }
 
-Trace Walk::trace() const { return trace_of({system_, options_.traces}, path_, failed_); }
+Trace Walk::trace() const { return trace_of({context_}, path_, failed_); }
 
 std::optional<lts::Datum> Walk::state() {
   return path_.empty() ? std::nullopt : std::optional(model_->describe_state(path_.back().to));
@@ -65,7 +65,7 @@ void Walk::look() {
   const auto is_step = [&](const lts::Fault& fault) { return !fault.in_guard || path_.empty(); };
   faults_.clear();
   std::ranges::copy_if(seen.next.faults, std::back_inserter(faults_), [&](const lts::Fault& fault) {
-    return is_step(fault) && context_.table[context_.table.entry_of(fault)].open;
+    return is_step(fault) && context_.table[context_.table.entry_of(fault)].checked;
   });
   moves_.clear();
   for (std::size_t i = 0; i < seen.next.edges.size(); ++i) {
@@ -77,7 +77,7 @@ void Walk::look() {
     if (failing < std::ranges::count_if(seen.next.edges, is_this))
       moves_.push_back({step, lts::copy_of(seen.next.successors[i])});
   }
-  verdict_ = open_verdict(system_, options_);
+  verdict_ = context_.open_verdict();
   verdict_.counts = {path_.size(), std::max<std::size_t>(path_.size(), 1) - 1,
                      std::max<std::size_t>(path_.size(), 1) - 1};
   if (!seen.candidates.empty() && seen.candidates.front().kind != Candidate::Kind::FailingStep)
@@ -85,8 +85,7 @@ void Walk::look() {
 }
 
 void Walk::record_violation(const Candidate& candidate) {
-  record(verdict_,
-         context_.table.failed(candidate, as_witnessed(validate({system_, options_.traces}, path_, candidate))));
+  record(verdict_, context_.table.failed(candidate, as_witnessed(validate({context_}, path_, candidate))));
 }
 
 }  // namespace weft::properties

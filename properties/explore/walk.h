@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "properties/context.h"
 #include "properties/safety/state_checker.h"
 
 namespace weft::properties {
@@ -12,7 +13,7 @@ namespace weft::properties {
 /// A run that somebody steers, through a System that has no reductions.
 class Walk {
  public:
-  Walk(explorer::System& system, const CheckOptions& options);
+  explicit Walk(const CheckContext& context);
 
   /// The steps that can be taken next; at first, the initial ones. Those that fail come last.
   std::size_t options() const { return moves_.size() + faults_.size(); }
@@ -35,8 +36,7 @@ class Walk {
   void look();
   void record_violation(const Candidate& candidate);
 
-  explorer::System& system_;
-  const CheckOptions& options_;
+  const CheckContext& context_;
   std::unique_ptr<explorer::Replayer> model_;
   StateChecker checker_;
   Path path_;

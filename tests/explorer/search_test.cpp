@@ -7,39 +7,32 @@
 #include <map>
 #include <vector>
 
-#include "explorer/backends/cpu/path.h"
 #include "support/random_graph.h"
 
 namespace weft::explorer {
 namespace {
 
-struct Blind final : Observer {
-  void discovered(Stepper& /*stepper*/, States /*batch*/, StateId /*first*/, std::size_t /*depth*/) override {}
-  void expanded(Stepper& /*stepper*/, States /*parents*/, const Expansion& /*expansion*/,
-                std::size_t /*depth*/) override {}
-};
-
 RC_GTEST_PROP(Search, FindsEachStateOnceAtItsDistanceAndTheLeastPathToIt, ()) {
   test::GraphSystem graph = test::random_graph();
-  Blind blind;
+  Observer blind;
   const std::vector<Observer*> observers(test::between(1, 4), &blind);
   Budget budget(std::size_t{1} << test::one_of({13U, 20U}));
   Control control;
-  Search search(graph, observers, budget, control);
-  while (search.advance()) continue;
+  const std::unique_ptr<StateSpace> search = search_on_cpus(graph, observers, budget, control);
+  while (search->advance()) continue;
 
   std::map<Word, std::size_t> found;
-  for (std::size_t depth = 0; depth < search.levels(); ++depth) {
-    for (const Segment batch : search.level(depth)) {
+  for (std::size_t depth = 0; depth < search->levels(); ++depth) {
+    for (const Segment batch : search->level(depth)) {
       for (StateId id = batch.begin; id < batch.end; ++id)
-        RC_ASSERT(found.emplace(search.copy(id).front(), depth).second);
+        RC_ASSERT(found.emplace(search->copy(id).front(), depth).second);
     }
   }
   RC_ASSERT(found == test::distances(graph, graph.initial));
   RC_ASSERT(control.counts().states == found.size());
 
   const auto [target, depth] = *found.rbegin();
-  const std::vector<State> path = path_to(search, State{target}, depth);
+  const std::vector<State> path = search->path_to(State{target}, depth);
   RC_ASSERT(path.size() == depth + 1);
   for (std::size_t i = 0; i < depth; ++i) {
     const auto least = std::ranges::find_if(found, [&](const auto& entry) {

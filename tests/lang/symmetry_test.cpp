@@ -99,7 +99,7 @@ RC_GTEST_PROP(Symmetry, NeverChangesWhichPropertiesHoldInWeft, ()) {
   constexpr std::size_t most = 1000;
   RC_PRE(test::reachable_states(*model, most).size() < most);
   const auto outcomes = [&](bool symmetry) {
-    ModelSystem system(*model, {.engine = EngineChoice::Interpret, .symmetry = symmetry, .all = true});
+    ModelSystem system(*model, {.engine = EngineChoice::Interpret, .symmetry = symmetry});
     explorer::Control control;
     std::map<std::string, int> all;
     for (const auto& each : properties::check(system, {.threads = 1, .all = true}, control).properties)
@@ -279,7 +279,7 @@ void expect_mine_to_fail(const std::string& rest) {
         "fn marked(i: Id) -> bool { " +
         test::replaced("@ a[i] }\n", "@", sign) + rest);
     EXPECT_TRUE(test::check(*model).violation);
-    lang::ModelSystem system(*model, {.all = true});
+    lang::ModelSystem system(*model, {});
     explorer::Control control;
     const properties::Verdict verdict = properties::check(system, {.all = true}, control);
     const auto mine = std::ranges::find(verdict.properties, "mine", &properties::PropertyVerdict::name);

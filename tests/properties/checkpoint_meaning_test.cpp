@@ -41,12 +41,11 @@ class CheckpointMeaning : public testing::Test {
     warnings_.clear();
     Verdict first;
     test::ThreadCommunicator::launch(ranks, [&](explorer::Communicator& comm) {
-      CheckOptions own = options;
-      own.scale.comm = &comm;
-      if (comm.rank() == 0) own.scale.warn = [&](const std::string& message) { warnings_.push_back(message); };
-      lang::ModelSystem system(*model, {.engine = lang::EngineChoice::Interpret, .all = true});
+      Environment environment{&comm};
+      if (comm.rank() == 0) environment.warn = [&](const std::string& message) { warnings_.push_back(message); };
+      lang::ModelSystem system(*model, {.engine = lang::EngineChoice::Interpret});
       explorer::Control control;
-      Verdict verdict = check(system, own, control);
+      Verdict verdict = check(system, options, control, environment);
       if (comm.rank() == 0) first = std::move(verdict);
     });
     return first;
@@ -65,7 +64,7 @@ class CheckpointMeaning : public testing::Test {
     EXPECT_THAT(warnings_, testing::ElementsAre(testing::HasSubstr("another meaning; searching afresh")));
     EXPECT_EQ(manifest(), before);
     const auto model = test::read_murphi(text);
-    lang::ModelSystem system(*model, {.all = true});
+    lang::ModelSystem system(*model, {});
     explorer::Control control;
     EXPECT_EQ(standings(verdict), standings(check(system, {.all = true}, control)));
   }

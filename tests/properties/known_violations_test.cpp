@@ -18,13 +18,13 @@ namespace {
 std::string outcomes(const ir::Model& model, const CheckOptions& options, bool simulates = false) {
   std::string letters;
   for (std::int64_t allowed = 0;; ++allowed) {
-    lang::ModelSystem real(model, {lang::EngineChoice::Interpret, !simulates, options.only, false, options.all});
+    lang::ModelSystem real(model, {lang::EngineChoice::Interpret, !simulates});
     std::atomic<std::int64_t> left = allowed;
     test::ForwardingSystem system(real, [&](std::size_t /*states*/) {
       if (--left < 0) throw std::bad_alloc();
     });
     explorer::Control control;
-    const Verdict verdict = simulates ? simulate(system, options, {.runs = 1, .depth = 20}, control).verdict
+    const Verdict verdict = simulates ? simulate({system, options, control}, {.runs = 1, .depth = 20}).verdict
                                       : check(system, options, control);
     const char with_violation = verdict.violation && verdict.violation->missing ? 'v' : 'T';
     const char letter = verdict.violation ? with_violation : '.';

@@ -30,12 +30,10 @@ struct Way {
 Verdict check_on_ranks(const ir::Model& model, bool symmetry, const CheckOptions& options, Way way = {}) {
   Verdict first;
   test::ThreadCommunicator::launch(way.ranks, [&](explorer::Communicator& comm) {
-    lang::ModelSystem real(model, {lang::EngineChoice::Interpret, symmetry, options.only});
+    lang::ModelSystem real(model, {lang::EngineChoice::Interpret, symmetry});
     explorer::Control control;
     test::InterruptedSystem system(real, control, comm.rank() + 1 == way.ranks ? way.interrupt_after : uninterrupted);
-    CheckOptions own = options;
-    own.scale.comm = &comm;
-    Verdict verdict = check(system, own, control);
+    Verdict verdict = check(system, options, control, {&comm});
     if (comm.rank() == 0) first = std::move(verdict);
   });
   return first;
@@ -52,7 +50,7 @@ std::string answer_of(Verdict verdict) {
 CheckOptions random_options(const ir::Model& model) {
   CheckOptions options{.threads = 1, .deadlock = test::one_in(4), .all = test::one_in(2), .statistics = Detail::Rules};
   const lang::ModelSystem system(model, {});
-  options.only = checkable_names(system);
+  options.only = PropertyTable(system, {}).checkable_names();
   for (const lts::Property& property : system.properties()) {
     if (!property.needs_graph()) continue;
     std::erase(options.only, property.name);

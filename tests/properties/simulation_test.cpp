@@ -19,7 +19,7 @@ TEST(Simulation, FindsOnlyRealRunsAndTheSameOnAnyThreads) {
     const SimulationOptions options{.seed = static_cast<std::uint64_t>(between(0, 999)), .runs = 40, .depth = 30};
     const auto on = [&](std::size_t threads) {
       explorer::Control control;
-      return simulate(graph, {.threads = threads, .deadlock = false}, options, control);
+      return simulate({graph, {.threads = threads, .deadlock = false}, control}, options);
     };
     const Simulation result = on(1);
     RC_ASSERT(test::full_answer(on(3).verdict) == test::full_answer(result.verdict));
@@ -44,7 +44,7 @@ TEST(StateGraph, HasEachReachableStateAtItsDistance) {
     const auto distance = test::distances(graph, graph.initial);
     const std::size_t most = between(1, 70);
     explorer::Control control;
-    const StateGraph drawn = state_graph(graph, {.threads = 1}, most, control);
+    const StateGraph drawn = state_graph({graph, {.threads = 1}, control}, most);
     RC_ASSERT(drawn.nodes.size() == std::min(most, distance.size()));
     RC_ASSERT(drawn.complete == (most >= distance.size()));
     for (std::size_t i = 0; i < drawn.nodes.size(); ++i) {

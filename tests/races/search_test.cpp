@@ -38,12 +38,12 @@ std::unique_ptr<const ir::Model> lowered(const std::string& text) {
   return weftlang::read(weftlang::Program(std::make_shared<const Source>("model.weft", text)), lang::default_variant);
 }
 
-Verdict search(const std::string& text, CheckOptions options = {}) {
+Verdict search(const std::string& text, CheckOptions options = {}, const Environment& environment = {}) {
   const auto model = lowered(text);
-  lang::ModelSystem system(*model, {.engine = EngineChoice::Interpret, .all = options.all});
+  lang::ModelSystem system(*model, {.engine = EngineChoice::Interpret});
   explorer::Control control;
   options.threads = threads;
-  return check(system, options, control);
+  return check(system, options, control, environment);
 }
 
 /// It is large enough for the table to be built again in parallel.
@@ -103,7 +103,7 @@ TEST(Races, InPartialOrderReduction) {
 TEST(Races, AmongRanks) {
   for (const Por por : {Por::Off, Por::On}) {
     test::ThreadCommunicator::launch(2, [&](explorer::Communicator& comm) {
-      const Verdict verdict = search(por == Por::On ? reducible : counters(5), {.por = por, .scale = {.comm = &comm}});
+      const Verdict verdict = search(por == Por::On ? reducible : counters(5), {.por = por}, {&comm});
       EXPECT_EQ(verdict.outcome, Outcome::Verified);
     });
   }
@@ -146,7 +146,7 @@ TEST(Races, InASimulation) {
   const auto model = lowered(counters(5, "invariant apart: n[0] < 5 or n[1] + n[2] > 0"));
   lang::ModelSystem system(*model, {.engine = EngineChoice::Interpret, .symmetry = false});
   explorer::Control control;
-  EXPECT_EQ(simulate(system, {.threads = threads}, {.seed = 1, .runs = 20'000, .depth = 30}, control).verdict.outcome,
+  EXPECT_EQ(simulate({system, {.threads = threads}, control}, {.seed = 1, .runs = 20'000, .depth = 30}).verdict.outcome,
             Outcome::Violated);
 }
 
@@ -157,18 +157,16 @@ TEST(PlantedRace, InAnObserver) {
                     std::size_t /*depth*/) override {
       states += batch.size();
     }
-    void expanded(explorer::Stepper& /*stepper*/, lts::States /*parents*/, const explorer::Expansion& /*expansion*/,
-                  std::size_t /*depth*/) override {}
     std::size_t states = 0;
   } careless;
   const auto model = lowered(counters(6));
   lang::ModelSystem system(*model, {.engine = EngineChoice::Interpret});
-  on_threads(threads, [&](std::size_t count) {
+  explorer::on_threads(threads, [&](std::size_t count) {
     const std::vector<explorer::Observer*> observers(count, &careless);
     explorer::Budget budget(std::size_t{1} << 24U);
     explorer::Control control;
-    explorer::Search search(system, observers, budget, control);
-    while (search.advance()) continue;
+    const auto search = search_on_cpus(system, observers, budget, control);
+    while (search->advance()) continue;
   });
   EXPECT_GT(careless.states, 0);
 }

@@ -28,7 +28,9 @@ node Peer[me: 0..2] {{
                                                  network));
   lang::ModelSystem system(*model, {lang::EngineChoice::Interpret, false});
   const properties::CheckOptions options;
-  properties::Walk walk(system, options);
+  explorer::Control control;
+  const properties::CheckContext context(system, options, control);
+  properties::Walk walk(context);
   for (int steps = test::between(2, 30); steps > 0; --steps)
     walk.take(test::between(0, static_cast<int>(walk.options()) - 1));
   return walk.trace();

@@ -20,23 +20,16 @@ class ForwardingSystem : public explorer::System {
   std::size_t batch_size() const override { return 2; }
   std::span<const lts::Property> properties() const override { return real_.properties(); }
   bool must_move() const override { return real_.must_move(); }
-  void waive(lts::PropertyId property) override { real_.waive(property); }
   std::unique_ptr<explorer::Stepper> stepper() override { return std::make_unique<Watched>(real_.stepper(), hook_); }
   std::unique_ptr<explorer::Replayer> replayer() override {
     hook_(0);
     return real_.replayer();
   }
-  std::vector<std::string> assumptions() const override { return real_.assumptions(); }
   std::variant<explorer::Interference, std::string> interference(const std::vector<bool>& open,
                                                                  std::uint64_t effort) const override {
     return real_.interference(open, effort);
   }
-  bool has_unproven_reduction() const override { return real_.has_unproven_reduction(); }
-  bool reduction_failed() const override { return real_.reduction_failed(); }
-  void suspect(lts::StateView state) override { real_.suspect(state); }
-  std::string evidence() const override { return real_.evidence(); }
-  void accept_evidence(const std::string& evidence) override { real_.accept_evidence(evidence); }
-  void abandon_failed_reduction() override { real_.abandon_failed_reduction(); }
+  explorer::Capabilities capabilities() override { return real_.capabilities(); }
 
  private:
   class Watched final : public explorer::Stepper {
