@@ -3,183 +3,220 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
-#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include "lang/murphi/parser.h"
-#include "lang/murphi/reader.h"
-#include "lang/weft/reader.h"
-#include "lsp/directives.h"
-#include "lsp/files.h"
+#include "lang/ir/model.h"
 #include "lsp/glossary.h"
-#include "lsp/outline.h"
 
 namespace weft::lsp {
 namespace {
 
-using weftlang::Program;
-using weftlang::syntax::Decl;
-using weftlang::syntax::DeclPtr;
+namespace fs = std::filesystem;
 using Severity = Problem::Severity;
 
-/// Calls `note` with the errors that `read` throws, or the warnings of the model that it returns.
-void diagnose(const std::function<std::unique_ptr<const ir::Model>()>& read,
-              const std::function<void(Severity, const Diagnostic&)>& note) {
-  try {
-    const std::unique_ptr<const ir::Model> model = read();
-    for (const Diagnostic& warning : model->warnings) note(Severity::Warning, warning);
-  } catch (const InputError& error) {
-    for (const Diagnostic& each : error.errors()) note(Severity::Error, each);
+/// Returns the text with blanks from the error to the end of its line, so that the rest keeps its positions.
+std::shared_ptr<const Source> blanked(const Source& source, const Diagnostic& error) {
+  const std::string_view line = source.line(error.line);
+  const std::size_t start = line.data() - source.text().data();
+  std::size_t kept = 0;
+  for (std::size_t characters = 0; kept < line.size(); ++kept) {
+    characters += count_characters(line.substr(kept, 1));
+    if (characters == error.column) break;
   }
+  return verbatim(source.path(),
+                  std::string(source.text()).replace(start + kept, line.size() - kept, line.size() - kept, ' '));
 }
 
-void analyse_murphi(const Buffer& document, const Workspace& workspace, const Report& report) {
-  const std::shared_ptr<const Source> source = tokenizable(document.source, murphi::tokenize);
-  Findings parsed{.outline = outline_of(murphi::Parser(*source).salvage())};
-  report(parsed);
-  Glossary glossary(document, workspace);
-  glossary.learn(source->path(), parsed.outline);
-  report({.meanings = glossary.explain(murphi::resolve_names(source))});
-  Findings checked;
-  diagnose([&] { return murphi::read(document.source); },
-           [&](Severity severity, const Diagnostic& each) {
-             checked.problems.push_back({severity, range_of(each), each.message});
-           });
-  report(checked);
+std::vector<Symbol> with_positions(const std::vector<text::DocumentSymbol>& outline) {
+  std::vector<Symbol> symbols;
+  symbols.reserve(outline.size());
+  for (const auto& [name, kind, detail, range, selection, summary, children] : outline)
+    symbols.push_back({name, kind, detail, range_of(range), range_of(selection), with_positions(children)});
+  return symbols;
 }
 
-/// Makes each declaration, field and case stand for itself.
-void declare_all(std::span<const DeclPtr> declarations, text::References& references) {
-  const auto declare = [&](const auto& list) {
-    for (const auto& each : list) references.declarations.push_back({each.name});
-  };
-  for (const DeclPtr& decl : declarations) {
-    if (decl->kind == Decl::Kind::Import || decl->kind > Decl::Kind::Variant) continue;
-    references.declarations.push_back({decl->name});
-    declare(decl->parameters);
-    declare(decl->cases);
-    for (const weftlang::syntax::Case& each : decl->cases) declare(each.fields);
-    declare_all(decl->members, references);
-  }
-}
-
-class WeftAnalysis {
+/// The files that one analysis reads: from the editor if they are open there, and else from the disk.
+class Files {
  public:
-  WeftAnalysis(const Buffer& document, const Workspace& workspace, const Report& report)
+  /// What can be parsed of a file. It is empty if the file cannot be read.
+  struct Salvaged {
+    std::shared_ptr<const Source> source;
+    text::Outline outline;
+  };
+
+  Files(const Workspace& workspace, const lang::Frontend& language) : workspace_(workspace), language_(language) {}
+
+  /// Throws InputError.
+  std::shared_ptr<const Source> read(const std::string& path) const {
+    const auto open = workspace_.find(identity_of(path));
+    return open == workspace_.end() ? Source::read(path) : verbatim(path, open->second.source->text());
+  }
+
+  const Salvaged& salvaged(const std::string& path) {
+    constexpr int most_blanked_lines = 20;
+    const auto [known, is_new] = salvaged_.try_emplace(path, Salvaged{verbatim(path, "")});
+    std::shared_ptr<const Source> source;
+    for (int lines = 0; is_new && lines < most_blanked_lines; ++lines) {
+      try {
+        if (!source) source = read(path);
+        return known->second = {source, language_.editor.outline(*source)};
+      } catch (const InputError& error) {
+        if (error.errors().front().line == 0) break;
+        source = blanked(*source, error.errors().front());
+      }
+    }
+    return known->second;
+  }
+
+  /// Returns the path, and those that it imports, directly or not.
+  std::vector<std::string> closure(const std::string& path) {
+    std::vector<std::string> paths{path};
+    std::set<std::string> seen{identity_of(path)};
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      for (const text::Outline::Import& each : salvaged(paths[i]).outline.imports) {
+        if (seen.insert(identity_of(each.path)).second) paths.push_back(each.path);
+      }
+    }
+    return paths;
+  }
+
+  bool leads_to(const std::string& start, const std::string& goal) {
+    return std::ranges::count(closure(start), identity_of(goal), identity_of) > 0;
+  }
+
+  /// A file in a folder `parts` may use names that only a model declares. Returns such a model: an open one, or else
+  /// the first beside that folder. Any other file is its own root.
+  std::string root_for(const std::string& path) {
+    if (!lang::is_among_parts(path)) return path;
+    std::vector<std::string> models;
+    std::error_code error;
+    for (fs::directory_iterator entry(fs::path(path).parent_path().parent_path(), error), end; !error && entry != end;
+         entry.increment(error)) {
+      if (language_.has_suffix(entry->path())) models.push_back(entry->path());
+    }
+    std::ranges::sort(models);
+    for (const auto& [identity, buffer] : workspace_) {
+      if (buffer.language == &language_ && !lang::is_among_parts(buffer.source->path()))
+        models.insert(models.begin(), buffer.source->path());
+    }
+    const auto found = std::ranges::find_if(models, [&](const std::string& model) { return leads_to(model, path); });
+    return found == models.end() ? path : *found;
+  }
+
+ private:
+  const Workspace& workspace_;
+  const lang::Frontend& language_;
+  std::map<std::string, Salvaged> salvaged_;
+};
+
+class Analysis {
+ public:
+  Analysis(const Buffer& document, const Workspace& workspace, const Report& report)
       : path_(document.source->path()),
+        language_(*document.language),
         report_(report),
-        files_(workspace),
+        files_(workspace, language_),
         glossary_(document, workspace),
-        written_(files_.salvaged(path_).declarations) {}
+        outline_(files_.salvaged(path_).outline) {}
 
   void run() {
-    found_.outline = outline_of(written_);
+    found_.outline = with_positions(outline_.symbols);
     flush();
-    const std::string root = files_.model_around(path_).value_or(path_);
-    for (const std::string& path : files_.closure(root)) {
+    root_ = files_.root_for(path_);
+    for (const std::string& path : files_.closure(root_)) {
       found_.files.push_back(uri_of(path));
-      glossary_.learn(path, outline_of(files_.salvaged(path).declarations));
+      glossary_.learn(files_.salvaged(path).outline.symbols);
     }
-    link_imports();
+    for (const auto& [name, path] : outline_.imports) {
+      const Source& target = *files_.salvaged(path).source;
+      if (!target.text().empty())
+        found_.meanings.push_back({{glossary_.uri(path)}, std::string(target.line(1)), {range_of(name)}});
+    }
     flush();
 
-    if (!check(root)) resolve_names(root);
+    check();
+    if (!has_references_) resolve_names(root_);
     // A model may override what its part declares, and then never lowers that.
-    if (root != path_) resolve_names(path_);
-    text::References rest;
-    declare_all(written_, rest);
-    flush(rest);
+    if (root_ != path_) resolve_names(path_);
+    flush(outline_.declared);
   }
 
  private:
   void flush(const text::References& references = {}) {
+    has_references_ = has_references_ || !references.uses.empty() || !references.declarations.empty();
     std::ranges::move(glossary_.explain(references), std::back_inserter(found_.meanings));
     report_(std::exchange(found_, {}));
   }
 
-  void link_imports() {
-    for (const DeclPtr& decl : written_) {
-      if (decl->kind != Decl::Kind::Import) continue;
-      const Source& target = *files_.salvaged(Files::target_of(*decl)).source;
-      if (target.text().empty()) continue;
-      found_.meanings.push_back({{glossary_.uri(target.path())}, std::string(target.line(1)), {range_of(decl->name)}});
-    }
-  }
-
-  /// False if the files do not even parse.
-  bool check(const std::string& root) {
+  void check() {
     try {
-      lower(files_.program(root), true);
-      return true;
+      const lang::ParsedModel parsed = language_.parse(files_.read(root_), std::bind_front(&Files::read, &files_));
+      std::ranges::transform(parsed.paths, std::back_inserter(found_.files), uri_of);
+      for (const std::string& variant : parsed.variants) check(parsed, variant);
     } catch (const InputError& error) {
       for (const Diagnostic& each : error.errors()) note(Severity::Error, each, lang::default_variant);
       flush();
-      return false;
     }
   }
 
-  void resolve_names(const std::string& root) {
+  void check(const lang::ParsedModel& parsed, const std::string& variant) {
+    text::References references;
     try {
-      lower(files_.salvaged_program(root), false);
+      const auto model = lang::lower(language_, parsed, variant, {.references = &references});
+      parsed.expectation(variant);
+      for (const Diagnostic& each : model->warnings) note(Severity::Warning, each, variant);
+    } catch (const InputError& error) {
+      for (const Diagnostic& each : error.errors()) note(Severity::Error, each, variant);
+    }
+    flush(references);
+  }
+
+  void resolve_names(const std::string& root) {
+    if (!language_.editor.resolve_names) return;
+    const auto read = [this](const std::string& path) { return files_.salvaged(path).source; };
+    try {
+      language_.editor.resolve_names(read(root), read, std::bind_front(&Analysis::flush, this));
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): check() has said what is wrong
     }
   }
 
-  void lower(const Program& program, bool is_whole) {
-    for (const std::string& variant : program.variants()) {
-      text::References references;
-      diagnose(
-          [&] {
-            if (variant == lang::default_variant) resolve_directives(written_, program.design(variant), references);
-            std::unique_ptr<const ir::Model> model = weftlang::read(program, variant, {}, &references);
-            program.expectation(variant);
-            return model;
-          },
-          [&](Severity severity, const Diagnostic& each) {
-            if (is_whole) note(severity, each, variant);
-          });
-      flush(references);
-    }
-  }
-
-  /// What is wrong in an imported file is shown at the import that leads there.
+  /// What is wrong in an imported file is shown at the import that leads there, and what variants share is shown once.
   void note(Severity severity, const Diagnostic& diagnostic, std::string_view variant) {
     Problem problem{severity, range_of(diagnostic), diagnostic.message};
-    if (!noted_.emplace(diagnostic.file, problem.range.start, severity).second) return;
+    if (language_.has_variants && !noted_.emplace(diagnostic.file, problem.range.start, severity).second) return;
     if (variant != lang::default_variant) problem.message.append(" (in variant ").append(variant) += ')';
     if (!glossary_.is_document(diagnostic.file)) {
-      const auto way = std::ranges::find_if(written_, [&](const DeclPtr& each) {
-        return each->kind == Decl::Kind::Import && files_.leads_to(Files::target_of(*each), diagnostic.file);
-      });
-      // Otherwise it lies in the model around this part, and is shown there.
-      if (way == written_.end()) return;
+      const auto way = std::ranges::find_if(
+          outline_.imports, [&](const auto& each) { return files_.leads_to(each.path, diagnostic.file); });
+      const bool has_way = way != outline_.imports.end();
+      // It lies in the model around this part, and is shown there.
+      if (!has_way && root_ != path_) return;
       problem.origin = {glossary_.uri(diagnostic.file), problem.range};
-      problem.range = range_of((*way)->name);
-      const std::string name = std::filesystem::path(diagnostic.file).filename();
+      problem.range = has_way ? range_of(way->name) : Range{};
+      const std::string name = fs::path(diagnostic.file).filename();
       problem.message.insert(0, name + ":" + std::to_string(diagnostic.line) + ": ");
     }
     found_.problems.push_back(std::move(problem));
   }
 
   const std::string& path_;
+  const lang::Frontend& language_;
   const Report& report_;
   Files files_;
   Glossary glossary_;
-  const std::vector<DeclPtr>& written_;
+  const text::Outline& outline_;
+  std::string root_;
   Findings found_;
+  bool has_references_ = false;
   std::set<std::tuple<std::string, Position, Severity>> noted_;
 };
 
 }  // namespace
 
 void analyse(const Buffer& document, const Workspace& workspace, const Report& report) {
-  if (document.language == Language::Weft) {
-    WeftAnalysis(document, workspace, report).run();
-  } else {
-    analyse_murphi(document, workspace, report);
-  }
+  Analysis(document, workspace, report).run();
 }
 
 }  // namespace weft::lsp

@@ -1,11 +1,30 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
 
+#include "lang/frontend.h"
 #include "lsp/findings.h"
-#include "lsp/workspace.h"
 
 namespace weft::lsp {
+
+/// A Source drops one byte-order mark, but an editor that sends one counts it in its positions.
+inline std::shared_ptr<const Source> verbatim(const std::string& path, std::string_view text) {
+  return std::make_shared<const Source>(path, std::string("\ufeff").append(text));
+}
+
+/// A document as the editor has it, saved or not.
+struct Buffer {
+  std::string uri;
+  const lang::Frontend* language = nullptr;
+  std::shared_ptr<const Source> source;
+};
+
+/// The open documents, by the identity of their files.
+using Workspace = std::map<std::string, Buffer>;
 
 using Report = std::function<void(const Findings&)>;
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "lsp/analysis.h"
 #include "lsp/protocol.h"
 
 namespace weft::lsp {
@@ -21,16 +20,11 @@ bool becomes_readable(int descriptor, Clock::time_point deadline) {
   return poll(&watched, 1, static_cast<int>(std::max<std::int64_t>(left, 0))) > 0;
 }
 
-std::string reason_for(Worker::State end) {
-  if (end == Worker::State::OutOfTime) return "reading it takes longer than 'weft lsp --time-limit' allows";
-  if (end == Worker::State::OutOfMemory) return "reading it takes more memory than 'weft lsp --max-memory' allows";
-  return "weft failed while reading it";
-}
-
 }  // namespace
 
-void Documents::open(const std::string& uri, Language language, std::int64_t version, std::string_view text) {
-  documents_[uri] = {{uri, language, verbatim(path_of(uri), text)}, version};
+void Documents::open(const std::string& uri, const lang::Frontend& language, std::int64_t version,
+                     std::string_view text) {
+  documents_[uri] = {{uri, &language, verbatim(path_of(uri), text)}, version};
   touch(uri);
 }
 
@@ -60,8 +54,7 @@ void Documents::touch(const std::string& uri) {
   const auto is_it = [&](const std::string& other) { return identity_of(path_of(other)) == file; };
   for (auto& [name, document] : documents_) {
     // One that is under way may not have said yet what it reads.
-    const bool may_read =
-        document.worker && document.findings.files.empty() && document.buffer.language == Language::Weft;
+    const bool may_read = document.worker && document.findings.files.empty();
     if (name != uri && !may_read && std::ranges::none_of(document.findings.files, is_it)) continue;
     document.worker.reset();
     document.is_stale = true;
@@ -134,11 +127,7 @@ void Documents::receive(Document& document) {
   document.worker.reset();
   document.is_sound = state == Worker::State::Done && !document.findings.has_errors();
   if (document.is_sound) document.remembered = document.findings.meanings;
-  if (state != Worker::State::Done) {
-    document.findings.problems.push_back(
-        {.severity = Problem::Severity::Warning, .message = "not all of this model was checked: " + reason_for(state)});
-  }
-  publish_(document);
+  publish_(document, state);
 }
 
 }  // namespace weft::lsp

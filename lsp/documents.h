@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
+#include "lsp/analysis.h"
 #include "lsp/findings.h"
 #include "lsp/worker.h"
-#include "lsp/workspace.h"
 
 namespace weft::lsp {
 
@@ -26,18 +26,19 @@ struct Document {
   bool has_outline = false;
   bool is_sound = false;  ///< its analysis has come to the end, and found no error
   Findings findings;
-  /// From the last sound analysis, moved along with the edits since.
+  /// The names from the last analysis without errors, moved along with the edits since.
   std::vector<Meaning> remembered;
 };
 
 /// The open documents, and the analyses that keep up with them.
 class Documents {
  public:
-  /// `publish` is called whenever an analysis ends.
-  Documents(Worker::Limits limits, std::function<void(const Document&)> publish)
-      : limits_(limits), publish_(std::move(publish)) {}
+  /// This is called whenever an analysis ends, with how it ended.
+  using Publish = std::function<void(const Document&, Worker::State)>;
 
-  void open(const std::string& uri, Language language, std::int64_t version, std::string_view text);
+  Documents(Worker::Limits limits, Publish publish) : limits_(limits), publish_(std::move(publish)) {}
+
+  void open(const std::string& uri, const lang::Frontend& language, std::int64_t version, std::string_view text);
   void change(Document& document, std::int64_t version, std::string_view text);
   void close(const std::string& uri);
   /// Whatever has read that file is analysed again.
@@ -55,12 +56,12 @@ class Documents {
  private:
   void start(Document& document);
   void receive(Document& document);
-  /// False if the analysis is over, or has been waited for long enough.
+  /// Returns false if the analysis is over, or has been waited for long enough.
   bool receive_soon(Document& document);
 
   Worker::Limits limits_;
-  std::function<void(const Document&)> publish_;
-  std::map<std::string, Document> documents_;  ///< by URI
+  Publish publish_;
+  std::map<std::string, Document> documents_;  ///< documents by URI
 };
 
 }  // namespace weft::lsp

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "lang/text/outline.h"
 #include "lsp/location.h"
 
 namespace weft::lsp {
@@ -21,30 +22,13 @@ struct Problem {
   Location origin;  ///< its URI is empty unless the problem lies in an imported file
 };
 
-/// An entry of the outline.
+/// A text::DocumentSymbol, with the protocol's positions.
 struct Symbol {
-  /// The protocol's numbers, of the kinds that every client knows.
-  enum class Kind : std::uint8_t {
-    Module = 2,
-    Namespace = 3,
-    Class = 5,
-    Method = 6,
-    Property = 7,
-    Field = 8,
-    Constructor = 9,
-    Enum = 10,
-    Interface = 11,
-    Function = 12,
-    Variable = 13,
-    Constant = 14,
-  };
-
   std::string name;
-  Kind kind = Kind::Variable;
+  text::SymbolKind kind{};
   std::string detail;
   Range range;
   Range selection;
-  std::string summary;  ///< its comments and its head, as they are written
   std::vector<Symbol> children;
 };
 

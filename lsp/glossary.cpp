@@ -4,10 +4,11 @@
 
 namespace weft::lsp {
 
-void Glossary::learn(const std::string& path, const std::vector<Symbol>& outline) {
-  for (const Symbol& symbol : outline) {
-    if (!symbol.summary.empty()) summaries_[{uri(path), symbol.selection.start}] = symbol.summary;
-    learn(path, symbol.children);
+void Glossary::learn(const std::vector<text::DocumentSymbol>& outline) {
+  for (const text::DocumentSymbol& symbol : outline) {
+    if (!symbol.summary.empty())
+      summaries_[{uri(symbol.selection.source->path()), symbol.selection.begin}] = symbol.summary;
+    learn(symbol.children);
   }
 }
 
@@ -45,7 +46,7 @@ std::vector<Meaning> Glossary::explain(const text::References& references) {
 std::string Glossary::summary(const text::References::Declaration& declaration) {
   const auto& [name, type, value] = declaration;
   const Source& source = *name.source;
-  const auto written = summaries_.find({uri(source.path()), position_of(source, name.begin)});
+  const auto written = summaries_.find({uri(source.path()), name.begin});
   if (written == summaries_.end()) {
     if (!type.empty()) return name.quote() + ": " + type;
     const std::string_view line = source.line(name.line());
@@ -55,8 +56,8 @@ std::string Glossary::summary(const text::References::Declaration& declaration) 
   }
   // The value is left out where the declaration is just that.
   const std::string& text = written->second;
-  const std::string_view comment = document_.language == Language::Weft ? "//" : "--";
-  const std::string literal = (document_.language == Language::Weft ? "= " : ": ") + value;
+  const std::string_view comment = document_.language->comment;
+  const std::string literal = std::string(document_.language->editor.initializer) + value;
   const bool is_literal = text.ends_with(literal) || text.find((literal + "  ").append(comment)) != std::string::npos;
   return value.empty() || is_literal ? text : (text + "\n").append(comment) + " its value is " + value;
 }

@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, outline, meanings, problems, files)
 namespace {
 
 /// Its fence is longer than any in the code, so nothing in there is taken for Markdown.
-std::string code_block(const std::string& code, Language language) {
+std::string code_block(const std::string& code, const std::string& language) {
   std::size_t longest = 2;
   std::size_t run = 0;
   for (const char c : code) {
@@ -26,7 +26,7 @@ std::string code_block(const std::string& code, Language language) {
     longest = std::max(longest, run);
   }
   const std::string fence(longest + 1, '`');
-  return fence + (language == Language::Weft ? "weft\n" : "murphi\n") + code + "\n" + fence;
+  return fence + language + "\n" + code + "\n" + fence;
 }
 
 void flatten(const std::vector<Symbol>& outline, const std::string& uri, const std::string& container, Json& list) {
@@ -64,7 +64,7 @@ Json diagnostics(const std::vector<Problem>& problems, Abilities abilities) {
 
 Json definition(const Mention& mention) { return mention.meaning->declaration; }
 
-Json hover(const Mention& mention, Language language, Abilities abilities) {
+Json hover(const Mention& mention, const std::string& language, Abilities abilities) {
   const std::string& code = mention.meaning->summary;
   return {{"range", mention.range},
           {"contents",

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "lsp/findings.h"
-#include "lsp/workspace.h"
 
 namespace weft::lsp {
 
@@ -25,10 +24,10 @@ Abilities abilities_in(const Json& capabilities);
 
 Json diagnostics(const std::vector<Problem>& problems, Abilities abilities);
 Json definition(const Mention& mention);
-Json hover(const Mention& mention, Language language, Abilities abilities);
+Json hover(const Mention& mention, const std::string& language, Abilities abilities);
 Json symbols(const std::vector<Symbol>& outline, const std::string& uri, Abilities abilities);
 
-/// On one line. Bytes that are not UTF-8, as a file on the disk may have, are replaced.
+/// Returns the JSON on one line. Bytes that are not UTF-8, as a file on the disk may have, are replaced.
 std::string to_text(const Json& json);
 
 std::string encode(const Findings& findings);

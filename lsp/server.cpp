@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -45,11 +46,6 @@ void refuse(const Json* id, ErrorCode code, const std::string& message) {
 
 std::string uri_in(const Json& params) { return params.at("textDocument").at("uri"); }
 
-Language language_of(const Json& document) {
-  const std::string uri = lower_case(document.at("uri").get<std::string>());
-  return document.at("languageId") == "weft" || uri.ends_with(".weft") ? Language::Weft : Language::Murphi;
-}
-
 Position position_in(const Json& params) {
   const Json& line = params.at("position").at("line");
   const Json& character = params.at("position").at("character");
@@ -61,7 +57,7 @@ Position position_in(const Json& params) {
 class Server {
  public:
   explicit Server(const ServerOptions& options)
-      : version_(options.version), documents_(options.limits, [this](const Document& each) { publish(each); }) {}
+      : options_(options), documents_(options.limits, std::bind_front(&Server::publish, this)) {}
 
   bool run() {
     Frames frames;
@@ -129,7 +125,7 @@ class Server {
     Document& document = document_in(params);
     const std::optional<Mention> mention = documents_.mention(document, position_in(params));
     if (!mention) return nullptr;
-    return method == "textDocument/hover" ? hover(*mention, document.buffer.language, abilities_)
+    return method == "textDocument/hover" ? hover(*mention, lower_case(document.buffer.language->name), abilities_)
                                           : definition(*mention);
   }
 
@@ -143,7 +139,7 @@ class Server {
               {"definitionProvider", true},
               {"hoverProvider", true},
               {"documentSymbolProvider", true}}},
-            {"serverInfo", {{"name", "weft"}, {"version", version_}}}};
+            {"serverInfo", {{"name", "weft"}, {"version", options_.version}}}};
   }
 
   /// The protocol has a server drop the notifications that it does not know, and those that come out of turn.
@@ -152,7 +148,10 @@ class Server {
     if (phase_ != Phase::Serving) return;
     if (method == "textDocument/didOpen") {
       const Json& item = params.at("textDocument");
-      documents_.open(uri_in(params), language_of(item), item.at("version"), item.at("text").get<std::string>());
+      const Json& language = item.at("languageId");
+      documents_.open(uri_in(params),
+                      lang::frontend_for(uri_in(params), language.is_string() ? language.get<std::string>() : ""),
+                      item.at("version"), item.at("text").get<std::string>());
     } else if (method == "textDocument/didChange") {
       for (const Json& change : params.at("contentChanges")) {
         if (change.contains("range")) throw Refusal(ErrorCode::InvalidParams, "a change must give the whole text");
@@ -175,8 +174,19 @@ class Server {
     return *document;
   }
 
-  void publish(const Document& document) const {
-    send_diagnostics({{"uri", document.buffer.uri}, {"version", document.version}}, document.findings.problems);
+  std::string reason_for(Worker::State end) const {
+    if (end == Worker::State::OutOfTime)
+      return "reading it takes longer than " + options_.time_limit_option + " allows";
+    if (end == Worker::State::OutOfMemory)
+      return "reading it takes more memory than " + options_.memory_limit_option + " allows";
+    return "weft failed while reading it";
+  }
+
+  void publish(const Document& document, Worker::State end) const {
+    std::vector<Problem> problems = document.findings.problems;
+    if (end != Worker::State::Done)
+      problems.push_back({Problem::Severity::Warning, {}, "not all of this model was checked: " + reason_for(end)});
+    send_diagnostics({{"uri", document.buffer.uri}, {"version", document.version}}, problems);
   }
 
   void send_diagnostics(Json params, const std::vector<Problem>& problems) const {
@@ -184,7 +194,7 @@ class Server {
     send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(params)}});
   }
 
-  std::string version_;
+  const ServerOptions& options_;
   Documents documents_;
   Abilities abilities_;
   Phase phase_ = Phase::New;

@@ -39,6 +39,7 @@ weft_sources(weft_test_models FROM support EXCEPT "/(main|process).cpp" APART ra
 target_link_libraries(weft_test_models PUBLIC weft_test_support weft_lang weft_reports)
 target_precompile_headers(weft_test_models REUSE_FROM weft_test_support)
 
+weft_test_program(lsp weft_lsp)
 weft_test_program(smt weft_smt)
 weft_test_program(explorer weft_explorer)
 foreach(folder IN ITEMS lang properties hw reports fuzz cli)

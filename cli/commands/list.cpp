@@ -13,15 +13,13 @@
 namespace weft::cli {
 namespace {
 
-reports::LibraryEntry entry_for(const std::filesystem::path& path, const weftlang::Program& program) {
+reports::LibraryEntry entry_for(const std::filesystem::path& path, lang::ParsedModel model) {
   reports::LibraryEntry entry{path.stem(), path.parent_path().lexically_relative(library_folder()), path,
-                              program.summary()};
-  for (const auto& decl : program.design(lang::default_variant).declarations) {
-    if (decl->is_property()) entry.properties.emplace_back(decl->name.text());
-  }
-  for (const std::string& variant : program.variants()) {
-    const lang::Expectation expected = program.expectation(variant);
-    entry.variants.push_back({variant, program.summary_of(variant), expected.violated, expected.holds});
+                              model.summary};
+  entry.properties = model.properties;
+  for (const std::string& variant : model.variants) {
+    const lang::Expectation expected = model.expectation(variant);
+    entry.variants.push_back({variant, model.variant_summaries[variant], expected.violated, expected.holds});
   }
   return entry;
 }
@@ -34,9 +32,8 @@ Command add_list(CLI::App& command, const bool& json) {
   command.footer("Example:\n  weft list");
   return [&json, markdown] {
     std::vector<reports::LibraryEntry> library;
-    for (const FoundModel& model : models_under(library_folder())) {
-      if (const auto& program = model.file().program) library.push_back(entry_for(model.path(), *program));
-    }
+    for (const FoundModel& model : models_under(library_folder()))
+      library.push_back(entry_for(model.path(), model.file().parsed));
     if (json) {
       print(stdout, reports::to_json(library));
     } else {

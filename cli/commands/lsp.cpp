@@ -1,7 +1,6 @@
 #include <CLI/CLI.hpp>
 
 #include <memory>
-#include <string>
 
 #include "base/diagnostic.h"
 #include "cli/common/commands.h"
@@ -19,7 +18,8 @@ Command add_lsp(CLI::App& command, const bool& json) {
       "An editor starts this, and talks to it on standard input and output.\n\nExample:\n  weft lsp --time-limit 20s");
   return [&json, limits] {
     if (json) throw InputError({.message = "'weft lsp' speaks JSON-RPC, and takes no --json"});
-    const bool was_shut_down = lsp::serve({WEFT_VERSION, *limits});
+    const bool was_shut_down =
+        lsp::serve({WEFT_VERSION, *limits, "'weft lsp --time-limit'", "'weft lsp --max-memory'"});
     // The protocol asks for 1.
     return was_shut_down ? ExitCode::Success : ExitCode::Violated;
   };

@@ -4,13 +4,14 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string_view>
 #include <system_error>
 
 #include "cli/common/commands.h"
 #include "cli/common/library.h"
 #include "cli/common/output.h"
-#include "lang/weft/syntax/program.h"
+#include "cli/model/model_file.h"
 #include "reports/check/json.h"
 #include "reports/format/terminal.h"
 
@@ -53,18 +54,18 @@ class New {
   ExitCode run() const {
     const fs::path model = destination();
     const fs::path original = original_for(model);
-    const std::shared_ptr<const Source> source = Source::read(original);
+    const ModelFile file(original);
     if (is_taken(model)) refuse(model, "the file exists");
     check_output(model, {});
     const fs::path folder = model.parent_path() / "parts";
-    const std::map<fs::path, std::string> parts = missing_parts(source, folder);
+    const std::map<fs::path, std::string> parts = missing_parts(file, folder);
 
     std::vector<std::string> written{model};
     std::error_code error;
     if (!parts.empty()) fs::create_directory(folder, error);
     if (error) refuse(folder, "cannot make the folder: " + error.message());
     for (const auto& [path, text] : parts) create_output(written.emplace_back(path), text);
-    create_output(model, importing_from("parts", *source));
+    create_output(model, importing_from("parts", *file.source));
     print(stdout, json_ ? reports::new_files_json(written) : summary(written, original));
     return ExitCode::Success;
   }
@@ -72,7 +73,8 @@ class New {
  private:
   fs::path destination() const {
     const fs::path path = name_;
-    if (!path.has_filename() || path.filename().string().starts_with('.') || path.extension() == ".m")
+    const bool is_foreign = path.extension() != ".weft" && lang::frontend_for(path).has_suffix(path);
+    if (!path.has_filename() || path.filename().string().starts_with('.') || is_foreign)
       throw InputError({.message = fmt::format("'{}' is no name for a .weft file; try 'weft new lock'", name_)});
     return path.extension() == ".weft" ? name_ : name_ + ".weft";
   }
@@ -85,11 +87,9 @@ class New {
   }
 
   /// Copies of several models can share a part, as long as it has not been changed.
-  static std::map<fs::path, std::string> missing_parts(const std::shared_ptr<const Source>& model,
-                                                       const fs::path& folder) {
+  static std::map<fs::path, std::string> missing_parts(const ModelFile& model, const fs::path& folder) {
     std::map<fs::path, std::string> parts;
-    for (const fs::path& file : weftlang::Program(model).files()) {
-      if (fs::equivalent(file, model->path())) continue;
+    for (const fs::path& file : std::set<fs::path>(model.parsed.paths.begin() + 1, model.parsed.paths.end())) {
       const fs::path copy = folder / file.filename();
       const std::string text = importing_from("", *Source::read(file));
       if (!is_taken(copy)) {

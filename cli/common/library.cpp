@@ -5,6 +5,7 @@
 
 #include "base/diagnostic.h"
 #include "cli/common/console.h"
+#include "lang/frontend.h"
 
 namespace weft::cli {
 
@@ -16,7 +17,7 @@ std::vector<fs::path> library_files() {
   std::error_code unknown;
   if (!fs::is_directory(library_folder(), unknown)) return {};
   std::vector<fs::path> files = files_under(library_folder());
-  std::erase_if(files, is_among_parts);
+  std::erase_if(files, lang::is_among_parts);
   return files;
 }
 
@@ -43,14 +44,17 @@ std::vector<fs::path> files_under(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    if (entry->path().extension() == ".weft") files.push_back(entry->path());
+    if (may_have_variants(entry->path())) files.push_back(entry->path());
   }
   if (error) throw InputError({.file = folder, .message = "cannot read the folder: " + error.message()});
   std::ranges::sort(files);
   return files;
 }
 
-bool is_among_parts(const fs::path& file) { return file.parent_path().filename() == "parts"; }
+bool may_have_variants(const fs::path& file) {
+  const lang::Frontend& language = lang::frontend_for(file);
+  return language.has_variants && language.has_suffix(file);
+}
 
 std::vector<std::string> library_names() {
   std::vector<std::string> names;

@@ -9,7 +9,7 @@
 
 #include "base/diagnostic.h"
 #include "cli/common/library.h"
-#include "lang/weft/syntax/program.h"
+#include "cli/model/model_file.h"
 
 namespace weft::cli {
 namespace {
@@ -26,9 +26,9 @@ std::vector<std::string> variants_of(const std::string& model) {
   std::error_code unknown;
   const std::filesystem::path path =
       std::filesystem::exists(model, unknown) ? model : library_model(model).value_or("").string();
-  if (path.extension() != ".weft" || !std::filesystem::is_regular_file(path, unknown)) return {};
+  if (!may_have_variants(path) || !std::filesystem::is_regular_file(path, unknown)) return {};
   try {
-    return weftlang::Program(Source::read(path)).variants();
+    return ModelFile(path).variants();
   } catch (const InputError&) {
     return {};
   }

@@ -1,41 +1,40 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "lang/text/definition.h"
-#include "lang/weft/syntax/program.h"
-
-namespace weft::ir {
-struct Model;
-}
+#include "base/diagnostic.h"
+#include "cli/common/library.h"
+#include "lang/frontend.h"
+#include "lang/ir/model.h"
 
 namespace weft::cli {
 
-/// A model in either language, told apart by the file's suffix.
+/// A model that the command line names, parsed in the language that its suffix stands for.
 struct ModelFile {
-  /// A path, or a name in the library. Throws InputError.
-  explicit ModelFile(const std::string& name);
+  /// Takes a path, or a name in the library. Throws InputError.
+  explicit ModelFile(const std::string& name)
+      : source(Source::read(find_model(name))),
+        language(&lang::frontend_for(source->path())),
+        parsed(language->parse(source, Source::read)) {}
 
-  /// Its own, and those that it imports.
-  std::vector<std::string> paths() const;
-  bool has_variants() const { return program.has_value(); }
-  /// Does its language say where a model may rest, so that no option needs to?
-  bool declares_rest() const { return program.has_value(); }
-  /// The default comes first, and is the only one in a language without variants.
-  std::vector<std::string> variants() const {
-    return program ? program->variants() : std::vector<std::string>{"default"};
-  }
-  lang::Expectation expectation(const std::string& variant) const {
-    return program ? program->expectation(variant) : lang::Expectation{};
-  }
+  std::vector<std::string> paths() const { return parsed.paths; }
+  bool has_variants() const { return language->has_variants; }
+  bool declares_rest() const { return language->declares_rest; }
+  std::vector<std::string> variants() const { return parsed.variants; }
+  lang::Expectation expectation(const std::string& variant) const { return parsed.expectation(variant); }
   /// An empty `variant` is the default. Throws InputError.
-  std::unique_ptr<const ir::Model> lower(const std::string& variant, const text::ReadOptions& options) const;
+  std::unique_ptr<const ir::Model> lower(const std::string& variant, const text::ReadOptions& options) const {
+    if (!has_variants() && !variant.empty())
+      throw InputError(
+          {.file = source->path(), .message = "a " + std::string(language->name) + " model has no variants"});
+    return lang::lower(*language, parsed, variant.empty() ? lang::default_variant : variant, options);
+  }
 
   std::shared_ptr<const Source> source;
-  std::optional<weftlang::Program> program;  ///< unless it is Murphi
+  const lang::Frontend* language;
+  lang::ParsedModel parsed;
 };
 
 }  // namespace weft::cli

@@ -32,12 +32,13 @@ std::vector<FoundModel> models_under(const fs::path& folder) {
   std::set<fs::path> imported;
   std::error_code unknown;
   for (const fs::path& file : files) {
-    if (is_among_parts(file)) continue;
+    if (lang::is_among_parts(file)) continue;
     for (const std::string& each : models.emplace_back(file).files())
       imported.insert(fs::weakly_canonical(each, unknown));
   }
   for (const fs::path& file : files) {
-    if (is_among_parts(file) && !imported.contains(fs::weakly_canonical(file, unknown))) models.emplace_back(file);
+    if (lang::is_among_parts(file) && !imported.contains(fs::weakly_canonical(file, unknown)))
+      models.emplace_back(file);
   }
   std::ranges::sort(models, {}, &FoundModel::path);
   return models;

@@ -18,7 +18,7 @@ class FoundModel {
   const std::filesystem::path& path() const { return path_; }
   /// Throws InputError.
   const ModelFile& file() const;
-  /// Its own, and those that it is known to import.
+  /// Returns its own path, and those that it is known to import.
   std::vector<std::string> files() const;
 
  private:
@@ -27,8 +27,7 @@ class FoundModel {
   std::exception_ptr error_;
 };
 
-/// The `.weft` files under a folder, in order, but for those in a folder `parts` that others import.
-/// Throws InputError.
+/// Returns files_under() the folder, but for those in a folder `parts` that others import. Throws InputError.
 std::vector<FoundModel> models_under(const std::filesystem::path& folder);
 
 }  // namespace weft::cli

@@ -2,17 +2,17 @@
 
 #include <memory>
 
-#include "base/source.h"
+#include "lang/frontend.h"
 #include "lang/ir/model.h"
-#include "lang/text/definition.h"
-#include "lang/text/references.h"
 
 namespace weft::murphi {
+
+lang::Frontend frontend();
 
 /// Parses, checks and lowers a Murphi model. Throws InputError.
 std::unique_ptr<const ir::Model> read(std::shared_ptr<const Source> source, const text::ReadOptions& options = {});
 
-/// Resolves all the names that it can, whatever mistakes there are. Throws InputError only if the lexer does.
-text::References resolve_names(std::shared_ptr<const Source> source);
+/// See text::EditorSupport::outline.
+text::Outline outline_of(const Source& source);
 
 }  // namespace weft::murphi

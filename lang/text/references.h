@@ -7,7 +7,7 @@
 
 namespace weft::text {
 
-/// What a front end took each name to mean, for an editor. Code may be lowered more than once; the last word counts.
+/// What a front end took each name to mean, for an editor. If code is lowered twice, the later entry counts.
 struct References {
   struct Use {
     Span name;
@@ -15,8 +15,8 @@ struct References {
   };
   struct Declaration {
     Span name;
-    std::string type;   ///< empty unless it is a variable or a constant
-    std::string value;  ///< of a scalar constant
+    std::string type;   ///< the type of a variable or a constant
+    std::string value;  ///< the value of a scalar constant
   };
 
   std::vector<Use> uses;

@@ -93,12 +93,6 @@ std::string Program::summary_of(std::string_view variant) const {
   return fmt::format("{}", fmt::join(lines, " "));
 }
 
-std::set<std::filesystem::path> Program::files() const {
-  std::set<std::filesystem::path> paths;
-  for (const auto& [path, source] : loaded_) paths.insert(path);
-  return paths;
-}
-
 std::vector<std::string> Program::variants() const {
   std::vector<std::string> names{std::string(default_variant)};
   for (const DeclPtr& variant : variants_) names.emplace_back(variant->name.text());

@@ -22,7 +22,7 @@ using lang::Expectation;
 /// The declarations of one variant, with its patches applied.
 struct Module {
   std::vector<syntax::DeclPtr> declarations;
-  std::map<std::string_view, syntax::ExprPtr> settings;  ///< of parameters
+  std::map<std::string_view, syntax::ExprPtr> settings;  ///< the values of parameters
   std::vector<std::shared_ptr<const Source>> sources;
 
   bool has(syntax::Decl::Kind kind) const { return std::ranges::count(declarations, kind, &syntax::Decl::kind) > 0; }
@@ -32,7 +32,7 @@ std::vector<syntax::DeclPtr> parse_file(const Source& source);
 
 /// How a Program comes by its files. An editor has unsaved ones, and goes on past mistakes.
 struct Loader {
-  std::function<std::shared_ptr<const Source>(const std::string& path)> read = Source::read;
+  text::FileReader read = Source::read;
   std::function<std::vector<syntax::DeclPtr>(const Source&)> parse = parse_file;
 };
 
@@ -42,13 +42,11 @@ class Program {
   /// Throws InputError.
   explicit Program(const std::shared_ptr<const Source>& source, Loader loader = {});
 
-  /// The first line of the file's documentation.
+  /// Returns the first line of the file's documentation.
   std::string summary() const;
-  /// The documentation of a variant, on one line.
+  /// Returns the documentation of a variant, on one line.
   std::string summary_of(std::string_view variant) const;
-  /// Itself, and all that it imports.
-  std::set<std::filesystem::path> files() const;
-  /// The default first.
+  /// Returns the names of the variants, the default first.
   std::vector<std::string> variants() const;
   /// These throw InputError.
   Module design(std::string_view variant) const;
@@ -57,7 +55,7 @@ class Program {
  private:
   void load(const std::shared_ptr<const Source>& source, bool is_root);
   const Source* load_import(const syntax::Decl& decl);
-  /// Directly or not.
+  /// Returns the files that `file` imports, directly or not.
   std::set<const Source*> imported_by(const Source* file) const;
   const syntax::Decl& variant_named(std::string_view name, const Span* where) const;
   void apply(const syntax::Decl& variant, Module& design, std::size_t depth) const;

@@ -1,5 +1,3 @@
-#include "lsp/directives.h"
-
 #include <algorithm>
 #include <functional>
 #include <iterator>
@@ -7,20 +5,23 @@
 #include <string_view>
 #include <vector>
 
-namespace weft::lsp {
+#include "lang/weft/editing/editing.h"
+#include "lang/weft/syntax/parser.h"
+
+namespace weft::weftlang {
 namespace {
 
-using weftlang::syntax::Decl;
-using weftlang::syntax::DeclPtr;
-using weftlang::syntax::Expr;
+using syntax::Decl;
+using syntax::DeclPtr;
+using syntax::Expr;
 using Kind = Decl::Kind;
 
 std::optional<Span> assertion_named(std::string_view name, const Expr& code) {
   if (code.kind == Expr::Kind::Assert && code.word() == name) return code.name;
-  for (const weftlang::syntax::ExprPtr& operand : code.operands) {
+  for (const syntax::ExprPtr& operand : code.operands) {
     if (const std::optional<Span> found = assertion_named(name, *operand)) return found;
   }
-  for (const weftlang::syntax::Arm& arm : code.arms) {
+  for (const syntax::Arm& arm : code.arms) {
     if (const std::optional<Span> found = assertion_named(name, *arm.body)) return found;
   }
   return std::nullopt;
@@ -37,7 +38,7 @@ std::optional<Span> assertion_named(std::string_view name, const std::vector<Dec
 
 class Resolver {
  public:
-  Resolver(std::span<const DeclPtr> written, const weftlang::Module& design, text::References& references)
+  Resolver(std::span<const DeclPtr> written, const Module& design, text::References& references)
       : written_(written), design_(design), references_(references) {}
 
   void resolve(const Decl& decl, const Decl* variant) {
@@ -86,18 +87,20 @@ class Resolver {
   }
 
   std::span<const DeclPtr> written_;
-  const weftlang::Module& design_;
+  const Module& design_;
   text::References& references_;
 };
 
 }  // namespace
 
-void resolve_directives(std::span<const DeclPtr> written, const weftlang::Module& design,
-                        text::References& references) {
-  Resolver resolver(written, design, references);
-  for (const DeclPtr& decl : written) {
-    if (decl->kind >= Kind::Variant || decl->owner || decl->amends) resolver.resolve(*decl, nullptr);
+void resolve_directives(const Module& design, text::References& references) {
+  for (const auto& source : design.sources) {
+    const std::vector<DeclPtr> written = Parser(*source).salvage();
+    Resolver resolver(written, design, references);
+    for (const DeclPtr& decl : written) {
+      if (decl->kind >= Kind::Variant || decl->owner || decl->amends) resolver.resolve(*decl, nullptr);
+    }
   }
 }
 
-}  // namespace weft::lsp
+}  // namespace weft::weftlang
