@@ -16,10 +16,7 @@ void check_initial_states(const ir::Model& model) {
     if (fault.flaw != lts::Flaw::UndefinedRead) continue;
     const lts::FlawDescription flaw = replayer->describe_fault({}, fault).second;
     const auto source = std::ranges::find(model.sources, flaw.origin.file, &Source::path);
-    const std::string_view line = (*source)->line(flaw.origin.line);
-    const auto begin = static_cast<std::uint32_t>(line.data() - (*source)->text().data());
-    throw InputError({source->get(), static_cast<std::uint32_t>(begin + line.find_first_not_of(" \t")),
-                      static_cast<std::uint32_t>(begin + line.size())},
+    throw InputError(text::line_span(**source, flaw.origin.line),
                      flaw.message + ": a symmetric type has no first member, so 'init' must choose one");
   }
   if (!has_states && faults.empty())

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "lang/frontend.h"
-#include "lsp/findings.h"
+#include "lsp/location.h"
 
 namespace weft::lsp {
 
@@ -25,6 +27,46 @@ struct Buffer {
 
 /// The open documents, by the identity of their files.
 using Workspace = std::map<std::string, Buffer>;
+
+struct Problem {
+  /// These are the protocol's numbers.
+  enum class Severity : std::uint8_t { Error = 1, Warning = 2 };
+
+  Severity severity = Severity::Error;
+  Range range;
+  std::string message;
+  Location origin;  ///< its URI is empty unless the problem lies in an imported file
+};
+
+/// A text::DocumentSymbol, with the protocol's positions.
+struct Symbol {
+  std::string name;
+  text::SymbolKind kind{};
+  std::string detail;
+  Range range;
+  Range selectionRange;  // NOLINT(readability-identifier-naming): the protocol's name
+  std::vector<Symbol> children;
+};
+
+/// Something that is declared, and where the document names it.
+struct Meaning {
+  Location declaration;
+  std::string summary;  ///< the text for a hover, in the document's language
+  std::vector<Range> uses;
+};
+
+struct Mention {
+  const Meaning* meaning = nullptr;
+  Range range;
+};
+
+/// An analysis gives these in instalments, the outline first.
+struct Findings {
+  std::vector<Symbol> outline;
+  std::vector<Meaning> meanings;
+  std::vector<Problem> problems;
+  std::vector<std::string> files;  ///< the URIs of the files that were read, or tried
+};
 
 using Report = std::function<void(const Findings&)>;
 

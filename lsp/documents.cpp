@@ -3,7 +3,9 @@
 #include <poll.h>
 
 #include <algorithm>
+#include <iterator>
 
+#include "lang/text/lexer.h"
 #include "lsp/protocol.h"
 
 namespace weft::lsp {
@@ -18,6 +20,60 @@ bool becomes_readable(int descriptor, Clock::time_point deadline) {
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
   pollfd watched{descriptor, POLLIN};
   return poll(&watched, 1, static_cast<int>(std::max<std::int64_t>(left, 0))) > 0;
+}
+
+/// Returns how far two texts agree, without a word that goes on in either.
+template <class Iterator>
+std::size_t common_run(const Iterator& a, const Iterator& a_end, const Iterator& b, const Iterator& b_end) {
+  using text::in_word;
+  auto [left, right] = std::mismatch(a, a_end, b, b_end);
+  const bool goes_on = (left != a_end && in_word(*left)) || (right != b_end && in_word(*right));
+  while (goes_on && left != a && in_word(*std::prev(left))) --left;
+  return left - a;
+}
+
+/// Returns the first that has a use there. A cursor at the end of a name is at that name.
+std::optional<Mention> mention_at(const std::vector<Meaning>& meanings, Position position) {
+  for (const Meaning& meaning : meanings) {
+    for (const Range use : meaning.uses) {
+      if (use.start <= position && position <= use.end) return Mention{&meaning, use};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Moves what is known about the document `uri` along with an edit, and drops the names that it changes.
+void follow_edit(std::vector<Meaning>& meanings, const std::string& uri, const Source& before, const Source& after) {
+  const std::string_view was = before.text();
+  const std::string_view is = after.text();
+  if (was == is) return;
+  const std::size_t head = common_run(was.begin(), was.end(), is.begin(), is.end());
+  const std::size_t most = std::min(was.size(), is.size()) - head;
+  const std::size_t tail = std::min(most, common_run(was.rbegin(), was.rend(), is.rbegin(), is.rend()));
+  const Range replaced{position_of(before, head), position_of(before, was.size() - tail)};
+  const Position new_end = position_of(after, is.size() - tail);
+  const auto is_touched = [&](Range range) { return range.start < replaced.end && replaced.start < range.end; };
+  const auto shift = [&](Range& range) {
+    if (range.start < replaced.start) return;
+    for (Position* const each : {&range.start, &range.end}) {
+      if (each->line == replaced.end.line) each->character += new_end.character - replaced.end.character;
+      each->line += new_end.line - replaced.end.line;
+    }
+  };
+  std::erase_if(meanings,
+                [&](const Meaning& each) { return each.declaration.uri == uri && is_touched(each.declaration.range); });
+  for (Meaning& meaning : meanings) {
+    if (meaning.declaration.uri == uri) shift(meaning.declaration.range);
+    std::erase_if(meaning.uses, is_touched);
+    std::ranges::for_each(meaning.uses, shift);
+  }
+}
+
+void append(Findings& all, Findings more) {
+  std::ranges::move(more.outline, std::back_inserter(all.outline));
+  std::ranges::move(more.meanings, std::back_inserter(all.meanings));
+  std::ranges::move(more.problems, std::back_inserter(all.problems));
+  std::ranges::move(more.files, std::back_inserter(all.files));
 }
 
 }  // namespace
@@ -119,13 +175,14 @@ bool Documents::receive_soon(Document& document) {
 
 void Documents::receive(Document& document) {
   for (const std::string& line : document.worker->receive()) {
-    document.findings.add(decode(line));
+    append(document.findings, decode(line));
     document.has_outline = true;
   }
   const Worker::State state = document.worker->state();
   if (state == Worker::State::Running) return;
   document.worker.reset();
-  document.is_sound = state == Worker::State::Done && !document.findings.has_errors();
+  document.is_sound = state == Worker::State::Done &&
+                      std::ranges::count(document.findings.problems, Problem::Severity::Error, &Problem::severity) == 0;
   if (document.is_sound) document.remembered = document.findings.meanings;
   publish_(document, state);
 }

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "lsp/analysis.h"
-#include "lsp/findings.h"
 #include "lsp/worker.h"
 
 namespace weft::lsp {

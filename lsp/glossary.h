@@ -18,16 +18,68 @@ class Glossary {
   Glossary(const Buffer& document, const Workspace& workspace) : document_(document), workspace_(workspace) {}
 
   /// Takes the summaries of a file's declarations from its outline.
-  void learn(const std::vector<text::DocumentSymbol>& outline);
+  void learn(const std::vector<text::DocumentSymbol>& outline) {
+    for (const text::DocumentSymbol& symbol : outline) {
+      if (!symbol.summary.empty())
+        summaries_[{uri(symbol.selection.source->path()), symbol.selection.begin}] = symbol.summary;
+      learn(symbol.children);
+    }
+  }
+
   /// Returns the declarations of the names that no earlier call has covered.
-  std::vector<Meaning> explain(const text::References& references);
+  std::vector<Meaning> explain(const text::References& references) {
+    using Key = std::pair<const Source*, std::uint32_t>;
+    const auto key = [](Span span) { return Key(span.source, span.begin); };
+    std::map<Key, text::References::Declaration> declarations;
+    std::map<Key, text::References::Use> resolved;
+    const auto link = [&](Span name, Span declaration) {
+      declarations.try_emplace(key(declaration), text::References::Declaration{declaration});
+      if (is_document(name.source->path())) resolved[key(name)] = {name, declaration};
+    };
+    for (const text::References::Declaration& each : references.declarations) {
+      declarations[key(each.name)] = each;
+      link(each.name, each.name);
+    }
+    for (const auto& [name, declaration] : references.uses) link(name, declaration);
+
+    std::map<Key, std::vector<Range>> uses;
+    for (const auto& [place, use] : resolved) {
+      if (explained_.insert(use.name.begin).second) uses[key(use.declaration)].push_back(range_of(use.name));
+    }
+    std::vector<Meaning> meanings;
+    for (auto& [declaration, ranges] : uses) {
+      const text::References::Declaration& declared = declarations.at(declaration);
+      meanings.push_back(
+          {{uri(declared.name.source->path()), range_of(declared.name)}, summary(declared), std::move(ranges)});
+    }
+    return meanings;
+  }
 
   bool is_document(const std::string& path) { return uri(path) == document_.uri; }
   /// Returns a file's URI; for an open file, the one that the editor uses.
-  const std::string& uri(const std::string& path);
+  const std::string& uri(const std::string& path) {
+    const auto [known, is_new] = uris_.try_emplace(path);
+    if (is_new) {
+      const auto open = workspace_.find(identity_of(path));
+      known->second = open == workspace_.end() ? uri_of(path) : open->second.uri;
+    }
+    return known->second;
+  }
 
  private:
-  std::string summary(const text::References::Declaration& declaration);
+  std::string summary(const text::References::Declaration& declaration) {
+    const auto& [name, type, value] = declaration;
+    const Source& source = *name.source;
+    const auto written = summaries_.find({uri(source.path()), name.begin});
+    if (written == summaries_.end())
+      return type.empty() ? text::line_span(source, name.line()).quote() : name.quote() + ": " + type;
+    // The value is left out where the declaration is just that.
+    const std::string& text = written->second;
+    const std::string_view comment = document_.language->comment;
+    const std::string literal = std::string(document_.language->editor.initializer) + value;
+    const bool is_literal = text.ends_with(literal) || text.find((literal + "  ").append(comment)) != std::string::npos;
+    return value.empty() || is_literal ? text : (text + "\n").append(comment) + " its value is " + value;
+  }
 
   const Buffer& document_;
   const Workspace& workspace_;

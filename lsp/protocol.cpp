@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <utility>
 
 namespace weft::lsp {
 
@@ -11,7 +10,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, line, character)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, uri, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, severity, range, message, origin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, kind, detail, range, selection, children)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, kind, detail, range, selectionRange, children)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meaning, declaration, summary, uses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, outline, meanings, problems, files)
 
@@ -73,19 +72,9 @@ Json hover(const Mention& mention, const std::string& language, Abilities abilit
 }
 
 Json symbols(const std::vector<Symbol>& outline, const std::string& uri, Abilities abilities) {
+  if (abilities.nested_symbols) return outline;
   Json list = Json::array();
-  if (!abilities.nested_symbols) {
-    flatten(outline, uri, "", list);
-    return list;
-  }
-  for (const Symbol& each : outline) {
-    list.push_back({{"name", each.name},
-                    {"kind", each.kind},
-                    {"detail", each.detail},
-                    {"range", each.range},
-                    {"selectionRange", each.selection},
-                    {"children", symbols(each.children, uri, abilities)}});
-  }
+  flatten(outline, uri, "", list);
   return list;
 }
 

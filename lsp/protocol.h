@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "lsp/findings.h"
+#include "lsp/analysis.h"
 
 namespace weft::lsp {
 

@@ -46,10 +46,6 @@ void write_all(int descriptor, std::string_view bytes) {
   }
 }
 
-std::string framed(std::string_view content) {
-  return ("Content-Length: " + std::to_string(content.size()) + "\r\n\r\n").append(content);
-}
-
 std::optional<std::string> Frames::next() {
   constexpr std::string_view empty_line = "\r\n\r\n";
   const std::size_t end = pending_.find(empty_line);

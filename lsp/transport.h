@@ -13,13 +13,15 @@ std::string read_some(int descriptor);
 /// Throws std::system_error.
 void write_all(int descriptor, std::string_view bytes);
 
-std::string framed(std::string_view content);
+inline std::string framed(const std::string& content) {
+  return "Content-Length: " + std::to_string(content.size()) + "\r\n\r\n" + content;
+}
 
 /// Cuts a stream into the contents of its messages.
 class Frames {
  public:
   void add(std::string_view bytes) { pending_ += bytes; }
-  /// Nothing until one is complete. Headers without a length give an empty one. Throws InputError past a limit on size.
+  /// Returns a complete message, if any; an empty one for headers without a length. Throws InputError if too large.
   std::optional<std::string> next();
 
  private:

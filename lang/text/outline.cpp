@@ -43,6 +43,13 @@ std::string excerpt(Span head, std::string_view comment, std::string_view prefix
   return after.starts_with(comment) ? text.append("  ").append(bare(after)) : text;
 }
 
+Span line_span(const Source& source, unsigned number) {
+  const std::string_view line = source.line(number);
+  const auto start = static_cast<std::uint32_t>(line.data() - source.text().data());
+  const auto indent = static_cast<std::uint32_t>(std::min(line.find_first_not_of(" \t"), line.size()));
+  return {&source, start + indent, start + static_cast<std::uint32_t>(line.size())};
+}
+
 Span through_next(Span whole, Span last, char mark) {
   whole.end =
       static_cast<std::uint32_t>(std::min(whole.source->text().find(mark, last.end) + 1, whole.source->text().size()));

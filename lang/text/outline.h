@@ -66,6 +66,8 @@ struct EditorSupport {
 
 /// Returns `head` after `prefix`, with the comments above and beside it, less the indentation that its lines share.
 std::string excerpt(Span head, std::string_view comment, std::string_view prefix = "");
+/// Returns the span of a line, without its indentation.
+Span line_span(const Source& source, unsigned number);
 /// Returns the span from the start of `whole` to the first `mark` after `last`, which is included.
 Span through_next(Span whole, Span last, char mark);
 

@@ -5,7 +5,6 @@
 #include "lang/weft/editing/editing.h"
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/reader.h"
-#include "lang/weft/syntax/parser.h"
 
 namespace weft::weftlang {
 namespace {
@@ -19,7 +18,7 @@ namespace {
 }
 
 lang::ParsedModel parse_model(const std::shared_ptr<const Source>& source, const text::FileReader& reader) {
-  const auto program = std::make_shared<const Program>(source, Loader{reader});
+  const auto program = std::make_shared<const Program>(source, reader);
   const Module design = program->design(default_variant);
   lang::ParsedModel parsed{
       .summary = program->summary(),
@@ -36,7 +35,7 @@ lang::ParsedModel parse_model(const std::shared_ptr<const Source>& source, const
 
 void resolve_names(const std::shared_ptr<const Source>& source, const text::FileReader& reader,
                    const text::ReferenceSink& report) {
-  const Program program(source, {reader, [](const Source& file) { return Parser(file).salvage(); }});
+  const Program program(source, reader, Program::Mistakes::Skip);
   for (const std::string& variant : program.variants()) {
     text::References references;
     try {

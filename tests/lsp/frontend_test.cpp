@@ -25,11 +25,12 @@ lang::ParsedModel parse_toy(const std::shared_ptr<const Source>& source, const t
   return {.paths = {source->path()}, .lower = lower};
 }
 
-Findings analyse_toy(std::string_view text) {
+std::vector<Problem> problems_in(std::string_view text) {
   const lang::Frontend toy{.name = "Toy", .suffixes = {".toy"}, .comment = "#", .parse = parse_toy};
   const Buffer document{"file:///toys/a.toy", &toy, verbatim("/toys/a.toy", text)};
-  Findings all;
-  analyse(document, {{identity_of("/toys/a.toy"), document}}, [&](const Findings& more) { all.add(more); });
+  std::vector<Problem> all;
+  analyse(document, {{identity_of("/toys/a.toy"), document}},
+          [&](const Findings& more) { std::ranges::copy(more.problems, std::back_inserter(all)); });
   return all;
 }
 
@@ -40,10 +41,10 @@ auto is_problem(Problem::Severity severity, Position start, const std::string& m
 TEST(ToyLanguage, GetsItsErrorsAndWarningsInAnEditor) {
   using enum Problem::Severity;
   using testing::ElementsAre;
-  EXPECT_THAT(analyse_toy("fine").problems, ElementsAre());
-  EXPECT_THAT(analyse_toy("a\nb?").problems, ElementsAre(is_problem(Warning, {1, 1}, "too vague")));
-  EXPECT_THAT(analyse_toy("ab!").problems, ElementsAre(is_problem(Error, {0, 2}, "too loud")));
-  EXPECT_THAT(analyse_toy("ab<").problems, ElementsAre(is_problem(Error, {0, 0}, "other.toy:3: too far")));
+  EXPECT_THAT(problems_in("fine"), ElementsAre());
+  EXPECT_THAT(problems_in("a\nb?"), ElementsAre(is_problem(Warning, {1, 1}, "too vague")));
+  EXPECT_THAT(problems_in("ab!"), ElementsAre(is_problem(Error, {0, 2}, "too loud")));
+  EXPECT_THAT(problems_in("ab<"), ElementsAre(is_problem(Error, {0, 0}, "other.toy:3: too far")));
 }
 
 TEST(Frontends, AreFoundBySuffixOrIdentifier) {

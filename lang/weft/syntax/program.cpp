@@ -23,9 +23,8 @@ std::string_view documentation_in(std::string_view line) {
 
 }  // namespace
 
-std::vector<DeclPtr> parse_file(const Source& source) { return Parser(source).file(); }
-
-Program::Program(const std::shared_ptr<const Source>& source, Loader loader) : loader_(std::move(loader)) {
+Program::Program(const std::shared_ptr<const Source>& source, text::FileReader reader, Mistakes mistakes)
+    : read_(std::move(reader)), mistakes_(mistakes) {
   load(source, true);
   for (const auto& [file, changes] : extensions_) {
     const std::set<const Source*> imported = imported_by(file);
@@ -39,7 +38,7 @@ void Program::load(const std::shared_ptr<const Source>& source, bool is_root) {
   loaded_[std::filesystem::weakly_canonical(source->path(), unknown)] = source.get();
   std::vector<DeclPtr> changes;
   written_.sources.push_back(source);
-  for (const DeclPtr& decl : loader_.parse(*source)) {
+  for (const DeclPtr& decl : mistakes_ == Mistakes::Skip ? Parser(*source).salvage() : Parser(*source).file()) {
     if (decl->kind == Kind::Variant || decl->kind == Kind::Expect) {
       if (!is_root) continue;
       if (decl->kind == Kind::Variant && std::ranges::count(variants(), decl->name.text()) > 0) {
@@ -62,7 +61,7 @@ const Source* Program::load_import(const Decl& decl) {
     return known->second;
   std::shared_ptr<const Source> imported;
   try {
-    imported = loader_.read(path);
+    imported = read_(path);
   } catch (const InputError& error) {
     throw InputError(decl.name, fmt::format("{}: {}", path.string(), error.what()));
   }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -28,19 +28,15 @@ struct Module {
   bool has(syntax::Decl::Kind kind) const { return std::ranges::count(declarations, kind, &syntax::Decl::kind) > 0; }
 };
 
-std::vector<syntax::DeclPtr> parse_file(const Source& source);
-
-/// How a Program comes by its files. An editor has unsaved ones, and goes on past mistakes.
-struct Loader {
-  text::FileReader read = Source::read;
-  std::function<std::vector<syntax::DeclPtr>(const Source&)> parse = parse_file;
-};
-
 /// A file, with all that it imports, and its variants.
 class Program {
  public:
+  /// What becomes of code that does not parse.
+  enum class Mistakes : std::uint8_t { Refuse, Skip };
+
   /// Throws InputError.
-  explicit Program(const std::shared_ptr<const Source>& source, Loader loader = {});
+  explicit Program(const std::shared_ptr<const Source>& source, text::FileReader reader = Source::read,
+                   Mistakes mistakes = Mistakes::Refuse);
 
   /// Returns the first line of the file's documentation.
   std::string summary() const;
@@ -60,7 +56,8 @@ class Program {
   const syntax::Decl& variant_named(std::string_view name, const Span* where) const;
   void apply(const syntax::Decl& variant, Module& design, std::size_t depth) const;
 
-  Loader loader_;
+  text::FileReader read_;
+  Mistakes mistakes_;
   Module written_;
   std::vector<syntax::DeclPtr> variants_;
   std::vector<syntax::DeclPtr> expectations_;
