@@ -22,7 +22,7 @@ constexpr std::string_view default_variant = "default";
 
 /// What a model says that a check of one of its variants will find.
 struct Expectation {
-  std::vector<std::string> violated;  ///< none if the variant must verify, or only `holds` is given
+  std::vector<std::string> violated;  ///< the properties that fail; none if it must verify, or only `holds` is given
   std::vector<std::string> holds;
   bool verified = true;
   std::vector<Span> written;  ///< the places of all those names

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "lang/ir/model.h"
-#include "lsp/glossary.h"
+#include "lsp/symbol_index.h"
 
 namespace weft::lsp {
 namespace {
@@ -41,7 +41,7 @@ std::vector<Symbol> with_positions(const std::vector<text::DocumentSymbol>& outl
 class Files {
  public:
   /// What can be parsed of a file. It is empty if the file cannot be read.
-  struct Salvaged {
+  struct Recovered {
     std::shared_ptr<const Source> source;
     text::Outline outline;
   };
@@ -54,9 +54,9 @@ class Files {
     return open == workspace_.end() ? Source::read(path) : verbatim(path, open->second.source->text());
   }
 
-  const Salvaged& salvaged(const std::string& path) {
+  const Recovered& recovered(const std::string& path) {
     constexpr int most_blanked_lines = 20;
-    const auto [known, is_new] = salvaged_.try_emplace(path, Salvaged{verbatim(path, "")});
+    const auto [known, is_new] = recovered_.try_emplace(path, Recovered{verbatim(path, "")});
     std::shared_ptr<const Source> source;
     for (int lines = 0; is_new && lines < most_blanked_lines; ++lines) {
       try {
@@ -75,7 +75,7 @@ class Files {
     std::vector<std::string> paths{path};
     std::set<std::string> seen{identity_of(path)};
     for (std::size_t i = 0; i < paths.size(); ++i) {
-      for (const text::Outline::Import& each : salvaged(paths[i]).outline.imports) {
+      for (const text::Outline::Import& each : recovered(paths[i]).outline.imports) {
         if (seen.insert(identity_of(each.path)).second) paths.push_back(each.path);
       }
     }
@@ -108,7 +108,7 @@ class Files {
  private:
   const Workspace& workspace_;
   const lang::Frontend& language_;
-  std::map<std::string, Salvaged> salvaged_;
+  std::map<std::string, Recovered> recovered_;
 };
 
 class Analysis {
@@ -118,21 +118,21 @@ class Analysis {
         language_(*document.language),
         report_(report),
         files_(workspace, language_),
-        glossary_(document, workspace),
-        outline_(files_.salvaged(path_).outline) {}
+        index_(document, workspace),
+        outline_(files_.recovered(path_).outline) {}
 
   void run() {
-    found_.outline = with_positions(outline_.symbols);
+    pending_.outline = with_positions(outline_.symbols);
     flush();
     root_ = files_.root_for(path_);
     for (const std::string& path : files_.closure(root_)) {
-      found_.files.push_back(uri_of(path));
-      glossary_.learn(files_.salvaged(path).outline.symbols);
+      pending_.files.push_back(uri_of(path));
+      index_.add_summaries(files_.recovered(path).outline.symbols);
     }
     for (const auto& [name, path] : outline_.imports) {
-      const Source& target = *files_.salvaged(path).source;
+      const Source& target = *files_.recovered(path).source;
       if (!target.text().empty())
-        found_.meanings.push_back({{glossary_.uri(path)}, std::string(target.line(1)), {range_of(name)}});
+        pending_.declarations.push_back({{index_.uri(path)}, std::string(target.line(1)), {range_of(name)}});
     }
     flush();
 
@@ -146,14 +146,14 @@ class Analysis {
  private:
   void flush(const text::References& references = {}) {
     has_references_ = has_references_ || !references.uses.empty() || !references.declarations.empty();
-    std::ranges::move(glossary_.explain(references), std::back_inserter(found_.meanings));
-    report_(std::exchange(found_, {}));
+    std::ranges::move(index_.declarations_in(references), std::back_inserter(pending_.declarations));
+    report_(std::exchange(pending_, {}));
   }
 
   void check() {
     try {
       const lang::ParsedModel parsed = language_.parse(files_.read(root_), std::bind_front(&Files::read, &files_));
-      std::ranges::transform(parsed.paths, std::back_inserter(found_.files), uri_of);
+      std::ranges::transform(parsed.paths, std::back_inserter(pending_.files), uri_of);
       for (const std::string& variant : parsed.variants) check(parsed, variant);
     } catch (const InputError& error) {
       for (const Diagnostic& each : error.errors()) note(Severity::Error, each, lang::default_variant);
@@ -175,7 +175,7 @@ class Analysis {
 
   void resolve_names(const std::string& root) {
     if (!language_.editor.resolve_names) return;
-    const auto read = [this](const std::string& path) { return files_.salvaged(path).source; };
+    const auto read = [this](const std::string& path) { return files_.recovered(path).source; };
     try {
       language_.editor.resolve_names(read(root), read, std::bind_front(&Analysis::flush, this));
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): check() has said what is wrong
@@ -187,28 +187,28 @@ class Analysis {
     Problem problem{severity, range_of(diagnostic), diagnostic.message};
     if (language_.has_variants && !noted_.emplace(diagnostic.file, problem.range.start, severity).second) return;
     if (variant != lang::default_variant) problem.message.append(" (in variant ").append(variant) += ')';
-    if (!glossary_.is_document(diagnostic.file)) {
+    if (!index_.is_document(diagnostic.file)) {
       const auto way = std::ranges::find_if(
           outline_.imports, [&](const auto& each) { return files_.leads_to(each.path, diagnostic.file); });
       const bool has_way = way != outline_.imports.end();
       // It lies in the model around this part, and is shown there.
       if (!has_way && root_ != path_) return;
-      problem.origin = {glossary_.uri(diagnostic.file), problem.range};
+      problem.origin = {index_.uri(diagnostic.file), problem.range};
       problem.range = has_way ? range_of(way->name) : Range{};
       const std::string name = fs::path(diagnostic.file).filename();
       problem.message.insert(0, name + ":" + std::to_string(diagnostic.line) + ": ");
     }
-    found_.problems.push_back(std::move(problem));
+    pending_.problems.push_back(std::move(problem));
   }
 
   const std::string& path_;
   const lang::Frontend& language_;
   const Report& report_;
   Files files_;
-  Glossary glossary_;
+  SymbolIndex index_;
   const text::Outline& outline_;
   std::string root_;
-  Findings found_;
+  AnalysisResult pending_;
   bool has_references_ = false;
   std::set<std::tuple<std::string, Position, Severity>> noted_;
 };

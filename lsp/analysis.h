@@ -49,26 +49,26 @@ struct Symbol {
 };
 
 /// Something that is declared, and where the document names it.
-struct Meaning {
-  Location declaration;
+struct Declaration {
+  Location location;
   std::string summary;  ///< the text for a hover, in the document's language
   std::vector<Range> uses;
 };
 
-struct Mention {
-  const Meaning* meaning = nullptr;
+struct Occurrence {
+  const Declaration* declaration = nullptr;
   Range range;
 };
 
 /// An analysis gives these in instalments, the outline first.
-struct Findings {
+struct AnalysisResult {
   std::vector<Symbol> outline;
-  std::vector<Meaning> meanings;
+  std::vector<Declaration> declarations;
   std::vector<Problem> problems;
   std::vector<std::string> files;  ///< the URIs of the files that were read, or tried
 };
 
-using Report = std::function<void(const Findings&)>;
+using Report = std::function<void(const AnalysisResult&)>;
 
 /// Reads a document as `weft check` would, in each of its variants, and reports as it goes. It need not end, since the
 /// constants of a model can run any code.

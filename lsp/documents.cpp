@@ -14,7 +14,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// How long after the start of an analysis a request still waits for it.
-constexpr std::chrono::milliseconds patience{1000};
+constexpr std::chrono::milliseconds request_timeout{1000};
 
 bool becomes_readable(int descriptor, Clock::time_point deadline) {
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
@@ -33,17 +33,18 @@ std::size_t common_run(const Iterator& a, const Iterator& a_end, const Iterator&
 }
 
 /// Returns the first that has a use there. A cursor at the end of a name is at that name.
-std::optional<Mention> mention_at(const std::vector<Meaning>& meanings, Position position) {
-  for (const Meaning& meaning : meanings) {
-    for (const Range use : meaning.uses) {
-      if (use.start <= position && position <= use.end) return Mention{&meaning, use};
+std::optional<Occurrence> occurrence_at(const std::vector<Declaration>& declarations, Position position) {
+  for (const Declaration& declaration : declarations) {
+    for (const Range use : declaration.uses) {
+      if (use.start <= position && position <= use.end) return Occurrence{&declaration, use};
     }
   }
   return std::nullopt;
 }
 
 /// Moves what is known about the document `uri` along with an edit, and drops the names that it changes.
-void follow_edit(std::vector<Meaning>& meanings, const std::string& uri, const Source& before, const Source& after) {
+void follow_edit(std::vector<Declaration>& declarations, const std::string& uri, const Source& before,
+                 const Source& after) {
   const std::string_view was = before.text();
   const std::string_view is = after.text();
   if (was == is) return;
@@ -60,18 +61,18 @@ void follow_edit(std::vector<Meaning>& meanings, const std::string& uri, const S
       each->line += new_end.line - replaced.end.line;
     }
   };
-  std::erase_if(meanings,
-                [&](const Meaning& each) { return each.declaration.uri == uri && is_touched(each.declaration.range); });
-  for (Meaning& meaning : meanings) {
-    if (meaning.declaration.uri == uri) shift(meaning.declaration.range);
-    std::erase_if(meaning.uses, is_touched);
-    std::ranges::for_each(meaning.uses, shift);
+  std::erase_if(declarations,
+                [&](const Declaration& each) { return each.location.uri == uri && is_touched(each.location.range); });
+  for (Declaration& declaration : declarations) {
+    if (declaration.location.uri == uri) shift(declaration.location.range);
+    std::erase_if(declaration.uses, is_touched);
+    std::ranges::for_each(declaration.uses, shift);
   }
 }
 
-void append(Findings& all, Findings more) {
+void append(AnalysisResult& all, AnalysisResult more) {
   std::ranges::move(more.outline, std::back_inserter(all.outline));
-  std::ranges::move(more.meanings, std::back_inserter(all.meanings));
+  std::ranges::move(more.declarations, std::back_inserter(all.declarations));
   std::ranges::move(more.problems, std::back_inserter(all.problems));
   std::ranges::move(more.files, std::back_inserter(all.files));
 }
@@ -81,20 +82,20 @@ void append(Findings& all, Findings more) {
 void Documents::open(const std::string& uri, const lang::Frontend& language, std::int64_t version,
                      std::string_view text) {
   documents_[uri] = {{uri, &language, verbatim(path_of(uri), text)}, version};
-  touch(uri);
+  invalidate(uri);
 }
 
 void Documents::change(Document& document, std::int64_t version, std::string_view text) {
   Buffer& buffer = document.buffer;
   const std::shared_ptr<const Source> before = std::exchange(buffer.source, verbatim(buffer.source->path(), text));
-  follow_edit(document.remembered, buffer.uri, *before, *buffer.source);
+  follow_edit(document.last_clean, buffer.uri, *before, *buffer.source);
   document.version = version;
-  touch(buffer.uri);
+  invalidate(buffer.uri);
 }
 
 void Documents::close(const std::string& uri) {
   documents_.erase(uri);
-  touch(uri);
+  invalidate(uri);
 }
 
 void Documents::close_all() {
@@ -105,13 +106,13 @@ void Documents::close_all() {
   documents_.clear();
 }
 
-void Documents::touch(const std::string& uri) {
+void Documents::invalidate(const std::string& uri) {
   const std::string file = identity_of(path_of(uri));
   const auto is_it = [&](const std::string& other) { return identity_of(path_of(other)) == file; };
   for (auto& [name, document] : documents_) {
     // One that is under way may not have said yet what it reads.
-    const bool may_read = document.worker && document.findings.files.empty();
-    if (name != uri && !may_read && std::ranges::none_of(document.findings.files, is_it)) continue;
+    const bool may_read = document.worker && document.result.files.empty();
+    if (name != uri && !may_read && std::ranges::none_of(document.result.files, is_it)) continue;
     document.worker.reset();
     document.is_stale = true;
   }
@@ -142,48 +143,49 @@ void Documents::work_until_readable(int descriptor) {
 const std::vector<Symbol>& Documents::outline(Document& document) {
   start(document);
   while (document.worker && !document.has_outline) receive(document);
-  return document.findings.outline;
+  return document.result.outline;
 }
 
-std::optional<Mention> Documents::mention(Document& document, Position position) {
+std::optional<Occurrence> Documents::occurrence(Document& document, Position position) {
   start(document);
-  while (!mention_at(document.findings.meanings, position) && receive_soon(document)) continue;
-  const std::optional<Mention> found = mention_at(document.findings.meanings, position);
-  return found || document.is_sound ? found : mention_at(document.remembered, position);
+  while (!occurrence_at(document.result.declarations, position) && receive_soon(document)) continue;
+  const std::optional<Occurrence> found = occurrence_at(document.result.declarations, position);
+  return found || document.is_clean ? found : occurrence_at(document.last_clean, position);
 }
 
 void Documents::start(Document& document) {
   if (!std::exchange(document.is_stale, false)) return;
-  document.findings = {};
+  document.result = {};
   document.has_outline = false;
-  document.is_sound = false;
+  document.is_clean = false;
   document.started = Clock::now();
   document.worker = std::make_unique<Worker>(limits_, [&](const Worker::Send& send) {
     Workspace workspace;
     for (const auto& [uri, each] : documents_) workspace[identity_of(each.buffer.source->path())] = each.buffer;
     // One file may be open under two names.
     workspace[identity_of(document.buffer.source->path())] = document.buffer;
-    analyse(document.buffer, workspace, [&](const Findings& findings) { send(encode(findings)); });
+    analyse(document.buffer, workspace, [&](const AnalysisResult& result) { send(encode(result)); });
   });
 }
 
 bool Documents::receive_soon(Document& document) {
-  if (!document.worker || !becomes_readable(document.worker->descriptor(), document.started + patience)) return false;
+  if (!document.worker || !becomes_readable(document.worker->descriptor(), document.started + request_timeout))
+    return false;
   receive(document);
   return true;
 }
 
 void Documents::receive(Document& document) {
   for (const std::string& line : document.worker->receive()) {
-    append(document.findings, decode(line));
+    append(document.result, decode(line));
     document.has_outline = true;
   }
   const Worker::State state = document.worker->state();
   if (state == Worker::State::Running) return;
   document.worker.reset();
-  document.is_sound = state == Worker::State::Done &&
-                      std::ranges::count(document.findings.problems, Problem::Severity::Error, &Problem::severity) == 0;
-  if (document.is_sound) document.remembered = document.findings.meanings;
+  document.is_clean = state == Worker::State::Done &&
+                      std::ranges::count(document.result.problems, Problem::Severity::Error, &Problem::severity) == 0;
+  if (document.is_clean) document.last_clean = document.result.declarations;
   publish_(document, state);
 }
 

@@ -23,10 +23,10 @@ struct Document {
   std::unique_ptr<Worker> worker;
   std::chrono::steady_clock::time_point started;
   bool has_outline = false;
-  bool is_sound = false;  ///< its analysis has come to the end, and found no error
-  Findings findings;
+  bool is_clean = false;  ///< its analysis has come to the end, and found no error
+  AnalysisResult result;
   /// The names from the last analysis without errors, moved along with the edits since.
-  std::vector<Meaning> remembered;
+  std::vector<Declaration> last_clean;
 };
 
 /// The open documents, and the analyses that keep up with them.
@@ -41,7 +41,7 @@ class Documents {
   void change(Document& document, std::int64_t version, std::string_view text);
   void close(const std::string& uri);
   /// Whatever has read that file is analysed again.
-  void touch(const std::string& uri);
+  void invalidate(const std::string& uri);
   /// Analyses that are nearly through still publish.
   void close_all();
   Document* find(const std::string& uri);
@@ -50,7 +50,7 @@ class Documents {
   void work_until_readable(int descriptor);
   const std::vector<Symbol>& outline(Document& document);
   /// Waits only briefly for the analysis. While that is unfinished or has errors, what is remembered fills its gaps.
-  std::optional<Mention> mention(Document& document, Position position);
+  std::optional<Occurrence> occurrence(Document& document, Position position);
 
  private:
   void start(Document& document);

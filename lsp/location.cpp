@@ -10,7 +10,7 @@
 namespace weft::lsp {
 namespace {
 
-/// Of the first `characters` of UTF-8 text.
+/// Counts the UTF-16 code units of the first `characters` of UTF-8 text.
 unsigned code_units(std::string_view text, std::size_t characters = std::numeric_limits<std::size_t>::max()) {
   unsigned units = 0;
   for (const char c : text) {

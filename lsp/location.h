@@ -12,7 +12,7 @@
 
 namespace weft::lsp {
 
-/// Both count from 0, and `character` in UTF-16 code units.
+/// Both members count from 0, and `character` in UTF-16 code units.
 struct Position {
   unsigned line = 0;
   unsigned character = 0;
@@ -39,7 +39,7 @@ Range range_of(const Diagnostic& diagnostic);
 /// A URI that names no local file, as that of a new buffer, is its own path.
 std::string path_of(std::string_view uri);
 std::string uri_of(const std::string& path);
-/// The same for all the paths of one file, which need not exist.
+/// Returns a key that is the same for all the paths of one file, which need not exist.
 std::string identity_of(const std::string& path);
 
 }  // namespace weft::lsp

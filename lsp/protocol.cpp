@@ -11,8 +11,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, uri, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, severity, range, message, origin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, kind, detail, range, selectionRange, children)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meaning, declaration, summary, uses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, outline, meanings, problems, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, location, summary, uses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisResult, outline, declarations, problems, files)
 
 namespace {
 
@@ -40,7 +40,7 @@ void flatten(const std::vector<Symbol>& outline, const std::string& uri, const s
 
 }  // namespace
 
-Abilities abilities_in(const Json& capabilities) {
+ClientCapabilities capabilities_in(const Json& capabilities) {
   const auto find = [&](const std::string& path) {
     const Json::json_pointer pointer("/textDocument/" + path);
     return capabilities.contains(pointer) ? &capabilities.at(pointer) : nullptr;
@@ -51,28 +51,28 @@ Abilities abilities_in(const Json& capabilities) {
           has("documentSymbol/hierarchicalDocumentSymbolSupport"), has("publishDiagnostics/relatedInformation")};
 }
 
-Json diagnostics(const std::vector<Problem>& problems, Abilities abilities) {
+Json diagnostics(const std::vector<Problem>& problems, ClientCapabilities client) {
   Json list = Json::array();
   for (const Problem& each : problems) {
     list.push_back({{"range", each.range}, {"severity", each.severity}, {"source", "weft"}, {"message", each.message}});
-    if (abilities.related_information && !each.origin.uri.empty())
+    if (client.related_information && !each.origin.uri.empty())
       list.back()["relatedInformation"].push_back({{"location", each.origin}, {"message", "in the imported file"}});
   }
   return list;
 }
 
-Json definition(const Mention& mention) { return mention.meaning->declaration; }
+Json definition(const Occurrence& occurrence) { return occurrence.declaration->location; }
 
-Json hover(const Mention& mention, const std::string& language, Abilities abilities) {
-  const std::string& code = mention.meaning->summary;
-  return {{"range", mention.range},
+Json hover(const Occurrence& occurrence, const std::string& language, ClientCapabilities client) {
+  const std::string& code = occurrence.declaration->summary;
+  return {{"range", occurrence.range},
           {"contents",
-           {{"kind", abilities.markdown ? "markdown" : "plaintext"},
-            {"value", abilities.markdown ? code_block(code, language) : code}}}};
+           {{"kind", client.markdown ? "markdown" : "plaintext"},
+            {"value", client.markdown ? code_block(code, language) : code}}}};
 }
 
-Json symbols(const std::vector<Symbol>& outline, const std::string& uri, Abilities abilities) {
-  if (abilities.nested_symbols) return outline;
+Json symbols(const std::vector<Symbol>& outline, const std::string& uri, ClientCapabilities client) {
+  if (client.nested_symbols) return outline;
   Json list = Json::array();
   flatten(outline, uri, "", list);
   return list;
@@ -80,7 +80,7 @@ Json symbols(const std::vector<Symbol>& outline, const std::string& uri, Abiliti
 
 std::string to_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-std::string encode(const Findings& findings) { return to_text(findings); }
-Findings decode(const std::string& line) { return Json::parse(line).get<Findings>(); }
+std::string encode(const AnalysisResult& result) { return to_text(result); }
+AnalysisResult decode(const std::string& line) { return Json::parse(line).get<AnalysisResult>(); }
 
 }  // namespace weft::lsp

@@ -1,6 +1,6 @@
 #pragma once
 
-// Findings as JSON: for the client in the shapes of LSP 3.17, and between a worker and the server.
+// The results of an analysis as JSON: for the client in the shapes of LSP 3.17, and between a worker and the server.
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -14,23 +14,23 @@ namespace weft::lsp {
 using Json = nlohmann::json;
 
 /// What a client says that it can show.
-struct Abilities {
+struct ClientCapabilities {
   bool markdown = false;
   bool nested_symbols = false;
   bool related_information = false;
 };
 
-Abilities abilities_in(const Json& capabilities);
+ClientCapabilities capabilities_in(const Json& capabilities);
 
-Json diagnostics(const std::vector<Problem>& problems, Abilities abilities);
-Json definition(const Mention& mention);
-Json hover(const Mention& mention, const std::string& language, Abilities abilities);
-Json symbols(const std::vector<Symbol>& outline, const std::string& uri, Abilities abilities);
+Json diagnostics(const std::vector<Problem>& problems, ClientCapabilities client);
+Json definition(const Occurrence& occurrence);
+Json hover(const Occurrence& occurrence, const std::string& language, ClientCapabilities client);
+Json symbols(const std::vector<Symbol>& outline, const std::string& uri, ClientCapabilities client);
 
 /// Returns the JSON on one line. Bytes that are not UTF-8, as a file on the disk may have, are replaced.
 std::string to_text(const Json& json);
 
-std::string encode(const Findings& findings);
-Findings decode(const std::string& line);
+std::string encode(const AnalysisResult& result);
+AnalysisResult decode(const std::string& line);
 
 }  // namespace weft::lsp

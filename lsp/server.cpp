@@ -25,8 +25,8 @@ enum class ErrorCode : std::int16_t {
   ServerNotInitialized = -32002,
 };
 
-struct Refusal : std::runtime_error {
-  Refusal(ErrorCode why, const std::string& message) : std::runtime_error(message), code(why) {}
+struct ResponseError : std::runtime_error {
+  ResponseError(ErrorCode why, const std::string& message) : std::runtime_error(message), code(why) {}
   ErrorCode code;
 };
 
@@ -36,7 +36,7 @@ void send(Json message) {
 }
 
 /// A notification gets no answer, so what is wrong with one goes to the client's log.
-void refuse(const Json* id, ErrorCode code, const std::string& message) {
+void send_error(const Json* id, ErrorCode code, const std::string& message) {
   if (id == nullptr) {
     send({{"method", "window/logMessage"}, {"params", {{"type", 1}, {"message", message}}}});
   } else {
@@ -50,7 +50,7 @@ Position position_in(const Json& params) {
   const Json& line = params.at("position").at("line");
   const Json& character = params.at("position").at("character");
   if (!line.is_number_unsigned() || !character.is_number_unsigned())
-    throw Refusal(ErrorCode::InvalidParams, "a position is two whole numbers, counted from 0");
+    throw ResponseError(ErrorCode::InvalidParams, "a position is two whole numbers, counted from 0");
   return {line, character};
 }
 
@@ -87,51 +87,51 @@ class Server {
     if (has_bad_id || method == nullptr || !method->is_string()) {
       if (id == nullptr || has_bad_id) id = &null;
       if (message.is_discarded()) {
-        refuse(id, ErrorCode::ParseError, "expected a 'Content-Length' header, and that many bytes of JSON");
+        send_error(id, ErrorCode::ParseError, "expected a 'Content-Length' header, and that many bytes of JSON");
       } else {
-        refuse(id, ErrorCode::InvalidRequest,
-               "expected an object with a 'method', and a number or a string as its 'id'");
+        send_error(id, ErrorCode::InvalidRequest,
+                   "expected an object with a 'method', and a number or a string as its 'id'");
       }
       return;
     }
     const Json& params = message.contains("params") ? message["params"] : null;
     try {
       if (id == nullptr) {
-        notice(*method, params);
+        handle_notification(*method, params);
       } else {
-        const Json result = answer(*method, params);
+        const Json result = handle_request(*method, params);
         send({{"id", *id}, {"result", result}});
       }
-    } catch (const Refusal& refusal) {
-      refuse(id, refusal.code, refusal.what());
+    } catch (const ResponseError& error) {
+      send_error(id, error.code, error.what());
     } catch (const Json::exception& error) {
-      refuse(id, ErrorCode::InvalidParams, method->get<std::string>() + ": " + error.what());
+      send_error(id, ErrorCode::InvalidParams, method->get<std::string>() + ": " + error.what());
     }
   }
 
-  Json answer(const std::string& method, const Json& params) {
-    if (phase_ == Phase::ShutDown) throw Refusal(ErrorCode::InvalidRequest, "the server has been shut down");
+  Json handle_request(const std::string& method, const Json& params) {
+    if (phase_ == Phase::ShutDown) throw ResponseError(ErrorCode::InvalidRequest, "the server has been shut down");
     if (method == "initialize") return initialize(params);
-    if (phase_ == Phase::New) throw Refusal(ErrorCode::ServerNotInitialized, "'initialize' must come first");
+    if (phase_ == Phase::New) throw ResponseError(ErrorCode::ServerNotInitialized, "'initialize' must come first");
     if (method == "shutdown") {
       phase_ = Phase::ShutDown;
       documents_.close_all();
       return nullptr;
     }
     if (method == "textDocument/documentSymbol")
-      return symbols(documents_.outline(document_in(params)), uri_in(params), abilities_);
+      return symbols(documents_.outline(document_in(params)), uri_in(params), client_);
     if (method != "textDocument/definition" && method != "textDocument/hover")
-      throw Refusal(ErrorCode::MethodNotFound, "there is no method '" + method + "'");
+      throw ResponseError(ErrorCode::MethodNotFound, "there is no method '" + method + "'");
     Document& document = document_in(params);
-    const std::optional<Mention> mention = documents_.mention(document, position_in(params));
-    if (!mention) return nullptr;
-    return method == "textDocument/hover" ? hover(*mention, lower_case(document.buffer.language->name), abilities_)
-                                          : definition(*mention);
+    const std::optional<Occurrence> occurrence = documents_.occurrence(document, position_in(params));
+    if (!occurrence) return nullptr;
+    return method == "textDocument/hover" ? hover(*occurrence, lower_case(document.buffer.language->name), client_)
+                                          : definition(*occurrence);
   }
 
   Json initialize(const Json& params) {
-    if (phase_ != Phase::New) throw Refusal(ErrorCode::InvalidRequest, "'initialize' comes only once");
-    abilities_ = abilities_in(params.at("capabilities"));
+    if (phase_ != Phase::New) throw ResponseError(ErrorCode::InvalidRequest, "'initialize' comes only once");
+    client_ = capabilities_in(params.at("capabilities"));
     phase_ = Phase::Serving;
     constexpr int whole_text = 1;
     return {{"capabilities",
@@ -143,7 +143,7 @@ class Server {
   }
 
   /// The protocol has a server drop the notifications that it does not know, and those that come out of turn.
-  void notice(const std::string& method, const Json& params) {
+  void handle_notification(const std::string& method, const Json& params) {
     exits_ = method == "exit";
     if (phase_ != Phase::Serving) return;
     if (method == "textDocument/didOpen") {
@@ -154,7 +154,8 @@ class Server {
                       item.at("version"), item.at("text").get<std::string>());
     } else if (method == "textDocument/didChange") {
       for (const Json& change : params.at("contentChanges")) {
-        if (change.contains("range")) throw Refusal(ErrorCode::InvalidParams, "a change must give the whole text");
+        if (change.contains("range"))
+          throw ResponseError(ErrorCode::InvalidParams, "a change must give the whole text");
         documents_.change(document_in(params), params.at("textDocument").at("version"),
                           change.at("text").get<std::string>());
       }
@@ -162,15 +163,15 @@ class Server {
       documents_.close(uri_in(params));
       send_diagnostics({{"uri", uri_in(params)}}, {});
     } else if (method == "textDocument/didSave") {
-      documents_.touch(uri_in(params));
+      documents_.invalidate(uri_in(params));
     } else if (method == "workspace/didChangeWatchedFiles") {
-      for (const Json& change : params.at("changes")) documents_.touch(change.at("uri"));
+      for (const Json& change : params.at("changes")) documents_.invalidate(change.at("uri"));
     }
   }
 
   Document& document_in(const Json& params) {
     Document* const document = documents_.find(uri_in(params));
-    if (document == nullptr) throw Refusal(ErrorCode::InvalidParams, uri_in(params) + " is not open");
+    if (document == nullptr) throw ResponseError(ErrorCode::InvalidParams, uri_in(params) + " is not open");
     return *document;
   }
 
@@ -183,20 +184,20 @@ class Server {
   }
 
   void publish(const Document& document, Worker::State end) const {
-    std::vector<Problem> problems = document.findings.problems;
+    std::vector<Problem> problems = document.result.problems;
     if (end != Worker::State::Done)
       problems.push_back({Problem::Severity::Warning, {}, "not all of this model was checked: " + reason_for(end)});
     send_diagnostics({{"uri", document.buffer.uri}, {"version", document.version}}, problems);
   }
 
   void send_diagnostics(Json params, const std::vector<Problem>& problems) const {
-    params["diagnostics"] = diagnostics(problems, abilities_);
+    params["diagnostics"] = diagnostics(problems, client_);
     send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(params)}});
   }
 
   const ServerOptions& options_;
   Documents documents_;
-  Abilities abilities_;
+  ClientCapabilities client_;
   Phase phase_ = Phase::New;
   bool exits_ = false;
 };

@@ -19,7 +19,7 @@ class Worker {
   enum class State : std::uint8_t { Running, Done, OutOfTime, OutOfMemory, Failed };
   struct Limits {
     std::chrono::duration<double> time{};
-    std::size_t bytes = 0;  ///< beyond what the caller has
+    std::size_t bytes = 0;  ///< memory beyond what the caller has
   };
 
   /// The caller must have no other threads. Throws std::system_error.
@@ -28,7 +28,7 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker();
 
-  /// Becomes readable when receive() will not block.
+  /// The descriptor becomes readable when receive() will not block.
   int descriptor() const { return pipe_; }
   std::vector<std::string> receive();
   State state() const { return state_; }

@@ -7,7 +7,7 @@
 
 namespace weft::cli {
 
-/// What can stand for the last of `words`, which is begun or empty, on a command line after `weft`. A line has a word,
+/// Returns what can stand for the last of `words`, the arguments of `weft`, which is begun or empty. A line has a word,
 /// and perhaps a tab and its meaning. The line `:files` leaves it to the shell to add the names of files.
 std::string completions(const CLI::App& program, std::span<const std::string> words);
 

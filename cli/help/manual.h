@@ -6,7 +6,7 @@
 
 namespace weft::cli {
 
-/// The man page, in roff, from the same definitions as `--help`.
+/// Returns the man page, in roff, from the same definitions as `--help`.
 std::string manual(const CLI::App& program);
 
 }  // namespace weft::cli

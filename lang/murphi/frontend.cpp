@@ -26,7 +26,7 @@ lang::Frontend frontend() {
   };
   const auto resolve_names = [](const auto& source, const text::FileReader&, const text::ReferenceSink& report) {
     ir::Model model(source, /*undefinable=*/true);
-    report(Lowering(model, {}).resolve_names(Parser(*source).salvage()));
+    report(Lowering(model, {}).resolve_names(Parser(*source).parse_with_recovery()));
   };
   return {.name = "Murphi",
           .suffixes = {".m"},

@@ -128,18 +128,18 @@ class Lowering {
   ir::Model& model_;
   ir::Builder build_;
   std::span<const text::Definition> definitions_;
-  std::vector<std::string> constants_;  ///< at the top level
+  std::vector<std::string> constants_;  ///< the constants at the top level
   Scopes scopes_;
   std::deque<RoutineSymbol> routines_;
   std::map<const ir::Type*, std::vector<syntax::Name>> field_names_;
   std::vector<Diagnostic> errors_;
 
-  ir::Frame frame_;                          ///< of the routine, rule or group under way
-  std::vector<ir::Binder> binders_;          ///< of the groups around it
-  const RoutineSymbol* routine_ = nullptr;   ///< under way
+  ir::Frame frame_;                          ///< the frame of the current routine, rule or group
+  std::vector<ir::Binder> binders_;          ///< the binders of the groups around it
+  const RoutineSymbol* routine_ = nullptr;   ///< the current routine
   bool recurses_ = false;                    ///< that routine calls itself
   std::vector<const ir::Variable*> writes_;  ///< the owner of every write lowered so far
-  std::optional<Span> reversible_loop_;      ///< the first that Rumur might run backwards
+  std::optional<Span> reversible_loop_;      ///< the first loop that Rumur might run backwards
   bool beyond_rumur_ = false;                ///< the model uses what only CMurphi has
 };
 

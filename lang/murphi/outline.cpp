@@ -86,6 +86,6 @@ std::vector<DocumentSymbol> symbols_of(std::span<const syntax::Item> items) {
 
 }  // namespace
 
-text::Outline outline_of(const Source& source) { return {symbols_of(Parser(source).salvage())}; }
+text::Outline outline_of(const Source& source) { return {symbols_of(Parser(source).parse_with_recovery())}; }
 
 }  // namespace weft::murphi

@@ -190,7 +190,7 @@ void Parser::expect_do() {
 }
 
 void Parser::expect_end(std::string_view block, Span opening) {
-  if (in_.accept("end") || in_.accept(fmt::format("end{}", block)) || salvaging_) return;
+  if (in_.accept("end") || in_.accept(fmt::format("end{}", block)) || recovers_) return;
   in_.expected(fmt::format("'end' or 'end{0}' to close the '{0}' of line {1}", block, opening.line()));
 }
 

@@ -16,8 +16,8 @@ std::vector<Item> Parser::model() {
   return items;
 }
 
-std::vector<Item> Parser::salvage() {
-  salvaging_ = true;
+std::vector<Item> Parser::parse_with_recovery() {
+  recovers_ = true;
   return model();
 }
 

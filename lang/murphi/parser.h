@@ -18,15 +18,15 @@ class Parser {
   explicit Parser(const Source& source) : in_(tokenize(source), hint) {}
 
   std::vector<syntax::Item> model();
-  /// The model without the statements and items that have mistakes.
-  std::vector<syntax::Item> salvage();
-  /// A source that holds one expression and nothing else.
+  /// Returns the model without the statements and items that have mistakes.
+  std::vector<syntax::Item> parse_with_recovery();
+  /// Parses a source that holds one expression and nothing else.
   syntax::ExprPtr lone_expression();
 
  private:
   using Cursor = text::Cursor;
 
-  /// When salvaging, what `parse` stumbles on is skipped.
+  /// With error recovery, what `parse` fails on is skipped.
   template <class Parse>
   void part(const Parse& parse);
 
@@ -74,14 +74,14 @@ class Parser {
   std::vector<syntax::Quantifier> quantifiers();
   syntax::Quantifier slot_quantifier();
   void expect_do();
-  /// `end`, or `end` joined with the keyword `block`, which stands at `opening`.
+  /// Takes `end`, or `end` joined with the keyword `block`, which stands at `opening`.
   void expect_end(std::string_view block, Span opening);
-  /// At a call of this built-in, which the model has not declared a routine of its own for.
+  /// Is it at a call of this built-in, which the model has not declared a routine of its own for?
   bool at_builtin(std::string_view name) const;
 
   Cursor in_;
   std::set<std::string_view> routines_;
-  bool salvaging_ = false;
+  bool recovers_ = false;
 };
 
 template <class Parse>
@@ -90,7 +90,7 @@ void Parser::part(const Parse& parse) {
   try {
     parse();
   } catch (const InputError&) {
-    if (!salvaging_) throw;
+    if (!recovers_) throw;
     recover(start);
   }
 }

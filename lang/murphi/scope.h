@@ -20,7 +20,7 @@ struct Term {
   std::string_view fixed = "is not a variable";
   /// The variable that a write would change, aliases aside.
   const ir::Variable* owner = nullptr;
-  bool is_result = false;  ///< of a function
+  bool is_result = false;  ///< it is the result of a function
 
   const ir::Place* place() const { return std::get_if<ir::Place>(&operand); }
   const ir::ExprPtr& computed() const { return std::get<ir::ExprPtr>(operand); }

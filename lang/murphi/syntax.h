@@ -74,8 +74,8 @@ struct Expr {
   Kind kind{};
   Span span;
   std::vector<ExprPtr> operands;
-  Name name;       ///< of a field or function, or the operator
-  std::string op;  ///< in its ASCII spelling
+  Name name;       ///< the name of a field or function, or the operator
+  std::string op;  ///< the operator, in its ASCII spelling
   ir::Integer number = 0;
   std::vector<Quantifier> quantifiers;
   TypePtr type;
@@ -181,7 +181,7 @@ struct RuleGroup {
 
 struct Item {
   std::variant<Constants, Types, Variables, Routine, Rule, RuleGroup, Property> node;
-  Span span;  ///< of its first word
+  Span span;  ///< the span of its first word
   Span whole;
 };
 

@@ -44,7 +44,7 @@ bool Cursor::skip_semicolons() {
   return position_ > before;
 }
 
-std::string Cursor::complaint(std::string_view what) const {
+std::string Cursor::message_for(std::string_view what) const {
   const Token& found = peek();
   std::string noun =
       fmt::format("{}'{}'", found.kind == Token::Kind::Keyword ? "the keyword " : "", found.span.quote());
@@ -53,11 +53,11 @@ std::string Cursor::complaint(std::string_view what) const {
   return fmt::format("expected {}, found {}{}", what, noun, hint_(previous(), found));
 }
 
-void Cursor::expected(std::string_view what) const { throw InputError(peek().span, complaint(what)); }
+void Cursor::expected(std::string_view what) const { throw InputError(peek().span, message_for(what)); }
 
 void Cursor::missing(std::string_view what) const {
   const Span last = previous().span;
-  throw InputError({last.source, last.end, last.end}, complaint(what));
+  throw InputError({last.source, last.end, last.end}, message_for(what));
 }
 
 }  // namespace weft::text

@@ -32,7 +32,7 @@ class Cursor {
     std::size_t outside_;
   };
 
-  /// What to add to a complaint about the second token, which follows the first.
+  /// Returns what to add to an error message about the second token, which follows the first.
   using Hint = std::string (*)(const Token&, const Token&);
 
   /// The last token is an End.
@@ -40,7 +40,7 @@ class Cursor {
 
   const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(position_ + ahead, tokens_.size() - 1)]; }
   bool at(Token::Kind kind, std::size_t ahead = 0) const { return peek(ahead).kind == kind; }
-  /// At this symbol or word, reserved or not.
+  /// Is it at this symbol or word, reserved or not?
   bool at(std::string_view text, std::size_t ahead = 0) const {
     return !at(Token::Kind::String, ahead) && peek(ahead).text == text;
   }
@@ -50,11 +50,11 @@ class Cursor {
   Span expect(std::string_view text);
   Span expect_name();
   std::optional<std::string> accept_string();
-  /// True if there were any.
+  /// Returns true if there were any.
   bool skip_semicolons();
 
   const Token& previous() const { return tokens_[std::clamp<std::size_t>(position_, 1, tokens_.size()) - 1]; }
-  /// From `first` to the last token taken.
+  /// Returns the span from `first` to the last token taken.
   Span since(Span first) const { return first.through(previous().span); }
 
   std::size_t position() const { return position_; }
@@ -62,11 +62,11 @@ class Cursor {
 
   /// Throws InputError: "expected `what`, found ...".
   [[noreturn]] void expected(std::string_view what) const;
-  /// The same, but pointing just past the last token taken.
+  /// Throws as expected() does, but points just past the last token taken.
   [[noreturn]] void missing(std::string_view what) const;
 
  private:
-  std::string complaint(std::string_view what) const;
+  std::string message_for(std::string_view what) const;
 
   std::vector<Token> tokens_;
   Hint hint_;

@@ -30,7 +30,7 @@ std::vector<Problem> problems_in(std::string_view text) {
   const Buffer document{"file:///toys/a.toy", &toy, verbatim("/toys/a.toy", text)};
   std::vector<Problem> all;
   analyse(document, {{identity_of("/toys/a.toy"), document}},
-          [&](const Findings& more) { std::ranges::copy(more.problems, std::back_inserter(all)); });
+          [&](const AnalysisResult& more) { std::ranges::copy(more.problems, std::back_inserter(all)); });
   return all;
 }
 

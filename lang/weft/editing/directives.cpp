@@ -95,7 +95,7 @@ class Resolver {
 
 void resolve_directives(const Module& design, text::References& references) {
   for (const auto& source : design.sources) {
-    const std::vector<DeclPtr> written = Parser(*source).salvage();
+    const std::vector<DeclPtr> written = Parser(*source).parse_with_recovery();
     Resolver resolver(written, design, references);
     for (const DeclPtr& decl : written) {
       if (decl->kind >= Kind::Variant || decl->owner || decl->amends) resolver.resolve(*decl, nullptr);

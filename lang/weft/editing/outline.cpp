@@ -94,7 +94,7 @@ void declare_all(std::span<const DeclPtr> declarations, text::References& refere
 }  // namespace
 
 text::Outline outline_of(const Source& source) {
-  const std::vector<DeclPtr> declarations = Parser(source).salvage();
+  const std::vector<DeclPtr> declarations = Parser(source).parse_with_recovery();
   text::Outline outline{symbols_of(declarations)};
   for (const DeclPtr& decl : declarations) {
     if (decl->kind == Decl::Kind::Import)

@@ -17,12 +17,12 @@ Parser::Parser(const Source& source) : in_(tokenize(source), hint) {
 }
 
 std::vector<syntax::DeclPtr> Parser::file() {
-  std::vector<syntax::DeclPtr> all = salvage();
+  std::vector<syntax::DeclPtr> all = parse_with_recovery();
   if (!errors_.empty()) throw InputError(errors_);
   return all;
 }
 
-std::vector<syntax::DeclPtr> Parser::salvage() {
+std::vector<syntax::DeclPtr> Parser::parse_with_recovery() {
   std::vector<syntax::DeclPtr> all = declarations(Within::File);
   while (in_.at("}")) {
     errors_.push_back(Diagnostic::at(in_.take().span, "this '}' closes nothing"));

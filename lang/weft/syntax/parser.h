@@ -18,8 +18,8 @@ class Parser {
   explicit Parser(const Source& source);
 
   std::vector<syntax::DeclPtr> file();
-  /// The file without the statements and declarations that have mistakes.
-  std::vector<syntax::DeclPtr> salvage();
+  /// Returns the file without the statements and declarations that have mistakes.
+  std::vector<syntax::DeclPtr> parse_with_recovery();
   syntax::ExprPtr lone_expression();
 
  private:

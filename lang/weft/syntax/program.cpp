@@ -38,7 +38,8 @@ void Program::load(const std::shared_ptr<const Source>& source, bool is_root) {
   loaded_[std::filesystem::weakly_canonical(source->path(), unknown)] = source.get();
   std::vector<DeclPtr> changes;
   written_.sources.push_back(source);
-  for (const DeclPtr& decl : mistakes_ == Mistakes::Skip ? Parser(*source).salvage() : Parser(*source).file()) {
+  for (const DeclPtr& decl :
+       mistakes_ == Mistakes::Skip ? Parser(*source).parse_with_recovery() : Parser(*source).file()) {
     if (decl->kind == Kind::Variant || decl->kind == Kind::Expect) {
       if (!is_root) continue;
       if (decl->kind == Kind::Variant && std::ranges::count(variants(), decl->name.text()) > 0) {

@@ -13,46 +13,45 @@
 namespace weft::lsp {
 
 /// Turns the references of a front end into the declarations and uses of one document's names.
-class Glossary {
+class SymbolIndex {
  public:
-  Glossary(const Buffer& document, const Workspace& workspace) : document_(document), workspace_(workspace) {}
+  SymbolIndex(const Buffer& document, const Workspace& workspace) : document_(document), workspace_(workspace) {}
 
   /// Takes the summaries of a file's declarations from its outline.
-  void learn(const std::vector<text::DocumentSymbol>& outline) {
+  void add_summaries(const std::vector<text::DocumentSymbol>& outline) {
     for (const text::DocumentSymbol& symbol : outline) {
       if (!symbol.summary.empty())
         summaries_[{uri(symbol.selection.source->path()), symbol.selection.begin}] = symbol.summary;
-      learn(symbol.children);
+      add_summaries(symbol.children);
     }
   }
 
   /// Returns the declarations of the names that no earlier call has covered.
-  std::vector<Meaning> explain(const text::References& references) {
+  std::vector<Declaration> declarations_in(const text::References& references) {
     using Key = std::pair<const Source*, std::uint32_t>;
     const auto key = [](Span span) { return Key(span.source, span.begin); };
-    std::map<Key, text::References::Declaration> declarations;
+    std::map<Key, text::References::Declaration> declared;
     std::map<Key, text::References::Use> resolved;
     const auto link = [&](Span name, Span declaration) {
-      declarations.try_emplace(key(declaration), text::References::Declaration{declaration});
+      declared.try_emplace(key(declaration), text::References::Declaration{declaration});
       if (is_document(name.source->path())) resolved[key(name)] = {name, declaration};
     };
     for (const text::References::Declaration& each : references.declarations) {
-      declarations[key(each.name)] = each;
+      declared[key(each.name)] = each;
       link(each.name, each.name);
     }
     for (const auto& [name, declaration] : references.uses) link(name, declaration);
 
     std::map<Key, std::vector<Range>> uses;
     for (const auto& [place, use] : resolved) {
-      if (explained_.insert(use.name.begin).second) uses[key(use.declaration)].push_back(range_of(use.name));
+      if (returned_.insert(use.name.begin).second) uses[key(use.declaration)].push_back(range_of(use.name));
     }
-    std::vector<Meaning> meanings;
+    std::vector<Declaration> declarations;
     for (auto& [declaration, ranges] : uses) {
-      const text::References::Declaration& declared = declarations.at(declaration);
-      meanings.push_back(
-          {{uri(declared.name.source->path()), range_of(declared.name)}, summary(declared), std::move(ranges)});
+      const text::References::Declaration& each = declared.at(declaration);
+      declarations.push_back({{uri(each.name.source->path()), range_of(each.name)}, summary(each), std::move(ranges)});
     }
-    return meanings;
+    return declarations;
   }
 
   bool is_document(const std::string& path) { return uri(path) == document_.uri; }
@@ -85,7 +84,7 @@ class Glossary {
   const Workspace& workspace_;
   std::map<std::string, std::string> uris_;
   std::map<std::pair<std::string, std::uint32_t>, std::string> summaries_;  ///< summaries by URI and offset
-  std::set<std::uint32_t> explained_;  ///< the offsets of the names that have been returned
+  std::set<std::uint32_t> returned_;  ///< the offsets of the names that have been returned
 };
 
 }  // namespace weft::lsp
