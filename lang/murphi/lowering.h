@@ -11,9 +11,9 @@
 
 #include "lang/ir/build.h"
 #include "lang/ir/model.h"
-#include "lang/murphi/reader.h"
 #include "lang/murphi/scope.h"
 #include "lang/murphi/syntax.h"
+#include "lang/text/definition.h"
 
 namespace weft::murphi {
 

@@ -35,10 +35,10 @@ std::string first_states(const ir::Model& model) {
 }
 
 std::string weft_model(const std::string& path) {
-  const weftlang::Program program(Source::read(path));
-  const std::string variant = program.variants().back();
-  program.expectation(variant);
-  return first_states(*weftlang::read(program, variant, {.loop_limit = loop_limit}));
+  const lang::Frontend weft = weftlang::frontend();
+  const lang::ParsedModel parsed = weft.parse(Source::read(path), Source::read);
+  parsed.expectation(parsed.variants.back());
+  return first_states(*lang::lower(weft, parsed, parsed.variants.back(), {.loop_limit = loop_limit}));
 }
 
 std::string murphi_model(const std::string& path) {

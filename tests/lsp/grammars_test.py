@@ -31,7 +31,7 @@ def words(rule: Any) -> set[str]:
 
 
 def lexer_list(language: str, name: str) -> set[str]:
-    lexer = (ROOT / f"lang/{language}/lexer.cpp").read_text()
+    lexer = next((ROOT / "lang" / language).rglob("lexer.cpp")).read_text()
     found = re.search(r"\b" + name + r"(?: = [^{]*)?\{(.*?)\}\)?;", lexer, re.S)
     assert found
     return set(re.findall('"([^"]+)"', found[1]))

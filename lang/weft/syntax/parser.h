@@ -58,8 +58,6 @@ class Parser {
   bool property(Decl& decl);
   void liveness(Decl& decl);
   bool directive(Decl& decl, Within within);
-
-  // parse_types.cpp
   std::vector<syntax::Typed> typed_list(std::string_view closer, Ghosts ghosts = Ghosts::Refused);
   syntax::TypePtr type();
   syntax::Type plain_type();
