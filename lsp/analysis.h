@@ -44,7 +44,7 @@ struct Symbol {
   text::SymbolKind kind{};
   std::string detail;
   Range range;
-  Range selectionRange;  // NOLINT(readability-identifier-naming): the protocol's name
+  Range selectionRange;  ///< spelt as in the protocol, since the JSON takes its name
   std::vector<Symbol> children;
 };
 
