@@ -11,9 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "lsp/findings.h"
+#include "lsp/analysis.h"
 #include "lsp/worker.h"
-#include "lsp/workspace.h"
 
 namespace weft::lsp {
 
@@ -24,24 +23,25 @@ struct Document {
   std::unique_ptr<Worker> worker;
   std::chrono::steady_clock::time_point started;
   bool has_outline = false;
-  bool is_sound = false;  ///< its analysis has come to the end, and found no error
-  Findings findings;
-  /// From the last sound analysis, moved along with the edits since.
-  std::vector<Meaning> remembered;
+  bool is_clean = false;  ///< its analysis has come to the end, and found no error
+  AnalysisResult result;
+  /// The names from the last analysis without errors, moved along with the edits since.
+  std::vector<Declaration> last_clean;
 };
 
 /// The open documents, and the analyses that keep up with them.
 class Documents {
  public:
-  /// `publish` is called whenever an analysis ends.
-  Documents(Worker::Limits limits, std::function<void(const Document&)> publish)
-      : limits_(limits), publish_(std::move(publish)) {}
+  /// This is called whenever an analysis ends, with how it ended.
+  using Publish = std::function<void(const Document&, Worker::State)>;
 
-  void open(const std::string& uri, Language language, std::int64_t version, std::string_view text);
+  Documents(Worker::Limits limits, Publish publish) : limits_(limits), publish_(std::move(publish)) {}
+
+  void open(const std::string& uri, const lang::Frontend& language, std::int64_t version, std::string_view text);
   void change(Document& document, std::int64_t version, std::string_view text);
   void close(const std::string& uri);
   /// Whatever has read that file is analysed again.
-  void touch(const std::string& uri);
+  void invalidate(const std::string& uri);
   /// Analyses that are nearly through still publish.
   void close_all();
   Document* find(const std::string& uri);
@@ -50,17 +50,17 @@ class Documents {
   void work_until_readable(int descriptor);
   const std::vector<Symbol>& outline(Document& document);
   /// Waits only briefly for the analysis. While that is unfinished or has errors, what is remembered fills its gaps.
-  std::optional<Mention> mention(Document& document, Position position);
+  std::optional<Occurrence> occurrence(Document& document, Position position);
 
  private:
   void start(Document& document);
   void receive(Document& document);
-  /// False if the analysis is over, or has been waited for long enough.
+  /// Returns false if the analysis is over, or has been waited for long enough.
   bool receive_soon(Document& document);
 
   Worker::Limits limits_;
-  std::function<void(const Document&)> publish_;
-  std::map<std::string, Document> documents_;  ///< by URI
+  Publish publish_;
+  std::map<std::string, Document> documents_;  ///< documents by URI
 };
 
 }  // namespace weft::lsp

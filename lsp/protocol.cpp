@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <utility>
 
 namespace weft::lsp {
 
@@ -11,14 +10,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, line, character)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, uri, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, severity, range, message, origin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, kind, detail, range, selection, children)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meaning, declaration, summary, uses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, outline, meanings, problems, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, kind, detail, range, selectionRange, children)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, location, summary, uses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisResult, outline, declarations, problems, files)
 
 namespace {
 
 /// Its fence is longer than any in the code, so nothing in there is taken for Markdown.
-std::string code_block(const std::string& code, Language language) {
+std::string code_block(const std::string& code, const std::string& language) {
   std::size_t longest = 2;
   std::size_t run = 0;
   for (const char c : code) {
@@ -26,7 +25,7 @@ std::string code_block(const std::string& code, Language language) {
     longest = std::max(longest, run);
   }
   const std::string fence(longest + 1, '`');
-  return fence + (language == Language::Weft ? "weft\n" : "murphi\n") + code + "\n" + fence;
+  return fence + language + "\n" + code + "\n" + fence;
 }
 
 void flatten(const std::vector<Symbol>& outline, const std::string& uri, const std::string& container, Json& list) {
@@ -41,7 +40,7 @@ void flatten(const std::vector<Symbol>& outline, const std::string& uri, const s
 
 }  // namespace
 
-Abilities abilities_in(const Json& capabilities) {
+ClientCapabilities capabilities_in(const Json& capabilities) {
   const auto find = [&](const std::string& path) {
     const Json::json_pointer pointer("/textDocument/" + path);
     return capabilities.contains(pointer) ? &capabilities.at(pointer) : nullptr;
@@ -52,46 +51,36 @@ Abilities abilities_in(const Json& capabilities) {
           has("documentSymbol/hierarchicalDocumentSymbolSupport"), has("publishDiagnostics/relatedInformation")};
 }
 
-Json diagnostics(const std::vector<Problem>& problems, Abilities abilities) {
+Json diagnostics(const std::vector<Problem>& problems, ClientCapabilities client) {
   Json list = Json::array();
   for (const Problem& each : problems) {
     list.push_back({{"range", each.range}, {"severity", each.severity}, {"source", "weft"}, {"message", each.message}});
-    if (abilities.related_information && !each.origin.uri.empty())
+    if (client.related_information && !each.origin.uri.empty())
       list.back()["relatedInformation"].push_back({{"location", each.origin}, {"message", "in the imported file"}});
   }
   return list;
 }
 
-Json definition(const Mention& mention) { return mention.meaning->declaration; }
+Json definition(const Occurrence& occurrence) { return occurrence.declaration->location; }
 
-Json hover(const Mention& mention, Language language, Abilities abilities) {
-  const std::string& code = mention.meaning->summary;
-  return {{"range", mention.range},
+Json hover(const Occurrence& occurrence, const std::string& language, ClientCapabilities client) {
+  const std::string& code = occurrence.declaration->summary;
+  return {{"range", occurrence.range},
           {"contents",
-           {{"kind", abilities.markdown ? "markdown" : "plaintext"},
-            {"value", abilities.markdown ? code_block(code, language) : code}}}};
+           {{"kind", client.markdown ? "markdown" : "plaintext"},
+            {"value", client.markdown ? code_block(code, language) : code}}}};
 }
 
-Json symbols(const std::vector<Symbol>& outline, const std::string& uri, Abilities abilities) {
+Json symbols(const std::vector<Symbol>& outline, const std::string& uri, ClientCapabilities client) {
+  if (client.nested_symbols) return outline;
   Json list = Json::array();
-  if (!abilities.nested_symbols) {
-    flatten(outline, uri, "", list);
-    return list;
-  }
-  for (const Symbol& each : outline) {
-    list.push_back({{"name", each.name},
-                    {"kind", each.kind},
-                    {"detail", each.detail},
-                    {"range", each.range},
-                    {"selectionRange", each.selection},
-                    {"children", symbols(each.children, uri, abilities)}});
-  }
+  flatten(outline, uri, "", list);
   return list;
 }
 
 std::string to_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-std::string encode(const Findings& findings) { return to_text(findings); }
-Findings decode(const std::string& line) { return Json::parse(line).get<Findings>(); }
+std::string encode(const AnalysisResult& result) { return to_text(result); }
+AnalysisResult decode(const std::string& line) { return Json::parse(line).get<AnalysisResult>(); }
 
 }  // namespace weft::lsp

@@ -18,8 +18,8 @@ class Parser {
   explicit Parser(const Source& source);
 
   std::vector<syntax::DeclPtr> file();
-  /// The file without the statements and declarations that have mistakes.
-  std::vector<syntax::DeclPtr> salvage();
+  /// Returns the file without the statements and declarations that have mistakes.
+  std::vector<syntax::DeclPtr> parse_with_recovery();
   syntax::ExprPtr lone_expression();
 
  private:
@@ -58,8 +58,6 @@ class Parser {
   bool property(Decl& decl);
   void liveness(Decl& decl);
   bool directive(Decl& decl, Within within);
-
-  // parse_types.cpp
   std::vector<syntax::Typed> typed_list(std::string_view closer, Ghosts ghosts = Ghosts::Refused);
   syntax::TypePtr type();
   syntax::Type plain_type();
