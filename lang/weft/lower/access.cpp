@@ -11,7 +11,7 @@
 namespace weft::weftlang {
 
 Operand Lowering::read(const Target& target) {
-  if (locks_.occur_in(*target.type) && !cx_->sees_all) {
+  if (lock_types_.occur_in(*target.type) && !cx_->sees_all) {
     throw InputError(target.span, "a lock has no value to read or copy, except in a property or an assertion");
   }
   note_read(target);
@@ -25,7 +25,7 @@ Operand Lowering::read(const Target& target) {
   Place result = copied ? code().temporary(*target.type, target.span.quote()) : Place{};
   with_place(target, place_of(target.root), 0, false, false, [&](const Place& found) {
     if (copied) code().store(result, found);
-    if (is_step && !is_weakly_atomic(target))
+    if (is_step && !memory_.is_weakly_atomic(target))
       code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{found}, " = ", found}});
     if (!copied) result = found;
   });
@@ -38,13 +38,15 @@ Operand Lowering::read(const Target& target) {
 }
 
 void Lowering::note_read(const Target& target) {
-  if (target.local != nullptr && target.local->taint) taint(target.span, target.local->taint->complaint);
+  if (target.local != nullptr && target.local->taint) cx_->add_taint(target.span, target.local->taint->complaint);
   if (target.in_state) cx_->effects |= Reads;
   if (target.ghost) {
-    taint(target.span, fmt::format("'{}' is a ghost: only properties, assertions and other ghosts may depend on it",
-                                   target.span.quote()));
+    cx_->add_taint(target.span,
+                   fmt::format("'{}' is a ghost: only properties, assertions and other ghosts may depend on it",
+                               target.span.quote()));
   } else if (target.foreign != nullptr && cx_->is_actor()) {
-    taint(target.span, fmt::format("'{}' belongs to another node; ask for it with a message", target.span.quote()));
+    cx_->add_taint(target.span,
+                   fmt::format("'{}' belongs to another node; ask for it with a message", target.span.quote()));
   } else if (target.foreign != nullptr) {
     cx_->effects |= ReadsNodes;
   }
@@ -54,7 +56,7 @@ void Lowering::modify(const Target& target, const Action& action) {
   if (!target.fixed.empty())
     throw InputError(target.span, fmt::format("cannot change '{}': it {}", target.span.quote(), target.fixed));
   if (target.in_state) cx_->effects |= Reads | Writes;
-  if (target.in_state && !target.ghost) act();
+  if (target.in_state && !target.ghost) cx_->act();
   if (!target.in_state && !target.ghost && cx_->taint) {
     target.local->taint = cx_->taint;
     if (cx_->thread != nullptr) cx_->thread->note_ghost_from_here(*place_of(target.local->operand).root);
@@ -80,8 +82,8 @@ void Lowering::with_place(const Target& target, const Place& here, std::size_t s
     // What holds a ghost field is read on the way to that.
     Target reached = target;
     reached.ghost = target.ghost && step >= target.plain_steps;
-    through_memory(target, access(reached, here, writes && reached.ghost == target.ghost), writes, last,
-                   [&](const Place& cell) { with_place(target, cell, step, writes, true, action); });
+    memory_.through_memory(target, access(reached, here, writes && reached.ghost == target.ghost), writes, last,
+                           [&](const Place& cell) { with_place(target, cell, step, writes, true, action); });
     return;
   }
   if (last) {
@@ -120,20 +122,15 @@ Place Lowering::access(const Target& target, const Place& place, bool writes) {
   cx_->effects |= Shares;
   if (cx_->thread == nullptr) return place;
   const Place pinned = code().pin(place);
-  const bool plain = !target.atomic && !locks_.make_up(*place.type) && target.foreign == nullptr;
-  if (Point* const point = stop(target.span); point != nullptr && plain) point->access = {pinned, writes};
-  if (!locks_.make_up(*place.type)) note_sharing(pinned, writes);
-  if (plain && !weak_memory_) race_checks_.observe_access(*cx_, pinned, writes, target.span);
-  if (plain) check_ordered(pinned, writes, target.span);
+  const bool plain = !target.atomic && !lock_types_.make_up(*place.type) && target.foreign == nullptr;
+  if (Point* const point = cx_->stop(target.span); point != nullptr && plain) point->access = {pinned, writes};
+  if (!lock_types_.make_up(*place.type)) memory_.note_sharing(pinned, writes);
+  if (plain && memory_.weak() == nullptr) threads_.race_checks().observe_access(*cx_, pinned, writes, target.span);
+  if (plain) memory_.check_ordered(pinned, writes, target.span);
   const bool reads = !writes || !target.ordering.overwrites || place.type != target.type;
-  if (plain && reads && !cx_->stepping) note_sharing(pinned, false);
+  if (plain && reads && !cx_->stepping) memory_.note_sharing(pinned, false);
   if (plain && reads && cx_->failed_try != nullptr) cx_->failed_try->note(pinned);
   return pinned;
-}
-
-void Lowering::taint(Span span, std::string complaint) const {
-  cx_->last_ghost_read = {span, std::move(complaint)};
-  if (!cx_->taint) cx_->taint = cx_->last_ghost_read;
 }
 
 /// The copy of a thread's ghost is one too, even where the code at hand depends on none.
@@ -151,23 +148,7 @@ void Lowering::lower_late(Span span, const std::function<void()>& lower) {
   const std::size_t tainted = tainted_locals(*cx_);
   lower();
   if (tainted_locals(*cx_) != tainted)
-    taint(span, "a ghost decides a local here: only properties, assertions and other ghosts may depend on it");
-}
-
-void Lowering::note_comparison(const Type& type, Span span) const {
-  if (!has_ghosts(type)) return;
-  taint(span,
-        "this depends on the ghost fields of messages, as only properties, assertions and other ghosts may; "
-        "match with 'is', and '_' for those fields");
-}
-
-void Lowering::require_untainted() const {
-  if (cx_->taint) throw InputError(cx_->taint->span, cx_->taint->complaint);
-}
-
-void Lowering::act() const {
-  require_untainted();
-  cx_->effects |= Acts;
+    cx_->add_taint(span, "a ghost decides a local here: only properties, assertions and other ghosts may depend on it");
 }
 
 }  // namespace weft::weftlang

@@ -4,7 +4,6 @@
 #include <map>
 #include <numeric>
 
-#include "lang/ir/effects.h"
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/arguments.h"
 #include "lang/weft/semantics/operators.h"
@@ -35,7 +34,7 @@ Operand Lowering::call(const Expr& expr, Hint hint) {
   if (const Type* const type = enum_with_case(name, hints_case ? inner_hint : nullptr))
     return build(expr, *type, case_named(*type, name.text()), hint);
   if (const std::optional<Operand> result = is_call ? builtin(expr, hint) : std::nullopt) return *result;
-  if (decl != nullptr || local(name.text()) != nullptr)
+  if (decl != nullptr || cx_->local(name.text()) != nullptr)
     throw InputError(name, fmt::format("'{}' is not a function", name.text()));
   refuse_name(name);
 }
@@ -44,16 +43,16 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, Hint hint) {
   const std::string_view word = expr.word();
   if (word == "all" || word == "any" || word == "count" || word == "sum") return quantifier(expr);
   if (word == "min" || word == "max") return extreme(expr);
-  if (is_all_in_flight(expr))
+  if (network_.is_all_in_flight(expr))
     throw InputError(expr.span, "'in_flight()' is no value; ask for its '.size', or look 'in' it");
-  if (word == "in_flight") return in_flight(expr);
+  if (word == "in_flight") return network_.in_flight(expr);
   if (word == "super") {
     if (cx_->function == nullptr || !cx_->function->replaced)
       throw InputError(expr.name_span(), "'super' stands in a function that replaces another, and calls that one");
     return invoke(expr, *cx_->function->replaced, cx_->node, cx_->node == nullptr ? nullptr : cx_->me);
   }
   if (word == "fence") {
-    fence(expr);
+    memory_.fence(expr);
     return ExprPtr{};
   }
   if (word != "some" && word != "abs") return std::nullopt;
@@ -128,8 +127,8 @@ std::vector<Operand> Lowering::as_written(const std::vector<const Expr*>& given,
 
 /// Ghosts may be handed on; only a call that they decide on is wrong.
 void Lowering::require_untainted_call(Effects effects) const {
-  if ((effects & Acts) != 0) act();
-  if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) require_untainted();
+  if ((effects & Acts) != 0) cx_->act();
+  if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) cx_->require_untainted();
 }
 
 /// `ghosts` gets those that depend on one.
@@ -142,10 +141,10 @@ std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl,
   std::map<std::size_t, Operand> locks;  // apart, since they must not be copied
   std::vector<Operand> arguments = as_written(given, [&](std::size_t i) -> Operand {
     const Type& type = *callee.parameters[i];
-    if (locks_.occur_in(type)) {
+    if (lock_types_.occur_in(type)) {
       const Temporarily untainted(cx_->taint, std::nullopt);
-      locks[i] = lock_argument(*given[i], type);
-      require_untainted();
+      locks[i] = locks_.lock_argument(*given[i], type);
+      cx_->require_untainted();
       return ExprPtr{};
     }
     Operand argument = value_as(*given[i], type, fmt::format("the parameter {} of {}", names[i], decl.name.text()));
@@ -164,24 +163,6 @@ std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl,
   return arguments;
 }
 
-/// It is one step on memory itself, which will do for the node's variables, but not for those that threads share.
-void Lowering::call_node_from_thread(const Expr& call, const ir::Function& callee, bool synchronises) {
-  const ir::Effects effects = effects_of(callee.body);
-  const auto is_asked = [&](const Query& query) { return effects.calls.contains(query.test); };
-  if (synchronises || (weak_memory_ && std::ranges::any_of(queries_, is_asked)))
-    throw InputError(
-        call.span, "a thread cannot use locks, fences or threads through a node's function; move it to the top level");
-  for (const ir::Variable* read : effects.reads) {
-    const Decl* const decl = read->storage == ir::Variable::Storage::Global ? globals_.find(read->name) : nullptr;
-    if (decl == nullptr || decl->kind != Kind::Var || decl->ghost) continue;
-    throw InputError(
-        call.span,
-        fmt::format("a thread cannot read '{}' through a node's function; move the function to the top level",
-                    read->name));
-  }
-  stop(call.span);
-}
-
 Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who) {
   log_.refer(expr.name_span(), decl.name);
   for (const syntax::Argument& argument : expr.arguments) log_.refer_to_field(argument.label, decl.parameters);
@@ -195,7 +176,7 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   std::map<std::size_t, Taint> ghosts;
   std::vector<Operand> arguments = arguments_for(expr, decl, node, effects, ghosts);
   const bool takes_locks =
-      std::ranges::any_of(callee.parameters, [&](const Type* type) { return locks_.occur_in(*type); });
+      std::ranges::any_of(callee.parameters, [&](const Type* type) { return lock_types_.occur_in(*type); });
   inherit(effects | (decl.replaced ? Replaced : NoEffect), expr, foreign);
   if (cx_->thread != nullptr && node == nullptr && (takes_locks || (effects & (Shares | NeedsThread)) != 0)) {
     if (callee.code->recursive)
@@ -205,27 +186,13 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   }
   if (cx_->thread != nullptr && foreign && (effects & Shares) != 0) {
     for (Operand& each : arguments) each = code().keep(each);
-    call_node_from_thread(expr, *callee.code, takes_locks || (effects & Fences) != 0);
+    threads_.call_node(expr, *callee.code, takes_locks || (effects & Fences) != 0);
   }
   if (who) arguments.insert(arguments.begin(), who);
   const Operand result = callee.result == nullptr ? Operand(ExprPtr{}) : code().temporary(*callee.result);
   if (callee.result != nullptr) arguments.push_back(result);
   code().emit(ir::Call{callee.code, std::move(arguments)});
   return result;
-}
-
-Operand Lowering::lock_argument(const Expr& expr, const Type& type) {
-  const Target target = designate(expr);
-  const std::function<bool(const Type&, const Type&)> alike = [&](const Type& a, const Type& b) {
-    if (locks_.contains(a) && locks_.contains(b))
-      return locks_.at(a).kind == locks_.at(b).kind && (a.values == b.values || cx_->thread != nullptr);
-    return &a == &b || (a.kind == Type::Kind::Array && b.kind == Type::Kind::Array && a.index == b.index &&
-                        alike(*a.element, *b.element));
-  };
-  if (!target.in_state || !alike(*target.type, type))
-    throw InputError(expr.span, fmt::format("expected {}, but this is {}{}", spell(type), spell(*target.type),
-                                            spell(type) == spell(*target.type) ? " with another 'at_most'" : ""));
-  return lock_place(target);
 }
 
 void Lowering::inherit(Effects effects, const Expr& call, bool foreign) {
@@ -236,12 +203,14 @@ void Lowering::inherit(Effects effects, const Expr& call, bool foreign) {
     throw InputError(call.span,
                      fmt::format("'{}' changes the variables of another node; send it a message", call.word()));
   if ((effects & ReadsNodes) != 0 && is_actor)
-    taint(call.span, fmt::format("'{}' reads the variables of another node; ask for them with a message", call.word()));
+    cx_->add_taint(call.span,
+                   fmt::format("'{}' reads the variables of another node; ask for them with a message", call.word()));
   if ((effects & YieldsGhost) != 0)
-    taint(call.span, fmt::format("'{}' reads a ghost: only properties, assertions and other ghosts may depend on it",
-                                 call.word()));
+    cx_->add_taint(
+        call.span,
+        fmt::format("'{}' reads a ghost: only properties, assertions and other ghosts may depend on it", call.word()));
   if ((effects & NeedsThread) != 0)
-    in_thread(call.span, fmt::format("call '{}', which locks, waits or has labels", call.word()));
+    cx_->in_thread(call.span, fmt::format("call '{}', which locks, waits or has labels", call.word()));
   cx_->effects |= effects & ~(YieldsGhost | (is_actor ? ReadsNodes : NoEffect));
   if ((effects & (Writes | Acts)) != 0) ++cx_->changes;
 }

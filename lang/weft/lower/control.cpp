@@ -13,8 +13,8 @@ using Form = syntax::Expr::Kind;
 using ir::Builder;
 
 /// Without a hint from outside, the first branch that has a value gives one to the others.
-Hint hint_after(const Way& way, Hint hint) {
-  return hint.type != nullptr || is_unit(way.value) ? hint : Hint{&type_of(way.value), hint.is_compared, true};
+Hint hint_after(const Operand& value, Hint hint) {
+  return hint.type != nullptr || is_unit(value) ? hint : Hint{&type_of(value), hint.is_compared, true};
 }
 
 bool diverges(const ir::Block& block) {
@@ -33,28 +33,19 @@ bool diverges(const ir::Block& block) {
 Condition Lowering::condition(const Expr& expr) {
   const Temporarily at(code().here, expr.span);
   if (!expr.is_binary("and"))
-    return {conjunct([&] { return expr.kind == Form::Is ? is_expression(expr) : truth(expr); })};
+    return {cx_->conjunct([&] { return expr.kind == Form::Is ? is_expression(expr) : truth(expr); })};
   Condition all = condition(expr[0]);
   const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), all)) == 0);
   std::ranges::move(condition(expr[1]), std::back_inserter(all));
   return all;
 }
 
-Conjunct Lowering::conjunct(const std::function<ExprPtr()>& lower) {
-  const std::size_t changes = cx_->changes;
-  Conjunct result;
-  const Temporarily steered(cx_->steering, cx_->steering_from_here());
-  result.setup = code().capture([&] { result.test = lower(); });
-  result.has_effects = cx_->changes != changes;
-  return result;
-}
-
 ExprPtr Lowering::disjunction(const Expr& expr) {
   const Pushed scope(cx_->scopes);
   const bool implication = expr.op == "implies";
-  Condition left = implication ? condition(expr[0]) : Condition{conjunct([&] { return truth(expr[0]); })};
+  Condition left = implication ? condition(expr[0]) : Condition{cx_->conjunct([&] { return truth(expr[0]); })};
   const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), left)) == (implication ? 0 : 1));
-  Conjunct right = conjunct([&] { return truth(expr[1]); });
+  Conjunct right = cx_->conjunct([&] { return truth(expr[1]); });
   if (!right.has_effects && std::ranges::none_of(left, &Conjunct::has_effects)) {
     const ExprPtr first = conjunction(code(), left);
     return code().either(implication ? code().build().negation(first, expr.span) : first,
@@ -62,18 +53,18 @@ ExprPtr Lowering::disjunction(const Expr& expr) {
   }
   const Place result = code().copy(code().truth(true));
   right.setup.push_back({ir::Assign{result, right.test}, expr.span});
-  std::vector<Way> ways{{std::move(left)}, {}};
+  std::vector<GuardedBlock> ways{{std::move(left)}, {}};
   ways[implication ? 0 : 1].body = std::move(right.setup);
   branch(code(), std::move(ways));
   return value_of(result);
 }
 
-Way Lowering::way(Condition condition, const Expr* body, Hint hint, bool yields) {
+Lowering::Way Lowering::way(Condition condition, const Expr* body, Hint hint, bool yields) {
   const std::size_t changes = cx_->changes;
   const Temporarily skipped(cx_->dead, cx_->dead || std::ranges::any_of(condition, [](const Conjunct& each) {
                                          return known(each.test) == 0;
                                        }));
-  Way result{std::move(condition)};
+  Way result{{std::move(condition)}};
   if (body == nullptr) return result;
   const Temporarily steered(cx_->steering, cx_->steering_from_here());
   result.body = code().capture(
@@ -95,8 +86,9 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
     if (!errors_.empty()) throw Poisoned{};
     throw InputError(span, "this has a value on some of its branches only; an 'if' that yields one needs an 'else'");
   }
+  const auto emit = [&] { branch(code(), {std::move_iterator(ways.begin()), std::move_iterator(ways.end())}); };
   if (type == nullptr) {
-    branch(code(), std::move(ways));
+    emit();
     return ExprPtr{};
   }
   const auto is_plain = [](const Way& each) {
@@ -119,7 +111,7 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
     std::ranges::move(code().capture([&] { code().store(result, convert(code(), each.value, *type, "")); }),
                       std::back_inserter(each.body));
   }
-  branch(code(), std::move(ways));
+  emit();
   return result;
 }
 
@@ -129,7 +121,7 @@ Operand Lowering::if_expression(const Expr& expr, Hint hint, bool yields) {
     const Pushed scope(cx_->scopes);
     ways.push_back(way(condition(expr[0]), &expr[1], hint, yields));
   }
-  hint = hint_after(ways.front(), hint);
+  hint = hint_after(ways.front().value, hint);
   const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), ways.front().condition)) == 1);
   ways.push_back(way({}, expr.operands.size() > 2 ? &expr[2] : nullptr, hint, yields));
   return join(std::move(ways), yields, expr.span);
@@ -149,14 +141,14 @@ Operand Lowering::match_expression(const Expr& expr, Hint hint, bool yields) {
       break;
     }
     const Pushed scope(cx_->scopes);
-    Condition test{conjunct([&] {
+    Condition test{cx_->conjunct([&] {
       const Matched matched = match(arm.pattern, subject);
       if (!arm.guard) shapes.push_back(matched.shape);
       return bind(matched);
     })};
     if (arm.guard) std::ranges::move(condition(*arm.guard), std::back_inserter(test));
     ways.push_back(way(std::move(test), arm.body.get(), hint, yields));
-    hint = hint_after(ways.back(), hint);
+    hint = hint_after(ways.back().value, hint);
   }
   if (const auto missing = uncovered(code().storable(given), shapes))
     throw InputError(expr[0].span, fmt::format("this 'match' has no arm for {}", *missing));

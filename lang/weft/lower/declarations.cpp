@@ -52,9 +52,9 @@ const Lowering::Constant& Lowering::constant(const Decl& decl) {
 
 /// Runs the expression on the interpreter.
 Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const std::string& subject) {
-  Context context = fresh_context(expr.span);
-  context.around = cx_;
-  const Temporarily switched(cx_, &context);
+  const Context* const around = cx_;
+  const auto context = enter_context(expr.span);
+  cx_->around = around;
   Operand result;
   const ir::Block setup =
       code().capture([&] { result = type == nullptr ? value(expr) : assignable(expr, *type, subject); });
@@ -120,7 +120,7 @@ const ir::Variable& Lowering::variable(const Decl& decl) {
   return *resolve(variables_, decl, [&] {
     if (decl.durable) throw InputError(decl.name, "only a variable of a node can be 'durable'");
     const Type& type = variable_type(decl, nullptr);
-    if (decl.ghost && locks_.occur_in(type))
+    if (decl.ghost && lock_types_.occur_in(type))
       throw InputError(decl.name, "a lock makes threads wait, so it is no ghost");
     return &model_.add_global(std::string(decl.name.text()), type, false, role_of(decl));
   });
@@ -173,7 +173,7 @@ Actor& Lowering::node(const Decl& decl) {
         throw InputError(each->name, "a node that crashes already has a variable 'crashed'");
       fields.push_back(
           {.name = std::string(each->name.text()), .type = &variable_type(*each, &made), .role = role_of(*each)});
-      if (locks_.occur_in(*fields.back().type))
+      if (lock_types_.occur_in(*fields.back().type))
         throw InputError(each->name, "a lock is declared at the top level, where threads can share it");
       made.variables.push_back(each.get());
     }

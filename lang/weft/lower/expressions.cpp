@@ -26,7 +26,7 @@ bool is_comparison(std::string_view op) {
 Operand Lowering::expression(const Expr& expr, Hint hint) {
   const Temporarily at(code().here, expr.span);
   Operand result;
-  const Effects effects = effects_during([&] { result = expression_itself(expr, hint); });
+  const Effects effects = cx_->effects_during([&] { result = expression_itself(expr, hint); });
   return (effects & Asserts) != 0 && std::holds_alternative<ExprPtr>(result) ? code().keep(result) : result;
 }
 
@@ -56,7 +56,7 @@ Operand Lowering::expression_itself(const Expr& expr, Hint hint) {
     case Form::At: {
       const auto who = instance(expr[0]);
       if (!who || !who->first->is_thread()) throw InputError(expr[0].span, "only a thread can be 'at' a label");
-      return query(*who->first, who->second, expr.name);
+      return threads_.query(*who->first, who->second, expr.name);
     }
     case Form::Tuple: return tuple(expr, hint);
     case Form::Array:
@@ -186,12 +186,12 @@ Operand Lowering::binary(const Expr& expr, Hint hint) {
   if (is_comparison(expr.op)) {
     const auto [left, right] = both_sides(expr, Hint::compared());
     if (has_ghosts(type_of(left)) && !is_empty_literal(expr[0]) && !is_empty_literal(expr[1]))
-      note_comparison(type_of(right), expr.span);
+      cx_->note_comparison(type_of(right), expr.span);
     return Builder::spanning(comparison(code(), expr.name_span(), left, right), expr.span);
   }
   const auto [left, right] = both_sides(expr, hint);
   if (is_either_set(type_of(left)) && (expr.op == "|" || expr.op == "&" || expr.op == "-")) {
-    if (expr.op != "|") note_comparison(type_of(right), expr.span);
+    if (expr.op != "|") cx_->note_comparison(type_of(right), expr.span);
     return set_operation(code(), expr.op, left, right);
   }
   if (expr.op == "|" || expr.op == "&") {
@@ -206,7 +206,7 @@ Operand Lowering::binary(const Expr& expr, Hint hint) {
 }
 
 ExprPtr Lowering::membership(const Expr& expr) {
-  if (is_all_in_flight(expr[1])) return is_in_flight(expr[0], expr[1]);
+  if (network_.is_all_in_flight(expr[1])) return network_.is_in_flight(expr[0], expr[1]);
   if (expr[1].kind == Form::Range) {
     const std::vector<Operand> numbers =
         in_order(3, [&](std::size_t i) { return number(i == 0 ? expr[0] : expr[1][i - 1]); });
@@ -241,7 +241,7 @@ ExprPtr Lowering::membership(const Expr& expr) {
   if (is_nothing(element) || never_sent) return code().truth(false);
   require_same_depth(type_of(kept), element, expr.span);
   require_converts(type_of(kept), element, "an element of " + expr[1].span.quote(), expr[0].span);
-  if (!is_empty_literal(expr[0])) note_comparison(type_of(kept), expr.span);
+  if (!is_empty_literal(expr[0])) cx_->note_comparison(type_of(kept), expr.span);
   return contains_if_it_fits(code(), collection, kept);
 }
 

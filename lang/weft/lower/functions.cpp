@@ -40,16 +40,15 @@ Lowering::Function& Lowering::function(const Decl& decl, Actor* node) {
     return known->second;
   }
   if (open_functions_.size() > 200) throw InputError(decl.name, "functions call each other more than 200 deep");
-  Context context = fresh_context(decl.name);
-  context.node = node;
-  context.is_function = true;
-  const Temporarily switched(cx_, &context);
+  const auto context = enter_context(decl.name);
+  cx_->node = node;
+  cx_->is_function = true;
   ir::Function& lowered = model_.functions.emplace_back(ir::Function{std::string(decl.name.text())});
   Function made{&lowered};
   if (!attempt(decl.name, [&] {
         std::ranges::transform(fields(decl.parameters), std::back_inserter(made.parameters), &TypeTable::Part::type);
         if (decl.type) made.result = &type(*decl.type);
-        if (made.result != nullptr && locks_.occur_in(*made.result))
+        if (made.result != nullptr && lock_types_.occur_in(*made.result))
           throw InputError(decl.type->span, "a lock cannot be copied, so it cannot be returned");
       })) {
     failed_.insert(&decl);
@@ -66,11 +65,10 @@ Lowering::Function& Lowering::function(const Decl& decl, Actor* node) {
 void Lowering::check_again(const Decl& decl, Actor* node, const std::map<std::size_t, Taint>& ghosts) {
   if (!checked_again_.emplace(&decl, ghosts.empty() ? decl.parameters.size() : ghosts.begin()->first).second) return;
   Function copy = function(decl, node);
-  Context context = fresh_context(decl.name);
-  context.node = node;
-  context.is_function = true;
-  context.is_called_by_actor = ghosts.empty();
-  const Temporarily switched(cx_, &context);
+  const auto context = enter_context(decl.name);
+  cx_->node = node;
+  cx_->is_function = true;
+  cx_->is_called_by_actor = ghosts.empty();
   ir::Function unused;
   define(decl, copy, unused, ghosts);
 }
@@ -84,8 +82,8 @@ void Lowering::define(const Decl& decl, Function& function, ir::Function& lowere
       const Type& type = *function.parameters[i];
       const Place place = code().parameter(lowered, type, decl.parameters[i].name.quote());
       declare(decl.parameters[i].name,
-              {.operand = type.is_scalar() && !locks_.occur_in(type) ? code().keep(place) : place,
-               .is_lock = locks_.occur_in(type),
+              {.operand = type.is_scalar() && !lock_types_.occur_in(type) ? code().keep(place) : place,
+               .is_lock = lock_types_.occur_in(type),
                .taint = ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt});
     }
     lowered.has_result = function.result != nullptr;
@@ -133,7 +131,7 @@ Operand Lowering::inline_call(const Decl& decl, const Function& function, const 
         fmt::format("this thread has more than the limit of {} calls that touch shared variables", most_calls));
   const Temporarily own_names(cx_->scopes, {{}});
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const bool is_lock = locks_.occur_in(*function.parameters[i]);
+    const bool is_lock = lock_types_.occur_in(*function.parameters[i]);
     const syntax::Name name = decl.parameters[i].name;
     const Temporarily own_taint(cx_->taint, ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt);
     declare(name, {.operand = is_lock ? arguments[i] : code().keep(arguments[i], name.quote()),

@@ -60,10 +60,11 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
     require_enumerable(*type, expr.span);
     return every(code(), *type, name);
   }
-  if (is_all_in_flight(expr)) {
+  if (network_.is_all_in_flight(expr)) {
     const bool counts = order == Order::Counted;
-    if (counts && network(expr.span).kind == Network::Kind::Persistent) note_comparison(any_message(), expr.span);
-    if (counts || order == Order::Any) return messages_in_flight(expr);
+    if (counts && network_.network(expr.span).kind == Network::Kind::Persistent)
+      cx_->note_comparison(network_.any_message(), expr.span);
+    if (counts || order == Order::Any) return network_.messages_in_flight(expr);
     throw InputError(expr.span,
                      "'in_flight()' has no order; go through it with all, any, count, sum, min, max or '{ }'");
   }
@@ -87,7 +88,7 @@ Domain Lowering::members_of(const Expr& expr, Order order, bool over_copy, const
   }
   // Ghost fields tell the members of a set apart, and put those of a bag in order.
   if ((counts && is_either_set(type)) || (order == Order::Ascending && (is_set(type) || is_bag(type))))
-    note_comparison(type, expr.span);
+    cx_->note_comparison(type, expr.span);
   // Between a thread's steps, others may change a ghost, and the slots of a bag are sorted anew.
   over_copy = over_copy || (shared && shared->ghost);
   if (cx_->stepping && order == Order::Any) order = Order::Ascending;
@@ -134,14 +135,14 @@ std::vector<Nest> Lowering::generated(const Expr& expr, Order order, Hint hint) 
   const auto taints = [&] { return tainted_locals(*cx_) + (cx_->taint && cx_->changes != all_changes ? 1 : 0); };
   std::size_t tainted = tainted_locals(*cx_) + (cx_->taint ? 1 : 0);
   std::vector<Nest> nests;
-  const Effects effects = effects_during([&] { nests = nest(expr.sources, order, false, yield); });
+  const Effects effects = cx_->effects_during([&] { nests = nest(expr.sources, order, false, yield); });
   // One that may change what it goes through goes as `for` does: ascending, over a copy.
   if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes) {
     nests = nest(expr.sources, Order::Ascending, true, yield);
   } else if (cx_->changes != all_changes && !cx_->stepping) {
     // It chooses, jumps or changes a local, so the number and the order of its trips may show.
     const bool in_flight =
-        std::ranges::any_of(expr.sources, [&](const auto& each) { return is_all_in_flight(*each.domain); });
+        std::ranges::any_of(expr.sources, [&](const auto& each) { return network_.is_all_in_flight(*each.domain); });
     nests = nest(expr.sources, in_flight ? Order::Counted : Order::Ascending, false, yield);
   }
   // What a ghost decides in one trip bears on the next.
@@ -209,7 +210,7 @@ Operand Lowering::extreme(const Expr& call) {
   }
   const Type& type = leaf_type(code(), nests, 0, nullptr);
   const Type& key_type = leaf_type(code(), nests, 1, nullptr);
-  note_comparison(key_type, call.span);
+  cx_->note_comparison(key_type, call.span);
   if (!is_ordered(key_type))
     throw InputError(
         call.span, fmt::format("{} has no order; choose by a key, as in 'max(x for x in D by key)'", spell(key_type)));
@@ -287,7 +288,7 @@ Operand Lowering::comprehension(const Expr& expr, Hint hint) {
 void Lowering::choose_statement(const Expr& statement) {
   // A thread waits for a candidate that passes the filter, as in `await`; it must not settle on one before.
   if (statement.sources.front().filter) {
-    one_step(statement.span, {}, [&] { make_choice(statement); });
+    threads_.one_step(statement.span, {}, [&] { make_choice(statement); });
   } else {
     make_choice(statement);
   }
@@ -298,14 +299,14 @@ void Lowering::make_choice(const Expr& statement) {
   Operand chosen;
   const bool failed = !attempt(statement.span, [&] {
     const Domain branches = domain(source, Order::Distinct, true);
-    require_a_choice(branches, statement.span);
+    threads_.require_a_choice(branches, statement.span);
     chosen = choose(code(), branches, branches.empty() ? types_.nothing() : type_of(branches.front().element));
   });
   if (failed && source.pattern.kind == syntax::Pattern::Kind::Word) declare(source.pattern.name, {.poisoned = true});
   if (failed) throw Poisoned{};
   bind_always(source.pattern, chosen);
-  if (source.filter) require(code(), condition(*source.filter), give_up());
-  act();
+  if (source.filter) require(code(), condition(*source.filter), threads_.give_up());
+  cx_->act();
   cx_->effects |= Chooses;
   ++cx_->changes;
   code().emit(ir::Note{ir::Note::Kind::Remark, {fmt::format("chooses {} = ", source.pattern.span.quote()), chosen}});

@@ -19,10 +19,10 @@ void fail_if_held_by(Code& code, const Place& mutex, const Operand& holder) {
 
 }  // namespace
 
-void Lowering::lock_statement(const Expr& statement) {
+void LockLowering::lock_statement(const Expr& statement) {
   const Place mutex = mutex_named(statement[0]);
-  const bool real = in_thread(statement.span, "lock a mutex");
-  act();
+  const bool real = cx_->in_thread(statement.span, "lock a mutex");
+  cx_->act();
   cx_->effects |= Reads | Writes;
   const Span closing{statement.span.source, statement.span.end - 1, statement.span.end};
   const auto unlock = [&, labels = cx_->labels] {
@@ -31,18 +31,18 @@ void Lowering::lock_statement(const Expr& statement) {
     const Temporarily ending(cx_->statement, statement.span);
     // A jump out of an atomic block ends that first.
     const Temporarily steps(cx_->stepping, cx_->stepping || real);
-    if (real) stop(closing)->changes_lock = true;
+    if (real) cx_->stop(closing)->changes_lock = true;
     if (real) release(mutex, "unlocks");
   };
   if (real) acquire(mutex, std::nullopt, statement[0].span);
   {
     const Pushed<std::function<void()>> held(cx_->cleanups, unlock);
-    block(statement[1], {}, false);
+    lowering_.block(statement[1], {}, false);
   }
   unlock();
 }
 
-Place Lowering::lock_place(const Target& target) {
+Place LockLowering::lock_place(const Target& target) {
   const auto is_direct = [](const Target::Step& step) {
     return step.kind == Target::Step::Kind::Field ||
            (step.kind == Target::Step::Kind::Key && !branches_on(type_of(step.key)));
@@ -51,20 +51,21 @@ Place Lowering::lock_place(const Target& target) {
     throw InputError(target.span, "a lock must be a variable at the top level, or a field or an element of one");
   }
   Place found;
-  with_place(target, place_of(target.root), 0, false, true, [&](const Place& place) { found = code().pin(place); });
+  lowering_.with_place(target, place_of(target.root), 0, false, true,
+                       [&](const Place& place) { found = code().pin(place); });
   return found;
 }
 
-Place Lowering::mutex_named(const Expr& expr) {
-  const Target target = designate(expr);
-  if (!locks_.contains(*target.type) || locks_.at(*target.type).kind != Lock::Kind::Mutex)
+Place LockLowering::mutex_named(const Expr& expr) {
+  const Target target = lowering_.designate(expr);
+  if (!lock_types_.contains(*target.type) || lock_types_.at(*target.type).kind != Lock::Kind::Mutex)
     throw InputError(expr.span, fmt::format("expected a mutex, but this is {}", spell(*target.type)));
   return lock_place(target);
 }
 
-Operand Lowering::self() { return identity_of(code(), thread_id(), *cx_->thread, cx_->me); }
+Operand LockLowering::self() { return identity_of(code(), threads_.thread_id(), *cx_->thread, cx_->me); }
 
-Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock& lock) {
+Operand LockLowering::lock_method(const Expr& expr, const Target& target, const Lock& lock) {
   static const std::map<Lock::Kind, std::vector<std::string>> methods{
       {Lock::Kind::Mutex, {"lock", "try_lock", "unlock"}},
       {Lock::Kind::Condvar, {"wait", "notify_one", "notify_all"}},
@@ -78,17 +79,17 @@ Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock
   check_arguments(expr, word == "wait" ? 1 : 0);
   const Place place = lock_place(target);
   const Place mutex = word == "wait" ? mutex_named(*expr.arguments.front().value) : place;
-  act();
+  cx_->act();
   cx_->effects |= Reads | Writes | Shares | (word == "notify_one" ? Chooses : NoEffect);
   ++cx_->changes;
   if (lock.kind == Lock::Kind::Semaphore) return semaphore_method(expr, place, lock);
-  const bool real = word.starts_with("notify") || in_thread(expr.span, fmt::format("call '{}'", word));
+  const bool real = word.starts_with("notify") || cx_->in_thread(expr.span, fmt::format("call '{}'", word));
   if (!real) return word == "try_lock" ? Operand(code().temporary(types_.boolean())) : ExprPtr{};
   if (word == "lock") {
     acquire(mutex, std::nullopt, expr.span);
     return ExprPtr{};
   }
-  if (Point* const point = stop(expr.span)) point->changes_lock = word == "unlock" || word == "wait";
+  if (Point* const point = cx_->stop(expr.span)) point->changes_lock = word == "unlock" || word == "wait";
   if (word == "unlock") release(mutex, "unlocks");
   if (word == "wait") wait(place, mutex, expr.span);
   if (word == "notify_all") code().emit(ir::Fill{place});
@@ -96,7 +97,7 @@ Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock
     const ExprPtr anyone = any_of(code(), elements(code(), place, Order::Any),
                                   [&](const Operand& /*waiter*/) { return code().truth(true); });
     code().when(anyone, code().capture([&] {
-      remove(code(), place, choose(code(), elements(code(), place, Order::Distinct), thread_id()));
+      remove(code(), place, choose(code(), elements(code(), place, Order::Distinct), threads_.thread_id()));
     }),
                 code().only(Note{Note::Kind::Remark, {"nobody waits for ", ir::Where{place}}}));
   }
@@ -106,12 +107,12 @@ Operand Lowering::lock_method(const Expr& expr, const Target& target, const Lock
   Place free = code().copy(is_case(code(), mutex, 0));
   code().when(value_of(free), code().capture([&] {
     code().store(mutex, holder);
-    synchronise(mutex, MemoryOrder::Acquire);
+    memory_.synchronise(mutex, MemoryOrder::Acquire);
   }));
   return free;
 }
 
-void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, Span span) {
+void LockLowering::acquire(const Place& mutex, const std::optional<Place>& condvar, Span span) {
   // It would not be known which mutex the thread waits for, and a cycle could go unseen.
   if (!cx_->stepping)
     throw InputError(span,
@@ -128,38 +129,38 @@ void Lowering::acquire(const Place& mutex, const std::optional<Place>& condvar, 
       code().when(contains(code(), *condvar, self()),
                   code().only(Note{Note::Kind::Remark, {where + "for a notification on ", ir::Where{*condvar}}}), held);
   });
-  Point& point = *stop(span);
+  Point& point = *cx_->stop(span);
   point.mutex = mutex;
   point.condvar = condvar;
   point.waiting = why;
   point.changes_lock = true;
-  point.is_fair = locks_.at(*mutex.type).fair;
+  point.is_fair = lock_types_.at(*mutex.type).fair;
   const Operand me = self();
   if (condvar) code().when(contains(code(), *condvar, me), code().only(ir::Abandon{}));
   const Operand holder = convert(code(), me, *mutex.type, "");
   fail_if_held_by(code(), mutex, holder);
   code().when(is_case(code(), mutex, 1), code().only(ir::Abandon{}));
   code().store(mutex, holder);
-  synchronise(mutex, MemoryOrder::Acquire);
+  memory_.synchronise(mutex, MemoryOrder::Acquire);
 }
 
-void Lowering::release(const Place& mutex, std::string_view verb) {
+void LockLowering::release(const Place& mutex, std::string_view verb) {
   code().unless(equal(code(), mutex, convert(code(), self(), *mutex.type, "")),
                 code().failure(Flaw::Misuse,
                                {fmt::format("the thread {} ", verb), ir::Where{mutex}, ", which it does not hold"}));
   code().emit(ir::Fill{mutex});
-  synchronise(mutex, MemoryOrder::Release);
+  memory_.synchronise(mutex, MemoryOrder::Release);
 }
 
-void Lowering::wait(const Place& condvar, const Place& mutex, Span span) {
+void LockLowering::wait(const Place& condvar, const Place& mutex, Span span) {
   if (!cx_->stepping) throw InputError(span, "a thread cannot wait for a notification inside 'atomic'");
   release(mutex, "waits under");
-  race_checks_.observe_wait(*cx_, condvar, mutex, span);
+  threads_.race_checks().observe_wait(*cx_, condvar, mutex, span);
   add(code(), condvar, self(), {});
   acquire(mutex, condvar, span);
 }
 
-Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, const Lock& lock) {
+Operand LockLowering::semaphore_method(const Expr& expr, const Place& semaphore, const Lock& lock) {
   const std::string_view word = expr.word();
   const ExprPtr permits = value_of(semaphore);
   const ExprPtr available = code().binary(Operator::Greater, permits, code().number(0));
@@ -167,10 +168,10 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
     return code().capture([&] {
       code().store(semaphore, convert(code(), code().binary(by_one, permits, code().number(1)), *semaphore.type, "",
                                       Flaw::Overflow));
-      synchronise(semaphore, by_one == Operator::Add ? MemoryOrder::Release : MemoryOrder::Acquire);
+      memory_.synchronise(semaphore, by_one == Operator::Add ? MemoryOrder::Release : MemoryOrder::Acquire);
     });
   };
-  Point* const point = stop(expr.span);
+  Point* const point = cx_->stop(expr.span);
   if (point != nullptr) point->changes_lock = word != "try_acquire";
   if (word == "release") {
     code().append(change(Operator::Add));
@@ -181,13 +182,27 @@ Operand Lowering::semaphore_method(const Expr& expr, const Place& semaphore, con
     if (point != nullptr) point->is_fair = lock.fair;
     if (point == nullptr && lock.fair && cx_->thread != nullptr)
       throw InputError(expr.span, "a fair semaphore cannot be acquired inside 'atomic'; acquire it before");
-    code().when(available, change(Operator::Subtract), code().only(give_up()));
+    code().when(available, change(Operator::Subtract), code().only(threads_.give_up()));
   } else {
     Place taken = code().copy(available);
     code().when(value_of(taken), change(Operator::Subtract));
     return taken;
   }
   return ExprPtr{};
+}
+
+Operand LockLowering::lock_argument(const Expr& expr, const Type& type) {
+  const Target target = lowering_.designate(expr);
+  const std::function<bool(const Type&, const Type&)> alike = [&](const Type& a, const Type& b) {
+    if (lock_types_.contains(a) && lock_types_.contains(b))
+      return lock_types_.at(a).kind == lock_types_.at(b).kind && (a.values == b.values || cx_->thread != nullptr);
+    return &a == &b || (a.kind == Type::Kind::Array && b.kind == Type::Kind::Array && a.index == b.index &&
+                        alike(*a.element, *b.element));
+  };
+  if (!target.in_state || !alike(*target.type, type))
+    throw InputError(expr.span, fmt::format("expected {}, but this is {}{}", spell(type), spell(*target.type),
+                                            spell(type) == spell(*target.type) ? " with another 'at_most'" : ""));
+  return lock_place(target);
 }
 
 }  // namespace weft::weftlang

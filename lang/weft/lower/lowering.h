@@ -16,39 +16,18 @@
 #include "lang/builders/values.h"
 #include "lang/text/definition.h"
 #include "lang/text/references.h"
-#include "lang/weft/memory/weak_memory.h"
-#include "lang/weft/semantics/channels.h"
-#include "lang/weft/semantics/conditions.h"
-#include "lang/weft/semantics/context.h"
+#include "lang/weft/lower/locks.h"
+#include "lang/weft/lower/memory.h"
+#include "lang/weft/lower/network.h"
+#include "lang/weft/lower/threads.h"
 #include "lang/weft/semantics/exhaustiveness.h"
-#include "lang/weft/semantics/globals.h"
 #include "lang/weft/semantics/hint.h"
-#include "lang/weft/semantics/locks.h"
-#include "lang/weft/semantics/references.h"
-#include "lang/weft/semantics/rules.h"
-#include "lang/weft/semantics/target.h"
-#include "lang/weft/syntax/program.h"
-#include "lang/weft/threads/positions.h"
-#include "lang/weft/threads/races.h"
 
 namespace weft::weftlang {
 
-/// What the types of the state depend on, though only the code shows it. A model is lowered again until a pass
-/// finds what it began with.
-struct Inferred {
-  /// For each sending and receiving node, the messages.
-  std::map<std::pair<std::string_view, std::string_view>, std::set<std::string_view>> routes;
-  /// Of the functions that are called before they are through.
-  std::map<const syntax::Decl*, Effects> effects;
-  /// Empty unless memory is weak, or a weak order is named.
-  Sharing sharing;
-
-  bool operator==(const Inferred&) const = default;
-};
-
 /// Walks the syntax: resolves names, checks types and writes the IR. A declaration is lowered when it is first needed,
-/// and expressions, types and declarations all need each other, so they are one class. What needs no syntax is outside
-/// it.
+/// and expressions, types and declarations all need each other, so they are one class. Networks, memory, threads and
+/// locks each have a LoweringPart.
 class Lowering {
  public:
   Lowering(ir::Model& model, const Module& design, std::span<const text::Definition> definitions,
@@ -58,11 +37,50 @@ class Lowering {
   const Inferred& inferred() const { return found_; }
   const std::vector<Diagnostic>& errors() const { return errors_; }
 
- private:
+  // The rest of the public section is for the LoweringParts.
   using Decl = syntax::Decl;
   using Expr = syntax::Expr;
-  using Storage = ir::Variable::Storage;
   using Action = std::function<void(const Place&)>;
+
+  Code new_code(Span span) { return {model_, types_, labels_, span}; }
+  ScopedContext enter_context(Span span) { return {cx_, new_code(span)}; }
+  void report(Diagnostic error) { errors_.push_back(std::move(error)); }
+  /// Reports what goes wrong in `action`, and returns false if anything did.
+  bool attempt(Span span, const std::function<void()>& action);
+  [[noreturn]] void refuse_name(syntax::Name name, std::string_view what = "") const;
+
+  /// Lowers a declaration once, in a context of its own. The next four do that for each kind.
+  template <class T, class Make>
+  T& resolve(std::map<const Decl*, T>& known, const Decl& decl, const Make& make);
+  const Type& declared_type(const Decl& decl);
+  const ir::Variable& variable(const Decl& decl);
+  Actor& actor(const Decl& decl);
+  Actor& node(const Decl& decl);
+
+  // These evaluate constant expressions.
+  ir::Integer constant_number(const Expr& expr);
+  bool constant_truth(const Expr& expr);
+  const Expr& chosen_branch(const Expr& expr);
+
+  // These write code in the current context. A value() must yield one.
+  Operand value(const Expr& expr, Hint hint = {});
+  Condition condition(const Expr& expr);
+  Target designate(const Expr& expr, Hint hint = {});
+  void with_place(const Target& target, const Place& here, std::size_t step, bool writes, bool accessed,
+                  const Action& action);
+  std::optional<std::pair<Actor*, ExprPtr>> instance(const Expr& expr);
+  ExprPtr instance_index(const Actor& actor, const Expr& expr);
+  void declare(syntax::Name name, Local meaning);
+  ExprPtr match_and_bind(const syntax::Pattern& pattern, const Operand& subject) {
+    return bind(match(pattern, subject, true));
+  }
+  void statement(const Expr& statement);
+  Operand block(const Expr& expr, Hint hint, bool yields);
+  void add_guard(Head& head, const Expr* guard);
+  ir::Block rule_body(const Expr& body);
+
+ private:
+  friend class LoweringPart;
 
   struct Constant {
     const Type* type = nullptr;  ///< none if it is lowered wherever it is used
@@ -75,6 +93,12 @@ class Lowering {
     const Type* result = nullptr;
     std::optional<Effects> effects;  ///< once it is through
   };
+  /// An arm of an `if` or a `match`.
+  struct Way : GuardedBlock {
+    Operand value;
+    bool has_effects = false;
+    const Expr* written = nullptr;
+  };
   struct Matched {
     ExprPtr test;
     std::vector<std::pair<syntax::Name, Local>> bindings;
@@ -82,96 +106,64 @@ class Lowering {
   };
 
   Code& code() const { return cx_->code; }
-  Context fresh_context(Span span) { return {.code = Code(model_, types_, labels_, span)}; }
-  /// Reports what goes wrong in `action`. False if anything did.
-  bool attempt(Span span, const std::function<void()>& action);
-  /// The effects of what `lower` writes. They are those of the code around it too.
-  Effects effects_during(const std::function<void()>& lower);
-  /// Lowers a declaration once, in a context of its own.
-  template <class T, class Make>
-  T& resolve(std::map<const Decl*, T>& known, const Decl& decl, const Make& make);
 
-  // lower_model.cpp
+  // model.cpp
   void lower_declaration(const Decl& decl, Actor* node);
   void check_definitions();
   void settle_deadlock_check();
 
-  // lower_start.cpp
+  // start.cpp
   void lower_start(const Decl* init);
   void initialise(const Place& place, const Decl& variable);
   void set_default(const Place& place);
   void require_identities(const Place& place, const Decl& variable);
   void require_set(const Place& place, const std::string& complaint);
 
-  // lower_declarations.cpp
+  // declarations.cpp
   const Constant& constant(const Decl& decl);
   Constant folded(const Expr& expr, const Type* type, const std::string& subject);
-  ir::Integer constant_number(const Expr& expr);
-  bool constant_truth(const Expr& expr);
-  const Expr& chosen_branch(const Expr& expr);
   Operand constant_value(const Decl& decl);
-  const ir::Variable& variable(const Decl& decl);
   const Type& variable_type(const Decl& decl, Actor* node);
-  Actor& actor(const Decl& decl);
-  Actor& node(const Decl& decl);
 
-  // lower_types.cpp
+  // types.cpp
   const Type& type(const syntax::Type& written, std::string_view name = {});
   const Type& named_type(const syntax::Type& written, std::string_view name);
   const Type& collection_type(const syntax::Type& written);
   const Type& lock_type(const syntax::Type& written);
-  const Type& declared_type(const Decl& decl);
   std::vector<TypeTable::Part> fields(std::span<const syntax::Typed> written);
   const Type& key_type(const syntax::Type& written);
   const Type* type_named_by(const Expr& expr);
   ir::Interval constant_range(const Expr& range);
-  const Type& thread_id();
 
-  // lower_names.cpp
-  Local* local(std::string_view name) const;
-  void declare(syntax::Name name, Local meaning);
+  // names.cpp
   /// As declare(), for a name that must be used if it hides another.
   void declare_binding(syntax::Name name, Local meaning);
-  Target designate(const Expr& expr, Hint hint = {});
   Target designate_word(const Expr& expr, Hint hint);
   Target designate_field(const Expr& expr, Hint hint);
   Target designate_element(const Expr& expr);
   void add_element_step(Target& target, const Expr& expr);
   Target designate_member(Actor& node, const ExprPtr& who, syntax::Name name, bool own);
   static Target computed(Operand operand, std::string fixed = "is not a variable");
-  std::optional<std::pair<Actor*, ExprPtr>> instance(const Expr& expr);
-  ExprPtr instance_index(const Actor& actor, const Expr& expr);
-  [[noreturn]] void refuse_name(syntax::Name name, std::string_view what = "") const;
   [[noreturn]] static void refuse_case(const Type& type, syntax::Name name);
 
-  // lower_access.cpp
+  // access.cpp
   Operand read(const Target& target);
   void note_read(const Target& target);
   void modify(const Target& target, const Action& action);
-  void with_place(const Target& target, const Place& here, std::size_t step, bool writes, bool accessed,
-                  const Action& action);
   Place access(const Target& target, const Place& place, bool writes);
-  void taint(Span span, std::string complaint) const;
-  /// Values of this type are told apart by all that is in them.
-  void note_comparison(const Type& type, Span span) const;
   Operand keep(const Operand& operand);
   void lower_late(Span span, const std::function<void()>& lower);
-  void require_untainted() const;
-  /// Something is done that a ghost must not influence.
-  void act() const;
 
-  // lower_arrays.cpp
+  // arrays.cpp
   bool takes_a_step_for_each_element(const Target& target) const;
   Place read_elements(const Target& whole);
   void overwrite(Target target, const Operand& value);
   Domain shared_elements(const Target& array);
   void require_same_indices(const Expr* written, const Type& own, const Type& joined, Span span) const;
 
-  // lower_expressions.cpp
+  // expressions.cpp
   Operand expression(const Expr& expr, Hint hint = {});
   Operand expression_itself(const Expr& expr, Hint hint);
-  /// It must yield a value.
-  Operand value(const Expr& expr, Hint hint = {});
   Operand value_as(const Expr& expr, const Type& type, const std::string& subject);
   /// A single value may also fill an array.
   Operand assignable(const Expr& expr, const Type& type, const std::string& subject);
@@ -190,17 +182,14 @@ class Lowering {
   const Type& element_type(Hint hint, const Type& so_far, const Type& next);
   bool is_too_wide_for_a_set(const Type& element, Hint hint) const;
 
-  // lower_control.cpp
-  Condition condition(const Expr& expr);
-  Conjunct conjunct(const std::function<ExprPtr()>& lower);
+  // control.cpp
   ExprPtr disjunction(const Expr& expr);
   Way way(Condition condition, const Expr* body, Hint hint, bool yields);
   Operand join(std::vector<Way> ways, bool yields, Span span);
   Operand if_expression(const Expr& expr, Hint hint, bool yields);
   Operand match_expression(const Expr& expr, Hint hint, bool yields);
-  Operand block(const Expr& expr, Hint hint, bool yields);
 
-  // lower_patterns.cpp
+  // patterns.cpp
   /// The subject must not change while the names are in scope.
   Matched match(const syntax::Pattern& pattern, const Operand& subject, bool always_binds = false);
   void check_qualifier(const syntax::Pattern& pattern, const Type& subject);
@@ -213,7 +202,7 @@ class Lowering {
   void bind_always(const syntax::Pattern& pattern, const Operand& subject);
   ExprPtr is_expression(const Expr& expr);
 
-  // lower_generators.cpp
+  // generators.cpp
   Domain domain(const syntax::Source& source, Order order, bool over_copy);
   Domain members_of(const Expr& expr, Order order, bool over_copy, const std::string& name);
   std::vector<Nest> nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
@@ -226,7 +215,7 @@ class Lowering {
   void choose_statement(const Expr& statement);
   void make_choice(const Expr& statement);
 
-  // lower_calls.cpp
+  // calls.cpp
   Operand call(const Expr& expr, Hint hint);
   std::optional<Operand> builtin(const Expr& expr, Hint hint);
   const Type* enum_with_case(syntax::Name name, const Type* hint);
@@ -237,12 +226,10 @@ class Lowering {
   void require_untainted_call(Effects effects) const;
   std::vector<Operand> arguments_for(const Expr& expr, const Decl& decl, Actor* node, Effects effects,
                                      std::map<std::size_t, Taint>& ghosts);
-  void call_node_from_thread(const Expr& call, const ir::Function& callee, bool synchronises);
   Operand invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who);
-  Operand lock_argument(const Expr& expr, const Type& type);
   void inherit(Effects effects, const Expr& call, bool foreign);
 
-  // lower_functions.cpp
+  // functions.cpp
   Function& function(const Decl& decl, Actor* node);
   void define(const Decl& decl, Function& function, ir::Function& lowered,
               const std::map<std::size_t, Taint>& ghosts = {});
@@ -251,15 +238,14 @@ class Lowering {
   Operand inline_call(const Decl& decl, const Function& function, const std::vector<Operand>& arguments,
                       const std::map<std::size_t, Taint>& ghosts);
 
-  // lower_methods.cpp
+  // methods.cpp
   Operand method(const Expr& expr, Hint hint);
   Operand collection_method(const Expr& expr, const Target& target);
   Operand pop(const Target& queue, bool from_back);
   void cut_short(const Target& queue, const Expr& length);
   Operand atomic_method(const Expr& expr, Target target);
 
-  // lower_statements.cpp
-  void statement(const Expr& statement);
+  // statements.cpp
   void statement_itself(const Expr& statement);
   void statement_with_effect(const Expr& statement);
   void binding(const Expr& statement);
@@ -270,80 +256,14 @@ class Lowering {
   void yield_result(const Expr* result, Span span);
   void assertion(const Expr& statement);
 
-  // lower_locks.cpp
-  void lock_statement(const Expr& statement);
-  Operand lock_method(const Expr& expr, const Target& target, const Lock& lock);
-  Place lock_place(const Target& target);
-  Place mutex_named(const Expr& expr);
-  Operand self();
-  void acquire(const Place& mutex, const std::optional<Place>& condvar, Span span);
-  void release(const Place& mutex, std::string_view verb);
-  void wait(const Place& condvar, const Place& mutex, Span span);
-  Operand semaphore_method(const Expr& expr, const Place& semaphore, const Lock& lock);
-
-  // lower_threads.cpp
-  void lower_threads();
-  ExprPtr query(const Actor& thread, const ExprPtr& who, std::optional<syntax::Name> label);
-  void answer_queries();
-  /// Is this a thread's code? If it is a function's, that now needs a thread.
-  bool in_thread(Span span, std::string_view what);
-  Point* stop(Span span);
-  /// Makes one step of what `lower` writes. `waiting` has the Notes on why the thread stays before it.
-  void one_step(Span span, ir::Block waiting, const std::function<void()>& lower);
-  /// The step at hand cannot go on, and so does not happen.
-  ir::Stmt::Node give_up() const;
-  void await_statement(const Expr& statement);
-  void atomic_statement(const Expr& statement);
-  void labelled_statement(const Expr& statement);
-  void require_a_choice(const Domain& choices, Span span);
-  void settle_spinning();
-
-  // lower_memory.cpp
-  MemoryModel memory_from(const Expr& written);
-  void prepare_weak_memory();
-  void refuse_stores_by_rules(const ir::Variable& atomic);
-  WeakMemory::Who running() const { return {code(), *cx_->thread, cx_->me}; }
-  void note_order(MemoryOrder order, Span span);
-  void require_memory();
-  void note_sharing(const Place& place, bool writes);
-  bool is_weakly_atomic(const Target& target) const;
-  void through_memory(const Target& target, const Place& place, bool writes, bool is_whole, const Action& action);
-  void check_ordered(const Place& place, bool writes, Span span);
-  void fence(const Expr& call);
-  void synchronise(const Place& lock, MemoryOrder order);
-
-  // lower_rules.cpp
+  // rules.cpp
   /// Calls `rest` for each combination of the parameters' branches, with them in scope.
   void with_parameters(std::span<const syntax::Typed> parameters, Head head, const std::function<void(Head)>& rest);
   Domain parameter_values(const syntax::Typed& parameter, bool may_be_empty);
-  void add_guard(Head& head, const Expr* guard);
-  ir::Block rule_body(const Expr& body);
   void lower_rule(const Decl& decl, Actor* node);
   void lower_crashes(Actor& node);
 
-  // lower_network.cpp
-  const Network& network(Span use);
-  Network network_from(const Expr& written);
-  const Route& route(Actor& from, Actor& to);
-  Operand in_flight(const Expr& call);
-  void send_statement(const Expr& statement);
-  void lower_handler(const Decl& decl, Actor& node);
-  void lower_delivery(const Decl& decl, const Route& route, std::size_t exercised);
-  void count_repetition();
-  void lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised);
-  void add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender, const Operand& message,
-                    ir::Block removal, std::size_t exercised);
-
-  // lower_traffic.cpp
-  /// Is it `in_flight()`, which stands for the messages in all channels?
-  bool is_all_in_flight(const Expr& expr) const;
-  Domain all_channels(const Expr& call);
-  const Type& any_message();
-  Domain messages_in_flight(const Expr& call);
-  ExprPtr count_in_flight(const Expr& call);
-  ExprPtr is_in_flight(const Expr& message, const Expr& call);
-
-  // lower_properties.cpp
+  // properties.cpp
   ExprPtr observed(const Expr& expr);
   ExprPtr for_all(std::span<const syntax::Typed> parameters, const Expr& claim);
   void lower_property(const Decl& decl);
@@ -359,6 +279,8 @@ class Lowering {
   Globals globals_;
   ReferenceLog log_;
   TypeTable types_;
+  Locks lock_types_;
+  FairnessGroups fairness_groups_;
   ir::Label labels_ = 0;
   Context* cx_ = nullptr;
 
@@ -369,7 +291,6 @@ class Lowering {
   std::map<const Decl*, const ir::Variable*> variables_;
   std::map<const Decl*, Actor> actors_;
   std::map<const Decl*, bool> laid_out_;  ///< nodes
-  std::map<const Decl*, Network> networks_;
   std::map<const Decl*, Function> functions_;
   std::vector<ir::Function*> open_functions_;
   std::set<std::pair<const Decl*, std::size_t>> checked_again_;  ///< functions, each with a ghost argument
@@ -378,21 +299,10 @@ class Lowering {
   std::map<const char*, Diagnostic> slips_;
   std::set<const char*> used_;
 
-  Locks locks_;
-  std::map<std::pair<const Actor*, const Actor*>, Route> routes_;
-  const ir::Variable* odd_repetition_ = nullptr;
-  const Type* any_message_ = nullptr;
-  const Type* thread_id_ = nullptr;
-  std::vector<Actor*> threads_;
-  std::vector<const ir::Function*> prologues_;  ///< for each thread
-  bool prologues_choose_ = false;
-  RaceChecks race_checks_;
-  std::vector<Query> queries_;
-  MemoryModel memory_;
-  Sharing sharing_;
-  std::optional<Span> first_weak_order_;
-  std::optional<WeakMemory> weak_memory_;
-  FairnessGroups fairness_groups_;
+  NetworkLowering network_{*this, found_.routes, fairness_groups_, log_};
+  MemoryLowering memory_{*this};
+  ThreadLowering threads_{*this, memory_, fairness_groups_, log_};
+  LockLowering locks_{*this, threads_, memory_};
 };
 
 template <class T, class Make>
@@ -403,8 +313,7 @@ T& Lowering::resolve(std::map<const Decl*, T>& known, const Decl& decl, const Ma
     throw InputError(decl.name, "'" + std::string(decl.name.text()) + "' is defined in terms of itself");
   if (resolving_.size() > 500) throw InputError(decl.name, "declarations depend on each other more than 500 deep");
   const Pushed under_way(resolving_, &decl);
-  Context context = fresh_context(decl.name);
-  const Temporarily switched(cx_, &context);
+  const auto context = enter_context(decl.name);
   if (attempt(decl.name, [&] { known.emplace(&decl, make()); })) return known.at(&decl);
   failed_.insert(&decl);
   throw Poisoned{};

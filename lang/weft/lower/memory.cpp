@@ -1,5 +1,3 @@
-// The `memory` declaration, and where threads' code meets a WeakMemory.
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,9 +17,9 @@ using Property = ir::Property::Kind;
 
 }  // namespace
 
-MemoryModel Lowering::memory_from(const Expr& written) {
+MemoryModel MemoryLowering::model_from(const Expr& written) {
   using Model = MemoryModel::Kind;
-  const Expr& expr = chosen_branch(written);
+  const Expr& expr = lowering_.chosen_branch(written);
   const std::map<std::string_view, Model> models{
       {"tso", Model::Tso}, {"pso", Model::Pso}, {"release_acquire", Model::ReleaseAcquire}};
   const bool is_named = (expr.kind == Form::Word || expr.kind == Form::Call) && expr.operands.empty();
@@ -32,71 +30,71 @@ MemoryModel Lowering::memory_from(const Expr& written) {
   const std::string_view option = models.at(word) == Model::ReleaseAcquire ? "history" : "buffer";
   const auto given = options(expr.arguments, {option});
   if (given.empty()) throw InputError(expr.span, fmt::format("give a bound, as in '{}({}: 2)'", word, option));
-  const ir::Integer bound = constant_number(*given.at(option));
+  const ir::Integer bound = lowering_.constant_number(*given.at(option));
   if (bound < 1 || bound > 64)
     throw InputError(given.at(option)->span,
                      fmt::format("the {} must hold from 1 to 64 values, not {}", option, bound));
   return {models.at(word), bound, expr.span};
 }
 
-/// Only once an earlier pass has shown what the threads use.
-void Lowering::prepare_weak_memory() {
+void MemoryLowering::prepare(const std::vector<Actor*>& threads) {
   const Sharing& sharing = assumed_.sharing;
-  if (threads_.empty() || !errors_.empty() || sharing == Sharing{}) return;
-  if (memory_.span.source == nullptr) memory_.span = threads_.front()->decl->name;
-  Context context = fresh_context(memory_.span);
-  const Temporarily switched(cx_, &context);
-  WeakMemory::Setting setting{memory_, sharing, threads_};
+  if (threads.empty() || !lowering_.errors().empty() || sharing == Sharing{}) return;
+  if (declared_.span.source == nullptr) declared_.span = threads.front()->decl->name;
+  const auto context = lowering_.enter_context(declared_.span);
+  WeakMemory::Setting setting{declared_, sharing, threads};
   for (const syntax::DeclPtr& decl : design_.declarations) {
     const auto is_of_it = [&](const Sharing::Use& use) { return use.variable == decl->name.text(); };
     if (decl->kind == Kind::Var && std::ranges::any_of(sharing.uses, is_of_it))
-      setting.variables.push_back({&variable(*decl), decl->atomic && !locks_.occur_in(*variable(*decl).type)});
+      setting.variables.push_back(
+          {&lowering_.variable(*decl), decl->atomic && !lock_types_.occur_in(*lowering_.variable(*decl).type)});
   }
-  setting.locks = locks_;
+  setting.locks = lock_types_;
 
-  if (memory_.kind == MemoryModel::Kind::Sc) {
+  if (declared_.kind == MemoryModel::Kind::Sc) {
     model_.remarks.emplace_back("memory is sequentially consistent: the weaker orders decide only what is a data race");
   } else {
     const std::string_view sentence =
-        memory_.has_buffers() ? "some stores left a full buffer of {} early; a larger one allows more runs"
-                              : "some values left a full history of {} early; a longer one allows more runs";
-    setting.bound = mark(code(), Property::Bound, {}, fmt::format(fmt::runtime(sentence), memory_.bound), memory_.span);
+        declared_.has_buffers() ? "some stores left a full buffer of {} early; a larger one allows more runs"
+                                : "some values left a full history of {} early; a longer one allows more runs";
+    setting.bound =
+        mark(code(), Property::Bound, {}, fmt::format(fmt::runtime(sentence), declared_.bound), declared_.span);
   }
-  if (memory_.has_histories() && sharing.has_weak_order() && sharing.orders.contains(MemoryOrder::SeqCst))
+  if (declared_.has_histories() && sharing.has_weak_order() && sharing.orders.contains(MemoryOrder::SeqCst))
     model_.remarks.emplace_back(
         "seq_cst operations are ordered as they run; mixed with weaker ones, C++ allows a few more results");
   if (!sharing.has_weak_order()) {
-    model_.warnings.push_back(Diagnostic::at(memory_.span,
+    model_.warnings.push_back(Diagnostic::at(declared_.span,
                                              "every atomic access is seq_cst, so this memory behaves as 'sc' does; "
                                              "name an order, as in 'x.store(1, release)'"));
   }
   for (const auto& [shared, is_atomic] : setting.variables) {
     if (is_atomic && sharing.has_weak_order()) refuse_stores_by_rules(*shared);
   }
-  attempt(memory_.span, [&] { weak_memory_.emplace(model_, types_, labels_, std::move(setting)); });
+  lowering_.attempt(declared_.span, [&] { weak_memory_.emplace(code(), std::move(setting)); });
 }
 
 /// A rule writes memory itself. That would lose a value from the history, and keep the release of a thread's store.
-void Lowering::refuse_stores_by_rules(const ir::Variable& atomic) {
+void MemoryLowering::refuse_stores_by_rules(const ir::Variable& atomic) {
   const auto stores = [&](const Sharing::Use& use) { return use.variable == atomic.name && use.writes; };
   if (atomic.role == ir::Role::Ghost) return;
-  if (!memory_.has_histories() && std::ranges::none_of(assumed_.sharing.uses, stores)) return;
+  if (!declared_.has_histories() && std::ranges::none_of(assumed_.sharing.uses, stores)) return;
   for (const ir::Rule& rule : model_.rules) {
     if (std::ranges::count(ir::effects_of(rule).writes, &atomic) == 0) continue;
-    errors_.push_back(Diagnostic::at(
+    lowering_.report(Diagnostic::at(
         rule.span, fmt::format("this writes '{}', but with weak memory a rule's store has no place in the order of "
                                "the threads' accesses; make it a thread",
                                atomic.name)));
   }
 }
 
-void Lowering::note_order(MemoryOrder order, Span span) {
+void MemoryLowering::note_order(MemoryOrder order, Span span) {
   sharing_.orders.insert(order);
   if (order != MemoryOrder::SeqCst && !first_weak_order_) first_weak_order_ = span;
 }
 
 /// Whoever names a weak order means more runs than the default has.
-void Lowering::require_memory() {
+void MemoryLowering::require_memory() {
   if (!first_weak_order_ || design_.has(Kind::Memory)) return;
   model_.objection = Diagnostic::at(*first_weak_order_,
                                     "this names an order weaker than seq_cst, so the model must declare its memory: "
@@ -104,21 +102,21 @@ void Lowering::require_memory() {
                                     "x86, or 'memory sc' to look only for data races");
 }
 
-void Lowering::note_sharing(const Place& place, bool writes) {
+void MemoryLowering::note_sharing(const Place& place, bool writes) {
   const Decl* const decl = globals_.find(place.root->name);
   if (cx_->thread != nullptr && decl != nullptr && decl->kind == Kind::Var)
     sharing_.uses.insert({std::string(cx_->thread->name()), place.root->name, writes});
 }
 
-bool Lowering::is_weakly_atomic(const Target& target) const {
-  if (!weak_memory_ || cx_->thread == nullptr || !target.atomic || locks_.occur_in(*target.type)) return false;
+bool MemoryLowering::is_weakly_atomic(const Target& target) const {
+  if (!weak_memory_ || cx_->thread == nullptr || !target.atomic || lock_types_.occur_in(*target.type)) return false;
   const Decl& decl = *globals_.find(place_of(target.root).root->name);
   return decl.kind == Kind::Var && !decl.ghost;
 }
 
 /// Runs `action` on the place, or on what stands in for it. `is_whole` says that no part of it is picked out.
-void Lowering::through_memory(const Target& target, const Place& place, bool writes, bool is_whole,
-                              const Action& action) {
+void MemoryLowering::through_memory(const Target& target, const Place& place, bool writes, bool is_whole,
+                                    const Action& action) {
   const Ordering& how = target.ordering;
   const bool stores = writes && is_whole && how.overwrites;
   if (cx_->thread != nullptr && target.atomic && !target.ghost) {
@@ -132,7 +130,7 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
   }
 
   const auto is_in_array = [](const ir::Selector& selector) { return selector.from->kind == Type::Kind::Array; };
-  if (target.ghost || (writes && how.overwrites && !is_whole) || locks_.occur_in(*place.root->type) ||
+  if (target.ghost || (writes && how.overwrites && !is_whole) || lock_types_.occur_in(*place.root->type) ||
       !is_cell(*place.type, Grain::Elements) || !std::ranges::all_of(place.path, is_in_array)) {
     throw InputError(target.span,
                      "with weak memory, a thread accesses an 'atomic var' whole, or one element of its "
@@ -142,7 +140,7 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
   if (const std::optional<Taint> ghost = cx_->steered_by() ? cx_->steered_by() : target.ghost_key;
       ghost && !cx_->sees_all)
     throw InputError(ghost->span, ghost->complaint);
-  if (memory_.has_histories()) cx_->effects |= Chooses;
+  if (declared_.has_histories()) cx_->effects |= Chooses;
   ++cx_->changes;
   if (stores) {
     weak_memory_->store(running(), place, how.order, action);
@@ -153,7 +151,7 @@ void Lowering::through_memory(const Target& target, const Place& place, bool wri
   }
 }
 
-void Lowering::check_ordered(const Place& place, bool writes, Span span) {
+void MemoryLowering::check_ordered(const Place& place, bool writes, Span span) {
   if (!weak_memory_) return;
   const WeakMemory& memory = *weak_memory_;
   const std::size_t property = mark(code(), Property::OfSteps, ir::Flaw::DataRace, "data_race", span);
@@ -168,7 +166,7 @@ void Lowering::check_ordered(const Place& place, bool writes, Span span) {
   });
 }
 
-void Lowering::fence(const Expr& call) {
+void MemoryLowering::fence(const Expr& call) {
   check_arguments(call, 0, 1);
   const MemoryOrder order = ordering(call, 0).order;
   cx_->effects |= Shares | Fences;
@@ -179,13 +177,13 @@ void Lowering::fence(const Expr& call) {
   const WeakMemory& memory = *weak_memory_;
   // Within a function, a ghost may have decided on the call.
   if (const std::optional<Taint> ghost = cx_->steered_by()) throw InputError(ghost->span, ghost->complaint);
-  act();
-  stop(call.span);
+  cx_->act();
+  cx_->stop(call.span);
   ++cx_->changes;
   memory.fence(running(), order);
 }
 
-void Lowering::synchronise(const Place& lock, MemoryOrder order) {
+void MemoryLowering::synchronise(const Place& lock, MemoryOrder order) {
   note_sharing(lock, false);
   if (cx_->failed_try != nullptr && acquires(order)) cx_->failed_try->note(lock);
   if (cx_->failed_try != nullptr && releases(order)) cx_->failed_try->note_release();

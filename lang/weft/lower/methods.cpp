@@ -32,7 +32,7 @@ Operand Lowering::method(const Expr& expr, Hint hint) {
     refuse_case(*qualifier, expr.name_span());
   }
   const Target target = designate(expr[0]);
-  if (locks_.contains(*target.type)) return lock_method(expr, target, locks_.at(*target.type));
+  if (lock_types_.contains(*target.type)) return locks_.lock_method(expr, target, lock_types_.at(*target.type));
   const std::vector<std::string> atomic_methods{"load",      "store",     "exchange",
                                                 "fetch_add", "fetch_sub", "compare_exchange"};
   if (std::ranges::count(atomic_methods, expr.word()) > 0) {
@@ -71,7 +71,7 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
   const Operand given =
       code().keep(word == "remove" ? value(argument, Hint::compared(&element)) : value_as(argument, element, subject));
   require_converts(type_of(given), element, subject, argument.span);
-  if (word == "remove") note_comparison(type_of(given), argument.span);
+  if (word == "remove") cx_->note_comparison(type_of(given), argument.span);
   modify(target, [&](const Place& place) {
     if (word == "remove") {
       code().when(fits(code(), given, element),
@@ -139,7 +139,7 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
     if (i + 1 == count) return value_as(argument, type, target.span.quote());
     Operand expected = value(argument, Hint::compared(&type));
     require_converts(type_of(expected), type, target.span.quote(), argument.span);
-    note_comparison(type, argument.span);
+    cx_->note_comparison(type, argument.span);
     return expected;
   });
   for (Operand& each : given) each = code().keep(each);
@@ -148,7 +148,7 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
   modify(target, [&](const Place& place) {
     const auto is_there = [&](const Operand& expected) { return equal(code(), place, expected); };
     code().store(result, count == 2 ? Operand(if_it_fits(code(), given[0], type, is_there)) : place);
-    if (!is_weakly_atomic(target))
+    if (!memory_.is_weakly_atomic(target))
       code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{place}, " = ", place}});
     code().when(count == 2 ? value_of(result) : code().truth(true), code().capture([&] {
       const Operand sum = adds

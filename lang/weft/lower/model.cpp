@@ -22,6 +22,16 @@ Lowering::Lowering(ir::Model& model, const Module& design, std::span<const text:
       log_(references, globals_),
       types_(model.types) {}
 
+LoweringPart::LoweringPart(Lowering& lowering)
+    : lowering_(lowering),
+      model_(lowering.model_),
+      design_(lowering.design_),
+      assumed_(lowering.assumed_),
+      globals_(lowering.globals_),
+      types_(lowering.types_),
+      lock_types_(lowering.lock_types_),
+      cx_(lowering.cx_) {}
+
 bool Lowering::attempt(Span span, const std::function<void()>& action) {
   const auto report = [&](const Diagnostic& error) {
     // Some code is lowered more than once.
@@ -42,12 +52,6 @@ bool Lowering::attempt(Span span, const std::function<void()>& action) {
   return false;
 }
 
-Effects Lowering::effects_during(const std::function<void()>& lower) {
-  const Effects before = std::exchange(cx_->effects, NoEffect);
-  lower();
-  return std::exchange(cx_->effects, cx_->effects | before);
-}
-
 void Lowering::lower() {
   check_definitions();
   // Variables first, so that the state lists them as they were declared.
@@ -61,18 +65,10 @@ void Lowering::lower() {
     for (const syntax::DeclPtr& each : decl->members) lower_declaration(*each, &owner);
     attempt(decl->name, [&] { lower_crashes(owner); });
   }
-  for (const auto& [ends, messages] : assumed_.routes) {
-    Context context = fresh_context(globals_.find(ends.second)->name);
-    const Temporarily switched(cx_, &context);
-    attempt(code().here, [&, pair = ends] {
-      const Route& way = route(node(*globals_.find(pair.first)), node(*globals_.find(pair.second)));
-      add_faults(code(), network(code().here), way);
-    });
-  }
-  prepare_weak_memory();
-  lower_threads();
-  const bool is_weak = memory_.kind != MemoryModel::Kind::Sc || sharing_.has_weak_order();
-  if (is_weak && errors_.empty()) found_.sharing = sharing_;
+  network_.lower_faults();
+  memory_.prepare(threads_.all());
+  threads_.lower();
+  if (errors_.empty()) found_.sharing = memory_.sharing();
 
   bool has_init = false;
   for (const syntax::DeclPtr& decl : design_.declarations) {
@@ -80,11 +76,11 @@ void Lowering::lower() {
     has_init = has_init || decl->kind == Kind::Init;
   }
   if (!has_init) attempt(design_.declarations.front()->name, [&] { lower_start(nullptr); });
-  answer_queries();
+  threads_.answer_queries();
   if (!errors_.empty()) return;
-  settle_spinning();
+  threads_.settle_spinning();
   settle_deadlock_check();
-  require_memory();
+  memory_.require_memory();
   for (const auto& [start, complaint] : slips_) {
     if (!used_.contains(start)) errors_.push_back(complaint);
   }
@@ -92,11 +88,11 @@ void Lowering::lower() {
 
 /// Threads have a check of their own, which says nothing of nodes.
 void Lowering::settle_deadlock_check() {
-  const bool applies = threads_.empty() || design_.has(Kind::Node);
+  const bool applies = threads_.all().empty() || design_.has(Kind::Node);
   model_.must_move = applies && !design_.has(Kind::Final);
   if (applies && design_.has(Kind::Final)) {
-    model_.remarks.push_back(
-        fmt::format("'final' takes the place of the check for deadlock{}", threads_.empty() ? "" : " among nodes"));
+    model_.remarks.push_back(fmt::format("'final' takes the place of the check for deadlock{}",
+                                         threads_.all().empty() ? "" : " among nodes"));
   }
 }
 
@@ -118,8 +114,7 @@ void Lowering::check_definitions() {
 }
 
 void Lowering::lower_declaration(const Decl& decl, Actor* node) {
-  Context context = fresh_context(decl.name);
-  const Temporarily switched(cx_, &context);
+  const auto context = enter_context(decl.name);
   attempt(decl.name, [&] {
     switch (decl.kind) {
       case Kind::Param:
@@ -136,11 +131,11 @@ void Lowering::lower_declaration(const Decl& decl, Actor* node) {
         break;
       case Kind::Function: function(decl, node); break;
       case Kind::Node: this->node(decl); break;
-      case Kind::Thread: threads_.push_back(&actor(decl)); break;
+      case Kind::Thread: threads_.add(actor(decl)); break;
       case Kind::Rule: lower_rule(decl, node); break;
-      case Kind::Handler: lower_handler(decl, *node); break;
-      case Kind::Network: network(decl.name); break;
-      case Kind::Memory: memory_ = memory_from(*decl.value); break;
+      case Kind::Handler: network_.lower_handler(decl, *node); break;
+      case Kind::Network: network_.network(decl.name); break;
+      case Kind::Memory: memory_.declare(*decl.value); break;
       case Kind::Constraint: lower_constraint(decl); break;
       default:
         if (decl.is_property()) lower_property(decl);

@@ -30,13 +30,6 @@ std::string field_hint(std::string_view name, const std::vector<std::string>& na
 
 }  // namespace
 
-Local* Lowering::local(std::string_view name) const {
-  for (std::size_t depth = cx_->scopes.size(); depth-- > 0;) {
-    if (const auto found = cx_->scopes[depth].find(name); found != cx_->scopes[depth].end()) return &found->second;
-  }
-  return nullptr;
-}
-
 void Lowering::declare(syntax::Name name, Local meaning) {
   meaning.name = name;
   log_.note_declared(name, meaning.poisoned || is_unit(meaning.operand) ? nullptr : &type_of(meaning.operand));
@@ -109,7 +102,7 @@ Target Lowering::designate(const Expr& expr, Hint hint) {
 
 Target Lowering::designate_word(const Expr& expr, Hint hint) {
   const std::string_view name = expr.word();
-  if (Local* const known = local(name)) {
+  if (Local* const known = cx_->local(name)) {
     log_.refer(expr.span, known->name);
     if (known->poisoned) throw Poisoned{};
     used_.insert(known->name.text().data());
@@ -158,9 +151,9 @@ Target Lowering::designate_field(const Expr& expr, Hint hint) {
     const bool is_me =
         actor == cx_->node &&
         (!who || (expr[0][1].kind == Form::Word && expr[0][1].word() == actor->decl->parameters.front().name.text() &&
-                  local(expr[0][1].word()) == nullptr));
+                  cx_->local(expr[0][1].word()) == nullptr));
     if (!actor->is_thread()) return designate_member(node(*actor->decl), who, name, is_me);
-    if (name.text() == "done") return computed(query(*actor, who, std::nullopt));
+    if (name.text() == "done") return computed(threads_.query(*actor, who, std::nullopt));
     throw InputError(
         name, "of a thread, only 'at label' and '.done' can be seen; keep what a property needs in a 'ghost var'");
   }
@@ -169,13 +162,13 @@ Target Lowering::designate_field(const Expr& expr, Hint hint) {
     if (alternative) return computed(build(expr, *qualifier, alternative));
     refuse_case(*qualifier, name);
   }
-  if (name.text() == "size" && is_all_in_flight(expr[0])) return computed(count_in_flight(expr[0]));
+  if (name.text() == "size" && network_.is_all_in_flight(expr[0])) return computed(network_.count_in_flight(expr[0]));
   // The members of a set that is written out are compared when they are counted.
   const bool counts_literal = expr[0].kind == Form::Set || expr[0].kind == Form::Binary;
   Target target = designate(expr[0], counts_literal ? hint.with(nullptr) : Hint{});
   const Type& type = *target.type;
   if (name.text() == "size" && is_collection(type)) {
-    if (is_either_set(type)) note_comparison(type, expr.span);
+    if (is_either_set(type)) cx_->note_comparison(type, expr.span);
     return computed(size(code(), place_of(read(target))));
   }
   if ((name.text() == "front" || name.text() == "back") && is_queue(type)) {
@@ -242,7 +235,7 @@ void Lowering::add_element_step(Target& target, const Expr& expr) {
     const Operand key = value(expr[1], {&index_of(type)});
     if (cx_->last_ghost_read) target.ghost_key = cx_->last_ghost_read;
     if (!cx_->last_ghost_read) cx_->last_ghost_read = read_before;
-    note_comparison(index_of(type), expr[1].span);
+    cx_->note_comparison(index_of(type), expr[1].span);
     if (!converts(type_of(key), index_of(type))) {
       throw InputError(expr[1].span, fmt::format("'{}' is indexed by {}, but this is {}", expr[0].span.quote(),
                                                  spell(index_of(type)), spell(type_of(key))));

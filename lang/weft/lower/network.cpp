@@ -18,15 +18,15 @@ using Transfer = lts::Transfer::Kind;
 
 }  // namespace
 
-const Network& Lowering::network(Span use) {
+const Network& NetworkLowering::network(Span use) {
   const auto decl = std::ranges::find(design_.declarations, Kind::Network, &Decl::kind);
   if (decl == design_.declarations.end())
     throw InputError(use, "messages need a network, such as 'network fifo(capacity: 2)'");
-  return resolve(networks_, **decl, [&] { return network_from(*(*decl)->value); });
+  return lowering_.resolve(networks_, **decl, [&] { return network_from(*(*decl)->value); });
 }
 
-Network Lowering::network_from(const Expr& written) {
-  const Expr& expr = chosen_branch(written);
+Network NetworkLowering::network_from(const Expr& written) {
+  const Expr& expr = lowering_.chosen_branch(written);
   const bool is_named = (expr.kind == Form::Word || expr.kind == Form::Call) && expr.operands.empty();
   const std::string_view word = is_named ? expr.word() : "";
   if (word == "persistent" && expr.arguments.empty()) return {.kind = Network::Kind::Persistent, .span = expr.span};
@@ -35,10 +35,12 @@ Network Lowering::network_from(const Expr& written) {
   const auto given = options(expr.arguments, {"capacity", "lossy", "duplicating", "blocking"});
   if (!given.contains("capacity"))
     throw InputError(expr.span, fmt::format("say how many messages a channel holds, as in '{}(capacity: 2)'", word));
-  const ir::Integer capacity = constant_number(*given.at("capacity"));
+  const ir::Integer capacity = lowering_.constant_number(*given.at("capacity"));
   if (capacity < 1)
     throw InputError(given.at("capacity")->span, fmt::format("the capacity must be at least 1, not {}", capacity));
-  const auto flag = [&](std::string_view name) { return given.contains(name) && constant_truth(*given.at(name)); };
+  const auto flag = [&](std::string_view name) {
+    return given.contains(name) && lowering_.constant_truth(*given.at(name));
+  };
   return {word == "fifo" ? Network::Kind::Fifo : Network::Kind::Unordered,
           capacity,
           flag("lossy"),
@@ -48,7 +50,7 @@ Network Lowering::network_from(const Expr& written) {
 }
 
 /// Its channels take no room if nothing is sent on it.
-const Route& Lowering::route(Actor& from, Actor& to) {
+const Route& NetworkLowering::route(Actor& from, Actor& to) {
   if (const auto known = routes_.find({&from, &to}); known != routes_.end()) return known->second;
   const Network& net = network(code().here);
   const auto messages = assumed_.routes.find({from.name(), to.name()});
@@ -57,8 +59,8 @@ const Route& Lowering::route(Actor& from, Actor& to) {
     if (decl->kind != Kind::Message || messages == assumed_.routes.end() ||
         !messages->second.contains(decl->name.text()))
       continue;
-    cases.push_back(case_for(declared_type(*decl)));
-    if (net.kind == Network::Kind::Persistent && !is_key(declared_type(*decl))) {
+    cases.push_back(case_for(lowering_.declared_type(*decl)));
+    if (net.kind == Network::Kind::Persistent && !is_key(lowering_.declared_type(*decl))) {
       throw InputError(
           decl->name,
           "a persistent network keeps a set of messages, so they cannot have arrays or collections in them");
@@ -76,11 +78,15 @@ const Route& Lowering::route(Actor& from, Actor& to) {
   return routes_[{&from, &to}] = made;
 }
 
-Operand Lowering::in_flight(const Expr& call) {
+const Route& NetworkLowering::route(const Inferred::Ends& ends) {
+  return route(lowering_.node(*globals_.find(ends.first)), lowering_.node(*globals_.find(ends.second)));
+}
+
+Operand NetworkLowering::in_flight(const Expr& call) {
   check_arguments(call, 2);
   std::vector<std::pair<Actor*, ExprPtr>> ends;
   for (const syntax::Argument& argument : call.arguments) {
-    const auto end = instance(*argument.value);
+    const auto end = lowering_.instance(*argument.value);
     if (!end || end->first->is_thread())
       throw InputError(argument.value->span, "expected a node, as in 'in_flight(Site[i], Site[j])'");
     ends.push_back(*end);
@@ -89,13 +95,13 @@ Operand Lowering::in_flight(const Expr& call) {
   const Route& way = route(*ends[0].first, *ends[1].first);
   if (way.channels == nullptr) return code().temporary(*way.contents);
   const Place contents = channel(code(), way, ends[0].second, ends[1].second);
-  return stop(call.span) == nullptr ? contents : code().copy(contents);
+  return cx_->stop(call.span) == nullptr ? contents : code().copy(contents);
 }
 
-void Lowering::send_statement(const Expr& statement) {
+void NetworkLowering::send_statement(const Expr& statement) {
   if (cx_->node == nullptr)
     throw InputError(statement.span, "only a node can send, from its own rules, handlers and functions");
-  const Operand message = code().keep(value(statement[0]));
+  const Operand message = code().keep(lowering_.value(statement[0]));
   const Decl* const declared = globals_.find(type_of(message).name);
   if (declared == nullptr || declared->kind != Kind::Message) {
     throw InputError(statement[0].span, fmt::format("expected a message, but this is {}; declare one with 'message'",
@@ -105,13 +111,14 @@ void Lowering::send_statement(const Expr& statement) {
   const bool to_all = statement.kind == Form::Broadcast;
   const Expr& name = address.kind == Form::Index && !to_all ? address[0] : address;
   const Decl* const receiver = name.kind == Form::Word ? globals_.find(name.word()) : nullptr;
-  if (receiver == nullptr && name.kind == Form::Word && local(name.word()) == nullptr) refuse_name(name.span, "node");
+  if (receiver == nullptr && name.kind == Form::Word && cx_->local(name.word()) == nullptr)
+    lowering_.refuse_name(name.span, "node");
   if (receiver == nullptr || receiver->kind != Kind::Node) {
     throw InputError(address.span, to_all ? "expected the name of a node, as in 'broadcast M to Site'"
                                           : "expected a node, as in 'send M to Site[i]'");
   }
   log_.refer(name.span, receiver->name);
-  Actor& to = node(*receiver);
+  Actor& to = lowering_.node(*receiver);
   const auto handles = [&](const syntax::DeclPtr& each) {
     return each->kind == Kind::Handler && each->name.text() == declared->name.text() &&
            (!each->sender || each->sender->text() == cx_->node->name());
@@ -123,13 +130,13 @@ void Lowering::send_statement(const Expr& statement) {
   const bool to_others = !statement.op.empty();
   if (to_others && &to != cx_->node)
     throw InputError(address.span, fmt::format("'other' omits the sender, but that is not a {}", to.name()));
-  const ExprPtr who = to_all ? nullptr : instance_index(to, address);
-  act();
+  const ExprPtr who = to_all ? nullptr : lowering_.instance_index(to, address);
+  cx_->act();
   cx_->effects |= Reads | Writes;
   ++cx_->changes;
   const Network& net = network(statement.span);
   if (cx_->dead) return;
-  found_.routes[{cx_->node->name(), to.name()}].insert(declared->name.text());
+  sent_[{cx_->node->name(), to.name()}].insert(declared->name.text());
   const Route& way = route(*cx_->node, to);
   if (!converts(type_of(message), *way.message)) return;  // it will in the next pass
   if (!to_all) {
@@ -143,14 +150,14 @@ void Lowering::send_statement(const Expr& statement) {
   });
 }
 
-void Lowering::lower_handler(const Decl& decl, Actor& node) {
+void NetworkLowering::lower_handler(const Decl& decl, Actor& node) {
   const Decl* const message = globals_.find(decl.name.text());
-  if (message == nullptr || message->kind != Kind::Message) refuse_name(decl.name, "message");
+  if (message == nullptr || message->kind != Kind::Message) lowering_.refuse_name(decl.name, "message");
   const Decl* const sender = decl.sender ? globals_.find(decl.sender->text()) : nullptr;
-  if (decl.sender && (sender == nullptr || sender->kind != Kind::Node)) refuse_name(*decl.sender, "node");
+  if (decl.sender && (sender == nullptr || sender->kind != Kind::Node)) lowering_.refuse_name(*decl.sender, "node");
   log_.refer(decl.name, message->name);
   if (decl.sender) log_.refer(*decl.sender, sender->name);
-  if (decl.from && actor(*sender).index == nullptr)
+  if (decl.from && lowering_.actor(*sender).index == nullptr)
     throw InputError(decl.from->span, fmt::format("there is just one {}, so it takes no index", sender->name.text()));
   const std::size_t exercised =
       mark(code(), ir::Property::Kind::Exercised, {},
@@ -161,7 +168,7 @@ void Lowering::lower_handler(const Decl& decl, Actor& node) {
     if (ends.second != node.name() || !messages.contains(decl.name.text()) ||
         (sender != nullptr && ends.first != sender->name.text()))
       continue;
-    const Route& way = route(this->node(*globals_.find(ends.first)), node);
+    const Route& way = route(ends);
     lower_delivery(decl, way, exercised);
     if (network(decl.name).duplicating) lower_repeated_delivery(decl, way, exercised);
     delivered = true;
@@ -169,18 +176,18 @@ void Lowering::lower_handler(const Decl& decl, Actor& node) {
   if (delivered) return;
 
   // Nothing sends it, but it is checked all the same, and what it sends may be on its way in the next pass.
-  Actor& from = sender == nullptr ? node : this->node(*sender);
+  Actor& from = sender == nullptr ? node : lowering_.node(*sender);
   Head head;
   cx_->me = add_index(code(), head, node);
   add_delivery(decl, head, {.from = &from}, add_index(code(), head, from),
-               Place{.root = &code().variable("", declared_type(*message), Storage::Local),
-                     .type = &declared_type(*message),
+               Place{.root = &code().variable("", lowering_.declared_type(*message), ir::Variable::Storage::Local),
+                     .type = &lowering_.declared_type(*message),
                      .span = decl.name},
                {}, exercised);
   model_.rules.pop_back();
 }
 
-void Lowering::lower_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
+void NetworkLowering::lower_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
   const Network& net = network(decl.name);
   Head head;
   cx_->me = add_index(code(), head, *route.to);
@@ -191,7 +198,7 @@ void Lowering::lower_delivery(const Decl& decl, const Route& route, std::size_t 
     for (const Branch& branch : every_of_case(code(), *route.message, kind)) {
       Head one = head;
       add_clauses(code(), one, branch.clauses);
-      one.condition.push_back(conjunct([&] { return contains(code(), place, branch.element); }));
+      one.condition.push_back(cx_->conjunct([&] { return contains(code(), place, branch.element); }));
       add_delivery(decl, one, route, sender, branch.element, {}, exercised);
       ir::Fairness& fairness = model_.rules.back().fairness;
       fairness.group = fairness_groups_[fmt::format("{} {}", route.message->name, branch.cases)];
@@ -211,7 +218,7 @@ void Lowering::lower_delivery(const Decl& decl, const Route& route, std::size_t 
 }
 
 /// Only a step that changes something takes a turn, and here the handler may change nothing.
-void Lowering::count_repetition() {
+void NetworkLowering::count_repetition() {
   if (!design_.has(Kind::Liveness)) return;
   if (odd_repetition_ == nullptr) odd_repetition_ = &model_.add_global("odd repetition", types_.boolean(), true);
   const Place odd = ir::place_of(*odd_repetition_, code().here);
@@ -219,7 +226,7 @@ void Lowering::count_repetition() {
 }
 
 /// A full channel has no room for a copy, so the copy is made as the message leaves: it is delivered, and stays.
-void Lowering::lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
+void NetworkLowering::lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
   Head head;
   cx_->me = add_index(code(), head, *route.to);
   const ExprPtr sender = add_index(code(), head, *route.from);
@@ -242,22 +249,22 @@ void Lowering::lower_repeated_delivery(const Decl& decl, const Route& route, std
   rule.caption.push_back({Note{Note::Kind::Title, ir::Text{"on a copy of ", message, " from "} + from}, decl.name});
 }
 
-void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender,
-                            const Operand& message, ir::Block removal, std::size_t exercised) {
+void NetworkLowering::add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender,
+                                   const Operand& message, ir::Block removal, std::size_t exercised) {
   const Pushed scope(cx_->scopes);
   const Temporarily untainted(cx_->taint, std::nullopt);
   const std::size_t present = head.condition.size();
   const std::size_t parameters = head.binders.size();
   add_liveliness(*cx_, head);
   const std::size_t alive = head.condition.size();
-  head.condition.push_back(conjunct([&] {
-    const ExprPtr fits = bind(match(decl.message.value_or(syntax::Pattern{}), code().copy(message), true));
-    const ExprPtr from = decl.from ? bind(match(*decl.from, sender, true)) : code().truth(true);
+  head.condition.push_back(cx_->conjunct([&] {
+    const ExprPtr fits = lowering_.match_and_bind(decl.message.value_or(syntax::Pattern{}), code().copy(message));
+    const ExprPtr from = decl.from ? lowering_.match_and_bind(*decl.from, sender) : code().truth(true);
     return code().both(fits, from);
   }));
-  if (cx_->taint) act();
-  add_guard(head, decl.guard.get());
-  std::ranges::move(rule_body(*decl.body), std::back_inserter(removal));
+  if (cx_->taint) cx_->act();
+  lowering_.add_guard(head, decl.guard.get());
+  std::ranges::move(lowering_.rule_body(*decl.body), std::back_inserter(removal));
 
   const ir::Text what = ir::Text{message, " from "} + name_of(*route.from, sender);
   ir::Rule& rule = add_rule(*cx_, fmt::format("on {}", decl.name.text()), decl.name, head, ir::Text{"on "} + what,
@@ -285,6 +292,97 @@ void Lowering::add_delivery(const Decl& decl, Head head, const Route& route, con
   };
   if (alive > present) unless_one(present, ", since it has crashed");
   unless_one(alive, fmt::format(", which the handler at {} does not match", code().line(decl.name)));
+}
+
+void NetworkLowering::lower_faults() {
+  for (const auto& [ends, messages] : assumed_.routes) {
+    const auto context = lowering_.enter_context(globals_.find(ends.second)->name);
+    lowering_.attempt(code().here, [&, pair = ends] {
+      const Route& way = route(pair);
+      add_faults(code(), network(code().here), way);
+    });
+  }
+}
+
+bool NetworkLowering::is_all_in_flight(const Expr& expr) const {
+  const std::string_view name = expr.word();
+  if (expr.kind != Expr::Kind::Call || name != "in_flight" || !expr.operands.empty() || !expr.arguments.empty())
+    return false;
+  const Decl* const own = globals_.find(name);
+  return (own == nullptr || own->kind != Kind::Function) && member(cx_->node, name, Kind::Function) == nullptr;
+}
+
+Domain NetworkLowering::all_channels(const Expr& call) {
+  if (cx_->stepping) throw InputError(call.span, "a thread sees all channels at once only in 'atomic' or 'await'");
+  network(call.span);
+  cx_->effects |= Reads | Shares;
+  Domain channels;
+  for (const auto& [ends, messages] : assumed_.routes) {
+    const Route& way = route(ends);
+    Branch& branch = channels.emplace_back();
+    const auto each_of = [&](const Actor& end) -> ExprPtr {
+      if (end.index == nullptr) return nullptr;
+      auto [loop, who] = code().loop_over(*end.index);
+      branch.clauses.push_back({std::move(loop)});
+      return who;
+    };
+    const ExprPtr from = each_of(*way.from);
+    branch.element = channel(code(), way, from, each_of(*way.to));
+  }
+  return channels;
+}
+
+/// An enum with a case for each message of the model.
+const Type& NetworkLowering::any_message() {
+  if (any_message_ != nullptr) return *any_message_;
+  std::vector<TypeTable::Alternative> cases;
+  for (const syntax::DeclPtr& decl : design_.declarations) {
+    if (decl->kind == Kind::Message) cases.push_back(case_for(lowering_.declared_type(*decl)));
+  }
+  any_message_ = &types_.tagged("a message", cases, Type::Form::Message);
+  return *any_message_;
+}
+
+Domain NetworkLowering::messages_in_flight(const Expr& call) {
+  const Type& type = any_message();
+  Domain messages;
+  for (const Branch& channel : all_channels(call)) {
+    for (const Branch& held : elements(code(), place_of(channel.element), Order::Any)) {
+      Branch& branch = messages.emplace_back(channel);
+      branch.clauses.insert(branch.clauses.end(), held.clauses.begin(), held.clauses.end());
+      ir::Block widening = code().capture([&] {
+        const Place message = code().temporary(type);
+        const std::vector<std::string> names = case_names(type_of(held.element));
+        for (std::size_t i = 0; i < names.size(); ++i) {
+          code().when(is_case(code(), held.element, i), code().capture([&] {
+            code().store(message, construct(code(), type, case_named(type, names[i]), unpack(code(), held.element, i)));
+          }));
+        }
+        branch.element = message;
+      });
+      branch.clauses.push_back({.setup = std::move(widening)});
+    }
+  }
+  // If nothing is ever sent, what is said of the messages is checked all the same.
+  if (messages.empty()) messages.push_back({{{.filter = code().truth(false)}}, code().temporary(type)});
+  return messages;
+}
+
+ExprPtr NetworkLowering::count_in_flight(const Expr& call) {
+  const ExprPtr count = quantify(code(), ir::Quantifier::Kind::Sum, all_channels(call), [&](const Operand& channel) {
+    if (is_set(type_of(channel))) cx_->note_comparison(type_of(channel), call.span);
+    return size(code(), place_of(channel));
+  });
+  return ir::Builder::reinterpret(count, types_.integer());
+}
+
+ExprPtr NetworkLowering::is_in_flight(const Expr& message, const Expr& call) {
+  const Operand given = lowering_.value(message, Hint::compared(&any_message()));
+  require_converts(type_of(given), any_message(), "", message.span);
+  cx_->note_comparison(type_of(given), message.span);
+  return if_it_fits(code(), given, any_message(), [&](const Operand& wanted) {
+    return any_of(code(), messages_in_flight(call), [&](const Operand& each) { return equal(code(), each, wanted); });
+  });
 }
 
 }  // namespace weft::weftlang

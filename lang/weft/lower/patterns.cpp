@@ -82,7 +82,7 @@ Lowering::Matched Lowering::match_value(const Operand& value, const Operand& sub
   if (is_integer(type_of(value)) && !known(value_of(value)))
     throw InputError(span, "a number in a pattern is a constant; compare in a guard");
   require_converts(type_of(value), type, "this pattern", span);
-  note_comparison(type_of(value), span);
+  cx_->note_comparison(type_of(value), span);
   if (type.is_scalar()) return {equal(code(), subject, value), {}, {known(value_of(value)).value_or(-1)}};
   return {
       if_it_fits(code(), value, type, [&](const Operand& wanted) { return equal(code(), subject, wanted); }), {}, {-1}};
@@ -121,7 +121,7 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
       const std::string complaint =
           fmt::format("the field '{}' is a ghost: only properties, assertions and other ghosts may depend on it",
                       parts[field].name);
-      if (known(inner.test) != 1) taint(written.span, complaint);
+      if (known(inner.test) != 1) cx_->add_taint(written.span, complaint);
       for (auto& [name, meaning] : inner.bindings) meaning.taint = {name, complaint};
     }
     result.test = code().both(result.test, inner.test);

@@ -15,7 +15,7 @@ using Property = ir::Property::Kind;
 ExprPtr Lowering::observed(const Expr& expr) {
   const Temporarily observing(cx_->sees_all, true);
   const Temporarily untainted(cx_->taint, std::nullopt);
-  const Conjunct whole = conjunct([&] { return truth(expr); });
+  const Conjunct whole = cx_->conjunct([&] { return truth(expr); });
   require_pure(cx_->effects, expr.span, "a property");
   return ir::Builder::spanning(ir::Builder::after(whole.setup, whole.test), expr.span);
 }

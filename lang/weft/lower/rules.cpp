@@ -43,7 +43,7 @@ Domain Lowering::parameter_values(const syntax::Typed& parameter, bool may_be_em
       return {{{{.filter = code().truth(false)}}, code().number(values.lo)}};
   }
   const Type& type = this->type(written);
-  if (!is_enumerable(type) || locks_.occur_in(type)) {
+  if (!is_enumerable(type) || lock_types_.occur_in(type)) {
     throw InputError(written.span,
                      fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
   }
@@ -55,9 +55,9 @@ void Lowering::add_guard(Head& head, const Expr* guard) {
   const Temporarily untainted(cx_->taint, std::nullopt);
   const Temporarily no_return(cx_->routine, std::nullopt);
   const Effects effects =
-      effects_during([&] { std::ranges::move(condition(*guard), std::back_inserter(head.condition)); });
+      cx_->effects_during([&] { std::ranges::move(condition(*guard), std::back_inserter(head.condition)); });
   require_pure(effects, guard->span, "a guard");
-  if (cx_->taint) act();
+  if (cx_->taint) cx_->act();
 }
 
 ir::Block Lowering::rule_body(const Expr& body) {
@@ -98,8 +98,7 @@ void Lowering::lower_rule(const Decl& decl, Actor* node) {
 void Lowering::lower_crashes(Actor& node) {
   if (!node.crashes) return;
   const Span span = node.decl->value->span;
-  Context context = fresh_context(span);
-  const Temporarily switched(cx_, &context);
+  const auto context = enter_context(span);
   Head head;
   cx_->node = &node;
   cx_->me = add_index(code(), head, node);

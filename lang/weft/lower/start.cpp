@@ -24,16 +24,9 @@ bool needs_setting(const Type& type, const Locks& locks, const Type& int64) {
 
 void Lowering::lower_start(const Decl* init) {
   const Span span = init == nullptr ? design_.declarations.front()->name : init->name;
-  Context context = fresh_context(span);
-  const Temporarily switched(cx_, &context);
+  const auto context = enter_context(span);
   cx_->is_start = true;
   const Expr* const guard = init == nullptr ? nullptr : init->guard.get();
-  const auto run_prologues = [&] {
-    for (std::size_t i = 0; i < prologues_.size(); ++i) {
-      for_each_instance(code(), *threads_[i],
-                        [&](const ExprPtr& who) { code().emit(ir::Call{prologues_[i], as_operands(who)}); });
-    }
-  };
   const auto for_each_variable = [&](void (Lowering::*action)(const Place&, const Decl&)) {
     for (const syntax::DeclPtr& decl : design_.declarations) {
       code().here = decl->name;
@@ -63,9 +56,8 @@ void Lowering::lower_start(const Decl* init) {
       }
       if (init != nullptr) code().append(rule_body(*init->body));
       for_each_variable(&Lowering::require_identities);
-      run_prologues();
+      threads_.run_prologues();
     });
-    if (prologues_choose_) cx_->effects |= Chooses;
     add_rule(*cx_, "init", span, head, {"init"}, std::move(body));
     model_.starts.push_back(std::move(model_.rules.back()));
     model_.rules.pop_back();
@@ -76,12 +68,12 @@ void Lowering::initialise(const Place& place, const Decl& variable) {
   const Temporarily untainted(cx_->taint, std::nullopt);
   const Temporarily at(code().here, variable.name);
   if (variable.value) {
-    const Effects effects = effects_during(
+    const Effects effects = cx_->effects_during(
         [&] { code().store(place, assignable(*variable.value, *place.type, std::string(variable.name.text()))); });
     // Declarations come in any order, so none is set before another.
     if ((effects & Reads) != 0)
       throw InputError(variable.value->span, "an initial value cannot depend on a variable; set it in 'init'");
-    if (!variable.ghost) act();
+    if (!variable.ghost) cx_->act();
   } else {
     set_default(place);
   }
@@ -90,9 +82,9 @@ void Lowering::initialise(const Place& place, const Decl& variable) {
 /// The place holds zeros, which for an `int` are its least value, and for a semaphore no permits.
 void Lowering::set_default(const Place& place) {
   const Type& type = *place.type;
-  if (!needs_setting(type, locks_, types_.int64())) return;
+  if (!needs_setting(type, lock_types_, types_.int64())) return;
   if (type.is_scalar()) {
-    code().store(place, code().number(locks_.contains(type) ? locks_.at(type).permits : 0));
+    code().store(place, code().number(lock_types_.contains(type) ? lock_types_.at(type).permits : 0));
   } else if (type.kind == Type::Kind::Array) {
     for_each(code(), every(code(), *type.index),
              [&](const Operand& index) { set_default(code().element(place, value_of(index))); });

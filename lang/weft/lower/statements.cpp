@@ -63,7 +63,7 @@ void Lowering::statement(const Expr& statement) {
 void Lowering::statement_with_effect(const Expr& statement) {
   const std::size_t changes = cx_->changes;
   bool is_idle = is_empty_statement(statement);
-  const Effects effects = effects_during([&] {
+  const Effects effects = cx_->effects_during([&] {
     if (statement.kind == Form::Call) {
       const Operand unused = expression(statement);
       is_idle = !is_unit(unused);
@@ -106,11 +106,11 @@ void Lowering::statement_itself(const Expr& statement) {
     case Form::Assert: assertion(statement); break;
     case Form::Choose: choose_statement(statement); break;
     case Form::Send:
-    case Form::Broadcast: send_statement(statement); break;
-    case Form::Await: await_statement(statement); break;
-    case Form::Atomic: atomic_statement(statement); break;
-    case Form::Lock: lock_statement(statement); break;
-    case Form::Labelled: labelled_statement(statement); break;
+    case Form::Broadcast: network_.send_statement(statement); break;
+    case Form::Await: threads_.await_statement(statement); break;
+    case Form::Atomic: threads_.atomic_statement(statement); break;
+    case Form::Lock: locks_.lock_statement(statement); break;
+    case Form::Labelled: threads_.labelled_statement(statement); break;
     case Form::If: if_expression(statement, {}, false); break;
     case Form::Match: match_expression(statement, {}, false); break;
     case Form::Block: block(statement, {}, false); break;
@@ -127,7 +127,7 @@ void Lowering::binding(const Expr& statement) {
   const syntax::Pattern pattern = statement.pattern.value_or(syntax::Pattern{});
   const std::string name = pattern.span.quote();
   const Type* declared = statement.type ? &type(*statement.type) : nullptr;
-  if (declared != nullptr && locks_.occur_in(*declared))
+  if (declared != nullptr && lock_types_.occur_in(*declared))
     throw InputError(statement.type->span, "a lock is declared at the top level, where threads can share it");
   if (statement.operands.empty() && needs_identity(*declared))
     throw InputError(pattern.span, "a variable of a symmetric type needs an initial value");
@@ -162,7 +162,8 @@ void Lowering::assignment(const Expr& statement) {
   const std::size_t changes = cx_->changes;
   ir::Block locating = code().capture([&] { target = designate(statement[0]); });
   const bool locating_has_effects = cx_->changes != changes;
-  if (locks_.occur_in(*target.type)) throw InputError(statement[0].span, "a lock cannot be assigned; use its methods");
+  if (lock_types_.occur_in(*target.type))
+    throw InputError(statement[0].span, "a lock cannot be assigned; use its methods");
   if (!target.fixed.empty()) modify(target, {});
   Operand result;
   if (statement.op == "=") {
@@ -178,7 +179,7 @@ void Lowering::assignment(const Expr& statement) {
       return of_sets ? value(statement[1], {target.type, statement.op == "-="}) : number(statement[1]);
     });
     const std::string_view op = statement.op == "+=" ? "+" : "-";
-    if (op == "-") note_comparison(*target.type, statement.span);
+    if (op == "-") cx_->note_comparison(*target.type, statement.span);
     result = of_sets ? set_operation(code(), op == "+" ? "|" : op, sides[0], sides[1])
                      : arithmetic(code(), op, value_of(sides[0]), value_of(sides[1]));
     result = converted(code(), result, *target.type, subject, statement.span);
@@ -224,7 +225,7 @@ std::optional<Taint> Lowering::loop_once(const Expr& statement) {
     ir::Block trip;
     const auto stops = [&] { return cx_->stepping ? cx_->thread->points.size() : 0; };
     const std::size_t stops_before = stops();
-    const Effects effects = effects_during([&] {
+    const Effects effects = cx_->effects_during([&] {
       trip = code().capture([&] {
         if (statement.kind == Form::While) require(code(), condition(statement[0]), ir::Break{end.label});
         exit = cx_->taint;
@@ -232,7 +233,7 @@ std::optional<Taint> Lowering::loop_once(const Expr& statement) {
       });
     });
     if ((effects & Shares) != 0) cx_->effects |= MaySpin;
-    if ((effects & Shares) != 0 && cx_->stepping) require_untainted();
+    if ((effects & Shares) != 0 && cx_->stepping) cx_->require_untainted();
     if ((effects & Chooses) != 0 && stops() == stops_before) trip = with_few_trips(code(), std::move(trip));
     code().emit(ir::While{code().truth(true), std::move(trip)});
   });
@@ -272,13 +273,15 @@ void Lowering::yield_result(const Expr* result, Span span) {
 void Lowering::assertion(const Expr& statement) {
   if (statement.name) log_.note_declared(*statement.name, nullptr);
   const Temporarily observing(cx_->sees_all, true);
-  const Effects before = std::exchange(cx_->effects, 0);
   const std::size_t changes = cx_->changes;
-  const ExprPtr claim = truth(statement[0]);
-  require_pure(cx_->effects, statement[0].span, "an assertion");
-  // What it reads of nodes goes no further, unless by way of a local.
-  if (cx_->changes == changes) cx_->effects &= ~ReadsNodes;
-  cx_->effects |= before | Asserts;
+  ExprPtr claim;
+  cx_->effects_during([&] {
+    claim = truth(statement[0]);
+    require_pure(cx_->effects, statement[0].span, "an assertion");
+    // What it reads of nodes goes no further, unless by way of a local.
+    if (cx_->changes == changes) cx_->effects &= ~ReadsNodes;
+  });
+  cx_->effects |= Asserts;
   const std::string name =
       statement.name ? statement.name->quote() : fmt::format("assertion at line {}", statement.span.line());
   const std::size_t property = mark(code(), ir::Property::Kind::OfSteps, ir::Flaw::Assertion, name, statement.span);

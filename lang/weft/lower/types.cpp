@@ -79,7 +79,7 @@ const Type& Lowering::collection_type(const syntax::Type& written) {
   }
   if (word == "set") return types_.set(key_type(*written.parts[0]));
   const Type& element = type(*written.parts[0]);
-  if (locks_.occur_in(element))
+  if (lock_types_.occur_in(element))
     throw InputError(written.span, "a lock cannot be moved, so it cannot be in a collection");
   const ir::Integer capacity = constant_number(*written.arguments.front().value);
   if (capacity < 1)
@@ -91,11 +91,11 @@ const Type& Lowering::collection_type(const syntax::Type& written) {
 const Type& Lowering::lock_type(const syntax::Type& written) {
   const std::string word(written.name.text());
   Lock lock;
-  const Type* layout = &types_.optional(thread_id());
+  const Type* layout = &types_.optional(threads_.thread_id());
   if (word == "condvar") {
     const auto given = options(written.arguments, {"spurious"});
     lock = {.kind = Lock::Kind::Condvar, .spurious = given.empty() || constant_truth(*given.at("spurious"))};
-    layout = &types_.set(thread_id());
+    layout = &types_.set(threads_.thread_id());
   } else if (word == "mutex") {
     const auto given = options(written.arguments, {"fair"});
     lock.fair = !given.empty() && constant_truth(*given.at("fair"));
@@ -112,7 +112,7 @@ const Type& Lowering::lock_type(const syntax::Type& written) {
   }
   Type& made = types_.distinct(word, *layout);
   made.is_mutex = lock.kind == Lock::Kind::Mutex;
-  locks_.add(made, lock);
+  lock_types_.add(made, lock);
   return made;
 }
 
@@ -147,7 +147,7 @@ std::vector<TypeTable::Part> Lowering::fields(std::span<const syntax::Typed> wri
 
 const Type& Lowering::key_type(const syntax::Type& written) {
   const Type& key = type(written);
-  if (is_key(key) && !locks_.occur_in(key)) return key;
+  if (is_key(key) && !lock_types_.occur_in(key)) return key;
   throw InputError(
       written.span,
       fmt::format("{} cannot index an array or be in a set, since it has an array or a collection in it", spell(key)));
@@ -162,18 +162,6 @@ const Type* Lowering::type_named_by(const Expr& expr) {
   log_.refer(expr.span, decl->name);
   if (decl->kind == Kind::Node || decl->kind == Kind::Thread) return actor(*decl).index;
   return declares_type(*decl) ? &declared_type(*decl) : nullptr;
-}
-
-/// Who holds a mutex, or waits for a notification.
-const Type& Lowering::thread_id() {
-  if (thread_id_ != nullptr) return *thread_id_;
-  std::vector<TypeTable::Alternative> cases;
-  for (const syntax::DeclPtr& decl : design_.declarations) {
-    if (decl->kind != Kind::Thread) continue;
-    cases.push_back({std::string(decl->name.text())});
-    if (const Type* index = actor(*decl).index) cases.back().parts.push_back({"index", index});
-  }
-  return *(thread_id_ = &types_.tagged("thread", cases, Type::Form::Instance));
 }
 
 }  // namespace weft::weftlang

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "lang/weft/memory/shadows.h"
-#include "lang/weft/semantics/rules.h"
+#include "lang/weft/semantics/context.h"
 
 namespace weft::weftlang {
 namespace {

@@ -14,8 +14,8 @@ ir::Note reading(const Place& cell, const Place& value) {
 
 }  // namespace
 
-WeakMemory::WeakMemory(ir::Model& model, TypeTable& types, ir::Label& labels, Setting setting)
-    : model_(model), types_(types), labels_(labels), setting_(std::move(setting)), nothing_(&model.types.record({})) {
+WeakMemory::WeakMemory(const Code& outside, Setting setting)
+    : outside_(outside.fresh(setting.model.span)), setting_(std::move(setting)), nothing_(&model_.types.record({})) {
   for (const Variable& each : setting_.variables) {
     const auto writes = [&](const Actor* thread) { return uses(*thread, *each.variable, true); };
     if (setting_.locks.occur_in(*each.variable->type)) with_locks_.push_back(each.variable);
@@ -108,7 +108,7 @@ Place WeakMemory::hidden(const Code& code, const Place& cell) const {
 const ir::Function& WeakMemory::define(std::string name, const Actor* thread,
                                        const std::function<void(Code&, const ExprPtr& me)>& body) {
   ir::Function& function = model_.functions.emplace_back(ir::Function{std::move(name)});
-  Code code(model_, types_, labels_, model().span);
+  Code code = outside_.fresh(model().span);
   function.body = code.capture([&] {
     const bool has_index = thread != nullptr && thread->index != nullptr;
     body(code, has_index ? code.scalar_parameter(function, *thread->index) : nullptr);

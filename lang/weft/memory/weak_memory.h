@@ -46,7 +46,7 @@ class WeakMemory {
   };
 
   /// Adds the hidden variables to the model. Throws ir::TypeTooLarge.
-  WeakMemory(ir::Model& model, TypeTable& types, ir::Label& labels, Setting setting);
+  WeakMemory(const Code& outside, Setting setting);
 
   const MemoryModel& model() const { return setting_.model; }
 
@@ -150,9 +150,9 @@ class WeakMemory {
   void insert_message(const Who& who, const Place& cell, const ExprPtr& after, const Place& value, MemoryOrder order,
                       bool is_update) const;
 
-  ir::Model& model_;
-  TypeTable& types_;
-  ir::Label& labels_;
+  Code outside_;
+  ir::Model& model_ = outside_.model();
+  TypeTable& types_ = outside_.types();
   Setting setting_;
 
   std::vector<const ir::Variable*> atomics_;  ///< as the fields of Ranks, and the cases of a buffered store

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lang/builders/code.h"
+#include "lang/builders/rules.h"
 #include "lang/weft/syntax/syntax.h"
 
 namespace weft::weftlang {
@@ -84,6 +84,8 @@ ir::Text name_of(const Actor& actor, const ExprPtr& who);
 std::vector<Operand> as_operands(const ExprPtr& who);
 void for_each_instance(Code& code, const Actor& actor, const std::function<void(const ExprPtr& who)>& body);
 ExprPtr any_instance(Code& code, const Actor& actor, const std::function<ExprPtr(const ExprPtr& who)>& test);
+/// Gives the rule an instance for each of the actor's, and returns which that is.
+ExprPtr add_index(Code& code, Head& head, const Actor& actor);
 
 Place state_of(const Code& code, const Actor& actor, const ExprPtr& who);
 /// Of a node that can crash.

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "lang/weft/semantics/actors.h"
-#include "lang/weft/semantics/rules.h"
+#include "lang/weft/semantics/context.h"
 
 namespace weft::weftlang {
 

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
-#include "lang/builders/code.h"
+#include "lang/builders/rules.h"
 #include "lang/weft/semantics/actors.h"
 #include "lang/weft/syntax/syntax.h"
 
@@ -111,7 +111,28 @@ struct Context {
   std::optional<Taint> steered_by() const { return steering || escapes.empty() ? steering : escapes.begin()->second; }
   /// For code that runs or not according to what has been evaluated so far.
   std::optional<Taint> steering_from_here() const { return steering ? steering : taint; }
+
+  Local* local(std::string_view name);
+  void add_taint(Span span, std::string complaint);
+  /// Notes that values of this type are told apart by all that is in them, ghost fields included.
+  void note_comparison(const Type& type, Span span);
+  void require_untainted() const;
+  /// Notes that the code does something that a ghost must not influence.
+  void act();
+  Conjunct conjunct(const std::function<ExprPtr()>& lower);
+  /// Returns the effects of what `lower` writes. They are those of the code around it too.
+  Effects effects_during(const std::function<void()>& lower);
+  /// Is this a thread's code? If it is a function's, that now needs a thread.
+  bool in_thread(Span span, std::string_view what);
+  /// Ends the thread's step here, and returns the new point; or null if all of this is one step.
+  Point* stop(Span span);
 };
+
+/// Adds to the guard that the current node has not crashed.
+void add_liveliness(const Context& cx, Head& head);
+/// Adds a rule, as a step of the current node or thread, if there is one.
+ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& head, ir::Text title, ir::Block body);
+ir::Fairness::Strength strength_of(const syntax::Decl& decl);
 
 /// Is it a local, or a variable or the index of the node at hand?
 inline bool is_variable_in(const Context& cx, std::string_view name) {
@@ -155,6 +176,16 @@ class Pushed {
 
  private:
   std::vector<T>& stack_;
+};
+
+/// A new context, which is the `current` one for as long as it lives.
+class ScopedContext {
+ public:
+  ScopedContext(Context*& current, Code code) : context_{std::move(code)}, current_(current, &context_) {}
+
+ private:
+  mutable Context context_;
+  Temporarily<Context*> current_;
 };
 
 }  // namespace weft::weftlang

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
-#include "lang/weft/semantics/rules.h"
+#include "lang/builders/rules.h"
 
 namespace weft::weftlang {
 namespace {

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "lang/builders/collections.h"
+#include "lang/builders/rules.h"
 #include "lang/builders/values.h"
-#include "lang/weft/semantics/rules.h"
 
 namespace weft::weftlang {
 namespace {

@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "lang/builders/collections.h"
+#include "lang/builders/rules.h"
 #include "lang/builders/values.h"
 #include "lang/ir/effects.h"
-#include "lang/weft/semantics/rules.h"
 #include "lang/weft/threads/ghost_assertions.h"
 #include "lang/weft/threads/slicer.h"
 

@@ -1,10 +1,10 @@
-#include "lang/weft/semantics/conditions.h"
+#include "lang/builders/conditions.h"
 
 #include <algorithm>
 #include <iterator>
 #include <utility>
 
-namespace weft::weftlang {
+namespace weft::builders {
 
 ExprPtr conjunction(const Code& code, const Condition& condition) {
   ExprPtr result = code.truth(true);
@@ -21,8 +21,8 @@ ExprPtr conjunction(const Code& code, const Condition& condition) {
 ExprPtr truth_of(Code& code, Condition condition) {
   if (std::ranges::none_of(condition, &Conjunct::has_effects)) return conjunction(code, condition);
   const Place result = code.temporary(code.types().boolean());
-  std::vector<Way> ways{{std::move(condition), code.only(ir::Assign{result, code.truth(true)})}, {}};
-  branch(code, std::move(ways));
+  std::vector<GuardedBlock> arms{{std::move(condition), code.only(ir::Assign{result, code.truth(true)})}, {}};
+  branch(code, std::move(arms));
   return value_of(result);
 }
 
@@ -34,10 +34,10 @@ void require(Code& code, Condition condition, const ir::Stmt::Node& otherwise) {
   }
 }
 
-void branch(Code& code, std::vector<Way> ways) {
-  ir::Block rest = std::move(ways.back().body);
-  for (std::size_t i = ways.size() - 1; i-- > 0;) {
-    Way& each = ways[i];
+void branch(Code& code, std::vector<GuardedBlock> arms) {
+  ir::Block rest = std::move(arms.back().body);
+  for (std::size_t i = arms.size() - 1; i-- > 0;) {
+    GuardedBlock& each = arms[i];
     rest = code.capture([&] {
       code.append(std::exchange(each.condition.front().setup, {}));
       each.condition.front().has_effects = false;
@@ -59,4 +59,4 @@ void branch(Code& code, std::vector<Way> ways) {
   code.append(std::move(rest));
 }
 
-}  // namespace weft::weftlang
+}  // namespace weft::builders

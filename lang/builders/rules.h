@@ -7,11 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "lang/builders/conditions.h"
 #include "lang/builders/domains.h"
-#include "lang/weft/semantics/conditions.h"
-#include "lang/weft/semantics/context.h"
 
-namespace weft::weftlang {
+namespace weft::builders {
 
 /// What comes before the body of a rule.
 struct Head {
@@ -23,13 +22,6 @@ struct Head {
 };
 
 void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clauses);
-/// Gives the rule an instance for each of the actor's, and returns which that is.
-ExprPtr add_index(Code& code, Head& head, const Actor& actor);
-/// The node at hand has not crashed.
-void add_liveliness(const Context& cx, Head& head);
-
-/// It is a step of the node or the thread at hand, if any.
-ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& head, ir::Text title, ir::Block body);
 /// If the first `given` conjuncts hold, `subject` and the first of the others that does not.
 ir::Block waiting_notes(Code& code, const Head& head, std::size_t given, const ir::Text& subject);
 
@@ -37,8 +29,6 @@ ir::Block waiting_notes(Code& code, const Head& head, std::size_t given, const i
 std::size_t mark(const Code& code, ir::Property::Kind kind, ir::Flaw flaw, const std::string& name, Span span);
 void add_property(const Code& code, ir::Property::Kind kind, ir::Flaw flaw, std::string name, Span span,
                   const Head& head, ExprPtr hit, ir::Text title = {});
-
-ir::Fairness::Strength strength_of(const syntax::Decl& decl);
 
 /// Numbers the groups of ir::Fairness by name.
 class FairnessGroups {
@@ -49,4 +39,4 @@ class FairnessGroups {
   std::map<std::string, std::size_t> groups_;
 };
 
-}  // namespace weft::weftlang
+}  // namespace weft::builders

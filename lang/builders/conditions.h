@@ -5,11 +5,8 @@
 #include <vector>
 
 #include "lang/builders/code.h"
-#include "lang/weft/syntax/syntax.h"
 
-namespace weft::weftlang {
-
-using namespace builders;
+namespace weft::builders {
 
 struct Conjunct {
   ir::Block setup;
@@ -18,13 +15,10 @@ struct Conjunct {
 };
 using Condition = std::vector<Conjunct>;
 
-/// An arm of an `if` or a `match`.
-struct Way {
+/// A block that runs if its condition holds.
+struct GuardedBlock {
   Condition condition;
   ir::Block body;
-  Operand value;
-  bool has_effects = false;
-  const syntax::Expr* written = nullptr;
 };
 
 /// Only for conjuncts without effects.
@@ -33,6 +27,6 @@ ExprPtr truth_of(Code& code, Condition condition);
 /// Runs `otherwise`, which must jump, at the first conjunct that is false.
 void require(Code& code, Condition condition, const ir::Stmt::Node& otherwise);
 /// The last way has no condition.
-void branch(Code& code, std::vector<Way> ways);
+void branch(Code& code, std::vector<GuardedBlock> arms);
 
-}  // namespace weft::weftlang
+}  // namespace weft::builders

@@ -1,15 +1,12 @@
-#include "lang/weft/semantics/rules.h"
+#include "lang/builders/rules.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "base/diagnostic.h"
-
-namespace weft::weftlang {
+namespace weft::builders {
 
 using ir::Flaw;
 using ir::Note;
-using Strength = ir::Fairness::Strength;
 using Property = ir::Property::Kind;
 
 void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clauses) {
@@ -19,42 +16,6 @@ void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clause
     if (!clause.setup.empty() || clause.filter)
       head.condition.push_back({clause.setup, clause.filter ? clause.filter : code.truth(true)});
   }
-}
-
-ExprPtr add_index(Code& code, Head& head, const Actor& actor) {
-  if (actor.index == nullptr) return nullptr;
-  auto [loop, who] = code.loop_over(*actor.index);
-  head.binders.emplace_back(std::move(loop));
-  return who;
-}
-
-void add_liveliness(const Context& cx, Head& head) {
-  if (cx.node->crashes)
-    head.condition.push_back({{}, cx.code.negation(value_of(crash_flag(cx.code, *cx.node, cx.me)))});
-}
-
-ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& head, ir::Text title, ir::Block body) {
-  const Code& code = cx.code;
-  if (!head.arguments.empty()) {
-    title.emplace_back("(");
-    title.insert(title.end(), head.arguments.begin(), head.arguments.end());
-    title.emplace_back(")");
-  }
-  ir::Block caption = head.prelude;
-  if (const Actor* const actor = cx.node != nullptr ? cx.node : cx.thread)
-    caption.push_back({Note{Note::Kind::Actor, name_of(*actor, cx.me)}, span});
-  caption.push_back({Note{Note::Kind::Title, std::move(title)}, span});
-  if (code.frame().bytes() > ir::Frame::max_bytes)
-    throw InputError(span, "the local values here take more than the limit of 4 MiB");
-  return code.model().rules.emplace_back(ir::Rule{.name = std::move(name),
-                                                  .span = span,
-                                                  .binders = head.binders,
-                                                  .guard = conjunction(code, head.condition),
-                                                  .body = std::move(body),
-                                                  .frame = code.frame(),
-                                                  .chooses = (cx.effects & Chooses) != 0,
-                                                  .caption = std::move(caption),
-                                                  .owner = std::string(cx.node == nullptr ? "" : cx.node->name())});
 }
 
 ir::Block waiting_notes(Code& code, const Head& head, std::size_t given, const ir::Text& subject) {
@@ -98,9 +59,4 @@ void add_property(const Code& code, Property kind, Flaw flaw, std::string name, 
   code.model().properties.push_back({kind, flaw, std::move(test)});
 }
 
-Strength strength_of(const syntax::Decl& decl) {
-  if (decl.optional) return Strength::Optional;
-  return decl.strong ? Strength::Strong : Strength::Weak;
-}
-
-}  // namespace weft::weftlang
+}  // namespace weft::builders
