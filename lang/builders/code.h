@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "lang/builders/types.h"
 #include "lang/ir/build.h"
@@ -31,6 +33,12 @@ std::optional<ir::Integer> known(const ExprPtr& expr);
 inline ir::Text operator+(ir::Text a, const ir::Text& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;
+}
+
+/// Moves `more` to the end of `list`.
+template <class T>
+void extend(std::vector<T>& list, std::vector<T> more) {
+  list.insert(list.end(), std::move_iterator(more.begin()), std::move_iterator(more.end()));
 }
 
 /// Writes the IR of one rule or function. An expression is lowered to statements, which go here at once, and an operand
@@ -66,6 +74,7 @@ class Code {
   void unless(const ExprPtr& condition, ir::Block then) { when(negation(condition), std::move(then)); }
   ir::Block only(ir::Stmt::Node node) const { return {{std::move(node), here}}; }
   ir::Block failure(ir::Flaw flaw, ir::Text message) const { return only(ir::Fail{flaw, "", std::move(message)}); }
+  ir::Block remark(ir::Text text) const { return only(ir::Note{ir::Note::Kind::Remark, std::move(text)}); }
   ir::Label label() { return ++labels_; }
   /// What `write` writes, as a block that a Break to `end` leaves.
   template <class Write>

@@ -1,7 +1,6 @@
 #include "lang/builders/conditions.h"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 namespace weft::builders {
@@ -52,7 +51,7 @@ void branch(Code& code, std::vector<GuardedBlock> arms) {
                                              code.append(std::move(each.body));
                                              code.emit(ir::Break{done});
                                            })});
-      std::ranges::move(rest, std::back_inserter(both));
+      extend(both, std::move(rest));
       code.emit(ir::Scope{done, std::move(both)});
     });
   }

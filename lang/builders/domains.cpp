@@ -116,8 +116,7 @@ Domain every(Code& code, const Type& type, const std::string& name) {
   if (is_set(type) || is_array(type)) return {every_table(code, type)};
   if (!type.is_tagged()) return every_of_case(code, type, {}, name);
   Domain domain;
-  for (std::size_t i = 0; i < type.alternatives.size(); ++i)
-    std::ranges::move(every_of_case(code, type, i, name), std::back_inserter(domain));
+  for (std::size_t i = 0; i < type.alternatives.size(); ++i) extend(domain, every_of_case(code, type, i, name));
   return domain;
 }
 

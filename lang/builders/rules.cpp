@@ -6,7 +6,6 @@
 namespace weft::builders {
 
 using ir::Flaw;
-using ir::Note;
 using Property = ir::Property::Kind;
 
 void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clauses) {
@@ -26,8 +25,7 @@ ir::Block waiting_notes(Code& code, const Head& head, std::size_t given, const i
     text.emplace_back(" until " + each.test->span.quote());
     notes = code.capture([&] {
       code.append(each.setup);
-      code.when(each.test, std::move(notes),
-                i < given ? ir::Block{} : code.only(Note{Note::Kind::Remark, std::move(text)}));
+      code.when(each.test, std::move(notes), i < given ? ir::Block{} : code.remark(std::move(text)));
     });
   }
   return notes;

@@ -31,7 +31,7 @@ Operand Lowering::read(const Target& target) {
   });
   result.span = target.span;
   // A scalar is checked as it is loaded, but the rest is copied and compared as bits.
-  const bool may_be_in_init = cx_->is_start || (cx_->is_function && design_.has(Decl::Kind::Init));
+  const bool may_be_in_init = cx_->is_start || (cx_->is_function && design_.has(Kind::Init));
   if (may_be_in_init && target.in_state && !target.type->is_scalar())
     require_set(result, fmt::format("'{}' is read before all of it is set", target.span.quote()));
   return result;
@@ -53,8 +53,7 @@ void Lowering::note_read(const Target& target) {
 }
 
 void Lowering::modify(const Target& target, const Action& action) {
-  if (!target.fixed.empty())
-    throw InputError(target.span, fmt::format("cannot change '{}': it {}", target.span.quote(), target.fixed));
+  if (!target.fixed.empty()) reject(target.span, "cannot change '{}': it {}", target.span.quote(), target.fixed);
   if (target.in_state) cx_->effects |= Reads | Writes;
   if (target.in_state && !target.ghost) cx_->act();
   if (!target.in_state && !target.ghost && cx_->taint) {
@@ -62,9 +61,7 @@ void Lowering::modify(const Target& target, const Action& action) {
     if (cx_->thread != nullptr) cx_->thread->note_ghost_from_here(*place_of(target.local->operand).root);
   }
   if (target.foreign != nullptr && !target.ghost) {
-    if (cx_->is_actor())
-      throw InputError(target.span,
-                       fmt::format("'{}' belongs to another node; send it a message", target.span.quote()));
+    if (cx_->is_actor()) reject(target.span, "'{}' belongs to another node; send it a message", target.span.quote());
     cx_->effects |= WritesNodes;
   }
   with_place(target, place_of(target.root), 0, true, false, action);

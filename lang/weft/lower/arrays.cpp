@@ -1,11 +1,7 @@
 // Arrays as wholes. No processor reads or writes one at once, so neither does a thread.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "lang/builders/collections.h"
-#include "lang/builders/values.h"
 #include "lang/weft/lower/lowering.h"
 
 namespace weft::weftlang {
@@ -60,8 +56,7 @@ bool renumbers(const syntax::Expr* written, const Type& from, const Type& to) {
 
 void Lowering::require_same_indices(const Expr* written, const Type& own, const Type& joined, Span span) const {
   if (!renumbers(written, own, joined)) return;
-  throw InputError(span,
-                   fmt::format("{} and {} do not go together, since their indices differ", spell(own), spell(joined)));
+  reject(span, "{} and {} do not go together, since their indices differ", spell(own), spell(joined));
 }
 
 /// An atomic struct is one value, as in C++; and so is an optional or a queue, whatever it holds.

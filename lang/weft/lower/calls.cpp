@@ -9,21 +9,16 @@
 #include "lang/weft/semantics/operators.h"
 
 namespace weft::weftlang {
-namespace {
-
-using Kind = syntax::Decl::Kind;
-
-}  // namespace
 
 /// Also a case or a message that stands without parentheses.
 Operand Lowering::call(const Expr& expr, Hint hint) {
   const syntax::Name name = expr.name_span();
-  const bool is_call = expr.kind == Expr::Kind::Call;
+  const bool is_call = expr.kind == Form::Call;
   if (const Decl* const own = is_call ? member(cx_->node, name.text(), Kind::Function) : nullptr)
     return invoke(expr, *own, cx_->node, cx_->me);
   for (const Context* outer = cx_->around; is_call && outer != nullptr; outer = outer->around) {
     if (member(outer->node, name.text(), Kind::Function) != nullptr)
-      throw InputError(name, fmt::format("expected a constant, but '{}' is the node's function here", name.text()));
+      reject(name, "expected a constant, but '{}' is the node's function here", name.text());
   }
   const Decl* const decl = globals_.find(name.text());
   if (is_call && decl != nullptr && decl->kind == Kind::Function) return invoke(expr, *decl, nullptr, nullptr);
@@ -34,8 +29,7 @@ Operand Lowering::call(const Expr& expr, Hint hint) {
   if (const Type* const type = enum_with_case(name, hints_case ? inner_hint : nullptr))
     return build(expr, *type, case_named(*type, name.text()), hint);
   if (const std::optional<Operand> result = is_call ? builtin(expr, hint) : std::nullopt) return *result;
-  if (decl != nullptr || cx_->local(name.text()) != nullptr)
-    throw InputError(name, fmt::format("'{}' is not a function", name.text()));
+  if (decl != nullptr || cx_->local(name.text()) != nullptr) reject(name, "'{}' is not a function", name.text());
   refuse_name(name);
 }
 
@@ -72,8 +66,8 @@ const Type* Lowering::enum_with_case(syntax::Name name, const Type* hint) {
   const auto [first, last] = globals_.cases().equal_range(name.text());
   if (first == last || hint != nullptr) return first == last ? nullptr : hint;
   if (std::next(first) == last) return &declared_type(*first->second);
-  throw InputError(name, fmt::format("both {0} and {1} have a case '{2}'; say which, as in '{0}.{2}'",
-                                     first->second->name.text(), std::next(first)->second->name.text(), name.text()));
+  reject(name, "both {0} and {1} have a case '{2}'; say which, as in '{0}.{2}'", first->second->name.text(),
+         std::next(first)->second->name.text(), name.text());
 }
 
 Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative, Hint hint) {
@@ -106,7 +100,7 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
 
 /// In a comparison it may be too wide for the field, and so keeps its own type.
 Operand Lowering::field_value(const Expr& expr, const Type& type, bool is_compared, const std::string& subject) {
-  if (!is_compared || (is_array(type) && (expr.kind != Expr::Kind::Array || is_array(element_of(type)))))
+  if (!is_compared || (is_array(type) && (expr.kind != Form::Array || is_array(element_of(type)))))
     return assignable(expr, is_compared ? types_.widened(type) : type, subject);
   Operand given = value(expr, Hint::compared(&type));
   require_converts(type_of(given), type, subject, expr.span);
@@ -200,8 +194,7 @@ void Lowering::inherit(Effects effects, const Expr& call, bool foreign) {
   if (foreign)
     effects |= ((effects & Reads) != 0 ? ReadsNodes : NoEffect) | ((effects & Acts) != 0 ? WritesNodes : NoEffect);
   if ((effects & WritesNodes) != 0 && is_actor)
-    throw InputError(call.span,
-                     fmt::format("'{}' changes the variables of another node; send it a message", call.word()));
+    reject(call.span, "'{}' changes the variables of another node; send it a message", call.word());
   if ((effects & ReadsNodes) != 0 && is_actor)
     cx_->add_taint(call.span,
                    fmt::format("'{}' reads the variables of another node; ask for them with a message", call.word()));

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "lang/weft/lower/lowering.h"
@@ -9,7 +7,6 @@
 namespace weft::weftlang {
 namespace {
 
-using Form = syntax::Expr::Kind;
 using ir::Builder;
 
 /// Without a hint from outside, the first branch that has a value gives one to the others.
@@ -36,7 +33,7 @@ Condition Lowering::condition(const Expr& expr) {
     return {cx_->conjunct([&] { return expr.kind == Form::Is ? is_expression(expr) : truth(expr); })};
   Condition all = condition(expr[0]);
   const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), all)) == 0);
-  std::ranges::move(condition(expr[1]), std::back_inserter(all));
+  extend(all, condition(expr[1]));
   return all;
 }
 
@@ -108,8 +105,7 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
   for (Way& each : ways) {
     if (is_unit(each.value)) continue;
     if (each.written != nullptr) require_same_indices(each.written, type_of(each.value), *type, each.written->span);
-    std::ranges::move(code().capture([&] { code().store(result, convert(code(), each.value, *type, "")); }),
-                      std::back_inserter(each.body));
+    extend(each.body, code().capture([&] { code().store(result, convert(code(), each.value, *type, "")); }));
   }
   emit();
   return result;
@@ -146,12 +142,12 @@ Operand Lowering::match_expression(const Expr& expr, Hint hint, bool yields) {
       if (!arm.guard) shapes.push_back(matched.shape);
       return bind(matched);
     })};
-    if (arm.guard) std::ranges::move(condition(*arm.guard), std::back_inserter(test));
+    if (arm.guard) extend(test, condition(*arm.guard));
     ways.push_back(way(std::move(test), arm.body.get(), hint, yields));
     hint = hint_after(ways.back().value, hint);
   }
   if (const auto missing = uncovered(code().storable(given), shapes))
-    throw InputError(expr[0].span, fmt::format("this 'match' has no arm for {}", *missing));
+    reject(expr[0].span, "this 'match' has no arm for {}", *missing);
   // The last arm takes all that is left.
   Way& last = ways.back();
   last.body.insert(last.body.begin(), last.condition.front().setup.begin(), last.condition.front().setup.end());

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "lang/interpreter/evaluator.h"
@@ -10,8 +8,6 @@
 
 namespace weft::weftlang {
 namespace {
-
-using Kind = syntax::Decl::Kind;
 
 bool calls_any_of(ir::Block setup, const Operand& result, const std::vector<ir::Function*>& functions) {
   setup.push_back({ir::Print{result}});
@@ -42,8 +38,7 @@ const Lowering::Constant& Lowering::constant(const Decl& decl) {
                              .lone_expression(),
                         &type, name);
       } catch (const InputError& error) {
-        throw InputError(decl.name,
-                         fmt::format("{} {}={}: {}", definition.option, name, definition.value, error.what()));
+        reject(decl.name, "{} {}={}: {}", definition.option, name, definition.value, error.what());
       }
     }
     return result;
@@ -95,9 +90,8 @@ bool Lowering::constant_truth(const Expr& expr) { return folded(expr, &types_.bo
 
 /// What an `if` over constants comes to.
 const syntax::Expr& Lowering::chosen_branch(const Expr& expr) {
-  if (expr.kind == Expr::Kind::Block && expr.operands.size() == 1) return chosen_branch(expr[0]);
-  if (expr.kind == Expr::Kind::If && expr.operands.size() == 3)
-    return chosen_branch(expr[constant_truth(expr[0]) ? 1 : 2]);
+  if (expr.kind == Form::Block && expr.operands.size() == 1) return chosen_branch(expr[0]);
+  if (expr.kind == Form::If && expr.operands.size() == 3) return chosen_branch(expr[constant_truth(expr[0]) ? 1 : 2]);
   return expr;
 }
 
@@ -137,8 +131,7 @@ const Type& Lowering::variable_type(const Decl& decl, Actor* node) {
   const bool from_number = inferred == &types_.integer() || &types_.widened(*inferred) != inferred;
   if (from_number || is_nothing(*inferred) ||
       ((is_optional(*inferred) || is_set(*inferred)) && is_nothing(element_of(*inferred)))) {
-    throw InputError(
-        decl.name, fmt::format("a variable of the state needs a finite type, as in 'var {}: 0..3'", decl.name.text()));
+    reject(decl.name, "a variable of the state needs a finite type, as in 'var {}: 0..3'", decl.name.text());
   }
   return *inferred;
 }
@@ -168,7 +161,7 @@ Actor& Lowering::node(const Decl& decl) {
       if (each->atomic)
         throw InputError(each->name, "a node's steps are atomic already; 'atomic' is for variables that threads share");
       if (made.index != nullptr && each->name.text() == decl.parameters.front().name.text())
-        throw InputError(each->name, fmt::format("'{}' is already the node's index", each->name.text()));
+        reject(each->name, "'{}' is already the node's index", each->name.text());
       if (decl.value && each->name.text() == "crashed")
         throw InputError(each->name, "a node that crashes already has a variable 'crashed'");
       fields.push_back(

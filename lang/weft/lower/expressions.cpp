@@ -136,10 +136,8 @@ bool Lowering::needs_hint(const Expr& expr) const {
   // A variable, a constant or a function hides a case.
   const Decl* const decl = globals_.find(name);
   if (expr.kind == Form::Word)
-    return !is_variable_in(*cx_, name) &&
-           (decl == nullptr || (decl->kind > Decl::Kind::Const && decl->kind != Decl::Kind::Var));
-  return member(cx_->node, name, Decl::Kind::Function) == nullptr &&
-         (decl == nullptr || decl->kind != Decl::Kind::Function);
+    return !is_variable_in(*cx_, name) && (decl == nullptr || (decl->kind > Kind::Const && decl->kind != Kind::Var));
+  return member(cx_->node, name, Kind::Function) == nullptr && (decl == nullptr || decl->kind != Kind::Function);
 }
 
 /// The left is evaluated first, even if it must be lowered last, once the type of the right is known.
@@ -195,8 +193,8 @@ Operand Lowering::binary(const Expr& expr, Hint hint) {
     return set_operation(code(), expr.op, left, right);
   }
   if (expr.op == "|" || expr.op == "&") {
-    throw InputError(expr.name_span(), fmt::format("'{}' is for sets; conditions are joined with '{}'", expr.op,
-                                                   expr.op == "|" ? "or" : "and"));
+    reject(expr.name_span(), "'{}' is for sets; conditions are joined with '{}'", expr.op,
+           expr.op == "|" ? "or" : "and");
   }
   const auto integer = [&](const Operand& side, const Expr& written) {
     return value_of(is_integer(type_of(side)) ? side : converted(code(), side, types_.int64(), "", written.span));
@@ -229,14 +227,13 @@ ExprPtr Lowering::membership(const Expr& expr) {
   });
   const Type& type = type_of(whole);
   if (!is_collection(type) && !is_array(type))
-    throw InputError(expr[1].span,
-                     fmt::format("'in' looks in a collection, an array or a range, but this is {}", spell(type)));
+    reject(expr[1].span, "'in' looks in a collection, an array or a range, but this is {}", spell(type));
   const Place& collection = place_of(whole);
   const Type& element = element_of(type);
   // It may fail, whatever the answer is.
   const Operand kept = type_of(candidate).is_scalar() ? code().keep(candidate) : candidate;
   const Decl* const declared = globals_.declaration_of(type_of(kept), {});
-  const bool never_sent = is_carried(element) && declared != nullptr && declared->kind == Decl::Kind::Message &&
+  const bool never_sent = is_carried(element) && declared != nullptr && declared->kind == Kind::Message &&
                           !converts(type_of(kept), element);
   if (is_nothing(element) || never_sent) return code().truth(false);
   require_same_depth(type_of(kept), element, expr.span);
@@ -279,8 +276,7 @@ const Type& Lowering::type_of_literal(const Expr& expr, const Type& element, Hin
     return hint.confines() ? *hint.type : types_.roomier(*hint.type, element, length);
   if (expr.kind == Form::Array && length > 0) return types_.array(types_.range({0, length - 1}), element);
   if (!is_key(element))
-    throw InputError(expr.span,
-                     fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
+    reject(expr.span, "{} cannot be in a set, since it has an array or a collection in it", spell(element));
   const bool is_sparse = hint.is_compared && is_too_wide_for_a_set(element, hint);
   return is_sparse ? types_.sparse_set(element, length) : types_.set(element);
 }

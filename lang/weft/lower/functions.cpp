@@ -1,7 +1,5 @@
 // The bodies of functions: once as a function of the IR, and again wherever a thread takes steps in one.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
@@ -122,13 +120,10 @@ Operand Lowering::inline_call(const Decl& decl, const Function& function, const 
                               const std::map<std::size_t, Taint>& ghosts) {
   constexpr std::size_t most_points = 20'000;
   if (cx_->thread->points.size() > most_points)
-    throw InputError(code().here,
-                     fmt::format("this thread has more than the limit of {} places to stop at", most_points));
+    reject(code().here, "this thread has more than the limit of {} places to stop at", most_points);
   constexpr std::size_t most_calls = 100'000;
   if (++cx_->thread->inlined_calls > most_calls)
-    throw InputError(
-        code().here,
-        fmt::format("this thread has more than the limit of {} calls that touch shared variables", most_calls));
+    reject(code().here, "this thread has more than the limit of {} calls that touch shared variables", most_calls);
   const Temporarily own_names(cx_->scopes, {{}});
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const bool is_lock = lock_types_.occur_in(*function.parameters[i]);

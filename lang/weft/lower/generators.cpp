@@ -9,7 +9,6 @@
 namespace weft::weftlang {
 namespace {
 
-using Form = syntax::Expr::Kind;
 using Quantifier = ir::Quantifier::Kind;
 using ir::Operator;
 
@@ -37,11 +36,6 @@ const Type& type_of_partial_sums(TypeTable& types, const Type& term, ir::Interva
   return term.values.lo < 0 && term.values.hi > 0 ? types.int64() : types.range(hull(whole, {0, 0}));
 }
 
-void require_enumerable(const Type& type, Span span) {
-  if (!is_enumerable(type))
-    throw InputError(span, fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
-}
-
 }  // namespace
 
 Domain Lowering::domain(const syntax::Source& source, Order order, bool over_copy) {
@@ -57,7 +51,7 @@ Domain Lowering::domain(const syntax::Source& source, Order order, bool over_cop
     return {{{{loop}}, each}};
   }
   if (const Type* const type = type_named_by(expr)) {
-    require_enumerable(*type, expr.span);
+    if (!is_enumerable(*type)) refuse_enumeration(*type, expr.span);
     return every(code(), *type, name);
   }
   if (network_.is_all_in_flight(expr)) {
@@ -82,9 +76,8 @@ Domain Lowering::members_of(const Expr& expr, Order order, bool over_copy, const
   const Operand given = shared ? read(*shared) : value(expr);
   const Type& type = type_of(given);
   if (!is_collection(type) && !is_array(type)) {
-    throw InputError(expr.span,
-                     fmt::format("expected a type, a range, a collection or an array, but this is {}{}", spell(type),
-                                 is_integer(type) ? fmt::format("; did you mean '0..<{}'?", expr.span.quote()) : ""));
+    reject(expr.span, "expected a type, a range, a collection or an array, but this is {}{}", spell(type),
+           is_integer(type) ? fmt::format("; did you mean '0..<{}'?", expr.span.quote()) : "");
   }
   // Ghost fields tell the members of a set apart, and put those of a bag in order.
   if ((counts && is_either_set(type)) || (order == Order::Ascending && (is_set(type) || is_bag(type))))
@@ -92,7 +85,8 @@ Domain Lowering::members_of(const Expr& expr, Order order, bool over_copy, const
   // Between a thread's steps, others may change a ghost, and the slots of a bag are sorted anew.
   over_copy = over_copy || (shared && shared->ghost);
   if (cx_->stepping && order == Order::Any) order = Order::Ascending;
-  if (is_bag(type) && order != Order::Any) require_enumerable(element_of(type), expr.span);
+  if (is_bag(type) && order != Order::Any && !is_enumerable(element_of(type)))
+    refuse_enumeration(element_of(type), expr.span);
   return elements(code(), place_of(over_copy ? code().keep(given, expr.span.quote()) : given), order, name);
 }
 
@@ -161,10 +155,9 @@ ExprPtr Lowering::quantifier(const Expr& call) {
       generated(argument, word == "sum" || word == "count" ? Order::Counted : Order::Any, {});
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   if (!is_nothing(yielded) && (word == "sum" ? !is_integer(yielded) : yielded.kind != Type::Kind::Boolean)) {
-    throw InputError(
-        argument.kind == Form::Generator ? argument[0].span : argument.span,
-        fmt::format("{} takes {}, but this is {}{}", word, word == "sum" ? "numbers" : "conditions", spell(yielded),
-                    word == "count" ? "; write the condition first, as in 'count(p(x) for x in D)'" : ""));
+    reject(argument.kind == Form::Generator ? argument[0].span : argument.span, "{} takes {}, but this is {}{}", word,
+           word == "sum" ? "numbers" : "conditions", spell(yielded),
+           word == "count" ? "; write the condition first, as in 'count(p(x) for x in D)'" : "");
   }
   Quantifier kind = word == "all" ? Quantifier::All : Quantifier::Any;
   if (word == "sum" || word == "count") kind = Quantifier::Sum;
@@ -212,8 +205,7 @@ Operand Lowering::extreme(const Expr& call) {
   const Type& key_type = leaf_type(code(), nests, 1, nullptr);
   cx_->note_comparison(key_type, call.span);
   if (!is_ordered(key_type))
-    throw InputError(
-        call.span, fmt::format("{} has no order; choose by a key, as in 'max(x for x in D by key)'", spell(key_type)));
+    reject(call.span, "{} has no order; choose by a key, as in 'max(x for x in D by key)'", spell(key_type));
   const auto better = [&](const Operand& a, const Operand& b) {
     return call.word() == "max" ? less(code(), b, a) : less(code(), a, b);
   };
@@ -263,8 +255,7 @@ Operand Lowering::comprehension(const Expr& expr, Hint hint) {
   const Type& element = type == nullptr ? yielded : element_type(hint, element_of(*type), yielded);
   if (!hint.is_positional()) require_same_indices(&generator[0], yielded, element, generator[0].span);
   if (as_set && !is_key(element))
-    throw InputError(expr.span,
-                     fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
+    reject(expr.span, "{} cannot be in a set, since it has an array or a collection in it", spell(element));
   if (as_set) {
     const bool may_be_long = most_leaves(nests) >= most_counted_leaves && element.bits <= 20;
     const bool is_sparse = hint.is_compared && is_too_wide_for_a_set(element, hint) && !may_be_long;
@@ -310,6 +301,10 @@ void Lowering::make_choice(const Expr& statement) {
   cx_->effects |= Chooses;
   ++cx_->changes;
   code().emit(ir::Note{ir::Note::Kind::Remark, {fmt::format("chooses {} = ", source.pattern.span.quote()), chosen}});
+}
+
+void Lowering::refuse_enumeration(const Type& type, Span span) {
+  reject(span, "{} has too many values to go through, or a queue or a bag in it", spell(type));
 }
 
 }  // namespace weft::weftlang

@@ -59,7 +59,7 @@ Place LockLowering::lock_place(const Target& target) {
 Place LockLowering::mutex_named(const Expr& expr) {
   const Target target = lowering_.designate(expr);
   if (!lock_types_.contains(*target.type) || lock_types_.at(*target.type).kind != Lock::Kind::Mutex)
-    throw InputError(expr.span, fmt::format("expected a mutex, but this is {}", spell(*target.type)));
+    reject(expr.span, "expected a mutex, but this is {}", spell(*target.type));
   return lock_place(target);
 }
 
@@ -73,8 +73,8 @@ Operand LockLowering::lock_method(const Expr& expr, const Target& target, const 
   const std::string_view word = expr.word();
   const std::vector<std::string>& names = methods.at(lock.kind);
   if (std::ranges::count(names, word) == 0) {
-    throw InputError(expr.name_span(), fmt::format("a {} has no method '{}', only {}, {} and {}", target.type->name,
-                                                   word, names[0], names[1], names[2]));
+    reject(expr.name_span(), "a {} has no method '{}', only {}, {} and {}", target.type->name, word, names[0], names[1],
+           names[2]);
   }
   check_arguments(expr, word == "wait" ? 1 : 0);
   const Place place = lock_place(target);
@@ -99,7 +99,7 @@ Operand LockLowering::lock_method(const Expr& expr, const Target& target, const 
     code().when(anyone, code().capture([&] {
       remove(code(), place, choose(code(), elements(code(), place, Order::Distinct), threads_.thread_id()));
     }),
-                code().only(Note{Note::Kind::Remark, {"nobody waits for ", ir::Where{place}}}));
+                code().remark({"nobody waits for ", ir::Where{place}}));
   }
   if (word != "try_lock") return ExprPtr{};
   const Operand holder = convert(code(), self(), *mutex.type, "");
@@ -120,14 +120,13 @@ void LockLowering::acquire(const Place& mutex, const std::optional<Place>& condv
   const ir::Block why = code().capture([&] {
     const std::string where = fmt::format("waits at {} ", code().line(span));
     const ir::Block held = code().capture([&] {
-      code().when(
-          is_case(code(), mutex, 1),
-          code().only(Note{Note::Kind::Remark, {where + "for ", ir::Where{mutex}, ", which ", mutex, " holds"}}));
+      code().when(is_case(code(), mutex, 1),
+                  code().remark({where + "for ", ir::Where{mutex}, ", which ", mutex, " holds"}));
     });
     if (!condvar) code().append(held);
     if (condvar)
       code().when(contains(code(), *condvar, self()),
-                  code().only(Note{Note::Kind::Remark, {where + "for a notification on ", ir::Where{*condvar}}}), held);
+                  code().remark({where + "for a notification on ", ir::Where{*condvar}}), held);
   });
   Point& point = *cx_->stop(span);
   point.mutex = mutex;
@@ -200,8 +199,8 @@ Operand LockLowering::lock_argument(const Expr& expr, const Type& type) {
                         alike(*a.element, *b.element));
   };
   if (!target.in_state || !alike(*target.type, type))
-    throw InputError(expr.span, fmt::format("expected {}, but this is {}{}", spell(type), spell(*target.type),
-                                            spell(type) == spell(*target.type) ? " with another 'at_most'" : ""));
+    reject(expr.span, "expected {}, but this is {}{}", spell(type), spell(*target.type),
+           spell(type) == spell(*target.type) ? " with another 'at_most'" : "");
   return lock_place(target);
 }
 

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include "lang/weft/lower/threads.h"
+#include "lang/weft/semantics/target.h"
 
 namespace weft::weftlang {
 

@@ -22,6 +22,7 @@
 #include "lang/weft/lower/threads.h"
 #include "lang/weft/semantics/exhaustiveness.h"
 #include "lang/weft/semantics/hint.h"
+#include "lang/weft/semantics/target.h"
 
 namespace weft::weftlang {
 
@@ -40,6 +41,8 @@ class Lowering {
   // The rest of the public section is for the LoweringParts.
   using Decl = syntax::Decl;
   using Expr = syntax::Expr;
+  using Kind = Decl::Kind;
+  using Form = Expr::Kind;
   using Action = std::function<void(const Place&)>;
 
   Code new_code(Span span) { return {model_, types_, labels_, span}; }
@@ -204,6 +207,7 @@ class Lowering {
 
   // generators.cpp
   Domain domain(const syntax::Source& source, Order order, bool over_copy);
+  [[noreturn]] static void refuse_enumeration(const Type& type, Span span);
   Domain members_of(const Expr& expr, Order order, bool over_copy, const std::string& name);
   std::vector<Nest> nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
                          const std::function<void(Nest&)>& leaf);

@@ -9,13 +9,8 @@
 #include "lang/weft/semantics/arguments.h"
 
 namespace weft::weftlang {
-namespace {
 
-using Kind = syntax::Decl::Kind;
-using Form = syntax::Expr::Kind;
 using Property = ir::Property::Kind;
-
-}  // namespace
 
 MemoryModel MemoryLowering::model_from(const Expr& written) {
   using Model = MemoryModel::Kind;
@@ -29,11 +24,10 @@ MemoryModel MemoryLowering::model_from(const Expr& written) {
     throw InputError(expr.span, "expected 'sc', 'tso(buffer: N)', 'pso(buffer: N)' or 'release_acquire(history: N)'");
   const std::string_view option = models.at(word) == Model::ReleaseAcquire ? "history" : "buffer";
   const auto given = options(expr.arguments, {option});
-  if (given.empty()) throw InputError(expr.span, fmt::format("give a bound, as in '{}({}: 2)'", word, option));
+  if (given.empty()) reject(expr.span, "give a bound, as in '{}({}: 2)'", word, option);
   const ir::Integer bound = lowering_.constant_number(*given.at(option));
   if (bound < 1 || bound > 64)
-    throw InputError(given.at(option)->span,
-                     fmt::format("the {} must hold from 1 to 64 values, not {}", option, bound));
+    reject(given.at(option)->span, "the {} must hold from 1 to 64 values, not {}", option, bound);
   return {models.at(word), bound, expr.span};
 }
 

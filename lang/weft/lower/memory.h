@@ -1,7 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "lang/weft/lower/part.h"
 #include "lang/weft/memory/weak_memory.h"
+#include "lang/weft/semantics/target.h"
 
 namespace weft::weftlang {
 

@@ -16,14 +16,14 @@ namespace {
   if (hint.empty()) hint = did_you_mean(call.word(), names);
   if (call.word() == "size" || call.word() == "front" || call.word() == "back")
     hint = fmt::format("; write '.{}' without parentheses", call.word());
-  throw InputError(call.name_span(), fmt::format("{} has no method '{}'{}", subject, call.word(), hint));
+  reject(call.name_span(), "{} has no method '{}'{}", subject, call.word(), hint);
 }
 
 }  // namespace
 
 Operand Lowering::method(const Expr& expr, Hint hint) {
   if (const auto owner = instance(expr[0])) {
-    const Decl* const decl = member(owner->first, expr.word(), Decl::Kind::Function);
+    const Decl* const decl = member(owner->first, expr.word(), Kind::Function);
     if (decl == nullptr) refuse_method(expr, std::string(owner->first->name()), {});
     return invoke(expr, *decl, &node(*owner->first->decl), owner->second);
   }
@@ -36,8 +36,7 @@ Operand Lowering::method(const Expr& expr, Hint hint) {
   const std::vector<std::string> atomic_methods{"load",      "store",     "exchange",
                                                 "fetch_add", "fetch_sub", "compare_exchange"};
   if (std::ranges::count(atomic_methods, expr.word()) > 0) {
-    if (!target.atomic)
-      throw InputError(expr.name_span(), fmt::format("'{}' is for a variable declared 'atomic var'", expr.word()));
+    if (!target.atomic) reject(expr.name_span(), "'{}' is for a variable declared 'atomic var'", expr.word());
     return atomic_method(expr, target);
   }
   if (!is_collection(*target.type))
@@ -53,7 +52,7 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
       is_queue(type) ? std::vector<std::string>{"push", "push_front", "pop", "pop_back", "truncate", "remove", "clear"}
                      : std::vector<std::string>{"add", "remove", "clear"};
   if (word == (is_queue(type) ? "add" : "push"))
-    throw InputError(expr.name_span(), fmt::format("{} takes elements with '{}'", spell(type), names.front()));
+    reject(expr.name_span(), "{} takes elements with '{}'", spell(type), names.front());
   if (std::ranges::count(names, word) == 0) refuse_method(expr, spell(type), names);
   check_arguments(expr, word.starts_with("pop") || word == "clear" ? 0 : 1);
   if (word == "clear") {
@@ -125,14 +124,13 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
     return ExprPtr{};
   }
   if (takes_a_step_for_each_element(target)) {
-    throw InputError(expr.name_span(),
-                     fmt::format("a thread takes an array an element at a time, so '{}' cannot be one "
-                                 "step; use it on an element, or in 'atomic'",
-                                 word));
+    reject(expr.name_span(),
+           "a thread takes an array an element at a time, so '{}' cannot be one "
+           "step; use it on an element, or in 'atomic'",
+           word);
   }
   const bool adds = word.starts_with("fetch_");
-  if (adds && !is_integer(type))
-    throw InputError(expr.name_span(), fmt::format("'{}' is for numbers, but this is {}", word, spell(type)));
+  if (adds && !is_integer(type)) reject(expr.name_span(), "'{}' is for numbers, but this is {}", word, spell(type));
   std::vector<Operand> given = in_order(count, [&](std::size_t i) -> Operand {
     const Expr& argument = *expr.arguments[i].value;
     if (adds) return number(argument);

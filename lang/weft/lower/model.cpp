@@ -6,11 +6,6 @@
 #include "lang/weft/lower/lowering.h"
 
 namespace weft::weftlang {
-namespace {
-
-using Kind = syntax::Decl::Kind;
-
-}  // namespace
 
 Lowering::Lowering(ir::Model& model, const Module& design, std::span<const text::Definition> definitions,
                    const Inferred& assumed, text::References* references)

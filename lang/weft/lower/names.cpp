@@ -8,9 +8,6 @@
 namespace weft::weftlang {
 namespace {
 
-using Kind = syntax::Decl::Kind;
-using Form = syntax::Expr::Kind;
-
 std::string field_hint(std::string_view name, const std::vector<std::string>& names) {
   const std::string known = habit(name);
   return known.empty() ? did_you_mean(name, names) : known;
@@ -25,7 +22,7 @@ std::string field_hint(std::string_view name, const std::vector<std::string>& na
   if (type.is_tagged())
     hint =
         is_optional(type) ? "; take its value first, with '!' or 'is some(x)'" : "; take it apart with 'is' or 'match'";
-  throw InputError(name, fmt::format("{} has no field '{}'{}", spell(type), name.text(), hint));
+  reject(name, "{} has no field '{}'{}", spell(type), name.text(), hint);
 }
 
 }  // namespace
@@ -68,8 +65,8 @@ void Lowering::refuse_name(syntax::Name name, std::string_view what) const {
     for (const syntax::DeclPtr& each : decl->members) names.emplace_back(each->name.text());
     hint = did_you_mean(name.text(), names);
   }
-  throw InputError(name, fmt::format("there is no {}{}'{}'{}{}", what, what.empty() ? "" : " ", name.text(),
-                                     what.empty() ? " here" : "", hint));
+  reject(name, "there is no {}{}'{}'{}{}", what, what.empty() ? "" : " ", name.text(), what.empty() ? " here" : "",
+         hint);
 }
 
 Target Lowering::computed(Operand operand, std::string fixed) {
@@ -89,8 +86,7 @@ Target Lowering::designate(const Expr& expr, Hint hint) {
   } else if (expr.kind == Form::Unwrap) {
     target = designate(expr[0]);
     if (!is_optional(*target.type))
-      throw InputError(expr.span,
-                       fmt::format("'!' takes the value out of an optional, but this is {}", spell(*target.type)));
+      reject(expr.span, "'!' takes the value out of an optional, but this is {}", spell(*target.type));
     target.steps.push_back({.kind = Target::Step::Kind::Unwrap, .span = expr[0].span});
     target.type = &element_of(*target.type);
   } else {
@@ -117,8 +113,7 @@ Target Lowering::designate_word(const Expr& expr, Hint hint) {
     return target;
   }
   for (const Context* outer = cx_->around; outer != nullptr; outer = outer->around) {
-    if (is_variable_in(*outer, name))
-      throw InputError(expr.span, fmt::format("expected a constant, but '{}' is a variable here", name));
+    if (is_variable_in(*outer, name)) reject(expr.span, "expected a constant, but '{}' is a variable here", name);
   }
   const Actor* const own = cx_->node;
   if (own != nullptr && cx_->me && name == own->decl->parameters.front().name.text()) {
@@ -138,10 +133,8 @@ Target Lowering::designate_word(const Expr& expr, Hint hint) {
     return target;
   }
   if (globals_.cases().contains(name)) return computed(call(expr, hint));
-  if (decl->kind == Kind::Function)
-    throw InputError(expr.span, fmt::format("'{0}' is a function; call it as '{0}(...)'", name));
-  throw InputError(expr.span, fmt::format("'{}' is {}, not a value", name,
-                                          decl->kind < Kind::Var ? "a type" : "a node or a thread"));
+  if (decl->kind == Kind::Function) reject(expr.span, "'{0}' is a function; call it as '{0}(...)'", name);
+  reject(expr.span, "'{}' is {}, not a value", name, decl->kind < Kind::Var ? "a type" : "a node or a thread");
 }
 
 Target Lowering::designate_field(const Expr& expr, Hint hint) {
@@ -197,9 +190,8 @@ Target Lowering::designate_member(Actor& node, const ExprPtr& who, syntax::Name 
   std::ranges::transform(record.type->fields, std::back_inserter(names), &ir::Field::name);
   const auto field = static_cast<std::size_t>(std::ranges::find(names, name.text()) - names.begin());
   if (field == names.size()) {
-    throw InputError(name, fmt::format("{} has no variable '{}'{}", node.name(), name.text(),
-                                       name.text() == "crashed" ? "; it is not declared with 'crashes'"
-                                                                : did_you_mean(name.text(), names)));
+    reject(name, "{} has no variable '{}'{}", node.name(), name.text(),
+           name.text() == "crashed" ? "; it is not declared with 'crashes'" : did_you_mean(name.text(), names));
   }
   const bool declared = field < node.variables.size();
   if (declared) log_.refer(name, node.variables[field]->name);
@@ -213,8 +205,7 @@ Target Lowering::designate_member(Actor& node, const ExprPtr& who, syntax::Name 
 }
 
 Target Lowering::designate_element(const Expr& expr) {
-  if (instance(expr))
-    throw InputError(expr.span, fmt::format("'{}' is a node or a thread, not a value", expr.span.quote()));
+  if (instance(expr)) reject(expr.span, "'{}' is a node or a thread, not a value", expr.span.quote());
   Target target = designate(expr[0]);
   // What is in no variable is a value, and is taken apart before the index is evaluated.
   if (!target.in_state && target.local == nullptr && !target.steps.empty()) target = computed(read(target));
@@ -237,15 +228,15 @@ void Lowering::add_element_step(Target& target, const Expr& expr) {
     if (!cx_->last_ghost_read) cx_->last_ghost_read = read_before;
     cx_->note_comparison(index_of(type), expr[1].span);
     if (!converts(type_of(key), index_of(type))) {
-      throw InputError(expr[1].span, fmt::format("'{}' is indexed by {}, but this is {}", expr[0].span.quote(),
-                                                 spell(index_of(type)), spell(type_of(key))));
+      reject(expr[1].span, "'{}' is indexed by {}, but this is {}", expr[0].span.quote(), spell(index_of(type)),
+             spell(type_of(key)));
     }
     target.steps.push_back({Target::Step::Kind::Key, 0,
                             code().keep(convert(code(), key, index_of(type), expr[0].span.quote(), ir::Flaw::Index)),
                             expr.span});
   } else {
-    throw InputError(expr[0].span, fmt::format("{} cannot be indexed{}", spell(type),
-                                               is_collection(type) ? "; test for an element with 'in'" : ""));
+    reject(expr[0].span, "{} cannot be indexed{}", spell(type),
+           is_collection(type) ? "; test for an element with 'in'" : "");
   }
   target.type = &element_of(type);
 }
@@ -271,15 +262,14 @@ ExprPtr Lowering::instance_index(const Actor& actor, const Expr& expr) {
   if (!indexed) return nullptr;
   const Operand index = value(expr[1], {actor.index});
   if (!converts(type_of(index), *actor.index)) {
-    throw InputError(expr[1].span, fmt::format("{} is indexed by {}, but this is {}", actor.name(), spell(*actor.index),
-                                               spell(type_of(index))));
+    reject(expr[1].span, "{} is indexed by {}, but this is {}", actor.name(), spell(*actor.index),
+           spell(type_of(index)));
   }
   return value_of(code().keep(convert(code(), index, *actor.index, std::string(actor.name()), ir::Flaw::Index)));
 }
 
 void Lowering::refuse_case(const Type& type, syntax::Name name) {
-  throw InputError(
-      name, fmt::format("{} has no case '{}'{}", spell(type), name.text(), field_hint(name.text(), case_names(type))));
+  reject(name, "{} has no case '{}'{}", spell(type), name.text(), field_hint(name.text(), case_names(type)));
 }
 
 }  // namespace weft::weftlang

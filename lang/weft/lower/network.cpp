@@ -7,16 +7,11 @@
 #include "lang/weft/semantics/arguments.h"
 
 namespace weft::weftlang {
-namespace {
 
 using ir::Note;
 using ir::Operator;
-using Kind = syntax::Decl::Kind;
-using Form = syntax::Expr::Kind;
 using Strength = ir::Fairness::Strength;
 using Transfer = lts::Transfer::Kind;
-
-}  // namespace
 
 const Network& NetworkLowering::network(Span use) {
   const auto decl = std::ranges::find(design_.declarations, Kind::Network, &Decl::kind);
@@ -34,10 +29,9 @@ Network NetworkLowering::network_from(const Expr& written) {
     throw InputError(expr.span, "expected 'fifo(capacity: N)', 'unordered(capacity: N)' or 'persistent'");
   const auto given = options(expr.arguments, {"capacity", "lossy", "duplicating", "blocking"});
   if (!given.contains("capacity"))
-    throw InputError(expr.span, fmt::format("say how many messages a channel holds, as in '{}(capacity: 2)'", word));
+    reject(expr.span, "say how many messages a channel holds, as in '{}(capacity: 2)'", word);
   const ir::Integer capacity = lowering_.constant_number(*given.at("capacity"));
-  if (capacity < 1)
-    throw InputError(given.at("capacity")->span, fmt::format("the capacity must be at least 1, not {}", capacity));
+  if (capacity < 1) reject(given.at("capacity")->span, "the capacity must be at least 1, not {}", capacity);
   const auto flag = [&](std::string_view name) {
     return given.contains(name) && lowering_.constant_truth(*given.at(name));
   };
@@ -104,8 +98,8 @@ void NetworkLowering::send_statement(const Expr& statement) {
   const Operand message = code().keep(lowering_.value(statement[0]));
   const Decl* const declared = globals_.find(type_of(message).name);
   if (declared == nullptr || declared->kind != Kind::Message) {
-    throw InputError(statement[0].span, fmt::format("expected a message, but this is {}; declare one with 'message'",
-                                                    spell(type_of(message))));
+    reject(statement[0].span, "expected a message, but this is {}; declare one with 'message'",
+           spell(type_of(message)));
   }
   const Expr& address = statement[1];
   const bool to_all = statement.kind == Form::Broadcast;
@@ -124,12 +118,11 @@ void NetworkLowering::send_statement(const Expr& statement) {
            (!each->sender || each->sender->text() == cx_->node->name());
   };
   if (!cx_->dead && std::ranges::none_of(receiver->members, handles)) {
-    throw InputError(statement[0].span, fmt::format("{0} has no handler for this; give it 'on {1} from {2}'", to.name(),
-                                                    declared->name.text(), cx_->node->name()));
+    reject(statement[0].span, "{0} has no handler for this; give it 'on {1} from {2}'", to.name(),
+           declared->name.text(), cx_->node->name());
   }
   const bool to_others = !statement.op.empty();
-  if (to_others && &to != cx_->node)
-    throw InputError(address.span, fmt::format("'other' omits the sender, but that is not a {}", to.name()));
+  if (to_others && &to != cx_->node) reject(address.span, "'other' omits the sender, but that is not a {}", to.name());
   const ExprPtr who = to_all ? nullptr : lowering_.instance_index(to, address);
   cx_->act();
   cx_->effects |= Reads | Writes;
@@ -158,7 +151,7 @@ void NetworkLowering::lower_handler(const Decl& decl, Actor& node) {
   log_.refer(decl.name, message->name);
   if (decl.sender) log_.refer(*decl.sender, sender->name);
   if (decl.from && lowering_.actor(*sender).index == nullptr)
-    throw InputError(decl.from->span, fmt::format("there is just one {}, so it takes no index", sender->name.text()));
+    reject(decl.from->span, "there is just one {}, so it takes no index", sender->name.text());
   const std::size_t exercised =
       mark(code(), ir::Property::Kind::Exercised, {},
            fmt::format("on {}.{} (line {})", node.name(), decl.name.text(), decl.name.line()), decl.name);
@@ -264,7 +257,7 @@ void NetworkLowering::add_delivery(const Decl& decl, Head head, const Route& rou
   }));
   if (cx_->taint) cx_->act();
   lowering_.add_guard(head, decl.guard.get());
-  std::ranges::move(lowering_.rule_body(*decl.body), std::back_inserter(removal));
+  extend(removal, lowering_.rule_body(*decl.body));
 
   const ir::Text what = ir::Text{message, " from "} + name_of(*route.from, sender);
   ir::Rule& rule = add_rule(*cx_, fmt::format("on {}", decl.name.text()), decl.name, head, ir::Text{"on "} + what,
@@ -283,12 +276,11 @@ void NetworkLowering::add_delivery(const Decl& decl, Head head, const Route& rou
 
   rule.waiting = rule.caption;
   const ir::Text leaves = ir::Text{"leaves "} + what + ir::Text{" waiting"};
-  std::ranges::move(waiting_notes(code(), head, alive + 1, leaves), std::back_inserter(rule.waiting));
+  extend(rule.waiting, waiting_notes(code(), head, alive + 1, leaves));
   const auto unless_one = [&](std::size_t failing, const std::string& reason) {
     Condition until(head.condition.begin(), head.condition.begin() + static_cast<std::ptrdiff_t>(failing) + 1);
     until.back().test = code().negation(until.back().test);
-    rule.waiting.push_back(
-        ir::when(conjunction(code(), until), code().only(Note{Note::Kind::Remark, leaves + ir::Text{reason}})));
+    rule.waiting.push_back(ir::when(conjunction(code(), until), code().remark(leaves + ir::Text{reason})));
   };
   if (alive > present) unless_one(present, ", since it has crashed");
   unless_one(alive, fmt::format(", which the handler at {} does not match", code().line(decl.name)));
@@ -306,8 +298,7 @@ void NetworkLowering::lower_faults() {
 
 bool NetworkLowering::is_all_in_flight(const Expr& expr) const {
   const std::string_view name = expr.word();
-  if (expr.kind != Expr::Kind::Call || name != "in_flight" || !expr.operands.empty() || !expr.arguments.empty())
-    return false;
+  if (expr.kind != Form::Call || name != "in_flight" || !expr.operands.empty() || !expr.arguments.empty()) return false;
   const Decl* const own = globals_.find(name);
   return (own == nullptr || own->kind != Kind::Function) && member(cx_->node, name, Kind::Function) == nullptr;
 }

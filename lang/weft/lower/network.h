@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <map>
+#include <utility>
+
 #include "lang/weft/lower/part.h"
 #include "lang/weft/semantics/channels.h"
 #include "lang/weft/semantics/references.h"

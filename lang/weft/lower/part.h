@@ -5,9 +5,9 @@
 #include <string_view>
 #include <utility>
 
+#include "lang/weft/semantics/context.h"
 #include "lang/weft/semantics/globals.h"
 #include "lang/weft/semantics/locks.h"
-#include "lang/weft/semantics/target.h"
 #include "lang/weft/syntax/program.h"
 
 namespace weft::weftlang {
@@ -32,6 +32,8 @@ class LoweringPart {
  protected:
   using Decl = syntax::Decl;
   using Expr = syntax::Expr;
+  using Kind = Decl::Kind;
+  using Form = Expr::Kind;
 
   explicit LoweringPart(Lowering& lowering);
   Code& code() const { return cx_->code; }

@@ -10,7 +10,6 @@ namespace weft::weftlang {
 namespace {
 
 using syntax::Pattern;
-using Kind = syntax::Decl::Kind;
 
 const Type& unwrapped(const Type& type) { return is_optional(type) ? unwrapped(element_of(type)) : type; }
 
@@ -51,8 +50,7 @@ Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject
     return match_value(constant_value(*decl), subject, pattern.span);
   }
   if (pattern.kind == Pattern::Kind::Value) return match_value(value(*pattern.value), subject, pattern.span);
-  if (name.empty() || case_names(type).empty())
-    throw InputError(pattern.span, fmt::format("this pattern does not fit {}", spell(type)));
+  if (name.empty() || case_names(type).empty()) reject(pattern.span, "this pattern does not fit {}", spell(type));
   refuse_case(type, pattern.name);
 }
 
@@ -60,8 +58,7 @@ void Lowering::check_qualifier(const Pattern& pattern, const Type& subject) {
   if (!pattern.qualifier) return;
   const syntax::Name qualifier = *pattern.qualifier;
   const Type& named = named_type({.span = qualifier, .name = qualifier}, {});
-  if (&unwrapped(named) != &unwrapped(subject))
-    throw InputError(pattern.span, fmt::format("this pattern does not fit {}", spell(subject)));
+  if (&unwrapped(named) != &unwrapped(subject)) reject(pattern.span, "this pattern does not fit {}", spell(subject));
   if (!case_named(named, pattern.name.text())) refuse_case(named, pattern.name);
 }
 
@@ -101,9 +98,8 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
   const std::vector<Operand> fields = unpack(code(), subject, alternative);
   const bool by_name = std::ranges::any_of(pattern.parts, [](const Pattern& part) { return part.label.has_value(); });
   if (pattern.parts.size() > parts.size() || (!by_name && pattern.parts.size() < parts.size())) {
-    throw InputError(pattern.span, fmt::format("{} has {} field{}, not {}",
-                                               alternative ? case_names(type)[*alternative] : spell(type), parts.size(),
-                                               parts.size() == 1 ? "" : "s", pattern.parts.size()));
+    reject(pattern.span, "{} has {} field{}, not {}", alternative ? case_names(type)[*alternative] : spell(type),
+           parts.size(), parts.size() == 1 ? "" : "s", pattern.parts.size());
   }
   result.shape.parts.resize(parts.size());
   std::set<std::size_t> seen;
@@ -114,8 +110,7 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
                                  std::ranges::find(parts, written.label->text(), &ir::Case::Part::name) - parts.begin())
                            : i;
     if (field == parts.size()) throw InputError(written.label.value_or(written.span), "there is no such field");
-    if (!seen.insert(field).second)
-      throw InputError(written.span, fmt::format("'{}' is given twice", parts[field].name));
+    if (!seen.insert(field).second) reject(written.span, "'{}' is given twice", parts[field].name);
     Matched inner = match(written, fields[field], always_binds);
     if (parts[field].role == ir::Role::Ghost) {
       const std::string complaint =
@@ -125,7 +120,7 @@ Lowering::Matched Lowering::match_parts(const Pattern& pattern, const Operand& s
       for (auto& [name, meaning] : inner.bindings) meaning.taint = {name, complaint};
     }
     result.test = code().both(result.test, inner.test);
-    std::ranges::move(inner.bindings, std::back_inserter(result.bindings));
+    extend(result.bindings, std::move(inner.bindings));
     result.shape.parts[field] = std::move(inner.shape);
   }
   return result;
@@ -176,7 +171,7 @@ ExprPtr Lowering::bind(const Matched& matched) {
     auto [name, meaning] = matched.bindings[i];
     const auto same = [&, text = name.text()](const auto& other) { return other.first.text() == text; };
     if (std::ranges::any_of(std::span(matched.bindings).first(i), same))
-      throw InputError(name, fmt::format("'{}' is bound twice in this pattern", name.text()));
+      reject(name, "'{}' is bound twice in this pattern", name.text());
     if (!meaning.taint) meaning.taint = cx_->taint;
     declare_binding(name, std::move(meaning));
   }
@@ -187,9 +182,8 @@ void Lowering::bind_always(const Pattern& pattern, const Operand& subject) {
   const Matched matched = pattern.kind == Pattern::Kind::Word && !pattern.qualifier
                               ? Matched{code().truth(true), {{pattern.name, {subject}}}}
                               : match(pattern, subject, true);
-  if (const auto missing = uncovered(type_of(subject), {matched.shape})) {
-    throw InputError(pattern.span, fmt::format("this pattern does not match {}; test with 'is' instead", *missing));
-  }
+  if (const auto missing = uncovered(type_of(subject), {matched.shape}))
+    reject(pattern.span, "this pattern does not match {}; test with 'is' instead", *missing);
   bind(matched);
 }
 
@@ -200,10 +194,8 @@ ExprPtr Lowering::is_expression(const Expr& expr) {
   const bool may_bind = pattern.kind != Pattern::Kind::Word || !case_named(type_of(given), pattern.name.text());
   const Matched matched = match(pattern, may_bind ? code().copy(given, expr[0].span.quote()) : given);
   if (pattern.kind == Pattern::Kind::Word && known(matched.test) == 1 && !matched.bindings.empty()) {
-    throw InputError(
-        pattern.span,
-        fmt::format("this only names the value, and is always true; compare with '==', or bind with 'let'{}",
-                    did_you_mean(pattern.name.text(), case_names(type_of(given)))));
+    reject(pattern.span, "this only names the value, and is always true; compare with '==', or bind with 'let'{}",
+           did_you_mean(pattern.name.text(), case_names(type_of(given))));
   }
   return ir::Builder::spanning(bind(matched), expr.span);
 }

@@ -3,13 +3,9 @@
 #include "lang/weft/lower/lowering.h"
 
 namespace weft::weftlang {
-namespace {
 
 using ir::Flaw;
-using Kind = syntax::Decl::Kind;
 using Property = ir::Property::Kind;
-
-}  // namespace
 
 /// A condition as a property sees it.
 ExprPtr Lowering::observed(const Expr& expr) {
@@ -39,7 +35,7 @@ void Lowering::lower_property(const Decl& decl) {
     const ExprPtr refuted = code().build().refutation(for_all(decl.parameters, *decl.value), decl.name);
     add_property(code(), always ? Property::Invariant : Property::AtRest, always ? Flaw::Invariant : Flaw::Final, name,
                  decl.name, {}, refuted);
-    model_.properties.back().is_literally_true = decl.value->kind == Expr::Kind::Boolean && decl.value->number != 0;
+    model_.properties.back().is_literally_true = decl.value->kind == Form::Boolean && decl.value->number != 0;
     return;
   }
   const std::string claim = decl.value->span.quote();

@@ -1,16 +1,11 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "lang/weft/lower/lowering.h"
 
 namespace weft::weftlang {
-namespace {
 
 using ir::Note;
 using Strength = ir::Fairness::Strength;
-
-}  // namespace
 
 void Lowering::with_parameters(std::span<const syntax::Typed> parameters, Head head,
                                const std::function<void(Head)>& rest) {
@@ -20,8 +15,7 @@ void Lowering::with_parameters(std::span<const syntax::Typed> parameters, Head h
   }
   const syntax::Typed& first = parameters.front();
   for (const syntax::Typed& other : parameters.subspan(1)) {
-    if (other.name.text() == first.name.text())
-      throw InputError(other.name, fmt::format("there is already a '{}' here", other.name.text()));
+    if (other.name.text() == first.name.text()) reject(other.name, "there is already a '{}' here", other.name.text());
   }
   for (const Branch& branch : parameter_values(first, head.may_be_empty)) {
     const Pushed scope(cx_->scopes);
@@ -43,10 +37,7 @@ Domain Lowering::parameter_values(const syntax::Typed& parameter, bool may_be_em
       return {{{{.filter = code().truth(false)}}, code().number(values.lo)}};
   }
   const Type& type = this->type(written);
-  if (!is_enumerable(type) || lock_types_.occur_in(type)) {
-    throw InputError(written.span,
-                     fmt::format("{} has too many values to go through, or a queue or a bag in it", spell(type)));
-  }
+  if (!is_enumerable(type) || lock_types_.occur_in(type)) refuse_enumeration(type, written.span);
   return every(code(), type, parameter.name.quote());
 }
 
@@ -54,8 +45,7 @@ void Lowering::add_guard(Head& head, const Expr* guard) {
   if (guard == nullptr) return;
   const Temporarily untainted(cx_->taint, std::nullopt);
   const Temporarily no_return(cx_->routine, std::nullopt);
-  const Effects effects =
-      cx_->effects_during([&] { std::ranges::move(condition(*guard), std::back_inserter(head.condition)); });
+  const Effects effects = cx_->effects_during([&] { extend(head.condition, condition(*guard)); });
   require_pure(effects, guard->span, "a guard");
   if (cx_->taint) cx_->act();
 }
@@ -91,7 +81,7 @@ void Lowering::lower_rule(const Decl& decl, Actor* node) {
     ir::Text subject = std::get<Note>(rule.caption.back().node).text;
     if (node != nullptr) subject.insert(subject.begin(), "waits to ");
     if (node == nullptr) subject.emplace_back(" waits");
-    std::ranges::move(waiting_notes(code(), head, given, subject), std::back_inserter(rule.waiting));
+    extend(rule.waiting, waiting_notes(code(), head, given, subject));
   });
 }
 

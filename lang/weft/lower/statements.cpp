@@ -75,7 +75,7 @@ void Lowering::statement_with_effect(const Expr& statement) {
   });
   // A thread's read is a step, which may race or order other accesses.
   const bool may_be_in_thread =
-      cx_->thread != nullptr || (cx_->is_function && cx_->node == nullptr && design_.has(Decl::Kind::Thread));
+      cx_->thread != nullptr || (cx_->is_function && cx_->node == nullptr && design_.has(Kind::Thread));
   if (may_be_in_thread && (effects & Shares) != 0) return;
   const auto suspect = [&](const char* complaint) {
     slips_.emplace(statement.span.text().data(), Diagnostic::at(statement.span, complaint));
@@ -98,8 +98,7 @@ void Lowering::statement_itself(const Expr& statement) {
     case Form::Loop: loop(statement); break;
     case Form::Break:
     case Form::Continue:
-      if (cx_->loops.empty())
-        throw InputError(statement.span, fmt::format("'{}' stands outside a loop", statement.span.text()));
+      if (cx_->loops.empty()) reject(statement.span, "'{}' stands outside a loop", statement.span.text());
       leave(statement.kind == Form::Break ? cx_->loops.back().first : cx_->loops.back().second);
       break;
     case Form::Return: yield_result(statement.operands.empty() ? nullptr : &statement[0], statement.span); break;
@@ -145,10 +144,8 @@ void Lowering::binding(const Expr& statement) {
   if (pattern.kind != syntax::Pattern::Kind::Word)
     throw InputError(pattern.span, "'var' declares one name; take values apart with 'let'");
   if (declared == nullptr) declared = &types_.widened(type_of(initial));
-  if ((is_optional(*declared) || is_collection(*declared)) && is_nothing(element_of(*declared))) {
-    throw InputError(pattern.span, fmt::format("say what it will hold, as in 'var {}: {}'", name,
-                                               is_optional(*declared) ? "T?" : "set<T>"));
-  }
+  if ((is_optional(*declared) || is_collection(*declared)) && is_nothing(element_of(*declared)))
+    reject(pattern.span, "say what it will hold, as in 'var {}: {}'", name, is_optional(*declared) ? "T?" : "set<T>");
   const Operand converted = convert(code(), initial, *declared, name);
   const Place variable = code().temporary(*declared, name);
   code().store(variable, converted);
@@ -261,7 +258,7 @@ void Lowering::yield_result(const Expr* result, Span span) {
     if (is_unit(given)) {
       code().append(code().failure(ir::Flaw::Error, {fmt::format("{} ends without a value", span.quote())}));
       if (errors_.empty() && !ends_in_jump(*result))
-        throw InputError(span, fmt::format("this function yields {}, but its body ends without a value", spell(type)));
+        reject(span, "this function yields {}, but its body ends without a value", spell(type));
       return;
     }
     code().store(*routine.result, converted(code(), given, type, "the result", span_of(given)));

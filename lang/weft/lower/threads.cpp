@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <deque>
 
-#include "lang/ir/effects.h"
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/memory/failed_try.h"
-#include "lang/weft/memory/rules.h"
 #include "lang/weft/threads/slicer.h"
 #include "lang/weft/threads/steps.h"
 
 namespace weft::weftlang {
-
-using ir::Note;
 
 void ThreadLowering::lower() {
   std::deque<Context> contexts;
@@ -39,7 +35,7 @@ void ThreadLowering::lower() {
   }
   if (!lowering_.errors().empty() || threads_.empty()) return;
 
-  const bool has_liveness = design_.has(Decl::Kind::Liveness);
+  const bool has_liveness = design_.has(Kind::Liveness);
   for (std::size_t i = 0; i < threads_.size(); ++i) {
     Context& cx = contexts[i];
     const std::size_t group = fairness_groups_[std::string(cx.thread->name())];
@@ -101,7 +97,7 @@ ir::Stmt::Node ThreadLowering::give_up() const {
 
 void ThreadLowering::await_statement(const Expr& statement) {
   const std::string why = fmt::format("waits at {} until {}", code().line(statement.span), statement[0].span.quote());
-  one_step(statement.span, code().only(Note{Note::Kind::Remark, {why}}),
+  one_step(statement.span, code().remark({why}),
            [&] { require(code(), lowering_.condition(statement[0]), give_up()); });
   cx_->act();
   ++cx_->changes;
@@ -140,7 +136,7 @@ void ThreadLowering::require_a_choice(const Domain& choices, Span span) {
   code().unless(has_any, code().capture([&] {
     const std::string why =
         fmt::format("has nothing to choose at {}; only a 'choose' with a filter waits for a choice", code().line(span));
-    if (Point* const point = cx_->stop(span)) point->waiting = code().only(Note{Note::Kind::Remark, {why}});
+    if (Point* const point = cx_->stop(span)) point->waiting = code().remark({why});
     code().emit(give_up());
   }));
 }
@@ -179,7 +175,7 @@ const Type& ThreadLowering::thread_id() {
   if (thread_id_ != nullptr) return *thread_id_;
   std::vector<TypeTable::Alternative> cases;
   for (const syntax::DeclPtr& decl : design_.declarations) {
-    if (decl->kind != Decl::Kind::Thread) continue;
+    if (decl->kind != Kind::Thread) continue;
     cases.push_back({std::string(decl->name.text())});
     if (const Type* index = lowering_.actor(*decl).index) cases.back().parts.push_back({"index", index});
   }
@@ -194,11 +190,9 @@ void ThreadLowering::call_node(const Expr& call, const ir::Function& callee, boo
         call.span, "a thread cannot use locks, fences or threads through a node's function; move it to the top level");
   for (const ir::Variable* read : effects.reads) {
     const Decl* const decl = read->storage == ir::Variable::Storage::Global ? globals_.find(read->name) : nullptr;
-    if (decl == nullptr || decl->kind != Decl::Kind::Var || decl->ghost) continue;
-    throw InputError(
-        call.span,
-        fmt::format("a thread cannot read '{}' through a node's function; move the function to the top level",
-                    read->name));
+    if (decl == nullptr || decl->kind != Kind::Var || decl->ghost) continue;
+    reject(call.span, "a thread cannot read '{}' through a node's function; move the function to the top level",
+           read->name);
   }
   cx_->stop(call.span);
 }

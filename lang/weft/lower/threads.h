@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <vector>
+
 #include "lang/ir/effects.h"
 #include "lang/weft/lower/memory.h"
 #include "lang/weft/semantics/references.h"

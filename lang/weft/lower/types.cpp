@@ -33,7 +33,7 @@ const Type& Lowering::type(const syntax::Type& written, std::string_view name) {
       case Written::Range: break;
     }
     const ir::Interval values = constant_range(*written.arguments.front().value);
-    if (values.empty()) throw InputError(written.span, fmt::format("the range {}..{} is empty", values.lo, values.hi));
+    if (values.empty()) reject(written.span, "the range {}..{} is empty", values.lo, values.hi);
     return types_.range(values);
   } catch (const ir::TypeTooLarge& error) {
     throw InputError(written.span, error.what());
@@ -50,7 +50,7 @@ const Type& Lowering::named_type(const syntax::Type& written, std::string_view n
   if (decl != nullptr && declares_type(*decl)) log_.refer(written.name, decl->name);
   if (decl != nullptr && declares_type(*decl) && written.arguments.empty()) return declared_type(*decl);
   if ((word == "bool" || word == "int") && !written.arguments.empty())
-    throw InputError(written.span, fmt::format("'{}' takes no values; a range is written 0..N", word));
+    reject(written.span, "'{}' takes no values; a range is written 0..N", word);
   if (word == "bool") return types_.boolean();
   if (word == "int") return types_.int64();
   if (word == "mutex" || word == "condvar" || word == "semaphore") return lock_type(written);
@@ -60,14 +60,12 @@ const Type& Lowering::named_type(const syntax::Type& written, std::string_view n
     if (name.empty() || written.arguments.size() != 1)
       throw InputError(written.span, "a symmetric type is declared as 'type Id = symmetric(N)'");
     const ir::Integer size = constant_number(*written.arguments.front().value);
-    if (size < 1)
-      throw InputError(written.span, fmt::format("a symmetric type needs at least one member, not {}", size));
+    if (size < 1) reject(written.span, "a symmetric type needs at least one member, not {}", size);
     return types_.symmetric(std::string(name), size);
   }
   if (decl == nullptr) refuse_name(written.name, "type");
-  throw InputError(written.span,
-                   fmt::format("'{}' is not a type{}", written.span.quote(),
-                               decl->kind <= Kind::Const ? fmt::format("; did you mean '0..<{}'?", word) : ""));
+  reject(written.span, "'{}' is not a type{}", written.span.quote(),
+         decl->kind <= Kind::Const ? fmt::format("; did you mean '0..<{}'?", word) : "");
 }
 
 const Type& Lowering::collection_type(const syntax::Type& written) {
@@ -82,9 +80,7 @@ const Type& Lowering::collection_type(const syntax::Type& written) {
   if (lock_types_.occur_in(element))
     throw InputError(written.span, "a lock cannot be moved, so it cannot be in a collection");
   const ir::Integer capacity = constant_number(*written.arguments.front().value);
-  if (capacity < 1)
-    throw InputError(written.arguments.front().value->span,
-                     fmt::format("the capacity must be at least 1, not {}", capacity));
+  if (capacity < 1) reject(written.arguments.front().value->span, "the capacity must be at least 1, not {}", capacity);
   return word == "bag" ? types_.bag(element, capacity) : types_.queue(element, capacity);
 }
 
@@ -107,7 +103,7 @@ const Type& Lowering::lock_type(const syntax::Type& written) {
     const ir::Integer most =
         given.contains("at_most") ? constant_number(*given.at("at_most")) : std::max<ir::Integer>(lock.permits, 255);
     if (lock.permits < 0 || lock.permits > most)
-      throw InputError(written.span, fmt::format("{} permits are outside 0..{}", lock.permits, most));
+      reject(written.span, "{} permits are outside 0..{}", lock.permits, most);
     layout = &types_.range({0, most});
   }
   Type& made = types_.distinct(word, *layout);
@@ -124,9 +120,8 @@ const Type& Lowering::declared_type(const Decl& decl) {
     if (decl.cases.empty()) throw InputError(decl.name, "an enum needs at least one case");
     std::vector<TypeTable::Alternative> cases;
     for (const syntax::Case& each : decl.cases) {
-      if (std::ranges::count(cases, each.name.text(), &TypeTable::Alternative::name) > 0) {
-        throw InputError(each.name, fmt::format("there is already a case '{}'", each.name.text()));
-      }
+      if (std::ranges::count(cases, each.name.text(), &TypeTable::Alternative::name) > 0)
+        reject(each.name, "there is already a case '{}'", each.name.text());
       cases.push_back({std::string(each.name.text()), fields(each.fields)});
     }
     return &types_.enumeration(name, cases);
@@ -136,9 +131,8 @@ const Type& Lowering::declared_type(const Decl& decl) {
 std::vector<TypeTable::Part> Lowering::fields(std::span<const syntax::Typed> written) {
   std::vector<TypeTable::Part> parts;
   for (const syntax::Typed& field : written) {
-    if (std::ranges::count(parts, field.name.text(), &TypeTable::Part::name) > 0) {
-      throw InputError(field.name, fmt::format("there is already a '{}' here", field.name.text()));
-    }
+    if (std::ranges::count(parts, field.name.text(), &TypeTable::Part::name) > 0)
+      reject(field.name, "there is already a '{}' here", field.name.text());
     parts.push_back(
         {std::string(field.name.text()), &type(*field.type), field.ghost ? ir::Role::Ghost : ir::Role::Plain});
   }
@@ -148,15 +142,14 @@ std::vector<TypeTable::Part> Lowering::fields(std::span<const syntax::Typed> wri
 const Type& Lowering::key_type(const syntax::Type& written) {
   const Type& key = type(written);
   if (is_key(key) && !lock_types_.occur_in(key)) return key;
-  throw InputError(
-      written.span,
-      fmt::format("{} cannot index an array or be in a set, since it has an array or a collection in it", spell(key)));
+  reject(written.span, "{} cannot index an array or be in a set, since it has an array or a collection in it",
+         spell(key));
 }
 
 /// A node or a thread stands for its indices.
 const Type* Lowering::type_named_by(const Expr& expr) {
-  if (expr.kind == Expr::Kind::TypeName) return &type(*expr.type);
-  if (expr.kind != Expr::Kind::Word || is_variable_in(*cx_, expr.word())) return nullptr;
+  if (expr.kind == Form::TypeName) return &type(*expr.type);
+  if (expr.kind != Form::Word || is_variable_in(*cx_, expr.word())) return nullptr;
   const Decl* const decl = globals_.find(expr.word());
   if (decl == nullptr) return expr.word() == "bool" ? &types_.boolean() : nullptr;
   log_.refer(expr.span, decl->name);

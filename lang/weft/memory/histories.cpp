@@ -64,7 +64,7 @@ void WeakMemory::read_message(const Who& who, const Place& cell, const ExprPtr& 
     code.store(value, message(code, cell, rank, Value));
     code.emit(ir::Note{ir::Note::Kind::Remark, text + ir::Text{", though the newest value is ", cell}});
   }),
-            code.only(ir::Note{ir::Note::Kind::Remark, text}));
+            code.remark(text));
   set(code, own_rank(who, cell), rank);
 }
 

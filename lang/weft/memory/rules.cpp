@@ -1,10 +1,9 @@
-#include "lang/weft/memory/rules.h"
-
 #include <algorithm>
 #include <string>
 #include <utility>
 
 #include "lang/weft/memory/shadows.h"
+#include "lang/weft/memory/weak_memory.h"
 #include "lang/weft/semantics/context.h"
 
 namespace weft::weftlang {

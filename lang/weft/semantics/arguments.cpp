@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/diagnostic.h"
+#include "lang/weft/semantics/errors.h"
 
 namespace weft::weftlang {
 namespace {
@@ -23,7 +23,7 @@ MemoryOrder order_named(const Expr& argument) {
 MemoryOrder load_order(const Expr& argument, std::string_view what) {
   const MemoryOrder order = order_named(argument);
   if (releases(order) && order != MemoryOrder::SeqCst)
-    throw InputError(argument.span, fmt::format("{} cannot release; it is relaxed, acquire or seq_cst", what));
+    reject(argument.span, "{} cannot release; it is relaxed, acquire or seq_cst", what);
   return order;
 }
 
@@ -32,30 +32,27 @@ MemoryOrder load_order(const Expr& argument, std::string_view what) {
 void check_arguments(const Expr& call, std::size_t count, std::size_t optional) {
   for (const syntax::Argument& argument : call.arguments) {
     if (const std::optional<Span> label = argument.label)
-      throw InputError(*label, fmt::format("'{}' takes its values in order, without names", call.word()));
+      reject(*label, "'{}' takes its values in order, without names", call.word());
   }
   if (call.arguments.size() < count || call.arguments.size() > count + optional) {
-    throw InputError(call.span, fmt::format("'{}' takes {} value{}, not {}", call.word(), count, count == 1 ? "" : "s",
-                                            call.arguments.size()));
+    reject(call.span, "'{}' takes {} value{}, not {}", call.word(), count, count == 1 ? "" : "s",
+           call.arguments.size());
   }
 }
 
 std::vector<const syntax::Expr*> arranged(const Expr& call, const std::vector<std::string>& names) {
   if (call.arguments.size() != names.size()) {
-    throw InputError(
-        call.span,
-        fmt::format("'{}' takes {} value{}{}, not {}", call.word(), names.size(), names.size() == 1 ? "" : "s",
-                    names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")), call.arguments.size()));
+    reject(call.span, "'{}' takes {} value{}{}, not {}", call.word(), names.size(), names.size() == 1 ? "" : "s",
+           names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")), call.arguments.size());
   }
   std::vector<const Expr*> given(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto& [label, value] = call.arguments[i];
     const auto position = label ? static_cast<std::size_t>(std::ranges::find(names, label->text()) - names.begin()) : i;
     if (label && position == names.size())
-      throw InputError(
-          *label, fmt::format("'{}' has no '{}'{}", call.word(), label->text(), did_you_mean(label->text(), names)));
+      reject(*label, "'{}' has no '{}'{}", call.word(), label->text(), did_you_mean(label->text(), names));
     if (std::exchange(given[position], value.get()) != nullptr)
-      throw InputError(label.value_or(value->span), fmt::format("'{}' is given twice", names[position]));
+      reject(label.value_or(value->span), "'{}' is given twice", names[position]);
   }
   return given;
 }
@@ -66,11 +63,10 @@ std::map<std::string_view, const syntax::Expr*> options(std::span<const syntax::
   for (const syntax::Argument& argument : given) {
     const Span span = argument.label.value_or(argument.value->span);
     if (!argument.label && (&argument != given.data() || std::empty(allowed)))
-      throw InputError(span, fmt::format("name this option: {}", fmt::join(allowed, ", ")));
+      reject(span, "name this option: {}", fmt::join(allowed, ", "));
     const auto* const name = argument.label ? std::ranges::find(allowed, span.text()) : allowed.begin();
     if (name == allowed.end())
-      throw InputError(span,
-                       fmt::format("there is no option '{}' here, only: {}", span.text(), fmt::join(allowed, ", ")));
+      reject(span, "there is no option '{}' here, only: {}", span.text(), fmt::join(allowed, ", "));
     if (!found.emplace(*name, argument.value.get()).second) throw InputError(span, "this option is given twice");
   }
   return found;

@@ -7,6 +7,7 @@
 
 #include "lang/builders/collections.h"
 #include "lang/builders/values.h"
+#include "lang/weft/semantics/context.h"
 
 namespace weft::weftlang {
 

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
+#include "lang/builders/rules.h"
 #include "lang/weft/semantics/actors.h"
-#include "lang/weft/semantics/context.h"
 
 namespace weft::weftlang {
 

@@ -1,7 +1,5 @@
 #include "lang/weft/semantics/context.h"
 
-#include <fmt/format.h>
-
 namespace weft::weftlang {
 
 using ir::Note;
@@ -50,8 +48,7 @@ Effects Context::effects_during(const std::function<void()>& lower) {
 }
 
 bool Context::in_thread(Span span, std::string_view what) {
-  if (thread == nullptr && (!is_function || node != nullptr))
-    throw InputError(span, fmt::format("only a thread can {}", what));
+  if (thread == nullptr && (!is_function || node != nullptr)) reject(span, "only a thread can {}", what);
   effects |= NeedsThread;
   return thread != nullptr;
 }

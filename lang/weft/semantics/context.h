@@ -10,17 +10,15 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "base/diagnostic.h"
 #include "lang/builders/rules.h"
 #include "lang/weft/semantics/actors.h"
+#include "lang/weft/semantics/errors.h"
 #include "lang/weft/syntax/syntax.h"
 
 namespace weft::weftlang {
-
-/// Thrown in place of an error about something whose own error has been reported.
-struct Poisoned {};
 
 /// What running some code may do. The bits add up.
 enum Effect : std::uint16_t {

@@ -79,9 +79,8 @@ ExprPtr is_equal(Code& code, const Operand& left, const Operand& right, const Ty
 
 void require_converts(const Type& given, const Type& type, const std::string& subject, Span span) {
   if (converts(given, type)) return;
-  throw InputError(span,
-                   fmt::format("expected {}{}, but this is {}{}", spell(type), subject.empty() ? "" : " for " + subject,
-                               spell(given), mismatch_hint(given, type)));
+  reject(span, "expected {}{}, but this is {}{}", spell(type), subject.empty() ? "" : " for " + subject, spell(given),
+         mismatch_hint(given, type));
 }
 
 Operand converted(Code& code, const Operand& value, const Type& type, const std::string& subject, Span span) {
@@ -92,9 +91,10 @@ Operand converted(Code& code, const Operand& value, const Type& type, const std:
 
 void require_same_depth(const Type& a, const Type& b, Span span) {
   if (!nest_differently(a, b)) return;
-  throw InputError(span, fmt::format("{} and {} do not go together, since a 'none' could mean either; wrap the one "
-                                     "that has fewer '?' in 'some(...)'",
-                                     spell(a), spell(b)));
+  reject(span,
+         "{} and {} do not go together, since a 'none' could mean either; wrap the one "
+         "that has fewer '?' in 'some(...)'",
+         spell(a), spell(b));
 }
 
 const Type& common_type(const Code& code, const Operand& a, const Operand& b, Span span) {
@@ -105,7 +105,7 @@ const Type& common_type(const Code& code, const Operand& a, const Operand& b, Sp
   if (converts(left, right)) return right;
   if (converts(right, left)) return left;
   const std::string hint = mismatch_hint(type_of(a), type_of(b));
-  throw InputError(span, fmt::format("{} and {} do not go together{}", spell(type_of(a)), spell(type_of(b)), hint));
+  reject(span, "{} and {} do not go together{}", spell(type_of(a)), spell(type_of(b)), hint);
 }
 
 ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right) {
@@ -134,7 +134,7 @@ ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right)
 
 Operand set_operation(Code& code, std::string_view op, const Operand& left, const Operand& right) {
   const Type& type = common_type(code, left, right, code.here);
-  if (!is_either_set(type)) throw InputError(code.here, fmt::format("'{}' takes two sets", op));
+  if (!is_either_set(type)) reject(code.here, "'{}' takes two sets", op);
   if (is_sparse_set(type)) return sparse_set_operation(code, op, place_of(left), place_of(right), type);
   const Place a = place_of(convert(code, left, type, ""));
   const Place b = place_of(convert(code, right, type, ""));
@@ -164,10 +164,8 @@ ExprPtr comparison(Code& code, Span sign, Operand left, Operand right) {
                             : code.negation(is_equal(code, left, right, type));
   const bool strict = op.size() == 1;
   if (!is_ordered(type) && !is_either_set(type)) {
-    throw InputError(
-        sign,
-        fmt::format("{} has no order{}", spell(type),
-                    mentions_symmetric(type) ? ", since the members of a symmetric type are interchangeable" : ""));
+    reject(sign, "{} has no order{}", spell(type),
+           mentions_symmetric(type) ? ", since the members of a symmetric type are interchangeable" : "");
   }
   if (type.is_scalar()) {
     const Operator below = strict ? Operator::Less : Operator::LessOrEqual;

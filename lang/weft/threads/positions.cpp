@@ -1,14 +1,12 @@
 #include "lang/weft/threads/positions.h"
 
-#include <fmt/format.h>
-
 #include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "base/diagnostic.h"
 #include "lang/builders/rules.h"
+#include "lang/weft/semantics/errors.h"
 
 namespace weft::weftlang {
 namespace {
@@ -39,8 +37,7 @@ void answer(const Code& outside, const Query& query) {
     std::vector<std::string> labels;
     labels.reserve(thread.labels.size());
     for (const auto& [label, where] : thread.labels) labels.emplace_back(label);
-    throw InputError(
-        span, fmt::format("{} has no label '{}'{}", thread.name(), span.text(), did_you_mean(span.text(), labels)));
+    reject(span, "{} has no label '{}'{}", thread.name(), span.text(), did_you_mean(span.text(), labels));
   }
   Code code = outside.fresh(span);
   query.test->body = code.capture([&] {

@@ -164,7 +164,7 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     // Saved traces know a step by its title, so the file goes in a remark.
     if (code.is_imported(point.span))
       step.push_back({Note{Note::Kind::Remark, {"at " + code.line(point.span)}}, point.span});
-    std::ranges::move(step_from(i), std::back_inserter(step));
+    extend(step, step_from(i));
     if (point.may_wait) point.may_wait_on = effects_of(step).reads;
     rule_at[i] = rules.size();
     const std::string title = fmt::format("line {}  {}", point.span.line(), code_of(point));
@@ -175,11 +175,10 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     rule.caption.push_back({Note{Note::Kind::Code, {code_of(point)}}, point.span});
     rule.waiting = rule.caption;
     ir::Block why = restore(code, thread, cx.me, i);
-    std::ranges::copy(
-        point.waiting.empty()
-            ? code.only(Note{Note::Kind::Remark, {fmt::format("is at {}  {}", code.line(point.span), code_of(point))}})
-            : point.waiting,
-        std::back_inserter(why));
+    std::ranges::copy(point.waiting.empty()
+                          ? code.remark({fmt::format("is at {}  {}", code.line(point.span), code_of(point))})
+                          : point.waiting,
+                      std::back_inserter(why));
     if (!point.has_label("idle")) rule.waiting.push_back(ir::when(head.condition.front().test, std::move(why)));
 
     if (!point.condvar || !locks.at(*point.condvar->type).spurious) continue;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "base/diagnostic.h"
+
+namespace weft::weftlang {
+
+/// Thrown in place of an error about something whose own error has been reported.
+struct Poisoned {};
+
+/// Throws an InputError with a formatted message.
+template <class... Args>
+[[noreturn]] void reject(Span span, fmt::format_string<Args...> message, Args&&... arguments) {
+  throw InputError(span, fmt::format(message, std::forward<Args>(arguments)...));
+}
+
+}  // namespace weft::weftlang
