@@ -1,11 +1,9 @@
 #include "lang/builders/code.h"
 
 #include <algorithm>
-#include <iterator>
 
 namespace weft::builders {
 
-using ir::Builder;
 using Storage = ir::Variable::Storage;
 
 const Type& type_of(const Operand& operand) {
@@ -27,7 +25,7 @@ std::optional<ir::Integer> known(const ExprPtr& expr) {
   return expr->as<ir::Constant>() == nullptr ? std::nullopt : std::optional(expr->range.lo);
 }
 
-void Code::append(ir::Block more) { std::ranges::move(more, std::back_inserter(block_)); }
+void Code::append(ir::Block more) { extend(block_, std::move(more)); }
 
 void Code::when(const ExprPtr& condition, ir::Block then, ir::Block otherwise) {
   if (const auto decided = known(condition)) {
@@ -107,7 +105,7 @@ ExprPtr Code::either(ExprPtr left, ExprPtr right) const {
 }
 
 Place Code::element(const Place& array, const ExprPtr& index) const {
-  return ir::element_of(array, Builder::convert(index, *array.type->index, ir::Flaw::Index, array.span.quote()), here);
+  return ir::element_of(array, Builder::convert(index, *array.type->index, Flaw::Index, array.span.quote()), here);
 }
 
 }  // namespace weft::builders

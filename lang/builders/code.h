@@ -13,8 +13,12 @@
 
 namespace weft::builders {
 
+using ir::Builder;
 using ir::ExprPtr;
+using ir::Flaw;
+using ir::Note;
 using ir::Operand;
+using ir::Operator;
 using ir::Place;
 
 const Type& type_of(const Operand& operand);
@@ -53,7 +57,7 @@ class Code {
 
   ir::Model& model() const { return model_; }
   TypeTable& types() const { return types_; }
-  const ir::Builder& build() const { return build_; }
+  const Builder& build() const { return build_; }
   const ir::Frame& frame() const { return frame_; }
 
   /// Where in the source the code that is written next comes from.
@@ -73,8 +77,8 @@ class Code {
   void when(const ExprPtr& condition, ir::Block then, ir::Block otherwise = {});
   void unless(const ExprPtr& condition, ir::Block then) { when(negation(condition), std::move(then)); }
   ir::Block only(ir::Stmt::Node node) const { return {{std::move(node), here}}; }
-  ir::Block failure(ir::Flaw flaw, ir::Text message) const { return only(ir::Fail{flaw, "", std::move(message)}); }
-  ir::Block remark(ir::Text text) const { return only(ir::Note{ir::Note::Kind::Remark, std::move(text)}); }
+  ir::Block failure(Flaw flaw, ir::Text message) const { return only(ir::Fail{flaw, "", std::move(message)}); }
+  ir::Block remark(ir::Text text) const { return only(Note{Note::Kind::Remark, std::move(text)}); }
   ir::Label label() { return ++labels_; }
   /// What `write` writes, as a block that a Break to `end` leaves.
   template <class Write>
@@ -109,7 +113,7 @@ class Code {
 
   ExprPtr number(ir::Integer value) const { return build_.integer(value, here); }
   ExprPtr truth(bool value) const { return build_.boolean(value, here); }
-  ExprPtr binary(ir::Operator op, ExprPtr left, ExprPtr right) const {
+  ExprPtr binary(Operator op, ExprPtr left, ExprPtr right) const {
     return build_.binary(op, std::move(left), std::move(right), here);
   }
   ExprPtr negation(const ExprPtr& operand) const { return build_.negation(operand, operand->span); }
@@ -122,7 +126,7 @@ class Code {
  private:
   ir::Model& model_;
   TypeTable& types_;
-  ir::Builder build_;
+  Builder build_;
   ir::Label& labels_;
   ir::Frame frame_;
   ir::Block block_;

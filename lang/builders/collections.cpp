@@ -11,7 +11,6 @@
 namespace weft::builders {
 namespace {
 
-using ir::Operator;
 using Action = std::function<void(const Place&)>;
 
 /// See ir::Type::key.
@@ -44,7 +43,7 @@ void descend(Code& code, const Place& table, std::vector<Operand> keys, const Ac
 
 void resize(Code& code, const Place& queue, Operator by_one) {
   const Place count = code.field(queue, 0);
-  code.store(count, convert(code, code.binary(by_one, value_of(count), code.number(1)), *count.type, "the size"));
+  assign(code, count, code.binary(by_one, value_of(count), code.number(1)), "the size");
 }
 
 }  // namespace
@@ -92,7 +91,7 @@ ExprPtr size(Code& code, const Place& collection) {
   if (is_set(*collection.type)) {
     const ExprPtr count = quantify(code, ir::Quantifier::Kind::Sum, every(code, element_of(*collection.type)),
                                    [&](const Operand& each) { return contains(code, collection, each); });
-    return ir::Builder::reinterpret(count, code.types().integer());
+    return Builder::reinterpret(count, code.types().integer());
   }
   return quantify(code, ir::Quantifier::Kind::Sum, elements(code, collection, Order::Any),
                   [&](const Operand&) { return code.number(1); });
@@ -131,7 +130,7 @@ void require_room(Code& code, const Place& collection, const ir::Text& name) {
   if (is_set(*collection.type)) return;
   ir::Text message = name;
   message.emplace_back(fmt::format(" is full: its capacity is {}", capacity(*collection.type)));
-  code.when(is_full(code, collection), code.failure(ir::Flaw::Overflow, message));
+  code.when(is_full(code, collection), code.failure(Flaw::Overflow, message));
 }
 
 void add(Code& code, const Place& collection, const Operand& element, const ir::Text& name) {
@@ -194,7 +193,7 @@ void truncate(Code& code, const Place& queue, const ExprPtr& length) {
     const auto [loop, position] = code.loop_over(*items.type->index);
     code.append(nested(code, {{loop, {}, code.binary(Operator::GreaterOrEqual, position, length)}},
                        code.only(ir::Fill{code.element(items, position)})));
-    code.store(count, convert(code, length, *count.type, "the size"));
+    assign(code, count, length, "the size");
   }));
 }
 

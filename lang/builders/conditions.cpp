@@ -8,7 +8,7 @@ namespace weft::builders {
 ExprPtr conjunction(const Code& code, const Condition& condition) {
   ExprPtr result = code.truth(true);
   for (const Conjunct& each : condition) {
-    const ExprPtr next = ir::Builder::after(each.setup, each.test);
+    const ExprPtr next = Builder::after(each.setup, each.test);
     const bool joins =
         known(result) != 1 && result->span.source == next->span.source && result->span.begin < next->span.end;
     result = code.build().logical(ir::Logical::Kind::And, result, next,

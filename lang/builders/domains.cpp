@@ -12,8 +12,6 @@
 namespace weft::builders {
 namespace {
 
-using ir::Builder;
-using ir::Operator;
 using Quantifier = ir::Quantifier::Kind;
 
 constexpr ir::Integer most_values = ir::Model::max_instances;
@@ -61,8 +59,7 @@ Branch every_table(Code& code, const Type& type) {
             with_entry(code, table, key, [&](const Place& target) { code.store(target, value); });
             code.emit(ir::Break{found});
           }));
-          code.store(skip,
-                     convert(code, code.binary(Operator::Subtract, value_of(skip), code.number(1)), *skip.type, ""));
+          assign(code, skip, code.binary(Operator::Subtract, value_of(skip), code.number(1)));
         });
       });
       code.store(rest, code.binary(Operator::Divide, value_of(rest), base));

@@ -5,7 +5,6 @@
 
 namespace weft::builders {
 
-using ir::Flaw;
 using Property = ir::Property::Kind;
 
 void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clauses) {
@@ -52,7 +51,7 @@ void add_property(const Code& code, Property kind, Flaw flaw, std::string name, 
   if (!title.empty()) {
     if (!head.arguments.empty()) title = title + ir::Text{", for "} + head.arguments;
     test.caption = head.prelude;
-    test.caption.push_back({ir::Note{ir::Note::Kind::Title, std::move(title)}, span});
+    test.caption.push_back({Note{Note::Kind::Title, std::move(title)}, span});
   }
   code.model().properties.push_back({kind, flaw, std::move(test)});
 }

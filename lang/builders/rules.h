@@ -12,6 +12,8 @@
 
 namespace weft::builders {
 
+using Strength = ir::Fairness::Strength;
+
 /// What comes before the body of a rule.
 struct Head {
   std::vector<ir::Binder> binders;
@@ -26,9 +28,9 @@ void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clause
 ir::Block waiting_notes(Code& code, const Head& head, std::size_t given, const ir::Text& subject);
 
 /// A property that steps meet or refute. Returns its position; there is only one of each kind and name.
-std::size_t mark(const Code& code, ir::Property::Kind kind, ir::Flaw flaw, const std::string& name, Span span);
-void add_property(const Code& code, ir::Property::Kind kind, ir::Flaw flaw, std::string name, Span span,
-                  const Head& head, ExprPtr hit, ir::Text title = {});
+std::size_t mark(const Code& code, ir::Property::Kind kind, Flaw flaw, const std::string& name, Span span);
+void add_property(const Code& code, ir::Property::Kind kind, Flaw flaw, std::string name, Span span, const Head& head,
+                  ExprPtr hit, ir::Text title = {});
 
 /// Numbers the groups of ir::Fairness by name.
 class FairnessGroups {

@@ -8,9 +8,6 @@
 namespace weft::builders {
 namespace {
 
-using ir::Builder;
-using ir::Operator;
-
 /// A message is a struct by itself, and a case of the contents of a channel.
 std::optional<std::size_t> as_case_of(const Type& message, const Type& contents) {
   return message.form == Type::Form::Struct && is_carried(contents) ? case_named(contents, message.name) : std::nullopt;
@@ -19,7 +16,7 @@ std::optional<std::size_t> as_case_of(const Type& message, const Type& contents)
 /// Is it the type of `none` or `some(none)`, which is as deep as it is written?
 bool holds_nothing(const Type& type) { return is_optional(type) ? holds_nothing(element_of(type)) : is_nothing(type); }
 
-Operand convert_optional(Code& code, const Operand& value, const Type& to, const std::string& subject, ir::Flaw flaw) {
+Operand convert_optional(Code& code, const Operand& value, const Type& to, const std::string& subject, Flaw flaw) {
   const auto wrapped = [&](const Operand& inner) {
     return construct(code, to, 1, {convert(code, inner, element_of(to), subject, flaw)});
   };
@@ -32,7 +29,7 @@ Operand convert_optional(Code& code, const Operand& value, const Type& to, const
   return result;
 }
 
-Operand convert_array(Code& code, const Place& value, const Type& to, const std::string& subject, ir::Flaw flaw) {
+Operand convert_array(Code& code, const Place& value, const Type& to, const std::string& subject, Flaw flaw) {
   Place result = code.temporary(to);
   for_each(code, every(code, index_of(*value.type)), [&](const Operand& key) {
     const Operand element = convert(code, entry(code, value, key), element_of(to), subject, flaw);
@@ -121,7 +118,7 @@ bool converts(const Type& from, const Type& to) {
          converts(element_of(from), element_of(to));
 }
 
-Operand convert(Code& code, const Operand& value, const Type& to, const std::string& subject, ir::Flaw flaw) {
+Operand convert(Code& code, const Operand& value, const Type& to, const std::string& subject, Flaw flaw) {
   const Type& from = type_of(value);
   if (&from == &to) return value;
   if (to.is_scalar()) return Builder::convert(value_of(value), to, flaw, subject);

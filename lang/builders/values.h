@@ -29,8 +29,12 @@ Operand zero_of(Code& code, const Type& type);
 /// Can a value of one type stand where the other is wanted?
 bool converts(const Type& from, const Type& to);
 /// Fails at run time, naming `subject`, if a number is out of range.
-Operand convert(Code& code, const Operand& value, const Type& to, const std::string& subject,
-                ir::Flaw flaw = ir::Flaw::Range);
+Operand convert(Code& code, const Operand& value, const Type& to, const std::string& subject, Flaw flaw = Flaw::Range);
+/// Converts the value to the type of `target`, and stores it there.
+inline void assign(Code& code, const Place& target, const Operand& value, const std::string& subject = "",
+                   Flaw flaw = Flaw::Range) {
+  code.store(target, convert(code, value, *target.type, subject, flaw));
+}
 /// Would convert() succeed?
 ExprPtr fits(Code& code, const Operand& value, const Type& to);
 

@@ -16,7 +16,7 @@ Operand Lowering::read(const Target& target) {
   }
   note_read(target);
   if (takes_a_step_for_each_element(target)) return read_elements(target);
-  if (const auto* value = std::get_if<ExprPtr>(&target.root)) return ir::Builder::spanning(*value, target.span);
+  if (const auto* value = std::get_if<ExprPtr>(&target.root)) return Builder::spanning(*value, target.span);
   const auto has_cases = [](const Target::Step& step) {
     return step.kind == Target::Step::Kind::Key && branches_on(type_of(step.key));
   };
@@ -26,7 +26,7 @@ Operand Lowering::read(const Target& target) {
   with_place(target, place_of(target.root), 0, false, false, [&](const Place& found) {
     if (copied) code().store(result, found);
     if (is_step && !memory_.is_weakly_atomic(target))
-      code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{found}, " = ", found}});
+      code().emit(Note{Note::Kind::Remark, {"reads ", ir::Where{found}, " = ", found}});
     if (!copied) result = found;
   });
   result.span = target.span;
@@ -95,19 +95,18 @@ void Lowering::with_place(const Target& target, const Place& here, std::size_t s
   } else if (next.kind == Step::Kind::Key) {
     with_entry(code(), here, next.key, go_on);
   } else if (next.kind == Step::Kind::Unwrap) {
-    code().when(is_case(code(), here, 0),
-                code().failure(ir::Flaw::Error, {name + " is none, and has no value to take"}));
+    code().when(is_case(code(), here, 0), code().failure(Flaw::Error, {name + " is none, and has no value to take"}));
     go_on(code().field(here, 1));
   } else {
     const bool at_end = next.kind != Step::Kind::Position;
     const bool back = next.kind == Step::Kind::Back;
     ExprPtr position = at_end ? code().number(0) : value_of(next.key);
     if (back) position = value_of(code().keep(arithmetic(code(), "-", size(code(), here), code().number(1))));
-    const ExprPtr in_use = code().both(code().binary(ir::Operator::GreaterOrEqual, position, code().number(0)),
-                                       code().binary(ir::Operator::Less, position, size(code(), here)));
-    code().unless(
-        in_use, at_end ? code().failure(ir::Flaw::Error, {name + " is empty, and has no " + (back ? "back" : "front")})
-                       : code().failure(ir::Flaw::Index, {name + " is ", here, ", and has nothing at ", position}));
+    const ExprPtr in_use = code().both(code().binary(Operator::GreaterOrEqual, position, code().number(0)),
+                                       code().binary(Operator::Less, position, size(code(), here)));
+    code().unless(in_use,
+                  at_end ? code().failure(Flaw::Error, {name + " is empty, and has no " + (back ? "back" : "front")})
+                         : code().failure(Flaw::Index, {name + " is ", here, ", and has nothing at ", position}));
     go_on(code().element(code().field(here, 1), position));
   }
 }

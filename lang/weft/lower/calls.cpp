@@ -54,8 +54,8 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, Hint hint) {
   const Expr& argument = *expr.arguments.front().value;
   if (word == "abs") {
     const ExprPtr x = value_of(code().keep(number(argument)));
-    return ir::Builder::conditional(types_.integer(), less(code(), x, code().number(0)),
-                                    arithmetic(code(), "-", code().number(0), x), x, expr.span);
+    return Builder::conditional(types_.integer(), less(code(), x, code().number(0)),
+                                arithmetic(code(), "-", code().number(0), x), x, expr.span);
   }
   const Operand inner =
       value(argument, hint.type != nullptr && is_optional(*hint.type) ? hint.inner() : hint.with(nullptr));

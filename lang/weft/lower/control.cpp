@@ -7,8 +7,6 @@
 namespace weft::weftlang {
 namespace {
 
-using ir::Builder;
-
 /// Without a hint from outside, the first branch that has a value gives one to the others.
 Hint hint_after(const Operand& value, Hint hint) {
   return hint.type != nullptr || is_unit(value) ? hint : Hint{&type_of(value), hint.is_compared, true};

@@ -104,7 +104,7 @@ Operand Lowering::constant_value(const Decl& decl) {
     return decl.type ? assignable(*decl.value, type(*decl.type), std::string(decl.name.text())) : value(*decl.value);
   }
   if (is_integer(*known.type)) return code().number(known.number);
-  if (known.type->is_scalar()) return ir::Builder::constant(*known.type, known.number, code().here);
+  if (known.type->is_scalar()) return Builder::constant(*known.type, known.number, code().here);
   Place result = code().temporary(*known.type);
   code().emit(ir::Fill{result, known.words});
   return result;

@@ -9,8 +9,6 @@ namespace weft::weftlang {
 namespace {
 
 using Form = syntax::Expr::Kind;
-using ir::Builder;
-using ir::Operator;
 
 bool is_empty_literal(const syntax::Expr& expr) {
   return expr.kind == Form::None || ((expr.kind == Form::Set || expr.kind == Form::Array) && expr.operands.empty());

@@ -10,7 +10,6 @@ namespace weft::weftlang {
 namespace {
 
 using Quantifier = ir::Quantifier::Kind;
-using ir::Operator;
 
 /// The common type of the values at position `which`, and of `start`.
 const Type& leaf_type(const Code& code, const std::vector<Nest>& nests, std::size_t which, const Type* start) {
@@ -163,8 +162,8 @@ ExprPtr Lowering::quantifier(const Expr& call) {
   if (word == "sum" || word == "count") kind = Quantifier::Sum;
   const ExprPtr folded = fold(code(), nests, kind);
   if (cx_->changes == changes && folded->range.fits_int64()) {
-    return ir::Builder::spanning(kind == Quantifier::Sum ? ir::Builder::reinterpret(folded, types_.integer()) : folded,
-                                 call.span);
+    return Builder::spanning(kind == Quantifier::Sum ? Builder::reinterpret(folded, types_.integer()) : folded,
+                             call.span);
   }
 
   const Place result = code().temporary(kind == Quantifier::Sum ? type_of_partial_sums(types_, yielded, folded->range)
@@ -175,8 +174,7 @@ ExprPtr Lowering::quantifier(const Expr& call) {
     for_each_leaf(code(), nests, [&](const Nest& leaf) {
       const ExprPtr each = value_of(leaf.values[0]);
       if (kind == Quantifier::Sum) {
-        code().store(result, convert(code(), code().binary(Operator::Add, value_of(result), each), *result.type,
-                                     "the sum", ir::Flaw::Overflow));
+        assign(code(), result, code().binary(Operator::Add, value_of(result), each), "the sum", Flaw::Overflow);
         return;
       }
       const bool all = kind == Quantifier::All;
@@ -212,7 +210,7 @@ Operand Lowering::extreme(const Expr& call) {
   if (call.arguments.size() == 2 && is_integer(type)) {
     const ExprPtr a = value_of(code().keep(nests[0].values[0]));
     const ExprPtr b = value_of(code().keep(nests[1].values[0]));
-    return ir::Builder::conditional(types_.integer(), better(b, a), b, a, call.span);
+    return Builder::conditional(types_.integer(), better(b, a), b, a, call.span);
   }
   const Place found = code().temporary(types_.boolean());
   Place best = code().temporary(type);
@@ -228,7 +226,7 @@ Operand Lowering::extreme(const Expr& call) {
     }));
   });
   code().unless(value_of(found),
-                code().failure(ir::Flaw::Error, {fmt::format("{} has nothing to choose from", call.span.quote())}));
+                code().failure(Flaw::Error, {fmt::format("{} has nothing to choose from", call.span.quote())}));
   return best;
 }
 
@@ -300,7 +298,7 @@ void Lowering::make_choice(const Expr& statement) {
   cx_->act();
   cx_->effects |= Chooses;
   ++cx_->changes;
-  code().emit(ir::Note{ir::Note::Kind::Remark, {fmt::format("chooses {} = ", source.pattern.span.quote()), chosen}});
+  code().emit(Note{Note::Kind::Remark, {fmt::format("chooses {} = ", source.pattern.span.quote()), chosen}});
 }
 
 void Lowering::refuse_enumeration(const Type& type, Span span) {

@@ -8,10 +8,6 @@
 namespace weft::weftlang {
 namespace {
 
-using ir::Flaw;
-using ir::Note;
-using ir::Operator;
-
 void fail_if_held_by(Code& code, const Place& mutex, const Operand& holder) {
   code.when(equal(code, mutex, holder),
             code.failure(Flaw::Misuse, {"the thread locks ", ir::Where{mutex}, ", which it holds already"}));
@@ -165,8 +161,7 @@ Operand LockLowering::semaphore_method(const Expr& expr, const Place& semaphore,
   const ExprPtr available = code().binary(Operator::Greater, permits, code().number(0));
   const auto change = [&](Operator by_one) {
     return code().capture([&] {
-      code().store(semaphore, convert(code(), code().binary(by_one, permits, code().number(1)), *semaphore.type, "",
-                                      Flaw::Overflow));
+      assign(code(), semaphore, code().binary(by_one, permits, code().number(1)), "", Flaw::Overflow);
       memory_.synchronise(semaphore, by_one == Operator::Add ? MemoryOrder::Release : MemoryOrder::Acquire);
     });
   };

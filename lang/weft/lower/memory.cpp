@@ -148,7 +148,7 @@ void MemoryLowering::through_memory(const Target& target, const Place& place, bo
 void MemoryLowering::check_ordered(const Place& place, bool writes, Span span) {
   if (!weak_memory_) return;
   const WeakMemory& memory = *weak_memory_;
-  const std::size_t property = mark(code(), Property::OfSteps, ir::Flaw::DataRace, "data_race", span);
+  const std::size_t property = mark(code(), Property::OfSteps, Flaw::DataRace, "data_race", span);
   ++cx_->changes;
   memory.access_plainly(running(), place, writes, [&](const Place& cell, const ir::Text& other) {
     const ir::Text message =
@@ -156,7 +156,7 @@ void MemoryLowering::check_ordered(const Place& place, bool writes, Span span) {
         ir::Text{writes ? " writes " : " reads ", ir::Where{cell}, fmt::format(" at {}, but ", code().line(span))} +
         other + ir::Text{" does not happen before that"};
     // An `await` that is false has raced all the same.
-    code().emit(ir::Fail{ir::Flaw::DataRace, "data_race", message, property, !cx_->stepping});
+    code().emit(ir::Fail{Flaw::DataRace, "data_race", message, property, !cx_->stepping});
   });
 }
 

@@ -88,8 +88,8 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
 Operand Lowering::pop(const Target& queue, bool from_back) {
   Place result = code().temporary(element_of(*queue.type));
   modify(queue, [&](const Place& place) {
-    code().when(code().binary(ir::Operator::Equal, size(code(), place), code().number(0)),
-                code().failure(ir::Flaw::Error, {ir::Where{place}, " is empty, and has nothing to pop"}));
+    code().when(code().binary(Operator::Equal, size(code(), place), code().number(0)),
+                code().failure(Flaw::Error, {ir::Where{place}, " is empty, and has nothing to pop"}));
     const ExprPtr position = from_back
                                  ? value_of(code().keep(arithmetic(code(), "-", size(code(), place), code().number(1))))
                                  : code().number(0);
@@ -103,8 +103,8 @@ Operand Lowering::pop(const Target& queue, bool from_back) {
 void Lowering::cut_short(const Target& queue, const Expr& length) {
   const ExprPtr kept = value_of(code().keep(number(length)));
   modify(queue, [&](const Place& place) {
-    code().when(code().binary(ir::Operator::Less, kept, code().number(0)),
-                code().failure(ir::Flaw::Index, {ir::Where{place}, " cannot be cut to a size of ", kept}));
+    code().when(code().binary(Operator::Less, kept, code().number(0)),
+                code().failure(Flaw::Index, {ir::Where{place}, " cannot be cut to a size of ", kept}));
     truncate(code(), place, kept);
   });
 }
@@ -117,7 +117,7 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
   target.ordering = ordering(expr, count);
   if (word == "load") {
     const Operand loaded = read(target);
-    return type.is_scalar() ? ir::Builder::spanning(value_of(loaded), expr.span) : loaded;
+    return type.is_scalar() ? Builder::spanning(value_of(loaded), expr.span) : loaded;
   }
   if (word == "store") {
     overwrite(target, code().keep(value_as(*expr.arguments.front().value, type, target.span.quote())));
@@ -147,7 +147,7 @@ Operand Lowering::atomic_method(const Expr& expr, Target target) {
     const auto is_there = [&](const Operand& expected) { return equal(code(), place, expected); };
     code().store(result, count == 2 ? Operand(if_it_fits(code(), given[0], type, is_there)) : place);
     if (!memory_.is_weakly_atomic(target))
-      code().emit(ir::Note{ir::Note::Kind::Remark, {"reads ", ir::Where{place}, " = ", place}});
+      code().emit(Note{Note::Kind::Remark, {"reads ", ir::Where{place}, " = ", place}});
     code().when(count == 2 ? value_of(result) : code().truth(true), code().capture([&] {
       const Operand sum = adds
                               ? arithmetic(code(), word == "fetch_add" ? "+" : "-", value_of(place), value_of(given[0]))

@@ -232,7 +232,7 @@ void Lowering::add_element_step(Target& target, const Expr& expr) {
              spell(type_of(key)));
     }
     target.steps.push_back({Target::Step::Kind::Key, 0,
-                            code().keep(convert(code(), key, index_of(type), expr[0].span.quote(), ir::Flaw::Index)),
+                            code().keep(convert(code(), key, index_of(type), expr[0].span.quote(), Flaw::Index)),
                             expr.span});
   } else {
     reject(expr[0].span, "{} cannot be indexed{}", spell(type),
@@ -265,7 +265,7 @@ ExprPtr Lowering::instance_index(const Actor& actor, const Expr& expr) {
     reject(expr[1].span, "{} is indexed by {}, but this is {}", actor.name(), spell(*actor.index),
            spell(type_of(index)));
   }
-  return value_of(code().keep(convert(code(), index, *actor.index, std::string(actor.name()), ir::Flaw::Index)));
+  return value_of(code().keep(convert(code(), index, *actor.index, std::string(actor.name()), Flaw::Index)));
 }
 
 void Lowering::refuse_case(const Type& type, syntax::Name name) {

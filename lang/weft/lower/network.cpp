@@ -8,9 +8,6 @@
 
 namespace weft::weftlang {
 
-using ir::Note;
-using ir::Operator;
-using Strength = ir::Fairness::Strength;
 using Transfer = lts::Transfer::Kind;
 
 const Network& NetworkLowering::network(Span use) {
@@ -364,7 +361,7 @@ ExprPtr NetworkLowering::count_in_flight(const Expr& call) {
     if (is_set(type_of(channel))) cx_->note_comparison(type_of(channel), call.span);
     return size(code(), place_of(channel));
   });
-  return ir::Builder::reinterpret(count, types_.integer());
+  return Builder::reinterpret(count, types_.integer());
 }
 
 ExprPtr NetworkLowering::is_in_flight(const Expr& message, const Expr& call) {

@@ -197,7 +197,7 @@ ExprPtr Lowering::is_expression(const Expr& expr) {
     reject(pattern.span, "this only names the value, and is always true; compare with '==', or bind with 'let'{}",
            did_you_mean(pattern.name.text(), case_names(type_of(given))));
   }
-  return ir::Builder::spanning(bind(matched), expr.span);
+  return Builder::spanning(bind(matched), expr.span);
 }
 
 }  // namespace weft::weftlang

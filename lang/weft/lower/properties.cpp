@@ -4,7 +4,6 @@
 
 namespace weft::weftlang {
 
-using ir::Flaw;
 using Property = ir::Property::Kind;
 
 /// A condition as a property sees it.
@@ -13,7 +12,7 @@ ExprPtr Lowering::observed(const Expr& expr) {
   const Temporarily untainted(cx_->taint, std::nullopt);
   const Conjunct whole = cx_->conjunct([&] { return truth(expr); });
   require_pure(cx_->effects, expr.span, "a property");
-  return ir::Builder::spanning(ir::Builder::after(whole.setup, whole.test), expr.span);
+  return Builder::spanning(Builder::after(whole.setup, whole.test), expr.span);
 }
 
 ExprPtr Lowering::for_all(std::span<const syntax::Typed> parameters, const Expr& claim) {
@@ -69,7 +68,7 @@ void Lowering::lower_liveness(const Decl& decl, Head head) {
   const auto [which, is_goal] = code().loop_over(types_.boolean());
   head.binders.emplace_back(which);
   const ExprPtr premise = decl.guard ? observed(*decl.guard) : code().truth(kind == Property::LeadsTo);
-  const ExprPtr met = ir::Builder::conditional(types_.boolean(), is_goal, observed(*decl.value), premise, decl.name);
+  const ExprPtr met = Builder::conditional(types_.boolean(), is_goal, observed(*decl.value), premise, decl.name);
   add_property(code(), kind, Flaw::Liveness, decl.name.quote(), decl.name, head, met, {title});
 }
 

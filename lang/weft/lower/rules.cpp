@@ -4,9 +4,6 @@
 
 namespace weft::weftlang {
 
-using ir::Note;
-using Strength = ir::Fairness::Strength;
-
 void Lowering::with_parameters(std::span<const syntax::Typed> parameters, Head head,
                                const std::function<void(Head)>& rest) {
   if (parameters.empty()) {
@@ -111,7 +108,7 @@ void Lowering::lower_crashes(Actor& node) {
                       [&](const Operand& who) { return value_of(crashed(value_of(who))); });
   }
   add_liveliness(*cx_, head);
-  head.condition.push_back({{}, code().binary(ir::Operator::Less, so_far, code().number(*node.crashes))});
+  head.condition.push_back({{}, code().binary(Operator::Less, so_far, code().number(*node.crashes))});
   ir::Block body = code().capture([&] {
     for (std::size_t i = 0; i < node.variables.size(); ++i) {
       const Decl& variable = *node.variables[i];
@@ -123,9 +120,7 @@ void Lowering::lower_crashes(Actor& node) {
       initialise(place, variable);
     }
     code().store(crashed(cx_->me), code().truth(true));
-    if (counter)
-      code().store(*counter,
-                   convert(code(), code().binary(ir::Operator::Add, so_far, code().number(1)), *counter->type, ""));
+    if (counter) assign(code(), *counter, code().binary(Operator::Add, so_far, code().number(1)));
   });
   add_rule(*cx_, "crash", span, head, {"crashes"}, std::move(body)).fairness.strength = Strength::Allowed;
 }

@@ -102,9 +102,8 @@ void Lowering::require_set(const Place& place, const std::string& complaint) {
   const Type& type = *place.type;
   if (!needs_identity(type)) return;
   if (type.is_scalar()) {
-    const ExprPtr unset =
-        code().binary(ir::Operator::Equal, ir::Builder::load(place, false), code().number(type.base()));
-    code().when(unset, code().failure(ir::Flaw::UndefinedRead, {complaint}));
+    const ExprPtr unset = code().binary(Operator::Equal, Builder::load(place, false), code().number(type.base()));
+    code().when(unset, code().failure(Flaw::UndefinedRead, {complaint}));
   } else if (is_array(type)) {
     for_each(code(), elements(code(), place, Order::Any),
              [&](const Operand& each) { require_set(place_of(each), complaint); });

@@ -35,10 +35,9 @@ ir::Block with_few_trips(Code& code, ir::Block trip) {
   constexpr ir::Integer most = 1000;
   const Place trips = code.temporary(code.types().range({0, most}));
   return code.capture([&] {
-    code.when(
-        code.binary(ir::Operator::Equal, value_of(trips), code.number(most)),
-        code.failure(ir::Flaw::Other, {fmt::format("this loop chooses, and has not ended after {} trips", most)}));
-    code.store(trips, convert(code, code.binary(ir::Operator::Add, value_of(trips), code.number(1)), *trips.type, ""));
+    code.when(code.binary(Operator::Equal, value_of(trips), code.number(most)),
+              code.failure(Flaw::Other, {fmt::format("this loop chooses, and has not ended after {} trips", most)}));
+    assign(code, trips, code.binary(Operator::Add, value_of(trips), code.number(1)));
     code.append(std::move(trip));
   });
 }
@@ -256,7 +255,7 @@ void Lowering::yield_result(const Expr* result, Span span) {
     const Type& type = *routine.result->type;
     const Operand given = result->kind == Form::Block ? block(*result, {&type}, true) : value(*result, {&type});
     if (is_unit(given)) {
-      code().append(code().failure(ir::Flaw::Error, {fmt::format("{} ends without a value", span.quote())}));
+      code().append(code().failure(Flaw::Error, {fmt::format("{} ends without a value", span.quote())}));
       if (errors_.empty() && !ends_in_jump(*result))
         reject(span, "this function yields {}, but its body ends without a value", spell(type));
       return;
@@ -281,11 +280,11 @@ void Lowering::assertion(const Expr& statement) {
   cx_->effects |= Asserts;
   const std::string name =
       statement.name ? statement.name->quote() : fmt::format("assertion at line {}", statement.span.line());
-  const std::size_t property = mark(code(), ir::Property::Kind::OfSteps, ir::Flaw::Assertion, name, statement.span);
-  code().unless(claim, code().only(ir::Fail{.flaw = ir::Flaw::Assertion,
+  const std::size_t property = mark(code(), ir::Property::Kind::OfSteps, Flaw::Assertion, name, statement.span);
+  code().unless(claim, code().only(ir::Fail{.flaw = Flaw::Assertion,
                                             .name = name,
                                             .property = property,
-                                            .reason = ir::Builder::spanning(claim, statement[0].span)}));
+                                            .reason = Builder::spanning(claim, statement[0].span)}));
 }
 
 }  // namespace weft::weftlang

@@ -81,7 +81,7 @@ std::set<const ir::Variable*> FailedTry::write(ir::Block stop, ir::Block body) c
     // Any race with an earlier write was told of in the try itself.
     for_each_noted(false, [&](const Place& cell) { memory_.access_plainly(who_, cell, false, [](auto&&...) {}); });
     synchronise(MemoryOrder::Release);
-    code.emit(ir::Note{ir::Note::Kind::Remark, {"has to wait"}});
+    code.emit(Note{Note::Kind::Remark, {"has to wait"}});
   });
   code.emit(ir::Scope{done, leaves_marks ? code.only(ir::While{code.truth(true), std::move(once)}) : std::move(once)});
   return backups;

@@ -12,15 +12,11 @@
 namespace weft::weftlang {
 namespace {
 
-using ir::Operator;
-
 ExprPtr plus(const Code& code, const ExprPtr& number, ir::Integer more) {
   return code.binary(Operator::Add, number, code.number(more));
 }
 
-void set(Code& code, const Place& rank, const ExprPtr& value) {
-  code.store(rank, convert(code, value, *rank.type, "a rank"));
-}
+void set(Code& code, const Place& rank, const ExprPtr& value) { assign(code, rank, value, "a rank"); }
 
 }  // namespace
 
@@ -62,7 +58,7 @@ void WeakMemory::read_message(const Who& who, const Place& cell, const ExprPtr& 
   const ir::Text text{"reads ", ir::Where{cell}, " = ", value};
   code.when(code.binary(Operator::Less, rank, value_of(code.field(hidden(code, cell), Newest))), code.capture([&] {
     code.store(value, message(code, cell, rank, Value));
-    code.emit(ir::Note{ir::Note::Kind::Remark, text + ir::Text{", though the newest value is ", cell}});
+    code.emit(Note{Note::Kind::Remark, text + ir::Text{", though the newest value is ", cell}});
   }),
             code.remark(text));
   set(code, own_rank(who, cell), rank);
@@ -76,8 +72,7 @@ void WeakMemory::insert_message(const Who& who, const Place& cell, const ExprPtr
   const ExprPtr position = plus(code, after, 1);
   code.store(message(code, cell, value_of(newest), Value), cell);
   code.when(code.binary(Operator::Less, after, value_of(newest)), code.capture([&] {
-    code.emit(ir::Note{ir::Note::Kind::Remark,
-                       {"writes ", ir::Where{cell}, " = ", value, ", ordered before the newest value"}});
+    code.emit(cell_remark("writes ", cell, value, ", ordered before the newest value"));
     for_each_rank(code, cell, [&](const Place& each) {
       code.when(code.binary(Operator::Greater, value_of(each), after),
                 code.capture([&] { set(code, each, plus(code, value_of(each), 1)); }));

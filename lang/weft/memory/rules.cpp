@@ -27,7 +27,7 @@ void add_drains(Context& cx, const WeakMemory& memory, const Head& head) {
   Head later = head;
   const auto [loop, position] = code.loop_over(code.types().range({1, memory.model().bound - 1}));
   later.binders.emplace_back(loop);
-  add(later, position, "store buffer, out of order").fairness.strength = ir::Fairness::Strength::Allowed;
+  add(later, position, "store buffer, out of order").fairness.strength = Strength::Allowed;
 }
 
 /// A store becomes visible in the end. That decides only whether a thread gets on, so it is left out elsewhere.

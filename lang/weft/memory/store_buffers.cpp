@@ -11,12 +11,6 @@
 namespace weft::weftlang {
 namespace {
 
-using ir::Operator;
-
-ir::Note remark(const char* verb, const Place& cell, const Place& value, const char* rest = "") {
-  return {ir::Note::Kind::Remark, {verb, ir::Where{cell}, " = ", value, rest}};
-}
-
 Place entry_at(const Code& code, const Place& buffer, const ExprPtr& position) {
   return code.element(code.field(buffer, 1), position);
 }
@@ -104,7 +98,7 @@ void WeakMemory::drain(const Who& who, const ExprPtr& position) const {
   const Place buffer = own(who, Buffer);
   const Place entry = entry_at(code, buffer, position);
   with_store(code, entry, [&](const Place& cell, const Place& value) {
-    code.emit(remark("drains ", cell, value));
+    code.emit(cell_remark("drains ", cell, value));
     code.store(cell, value);
     copy(code, hidden(code, cell), code.field(entry, EntryView));
   });
@@ -134,8 +128,8 @@ void WeakMemory::load_through_buffer(const Who& who, const Place& cell, MemoryOr
                 {{ir::Assign{value, buffered}, code.here}, {ir::Assign{is_own, code.truth(true)}, code.here}});
     });
   });
-  code.when(value_of(is_own), code.only(remark("reads ", cell, value, " from its buffer")), code.capture([&] {
-    code.emit(remark("reads ", cell, value));
+  code.when(value_of(is_own), code.only(cell_remark("reads ", cell, value, " from its buffer")), code.capture([&] {
+    code.emit(cell_remark("reads ", cell, value));
     acquire(who, hidden(code, cell), order);
   }));
 }
@@ -157,7 +151,7 @@ void WeakMemory::store_in_buffer(const Who& who, const Place& cell, MemoryOrder 
   release(who, code.field(entry, EntryView), order);
   if (model().kind == MemoryModel::Kind::Pso) code.store(code.field(entry, WaitsForAll), code.truth(releases(order)));
   add(code, buffer, entry, {"the store buffer"});
-  code.emit(remark("buffers ", cell, value));
+  code.emit(cell_remark("buffers ", cell, value));
 }
 
 }  // namespace weft::weftlang

@@ -25,7 +25,7 @@ void WeakMemory::join(Code& code, const Place& into, const Place& from) {
     if (mine.type->kind == Type::Kind::Boolean) {
       code.store(mine, code.both(value_of(mine), value_of(theirs)));
     } else {
-      code.when(code.binary(ir::Operator::Less, value_of(mine), value_of(theirs)), code.only(ir::Assign{mine, theirs}));
+      code.when(code.binary(Operator::Less, value_of(mine), value_of(theirs)), code.only(ir::Assign{mine, theirs}));
     }
   });
 }
@@ -71,9 +71,8 @@ void WeakMemory::for_each_view(Code& code, const Action& action) const {
         return;
       }
       for_each(code, every(code, types_.range({0, model().bound})), [&](const Operand& rank) {
-        code.when(
-            code.binary(ir::Operator::LessOrEqual, value_of(rank), value_of(code.field(hidden(code, cell), Newest))),
-            code.capture([&] { action(message(code, cell, value_of(rank), MessageView)); }));
+        code.when(code.binary(Operator::LessOrEqual, value_of(rank), value_of(code.field(hidden(code, cell), Newest))),
+                  code.capture([&] { action(message(code, cell, value_of(rank), MessageView)); }));
       });
     });
   }

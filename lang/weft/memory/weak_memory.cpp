@@ -6,13 +6,6 @@
 #include "lang/weft/memory/shadows.h"
 
 namespace weft::weftlang {
-namespace {
-
-ir::Note reading(const Place& cell, const Place& value) {
-  return {ir::Note::Kind::Remark, {"reads ", ir::Where{cell}, " = ", value}};
-}
-
-}  // namespace
 
 WeakMemory::WeakMemory(const Code& outside, Setting setting)
     : outside_(outside.fresh(setting.model.span)), setting_(std::move(setting)), nothing_(&model_.types.record({})) {
@@ -29,15 +22,14 @@ WeakMemory::WeakMemory(const Code& outside, Setting setting)
         "order of " + variable->name, shadow_type(model_.types, *variable->type, grain, cell), true, ir::Role::Private);
   };
   for (const ir::Variable* variable : atomics_)
-    add_shadow(variable, Grain::Elements, [&](const Type& cell) -> const Type& {
-      return this->model().has_histories() ? history_type(cell) : *view_;
-    });
+    add_shadow(variable, Grain::Elements,
+               [&](const Type& cell) -> const Type& { return model().has_histories() ? history_type(cell) : *view_; });
   for (const ir::Variable* variable : with_locks_)
     add_shadow(variable, Grain::Fields,
                [&](const Type& cell) -> const Type& { return setting_.locks.contains(cell) ? *view_ : *nothing_; });
   lay_out_threads();
   if (has_buffers()) define_flushes();
-  if (this->model().has_histories()) define_collection();
+  if (model().has_histories()) define_collection();
 }
 
 void WeakMemory::lay_out_views() {
@@ -128,7 +120,7 @@ void WeakMemory::load(const Who& who, const Place& cell, MemoryOrder order, cons
   } else if (has_buffers()) {
     load_through_buffer(who, cell, order, value);
   } else {
-    who.code.emit(reading(cell, value));
+    who.code.emit(cell_remark("reads ", cell, value));
     acquire(who, hidden(who.code, cell), order);
   }
   action(value);
@@ -156,7 +148,7 @@ void WeakMemory::update(const Who& who, const Place& cell, const Ordering& order
   const ExprPtr succeeded = ordering.succeeded ? ordering.succeeded : code.truth(true);
   if (!model().has_histories()) {
     flush(who);
-    code.emit(reading(cell, cell));
+    code.emit(cell_remark("reads ", cell, cell));
     action(cell);
     const Place view = hidden(code, cell);
     code.when(succeeded, code.capture([&] {

@@ -11,9 +11,6 @@
 
 namespace weft::weftlang {
 
-using ir::Note;
-using ir::Operator;
-using Strength = ir::Fairness::Strength;
 using Transfer = lts::Transfer::Kind;
 
 TypeTable::Alternative case_for(const Type& message) {

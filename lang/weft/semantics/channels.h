@@ -37,6 +37,6 @@ void send(Code& code, const Network& net, const Route& route, const Operand& mes
 Place add_position(Code& code, Head& head, const Place& channel, ExprPtr& position);
 /// Adds the rules that lose and repeat messages.
 void add_faults(const Code& outside, const Network& net, const Route& route);
-ir::Note transfer(const Operand& message, ir::Note::Transit transit);
+Note transfer(const Operand& message, Note::Transit transit);
 
 }  // namespace weft::weftlang

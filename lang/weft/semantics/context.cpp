@@ -2,8 +2,6 @@
 
 namespace weft::weftlang {
 
-using ir::Note;
-
 Local* Context::local(std::string_view name) {
   for (std::size_t depth = scopes.size(); depth-- > 0;) {
     if (const auto found = scopes[depth].find(name); found != scopes[depth].end()) return &found->second;
@@ -91,9 +89,9 @@ ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& h
                                                   .owner = std::string(cx.node == nullptr ? "" : cx.node->name())});
 }
 
-ir::Fairness::Strength strength_of(const syntax::Decl& decl) {
-  if (decl.optional) return ir::Fairness::Strength::Optional;
-  return decl.strong ? ir::Fairness::Strength::Strong : ir::Fairness::Strength::Weak;
+Strength strength_of(const syntax::Decl& decl) {
+  if (decl.optional) return Strength::Optional;
+  return decl.strong ? Strength::Strong : Strength::Weak;
 }
 
 }  // namespace weft::weftlang

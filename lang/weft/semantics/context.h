@@ -130,7 +130,7 @@ struct Context {
 void add_liveliness(const Context& cx, Head& head);
 /// Adds a rule, as a step of the current node or thread, if there is one.
 ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& head, ir::Text title, ir::Block body);
-ir::Fairness::Strength strength_of(const syntax::Decl& decl);
+Strength strength_of(const syntax::Decl& decl);
 
 /// Is it a local, or a variable or the index of the node at hand?
 inline bool is_variable_in(const Context& cx, std::string_view name) {

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/diagnostic.h"
 #include "lang/builders/collections.h"
 #include "lang/builders/domains.h"
 #include "lang/builders/values.h"
@@ -13,9 +12,6 @@
 
 namespace weft::weftlang {
 namespace {
-
-using ir::Builder;
-using ir::Operator;
 
 std::string mismatch_hint(const Type& given, const Type& wanted) {
   if (is_optional(given) && converts(element_of(given), wanted)) return "; take its value with '!' or 'is some(x)'";
@@ -113,7 +109,7 @@ ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right)
   if ((op == "/" || op == "%") && right->range.contains(ir::Integer{0})) {
     right = value_of(code.keep(right));
     code.when(code.binary(Operator::Equal, right, code.number(0)),
-              code.failure(ir::Flaw::Error, {fmt::format("{} divides by zero", code.here.quote())}));
+              code.failure(Flaw::Error, {fmt::format("{} divides by zero", code.here.quote())}));
   }
   if (op == "+" || op == "-" || op == "*") {
     const Operator sum = op == "+" ? Operator::Add : Operator::Subtract;
@@ -129,7 +125,7 @@ ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right)
     if (op == "/") result = code.binary(Operator::Divide, code.binary(Operator::Subtract, left, result), right);
   }
   return result->range.fits_int64() ? result
-                                    : Builder::convert(result, code.types().int64(), ir::Flaw::Overflow, "arithmetic");
+                                    : Builder::convert(result, code.types().int64(), Flaw::Overflow, "arithmetic");
 }
 
 Operand set_operation(Code& code, std::string_view op, const Operand& left, const Operand& right) {

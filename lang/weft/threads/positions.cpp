@@ -60,7 +60,7 @@ void add_thread_deadlock(const Code& outside, std::span<Actor* const> threads) {
     const auto has_work = [&](const ExprPtr& who) { return code.negation(is_at_any(code, *thread, who, may_rest)); };
     stuck = code.either(stuck, any_instance(code, *thread, has_work));
   }
-  add_property(code, ir::Property::Kind::AtRest, ir::Flaw::Deadlock, "deadlock", code.here, {}, stuck,
+  add_property(code, ir::Property::Kind::AtRest, Flaw::Deadlock, "deadlock", code.here, {}, stuck,
                {"no thread can go on"});
 }
 

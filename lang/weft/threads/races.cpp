@@ -13,7 +13,6 @@
 namespace weft::weftlang {
 namespace {
 
-using ir::Operator;
 using Observation = RaceChecks::Observation;
 using Threads = std::span<Actor* const>;
 
@@ -26,7 +25,7 @@ Place seen_from_outside(const Code& code, Place place, const Actor& thread, cons
     const auto slot = std::ranges::find(saved, name->variable);
     const ExprPtr index =
         slot == saved.end() ? who : value_of(unpack(code, state_of(code, thread, who), point)[slot - saved.begin()]);
-    selector.index = ir::Builder::convert(index, *selector.from->index, ir::Flaw::Index, "");
+    selector.index = Builder::convert(index, *selector.from->index, Flaw::Index, "");
   }
   return place;
 }
@@ -69,8 +68,7 @@ void check_access(Code& code, Threads threads, const Observation& observation, c
   const auto conflicts = [&](const Point& point) {
     return point.access && (point.access->writes || observation.writes) && point.access->place.root == own.root;
   };
-  const std::size_t property =
-      mark(code, ir::Property::Kind::OfSteps, ir::Flaw::DataRace, "data_race", observation.span);
+  const std::size_t property = mark(code, ir::Property::Kind::OfSteps, Flaw::DataRace, "data_race", observation.span);
   const auto about_to = [&](bool writes, const Place& place, Span span) {
     return ir::Text{writes ? " is about to write " : " is about to read ", ir::Where{place},
                     fmt::format(" at {}", code.line(span))};
@@ -81,7 +79,7 @@ void check_access(Code& code, Threads threads, const Observation& observation, c
     const ir::Text message = name_of(thread, me) + about_to(observation.writes, own, observation.span) +
                              ir::Text{"\nwhile "} + name_of(rival, who) +
                              about_to(access.writes, other, rival.points[at].span);
-    code.when(overlap(code, own, other), code.only(ir::Fail{ir::Flaw::DataRace, "data_race", message, property, true}));
+    code.when(overlap(code, own, other), code.only(ir::Fail{Flaw::DataRace, "data_race", message, property, true}));
   };
   for_each_rival(code, threads, observation, me, conflicts, compare);
 }
@@ -95,7 +93,7 @@ void check_wait(Code& code, Threads threads, const Type& thread_id, const Observ
     const Place mutex = seen_from_outside(code, rival.points[at].mutex.value_or(own), rival, who, at);
     const ExprPtr clash = code.both(overlap(code, own, condvar), code.negation(overlap(code, held, mutex)));
     code.when(code.both(clash, contains(code, own, identity_of(code, thread_id, rival, who))),
-              code.failure(ir::Flaw::Misuse,
+              code.failure(Flaw::Misuse,
                            ir::Text{"the thread waits for ", ir::Where{own}, " under ", ir::Where{held}, ", while "} +
                                name_of(rival, who) + ir::Text{" waits for it under ", ir::Where{mutex}}));
   };
@@ -195,7 +193,7 @@ void add_mutex_cycles(const Code& outside, Threads threads, const Type& thread_i
     })));
     return is_case(code, current, 1);
   });
-  add_property(code, ir::Property::Kind::Invariant, ir::Flaw::Deadlock, "deadlock", code.here, {}, cycle,
+  add_property(code, ir::Property::Kind::Invariant, Flaw::Deadlock, "deadlock", code.here, {}, cycle,
                {"threads wait for each other's mutexes"});
   code.model().properties.back().stable = true;
 }

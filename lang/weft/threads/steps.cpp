@@ -18,10 +18,6 @@
 namespace weft::weftlang {
 namespace {
 
-using ir::Builder;
-using ir::Note;
-using Strength = ir::Fairness::Strength;
-
 /// `x += 1`
 std::string code_of(const Point& point) {
   constexpr std::size_t longest = 38;
