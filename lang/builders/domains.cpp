@@ -185,9 +185,9 @@ ExprPtr quantified(Code& code, Quantifier kind, const std::vector<Clause>& claus
 }
 
 void for_each(Code& code, const Domain& domain, const std::function<void(const Operand&)>& body) {
-  std::vector<Nest> leaves;
+  std::vector<LoopNest> leaves;
   for (const Branch& branch : domain) leaves.push_back({branch.clauses, {}, true, branch.element});
-  for_each_leaf(code, with_shared_loops(std::move(leaves)), [&](const Nest& leaf) { body(leaf.element); });
+  for_each_leaf(code, with_shared_loops(std::move(leaves)), [&](const LoopNest& leaf) { body(leaf.element); });
 }
 
 ExprPtr quantify(Code& code, Quantifier kind, const Domain& domain,
@@ -238,40 +238,40 @@ Operand choose(Code& code, const Domain& domain, const Type& type) {
   return result;
 }
 
-std::vector<Nest> with_shared_loops(std::vector<Nest> nests) {
-  const auto first_loop = [](Nest& nest) {
+std::vector<LoopNest> with_shared_loops(std::vector<LoopNest> nests) {
+  const auto first_loop = [](LoopNest& nest) {
     return std::ranges::find_if(nest.clauses, [](const Clause& clause) { return clause.loop.has_value(); });
   };
-  const auto first_variable = [&](Nest& nest) {
+  const auto first_variable = [&](LoopNest& nest) {
     return first_loop(nest) == nest.clauses.end() ? nullptr : first_loop(nest)->loop.value_or(ir::Loop{}).variable;
   };
-  std::vector<Nest> shared;
+  std::vector<LoopNest> shared;
   for (auto first = nests.begin(), end = first; first != nests.end(); first = end) {
     const ir::Variable* const variable = first_variable(*first);
     end = std::find_if(first + 1, nests.end(),
-                       [&](Nest& each) { return variable == nullptr || first_variable(each) != variable; });
+                       [&](LoopNest& each) { return variable == nullptr || first_variable(each) != variable; });
     if (end == first + 1) {
       shared.push_back(std::move(*first));
       continue;
     }
-    Nest outer{.clauses = {first->clauses.begin(), first_loop(*first) + 1}};
-    for (Nest& each : std::span(first, end)) each.clauses.erase(each.clauses.begin(), first_loop(each) + 1);
+    LoopNest outer{.clauses = {first->clauses.begin(), first_loop(*first) + 1}};
+    for (LoopNest& each : std::span(first, end)) each.clauses.erase(each.clauses.begin(), first_loop(each) + 1);
     outer.inner = with_shared_loops({std::move_iterator(first), std::move_iterator(end)});
     shared.push_back(std::move(outer));
   }
   return shared;
 }
 
-void for_each_leaf(Code& code, const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body) {
-  for (const Nest& each : nests) {
+void for_each_leaf(Code& code, const std::vector<LoopNest>& nests, const std::function<void(const LoopNest&)>& body) {
+  for (const LoopNest& each : nests) {
     code.append(nested(code, each.clauses,
                        code.capture([&] { each.is_leaf ? body(each) : for_each_leaf(code, each.inner, body); })));
   }
 }
 
-ExprPtr fold(Code& code, const std::vector<Nest>& nests, Quantifier kind) {
+ExprPtr fold(Code& code, const std::vector<LoopNest>& nests, Quantifier kind) {
   ExprPtr result = neutral(code, kind);
-  for (const Nest& each : nests) {
+  for (const LoopNest& each : nests) {
     result = combined(
         code, kind, result,
         quantified(code, kind, each.clauses, each.is_leaf ? value_of(each.values[0]) : fold(code, each.inner, kind)));
@@ -279,10 +279,10 @@ ExprPtr fold(Code& code, const std::vector<Nest>& nests, Quantifier kind) {
   return result;
 }
 
-ir::Integer most_leaves(const std::vector<Nest>& nests) {
+ir::Integer most_leaves(const std::vector<LoopNest>& nests) {
   constexpr ir::Integer most = most_counted_leaves;
   ir::Integer total = 0;
-  for (const Nest& each : nests) {
+  for (const LoopNest& each : nests) {
     ir::Integer leaves = each.is_leaf ? 1 : most_leaves(each.inner);
     for (const Clause& clause : each.clauses) {
       if (clause.loop) leaves = std::min(leaves * clause.loop->variable->type->values.size(), most);

@@ -62,9 +62,9 @@ bool may_be_empty(const Domain& domain);
 Operand choose(Code& code, const Domain& domain, const Type& type);
 
 /// The loops of a generator, with what it yields at the leaves.
-struct Nest {
+struct LoopNest {
   std::vector<Clause> clauses;
-  std::vector<Nest> inner;
+  std::vector<LoopNest> inner;
   bool is_leaf = false;
   Operand element;  ///< of the innermost domain
   std::vector<Operand> values;
@@ -72,12 +72,12 @@ struct Nest {
 
 /// Neighbours that begin with the same loop go into one. The cases of a later field then vary faster than an earlier
 /// field does, so values come in ascending order.
-std::vector<Nest> with_shared_loops(std::vector<Nest> nests);
-void for_each_leaf(Code& code, const std::vector<Nest>& nests, const std::function<void(const Nest&)>& body);
+std::vector<LoopNest> with_shared_loops(std::vector<LoopNest> nests);
+void for_each_leaf(Code& code, const std::vector<LoopNest>& nests, const std::function<void(const LoopNest&)>& body);
 /// Over the first value of each leaf.
-ExprPtr fold(Code& code, const std::vector<Nest>& nests, ir::Quantifier::Kind kind);
+ExprPtr fold(Code& code, const std::vector<LoopNest>& nests, ir::Quantifier::Kind kind);
 constexpr ir::Integer most_counted_leaves = 1024;
 /// An upper bound, as long as that is small enough to make room for.
-ir::Integer most_leaves(const std::vector<Nest>& nests);
+ir::Integer most_leaves(const std::vector<LoopNest>& nests);
 
 }  // namespace weft::builders

@@ -7,19 +7,19 @@ namespace weft::builders {
 
 using Property = ir::Property::Kind;
 
-void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clauses) {
+void add_clauses(const Code& code, RuleHeader& header, const std::vector<Clause>& clauses) {
   for (const Clause& clause : clauses) {
-    if (clause.loop) head.binders.emplace_back(*clause.loop);
-    head.prelude.insert(head.prelude.end(), clause.setup.begin(), clause.setup.end());
+    if (clause.loop) header.binders.emplace_back(*clause.loop);
+    header.prelude.insert(header.prelude.end(), clause.setup.begin(), clause.setup.end());
     if (!clause.setup.empty() || clause.filter)
-      head.condition.push_back({clause.setup, clause.filter ? clause.filter : code.truth(true)});
+      header.condition.push_back({clause.setup, clause.filter ? clause.filter : code.truth(true)});
   }
 }
 
-ir::Block waiting_notes(Code& code, const Head& head, std::size_t given, const ir::Text& subject) {
+ir::Block waiting_notes(Code& code, const RuleHeader& header, std::size_t given, const ir::Text& subject) {
   ir::Block notes;
-  for (std::size_t i = head.condition.size(); i-- > 0;) {
-    const Conjunct& each = head.condition[i];
+  for (std::size_t i = header.condition.size(); i-- > 0;) {
+    const Conjunct& each = header.condition[i];
     ir::Text text = subject;
     text.emplace_back(" until " + each.test->span.quote());
     notes = code.capture([&] {
@@ -30,7 +30,7 @@ ir::Block waiting_notes(Code& code, const Head& head, std::size_t given, const i
   return notes;
 }
 
-std::size_t mark(const Code& code, Property kind, Flaw flaw, const std::string& name, Span span) {
+std::size_t step_property(const Code& code, Property kind, Flaw flaw, const std::string& name, Span span) {
   std::vector<ir::Property>& all = code.model().properties;
   const auto found =
       std::ranges::find_if(all, [&](const ir::Property& each) { return each.kind == kind && each.test.name == name; });
@@ -39,18 +39,18 @@ std::size_t mark(const Code& code, Property kind, Flaw flaw, const std::string& 
   return all.size() - 1;
 }
 
-void add_property(const Code& code, Property kind, Flaw flaw, std::string name, Span span, const Head& head,
+void add_property(const Code& code, Property kind, Flaw flaw, std::string name, Span span, const RuleHeader& header,
                   ExprPtr hit, ir::Text title) {
-  Condition all = head.condition;
+  Condition all = header.condition;
   all.push_back({{}, std::move(hit)});
   ir::Rule test{.name = std::move(name),
                 .span = span,
-                .binders = head.binders,
+                .binders = header.binders,
                 .guard = conjunction(code, all),
                 .frame = code.frame()};
   if (!title.empty()) {
-    if (!head.arguments.empty()) title = title + ir::Text{", for "} + head.arguments;
-    test.caption = head.prelude;
+    if (!header.arguments.empty()) title = title + ir::Text{", for "} + header.arguments;
+    test.caption = header.prelude;
     test.caption.push_back({Note{Note::Kind::Title, std::move(title)}, span});
   }
   code.model().properties.push_back({kind, flaw, std::move(test)});

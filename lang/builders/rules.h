@@ -15,7 +15,7 @@ namespace weft::builders {
 using Strength = ir::Fairness::Strength;
 
 /// What comes before the body of a rule.
-struct Head {
+struct RuleHeader {
   std::vector<ir::Binder> binders;
   ir::Block prelude;  ///< gives the parameters that are not scalars their values
   Condition condition;
@@ -23,14 +23,14 @@ struct Head {
   bool may_be_empty = false;  ///< a parameter may have no values; the condition is then false
 };
 
-void add_clauses(const Code& code, Head& head, const std::vector<Clause>& clauses);
+void add_clauses(const Code& code, RuleHeader& header, const std::vector<Clause>& clauses);
 /// If the first `given` conjuncts hold, `subject` and the first of the others that does not.
-ir::Block waiting_notes(Code& code, const Head& head, std::size_t given, const ir::Text& subject);
+ir::Block waiting_notes(Code& code, const RuleHeader& header, std::size_t given, const ir::Text& subject);
 
 /// A property that steps meet or refute. Returns its position; there is only one of each kind and name.
-std::size_t mark(const Code& code, ir::Property::Kind kind, Flaw flaw, const std::string& name, Span span);
-void add_property(const Code& code, ir::Property::Kind kind, Flaw flaw, std::string name, Span span, const Head& head,
-                  ExprPtr hit, ir::Text title = {});
+std::size_t step_property(const Code& code, ir::Property::Kind kind, Flaw flaw, const std::string& name, Span span);
+void add_property(const Code& code, ir::Property::Kind kind, Flaw flaw, std::string name, Span span,
+                  const RuleHeader& header, ExprPtr hit, ir::Text title = {});
 
 /// Numbers the groups of ir::Fairness by name.
 class FairnessGroups {

@@ -1,4 +1,4 @@
-// Reads and writes of a Target: who may make them, and what they are to a thread.
+// Reads and writes of a Lvalue: who may make them, and what they are to a thread.
 
 #include <fmt/format.h>
 
@@ -10,15 +10,15 @@
 
 namespace weft::weftlang {
 
-Operand Lowering::read(const Target& target) {
-  if (lock_types_.occur_in(*target.type) && !cx_->sees_all) {
+Operand Lowering::read(const Lvalue& target) {
+  if (lock_types_.occur_in(*target.type) && !cx_->is_observer) {
     throw InputError(target.span, "a lock has no value to read or copy, except in a property or an assertion");
   }
   note_read(target);
   if (takes_a_step_for_each_element(target)) return read_elements(target);
   if (const auto* value = std::get_if<ExprPtr>(&target.root)) return Builder::spanning(*value, target.span);
-  const auto has_cases = [](const Target::Step& step) {
-    return step.kind == Target::Step::Kind::Key && branches_on(type_of(step.key));
+  const auto has_cases = [](const Lvalue::Step& step) {
+    return step.kind == Lvalue::Step::Kind::Key && branches_on(type_of(step.key));
   };
   const bool is_step = cx_->stepping && target.in_state && !target.ghost;
   const bool copied = is_step || std::ranges::any_of(target.steps, has_cases);
@@ -31,13 +31,13 @@ Operand Lowering::read(const Target& target) {
   });
   result.span = target.span;
   // A scalar is checked as it is loaded, but the rest is copied and compared as bits.
-  const bool may_be_in_init = cx_->is_start || (cx_->is_function && design_.has(Kind::Init));
+  const bool may_be_in_init = cx_->is_start || (cx_->is_function && module_.has(Kind::Init));
   if (may_be_in_init && target.in_state && !target.type->is_scalar())
     require_set(result, fmt::format("'{}' is read before all of it is set", target.span.quote()));
   return result;
 }
 
-void Lowering::note_read(const Target& target) {
+void Lowering::note_read(const Lvalue& target) {
   if (target.local != nullptr && target.local->taint) cx_->add_taint(target.span, target.local->taint->complaint);
   if (target.in_state) cx_->effects |= Reads;
   if (target.ghost) {
@@ -52,10 +52,10 @@ void Lowering::note_read(const Target& target) {
   }
 }
 
-void Lowering::modify(const Target& target, const Action& action) {
+void Lowering::modify(const Lvalue& target, const Action& action) {
   if (!target.fixed.empty()) reject(target.span, "cannot change '{}': it {}", target.span.quote(), target.fixed);
   if (target.in_state) cx_->effects |= Reads | Writes;
-  if (target.in_state && !target.ghost) cx_->act();
+  if (target.in_state && !target.ghost) cx_->note_action();
   if (!target.in_state && !target.ghost && cx_->taint) {
     target.local->taint = cx_->taint;
     if (cx_->thread != nullptr) cx_->thread->note_ghost_from_here(*place_of(target.local->operand).root);
@@ -70,14 +70,14 @@ void Lowering::modify(const Target& target, const Action& action) {
 }
 
 /// A step that checks its container, such as `!`, accesses all of that.
-void Lowering::with_place(const Target& target, const Place& here, std::size_t step, bool writes, bool accessed,
+void Lowering::with_place(const Lvalue& target, const Place& here, std::size_t step, bool writes, bool accessed,
                           const Action& action) {
-  using Step = Target::Step;
+  using Step = Lvalue::Step;
   const bool last = step == target.steps.size();
-  const Temporarily at(code().here, last ? target.span : target.steps[step].span);
+  const ScopedValue at(code().here, last ? target.span : target.steps[step].span);
   if (!accessed && (last || target.steps[step].kind >= Step::Kind::Position)) {
     // What holds a ghost field is read on the way to that.
-    Target reached = target;
+    Lvalue reached = target;
     reached.ghost = target.ghost && step >= target.plain_steps;
     memory_.through_memory(target, access(reached, here, writes && reached.ghost == target.ghost), writes, last,
                            [&](const Place& cell) { with_place(target, cell, step, writes, true, action); });
@@ -111,7 +111,7 @@ void Lowering::with_place(const Target& target, const Place& here, std::size_t s
   }
 }
 
-Place Lowering::access(const Target& target, const Place& place, bool writes) {
+Place Lowering::access(const Lvalue& target, const Place& place, bool writes) {
   // A thread must come to see such an access within a function, to refuse it.
   if (target.ghost && target.atomic && assumed_.sharing != Sharing{}) cx_->effects |= Shares;
   if (!target.in_state || target.ghost) return place;

@@ -13,14 +13,14 @@ bool is_or_holds_array(const Type& type) {
                             }));
 }
 
-Target element_target(Target array, const Operand& key) {
-  array.steps.push_back({Target::Step::Kind::Key, 0, key, array.span});
+Lvalue element_in(Lvalue array, const Operand& key) {
+  array.steps.push_back({Lvalue::Step::Kind::Key, 0, key, array.span});
   array.type = &element_of(*array.type);
   return array;
 }
 
-Target field_target(Target record, std::size_t field) {
-  record.steps.push_back({.kind = Target::Step::Kind::Field, .field = field, .span = record.span});
+Lvalue field_in(Lvalue record, std::size_t field) {
+  record.steps.push_back({.kind = Lvalue::Step::Kind::Field, .field = field, .span = record.span});
   record.ghost = record.type->fields[field].role == ir::Role::Ghost;
   record.type = record.type->fields[field].type;
   return record;
@@ -60,50 +60,50 @@ void Lowering::require_same_indices(const Expr* written, const Type& own, const 
 }
 
 /// An atomic struct is one value, as in C++; and so is an optional or a queue, whatever it holds.
-bool Lowering::takes_a_step_for_each_element(const Target& target) const {
-  const auto is_direct = [](const Target::Step& step) { return step.kind <= Target::Step::Kind::Key; };
+bool Lowering::takes_a_step_for_each_element(const Lvalue& target) const {
+  const auto is_direct = [](const Lvalue::Step& step) { return step.kind <= Lvalue::Step::Kind::Key; };
   return cx_->stepping && target.in_state && !target.ghost && std::ranges::all_of(target.steps, is_direct) &&
          (target.atomic ? is_array(*target.type) : is_or_holds_array(*target.type));
 }
 
-Place Lowering::read_elements(const Target& whole) {
+Place Lowering::read_elements(const Lvalue& whole) {
   const Type& type = *whole.type;
   Place result = code().temporary(type, whole.span.quote());
   if (!is_array(type)) {
     // As in a copy of the whole, a ghost field taints nothing until it is picked out.
-    const Temporarily untouched(cx_->taint, cx_->taint);
+    const ScopedValue untouched(cx_->taint, cx_->taint);
     for (std::size_t i = 0; i < type.fields.size(); ++i)
-      code().store(code().field(result, i), read(field_target(whole, i)));
+      code().store(code().field(result, i), read(field_in(whole, i)));
     return result;
   }
   for_each(code(), every(code(), index_of(type)), [&](const Operand& key) {
-    const Operand element = read(element_target(whole, key));
+    const Operand element = read(element_in(whole, key));
     with_entry(code(), result, key, [&](const Place& entry) { code().store(entry, element); });
   });
   return result;
 }
 
 /// The value must not change meanwhile.
-void Lowering::overwrite(Target target, const Operand& value) {
+void Lowering::overwrite(Lvalue target, const Operand& value) {
   const Type& type = *target.type;
   target.ordering.overwrites = true;
   if (!takes_a_step_for_each_element(target)) {
     modify(target, [&](const Place& place) { code().store(place, value); });
   } else if (is_array(type)) {
     for_each(code(), every(code(), index_of(type)),
-             [&](const Operand& key) { overwrite(element_target(target, key), entry(code(), place_of(value), key)); });
+             [&](const Operand& key) { overwrite(element_in(target, key), entry(code(), place_of(value), key)); });
   } else {
     for (std::size_t i = 0; i < type.fields.size(); ++i)
-      overwrite(field_target(target, i), code().field(place_of(value), i));
+      overwrite(field_in(target, i), code().field(place_of(value), i));
   }
 }
 
 /// Each is read when the loop comes to it.
-Domain Lowering::shared_elements(const Target& array) {
+Domain Lowering::shared_elements(const Lvalue& array) {
   Domain domain = every(code(), index_of(*array.type));
   for (Branch& branch : domain) {
     branch.clauses.push_back(
-        {.setup = code().capture([&] { branch.element = read(element_target(array, branch.element)); })});
+        {.setup = code().capture([&] { branch.element = read(element_in(array, branch.element)); })});
   }
   return domain;
 }

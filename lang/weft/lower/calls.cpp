@@ -36,7 +36,7 @@ Operand Lowering::call(const Expr& expr, Hint hint) {
 std::optional<Operand> Lowering::builtin(const Expr& expr, Hint hint) {
   const std::string_view word = expr.word();
   if (word == "all" || word == "any" || word == "count" || word == "sum") return quantifier(expr);
-  if (word == "min" || word == "max") return extreme(expr);
+  if (word == "min" || word == "max") return min_or_max(expr);
   if (network_.is_all_in_flight(expr))
     throw InputError(expr.span, "'in_flight()' is no value; ask for its '.size', or look 'in' it");
   if (word == "in_flight") return network_.in_flight(expr);
@@ -121,7 +121,7 @@ std::vector<Operand> Lowering::as_written(const std::vector<const Expr*>& given,
 
 /// Ghosts may be handed on; only a call that they decide on is wrong.
 void Lowering::require_untainted_call(Effects effects) const {
-  if ((effects & Acts) != 0) cx_->act();
+  if ((effects & Acts) != 0) cx_->note_action();
   if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) cx_->require_untainted();
 }
 
@@ -136,7 +136,7 @@ std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl,
   std::vector<Operand> arguments = as_written(given, [&](std::size_t i) -> Operand {
     const Type& type = *callee.parameters[i];
     if (lock_types_.occur_in(type)) {
-      const Temporarily untainted(cx_->taint, std::nullopt);
+      const ScopedValue untainted(cx_->taint, std::nullopt);
       locks[i] = locks_.lock_argument(*given[i], type);
       cx_->require_untainted();
       return ExprPtr{};
@@ -175,7 +175,7 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   if (cx_->thread != nullptr && node == nullptr && (takes_locks || (effects & (Shares | NeedsThread)) != 0)) {
     if (callee.code->recursive)
       throw InputError(expr.span, "a thread cannot call a recursive function that touches shared variables");
-    if (!errors_.empty()) throw Poisoned{};
+    if (!errors_.empty()) throw ErrorReported{};
     return inline_call(decl, callee, arguments, ghosts);
   }
   if (cx_->thread != nullptr && foreign && (effects & Shares) != 0) {

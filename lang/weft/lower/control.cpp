@@ -26,20 +26,20 @@ bool diverges(const ir::Block& block) {
 
 /// The names that `is` binds are declared in the current scope.
 Condition Lowering::condition(const Expr& expr) {
-  const Temporarily at(code().here, expr.span);
+  const ScopedValue at(code().here, expr.span);
   if (!expr.is_binary("and"))
     return {cx_->conjunct([&] { return expr.kind == Form::Is ? is_expression(expr) : truth(expr); })};
   Condition all = condition(expr[0]);
-  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), all)) == 0);
+  const ScopedValue skipped(cx_->dead, cx_->dead || known(conjunction(code(), all)) == 0);
   extend(all, condition(expr[1]));
   return all;
 }
 
 ExprPtr Lowering::disjunction(const Expr& expr) {
-  const Pushed scope(cx_->scopes);
+  const ScopedPush scope(cx_->scopes);
   const bool implication = expr.op == "implies";
   Condition left = implication ? condition(expr[0]) : Condition{cx_->conjunct([&] { return truth(expr[0]); })};
-  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), left)) == (implication ? 0 : 1));
+  const ScopedValue skipped(cx_->dead, cx_->dead || known(conjunction(code(), left)) == (implication ? 0 : 1));
   Conjunct right = cx_->conjunct([&] { return truth(expr[1]); });
   if (!right.has_effects && std::ranges::none_of(left, &Conjunct::has_effects)) {
     const ExprPtr first = conjunction(code(), left);
@@ -48,20 +48,20 @@ ExprPtr Lowering::disjunction(const Expr& expr) {
   }
   const Place result = code().copy(code().truth(true));
   right.setup.push_back({ir::Assign{result, right.test}, expr.span});
-  std::vector<GuardedBlock> ways{{std::move(left)}, {}};
-  ways[implication ? 0 : 1].body = std::move(right.setup);
-  branch(code(), std::move(ways));
+  std::vector<GuardedBlock> arms{{std::move(left)}, {}};
+  arms[implication ? 0 : 1].body = std::move(right.setup);
+  branch(code(), std::move(arms));
   return value_of(result);
 }
 
-Lowering::Way Lowering::way(Condition condition, const Expr* body, Hint hint, bool yields) {
+Lowering::Arm Lowering::lower_arm(Condition condition, const Expr* body, Hint hint, bool yields) {
   const std::size_t changes = cx_->changes;
-  const Temporarily skipped(cx_->dead, cx_->dead || std::ranges::any_of(condition, [](const Conjunct& each) {
+  const ScopedValue skipped(cx_->dead, cx_->dead || std::ranges::any_of(condition, [](const Conjunct& each) {
                                          return known(each.test) == 0;
                                        }));
-  Way result{{std::move(condition)}};
+  Arm result{{std::move(condition)}};
   if (body == nullptr) return result;
-  const Temporarily steered(cx_->steering, cx_->steering_from_here());
+  const ScopedValue controlled(cx_->control_taint, cx_->inner_control_taint());
   result.body = code().capture(
       [&] { result.value = body->kind == Form::If ? if_expression(*body, hint, yields) : block(*body, hint, yields); });
   result.has_effects = cx_->changes != changes;
@@ -69,38 +69,38 @@ Lowering::Way Lowering::way(Condition condition, const Expr* body, Hint hint, bo
   return result;
 }
 
-Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
+Operand Lowering::join(std::vector<Arm> arms, bool yields, Span span) {
   const Type* type = nullptr;
-  for (const Way& each : ways) {
+  for (const Arm& each : arms) {
     if (!yields || is_unit(each.value)) continue;
     type = type == nullptr ? &code().storable(each.value)
                            : &common_type(code(), Place{.type = type}, each.value, span_of(each.value));
   }
-  const auto lacks_value = [](const Way& each) { return is_unit(each.value) && !diverges(each.body); };
-  if (type != nullptr && std::ranges::any_of(ways, lacks_value)) {
-    if (!errors_.empty()) throw Poisoned{};
+  const auto lacks_value = [](const Arm& each) { return is_unit(each.value) && !diverges(each.body); };
+  if (type != nullptr && std::ranges::any_of(arms, lacks_value)) {
+    if (!errors_.empty()) throw ErrorReported{};
     throw InputError(span, "this has a value on some of its branches only; an 'if' that yields one needs an 'else'");
   }
-  const auto emit = [&] { branch(code(), {std::move_iterator(ways.begin()), std::move_iterator(ways.end())}); };
+  const auto emit = [&] { branch(code(), {std::move_iterator(arms.begin()), std::move_iterator(arms.end())}); };
   if (type == nullptr) {
     emit();
     return ExprPtr{};
   }
-  const auto is_plain = [](const Way& each) {
+  const auto is_plain = [](const Arm& each) {
     return !each.has_effects && std::ranges::none_of(each.condition, &Conjunct::has_effects);
   };
-  if (type->is_scalar() && std::ranges::all_of(ways, is_plain)) {
+  if (type->is_scalar() && std::ranges::all_of(arms, is_plain)) {
     const Type& result_type = is_integer(*type) ? types_.integer() : *type;
     ExprPtr result;
-    for (std::size_t i = ways.size(); i-- > 0;) {
-      const ExprPtr own = Builder::after(std::move(ways[i].body), value_of(ways[i].value));
+    for (std::size_t i = arms.size(); i-- > 0;) {
+      const ExprPtr own = Builder::after(std::move(arms[i].body), value_of(arms[i].value));
       result =
-          result ? Builder::conditional(result_type, conjunction(code(), ways[i].condition), own, result, span) : own;
+          result ? Builder::conditional(result_type, conjunction(code(), arms[i].condition), own, result, span) : own;
     }
     return result;
   }
   Place result = code().temporary(*type);
-  for (Way& each : ways) {
+  for (Arm& each : arms) {
     if (is_unit(each.value)) continue;
     if (each.written != nullptr) require_same_indices(each.written, type_of(each.value), *type, each.written->span);
     extend(each.body, code().capture([&] { code().store(result, convert(code(), each.value, *type, "")); }));
@@ -110,21 +110,21 @@ Operand Lowering::join(std::vector<Way> ways, bool yields, Span span) {
 }
 
 Operand Lowering::if_expression(const Expr& expr, Hint hint, bool yields) {
-  std::vector<Way> ways;
+  std::vector<Arm> arms;
   {
-    const Pushed scope(cx_->scopes);
-    ways.push_back(way(condition(expr[0]), &expr[1], hint, yields));
+    const ScopedPush scope(cx_->scopes);
+    arms.push_back(lower_arm(condition(expr[0]), &expr[1], hint, yields));
   }
-  hint = hint_after(ways.front().value, hint);
-  const Temporarily skipped(cx_->dead, cx_->dead || known(conjunction(code(), ways.front().condition)) == 1);
-  ways.push_back(way({}, expr.operands.size() > 2 ? &expr[2] : nullptr, hint, yields));
-  return join(std::move(ways), yields, expr.span);
+  hint = hint_after(arms.front().value, hint);
+  const ScopedValue skipped(cx_->dead, cx_->dead || known(conjunction(code(), arms.front().condition)) == 1);
+  arms.push_back(lower_arm({}, expr.operands.size() > 2 ? &expr[2] : nullptr, hint, yields));
+  return join(std::move(arms), yields, expr.span);
 }
 
 Operand Lowering::match_expression(const Expr& expr, Hint hint, bool yields) {
   const Operand given = value(expr[0]);
   const Operand subject = code().keep(given);
-  std::vector<Way> ways;
+  std::vector<Arm> arms;
   std::vector<Shape> shapes;
   for (const syntax::Arm& arm : expr.arms) {
     if (!shapes.empty() && !uncovered(type_of(given), shapes)) {
@@ -134,34 +134,34 @@ Operand Lowering::match_expression(const Expr& expr, Hint hint, bool yields) {
         throw InputError(arm.pattern.span, "the arms above leave nothing for this one");
       break;
     }
-    const Pushed scope(cx_->scopes);
+    const ScopedPush scope(cx_->scopes);
     Condition test{cx_->conjunct([&] {
       const Matched matched = match(arm.pattern, subject);
       if (!arm.guard) shapes.push_back(matched.shape);
       return bind(matched);
     })};
     if (arm.guard) extend(test, condition(*arm.guard));
-    ways.push_back(way(std::move(test), arm.body.get(), hint, yields));
-    hint = hint_after(ways.back().value, hint);
+    arms.push_back(lower_arm(std::move(test), arm.body.get(), hint, yields));
+    hint = hint_after(arms.back().value, hint);
   }
   if (const auto missing = uncovered(code().storable(given), shapes))
     reject(expr[0].span, "this 'match' has no arm for {}", *missing);
   // The last arm takes all that is left.
-  Way& last = ways.back();
+  Arm& last = arms.back();
   last.body.insert(last.body.begin(), last.condition.front().setup.begin(), last.condition.front().setup.end());
   last.condition.clear();
-  return join(std::move(ways), yields, expr.span);
+  return join(std::move(arms), yields, expr.span);
 }
 
 Operand Lowering::block(const Expr& expr, Hint hint, bool yields) {
-  const Pushed scope(cx_->scopes);
+  const ScopedPush scope(cx_->scopes);
   const bool has_tail = yields && !expr.operands.empty() && !expr.operands.back()->is_statement();
   for (std::size_t i = 1; i < expr.operands.size(); ++i)
     attempt(expr[i].span, [&] { check_successor(expr[i - 1], expr[i]); });
   for (std::size_t i = 0; i + (has_tail ? 1 : 0) < expr.operands.size(); ++i) statement(expr[i]);
   // A ghost may have caused a jump past the rest of the expression that this block stands in.
   if (yields && !cx_->taint && !cx_->escapes.empty()) cx_->taint = cx_->escapes.begin()->second;
-  const Temporarily steered(cx_->steering, cx_->steering_from_here());
+  const ScopedValue controlled(cx_->control_taint, cx_->inner_control_taint());
   if (has_tail) return expression(*expr.operands.back(), hint);
   // In an arm, `{}` reads as a block.
   const bool empty_set = yields && expr.operands.empty() && hint.type != nullptr && is_collection(*hint.type);

@@ -30,7 +30,7 @@ const Lowering::Constant& Lowering::constant(const Decl& decl) {
           "a parameter is an integer, a boolean or a case of an enum without fields; use 'const' for the rest");
     }
     const Type& type = !decl.type && is_integer(*result.type) ? types_.int64() : *result.type;
-    if (design_.settings.contains(name)) result = folded(*design_.settings.at(name), &type, name);
+    if (module_.settings.contains(name)) result = folded(*module_.settings.at(name), &type, name);
     for (const text::Definition& definition : definitions_) {
       if (definition.name != name) continue;
       try {
@@ -53,7 +53,7 @@ Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const st
   Operand result;
   const ir::Block setup =
       code().capture([&] { result = type == nullptr ? value(expr) : assignable(expr, *type, subject); });
-  if (!errors_.empty() && !setup.empty()) throw Poisoned{};
+  if (!errors_.empty() && !setup.empty()) throw ErrorReported{};
   if ((cx_->effects & (Reads | Writes | Acts)) != 0)
     throw InputError(expr.span, "expected a constant, but this depends on the state");
   if (calls_any_of(setup, result, open_functions_)) {
@@ -98,9 +98,9 @@ const syntax::Expr& Lowering::chosen_branch(const Expr& expr) {
 Operand Lowering::constant_value(const Decl& decl) {
   const Constant& known = constant(decl);
   if (known.type == nullptr) {
-    const Temporarily no_locals(cx_->scopes, {{}});
-    const Temporarily no_node(cx_->node, nullptr);
-    const Temporarily at_top_level(cx_->around, nullptr);
+    const ScopedValue no_locals(cx_->scopes, {{}});
+    const ScopedValue no_node(cx_->node, nullptr);
+    const ScopedValue at_top_level(cx_->around, nullptr);
     return decl.type ? assignable(*decl.value, type(*decl.type), std::string(decl.name.text())) : value(*decl.value);
   }
   if (is_integer(*known.type)) return code().number(known.number);
@@ -122,8 +122,8 @@ const ir::Variable& Lowering::variable(const Decl& decl) {
 
 const Type& Lowering::variable_type(const Decl& decl, Actor* node) {
   if (decl.type) return type(*decl.type);
-  const Temporarily as_node(cx_->node, nullptr);
-  const Pushed scope(cx_->scopes);
+  const ScopedValue as_node(cx_->node, nullptr);
+  const ScopedPush scope(cx_->scopes);
   if (node != nullptr && node->index != nullptr)
     declare(node->decl->parameters.front().name, {code().loop_over(*node->index).second});
   const Type* inferred = nullptr;
@@ -139,7 +139,7 @@ const Type& Lowering::variable_type(const Decl& decl, Actor* node) {
 Actor& Lowering::actor(const Decl& decl) {
   return resolve(actors_, decl, [&] {
     Actor made{&decl};
-    for (const syntax::DeclPtr& other : design_.declarations) {
+    for (const syntax::DeclPtr& other : module_.declarations) {
       if (other.get() == &decl) break;
       made.number += other->kind == decl.kind ? 1 : 0;
     }

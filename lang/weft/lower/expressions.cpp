@@ -22,7 +22,7 @@ bool is_comparison(std::string_view op) {
 
 /// An expression is evaluated where it is used, which may be nowhere; but an assertion in it is reached here.
 Operand Lowering::expression(const Expr& expr, Hint hint) {
-  const Temporarily at(code().here, expr.span);
+  const ScopedValue at(code().here, expr.span);
   Operand result;
   const Effects effects = cx_->effects_during([&] { result = expression_itself(expr, hint); });
   return (effects & Asserts) != 0 && std::holds_alternative<ExprPtr>(result) ? code().keep(result) : result;
@@ -42,13 +42,13 @@ Operand Lowering::expression_itself(const Expr& expr, Hint hint) {
     case Form::Word:
     case Form::Field:
     case Form::Index:
-    case Form::Unwrap: return read(designate(expr, hint));
+    case Form::Unwrap: return read(lvalue(expr, hint));
     case Form::Call: return expr.operands.empty() ? call(expr, hint) : method(expr, hint);
     case Form::Not: return spanning(code().negation(truth(expr[0])));
     case Form::Negate: return arithmetic(code(), "-", code().number(0), number(expr[0]));
     case Form::Binary: return binary(expr, hint);
     case Form::Is: {
-      const Pushed scope(cx_->scopes);
+      const ScopedPush scope(cx_->scopes);
       return is_expression(expr);
     }
     case Form::At: {
@@ -119,7 +119,7 @@ std::vector<Operand> Lowering::in_order(std::size_t count, const std::function<O
   for (std::size_t i = 0; i < count; ++i) {
     auto& [piece, changes, ghost] = pieces[i];
     code().append(std::move(piece));
-    const Temporarily as_it_was(cx_->taint, ghost);
+    const ScopedValue as_it_was(cx_->taint, ghost);
     if (changes != cx_->changes) operands[i] = keep(operands[i]);
   }
   return operands;
@@ -174,7 +174,7 @@ std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, Hint hint) {
 
 Operand Lowering::binary(const Expr& expr, Hint hint) {
   if (expr.op == "and") {
-    const Pushed scope(cx_->scopes);
+    const ScopedPush scope(cx_->scopes);
     return Builder::spanning(truth_of(code(), condition(expr)), expr.span);
   }
   if (expr.op == "or" || expr.op == "implies") return Builder::spanning(disjunction(expr), expr.span);

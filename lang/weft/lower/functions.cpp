@@ -10,7 +10,7 @@ namespace weft::weftlang {
 namespace {
 
 /// A function, and those that it calls. Only a recursive one can lead back to one that is still being lowered.
-struct CalledInTurn final : ir::Visitor {
+struct TransitiveCallees final : ir::Visitor {
   void add(const ir::Function& function) {
     if (all.insert(&function).second && function.recursive) block(function.body);
   }
@@ -25,10 +25,10 @@ struct CalledInTurn final : ir::Visitor {
 }  // namespace
 
 Lowering::Function& Lowering::function(const Decl& decl, Actor* node) {
-  if (failed_.contains(&decl)) throw Poisoned{};
+  if (failed_.contains(&decl)) throw ErrorReported{};
   if (const auto known = functions_.find(&decl); known != functions_.end()) {
     // If it leads to an open function, that one is recursive, and so is each that has been opened since.
-    CalledInTurn called;
+    TransitiveCallees called;
     if (!open_functions_.empty()) called.add(*known->second.code);
     bool on_cycle = false;
     for (ir::Function* open : open_functions_) {
@@ -50,10 +50,10 @@ Lowering::Function& Lowering::function(const Decl& decl, Actor* node) {
           throw InputError(decl.type->span, "a lock cannot be copied, so it cannot be returned");
       })) {
     failed_.insert(&decl);
-    throw Poisoned{};
+    throw ErrorReported{};
   }
   Function& result = functions_[&decl] = std::move(made);
-  const Pushed open(open_functions_, &lowered);
+  const ScopedPush open(open_functions_, &lowered);
   define(decl, result, lowered);
   return result;
 }
@@ -101,9 +101,9 @@ void Lowering::define(const Decl& decl, Function& function, ir::Function& lowere
 }
 
 void Lowering::function_body(const Decl& decl, const Type* result) {
-  const Temporarily within(cx_->function, &decl);
-  const Temporarily no_loops(cx_->loops, {});
-  const Temporarily own_escapes(cx_->escapes, {});
+  const ScopedValue within(cx_->function, &decl);
+  const ScopedValue no_loops(cx_->loops, {});
+  const ScopedValue own_escapes(cx_->escapes, {});
   const ir::Label end = cx_->routine.value_or(Context::Routine{}).exit.label;
   code().scope(end, [&] {
     attempt(decl.name, [&] {
@@ -124,19 +124,19 @@ Operand Lowering::inline_call(const Decl& decl, const Function& function, const 
   constexpr std::size_t most_calls = 100'000;
   if (++cx_->thread->inlined_calls > most_calls)
     reject(code().here, "this thread has more than the limit of {} calls that touch shared variables", most_calls);
-  const Temporarily own_names(cx_->scopes, {{}});
+  const ScopedValue own_names(cx_->scopes, {{}});
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const bool is_lock = lock_types_.occur_in(*function.parameters[i]);
     const syntax::Name name = decl.parameters[i].name;
-    const Temporarily own_taint(cx_->taint, ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt);
+    const ScopedValue own_taint(cx_->taint, ghosts.contains(i) ? std::optional(ghosts.at(i)) : std::nullopt);
     declare(name, {.operand = is_lock ? arguments[i] : code().keep(arguments[i], name.quote()),
                    .is_lock = is_lock,
                    .taint = cx_->taint});
   }
   const std::optional<Place> result =
       function.result == nullptr ? std::nullopt : std::optional(code().temporary(*function.result));
-  const Temporarily as_callee(cx_->routine, Context::Routine{{code().label(), cx_->cleanups.size()}, result});
-  const Temporarily untainted(cx_->taint, std::nullopt);
+  const ScopedValue as_callee(cx_->routine, Context::Routine{{code().label(), cx_->cleanups.size()}, result});
+  const ScopedValue untainted(cx_->taint, std::nullopt);
   function_body(decl, function.result);
   return result ? Operand(*result) : ExprPtr{};
 }

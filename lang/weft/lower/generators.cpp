@@ -12,9 +12,9 @@ namespace {
 using Quantifier = ir::Quantifier::Kind;
 
 /// The common type of the values at position `which`, and of `start`.
-const Type& leaf_type(const Code& code, const std::vector<Nest>& nests, std::size_t which, const Type* start) {
+const Type& leaf_type(const Code& code, const std::vector<LoopNest>& nests, std::size_t which, const Type* start) {
   const Type* type = start == nullptr ? &code.types().nothing() : start;
-  for (const Nest& each : nests) {
+  for (const LoopNest& each : nests) {
     const Operand* const own = each.is_leaf ? &each.values[std::min(which, each.values.size() - 1)] : nullptr;
     type = own != nullptr ? &common_type(code, Place{.type = type}, *own, span_of(*own))
                           : &leaf_type(code, each.inner, which, type);
@@ -39,7 +39,7 @@ const Type& type_of_partial_sums(TypeTable& types, const Type& term, ir::Interva
 
 Domain Lowering::domain(const syntax::Source& source, Order order, bool over_copy) {
   const Expr& expr = *source.domain;
-  const Temporarily at(code().here, source.pattern.span);
+  const ScopedValue at(code().here, source.pattern.span);
   const std::string name = source.pattern.kind == syntax::Pattern::Kind::Wildcard ? "" : source.pattern.span.quote();
   if (expr.kind == Form::Range) {
     const std::vector<Operand> bounds = in_order(2, [&](std::size_t i) { return number(expr[i]); });
@@ -69,7 +69,7 @@ Domain Lowering::members_of(const Expr& expr, Order order, bool over_copy, const
   if (counts) order = Order::Any;
   const bool is_place =
       expr.kind == Form::Word || expr.kind == Form::Field || expr.kind == Form::Index || expr.kind == Form::Unwrap;
-  const std::optional<Target> shared = cx_->stepping && is_place ? std::optional(designate(expr)) : std::nullopt;
+  const std::optional<Lvalue> shared = cx_->stepping && is_place ? std::optional(lvalue(expr)) : std::nullopt;
   if (shared && order != Order::Distinct && is_array(*shared->type) && takes_a_step_for_each_element(*shared))
     return shared_elements(*shared);
   const Operand given = shared ? read(*shared) : value(expr);
@@ -89,25 +89,26 @@ Domain Lowering::members_of(const Expr& expr, Order order, bool over_copy, const
   return elements(code(), place_of(over_copy ? code().keep(given, expr.span.quote()) : given), order, name);
 }
 
-std::vector<Nest> Lowering::nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
-                                 const std::function<void(Nest&)>& leaf) {
+std::vector<LoopNest> Lowering::loop_nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
+                                          const std::function<void(LoopNest&)>& leaf) {
   const syntax::Source& source = sources.front();
-  Nest outer;
+  LoopNest outer;
   Domain branches;
   outer.clauses.push_back({.setup = code().capture([&] { branches = domain(source, order, over_copy); })});
   for (Branch& branch : branches) {
-    const Pushed scope(cx_->scopes);
-    Nest& inner = outer.inner.emplace_back(Nest{.clauses = std::move(branch.clauses), .element = branch.element});
+    const ScopedPush scope(cx_->scopes);
+    LoopNest& inner =
+        outer.inner.emplace_back(LoopNest{.clauses = std::move(branch.clauses), .element = branch.element});
     inner.clauses.push_back({.setup = code().capture([&] { bind_always(source.pattern, branch.element); })});
     for (Conjunct& each : source.filter ? condition(*source.filter) : Condition{})
       inner.clauses.push_back({{}, std::move(each.setup), each.test});
     inner.is_leaf = sources.size() == 1;
-    const Temporarily steered(cx_->steering, cx_->steering_from_here());
+    const ScopedValue controlled(cx_->control_taint, cx_->inner_control_taint());
     if (inner.is_leaf) {
       ir::Block setup = code().capture([&] { leaf(inner); });
       inner.clauses.push_back({.setup = std::move(setup)});
     } else {
-      inner.inner = nest(sources.subspan(1), order, over_copy, leaf);
+      inner.inner = loop_nest(sources.subspan(1), order, over_copy, leaf);
     }
   }
   outer.inner = with_shared_loops(std::move(outer.inner));
@@ -115,31 +116,31 @@ std::vector<Nest> Lowering::nest(std::span<const syntax::Source> sources, Order 
 }
 
 /// Of a generator, or else the elements of a collection.
-std::vector<Nest> Lowering::generated(const Expr& expr, Order order, Hint hint) {
+std::vector<LoopNest> Lowering::generated(const Expr& expr, Order order, Hint hint) {
   if (expr.kind != Form::Generator) {
     const std::vector<syntax::Source> source{{{.span = expr.span}, std::make_shared<const Expr>(expr)}};
-    return nest(source, order, false, [](Nest& leaf) { leaf.values = {leaf.element}; });
+    return loop_nest(source, order, false, [](LoopNest& leaf) { leaf.values = {leaf.element}; });
   }
-  const auto yield = [&](Nest& leaf) {
+  const auto yield = [&](LoopNest& leaf) {
     leaf.values = in_order(expr.operands.size(), [&](std::size_t i) { return value(expr[i], i == 0 ? hint : Hint{}); });
   };
   const std::size_t changes = changes_to_locals(*cx_);
   const std::size_t all_changes = cx_->changes;
   const auto taints = [&] { return tainted_locals(*cx_) + (cx_->taint && cx_->changes != all_changes ? 1 : 0); };
   std::size_t tainted = tainted_locals(*cx_) + (cx_->taint ? 1 : 0);
-  std::vector<Nest> nests;
-  const Effects effects = cx_->effects_during([&] { nests = nest(expr.sources, order, false, yield); });
+  std::vector<LoopNest> nests;
+  const Effects effects = cx_->effects_during([&] { nests = loop_nest(expr.sources, order, false, yield); });
   // One that may change what it goes through goes as `for` does: ascending, over a copy.
   if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes) {
-    nests = nest(expr.sources, Order::Ascending, true, yield);
+    nests = loop_nest(expr.sources, Order::Ascending, true, yield);
   } else if (cx_->changes != all_changes && !cx_->stepping) {
     // It chooses, jumps or changes a local, so the number and the order of its trips may show.
     const bool in_flight =
         std::ranges::any_of(expr.sources, [&](const auto& each) { return network_.is_all_in_flight(*each.domain); });
-    nests = nest(expr.sources, in_flight ? Order::Counted : Order::Ascending, false, yield);
+    nests = loop_nest(expr.sources, in_flight ? Order::Counted : Order::Ascending, false, yield);
   }
   // What a ghost decides in one trip bears on the next.
-  while (std::exchange(tainted, taints()) < taints()) nests = nest(expr.sources, Order::Ascending, true, yield);
+  while (std::exchange(tainted, taints()) < taints()) nests = loop_nest(expr.sources, Order::Ascending, true, yield);
   return nests;
 }
 
@@ -150,7 +151,7 @@ ExprPtr Lowering::quantifier(const Expr& call) {
   if (argument.kind == Form::Generator && argument.operands.size() > 1)
     throw InputError(argument[1].span, "'by' is for min and max");
   const std::size_t changes = cx_->changes;
-  const std::vector<Nest> nests =
+  const std::vector<LoopNest> nests =
       generated(argument, word == "sum" || word == "count" ? Order::Counted : Order::Any, {});
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   if (!is_nothing(yielded) && (word == "sum" ? !is_integer(yielded) : yielded.kind != Type::Kind::Boolean)) {
@@ -171,7 +172,7 @@ ExprPtr Lowering::quantifier(const Expr& call) {
   code().store(result, neutral(code(), kind));
   const ir::Label done = code().label();
   code().scope(done, [&] {
-    for_each_leaf(code(), nests, [&](const Nest& leaf) {
+    for_each_leaf(code(), nests, [&](const LoopNest& leaf) {
       const ExprPtr each = value_of(leaf.values[0]);
       if (kind == Quantifier::Sum) {
         assign(code(), result, code().binary(Operator::Add, value_of(result), each), "the sum", Flaw::Overflow);
@@ -186,9 +187,9 @@ ExprPtr Lowering::quantifier(const Expr& call) {
 }
 
 /// Of equals, the first is taken.
-Operand Lowering::extreme(const Expr& call) {
+Operand Lowering::min_or_max(const Expr& call) {
   check_arguments(call, 1, call.arguments.size());
-  std::vector<Nest> nests;
+  std::vector<LoopNest> nests;
   if (call.arguments.size() == 1) {
     const Expr& argument = *call.arguments.front().value;
     nests = generated(
@@ -215,7 +216,7 @@ Operand Lowering::extreme(const Expr& call) {
   const Place found = code().temporary(types_.boolean());
   Place best = code().temporary(type);
   const Place best_key = code().temporary(key_type);
-  for_each_leaf(code(), nests, [&](const Nest& leaf) {
+  for_each_leaf(code(), nests, [&](const LoopNest& leaf) {
     // The value may fail, whether or not its key is the best.
     const Operand each = leaf.values.size() > 1 ? code().keep(leaf.values.front()) : leaf.values.front();
     const Operand key = code().keep(convert(code(), leaf.values.back(), key_type, ""));
@@ -247,7 +248,7 @@ Operand Lowering::comprehension(const Expr& expr, Hint hint) {
   const bool as_set = expr.kind == Form::Set && (type == nullptr || is_set(*type));
   const Type* const index = as_array ? &index_type_of(generator) : nullptr;
   const Order in_braces = type == nullptr || is_either_set(*type) ? Order::Any : Order::Counted;
-  const std::vector<Nest> nests =
+  const std::vector<LoopNest> nests =
       generated(generator, expr.kind == Form::Set ? in_braces : Order::Ascending, hint.inner());
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   const Type& element = type == nullptr ? yielded : element_type(hint, element_of(*type), yielded);
@@ -263,7 +264,7 @@ Operand Lowering::comprehension(const Expr& expr, Hint hint) {
   if (as_array) type = &types_.array(*index, element);
   if (!as_array && !as_set && !hint.confines()) type = &types_.roomier(*type, element, most_leaves(nests));
   Place result = code().temporary(*type);
-  for_each_leaf(code(), nests, [&](const Nest& leaf) {
+  for_each_leaf(code(), nests, [&](const LoopNest& leaf) {
     const Operand each = converted(code(), leaf.values[0], element, "an element", generator[0].span);
     if (as_array) {
       with_entry(code(), result, leaf.element, [&](const Place& entry) { code().store(entry, each); });
@@ -291,11 +292,11 @@ void Lowering::make_choice(const Expr& statement) {
     threads_.require_a_choice(branches, statement.span);
     chosen = choose(code(), branches, branches.empty() ? types_.nothing() : type_of(branches.front().element));
   });
-  if (failed && source.pattern.kind == syntax::Pattern::Kind::Word) declare(source.pattern.name, {.poisoned = true});
-  if (failed) throw Poisoned{};
+  if (failed && source.pattern.kind == syntax::Pattern::Kind::Word) declare(source.pattern.name, {.has_error = true});
+  if (failed) throw ErrorReported{};
   bind_always(source.pattern, chosen);
-  if (source.filter) require(code(), condition(*source.filter), threads_.give_up());
-  cx_->act();
+  if (source.filter) require(code(), condition(*source.filter), threads_.abandon());
+  cx_->note_action();
   cx_->effects |= Chooses;
   ++cx_->changes;
   code().emit(Note{Note::Kind::Remark, {fmt::format("chooses {} = ", source.pattern.span.quote()), chosen}});

@@ -18,30 +18,30 @@ void fail_if_held_by(Code& code, const Place& mutex, const Operand& holder) {
 void LockLowering::lock_statement(const Expr& statement) {
   const Place mutex = mutex_named(statement[0]);
   const bool real = cx_->in_thread(statement.span, "lock a mutex");
-  cx_->act();
+  cx_->note_action();
   cx_->effects |= Reads | Writes;
   const Span closing{statement.span.source, statement.span.end - 1, statement.span.end};
   const auto unlock = [&, labels = cx_->labels] {
-    const Temporarily at(code().here, closing);
-    const Temporarily outside(cx_->labels, labels);
-    const Temporarily ending(cx_->statement, statement.span);
+    const ScopedValue at(code().here, closing);
+    const ScopedValue outside(cx_->labels, labels);
+    const ScopedValue ending(cx_->statement, statement.span);
     // A jump out of an atomic block ends that first.
-    const Temporarily steps(cx_->stepping, cx_->stepping || real);
+    const ScopedValue steps(cx_->stepping, cx_->stepping || real);
     if (real) cx_->stop(closing)->changes_lock = true;
     if (real) release(mutex, "unlocks");
   };
   if (real) acquire(mutex, std::nullopt, statement[0].span);
   {
-    const Pushed<std::function<void()>> held(cx_->cleanups, unlock);
+    const ScopedPush<std::function<void()>> held(cx_->cleanups, unlock);
     lowering_.block(statement[1], {}, false);
   }
   unlock();
 }
 
-Place LockLowering::lock_place(const Target& target) {
-  const auto is_direct = [](const Target::Step& step) {
-    return step.kind == Target::Step::Kind::Field ||
-           (step.kind == Target::Step::Kind::Key && !branches_on(type_of(step.key)));
+Place LockLowering::lock_place(const Lvalue& target) {
+  const auto is_direct = [](const Lvalue::Step& step) {
+    return step.kind == Lvalue::Step::Kind::Field ||
+           (step.kind == Lvalue::Step::Kind::Key && !branches_on(type_of(step.key)));
   };
   if (!target.in_state || target.foreign != nullptr || !std::ranges::all_of(target.steps, is_direct)) {
     throw InputError(target.span, "a lock must be a variable at the top level, or a field or an element of one");
@@ -53,7 +53,7 @@ Place LockLowering::lock_place(const Target& target) {
 }
 
 Place LockLowering::mutex_named(const Expr& expr) {
-  const Target target = lowering_.designate(expr);
+  const Lvalue target = lowering_.lvalue(expr);
   if (!lock_types_.contains(*target.type) || lock_types_.at(*target.type).kind != Lock::Kind::Mutex)
     reject(expr.span, "expected a mutex, but this is {}", spell(*target.type));
   return lock_place(target);
@@ -61,7 +61,7 @@ Place LockLowering::mutex_named(const Expr& expr) {
 
 Operand LockLowering::self() { return identity_of(code(), threads_.thread_id(), *cx_->thread, cx_->me); }
 
-Operand LockLowering::lock_method(const Expr& expr, const Target& target, const Lock& lock) {
+Operand LockLowering::lock_method(const Expr& expr, const Lvalue& target, const Lock& lock) {
   static const std::map<Lock::Kind, std::vector<std::string>> methods{
       {Lock::Kind::Mutex, {"lock", "try_lock", "unlock"}},
       {Lock::Kind::Condvar, {"wait", "notify_one", "notify_all"}},
@@ -75,7 +75,7 @@ Operand LockLowering::lock_method(const Expr& expr, const Target& target, const 
   check_arguments(expr, word == "wait" ? 1 : 0);
   const Place place = lock_place(target);
   const Place mutex = word == "wait" ? mutex_named(*expr.arguments.front().value) : place;
-  cx_->act();
+  cx_->note_action();
   cx_->effects |= Reads | Writes | Shares | (word == "notify_one" ? Chooses : NoEffect);
   ++cx_->changes;
   if (lock.kind == Lock::Kind::Semaphore) return semaphore_method(expr, place, lock);
@@ -176,7 +176,7 @@ Operand LockLowering::semaphore_method(const Expr& expr, const Place& semaphore,
     if (point != nullptr) point->is_fair = lock.fair;
     if (point == nullptr && lock.fair && cx_->thread != nullptr)
       throw InputError(expr.span, "a fair semaphore cannot be acquired inside 'atomic'; acquire it before");
-    code().when(available, change(Operator::Subtract), code().only(threads_.give_up()));
+    code().when(available, change(Operator::Subtract), code().only(threads_.abandon()));
   } else {
     Place taken = code().copy(available);
     code().when(value_of(taken), change(Operator::Subtract));
@@ -186,7 +186,7 @@ Operand LockLowering::semaphore_method(const Expr& expr, const Place& semaphore,
 }
 
 Operand LockLowering::lock_argument(const Expr& expr, const Type& type) {
-  const Target target = lowering_.designate(expr);
+  const Lvalue target = lowering_.lvalue(expr);
   const std::function<bool(const Type&, const Type&)> alike = [&](const Type& a, const Type& b) {
     if (lock_types_.contains(a) && lock_types_.contains(b))
       return lock_types_.at(a).kind == lock_types_.at(b).kind && (a.values == b.values || cx_->thread != nullptr);

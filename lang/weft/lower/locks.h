@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "lang/weft/lower/threads.h"
-#include "lang/weft/semantics/target.h"
+#include "lang/weft/semantics/lvalue.h"
 
 namespace weft::weftlang {
 
@@ -15,11 +15,11 @@ class LockLowering : LoweringPart {
       : LoweringPart(lowering), threads_(threads), memory_(memory) {}
 
   void lock_statement(const Expr& statement);
-  Operand lock_method(const Expr& expr, const Target& target, const Lock& lock);
+  Operand lock_method(const Expr& expr, const Lvalue& target, const Lock& lock);
   Operand lock_argument(const Expr& expr, const Type& type);
 
  private:
-  Place lock_place(const Target& target);
+  Place lock_place(const Lvalue& target);
   Place mutex_named(const Expr& expr);
   Operand self();
   void acquire(const Place& mutex, const std::optional<Place>& condvar, Span span);

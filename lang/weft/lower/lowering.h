@@ -22,7 +22,7 @@
 #include "lang/weft/lower/threads.h"
 #include "lang/weft/semantics/exhaustiveness.h"
 #include "lang/weft/semantics/hint.h"
-#include "lang/weft/semantics/target.h"
+#include "lang/weft/semantics/lvalue.h"
 
 namespace weft::weftlang {
 
@@ -31,7 +31,7 @@ namespace weft::weftlang {
 /// locks each have a LoweringPart.
 class Lowering {
  public:
-  Lowering(ir::Model& model, const Module& design, std::span<const text::Definition> definitions,
+  Lowering(ir::Model& model, const Module& module, std::span<const text::Definition> definitions,
            const Inferred& assumed, text::References* references);
 
   void lower();
@@ -68,8 +68,8 @@ class Lowering {
   // These write code in the current context. A value() must yield one.
   Operand value(const Expr& expr, Hint hint = {});
   Condition condition(const Expr& expr);
-  Target designate(const Expr& expr, Hint hint = {});
-  void with_place(const Target& target, const Place& here, std::size_t step, bool writes, bool accessed,
+  Lvalue lvalue(const Expr& expr, Hint hint = {});
+  void with_place(const Lvalue& target, const Place& here, std::size_t step, bool writes, bool accessed,
                   const Action& action);
   std::optional<std::pair<Actor*, ExprPtr>> instance(const Expr& expr);
   ExprPtr instance_index(const Actor& actor, const Expr& expr);
@@ -79,7 +79,7 @@ class Lowering {
   }
   void statement(const Expr& statement);
   Operand block(const Expr& expr, Hint hint, bool yields);
-  void add_guard(Head& head, const Expr* guard);
+  void add_guard(RuleHeader& header, const Expr* guard);
   ir::Block rule_body(const Expr& body);
 
  private:
@@ -97,7 +97,7 @@ class Lowering {
     std::optional<Effects> effects;  ///< once it is through
   };
   /// An arm of an `if` or a `match`.
-  struct Way : GuardedBlock {
+  struct Arm : GuardedBlock {
     Operand value;
     bool has_effects = false;
     const Expr* written = nullptr;
@@ -113,7 +113,7 @@ class Lowering {
   // model.cpp
   void lower_declaration(const Decl& decl, Actor* node);
   void check_definitions();
-  void settle_deadlock_check();
+  void choose_deadlock_check();
 
   // start.cpp
   void lower_start(const Decl* init);
@@ -141,27 +141,27 @@ class Lowering {
   // names.cpp
   /// As declare(), for a name that must be used if it hides another.
   void declare_binding(syntax::Name name, Local meaning);
-  Target designate_word(const Expr& expr, Hint hint);
-  Target designate_field(const Expr& expr, Hint hint);
-  Target designate_element(const Expr& expr);
-  void add_element_step(Target& target, const Expr& expr);
-  Target designate_member(Actor& node, const ExprPtr& who, syntax::Name name, bool own);
-  static Target computed(Operand operand, std::string fixed = "is not a variable");
+  Lvalue name_lvalue(const Expr& expr, Hint hint);
+  Lvalue field_lvalue(const Expr& expr, Hint hint);
+  Lvalue element_lvalue(const Expr& expr);
+  void add_element_step(Lvalue& target, const Expr& expr);
+  Lvalue member_lvalue(Actor& node, const ExprPtr& who, syntax::Name name, bool own);
+  static Lvalue rvalue(Operand operand, std::string fixed = "is not a variable");
   [[noreturn]] static void refuse_case(const Type& type, syntax::Name name);
 
   // access.cpp
-  Operand read(const Target& target);
-  void note_read(const Target& target);
-  void modify(const Target& target, const Action& action);
-  Place access(const Target& target, const Place& place, bool writes);
+  Operand read(const Lvalue& target);
+  void note_read(const Lvalue& target);
+  void modify(const Lvalue& target, const Action& action);
+  Place access(const Lvalue& target, const Place& place, bool writes);
   Operand keep(const Operand& operand);
   void lower_late(Span span, const std::function<void()>& lower);
 
   // arrays.cpp
-  bool takes_a_step_for_each_element(const Target& target) const;
-  Place read_elements(const Target& whole);
-  void overwrite(Target target, const Operand& value);
-  Domain shared_elements(const Target& array);
+  bool takes_a_step_for_each_element(const Lvalue& target) const;
+  Place read_elements(const Lvalue& whole);
+  void overwrite(Lvalue target, const Operand& value);
+  Domain shared_elements(const Lvalue& array);
   void require_same_indices(const Expr* written, const Type& own, const Type& joined, Span span) const;
 
   // expressions.cpp
@@ -187,8 +187,8 @@ class Lowering {
 
   // control.cpp
   ExprPtr disjunction(const Expr& expr);
-  Way way(Condition condition, const Expr* body, Hint hint, bool yields);
-  Operand join(std::vector<Way> ways, bool yields, Span span);
+  Arm lower_arm(Condition condition, const Expr* body, Hint hint, bool yields);
+  Operand join(std::vector<Arm> arms, bool yields, Span span);
   Operand if_expression(const Expr& expr, Hint hint, bool yields);
   Operand match_expression(const Expr& expr, Hint hint, bool yields);
 
@@ -209,11 +209,11 @@ class Lowering {
   Domain domain(const syntax::Source& source, Order order, bool over_copy);
   [[noreturn]] static void refuse_enumeration(const Type& type, Span span);
   Domain members_of(const Expr& expr, Order order, bool over_copy, const std::string& name);
-  std::vector<Nest> nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
-                         const std::function<void(Nest&)>& leaf);
-  std::vector<Nest> generated(const Expr& expr, Order order, Hint hint);
+  std::vector<LoopNest> loop_nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
+                                  const std::function<void(LoopNest&)>& leaf);
+  std::vector<LoopNest> generated(const Expr& expr, Order order, Hint hint);
   ExprPtr quantifier(const Expr& call);
-  Operand extreme(const Expr& call);
+  Operand min_or_max(const Expr& call);
   const Type& index_type_of(const Expr& generator);
   Operand comprehension(const Expr& expr, Hint hint);
   void choose_statement(const Expr& statement);
@@ -244,10 +244,10 @@ class Lowering {
 
   // methods.cpp
   Operand method(const Expr& expr, Hint hint);
-  Operand collection_method(const Expr& expr, const Target& target);
-  Operand pop(const Target& queue, bool from_back);
-  void cut_short(const Target& queue, const Expr& length);
-  Operand atomic_method(const Expr& expr, Target target);
+  Operand collection_method(const Expr& expr, const Lvalue& target);
+  Operand pop(const Lvalue& queue, bool from_back);
+  void truncate_queue(const Lvalue& queue, const Expr& length);
+  Operand atomic_method(const Expr& expr, Lvalue target);
 
   // statements.cpp
   void statement_itself(const Expr& statement);
@@ -262,7 +262,8 @@ class Lowering {
 
   // rules.cpp
   /// Calls `rest` for each combination of the parameters' branches, with them in scope.
-  void with_parameters(std::span<const syntax::Typed> parameters, Head head, const std::function<void(Head)>& rest);
+  void with_parameters(std::span<const syntax::Typed> parameters, RuleHeader header,
+                       const std::function<void(RuleHeader)>& rest);
   Domain parameter_values(const syntax::Typed& parameter, bool may_be_empty);
   void lower_rule(const Decl& decl, Actor* node);
   void lower_crashes(Actor& node);
@@ -271,11 +272,11 @@ class Lowering {
   ExprPtr observed(const Expr& expr);
   ExprPtr for_all(std::span<const syntax::Typed> parameters, const Expr& claim);
   void lower_property(const Decl& decl);
-  void lower_liveness(const Decl& decl, Head head);
+  void lower_liveness(const Decl& decl, RuleHeader header);
   void lower_constraint(const Decl& decl);
 
   ir::Model& model_;
-  const Module& design_;
+  const Module& module_;
   std::span<const text::Definition> definitions_;
   const Inferred& assumed_;
   Inferred found_;
@@ -283,7 +284,7 @@ class Lowering {
   Globals globals_;
   ReferenceLog log_;
   TypeTable types_;
-  Locks lock_types_;
+  LockTypes lock_types_;
   FairnessGroups fairness_groups_;
   ir::Label labels_ = 0;
   Context* cx_ = nullptr;
@@ -300,7 +301,7 @@ class Lowering {
   std::set<std::pair<const Decl*, std::size_t>> checked_again_;  ///< functions, each with a ghost argument
   /// Errors only if there are no others, which could be their cause. They go by where they stand in the source, and a
   /// binding that hides a name is none once it is among the used.
-  std::map<const char*, Diagnostic> slips_;
+  std::map<const char*, Diagnostic> lints_;
   std::set<const char*> used_;
 
   NetworkLowering network_{*this, found_.routes, fairness_groups_, log_};
@@ -312,15 +313,15 @@ class Lowering {
 template <class T, class Make>
 T& Lowering::resolve(std::map<const Decl*, T>& known, const Decl& decl, const Make& make) {
   if (const auto found = known.find(&decl); found != known.end()) return found->second;
-  if (failed_.contains(&decl)) throw Poisoned{};
+  if (failed_.contains(&decl)) throw ErrorReported{};
   if (std::ranges::count(resolving_, &decl) > 0)
     throw InputError(decl.name, "'" + std::string(decl.name.text()) + "' is defined in terms of itself");
   if (resolving_.size() > 500) throw InputError(decl.name, "declarations depend on each other more than 500 deep");
-  const Pushed under_way(resolving_, &decl);
+  const ScopedPush under_way(resolving_, &decl);
   const auto context = enter_context(decl.name);
   if (attempt(decl.name, [&] { known.emplace(&decl, make()); })) return known.at(&decl);
   failed_.insert(&decl);
-  throw Poisoned{};
+  throw ErrorReported{};
 }
 
 }  // namespace weft::weftlang

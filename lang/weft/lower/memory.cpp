@@ -37,7 +37,7 @@ void MemoryLowering::prepare(const std::vector<Actor*>& threads) {
   if (declared_.span.source == nullptr) declared_.span = threads.front()->decl->name;
   const auto context = lowering_.enter_context(declared_.span);
   WeakMemory::Setting setting{declared_, sharing, threads};
-  for (const syntax::DeclPtr& decl : design_.declarations) {
+  for (const syntax::DeclPtr& decl : module_.declarations) {
     const auto is_of_it = [&](const Sharing::Use& use) { return use.variable == decl->name.text(); };
     if (decl->kind == Kind::Var && std::ranges::any_of(sharing.uses, is_of_it))
       setting.variables.push_back(
@@ -51,8 +51,8 @@ void MemoryLowering::prepare(const std::vector<Actor*>& threads) {
     const std::string_view sentence =
         declared_.has_buffers() ? "some stores left a full buffer of {} early; a larger one allows more runs"
                                 : "some values left a full history of {} early; a longer one allows more runs";
-    setting.bound =
-        mark(code(), Property::Bound, {}, fmt::format(fmt::runtime(sentence), declared_.bound), declared_.span);
+    setting.bound = step_property(code(), Property::Bound, {}, fmt::format(fmt::runtime(sentence), declared_.bound),
+                                  declared_.span);
   }
   if (declared_.has_histories() && sharing.has_weak_order() && sharing.orders.contains(MemoryOrder::SeqCst))
     model_.remarks.emplace_back(
@@ -89,7 +89,7 @@ void MemoryLowering::note_order(MemoryOrder order, Span span) {
 
 /// Whoever names a weak order means more runs than the default has.
 void MemoryLowering::require_memory() {
-  if (!first_weak_order_ || design_.has(Kind::Memory)) return;
+  if (!first_weak_order_ || module_.has(Kind::Memory)) return;
   model_.objection = Diagnostic::at(*first_weak_order_,
                                     "this names an order weaker than seq_cst, so the model must declare its memory: "
                                     "'memory release_acquire(history: 2)' as in C++, 'memory tso(buffer: 2)' as on "
@@ -102,14 +102,14 @@ void MemoryLowering::note_sharing(const Place& place, bool writes) {
     sharing_.uses.insert({std::string(cx_->thread->name()), place.root->name, writes});
 }
 
-bool MemoryLowering::is_weakly_atomic(const Target& target) const {
+bool MemoryLowering::is_weakly_atomic(const Lvalue& target) const {
   if (!weak_memory_ || cx_->thread == nullptr || !target.atomic || lock_types_.occur_in(*target.type)) return false;
   const Decl& decl = *globals_.find(place_of(target.root).root->name);
   return decl.kind == Kind::Var && !decl.ghost;
 }
 
 /// Runs `action` on the place, or on what stands in for it. `is_whole` says that no part of it is picked out.
-void MemoryLowering::through_memory(const Target& target, const Place& place, bool writes, bool is_whole,
+void MemoryLowering::through_memory(const Lvalue& target, const Place& place, bool writes, bool is_whole,
                                     const Action& action) {
   const Ordering& how = target.ordering;
   const bool stores = writes && is_whole && how.overwrites;
@@ -131,8 +131,8 @@ void MemoryLowering::through_memory(const Target& target, const Place& place, bo
                      "arrays at a time, and those are indexed by scalars");
   }
   // Even a load changes what the thread can see from then on.
-  if (const std::optional<Taint> ghost = cx_->steered_by() ? cx_->steered_by() : target.ghost_key;
-      ghost && !cx_->sees_all)
+  if (const std::optional<Taint> ghost = cx_->controlling_ghost() ? cx_->controlling_ghost() : target.ghost_key;
+      ghost && !cx_->is_observer)
     throw InputError(ghost->span, ghost->complaint);
   if (declared_.has_histories()) cx_->effects |= Chooses;
   ++cx_->changes;
@@ -148,7 +148,7 @@ void MemoryLowering::through_memory(const Target& target, const Place& place, bo
 void MemoryLowering::check_ordered(const Place& place, bool writes, Span span) {
   if (!weak_memory_) return;
   const WeakMemory& memory = *weak_memory_;
-  const std::size_t property = mark(code(), Property::OfSteps, Flaw::DataRace, "data_race", span);
+  const std::size_t property = step_property(code(), Property::OfSteps, Flaw::DataRace, "data_race", span);
   ++cx_->changes;
   memory.access_plainly(running(), place, writes, [&](const Place& cell, const ir::Text& other) {
     const ir::Text message =
@@ -170,8 +170,8 @@ void MemoryLowering::fence(const Expr& call) {
   if (!weak_memory_) return;
   const WeakMemory& memory = *weak_memory_;
   // Within a function, a ghost may have decided on the call.
-  if (const std::optional<Taint> ghost = cx_->steered_by()) throw InputError(ghost->span, ghost->complaint);
-  cx_->act();
+  if (const std::optional<Taint> ghost = cx_->controlling_ghost()) throw InputError(ghost->span, ghost->complaint);
+  cx_->note_action();
   cx_->stop(call.span);
   ++cx_->changes;
   memory.fence(running(), order);

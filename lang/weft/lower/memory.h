@@ -5,7 +5,7 @@
 
 #include "lang/weft/lower/part.h"
 #include "lang/weft/memory/weak_memory.h"
-#include "lang/weft/semantics/target.h"
+#include "lang/weft/semantics/lvalue.h"
 
 namespace weft::weftlang {
 
@@ -28,8 +28,8 @@ class MemoryLowering : LoweringPart {
   void require_memory();
 
   void note_sharing(const Place& place, bool writes);
-  bool is_weakly_atomic(const Target& target) const;
-  void through_memory(const Target& target, const Place& place, bool writes, bool is_whole, const Action& action);
+  bool is_weakly_atomic(const Lvalue& target) const;
+  void through_memory(const Lvalue& target, const Place& place, bool writes, bool is_whole, const Action& action);
   void check_ordered(const Place& place, bool writes, Span span);
   void fence(const Expr& call);
   void synchronise(const Place& lock, MemoryOrder order);

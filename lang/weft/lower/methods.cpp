@@ -31,7 +31,7 @@ Operand Lowering::method(const Expr& expr, Hint hint) {
     if (const auto alternative = case_named(*qualifier, expr.word())) return build(expr, *qualifier, alternative, hint);
     refuse_case(*qualifier, expr.name_span());
   }
-  const Target target = designate(expr[0]);
+  const Lvalue target = lvalue(expr[0]);
   if (lock_types_.contains(*target.type)) return locks_.lock_method(expr, target, lock_types_.at(*target.type));
   const std::vector<std::string> atomic_methods{"load",      "store",     "exchange",
                                                 "fetch_add", "fetch_sub", "compare_exchange"};
@@ -44,7 +44,7 @@ Operand Lowering::method(const Expr& expr, Hint hint) {
   return collection_method(expr, target);
 }
 
-Operand Lowering::collection_method(const Expr& expr, const Target& target) {
+Operand Lowering::collection_method(const Expr& expr, const Lvalue& target) {
   const Type& type = *target.type;
   const Type& element = element_of(type);
   const std::string_view word = expr.word();
@@ -63,7 +63,7 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
 
   const Expr& argument = *expr.arguments.front().value;
   if (word == "truncate") {
-    cut_short(target, argument);
+    truncate_queue(target, argument);
     return ExprPtr{};
   }
   const std::string subject = "an element of " + target.span.quote();
@@ -85,7 +85,7 @@ Operand Lowering::collection_method(const Expr& expr, const Target& target) {
   return ExprPtr{};
 }
 
-Operand Lowering::pop(const Target& queue, bool from_back) {
+Operand Lowering::pop(const Lvalue& queue, bool from_back) {
   Place result = code().temporary(element_of(*queue.type));
   modify(queue, [&](const Place& place) {
     code().when(code().binary(Operator::Equal, size(code(), place), code().number(0)),
@@ -100,7 +100,7 @@ Operand Lowering::pop(const Target& queue, bool from_back) {
   return result;
 }
 
-void Lowering::cut_short(const Target& queue, const Expr& length) {
+void Lowering::truncate_queue(const Lvalue& queue, const Expr& length) {
   const ExprPtr kept = value_of(code().keep(number(length)));
   modify(queue, [&](const Place& place) {
     code().when(code().binary(Operator::Less, kept, code().number(0)),
@@ -109,7 +109,7 @@ void Lowering::cut_short(const Target& queue, const Expr& length) {
   });
 }
 
-Operand Lowering::atomic_method(const Expr& expr, Target target) {
+Operand Lowering::atomic_method(const Expr& expr, Lvalue target) {
   const std::string_view word = expr.word();
   const Type& type = *target.type;
   const std::size_t count = word == "compare_exchange" ? 2 : static_cast<std::size_t>(word != "load");

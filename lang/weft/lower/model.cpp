@@ -7,20 +7,20 @@
 
 namespace weft::weftlang {
 
-Lowering::Lowering(ir::Model& model, const Module& design, std::span<const text::Definition> definitions,
+Lowering::Lowering(ir::Model& model, const Module& module, std::span<const text::Definition> definitions,
                    const Inferred& assumed, text::References* references)
     : model_(model),
-      design_(design),
+      module_(module),
       definitions_(definitions),
       assumed_(assumed),
-      globals_(design.declarations, errors_),
+      globals_(module.declarations, errors_),
       log_(references, globals_),
       types_(model.types) {}
 
 LoweringPart::LoweringPart(Lowering& lowering)
     : lowering_(lowering),
       model_(lowering.model_),
-      design_(lowering.design_),
+      module_(lowering.module_),
       assumed_(lowering.assumed_),
       globals_(lowering.globals_),
       types_(lowering.types_),
@@ -42,7 +42,7 @@ bool Lowering::attempt(Span span, const std::function<void()>& action) {
     std::ranges::for_each(error.errors(), report);
   } catch (const ir::TypeTooLarge& error) {
     report(Diagnostic::at(span, error.what()));
-  } catch (const Poisoned&) {  // NOLINT(bugprone-empty-catch): reported already
+  } catch (const ErrorReported&) {  // NOLINT(bugprone-empty-catch): reported already
   }
   return false;
 }
@@ -50,10 +50,10 @@ bool Lowering::attempt(Span span, const std::function<void()>& action) {
 void Lowering::lower() {
   check_definitions();
   // Variables first, so that the state lists them as they were declared.
-  for (const syntax::DeclPtr& decl : design_.declarations) {
+  for (const syntax::DeclPtr& decl : module_.declarations) {
     if (decl->kind <= Kind::Thread && decl->kind != Kind::Function) lower_declaration(*decl, nullptr);
   }
-  for (const syntax::DeclPtr& decl : design_.declarations) {
+  for (const syntax::DeclPtr& decl : module_.declarations) {
     if (decl->kind > Kind::Thread || decl->kind == Kind::Function) lower_declaration(*decl, nullptr);
     if (decl->kind != Kind::Node || !laid_out_.contains(decl.get())) continue;
     Actor& owner = node(*decl);
@@ -66,26 +66,26 @@ void Lowering::lower() {
   if (errors_.empty()) found_.sharing = memory_.sharing();
 
   bool has_init = false;
-  for (const syntax::DeclPtr& decl : design_.declarations) {
+  for (const syntax::DeclPtr& decl : module_.declarations) {
     if (decl->kind == Kind::Init) attempt(decl->name, [&] { lower_start(decl.get()); });
     has_init = has_init || decl->kind == Kind::Init;
   }
-  if (!has_init) attempt(design_.declarations.front()->name, [&] { lower_start(nullptr); });
+  if (!has_init) attempt(module_.declarations.front()->name, [&] { lower_start(nullptr); });
   threads_.answer_queries();
   if (!errors_.empty()) return;
-  threads_.settle_spinning();
-  settle_deadlock_check();
+  threads_.analyse_spinning();
+  choose_deadlock_check();
   memory_.require_memory();
-  for (const auto& [start, complaint] : slips_) {
+  for (const auto& [start, complaint] : lints_) {
     if (!used_.contains(start)) errors_.push_back(complaint);
   }
 }
 
 /// Threads have a check of their own, which says nothing of nodes.
-void Lowering::settle_deadlock_check() {
-  const bool applies = threads_.all().empty() || design_.has(Kind::Node);
-  model_.must_move = applies && !design_.has(Kind::Final);
-  if (applies && design_.has(Kind::Final)) {
+void Lowering::choose_deadlock_check() {
+  const bool applies = threads_.all().empty() || module_.has(Kind::Node);
+  model_.must_move = applies && !module_.has(Kind::Final);
+  if (applies && module_.has(Kind::Final)) {
     model_.remarks.push_back(fmt::format("'final' takes the place of the check for deadlock{}",
                                          threads_.all().empty() ? "" : " among nodes"));
   }
@@ -101,7 +101,7 @@ void Lowering::check_definitions() {
     const Decl* const other = globals_.find(definition.name);
     const bool is_const = other != nullptr && other->kind == Kind::Const;
     errors_.push_back(
-        {.file = design_.sources.front()->path(),
+        {.file = module_.sources.front()->path(),
          .message =
              fmt::format("{0} {1}: the model has no parameter '{1}'{2}", definition.option, definition.name,
                          is_const ? "; declare it with 'param', not 'const'" : did_you_mean(definition.name, names))});

@@ -29,7 +29,7 @@ std::string field_hint(std::string_view name, const std::vector<std::string>& na
 
 void Lowering::declare(syntax::Name name, Local meaning) {
   meaning.name = name;
-  log_.note_declared(name, meaning.poisoned || is_unit(meaning.operand) ? nullptr : &type_of(meaning.operand));
+  log_.note_declared(name, meaning.has_error || is_unit(meaning.operand) ? nullptr : &type_of(meaning.operand));
   cx_->scopes.back().insert_or_assign(name.text(), std::move(meaning));
 }
 
@@ -37,7 +37,7 @@ void Lowering::declare_binding(syntax::Name name, Local meaning) {
   const Decl* const global = globals_.find(name.text());
   const bool hides_constant = global != nullptr && global->kind <= Kind::Const;
   if (hides_constant || (global != nullptr && global->kind == Kind::Var) || is_variable_in(*cx_, name.text())) {
-    slips_.emplace(name.text().data(),
+    lints_.emplace(name.text().data(),
                    Diagnostic::at(name, fmt::format("this is a new '{}' that takes any value, hides the other and is "
                                                     "never used; to compare with that one use '==', and to ignore "
                                                     "the value write '_'",
@@ -69,43 +69,43 @@ void Lowering::refuse_name(syntax::Name name, std::string_view what) const {
          hint);
 }
 
-Target Lowering::computed(Operand operand, std::string fixed) {
+Lvalue Lowering::rvalue(Operand operand, std::string fixed) {
   const Type* const type = &type_of(operand);
   return {.root = std::move(operand), .type = type, .fixed = std::move(fixed)};
 }
 
-Target Lowering::designate(const Expr& expr, Hint hint) {
-  const Temporarily at(code().here, expr.span);
-  Target target;
+Lvalue Lowering::lvalue(const Expr& expr, Hint hint) {
+  const ScopedValue at(code().here, expr.span);
+  Lvalue target;
   if (expr.kind == Form::Word) {
-    target = designate_word(expr, hint);
+    target = name_lvalue(expr, hint);
   } else if (expr.kind == Form::Field) {
-    target = designate_field(expr, hint);
+    target = field_lvalue(expr, hint);
   } else if (expr.kind == Form::Index) {
-    target = designate_element(expr);
+    target = element_lvalue(expr);
   } else if (expr.kind == Form::Unwrap) {
-    target = designate(expr[0]);
+    target = lvalue(expr[0]);
     if (!is_optional(*target.type))
       reject(expr.span, "'!' takes the value out of an optional, but this is {}", spell(*target.type));
-    target.steps.push_back({.kind = Target::Step::Kind::Unwrap, .span = expr[0].span});
+    target.steps.push_back({.kind = Lvalue::Step::Kind::Unwrap, .span = expr[0].span});
     target.type = &element_of(*target.type);
   } else {
-    target = computed(value(expr, hint));
+    target = rvalue(value(expr, hint));
   }
   target.span = expr.span;
   return target;
 }
 
-Target Lowering::designate_word(const Expr& expr, Hint hint) {
+Lvalue Lowering::name_lvalue(const Expr& expr, Hint hint) {
   const std::string_view name = expr.word();
   if (Local* const known = cx_->local(name)) {
     log_.refer(expr.span, known->name);
-    if (known->poisoned) throw Poisoned{};
+    if (known->has_error) throw ErrorReported{};
     used_.insert(known->name.text().data());
     const char* const why_fixed = member(cx_->node, name, Kind::Var) == nullptr
                                       ? "is not declared with 'var'"
                                       : "is a value here, which hides the node's variable; give it another name";
-    Target target = computed(known->operand, known->is_variable || known->is_lock ? "" : why_fixed);
+    Lvalue target = rvalue(known->operand, known->is_variable || known->is_lock ? "" : why_fixed);
     target.local = known;
     target.in_state = known->is_lock;
     if (known->is_lock && cx_->thread != nullptr)
@@ -118,26 +118,26 @@ Target Lowering::designate_word(const Expr& expr, Hint hint) {
   const Actor* const own = cx_->node;
   if (own != nullptr && cx_->me && name == own->decl->parameters.front().name.text()) {
     log_.refer(expr.span, own->decl->parameters.front().name);
-    return computed(cx_->me);
+    return rvalue(cx_->me);
   }
-  if (member(own, name, Kind::Var) != nullptr) return designate_member(*cx_->node, cx_->me, expr.span, true);
+  if (member(own, name, Kind::Var) != nullptr) return member_lvalue(*cx_->node, cx_->me, expr.span, true);
   const Decl* const decl = globals_.find(name);
   if (decl != nullptr) log_.refer(expr.span, decl->name);
-  if (decl == nullptr || decl->kind == Kind::Message || decl->kind == Kind::Struct) return computed(call(expr, hint));
-  if (decl->kind <= Kind::Const) return computed(constant_value(*decl), "is a constant");
+  if (decl == nullptr || decl->kind == Kind::Message || decl->kind == Kind::Struct) return rvalue(call(expr, hint));
+  if (decl->kind <= Kind::Const) return rvalue(constant_value(*decl), "is a constant");
   if (decl->kind == Kind::Var) {
-    Target target = computed(ir::place_of(variable(*decl), expr.span), "");
+    Lvalue target = rvalue(ir::place_of(variable(*decl), expr.span), "");
     target.in_state = true;
     target.ghost = decl->ghost;
     target.atomic = decl->atomic;
     return target;
   }
-  if (globals_.cases().contains(name)) return computed(call(expr, hint));
+  if (globals_.cases().contains(name)) return rvalue(call(expr, hint));
   if (decl->kind == Kind::Function) reject(expr.span, "'{0}' is a function; call it as '{0}(...)'", name);
   reject(expr.span, "'{}' is {}, not a value", name, decl->kind < Kind::Var ? "a type" : "a node or a thread");
 }
 
-Target Lowering::designate_field(const Expr& expr, Hint hint) {
+Lvalue Lowering::field_lvalue(const Expr& expr, Hint hint) {
   const syntax::Name name = expr.name_span();
   if (const auto owner = instance(expr[0])) {
     const auto [actor, who] = *owner;
@@ -145,27 +145,27 @@ Target Lowering::designate_field(const Expr& expr, Hint hint) {
         actor == cx_->node &&
         (!who || (expr[0][1].kind == Form::Word && expr[0][1].word() == actor->decl->parameters.front().name.text() &&
                   cx_->local(expr[0][1].word()) == nullptr));
-    if (!actor->is_thread()) return designate_member(node(*actor->decl), who, name, is_me);
-    if (name.text() == "done") return computed(threads_.query(*actor, who, std::nullopt));
+    if (!actor->is_thread()) return member_lvalue(node(*actor->decl), who, name, is_me);
+    if (name.text() == "done") return rvalue(threads_.query(*actor, who, std::nullopt));
     throw InputError(
         name, "of a thread, only 'at label' and '.done' can be seen; keep what a property needs in a 'ghost var'");
   }
   if (const Type* const qualifier = type_named_by(expr[0])) {
     const std::optional<std::size_t> alternative = case_named(*qualifier, name.text());
-    if (alternative) return computed(build(expr, *qualifier, alternative));
+    if (alternative) return rvalue(build(expr, *qualifier, alternative));
     refuse_case(*qualifier, name);
   }
-  if (name.text() == "size" && network_.is_all_in_flight(expr[0])) return computed(network_.count_in_flight(expr[0]));
+  if (name.text() == "size" && network_.is_all_in_flight(expr[0])) return rvalue(network_.count_in_flight(expr[0]));
   // The members of a set that is written out are compared when they are counted.
   const bool counts_literal = expr[0].kind == Form::Set || expr[0].kind == Form::Binary;
-  Target target = designate(expr[0], counts_literal ? hint.with(nullptr) : Hint{});
+  Lvalue target = lvalue(expr[0], counts_literal ? hint.with(nullptr) : Hint{});
   const Type& type = *target.type;
   if (name.text() == "size" && is_collection(type)) {
     if (is_either_set(type)) cx_->note_comparison(type, expr.span);
-    return computed(size(code(), place_of(read(target))));
+    return rvalue(size(code(), place_of(read(target))));
   }
   if ((name.text() == "front" || name.text() == "back") && is_queue(type)) {
-    using End = Target::Step::Kind;
+    using End = Lvalue::Step::Kind;
     target.steps.push_back({.kind = name.text() == "front" ? End::Front : End::Back, .span = expr[0].span});
     target.type = &element_of(type);
     return target;
@@ -175,7 +175,7 @@ Target Lowering::designate_field(const Expr& expr, Hint hint) {
   if (const auto found = std::ranges::find(names, name.text()); found != names.end()) {
     log_.refer_to_field(name, log_.refer_to_shape({}, type, {}));
     const auto field = static_cast<std::size_t>(found - names.begin());
-    target.steps.push_back({.kind = Target::Step::Kind::Field, .field = field, .span = expr.span});
+    target.steps.push_back({.kind = Lvalue::Step::Kind::Field, .field = field, .span = expr.span});
     target.type = type.fields[field].type;
     if (!target.ghost) target.plain_steps = target.steps.size();
     target.ghost = target.ghost || type.fields[field].role == ir::Role::Ghost;
@@ -184,7 +184,7 @@ Target Lowering::designate_field(const Expr& expr, Hint hint) {
   refuse_field(type, name, std::move(names));
 }
 
-Target Lowering::designate_member(Actor& node, const ExprPtr& who, syntax::Name name, bool own) {
+Lvalue Lowering::member_lvalue(Actor& node, const ExprPtr& who, syntax::Name name, bool own) {
   std::vector<std::string> names;
   const Place record = state_of(code(), node, who);
   std::ranges::transform(record.type->fields, std::back_inserter(names), &ir::Field::name);
@@ -195,7 +195,7 @@ Target Lowering::designate_member(Actor& node, const ExprPtr& who, syntax::Name 
   }
   const bool declared = field < node.variables.size();
   if (declared) log_.refer(name, node.variables[field]->name);
-  Target target = computed(code().field(record, field), declared ? "" : "changes only by a crash or a restart");
+  Lvalue target = rvalue(code().field(record, field), declared ? "" : "changes only by a crash or a restart");
   target.in_state = true;
   target.ghost = declared && node.variables[field]->ghost;
   // Anyone may read `crashed`, and without a race.
@@ -204,11 +204,11 @@ Target Lowering::designate_member(Actor& node, const ExprPtr& who, syntax::Name 
   return target;
 }
 
-Target Lowering::designate_element(const Expr& expr) {
+Lvalue Lowering::element_lvalue(const Expr& expr) {
   if (instance(expr)) reject(expr.span, "'{}' is a node or a thread, not a value", expr.span.quote());
-  Target target = designate(expr[0]);
+  Lvalue target = lvalue(expr[0]);
   // What is in no variable is a value, and is taken apart before the index is evaluated.
-  if (!target.in_state && target.local == nullptr && !target.steps.empty()) target = computed(read(target));
+  if (!target.in_state && target.local == nullptr && !target.steps.empty()) target = rvalue(read(target));
   const std::size_t changes = cx_->changes;
   ir::Block indexing = code().capture([&] { add_element_step(target, expr); });
   // What a call yields may stand for a part of the state, which the index must not change under it.
@@ -217,10 +217,10 @@ Target Lowering::designate_element(const Expr& expr) {
   return target;
 }
 
-void Lowering::add_element_step(Target& target, const Expr& expr) {
+void Lowering::add_element_step(Lvalue& target, const Expr& expr) {
   const Type& type = *target.type;
   if (is_queue(type)) {
-    target.steps.push_back({Target::Step::Kind::Position, 0, code().keep(number(expr[1])), expr[0].span});
+    target.steps.push_back({Lvalue::Step::Kind::Position, 0, code().keep(number(expr[1])), expr[0].span});
   } else if (is_array(type)) {
     const std::optional<Taint> read_before = std::exchange(cx_->last_ghost_read, std::nullopt);
     const Operand key = value(expr[1], {&index_of(type)});
@@ -231,7 +231,7 @@ void Lowering::add_element_step(Target& target, const Expr& expr) {
       reject(expr[1].span, "'{}' is indexed by {}, but this is {}", expr[0].span.quote(), spell(index_of(type)),
              spell(type_of(key)));
     }
-    target.steps.push_back({Target::Step::Kind::Key, 0,
+    target.steps.push_back({Lvalue::Step::Kind::Key, 0,
                             code().keep(convert(code(), key, index_of(type), expr[0].span.quote(), Flaw::Index)),
                             expr.span});
   } else {

@@ -11,8 +11,8 @@ namespace weft::weftlang {
 using Transfer = lts::Transfer::Kind;
 
 const Network& NetworkLowering::network(Span use) {
-  const auto decl = std::ranges::find(design_.declarations, Kind::Network, &Decl::kind);
-  if (decl == design_.declarations.end())
+  const auto decl = std::ranges::find(module_.declarations, Kind::Network, &Decl::kind);
+  if (decl == module_.declarations.end())
     throw InputError(use, "messages need a network, such as 'network fifo(capacity: 2)'");
   return lowering_.resolve(networks_, **decl, [&] { return network_from(*(*decl)->value); });
 }
@@ -46,7 +46,7 @@ const Route& NetworkLowering::route(Actor& from, Actor& to) {
   const Network& net = network(code().here);
   const auto messages = assumed_.routes.find({from.name(), to.name()});
   std::vector<TypeTable::Alternative> cases;
-  for (const syntax::DeclPtr& decl : design_.declarations) {
+  for (const syntax::DeclPtr& decl : module_.declarations) {
     if (decl->kind != Kind::Message || messages == assumed_.routes.end() ||
         !messages->second.contains(decl->name.text()))
       continue;
@@ -83,9 +83,9 @@ Operand NetworkLowering::in_flight(const Expr& call) {
     ends.push_back(*end);
   }
   cx_->effects |= Reads | Shares;
-  const Route& way = route(*ends[0].first, *ends[1].first);
-  if (way.channels == nullptr) return code().temporary(*way.contents);
-  const Place contents = channel(code(), way, ends[0].second, ends[1].second);
+  const Route& link = route(*ends[0].first, *ends[1].first);
+  if (link.channels == nullptr) return code().temporary(*link.contents);
+  const Place contents = channel(code(), link, ends[0].second, ends[1].second);
   return cx_->stop(call.span) == nullptr ? contents : code().copy(contents);
 }
 
@@ -121,22 +121,22 @@ void NetworkLowering::send_statement(const Expr& statement) {
   const bool to_others = !statement.op.empty();
   if (to_others && &to != cx_->node) reject(address.span, "'other' omits the sender, but that is not a {}", to.name());
   const ExprPtr who = to_all ? nullptr : lowering_.instance_index(to, address);
-  cx_->act();
+  cx_->note_action();
   cx_->effects |= Reads | Writes;
   ++cx_->changes;
   const Network& net = network(statement.span);
   if (cx_->dead) return;
   sent_[{cx_->node->name(), to.name()}].insert(declared->name.text());
-  const Route& way = route(*cx_->node, to);
-  if (!converts(type_of(message), *way.message)) return;  // it will in the next pass
+  const Route& link = route(*cx_->node, to);
+  if (!converts(type_of(message), *link.message)) return;  // it will in the next pass
   if (!to_all) {
-    send(code(), net, way, message, cx_->me, who);
+    send(code(), net, link, message, cx_->me, who);
     return;
   }
   for_each_instance(code(), to, [&](const ExprPtr& each) {
     const ExprPtr is_other =
         each && to_others ? code().binary(Operator::NotEqual, each, cx_->me) : code().truth(!to_others);
-    code().when(is_other, code().capture([&] { send(code(), net, way, message, cx_->me, each); }));
+    code().when(is_other, code().capture([&] { send(code(), net, link, message, cx_->me, each); }));
   });
 }
 
@@ -150,26 +150,26 @@ void NetworkLowering::lower_handler(const Decl& decl, Actor& node) {
   if (decl.from && lowering_.actor(*sender).index == nullptr)
     reject(decl.from->span, "there is just one {}, so it takes no index", sender->name.text());
   const std::size_t exercised =
-      mark(code(), ir::Property::Kind::Exercised, {},
-           fmt::format("on {}.{} (line {})", node.name(), decl.name.text(), decl.name.line()), decl.name);
+      step_property(code(), ir::Property::Kind::Exercised, {},
+                    fmt::format("on {}.{} (line {})", node.name(), decl.name.text(), decl.name.line()), decl.name);
   cx_->node = &node;
   bool delivered = false;
   for (const auto& [ends, messages] : assumed_.routes) {
     if (ends.second != node.name() || !messages.contains(decl.name.text()) ||
         (sender != nullptr && ends.first != sender->name.text()))
       continue;
-    const Route& way = route(ends);
-    lower_delivery(decl, way, exercised);
-    if (network(decl.name).duplicating) lower_repeated_delivery(decl, way, exercised);
+    const Route& link = route(ends);
+    lower_delivery(decl, link, exercised);
+    if (network(decl.name).duplicating) lower_repeated_delivery(decl, link, exercised);
     delivered = true;
   }
   if (delivered) return;
 
   // Nothing sends it, but it is checked all the same, and what it sends may be on its way in the next pass.
   Actor& from = sender == nullptr ? node : lowering_.node(*sender);
-  Head head;
-  cx_->me = add_index(code(), head, node);
-  add_delivery(decl, head, {.from = &from}, add_index(code(), head, from),
+  RuleHeader header;
+  cx_->me = add_index(code(), header, node);
+  add_delivery(decl, header, {.from = &from}, add_index(code(), header, from),
                Place{.root = &code().variable("", lowering_.declared_type(*message), ir::Variable::Storage::Local),
                      .type = &lowering_.declared_type(*message),
                      .span = decl.name},
@@ -179,14 +179,14 @@ void NetworkLowering::lower_handler(const Decl& decl, Actor& node) {
 
 void NetworkLowering::lower_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
   const Network& net = network(decl.name);
-  Head head;
-  cx_->me = add_index(code(), head, *route.to);
-  const ExprPtr sender = add_index(code(), head, *route.from);
+  RuleHeader header;
+  cx_->me = add_index(code(), header, *route.to);
+  const ExprPtr sender = add_index(code(), header, *route.from);
   Place place = channel(code(), route, sender, cx_->me);
   const std::size_t kind = case_named(*route.message, decl.name.text()).value_or(0);
   if (net.kind == Network::Kind::Persistent) {
     for (const Branch& branch : every_of_case(code(), *route.message, kind)) {
-      Head one = head;
+      RuleHeader one = header;
       add_clauses(code(), one, branch.clauses);
       one.condition.push_back(cx_->conjunct([&] { return contains(code(), place, branch.element); }));
       add_delivery(decl, one, route, sender, branch.element, {}, exercised);
@@ -201,15 +201,15 @@ void NetworkLowering::lower_delivery(const Decl& decl, const Route& route, std::
   }
   place.transfer = {ir::Transfer::Kind::Receive, kind};
   ExprPtr position = net.kind == Network::Kind::Fifo ? code().number(0) : nullptr;
-  const Place message = add_position(code(), head, place, position);
-  head.condition.push_back({{}, is_case(code(), message, kind)});
-  add_delivery(decl, head, route, sender, message, code().capture([&] { remove_element(code(), place, message); }),
+  const Place message = add_position(code(), header, place, position);
+  header.condition.push_back({{}, is_case(code(), message, kind)});
+  add_delivery(decl, header, route, sender, message, code().capture([&] { remove_element(code(), place, message); }),
                exercised);
 }
 
 /// Only a step that changes something takes a turn, and here the handler may change nothing.
 void NetworkLowering::count_repetition() {
-  if (!design_.has(Kind::Liveness)) return;
+  if (!module_.has(Kind::Liveness)) return;
   if (odd_repetition_ == nullptr) odd_repetition_ = &model_.add_global("odd repetition", types_.boolean(), true);
   const Place odd = ir::place_of(*odd_repetition_, code().here);
   code().store(odd, code().negation(value_of(odd)));
@@ -217,15 +217,15 @@ void NetworkLowering::count_repetition() {
 
 /// A full channel has no room for a copy, so the copy is made as the message leaves: it is delivered, and stays.
 void NetworkLowering::lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised) {
-  Head head;
-  cx_->me = add_index(code(), head, *route.to);
-  const ExprPtr sender = add_index(code(), head, *route.from);
+  RuleHeader header;
+  cx_->me = add_index(code(), header, *route.to);
+  const ExprPtr sender = add_index(code(), header, *route.from);
   const Place place = channel(code(), route, sender, cx_->me);
   ExprPtr position = is_queue(*place.type) ? code().number(0) : nullptr;
-  const Place message = add_position(code(), head, place, position);
+  const Place message = add_position(code(), header, place, position);
   const std::size_t kind = case_named(*route.message, decl.name.text()).value_or(0);
-  head.condition.push_back({{}, code().both(is_case(code(), message, kind), is_full(code(), place))});
-  add_delivery(decl, head, route, sender, message, code().capture([&] { count_repetition(); }), exercised);
+  header.condition.push_back({{}, code().both(is_case(code(), message, kind), is_full(code(), place))});
+  add_delivery(decl, header, route, sender, message, code().capture([&] { count_repetition(); }), exercised);
 
   ir::Rule& rule = model_.rules.back();
   rule.name = "repetition";
@@ -239,25 +239,25 @@ void NetworkLowering::lower_repeated_delivery(const Decl& decl, const Route& rou
   rule.caption.push_back({Note{Note::Kind::Title, ir::Text{"on a copy of ", message, " from "} + from}, decl.name});
 }
 
-void NetworkLowering::add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender,
+void NetworkLowering::add_delivery(const Decl& decl, RuleHeader header, const Route& route, const ExprPtr& sender,
                                    const Operand& message, ir::Block removal, std::size_t exercised) {
-  const Pushed scope(cx_->scopes);
-  const Temporarily untainted(cx_->taint, std::nullopt);
-  const std::size_t present = head.condition.size();
-  const std::size_t parameters = head.binders.size();
-  add_liveliness(*cx_, head);
-  const std::size_t alive = head.condition.size();
-  head.condition.push_back(cx_->conjunct([&] {
+  const ScopedPush scope(cx_->scopes);
+  const ScopedValue untainted(cx_->taint, std::nullopt);
+  const std::size_t present = header.condition.size();
+  const std::size_t parameters = header.binders.size();
+  require_alive(*cx_, header);
+  const std::size_t alive = header.condition.size();
+  header.condition.push_back(cx_->conjunct([&] {
     const ExprPtr fits = lowering_.match_and_bind(decl.message.value_or(syntax::Pattern{}), code().copy(message));
     const ExprPtr from = decl.from ? lowering_.match_and_bind(*decl.from, sender) : code().truth(true);
     return code().both(fits, from);
   }));
-  if (cx_->taint) cx_->act();
-  lowering_.add_guard(head, decl.guard.get());
+  if (cx_->taint) cx_->note_action();
+  lowering_.add_guard(header, decl.guard.get());
   extend(removal, lowering_.rule_body(*decl.body));
 
   const ir::Text what = ir::Text{message, " from "} + name_of(*route.from, sender);
-  ir::Rule& rule = add_rule(*cx_, fmt::format("on {}", decl.name.text()), decl.name, head, ir::Text{"on "} + what,
+  ir::Rule& rule = add_rule(*cx_, fmt::format("on {}", decl.name.text()), decl.name, header, ir::Text{"on "} + what,
                             std::move(removal));
   rule.exercises = exercised;
   if (route.to == nullptr) return;
@@ -273,9 +273,9 @@ void NetworkLowering::add_delivery(const Decl& decl, Head head, const Route& rou
 
   rule.waiting = rule.caption;
   const ir::Text leaves = ir::Text{"leaves "} + what + ir::Text{" waiting"};
-  extend(rule.waiting, waiting_notes(code(), head, alive + 1, leaves));
+  extend(rule.waiting, waiting_notes(code(), header, alive + 1, leaves));
   const auto unless_one = [&](std::size_t failing, const std::string& reason) {
-    Condition until(head.condition.begin(), head.condition.begin() + static_cast<std::ptrdiff_t>(failing) + 1);
+    Condition until(header.condition.begin(), header.condition.begin() + static_cast<std::ptrdiff_t>(failing) + 1);
     until.back().test = code().negation(until.back().test);
     rule.waiting.push_back(ir::when(conjunction(code(), until), code().remark(leaves + ir::Text{reason})));
   };
@@ -287,8 +287,8 @@ void NetworkLowering::lower_faults() {
   for (const auto& [ends, messages] : assumed_.routes) {
     const auto context = lowering_.enter_context(globals_.find(ends.second)->name);
     lowering_.attempt(code().here, [&, pair = ends] {
-      const Route& way = route(pair);
-      add_faults(code(), network(code().here), way);
+      const Route& link = route(pair);
+      add_faults(code(), network(code().here), link);
     });
   }
 }
@@ -306,7 +306,7 @@ Domain NetworkLowering::all_channels(const Expr& call) {
   cx_->effects |= Reads | Shares;
   Domain channels;
   for (const auto& [ends, messages] : assumed_.routes) {
-    const Route& way = route(ends);
+    const Route& link = route(ends);
     Branch& branch = channels.emplace_back();
     const auto each_of = [&](const Actor& end) -> ExprPtr {
       if (end.index == nullptr) return nullptr;
@@ -314,8 +314,8 @@ Domain NetworkLowering::all_channels(const Expr& call) {
       branch.clauses.push_back({std::move(loop)});
       return who;
     };
-    const ExprPtr from = each_of(*way.from);
-    branch.element = channel(code(), way, from, each_of(*way.to));
+    const ExprPtr from = each_of(*link.from);
+    branch.element = channel(code(), link, from, each_of(*link.to));
   }
   return channels;
 }
@@ -324,7 +324,7 @@ Domain NetworkLowering::all_channels(const Expr& call) {
 const Type& NetworkLowering::any_message() {
   if (any_message_ != nullptr) return *any_message_;
   std::vector<TypeTable::Alternative> cases;
-  for (const syntax::DeclPtr& decl : design_.declarations) {
+  for (const syntax::DeclPtr& decl : module_.declarations) {
     if (decl->kind == Kind::Message) cases.push_back(case_for(lowering_.declared_type(*decl)));
   }
   any_message_ = &types_.tagged("a message", cases, Type::Form::Message);

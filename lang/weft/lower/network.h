@@ -38,8 +38,8 @@ class NetworkLowering : LoweringPart {
   void lower_delivery(const Decl& decl, const Route& route, std::size_t exercised);
   void count_repetition();
   void lower_repeated_delivery(const Decl& decl, const Route& route, std::size_t exercised);
-  void add_delivery(const Decl& decl, Head head, const Route& route, const ExprPtr& sender, const Operand& message,
-                    ir::Block removal, std::size_t exercised);
+  void add_delivery(const Decl& decl, RuleHeader header, const Route& route, const ExprPtr& sender,
+                    const Operand& message, ir::Block removal, std::size_t exercised);
   Domain all_channels(const Expr& call);
 
   Inferred::Routes& sent_;

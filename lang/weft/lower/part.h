@@ -40,11 +40,11 @@ class LoweringPart {
 
   Lowering& lowering_;
   ir::Model& model_;
-  const Module& design_;
+  const Module& module_;
   const Inferred& assumed_;
   const Globals& globals_;
   TypeTable& types_;
-  const Locks& lock_types_;
+  const LockTypes& lock_types_;
   Context*& cx_;
 };
 

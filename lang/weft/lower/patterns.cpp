@@ -16,7 +16,7 @@ const Type& unwrapped(const Type& type) { return is_optional(type) ? unwrapped(e
 }  // namespace
 
 Lowering::Matched Lowering::match(const Pattern& pattern, const Operand& subject, bool always_binds) {
-  const Temporarily at(code().here, pattern.span);
+  const ScopedValue at(code().here, pattern.span);
   const Type& type = type_of(subject);
   if (pattern.kind == Pattern::Kind::Wildcard) return {code().truth(true)};
   if (pattern.kind == Pattern::Kind::Either) return match_either(pattern, subject, always_binds);

@@ -8,8 +8,8 @@ using Property = ir::Property::Kind;
 
 /// A condition as a property sees it.
 ExprPtr Lowering::observed(const Expr& expr) {
-  const Temporarily observing(cx_->sees_all, true);
-  const Temporarily untainted(cx_->taint, std::nullopt);
+  const ScopedValue observing(cx_->is_observer, true);
+  const ScopedValue untainted(cx_->taint, std::nullopt);
   const Conjunct whole = cx_->conjunct([&] { return truth(expr); });
   require_pure(cx_->effects, expr.span, "a property");
   return Builder::spanning(Builder::after(whole.setup, whole.test), expr.span);
@@ -17,11 +17,11 @@ ExprPtr Lowering::observed(const Expr& expr) {
 
 ExprPtr Lowering::for_all(std::span<const syntax::Typed> parameters, const Expr& claim) {
   ExprPtr result = code().truth(true);
-  with_parameters(parameters, {}, [&](const Head& head) {
+  with_parameters(parameters, {}, [&](const RuleHeader& header) {
     std::vector<Clause> clauses;
-    clauses.reserve(head.binders.size() + 1);
-    for (const ir::Binder& binder : head.binders) clauses.push_back({std::get<ir::Loop>(binder)});
-    clauses.push_back({.setup = head.prelude});
+    clauses.reserve(header.binders.size() + 1);
+    for (const ir::Binder& binder : header.binders) clauses.push_back({std::get<ir::Loop>(binder)});
+    clauses.push_back({.setup = header.prelude});
     result = code().both(result, quantified(code(), ir::Quantifier::Kind::All, clauses, observed(claim)));
   });
   return result;
@@ -38,23 +38,23 @@ void Lowering::lower_property(const Decl& decl) {
     return;
   }
   const std::string claim = decl.value->span.quote();
-  with_parameters(decl.parameters, {}, [&](const Head& head) {
+  with_parameters(decl.parameters, {}, [&](const RuleHeader& header) {
     if (decl.kind == Kind::Liveness) {
-      lower_liveness(decl, head);
+      lower_liveness(decl, header);
       return;
     }
     const ExprPtr met = observed(*decl.value);
     if (decl.kind == Kind::Reachable) {
-      add_property(code(), Property::Reachable, Flaw::Cover, name, decl.name, head, met,
+      add_property(code(), Property::Reachable, Flaw::Cover, name, decl.name, header, met,
                    {"no reachable state has " + claim});
       return;
     }
-    add_property(code(), Property::Possible, Flaw::Liveness, name, decl.name, head, met,
+    add_property(code(), Property::Possible, Flaw::Liveness, name, decl.name, header, met,
                  {"from here no state can be reached that has " + claim});
   });
 }
 
-void Lowering::lower_liveness(const Decl& decl, Head head) {
+void Lowering::lower_liveness(const Decl& decl, RuleHeader header) {
   const std::string goal = decl.value->span.quote();
   Property kind = Property::LeadsTo;
   std::string title =
@@ -66,10 +66,10 @@ void Lowering::lower_liveness(const Decl& decl, Head head) {
     title = goal + " is false again and again";
   }
   const auto [which, is_goal] = code().loop_over(types_.boolean());
-  head.binders.emplace_back(which);
+  header.binders.emplace_back(which);
   const ExprPtr premise = decl.guard ? observed(*decl.guard) : code().truth(kind == Property::LeadsTo);
   const ExprPtr met = Builder::conditional(types_.boolean(), is_goal, observed(*decl.value), premise, decl.name);
-  add_property(code(), kind, Flaw::Liveness, decl.name.quote(), decl.name, head, met, {title});
+  add_property(code(), kind, Flaw::Liveness, decl.name.quote(), decl.name, header, met, {title});
 }
 
 void Lowering::lower_constraint(const Decl& decl) {

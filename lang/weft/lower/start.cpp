@@ -10,7 +10,7 @@ namespace weft::weftlang {
 namespace {
 
 /// Is its default other than all-zero bits?
-bool needs_setting(const Type& type, const Locks& locks, const Type& int64) {
+bool needs_setting(const Type& type, const LockTypes& locks, const Type& int64) {
   if (locks.contains(type)) return locks.at(type).permits > 0;
   if (type.is_scalar()) return &type == &int64;
   if (is_collection(type) || (type.is_tagged() && type.alternatives.empty())) return false;
@@ -23,20 +23,20 @@ bool needs_setting(const Type& type, const Locks& locks, const Type& int64) {
 }  // namespace
 
 void Lowering::lower_start(const Decl* init) {
-  const Span span = init == nullptr ? design_.declarations.front()->name : init->name;
+  const Span span = init == nullptr ? module_.declarations.front()->name : init->name;
   const auto context = enter_context(span);
   cx_->is_start = true;
   const Expr* const guard = init == nullptr ? nullptr : init->guard.get();
   const auto for_each_variable = [&](void (Lowering::*action)(const Place&, const Decl&)) {
-    for (const syntax::DeclPtr& decl : design_.declarations) {
+    for (const syntax::DeclPtr& decl : module_.declarations) {
       code().here = decl->name;
       if (variables_.contains(decl.get()))
         attempt(decl->name, [&] { (this->*action)(ir::place_of(variable(*decl), decl->name), *decl); });
       if (!laid_out_.contains(decl.get())) continue;
       Actor& owner = node(*decl);
       for_each_instance(code(), owner, [&](const ExprPtr& who) {
-        const Temporarily as_node(cx_->node, &owner);
-        const Temporarily as_instance(cx_->me, who);
+        const ScopedValue as_node(cx_->node, &owner);
+        const ScopedValue as_instance(cx_->me, who);
         for (std::size_t i = 0; i < owner.variables.size(); ++i) {
           attempt(decl->name,
                   [&] { (this->*action)(code().field(state_of(code(), owner, who), i), *owner.variables[i]); });
@@ -44,36 +44,36 @@ void Lowering::lower_start(const Decl* init) {
       });
     }
   };
-  with_parameters(init == nullptr ? std::span<const syntax::Typed>{} : init->parameters, {}, [&](Head head) {
+  with_parameters(init == nullptr ? std::span<const syntax::Typed>{} : init->parameters, {}, [&](RuleHeader header) {
     cx_->effects = 0;
-    add_guard(head, guard);
+    add_guard(header, guard);
     if (guard != nullptr && (cx_->effects & Reads) != 0)
       throw InputError(guard->span, "the guard of 'init' cannot read the state: there is none yet");
     ir::Block body = code().capture([&] {
       {
-        const Temporarily no_parameters(cx_->scopes, {{}});
+        const ScopedValue no_parameters(cx_->scopes, {{}});
         for_each_variable(&Lowering::initialise);
       }
       if (init != nullptr) code().append(rule_body(*init->body));
       for_each_variable(&Lowering::require_identities);
       threads_.run_prologues();
     });
-    add_rule(*cx_, "init", span, head, {"init"}, std::move(body));
+    add_rule(*cx_, "init", span, header, {"init"}, std::move(body));
     model_.starts.push_back(std::move(model_.rules.back()));
     model_.rules.pop_back();
   });
 }
 
 void Lowering::initialise(const Place& place, const Decl& variable) {
-  const Temporarily untainted(cx_->taint, std::nullopt);
-  const Temporarily at(code().here, variable.name);
+  const ScopedValue untainted(cx_->taint, std::nullopt);
+  const ScopedValue at(code().here, variable.name);
   if (variable.value) {
     const Effects effects = cx_->effects_during(
         [&] { code().store(place, assignable(*variable.value, *place.type, std::string(variable.name.text()))); });
     // Declarations come in any order, so none is set before another.
     if ((effects & Reads) != 0)
       throw InputError(variable.value->span, "an initial value cannot depend on a variable; set it in 'init'");
-    if (!variable.ghost) cx_->act();
+    if (!variable.ghost) cx_->note_action();
   } else {
     set_default(place);
   }
@@ -94,7 +94,7 @@ void Lowering::set_default(const Place& place) {
 }
 
 void Lowering::require_identities(const Place& place, const Decl& variable) {
-  const Temporarily at(code().here, variable.name);
+  const ScopedValue at(code().here, variable.name);
   if (!variable.value) require_set(place, fmt::format("'{}' is not set", variable.name.text()));
 }
 

@@ -31,7 +31,7 @@ bool ends_in_jump(const syntax::Expr& code) {
 }
 
 /// A step is run again from its start for each way to choose, so a loop that may choose for ever must end early.
-ir::Block with_few_trips(Code& code, ir::Block trip) {
+ir::Block with_iteration_limit(Code& code, ir::Block trip) {
   constexpr ir::Integer most = 1000;
   const Place trips = code.temporary(code.types().range({0, most}));
   return code.capture([&] {
@@ -45,18 +45,18 @@ ir::Block with_few_trips(Code& code, ir::Block trip) {
 }  // namespace
 
 void Lowering::statement(const Expr& statement) {
-  const Temporarily at(code().here, statement.span);
-  const Temporarily within(cx_->statement, statement.span);
-  const Temporarily own_taint(cx_->taint, cx_->escapes.empty() ? cx_->taint : cx_->escapes.begin()->second);
-  const Temporarily steered(cx_->steering, cx_->steering_from_here());
+  const ScopedValue at(code().here, statement.span);
+  const ScopedValue within(cx_->statement, statement.span);
+  const ScopedValue own_taint(cx_->taint, cx_->escapes.empty() ? cx_->taint : cx_->escapes.begin()->second);
+  const ScopedValue controlled(cx_->control_taint, cx_->inner_control_taint());
   if (attempt(statement.span, [&] { statement_with_effect(statement); }) || !statement.pattern ||
       statement.kind == Form::Is)
     return;
-  const std::function<void(const syntax::Pattern&)> poison = [&](const syntax::Pattern& pattern) {
-    if (pattern.kind == syntax::Pattern::Kind::Word) declare(pattern.name, {.poisoned = true});
-    std::ranges::for_each(pattern.parts, poison);
+  const std::function<void(const syntax::Pattern&)> declare_as_error = [&](const syntax::Pattern& pattern) {
+    if (pattern.kind == syntax::Pattern::Kind::Word) declare(pattern.name, {.has_error = true});
+    std::ranges::for_each(pattern.parts, declare_as_error);
   };
-  poison(*statement.pattern);
+  declare_as_error(*statement.pattern);
 }
 
 void Lowering::statement_with_effect(const Expr& statement) {
@@ -74,12 +74,12 @@ void Lowering::statement_with_effect(const Expr& statement) {
   });
   // A thread's read is a step, which may race or order other accesses.
   const bool may_be_in_thread =
-      cx_->thread != nullptr || (cx_->is_function && cx_->node == nullptr && design_.has(Kind::Thread));
+      cx_->thread != nullptr || (cx_->is_function && cx_->node == nullptr && module_.has(Kind::Thread));
   if (may_be_in_thread && (effects & Shares) != 0) return;
   const auto suspect = [&](const char* complaint) {
-    slips_.emplace(statement.span.text().data(), Diagnostic::at(statement.span, complaint));
+    lints_.emplace(statement.span.text().data(), Diagnostic::at(statement.span, complaint));
   };
-  if (is_self_assignment(statement) && !is_stuttering_rule(statement, design_))
+  if (is_self_assignment(statement) && !is_stuttering_rule(statement, module_))
     suspect("this assigns a variable to itself");
   if (is_idle && cx_->changes == changes && (effects & (Writes | Acts | Asserts | NeedsThread | Replaced)) == 0) {
     suspect(statement.kind == Form::Call ? "this has no effect, and its value is not used"
@@ -154,9 +154,9 @@ void Lowering::binding(const Expr& statement) {
 void Lowering::assignment(const Expr& statement) {
   const std::string subject = statement[0].span.quote();
   // Its type is needed first, but as in Rust and Python the place is evaluated after the value.
-  Target target;
+  Lvalue target;
   const std::size_t changes = cx_->changes;
-  ir::Block locating = code().capture([&] { target = designate(statement[0]); });
+  ir::Block locating = code().capture([&] { target = lvalue(statement[0]); });
   const bool locating_has_effects = cx_->changes != changes;
   if (lock_types_.occur_in(*target.type))
     throw InputError(statement[0].span, "a lock cannot be assigned; use its methods");
@@ -205,7 +205,7 @@ std::optional<Taint> Lowering::loop_once(const Expr& statement) {
   std::optional<Taint> exit;
   const auto body = [&] {
     const Context::Exit next{code().label(), cx_->cleanups.size()};
-    const Pushed inside(cx_->loops, {end, next});
+    const ScopedPush inside(cx_->loops, {end, next});
     code().scope(next.label, [&] { block(*statement.operands.back(), {}, false); });
     cx_->escapes.erase(next.label);
     if (!cx_->escapes.empty()) exit = cx_->escapes.begin()->second;
@@ -213,11 +213,11 @@ std::optional<Taint> Lowering::loop_once(const Expr& statement) {
   };
   code().scope(end.label, [&] {
     if (statement.kind == Form::For) {
-      for_each_leaf(code(), nest(statement.sources, Order::Ascending, true, [&](Nest& /*leaf*/) { body(); }),
-                    [](const Nest& /*leaf*/) {});
+      for_each_leaf(code(), loop_nest(statement.sources, Order::Ascending, true, [&](LoopNest& /*leaf*/) { body(); }),
+                    [](const LoopNest& /*leaf*/) {});
       return;
     }
-    const Pushed scope(cx_->scopes);
+    const ScopedPush scope(cx_->scopes);
     ir::Block trip;
     const auto stops = [&] { return cx_->stepping ? cx_->thread->points.size() : 0; };
     const std::size_t stops_before = stops();
@@ -230,7 +230,7 @@ std::optional<Taint> Lowering::loop_once(const Expr& statement) {
     });
     if ((effects & Shares) != 0) cx_->effects |= MaySpin;
     if ((effects & Shares) != 0 && cx_->stepping) cx_->require_untainted();
-    if ((effects & Chooses) != 0 && stops() == stops_before) trip = with_few_trips(code(), std::move(trip));
+    if ((effects & Chooses) != 0 && stops() == stops_before) trip = with_iteration_limit(code(), std::move(trip));
     code().emit(ir::While{code().truth(true), std::move(trip)});
   });
   return exit;
@@ -268,7 +268,7 @@ void Lowering::yield_result(const Expr* result, Span span) {
 
 void Lowering::assertion(const Expr& statement) {
   if (statement.name) log_.note_declared(*statement.name, nullptr);
-  const Temporarily observing(cx_->sees_all, true);
+  const ScopedValue observing(cx_->is_observer, true);
   const std::size_t changes = cx_->changes;
   ExprPtr claim;
   cx_->effects_during([&] {
@@ -280,7 +280,8 @@ void Lowering::assertion(const Expr& statement) {
   cx_->effects |= Asserts;
   const std::string name =
       statement.name ? statement.name->quote() : fmt::format("assertion at line {}", statement.span.line());
-  const std::size_t property = mark(code(), ir::Property::Kind::OfSteps, Flaw::Assertion, name, statement.span);
+  const std::size_t property =
+      step_property(code(), ir::Property::Kind::OfSteps, Flaw::Assertion, name, statement.span);
   code().unless(claim, code().only(ir::Fail{.flaw = Flaw::Assertion,
                                             .name = name,
                                             .property = property,

@@ -15,7 +15,7 @@ void ThreadLowering::lower() {
   std::vector<ir::Block> bodies;
   for (Actor* thread : threads_) {
     const Decl& decl = *thread->decl;
-    const Temporarily switched(cx_, &contexts.emplace_back(Context{lowering_.new_code(decl.name)}));
+    const ScopedValue switched(cx_, &contexts.emplace_back(Context{lowering_.new_code(decl.name)}));
     cx_->thread = thread;
     cx_->stepping = true;
     code().on_variable = [&cx = *cx_](const ir::Variable& local) {
@@ -35,7 +35,7 @@ void ThreadLowering::lower() {
   }
   if (!lowering_.errors().empty() || threads_.empty()) return;
 
-  const bool has_liveness = design_.has(Kind::Liveness);
+  const bool has_liveness = module_.has(Kind::Liveness);
   for (std::size_t i = 0; i < threads_.size(); ++i) {
     Context& cx = contexts[i];
     const std::size_t group = fairness_groups_[std::string(cx.thread->name())];
@@ -80,26 +80,26 @@ void ThreadLowering::one_step(Span span, ir::Block waiting, const std::function<
     point.waiting = std::move(waiting);
     point.may_wait = true;
   });
-  const Temporarily whole(cx_->stepping, false);
+  const ScopedValue whole(cx_->stepping, false);
   if (memory_.weak() == nullptr) {
     code().append(std::move(start));
     lower();
     return;
   }
   FailedTry failed_try(*memory_.weak(), memory_.running(), lock_types_);
-  const Temporarily trying(cx_->failed_try, &failed_try);
+  const ScopedValue trying(cx_->failed_try, &failed_try);
   cx_->thread->backups.merge(failed_try.write(std::move(start), code().capture(lower)));
 }
 
-ir::Stmt::Node ThreadLowering::give_up() const {
-  return cx_->failed_try == nullptr ? ir::Stmt::Node(ir::Abandon{}) : cx_->failed_try->give_up();
+ir::Stmt::Node ThreadLowering::abandon() const {
+  return cx_->failed_try == nullptr ? ir::Stmt::Node(ir::Abandon{}) : cx_->failed_try->abandon();
 }
 
 void ThreadLowering::await_statement(const Expr& statement) {
   const std::string why = fmt::format("waits at {} until {}", code().line(statement.span), statement[0].span.quote());
   one_step(statement.span, code().remark({why}),
-           [&] { require(code(), lowering_.condition(statement[0]), give_up()); });
-  cx_->act();
+           [&] { require(code(), lowering_.condition(statement[0]), abandon()); });
+  cx_->note_action();
   ++cx_->changes;
 }
 
@@ -115,10 +115,10 @@ void ThreadLowering::labelled_statement(const Expr& statement) {
   cx_->require_untainted();
   if (real) cx_->thread->labels.emplace(statement.word(), statement.name_span());
   log_.note_declared(statement.name_span(), nullptr);
-  const Pushed label(cx_->labels, statement.word());
+  const ScopedPush label(cx_->labels, statement.word());
   const std::size_t ghost_locals = real ? cx_->thread->ghost_locals.size() : 0;
   ir::Block labelled = code().capture([&] { lowering_.statement(statement[0]); });
-  const Temporarily inner(cx_->statement, statement[0].span);
+  const ScopedValue inner(cx_->statement, statement[0].span);
   // The unlocking that a jump begins with lies outside the label.
   const std::optional<std::size_t> first = opening_stop(labelled);
   if (real && (!first || !cx_->thread->points[*first].has_label(statement.word())))
@@ -137,18 +137,19 @@ void ThreadLowering::require_a_choice(const Domain& choices, Span span) {
     const std::string why =
         fmt::format("has nothing to choose at {}; only a 'choose' with a filter waits for a choice", code().line(span));
     if (Point* const point = cx_->stop(span)) point->waiting = code().remark({why});
-    code().emit(give_up());
+    code().emit(abandon());
   }));
 }
 
-void ThreadLowering::settle_spinning() {
+void ThreadLowering::analyse_spinning() {
   if (std::ranges::none_of(model_.rules, &ir::Rule::may_spin)) return;
   const Span span = threads_.front()->decl->name;
-  model_.spinning.bound = mark(lowering_.new_code(span), ir::Property::Kind::Bound, {},
-                               fmt::format("some threads went through over {} states without changing anything shared, "
-                                           "and were taken not to be spinning",
-                                           ir::Spinning::most_states),
-                               span);
+  model_.spinning.bound =
+      step_property(lowering_.new_code(span), ir::Property::Kind::Bound, {},
+                    fmt::format("some threads went through over {} states without changing anything shared, "
+                                "and were taken not to be spinning",
+                                ir::Spinning::most_states),
+                    span);
   model_.spinning.threads_see_each_other = memory_.weak() != nullptr;
   if (queries_.empty()) return;
   // A thread that has ended does not spin, so only its labels count.
@@ -174,7 +175,7 @@ bool ThreadLowering::calls_a_query(const ir::Effects& effects) const {
 const Type& ThreadLowering::thread_id() {
   if (thread_id_ != nullptr) return *thread_id_;
   std::vector<TypeTable::Alternative> cases;
-  for (const syntax::DeclPtr& decl : design_.declarations) {
+  for (const syntax::DeclPtr& decl : module_.declarations) {
     if (decl->kind != Kind::Thread) continue;
     cases.push_back({std::string(decl->name.text())});
     if (const Type* index = lowering_.actor(*decl).index) cases.back().parts.push_back({"index", index});

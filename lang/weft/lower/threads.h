@@ -28,13 +28,13 @@ class ThreadLowering : LoweringPart {
   void lower();
   void run_prologues();
   void answer_queries();
-  void settle_spinning();
+  void analyse_spinning();
 
   ExprPtr query(const Actor& thread, const ExprPtr& who, std::optional<syntax::Name> label);
   /// Makes one step of what `lower` writes. `waiting` has the Notes on why the thread stays before it.
   void one_step(Span span, ir::Block waiting, const std::function<void()>& lower);
   /// Returns the statement by which the current step does not happen, since it cannot go on.
-  ir::Stmt::Node give_up() const;
+  ir::Stmt::Node abandon() const;
   void await_statement(const Expr& statement);
   void atomic_statement(const Expr& statement);
   void labelled_statement(const Expr& statement);

@@ -15,7 +15,7 @@ Place undeclared_flag(Code& code) {
 
 }  // namespace
 
-FailedTry::FailedTry(const WeakMemory& memory, WeakMemory::Who who, const Locks& locks)
+FailedTry::FailedTry(const WeakMemory& memory, WeakMemory::Who who, const LockTypes& locks)
     : memory_(memory),
       who_(std::move(who)),
       locks_(locks),
@@ -42,7 +42,7 @@ void FailedTry::note(const Place& part) {
   });
 }
 
-ir::Break FailedTry::give_up() {
+ir::Break FailedTry::abandon() {
   may_fail_ = true;
   return {failed_};
 }

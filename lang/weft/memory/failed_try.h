@@ -15,13 +15,13 @@ namespace weft::weftlang {
 /// again under the locks that it had taken, and stays at its stop. If it read after giving a lock back, no lock counts.
 class FailedTry {
  public:
-  FailedTry(const WeakMemory& memory, WeakMemory::Who who, const Locks& locks);
+  FailedTry(const WeakMemory& memory, WeakMemory::Who who, const LockTypes& locks);
 
   /// The step has read a plain variable, or taken a lock. The place must be pinned.
   void note(const Place& part);
   void note_release() const;
   /// Where the step must wait.
-  ir::Break give_up();
+  ir::Break abandon();
   /// Writes the step: its `stop`, and the `body` in which the calls above were made. Returns the locals from which
   /// it puts back what it has written.
   std::set<const ir::Variable*> write(ir::Block stop, ir::Block body) const;
@@ -33,7 +33,7 @@ class FailedTry {
 
   const WeakMemory& memory_;
   WeakMemory::Who who_;
-  const Locks& locks_;
+  const LockTypes& locks_;
   ir::Label failed_;
   Place has_released_;
   Place has_read_since_;

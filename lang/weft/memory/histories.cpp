@@ -44,9 +44,10 @@ ExprPtr WeakMemory::choose_message(const Who& who, const Place& cell) const {
   return chosen;
 }
 
-void WeakMemory::admit(const Who& who, const Place& cell, const ExprPtr& rank, MemoryOrder order, bool writes) const {
+void WeakMemory::require_coherence(const Who& who, const Place& cell, const ExprPtr& rank, MemoryOrder order,
+                                   bool writes) const {
   Code& code = who.code;
-  if (writes) code.when(value_of(message(code, cell, plus(code, rank, 1), IsGlued)), code.only(ir::Abandon{}));
+  if (writes) code.when(value_of(message(code, cell, plus(code, rank, 1), IsUpdate)), code.only(ir::Abandon{}));
   if (order != MemoryOrder::SeqCst) return;
   const Place shared = this->rank(code, ir::place_of(*sequential_, code.here), cell);
   code.when(code.binary(Operator::Less, rank, value_of(shared)), code.only(ir::Abandon{}));
@@ -87,7 +88,7 @@ void WeakMemory::insert_message(const Who& who, const Place& cell, const ExprPtr
   set(code, own_rank(who, cell), position);
   if (order == MemoryOrder::SeqCst) set(code, rank(code, ir::place_of(*sequential_, code.here), cell), position);
   code.store(message(code, cell, position, Value), value);
-  code.store(message(code, cell, position, IsGlued), code.truth(is_update));
+  code.store(message(code, cell, position, IsUpdate), code.truth(is_update));
   release(who, message(code, cell, position, MessageView), order);
   if (is_update) join(code, message(code, cell, position, MessageView), message(code, cell, after, MessageView));
   code.store(cell, message(code, cell, value_of(newest), Value));
@@ -95,7 +96,7 @@ void WeakMemory::insert_message(const Who& who, const Place& cell, const ExprPtr
 }
 
 /// Drops the messages that every thread which uses the variable has passed, and then those beyond the bound.
-void WeakMemory::define_collection() {
+void WeakMemory::define_garbage_collection() {
   collection_ = &define("collect", nullptr, [&](Code& code, const ExprPtr& /*me*/) {
     const auto collect_one = [&](const Place& cell) {
       const ExprPtr newest = value_of(code.field(hidden(code, cell), Newest));
@@ -135,7 +136,7 @@ void WeakMemory::drop_oldest(Code& code, const Place& cell) const {
     code.store(code.element(messages, plus(code, value_of(from), -1)), code.element(messages, value_of(from)));
   });
   code.emit(ir::Fill{code.element(messages, code.number(model().bound))});
-  code.store(message(code, cell, code.number(0), IsGlued), code.truth(false));
+  code.store(message(code, cell, code.number(0), IsUpdate), code.truth(false));
   set(code, newest, plus(code, value_of(newest), -1));
   for_each_rank(code, cell, [&](const Place& each) {
     code.when(code.binary(Operator::Greater, value_of(each), code.number(0)),

@@ -29,7 +29,7 @@ WeakMemory::WeakMemory(const Code& outside, Setting setting)
                [&](const Type& cell) -> const Type& { return setting_.locks.contains(cell) ? *view_ : *nothing_; });
   lay_out_threads();
   if (has_buffers()) define_flushes();
-  if (model().has_histories()) define_collection();
+  if (model().has_histories()) define_garbage_collection();
 }
 
 void WeakMemory::lay_out_views() {
@@ -113,7 +113,7 @@ void WeakMemory::load(const Who& who, const Place& cell, MemoryOrder order, cons
   const Place value = who.code.copy(cell);
   if (model().has_histories()) {
     const ExprPtr chosen = choose_message(who, cell);
-    admit(who, cell, chosen, order, false);
+    require_coherence(who, cell, chosen, order, false);
     read_message(who, cell, chosen, value);
     acquire(who, message(who.code, cell, chosen, MessageView), order);
     collect(who.code);
@@ -131,7 +131,7 @@ void WeakMemory::store(const Who& who, const Place& cell, MemoryOrder order, con
   action(value);
   if (model().has_histories()) {
     const ExprPtr chosen = choose_message(who, cell);
-    admit(who, cell, chosen, order, true);
+    require_coherence(who, cell, chosen, order, true);
     insert_message(who, cell, chosen, value, order, false);
     collect(who.code);
   } else if (has_buffers() && order != MemoryOrder::SeqCst) {
@@ -163,16 +163,16 @@ void WeakMemory::update(const Who& who, const Place& cell, const Ordering& order
   const Place value = code.copy(cell);
   const ExprPtr chosen = choose_message(who, cell);
   // The action may fail, which it must not do on a value that it could never have read.
-  if (!ordering.succeeded) admit(who, cell, chosen, ordering.order, true);
+  if (!ordering.succeeded) require_coherence(who, cell, chosen, ordering.order, true);
   read_message(who, cell, chosen, value);
   action(value);
   code.when(succeeded, code.capture([&] {
-    if (ordering.succeeded) admit(who, cell, chosen, ordering.order, true);
+    if (ordering.succeeded) require_coherence(who, cell, chosen, ordering.order, true);
     acquire(who, message(code, cell, chosen, MessageView), ordering.order);
     insert_message(who, cell, chosen, value, ordering.order, true);
   }),
             code.capture([&] {
-              admit(who, cell, chosen, ordering.on_failure, false);
+              require_coherence(who, cell, chosen, ordering.on_failure, false);
               acquire(who, message(code, cell, chosen, MessageView), ordering.on_failure);
             }));
   collect(code);

@@ -35,7 +35,7 @@ class WeakMemory {
     Sharing sharing;
     std::vector<Actor*> threads;
     std::vector<Variable> variables;  ///< that threads use
-    Locks locks;
+    LockTypes locks;
     std::size_t bound = 0;  ///< the property that is met when the model's bound cuts a run
   };
   /// A thread, in the code that is being written.
@@ -100,7 +100,7 @@ class WeakMemory {
   enum MessageField : std::uint8_t {
     Value,
     MessageView,
-    IsGlued,  ///< it was written by an update of the one before
+    IsUpdate,  ///< it was written by an update of the one before
   };
 
   // weak_memory.cpp
@@ -136,7 +136,7 @@ class WeakMemory {
                   const std::function<void(const Place& cell, const Place& value)>& action) const;
 
   // histories.cpp
-  void define_collection();
+  void define_garbage_collection();
   void collect(Code& code) const;
   void drop_oldest(Code& code, const Place& cell) const;
   Place rank(const Code& code, const Place& ranks, const Place& cell) const;
@@ -145,7 +145,7 @@ class WeakMemory {
   void for_each_rank(Code& code, const Place& cell, const Action& action) const;
   ExprPtr choose_message(const Who& who, const Place& cell) const;
   /// Disables the step unless the order allows that message to be read or, if it `writes`, to be followed.
-  void admit(const Who& who, const Place& cell, const ExprPtr& rank, MemoryOrder order, bool writes) const;
+  void require_coherence(const Who& who, const Place& cell, const ExprPtr& rank, MemoryOrder order, bool writes) const;
   void read_message(const Who& who, const Place& cell, const ExprPtr& rank, const Place& value) const;
   void insert_message(const Who& who, const Place& cell, const ExprPtr& after, const Place& value, MemoryOrder order,
                       bool is_update) const;

@@ -56,10 +56,10 @@ Operand identity_of(Code& code, const Type& thread_id, const Actor& thread, cons
   return construct(code, thread_id, thread.number, as_operands(who));
 }
 
-ExprPtr add_index(Code& code, Head& head, const Actor& actor) {
+ExprPtr add_index(Code& code, RuleHeader& header, const Actor& actor) {
   if (actor.index == nullptr) return nullptr;
   auto [loop, who] = code.loop_over(*actor.index);
-  head.binders.emplace_back(std::move(loop));
+  header.binders.emplace_back(std::move(loop));
   return who;
 }
 

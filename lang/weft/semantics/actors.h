@@ -28,12 +28,12 @@ struct Point {
   Span span;
   Span statement;  ///< the innermost one around it
   std::vector<std::string_view> labels;
-  std::size_t ghost_locals = 0;  ///< how many of the thread's have become ghosts before it
-  bool is_steered = false;       ///< a ghost decides whether the thread stops here
-  std::optional<Access> access;  ///< of a plain variable, by the next step
-  std::optional<Place> mutex;    ///< that the next step takes
-  std::optional<Place> condvar;  ///< that must be notified first
-  ir::Block waiting;             ///< Notes on why it stays here
+  std::size_t ghost_locals = 0;      ///< how many of the thread's have become ghosts before it
+  bool is_ghost_controlled = false;  ///< a ghost decides whether the thread stops here
+  std::optional<Access> access;      ///< of a plain variable, by the next step
+  std::optional<Place> mutex;        ///< that the next step takes
+  std::optional<Place> condvar;      ///< that must be notified first
+  ir::Block waiting;                 ///< Notes on why it stays here
   bool may_wait = false;      ///< for what it reads: the next step is an `await`, a block, or a `choose` with a filter
   bool changes_lock = false;  ///< whenever the next step happens
   bool is_fair = false;       ///< strongly
@@ -85,7 +85,7 @@ std::vector<Operand> as_operands(const ExprPtr& who);
 void for_each_instance(Code& code, const Actor& actor, const std::function<void(const ExprPtr& who)>& body);
 ExprPtr any_instance(Code& code, const Actor& actor, const std::function<ExprPtr(const ExprPtr& who)>& test);
 /// Gives the rule an instance for each of the actor's, and returns which that is.
-ExprPtr add_index(Code& code, Head& head, const Actor& actor);
+ExprPtr add_index(Code& code, RuleHeader& header, const Actor& actor);
 
 Place state_of(const Code& code, const Actor& actor, const ExprPtr& who);
 /// Of a node that can crash.

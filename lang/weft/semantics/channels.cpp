@@ -34,8 +34,8 @@ void send(Code& code, const Network& net, const Route& route, const Operand& mes
   Place place = channel(code, route, from, to);
   if (net.blocking) {
     const std::size_t bound =
-        mark(code, ir::Property::Kind::Bound, {},
-             fmt::format("some steps waited for room in a channel of capacity {}", net.capacity), net.span);
+        step_property(code, ir::Property::Kind::Bound, {},
+                      fmt::format("some steps waited for room in a channel of capacity {}", net.capacity), net.span);
     code.when(is_full(code, place), {{ir::Meet{bound}, code.here}, {ir::Abandon{}, code.here}});
   }
   place.transfer = {ir::Transfer::Kind::Send, case_named(*route.message, type_of(message).name).value_or(0)};
@@ -46,13 +46,13 @@ void send(Code& code, const Network& net, const Route& route, const Operand& mes
   code.emit(transfer(message, {Transfer::Send, name_of(*route.from, from), name_of(*route.to, to)}));
 }
 
-Place add_position(Code& code, Head& head, const Place& channel, ExprPtr& position) {
+Place add_position(Code& code, RuleHeader& header, const Place& channel, ExprPtr& position) {
   if (position) {
-    head.condition.push_back({{}, code.binary(Operator::Less, position, size(code, channel))});
+    header.condition.push_back({{}, code.binary(Operator::Less, position, size(code, channel))});
     return code.element(code.field(channel, 1), position);
   }
   const Branch each = elements(code, channel, Order::Any).front();
-  add_clauses(code, head, each.clauses);
+  add_clauses(code, header, each.clauses);
   const Place& message = place_of(each.element);
   position = message.path[message.path.size() - (is_bag(*channel.type) ? 2 : 1)].index;
   if (is_queue(*channel.type)) return message;
@@ -62,7 +62,7 @@ Place add_position(Code& code, Head& head, const Place& channel, ExprPtr& positi
     return code.both(code.binary(Operator::Less, slot, position),
                      code.build().same(place_of(other), message, code.here));
   });
-  head.condition.push_back({{}, code.negation(repeated)});
+  header.condition.push_back({{}, code.negation(repeated)});
   return message;
 }
 
@@ -71,13 +71,13 @@ void add_faults(const Code& outside, const Network& net, const Route& route) {
     if (loses ? !net.lossy : !net.duplicating) continue;
     Context cx{outside.fresh(net.span)};
     Code& code = cx.code;
-    Head head;
-    const ExprPtr from = add_index(code, head, *route.from);
-    const ExprPtr to = add_index(code, head, *route.to);
+    RuleHeader header;
+    const ExprPtr from = add_index(code, header, *route.from);
+    const ExprPtr to = add_index(code, header, *route.to);
     const Place place = channel(code, route, from, to);
     ExprPtr position;
-    const Place message = add_position(code, head, place, position);
-    if (!loses) head.condition.push_back({{}, code.negation(is_full(code, place))});
+    const Place message = add_position(code, header, place, position);
+    if (!loses) header.condition.push_back({{}, code.negation(is_full(code, place))});
     ir::Block body = code.capture([&] {
       if (loses) {
         remove_element(code, place, message);
@@ -89,7 +89,7 @@ void add_faults(const Code& outside, const Network& net, const Route& route) {
     });
     const ir::Text title = ir::Text{loses ? "loses " : "repeats ", message, " from "} + name_of(*route.from, from) +
                            ir::Text{" to "} + name_of(*route.to, to);
-    ir::Rule& rule = add_rule(cx, loses ? "loss" : "repetition", net.span, head, title, std::move(body));
+    ir::Rule& rule = add_rule(cx, loses ? "loss" : "repetition", net.span, header, title, std::move(body));
     rule.caption.push_back({Note{Note::Kind::Actor, {"network"}}, net.span});
     rule.caption.push_back({transfer(message, {loses ? Transfer::Lose : Transfer::Repeat, name_of(*route.from, from),
                                                name_of(*route.to, to), is_queue(*place.type) ? position : nullptr}),

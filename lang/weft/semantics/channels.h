@@ -34,7 +34,7 @@ Place channel(const Code& code, const Route& route, const ExprPtr& from, const E
 void send(Code& code, const Network& net, const Route& route, const Operand& message, const ExprPtr& from,
           const ExprPtr& to);
 /// The place of the message at `position` in a channel. If there is no position, each is a parameter.
-Place add_position(Code& code, Head& head, const Place& channel, ExprPtr& position);
+Place add_position(Code& code, RuleHeader& header, const Place& channel, ExprPtr& position);
 /// Adds the rules that lose and repeat messages.
 void add_faults(const Code& outside, const Network& net, const Route& route);
 Note transfer(const Operand& message, Note::Transit transit);

@@ -25,7 +25,7 @@ void Context::require_untainted() const {
   if (taint) throw InputError(taint->span, taint->complaint);
 }
 
-void Context::act() {
+void Context::note_action() {
   require_untainted();
   effects |= Acts;
 }
@@ -33,7 +33,7 @@ void Context::act() {
 Conjunct Context::conjunct(const std::function<ExprPtr()>& lower) {
   const std::size_t before = changes;
   Conjunct result;
-  const Temporarily steered(steering, steering_from_here());
+  const ScopedValue controlled(control_taint, inner_control_taint());
   result.setup = code.capture([&] { result.test = lower(); });
   result.has_effects = changes != before;
   return result;
@@ -53,26 +53,27 @@ bool Context::in_thread(Span span, std::string_view what) {
 
 Point* Context::stop(Span span) {
   if (!stepping) return nullptr;
-  if (steered_by()) code.model().spinning.ghosts_steer = true;
+  if (controlling_ghost()) code.model().spinning.ghosts_steer = true;
   code.emit(ir::Placeholder{thread->points.size()});
   ++changes;
   return &thread->points.emplace_back(
-      Point{span, statement, labels, thread->ghost_locals.size(), steered_by().has_value()});
+      Point{span, statement, labels, thread->ghost_locals.size(), controlling_ghost().has_value()});
 }
 
-void add_liveliness(const Context& cx, Head& head) {
+void require_alive(const Context& cx, RuleHeader& header) {
   if (cx.node->crashes)
-    head.condition.push_back({{}, cx.code.negation(value_of(crash_flag(cx.code, *cx.node, cx.me)))});
+    header.condition.push_back({{}, cx.code.negation(value_of(crash_flag(cx.code, *cx.node, cx.me)))});
 }
 
-ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& head, ir::Text title, ir::Block body) {
+ir::Rule& add_rule(const Context& cx, std::string name, Span span, const RuleHeader& header, ir::Text title,
+                   ir::Block body) {
   const Code& code = cx.code;
-  if (!head.arguments.empty()) {
+  if (!header.arguments.empty()) {
     title.emplace_back("(");
-    title.insert(title.end(), head.arguments.begin(), head.arguments.end());
+    title.insert(title.end(), header.arguments.begin(), header.arguments.end());
     title.emplace_back(")");
   }
-  ir::Block caption = head.prelude;
+  ir::Block caption = header.prelude;
   if (const Actor* const actor = cx.node != nullptr ? cx.node : cx.thread)
     caption.push_back({Note{Note::Kind::Actor, name_of(*actor, cx.me)}, span});
   caption.push_back({Note{Note::Kind::Title, std::move(title)}, span});
@@ -80,8 +81,8 @@ ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& h
     throw InputError(span, "the local values here take more than the limit of 4 MiB");
   return code.model().rules.emplace_back(ir::Rule{.name = std::move(name),
                                                   .span = span,
-                                                  .binders = head.binders,
-                                                  .guard = conjunction(code, head.condition),
+                                                  .binders = header.binders,
+                                                  .guard = conjunction(code, header.condition),
                                                   .body = std::move(body),
                                                   .frame = code.frame(),
                                                   .chooses = (cx.effects & Chooses) != 0,

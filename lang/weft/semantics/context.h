@@ -53,7 +53,7 @@ struct Local {
   Operand operand;
   bool is_variable = false;
   bool is_lock = false;  ///< a place in the state, passed by reference
-  bool poisoned = false;
+  bool has_error = false;
   std::optional<Taint> taint;
   syntax::Name name;
   std::size_t changes = 0;  ///< statements so far that change it, unless it is a scalar
@@ -84,14 +84,14 @@ struct Context {
   bool is_called_by_actor = false;
   bool is_start = false;
   bool stepping = false;            ///< each shared access is a step of its own
-  bool sees_all = false;            ///< in a property or an assertion
+  bool is_observer = false;         ///< in a property or an assertion
   bool dead = false;                ///< under a condition that is false for these parameters
   FailedTry* failed_try = nullptr;  ///< under weak memory, within a step that may have to wait
 
   Effects effects = 0;
   std::optional<Taint> taint;
   std::optional<Taint> last_ghost_read;
-  std::optional<Taint> steering;  ///< a ghost decides whether the code at hand runs, and not only on its values
+  std::optional<Taint> control_taint;  ///< a ghost decides whether the code at hand runs, and not only on its values
   /// Statements so far that write, jump or end a step. They cannot stand inside an ir::Expr, and after one an operand
   /// may have another value.
   std::size_t changes = 0;
@@ -106,9 +106,11 @@ struct Context {
   /// Is this the code of a node or a thread, which may not touch other nodes?
   bool is_actor() const { return node != nullptr || thread != nullptr || is_called_by_actor; }
   /// The ghost that decides whether the code at hand runs, if any.
-  std::optional<Taint> steered_by() const { return steering || escapes.empty() ? steering : escapes.begin()->second; }
+  std::optional<Taint> controlling_ghost() const {
+    return control_taint || escapes.empty() ? control_taint : escapes.begin()->second;
+  }
   /// For code that runs or not according to what has been evaluated so far.
-  std::optional<Taint> steering_from_here() const { return steering ? steering : taint; }
+  std::optional<Taint> inner_control_taint() const { return control_taint ? control_taint : taint; }
 
   Local* local(std::string_view name);
   void add_taint(Span span, std::string complaint);
@@ -116,7 +118,7 @@ struct Context {
   void note_comparison(const Type& type, Span span);
   void require_untainted() const;
   /// Notes that the code does something that a ghost must not influence.
-  void act();
+  void note_action();
   Conjunct conjunct(const std::function<ExprPtr()>& lower);
   /// Returns the effects of what `lower` writes. They are those of the code around it too.
   Effects effects_during(const std::function<void()>& lower);
@@ -127,9 +129,10 @@ struct Context {
 };
 
 /// Adds to the guard that the current node has not crashed.
-void add_liveliness(const Context& cx, Head& head);
+void require_alive(const Context& cx, RuleHeader& header);
 /// Adds a rule, as a step of the current node or thread, if there is one.
-ir::Rule& add_rule(const Context& cx, std::string name, Span span, const Head& head, ir::Text title, ir::Block body);
+ir::Rule& add_rule(const Context& cx, std::string name, Span span, const RuleHeader& header, ir::Text title,
+                   ir::Block body);
 Strength strength_of(const syntax::Decl& decl);
 
 /// Is it a local, or a variable or the index of the node at hand?
@@ -148,13 +151,13 @@ inline std::size_t tainted_locals(const Context& cx) {
 
 /// Gives a variable another value for as long as it lives.
 template <class T>
-class Temporarily {
+class ScopedValue {
  public:
-  Temporarily(T& variable, std::type_identity_t<T> value)
+  ScopedValue(T& variable, std::type_identity_t<T> value)
       : variable_(variable), outside_(std::exchange(variable, std::move(value))) {}
-  Temporarily(const Temporarily&) = delete;
-  Temporarily& operator=(const Temporarily&) = delete;
-  ~Temporarily() { variable_ = std::move(outside_); }
+  ScopedValue(const ScopedValue&) = delete;
+  ScopedValue& operator=(const ScopedValue&) = delete;
+  ~ScopedValue() { variable_ = std::move(outside_); }
 
  private:
   T& variable_;
@@ -163,14 +166,14 @@ class Temporarily {
 
 /// Keeps one more element on a stack for as long as it lives.
 template <class T>
-class Pushed {
+class ScopedPush {
  public:
-  explicit Pushed(std::vector<T>& stack, std::type_identity_t<T> element = {}) : stack_(stack) {
+  explicit ScopedPush(std::vector<T>& stack, std::type_identity_t<T> element = {}) : stack_(stack) {
     stack.push_back(std::move(element));
   }
-  Pushed(const Pushed&) = delete;
-  Pushed& operator=(const Pushed&) = delete;
-  ~Pushed() { stack_.pop_back(); }
+  ScopedPush(const ScopedPush&) = delete;
+  ScopedPush& operator=(const ScopedPush&) = delete;
+  ~ScopedPush() { stack_.pop_back(); }
 
  private:
   std::vector<T>& stack_;
@@ -183,7 +186,7 @@ class ScopedContext {
 
  private:
   mutable Context context_;
-  Temporarily<Context*> current_;
+  ScopedValue<Context*> current_;
 };
 
 }  // namespace weft::weftlang

@@ -9,7 +9,7 @@
 namespace weft::weftlang {
 
 /// Thrown in place of an error about something whose own error has been reported.
-struct Poisoned {};
+struct ErrorReported {};
 
 /// Throws an InputError with a formatted message.
 template <class... Args>

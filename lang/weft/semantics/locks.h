@@ -19,7 +19,7 @@ struct Lock {
 };
 
 /// Which types are locks. Each `mutex`, `condvar` or `semaphore` that is written is a type of its own.
-class Locks {
+class LockTypes {
  public:
   void add(const Type& type, Lock lock) { locks_[&type] = lock; }
 

@@ -81,7 +81,7 @@ void require_converts(const Type& given, const Type& type, const std::string& su
 
 Operand converted(Code& code, const Operand& value, const Type& type, const std::string& subject, Span span) {
   require_converts(type_of(value), type, subject, span);
-  const Temporarily at(code.here, span);
+  const ScopedValue at(code.here, span);
   return convert(code, value, type, subject);
 }
 

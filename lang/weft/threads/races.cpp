@@ -43,17 +43,17 @@ ExprPtr overlap(const Code& code, const Place& a, const Place& b) {
 }
 
 /// For each other thread, if it stands at a `relevant` point.
-void for_each_rival(Code& code, Threads threads, const Observation& observation, const ExprPtr& me,
-                    const std::function<bool(const Point&)>& relevant,
-                    const std::function<void(const Actor&, const ExprPtr&, std::size_t)>& body) {
-  for (const Actor* rival : threads) {
-    const bool same_kind = rival == observation.thread;
-    if ((same_kind && !me) || std::ranges::none_of(rival->points, relevant)) continue;
-    for_each_instance(code, *rival, [&](const ExprPtr& who) {
+void for_each_other_thread(Code& code, Threads threads, const Observation& observation, const ExprPtr& me,
+                           const std::function<bool(const Point&)>& relevant,
+                           const std::function<void(const Actor&, const ExprPtr&, std::size_t)>& body) {
+  for (const Actor* other : threads) {
+    const bool same_kind = other == observation.thread;
+    if ((same_kind && !me) || std::ranges::none_of(other->points, relevant)) continue;
+    for_each_instance(code, *other, [&](const ExprPtr& who) {
       code.when(same_kind ? code.binary(Operator::NotEqual, who, me) : code.truth(true), code.capture([&] {
-        for (std::size_t i = 0; i < rival->points.size(); ++i) {
-          if (rival->points[i].is_used && relevant(rival->points[i]))
-            code.when(is_at(code, *rival, who, i), code.capture([&] { body(*rival, who, i); }));
+        for (std::size_t i = 0; i < other->points.size(); ++i) {
+          if (other->points[i].is_used && relevant(other->points[i]))
+            code.when(is_at(code, *other, who, i), code.capture([&] { body(*other, who, i); }));
         }
       }));
     });
@@ -68,36 +68,37 @@ void check_access(Code& code, Threads threads, const Observation& observation, c
   const auto conflicts = [&](const Point& point) {
     return point.access && (point.access->writes || observation.writes) && point.access->place.root == own.root;
   };
-  const std::size_t property = mark(code, ir::Property::Kind::OfSteps, Flaw::DataRace, "data_race", observation.span);
+  const std::size_t property =
+      step_property(code, ir::Property::Kind::OfSteps, Flaw::DataRace, "data_race", observation.span);
   const auto about_to = [&](bool writes, const Place& place, Span span) {
     return ir::Text{writes ? " is about to write " : " is about to read ", ir::Where{place},
                     fmt::format(" at {}", code.line(span))};
   };
-  const auto compare = [&](const Actor& rival, const ExprPtr& who, std::size_t at) {
-    const Point::Access access = rival.points[at].access.value_or(Point::Access{});
-    const Place other = seen_from_outside(code, access.place, rival, who, at);
+  const auto compare = [&](const Actor& other, const ExprPtr& who, std::size_t at) {
+    const Point::Access access = other.points[at].access.value_or(Point::Access{});
+    const Place theirs = seen_from_outside(code, access.place, other, who, at);
     const ir::Text message = name_of(thread, me) + about_to(observation.writes, own, observation.span) +
-                             ir::Text{"\nwhile "} + name_of(rival, who) +
-                             about_to(access.writes, other, rival.points[at].span);
-    code.when(overlap(code, own, other), code.only(ir::Fail{Flaw::DataRace, "data_race", message, property, true}));
+                             ir::Text{"\nwhile "} + name_of(other, who) +
+                             about_to(access.writes, theirs, other.points[at].span);
+    code.when(overlap(code, own, theirs), code.only(ir::Fail{Flaw::DataRace, "data_race", message, property, true}));
   };
-  for_each_rival(code, threads, observation, me, conflicts, compare);
+  for_each_other_thread(code, threads, observation, me, conflicts, compare);
 }
 
 void check_wait(Code& code, Threads threads, const Type& thread_id, const Observation& observation, const ExprPtr& me) {
   const Place& own = observation.places.front();
   const Place& held = observation.places.back();
   const auto waits_too = [&](const Point& point) { return point.condvar && point.condvar->root == own.root; };
-  const auto compare = [&](const Actor& rival, const ExprPtr& who, std::size_t at) {
-    const Place condvar = seen_from_outside(code, rival.points[at].condvar.value_or(own), rival, who, at);
-    const Place mutex = seen_from_outside(code, rival.points[at].mutex.value_or(own), rival, who, at);
+  const auto compare = [&](const Actor& other, const ExprPtr& who, std::size_t at) {
+    const Place condvar = seen_from_outside(code, other.points[at].condvar.value_or(own), other, who, at);
+    const Place mutex = seen_from_outside(code, other.points[at].mutex.value_or(own), other, who, at);
     const ExprPtr clash = code.both(overlap(code, own, condvar), code.negation(overlap(code, held, mutex)));
-    code.when(code.both(clash, contains(code, own, identity_of(code, thread_id, rival, who))),
+    code.when(code.both(clash, contains(code, own, identity_of(code, thread_id, other, who))),
               code.failure(Flaw::Misuse,
                            ir::Text{"the thread waits for ", ir::Where{own}, " under ", ir::Where{held}, ", while "} +
-                               name_of(rival, who) + ir::Text{" waits for it under ", ir::Where{mutex}}));
+                               name_of(other, who) + ir::Text{" waits for it under ", ir::Where{mutex}}));
   };
-  for_each_rival(code, threads, observation, me, waits_too, compare);
+  for_each_other_thread(code, threads, observation, me, waits_too, compare);
 }
 
 /// From a thread to the one that holds the mutex that it waits for, if any.

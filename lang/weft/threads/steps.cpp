@@ -32,7 +32,7 @@ std::string code_of(const Point& point) {
   return shown.size() <= longest ? shown : shown.substr(0, shown.rfind(' ', longest - 4)) + " ...";
 }
 
-ir::Block park(Code& code, const Actor& thread, const ExprPtr& me, std::size_t point) {
+ir::Block suspend(Code& code, const Actor& thread, const ExprPtr& me, std::size_t point) {
   return code.capture([&] {
     const Place own = state_of(code, thread, me);
     code.emit(ir::Fill{own});
@@ -130,10 +130,10 @@ void lay_out(const Code& code, Actor& thread, const ir::Block& body) {
       one.name, thread.index == nullptr ? one : code.types().array(*thread.index, one), true, ir::Role::Private);
   ir::Actor& described = code.model().actors.emplace_back(ir::Actor{thread.state, thread.index});
   for (const Point& point : thread.points)
-    described.stops.push_back({point.span, code_of(point), point.has_label("idle"), point.is_steered});
+    described.stops.push_back({point.span, code_of(point), point.has_label("idle"), point.is_ghost_controlled});
 }
 
-const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& locks, const Type& thread_id,
+const ir::Function& add_steps(Context& cx, const ir::Block& body, const LockTypes& locks, const Type& thread_id,
                               std::size_t fairness_group) {
   Code& code = cx.code;
   Actor& thread = *cx.thread;
@@ -143,7 +143,7 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
   const auto step_from = [&](std::optional<std::size_t> from) {
     ir::Block step = slice(body, from, code.build(), [&](std::size_t to) {
       if (from) successors[*from].insert(to);
-      return park(code, thread, cx.me, to);
+      return suspend(code, thread, cx.me, to);
     });
     check_ghost_assertions(step, thread.backups);
     return step;
@@ -153,9 +153,9 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     Point& point = thread.points[i];
     if (!point.is_used) continue;
     code.here = point.span;
-    Head head{.condition = {{{}, is_at(code, thread, cx.me, i)}}};
+    RuleHeader header{.condition = {{{}, is_at(code, thread, cx.me, i)}}};
     if (thread.me != nullptr)
-      head.binders = {ir::Loop{thread.me, Builder::every(*thread.index, point.span), point.span}};
+      header.binders = {ir::Loop{thread.me, Builder::every(*thread.index, point.span), point.span}};
     ir::Block step = restore(code, thread, cx.me, i);
     // Saved traces know a step by its title, so the file goes in a remark.
     if (code.is_imported(point.span))
@@ -165,8 +165,8 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
     rule_at[i] = rules.size();
     const std::string title = fmt::format("line {}  {}", point.span.line(), code_of(point));
     ir::Rule& rule =
-        add_rule(cx, std::string(thread.name()), point.span, head, {title}, with_dead_locals(std::move(step)));
-    rule.fairness = {point.is_fair ? Strength::Strong : Strength::Weak, fairness_group, head.binders.size(),
+        add_rule(cx, std::string(thread.name()), point.span, header, {title}, with_dead_locals(std::move(step)));
+    rule.fairness = {point.is_fair ? Strength::Strong : Strength::Weak, fairness_group, header.binders.size(),
                      name_of(thread, cx.me)};
     rule.caption.push_back({Note{Note::Kind::Code, {code_of(point)}}, point.span});
     rule.waiting = rule.caption;
@@ -175,7 +175,7 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
                           ? code.remark({fmt::format("is at {}  {}", code.line(point.span), code_of(point))})
                           : point.waiting,
                       std::back_inserter(why));
-    if (!point.has_label("idle")) rule.waiting.push_back(ir::when(head.condition.front().test, std::move(why)));
+    if (!point.has_label("idle")) rule.waiting.push_back(ir::when(header.condition.front().test, std::move(why)));
 
     if (!point.condvar || !locks.at(*point.condvar->type).spurious) continue;
     ir::Block wake = code.capture([&, condvar = *point.condvar] {
@@ -184,8 +184,8 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& l
       code.unless(contains(code, condvar, me), code.only(ir::Abandon{}));
       remove(code, condvar, me);
     });
-    add_rule(cx, "spurious wake-up", point.span, head, {fmt::format("line {}  wakes up spuriously", point.span.line())},
-             std::move(wake))
+    add_rule(cx, "spurious wake-up", point.span, header,
+             {fmt::format("line {}  wakes up spuriously", point.span.line())}, std::move(wake))
         .fairness.strength = Strength::Allowed;
   }
 

@@ -14,7 +14,7 @@ void lay_out(const Code& code, Actor& thread, const ir::Block& body);
 
 /// `cx` is where the body was lowered. Returns what comes before the first step, which is part of `init`.
 /// Throws InputError.
-const ir::Function& add_steps(Context& cx, const ir::Block& body, const Locks& locks, const Type& thread_id,
+const ir::Function& add_steps(Context& cx, const ir::Block& body, const LockTypes& locks, const Type& thread_id,
                               std::size_t fairness_group);
 
 }  // namespace weft::weftlang

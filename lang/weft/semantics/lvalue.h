@@ -11,7 +11,7 @@
 namespace weft::weftlang {
 
 /// A place as the source names it. Its indices are evaluated, but nothing is read yet.
-struct Target {
+struct Lvalue {
   struct Step {
     enum class Kind : std::uint8_t { Field, Key, Position, Front, Back, Unwrap };
     Kind kind{};
