@@ -23,15 +23,15 @@ using ir::Place;
 
 const Type& type_of(const Operand& operand);
 Span span_of(const Operand& operand);
-/// What a statement, or a function without a result, yields.
+/// Is it what a statement, or a function without a result, yields?
 inline bool is_unit(const Operand& operand) {
   return std::holds_alternative<ExprPtr>(operand) && !std::get<ExprPtr>(operand);
 }
-/// Of a scalar.
+/// Returns the value of a scalar operand.
 ExprPtr value_of(const Operand& operand);
-/// Of an aggregate.
+/// Returns the place of an operand that is not a scalar.
 inline const Place& place_of(const Operand& operand) { return std::get<Place>(operand); }
-/// Its value, if it is a constant.
+/// Returns the expression's value, if it is a constant.
 std::optional<ir::Integer> known(const ExprPtr& expr);
 
 inline ir::Text operator+(ir::Text a, const ir::Text& b) {
@@ -52,7 +52,7 @@ class Code {
   Code(ir::Model& model, TypeTable& types, ir::Label& labels, Span start)
       : here(start), model_(model), types_(types), build_(model.types), labels_(labels) {}
 
-  /// For another rule or function of the same model.
+  /// Returns an empty Code for another rule or function of the same model.
   Code fresh(Span start) const { return {model_, types_, labels_, start}; }
 
   ir::Model& model() const { return model_; }
@@ -60,9 +60,9 @@ class Code {
   const Builder& build() const { return build_; }
   const ir::Frame& frame() const { return frame_; }
 
-  /// Where in the source the code that is written next comes from.
+  /// The place in the source that the next code comes from.
   Span here;
-  /// Is told of each new variable, if it is set.
+  /// A callback, if it is set, for each new variable.
   std::function<void(const ir::Variable&)> on_variable;
 
   template <class Node>
@@ -70,7 +70,7 @@ class Code {
     block_.push_back({std::move(node), here});
   }
   void append(ir::Block more);
-  /// What `write` writes, in place of writing it.
+  /// Returns the statements that `write` emits, in place of appending them.
   template <class Write>
   ir::Block capture(const Write& write);
 
@@ -80,34 +80,34 @@ class Code {
   ir::Block failure(Flaw flaw, ir::Text message) const { return only(ir::Fail{flaw, "", std::move(message)}); }
   ir::Block remark(ir::Text text) const { return only(Note{Note::Kind::Remark, std::move(text)}); }
   ir::Label label() { return ++labels_; }
-  /// What `write` writes, as a block that a Break to `end` leaves.
+  /// Emits what `write` emits, as a block that a Break to `end` leaves.
   template <class Write>
   void scope(ir::Label end, const Write& write) {
     emit(ir::Scope{end, capture(write)});
   }
 
   ir::Variable& variable(std::string name, const Type& type, ir::Variable::Storage storage);
-  /// Adds one to the function that this is the code of.
+  /// Adds a parameter to `function`, whose body this is.
   Place parameter(ir::Function& function, const Type& type, std::string name = {});
   ExprPtr scalar_parameter(ir::Function& function, const Type& type) {
     return value_of(keep(parameter(function, type)));
   }
-  /// Zeros, to begin with.
+  /// Declares a local whose bits are all zero.
   Place temporary(const Type& type, std::string name = {});
-  /// A loop variable that takes every value of a scalar type.
+  /// Returns a loop over every value of a scalar type, and its variable.
   std::pair<ir::Loop, ExprPtr> loop_over(const Type& type, std::string name = {});
   std::pair<ir::Loop, ExprPtr> loop_over(const ExprPtr& first, const ExprPtr& last, std::string name = {});
-  /// The types must be the same.
+  /// Stores a value of the target's own type; assign() converts first.
   void store(const Place& target, Operand source) { emit(ir::Assign{target, std::move(source)}); }
   Place copy(const Operand& source, std::string name = {});
-  /// An operand that has this value whatever is written afterwards.
+  /// Returns an operand that has this value whatever is written afterwards.
   Operand keep(const Operand& operand, std::string name = {});
-  /// The same place, whatever is written afterwards; its indices are constants and names.
+  /// Returns the same place, whatever is written afterwards: its indices are constants and names.
   Place pin(Place place);
-  /// The narrowest type that can store it.
+  /// Returns the narrowest type that can store the operand.
   const Type& storable(const Operand& operand) const;
 
-  /// "line 3", or in an imported file "line 3 of locks.weft".
+  /// Returns "line 3", or "line 3 of FILE" if that is not the model's first source.
   std::string line(Span span) const { return model_.line_of(span); }
   bool is_imported(Span span) const { return span.source != model_.sources.front().get(); }
 
@@ -120,7 +120,7 @@ class Code {
   ExprPtr both(ExprPtr left, ExprPtr right) const;
   ExprPtr either(ExprPtr left, ExprPtr right) const;
   Place field(const Place& record, std::size_t index) const { return ir::field_of(record, index, here); }
-  /// Fails if the index is outside the array's range.
+  /// Returns an element. The step fails if the index is outside the array's range.
   Place element(const Place& array, const ExprPtr& index) const;
 
  private:

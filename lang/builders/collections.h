@@ -11,29 +11,29 @@ namespace weft::builders {
 
 /// Does the type have cases in it?
 bool branches_on(const Type& key);
-/// Writes `action` for the entry of an array or a set at `key`: once for each case that the key may be.
+/// Emits `action` for the entry of an array or a set at `key`: once for each case that the key may be.
 void with_entry(Code& code, const Place& table, const Operand& key, const std::function<void(const Place&)>& action);
-/// The entry itself if the key's type has no cases, or else a copy.
+/// Returns the entry itself if the key's type has no cases, or else a copy.
 Place entry(Code& code, const Place& table, const Operand& key);
-/// Writes `action` for the entries that pinned sets of one type have for each possible member. No key is built, so
-/// the analysis of loops sees that the trips are apart.
+/// Emits `action` for the entries that pinned sets of one type have for each possible member. No key is built, so
+/// the analysis of loops sees that the iterations are independent.
 void for_each_flag(Code& code, const std::vector<Place>& sets,
                    const std::function<void(const std::vector<Place>&)>& action);
 
 ExprPtr size(Code& code, const Place& collection);
 ExprPtr contains(Code& code, const Place& collection, const Operand& element);
-/// The candidate may be of a wider type.
+/// Tests as contains() does, for a candidate that may be of a wider type.
 ExprPtr contains_if_it_fits(Code& code, const Place& collection, const Operand& candidate);
 ExprPtr copies(Code& code, const Place& collection, const Operand& element);
 ExprPtr is_full(Code& code, const Place& collection);
 
 // These take pinned places, and elements that they do not change.
 
-/// At the back of a queue. If there is no room, the overflow is that of `name`.
+/// Adds an element, at the back of a queue. If there is no room, the overflow is reported under `name`.
 void add(Code& code, const Place& collection, const Operand& element, const ir::Text& name);
-/// One copy, the first in a queue; nothing if there is none.
+/// Removes one copy, the first in a queue, if there is any.
 void remove(Code& code, const Place& collection, const Operand& element);
-/// Of a bag or a queue, by a place that elements() gave in Any order.
+/// Removes from a bag or a queue a place that elements() gave in Any order.
 void remove_element(Code& code, const Place& collection, Place element);
 /// The queue must have room.
 void insert_at(Code& code, const Place& queue, const ExprPtr& position, const Operand& element);

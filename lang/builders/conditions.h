@@ -11,7 +11,7 @@ namespace weft::builders {
 struct Conjunct {
   ir::Block setup;
   ExprPtr test;
-  bool has_effects = false;  ///< the setup cannot stand inside an expression
+  bool has_effects = false;  ///< whether the setup cannot stand inside an expression
 };
 using Condition = std::vector<Conjunct>;
 
@@ -21,12 +21,12 @@ struct GuardedBlock {
   ir::Block body;
 };
 
-/// Only for conjuncts without effects.
+/// Returns the condition as one expression. No conjunct may have effects; truth_of() allows them.
 ExprPtr conjunction(const Code& code, const Condition& condition);
 ExprPtr truth_of(Code& code, Condition condition);
 /// Runs `otherwise`, which must jump, at the first conjunct that is false.
 void require(Code& code, Condition condition, const ir::Stmt::Node& otherwise);
-/// The last way has no condition.
+/// Emits a chain that runs the first block whose condition holds. The last has no condition.
 void branch(Code& code, std::vector<GuardedBlock> arms);
 
 }  // namespace weft::builders

@@ -69,7 +69,7 @@ Branch every_table(Code& code, const Type& type) {
   return branch;
 }
 
-/// As the quantifier would join two of its trips.
+/// Joins two values as the quantifier joins its iterations.
 ExprPtr combined(Code& code, Quantifier kind, const ExprPtr& a, const ExprPtr& b) {
   if (kind == Quantifier::Sum) return known(a) == 0 ? b : code.binary(Operator::Add, a, b);
   return kind == Quantifier::All ? code.both(a, b) : code.either(a, b);

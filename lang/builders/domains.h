@@ -13,32 +13,32 @@
 
 namespace weft::builders {
 
-/// For each trip of the loop, if there is one: run the setup, and go on if the filter holds.
+/// One level of a loop nest. Each iteration of the loop, if there is one, runs the setup and tests the filter.
 struct Clause {
   std::optional<ir::Loop> loop;
   ir::Block setup;
   ExprPtr filter;
-  bool is_ghost = false;  ///< it goes over a ghost field
+  bool is_ghost = false;  ///< whether it goes over a ghost field
 };
 
-/// An enum with fields has a branch for each case.
+/// A part of a domain. A tagged type has a branch for each case.
 struct Branch {
   std::vector<Clause> clauses;
   Operand element;
-  std::vector<std::size_t> cases;  ///< that tell it from the other branches, but for those within ghost fields
+  std::vector<std::size_t> cases;  ///< the cases that tell it from other branches, except within ghost fields
 };
 using Domain = std::vector<Branch>;
 
 enum class Order : std::uint8_t {
   Any,
-  Counted,    ///< any, but it matters how many there are
-  Ascending,  ///< but a queue from its front
-  Distinct,   ///< ascending, and each value of a bag once
+  Counted,    ///< any order, but it matters how many elements there are
+  Ascending,  ///< ascending order, but a queue from its front
+  Distinct,   ///< ascending order, and each value of a bag once
 };
 
-/// Types with a set or an array in them have their values counted off in a way that tells identities apart.
+/// Has it few enough values for every()? That enumerates sets and arrays in a way that breaks symmetry.
 bool is_enumerable(const Type& type);
-/// `name` is for the loop variables, so that witnesses can be shown.
+/// Returns all values of a type. `name` is for the loop variables, so that witnesses can be shown.
 Domain every(Code& code, const Type& type, const std::string& name = {});
 Domain every_of_case(Code& code, const Type& type, std::optional<std::size_t> alternative,
                      const std::string& name = {});
@@ -61,23 +61,23 @@ bool may_be_empty(const Domain& domain);
 /// Gives the step an outcome for each element. The domain must not be in Any order.
 Operand choose(Code& code, const Domain& domain, const Type& type);
 
-/// The loops of a generator, with what it yields at the leaves.
+/// A tree of nested loops, such as a comprehension makes, with what it yields at the leaves.
 struct LoopNest {
   std::vector<Clause> clauses;
   std::vector<LoopNest> inner;
   bool is_leaf = false;
-  Operand element;  ///< of the innermost domain
+  Operand element;  ///< the element of the innermost domain
   std::vector<Operand> values;
 };
 
-/// Neighbours that begin with the same loop go into one. The cases of a later field then vary faster than an earlier
+/// Fuses neighbours that begin with the same loop. The cases of a later field then vary faster than an earlier
 /// field does, so values come in ascending order.
 std::vector<LoopNest> with_shared_loops(std::vector<LoopNest> nests);
 void for_each_leaf(Code& code, const std::vector<LoopNest>& nests, const std::function<void(const LoopNest&)>& body);
-/// Over the first value of each leaf.
+/// Applies a quantifier to the first value of each leaf.
 ExprPtr fold(Code& code, const std::vector<LoopNest>& nests, ir::Quantifier::Kind kind);
 constexpr ir::Integer most_counted_leaves = 1024;
-/// An upper bound, as long as that is small enough to make room for.
+/// Returns an upper bound on how often a leaf is reached, up to `most_counted_leaves`.
 ir::Integer most_leaves(const std::vector<LoopNest>& nests);
 
 }  // namespace weft::builders

@@ -14,20 +14,20 @@ namespace weft::builders {
 
 using Strength = ir::Fairness::Strength;
 
-/// What comes before the body of a rule.
+/// The parameters and the guard of a rule or a property.
 struct RuleHeader {
   std::vector<ir::Binder> binders;
-  ir::Block prelude;  ///< gives the parameters that are not scalars their values
+  ir::Block prelude;  ///< the code that gives the parameters that are not scalars their values
   Condition condition;
   ir::Text arguments;
-  bool may_be_empty = false;  ///< a parameter may have no values; the condition is then false
+  bool may_be_empty = false;  ///< whether a parameter may have no values; the condition is then false
 };
 
 void add_clauses(const Code& code, RuleHeader& header, const std::vector<Clause>& clauses);
-/// If the first `given` conjuncts hold, `subject` and the first of the others that does not.
+/// Returns remarks that name the conjunct that `subject` waits for, unless it is among the first `given`.
 ir::Block waiting_notes(Code& code, const RuleHeader& header, std::size_t given, const ir::Text& subject);
 
-/// A property that steps meet or refute. Returns its position; there is only one of each kind and name.
+/// Returns the index of a property that steps meet or refute. It is added if none has that kind and name.
 std::size_t step_property(const Code& code, ir::Property::Kind kind, Flaw flaw, const std::string& name, Span span);
 void add_property(const Code& code, ir::Property::Kind kind, Flaw flaw, std::string name, Span span,
                   const RuleHeader& header, ExprPtr hit, ir::Text title = {});

@@ -13,7 +13,7 @@ namespace weft::builders {
 
 using ir::Type;
 
-/// The language's types, built from the IR's. Those without a declaration are made once, so equal types are one object.
+/// Builds a front end's types from the IR's. Those without a declaration are interned, so equal types are one object.
 /// Making one throws ir::TypeTooLarge if it cannot be stored.
 class TypeTable {
  public:
@@ -30,12 +30,12 @@ class TypeTable {
   explicit TypeTable(ir::Types& types) : types_(types) {}
 
   const Type& boolean() const { return types_.boolean(); }
-  /// Of arithmetic; it is never stored.
+  /// Returns the type of arithmetic, which is never stored.
   const Type& integer() const { return types_.integer(); }
   const Type& int64();
   const Type& range(ir::Interval values);
   const Type& symmetric(std::string name, ir::Integer size);
-  /// A scalar if no case has fields.
+  /// Returns an enum, which is a scalar if no case has fields.
   const Type& enumeration(std::string name, const std::vector<Alternative>& cases);
   const Type& tagged(std::string name, const std::vector<Alternative>& cases, Type::Form form = Type::Form::Tagged);
   const Type& structure(std::string name, const std::vector<Part>& parts);
@@ -45,22 +45,21 @@ class TypeTable {
   const Type& set(const Type& element);
   const Type& bag(const Type& element, ir::Integer capacity);
   const Type& queue(const Type& element, ir::Integer capacity);
-  /// A set that lists its members. It stands in for a literal that is only compared, if a bit for each value is too
-  /// much.
+  /// Returns a set that lists its members, for a value that is only compared and too wide for a bitmap.
   const Type& sparse_set(const Type& element, ir::Integer capacity);
-  /// A bag, a queue or a sparse set, as `like` is, with room for at least as many.
+  /// Returns a bag, a queue or a sparse set, as `like` is, with room for at least `capacity` elements.
   const Type& roomier(const Type& like, const Type& element, ir::Integer capacity);
-  /// A struct or an enum as `like` is, whose fields, or those of one case, hold the values of `wider` too.
+  /// Returns a struct or an enum as `like` is, whose fields, or those of one case, hold the values of `wider` too.
   const Type& with_wider_fields(const Type& like, std::optional<std::size_t> alternative,
                                 const std::vector<const Type*>& wider);
-  /// It has no values: `none` is an optional of it, and `{}` a set.
+  /// Returns the bottom type, which has no values. It is the element of an untyped empty optional or set.
   const Type& nothing();
-  /// The same layout as a type of its own.
+  /// Returns a type of its own with the layout of `like`.
   Type& distinct(std::string name, const Type& like);
 
-  /// A type that holds the values of both, if they go together.
+  /// Returns a type that holds the values of both, or null if there is none.
   const Type* join(const Type& a, const Type& b);
-  /// With `int` for each range in a tuple or an optional: the type of a `var` that names none.
+  /// Returns the type with int64() for each range in a tuple or an optional, as suits an untyped local.
   const Type& widened(const Type& type);
 
  private:
@@ -80,7 +79,7 @@ std::string spell(const Type& type);
 
 inline bool is_integer(const Type& type) { return type.kind == Type::Kind::Range; }
 inline bool is_set(const Type& type) { return type.form == Type::Form::Set; }
-/// It is stored as a bag is, and so counts as one.
+/// A sparse set is stored as a bag is, and so is_bag() too.
 inline bool is_sparse_set(const Type& type) { return type.form == Type::Form::SparseSet; }
 inline bool is_either_set(const Type& type) { return is_set(type) || is_sparse_set(type); }
 inline bool is_bag(const Type& type) { return type.kind == Type::Kind::Multiset; }
@@ -93,19 +92,19 @@ inline bool is_nothing(const Type& type) { return type.is_scalar() && type.value
 
 /// Are they one struct or one enum with fields, but for how wide those are?
 bool same_declaration(const Type& a, const Type& b);
-/// Of an array.
+/// Returns the index type of an array.
 const Type& index_of(const Type& array);
-/// Of a bag or a queue.
+/// Returns the capacity of a bag or a queue.
 ir::Integer capacity(const Type& collection);
 /// Can the first array, numbered from 0 as a literal is, stand for the second?
 bool same_length(const Type& a, const Type& b);
-/// Of an array, a collection or an optional.
+/// Returns the element type of an array, a collection or an optional.
 const Type& element_of(const Type& container);
 
-/// The position of a case in an enum of either kind.
+/// Returns the position of a case in an enum of either kind.
 std::optional<std::size_t> case_named(const Type& type, std::string_view name);
 std::vector<std::string> case_names(const Type& type);
-/// The fields of a struct, a tuple, or one case.
+/// Returns the fields of a struct, a tuple, or one case.
 std::vector<ir::Case::Part> parts_of(const Type& type, std::optional<std::size_t> alternative = {});
 
 /// Can it index an array, or be in a set?

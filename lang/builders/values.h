@@ -15,20 +15,20 @@ namespace weft::builders {
 /// Is it the enum of the messages that travel on one kind of channel?
 inline bool is_carried(const Type& type) { return type.form == Type::Form::Message; }
 
-/// The number of the case of an enum or an optional.
+/// Returns the number of the case of an enum or an optional.
 ExprPtr tag_of(const Code& code, const Operand& value);
 ExprPtr is_case(const Code& code, const Operand& value, std::size_t alternative);
-/// The fields of a struct, a tuple, or one case.
+/// Returns the fields of a struct, a tuple, or one case.
 std::vector<Operand> unpack(const Code& code, const Operand& value, std::optional<std::size_t> alternative = {});
-/// The parts must have the fields' types.
+/// Builds a struct, a tuple or one case, from parts that have the fields' types.
 Operand construct(Code& code, const Type& type, std::optional<std::size_t> alternative,
                   const std::vector<Operand>& parts);
-/// False, a lower bound, a first case, none or empty.
+/// Returns the value whose bits are zero: false, a lower bound, a first case, none or empty.
 Operand zero_of(Code& code, const Type& type);
 
 /// Can a value of one type stand where the other is wanted?
 bool converts(const Type& from, const Type& to);
-/// Fails at run time, naming `subject`, if a number is out of range.
+/// Converts a value. The step fails, naming `subject`, if a number is out of range.
 Operand convert(Code& code, const Operand& value, const Type& to, const std::string& subject, Flaw flaw = Flaw::Range);
 /// Converts the value to the type of `target`, and stores it there.
 inline void assign(Code& code, const Place& target, const Operand& value, const std::string& subject = "",
@@ -38,7 +38,7 @@ inline void assign(Code& code, const Place& target, const Operand& value, const 
 /// Would convert() succeed?
 ExprPtr fits(Code& code, const Operand& value, const Type& to);
 
-/// `test` of the value as a `to`, or false if it does not fit. The value is used more than once.
+/// Returns `test` of the value as a `to`, or false if it does not fit. The value is used more than once.
 ExprPtr if_it_fits(Code& code, const Operand& value, const Type& to,
                    const std::function<ExprPtr(const Operand&)>& test);
 

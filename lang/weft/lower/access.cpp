@@ -129,7 +129,7 @@ Place Lowering::access(const Lvalue& target, const Place& place, bool writes) {
   return pinned;
 }
 
-/// The copy of a thread's ghost is one too, even where the code at hand depends on none.
+/// The copy of a thread's ghost is one too, even where the current code depends on none.
 Operand Lowering::keep(const Operand& operand) {
   Operand kept = code().keep(operand);
   const auto* const place = std::get_if<Place>(&operand);

@@ -134,12 +134,12 @@ std::vector<LoopNest> Lowering::generated(const Expr& expr, Order order, Hint hi
   if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes) {
     nests = loop_nest(expr.sources, Order::Ascending, true, yield);
   } else if (cx_->changes != all_changes && !cx_->stepping) {
-    // It chooses, jumps or changes a local, so the number and the order of its trips may show.
+    // It chooses, jumps or changes a local, so the number and the order of its iterations may show.
     const bool in_flight =
         std::ranges::any_of(expr.sources, [&](const auto& each) { return network_.is_all_in_flight(*each.domain); });
     nests = loop_nest(expr.sources, in_flight ? Order::Counted : Order::Ascending, false, yield);
   }
-  // What a ghost decides in one trip bears on the next.
+  // What a ghost decides in one iteration bears on the next.
   while (std::exchange(tainted, taints()) < taints()) nests = loop_nest(expr.sources, Order::Ascending, true, yield);
   return nests;
 }

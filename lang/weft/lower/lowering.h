@@ -86,7 +86,7 @@ class Lowering {
   friend class LoweringPart;
 
   struct Constant {
-    const Type* type = nullptr;  ///< none if it is lowered wherever it is used
+    const Type* type = nullptr;  ///< null if it is lowered wherever it is used
     ir::Integer number = 0;
     std::vector<ir::Word> words;
   };
@@ -94,7 +94,7 @@ class Lowering {
     const ir::Function* code = nullptr;
     std::vector<const Type*> parameters;
     const Type* result = nullptr;
-    std::optional<Effects> effects;  ///< once it is through
+    std::optional<Effects> effects;  ///< its effects, once its body is lowered
   };
   /// An arm of an `if` or a `match`.
   struct Arm : GuardedBlock {
@@ -139,7 +139,7 @@ class Lowering {
   ir::Interval constant_range(const Expr& range);
 
   // names.cpp
-  /// As declare(), for a name that must be used if it hides another.
+  /// Declares a name that must be used if it hides another.
   void declare_binding(syntax::Name name, Local meaning);
   Lvalue name_lvalue(const Expr& expr, Hint hint);
   Lvalue field_lvalue(const Expr& expr, Hint hint);
@@ -168,11 +168,11 @@ class Lowering {
   Operand expression(const Expr& expr, Hint hint = {});
   Operand expression_itself(const Expr& expr, Hint hint);
   Operand value_as(const Expr& expr, const Type& type, const std::string& subject);
-  /// A single value may also fill an array.
+  /// Lowers a value of that type, where a single element may also fill an array.
   Operand assignable(const Expr& expr, const Type& type, const std::string& subject);
   ExprPtr number(const Expr& expr);
   ExprPtr truth(const Expr& expr);
-  /// From the left, keeping those that a later one could change.
+  /// Lowers operands from the left, and keeps those that a later one could change.
   std::vector<Operand> in_order(std::size_t count, const std::function<Operand(std::size_t)>& lower);
   std::pair<Operand, Operand> left_then_right(const Expr& expr, const std::function<Operand(std::size_t)>& lower);
   std::pair<Operand, Operand> both_sides(const Expr& expr, Hint hint = {});
@@ -193,7 +193,7 @@ class Lowering {
   Operand match_expression(const Expr& expr, Hint hint, bool yields);
 
   // patterns.cpp
-  /// The subject must not change while the names are in scope.
+  /// Matches a subject, which must not change while the names are in scope.
   Matched match(const syntax::Pattern& pattern, const Operand& subject, bool always_binds = false);
   void check_qualifier(const syntax::Pattern& pattern, const Type& subject);
   Matched match_name(syntax::Name name, const Operand& subject);
@@ -295,12 +295,12 @@ class Lowering {
   std::map<const Decl*, Constant> constants_;
   std::map<const Decl*, const ir::Variable*> variables_;
   std::map<const Decl*, Actor> actors_;
-  std::map<const Decl*, bool> laid_out_;  ///< nodes
+  std::map<const Decl*, bool> laid_out_;  ///< the nodes that have their variables
   std::map<const Decl*, Function> functions_;
   std::vector<ir::Function*> open_functions_;
   std::set<std::pair<const Decl*, std::size_t>> checked_again_;  ///< functions, each with a ghost argument
-  /// Errors only if there are no others, which could be their cause. They go by where they stand in the source, and a
-  /// binding that hides a name is none once it is among the used.
+  /// Lints by their place in the source. They are reported only if there are no errors, which could be their cause,
+  /// and one about a binding that hides a name is dropped once that is among the used.
   std::map<const char*, Diagnostic> lints_;
   std::set<const char*> used_;
 

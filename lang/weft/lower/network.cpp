@@ -229,7 +229,7 @@ void NetworkLowering::lower_repeated_delivery(const Decl& decl, const Route& rou
 
   ir::Rule& rule = model_.rules.back();
   rule.name = "repetition";
-  // It is not owed, but it is the channel's turn, as to deliver a copy would be.
+  // Fairness does not require it, but it is the channel's turn, as to deliver a copy would be.
   rule.fairness.strength = Strength::Allowed;
   rule.waiting.clear();
   const ir::Text from = name_of(*route.from, sender);

@@ -184,7 +184,8 @@ void Lowering::assignment(const Expr& statement) {
   overwrite(target, result);
 }
 
-/// What a ghost decides in one trip bears on the next, so the loop is lowered again until no more depends on ghosts.
+/// What a ghost decides in one iteration bears on the next, so the loop is lowered again until no more depends on
+/// ghosts.
 void Lowering::loop(const Expr& statement) {
   while (true) {
     const std::size_t tainted = tainted_locals(*cx_);
@@ -199,7 +200,7 @@ void Lowering::loop(const Expr& statement) {
   }
 }
 
-/// Returns what decides whether there is another trip, if that is a ghost.
+/// Returns what decides whether there is another iteration, if that is a ghost.
 std::optional<Taint> Lowering::loop_once(const Expr& statement) {
   const Context::Exit end{code().label(), cx_->cleanups.size()};
   std::optional<Taint> exit;

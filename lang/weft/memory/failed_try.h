@@ -17,10 +17,10 @@ class FailedTry {
  public:
   FailedTry(const WeakMemory& memory, WeakMemory::Who who, const LockTypes& locks);
 
-  /// The step has read a plain variable, or taken a lock. The place must be pinned.
+  /// Notes that the step has read a plain variable, or taken a lock. The place must be pinned.
   void note(const Place& part);
   void note_release() const;
-  /// Where the step must wait.
+  /// Returns the jump to take where the step must wait.
   ir::Break abandon();
   /// Writes the step: its `stop`, and the `body` in which the calls above were made. Returns the locals from which
   /// it puts back what it has written.

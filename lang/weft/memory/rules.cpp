@@ -20,7 +20,7 @@ void add_drains(Context& cx, const WeakMemory& memory, const RuleHeader& header)
     rule.may_spin = true;
     return rule;
   };
-  // Only the oldest store is owed, or it could be overtaken for ever.
+  // Fairness is only for the oldest store, or it could be overtaken for ever.
   add(header, code.number(0), "store buffer").fairness.name =
       ir::Text{"the store buffer of "} + name_of(*cx.thread, cx.me);
   if (memory.model().kind != MemoryModel::Kind::Pso || memory.model().bound == 1) return;

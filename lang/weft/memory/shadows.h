@@ -13,7 +13,7 @@ namespace weft::weftlang {
 using namespace builders;
 
 enum class Grain : std::uint8_t {
-  Elements,  ///< of an atomic variable: a struct is one cell
+  Elements,  ///< the grain of an atomic variable, where a struct is one cell
   Fields,
 };
 
@@ -22,7 +22,7 @@ bool is_cell(const Type& type, Grain grain);
 const Type& shadow_type(ir::Types& types, const Type& original, Grain grain,
                         const std::function<const Type&(const Type& cell)>& for_cell);
 
-/// The part of `shadow` that stands for `part`, which is a place in the variable.
+/// Returns the part of `shadow` that stands for `part`, which is a place in the variable.
 Place shadow_of(const Code& code, Place shadow, const Place& part);
 
 /// Writes `action` for each cell within `part`.

@@ -34,7 +34,7 @@ class WeakMemory {
     MemoryModel model;
     Sharing sharing;
     std::vector<Actor*> threads;
-    std::vector<Variable> variables;  ///< that threads use
+    std::vector<Variable> variables;  ///< the variables that threads use
     LockTypes locks;
     std::size_t bound = 0;  ///< the property that is met when the model's bound cuts a run
   };
@@ -56,9 +56,9 @@ class WeakMemory {
   void store(const Who& who, const Place& cell, MemoryOrder order, const Action& action) const;
   void update(const Who& who, const Place& cell, const Ordering& ordering, const Action& action) const;
   void fence(const Who& who, MemoryOrder order) const;
-  /// A lock is taken, if the order acquires, or given up.
+  /// Takes a lock's view if the order acquires, or hands one on if it releases.
   void synchronise(const Who& who, const Place& lock, MemoryOrder order) const;
-  /// The thread has ended, so its view is of no more account.
+  /// Clears the view of a thread that has ended.
   void retire(const Who& who) const;
 
   // views.cpp
@@ -74,10 +74,10 @@ class WeakMemory {
   void drain(const Who& who, const ExprPtr& position) const;
 
   // histories.cpp
-  /// The atomic variables that the thread reads, and perhaps those that it only writes.
+  /// Returns the atomic variables that the thread reads, and perhaps those that it only writes.
   std::vector<const ir::Variable*> used_by(const Actor& thread, bool writes_too) const;
   ExprPtr lags(const Who& who, const Place& cell) const;
-  /// The oldest value that the thread could read is gone for it.
+  /// Moves the thread's view past the oldest value that it could read.
   void catch_up(const Who& who, const Place& cell) const;
 
  private:
@@ -110,9 +110,9 @@ class WeakMemory {
   bool uses(const Actor& thread, const ir::Variable& variable, bool writes) const;
   static void for_each_instance(Code& code, const Actor& thread, const std::function<void(const Who&)>& body);
   Place own(const Who& who, ThreadField field) const;
-  /// A view; but of an atomic cell under `release_acquire`, a history.
+  /// Returns a cell's view; but of an atomic cell under `release_acquire`, a history.
   Place hidden(const Code& code, const Place& cell) const;
-  /// Its parameters are the thread's index, if there is a `thread` that has one.
+  /// Defines a function, whose parameter is the thread's index, if there is a `thread` that has one.
   const ir::Function& define(std::string name, const Actor* thread,
                              const std::function<void(Code&, const ExprPtr& me)>& body);
 
@@ -131,7 +131,7 @@ class WeakMemory {
   void hold_back(const Who& who) const;
   void load_through_buffer(const Who& who, const Place& cell, MemoryOrder order, const Place& value) const;
   void store_in_buffer(const Who& who, const Place& cell, MemoryOrder order, const Place& value) const;
-  /// For each variable that the entry may be a store to.
+  /// Writes `action` for each variable that the entry may be a store to.
   void with_store(Code& code, const Place& entry,
                   const std::function<void(const Place& cell, const Place& value)>& action) const;
 
@@ -155,13 +155,14 @@ class WeakMemory {
   TypeTable& types_ = outside_.types();
   Setting setting_;
 
-  std::vector<const ir::Variable*> atomics_;  ///< as the fields of Ranks, and the cases of a buffered store
-  std::vector<const ir::Variable*> plains_;   ///< as the fields of Marks
+  std::vector<const ir::Variable*>
+      atomics_;                              ///< in the order of the fields of Ranks, and the cases of a buffered store
+  std::vector<const ir::Variable*> plains_;  ///< in the order of the fields of Marks
   std::vector<const ir::Variable*> with_locks_;
   const Type* nothing_ = nullptr;
   const Type* view_ = nullptr;
   const Type* buffered_store_ = nullptr;
-  std::map<const ir::Variable*, const ir::Variable*> shadows_;  ///< of atomic variables and of locks
+  std::map<const ir::Variable*, const ir::Variable*> shadows_;  ///< the shadows of atomics and locks
   std::map<const Actor*, const ir::Variable*> threads_;
   const ir::Variable* sequential_ = nullptr;  ///< the ranks that seq_cst operations have come to
   std::map<const Actor*, const ir::Function*> flushes_;

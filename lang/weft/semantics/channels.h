@@ -22,18 +22,18 @@ struct Route {
   Actor* from = nullptr;
   Actor* to = nullptr;
   const Type* message = nullptr;
-  const Type* contents = nullptr;          ///< of one channel
-  const ir::Variable* channels = nullptr;  ///< none if nothing is sent
+  const Type* contents = nullptr;          ///< the type of one channel
+  const ir::Variable* channels = nullptr;  ///< null if nothing is sent
 };
 
-/// A message, as a case of what a channel carries.
+/// Returns a message as a case of what a channel carries.
 TypeTable::Alternative case_for(const Type& message);
 
 Place channel(const Code& code, const Route& route, const ExprPtr& from, const ExprPtr& to);
-/// The message must be one that the route carries.
+/// Sends a message, which must be one that the route carries.
 void send(Code& code, const Network& net, const Route& route, const Operand& message, const ExprPtr& from,
           const ExprPtr& to);
-/// The place of the message at `position` in a channel. If there is no position, each is a parameter.
+/// Returns the message at `position` in a channel. If there is no position, each is a parameter.
 Place add_position(Code& code, RuleHeader& header, const Place& channel, ExprPtr& position);
 /// Adds the rules that lose and repeat messages.
 void add_faults(const Code& outside, const Network& net, const Route& route);

@@ -20,16 +20,16 @@
 
 namespace weft::weftlang {
 
-/// What running some code may do. The bits add up.
+/// A bit for each thing that running some code may do.
 enum Effect : std::uint16_t {
   NoEffect = 0,
-  Reads = 1U << 0U,   ///< the state
-  Writes = 1U << 1U,  ///< the state, ghosts included
-  Acts = 1U << 2U,    ///< on more than ghosts: changes, sends or waits
+  Reads = 1U << 0U,   ///< reads the state
+  Writes = 1U << 1U,  ///< writes the state, ghosts included
+  Acts = 1U << 2U,    ///< acts on more than ghosts: changes, sends or waits
   Shares = 1U << 3U,  ///< accesses what takes a thread a step
   Chooses = 1U << 4U,
   NeedsThread = 1U << 5U,  ///< locks, waits for a notification, or has labels
-  ReadsNodes = 1U << 6U,   ///< from outside
+  ReadsNodes = 1U << 6U,   ///< reads a node's variables from outside
   WritesNodes = 1U << 7U,
   YieldsGhost = 1U << 8U,  ///< its result depends on one
   Asserts = 1U << 9U,
@@ -56,7 +56,7 @@ struct Local {
   bool has_error = false;
   std::optional<Taint> taint;
   syntax::Name name;
-  std::size_t changes = 0;  ///< statements so far that change it, unless it is a scalar
+  std::size_t changes = 0;  ///< the number of statements so far that change it, unless it is a scalar
 };
 
 class FailedTry;
@@ -65,7 +65,7 @@ struct Context {
   /// Where `break`, `continue` or `return` goes.
   struct Exit {
     ir::Label label = 0;
-    std::size_t cleanups = 0;  ///< that are outside it
+    std::size_t cleanups = 0;  ///< the number of cleanups that are outside it
   };
   struct Routine {
     Exit exit;
@@ -74,42 +74,42 @@ struct Context {
 
   Code code;
   Span statement;
-  const syntax::Decl* function = nullptr;  ///< whose body this is
+  const syntax::Decl* function = nullptr;  ///< the function whose body this is
   std::vector<std::map<std::string_view, Local>> scopes{1};
-  const Context* around = nullptr;  ///< of a constant expression: the code that it stands in
+  const Context* around = nullptr;  ///< the code that a constant expression stands in
   Actor* node = nullptr;
   Actor* thread = nullptr;
-  ExprPtr me;                ///< of the node or the thread, if there are several
-  bool is_function = false;  ///< it may turn out to be called by a thread
+  ExprPtr me;                ///< the index of the node or the thread, if there are several
+  bool is_function = false;  ///< whether it is a function, which a thread may turn out to call
   bool is_called_by_actor = false;
   bool is_start = false;
-  bool stepping = false;            ///< each shared access is a step of its own
-  bool is_observer = false;         ///< in a property or an assertion
-  bool dead = false;                ///< under a condition that is false for these parameters
-  FailedTry* failed_try = nullptr;  ///< under weak memory, within a step that may have to wait
+  bool stepping = false;            ///< whether each shared access is a step of its own
+  bool is_observer = false;         ///< whether it is in a property or an assertion
+  bool dead = false;                ///< whether it is under a condition that is false for these parameters
+  FailedTry* failed_try = nullptr;  ///< the current step, if it may have to wait under weak memory
 
   Effects effects = 0;
   std::optional<Taint> taint;
   std::optional<Taint> last_ghost_read;
-  std::optional<Taint> control_taint;  ///< a ghost decides whether the code at hand runs, and not only on its values
-  /// Statements so far that write, jump or end a step. They cannot stand inside an ir::Expr, and after one an operand
-  /// may have another value.
+  std::optional<Taint> control_taint;  ///< the ghost that decides whether this code runs at all
+  /// The count of statements that write, jump or end a step. They cannot stand inside an ir::Expr, and after one an
+  /// operand may have another value.
   std::size_t changes = 0;
 
   std::optional<Routine> routine;
-  std::vector<std::pair<Exit, Exit>> loops;     ///< for `break` and `continue`
-  std::vector<std::function<void()>> cleanups;  ///< of the `lock` blocks around
-  std::vector<std::string_view> labels;         ///< of the statements around
+  std::vector<std::pair<Exit, Exit>> loops;     ///< the exits for `break` and `continue`
+  std::vector<std::function<void()>> cleanups;  ///< the unlocking of the enclosing `lock` blocks
+  std::vector<std::string_view> labels;         ///< the labels of the enclosing statements
   /// The scopes that a ghost may have caused to be left, so that the rest of them depends on it.
   std::map<ir::Label, Taint> escapes;
 
   /// Is this the code of a node or a thread, which may not touch other nodes?
   bool is_actor() const { return node != nullptr || thread != nullptr || is_called_by_actor; }
-  /// The ghost that decides whether the code at hand runs, if any.
+  /// Returns the ghost that decides whether the current code runs, if any.
   std::optional<Taint> controlling_ghost() const {
     return control_taint || escapes.empty() ? control_taint : escapes.begin()->second;
   }
-  /// For code that runs or not according to what has been evaluated so far.
+  /// Returns the control taint of code that runs or not according to what has been evaluated so far.
   std::optional<Taint> inner_control_taint() const { return control_taint ? control_taint : taint; }
 
   Local* local(std::string_view name);
@@ -135,7 +135,7 @@ ir::Rule& add_rule(const Context& cx, std::string name, Span span, const RuleHea
                    ir::Block body);
 Strength strength_of(const syntax::Decl& decl);
 
-/// Is it a local, or a variable or the index of the node at hand?
+/// Is it a local, or a variable or the index of the current node?
 inline bool is_variable_in(const Context& cx, std::string_view name) {
   return std::ranges::any_of(cx.scopes, [&](const auto& scope) { return scope.contains(name); }) ||
          member(cx.node, name, syntax::Decl::Kind::Var) != nullptr ||

@@ -8,7 +8,7 @@
 
 namespace weft::weftlang {
 
-/// Thrown in place of an error about something whose own error has been reported.
+/// The exception that is thrown in place of an error about something whose own error has been reported.
 struct ErrorReported {};
 
 /// Throws an InputError with a formatted message.

@@ -26,10 +26,10 @@ class Globals {
 
   const Decl* find(std::string_view name) const;
   const std::map<std::string_view, const Decl*>& all() const { return names_; }
-  /// The enums that have each.
+  /// Returns the enums that have each case.
   const std::multimap<std::string_view, const Decl*>& cases() const { return cases_; }
 
-  /// The enum, struct or message that declares the fields of a type, or of one of its cases; if any.
+  /// Returns the enum, struct or message that declares the fields of a type, or of one of its cases; if any.
   const Decl* declaration_of(const Type& type, std::optional<std::size_t> alternative) const;
 
  private:

@@ -23,13 +23,13 @@ struct Lvalue {
   std::vector<Step> steps;
   const Type* type = nullptr;
   Span span;
-  std::string fixed;  ///< why it cannot be changed, if so
+  std::string fixed;  ///< the reason why it cannot be changed, if any
   Local* local = nullptr;
   bool in_state = false, ghost = false, atomic = false;
-  const Actor* foreign = nullptr;  ///< the node that it belongs to, if that is not the one at hand
+  const Actor* foreign = nullptr;  ///< the node that it belongs to, if that is not the current one
   Ordering ordering;
-  std::size_t plain_steps = 0;     ///< of a ghost, the steps up to the field that makes it one
-  std::optional<Taint> ghost_key;  ///< a ghost decides which element it is
+  std::size_t plain_steps = 0;     ///< the number of steps up to the field that makes it a ghost
+  std::optional<Taint> ghost_key;  ///< the ghost that decides which element it is
 };
 
 }  // namespace weft::weftlang

@@ -16,11 +16,11 @@ enum class MemoryOrder : std::uint8_t { Relaxed, Acquire, Release, AcqRel, SeqCs
 constexpr bool acquires(MemoryOrder order) { return order == MemoryOrder::Acquire || order >= MemoryOrder::AcqRel; }
 constexpr bool releases(MemoryOrder order) { return order >= MemoryOrder::Release; }
 
-/// How an atomic variable is accessed.
+/// The memory orders of one access to an atomic variable.
 struct Ordering {
   MemoryOrder order = MemoryOrder::SeqCst;
-  bool overwrites = false;  ///< a write that does not depend on the old value
-  // Of `compare_exchange`.
+  bool overwrites = false;  ///< whether it is a write that does not depend on the old value
+  // These two are for `compare_exchange`.
   ir::ExprPtr succeeded;
   MemoryOrder on_failure = MemoryOrder::SeqCst;
 };
@@ -28,14 +28,14 @@ struct Ordering {
 struct MemoryModel {
   enum class Kind : std::uint8_t { Sc, Tso, Pso, ReleaseAcquire };
   Kind kind = Kind::Sc;
-  ir::Integer bound = 1;  ///< stores in a buffer, or values in a history
+  ir::Integer bound = 1;  ///< the most stores in a buffer, or values in a history
   Span span;
 
   bool has_buffers() const { return kind == Kind::Tso || kind == Kind::Pso; }
   bool has_histories() const { return kind == Kind::ReleaseAcquire; }
 };
 
-/// What the threads' code shows of how they share memory.
+/// A summary of how the threads' code shares memory.
 struct Sharing {
   struct Use {
     std::string thread, variable;
@@ -44,7 +44,7 @@ struct Sharing {
     auto operator<=>(const Use&) const = default;
   };
   std::set<Use> uses;
-  std::set<MemoryOrder> orders;  ///< of atomic variables and fences
+  std::set<MemoryOrder> orders;  ///< the orders of atomic accesses and fences
   bool has_fences = false;
 
   bool has_weak_order() const { return !orders.empty() && *orders.begin() != MemoryOrder::SeqCst; }

@@ -11,9 +11,9 @@ namespace weft::weftlang {
 
 using namespace builders;
 
-/// `span` is where a value of the `given` type stands.
+/// Refuses a value of the `given` type, at `span`, unless it converts.
 void require_converts(const Type& given, const Type& type, const std::string& subject, Span span);
-/// As convert(), where the types are the user's to get right.
+/// Converts as convert() does, but reports a wrong type to the user.
 Operand converted(Code& code, const Operand& value, const Type& type, const std::string& subject, Span span);
 /// Refuses a `T?` beside a `T??`.
 void require_same_depth(const Type& a, const Type& b, Span span);
@@ -21,7 +21,7 @@ const Type& common_type(const Code& code, const Operand& a, const Operand& b, Sp
 
 ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right);
 Operand set_operation(Code& code, std::string_view op, const Operand& left, const Operand& right);
-/// `sign` is the operator as it is written.
+/// Compares two operands by the operator that is written at `sign`.
 ExprPtr comparison(Code& code, Span sign, Operand left, Operand right);
 
 }  // namespace weft::weftlang

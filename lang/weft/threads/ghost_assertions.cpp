@@ -117,7 +117,7 @@ class GhostFlow : public ir::Visitor {
     }
   };
 
-  /// What decides whether the statement at hand runs.
+  /// What decides whether the current statement runs.
   Readings control() const {
     Readings all = control_;
     for (const auto& [label, readings] : skips_) all.insert(readings.begin(), readings.end());
@@ -144,7 +144,7 @@ class GhostFlow : public ir::Visitor {
   }
 
   void write_ghost(const GhostPart& part, const ir::Place& target) {
-    // A loop may count up and check the count in each trip.
+    // A loop may count up and check the count in each iteration.
     const auto is_another = [&](const auto& write) { return write.second != &target && part.overlaps(write.first); };
     if (is_repeated_ && std::ranges::none_of(now_.written, is_another)) return;
     for (const auto& [other, assertion] : now_.asserted) {
@@ -184,7 +184,7 @@ class GhostFlow : public ir::Visitor {
     control_ = std::move(around);
   }
 
-  /// An assertion may see what any earlier trip has written.
+  /// An assertion may see what any earlier iteration has written.
   void go_round(const ir::Block& body) {
     const bool was_repeated = is_repeated_;
     for (std::optional<std::size_t> before; std::exchange(before, now_.size()) != now_.size(); is_repeated_ = true)
@@ -270,11 +270,11 @@ class GhostFlow : public ir::Visitor {
 
   const std::set<const ir::Variable*>& backups_;
   Facts now_{true};
-  Readings used_;                        ///< by the statement at hand
+  Readings used_;                        ///< by the current statement
   Readings control_;                     ///< by the conditions around it
   std::map<ir::Label, Readings> skips_;  ///< by the conditions of earlier jumps to the ends of the scopes around it
   std::map<ir::Label, Facts> exits_;
-  bool is_repeated_ = false;  ///< the code at hand is in a trip after the first
+  bool is_repeated_ = false;  ///< the current code is in an iteration after the first
   std::vector<const ir::Function*> open_;
   std::map<const ir::Function*, bool> matters_;
   std::size_t calls_ = 0;

@@ -9,12 +9,12 @@
 
 namespace weft::weftlang {
 
-/// `T at label` or `T.done`. A thread's state has no type until all its code is lowered, so the test is a function that
-/// is written later.
+/// A test `T at label` or `T.done`. A thread's state has no type until all its code is lowered, so the test is a
+/// function that is written later.
 struct Query {
   ir::Function* test = nullptr;
   const Actor* thread = nullptr;
-  std::optional<syntax::Name> label;  ///< none for `done`
+  std::optional<syntax::Name> label;  ///< the label; none for `done`
 };
 
 /// Calls the test.
@@ -22,7 +22,7 @@ ExprPtr ask(Code& code, const Query& query, const ExprPtr& who);
 /// Writes the test, once the thread is laid out. Throws InputError if it has no such label.
 void answer(const Code& outside, const Query& query);
 
-/// Rest is a deadlock if a thread has neither ended nor stopped at `idle`.
+/// Adds the property that a state without steps is a deadlock if a thread has neither ended nor stopped at `idle`.
 void add_thread_deadlock(const Code& outside, std::span<Actor* const> threads);
 
 }  // namespace weft::weftlang

@@ -21,7 +21,7 @@ class RaceChecks {
     Span span;
   };
 
-  /// The places must be pinned.
+  /// These emit a call to a new check. The places must be pinned.
   void observe_access(Context& cx, const Place& place, bool writes, Span span) { observe(cx, {place}, writes, span); }
   void observe_wait(Context& cx, const Place& condvar, const Place& mutex, Span span) {
     observe(cx, {condvar, mutex}, false, span);
@@ -35,7 +35,7 @@ class RaceChecks {
   std::vector<Observation> observations_;
 };
 
-/// Threads that wait for each other's mutexes are a deadlock even while others run.
+/// Adds the property that threads which wait for each other's mutexes are a deadlock, even while others run.
 void add_mutex_cycles(const Code& outside, std::span<Actor* const> threads, const Type& thread_id);
 
 }  // namespace weft::weftlang

@@ -9,11 +9,11 @@
 
 namespace weft::weftlang {
 
-/// A thread's state is an enum with a case for each point, whose fields are the variables that are live there.
+/// Adds a thread's state: an enum with a case for each point, whose fields are the variables that are live there.
 void lay_out(const Code& code, Actor& thread, const ir::Block& body);
 
-/// `cx` is where the body was lowered. Returns what comes before the first step, which is part of `init`.
-/// Throws InputError.
+/// Adds a rule for each point, and returns what comes before the first step, which is part of `init`. `cx` is where
+/// the body was lowered. Throws InputError.
 const ir::Function& add_steps(Context& cx, const ir::Block& body, const LockTypes& locks, const Type& thread_id,
                               std::size_t fairness_group);
 
