@@ -25,8 +25,6 @@ std::optional<ir::Integer> known(const ExprPtr& expr) {
   return expr->as<ir::Constant>() == nullptr ? std::nullopt : std::optional(expr->range.lo);
 }
 
-void Code::append(ir::Block more) { extend(block_, std::move(more)); }
-
 void Code::when(const ExprPtr& condition, ir::Block then, ir::Block otherwise) {
   if (const auto decided = known(condition)) {
     append(std::move(*decided != 0 ? then : otherwise));

@@ -69,7 +69,7 @@ class Code {
   void emit(Node node) {
     block_.push_back({std::move(node), here});
   }
-  void append(ir::Block more);
+  void append(ir::Block more) { extend(block_, std::move(more)); }
   /// Returns the statements that `write` emits, in place of appending them.
   template <class Write>
   ir::Block capture(const Write& write);

@@ -25,8 +25,7 @@ Operand Lowering::read(const Lvalue& target) {
   Place result = copied ? code().temporary(*target.type, target.span.quote()) : Place{};
   with_place(target, place_of(target.root), 0, false, false, [&](const Place& found) {
     if (copied) code().store(result, found);
-    if (is_step && !memory_.is_weakly_atomic(target))
-      code().emit(Note{Note::Kind::Remark, {"reads ", ir::Where{found}, " = ", found}});
+    if (is_step && !memory_.is_weakly_atomic(target)) code().emit(read_remark(found, found));
     if (!copied) result = found;
   });
   result.span = target.span;

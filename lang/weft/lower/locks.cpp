@@ -170,9 +170,8 @@ Operand LockLowering::semaphore_method(const Expr& expr, const Place& semaphore,
   if (word == "release") {
     code().append(change(Operator::Add));
   } else if (word == "acquire") {
-    const Note waits{Note::Kind::Remark,
-                     {fmt::format("waits at {} for a permit of ", code().line(expr.span)), ir::Where{semaphore}}};
-    if (point != nullptr) point->waiting = code().capture([&] { code().unless(available, code().only(waits)); });
+    const ir::Text waits{fmt::format("waits at {} for a permit of ", code().line(expr.span)), ir::Where{semaphore}};
+    if (point != nullptr) point->waiting = code().capture([&] { code().unless(available, code().remark(waits)); });
     if (point != nullptr) point->is_fair = lock.fair;
     if (point == nullptr && lock.fair && cx_->thread != nullptr)
       throw InputError(expr.span, "a fair semaphore cannot be acquired inside 'atomic'; acquire it before");

@@ -10,8 +10,6 @@
 
 namespace weft::weftlang {
 
-using Property = ir::Property::Kind;
-
 MemoryModel MemoryLowering::model_from(const Expr& written) {
   using Model = MemoryModel::Kind;
   const Expr& expr = lowering_.chosen_branch(written);
@@ -51,8 +49,8 @@ void MemoryLowering::prepare(const std::vector<Actor*>& threads) {
     const std::string_view sentence =
         declared_.has_buffers() ? "some stores left a full buffer of {} early; a larger one allows more runs"
                                 : "some values left a full history of {} early; a longer one allows more runs";
-    setting.bound = step_property(code(), Property::Bound, {}, fmt::format(fmt::runtime(sentence), declared_.bound),
-                                  declared_.span);
+    setting.bound = step_property(code(), ir::Property::Kind::Bound, {},
+                                  fmt::format(fmt::runtime(sentence), declared_.bound), declared_.span);
   }
   if (declared_.has_histories() && sharing.has_weak_order() && sharing.orders.contains(MemoryOrder::SeqCst))
     model_.remarks.emplace_back(
@@ -110,7 +108,7 @@ bool MemoryLowering::is_weakly_atomic(const Lvalue& target) const {
 
 /// Runs `action` on the place, or on what stands in for it. `is_whole` says that no part of it is picked out.
 void MemoryLowering::through_memory(const Lvalue& target, const Place& place, bool writes, bool is_whole,
-                                    const Action& action) {
+                                    const WeakMemory::Action& action) {
   const Ordering& how = target.ordering;
   const bool stores = writes && is_whole && how.overwrites;
   if (cx_->thread != nullptr && target.atomic && !target.ghost) {
@@ -148,7 +146,7 @@ void MemoryLowering::through_memory(const Lvalue& target, const Place& place, bo
 void MemoryLowering::check_ordered(const Place& place, bool writes, Span span) {
   if (!weak_memory_) return;
   const WeakMemory& memory = *weak_memory_;
-  const std::size_t property = step_property(code(), Property::OfSteps, Flaw::DataRace, "data_race", span);
+  const std::size_t property = step_property(code(), ir::Property::Kind::OfSteps, Flaw::DataRace, "data_race", span);
   ++cx_->changes;
   memory.access_plainly(running(), place, writes, [&](const Place& cell, const ir::Text& other) {
     const ir::Text message =

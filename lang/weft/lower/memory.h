@@ -12,8 +12,6 @@ namespace weft::weftlang {
 /// Lowers the `memory` declaration, fences, and the accesses of threads that go through a WeakMemory.
 class MemoryLowering : LoweringPart {
  public:
-  using Action = WeakMemory::Action;
-
   explicit MemoryLowering(Lowering& lowering) : LoweringPart(lowering) {}
 
   void declare(const Expr& written) { declared_ = model_from(written); }
@@ -29,7 +27,8 @@ class MemoryLowering : LoweringPart {
 
   void note_sharing(const Place& place, bool writes);
   bool is_weakly_atomic(const Lvalue& target) const;
-  void through_memory(const Lvalue& target, const Place& place, bool writes, bool is_whole, const Action& action);
+  void through_memory(const Lvalue& target, const Place& place, bool writes, bool is_whole,
+                      const WeakMemory::Action& action);
   void check_ordered(const Place& place, bool writes, Span span);
   void fence(const Expr& call);
   void synchronise(const Place& lock, MemoryOrder order);

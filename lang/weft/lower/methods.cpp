@@ -146,8 +146,7 @@ Operand Lowering::atomic_method(const Expr& expr, Lvalue target) {
   modify(target, [&](const Place& place) {
     const auto is_there = [&](const Operand& expected) { return equal(code(), place, expected); };
     code().store(result, count == 2 ? Operand(if_it_fits(code(), given[0], type, is_there)) : place);
-    if (!memory_.is_weakly_atomic(target))
-      code().emit(Note{Note::Kind::Remark, {"reads ", ir::Where{place}, " = ", place}});
+    if (!memory_.is_weakly_atomic(target)) code().emit(read_remark(place, place));
     code().when(count == 2 ? value_of(result) : code().truth(true), code().capture([&] {
       const Operand sum = adds
                               ? arithmetic(code(), word == "fetch_add" ? "+" : "-", value_of(place), value_of(given[0]))

@@ -65,12 +65,10 @@ void Lowering::lower() {
   threads_.lower();
   if (errors_.empty()) found_.sharing = memory_.sharing();
 
-  bool has_init = false;
   for (const syntax::DeclPtr& decl : module_.declarations) {
     if (decl->kind == Kind::Init) attempt(decl->name, [&] { lower_start(decl.get()); });
-    has_init = has_init || decl->kind == Kind::Init;
   }
-  if (!has_init) attempt(module_.declarations.front()->name, [&] { lower_start(nullptr); });
+  if (!module_.has(Kind::Init)) attempt(module_.declarations.front()->name, [&] { lower_start(nullptr); });
   threads_.answer_queries();
   if (!errors_.empty()) return;
   threads_.analyse_spinning();

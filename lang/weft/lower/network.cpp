@@ -5,6 +5,7 @@
 
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/arguments.h"
+#include "lang/weft/semantics/operators.h"
 
 namespace weft::weftlang {
 

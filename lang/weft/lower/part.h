@@ -8,6 +8,7 @@
 #include "lang/weft/semantics/context.h"
 #include "lang/weft/semantics/globals.h"
 #include "lang/weft/semantics/locks.h"
+#include "lang/weft/semantics/memory_orders.h"
 #include "lang/weft/syntax/program.h"
 
 namespace weft::weftlang {

@@ -73,7 +73,8 @@ void WeakMemory::insert_message(const Who& who, const Place& cell, const ExprPtr
   const ExprPtr position = plus(code, after, 1);
   code.store(message(code, cell, value_of(newest), Value), cell);
   code.when(code.binary(Operator::Less, after, value_of(newest)), code.capture([&] {
-    code.emit(cell_remark("writes ", cell, value, ", ordered before the newest value"));
+    code.emit(
+        Note{Note::Kind::Remark, {"writes ", ir::Where{cell}, " = ", value, ", ordered before the newest value"}});
     for_each_rank(code, cell, [&](const Place& each) {
       code.when(code.binary(Operator::Greater, value_of(each), after),
                 code.capture([&] { set(code, each, plus(code, value_of(each), 1)); }));

@@ -11,6 +11,10 @@
 namespace weft::weftlang {
 namespace {
 
+Note cell_remark(const char* verb, const Place& cell, const Place& value, const char* rest = "") {
+  return {Note::Kind::Remark, {verb, ir::Where{cell}, " = ", value, rest}};
+}
+
 Place entry_at(const Code& code, const Place& buffer, const ExprPtr& position) {
   return code.element(code.field(buffer, 1), position);
 }

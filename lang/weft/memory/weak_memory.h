@@ -172,9 +172,9 @@ class WeakMemory {
 /// Adds the steps by which a thread's stores leave its buffer, and by which it comes to see newer values.
 void add_memory_rules(const Code& outside, const WeakMemory& memory, Actor& thread, bool has_liveness);
 
-/// Returns a remark for the trace, such as "reads x = 1".
-inline Note cell_remark(const char* verb, const Place& cell, const Place& value, const char* rest = "") {
-  return {Note::Kind::Remark, {verb, ir::Where{cell}, " = ", value, rest}};
+/// Returns the remark "reads x = 1".
+inline Note read_remark(const Place& cell, const Place& value) {
+  return {Note::Kind::Remark, {"reads ", ir::Where{cell}, " = ", value}};
 }
 
 }  // namespace weft::weftlang

@@ -17,7 +17,6 @@ struct Query {
   std::optional<syntax::Name> label;  ///< the label; none for `done`
 };
 
-/// Calls the test.
 ExprPtr ask(Code& code, const Query& query, const ExprPtr& who);
 /// Writes the test, once the thread is laid out. Throws InputError if it has no such label.
 void answer(const Code& outside, const Query& query);
