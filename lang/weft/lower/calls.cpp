@@ -4,27 +4,21 @@
 #include <map>
 #include <numeric>
 
-#include "lang/ir/effects.h"
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/arguments.h"
 #include "lang/weft/semantics/operators.h"
 
 namespace weft::weftlang {
-namespace {
-
-using Kind = syntax::Decl::Kind;
-
-}  // namespace
 
 /// Also a case or a message that stands without parentheses.
 Operand Lowering::call(const Expr& expr, Hint hint) {
   const syntax::Name name = expr.name_span();
-  const bool is_call = expr.kind == Expr::Kind::Call;
+  const bool is_call = expr.kind == Form::Call;
   if (const Decl* const own = is_call ? member(cx_->node, name.text(), Kind::Function) : nullptr)
     return invoke(expr, *own, cx_->node, cx_->me);
   for (const Context* outer = cx_->around; is_call && outer != nullptr; outer = outer->around) {
     if (member(outer->node, name.text(), Kind::Function) != nullptr)
-      throw InputError(name, fmt::format("expected a constant, but '{}' is the node's function here", name.text()));
+      reject(name, "expected a constant, but '{}' is the node's function here", name.text());
   }
   const Decl* const decl = globals_.find(name.text());
   if (is_call && decl != nullptr && decl->kind == Kind::Function) return invoke(expr, *decl, nullptr, nullptr);
@@ -35,25 +29,24 @@ Operand Lowering::call(const Expr& expr, Hint hint) {
   if (const Type* const type = enum_with_case(name, hints_case ? inner_hint : nullptr))
     return build(expr, *type, case_named(*type, name.text()), hint);
   if (const std::optional<Operand> result = is_call ? builtin(expr, hint) : std::nullopt) return *result;
-  if (decl != nullptr || local(name.text()) != nullptr)
-    throw InputError(name, fmt::format("'{}' is not a function", name.text()));
+  if (decl != nullptr || cx_->local(name.text()) != nullptr) reject(name, "'{}' is not a function", name.text());
   refuse_name(name);
 }
 
 std::optional<Operand> Lowering::builtin(const Expr& expr, Hint hint) {
   const std::string_view word = expr.word();
   if (word == "all" || word == "any" || word == "count" || word == "sum") return quantifier(expr);
-  if (word == "min" || word == "max") return extreme(expr);
-  if (is_all_in_flight(expr))
+  if (word == "min" || word == "max") return min_or_max(expr);
+  if (network_.is_all_in_flight(expr))
     throw InputError(expr.span, "'in_flight()' is no value; ask for its '.size', or look 'in' it");
-  if (word == "in_flight") return in_flight(expr);
+  if (word == "in_flight") return network_.in_flight(expr);
   if (word == "super") {
     if (cx_->function == nullptr || !cx_->function->replaced)
       throw InputError(expr.name_span(), "'super' stands in a function that replaces another, and calls that one");
     return invoke(expr, *cx_->function->replaced, cx_->node, cx_->node == nullptr ? nullptr : cx_->me);
   }
   if (word == "fence") {
-    fence(expr);
+    memory_.fence(expr);
     return ExprPtr{};
   }
   if (word != "some" && word != "abs") return std::nullopt;
@@ -61,8 +54,8 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, Hint hint) {
   const Expr& argument = *expr.arguments.front().value;
   if (word == "abs") {
     const ExprPtr x = value_of(code().keep(number(argument)));
-    return ir::Builder::conditional(types_.integer(), less(code(), x, code().number(0)),
-                                    arithmetic(code(), "-", code().number(0), x), x, expr.span);
+    return Builder::conditional(types_.integer(), less(code(), x, code().number(0)),
+                                arithmetic(code(), "-", code().number(0), x), x, expr.span);
   }
   const Operand inner =
       value(argument, hint.type != nullptr && is_optional(*hint.type) ? hint.inner() : hint.with(nullptr));
@@ -73,8 +66,8 @@ const Type* Lowering::enum_with_case(syntax::Name name, const Type* hint) {
   const auto [first, last] = globals_.cases().equal_range(name.text());
   if (first == last || hint != nullptr) return first == last ? nullptr : hint;
   if (std::next(first) == last) return &declared_type(*first->second);
-  throw InputError(name, fmt::format("both {0} and {1} have a case '{2}'; say which, as in '{0}.{2}'",
-                                     first->second->name.text(), std::next(first)->second->name.text(), name.text()));
+  reject(name, "both {0} and {1} have a case '{2}'; say which, as in '{0}.{2}'", first->second->name.text(),
+         std::next(first)->second->name.text(), name.text());
 }
 
 Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative, Hint hint) {
@@ -107,7 +100,7 @@ Operand Lowering::build(const Expr& expr, const Type& type, std::optional<std::s
 
 /// In a comparison it may be too wide for the field, and so keeps its own type.
 Operand Lowering::field_value(const Expr& expr, const Type& type, bool is_compared, const std::string& subject) {
-  if (!is_compared || (is_array(type) && (expr.kind != Expr::Kind::Array || is_array(element_of(type)))))
+  if (!is_compared || (is_array(type) && (expr.kind != Form::Array || is_array(element_of(type)))))
     return assignable(expr, is_compared ? types_.widened(type) : type, subject);
   Operand given = value(expr, Hint::compared(&type));
   require_converts(type_of(given), type, subject, expr.span);
@@ -128,8 +121,8 @@ std::vector<Operand> Lowering::as_written(const std::vector<const Expr*>& given,
 
 /// Ghosts may be handed on; only a call that they decide on is wrong.
 void Lowering::require_untainted_call(Effects effects) const {
-  if ((effects & Acts) != 0) act();
-  if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) require_untainted();
+  if ((effects & Acts) != 0) cx_->note_action();
+  if ((effects & NeedsThread) != 0 || ((effects & MaySpin) != 0 && cx_->stepping)) cx_->require_untainted();
 }
 
 /// `ghosts` gets those that depend on one.
@@ -142,10 +135,10 @@ std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl,
   std::map<std::size_t, Operand> locks;  // apart, since they must not be copied
   std::vector<Operand> arguments = as_written(given, [&](std::size_t i) -> Operand {
     const Type& type = *callee.parameters[i];
-    if (locks_.occur_in(type)) {
-      const Temporarily untainted(cx_->taint, std::nullopt);
-      locks[i] = lock_argument(*given[i], type);
-      require_untainted();
+    if (lock_types_.occur_in(type)) {
+      const ScopedValue untainted(cx_->taint, std::nullopt);
+      locks[i] = locks_.lock_argument(*given[i], type);
+      cx_->require_untainted();
       return ExprPtr{};
     }
     Operand argument = value_as(*given[i], type, fmt::format("the parameter {} of {}", names[i], decl.name.text()));
@@ -164,24 +157,6 @@ std::vector<Operand> Lowering::arguments_for(const Expr& expr, const Decl& decl,
   return arguments;
 }
 
-/// It is one step on memory itself, which will do for the node's variables, but not for those that threads share.
-void Lowering::call_node_from_thread(const Expr& call, const ir::Function& callee, bool synchronises) {
-  const ir::Effects effects = effects_of(callee.body);
-  const auto is_asked = [&](const Query& query) { return effects.calls.contains(query.test); };
-  if (synchronises || (weak_memory_ && std::ranges::any_of(queries_, is_asked)))
-    throw InputError(
-        call.span, "a thread cannot use locks, fences or threads through a node's function; move it to the top level");
-  for (const ir::Variable* read : effects.reads) {
-    const Decl* const decl = read->storage == ir::Variable::Storage::Global ? globals_.find(read->name) : nullptr;
-    if (decl == nullptr || decl->kind != Kind::Var || decl->ghost) continue;
-    throw InputError(
-        call.span,
-        fmt::format("a thread cannot read '{}' through a node's function; move the function to the top level",
-                    read->name));
-  }
-  stop(call.span);
-}
-
 Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const ExprPtr& who) {
   log_.refer(expr.name_span(), decl.name);
   for (const syntax::Argument& argument : expr.arguments) log_.refer_to_field(argument.label, decl.parameters);
@@ -195,17 +170,17 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   std::map<std::size_t, Taint> ghosts;
   std::vector<Operand> arguments = arguments_for(expr, decl, node, effects, ghosts);
   const bool takes_locks =
-      std::ranges::any_of(callee.parameters, [&](const Type* type) { return locks_.occur_in(*type); });
+      std::ranges::any_of(callee.parameters, [&](const Type* type) { return lock_types_.occur_in(*type); });
   inherit(effects | (decl.replaced ? Replaced : NoEffect), expr, foreign);
   if (cx_->thread != nullptr && node == nullptr && (takes_locks || (effects & (Shares | NeedsThread)) != 0)) {
     if (callee.code->recursive)
       throw InputError(expr.span, "a thread cannot call a recursive function that touches shared variables");
-    if (!errors_.empty()) throw Poisoned{};
+    if (!errors_.empty()) throw ErrorReported{};
     return inline_call(decl, callee, arguments, ghosts);
   }
   if (cx_->thread != nullptr && foreign && (effects & Shares) != 0) {
     for (Operand& each : arguments) each = code().keep(each);
-    call_node_from_thread(expr, *callee.code, takes_locks || (effects & Fences) != 0);
+    threads_.call_node(expr, *callee.code, takes_locks || (effects & Fences) != 0);
   }
   if (who) arguments.insert(arguments.begin(), who);
   const Operand result = callee.result == nullptr ? Operand(ExprPtr{}) : code().temporary(*callee.result);
@@ -214,34 +189,21 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   return result;
 }
 
-Operand Lowering::lock_argument(const Expr& expr, const Type& type) {
-  const Target target = designate(expr);
-  const std::function<bool(const Type&, const Type&)> alike = [&](const Type& a, const Type& b) {
-    if (locks_.contains(a) && locks_.contains(b))
-      return locks_.at(a).kind == locks_.at(b).kind && (a.values == b.values || cx_->thread != nullptr);
-    return &a == &b || (a.kind == Type::Kind::Array && b.kind == Type::Kind::Array && a.index == b.index &&
-                        alike(*a.element, *b.element));
-  };
-  if (!target.in_state || !alike(*target.type, type))
-    throw InputError(expr.span, fmt::format("expected {}, but this is {}{}", spell(type), spell(*target.type),
-                                            spell(type) == spell(*target.type) ? " with another 'at_most'" : ""));
-  return lock_place(target);
-}
-
 void Lowering::inherit(Effects effects, const Expr& call, bool foreign) {
   const bool is_actor = cx_->is_actor();
   if (foreign)
     effects |= ((effects & Reads) != 0 ? ReadsNodes : NoEffect) | ((effects & Acts) != 0 ? WritesNodes : NoEffect);
   if ((effects & WritesNodes) != 0 && is_actor)
-    throw InputError(call.span,
-                     fmt::format("'{}' changes the variables of another node; send it a message", call.word()));
+    reject(call.span, "'{}' changes the variables of another node; send it a message", call.word());
   if ((effects & ReadsNodes) != 0 && is_actor)
-    taint(call.span, fmt::format("'{}' reads the variables of another node; ask for them with a message", call.word()));
+    cx_->add_taint(call.span,
+                   fmt::format("'{}' reads the variables of another node; ask for them with a message", call.word()));
   if ((effects & YieldsGhost) != 0)
-    taint(call.span, fmt::format("'{}' reads a ghost: only properties, assertions and other ghosts may depend on it",
-                                 call.word()));
+    cx_->add_taint(
+        call.span,
+        fmt::format("'{}' reads a ghost: only properties, assertions and other ghosts may depend on it", call.word()));
   if ((effects & NeedsThread) != 0)
-    in_thread(call.span, fmt::format("call '{}', which locks, waits or has labels", call.word()));
+    cx_->in_thread(call.span, fmt::format("call '{}', which locks, waits or has labels", call.word()));
   cx_->effects |= effects & ~(YieldsGhost | (is_actor ? ReadsNodes : NoEffect));
   if ((effects & (Writes | Acts)) != 0) ++cx_->changes;
 }

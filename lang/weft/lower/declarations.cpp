@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "lang/interpreter/evaluator.h"
@@ -10,8 +8,6 @@
 
 namespace weft::weftlang {
 namespace {
-
-using Kind = syntax::Decl::Kind;
 
 bool calls_any_of(ir::Block setup, const Operand& result, const std::vector<ir::Function*>& functions) {
   setup.push_back({ir::Print{result}});
@@ -34,7 +30,7 @@ const Lowering::Constant& Lowering::constant(const Decl& decl) {
           "a parameter is an integer, a boolean or a case of an enum without fields; use 'const' for the rest");
     }
     const Type& type = !decl.type && is_integer(*result.type) ? types_.int64() : *result.type;
-    if (design_.settings.contains(name)) result = folded(*design_.settings.at(name), &type, name);
+    if (module_.settings.contains(name)) result = folded(*module_.settings.at(name), &type, name);
     for (const text::Definition& definition : definitions_) {
       if (definition.name != name) continue;
       try {
@@ -42,8 +38,7 @@ const Lowering::Constant& Lowering::constant(const Decl& decl) {
                              .lone_expression(),
                         &type, name);
       } catch (const InputError& error) {
-        throw InputError(decl.name,
-                         fmt::format("{} {}={}: {}", definition.option, name, definition.value, error.what()));
+        reject(decl.name, "{} {}={}: {}", definition.option, name, definition.value, error.what());
       }
     }
     return result;
@@ -52,13 +47,13 @@ const Lowering::Constant& Lowering::constant(const Decl& decl) {
 
 /// Runs the expression on the interpreter.
 Lowering::Constant Lowering::folded(const Expr& expr, const Type* type, const std::string& subject) {
-  Context context = fresh_context(expr.span);
-  context.around = cx_;
-  const Temporarily switched(cx_, &context);
+  const Context* const around = cx_;
+  const auto context = enter_context(expr.span);
+  cx_->around = around;
   Operand result;
   const ir::Block setup =
       code().capture([&] { result = type == nullptr ? value(expr) : assignable(expr, *type, subject); });
-  if (!errors_.empty() && !setup.empty()) throw Poisoned{};
+  if (!errors_.empty() && !setup.empty()) throw ErrorReported{};
   if ((cx_->effects & (Reads | Writes | Acts)) != 0)
     throw InputError(expr.span, "expected a constant, but this depends on the state");
   if (calls_any_of(setup, result, open_functions_)) {
@@ -95,22 +90,21 @@ bool Lowering::constant_truth(const Expr& expr) { return folded(expr, &types_.bo
 
 /// What an `if` over constants comes to.
 const syntax::Expr& Lowering::chosen_branch(const Expr& expr) {
-  if (expr.kind == Expr::Kind::Block && expr.operands.size() == 1) return chosen_branch(expr[0]);
-  if (expr.kind == Expr::Kind::If && expr.operands.size() == 3)
-    return chosen_branch(expr[constant_truth(expr[0]) ? 1 : 2]);
+  if (expr.kind == Form::Block && expr.operands.size() == 1) return chosen_branch(expr[0]);
+  if (expr.kind == Form::If && expr.operands.size() == 3) return chosen_branch(expr[constant_truth(expr[0]) ? 1 : 2]);
   return expr;
 }
 
 Operand Lowering::constant_value(const Decl& decl) {
   const Constant& known = constant(decl);
   if (known.type == nullptr) {
-    const Temporarily no_locals(cx_->scopes, {{}});
-    const Temporarily no_node(cx_->node, nullptr);
-    const Temporarily at_top_level(cx_->around, nullptr);
+    const ScopedValue no_locals(cx_->scopes, {{}});
+    const ScopedValue no_node(cx_->node, nullptr);
+    const ScopedValue at_top_level(cx_->around, nullptr);
     return decl.type ? assignable(*decl.value, type(*decl.type), std::string(decl.name.text())) : value(*decl.value);
   }
   if (is_integer(*known.type)) return code().number(known.number);
-  if (known.type->is_scalar()) return ir::Builder::constant(*known.type, known.number, code().here);
+  if (known.type->is_scalar()) return Builder::constant(*known.type, known.number, code().here);
   Place result = code().temporary(*known.type);
   code().emit(ir::Fill{result, known.words});
   return result;
@@ -120,7 +114,7 @@ const ir::Variable& Lowering::variable(const Decl& decl) {
   return *resolve(variables_, decl, [&] {
     if (decl.durable) throw InputError(decl.name, "only a variable of a node can be 'durable'");
     const Type& type = variable_type(decl, nullptr);
-    if (decl.ghost && locks_.occur_in(type))
+    if (decl.ghost && lock_types_.occur_in(type))
       throw InputError(decl.name, "a lock makes threads wait, so it is no ghost");
     return &model_.add_global(std::string(decl.name.text()), type, false, role_of(decl));
   });
@@ -128,8 +122,8 @@ const ir::Variable& Lowering::variable(const Decl& decl) {
 
 const Type& Lowering::variable_type(const Decl& decl, Actor* node) {
   if (decl.type) return type(*decl.type);
-  const Temporarily as_node(cx_->node, nullptr);
-  const Pushed scope(cx_->scopes);
+  const ScopedValue as_node(cx_->node, nullptr);
+  const ScopedPush scope(cx_->scopes);
   if (node != nullptr && node->index != nullptr)
     declare(node->decl->parameters.front().name, {code().loop_over(*node->index).second});
   const Type* inferred = nullptr;
@@ -137,8 +131,7 @@ const Type& Lowering::variable_type(const Decl& decl, Actor* node) {
   const bool from_number = inferred == &types_.integer() || &types_.widened(*inferred) != inferred;
   if (from_number || is_nothing(*inferred) ||
       ((is_optional(*inferred) || is_set(*inferred)) && is_nothing(element_of(*inferred)))) {
-    throw InputError(
-        decl.name, fmt::format("a variable of the state needs a finite type, as in 'var {}: 0..3'", decl.name.text()));
+    reject(decl.name, "a variable of the state needs a finite type, as in 'var {}: 0..3'", decl.name.text());
   }
   return *inferred;
 }
@@ -146,7 +139,7 @@ const Type& Lowering::variable_type(const Decl& decl, Actor* node) {
 Actor& Lowering::actor(const Decl& decl) {
   return resolve(actors_, decl, [&] {
     Actor made{&decl};
-    for (const syntax::DeclPtr& other : design_.declarations) {
+    for (const syntax::DeclPtr& other : module_.declarations) {
       if (other.get() == &decl) break;
       made.number += other->kind == decl.kind ? 1 : 0;
     }
@@ -168,12 +161,12 @@ Actor& Lowering::node(const Decl& decl) {
       if (each->atomic)
         throw InputError(each->name, "a node's steps are atomic already; 'atomic' is for variables that threads share");
       if (made.index != nullptr && each->name.text() == decl.parameters.front().name.text())
-        throw InputError(each->name, fmt::format("'{}' is already the node's index", each->name.text()));
+        reject(each->name, "'{}' is already the node's index", each->name.text());
       if (decl.value && each->name.text() == "crashed")
         throw InputError(each->name, "a node that crashes already has a variable 'crashed'");
       fields.push_back(
           {.name = std::string(each->name.text()), .type = &variable_type(*each, &made), .role = role_of(*each)});
-      if (locks_.occur_in(*fields.back().type))
+      if (lock_types_.occur_in(*fields.back().type))
         throw InputError(each->name, "a lock is declared at the top level, where threads can share it");
       made.variables.push_back(each.get());
     }

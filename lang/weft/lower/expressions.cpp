@@ -9,8 +9,6 @@ namespace weft::weftlang {
 namespace {
 
 using Form = syntax::Expr::Kind;
-using ir::Builder;
-using ir::Operator;
 
 bool is_empty_literal(const syntax::Expr& expr) {
   return expr.kind == Form::None || ((expr.kind == Form::Set || expr.kind == Form::Array) && expr.operands.empty());
@@ -24,9 +22,9 @@ bool is_comparison(std::string_view op) {
 
 /// An expression is evaluated where it is used, which may be nowhere; but an assertion in it is reached here.
 Operand Lowering::expression(const Expr& expr, Hint hint) {
-  const Temporarily at(code().here, expr.span);
+  const ScopedValue at(code().here, expr.span);
   Operand result;
-  const Effects effects = effects_during([&] { result = expression_itself(expr, hint); });
+  const Effects effects = cx_->effects_during([&] { result = expression_itself(expr, hint); });
   return (effects & Asserts) != 0 && std::holds_alternative<ExprPtr>(result) ? code().keep(result) : result;
 }
 
@@ -44,19 +42,19 @@ Operand Lowering::expression_itself(const Expr& expr, Hint hint) {
     case Form::Word:
     case Form::Field:
     case Form::Index:
-    case Form::Unwrap: return read(designate(expr, hint));
+    case Form::Unwrap: return read(lvalue(expr, hint));
     case Form::Call: return expr.operands.empty() ? call(expr, hint) : method(expr, hint);
     case Form::Not: return spanning(code().negation(truth(expr[0])));
     case Form::Negate: return arithmetic(code(), "-", code().number(0), number(expr[0]));
     case Form::Binary: return binary(expr, hint);
     case Form::Is: {
-      const Pushed scope(cx_->scopes);
+      const ScopedPush scope(cx_->scopes);
       return is_expression(expr);
     }
     case Form::At: {
       const auto who = instance(expr[0]);
       if (!who || !who->first->is_thread()) throw InputError(expr[0].span, "only a thread can be 'at' a label");
-      return query(*who->first, who->second, expr.name);
+      return threads_.query(*who->first, who->second, expr.name);
     }
     case Form::Tuple: return tuple(expr, hint);
     case Form::Array:
@@ -121,7 +119,7 @@ std::vector<Operand> Lowering::in_order(std::size_t count, const std::function<O
   for (std::size_t i = 0; i < count; ++i) {
     auto& [piece, changes, ghost] = pieces[i];
     code().append(std::move(piece));
-    const Temporarily as_it_was(cx_->taint, ghost);
+    const ScopedValue as_it_was(cx_->taint, ghost);
     if (changes != cx_->changes) operands[i] = keep(operands[i]);
   }
   return operands;
@@ -136,10 +134,8 @@ bool Lowering::needs_hint(const Expr& expr) const {
   // A variable, a constant or a function hides a case.
   const Decl* const decl = globals_.find(name);
   if (expr.kind == Form::Word)
-    return !is_variable_in(*cx_, name) &&
-           (decl == nullptr || (decl->kind > Decl::Kind::Const && decl->kind != Decl::Kind::Var));
-  return member(cx_->node, name, Decl::Kind::Function) == nullptr &&
-         (decl == nullptr || decl->kind != Decl::Kind::Function);
+    return !is_variable_in(*cx_, name) && (decl == nullptr || (decl->kind > Kind::Const && decl->kind != Kind::Var));
+  return member(cx_->node, name, Kind::Function) == nullptr && (decl == nullptr || decl->kind != Kind::Function);
 }
 
 /// The left is evaluated first, even if it must be lowered last, once the type of the right is known.
@@ -178,7 +174,7 @@ std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, Hint hint) {
 
 Operand Lowering::binary(const Expr& expr, Hint hint) {
   if (expr.op == "and") {
-    const Pushed scope(cx_->scopes);
+    const ScopedPush scope(cx_->scopes);
     return Builder::spanning(truth_of(code(), condition(expr)), expr.span);
   }
   if (expr.op == "or" || expr.op == "implies") return Builder::spanning(disjunction(expr), expr.span);
@@ -186,17 +182,17 @@ Operand Lowering::binary(const Expr& expr, Hint hint) {
   if (is_comparison(expr.op)) {
     const auto [left, right] = both_sides(expr, Hint::compared());
     if (has_ghosts(type_of(left)) && !is_empty_literal(expr[0]) && !is_empty_literal(expr[1]))
-      note_comparison(type_of(right), expr.span);
+      cx_->note_comparison(type_of(right), expr.span);
     return Builder::spanning(comparison(code(), expr.name_span(), left, right), expr.span);
   }
   const auto [left, right] = both_sides(expr, hint);
   if (is_either_set(type_of(left)) && (expr.op == "|" || expr.op == "&" || expr.op == "-")) {
-    if (expr.op != "|") note_comparison(type_of(right), expr.span);
+    if (expr.op != "|") cx_->note_comparison(type_of(right), expr.span);
     return set_operation(code(), expr.op, left, right);
   }
   if (expr.op == "|" || expr.op == "&") {
-    throw InputError(expr.name_span(), fmt::format("'{}' is for sets; conditions are joined with '{}'", expr.op,
-                                                   expr.op == "|" ? "or" : "and"));
+    reject(expr.name_span(), "'{}' is for sets; conditions are joined with '{}'", expr.op,
+           expr.op == "|" ? "or" : "and");
   }
   const auto integer = [&](const Operand& side, const Expr& written) {
     return value_of(is_integer(type_of(side)) ? side : converted(code(), side, types_.int64(), "", written.span));
@@ -206,7 +202,7 @@ Operand Lowering::binary(const Expr& expr, Hint hint) {
 }
 
 ExprPtr Lowering::membership(const Expr& expr) {
-  if (is_all_in_flight(expr[1])) return is_in_flight(expr[0], expr[1]);
+  if (network_.is_all_in_flight(expr[1])) return network_.is_in_flight(expr[0], expr[1]);
   if (expr[1].kind == Form::Range) {
     const std::vector<Operand> numbers =
         in_order(3, [&](std::size_t i) { return number(i == 0 ? expr[0] : expr[1][i - 1]); });
@@ -229,19 +225,18 @@ ExprPtr Lowering::membership(const Expr& expr) {
   });
   const Type& type = type_of(whole);
   if (!is_collection(type) && !is_array(type))
-    throw InputError(expr[1].span,
-                     fmt::format("'in' looks in a collection, an array or a range, but this is {}", spell(type)));
+    reject(expr[1].span, "'in' looks in a collection, an array or a range, but this is {}", spell(type));
   const Place& collection = place_of(whole);
   const Type& element = element_of(type);
   // It may fail, whatever the answer is.
   const Operand kept = type_of(candidate).is_scalar() ? code().keep(candidate) : candidate;
   const Decl* const declared = globals_.declaration_of(type_of(kept), {});
-  const bool never_sent = is_carried(element) && declared != nullptr && declared->kind == Decl::Kind::Message &&
+  const bool never_sent = is_carried(element) && declared != nullptr && declared->kind == Kind::Message &&
                           !converts(type_of(kept), element);
   if (is_nothing(element) || never_sent) return code().truth(false);
   require_same_depth(type_of(kept), element, expr.span);
   require_converts(type_of(kept), element, "an element of " + expr[1].span.quote(), expr[0].span);
-  if (!is_empty_literal(expr[0])) note_comparison(type_of(kept), expr.span);
+  if (!is_empty_literal(expr[0])) cx_->note_comparison(type_of(kept), expr.span);
   return contains_if_it_fits(code(), collection, kept);
 }
 
@@ -279,8 +274,7 @@ const Type& Lowering::type_of_literal(const Expr& expr, const Type& element, Hin
     return hint.confines() ? *hint.type : types_.roomier(*hint.type, element, length);
   if (expr.kind == Form::Array && length > 0) return types_.array(types_.range({0, length - 1}), element);
   if (!is_key(element))
-    throw InputError(expr.span,
-                     fmt::format("{} cannot be in a set, since it has an array or a collection in it", spell(element)));
+    reject(expr.span, "{} cannot be in a set, since it has an array or a collection in it", spell(element));
   const bool is_sparse = hint.is_compared && is_too_wide_for_a_set(element, hint);
   return is_sparse ? types_.sparse_set(element, length) : types_.set(element);
 }

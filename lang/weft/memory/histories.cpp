@@ -12,15 +12,11 @@
 namespace weft::weftlang {
 namespace {
 
-using ir::Operator;
-
 ExprPtr plus(const Code& code, const ExprPtr& number, ir::Integer more) {
   return code.binary(Operator::Add, number, code.number(more));
 }
 
-void set(Code& code, const Place& rank, const ExprPtr& value) {
-  code.store(rank, convert(code, value, *rank.type, "a rank"));
-}
+void set(Code& code, const Place& rank, const ExprPtr& value) { assign(code, rank, value, "a rank"); }
 
 }  // namespace
 
@@ -48,9 +44,10 @@ ExprPtr WeakMemory::choose_message(const Who& who, const Place& cell) const {
   return chosen;
 }
 
-void WeakMemory::admit(const Who& who, const Place& cell, const ExprPtr& rank, MemoryOrder order, bool writes) const {
+void WeakMemory::require_coherence(const Who& who, const Place& cell, const ExprPtr& rank, MemoryOrder order,
+                                   bool writes) const {
   Code& code = who.code;
-  if (writes) code.when(value_of(message(code, cell, plus(code, rank, 1), IsGlued)), code.only(ir::Abandon{}));
+  if (writes) code.when(value_of(message(code, cell, plus(code, rank, 1), IsUpdate)), code.only(ir::Abandon{}));
   if (order != MemoryOrder::SeqCst) return;
   const Place shared = this->rank(code, ir::place_of(*sequential_, code.here), cell);
   code.when(code.binary(Operator::Less, rank, value_of(shared)), code.only(ir::Abandon{}));
@@ -62,9 +59,9 @@ void WeakMemory::read_message(const Who& who, const Place& cell, const ExprPtr& 
   const ir::Text text{"reads ", ir::Where{cell}, " = ", value};
   code.when(code.binary(Operator::Less, rank, value_of(code.field(hidden(code, cell), Newest))), code.capture([&] {
     code.store(value, message(code, cell, rank, Value));
-    code.emit(ir::Note{ir::Note::Kind::Remark, text + ir::Text{", though the newest value is ", cell}});
+    code.emit(Note{Note::Kind::Remark, text + ir::Text{", though the newest value is ", cell}});
   }),
-            code.only(ir::Note{ir::Note::Kind::Remark, text}));
+            code.remark(text));
   set(code, own_rank(who, cell), rank);
 }
 
@@ -76,8 +73,8 @@ void WeakMemory::insert_message(const Who& who, const Place& cell, const ExprPtr
   const ExprPtr position = plus(code, after, 1);
   code.store(message(code, cell, value_of(newest), Value), cell);
   code.when(code.binary(Operator::Less, after, value_of(newest)), code.capture([&] {
-    code.emit(ir::Note{ir::Note::Kind::Remark,
-                       {"writes ", ir::Where{cell}, " = ", value, ", ordered before the newest value"}});
+    code.emit(
+        Note{Note::Kind::Remark, {"writes ", ir::Where{cell}, " = ", value, ", ordered before the newest value"}});
     for_each_rank(code, cell, [&](const Place& each) {
       code.when(code.binary(Operator::Greater, value_of(each), after),
                 code.capture([&] { set(code, each, plus(code, value_of(each), 1)); }));
@@ -92,7 +89,7 @@ void WeakMemory::insert_message(const Who& who, const Place& cell, const ExprPtr
   set(code, own_rank(who, cell), position);
   if (order == MemoryOrder::SeqCst) set(code, rank(code, ir::place_of(*sequential_, code.here), cell), position);
   code.store(message(code, cell, position, Value), value);
-  code.store(message(code, cell, position, IsGlued), code.truth(is_update));
+  code.store(message(code, cell, position, IsUpdate), code.truth(is_update));
   release(who, message(code, cell, position, MessageView), order);
   if (is_update) join(code, message(code, cell, position, MessageView), message(code, cell, after, MessageView));
   code.store(cell, message(code, cell, value_of(newest), Value));
@@ -100,7 +97,7 @@ void WeakMemory::insert_message(const Who& who, const Place& cell, const ExprPtr
 }
 
 /// Drops the messages that every thread which uses the variable has passed, and then those beyond the bound.
-void WeakMemory::define_collection() {
+void WeakMemory::define_garbage_collection() {
   collection_ = &define("collect", nullptr, [&](Code& code, const ExprPtr& /*me*/) {
     const auto collect_one = [&](const Place& cell) {
       const ExprPtr newest = value_of(code.field(hidden(code, cell), Newest));
@@ -140,7 +137,7 @@ void WeakMemory::drop_oldest(Code& code, const Place& cell) const {
     code.store(code.element(messages, plus(code, value_of(from), -1)), code.element(messages, value_of(from)));
   });
   code.emit(ir::Fill{code.element(messages, code.number(model().bound))});
-  code.store(message(code, cell, code.number(0), IsGlued), code.truth(false));
+  code.store(message(code, cell, code.number(0), IsUpdate), code.truth(false));
   set(code, newest, plus(code, value_of(newest), -1));
   for_each_rank(code, cell, [&](const Place& each) {
     code.when(code.binary(Operator::Greater, value_of(each), code.number(0)),

@@ -4,18 +4,60 @@
 #include <utility>
 
 #include "lang/weft/memory/shadows.h"
+#include "lang/weft/semantics/context.h"
 
 namespace weft::weftlang {
 namespace {
 
-ir::Note reading(const Place& cell, const Place& value) {
-  return {ir::Note::Kind::Remark, {"reads ", ir::Where{cell}, " = ", value}};
+void add_drains(Context& cx, const WeakMemory& memory, const RuleHeader& header) {
+  Code& code = cx.code;
+  const WeakMemory::Who who{code, *cx.thread, cx.me};
+  const auto add = [&](RuleHeader each, const ExprPtr& position, const std::string& title) -> ir::Rule& {
+    Conjunct& ready = each.condition.emplace_back();
+    ready.setup = code.capture([&] { ready.test = memory.may_drain(who, position); });
+    ir::Block body = code.capture([&] { memory.drain(who, position); });
+    ir::Rule& rule = add_rule(cx, "drain", memory.model().span, each, {title}, std::move(body));
+    rule.may_spin = true;
+    return rule;
+  };
+  // Fairness is only for the oldest store, or it could be overtaken for ever.
+  add(header, code.number(0), "store buffer").fairness.name =
+      ir::Text{"the store buffer of "} + name_of(*cx.thread, cx.me);
+  if (memory.model().kind != MemoryModel::Kind::Pso || memory.model().bound == 1) return;
+  RuleHeader later = header;
+  const auto [loop, position] = code.loop_over(code.types().range({1, memory.model().bound - 1}));
+  later.binders.emplace_back(loop);
+  add(later, position, "store buffer, out of order").fairness.strength = Strength::Allowed;
+}
+
+/// A store becomes visible in the end. That decides only whether a thread gets on, so it is left out elsewhere.
+void add_catching_up(Context& cx, const WeakMemory& memory, RuleHeader header, const ir::Variable& variable,
+                     bool has_liveness) {
+  Code& code = cx.code;
+  const WeakMemory::Who who{code, *cx.thread, cx.me};
+  const Actor& thread = *cx.thread;
+  ExprPtr matters = code.truth(has_liveness);
+  for (std::size_t i = 0; i < thread.points.size(); ++i) {
+    if (std::ranges::count(thread.points[i].may_wait_on, &variable) > 0)
+      matters = code.either(matters, is_at(code, thread, cx.me, i));
+  }
+  if (known(matters) == 0) return;
+  Place cell = ir::place_of(variable, code.here);
+  while (!is_cell(*cell.type, Grain::Elements)) {
+    const auto [loop, index] = code.loop_over(*cell.type->index);
+    header.binders.emplace_back(loop);
+    cell = code.element(cell, index);
+  }
+  header.condition.push_back({{}, code.both(matters, memory.lags(who, cell))});
+  ir::Block body = code.capture([&] { memory.catch_up(who, cell); });
+  add_rule(cx, "catch up", memory.model().span, header, {"comes to see a newer ", ir::Where{cell}}, std::move(body))
+      .may_spin = true;
 }
 
 }  // namespace
 
-WeakMemory::WeakMemory(ir::Model& model, TypeTable& types, ir::Label& labels, Setting setting)
-    : model_(model), types_(types), labels_(labels), setting_(std::move(setting)), nothing_(&model.types.record({})) {
+WeakMemory::WeakMemory(const Code& outside, Setting setting)
+    : outside_(outside.fresh(setting.model.span)), setting_(std::move(setting)), nothing_(&model_.types.record({})) {
   for (const Variable& each : setting_.variables) {
     const auto writes = [&](const Actor* thread) { return uses(*thread, *each.variable, true); };
     if (setting_.locks.occur_in(*each.variable->type)) with_locks_.push_back(each.variable);
@@ -29,15 +71,14 @@ WeakMemory::WeakMemory(ir::Model& model, TypeTable& types, ir::Label& labels, Se
         "order of " + variable->name, shadow_type(model_.types, *variable->type, grain, cell), true, ir::Role::Private);
   };
   for (const ir::Variable* variable : atomics_)
-    add_shadow(variable, Grain::Elements, [&](const Type& cell) -> const Type& {
-      return this->model().has_histories() ? history_type(cell) : *view_;
-    });
+    add_shadow(variable, Grain::Elements,
+               [&](const Type& cell) -> const Type& { return model().has_histories() ? history_type(cell) : *view_; });
   for (const ir::Variable* variable : with_locks_)
     add_shadow(variable, Grain::Fields,
                [&](const Type& cell) -> const Type& { return setting_.locks.contains(cell) ? *view_ : *nothing_; });
   lay_out_threads();
   if (has_buffers()) define_flushes();
-  if (this->model().has_histories()) define_collection();
+  if (model().has_histories()) define_garbage_collection();
 }
 
 void WeakMemory::lay_out_views() {
@@ -108,7 +149,7 @@ Place WeakMemory::hidden(const Code& code, const Place& cell) const {
 const ir::Function& WeakMemory::define(std::string name, const Actor* thread,
                                        const std::function<void(Code&, const ExprPtr& me)>& body) {
   ir::Function& function = model_.functions.emplace_back(ir::Function{std::move(name)});
-  Code code(model_, types_, labels_, model().span);
+  Code code = outside_.fresh(model().span);
   function.body = code.capture([&] {
     const bool has_index = thread != nullptr && thread->index != nullptr;
     body(code, has_index ? code.scalar_parameter(function, *thread->index) : nullptr);
@@ -121,14 +162,14 @@ void WeakMemory::load(const Who& who, const Place& cell, MemoryOrder order, cons
   const Place value = who.code.copy(cell);
   if (model().has_histories()) {
     const ExprPtr chosen = choose_message(who, cell);
-    admit(who, cell, chosen, order, false);
+    require_coherence(who, cell, chosen, order, false);
     read_message(who, cell, chosen, value);
     acquire(who, message(who.code, cell, chosen, MessageView), order);
     collect(who.code);
   } else if (has_buffers()) {
     load_through_buffer(who, cell, order, value);
   } else {
-    who.code.emit(reading(cell, value));
+    who.code.emit(read_remark(cell, value));
     acquire(who, hidden(who.code, cell), order);
   }
   action(value);
@@ -139,7 +180,7 @@ void WeakMemory::store(const Who& who, const Place& cell, MemoryOrder order, con
   action(value);
   if (model().has_histories()) {
     const ExprPtr chosen = choose_message(who, cell);
-    admit(who, cell, chosen, order, true);
+    require_coherence(who, cell, chosen, order, true);
     insert_message(who, cell, chosen, value, order, false);
     collect(who.code);
   } else if (has_buffers() && order != MemoryOrder::SeqCst) {
@@ -156,7 +197,7 @@ void WeakMemory::update(const Who& who, const Place& cell, const Ordering& order
   const ExprPtr succeeded = ordering.succeeded ? ordering.succeeded : code.truth(true);
   if (!model().has_histories()) {
     flush(who);
-    code.emit(reading(cell, cell));
+    code.emit(read_remark(cell, cell));
     action(cell);
     const Place view = hidden(code, cell);
     code.when(succeeded, code.capture([&] {
@@ -171,16 +212,16 @@ void WeakMemory::update(const Who& who, const Place& cell, const Ordering& order
   const Place value = code.copy(cell);
   const ExprPtr chosen = choose_message(who, cell);
   // The action may fail, which it must not do on a value that it could never have read.
-  if (!ordering.succeeded) admit(who, cell, chosen, ordering.order, true);
+  if (!ordering.succeeded) require_coherence(who, cell, chosen, ordering.order, true);
   read_message(who, cell, chosen, value);
   action(value);
   code.when(succeeded, code.capture([&] {
-    if (ordering.succeeded) admit(who, cell, chosen, ordering.order, true);
+    if (ordering.succeeded) require_coherence(who, cell, chosen, ordering.order, true);
     acquire(who, message(code, cell, chosen, MessageView), ordering.order);
     insert_message(who, cell, chosen, value, ordering.order, true);
   }),
             code.capture([&] {
-              admit(who, cell, chosen, ordering.on_failure, false);
+              require_coherence(who, cell, chosen, ordering.on_failure, false);
               acquire(who, message(code, cell, chosen, MessageView), ordering.on_failure);
             }));
   collect(code);
@@ -214,6 +255,18 @@ void WeakMemory::retire(const Who& who) const {
   }
   who.code.store(own(who, Ended), who.code.truth(true));
   collect(who.code);
+}
+
+void add_memory_rules(const Code& outside, const WeakMemory& memory, Actor& thread, bool has_liveness) {
+  Context cx{outside.fresh(memory.model().span)};
+  cx.thread = &thread;
+  RuleHeader header;
+  cx.me = add_index(cx.code, header, thread);
+  if (memory.has_buffers()) add_drains(cx, memory, header);
+  if (!memory.model().has_histories()) return;
+  // A thread that only writes could otherwise put its stores before another's for ever.
+  for (const ir::Variable* used : memory.used_by(thread, has_liveness))
+    add_catching_up(cx, memory, header, *used, has_liveness);
 }
 
 }  // namespace weft::weftlang

@@ -1,14 +1,12 @@
 #include "lang/weft/threads/positions.h"
 
-#include <fmt/format.h>
-
 #include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "base/diagnostic.h"
-#include "lang/weft/semantics/rules.h"
+#include "lang/builders/rules.h"
+#include "lang/weft/semantics/errors.h"
 
 namespace weft::weftlang {
 namespace {
@@ -39,8 +37,7 @@ void answer(const Code& outside, const Query& query) {
     std::vector<std::string> labels;
     labels.reserve(thread.labels.size());
     for (const auto& [label, where] : thread.labels) labels.emplace_back(label);
-    throw InputError(
-        span, fmt::format("{} has no label '{}'{}", thread.name(), span.text(), did_you_mean(span.text(), labels)));
+    reject(span, "{} has no label '{}'{}", thread.name(), span.text(), did_you_mean(span.text(), labels));
   }
   Code code = outside.fresh(span);
   query.test->body = code.capture([&] {
@@ -63,7 +60,7 @@ void add_thread_deadlock(const Code& outside, std::span<Actor* const> threads) {
     const auto has_work = [&](const ExprPtr& who) { return code.negation(is_at_any(code, *thread, who, may_rest)); };
     stuck = code.either(stuck, any_instance(code, *thread, has_work));
   }
-  add_property(code, ir::Property::Kind::AtRest, ir::Flaw::Deadlock, "deadlock", code.here, {}, stuck,
+  add_property(code, ir::Property::Kind::AtRest, Flaw::Deadlock, "deadlock", code.here, {}, stuck,
                {"no thread can go on"});
 }
 

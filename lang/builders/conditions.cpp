@@ -1,15 +1,14 @@
-#include "lang/weft/semantics/conditions.h"
+#include "lang/builders/conditions.h"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
-namespace weft::weftlang {
+namespace weft::builders {
 
 ExprPtr conjunction(const Code& code, const Condition& condition) {
   ExprPtr result = code.truth(true);
   for (const Conjunct& each : condition) {
-    const ExprPtr next = ir::Builder::after(each.setup, each.test);
+    const ExprPtr next = Builder::after(each.setup, each.test);
     const bool joins =
         known(result) != 1 && result->span.source == next->span.source && result->span.begin < next->span.end;
     result = code.build().logical(ir::Logical::Kind::And, result, next,
@@ -21,8 +20,8 @@ ExprPtr conjunction(const Code& code, const Condition& condition) {
 ExprPtr truth_of(Code& code, Condition condition) {
   if (std::ranges::none_of(condition, &Conjunct::has_effects)) return conjunction(code, condition);
   const Place result = code.temporary(code.types().boolean());
-  std::vector<Way> ways{{std::move(condition), code.only(ir::Assign{result, code.truth(true)})}, {}};
-  branch(code, std::move(ways));
+  std::vector<GuardedBlock> arms{{std::move(condition), code.only(ir::Assign{result, code.truth(true)})}, {}};
+  branch(code, std::move(arms));
   return value_of(result);
 }
 
@@ -34,10 +33,10 @@ void require(Code& code, Condition condition, const ir::Stmt::Node& otherwise) {
   }
 }
 
-void branch(Code& code, std::vector<Way> ways) {
-  ir::Block rest = std::move(ways.back().body);
-  for (std::size_t i = ways.size() - 1; i-- > 0;) {
-    Way& each = ways[i];
+void branch(Code& code, std::vector<GuardedBlock> arms) {
+  ir::Block rest = std::move(arms.back().body);
+  for (std::size_t i = arms.size() - 1; i-- > 0;) {
+    GuardedBlock& each = arms[i];
     rest = code.capture([&] {
       code.append(std::exchange(each.condition.front().setup, {}));
       each.condition.front().has_effects = false;
@@ -52,11 +51,11 @@ void branch(Code& code, std::vector<Way> ways) {
                                              code.append(std::move(each.body));
                                              code.emit(ir::Break{done});
                                            })});
-      std::ranges::move(rest, std::back_inserter(both));
+      extend(both, std::move(rest));
       code.emit(ir::Scope{done, std::move(both)});
     });
   }
   code.append(std::move(rest));
 }
 
-}  // namespace weft::weftlang
+}  // namespace weft::builders

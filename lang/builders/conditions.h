@@ -5,34 +5,28 @@
 #include <vector>
 
 #include "lang/builders/code.h"
-#include "lang/weft/syntax/syntax.h"
 
-namespace weft::weftlang {
-
-using namespace builders;
+namespace weft::builders {
 
 struct Conjunct {
   ir::Block setup;
   ExprPtr test;
-  bool has_effects = false;  ///< the setup cannot stand inside an expression
+  bool has_effects = false;  ///< whether the setup cannot stand inside an expression
 };
 using Condition = std::vector<Conjunct>;
 
-/// An arm of an `if` or a `match`.
-struct Way {
+/// A block that runs if its condition holds.
+struct GuardedBlock {
   Condition condition;
   ir::Block body;
-  Operand value;
-  bool has_effects = false;
-  const syntax::Expr* written = nullptr;
 };
 
-/// Only for conjuncts without effects.
+/// Returns the condition as one expression. No conjunct may have effects; truth_of() allows them.
 ExprPtr conjunction(const Code& code, const Condition& condition);
 ExprPtr truth_of(Code& code, Condition condition);
 /// Runs `otherwise`, which must jump, at the first conjunct that is false.
 void require(Code& code, Condition condition, const ir::Stmt::Node& otherwise);
-/// The last way has no condition.
-void branch(Code& code, std::vector<Way> ways);
+/// Emits a chain that runs the first block whose condition holds. The last has no condition.
+void branch(Code& code, std::vector<GuardedBlock> arms);
 
-}  // namespace weft::weftlang
+}  // namespace weft::builders
