@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "base/spelling.h"
 
 namespace weft {
 namespace {
@@ -63,7 +63,7 @@ std::string Span::quote() const {
   std::string result;
   for (const char c : text()) {
     if (result.size() >= longest && starts_character(c)) return result + "...";
-    if (std::isspace(static_cast<unsigned char>(c)) == 0) {
+    if (!is_blank(c)) {
       result += c;
     } else if (!result.ends_with(' ')) {
       result += ' ';

@@ -5,6 +5,10 @@
 
 namespace weft {
 
+std::string_view leading(std::string_view text, bool (*belongs)(char)) {
+  return {text.begin(), std::ranges::find_if_not(text, belongs)};
+}
+
 std::string lower_case(std::string_view text) {
   std::string result(text);
   for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

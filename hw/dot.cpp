@@ -1,11 +1,9 @@
 #include "hw/dot.h"
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <cgraph.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <exception>
 #include <map>
@@ -16,6 +14,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/spelling.h"
 #include "hw/dot_input.h"
 
 /// Resets libcgraph's scanner, which would otherwise begin a file within the string that the last one left open.
@@ -145,8 +144,7 @@ class Reader {
     mentions_[id] = {span, ++mention_count_};
     // Graphviz reads task-1 and T1.5 as two nodes each, which nobody means.
     const char before = span.begin == 0 ? ' ' : span.source->text()[span.begin - 1];
-    const bool follows_name = std::isalnum(static_cast<unsigned char>(before)) != 0 || before == '_';
-    if (follows_name && span.text() == name && (name.starts_with('-') || name.starts_with('.')))
+    if (in_word(before) && span.text() == name && (name.starts_with('-') || name.starts_with('.')))
       throw InputError(span, fmt::format("unexpected '{}'; a name that holds it needs double quotes", name.front()));
   }
 
@@ -175,7 +173,7 @@ class Reader {
     graph_.edges.push_back({index_of(agtail(edge)), index_of(aghead(edge)), span});
   }
 
-  bool is_wanted(const Agsym_t& key) const { return boost::iequals(key.name, attribute_); }
+  bool is_wanted(const Agsym_t& key) const { return lower_case(key.name) == lower_case(attribute_); }
 
   std::optional<DotWord>& word_for(void* object, const Agsym_t& key) {
     const std::size_t index = index_of(object);

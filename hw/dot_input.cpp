@@ -3,19 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <cstdint>
+
+#include "base/numbers.h"
+#include "base/spelling.h"
 
 namespace weft::hw {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
-bool in_word(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return std::isalnum(byte) != 0 || c == '_' || byte >= 0x80;
-}
+bool in_dot_id(char c) { return in_word(c) || !is_ascii(c); }
 
 /// What stands between `opening` and the last single quote.
 std::string_view quoted_after(std::string_view opening, std::string_view complaint) {
@@ -29,7 +27,7 @@ std::string_view quoted_after(std::string_view opening, std::string_view complai
 
 std::size_t DotInput::read(std::span<char> buffer) {
   const std::string_view rest = text_.substr(position_, buffer.size());
-  const auto word = static_cast<std::size_t>(std::ranges::find_if_not(rest, in_word) - rest.begin());
+  const std::size_t word = leading(rest, in_dot_id).size();
   // Flex scans a token again after each piece of it, so the pieces of a long string or comment must grow.
   const std::size_t least = 1 + ((position_ - last_placed_) / 256);
   const std::string_view piece = rest.substr(0, std::max(word, least));
@@ -53,7 +51,7 @@ std::optional<std::size_t> DotInput::find_last(std::string_view word) const {
   const std::size_t first = position_ - std::min(position_, word.size() + 4096);
   std::string_view recent = text_.substr(first, position_ - first);
   const auto joins = [&](std::size_t at) {
-    return at > 0 && at < text_.size() && in_word(text_[at - 1]) && in_word(text_[at]);
+    return at > 0 && at < text_.size() && in_dot_id(text_[at - 1]) && in_dot_id(text_[at]);
   };
   while (!word.empty()) {
     const std::size_t at = recent.rfind(word);
@@ -81,7 +79,7 @@ std::size_t DotInput::start_of_line_in(std::string_view complaint) const {
   constexpr std::string_view lead = " in line ";
   unsigned line = 1;
   if (const std::size_t at = complaint.find(lead); at != nowhere)
-    std::from_chars(complaint.begin() + at + lead.size(), complaint.end(), line);
+    line = parse_integer<unsigned>(leading(complaint.substr(at + lead.size()), is_digit)).value_or(1);
   return source_.line(std::clamp(line, 1U, source_.line_of(text_.size()))).begin() - text_.begin();
 }
 

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 #include <utility>
+
+#include "base/numbers.h"
 
 namespace weft::hw::cache {
 namespace {
@@ -73,7 +74,7 @@ class TraceReader::Fields {
     const char* end = first;
     std::uint64_t value = 0;
     for (unsigned digit = class_of(*end); digit < Radix; digit = class_of(*++end)) value = (value * Radix) + digit;
-    const bool overflows = end - first > 16 && std::from_chars(first, end, value, Radix).ec != std::errc();
+    const bool overflows = end - first > 16 && !parse_integer<std::uint64_t>({first, end}, Radix);
     if (end == first || class_of(*end) < Separator || overflows || value < least || value > most) expected(what);
     advance(end);
     return value;

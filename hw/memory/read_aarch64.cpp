@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "base/numbers.h"
 #include "base/spelling.h"
 #include "hw/memory/sections.h"
 
@@ -179,10 +179,9 @@ class AArch64Reader {
 
 std::optional<RegisterName> aarch64_register(std::string_view written) {
   if (written.empty() || std::string_view("WXwx").find(written.front()) == std::string_view::npos) return std::nullopt;
-  unsigned number = 0;
-  const auto [end, error] = std::from_chars(written.begin() + 1, written.end(), number);
-  if (error != std::errc() || end != written.end() || number > 30) return std::nullopt;
-  return {{fmt::format("X{}", number), number}};
+  const auto number = parse_integer<unsigned>(written.substr(1));
+  if (!number || *number > 30) return std::nullopt;
+  return {{fmt::format("X{}", *number), *number}};
 }
 
 void read_aarch64_instruction(Scanner& scanner, Assembler& assembler) { AArch64Reader(scanner, assembler).read(); }

@@ -3,67 +3,43 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
-#include <functional>
 
 #include "base/diagnostic.h"
+#include "base/numbers.h"
+#include "base/spelling.h"
 
 namespace weft::hw::memory {
-namespace {
-
-bool is_blank(char c) { return std::isspace(static_cast<unsigned char>(c)) != 0; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_in_name(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
-
-template <class Predicate>
-std::string_view prefix(std::string_view text, Predicate fits) {
-  return text.substr(0, std::ranges::find_if_not(text, fits) - text.begin());
-}
-
-}  // namespace
 
 std::string_view Scanner::rest() {
   while (true) {
-    const std::string_view ahead = text_.substr(position_);
-    if (!ahead.empty() && is_blank(ahead.front())) {
-      ++position_;
-    } else if (ahead.starts_with("//")) {
-      skip_past("\n");
-    } else if (ahead.starts_with("/*")) {
-      if (ahead.find("*/") == std::string_view::npos)
-        throw InputError({&source_, position_, position_ + 2}, "this comment is never closed");
-      skip_past("*/");
-    } else if (ahead.starts_with("(*") && !in_c_body_) {
+    cursor_.skip_while(is_blank);
+    const Span opening = cursor_.ahead(2);
+    if (cursor_.at("//")) {
+      cursor_.take_through("\n");
+    } else if (cursor_.at("/*")) {
+      if (!cursor_.take_through("*/")) throw InputError(opening, "this comment is never closed");
+    } else if (cursor_.at("(*") && !in_c_body_) {
       skip_nested_comment();
     } else {
-      return ahead;
+      return cursor_.rest();
     }
   }
 }
 
 void Scanner::skip_nested_comment() {
-  const Span opening{&source_, position_, position_ + 2};
-  int depth = 0;
-  do {
-    if (position_ >= text_.size()) throw InputError(opening, "this comment is never closed");
-    const std::string_view two = text_.substr(position_, 2);
-    const int change = static_cast<int>(two == "(*") - static_cast<int>(two == "*)");
+  const Span opening = cursor_.skip(2);
+  for (int depth = 1; depth > 0;) {
+    if (cursor_.at_end()) throw InputError(opening, "this comment is never closed");
+    const int change = static_cast<int>(cursor_.at("(*")) - static_cast<int>(cursor_.at("*)"));
     depth += change;
-    position_ += change == 0 ? 1 : 2;
-  } while (depth > 0);
-}
-
-void Scanner::skip_past(std::string_view closing) {
-  const std::size_t found = text_.find(closing, position_);
-  position_ = static_cast<std::uint32_t>(found == std::string_view::npos ? text_.size() : found + closing.size());
+    cursor_.skip(change == 0 ? 1 : 2);
+  }
 }
 
 Span Scanner::take(std::size_t length) {
-  const std::uint32_t begin = position_;
-  last_end_ = position_ += static_cast<std::uint32_t>(length);
-  return since(begin);
+  const Span piece = cursor_.skip(length);
+  last_end_ = piece.end;
+  return piece;
 }
 
 bool Scanner::accept(std::string_view symbol) {
@@ -76,7 +52,7 @@ void Scanner::expect(std::string_view symbol) {
   if (!accept(symbol)) refuse_expecting(fmt::format("'{}'", symbol));
 }
 
-std::string_view Scanner::peek_name() { return at_number() ? "" : prefix(rest(), is_in_name); }
+std::string_view Scanner::peek_name() { return at_number() ? "" : leading(rest(), in_word); }
 
 bool Scanner::accept_name(std::string_view name) { return peek_name() == name && accept(name); }
 
@@ -94,35 +70,32 @@ Value Scanner::number(std::string_view suffixes) {
   if (!at_number()) refuse_expecting("a number");
   const std::uint32_t begin = mark();
   const bool negative = accept("-");
-  std::string_view digits = take(prefix(rest(), is_in_name).size()).text();
+  std::string_view digits = take(leading(rest(), in_word).size()).text();
   digits = digits.substr(0, digits.find_last_not_of(suffixes) + 1);
   const bool hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
   digits.remove_prefix(hexadecimal ? 2 : 0);
-  std::uint64_t bits = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), bits, hexadecimal ? 16 : 10);
+  const auto bits = parse_integer<std::uint64_t>(digits, hexadecimal ? 16 : 10);
   const Span span = since(begin);
-  if (error != std::errc() || end != digits.end())
-    throw InputError(span, fmt::format("'{}' is not a number of at most 64 bits", span.quote()));
-  const auto value = static_cast<Value>(negative ? -bits : bits);
+  if (!bits) throw InputError(span, fmt::format("'{}' is not a number of at most 64 bits", span.quote()));
+  const auto value = static_cast<Value>(negative ? -*bits : *bits);
   if (location_at(value)) throw InputError(span, "this number is reserved for the address of a location");
   return value;
 }
 
 Span Scanner::word() {
-  take(prefix(text_.substr(position_), [](char c) { return c == ' ' || c == '\t'; }).size());
-  return take(prefix(text_.substr(position_), [](char c) { return !is_blank(c); }).size());
+  cursor_.skip_while([](char c) { return c == ' ' || c == '\t'; });
+  return take(leading(cursor_.rest(), [](char c) { return !is_blank(c); }).size());
 }
 
 std::uint32_t Scanner::mark() {
   rest();
-  return position_;
+  return cursor_.offset();
 }
 
 Span Scanner::here() {
   const std::string_view ahead = rest();
-  const std::size_t length =
-      std::max({prefix(ahead, is_in_name).size(), prefix(ahead, std::not_fn(is_ascii)).size(), std::size_t{1}});
-  return {&source_, position_, position_ + static_cast<std::uint32_t>(std::min(length, ahead.size()))};
+  const std::string_view foreign = leading(ahead, [](char c) { return !is_ascii(c); });
+  return cursor_.ahead(std::max({leading(ahead, in_word).size(), foreign.size(), std::size_t{1}}));
 }
 
 void Scanner::refuse_expecting(std::string_view what) {

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 
-#include "base/source.h"
+#include "base/char_cursor.h"
 #include "hw/memory/value.h"
 
 namespace weft::hw::memory {
@@ -13,7 +12,7 @@ namespace weft::hw::memory {
 /// Blanks and comments are skipped before each piece. What does not fit throws InputError.
 class Scanner {
  public:
-  explicit Scanner(const Source& source) : source_(source), text_(source.text()) {}
+  explicit Scanner(const Source& source) : cursor_(source) {}
 
   /// In a C body `(*` is code.
   void set_in_c_body(bool inside) { in_c_body_ = inside; }
@@ -36,13 +35,13 @@ class Scanner {
   /// The characters up to the next blank on this line.
   Span word();
   /// Skips past `closing`, or to the end.
-  void skip_past(std::string_view closing);
+  void skip_past(std::string_view closing) { cursor_.take_through(closing); }
 
   /// Where the next piece begins.
   std::uint32_t mark();
-  void rewind(std::uint32_t mark) { position_ = last_end_ = mark; }
+  void rewind(std::uint32_t mark) { cursor_.seek(last_end_ = mark); }
   /// From `begin` to the end of the last piece.
-  Span since(std::uint32_t begin) const { return {&source_, begin, last_end_}; }
+  Span since(std::uint32_t begin) const { return cursor_.span(begin, last_end_); }
   /// The next piece.
   Span here();
 
@@ -53,9 +52,7 @@ class Scanner {
   void skip_nested_comment();
   Span take(std::size_t length);
 
-  const Source& source_;
-  std::string_view text_;
-  std::uint32_t position_ = 0;
+  CharCursor cursor_;
   std::uint32_t last_end_ = 0;
   bool in_c_body_ = false;
 };

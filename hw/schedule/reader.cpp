@@ -1,15 +1,15 @@
 #include "hw/schedule/reader.h"
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <map>
 #include <unordered_map>
 #include <utility>
 
+#include "base/char_cursor.h"
+#include "base/numbers.h"
+#include "base/spelling.h"
 #include "hw/dot.h"
 
 namespace weft::hw::schedule {
@@ -17,14 +17,14 @@ namespace {
 
 /// `what` is a noun with its article.
 Time whole_number(std::string_view text, Span span, std::string_view what) {
-  Time number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  const std::string_view rest(end, text.end());
-  if (error == std::errc::invalid_argument || !(rest.empty() || rest == ".0"))
+  const std::string_view magnitude = text.substr(text.starts_with('-') ? 1 : 0);
+  const std::string_view digits = leading(magnitude, is_digit);
+  const std::string_view rest = magnitude.substr(digits.size());
+  if (digits.empty() || (!rest.empty() && rest != ".0"))
     throw InputError(span, fmt::format("{} must be a whole number, not '{:.160}'", what, text));
   if (text.starts_with('-')) throw InputError(span, fmt::format("{} cannot be negative", what));
-  if (error != std::errc() || number > max_weight)
-    throw InputError(span, fmt::format("{} cannot be more than {}", what, max_weight));
+  const Time number = parse_integer<Time>(digits).value_or(never);
+  if (number > max_weight) throw InputError(span, fmt::format("{} cannot be more than {}", what, max_weight));
   return number;
 }
 
@@ -83,24 +83,9 @@ class Draft {
 
 using Row = std::vector<Span>;
 
-/// The words of each line that has any, up to a `#`.
-std::vector<Row> rows_of(const Source& source) {
-  const std::string_view text = source.text();
-  std::vector<Row> rows(1);
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t end = std::min(text.find_first_of(" \t\r\n#", at), text.size());
-    if (end > at) rows.back().push_back({&source, static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end)});
-    at = end < text.size() && text[end] == '#' ? std::min(text.find('\n', end), text.size()) : end;
-    if (at < text.size() && text[at] == '\n' && !rows.back().empty()) rows.emplace_back();
-    ++at;
-  }
-  if (rows.back().empty()) rows.pop_back();
-  return rows;
-}
-
 TaskFile read_stg(const Source& source) {
   const auto number = [](Span word, std::string_view what) { return whole_number(word.text(), word, what); };
-  std::vector<Row> rows = rows_of(source);
+  std::vector<Row> rows = words_by_line(source);
   if (rows.empty()) throw InputError({.file = source.path(), .message = "the file is empty"});
   const Span head = rows.front().front().through(rows.front().back());
   const Time count = number(head, "the number of tasks");
@@ -188,11 +173,9 @@ TaskFile read_digraph(const Source& source) {
 }  // namespace
 
 TaskFile read_task_file(const Source& source) {
-  const auto named = [&](std::string_view ending) { return boost::iends_with(source.path(), ending); };
+  const auto named = [&](std::string_view ending) { return lower_case(source.path()).ends_with(ending); };
   if (named(".dot") || named(".gv")) return read_digraph(source);
-  const std::size_t first = source.text().find_first_not_of(" \t\r\n");
-  const bool counts =
-      first != std::string_view::npos && std::isdigit(static_cast<unsigned char>(source.text()[first])) != 0;
+  const bool counts = !leading(trimmed(source.text()), is_digit).empty();
   return named(".stg") || counts ? read_stg(source) : read_digraph(source);
 }
 

@@ -5,9 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/diagnostic.h"
+#include "base/numbers.h"
+#include "base/spelling.h"
 #include "hw/topology/network.h"
 
 namespace weft::hw::topology {
@@ -176,15 +177,13 @@ const Family& family_named(std::string_view name) {
 /// None, unless all are positive numbers.
 Sizes sizes_in(std::string_view text) {
   Sizes sizes;
-  for (const char* at = text.begin();;) {
-    std::uint32_t size = 0;
-    const auto [end, error] = std::from_chars(at, text.end(), size);
-    if (error == std::errc::result_out_of_range) size = ~0U;
-    if (size == 0) return {};
-    sizes.push_back(size);
-    if (end == text.end()) return sizes;
-    if (std::string_view("xX,:").find(*end) == std::string_view::npos) return {};
-    at = end + 1;
+  while (true) {
+    const std::string_view digits = leading(text, is_digit);
+    // A number that does not fit is beyond the limit of nodes.
+    if (digits.empty() || sizes.emplace_back(parse_integer<std::uint32_t>(digits).value_or(~0U)) == 0) return {};
+    if (digits == text) return sizes;
+    if (text.find_first_of("xX,:") != digits.size()) return {};
+    text.remove_prefix(digits.size() + 1);
   }
 }
 

@@ -4,14 +4,15 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <utility>
 
+#include "base/char_cursor.h"
 #include "base/diagnostic.h"
+#include "base/numbers.h"
 #include "hw/topology/rules.h"
 
 namespace weft::hw::topology {
@@ -28,10 +29,10 @@ struct Entry {
 };
 using Table = std::map<Key, Entry>;
 
-class TableReader {
+class TableReader : CharCursor {
  public:
   TableReader(const Source& source, const Network& network, unsigned lanes)
-      : source_(source), network_(network), lanes_(lanes) {
+      : CharCursor(source), network_(network), lanes_(lanes) {
     const Adjacency exits = network.exits();
     for (Node node = 0; node < network.size(); ++node) {
       nodes_.emplace(network.nodes[node], node);
@@ -41,17 +42,16 @@ class TableReader {
 
   Table read() {
     Table table;
-    for (; at_ < source_.text().size(); ++at_) {
+    for (; !at_end(); take_through("\n")) {
       skip_blanks();
       if (!at_line_end()) read_entry(table);
-      at_ = std::min(source_.text().find('\n', at_), source_.text().size());
     }
     return table;
   }
 
  private:
   void read_entry(Table& table) {
-    const Span start = span_from(at_);
+    const Span start = span_from(offset());
     Node at = node("a node");
     Node from = any;
     unsigned lane = any;
@@ -73,7 +73,7 @@ class TableReader {
   }
 
   Node neighbour_of(Node from) {
-    const std::size_t start = at_;
+    const std::uint32_t start = offset();
     const Node to = node("the next node");
     if (links_.contains({from, to})) return to;
     throw InputError(span_from(start),
@@ -81,7 +81,7 @@ class TableReader {
   }
 
   Node node(std::string_view what) {
-    const std::size_t start = at_;
+    const std::uint32_t start = offset();
     const std::string_view name = word();
     if (name.empty()) throw InputError(span_from(start), fmt::format("expected {}", what));
     const auto found = nodes_.find(name);
@@ -91,51 +91,41 @@ class TableReader {
   }
 
   unsigned read_lane() {
-    const std::size_t start = at_;
-    const std::string_view digits = word();
-    unsigned lane = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), lane);
-    if (error == std::errc() && end == digits.end() && lane < lanes_) return lane;
+    const std::uint32_t start = offset();
+    if (const unsigned lane = parse_integer<unsigned>(word()).value_or(any); lane < lanes_) return lane;
     throw InputError(span_from(start),
                      fmt::format("expected a virtual channel from 0 to {}; --virtual-channels gives more", lanes_ - 1));
   }
 
   std::string_view word() {
-    const std::string_view line = rest().substr(0, rest().find('\n'));
+    const std::string_view line = rest_of_line();
     std::string_view text = line.substr(0, std::min(line.find_first_of(" \t\r#:"), line.find("->")));
     if (line.starts_with('"')) {
       const std::size_t close = line.find('"', 1);
-      if (close == std::string_view::npos) throw InputError(span_from(at_), "the quotation does not end");
+      if (close == std::string_view::npos) throw InputError(span_from(offset()), "the quotation does not end");
       text = line.substr(1, close - 1);
-      at_ += 2;
+      skip(2);
     }
-    at_ += text.size();
-    end_of_word_ = at_;
+    end_of_word_ = skip(text.size()).end;
     skip_blanks();
     return text;
   }
 
   bool accept(std::string_view sign) {
-    if (!rest().starts_with(sign)) return false;
-    at_ += sign.size();
+    if (!take(sign)) return false;
     skip_blanks();
     return true;
   }
 
-  std::string_view rest() const { return source_.text().substr(at_); }
-  void skip_blanks() { at_ = std::min(source_.text().find_first_not_of(" \t\r", at_), source_.text().size()); }
-  bool at_line_end() const { return rest().empty() || rest().front() == '\n' || rest().front() == '#'; }
-  Span span_from(std::size_t start) const {
-    return {&source_, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(std::max(start, end_of_word_))};
-  }
+  void skip_blanks() { skip(rest().find_first_not_of(" \t\r")); }
+  bool at_line_end() const { return at_end() || at("\n") || at("#"); }
+  Span span_from(std::uint32_t start) const { return span(start, std::max(start, end_of_word_)); }
 
-  const Source& source_;
   const Network& network_;
   unsigned lanes_;
   std::map<std::string_view, Node> nodes_;
   std::set<std::pair<Node, Node>> links_;
-  std::size_t at_ = 0;
-  std::size_t end_of_word_ = 0;
+  std::uint32_t end_of_word_ = 0;
 };
 
 /// The most particular place wins, and then the most particular destination.

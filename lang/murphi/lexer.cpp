@@ -41,16 +41,15 @@ class Lexer final : public text::Lexer {
     if (take("//"))
       throw InputError(span(), "a comment starts with '--', not '//'; a file is Murphi unless its name ends in .weft");
     if (!take("/*")) return take_line("--");
-    const std::size_t end = rest().find("*/");
-    if (end == std::string_view::npos) throw InputError(span(), "this comment has no closing '*/'");
-    skip(end + 2);
+    const Span opening = span();
+    if (!take_through("*/")) throw InputError(opening, "this comment has no closing '*/'");
     return true;
   }
 
   Token take_token() override {
-    if (text::is_digit(rest().front())) return number();
-    if (text::in_word(rest().front())) {
-      skip_while(text::in_word);
+    if (is_digit(peek())) return number();
+    if (in_word(peek())) {
+      skip_while(in_word);
       return word(lower_case(span().text()), reserved);
     }
     if (take("\"") || take("“")) return string();
@@ -59,14 +58,14 @@ class Lexer final : public text::Lexer {
     if (std::optional<Token> symbol = take_symbol(symbols)) return std::move(*symbol);
     for (const auto& [synonym, meaning] : synonyms) {
       if (!take(synonym)) continue;
-      if (text::in_word(meaning.front())) return word(std::string(meaning), reserved);
+      if (in_word(meaning.front())) return word(std::string(meaning), reserved);
       return {Token::Kind::Punctuation, std::string(meaning), span()};
     }
     refuse_character();
   }
 
   Token number() {
-    skip_while(take("0x") || take("0X") ? text::in_word : text::is_digit);
+    skip_while(take("0x") || take("0X") ? in_word : is_digit);
     if (at_fraction()) throw InputError(span(), "real numbers are not supported");
     return {Token::Kind::Number, lower_case(span().text()), span()};
   }
@@ -75,15 +74,14 @@ class Lexer final : public text::Lexer {
     const Span opening = span();
     std::string text;
     while (!take("\"") && !take("”")) {
-      if (rest().empty()) throw InputError(opening, "this string has no closing '\"'");
+      if (at_end()) throw InputError(opening, "this string has no closing '\"'");
       if (take("\\n") || take("\r\n")) {
         text += '\n';
       } else if (take("\\t")) {
         text += '\t';
       } else {
-        if (rest().starts_with("\\\"") || rest().starts_with("\\\\") || rest().starts_with("\\”")) skip(1);
-        text += rest().front();
-        skip(1);
+        if (at("\\\"") || at("\\\\") || at("\\”")) skip(1);
+        text += skip(1).text();
       }
     }
     return {Token::Kind::String, std::move(text), span()};

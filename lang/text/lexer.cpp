@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cctype>
 #include <utility>
 
 #include "base/diagnostic.h"
@@ -14,9 +16,8 @@ std::vector<Token> Lexer::tokens() && {
   while (tokens_.empty() || tokens_.back().kind != Token::Kind::End) {
     const std::uint32_t after_last = begin_ = offset();
     while (take_blank() || take_comment()) begin_ = offset();
-    const bool starts_line =
-        tokens_.empty() || Span{&source_, after_last, begin_}.text().find('\n') != std::string_view::npos;
-    Token token = rest_.empty() ? Token{Token::Kind::End, "", {&source_, after_last, after_last}} : take_token();
+    const bool starts_line = tokens_.empty() || since(after_last).text().find('\n') != std::string_view::npos;
+    Token token = at_end() ? Token{Token::Kind::End, "", CharCursor::span(after_last, after_last)} : take_token();
     token.starts_line = starts_line;
     tokens_.push_back(std::move(token));
   }
@@ -27,15 +28,9 @@ bool Lexer::follows_symbol(std::string_view symbol) const {
   return !tokens_.empty() && tokens_.back().kind == Token::Kind::Punctuation && tokens_.back().text == symbol;
 }
 
-bool Lexer::take(std::string_view text) {
-  if (!rest_.starts_with(text)) return false;
-  skip(text.size());
-  return true;
-}
-
 bool Lexer::take_line(std::string_view opening) {
   if (!take(opening)) return false;
-  skip(rest_.find('\n'));
+  skip_until("\n");
   return true;
 }
 
@@ -59,9 +54,9 @@ Token Lexer::word(std::string text, std::span<const std::string_view> reserved) 
 }
 
 void Lexer::refuse_character() {
-  const auto byte = static_cast<unsigned char>(rest_.front());
+  const auto byte = static_cast<unsigned char>(peek());
   skip(1);
-  while (!rest_.empty() && count_characters(rest_.substr(0, 1)) == 0) skip(1);
+  while (!at_end() && count_characters(rest().substr(0, 1)) == 0) skip(1);
   const std::string_view text = span().text();
   if (std::isprint(byte) != 0) throw InputError(span(), fmt::format("unexpected character '{}'", text));
   // With its number, since it may be invisible or look like another.

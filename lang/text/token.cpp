@@ -1,20 +1,19 @@
 #include "lang/text/token.h"
 
-#include <charconv>
-
 #include "base/diagnostic.h"
+#include "base/numbers.h"
 
 namespace weft::text {
 
 std::uint64_t value_of(const Token& number) {
   const bool hexadecimal = number.text.starts_with("0x");
-  const char* last = number.text.data() + number.text.size();
-  std::uint64_t value = 0;
-  const auto [end, error] =
-      std::from_chars(number.text.data() + (hexadecimal ? 2 : 0), last, value, hexadecimal ? 16 : 10);
-  if (error == std::errc::result_out_of_range) throw InputError(number.span, "this number does not fit in 64 bits");
-  if (error != std::errc() || end != last) throw InputError(number.span, "this is not a number");
-  return value;
+  const std::string_view text = std::string_view(number.text).substr(hexadecimal ? 2 : 0);
+  const int base = hexadecimal ? 16 : 10;
+  if (const auto value = parse_integer<std::uint64_t>(text, base)) return *value;
+  const std::string_view digits =
+      text.substr(0, text.find_first_not_of(hexadecimal ? "0123456789abcdefABCDEF" : "0123456789"));
+  const bool overflows = !digits.empty() && !parse_integer<std::uint64_t>(digits, base);
+  throw InputError(number.span, overflows ? "this number does not fit in 64 bits" : "this is not a number");
 }
 
 }  // namespace weft::text

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <memory>
 
+#include "base/numbers.h"
 #include "cli/common/commands.h"
 #include "cli/common/output.h"
 #include "cli/common/resource_options.h"
@@ -46,9 +46,7 @@ std::uint32_t line_of(std::string_view option, const std::string& text) {
 
 std::uint32_t ways_of(std::string_view option, std::string_view text) {
   if (text == "full") return Geometry::fully_associative;
-  std::uint32_t ways = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), ways);
-  if (error == std::errc() && end == text.end() && ways > 0) return ways;
+  if (const std::uint32_t ways = parse_integer<std::uint32_t>(text).value_or(0); ways > 0) return ways;
   throw InputError({.message = fmt::format("{} takes a number of ways or 'full', not '{}'", option, text)});
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 
 #include "base/spelling.h"
@@ -15,7 +14,6 @@ namespace {
 
 using Kind = Operand::Kind;
 
-bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
 bool any_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
 
 bool is_symbol(std::string_view text) {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
+#include "base/numbers.h"
 #include "base/spelling.h"
 
 namespace weft::hw::pipeline {
@@ -25,10 +25,8 @@ constexpr Names riscv_float_names{"ft0", "ft1", "ft2", "ft3", "ft4",  "ft5",  "f
 
 std::optional<int> numbered(std::string_view text, std::string_view prefix, unsigned count = 32) {
   if (!text.starts_with(prefix)) return std::nullopt;
-  unsigned number = 0;
-  const auto [end, error] = std::from_chars(text.begin() + prefix.size(), text.end(), number);
-  if (error != std::errc() || end != text.end() || number >= count) return std::nullopt;
-  return number;
+  const auto number = parse_integer<unsigned>(text.substr(prefix.size()));
+  return number && *number < count ? std::optional<int>(*number) : std::nullopt;
 }
 
 std::optional<int> named(std::string_view text, const Names& names) {

@@ -1,13 +1,12 @@
 #include "hw/pipeline/assembly/spelling.h"
 
 #include <algorithm>
-#include <cctype>
+
+#include "base/spelling.h"
 
 namespace weft::hw::pipeline {
 
-bool is_name_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '$';
-}
+bool is_name_character(char c) { return in_word(c) || c == '.' || c == '$'; }
 
 bool among(std::string_view word, std::string_view words) {
   for (std::size_t begin = 0; begin < words.size();) {

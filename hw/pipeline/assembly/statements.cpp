@@ -1,8 +1,8 @@
 #include "hw/pipeline/assembly/statements.h"
 
 #include <algorithm>
-#include <cctype>
 
+#include "base/char_cursor.h"
 #include "base/spelling.h"
 #include "hw/pipeline/assembly/registers.h"
 #include "hw/pipeline/assembly/spelling.h"
@@ -14,9 +14,7 @@ constexpr std::string_view no_break_space = "\xc2\xa0";
 
 bool is_register(std::string_view text) { return parse_register(Isa::Mips, text) || parse_register(Isa::RiscV, text); }
 
-std::size_t name_length(std::string_view text) {
-  return std::ranges::find_if_not(text, is_name_character) - text.begin();
-}
+std::size_t name_length(std::string_view text) { return leading(text, is_name_character).size(); }
 
 /// Tells `sub r4,r1,r3`, or a misspelling of it, from `subtract the offset`.
 bool looks_like_code(std::string_view text) {
@@ -29,7 +27,7 @@ bool looks_like_code(std::string_view text) {
   const std::string_view rest = trimmed(text.substr(word.size()));
   const std::vector<std::string> operands = split_operands(rest);
   if (word.empty() || is_register(word)) return false;
-  if (word.starts_with('.')) return word.size() > 2 && std::isalpha(static_cast<unsigned char>(word[1])) != 0;
+  if (word.starts_with('.')) return word.size() > 2 && is_letter(word[1]);
   if (operands.empty()) return among(word, "nop syscall ecall ret");
   if (operands.size() != static_cast<std::size_t>(std::ranges::count(rest, ',')) + 1) {
     // Without commas it could be prose, unless no operand is a word.
@@ -41,21 +39,21 @@ bool looks_like_code(std::string_view text) {
   return is_register(operands[0]) || is_register(operands[1]);
 }
 
-class Scanner {
+class Scanner : CharCursor {
  public:
   Scanner(const Source& source, bool semicolon_comments, std::vector<Diagnostic>& warnings)
-      : source_(source), text_(source.text()), semicolon_comments_(semicolon_comments), warnings_(warnings) {}
+      : CharCursor(source), semicolon_comments_(semicolon_comments), warnings_(warnings) {}
 
   std::vector<Statement> scan() {
-    for (skip_blanks(); at_ < text_.size(); skip_blanks()) {
-      if (text_[at_] == '\n') {
-        ++at_;
+    for (skip_blanks(); !at_end(); skip_blanks()) {
+      if (take("\n")) {
         line_has_code_ = false;
-      } else if (ahead().starts_with("/*")) {
-        skip_block_comment();
-      } else if (text_[at_] == '|' || (text_[at_] == ';' && separates())) {
-        ++at_;
-      } else if (text_[at_] == ';' || text_[at_] == '#' || ahead().starts_with("//")) {
+      } else if (at("/*")) {
+        const Span opening = skip(2);
+        if (!take_through("*/")) throw InputError(opening, "this comment never ends");
+      } else if (at("|") || (at(";") && separates())) {
+        skip(1);
+      } else if (at(";") || at("#") || at("//")) {
         scan_comment();
       } else {
         scan_statement();
@@ -67,30 +65,14 @@ class Scanner {
   bool met_semicolon_comment() const { return met_semicolon_comment_; }
 
  private:
-  std::string_view ahead() const { return text_.substr(at_); }
-  std::string_view rest_of_line() const { return ahead().substr(0, ahead().find('\n')); }
-
-  Span span(std::size_t begin, std::size_t end) const {
-    while (end > begin && std::isspace(static_cast<unsigned char>(text_[end - 1])) != 0) --end;
-    return {&source_, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+  static Span without_last_blanks(Span span) {
+    while (span.end > span.begin && is_blank(span.text().back())) --span.end;
+    return span;
   }
 
   void skip_blanks() {
-    while (at_ < text_.size() && text_[at_] != '\n') {
-      if (ahead().starts_with(no_break_space)) {
-        at_ += no_break_space.size();
-      } else if (std::isspace(static_cast<unsigned char>(text_[at_])) != 0) {
-        ++at_;
-      } else {
-        return;
-      }
-    }
-  }
-
-  void skip_block_comment() {
-    const std::size_t end = text_.find("*/", at_ + 2);
-    if (end == std::string_view::npos) throw InputError(span(at_, at_ + 2), "this comment never ends");
-    at_ = end + 2;
+    do skip_while([](char c) { return is_blank(c) && c != '\n'; });
+    while (take(no_break_space));
   }
 
   bool separates() {
@@ -101,15 +83,14 @@ class Scanner {
       return false;
     }
     if (semicolon_comments_) {
-      warnings_.push_back(Diagnostic::at(span(at_, at_ + rest_of_line().size()),
+      warnings_.push_back(Diagnostic::at(without_last_blanks(ahead(rest_of_line().size())),
                                          "this is read as a comment, since ';' starts others in this file"));
     }
     return !semicolon_comments_;
   }
 
   void scan_comment() {
-    const Span comment = span(at_, at_ + rest_of_line().size());
-    at_ += rest_of_line().size();
+    const Span comment = without_last_blanks(skip_until("\n"));
     if (line_has_code_) {
       statements_.back().comment = comment;
     } else {
@@ -118,27 +99,25 @@ class Scanner {
   }
 
   void scan_statement() {
-    const std::size_t begin = at_;
-    at_ += name_length(ahead());
-    Statement statement{.kind = Statement::Kind::Instruction, .word = span(begin, at_)};
+    const std::uint32_t begin = offset();
+    Statement statement{.kind = Statement::Kind::Instruction, .word = skip_while(is_name_character)};
     skip_blanks();
     line_has_code_ = true;
-    if (ahead().starts_with(':') && at_ > begin) {
+    if (offset() > begin && take(":")) {
       statement.kind = Statement::Kind::Label;
-      statement.whole = span(begin, ++at_);
+      statement.whole = since(begin);
       statements_.push_back(statement);
       return;
     }
     if (statement.word.text().starts_with('.')) statement.kind = Statement::Kind::Directive;
-    if (ahead().starts_with('=')) {
+    if (take("=")) {
       statement.kind = Statement::Kind::Assignment;
-      ++at_;
       skip_blanks();
     }
-    const std::size_t rest = at_;
+    const std::uint32_t rest = offset();
     skip_operands(statement.kind == Statement::Kind::Instruction);
-    statement.rest = span(rest, at_);
-    statement.whole = span(begin, at_);
+    statement.rest = without_last_blanks(since(rest));
+    statement.whole = without_last_blanks(since(begin));
     if (statement.kind == Statement::Kind::Assignment && statement.rest.text() == ".")
       statement.kind = Statement::Kind::Label;
     statements_.push_back(statement);
@@ -146,11 +125,11 @@ class Scanner {
 
   void skip_operands(bool of_instruction) {
     int depth = 0;
-    for (char before = ' '; at_ < text_.size(); ++at_) {
-      const char c = text_[at_];
-      if (c == '\n' || c == ';' || ahead().starts_with("//") || ahead().starts_with("/*")) return;
+    for (char before = ' '; !at_end(); skip(1)) {
+      const char c = peek();
+      if (c == '\n' || c == ';' || at("//") || at("/*")) return;
       if (c == '|' && of_instruction && depth == 0) return;
-      const bool marks_immediate = of_instruction && before == ',' && is_name_or_sign(at_ + 1);
+      const bool marks_immediate = of_instruction && before == ',' && (peek(1) == '-' || is_name_character(peek(1)));
       if (c == '#' && !marks_immediate) return;
       if (c == '(' || c == ')') depth += c == '(' ? 1 : -1;
       if (c == '"' || c == '\'') skip_quoted();
@@ -158,24 +137,17 @@ class Scanner {
     }
   }
 
-  bool is_name_or_sign(std::size_t at) const {
-    return at < text_.size() && (text_[at] == '-' || is_name_character(text_[at]));
-  }
-
   /// Stops on the closing quote, if the line has one.
   void skip_quoted() {
-    for (std::size_t end = at_ + 1; end < text_.size() && text_[end] != '\n'; end += text_[end] == '\\' ? 2 : 1) {
-      if (text_[end] != text_[at_]) continue;
-      at_ = end;
+    for (std::size_t end = 1; end < rest().size() && peek(end) != '\n'; end += peek(end) == '\\' ? 2 : 1) {
+      if (peek(end) != peek()) continue;
+      skip(end);
       return;
     }
   }
 
-  const Source& source_;
-  std::string_view text_;
   bool semicolon_comments_;
   std::vector<Diagnostic>& warnings_;
-  std::size_t at_ = 0;
   bool line_has_code_ = false;
   bool met_semicolon_comment_ = false;
   std::vector<Statement> statements_;

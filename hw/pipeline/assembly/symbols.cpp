@@ -3,23 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/numbers.h"
 #include "base/spelling.h"
 #include "hw/pipeline/assembly/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {
 
-bool is_local(std::string_view name) {
-  return !name.empty() && name.find_first_not_of("0123456789") == std::string_view::npos;
-}
+bool is_local(std::string_view name) { return !name.empty() && std::ranges::all_of(name, is_digit); }
 
 /// Cuts `text` into names and the single characters between them.
 std::vector<std::string_view> tokens_of(std::string_view text) {
   std::vector<std::string_view> tokens;
   while (!text.empty()) {
-    const std::size_t name = std::ranges::find_if_not(text, is_name_character) - text.begin();
+    const std::size_t name = leading(text, is_name_character).size();
     const bool character = text.size() >= 3 && text[0] == '\'' && text[2] == '\'';
     tokens.push_back(text.substr(0, character ? 3 : std::max<std::size_t>(name, 1)));
     text.remove_prefix(tokens.back().size());
@@ -115,10 +113,8 @@ std::optional<std::int64_t> parse_number(std::string_view text) {
     base = prefix == "0x" ? 16 : 2;
     text.remove_prefix(2);
   }
-  std::uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
-  if (error != std::errc() || end != text.end() || (base == 10 && text.front() == '0' && number > 7))
-    return std::nullopt;
+  const auto number = parse_integer<std::uint32_t>(text, base);
+  if (base == 10 && text.starts_with('0') && number > 7U) return std::nullopt;
   return number;
 }
 

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/char_cursor.h"
 #include "hw/pipeline/machine/machine.h"
 
 namespace weft::hw::pipeline {
@@ -16,20 +17,6 @@ using Line = std::vector<Span>;
 
 constexpr int max_cycles = 200;
 constexpr int max_count = 32;
-
-std::vector<Line> lines_of(const Source& source) {
-  const std::string_view text = source.text();
-  std::vector<Line> lines(1);
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t end = std::min(text.size(), text.find_first_of(text[at] == '#' ? "\n" : " \t\r\n#", at));
-    if (text[at] == '\n' && !lines.back().empty()) lines.emplace_back();
-    if (end > at && text[at] != '#')
-      lines.back().push_back({&source, static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end)});
-    at = std::max(end, at + 1);
-  }
-  if (lines.back().empty()) lines.pop_back();
-  return lines;
-}
 
 std::size_t choose(Span word, std::string_view what, const std::vector<std::string>& choices) {
   const auto found = std::ranges::find(choices, word.text());
@@ -55,7 +42,7 @@ class MachineReader {
 
   Machine read() {
     machine_.name = std::filesystem::path(source_.path()).stem();
-    for (const Line& line : lines_of(source_)) read(line);
+    for (const Line& line : words_by_line(source_)) read(line);
     if (machine_.stages.empty()) refuse("the line 'stages' is missing");
     for (const std::string role : {"read", "execute", "memory", "branch"}) {
       if (machine_.stages.size() > 1 && !given_.contains(role)) refuse(fmt::format("the line '{}' is missing", role));

@@ -77,7 +77,7 @@ Loop choose_loop(Program program, const std::string& label) {
 
 std::string new_label(const Program& program, const std::string& stem) {
   const std::string text = lower_case(program.source->text());
-  std::string label = stem.front() >= '0' && stem.front() <= '9' ? "L" + stem : stem;
+  std::string label = is_digit(stem.front()) ? "L" + stem : stem;
   while (text.find(lower_case(label)) != std::string::npos) label += '_';
   return label;
 }

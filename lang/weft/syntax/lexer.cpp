@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "base/spelling.h"
 #include "lang/text/lexer.h"
 
 namespace weft::weftlang {
@@ -36,16 +37,15 @@ class Lexer final : public text::Lexer {
   }
 
   Token take_token() override {
-    if (text::in_word(rest().front())) return word_or_number();
+    if (in_word(peek())) return word_or_number();
     if (take("\"")) return string();
     if (std::optional<Token> symbol = take_symbol(symbols)) return std::move(*symbol);
     refuse_character();
   }
 
   Token word_or_number() {
-    skip_while(text::in_word);
-    std::string written(span().text());
-    if (!text::is_digit(written.front())) return word(std::move(written), reserved);
+    std::string written(skip_while(in_word).text());
+    if (!is_digit(written.front())) return word(std::move(written), reserved);
     // `pair.0.1` has no fraction.
     if (at_fraction() && !follows_symbol(".")) throw InputError(span(), "there are only whole numbers");
     std::erase(written, '_');
@@ -54,8 +54,7 @@ class Lexer final : public text::Lexer {
 
   Token string() {
     const Span opening = span();
-    skip(rest().find_first_of("\"\n"));
-    std::string content(span().text().substr(1));
+    std::string content(skip_until("\"\n").text());
     if (!take("\"")) throw InputError(opening, "this string has no closing '\"'");
     return {Token::Kind::String, std::move(content), span()};
   }
