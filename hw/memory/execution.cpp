@@ -32,6 +32,7 @@ Events coherence_before(const Execution& execution, const Event& event) {
                   [&](const Event& other) { return other.shares_location(event) && place(other) < place(event); });
 }
 
+/// This runs for each finished state, on a word for each row; a search by Boost.Graph would take an edge at a time.
 bool is_acyclic(const Relation& relation, Events left) {
   for (Events was = 0; left != was;) {
     was = left;

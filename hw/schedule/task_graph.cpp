@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <ranges>
+
+#include "hw/graph.h"
 
 namespace weft::hw::schedule {
 
@@ -23,33 +24,24 @@ TaskGraph::TaskGraph(std::vector<Time> durations, std::vector<Edge> edges)
       work_(std::reduce(durations_.begin(), durations_.end())),
       has_delays_(std::ranges::any_of(edges_, [](const Edge& edge) { return edge.delay > 0; })) {
   std::vector<std::size_t> waiting(size());
+  std::vector<Task> sources;
   for (Task task = 0; task < size(); ++task) {
     waiting[task] = predecessors(task).size();
-    if (waiting[task] == 0) order_.push_back(task);
+    if (waiting[task] == 0) sources.push_back(task);
   }
-  for (std::size_t rank = 0; rank < order_.size(); ++rank) {
-    ranks_[order_[rank]] = rank;
-    for (const Link& next : successors(order_[rank])) {
-      if (--waiting[next.task] == 0) order_.push_back(next.task);
+  // Ties between schedules depend on Kahn's order, which Boost's topological_sort does not give.
+  graph::breadth_first(size(), sources, [&](Task task, std::vector<Task>& released) {
+    ranks_[task] = order_.size();
+    order_.push_back(task);
+    for (const Link& next : successors(task)) {
+      if (--waiting[next.task] == 0) released.push_back(next.task);
     }
-  }
-  if (order_.size() < size()) throw Cycle(find_cycle(waiting));
-}
-
-/// Whoever still waits has a predecessor that does, so a walk backward must come round.
-std::vector<Task> TaskGraph::find_cycle(std::span<const std::size_t> waiting) const {
-  const auto waits = [&](Task task) { return waiting[task] > 0; };
-  Task task = 0;
-  while (!waits(task)) ++task;
-  std::vector<Task> walk;
-  for (std::vector<bool> seen(size()); !seen[task];) {
-    seen[task] = true;
-    walk.push_back(task);
-    task = std::ranges::find_if(predecessors(task), waits, &Link::task)->task;
-  }
-  walk.erase(walk.begin(), std::ranges::find(walk, task));
-  std::ranges::reverse(walk);
-  return walk;
+  });
+  if (order_.size() == size()) return;
+  graph::SuccessorLists inputs(size());
+  for (const Edge& edge : edges_) inputs[edge.to].push_back(edge.from);
+  const std::vector<Task> backward = graph::find_cycle(inputs);
+  throw Cycle({backward.rbegin(), backward.rend()});
 }
 
 TaskGraph TaskGraph::reversed() const {

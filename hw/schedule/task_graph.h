@@ -77,8 +77,6 @@ class TaskGraph {
     std::vector<Link> links_;
   };
 
-  std::vector<Task> find_cycle(std::span<const std::size_t> waiting) const;
-
   std::vector<Time> durations_;
   std::vector<Edge> edges_;
   Adjacency predecessors_;

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <limits>
-#include <queue>
 #include <ranges>
-#include <utility>
 #include <vector>
+
+#include "hw/graph.h"
 
 namespace weft::hw::topology {
 namespace {
@@ -35,22 +33,8 @@ std::vector<double> unit_demands(const Network& network) {
 /// Carries each terminal's unit to `sink`, by the links that are shortest in sum.
 void load_shortest_tree(const Adjacency& neighbours, const std::vector<double>& lengths, Node sink,
                         std::vector<double> flow, Loads& loads) {
-  std::vector<double> distance(neighbours.size(), std::numeric_limits<double>::infinity());
-  std::vector<Arc> towards(neighbours.size());
-  std::vector<Node> order;
-  std::priority_queue<std::pair<double, Node>, std::vector<std::pair<double, Node>>, std::greater<>> open;
-  for (open.emplace(distance[sink] = 0, sink); !open.empty();) {
-    const auto [reached, node] = open.top();
-    open.pop();
-    if (reached > distance[node]) continue;
-    if (node != sink) order.push_back(node);
-    for (const Arc arc : neighbours[node]) {
-      if (reached + lengths[arc.link] >= distance[arc.to]) continue;
-      towards[arc.to] = {node, arc.link};
-      open.emplace(distance[arc.to] = reached + lengths[arc.link], arc.to);
-    }
-  }
-  for (const Node node : order | std::views::reverse) {
+  const auto [order, towards] = graph::shortest_paths(neighbours, lengths, sink);
+  for (const Node node : order | std::views::drop(1) | std::views::reverse) {
     loads[towards[node].link] += flow[node];
     flow[towards[node].to] += flow[node];
   }
@@ -67,13 +51,13 @@ std::uint32_t shortest_flow_bound(const Network& network, const explorer::Contro
   std::vector<Arc> nearer;
   for (const Node sink : network.terminals) {
     if (control.stopped()) return 1;
-    const Layers layers = layers_from(neighbours, sink);
+    const graph::BfsTree tree = graph::breadth_first(neighbours, sink);
     std::vector<double> first = demands;
     std::vector<double> spread = demands;
-    for (const Node node : layers.order | std::views::drop(1) | std::views::reverse) {
+    for (const Node node : tree.order | std::views::drop(1) | std::views::reverse) {
       nearer.clear();
       for (const Arc arc : neighbours[node]) {
-        if (layers.depth[arc.to] < layers.depth[node]) nearer.push_back(arc);
+        if (tree.depth[arc.to] < tree.depth[node]) nearer.push_back(arc);
       }
       first_loads[nearer.front().link] += first[node];
       first[nearer.front().to] += first[node];

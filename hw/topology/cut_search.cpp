@@ -10,6 +10,8 @@
 #include <tuple>
 #include <utility>
 
+#include "hw/graph.h"
+
 namespace weft::hw::topology {
 namespace {
 
@@ -33,7 +35,7 @@ class Search {
       for (std::size_t i = 0; i < attempt; ++i) stride *= network_.sides[i];
       std::ranges::stable_sort(order, {}, [&](Node node) { return node / stride % network_.sides[attempt]; });
     } else if (attempt > network_.sides.size() && attempt % 4 != 0) {
-      order = layers_from(neighbours_, network_.terminals[random_() % network_.terminals.size()]).order;
+      order = graph::breadth_first(neighbours_, network_.terminals[random_() % network_.terminals.size()]).order;
     } else if (attempt > network_.sides.size()) {
       std::ranges::shuffle(order, random_);
     }

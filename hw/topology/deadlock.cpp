@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "hw/graph.h"
 #include "hw/topology/any_jam.h"
 #include "hw/topology/routes.h"
 #include "hw/topology/simple_jam.h"
@@ -27,23 +28,6 @@ std::size_t add_dependencies(const Routes& routes, Dependencies& dependencies) {
     }
   }
   return added;
-}
-
-bool is_acyclic(const Dependencies& dependencies) {
-  std::vector<std::uint32_t> askers(dependencies.size());
-  for (const std::vector<ChannelId>& wanted : dependencies) {
-    for (const ChannelId channel : wanted) ++askers[channel];
-  }
-  std::vector<ChannelId> order;
-  for (ChannelId channel = 0; channel < askers.size(); ++channel) {
-    if (askers[channel] == 0) order.push_back(channel);
-  }
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    for (const ChannelId channel : dependencies[order[i]]) {
-      if (--askers[channel] == 0) order.push_back(channel);
-    }
-  }
-  return order.size() == dependencies.size();
 }
 
 /// Sends the packets through an empty network, by the routing alone.
@@ -98,7 +82,7 @@ Deadlock find_deadlock(Routing& routing, Switching switching, const explorer::Co
     }
     if (count > max_dependencies) return {Finding::TooLarge};
   }
-  if (is_acyclic(result.dependencies)) {
+  if (graph::find_cycle(result.dependencies).empty()) {
     result.finding = Finding::Acyclic;
     return result;
   }

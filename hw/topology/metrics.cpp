@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
+#include "hw/graph.h"
 
 namespace weft::hw::topology {
 
@@ -12,9 +13,9 @@ Distances::Distances(const Network& network) : size_(network.size()), table_(std
   // Routing asks of one destination at a time, so each search starts there and goes against the links.
   const Adjacency entrances = network.entrances();
   for (Node to = 0; to < size_; ++to) {
-    const Layers layers = layers_from(entrances, to);
-    for (const Node from : layers.order)
-      table_[(std::size_t{to} * size_) + from] = static_cast<std::uint16_t>(layers.depth[from]);
+    const graph::BfsTree tree = graph::breadth_first(entrances, to);
+    for (const Node from : tree.order)
+      table_[(std::size_t{to} * size_) + from] = static_cast<std::uint16_t>(tree.depth[from]);
   }
   for (const Node to : network.terminals) {
     for (const Node from : network.terminals) {

@@ -20,21 +20,6 @@ bool is_switch(const DotGraph::Attribute& attribute) {
 
 }  // namespace
 
-Layers layers_from(const Adjacency& adjacency, Node root) {
-  constexpr std::uint32_t unseen = ~0U;
-  Layers layers{{root}, std::vector(adjacency.size(), unseen)};
-  layers.depth[root] = 0;
-  for (std::size_t i = 0; i < layers.order.size(); ++i) {
-    const Node node = layers.order[i];
-    for (const Arc arc : adjacency[node]) {
-      if (layers.depth[arc.to] != unseen) continue;
-      layers.depth[arc.to] = layers.depth[node] + 1;
-      layers.order.push_back(arc.to);
-    }
-  }
-  return layers;
-}
-
 Adjacency Network::arcs(Way way) const {
   Adjacency all(size());
   for (std::uint32_t i = 0; i < links.size(); ++i) {

@@ -7,29 +7,18 @@
 #include <vector>
 
 #include "base/source.h"
+#include "hw/graph.h"
 
 namespace weft::hw::topology {
 
-using Node = std::uint32_t;
+using Node = graph::Vertex;
+using graph::Adjacency;
+using graph::Arc;
 
 struct Link {
   Node from = 0;
   Node to = 0;
 };
-
-/// A link, seen from one of its ends.
-struct Arc {
-  Node to = 0;
-  std::uint32_t link = 0;
-};
-using Adjacency = std::vector<std::vector<Arc>>;
-
-/// The nodes that a breadth-first search finds.
-struct Layers {
-  std::vector<Node> order;
-  std::vector<std::uint32_t> depth;  ///< by node
-};
-Layers layers_from(const Adjacency& adjacency, Node root);
 
 struct Network {
   static constexpr std::size_t max_nodes = 4096;

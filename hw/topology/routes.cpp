@@ -11,7 +11,7 @@
 namespace weft::hw::topology {
 namespace {
 
-constexpr Routes::Place nowhere = ~0U;
+constexpr Routes::Place nowhere = graph::no_vertex;
 constexpr std::size_t max_hops = std::size_t{1} << 24;
 
 }  // namespace
@@ -57,21 +57,15 @@ void Routes::reverse() {
 }
 
 std::vector<ChannelId> Routes::approach(Place place, const std::vector<bool>& taken) const {
-  std::vector<Place> onward(size(), nowhere);
-  std::vector<Place> found{place};
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    if (found[i] < entries_) {
-      std::vector<ChannelId> way;
-      for (Place at = found[i]; at != nowhere; at = onward[at]) way.push_back(channels_[at]);
-      return way;
-    }
-    for (const Place before : previous(found[i])) {
-      if (before == place || onward[before] != nowhere || taken[channels_[before]]) continue;
-      onward[before] = found[i];
-      found.push_back(before);
-    }
-  }
-  return {};
+  Place entry = nowhere;
+  const graph::BfsTree tree = graph::breadth_first(size(), {&place, 1}, [&](Place at, std::vector<Place>& earlier) {
+    if (entry == nowhere && at < entries_) entry = at;
+    const auto is_free = [&](Place before) { return !taken[channels_[before]]; };
+    if (entry == nowhere) std::ranges::copy_if(previous(at), std::back_inserter(earlier), is_free);
+  });
+  std::vector<ChannelId> way;
+  for (Place at = entry; at != nowhere; at = tree.parent[at]) way.push_back(channels_[at]);
+  return way;
 }
 
 }  // namespace weft::hw::topology

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "hw/graph.h"
 #include "hw/topology/routes.h"
 
 namespace weft::hw::topology {
@@ -82,17 +83,12 @@ class Knot {
 
   /// Each packet is followed by one that it waits for, where that is not listed already.
   Jam jam() const {
+    const std::vector<ChannelId> members = channels();
+    Dependencies waits(in_.size());
+    for (const ChannelId channel : members) waits[channel] = blocked_in(channel)->waits;
     Jam packets;
-    std::vector<bool> listed(in_.size());
-    for (std::vector open{channels().front()}; !open.empty();) {
-      const ChannelId channel = open.back();
-      open.pop_back();
-      if (listed[channel]) continue;
-      listed[channel] = true;
-      const Candidate& candidate = *blocked_in(channel);
-      packets.push_back({candidate.destination, {channel}, 1, candidate.waits, {packets.size()}});
-      open.insert(open.end(), candidate.waits.rbegin(), candidate.waits.rend());
-    }
+    for (const ChannelId channel : graph::depth_first(waits, members.front()))
+      packets.push_back({blocked_in(channel)->destination, {channel}, 1, waits[channel], {packets.size()}});
     return packets;
   }
 
@@ -108,22 +104,15 @@ class Knot {
   }
 
   std::vector<ChannelId> reached_from(ChannelId seed) const {
-    std::vector<ChannelId> order{seed};
-    std::vector<bool> seen(in_.size());
-    seen[seed] = true;
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      for (const Candidate& candidate : candidates_[order[i]]) {
-        if (!is_blocked(candidate)) continue;
-        for (const ChannelId wanted : candidate.waits) {
-          if (!seen[wanted]) order.push_back(wanted);
-          seen[wanted] = true;
-        }
+    const auto expand = [&](ChannelId channel, std::vector<ChannelId>& wanted) {
+      for (const Candidate& candidate : candidates_[channel]) {
+        if (is_blocked(candidate)) wanted.insert(wanted.end(), candidate.waits.begin(), candidate.waits.end());
       }
-    }
-    return order;
+    };
+    return graph::breadth_first(in_.size(), {&seed, 1}, expand).order;
   }
 
-  /// Returns all that had to go.
+  /// Returns all that had to go. This is a fixed point and no graph search: a channel stays while any candidate does.
   std::vector<ChannelId> remove(ChannelId channel) {
     if (!in_[channel]) return {};
     in_[channel] = false;

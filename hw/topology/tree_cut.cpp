@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "hw/graph.h"
 #include "hw/topology/cut_search.h"
 
 namespace weft::hw::topology {
@@ -46,14 +47,14 @@ struct Subtree {
 std::optional<Cut> tree_cut(const Network& network) {
   const Adjacency neighbours = network.neighbours();
   // A switch may be joined to no terminal.
-  const Node root = std::ranges::min(layers_from(neighbours, network.terminals.front()).order);
-  const Layers layers = layers_from(neighbours, root);
+  const Node root = std::ranges::min(graph::breadth_first(neighbours, network.terminals.front()).order);
+  const graph::BfsTree tree = graph::breadth_first(neighbours, root);
   std::vector<Subtree> subtrees(network.size());
   for (const Node terminal : network.terminals) subtrees[terminal].widths.push_back(impossible);
-  for (const Node node : layers.order | std::views::drop(1) | std::views::reverse) {
+  for (const Node node : tree.order | std::views::drop(1) | std::views::reverse) {
     Subtree& subtree = subtrees[node];
     for (const Arc arc : neighbours[node]) {
-      if (layers.depth[arc.to] > layers.depth[node]) continue;
+      if (tree.depth[arc.to] > tree.depth[node]) continue;
       if (subtree.links++ > 0 && arc.to != subtree.parent) return std::nullopt;
       subtree.parent = arc.to;
     }
@@ -66,7 +67,7 @@ std::optional<Cut> tree_cut(const Network& network) {
   std::vector<std::size_t> far(network.size());
   far[root] = std::ranges::min({network.terminals.size() / 2, (network.terminals.size() + 1) / 2}, {},
                                [&](std::size_t half) { return subtrees[root].widths[half]; });
-  for (const Node node : layers.order | std::views::drop(1)) {
+  for (const Node node : tree.order | std::views::drop(1)) {
     const Subtree& subtree = subtrees[node];
     const std::size_t share = subtree.share_of(far[subtree.parent]);
     const bool cut_off = subtree.if_cut_off(share) <= subtree.widths[share];

@@ -7,24 +7,24 @@
 #include <set>
 #include <utility>
 
+#include "hw/graph.h"
+
 namespace weft::hw::topology {
 namespace {
 
-using Holders = std::map<ChannelId, std::size_t>;
+using Holders = std::map<ChannelId, graph::Vertex>;
 
 /// All that one worm waits for, directly or not; none if that includes a channel that is free.
-std::vector<Worm> closure(const std::vector<Worm>& worms, const Holders& holders, std::size_t first) {
-  std::vector<std::size_t> members{first};
-  std::set<std::size_t> seen{first};
+std::vector<Worm> closure(const std::vector<Worm>& worms, const Holders& holders, graph::Vertex first) {
   std::set<ChannelId> awaited;
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    for (const ChannelId channel : worms[members[i]].waits()) {
-      const auto holder = holders.find(channel);
-      if (holder == holders.end()) return {};
+  const auto expand = [&](graph::Vertex worm, std::vector<graph::Vertex>& others) {
+    for (const ChannelId channel : worms[worm].waits()) {
       awaited.insert(channel);
-      if (seen.insert(holder->second).second) members.push_back(holder->second);
+      if (holders.contains(channel)) others.push_back(holders.at(channel));
     }
-  }
+  };
+  const std::vector<graph::Vertex> members = graph::breadth_first(worms.size(), {&first, 1}, expand).order;
+  if (!std::ranges::all_of(awaited, [&](ChannelId channel) { return holders.contains(channel); })) return {};
   std::vector<Worm> kept;
   for (const std::size_t member : members) {
     Worm& worm = kept.emplace_back(worms[member]);
@@ -129,11 +129,11 @@ std::vector<ChannelId> Worm::waits() const {
 
 std::vector<Worm> essential(const std::vector<Worm>& worms) {
   Holders holders;
-  for (std::size_t i = 0; i < worms.size(); ++i) {
+  for (graph::Vertex i = 0; i < worms.size(); ++i) {
     for (const Routes::Place place : worms[i].places) holders[worms[i].routes->channel(place)] = i;
   }
   std::vector<Worm> fewest;
-  for (std::size_t first = 0; first < worms.size(); ++first) {
+  for (graph::Vertex first = 0; first < worms.size(); ++first) {
     std::vector<Worm> found = closure(worms, holders, first);
     if (!found.empty() && (fewest.empty() || found.size() < fewest.size())) fewest = std::move(found);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "hw/graph.h"
 #include "hw/pipeline/dataflow/counter.h"
 #include "hw/pipeline/hazards/dependences.h"
 
@@ -83,26 +84,13 @@ class ModuloScheduler {
 
   static int gap_of(const Arc& arc, int interval) { return arc.dependence.gap - (arc.distance * interval); }
 
-  /// A cycle of dependences that needs more than `interval` cycles a round, by Bellman and Ford; empty if none does.
+  /// Returns a cycle of dependences that needs more than `interval` cycles a round, if there is one.
   std::vector<const Arc*> too_long_cycle(int interval) const {
-    std::vector<int> times(body_.size());
-    std::vector<const Arc*> cause(body_.size());
-    std::size_t on_cycle = 0;
-    for (std::size_t pass = 0; pass <= body_.size(); ++pass) {
-      bool raised = false;
-      for (const Arc& arc : arcs_) {
-        if (times[arc.from] + gap_of(arc, interval) <= times[arc.to]) continue;
-        times[arc.to] = times[arc.from] + gap_of(arc, interval);
-        cause[arc.to] = &arc;
-        on_cycle = arc.to;
-        raised = true;
-      }
-      if (!raised) return {};
-    }
-    for (std::size_t step = 0; step < body_.size(); ++step) on_cycle = cause[on_cycle]->from;
-    std::vector<const Arc*> cycle{cause[on_cycle]};
-    while (cycle.back()->from != on_cycle) cycle.push_back(cause[cycle.back()->from]);
-    std::ranges::reverse(cycle);
+    std::vector<Edge> edges;
+    edges.reserve(arcs_.size());
+    for (const Arc& arc : arcs_) edges.push_back({arc.from, arc.to, gap_of(arc, interval)});
+    std::vector<const Arc*> cycle;
+    for (const std::size_t edge : graph::positive_cycle(body_.size(), edges)) cycle.push_back(&arcs_[edge]);
     std::ranges::rotate(cycle, std::ranges::min_element(cycle, {}, &Arc::from));
     return cycle;
   }
@@ -126,16 +114,7 @@ class ModuloScheduler {
   Placement try_interval(int interval, const Stopped& stopped, unsigned conflicts) {
     const std::size_t size = body_.size();
     const std::vector<Edge> edges = binding_edges(interval);
-    std::vector paths(size, std::vector(size, no_path));
-    for (std::size_t i = 0; i < size; ++i) paths[i][i] = 0;
-    for (const Edge& edge : edges) paths[edge.from][edge.to] = std::max(paths[edge.from][edge.to], edge.gap);
-    for (std::size_t via = 0; via < size; ++via) {
-      for (std::vector<int>& from : paths) {
-        for (std::size_t to = 0; to < size && from[via] != no_path; ++to) {
-          if (paths[via][to] != no_path) from[to] = std::max(from[to], from[via] + paths[via][to]);
-        }
-      }
-    }
+    const std::vector<std::vector<int>> paths = graph::longest_paths(size, edges);
     const auto on_cycle = [&](std::size_t a, std::size_t b) {
       return paths[a][b] != no_path && paths[b][a] != no_path;
     };

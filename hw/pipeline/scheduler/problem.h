@@ -4,10 +4,10 @@
 
 #include <cstddef>
 #include <functional>
-#include <limits>
 #include <optional>
 #include <vector>
 
+#include "hw/graph.h"
 #include "hw/pipeline/machine/machine.h"
 #include "smt/solver.h"
 
@@ -21,12 +21,8 @@ struct Operation {
   int tail = 1;  ///< a schedule lasts at least so long from its issue
 };
 
-/// `time[from] + gap <= time[to]`
-struct Edge {
-  std::size_t from = 0;
-  std::size_t to = 0;
-  int gap = 0;
-};
+using Edge = graph::DifferenceConstraint;
+using graph::no_path;
 
 struct Problem {
   std::vector<Unit> units;
@@ -79,8 +75,5 @@ std::optional<Times> shorten(const Problem& problem, Bounds& bounds, int length,
 
 /// Conflicts for a question whose answer is only nice to have, or that can be asked again.
 constexpr unsigned brief = 3000;
-
-/// In a matrix of longest paths.
-constexpr int no_path = std::numeric_limits<int>::min() / 2;
 
 }  // namespace weft::hw::pipeline

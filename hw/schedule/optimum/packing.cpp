@@ -8,7 +8,7 @@ namespace weft::hw::schedule {
 namespace {
 
 /// The least cost of giving each row a column of its own, by the Hungarian method. There are no fewer columns than
-/// rows.
+/// rows. Boost.Graph has only a matching for general graphs, and this runs at each node of a search.
 Time cheapest_assignment(std::span<const Time> costs, std::size_t columns) {
   const std::size_t rows = costs.size() / columns;
   const std::size_t start = columns;  // a column that holds the row being added
