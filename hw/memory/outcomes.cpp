@@ -1,8 +1,6 @@
 #include "hw/memory/outcomes.h"
 
 #include <fmt/format.h>
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <compare>
@@ -12,6 +10,7 @@
 #include "base/diagnostic.h"
 #include "explorer/backends/cpu/path.h"
 #include "explorer/backends/cpu/search.h"
+#include "explorer/threads.h"
 #include "hw/memory/machine.h"
 
 namespace weft::hw::memory {
@@ -76,15 +75,14 @@ struct Findings final : explorer::Observer {
 };
 
 /// Most tests are done before a second thread would have woken up.
-void run(explorer::Search& search, int threads) {
+void run(explorer::Search& search, std::size_t threads) {
   constexpr std::size_t worth_sharing = 200'000;
-  static tbb::task_arena alone(1);
   bool goes_on = true;
-  alone.execute([&] {
+  explorer::on_threads(1, [&](std::size_t /*threads*/) {
     while (goes_on && search.id_bound() < worth_sharing) goes_on = search.advance();
   });
   if (!goes_on) return;
-  tbb::task_arena(threads).execute([&] {
+  explorer::on_threads(threads, [&](std::size_t /*threads*/) {
     while (search.advance()) continue;
   });
 }
@@ -92,7 +90,8 @@ void run(explorer::Search& search, int threads) {
 std::optional<Outcomes> search(const Test& test, Model model, bool explains, const Resources& resources) {
   const std::unique_ptr<Machine> machine =
       model == Model::Rc11 ? rc11_machine(test) : reordering_machine(test, model, explains);
-  const int threads = resources.threads == 0 ? tbb::info::default_concurrency() : static_cast<int>(resources.threads);
+  static const std::size_t cores = explorer::default_threads(1);
+  const std::size_t threads = resources.threads == 0 ? cores : resources.threads;
   std::vector<Findings> findings(threads, Findings(test, *machine, explains));
   std::vector<explorer::Observer*> observers;
   observers.reserve(findings.size());

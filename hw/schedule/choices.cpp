@@ -2,15 +2,13 @@
 
 #include "hw/schedule/choices.h"
 
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <new>
 #include <stdexcept>
 
 #include "explorer/backends/cpu/path.h"
 #include "explorer/backends/cpu/search.h"
+#include "explorer/threads.h"
 #include "hw/schedule/checker.h"
 #include "hw/schedule/timetable.h"
 
@@ -207,11 +205,12 @@ GreedyRange explore(const TaskGraph& graph, std::size_t processors, std::size_t 
 GreedyRange explore_greedy_choices(const TaskGraph& graph, std::size_t processors, std::size_t threads,
                                    const std::function<bool()>& stopped) {
   if (graph.size() > most_tasks) return {GreedyRange::Outcome::TooLarge};
-  threads = std::min<std::size_t>(threads, tbb::info::default_concurrency());
   try {
-    return tbb::task_arena(static_cast<int>(threads)).execute([&] {
-      return explore(graph, std::min(processors, graph.size()), threads, stopped);
+    GreedyRange range;
+    explorer::on_threads(std::min(threads, explorer::default_threads(1)), [&](std::size_t count) {
+      range = explore(graph, std::min(processors, graph.size()), count, stopped);
     });
+    return range;
   } catch (const std::bad_alloc&) {
     return {GreedyRange::Outcome::TooLarge};
   }

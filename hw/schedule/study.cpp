@@ -1,11 +1,10 @@
 #include "hw/schedule/study.h"
 
-#include <tbb/info.h>
-
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
+#include "explorer/threads.h"
 #include "hw/schedule/bounds.h"
 #include "hw/schedule/checker.h"
 
@@ -37,7 +36,7 @@ void exchange_bounds(const std::vector<Incumbent*>& brackets) {
 
 Study::Study(const TaskGraph& graph, Request request)
     : graph_(graph), request_(std::move(request)), incumbent_(graph, request_.machine) {
-  if (request_.threads == 0) request_.threads = tbb::info::default_concurrency();
+  if (request_.threads == 0) request_.threads = explorer::default_threads(1);
   if (!request_.list.empty()) listings_.push_back({Rule::Given, request_.list});
   for (const Rule rule : {Rule::Declared, Rule::LongestFirst, Rule::CriticalPath})
     listings_.push_back({rule, list_for(graph, rule)});

@@ -1,8 +1,11 @@
 #include "hw/schedule/optimum/time_sharing.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
-#include <future>
 #include <utility>
+
+#include "explorer/threads.h"
 
 namespace weft::hw::schedule {
 namespace {
@@ -18,16 +21,10 @@ void TimeSharing::add(const Board& board, std::unique_ptr<Strategy> strategy, do
 void TimeSharing::run(std::size_t threads, const std::function<bool()>& over) {
   if (entries_.empty()) return;
   const std::function<bool()> failed_or_over = [&] { return failed_ || over(); };
-  std::vector<std::future<void>> helpers;
-  try {
-    for (std::size_t thread = 1; thread < threads && !failed_or_over(); ++thread)
-      helpers.push_back(std::async(std::launch::async, [&, thread] { serve(thread, failed_or_over); }));
-  } catch (...) {
-    failed_ = true;
-    throw;
-  }
-  serve(0, failed_or_over);
-  for (std::future<void>& helper : helpers) helper.get();
+  explorer::on_threads(threads, [&](std::size_t count) {
+    tbb::parallel_for(
+        std::size_t{0}, count, [&](std::size_t thread) { serve(thread, failed_or_over); }, tbb::simple_partitioner());
+  });
 }
 
 void TimeSharing::serve(std::size_t thread, const std::function<bool()>& over) try {
