@@ -95,7 +95,8 @@ Analysis analyse(const Options& options, explorer::Control& control) {
   analysis.limit = control.limit();
   analysis.format = reader.format();
   if (reader.radix_in_doubt())
-    analysis.warnings.emplace_back("the addresses were read as hexadecimal; if they are decimal, say --decimal");
+    analysis.warnings.emplace_back("the addresses were read as hexadecimal; if they are decimal, say " +
+                                   options.decimal_option);
   analysis.statistics = simulator.statistics(options.false_shared_lines);
   if (!options.times.empty()) analysis.access_time = time_of(analysis.statistics, options.times);
   if (curve) analysis.curve = curve->points({config.levels.front().size, analysis.statistics.total()});

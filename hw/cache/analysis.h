@@ -24,6 +24,7 @@ struct Options {
   std::size_t false_shared_lines = 5;
   std::uint32_t directory_cores = 0;  ///< zero for those of the trace
   std::uint32_t directory_pointers = 4;
+  std::string decimal_option = "so";  ///< what messages call the way to set `decimal`
 };
 
 /// The first level at another size, all else being the same.

@@ -3,6 +3,8 @@
 
 #include "hw/memory/fences.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -19,8 +21,8 @@ struct Stopped {};
 
 class Repairer {
  public:
-  Repairer(const Test& test, Model model, const Resources& resources)
-      : test_(test), model_(model), resources_(resources), edits_(possible_edits(test)) {}
+  Repairer(const Test& test, Model model, const Resources& resources, std::string_view option)
+      : test_(test), model_(model), resources_(resources), option_(option), edits_(possible_edits(test)) {}
 
   Repair repair() {
     if (suffices({})) return {Repair::Kind::Needless};
@@ -55,7 +57,8 @@ class Repairer {
       return !outcomes->has_asked_outcome && !outcomes->race;
     } catch (const InputError& error) {
       Diagnostic cause = error.errors().front();
-      if (!selection.empty()) cause.message += "; --fences passes that limit with the fences that it tries";
+      if (!selection.empty())
+        cause.message += fmt::format("; {} passes that limit with the fences that it tries", option_);
       throw InputError(std::move(cause));
     }
   }
@@ -120,15 +123,16 @@ class Repairer {
   const Test& test_;
   Model model_;
   const Resources& resources_;
+  std::string_view option_;
   std::vector<Edit> edits_;
   std::vector<Selection> demands_;  ///< a repair has an edit of each
 };
 
 }  // namespace
 
-std::optional<Repair> find_repair(const Test& test, Model model, const Resources& resources) {
+std::optional<Repair> find_repair(const Test& test, Model model, const Resources& resources, std::string_view option) {
   try {
-    return Repairer(test, model, resources).repair();
+    return Repairer(test, model, resources, option).repair();
   } catch (const Stopped&) {
     return std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "hw/memory/edits.h"
@@ -16,7 +17,8 @@ struct Repair {
 };
 
 /// The fewest edits, and of those the cheapest, that rule out both the outcome asked about and data races.
-/// None if the Control stopped the search. Throws InputError.
-std::optional<Repair> find_repair(const Test& test, Model model, const Resources& resources);
+/// None if the Control stopped the search. Throws InputError, whose message calls this search `option`.
+std::optional<Repair> find_repair(const Test& test, Model model, const Resources& resources,
+                                  std::string_view option = "the repair");
 
 }  // namespace weft::hw::memory

@@ -15,15 +15,15 @@ namespace {
 
 /// Gives the number of trips, if it is known.
 std::optional<std::int64_t> take_loop(Program program, const Request& request, Stepping stepping, Study& result) {
-  Loop loop = choose_loop(std::move(program), request.loop);
+  Loop loop = choose_loop(std::move(program), request.loop, request.loop_option);
   const std::optional<std::int64_t> counted = count_trips(loop.program, loop.block());
   if (counted && request.trips && counted != request.trips) {
-    throw InputError(loop.block().ending().span,
-                     fmt::format("this loop makes {} trips, and not the {} of --trips", *counted, *request.trips));
+    throw InputError(loop.block().ending().span, fmt::format("this loop makes {} trips, and not the {} of {}", *counted,
+                                                             *request.trips, request.trips_option));
   }
   const std::optional<std::int64_t> trips = counted ? counted : request.trips;
   if (request.unroll) {
-    Unrolled unrolled = unroll(loop, *request.unroll, trips, stepping);
+    Unrolled unrolled = unroll(loop, *request.unroll, trips, request.trips_option, stepping);
     loop = std::move(unrolled.loop);
     result.unrolling = unrolled.how;
     result.assembly = loop.program.source->text();

@@ -25,6 +25,8 @@ struct Request {
   std::string loop;  ///< its label
   std::optional<std::int64_t> trips;
   Nops nops = Nops::EveryEmptyCycle;
+  std::string loop_option = "its label";        ///< what messages call the way to set `loop`
+  std::string trips_option = "the trip count";  ///< what messages call the way to set `trips`
 
   bool concerns_a_loop() const { return modulo || unroll || trips || !loop.empty(); }
 };

@@ -179,7 +179,7 @@ TaskFile read_task_file(const Source& source) {
   return named(".stg") || counts ? read_stg(source) : read_digraph(source);
 }
 
-std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names) {
+std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names, std::string_view option) {
   std::unordered_map<std::string_view, Task> tasks;
   for (const std::string& name : file.names) tasks.emplace(name, tasks.size());
   std::vector<Task> list;
@@ -188,8 +188,8 @@ std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& 
     const auto found = tasks.find(name);
     if (found == tasks.end())
       throw InputError(
-          {.message = fmt::format("--list: there is no task '{}'{}", name, did_you_mean(name, file.names))});
-    if (listed[found->second]) throw InputError({.message = fmt::format("--list names '{}' twice", name)});
+          {.message = fmt::format("{}: there is no task '{}'{}", option, name, did_you_mean(name, file.names))});
+    if (listed[found->second]) throw InputError({.message = fmt::format("{} names '{}' twice", option, name)});
     listed[found->second] = true;
     list.push_back(found->second);
   }

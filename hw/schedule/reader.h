@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/diagnostic.h"
@@ -19,7 +20,7 @@ struct TaskFile {
 /// text begins like. Throws InputError.
 TaskFile read_task_file(const Source& source);
 
-/// The tasks named, then the rest in the order of declaration. Throws InputError.
-std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names);
+/// The tasks named, then the rest in the order of declaration. Throws InputError, which calls the list `option`.
+std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names, std::string_view option);
 
 }  // namespace weft::hw::schedule

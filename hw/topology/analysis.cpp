@@ -28,10 +28,10 @@ Analysis analyse(const Options& options, const explorer::Control& control) {
   if (const std::string& name = options.routing; !name.empty()) {
     const unsigned lanes = analysis.options.lanes = options.lanes > 0 ? options.lanes : usual_lanes(name);
     const bool is_table = !is_rule_name(name) && is_file(name);
-    Routing routing(
-        network,
-        is_table ? read_table(*Source::read(name), network, lanes) : rule_named(name, network, distances, lanes), lanes,
-        options.buffers);
+    Routing routing(network,
+                    is_table ? read_table(*Source::read(name), network, lanes, options.lanes_option)
+                             : rule_named(name, network, distances, lanes),
+                    lanes, options.buffers);
     analysis.deadlock = find_deadlock(routing, options.switching, control);
     analysis.channels = routing.channels();
   }

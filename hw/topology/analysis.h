@@ -19,6 +19,7 @@ struct Options {
   Buffers buffers = Buffers::PerLink;
   Switching switching = Switching::Wormhole;
   Message message;
+  std::string lanes_option = "the setting";  ///< what messages call the way to set `lanes`
 };
 
 struct Analysis {

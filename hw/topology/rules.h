@@ -16,6 +16,6 @@ unsigned usual_lanes(std::string_view name);
 Rule rule_named(std::string_view name, const Network& network, const Distances& distances, unsigned lanes);
 
 /// Lines of `PLACE DESTINATION HOP...`. Throws InputError; so does the rule, for a packet that no line is for.
-Rule read_table(const Source& table, const Network& network, unsigned lanes);
+Rule read_table(const Source& table, const Network& network, unsigned lanes, std::string_view lanes_option);
 
 }  // namespace weft::hw::topology

@@ -31,8 +31,8 @@ using Table = std::map<Key, Entry>;
 
 class TableReader : CharCursor {
  public:
-  TableReader(const Source& source, const Network& network, unsigned lanes)
-      : CharCursor(source), network_(network), lanes_(lanes) {
+  TableReader(const Source& source, const Network& network, unsigned lanes, std::string_view lanes_option)
+      : CharCursor(source), network_(network), lanes_(lanes), lanes_option_(lanes_option) {
     const Adjacency exits = network.exits();
     for (Node node = 0; node < network.size(); ++node) {
       nodes_.emplace(network.nodes[node], node);
@@ -94,7 +94,7 @@ class TableReader : CharCursor {
     const std::uint32_t start = offset();
     if (const unsigned lane = parse_integer<unsigned>(word()).value_or(any); lane < lanes_) return lane;
     throw InputError(span_from(start),
-                     fmt::format("expected a virtual channel from 0 to {}; --virtual-channels gives more", lanes_ - 1));
+                     fmt::format("expected a virtual channel from 0 to {}; {} gives more", lanes_ - 1, lanes_option_));
   }
 
   std::string_view word() {
@@ -123,6 +123,7 @@ class TableReader : CharCursor {
 
   const Network& network_;
   unsigned lanes_;
+  std::string_view lanes_option_;
   std::map<std::string_view, Node> nodes_;
   std::set<std::pair<Node, Node>> links_;
   std::uint32_t end_of_word_ = 0;
@@ -142,8 +143,8 @@ const Entry* look_up(const Table& table, const Position& position, Node destinat
 
 }  // namespace
 
-Rule read_table(const Source& table, const Network& network, unsigned lanes) {
-  const auto entries = std::make_shared<const Table>(TableReader(table, network, lanes).read());
+Rule read_table(const Source& table, const Network& network, unsigned lanes, std::string_view lanes_option) {
+  const auto entries = std::make_shared<const Table>(TableReader(table, network, lanes, lanes_option).read());
   const auto hops = [entries, &network, path = table.path()](const Position& position, Node destination,
                                                              std::vector<Hop>& choices) {
     const Entry* const entry = look_up(*entries, position, destination);

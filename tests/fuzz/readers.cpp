@@ -71,7 +71,7 @@ std::string routing_table(const std::string& path) {
   namespace topology = hw::topology;
   const topology::Network ring = topology::build_network("ring:4");
   const auto table = Source::read(path);
-  topology::Routing routing(ring, topology::read_table(*table, ring, 2), 2, topology::Buffers::PerLink);
+  topology::Routing routing(ring, topology::read_table(*table, ring, 2, "the setting"), 2, topology::Buffers::PerLink);
   return fmt::format("{}", find_deadlock(routing, topology::Switching::WholePackets, {}).dependencies);
 }
 

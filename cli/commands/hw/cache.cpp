@@ -190,7 +190,7 @@ class CacheCommand {
   }
 
   const bool& json_;
-  Options options_;
+  Options options_{.decimal_option = "--decimal"};
   std::string size_ = "32K";
   std::string ways_ = "8";
   std::string line_ = "64";

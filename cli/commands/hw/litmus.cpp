@@ -108,7 +108,8 @@ class Litmus {
             : static_cast<memory::Model>(std::ranges::find(memory::model_names, model_) - memory::model_names.begin());
     std::optional<memory::Outcomes> outcomes = memory::find_outcomes(test, model, explains, resources);
     if (!outcomes) return false;
-    std::optional<memory::Repair> repair = fences_ ? memory::find_repair(test, model, resources) : std::nullopt;
+    std::optional<memory::Repair> repair =
+        fences_ ? memory::find_repair(test, model, resources, "--fences") : std::nullopt;
     const bool is_whole = !fences_ || repair;
     report.results.push_back({std::move(test), model, std::move(*outcomes), std::move(repair), Clock::now() - began});
     return is_whole;

@@ -160,8 +160,8 @@ class Pipeline {
   const bool& json_;
   std::string file_;
   std::string isa_;
-  ReadOptions options_;
-  Request request_;
+  ReadOptions options_{.isa_option = "--isa"};
+  Request request_{.loop_option = "--loop", .trips_option = "--trips"};
   bool no_nops_ = false;
   std::string output_;
   std::string report_;

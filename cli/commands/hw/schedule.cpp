@@ -81,7 +81,7 @@ class Schedule {
     request.threads = threads_;
     request.solvers = solvers_by_name().at(solver_);
     if (!std::isfinite(request.growth)) throw InputError({.message = "--growth takes a number from 0 to 10"});
-    if (!list_.empty()) request.list = hw::schedule::list_of(file, list_);
+    if (!list_.empty()) request.list = hw::schedule::list_of(file, list_, "--list");
     const std::size_t most = std::min(Request::max_sweep, Request::max_sweep_slots / file.graph.size());
     if (request.sweep && request.machine.processors > most)
       throw InputError({.message = fmt::format("for this graph, --sweep goes up to {} processors", most)});

@@ -97,7 +97,7 @@ class TopologyCommand {
   }
 
   const bool& json_;
-  Options options_;
+  Options options_{.lanes_option = "--virtual-channels"};
   std::string switching_ = "wormhole";
   std::string buffers_ = "link";
   Seconds time_limit_{10};

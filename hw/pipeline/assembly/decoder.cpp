@@ -53,8 +53,12 @@ std::string_view describe(char letter) {
 
 class Decoder {
  public:
-  Decoder(Isa isa, const Statement& statement, std::size_t index, const Symbols& symbols)
-      : isa_(isa), statement_(statement), index_(index), symbols_(symbols) {}
+  Decoder(const Program& program, const Statement& statement, std::size_t index, const Symbols& symbols)
+      : isa_(program.isa),
+        isa_option_(program.options.isa_option),
+        statement_(statement),
+        index_(index),
+        symbols_(symbols) {}
 
   Instruction decode() const {
     const std::string mnemonic = lower_case(statement_.word.text());
@@ -206,7 +210,8 @@ class Decoder {
     std::vector<std::string> names;
     for (const auto& [name, opcode] : opcodes(isa_)) names.push_back(name);
     const bool foreign = opcodes(isa_ == Isa::Mips ? Isa::RiscV : Isa::Mips).contains(mnemonic);
-    const std::string other = isa_ == Isa::Mips ? "; for RISC-V, use --isa riscv" : "; for MIPS, use --isa mips";
+    const std::string other = isa_ == Isa::Mips ? fmt::format("; for RISC-V, use {} riscv", isa_option_)
+                                                : fmt::format("; for MIPS, use {} mips", isa_option_);
     throw InputError(statement_.word,
                      fmt::format("unknown {} instruction '{}'{}", isa_ == Isa::Mips ? "MIPS" : "RISC-V",
                                  statement_.word.quote(), foreign ? other : did_you_mean(mnemonic, names)));
@@ -231,6 +236,7 @@ class Decoder {
   }
 
   Isa isa_;
+  std::string_view isa_option_;
   const Statement& statement_;
   std::size_t index_;
   const Symbols& symbols_;
@@ -238,8 +244,8 @@ class Decoder {
 
 }  // namespace
 
-Instruction decode(Isa isa, const Statement& statement, std::size_t index, const Symbols& symbols) {
-  return Decoder(isa, statement, index, symbols).decode();
+Instruction decode(const Program& program, const Statement& statement, std::size_t index, const Symbols& symbols) {
+  return Decoder(program, statement, index, symbols).decode();
 }
 
 bool fits_immediate(Isa isa, std::int64_t number) {

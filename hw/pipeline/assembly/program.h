@@ -37,9 +37,10 @@ struct Block {
 };
 
 struct ReadOptions {
-  std::optional<Isa> isa;    ///< if not given, the names of the registers tell
-  bool delay_slots = false;  ///< everywhere, and not only under `.set noreorder`
-  bool no_alias = false;     ///< addresses made from different registers or labels never overlap
+  std::optional<Isa> isa;                          ///< if not given, the names of the registers tell
+  bool delay_slots = false;                        ///< everywhere, and not only under `.set noreorder`
+  bool no_alias = false;                           ///< addresses made from different registers or labels never overlap
+  std::string isa_option = "the instruction set";  ///< what messages call the way to set `isa`
 };
 
 struct Program {

@@ -138,7 +138,7 @@ class Reader {
       throw InputError(statement.word, "this instruction is in a data section; put '.text' before it");
     }
     const bool in_slot = std::exchange(slot_follows_, false);
-    Instruction instruction = decode(program_.isa, statement, at_, symbols_);
+    Instruction instruction = decode(program_, statement, at_, symbols_);
     instruction.index = count_++;
     if (count_ > Program::max_instructions) {
       at_ = statements_.size();

@@ -56,7 +56,7 @@ Loop rotate(const Program& program, const Block& head) {
 
 }  // namespace
 
-Loop choose_loop(Program program, const std::string& label) {
+Loop choose_loop(Program program, const std::string& label, const std::string& loop_option) {
   require_labels(program);
   std::vector<const Block*> loops;
   std::vector<std::string> labels;
@@ -70,7 +70,7 @@ Loop choose_loop(Program program, const std::string& label) {
   };
   if (labels.empty()) throw refuse("there is no loop without other branches, labels, directives or calls in its body");
   if (loops.size() != 1)
-    throw refuse(fmt::format("choose one of these loops with --loop: {}", fmt::join(labels, ", ")));
+    throw refuse(fmt::format("choose one of these loops with {}: {}", loop_option, fmt::join(labels, ", ")));
   const std::size_t index = loops.front()->index;
   return loops.front()->loops() ? Loop{std::move(program), index} : rotate(program, *loops.front());
 }

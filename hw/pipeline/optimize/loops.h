@@ -17,7 +17,7 @@ struct Loop {
 
 /// The loop with this label, or the only one if that is empty. A loop that tests at its top and jumps back from its
 /// bottom is rewritten to test at its bottom. Throws InputError.
-Loop choose_loop(Program program, const std::string& label);
+Loop choose_loop(Program program, const std::string& label, const std::string& loop_option);
 
 /// A label made from `stem` that the program does not have.
 std::string new_label(const Program& program, const std::string& stem);

@@ -21,8 +21,13 @@ namespace {
 ///     check:  branch to again unless (distance to the limit) mod (factor * step) < step
 class RemainderLoop {
  public:
-  RemainderLoop(const Program& program, const Block& loop, const Counter& counter)
-      : program_(program), loop_(loop), counter_(counter), scratch_(program, loop), mips_(program.isa == Isa::Mips) {}
+  RemainderLoop(const Program& program, const Block& loop, const Counter& counter, const std::string& trips_option)
+      : program_(program),
+        loop_(loop),
+        counter_(counter),
+        trips_option_(trips_option),
+        scratch_(program, loop),
+        mips_(program.isa == Isa::Mips) {}
 
   std::string text(int factor, const std::string& done) {
     const std::string again = new_label(program_, loop_.labels.back() + "_single");
@@ -44,7 +49,7 @@ class RemainderLoop {
       branch(fmt::format("bnez {}, {}", rest, again));
       return text_;
     }
-    if (mips_ && !scratch_.take_hi_lo()) refuse("finding the rounds left over would overwrite HI and LO; give --trips");
+    if (mips_ && !scratch_.take_hi_lo()) refuse("finding the rounds left over would overwrite HI and LO");
     emit(doublewords() ? "dremu" : "remu", rest, rest, constant(stride));
     apply("sltiu", "sltu", rest, step);
     branch(fmt::format("beqz {}, {}", rest, again));
@@ -54,7 +59,9 @@ class RemainderLoop {
   Registers scratch() const { return scratch_.taken(); }
 
  private:
-  [[noreturn]] void refuse(const std::string& message) const { throw InputError(loop_.ending().span, message); }
+  [[noreturn]] void refuse(const std::string& message) const {
+    throw InputError(loop_.ending().span, message + "; give " + trips_option_);
+  }
 
   bool doublewords() const {
     return mips_ && std::ranges::any_of(loop_.instructions, [&](const Instruction& instruction) {
@@ -71,7 +78,7 @@ class RemainderLoop {
 
   std::string spare() {
     const std::optional<Register> reg = scratch_.take(false);
-    if (!reg) refuse("there is no register to spare for counting the rounds left over; give --trips");
+    if (!reg) refuse("there is no register to spare for counting the rounds left over");
     return name(*reg);
   }
 
@@ -96,6 +103,7 @@ class RemainderLoop {
   const Program& program_;
   const Block& loop_;
   Counter counter_;
+  const std::string& trips_option_;
   Scratch scratch_;
   bool mips_;
   std::string holder_;
@@ -112,7 +120,8 @@ void require_copyable(const Block& loop) {
 
 }  // namespace
 
-Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips, Stepping stepping) {
+Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips, const std::string& trips_option,
+                Stepping stepping) {
   const Program& program = loop.program;
   const Block& block = loop.block();
   require_copyable(block);
@@ -137,10 +146,11 @@ Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips,
     if (!counter) {
       throw InputError(branch,
                        "this does not test a counter against a fixed limit, so the number of rounds is not "
-                       "known when the loop starts; give it with --trips");
+                       "known when the loop starts; give it with " +
+                           trips_option);
     }
     const std::string done = new_label(program, block.labels.back() + "_done");
-    RemainderLoop remainder(program, block, *counter);
+    RemainderLoop remainder(program, block, *counter, trips_option);
     before = remainder.text(factor, done);
     after = done + ":\n";
     scratch = scratch | remainder.scratch();

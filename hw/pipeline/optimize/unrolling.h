@@ -26,6 +26,7 @@ struct Unrolled {
 };
 
 /// The result is right for `trips` rounds only, if that is given, and otherwise for any number. Throws InputError.
-Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips, Stepping stepping);
+Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips, const std::string& trips_option,
+                Stepping stepping);
 
 }  // namespace weft::hw::pipeline

@@ -135,7 +135,7 @@ TEST(Fences, SayWhenTheyAreWhatPassesALimit) {
   for (int i = 0; i < 30; ++i) text += "MOV [x],$1;\n";
   explorer::Control control;
   const auto repair = [&] { find_repair(test::read_litmus(text + "exists x=1"), Model::Tso, {control, 1U << 24U, 1}); };
-  EXPECT_THAT(test::refusal_of(repair), HasSubstr("48 accesses and fences; --fences passes that limit"));
+  EXPECT_THAT(test::refusal_of(repair), HasSubstr("48 accesses and fences; the repair passes that limit"));
 }
 
 TEST(Litmus, WrapsAtTheWidthOfTheInstruction) {

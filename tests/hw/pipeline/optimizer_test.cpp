@@ -211,8 +211,8 @@ TEST(Unrolling, RefusesWhatItCannotDoRight) {
     return error_of([&] { study_of(text, machine_named("classic"), request); });
   };
   EXPECT_THAT(refusal("add r1,r2,r3", {.unroll = 2}), HasSubstr("there is no loop"));
-  EXPECT_THAT(refusal("a: bnez r1,a\nb: bnez r1,b", {.unroll = 2}), HasSubstr("with --loop: a, b"));
-  EXPECT_THAT(refusal("l: lw r1,0(r1)\nbnez r1,l", {.unroll = 2}), HasSubstr("give it with --trips"));
+  EXPECT_THAT(refusal("a: bnez r1,a\nb: bnez r1,b", {.unroll = 2}), HasSubstr("with its label: a, b"));
+  EXPECT_THAT(refusal("l: lw r1,0(r1)\nbnez r1,l", {.unroll = 2}), HasSubstr("give it with the trip count"));
   EXPECT_THAT(refusal("li r1,6\nl: addi r1,r1,-1\nbnez r1,l", {.unroll = 2, .trips = 4}), HasSubstr("makes 6 trips"));
 }
 

@@ -32,7 +32,8 @@ Deadlock judge(const std::string& name, const std::string& rule, unsigned lanes 
 Deadlock judge_table(const std::string& name, const std::string& table, unsigned lanes = 1,
                      Switching switching = Switching::Wormhole) {
   const Network network = build_network(name);
-  Routing routing(network, read_table(Source("table", table), network, lanes), lanes, Buffers::PerLink);
+  Routing routing(network, read_table(Source("table", table), network, lanes, "--virtual-channels"), lanes,
+                  Buffers::PerLink);
   return find_deadlock(routing, switching, unlimited);
 }
 
