@@ -15,6 +15,8 @@ constexpr bool in_word(char c) { return is_letter(c) || is_digit(c) || c == '_';
 
 /// Returns the longest start of `text` whose characters all belong.
 std::string_view leading(std::string_view text, bool (*belongs)(char));
+/// Is `word` one of the blank-separated `words`?
+bool among(std::string_view word, std::string_view words);
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
 std::string_view trimmed(std::string_view text, std::string_view unwanted = " \t\r\n");

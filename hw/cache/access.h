@@ -1,5 +1,8 @@
 #pragma once
 
+#include <tsl/robin_map.h>
+
+#include <cstddef>
 #include <cstdint>
 
 namespace weft::hw::cache {
@@ -39,5 +42,14 @@ struct Offsets {
   std::uint32_t size() const { return last - first + 1; }
   bool operator==(const Offsets&) const = default;
 };
+
+struct LineHash {
+  /// Fibonacci hashing, which spreads strides well. The high bits are the good ones.
+  static std::uint64_t spread(Line line) { return line * 0x9e3779b97f4a7c15; }
+  std::size_t operator()(Line line) const { return spread(line ^ (line >> 32U)) >> 32U; }
+};
+
+template <class Value>
+using LineMap = tsl::robin_map<Line, Value, LineHash>;
 
 }  // namespace weft::hw::cache

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "hw/cache/access.h"
 #include "hw/cache/config.h"
 #include "hw/cache/counts.h"
-#include "hw/cache/line_map.h"
 #include "hw/cache/tag_store.h"
 
 namespace weft::hw::cache {

@@ -1,5 +1,3 @@
-#include "hw/cache/line_stream.h"
-
 #include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
@@ -10,6 +8,7 @@
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "hw/cache/trace.h"
 
 namespace weft::hw::cache {
 

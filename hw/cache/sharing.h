@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "hw/cache/access.h"
 #include "hw/cache/counts.h"
-#include "hw/cache/line_map.h"
 
 namespace weft::hw::cache {
 

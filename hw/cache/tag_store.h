@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "hw/cache/line_map.h"
+#include "hw/cache/access.h"
 #include "hw/cache/protocol.h"
 
 namespace weft::hw::cache {

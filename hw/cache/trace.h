@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,9 +13,38 @@
 #include "base/diagnostic.h"
 #include "explorer/control.h"
 #include "hw/cache/access.h"
-#include "hw/cache/line_stream.h"
 
 namespace weft::hw::cache {
+
+constexpr bool ends_line(char c) { return c == '\n' || c == '\r'; }
+
+/// The text of a file or a pipe, through a buffer of fixed size.
+class LineStream {
+ public:
+  static constexpr std::size_t capacity = std::size_t{256} << 10;
+
+  /// `-` is standard input. Throws InputError.
+  explicit LineStream(const std::string& path);
+
+  const std::string& name() const { return name_; }
+
+  /// Some whole lines, the last with its end too; none at the end of the text, or once stopped. Valid until the next
+  /// call. Throws InputError.
+  std::string_view next(const explorer::Control& control);
+
+ private:
+  /// Waits for input, but not beyond a stop.
+  void read_more(const explorer::Control& control);
+  [[noreturn]] void refuse(std::string message) const;
+
+  std::string name_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+  std::vector<char> buffer_ = std::vector<char>(capacity);
+  std::size_t given_ = 0;
+  std::size_t filled_ = 0;
+  bool started_ = false;
+  bool ended_ = false;
+};
 
 enum class Format : std::uint8_t { Din, ExtendedDin, Lackey, MultiCore };
 

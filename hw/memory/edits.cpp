@@ -1,9 +1,7 @@
-#include "hw/memory/edits.h"
-
 #include <algorithm>
 
 #include "base/spelling.h"
-#include "hw/memory/scanner.h"
+#include "hw/memory/fences.h"
 
 namespace weft::hw::memory {
 namespace {

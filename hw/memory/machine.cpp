@@ -6,8 +6,7 @@
 #include <bit>
 
 #include "base/diagnostic.h"
-#include "hw/memory/preserved_order.h"
-#include "hw/memory/runner.h"
+#include "hw/memory/unfolding.h"
 
 namespace weft::hw::memory {
 
@@ -55,8 +54,6 @@ std::size_t Machine::allot(std::span<const Word> initial) {
   start_.insert(start_.end(), initial.begin(), initial.end());
   return start_.size() - initial.size();
 }
-
-std::unique_ptr<explorer::Replayer> Machine::replayer() { return std::make_unique<Runner>(*this); }
 
 std::span<Word> Machine::advance(StateView state, Move move, Value read, Successors& successors) const {
   successors.insert(successors.end(), state.begin(), state.end());

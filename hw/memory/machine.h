@@ -8,9 +8,8 @@
 #include <vector>
 
 #include "explorer/system.h"
-#include "hw/memory/model.h"
+#include "hw/memory/test.h"
 #include "hw/memory/unfolding.h"
-#include "hw/memory/widths.h"
 #include "hw/memory/witness.h"
 
 namespace weft::hw::memory {

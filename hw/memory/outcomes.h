@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "explorer/control.h"
-#include "hw/memory/model.h"
 #include "hw/memory/test.h"
 #include "hw/memory/witness.h"
 

@@ -1,6 +1,6 @@
-#include "hw/memory/preserved_order.h"
-
 #include <ranges>
+
+#include "hw/memory/unfolding.h"
 
 namespace weft::hw::memory {
 namespace {

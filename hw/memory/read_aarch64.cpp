@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <utility>
 
 #include "base/diagnostic.h"
 #include "base/numbers.h"

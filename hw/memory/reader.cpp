@@ -1,5 +1,3 @@
-#include "hw/memory/reader.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 #include "base/diagnostic.h"
 #include "base/spelling.h"
 #include "hw/memory/sections.h"
+#include "hw/memory/test.h"
 
 namespace weft::hw::memory {
 namespace {

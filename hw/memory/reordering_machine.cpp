@@ -1,7 +1,6 @@
 // SC, TSO, PSO and Armv8 have one memory, which all other threads see a store reach at once. They differ only in which
 // of a thread's accesses may take effect out of order. A store that has been overtaken is in the store buffer.
 
-#include <algorithm>
 #include <map>
 #include <utility>
 

@@ -2,16 +2,19 @@
 
 // A litmus test, in one form for all architectures.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/source.h"
 #include "hw/memory/value.h"
 
 namespace weft::hw::memory {
@@ -137,5 +140,26 @@ struct Test {
 
 /// The one way to write a value of the type.
 Value normalised(Value value, std::optional<Type> type);
+
+/// Reads a test in herd7's format. Throws InputError.
+Test read_test(std::shared_ptr<const Source> source);
+
+enum class Model : std::uint8_t { Sc, Tso, Pso, Armv8, Rc11 };
+
+constexpr std::array<std::string_view, 5> model_names{"sc", "tso", "pso", "armv8", "rc11"};
+
+constexpr std::string_view name_of(Model model) { return model_names.at(static_cast<std::size_t>(model)); }
+
+constexpr Model default_model(Architecture architecture) {
+  if (architecture == Architecture::C) return Model::Rc11;
+  return architecture == Architecture::AArch64 ? Model::Armv8 : Model::Tso;
+}
+
+/// Does the model give the architecture's instructions a meaning?
+constexpr bool applies(Model model, Architecture architecture) {
+  return model <= Model::Pso || model == default_model(architecture);
+}
+
+constexpr bool has_store_buffers(Model model) { return model == Model::Tso || model == Model::Pso; }
 
 }  // namespace weft::hw::memory

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "hw/memory/terms.h"
@@ -75,5 +76,24 @@ struct Unfolding {
 
 /// One for each thread. They point into the test. Throws InputError if a thread is too large.
 std::vector<Unfolding> unfold(const Test& test);
+
+/// The part of program order that the model preserves: for each node, the events on its path that must be done before
+/// it. Only under RC11 is a fence a step; elsewhere it just orders the accesses around it.
+std::vector<Events> preserved_order(const Unfolding& thread, Model model, Architecture architecture);
+
+/// The one width at which each location is accessed. The test must outlive it.
+class Widths {
+ public:
+  explicit Widths(const Test& test) : test_(test), widths_(test.locations.size()) {}
+
+  /// Throws InputError if another access to the location has another width, or its declaration does not fit.
+  void add(const Node& access);
+  /// What each location holds at the start.
+  std::vector<Value> initial_values() const;
+
+ private:
+  const Test& test_;
+  std::vector<std::optional<Width>> widths_;
+};
 
 }  // namespace weft::hw::memory

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "hw/schedule/checker.h"
+#include "hw/schedule/schedule.h"
 
 namespace weft::hw::schedule {
 namespace {

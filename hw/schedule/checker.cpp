@@ -1,10 +1,10 @@
-#include "hw/schedule/checker.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
 #include <tuple>
+
+#include "hw/schedule/schedule.h"
 
 namespace weft::hw::schedule {
 namespace {

@@ -1,7 +1,5 @@
 // A greedy dispatcher as a System. Each step starts one task, so the last level of the search holds the makespans.
 
-#include "hw/schedule/choices.h"
-
 #include <algorithm>
 #include <new>
 #include <stdexcept>
@@ -9,7 +7,8 @@
 #include "explorer/backends/cpu/path.h"
 #include "explorer/backends/cpu/search.h"
 #include "explorer/threads.h"
-#include "hw/schedule/checker.h"
+#include "hw/schedule/anomalies.h"
+#include "hw/schedule/schedule.h"
 #include "hw/schedule/timetable.h"
 
 namespace weft::hw::schedule {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "hw/schedule/bounds.h"
-#include "hw/schedule/checker.h"
+#include "hw/schedule/schedule.h"
 #include "hw/schedule/timetable.h"
 
 namespace weft::hw::schedule {

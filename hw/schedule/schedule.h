@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "hw/schedule/task_graph.h"
@@ -28,5 +30,11 @@ using Schedule = std::vector<Slot>;
 inline Time makespan(const Schedule& schedule) {
   return schedule.empty() ? 0 : std::ranges::max(schedule, {}, &Slot::finish).finish;
 }
+
+/// The first rule that the schedule breaks. This shares no code with anything that makes schedules.
+std::optional<std::string> find_flaw(const TaskGraph& graph, Machine machine, const Schedule& schedule);
+
+/// Every schedule passes here before it is shown. Throws std::logic_error.
+Schedule checked(const TaskGraph& graph, Machine machine, Schedule schedule);
 
 }  // namespace weft::hw::schedule

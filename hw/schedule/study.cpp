@@ -1,12 +1,11 @@
 #include "hw/schedule/study.h"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "explorer/threads.h"
 #include "hw/schedule/bounds.h"
-#include "hw/schedule/checker.h"
+#include "hw/schedule/schedule.h"
 
 namespace weft::hw::schedule {
 namespace {

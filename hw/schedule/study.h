@@ -13,7 +13,6 @@
 
 #include "explorer/control.h"
 #include "hw/schedule/anomalies.h"
-#include "hw/schedule/choices.h"
 #include "hw/schedule/greedy.h"
 #include "hw/schedule/incumbent.h"
 #include "hw/schedule/optimum/portfolio.h"

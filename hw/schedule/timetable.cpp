@@ -4,7 +4,6 @@
 #include <ranges>
 #include <set>
 #include <tuple>
-#include <utility>
 
 namespace weft::hw::schedule {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "hw/topology/rules.h"
+#include "hw/topology/routing.h"
 
 namespace weft::hw::topology {
 namespace {

@@ -5,9 +5,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "hw/topology/cut_bounds.h"
-#include "hw/topology/cut_search.h"
-#include "hw/topology/tree_cut.h"
 #include "smt/solver.h"
 
 namespace weft::hw::topology {

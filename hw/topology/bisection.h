@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "explorer/control.h"
@@ -30,5 +31,29 @@ Bisection bisect(const Network& network, const explorer::Control& control);
 
 /// Closes the gap between the bounds with Z3 alone.
 void close_gap(const Network& network, Bisection& bisection, const explorer::Control& control);
+
+/// The narrowest cut, by dynamic programming, if the network is a tree but for parallel links.
+std::optional<Cut> tree_cut(const Network& network);
+
+/// Throws std::logic_error if the sides are not halves.
+Cut cut_of(const Network& network, std::vector<bool> side);
+
+/// A narrow cut, by Fiduccia and Mattheyses' moves from many starts. It ends early at one of width `goal`.
+Cut search_cut(const Network& network, std::uint32_t goal, const explorer::Control& control);
+
+// Lower bounds on the bisection width.
+//
+// Those by flow are Leighton's: send a unit from each terminal to each other one. A bisection into a and b terminals
+// carries 2ab units, so it has at least 2ab/c links if none carries more than c. Any routes will do, and the more
+// evenly they load the links, the better the bound.
+
+/// By shortest paths. It meets the width of meshes, tori, hypercubes and complete graphs.
+std::uint32_t shortest_flow_bound(const Network& network, const explorer::Control& control);
+
+/// By paths that avoid the links loaded so far, for a fixed amount of work or until it reaches `goal`.
+std::uint32_t balanced_flow_bound(const Network& network, std::uint32_t goal, const explorer::Control& control);
+
+/// `bound`, or one more if the degrees allow no cut of its parity.
+std::uint32_t with_parity(const Network& network, std::uint32_t bound);
 
 }  // namespace weft::hw::topology

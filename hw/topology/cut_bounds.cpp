@@ -1,11 +1,10 @@
-#include "hw/topology/cut_bounds.h"
-
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 #include <vector>
 
 #include "hw/graph.h"
+#include "hw/topology/bisection.h"
 
 namespace weft::hw::topology {
 namespace {

@@ -1,5 +1,3 @@
-#include "hw/topology/cut_search.h"
-
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -11,6 +9,7 @@
 #include <utility>
 
 #include "hw/graph.h"
+#include "hw/topology/bisection.h"
 
 namespace weft::hw::topology {
 namespace {

@@ -4,9 +4,7 @@
 #include <stdexcept>
 
 #include "hw/graph.h"
-#include "hw/topology/any_jam.h"
 #include "hw/topology/routes.h"
-#include "hw/topology/simple_jam.h"
 
 namespace weft::hw::topology {
 namespace {

@@ -56,4 +56,12 @@ struct Deadlock {
 /// Any terminal may send to any other at any time, and a packet that arrives is taken. Throws InputError.
 Deadlock find_deadlock(Routing& routing, Switching switching, const explorer::Control& control);
 
+/// A jam of packets that each lie in the channel that they were injected into, and none of which it can do without.
+/// Empty if there is none, or if stopped. It needs no search, and it is a jam under any switching.
+Jam find_simple_jam(Routing& routing, const explorer::Control& control);
+
+/// Settles a routing whose dependencies have a cycle, considering every place that a packet can get to and, in a
+/// wormhole network, every length. Sets `jam` if it finds one.
+Deadlock::Finding find_any_jam(Routing& routing, Switching switching, const explorer::Control& control, Jam& jam);
+
 }  // namespace weft::hw::topology

@@ -1,5 +1,3 @@
-#include "hw/topology/rules.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "hw/topology/routing.h"
 
 namespace weft::hw::topology {
 namespace {

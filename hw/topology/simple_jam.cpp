@@ -1,10 +1,9 @@
-#include "hw/topology/simple_jam.h"
-
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
 #include "hw/graph.h"
+#include "hw/topology/deadlock.h"
 #include "hw/topology/routes.h"
 
 namespace weft::hw::topology {

@@ -6,14 +6,13 @@
 #include <array>
 #include <map>
 #include <memory>
-#include <optional>
 #include <set>
 #include <utility>
 
 #include "base/char_cursor.h"
 #include "base/diagnostic.h"
 #include "base/numbers.h"
-#include "hw/topology/rules.h"
+#include "hw/topology/routing.h"
 
 namespace weft::hw::topology {
 namespace {

@@ -1,11 +1,9 @@
-#include "hw/topology/tree_cut.h"
-
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
 #include "hw/graph.h"
-#include "hw/topology/cut_search.h"
+#include "hw/topology/bisection.h"
 
 namespace weft::hw::topology {
 namespace {

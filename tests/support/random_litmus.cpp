@@ -7,7 +7,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "hw/memory/reader.h"
+#include "hw/memory/test.h"
 #include "support/random.h"
 
 namespace weft::test {

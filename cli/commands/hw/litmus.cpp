@@ -11,7 +11,7 @@
 #include "cli/common/resource_options.h"
 #include "cli/common/supervisor.h"
 #include "explorer/memory.h"
-#include "hw/memory/reader.h"
+#include "hw/memory/test.h"
 #include "reports/check/text.h"
 #include "reports/hw/litmus/report.h"
 

@@ -13,7 +13,6 @@
 #include "cli/common/output.h"
 #include "cli/common/resource_options.h"
 #include "cli/common/supervisor.h"
-#include "hw/pipeline/assembly/spelling.h"
 #include "reports/check/text.h"
 #include "reports/hw/pipeline/report.h"
 

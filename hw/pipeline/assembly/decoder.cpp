@@ -7,7 +7,6 @@
 
 #include "base/spelling.h"
 #include "hw/pipeline/assembly/opcodes.h"
-#include "hw/pipeline/assembly/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {

@@ -1,29 +1,33 @@
-#include "hw/pipeline/assembly/dialect.h"
+#include <ranges>
 
 #include "base/spelling.h"
 #include "hw/pipeline/assembly/opcodes.h"
-#include "hw/pipeline/assembly/spelling.h"
+#include "hw/pipeline/assembly/program.h"
 
 namespace weft::hw::pipeline {
 namespace {
+
+auto instructions_of(auto& program) {
+  return program.blocks | std::views::transform(&Block::instructions) | std::views::join;
+}
 
 struct Habits {
   bool dollars = false;  ///< it is for a real assembler, and not from a textbook
   bool odd_doubles = false;
   bool names_at = false;
   bool reads_hi_lo = false;
+  bool doublewords = false;
 };
 
 Habits habits_of(const Program& program) {
   Habits habits;
-  for (const Block& block : program.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      habits.reads_hi_lo |= instruction.reads.has(Register::Hi) || instruction.reads.has(Register::Lo);
-      for (const Operand& operand : instruction.operands) {
-        habits.dollars |= operand.reg_text.starts_with('$');
-        habits.names_at |= operand.reg == Register::At && operand.reg_text.starts_with('$');
-        habits.odd_doubles |= operand.is_double && operand.reg && number_of(*operand.reg) % 2 == 1;
-      }
+  for (const Instruction& instruction : instructions_of(program)) {
+    habits.doublewords |= instruction.mnemonic.starts_with("dadd") || instruction.mnemonic.starts_with("dsub");
+    habits.reads_hi_lo |= instruction.reads.has(Register::Hi) || instruction.reads.has(Register::Lo);
+    for (const Operand& operand : instruction.operands) {
+      habits.dollars |= operand.reg_text.starts_with('$');
+      habits.names_at |= operand.reg == Register::At && operand.reg_text.starts_with('$');
+      habits.odd_doubles |= operand.is_double && operand.reg && number_of(*operand.reg) % 2 == 1;
     }
   }
   return habits;
@@ -72,43 +76,32 @@ void complete_registers(Program& program) {
   const Habits habits = habits_of(program);
   const bool mips = program.isa == Isa::Mips;
   program.paired_doubles = mips && !habits.odd_doubles;
-  // To a 32-bit assembler, `ld $t0` loads $t0 and $t1.
-  bool doublewords = false;
-  for (const Block& block : program.blocks) {
-    for (const Instruction& instruction : block.instructions)
-      doublewords |= instruction.mnemonic.starts_with("dadd") || instruction.mnemonic.starts_with("dsub");
-  }
-  for (Block& block : program.blocks) {
-    for (Instruction& instruction : block.instructions) {
-      const bool integer_pair = mips && habits.dollars && !doublewords &&
-                                among(instruction.mnemonic, "ld sd mtc1.d mfc1.d") &&
-                                instruction.type != Class::FpLoad && instruction.type != Class::FpStore;
-      instruction.pseudo = integer_pair || (instruction.pseudo && (!mips || habits.dollars));
-      // These matter only to a program that looks.
-      if (mips && instruction.pseudo && habits.names_at) instruction.writes.add(Register::At);
-      if (habits.reads_hi_lo && (instruction.type == Class::Multiply || instruction.type == Class::Divide))
-        instruction.writes = instruction.writes | Registers{Register::Hi, Register::Lo};
-      instruction.implicit = instruction.reads | instruction.writes;
-      add_operands(instruction, program.paired_doubles, integer_pair);
-    }
+  for (Instruction& instruction : instructions_of(program)) {
+    // To a 32-bit assembler, `ld $t0` loads $t0 and $t1.
+    const bool integer_pair = mips && habits.dollars && !habits.doublewords &&
+                              among(instruction.mnemonic, "ld sd mtc1.d mfc1.d") && instruction.type != Class::FpLoad &&
+                              instruction.type != Class::FpStore;
+    instruction.pseudo = integer_pair || (instruction.pseudo && (!mips || habits.dollars));
+    // These matter only to a program that looks.
+    if (mips && instruction.pseudo && habits.names_at) instruction.writes.add(Register::At);
+    if (habits.reads_hi_lo && (instruction.type == Class::Multiply || instruction.type == Class::Divide))
+      instruction.writes = instruction.writes | Registers{Register::Hi, Register::Lo};
+    instruction.implicit = instruction.reads | instruction.writes;
+    add_operands(instruction, program.paired_doubles, integer_pair);
   }
 }
 
 Registers registers_used(const Program& program) {
   Registers used;
-  for (const Block& block : program.blocks) {
-    for (const Instruction& instruction : block.instructions) used = used | instruction.reads | instruction.writes;
-  }
+  for (const Instruction& instruction : instructions_of(program)) used = used | instruction.reads | instruction.writes;
   return used;
 }
 
 std::string spell_like(const Program& program, Register reg) {
-  for (const Block& block : program.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      for (const Operand& operand : instruction.operands) {
-        if (operand.written && operand.reg && is_float(*operand.reg) == is_float(reg))
-          return spell(program.isa, reg, operand.reg_text);
-      }
+  for (const Instruction& instruction : instructions_of(program)) {
+    for (const Operand& operand : instruction.operands) {
+      if (operand.written && operand.reg && is_float(*operand.reg) == is_float(reg))
+        return spell(program.isa, reg, operand.reg_text);
     }
   }
   return spell(program.isa, reg);

@@ -11,6 +11,7 @@
 
 #include "base/diagnostic.h"
 #include "hw/pipeline/assembly/instruction.h"
+#include "hw/pipeline/assembly/statements.h"
 
 namespace weft::hw::pipeline {
 
@@ -69,5 +70,38 @@ void require_labels(const Program& program);
 
 /// A register as `instruction` spells it.
 std::string name_in(const Program& program, const Instruction& instruction, Register reg);
+
+/// Where control may go. A jump through a register may go to the instruction after any call, and to any label whose
+/// address is taken. A return does only the first, as long as just calls and loads set the return address. Code in
+/// other files returns at once.
+class ControlFlow {
+ public:
+  explicit ControlFlow(const Program& program);
+
+  /// The blocks to which the branch, jump or call that ends `block` may lead.
+  std::vector<std::size_t> targets(const Block& block) const;
+  bool returns(const Block& block) const;
+
+ private:
+  const Program& program_;
+  std::vector<std::size_t> entry_points_;
+  std::vector<std::size_t> return_points_;
+  bool computes_return_address_ = false;
+};
+
+// What only the whole of a file shows.
+
+/// By how the registers are spelt.
+Isa guess_isa(std::span<const Statement> statements);
+
+/// Adds to what each instruction reads and writes: its operands, the other halves of pairs, and what an assembler
+/// overwrites unasked.
+void complete_registers(Program& program);
+
+/// All that any instruction reads or writes.
+Registers registers_used(const Program& program);
+
+/// A register in the style of the program's others.
+std::string spell_like(const Program& program, Register reg);
 
 }  // namespace weft::hw::pipeline

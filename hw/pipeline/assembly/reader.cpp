@@ -7,10 +7,8 @@
 
 #include "base/spelling.h"
 #include "hw/pipeline/assembly/decoder.h"
-#include "hw/pipeline/assembly/dialect.h"
 #include "hw/pipeline/assembly/opcodes.h"
 #include "hw/pipeline/assembly/program.h"
-#include "hw/pipeline/assembly/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {

@@ -5,7 +5,6 @@
 #include "base/char_cursor.h"
 #include "base/spelling.h"
 #include "hw/pipeline/assembly/registers.h"
-#include "hw/pipeline/assembly/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {

@@ -6,8 +6,11 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/spelling.h"
 
 namespace weft::hw::pipeline {
+
+constexpr bool is_name_character(char c) { return in_word(c) || c == '.' || c == '$'; }
 
 struct Statement {
   enum class Kind : std::uint8_t {

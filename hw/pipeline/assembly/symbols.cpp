@@ -6,7 +6,6 @@
 
 #include "base/numbers.h"
 #include "base/spelling.h"
-#include "hw/pipeline/assembly/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {

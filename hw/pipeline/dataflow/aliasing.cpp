@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "hw/pipeline/assembly/spelling.h"
+#include "base/spelling.h"
 #include "hw/pipeline/dataflow/counter.h"
 
 namespace weft::hw::pipeline {

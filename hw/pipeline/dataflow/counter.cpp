@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "hw/pipeline/assembly/spelling.h"
+#include "base/spelling.h"
 #include "hw/pipeline/dataflow/values.h"
 
 namespace weft::hw::pipeline {

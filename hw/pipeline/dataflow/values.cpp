@@ -1,6 +1,6 @@
 #include "hw/pipeline/dataflow/values.h"
 
-#include "hw/pipeline/assembly/spelling.h"
+#include "base/spelling.h"
 
 namespace weft::hw::pipeline {
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "hw/pipeline/dataflow/flow.h"
+#include "hw/pipeline/assembly/program.h"
 #include "hw/pipeline/hazards/scoreboard.h"
 
 namespace weft::hw::pipeline {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "hw/pipeline/hazards/dependences.h"
+#include "hw/pipeline/hazards/hazard.h"
 #include "hw/pipeline/hazards/timetable.h"
 #include "hw/pipeline/scheduler/problem.h"
 

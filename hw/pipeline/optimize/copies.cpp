@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/spelling.h"
 #include "hw/pipeline/assembly/decoder.h"
-#include "hw/pipeline/assembly/spelling.h"
 #include "hw/pipeline/dataflow/values.h"
 #include "hw/pipeline/optimize/writer.h"
 

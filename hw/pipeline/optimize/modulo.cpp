@@ -7,7 +7,7 @@
 
 #include "hw/graph.h"
 #include "hw/pipeline/dataflow/counter.h"
-#include "hw/pipeline/hazards/dependences.h"
+#include "hw/pipeline/hazards/hazard.h"
 
 namespace weft::hw::pipeline {
 namespace {

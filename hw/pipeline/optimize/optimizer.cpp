@@ -1,14 +1,67 @@
 #include "hw/pipeline/optimize/optimizer.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <map>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "hw/pipeline/hazards/verification.h"
-#include "hw/pipeline/optimize/joint.h"
+#include "hw/pipeline/optimize/block_problem.h"
 
 namespace weft::hw::pipeline {
 namespace {
+
+/// Blocks that fall through to each other, as one problem. Each starts once the one before has issued, and waits for
+/// its results. Dependences that skip a block are left out, so its least length is a lower bound.
+class JointProblem {
+ public:
+  /// None of the blocks may be empty.
+  JointProblem(std::span<const BlockProblem* const> blocks, const Machine& machine, Aliasing& aliasing)
+      : problem_{machine.units} {
+    std::vector<Operation>& operations = problem_.operations;
+    std::vector<Edge>& edges = problem_.edges;
+    const BlockProblem* before = nullptr;
+    for (const BlockProblem* const block : blocks) {
+      // An operation that uses nothing marks where a block may start.
+      const std::size_t mark = operations.size();
+      const std::size_t start = mark + 1;
+      if (before != nullptr) {
+        for (std::size_t i = starts_.back(); i < mark; ++i)
+          edges.push_back({i, mark, operations[i].tail + machine.bubbles(before->block())});
+        for (const Arc& arc : dependences_across(before->block(), block->block(), machine, aliasing)) {
+          const BlockProblem::Seat from = before->seat(arc.from);
+          const BlockProblem::Seat to = block->seat(arc.to);
+          edges.push_back(
+              {starts_.back() + from.operation, start + to.operation, arc.dependence.gap + from.offset - to.offset});
+        }
+      }
+      operations.emplace_back();
+      for (const Operation& operation : block->problem().operations) {
+        edges.push_back({mark, operations.size(), 0});
+        operations.push_back(operation);
+      }
+      for (const Edge& edge : block->problem().edges) edges.push_back({start + edge.from, start + edge.to, edge.gap});
+      starts_.push_back(start);
+      before = block;
+    }
+    starts_.push_back(operations.size() + 1);
+  }
+
+  const Problem& problem() const { return problem_; }
+  /// The times of the n-th block, from its own first issue.
+  Times part(const Times& times, std::size_t n) const {
+    Times own(&times[starts_[n]], &times[starts_[n + 1] - 2] + 1);
+    const int first = std::ranges::min(own);
+    for (int& time : own) time -= first;
+    return own;
+  }
+
+ private:
+  Problem problem_;
+  std::vector<std::size_t> starts_;  ///< of each block's operations, and of the end
+};
 
 struct Search {
   BlockProblem block;

@@ -5,8 +5,7 @@
 #include <ranges>
 #include <utility>
 
-#include "hw/pipeline/assembly/dialect.h"
-#include "hw/pipeline/dataflow/flow.h"
+#include "hw/pipeline/assembly/program.h"
 
 namespace weft::hw::pipeline {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdlib>
 
 #include "hw/pipeline/assembly/decoder.h"
-#include "hw/pipeline/assembly/dialect.h"
+#include "hw/pipeline/assembly/program.h"
 #include "hw/pipeline/dataflow/counter.h"
 #include "hw/pipeline/optimize/writer.h"
 

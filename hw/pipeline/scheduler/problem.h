@@ -2,7 +2,6 @@
 
 // Scheduling with precedences and reservation tables. Nothing here knows of instructions.
 
-#include <cstddef>
 #include <functional>
 #include <optional>
 #include <vector>

@@ -8,10 +8,9 @@
 #include <tuple>
 #include <utility>
 
-#include "hw/schedule/optimum/narrowing.h"
-#include "hw/schedule/optimum/packing.h"
 #include "hw/schedule/optimum/space.h"
 #include "hw/schedule/optimum/strategy.h"
+#include "hw/schedule/optimum/windows.h"
 
 namespace weft::hw::schedule {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <utility>
 
-#include "hw/schedule/optimum/local_search.h"
 #include "hw/schedule/optimum/space.h"
+#include "hw/schedule/optimum/strategy.h"
 #include "hw/schedule/timetable.h"
 
 namespace weft::hw::schedule {

@@ -1,11 +1,10 @@
-#include "hw/schedule/optimum/branch_and_bound.h"
-
 #include <atomic>
 #include <deque>
 #include <mutex>
 #include <optional>
 #include <utility>
 
+#include "hw/schedule/optimum/strategy.h"
 #include "hw/schedule/optimum/walk.h"
 
 namespace weft::hw::schedule {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "hw/schedule/greedy.h"
-#include "hw/schedule/optimum/local_search.h"
+#include "hw/schedule/optimum/strategy.h"
 
 namespace weft::hw::schedule {
 namespace {

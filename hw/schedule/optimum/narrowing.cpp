@@ -1,6 +1,6 @@
-#include "hw/schedule/optimum/narrowing.h"
-
 #include <algorithm>
+
+#include "hw/schedule/optimum/windows.h"
 
 namespace weft::hw::schedule {
 

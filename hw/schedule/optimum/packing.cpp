@@ -1,8 +1,8 @@
-#include "hw/schedule/optimum/packing.h"
-
 #include <algorithm>
 #include <bit>
 #include <span>
+
+#include "hw/schedule/optimum/windows.h"
 
 namespace weft::hw::schedule {
 namespace {

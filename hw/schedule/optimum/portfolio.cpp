@@ -2,20 +2,84 @@
 
 #include "hw/schedule/optimum/portfolio.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <utility>
+#include <vector>
 
+#include "explorer/threads.h"
 #include "hw/schedule/greedy.h"
-#include "hw/schedule/optimum/branch_and_bound.h"
-#include "hw/schedule/optimum/local_search.h"
-#include "hw/schedule/optimum/time_sharing.h"
-#include "hw/schedule/optimum/z3_search.h"
+#include "hw/schedule/optimum/strategy.h"
 
 namespace weft::hw::schedule {
 namespace {
 
 using namespace std::chrono_literals;
+
+constexpr std::chrono::milliseconds turn_length{2};
+
+/// Divides the time of all threads among strategies, in fixed shares.
+class TimeSharing {
+ public:
+  using Seconds = std::chrono::duration<double>;
+
+  /// The strategy starts once it is owed `saved`, and only while `board` is open.
+  void add(const Board& board, std::unique_ptr<Strategy> strategy, double share, Seconds saved = {}) {
+    entries_.push_back({&board, std::move(strategy), share, saved / share});
+  }
+
+  /// Every thread asks `over` between turns. An exception on one ends all.
+  void run(std::size_t threads, const std::function<bool()>& over) {
+    if (entries_.empty()) return;
+    const std::function<bool()> failed_or_over = [&] { return failed_ || over(); };
+    explorer::on_threads(threads, [&](std::size_t count) {
+      tbb::parallel_for(
+          std::size_t{0}, count, [&](std::size_t thread) { serve(thread, failed_or_over); }, tbb::simple_partitioner());
+    });
+  }
+
+ private:
+  struct Entry {
+    const Board* board;
+    std::unique_ptr<Strategy> strategy;
+    double share;
+    Seconds used;  ///< divided by the share
+  };
+
+  void serve(std::size_t thread, const std::function<bool()>& over) try {
+    Random random(thread + 1);
+    while (!over()) {
+      Entry& entry = next();
+      const Turn::Clock::time_point start = Turn::Clock::now();
+      if (!entry.board->is_open(entry.board->lower()) || !entry.strategy->work({over, start + turn_length, random}))
+        continue;
+      const std::scoped_lock lock(mutex_);
+      entry.used += (Turn::Clock::now() - start - turn_length) / entry.share;
+    }
+  } catch (...) {
+    failed_ = true;
+    throw;
+  }
+
+  /// A turn is charged in advance, so that threads spread out.
+  Entry& next() {
+    const std::scoped_lock lock(mutex_);
+    Entry& entry = *std::ranges::min_element(entries_, {}, &Entry::used);
+    entry.used += turn_length / entry.share;
+    return entry;
+  }
+
+  std::mutex mutex_;
+  std::vector<Entry> entries_;
+  std::atomic<bool> failed_ = false;
+};
 
 /// Gallops up from the bound, then bisects.
 void refute_by_windows(Board& board) {

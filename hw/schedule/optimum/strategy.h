@@ -3,6 +3,7 @@
 #include <bit>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "hw/schedule/optimum/problem.h"
+#include "hw/schedule/optimum/space.h"
 
 namespace weft::hw::schedule {
 
@@ -67,5 +69,37 @@ class ConcurrentQueue {
   std::mutex mutex_;
   std::vector<Work> items_;
 };
+
+/// Simulated annealing on the order of tasks and their processors. It finds schedules and proves nothing.
+std::unique_ptr<Strategy> annealing(Board& board, const Problem& problem);
+
+/// Schedules the graph backward and forward in turn, each time in the order that the last pass ended its tasks.
+std::unique_ptr<Strategy> justification(Board& board);
+
+enum class Aim : std::uint8_t {
+  BelowBest,  ///< failure proves the best schedule optimal
+  NearBound,  ///< tight deadlines prune more and guide better
+};
+
+/// Searches one tree to its end, on as many threads as come, and then takes up the next target.
+std::unique_ptr<Strategy> exhaustive_search(Board& board, const Problem& problem, SpaceFactory spaces, Aim aim,
+                                            std::size_t threads);
+
+/// Short searches in random orders, which are not held up by one early mistake.
+std::unique_ptr<Strategy> restarting_search(Board& board, const Problem& problem, SpaceFactory spaces);
+
+enum class Encoding : std::uint8_t { Differences, TimeIndexed };
+
+/// The encoding that suits the instance, and about how many clauses it takes.
+struct EncodingPlan {
+  Encoding encoding;
+  std::size_t size;
+};
+
+/// Nothing if the instance is too large for either.
+std::optional<EncodingPlan> plan_encoding(const Problem& problem, Time target);
+
+/// Asks Z3 for a schedule shorter than the best, until there is none.
+std::unique_ptr<Strategy> z3_search(Board& board, Encoding encoding);
 
 }  // namespace weft::hw::schedule

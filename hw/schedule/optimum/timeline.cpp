@@ -2,17 +2,98 @@
 // can and no sooner than the task before it.
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
 #include <random>
+#include <span>
 #include <tuple>
 #include <utility>
+#include <vector>
 
-#include "hw/schedule/optimum/dead_ends.h"
 #include "hw/schedule/optimum/space.h"
 #include "hw/schedule/optimum/strategy.h"
+#include "hw/schedule/task_graph.h"
 #include "hw/schedule/timetable.h"
 
 namespace weft::hw::schedule {
 namespace {
+
+constexpr std::size_t chains_in_a_shard = std::size_t{1} << 14U;
+constexpr std::size_t words_in_a_shard = std::size_t{1} << 19U;  // 256 MiB in all
+constexpr int longest_search = 200;
+
+/// Partial schedules without delays that could not be completed, shared by all threads and all targets. One that has
+/// started the same tasks, and is nowhere ahead of one of these, cannot be completed either. When full, it forgets.
+class DeadEnds {
+ public:
+  /// How a processor stands when the next task can start.
+  struct Lane {
+    Time left = 0;  ///< from when it is free until the target
+    Task task = 0;  ///< what runs until then, if anything waits for it
+  };
+  static constexpr Task no_task = -1;
+
+  /// The sets of all are equally long, as are the lanes, which come in the order that they are free.
+  struct Partial {
+    std::span<const std::uint64_t> started;
+    std::uint64_t hash;  ///< of that set
+    std::span<const Lane> lanes;
+  };
+
+  void add(const Partial& partial) {
+    Shard& shard = shard_of(partial);
+    const std::scoped_lock lock(shard.mutex);
+    const std::size_t size = 1 + partial.started.size() + (2 * partial.lanes.size());
+    if (shard.chains.empty() || shard.words.size() + size > words_in_a_shard) {
+      shard.chains.assign(chains_in_a_shard, 0);
+      shard.words.assign(1, 0);
+    }
+    std::uint32_t& chain = shard.chains[partial.hash % chains_in_a_shard];
+    shard.words.push_back(chain);
+    chain = static_cast<std::uint32_t>(shard.words.size() - 1);
+    shard.words.insert(shard.words.end(), partial.started.begin(), partial.started.end());
+    for (const Lane& lane : partial.lanes) {
+      shard.words.push_back(lane.left);
+      shard.words.push_back(lane.task);
+    }
+  }
+
+  /// `left_after` has, for each task started, the time from its end to the target.
+  bool covers(const Partial& partial, std::span<const Time> left_after) {
+    // Whatever completes `partial` would complete the record, if there each processor and each result comes as early.
+    const auto is_ahead = [&](const std::uint64_t* record) {
+      return std::ranges::all_of(partial.lanes, [&](const Lane& lane) {
+        const auto left = static_cast<Time>(*record++);
+        const auto task = static_cast<Task>(*record++);
+        return left >= lane.left && (task == no_task || left >= std::min(left_after[task], partial.lanes.front().left));
+      });
+    };
+    Shard& shard = shard_of(partial);
+    const std::scoped_lock lock(shard.mutex);
+    if (shard.chains.empty()) return false;
+    std::uint64_t at = shard.chains[partial.hash % chains_in_a_shard];
+    for (int tried = 0; at != 0 && tried < longest_search; ++tried, at = shard.words[at]) {
+      const std::uint64_t* const set = &shard.words[at + 1];
+      if (std::equal(partial.started.begin(), partial.started.end(), set) && is_ahead(set + partial.started.size()))
+        return true;
+    }
+    return false;
+  }
+
+ private:
+  /// A record is the position of the next in its chain, the set, and two words for each lane.
+  struct Shard {
+    std::mutex mutex;
+    std::vector<std::uint32_t> chains;
+    std::vector<std::uint64_t> words;
+  };
+
+  Shard& shard_of(const Partial& partial) { return shards_[partial.hash >> 58U]; }
+
+  std::array<Shard, 64> shards_;
+};
 
 /// What all timelines of a problem share.
 struct Lore {

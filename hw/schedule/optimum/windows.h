@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "hw/schedule/optimum/problem.h"
@@ -56,6 +55,79 @@ struct Windows {
   std::vector<std::array<Time, 2>> cells;
   std::vector<Processor> homes;
   std::vector<std::array<Task, 2>> sequenced;  ///< pairs on one processor, in the order decided
+};
+
+/// Shrinks windows by what precedence, delays and each processor's own tasks imply.
+class Narrowing {
+ public:
+  Narrowing(const Problem& problem, const Problem& mirror) : problems_{&problem, &mirror}, reach_(problem.size()) {}
+
+  /// Until nothing changes. A task with one processor left is assigned to it. False if one has none.
+  bool narrow(Windows& windows);
+  /// That task.
+  Task culprit() const { return culprit_; }
+
+ private:
+  /// A task that is assigned, with margins as seen from one side.
+  struct Resident {
+    Time head;
+    Time duration;
+    Time tail;
+    Task task;
+  };
+  /// The residents whose tails are at least `tail` cannot all be done before `finish`.
+  struct Block {
+    Time tail;
+    Time finish;
+  };
+  /// The two least heads of a task, on different processors.
+  struct Reach {
+    Time first = never;
+    Time second = never;
+    Processor where = 0;
+  };
+
+  bool sweep(Windows& windows, Side side);
+  bool narrow_task(Windows& windows, Side side, Task task);
+  void survey(const Windows& windows, Side side);
+  Time head_after_inputs(const Windows& windows, Side side, Task task, Processor column);
+  Time head_after_blocks(const Resident& task, Processor column) const;
+
+  std::array<const Problem*, 2> problems_;
+  std::vector<std::vector<Resident>> residents_;  ///< for each column, by head
+  std::vector<std::vector<Block>> blocks_;
+  std::vector<Reach> reach_;
+  LocalWork local_;
+  std::vector<LocalWork::Input> inputs_;
+  Time target_ = 0;
+  bool changed_ = false;
+  Task culprit_ = 0;
+};
+
+/// Tells whether the processors can hold all the work, given the time that each must waste.
+class Packing {
+ public:
+  explicit Packing(const TaskGraph& graph) : graph_(graph) {}
+
+  bool fits(const Windows& windows);
+
+ private:
+  struct Item {
+    Time deadline;
+    Time duration;
+    bool assigned;
+  };
+
+  /// The most work that the processor can take, or less than 0 if it cannot take even its own.
+  Time capacity(const Windows& windows, Processor column, Side side);
+  Time largest_sum(Time limit);
+  /// The least total time before the processors' first tasks, or after their last, which are all different tasks.
+  Time idle_at_edge(const Windows& windows, Side side);
+
+  const TaskGraph& graph_;
+  std::vector<Item> items_;
+  std::vector<std::uint64_t> sums_;  ///< a bit for each
+  std::vector<Time> costs_;
 };
 
 }  // namespace weft::hw::schedule

@@ -1,8 +1,7 @@
-#include "hw/schedule/optimum/z3_search.h"
-
 #include <mutex>
 
 #include "hw/schedule/optimum/encoding.h"
+#include "hw/schedule/optimum/strategy.h"
 
 namespace weft::hw::schedule {
 namespace {

@@ -5,7 +5,6 @@
 #include "reports/format/json_parts.h"
 #include "reports/format/page.h"
 #include "reports/hw/litmus/report.h"
-#include "reports/hw/litmus/words.h"
 #include "reports/words.h"
 
 namespace weft::reports {

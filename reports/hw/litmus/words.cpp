@@ -1,10 +1,10 @@
-#include "reports/hw/litmus/words.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <array>
 #include <vector>
+
+#include "reports/hw/litmus/report.h"
 
 namespace weft::reports {
 namespace {

@@ -3,7 +3,6 @@
 #include "reports/format/json_parts.h"
 #include "reports/format/page.h"
 #include "reports/hw/pipeline/report.h"
-#include "reports/hw/pipeline/words.h"
 
 namespace weft::reports {
 

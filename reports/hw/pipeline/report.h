@@ -1,6 +1,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "hw/pipeline/study.h"
 #include "reports/format/terminal.h"
@@ -11,5 +13,29 @@ namespace weft::reports {
 std::string to_text(const hw::pipeline::Study& study, bool show_assembly, const Terminal& terminal);
 std::string to_json(const hw::pipeline::Study& study);
 std::string to_page(const hw::pipeline::Study& study);
+
+// What the text, the JSON and the page say alike about a pipeline.
+
+std::string_view name_of(hw::pipeline::HazardKind kind);
+std::string_view name_of(hw::pipeline::Outcome outcome);
+
+/// `9 cycles, 5 instructions, 0 stalls, CPI 1.80`, or the like for a verdict.
+std::string headline_of(const hw::pipeline::Study& study);
+std::string describe(const hw::pipeline::Machine& machine);
+/// The figures and assumptions beyond the headline, a sentence each.
+std::vector<std::string> notes_of(const hw::pipeline::Study& study);
+
+/// `MEM to EX`
+std::string describe(const hw::pipeline::Encounter::Bypass& bypass, const hw::pipeline::Machine& machine);
+/// What gets the machine past a hazard, or what would spare it the stall.
+std::string cure_of(const hw::pipeline::Encounter& encounter, const hw::pipeline::Machine& machine);
+std::string explain(const hw::pipeline::Violation& violation);
+std::string path_of(const hw::pipeline::Violation& violation);
+/// What sets the initiation interval.
+std::string limit_of(const hw::pipeline::Overlap& overlap);
+
+/// Its label, or else its line.
+std::string title_of(const hw::pipeline::Block& block);
+double cpi_of(const hw::pipeline::Run& run);
 
 }  // namespace weft::reports

@@ -6,7 +6,6 @@
 
 #include "reports/format/aligned.h"
 #include "reports/hw/pipeline/report.h"
-#include "reports/hw/pipeline/words.h"
 
 namespace weft::reports {
 

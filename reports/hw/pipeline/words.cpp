@@ -1,10 +1,9 @@
-#include "reports/hw/pipeline/words.h"
-
 #include <fmt/format.h>
 
 #include <array>
 
 #include "reports/format/terminal.h"
+#include "reports/hw/pipeline/report.h"
 
 namespace weft::reports {
 

@@ -1,5 +1,3 @@
-#include "reports/hw/schedule/gantt.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "base/source.h"
 #include "base/spelling.h"
+#include "reports/hw/schedule/report.h"
 
 namespace weft::reports {
 namespace {

@@ -3,7 +3,6 @@
 #include "reports/format/json_parts.h"
 #include "reports/format/page.h"
 #include "reports/hw/schedule/report.h"
-#include "reports/hw/schedule/words.h"
 #include "reports/words.h"
 
 namespace weft::reports {

@@ -4,9 +4,7 @@
 #include <array>
 #include <map>
 
-#include "reports/hw/schedule/gantt.h"
 #include "reports/hw/schedule/report.h"
-#include "reports/hw/schedule/words.h"
 
 namespace weft::reports {
 namespace {

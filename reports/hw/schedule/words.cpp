@@ -1,6 +1,6 @@
-#include "reports/hw/schedule/words.h"
-
 #include <fmt/format.h>
+
+#include "reports/hw/schedule/report.h"
 
 namespace weft::reports {
 

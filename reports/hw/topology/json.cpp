@@ -6,7 +6,6 @@
 #include "reports/format/json_parts.h"
 #include "reports/format/page.h"
 #include "reports/hw/topology/report.h"
-#include "reports/hw/topology/words.h"
 #include "reports/words.h"
 
 namespace weft::reports {

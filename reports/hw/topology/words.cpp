@@ -1,5 +1,3 @@
-#include "reports/hw/topology/words.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,6 +5,7 @@
 #include <array>
 
 #include "reports/format/terminal.h"
+#include "reports/hw/topology/report.h"
 
 namespace weft::reports {
 namespace {

@@ -1,9 +1,8 @@
-#include "hw/cache/formulas.h"
-
 #include <gmock/gmock.h>
 
 #include <vector>
 
+#include "hw/cache/analysis.h"
 #include "hw/cache/banks.h"
 
 namespace weft::hw::cache {

@@ -11,7 +11,7 @@
 #include "hw/memory/fences.h"
 #include "hw/memory/machine.h"
 #include "properties/check.h"
-#include "reports/hw/litmus/words.h"
+#include "reports/hw/litmus/report.h"
 #include "support/random.h"
 #include "support/random_litmus.h"
 #include "support/refusal.h"

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "hw/pipeline/support.h"
-#include "reports/hw/pipeline/words.h"
+#include "reports/hw/pipeline/report.h"
 
 namespace weft::hw::pipeline {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <set>
 
-#include "hw/schedule/checker.h"
-#include "hw/schedule/choices.h"
+#include "hw/schedule/anomalies.h"
+#include "hw/schedule/schedule.h"
 #include "hw/schedule/speedup.h"
 #include "hw/schedule/timetable.h"
 #include "support/random.h"

@@ -8,11 +8,11 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "hw/schedule/checker.h"
 #include "hw/schedule/greedy.h"
 #include "hw/schedule/optimum/encoding.h"
 #include "hw/schedule/optimum/portfolio.h"
 #include "hw/schedule/optimum/walk.h"
+#include "hw/schedule/schedule.h"
 #include "support/random.h"
 #include "support/task_graphs.h"
 

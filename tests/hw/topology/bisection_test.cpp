@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "hw/topology/cut_bounds.h"
-#include "hw/topology/cut_search.h"
 #include "random_network.h"
 
 namespace weft::hw::topology {

@@ -10,7 +10,7 @@
 
 #include "all_traffic.h"
 #include "hw/topology/analysis.h"
-#include "hw/topology/rules.h"
+#include "hw/topology/routing.h"
 #include "random_network.h"
 #include "support/refusal.h"
 
