@@ -110,15 +110,15 @@ Linearisation linearise(const Execution& execution) {
   Linearisation order;
   for (Events left = all_that(execution, [](const Event&) { return true; }); left != 0;) {
     std::optional<std::size_t> best;
-    const auto awkwardness = [&](std::size_t event) {
+    const auto cost = [&](std::size_t event) {
       const bool stays_in_thread = !order.events.empty() && order.events.back() + 1 == event;
       return std::pair(std::popcount(should[event] & left), !stays_in_thread);
     };
     for (std::size_t i = 0; i < execution.size(); ++i) {
-      if (includes(left, bit(i)) && (must[i] & left) == 0 && (!best || awkwardness(i) < awkwardness(*best))) best = i;
+      if (includes(left, bit(i)) && (must[i] & left) == 0 && (!best || cost(i) < cost(*best))) best = i;
     }
     const std::size_t next = best.value_or(std::countr_zero(left));
-    order.surprises += awkwardness(next).first;
+    order.inversions += cost(next).first;
     order.events.push_back(next);
     left &= ~bit(next);
   }

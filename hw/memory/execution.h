@@ -38,7 +38,7 @@ std::optional<std::size_t> source_of(const Execution& execution, std::size_t rea
 
 struct Linearisation {
   std::vector<std::size_t> events;
-  std::size_t surprises = 0;  ///< events put ahead of one that precedes them in coherence
+  std::size_t inversions = 0;  ///< events put ahead of one that precedes them in coherence
 };
 
 /// An order that follows the program and reads-from, and coherence wherever it can.

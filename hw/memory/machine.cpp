@@ -19,24 +19,24 @@ Machine::Machine(const Test& test, Model model)
     Core& core = cores_.emplace_back(Core{std::move(tree)});
     core.waits = preserved_order(core.tree, model, test.architecture);
     core.inputs = allot(State(core.tree.most_reads));
-    survey(core);
+    summarise_subtrees(core);
   }
   initial_values_ = widths_.initial_values();
 }
 
-void Machine::survey(Core& core) const {
-  core.outlook.resize(core.tree.nodes.size());
-  for (std::size_t id = core.outlook.size(); id-- > 0;) {
+void Machine::summarise_subtrees(Core& core) const {
+  core.summary.resize(core.tree.nodes.size());
+  for (std::size_t id = core.summary.size(); id-- > 0;) {
     const Node& node = core.tree.nodes[id];
-    Outlook& outlook = core.outlook[id];
-    if (is_step(node)) outlook.gate = core.waits[id];
-    outlook.footprint = footprint_of(node);
-    outlook.needs = core.tree.terms.needs(node.term);
-    for (const TermId result : node.results) outlook.needs |= core.tree.terms.needs(result);
+    SubtreeSummary& summary = core.summary[id];
+    if (is_step(node)) summary.gate = core.waits[id];
+    summary.footprint = footprint_of(node);
+    summary.needs = core.tree.terms.needs(node.term);
+    for (const TermId result : node.results) summary.needs |= core.tree.terms.needs(result);
     for (const NodeId child : node.children) {
-      outlook.gate &= core.outlook[child].gate;
-      outlook.needs |= core.outlook[child].needs;
-      outlook.footprint.add(core.outlook[child].footprint);
+      summary.gate &= core.summary[child].gate;
+      summary.needs |= core.summary[child].needs;
+      summary.footprint.add(core.summary[child].footprint);
     }
   }
 }

@@ -44,7 +44,7 @@ class Machine : public explorer::System {
   /// mixed sizes.
   std::optional<Ending> ending(StateView state) const;
   /// How far the run to a finished state departs from an interleaving. The least makes the plainest witness.
-  virtual std::size_t surprises(StateView state) const = 0;
+  virtual std::size_t inversions(StateView state) const = 0;
   /// `path` leads from the initial state to a finished one.
   virtual std::vector<Witness::Step> explain(std::span<const State> path) const = 0;
 
@@ -63,16 +63,16 @@ class Machine : public explorer::System {
     }
   };
   /// Of a node and all below it.
-  struct Outlook {
+  struct SubtreeSummary {
     Events gate = ~Events{0};  ///< what every step there waits for
     Events needs = 0;          ///< the reads whose values are used there
     Footprint footprint;
   };
   struct Core {
     Unfolding tree;
-    std::vector<Events> waits;     ///< for each node
-    std::vector<Outlook> outlook;  ///< likewise
-    std::size_t inputs = 0;        ///< where in a state its values start
+    std::vector<Events> waits;            ///< for each node
+    std::vector<SubtreeSummary> summary;  ///< likewise
+    std::size_t inputs = 0;               ///< where in a state its values start
   };
   struct Move {
     std::size_t thread = 0;
@@ -121,7 +121,7 @@ class Machine : public explorer::System {
   class Runner;
 
   bool is_step(const Node& node) const;
-  void survey(Core& core) const;
+  void summarise_subtrees(Core& core) const;
   void check_guessed_widths(StateView state) const;
 
   const Test& test_;
@@ -133,7 +133,7 @@ class Machine : public explorer::System {
   State start_;
 };
 
-/// The test must outlive it. Unless it `explains`, it may not count surprises. Throws InputError.
+/// The test must outlive it. Unless it `explains`, it may not count inversions. Throws InputError.
 std::unique_ptr<Machine> reordering_machine(const Test& test, Model model, bool explains);
 std::unique_ptr<Machine> rc11_machine(const Test& test);
 

@@ -18,7 +18,7 @@ namespace {
 
 /// The finished state to make a witness of. The least is taken, so threads have no part in the choice.
 struct Candidate {
-  std::size_t surprises = 0;
+  std::size_t inversions = 0;
   State state;
   std::size_t depth = 0;
 
@@ -43,7 +43,7 @@ struct Findings final : explorer::Observer {
       states.emplace(shown(*ending), meets_condition);
       const bool is_asked = test.asks_about(meets_condition);
       if (!is_asked && !ending->race) continue;
-      const Candidate candidate{explains ? machine.surprises(state) : 0, lts::copy_of(state), depth};
+      const Candidate candidate{explains ? machine.inversions(state) : 0, lts::copy_of(state), depth};
       if (is_asked) keep_least(asked, candidate);
       if (ending->race) keep_least(racy, candidate);
     }
@@ -123,7 +123,7 @@ Observation Outcomes::observation() const {
   return meeting() == states.size() ? Observation::Always : Observation::Sometimes;
 }
 
-bool Outcomes::bears_out(Quantifier quantifier) const {
+bool Outcomes::claim_holds(Quantifier quantifier) const {
   return has_asked_outcome == (quantifier == Quantifier::Exists);
 }
 

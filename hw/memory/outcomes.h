@@ -36,7 +36,7 @@ struct Outcomes {
   std::size_t meeting() const;
   Observation observation() const;
   /// Is the test's claim, with its quantifier, true?
-  bool bears_out(Quantifier quantifier) const;
+  bool claim_holds(Quantifier quantifier) const;
 };
 
 /// Every final state that the model allows; or none, if the Control stopped the search. It is stopped, too, when memory

@@ -32,7 +32,7 @@ class Rc11Machine final : public Machine {
     released_ = allot(State(threads_.size()));
   }
 
-  std::size_t surprises(StateView state) const override { return linearise(execution(state)).surprises; }
+  std::size_t inversions(StateView state) const override { return linearise(execution(state)).inversions; }
 
   std::vector<Witness::Step> explain(std::span<const State> path) const override {
     const StateView state = path.back();

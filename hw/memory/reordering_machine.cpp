@@ -16,30 +16,30 @@ class ReorderingMachine final : public Machine {
   ReorderingMachine(const Test& test, Model model, bool explains)
       : Machine(test, model),
         memory_(allot(State(initial_values().begin(), initial_values().end()))),
-        surprises_(explains ? std::optional(allot(State(1))) : std::nullopt) {}
+        inversions_(explains ? std::optional(allot(State(1))) : std::nullopt) {}
 
-  std::size_t surprises(StateView state) const override { return surprises_ ? state[*surprises_] : 0; }
+  std::size_t inversions(StateView state) const override { return inversions_ ? state[*inversions_] : 0; }
 
   std::vector<Step> explain(std::span<const State> path) const override {
-    Story story{.last_write = std::vector<std::optional<std::size_t>>(test().locations.size())};
+    WitnessBuilder builder{.last_write = std::vector<std::optional<std::size_t>>(test().locations.size())};
     for (std::size_t i = 1; i < path.size(); ++i) {
       const Move move = move_between(path[i - 1], path[i]);
-      if (node(move).is_access()) tell(story, path[i - 1], move);
+      if (node(move).is_access()) tell(builder, path[i - 1], move);
     }
     // A step can overtake one that is told later.
-    for (std::size_t i = 0; i < story.steps.size(); ++i) {
-      Step& step = story.steps[i];
-      for (std::size_t& overtaken : step.overtakes) overtaken = story.told.at({step.thread, overtaken});
-      if (step.is_forwarded && step.source) step.source = story.told.at({step.thread, *step.source});
+    for (std::size_t i = 0; i < builder.steps.size(); ++i) {
+      Step& step = builder.steps[i];
+      for (std::size_t& overtaken : step.overtakes) overtaken = builder.first_steps.at({step.thread, overtaken});
+      if (step.is_forwarded && step.source) step.source = builder.first_steps.at({step.thread, *step.source});
     }
-    return std::move(story.steps);
+    return std::move(builder.steps);
   }
 
  private:
-  struct Story {
+  struct WitnessBuilder {
     std::vector<Step> steps;
-    std::map<std::pair<std::size_t, std::size_t>, std::size_t> told;  ///< the first step, by thread and node
-    std::vector<std::optional<std::size_t>> last_write;               ///< by location
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> first_steps;  ///< the first step, by thread and node
+    std::vector<std::optional<std::size_t>> last_write;                      ///< by location
   };
 
   void perform(StateView state, Move move, Successors& successors) const override {
@@ -49,7 +49,7 @@ class ReorderingMachine final : public Machine {
     const std::span<Word> next = advance(state, move, value, successors);
     if (next.empty()) return;
     if (step.kind == Node::Kind::Write) next[memory_ + step.location] = static_cast<Word>(value);
-    if (surprises_ && step.is_access()) next[*surprises_] += overtaken_by(state, move).size();
+    if (inversions_ && step.is_access()) next[*inversions_] += overtaken_by(state, move).size();
     forget(next, move.thread);
   }
 
@@ -102,8 +102,8 @@ class ReorderingMachine final : public Machine {
   void forget(std::span<Word> state, std::size_t thread) const {
     const Core& core = cores()[thread];
     const Node& furthest = tip(state, thread);
-    Events needed = furthest.is_last() ? core.outlook[tip_id(state, thread)].needs : 0;
-    for (const NodeId child : furthest.children) needed |= core.outlook[child].needs;
+    Events needed = furthest.is_last() ? core.summary[tip_id(state, thread)].needs : 0;
+    for (const NodeId child : furthest.children) needed |= core.summary[child].needs;
     for (const NodeId id : furthest.guards) {
       const Events needs = core.tree.terms.needs(core.tree.nodes[id].term);
       if (!includes(done(state, thread), needs)) needed |= needs;
@@ -133,32 +133,33 @@ class ReorderingMachine final : public Machine {
   }
 
   /// Leaves nodes in `overtakes`, and in the source of a forwarded read.
-  void tell(Story& story, StateView state, Move move) const {
+  void tell(WitnessBuilder& builder, StateView state, Move move) const {
     const Node& access = node(move);
     Step step = step_of(move, value_of(state, move));
     step.overtakes = overtaken_by(state, move);
     for (const std::size_t id : step.overtakes) {
-      if (!has_store_buffers(model()) || !story.told.try_emplace({move.thread, id}, story.steps.size()).second)
+      if (!has_store_buffers(model()) ||
+          !builder.first_steps.try_emplace({move.thread, id}, builder.steps.size()).second)
         continue;
       const Move store{move.thread, static_cast<NodeId>(id)};
-      story.steps.emplace_back(step_of(store, value_of(state, store))).kind = Step::Kind::Buffer;
+      builder.steps.emplace_back(step_of(store, value_of(state, store))).kind = Step::Kind::Buffer;
     }
-    const auto [first, is_new] = story.told.try_emplace({move.thread, move.node}, story.steps.size());
+    const auto [first, is_new] = builder.first_steps.try_emplace({move.thread, move.node}, builder.steps.size());
     if (access.kind == Node::Kind::Read) {
       step.is_forwarded = is_pending(state, {move.thread, access.previous_write});
-      step.source = step.is_forwarded ? access.previous_write : story.last_write[access.location];
+      step.source = step.is_forwarded ? access.previous_write : builder.last_write[access.location];
     } else {
-      story.last_write[access.location] = story.steps.size();
+      builder.last_write[access.location] = builder.steps.size();
       if (!is_new) {
         step.kind = Step::Kind::Drain;
         step.source = first->second;
       }
     }
-    story.steps.push_back(std::move(step));
+    builder.steps.push_back(std::move(step));
   }
 
   std::size_t memory_;
-  std::optional<std::size_t> surprises_;
+  std::optional<std::size_t> inversions_;
 };
 
 }  // namespace

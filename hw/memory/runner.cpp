@@ -16,7 +16,7 @@ namespace weft::hw::memory {
 /// their next steps do. Runs are finite, so every finished state is still reached.
 class Machine::Runner final : public explorer::Replayer {
  public:
-  explicit Runner(const Machine& machine) : machine_(machine), prospects_(machine.cores_.size()) {}
+  explicit Runner(const Machine& machine) : machine_(machine), footprints_(machine.cores_.size()) {}
 
   explorer::Expansion start() override;
   explorer::Expansion expand(lts::States batch) override;
@@ -31,7 +31,7 @@ class Machine::Runner final : public explorer::Replayer {
  private:
   using Threads = std::uint32_t;
 
-  struct Prospect {
+  struct ThreadFootprints {
     std::vector<NodeId> ready;
     Footprint next;    ///< of those
     Footprint future;  ///< of all that the thread may yet do
@@ -43,7 +43,7 @@ class Machine::Runner final : public explorer::Replayer {
   explorer::Expansion expansion();
 
   const Machine& machine_;
-  std::vector<Prospect> prospects_;
+  std::vector<ThreadFootprints> footprints_;
   Successors successors_;
   std::vector<lts::Edge> edges_;
   std::vector<std::uint8_t> moved_;
@@ -66,7 +66,7 @@ explorer::Expansion Machine::Runner::expand(lts::States batch) {
   for (std::uint32_t parent = 0; parent < batch.size(); ++parent) {
     const StateView state = batch[parent];
     Threads running = 0;
-    for (std::size_t thread = 0; thread < prospects_.size(); ++thread) {
+    for (std::size_t thread = 0; thread < footprints_.size(); ++thread) {
       if (machine_.tip(state, thread).is_last()) continue;
       running |= Threads{1} << thread;
       look_ahead(state, thread);
@@ -74,7 +74,7 @@ explorer::Expansion Machine::Runner::expand(lts::States batch) {
     const std::size_t before = edges_.size();
     for (Threads rest = persistent_set(running); rest != 0; rest &= rest - 1) {
       const auto thread = static_cast<std::uint32_t>(std::countr_zero(rest));
-      for (const NodeId id : prospects_[thread].ready) {
+      for (const NodeId id : footprints_[thread].ready) {
         machine_.perform(state, {thread, id}, successors_);
         edges_.resize(successors_.size() / state.size(), {parent, lts::StepId{(thread << 16U) | id}});
       }
@@ -91,32 +91,32 @@ explorer::Expansion Machine::Runner::expansion() {
 void Machine::Runner::look_ahead(StateView state, std::size_t thread) {
   const Core& core = machine_.cores_[thread];
   const Node& tip = machine_.tip(state, thread);
-  Prospect& prospect = prospects_[thread];
-  prospect.ready.clear();
-  prospect.next = prospect.future = {};
+  ThreadFootprints& footprints = footprints_[thread];
+  footprints.ready.clear();
+  footprints.next = footprints.future = {};
   for (const NodeId id : tip.events) {
     const Node& event = core.tree.nodes[id];
     if (!event.is_access() || includes(done(state, thread), event.bit())) continue;
-    prospect.future.add(footprint_of(event));
-    if (includes(done(state, thread), core.waits[id])) prospect.ready.push_back(id);
+    footprints.future.add(footprint_of(event));
+    if (includes(done(state, thread), core.waits[id])) footprints.ready.push_back(id);
   }
   for (const NodeId child : tip.children) look_below(state, thread, child);
-  for (const NodeId id : prospect.ready) prospect.next.add(machine_.exposure(core.tree.nodes[id]));
+  for (const NodeId id : footprints.ready) footprints.next.add(machine_.exposure(core.tree.nodes[id]));
 }
 
 void Machine::Runner::look_below(StateView state, std::size_t thread, NodeId id) {
   const Core& core = machine_.cores_[thread];
   const Node& node = core.tree.nodes[id];
   const Events past = done(state, thread);
-  Prospect& prospect = prospects_[thread];
+  ThreadFootprints& footprints = footprints_[thread];
   const bool is_decided = node.kind == Node::Kind::Guard && includes(past, core.tree.terms.needs(node.term));
   if (is_decided && machine_.evaluate(state, thread, node.term) == 0) return;
-  if (!includes(past, core.outlook[id].gate)) {
-    prospect.future.add(core.outlook[id].footprint);
+  if (!includes(past, core.summary[id].gate)) {
+    footprints.future.add(core.summary[id].footprint);
     return;
   }
-  prospect.future.add(footprint_of(node));
-  if (machine_.is_step(node) && includes(past, core.waits[id])) prospect.ready.push_back(id);
+  footprints.future.add(footprint_of(node));
+  if (machine_.is_step(node) && includes(past, core.waits[id])) footprints.ready.push_back(id);
   for (const NodeId child : node.children) look_below(state, thread, child);
 }
 
@@ -125,10 +125,10 @@ Machine::Runner::Threads Machine::Runner::persistent_set(Threads running) const 
   for (Threads seeds = running; seeds != 0 && !std::has_single_bit(best); seeds &= seeds - 1) {
     Threads set = seeds & -seeds;
     for (Threads open = set; open != 0 && std::popcount(set) < std::popcount(best);) {
-      const Footprint next = prospects_[std::countr_zero(open)].next;
+      const Footprint next = footprints_[std::countr_zero(open)].next;
       open &= open - 1;
       for (Threads others = running & ~set; others != 0; others &= others - 1) {
-        if (!next.conflicts(prospects_[std::countr_zero(others)].future)) continue;
+        if (!next.conflicts(footprints_[std::countr_zero(others)].future)) continue;
         set |= others & -others;
         open |= others & -others;
       }
@@ -142,8 +142,8 @@ explorer::Evaluation Machine::Runner::evaluate(lts::PropertyId /*property*/, lts
   hits_.clear();
   for (std::uint32_t i = 0; i < batch.size(); ++i) {
     std::size_t ended = 0;
-    while (ended < prospects_.size() && machine_.tip(batch[i], ended).is_last()) ++ended;
-    if (ended == prospects_.size()) hits_.push_back({i});
+    while (ended < footprints_.size() && machine_.tip(batch[i], ended).is_last()) ++ended;
+    if (ended == footprints_.size()) hits_.push_back({i});
   }
   return {hits_};
 }
@@ -167,7 +167,7 @@ lts::FlawDescription Machine::Runner::describe_failure(lts::PropertyId /*propert
 
 lts::Datum Machine::Runner::describe_state(StateView state) {
   lts::Datum accesses{.kind = lts::Datum::Kind::Record};
-  for (std::size_t thread = 0; thread < prospects_.size(); ++thread)
+  for (std::size_t thread = 0; thread < footprints_.size(); ++thread)
     accesses.parts.push_back(
         {.label = fmt::format("P{}", thread), .scalar = std::int64_t{std::popcount(done(state, thread))}});
   return accesses;

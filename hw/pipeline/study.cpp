@@ -60,7 +60,7 @@ void reorder(Study& result, const Request& request, const Stopped& stopped) {
   check_written(program, result.machine,
                 write_assembly(program, result.machine, result.schedule, Nops::EveryEmptyCycle));
   result.assembly = write_assembly(program, result.machine, result.schedule, request.nops);
-  std::vector<Leg> path;
+  std::vector<PathStep> path;
   for (const Block& block : result.blocks) path.push_back(order_of(block, result.schedule[block.index]));
   result.optimized_pass = simulate(program, result.machine, path);
   result.outcome = optimized.cycles == optimized.lower_bound ? Outcome::Optimal : Outcome::NearOptimal;
@@ -69,7 +69,7 @@ void reorder(Study& result, const Request& request, const Stopped& stopped) {
 
 void overlap(Study& result, const Stopped& stopped) {
   const auto with = [&](Renaming renaming) {
-    Overlap found = overlap_rounds(*result.program, *result.loop, result.machine, renaming, stopped);
+    ModuloSchedule found = modulo_schedule(*result.program, *result.loop, result.machine, renaming, stopped);
     if (found.interval != found.lower_bound) result.outcome = Outcome::Incomplete;
     return found;
   };
@@ -84,7 +84,7 @@ Study::LoopTotal total_of(const Study& result, std::int64_t trips) {
   if (unrolling.peeled > 0 && result.optimized) {
     total.peeled_cycles = result.schedule[loop.index - 1].length() + result.schedule[loop.index].lead_in;
   } else if (unrolling.peeled > 0) {
-    const std::vector path{Leg::as_written(result.program->blocks[loop.index - 1])};
+    const std::vector path{PathStep::as_written(result.program->blocks[loop.index - 1])};
     const Run run = simulate(*result.program, result.machine, path);
     total.peeled_cycles = run.rows.back().enters[result.machine.execute] - result.machine.execute;
   }

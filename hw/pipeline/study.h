@@ -50,8 +50,8 @@ struct Study {
     std::int64_t cycles = 0;
   };
   struct Modulo {
-    Overlap renamed;
-    Overlap unrenamed;
+    ModuloSchedule renamed;
+    ModuloSchedule unrenamed;
   };
 
   Outcome outcome = Outcome::Analysed;

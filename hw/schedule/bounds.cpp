@@ -12,22 +12,22 @@ Time divide_up(Time amount, std::size_t parts) {
 }
 
 /// Work that grows at unit rate over each of several intervals.
-class Ramps {
+class WorkProfile {
  public:
   void add(Time begin, Time length) {
     if (length <= 0) return;
-    bends_.emplace_back(begin, 1);
-    bends_.emplace_back(begin + length, -1);
+    rate_changes_.emplace_back(begin, 1);
+    rate_changes_.emplace_back(begin + length, -1);
   }
 
   /// Calls `action(time, work until then)` wherever the rate changes.
   template <class Action>
   void sweep(Action action) {
-    std::ranges::sort(bends_);
+    std::ranges::sort(rate_changes_);
     Time before = 0;
     Time work = 0;
     Time rate = 0;
-    for (const auto& [time, change] : bends_) {
+    for (const auto& [time, change] : rate_changes_) {
       work += rate * (time - std::exchange(before, time));
       rate += change;
       action(time, work);
@@ -35,12 +35,12 @@ class Ramps {
   }
 
  private:
-  std::vector<std::pair<Time, Time>> bends_;
+  std::vector<std::pair<Time, Time>> rate_changes_;
 };
 
 /// However early the tasks run, what is left of them at any time must still be spread over the processors.
 Time finish_of(const TaskGraph& graph, std::size_t processors, const TaskSet& tasks, std::span<const Time> heads) {
-  Ramps done;
+  WorkProfile done;
   Time work = 0;
   for (std::size_t task = tasks.find_first(); task != TaskSet::npos; task = tasks.find_next(task)) {
     done.add(heads[task], graph.durations()[task]);
@@ -53,7 +53,7 @@ Time finish_of(const TaskGraph& graph, std::size_t processors, const TaskSet& ta
 
 /// Where an overloaded interval may begin: if there are too many to try, after the most idleness.
 std::vector<Time> interval_starts(const TaskGraph& graph, std::size_t processors, std::span<const Time> heads) {
-  Ramps done;
+  WorkProfile done;
   for (const Task task : graph.order()) done.add(heads[task], graph.duration(task));
   std::vector<std::pair<Time, Time>> idle_before;
   done.sweep(
@@ -116,7 +116,7 @@ bool overloaded(const TaskGraph& graph, std::size_t processors, std::span<const 
   if (std::ranges::any_of(graph.order(), [&](Task t) { return heads[t] + graph.duration(t) + tails[t] > target; }))
     return true;
   return std::ranges::any_of(interval_starts(graph, processors, heads), [&](Time begin) {
-    Ramps inside;
+    WorkProfile inside;
     for (const Task task : graph.order()) {
       const Time duration = graph.duration(task);
       inside.add(std::max(begin, target - tails[task] - duration), std::min(duration, heads[task] + duration - begin));

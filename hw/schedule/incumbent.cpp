@@ -21,7 +21,7 @@ Optimum Incumbent::best() const {
   return best_;
 }
 
-void Incumbent::offer(Schedule schedule, Maker maker) {
+void Incumbent::offer(Schedule schedule, FoundBy found_by) {
   if (makespan(schedule) >= upper()) return;
   schedule = tidied(graph_, machine_.processors, checked(graph_, machine_, std::move(schedule)));
   schedule = checked(graph_, machine_, std::move(schedule));
@@ -29,7 +29,7 @@ void Incumbent::offer(Schedule schedule, Maker maker) {
   if (makespan(schedule) >= best_.makespan) return;
   best_.makespan = makespan(schedule);
   best_.schedule = std::move(schedule);
-  best_.maker = maker;
+  best_.found_by = found_by;
   publish();
 }
 

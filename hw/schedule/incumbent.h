@@ -20,13 +20,13 @@ enum class Proof : std::uint8_t {
 };
 
 /// What made a schedule.
-enum class Maker : std::uint8_t { Greedy, LocalSearch, BranchAndBound, Z3, FewerProcessors };
+enum class FoundBy : std::uint8_t { Greedy, LocalSearch, BranchAndBound, Z3, FewerProcessors };
 
 /// What is known of the optimum: it lies between the bound and the schedule's makespan.
 struct Optimum {
   Schedule schedule;
   Time makespan = never;
-  Maker maker = Maker::Greedy;
+  FoundBy found_by = FoundBy::Greedy;
   Time lower_bound = 0;
   Proof proof = Proof::Work;
 
@@ -48,7 +48,7 @@ class Incumbent {
   Optimum best() const;
 
   // Both throw std::logic_error if the schedule is invalid or the bounds would cross.
-  void offer(Schedule schedule, Maker maker);
+  void offer(Schedule schedule, FoundBy found_by);
   void raise(Time bound, Proof proof);
 
  private:

@@ -29,7 +29,7 @@ Time whole_number(std::string_view text, Span span, std::string_view what) {
 }
 
 /// Gathers tasks and edges, and remembers where the edges stand.
-class Draft {
+class GraphBuilder {
  public:
   void add_task(std::string name, Span span, Time duration) {
     if (names_.size() == max_tasks) throw InputError(span, fmt::format("more tasks than the limit of {}", max_tasks));
@@ -91,7 +91,7 @@ TaskFile read_stg(const Source& source) {
   const Time count = number(head, "the number of tasks");
   rows.erase(rows.begin());
 
-  Draft draft;
+  GraphBuilder builder;
   std::map<Time, Task> tasks;
   for (const Row& row : rows) {
     if (row.size() < 3)
@@ -99,7 +99,7 @@ TaskFile read_stg(const Source& source) {
     const Time id = number(row[0], "a task's number");
     if (const auto [known, is_new] = tasks.try_emplace(id, tasks.size()); !is_new)
       throw InputError(row[0], fmt::format("task {} is on line {} already", id, rows[known->second][0].line()));
-    draft.add_task(std::to_string(id), row[0], number(row[1], "a duration"));
+    builder.add_task(std::to_string(id), row[0], number(row[1], "a duration"));
     if (const Time wanted = number(row[2], "the number of predecessors"); wanted != std::ssize(row) - 3)
       throw InputError(row[2], fmt::format("this announces {} predecessors, but {} follow", wanted, row.size() - 3));
   }
@@ -111,10 +111,10 @@ TaskFile read_stg(const Source& source) {
     for (const Span word : std::span(rows[task]).subspan(3)) {
       const auto from = tasks.find(number(word, "a predecessor"));
       if (from == tasks.end()) throw InputError(word, fmt::format("there is no task {}", word.text()));
-      draft.add_edge({from->second, task}, word);
+      builder.add_edge({from->second, task}, word);
     }
   }
-  return std::move(draft).finish(source);
+  return std::move(builder).finish(source);
 }
 
 std::optional<Time> weight_of(const DotGraph::Attribute& weight, std::string_view what) {
@@ -148,11 +148,11 @@ InputError error_for_weightless(const DotGraph& dot, const DotGraph::Node& node)
 TaskFile read_digraph(const Source& source) {
   const DotGraph dot = read_dot(source, "Weight");
   if (!dot.directed) throw InputError({.file = source.path(), .message = "a task graph must be a 'digraph'"});
-  Draft draft;
+  GraphBuilder builder;
   for (const DotGraph::Node& node : dot.nodes) {
     const std::optional<Time> duration = weight_of(node.attribute, "a duration");
     if (!duration) throw error_for_weightless(dot, node);
-    draft.add_task(node.name.text, node.name.span, *duration);
+    builder.add_task(node.name.text, node.name.span, *duration);
   }
   const bool any_delay =
       std::ranges::any_of(dot.edges, [](const auto& edge) { return edge.attribute.value.has_value(); });
@@ -162,12 +162,12 @@ TaskFile read_digraph(const Source& source) {
     if (!delay && any_delay && warnings.empty())
       warnings.push_back(
           Diagnostic::at(edge.span, "this edge has no Weight, while others do; such edges have no delay"));
-    draft.add_edge({static_cast<Task>(edge.from), static_cast<Task>(edge.to), delay.value_or(0)}, edge.span);
+    builder.add_edge({static_cast<Task>(edge.from), static_cast<Task>(edge.to), delay.value_or(0)}, edge.span);
   }
   for (const auto& warning : {first_ignored_weight(dot.nodes), first_ignored_weight(dot.edges)}) {
     if (warning) warnings.push_back(*warning);
   }
-  return std::move(draft).finish(source, std::move(warnings));
+  return std::move(builder).finish(source, std::move(warnings));
 }
 
 }  // namespace

@@ -21,14 +21,14 @@ Guarantees guarantees_for(const TaskGraph& graph, std::size_t processors) {
   return guarantees;
 }
 
-/// Another processor never makes the optimum longer. `brackets` ascend by processors.
-void exchange_bounds(const std::vector<Incumbent*>& brackets) {
-  for (std::size_t i = 1; i < brackets.size(); ++i) {
-    if (brackets[i - 1]->upper() < brackets[i]->upper())
-      brackets[i]->offer(brackets[i - 1]->best().schedule, Maker::FewerProcessors);
+/// Another processor never makes the optimum longer. `incumbents` ascend by processors.
+void exchange_bounds(const std::vector<Incumbent*>& incumbents) {
+  for (std::size_t i = 1; i < incumbents.size(); ++i) {
+    if (incumbents[i - 1]->upper() < incumbents[i]->upper())
+      incumbents[i]->offer(incumbents[i - 1]->best().schedule, FoundBy::FewerProcessors);
   }
-  for (std::size_t i = brackets.size() - 1; i > 0; --i)
-    brackets[i - 1]->raise(brackets[i]->lower(), Proof::MoreProcessors);
+  for (std::size_t i = incumbents.size() - 1; i > 0; --i)
+    incumbents[i - 1]->raise(incumbents[i]->lower(), Proof::MoreProcessors);
 }
 
 }  // namespace
@@ -51,10 +51,10 @@ std::vector<Greedy> Study::start_from_greedy(Incumbent& incumbent) const {
     all.push_back({rule, checked(graph_, {machine.processors}, list_schedule(graph_, machine.processors, list))});
   if (machine.duplicate)
     all.push_back({Rule::Duplication, checked(graph_, machine, duplicating_schedule(graph_, machine.processors))});
-  for (const Greedy& greedy : all) incumbent.offer(greedy.schedule, Maker::Greedy);
+  for (const Greedy& greedy : all) incumbent.offer(greedy.schedule, FoundBy::Greedy);
   // Long delays can make every greedy schedule worse than using one processor.
   if (incumbent.upper() > graph_.work())
-    incumbent.offer(list_schedule(graph_, 1, graph_.order()), Maker::FewerProcessors);
+    incumbent.offer(list_schedule(graph_, 1, graph_.order()), FoundBy::FewerProcessors);
   return all;
 }
 
@@ -79,7 +79,7 @@ void Study::run(const explorer::Control& control, Clock::time_point deadline) {
     Anomalies anomalies = find_anomalies(graph_, processors, listings_, share_of_time(control, deadline, 1 + later));
     GreedyRange range =
         explore_greedy_choices(graph_, processors, request_.threads, share_of_time(control, deadline, 1 + later));
-    if (range.outcome == GreedyRange::Outcome::Explored) incumbent_.offer(range.best, Maker::Greedy);
+    if (range.outcome == GreedyRange::Outcome::Explored) incumbent_.offer(range.best, FoundBy::Greedy);
     const std::scoped_lock lock(mutex_);
     anomalies_ = std::move(anomalies);
     greedy_range_ = std::move(range);
@@ -90,29 +90,29 @@ void Study::run(const explorer::Control& control, Clock::time_point deadline) {
 void Study::add_smaller_machines(const explorer::Control& control) {
   for (std::size_t processors = 1; processors < request_.machine.processors && !control.stopped(); ++processors) {
     const std::scoped_lock lock(mutex_);
-    Smaller& machine = smaller_.emplace_back(graph_, Machine{processors, request_.machine.duplicate});
+    SmallerMachine& machine = smaller_.emplace_back(graph_, Machine{processors, request_.machine.duplicate});
     machine.list = makespan(start_from_greedy(machine.incumbent).front().schedule);
   }
 }
 
 /// In rounds, so that what an easy machine leaves of its share goes to the hard ones.
 void Study::search(const explorer::Control& control, Clock::time_point deadline) {
-  std::vector<Incumbent*> brackets;
-  brackets.reserve(smaller_.size() + 1);
-  for (Smaller& machine : smaller_) brackets.push_back(&machine.incumbent);
-  brackets.push_back(&incumbent_);
+  std::vector<Incumbent*> incumbents;
+  incumbents.reserve(smaller_.size() + 1);
+  for (SmallerMachine& machine : smaller_) incumbents.push_back(&machine.incumbent);
+  incumbents.push_back(&incumbent_);
   const auto is_open = [](const Incumbent* incumbent) { return !incumbent->closed(); };
   const std::function<bool()> over = share_of_time(control, deadline, 1);
-  exchange_bounds(brackets);
+  exchange_bounds(incumbents);
   for (bool progress = true; progress && !over();) {
-    const auto open = std::ranges::count_if(brackets, is_open);
-    for (auto next = brackets.begin(); next != brackets.end() && !over(); ++next) {
+    const auto open = std::ranges::count_if(incumbents, is_open);
+    for (auto next = incumbents.begin(); next != incumbents.end() && !over(); ++next) {
       if (!is_open(*next)) continue;
-      const auto waiting = std::count_if(next, brackets.end(), is_open);
+      const auto waiting = std::count_if(next, incumbents.end(), is_open);
       search_optimum(**next, request_.solvers, request_.threads, share_of_time(control, deadline, waiting));
-      exchange_bounds(brackets);
+      exchange_bounds(incumbents);
     }
-    progress = request_.solvers != Solvers::None && std::ranges::count_if(brackets, is_open) < open;
+    progress = request_.solvers != Solvers::None && std::ranges::count_if(incumbents, is_open) < open;
   }
 }
 
@@ -127,7 +127,7 @@ Sweep Study::sweep() const {
     sweep.points.push_back({processors, list, best, incumbent.lower(), speedup,
                             speedup / static_cast<double>(processors), law(0), law(1), law(sweep.growth)});
   };
-  for (const Smaller& machine : smaller_) add(machine.incumbent, machine.list);
+  for (const SmallerMachine& machine : smaller_) add(machine.incumbent, machine.list);
   add(incumbent_, makespan(greedy_.front().schedule));
   return sweep;
 }

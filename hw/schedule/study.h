@@ -93,8 +93,8 @@ class Study {
 
  private:
   /// A machine of the sweep.
-  struct Smaller {
-    Smaller(const TaskGraph& graph, Machine machine) : incumbent(graph, machine) {}
+  struct SmallerMachine {
+    SmallerMachine(const TaskGraph& graph, Machine machine) : incumbent(graph, machine) {}
     Incumbent incumbent;
     Time list = 0;
   };
@@ -115,7 +115,7 @@ class Study {
   std::atomic<bool> out_of_time_ = false;
 
   mutable std::mutex mutex_;  ///< for what follows
-  std::deque<Smaller> smaller_;
+  std::deque<SmallerMachine> smaller_;
   Anomalies anomalies_;
   GreedyRange greedy_range_{GreedyRange::Outcome::Stopped};
 };

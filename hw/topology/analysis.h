@@ -35,7 +35,7 @@ struct Analysis {
 
   /// With a routing the question is deadlock, and otherwise the bisection width.
   bool is_complete() const { return deadlock ? deadlock->is_free().has_value() : bisection.is_proven(); }
-  bool jams() const { return deadlock && !deadlock->jam.empty(); }
+  bool deadlocks() const { return deadlock && !deadlock->configuration.empty(); }
 };
 
 /// Throws InputError.

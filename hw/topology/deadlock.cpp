@@ -29,11 +29,11 @@ std::size_t add_dependencies(const Routes& routes, Dependencies& dependencies) {
 }
 
 /// Sends the packets through an empty network, by the routing alone.
-bool replays(Routing& routing, const Jam& jam) {
+bool replays(Routing& routing, const Configuration& configuration) {
   std::vector<bool> taken(routing.channels().size());
-  std::vector<std::size_t> hops(jam.size());
-  for (const std::size_t mover : moves_of(jam)) {
-    const auto& [destination, path, length, waits, times] = jam[mover];
+  std::vector<std::size_t> hops(configuration.size());
+  for (const std::size_t mover : moves_of(configuration)) {
+    const auto& [destination, path, length, waits, times] = configuration[mover];
     const std::size_t hop = hops[mover]++;
     const Node source = routing.channels()[path.front()].from;
     const auto& choices = hop == 0 ? routing.first(source, destination) : routing.next(path[hop - 1], destination);
@@ -42,7 +42,7 @@ bool replays(Routing& routing, const Jam& jam) {
     taken[path[hop]] = true;
     if (hop >= length) taken[path[hop - length]] = false;
   }
-  return !jam.empty() && std::ranges::all_of(jam, [&](const Packet& packet) {
+  return !configuration.empty() && std::ranges::all_of(configuration, [&](const Packet& packet) {
     return packet.times.size() == packet.path.size() && !packet.waits.empty() &&
            packet.waits == routing.next(packet.path.back(), packet.destination) &&
            std::ranges::all_of(packet.waits, [&](ChannelId channel) { return taken[channel]; });
@@ -51,10 +51,10 @@ bool replays(Routing& routing, const Jam& jam) {
 
 }  // namespace
 
-std::vector<std::size_t> moves_of(const Jam& jam) {
+std::vector<std::size_t> moves_of(const Configuration& configuration) {
   std::vector<std::size_t> moves;
-  for (std::size_t mover = 0; mover < jam.size(); ++mover) {
-    for (const std::size_t time : jam[mover].times) {
+  for (std::size_t mover = 0; mover < configuration.size(); ++mover) {
+    for (const std::size_t time : configuration[mover].times) {
       moves.resize(std::max(moves.size(), time + 1));
       moves[time] = mover;
     }
@@ -84,9 +84,11 @@ Deadlock find_deadlock(Routing& routing, Switching switching, const explorer::Co
     result.finding = Finding::Acyclic;
     return result;
   }
-  result.jam = find_simple_jam(routing, control);
-  result.finding = result.jam.empty() ? find_any_jam(routing, switching, control, result.jam) : Finding::Jams;
-  if (result.finding == Finding::Jams && !replays(routing, result.jam)) throw std::logic_error("a jam does not replay");
+  result.configuration = find_simple_deadlock(routing, control);
+  result.finding = result.configuration.empty() ? find_any_deadlock(routing, switching, control, result.configuration)
+                                                : Finding::Deadlocks;
+  if (result.finding == Finding::Deadlocks && !replays(routing, result.configuration))
+    throw std::logic_error("a jam does not replay");
   return result;
 }
 

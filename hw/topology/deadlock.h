@@ -24,10 +24,10 @@ struct Packet {
 };
 
 /// Packets, in the order of their injection, that end up waiting only for channels that they hold.
-using Jam = std::vector<Packet>;
+using Configuration = std::vector<Packet>;
 
 /// For each hop in turn, the packet that makes it.
-std::vector<std::size_t> moves_of(const Jam& jam);
+std::vector<std::size_t> moves_of(const Configuration& configuration);
 
 /// For each channel, in order, those that a packet in it may ask for next.
 using Dependencies = std::vector<std::vector<ChannelId>>;
@@ -37,18 +37,18 @@ struct Deadlock {
     Acyclic,    ///< free: the dependencies have no cycle
     Drains,     ///< free: they have, but no set of channels can be held by packets that wait only for that set
     Refuted,    ///< free: Z3 shows that the packets of such a set would overlap
-    Jams,       ///< not free
-    Unreached,  ///< open: there are jams, but no way into one was found
+    Deadlocks,  ///< not free
+    Unreached,  ///< open: there are deadlocks, but no way into one was found
     TooLarge,   ///< open
     Stopped,    ///< open
   };
 
   Finding finding = Finding::Stopped;
-  Jam jam;                    ///< it has been replayed
-  Dependencies dependencies;  ///< empty if they were not all found
+  Configuration configuration;  ///< it has been replayed
+  Dependencies dependencies;    ///< empty if they were not all found
 
   std::optional<bool> is_free() const {
-    return finding <= Finding::Jams ? std::optional(finding != Finding::Jams) : std::nullopt;
+    return finding <= Finding::Deadlocks ? std::optional(finding != Finding::Deadlocks) : std::nullopt;
   }
   std::size_t count_dependencies() const;
 };
@@ -56,12 +56,13 @@ struct Deadlock {
 /// Any terminal may send to any other at any time, and a packet that arrives is taken. Throws InputError.
 Deadlock find_deadlock(Routing& routing, Switching switching, const explorer::Control& control);
 
-/// A jam of packets that each lie in the channel that they were injected into, and none of which it can do without.
-/// Empty if there is none, or if stopped. It needs no search, and it is a jam under any switching.
-Jam find_simple_jam(Routing& routing, const explorer::Control& control);
+/// A deadlock of packets that each lie in the channel that they were injected into, and none of which it can do
+/// without. Empty if there is none, or if stopped. It needs no search, and it is a deadlock under any switching.
+Configuration find_simple_deadlock(Routing& routing, const explorer::Control& control);
 
 /// Settles a routing whose dependencies have a cycle, considering every place that a packet can get to and, in a
-/// wormhole network, every length. Sets `jam` if it finds one.
-Deadlock::Finding find_any_jam(Routing& routing, Switching switching, const explorer::Control& control, Jam& jam);
+/// wormhole network, every length. Sets `configuration` if it finds one.
+Deadlock::Finding find_any_deadlock(Routing& routing, Switching switching, const explorer::Control& control,
+                                    Configuration& configuration);
 
 }  // namespace weft::hw::topology

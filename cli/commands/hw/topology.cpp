@@ -76,7 +76,7 @@ class TopologyCommand {
     if (!report_.empty()) write_output(report_, reports::to_page(analysis));
     if (!dependencies_.empty()) write_dependencies(analysis);
     print(stdout, json_ ? reports::to_json(analysis) : reports::to_text(analysis, terminal_of(stdout)));
-    if (analysis.jams()) return ExitCode::Violated;
+    if (analysis.deadlocks()) return ExitCode::Violated;
     return analysis.is_complete() ? ExitCode::Success : ExitCode::Incomplete;
   }
 

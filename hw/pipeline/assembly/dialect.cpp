@@ -11,7 +11,7 @@ auto instructions_of(auto& program) {
   return program.blocks | std::views::transform(&Block::instructions) | std::views::join;
 }
 
-struct Habits {
+struct Dialect {
   bool dollars = false;  ///< it is for a real assembler, and not from a textbook
   bool odd_doubles = false;
   bool names_at = false;
@@ -19,18 +19,18 @@ struct Habits {
   bool doublewords = false;
 };
 
-Habits habits_of(const Program& program) {
-  Habits habits;
+Dialect dialect_of(const Program& program) {
+  Dialect dialect;
   for (const Instruction& instruction : instructions_of(program)) {
-    habits.doublewords |= instruction.mnemonic.starts_with("dadd") || instruction.mnemonic.starts_with("dsub");
-    habits.reads_hi_lo |= instruction.reads.has(Register::Hi) || instruction.reads.has(Register::Lo);
+    dialect.doublewords |= instruction.mnemonic.starts_with("dadd") || instruction.mnemonic.starts_with("dsub");
+    dialect.reads_hi_lo |= instruction.reads.has(Register::Hi) || instruction.reads.has(Register::Lo);
     for (const Operand& operand : instruction.operands) {
-      habits.dollars |= operand.reg_text.starts_with('$');
-      habits.names_at |= operand.reg == Register::At && operand.reg_text.starts_with('$');
-      habits.odd_doubles |= operand.is_double && operand.reg && number_of(*operand.reg) % 2 == 1;
+      dialect.dollars |= operand.reg_text.starts_with('$');
+      dialect.names_at |= operand.reg == Register::At && operand.reg_text.starts_with('$');
+      dialect.odd_doubles |= operand.is_double && operand.reg && number_of(*operand.reg) % 2 == 1;
     }
   }
-  return habits;
+  return dialect;
 }
 
 void add_operands(Instruction& instruction, bool paired_doubles, bool paired_integers) {
@@ -73,18 +73,18 @@ Isa guess_isa(std::span<const Statement> statements) {
 }
 
 void complete_registers(Program& program) {
-  const Habits habits = habits_of(program);
+  const Dialect dialect = dialect_of(program);
   const bool mips = program.isa == Isa::Mips;
-  program.paired_doubles = mips && !habits.odd_doubles;
+  program.paired_doubles = mips && !dialect.odd_doubles;
   for (Instruction& instruction : instructions_of(program)) {
     // To a 32-bit assembler, `ld $t0` loads $t0 and $t1.
-    const bool integer_pair = mips && habits.dollars && !habits.doublewords &&
+    const bool integer_pair = mips && dialect.dollars && !dialect.doublewords &&
                               among(instruction.mnemonic, "ld sd mtc1.d mfc1.d") && instruction.type != Class::FpLoad &&
                               instruction.type != Class::FpStore;
-    instruction.pseudo = integer_pair || (instruction.pseudo && (!mips || habits.dollars));
+    instruction.pseudo = integer_pair || (instruction.pseudo && (!mips || dialect.dollars));
     // These matter only to a program that looks.
-    if (mips && instruction.pseudo && habits.names_at) instruction.writes.add(Register::At);
-    if (habits.reads_hi_lo && (instruction.type == Class::Multiply || instruction.type == Class::Divide))
+    if (mips && instruction.pseudo && dialect.names_at) instruction.writes.add(Register::At);
+    if (dialect.reads_hi_lo && (instruction.type == Class::Multiply || instruction.type == Class::Divide))
       instruction.writes = instruction.writes | Registers{Register::Hi, Register::Lo};
     instruction.implicit = instruction.reads | instruction.writes;
     add_operands(instruction, program.paired_doubles, integer_pair);

@@ -29,19 +29,19 @@ bool matters(const Instruction& first, const Instruction& second) {
 
 }  // namespace
 
-bool Aliasing::conflict(const Instruction& first, const Instruction& second, const Trail& trail) {
-  return matters(first, second) && may_overlap(access(first, {trail.front()}), access(second, trail));
+bool Aliasing::conflict(const Instruction& first, const Instruction& second, const BlockPath& path) {
+  return matters(first, second) && may_overlap(access(first, {path.front()}), access(second, path));
 }
 
 std::optional<int> Aliasing::distance(const Instruction& first, const Instruction& second, const Block& loop) {
   if (!matters(first, second)) return std::nullopt;
   const Access& a = access(first, {loop.index});
   const Access& b = access(second, {loop.index});
-  if (!a.walk || !b.walk) return 1;
+  if (!a.strided || !b.strided) return 1;
   if (never_meet(a, b)) return std::nullopt;
-  const std::optional<std::int64_t> ahead = (a.walk->first.address - b.walk->first.address).number();
-  const std::int64_t stride = b.walk->stride;
-  if (!ahead || stride != a.walk->stride || stride == 0) return 1;
+  const std::optional<std::int64_t> ahead = (a.strided->first.address - b.strided->first.address).number();
+  const std::int64_t stride = b.strided->stride;
+  if (!ahead || stride != a.strided->stride || stride == 0) return 1;
   // How far b has to go to touch a, and to be past it.
   const std::int64_t touch = stride > 0 ? *ahead - b.range.bytes + 1 : -*ahead - a.range.bytes + 1;
   const std::int64_t past = touch + a.range.bytes + b.range.bytes - 1;
@@ -50,18 +50,18 @@ std::optional<int> Aliasing::distance(const Instruction& first, const Instructio
   return static_cast<int>(std::min<std::int64_t>(rounds, 10'000));
 }
 
-const Aliasing::Access& Aliasing::access(const Instruction& instruction, const Trail& trail) {
-  const auto [entry, is_new] = accesses_.try_emplace(trail);
+const Aliasing::Access& Aliasing::access(const Instruction& instruction, const BlockPath& path) {
+  const auto [entry, is_new] = accesses_.try_emplace(path);
   if (!is_new) return entry->second.at(instruction.index);
   Values values;
-  for (const std::size_t index : trail) {
+  for (const std::size_t index : path) {
     const Block& block = program_.blocks[index];
     for (const Instruction& each : block.instructions) {
       if (const Operand* const address = each.find(Operand::Kind::Address); address != nullptr) {
         // These touch some bytes on one side of their address, and the byte order says which.
         const bool unaligned = among(each.mnemonic, "lwl lwr swl swr");
         const Range range{values.of(*address) - Affine{.constant = unaligned ? 3U : 0U}, unaligned ? 7 : each.bytes};
-        entry->second[each.index] = {range, walk_of(range, trail)};
+        entry->second[each.index] = {range, strided_range_of(range, path)};
       }
       values.execute(each);
     }
@@ -70,8 +70,8 @@ const Aliasing::Access& Aliasing::access(const Instruction& instruction, const T
   return entry->second.at(instruction.index);
 }
 
-std::optional<Aliasing::Walk> Aliasing::walk_of(const Range& range, const Trail& trail) {
-  const Block& loop = program_.blocks[trail.front()];
+std::optional<Aliasing::StridedRange> Aliasing::strided_range_of(const Range& range, const BlockPath& path) {
+  const Block& loop = program_.blocks[path.front()];
   if (!loop.loops()) return std::nullopt;
   if (!loops_.contains(loop.index))
     loops_[loop.index] = {values_before(program_, loop), steps_of(loop), count_trips(program_, loop)};
@@ -87,29 +87,30 @@ std::optional<Aliasing::Walk> Aliasing::walk_of(const Range& range, const Trail&
     start = start + (facts.before.of(unknown.reg()) * factor);
     advance += factor * static_cast<std::uint32_t>(facts.steps.at(unknown.reg()));
   }
-  Walk walk{{start, range.bytes}, static_cast<std::int32_t>(advance)};
-  if (!facts.trips && walk.stride != 0) return walk;
-  // A trail that goes round again cannot start in the last round.
+  StridedRange strided{{start, range.bytes}, static_cast<std::int32_t>(advance)};
+  if (!facts.trips && strided.stride != 0) return strided;
+  // A path that goes round again cannot start in the last round.
   const std::int64_t rounds_ahead =
-      std::ranges::find_if(trail, [&](std::size_t each) { return each != loop.index; }) - trail.begin();
-  const std::int64_t travel = walk.stride * std::max<std::int64_t>(0, facts.trips.value_or(0) - rounds_ahead);
+      std::ranges::find_if(path, [&](std::size_t each) { return each != loop.index; }) - path.begin();
+  const std::int64_t travel = strided.stride * std::max<std::int64_t>(0, facts.trips.value_or(0) - rounds_ahead);
   if (std::abs(travel) < (std::int64_t{1} << 30)) {
     const Affine lowest{.constant = static_cast<std::uint32_t>(std::min<std::int64_t>(0, travel))};
-    walk.whole = Range{start + lowest, range.bytes + std::abs(travel)};
+    strided.whole = Range{start + lowest, range.bytes + std::abs(travel)};
   }
-  return walk;
+  return strided;
 }
 
 /// In the same round, if they are in a loop.
 bool Aliasing::may_overlap(const Access& a, const Access& b) const {
   if (apart(a.range, b.range) || never_meet(a, b)) return false;
-  if (!a.walk || !b.walk || a.walk->stride != b.walk->stride) return true;
-  return !(a.walk->first.address - b.walk->first.address).number() || !apart(a.walk->first, b.walk->first);
+  if (!a.strided || !b.strided || a.strided->stride != b.strided->stride) return true;
+  return !(a.strided->first.address - b.strided->first.address).number() || !apart(a.strided->first, b.strided->first);
 }
 
 /// In any two rounds, if they are in a loop.
 bool Aliasing::never_meet(const Access& a, const Access& b) const {
-  if (a.walk && b.walk && a.walk->whole && b.walk->whole && apart(*a.walk->whole, *b.walk->whole)) return true;
+  if (a.strided && b.strided && a.strided->whole && b.strided->whole && apart(*a.strided->whole, *b.strided->whole))
+    return true;
   if (!program_.options.no_alias) return false;
   const auto first = roots_of(a.range.address, program_.isa);
   const auto second = roots_of(b.range.address, program_.isa);

@@ -22,15 +22,15 @@ Designs compare_designs(const Machine& machine, const Run& pass) {
 void follow_branch(const Program& program, const Machine& machine, const Block& from, const Block& to,
                    Analysis& analysis) {
   // A loop needs a few rounds to settle.
-  std::vector<Leg> path(from.loops() ? 4 : 1, Leg::as_written(from, true));
-  path.push_back(Leg::as_written(to));
+  std::vector<PathStep> path(from.loops() ? 4 : 1, PathStep::as_written(from, true));
+  path.push_back(PathStep::as_written(to));
   const Run run = simulate(program, machine, path);
   const std::size_t last = path.size() - 1;
-  for (const Encounter& encounter : run.hazards) {
-    const bool crosses = run.rows[encounter.first_row].leg < last && run.rows[encounter.second_row].leg == last;
-    const bool in_pass = encounter.hazard.kind == HazardKind::Control && &from != &to &&
+  for (const ResolvedHazard& resolved : run.hazards) {
+    const bool crosses = run.rows[resolved.first_row].step < last && run.rows[resolved.second_row].step == last;
+    const bool in_pass = resolved.hazard.kind == HazardKind::Control && &from != &to &&
                          machine.bubbles(from) == machine.bubbles(from, true);
-    if (crosses && !in_pass && encounter.hazard.cost > 0) analysis.taken.push_back(encounter);
+    if (crosses && !in_pass && resolved.hazard.cost > 0) analysis.taken.push_back(resolved);
   }
   if (!from.loops()) return;
   const Row& round_before = run.rows[run.rows.size() - 1 - from.instructions.size()];
@@ -40,8 +40,8 @@ void follow_branch(const Program& program, const Machine& machine, const Block& 
 }  // namespace
 
 Analysis analyse(const Program& program, Blocks blocks, const Machine& machine) {
-  std::vector<Leg> path;
-  for (const Block& block : blocks) path.push_back(Leg::as_written(block));
+  std::vector<PathStep> path;
+  for (const Block& block : blocks) path.push_back(PathStep::as_written(block));
   Analysis analysis{simulate(program, machine, path)};
   for (const Block& block : blocks) {
     if (block.target) follow_branch(program, machine, block, program.blocks[*block.target], analysis);

@@ -22,8 +22,8 @@ struct Designs {
 };
 
 struct Analysis {
-  Run pass;                      ///< through the code as it is listed: each instruction once, no branch taken
-  std::vector<Encounter> taken;  ///< the hazards that reach across a taken branch; their rows mean nothing
+  Run pass;                           ///< through the code as it is listed: each instruction once, no branch taken
+  std::vector<ResolvedHazard> taken;  ///< the hazards that reach across a taken branch; their rows mean nothing
   std::vector<LoopTime> loops;
   std::optional<Designs> designs;  ///< if the machine gives its clocks
 };

@@ -28,10 +28,10 @@ std::vector<Arc> register_arcs_across(const Block& first, const Block& second, c
 }
 
 void add_memory_arcs(const Machine& machine, Aliasing& aliasing, const Block& first, const Block& second,
-                     const Trail& trail, std::vector<Arc>& arcs) {
+                     const BlockPath& path, std::vector<Arc>& arcs) {
   for (std::size_t from = 0; from < first.instructions.size(); ++from) {
-    for (std::size_t to = trail.size() == 1 ? from + 1 : 0; to < second.instructions.size(); ++to) {
-      if (aliasing.conflict(first.instructions[from], second.instructions[to], trail))
+    for (std::size_t to = path.size() == 1 ? from + 1 : 0; to < second.instructions.size(); ++to) {
+      if (aliasing.conflict(first.instructions[from], second.instructions[to], path))
         arcs.push_back({from, to, memory_dependence(machine, first.instructions[from], second.instructions[to])});
     }
   }

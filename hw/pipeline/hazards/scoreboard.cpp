@@ -8,13 +8,14 @@ namespace weft::hw::pipeline {
 void Scoreboard::enter(const Block& block) {
   block_ = block.index;
   for (Member& member : members_) {
-    if (!member.trail.empty()) member.trail.push_back(block_);
+    if (!member.path.empty()) member.path.push_back(block_);
   }
 }
 
 void Scoreboard::issue(const Instruction& instruction) {
   for (Member& member : members_) member.live = member.live - instruction.writes;
-  members_.push_back({&instruction, 0, instruction.writes, instruction.accesses_memory() ? Trail{block_} : Trail{}});
+  members_.push_back(
+      {&instruction, 0, instruction.writes, instruction.accesses_memory() ? BlockPath{block_} : BlockPath{}});
 }
 
 void Scoreboard::advance(const Machine& machine, int cycles) {
@@ -25,7 +26,7 @@ void Scoreboard::advance(const Machine& machine, int cycles) {
 void Scoreboard::forget_harmless(const Machine& machine) {
   std::erase_if(members_, [&](const Member& member) { return member.age >= machine.reach(*member.instruction); });
   for (Member& member : members_) {
-    if (!member.instruction->is_store() && member.age >= machine.overwrite_wait) member.trail.clear();
+    if (!member.instruction->is_store() && member.age >= machine.overwrite_wait) member.path.clear();
   }
 }
 
@@ -35,7 +36,7 @@ std::vector<Scoreboard::Obstacle> Scoreboard::dependences(const Machine& machine
   for (const Member& member : std::views::reverse(members_)) {
     const Instruction& first = *member.instruction;
     std::vector<Dependence> found = register_dependences(machine, first, member.live, next);
-    if (!member.trail.empty() && aliasing.conflict(first, next, member.trail))
+    if (!member.path.empty() && aliasing.conflict(first, next, member.path))
       found.push_back(memory_dependence(machine, first, next));
     for (const Dependence& each : found) obstacles.push_back({&first, member.age, each, each.gap - member.age});
   }

@@ -15,7 +15,7 @@ class Scoreboard {
     const Instruction* instruction = nullptr;
     int age = 0;     ///< cycles since it issued
     Registers live;  ///< what it wrote last
-    Trail trail;     ///< from its block to the present one; only while its access to memory matters
+    BlockPath path;  ///< from its block to the present one; only while its access to memory matters
 
     auto operator<=>(const Member&) const = default;
   };
@@ -31,7 +31,7 @@ class Scoreboard {
   void enter(const Block& block);
   void issue(const Instruction& instruction);
   void advance(const Machine& machine, int cycles);
-  /// Keeps only what can still make an instruction wait, so that flights which differ in nothing else are equal.
+  /// Keeps only what can still make an instruction wait, so that scoreboards which differ in nothing else are equal.
   void forget_harmless(const Machine& machine);
   bool empty() const { return members_.empty(); }
 

@@ -9,34 +9,34 @@
 namespace weft::hw::pipeline {
 namespace {
 
-using Remedy = Encounter::Remedy;
+using Resolution = ResolvedHazard::Resolution;
 
 class Simulator {
  public:
   Simulator(const Program& program, const Machine& machine)
       : program_(program), machine_(machine), aliasing_(program) {}
 
-  Run run(std::span<const Leg> path) {
-    const Leg* before = nullptr;
-    for (const Leg& leg : path) {
-      if (leg.order.empty()) continue;
+  Run run(std::span<const PathStep> path) {
+    const PathStep* before = nullptr;
+    for (const PathStep& step : path) {
+      if (step.order.empty()) continue;
       // What is written after a jump or a call does not run right after it.
-      if (before != nullptr && !before->taken && !before->block->falls_through()) flight_ = {};
-      flight_.enter(*leg.block);
-      for (std::size_t i = 0; i < leg.order.size(); ++i) {
-        const bool in_slot = leg.block->delayed && i + 1 == leg.order.size();
-        add({leg.order[i], static_cast<std::size_t>(&leg - path.data())}, i == 0 ? before : nullptr, in_slot);
+      if (before != nullptr && !before->taken && !before->block->falls_through()) scoreboard_ = {};
+      scoreboard_.enter(*step.block);
+      for (std::size_t i = 0; i < step.order.size(); ++i) {
+        const bool in_slot = step.block->delayed && i + 1 == step.order.size();
+        add({step.order[i], static_cast<std::size_t>(&step - path.data())}, i == 0 ? before : nullptr, in_slot);
       }
-      before = &leg;
+      before = &step;
     }
     return std::move(run_);
   }
 
  private:
-  /// `before` is the leg that ends just ahead of this instruction, if one does.
-  void add(Row row, const Leg* before, bool in_slot) {
+  /// `before` is the step that ends just ahead of this instruction, if one does.
+  void add(Row row, const PathStep* before, bool in_slot) {
     const Instruction& instruction = *row.instruction;
-    const bool slots_left = !flight_.holder(machine_, {Machine::issue_slots});
+    const bool slots_left = !scoreboard_.holder(machine_, {Machine::issue_slots});
     const int unhindered =
         run_.rows.empty() ? machine_.execute + 1 : now_ + (before != nullptr || in_slot || !slots_left ? 1 : 0);
     const int last_issue = run_.rows.empty() ? machine_.execute : now_;
@@ -44,13 +44,13 @@ class Simulator {
     advance_to(unhindered);
     wait_for_operands(instruction, std::max(unhindered, row.enters.back()));
     wait_for_units(instruction);
-    note_remedies(instruction);
+    note_resolutions(instruction);
     run_.stalls += std::max(0, now_ - last_issue - 1);
     finish(std::move(row));
   }
 
   void advance_to(int cycle) {
-    flight_.advance(machine_, cycle - now_);
+    scoreboard_.advance(machine_, cycle - now_);
     now_ = cycle;
   }
 
@@ -71,7 +71,7 @@ class Simulator {
     return enters;
   }
 
-  void fetch(Row& row, const Leg* before, int unhindered) {
+  void fetch(Row& row, const PathStep* before, int unhindered) {
     row.due = machine_.execute == 0 ? unhindered : room_in(0);
     int cycle = row.due;
     int issue = unhindered;
@@ -84,15 +84,15 @@ class Simulator {
       const int bubbles = machine_.bubbles(*before->block, before->taken || !before->block->falls_through());
       if (bubbles > 0) cycle = std::max(cycle, now_ + 1 + bubbles - machine_.execute);
       const int cost = charge();
-      const Remedy without_stall = before->block->delayed ? Remedy::DelaySlot : Remedy::Prediction;
+      const Resolution without_stall = before->block->delayed ? Resolution::DelaySlot : Resolution::Prediction;
       record({HazardKind::Control, &before->block->ending(), row.instruction, "", cost},
-             cost > 0 ? Remedy::Stall : without_stall);
+             cost > 0 ? Resolution::Stall : without_stall);
     }
     while (port_users_.contains(cycle)) {
       const Instruction* const user = port_users_[cycle++];
       const int cost = charge();
       record({HazardKind::Structural, user, row.instruction, machine_.units[Machine::memory_port].name, cost},
-             cost > 0 ? Remedy::Stall : Remedy::OtherStall);
+             cost > 0 ? Resolution::Stall : Resolution::OtherStall);
     }
     row.enters = front_end(cycle);
   }
@@ -100,7 +100,7 @@ class Simulator {
   /// The dependence that lasts longest is charged with the whole wait.
   void wait_for_operands(const Instruction& instruction, int arrival) {
     pending_.clear();
-    std::vector<Scoreboard::Obstacle> obstacles = flight_.dependences(machine_, aliasing_, instruction);
+    std::vector<Scoreboard::Obstacle> obstacles = scoreboard_.dependences(machine_, aliasing_, instruction);
     std::ranges::stable_sort(obstacles, std::greater{}, &Scoreboard::Obstacle::wait);
     int issue = arrival;
     for (const Scoreboard::Obstacle& obstacle : obstacles) {
@@ -114,7 +114,7 @@ class Simulator {
       issue += cost;
       if (operand) pending_.emplace_back(run_.hazards.size(), dependence.reg.value_or(Register::Zero));
       record({dependence.kind, obstacle.instruction, &instruction, subject_of(program_, dependence, instruction), cost},
-             cost > 0 ? Remedy::Stall : Remedy::OtherStall);
+             cost > 0 ? Resolution::Stall : Resolution::OtherStall);
     }
     advance_to(issue);
   }
@@ -122,40 +122,40 @@ class Simulator {
   void wait_for_units(const Instruction& instruction) {
     const std::vector<Use> uses = machine_.uses(instruction);
     for (auto use = uses.begin(); use != uses.end();) {
-      const auto holder = use->unit == Machine::memory_port ? std::nullopt : flight_.holder(machine_, *use);
+      const auto holder = use->unit == Machine::memory_port ? std::nullopt : scoreboard_.holder(machine_, *use);
       if (!holder) {
         ++use;
         continue;
       }
       record({HazardKind::Structural, holder->instruction, &instruction, machine_.units[use->unit].name, holder->wait},
-             Remedy::Stall);
+             Resolution::Stall);
       advance_to(now_ + holder->wait);
       use = uses.begin();
     }
   }
 
   /// Once it is known when `consumer` issues: how each operand reaches it.
-  void note_remedies(const Instruction& consumer) {
+  void note_resolutions(const Instruction& consumer) {
     for (const auto& [place, reg] : pending_) {
-      Encounter& encounter = run_.hazards[place];
-      const Instruction& producer = *encounter.hazard.first;
-      const std::vector<int>& enters = run_.rows[encounter.first_row].enters;
+      ResolvedHazard& resolved = run_.hazards[place];
+      const Instruction& producer = *resolved.hazard.first;
+      const std::vector<int>& enters = run_.rows[resolved.first_row].enters;
       const int issued = enters[machine_.execute];
       const int gap = machine_.read_after_write(producer, consumer, reg);
-      encounter.saved_by_forwarding =
-          std::min(encounter.hazard.cost, gap - machine_.with_forwarding(producer, consumer, reg));
+      resolved.saved_by_forwarding =
+          std::min(resolved.hazard.cost, gap - machine_.with_forwarding(producer, consumer, reg));
       if (now_ - issued < machine_.through_register_file(producer, machine_.split_register_file)) {
         const int cycle =
             std::max(now_ + std::min(0, machine_.needs(consumer, reg)), issued + machine_.timing(producer).latency);
         const int from = static_cast<int>(std::ranges::upper_bound(enters, cycle - 1) - enters.begin()) - 1;
-        encounter.bypass = {std::min(from, machine_.last_stage()), machine_.execute + cycle - now_, cycle};
+        resolved.bypass = {std::min(from, machine_.last_stage()), machine_.execute + cycle - now_, cycle};
       }
-      if (encounter.hazard.cost > 0) continue;
-      if (encounter.bypass) {
-        encounter.remedy = Remedy::Forwarding;
+      if (resolved.hazard.cost > 0) continue;
+      if (resolved.bypass) {
+        resolved.resolution = Resolution::Forwarding;
       } else if (machine_.read < machine_.last_stage() &&
                  now_ - issued < machine_.through_register_file(producer, false)) {
-        encounter.remedy = Remedy::SplitRegisterFile;
+        resolved.resolution = Resolution::SplitRegisterFile;
       }
     }
   }
@@ -169,22 +169,22 @@ class Simulator {
     if (machine_.one_memory_port && instruction.accesses_memory())
       port_users_[row.enters[machine_.memory]] = &instruction;
     run_.cycles = std::max(run_.cycles, machine_.counts_issue_only ? now_ - machine_.execute : row.enters.back() - 1);
-    flight_.issue(instruction);
+    scoreboard_.issue(instruction);
     last_row_[&instruction] = run_.rows.size();
     run_.rows.push_back(std::move(row));
   }
 
-  void record(Hazard hazard, Remedy remedy) {
+  void record(Hazard hazard, Resolution resolution) {
     const std::size_t first_row = last_row_.at(hazard.first);
-    run_.hazards.push_back({std::move(hazard), first_row, run_.rows.size(), remedy});
+    run_.hazards.push_back({std::move(hazard), first_row, run_.rows.size(), resolution});
   }
 
   const Program& program_;
   const Machine& machine_;
   Aliasing aliasing_;
   Run run_;
-  Scoreboard flight_;
-  int now_ = 0;  ///< the cycle to which the flight has advanced
+  Scoreboard scoreboard_;
+  int now_ = 0;  ///< the cycle to which the scoreboard has advanced
   std::map<const Instruction*, std::size_t> last_row_;
   std::map<int, const Instruction*> port_users_;           ///< by cycle
   std::vector<std::pair<std::size_t, Register>> pending_;  ///< the hazards on the present instruction's operands
@@ -192,13 +192,13 @@ class Simulator {
 
 }  // namespace
 
-Leg Leg::as_written(const Block& block, bool taken) {
-  Leg leg{.block = &block, .taken = taken};
-  for (const Instruction& instruction : block.instructions) leg.order.push_back(&instruction);
-  return leg;
+PathStep PathStep::as_written(const Block& block, bool taken) {
+  PathStep step{.block = &block, .taken = taken};
+  for (const Instruction& instruction : block.instructions) step.order.push_back(&instruction);
+  return step;
 }
 
-Run simulate(const Program& program, const Machine& machine, std::span<const Leg> path) {
+Run simulate(const Program& program, const Machine& machine, std::span<const PathStep> path) {
   return Simulator(program, machine).run(path);
 }
 

@@ -19,11 +19,11 @@ Schedule schedule_as_written(const Program& program) {
   return schedule;
 }
 
-Leg order_of(const Block& block, const Timetable& timetable) {
-  Leg leg{&block};
-  for (const Bundle& bundle : timetable.cycles) leg.order.insert(leg.order.end(), bundle.begin(), bundle.end());
-  if (block.delayed && timetable.cycles.back().empty()) leg.order.push_back(&nop());
-  return leg;
+PathStep order_of(const Block& block, const Timetable& timetable) {
+  PathStep step{&block};
+  for (const Bundle& bundle : timetable.cycles) step.order.insert(step.order.end(), bundle.begin(), bundle.end());
+  if (block.delayed && timetable.cycles.back().empty()) step.order.push_back(&nop());
+  return step;
 }
 
 }  // namespace weft::hw::pipeline

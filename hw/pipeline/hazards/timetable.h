@@ -25,6 +25,6 @@ using Schedule = std::vector<Timetable>;
 Schedule schedule_as_written(const Program& program);
 
 /// For a machine with interlocks.
-Leg order_of(const Block& block, const Timetable& timetable);
+PathStep order_of(const Block& block, const Timetable& timetable);
 
 }  // namespace weft::hw::pipeline

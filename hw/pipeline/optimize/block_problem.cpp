@@ -32,9 +32,9 @@ bool BlockProblem::has_successor(std::size_t place) const { return std::ranges::
 void BlockProblem::build(std::optional<std::size_t> slot) {
   slot_ = slot;
   problem_ = {machine_->units};
-  seats_.assign(block_->instructions.size(), {});
+  operation_refs_.assign(block_->instructions.size(), {});
   std::vector<std::size_t> free_places;
-  for (std::size_t place = 0; place < seats_.size(); ++place) {
+  for (std::size_t place = 0; place < operation_refs_.size(); ++place) {
     if (block_->instructions[place].type == Class::Nop || place == ending_ || place == slot) continue;
     free_places.push_back(place);
     add_operation(place, 0);
@@ -48,7 +48,7 @@ void BlockProblem::build(std::optional<std::size_t> slot) {
     if (block_->delayed && !slot && machine_->width() > 1)
       ending.uses.push_back({Machine::issue_slots, 1, 1, machine_->width() - 1});
     for (const std::size_t place : free_places)
-      problem_.edges.push_back({seats_[place].operation, last, !slot && fits_slot(place) ? -1 : 0});
+      problem_.edges.push_back({operation_refs_[place].operation, last, !slot && fits_slot(place) ? -1 : 0});
   }
   for (const Arc& arc : arcs_) {
     if (const Edge each = edge(arc); each.from != each.to) problem_.edges.push_back(each);
@@ -59,7 +59,7 @@ void BlockProblem::build(std::optional<std::size_t> slot) {
 void BlockProblem::add_operation(std::size_t place, int offset) {
   const Instruction& instruction = block_->instructions[place];
   if (offset == 0) problem_.operations.emplace_back();
-  seats_[place] = {problem_.operations.size() - 1, offset};
+  operation_refs_[place] = {problem_.operations.size() - 1, offset};
   Operation& operation = problem_.operations.back();
   operation.tail = std::max(operation.tail, offset + (to_completion_ ? machine_->executing(instruction) : 1));
   for (Use use : machine_->uses(instruction)) {
@@ -69,8 +69,8 @@ void BlockProblem::add_operation(std::size_t place, int offset) {
 }
 
 Edge BlockProblem::edge(const Arc& arc) const {
-  const Seat from = seats_[arc.from];
-  const Seat to = seats_[arc.to];
+  const OperationRef from = operation_refs_[arc.from];
+  const OperationRef to = operation_refs_[arc.to];
   return {from.operation, to.operation, arc.dependence.gap + from.offset - to.offset};
 }
 
@@ -79,16 +79,17 @@ Times BlockProblem::with_slot(std::size_t place, Times (*schedule)(const Problem
   tied.build(place);
   const Times tied_times = schedule(tied.problem_);
   Times times(problem_.operations.size());
-  for (std::size_t each = 0; each < seats_.size(); ++each) {
+  for (std::size_t each = 0; each < operation_refs_.size(); ++each) {
     if (block_->instructions[each].type != Class::Nop)
-      times[seats_[each].operation] = tied_times[tied.seats_[each].operation] + tied.seats_[each].offset;
+      times[operation_refs_[each].operation] =
+          tied_times[tied.operation_refs_[each].operation] + tied.operation_refs_[each].offset;
   }
   return times;
 }
 
 Times BlockProblem::list_schedule() const {
   Times times = pipeline::list_schedule(problem_);
-  for (std::size_t place = seats_.size(); !slot_ && place-- > 0;) {
+  for (std::size_t place = operation_refs_.size(); !slot_ && place-- > 0;) {
     if (!fits_slot(place) || has_successor(place)) continue;
     const Times filled = with_slot(place, pipeline::list_schedule);
     return length_of(problem_, filled) < length_of(problem_, times) ? filled : times;
@@ -97,18 +98,18 @@ Times BlockProblem::list_schedule() const {
 }
 
 Times BlockProblem::as_written() const {
-  const std::size_t last = seats_.size() - 1;
+  const std::size_t last = operation_refs_.size() - 1;
   return !slot_ && fits_slot(last) ? with_slot(last, in_order_schedule) : in_order_schedule(problem_);
 }
 
 Timetable BlockProblem::timetable(const Times& times) const {
   Timetable timetable;
   const auto enter = [&](std::size_t place, int extra_cycles) {
-    const int cycle = times[seats_[place].operation] + seats_[place].offset;
+    const int cycle = times[operation_refs_[place].operation] + operation_refs_[place].offset;
     timetable.cycles.resize(std::max(timetable.length(), cycle + 1 + extra_cycles));
     timetable.cycles[cycle].push_back(&block_->instructions[place]);
   };
-  for (std::size_t place = 0; place < seats_.size(); ++place) {
+  for (std::size_t place = 0; place < operation_refs_.size(); ++place) {
     if (block_->instructions[place].type != Class::Nop && place != ending_) enter(place, 0);
   }
   if (ending_) enter(*ending_, block_->delayed ? 1 : 0);

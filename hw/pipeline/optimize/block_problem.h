@@ -27,11 +27,11 @@ class BlockProblem {
   const Problem& problem() const { return problem_; }
 
   /// Where an instruction of the block is, by its place: in an operation, or a cycle after it.
-  struct Seat {
+  struct OperationRef {
     std::size_t operation = 0;
     int offset = 0;
   };
-  Seat seat(std::size_t place) const { return seats_[place]; }
+  OperationRef operation_of(std::size_t place) const { return operation_refs_[place]; }
   /// The edge that stands for an arc between instructions of this block.
   Edge edge(const Arc& arc) const;
 
@@ -56,7 +56,7 @@ class BlockProblem {
   std::optional<std::size_t> ending_;  ///< the place of the branch or the barrier
   std::optional<std::size_t> slot_;
   Problem problem_;
-  std::vector<Seat> seats_;
+  std::vector<OperationRef> operation_refs_;
 };
 
 }  // namespace weft::hw::pipeline

@@ -49,8 +49,8 @@ class ModuloScheduler {
     }
   }
 
-  Overlap run(const Stopped& stopped) {
-    Overlap overlap{resource_bound(), recurrence_bound()};
+  ModuloSchedule run(const Stopped& stopped) {
+    ModuloSchedule overlap{resource_bound(), recurrence_bound()};
     overlap.lower_bound = std::max(overlap.resource.interval, overlap.recurrence.interval);
     // First any good interval, then the proof. That one interval is impossible says nothing of a shorter one.
     for (const unsigned conflicts : {brief, smt::Solver::unlimited}) {
@@ -68,12 +68,12 @@ class ModuloScheduler {
   }
 
  private:
-  Overlap::ResourceBound resource_bound() const {
+  ModuloSchedule::ResourceBound resource_bound() const {
     std::vector<int> cycles(problem_.units.size());
     for (const Operation& operation : problem_.operations) {
       for (const Use& use : operation.uses) cycles[use.unit] += use.cycles * use.amount;
     }
-    Overlap::ResourceBound bound;
+    ModuloSchedule::ResourceBound bound;
     for (std::size_t i = 0; i < cycles.size(); ++i) {
       const Unit& unit = problem_.units[i];
       if (rounded_up(cycles[i], unit.count) > bound.interval)
@@ -95,8 +95,8 @@ class ModuloScheduler {
     return cycle;
   }
 
-  Overlap::RecurrenceBound recurrence_bound() const {
-    Overlap::RecurrenceBound bound;
+  ModuloSchedule::RecurrenceBound recurrence_bound() const {
+    ModuloSchedule::RecurrenceBound bound;
     for (auto cycle = too_long_cycle(0); !cycle.empty(); cycle = too_long_cycle(bound.interval)) {
       bound = {};
       for (const Arc* const arc : cycle) {
@@ -146,7 +146,7 @@ class ModuloScheduler {
   }
 
   /// Turns the kernel so that the branch ends it, and gives each operation the first stage that it can have.
-  std::vector<Overlap::Issue> issues_of(Times times, int interval) const {
+  std::vector<ModuloSchedule::Issue> issues_of(Times times, int interval) const {
     const int turn = times[branch_] + after_branch_ + 1;
     for (int& time : times) time = (((time - turn) % interval) + interval) % interval;
     for (bool raised = true; raised;) {
@@ -157,12 +157,12 @@ class ModuloScheduler {
         raised |= short_by > 0;
       }
     }
-    std::vector<Overlap::Issue> issues;
+    std::vector<ModuloSchedule::Issue> issues;
     issues.reserve(body_.size());
     for (std::size_t i = 0; i < body_.size(); ++i) issues.push_back({body_[i], times[i]});
     // Within a cycle, the earlier round comes first.
     std::ranges::stable_sort(
-        issues, {}, [&](const Overlap::Issue& issue) { return std::pair{issue.time % interval, -issue.time}; });
+        issues, {}, [&](const ModuloSchedule::Issue& issue) { return std::pair{issue.time % interval, -issue.time}; });
     return issues;
   }
 
@@ -175,12 +175,12 @@ class ModuloScheduler {
 
 }  // namespace
 
-Overlap overlap_rounds(const Program& program, const Block& loop, const Machine& machine, Renaming renaming,
-                       const Stopped& stopped) {
-  if (loop.instructions.size() > Overlap::max_loop) {
+ModuloSchedule modulo_schedule(const Program& program, const Block& loop, const Machine& machine, Renaming renaming,
+                               const Stopped& stopped) {
+  if (loop.instructions.size() > ModuloSchedule::max_loop) {
     throw InputError(loop.instructions.front().span,
                      fmt::format("this loop has {} instructions; the limit for modulo scheduling is {}",
-                                 loop.instructions.size(), Overlap::max_loop));
+                                 loop.instructions.size(), ModuloSchedule::max_loop));
   }
   return ModuloScheduler(program, loop, machine, renaming).run(stopped);
 }

@@ -13,7 +13,7 @@ namespace weft::hw::pipeline {
 /// With renaming, each round has registers of its own, so only true dependences remain between registers.
 enum class Renaming : std::uint8_t { None, Free };
 
-struct Overlap {
+struct ModuloSchedule {
   static constexpr std::size_t max_loop = 200;
 
   struct ResourceBound {
@@ -41,7 +41,7 @@ struct Overlap {
 };
 
 /// Throws InputError.
-Overlap overlap_rounds(const Program& program, const Block& loop, const Machine& machine, Renaming renaming,
-                       const Stopped& stopped);
+ModuloSchedule modulo_schedule(const Program& program, const Block& loop, const Machine& machine, Renaming renaming,
+                               const Stopped& stopped);
 
 }  // namespace weft::hw::pipeline

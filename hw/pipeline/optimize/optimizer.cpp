@@ -31,8 +31,8 @@ class JointProblem {
         for (std::size_t i = starts_.back(); i < mark; ++i)
           edges.push_back({i, mark, operations[i].tail + machine.bubbles(before->block())});
         for (const Arc& arc : dependences_across(before->block(), block->block(), machine, aliasing)) {
-          const BlockProblem::Seat from = before->seat(arc.from);
-          const BlockProblem::Seat to = block->seat(arc.to);
+          const BlockProblem::OperationRef from = before->operation_of(arc.from);
+          const BlockProblem::OperationRef to = block->operation_of(arc.to);
           edges.push_back(
               {starts_.back() + from.operation, start + to.operation, arc.dependence.gap + from.offset - to.offset});
         }
@@ -154,7 +154,7 @@ class Optimizer {
   /// Gives the cycles of waiting that are proven.
   int join(std::span<const Block> run) {
     std::vector<const BlockProblem*> blocks;
-    std::vector<Leg> path;
+    std::vector<PathStep> path;
     std::size_t size = 0;
     int apart = -machine_.bubbles(run.back());
     for (const Block& block : run) {
@@ -231,8 +231,8 @@ class Optimizer {
     const Search& earlier = searches_[first.index];
     const int start = earlier.block.timetable(earlier.best).length() + machine_.bubbles(first);
     for (const Arc& arc : dependences_across(first, second, machine_, aliasing_)) {
-      const BlockProblem::Seat from = earlier.block.seat(arc.from);
-      const BlockProblem::Seat to = searches_[second.index].block.seat(arc.to);
+      const BlockProblem::OperationRef from = earlier.block.operation_of(arc.from);
+      const BlockProblem::OperationRef to = searches_[second.index].block.operation_of(arc.to);
       const int ready = earlier.best[from.operation] + from.offset + arc.dependence.gap - start - to.offset;
       windows[to.operation].earliest = std::max(windows[to.operation].earliest, ready);
     }
@@ -242,8 +242,8 @@ class Optimizer {
   std::vector<Window> before(const Block& first, const Block& second, int start, std::vector<Window> windows) {
     const Search& later = searches_[second.index];
     for (const Arc& arc : dependences_across(first, second, machine_, aliasing_)) {
-      const BlockProblem::Seat from = searches_[first.index].block.seat(arc.from);
-      const BlockProblem::Seat to = later.block.seat(arc.to);
+      const BlockProblem::OperationRef from = searches_[first.index].block.operation_of(arc.from);
+      const BlockProblem::OperationRef to = later.block.operation_of(arc.to);
       const int due = start + later.best[to.operation] + to.offset - arc.dependence.gap - from.offset;
       windows[from.operation].latest = std::min(windows[from.operation].latest, due);
     }
@@ -279,7 +279,7 @@ class Optimizer {
   /// With interlocks or with nops, whichever is less: an interlock can hold up half a block, but it cannot hold an
   /// instruction back to keep a write port free for another.
   int cycles_of(const Schedule& schedule) const {
-    std::vector<Leg> path;
+    std::vector<PathStep> path;
     int start = 0;
     int with_nops = 0;
     for (const Block& block : measured_) {

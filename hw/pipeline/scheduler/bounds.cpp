@@ -10,20 +10,20 @@ namespace weft::hw::pipeline {
 namespace {
 
 /// One cycle of one unit, which cannot be before `release` and is followed by `delivery` cycles.
-struct Piece {
+struct UnitJob {
   int release = 0;
   int delivery = 0;
 };
 
 /// The least time by which all can be delivered. Jackson's rule, the longest delivery first, is exact here.
-int least_finish(std::vector<Piece>& pieces, int capacity) {
-  std::ranges::sort(pieces, {}, &Piece::release);
+int least_finish(std::vector<UnitJob>& jobs, int capacity) {
+  std::ranges::sort(jobs, {}, &UnitJob::release);
   std::priority_queue<int> ready;
   int finish = no_path;
-  auto next = pieces.begin();
-  for (int time = 0; next != pieces.end() || !ready.empty(); ++time) {
+  auto next = jobs.begin();
+  for (int time = 0; next != jobs.end() || !ready.empty(); ++time) {
     if (ready.empty()) time = next->release;
-    for (; next != pieces.end() && next->release <= time; ++next) ready.push(next->delivery);
+    for (; next != jobs.end() && next->release <= time; ++next) ready.push(next->delivery);
     finish = std::max(finish, time + ready.top());
     for (int served = 0; served < capacity && !ready.empty(); ++served) ready.pop();
   }
@@ -32,17 +32,17 @@ int least_finish(std::vector<Piece>& pieces, int capacity) {
 
 /// The earliest that an event can be, given how long before it each operation must issue.
 int earliest_event(const Problem& problem, const std::vector<int>& heads, const std::vector<int>& leads) {
-  std::vector<std::vector<Piece>> pieces(problem.units.size());
+  std::vector<std::vector<UnitJob>> jobs(problem.units.size());
   int earliest = no_path;
   for (std::size_t i = 0; i < leads.size(); ++i) {
     if (leads[i] == no_path) continue;
     for (const Use& use : problem.operations[i].uses) {
       for (int offset = use.offset; offset < use.offset + use.cycles; ++offset)
-        pieces[use.unit].insert(pieces[use.unit].end(), use.amount, {heads[i] + offset, leads[i] - offset});
+        jobs[use.unit].insert(jobs[use.unit].end(), use.amount, {heads[i] + offset, leads[i] - offset});
     }
   }
-  for (std::size_t unit = 0; unit < pieces.size(); ++unit)
-    earliest = std::max(earliest, least_finish(pieces[unit], problem.units[unit].count));
+  for (std::size_t unit = 0; unit < jobs.size(); ++unit)
+    earliest = std::max(earliest, least_finish(jobs[unit], problem.units[unit].count));
   return earliest;
 }
 

@@ -16,8 +16,8 @@ namespace weft::hw::schedule {
 namespace {
 
 /// What all allocations of a problem share.
-struct Lore {
-  Lore(const Problem& of, const Problem& its_mirror) : problem(of), mirror(its_mirror), failures(of.size()) {
+struct SharedTables {
+  SharedTables(const Problem& of, const Problem& its_mirror) : problem(of), mirror(its_mirror), failures(of.size()) {
     using Links = std::vector<std::pair<Task, Time>>;
     const auto sorted = [](std::span<const Link> links) {
       Links all;
@@ -42,10 +42,10 @@ struct Lore {
 
 class Allocation : public Space {
  public:
-  Allocation(std::shared_ptr<Lore> lore, Time target, unsigned seed)
-      : lore_(std::move(lore)),
-        problem_(lore_->problem),
-        narrowing_(problem_, lore_->mirror),
+  Allocation(std::shared_ptr<SharedTables> shared, Time target, unsigned seed)
+      : shared_(std::move(shared)),
+        problem_(shared_->problem),
+        propagator_(problem_, shared_->mirror),
         packing_(problem_.graph),
         levels_(1, Windows(problem_, target)),
         random_(seed),
@@ -71,13 +71,13 @@ class Allocation : public Space {
     } else {
       // Of the undecided tasks of one kind, this is taken to be the one on the lowest processor.
       for (Task twin = 0; twin < problem_.size(); ++twin) {
-        if (lore_->kinds[twin] != lore_->kinds[move.task] || windows.homes[twin] != Windows::undecided) continue;
+        if (shared_->kinds[twin] != shared_->kinds[move.task] || windows.homes[twin] != Windows::undecided) continue;
         for (Processor lower = 0; lower < move.other; ++lower) windows.forbid(twin, lower);
       }
       windows.assign(move.task, move.other);
     }
     settle();
-    if (!alive_) ++lore_->failures[move.task];
+    if (!alive_) ++shared_->failures[move.task];
   }
 
   void undo() override {
@@ -98,8 +98,8 @@ class Allocation : public Space {
   Time tail(Task task) const { return windows().margin(Back, task, windows().homes[task]); }
 
   void settle() {
-    alive_ = narrowing_.narrow(levels_[depth_]);
-    if (!alive_) ++lore_->failures[narrowing_.culprit()];
+    alive_ = propagator_.narrow(levels_[depth_]);
+    if (!alive_) ++shared_->failures[propagator_.culprit()];
     alive_ = alive_ && packing_.fits(windows());
   }
 
@@ -112,8 +112,8 @@ class Allocation : public Space {
       double choices = 0;
       for (Processor column = 0; column < windows().columns(); ++column)
         choices += windows().allows(task, column) ? 1 : 0;
-      double score = lore_->weights[task] / choices;
-      if (shuffles_) score *= 1 + lore_->failures[task];
+      double score = shared_->weights[task] / choices;
+      if (shuffles_) score *= 1 + shared_->failures[task];
       if (score > best_score) best = task;
       best_score = std::max(best_score, score);
     }
@@ -149,9 +149,9 @@ class Allocation : public Space {
     }
   }
 
-  std::shared_ptr<Lore> lore_;
+  std::shared_ptr<SharedTables> shared_;
   const Problem& problem_;
-  Narrowing narrowing_;
+  Propagator propagator_;
   Packing packing_;
   std::vector<Windows> levels_;  ///< from the root down; those past depth_ are kept for their memory
   std::size_t depth_ = 0;
@@ -163,8 +163,8 @@ class Allocation : public Space {
 }  // namespace
 
 SpaceFactory allocation_spaces(const Problem& problem, const Problem& mirror) {
-  return [lore = std::make_shared<Lore>(problem, mirror)](Time target, unsigned seed) {
-    return std::make_unique<Allocation>(lore, target, seed);
+  return [shared = std::make_shared<SharedTables>(problem, mirror)](Time target, unsigned seed) {
+    return std::make_unique<Allocation>(shared, target, seed);
   };
 }
 

@@ -13,11 +13,11 @@ namespace {
 
 /// One cooling, from the best schedule known. A schedule is a list of tasks with their processors, each started as
 /// soon as those before it allow. Without delays, the processor is simply the one that fits best.
-class Cooling {
+class AnnealingRun {
  public:
-  Cooling(Board& board, const Problem& problem, std::size_t steps, Random& random)
-      : board_(board), problem_(problem), timetable_(problem.graph, problem.processors), steps_left_(steps) {
-    Schedule best = board.best(problem);
+  AnnealingRun(SharedBounds& bounds, const Problem& problem, std::size_t steps, Random& random)
+      : bounds_(bounds), problem_(problem), timetable_(problem.graph, problem.processors), steps_left_(steps) {
+    Schedule best = bounds.best(problem);
     sort_by_start(problem.graph, best);
     for (const Slot& slot : best) list_.push_back({slot.task, slot.processor});
     const double mean = static_cast<double>(problem.graph.work()) / static_cast<double>(problem.size());
@@ -29,7 +29,7 @@ class Cooling {
   bool done() const { return steps_left_ == 0; }
 
   void step(Random& random) {
-    if (const Time target = board_.upper() - 1; target != target_) {
+    if (const Time target = bounds_.upper() - 1; target != target_) {
       target_ = target;
       cost_ = evaluate(list_, never);
     }
@@ -68,7 +68,7 @@ class Cooling {
     Time cost = 0;
     for (const Time free : timetable_.free()) cost += std::max<Time>(0, free - target_);
     cost = std::max(cost, makespan(timetable_.slots()) - target_);
-    if (cost == 0) board_.offer(problem_, timetable_.slots(), Maker::LocalSearch);
+    if (cost == 0) bounds_.offer(problem_, timetable_.slots(), FoundBy::LocalSearch);
     return cost;
   }
 
@@ -152,7 +152,7 @@ class Cooling {
       trial_.erase(trial_.begin() + static_cast<std::ptrdiff_t>(at));
   }
 
-  Board& board_;
+  SharedBounds& bounds_;
   const Problem& problem_;
   Timetable timetable_;
   std::vector<Move> list_;
@@ -166,32 +166,33 @@ class Cooling {
 
 class Annealing : public Strategy {
  public:
-  Annealing(Board& board, const Problem& problem) : board_(board), problem_(problem) {}
+  Annealing(SharedBounds& bounds, const Problem& problem) : bounds_(bounds), problem_(problem) {}
 
-  bool work(const Turn& turn) override {
-    std::unique_ptr<Cooling> cooling = paused_.take().value_or(nullptr);
+  bool work(const TimeSlice& slice) override {
+    std::unique_ptr<AnnealingRun> cooling = paused_.take().value_or(nullptr);
     do {
       for (int i = 0; i < 16; ++i) {
         if (!cooling || cooling->done())
-          cooling = std::make_unique<Cooling>(board_, problem_, luby(++coolings_) * 200 * problem_.size(), turn.random);
-        cooling->step(turn.random);
+          cooling = std::make_unique<AnnealingRun>(bounds_, problem_, luby(++coolings_) * 200 * problem_.size(),
+                                                   slice.random);
+        cooling->step(slice.random);
       }
-    } while (!turn.over());
+    } while (!slice.over());
     paused_.put(std::move(cooling));
     return true;
   }
 
  private:
-  Board& board_;
+  SharedBounds& bounds_;
   const Problem& problem_;
   std::atomic<std::size_t> coolings_ = 0;
-  ConcurrentQueue<std::unique_ptr<Cooling>> paused_;
+  ConcurrentQueue<std::unique_ptr<AnnealingRun>> paused_;
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> annealing(Board& board, const Problem& problem) {
-  return std::make_unique<Annealing>(board, problem);
+std::unique_ptr<Strategy> annealing(SharedBounds& bounds, const Problem& problem) {
+  return std::make_unique<Annealing>(bounds, problem);
 }
 
 }  // namespace weft::hw::schedule

@@ -12,18 +12,18 @@ namespace {
 
 class Justification : public Strategy {
  public:
-  explicit Justification(Board& board) : board_(board) {}
+  explicit Justification(SharedBounds& bounds) : bounds_(bounds) {}
 
-  bool work(const Turn& turn) override {
-    const Problem& forward = board_.forward();
+  bool work(const TimeSlice& slice) override {
+    const Problem& forward = bounds_.forward();
     Schedule current = paused_.take().value_or(Schedule{});
-    if (current.empty() || makespan(current) > board_.upper()) current = board_.best(forward);
+    if (current.empty() || makespan(current) > bounds_.upper()) current = bounds_.best(forward);
     const Time mean = (forward.graph.work() / static_cast<Time>(forward.size())) + 1;
     do {
-      const Time noise = (mean << below(6, turn.random)) / 8;
-      Schedule next = pass(forward, pass(board_.backward(), current, noise, turn.random), 0, turn.random);
-      if (makespan(next) <= makespan(current) || below(16, turn.random) == 0) current = std::move(next);
-    } while (!turn.over());
+      const Time noise = (mean << below(6, slice.random)) / 8;
+      Schedule next = pass(forward, pass(bounds_.backward(), current, noise, slice.random), 0, slice.random);
+      if (makespan(next) <= makespan(current) || below(16, slice.random) == 0) current = std::move(next);
+    } while (!slice.over());
     paused_.put(std::move(current));
     return true;
   }
@@ -35,16 +35,16 @@ class Justification : public Strategy {
     std::vector<Task> list = problem.graph.order();
     std::ranges::stable_sort(list, std::greater(), [&](Task task) { return priority[task]; });
     Schedule schedule = list_schedule(problem.graph, problem.processors, list);
-    if (makespan(schedule) < board_.upper()) board_.offer(problem, schedule, Maker::LocalSearch);
+    if (makespan(schedule) < bounds_.upper()) bounds_.offer(problem, schedule, FoundBy::LocalSearch);
     return schedule;
   }
 
-  Board& board_;
+  SharedBounds& bounds_;
   ConcurrentQueue<Schedule> paused_;
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> justification(Board& board) { return std::make_unique<Justification>(board); }
+std::unique_ptr<Strategy> justification(SharedBounds& bounds) { return std::make_unique<Justification>(bounds); }
 
 }  // namespace weft::hw::schedule

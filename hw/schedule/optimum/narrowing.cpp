@@ -4,7 +4,7 @@
 
 namespace weft::hw::schedule {
 
-bool Narrowing::narrow(Windows& windows) {
+bool Propagator::narrow(Windows& windows) {
   target_ = windows.target;
   int quiet = 0;
   for (Side side = Front; quiet < 2; side = opposite(side)) {
@@ -15,7 +15,7 @@ bool Narrowing::narrow(Windows& windows) {
   return true;
 }
 
-bool Narrowing::sweep(Windows& windows, Side side) {
+bool Propagator::sweep(Windows& windows, Side side) {
   const Problem& problem = *problems_[side];
   for (const auto& pair : windows.sequenced) {
     const Task first = pair[side];
@@ -25,11 +25,11 @@ bool Narrowing::sweep(Windows& windows, Side side) {
     changed_ |= after > head;
     head = std::max(head, after);
   }
-  survey(windows, side);
+  collect_blocks(windows, side);
   return std::ranges::all_of(problem.graph.order(), [&](Task task) { return narrow_task(windows, side, task); });
 }
 
-bool Narrowing::narrow_task(Windows& windows, Side side, Task task) {
+bool Propagator::narrow_task(Windows& windows, Side side, Task task) {
   const Time duration = problems_[side]->duration(task);
   Reach& reach = reach_[task] = {};
   for (Processor column = 0; column < windows.columns(); ++column) {
@@ -60,24 +60,24 @@ bool Narrowing::narrow_task(Windows& windows, Side side, Task task) {
   return true;
 }
 
-void Narrowing::survey(const Windows& windows, Side side) {
-  residents_.resize(windows.processors);
+void Propagator::collect_blocks(const Windows& windows, Side side) {
+  assigned_.resize(windows.processors);
   blocks_.resize(windows.processors);
-  for (Processor column = 0; column < windows.columns(); ++column) residents_[column].clear();
+  for (Processor column = 0; column < windows.columns(); ++column) assigned_[column].clear();
   for (Task task = 0; task < windows.tasks; ++task) {
     const Processor home = windows.homes[task];
     const Time duration = problems_[side]->duration(task);
     if (home == Windows::undecided || duration == 0) continue;
-    residents_[home].push_back(
+    assigned_[home].push_back(
         {windows.margin(side, task, home), duration, windows.margin(opposite(side), task, home), task});
   }
   for (Processor column = 0; column < windows.columns(); ++column) {
-    std::ranges::sort(residents_[column], {}, &Resident::head);
+    std::ranges::sort(assigned_[column], {}, &AssignedTask::head);
     blocks_[column].clear();
-    for (const Resident& last : residents_[column]) {
+    for (const AssignedTask& last : assigned_[column]) {
       if (std::ranges::count(blocks_[column], last.tail, &Block::tail) > 0) continue;
       Time finish = 0;
-      for (const Resident& other : residents_[column]) {
+      for (const AssignedTask& other : assigned_[column]) {
         if (other.tail >= last.tail) finish = std::max(finish, other.head) + other.duration;
       }
       blocks_[column].push_back({last.tail, finish});
@@ -85,12 +85,12 @@ void Narrowing::survey(const Windows& windows, Side side) {
   }
 }
 
-/// After its inputs, and after the residents that are its ancestors or have no time to follow it.
-Time Narrowing::head_after_inputs(const Windows& windows, Side side, Task task, Processor column) {
+/// After its inputs, and after the assigned tasks that are its ancestors or have no time to follow it.
+Time Propagator::head_after_inputs(const Windows& windows, Side side, Task task, Processor column) {
   const Problem& problem = *problems_[side];
   const Time finish = windows.margin(side, task, column) + problem.duration(task);
   local_.clear();
-  for (const Resident& other : residents_[column]) {
+  for (const AssignedTask& other : assigned_[column]) {
     const bool cannot_follow = problem.duration(task) > 0 && finish + other.duration + other.tail > windows.target;
     if (other.task != task && (cannot_follow || problem.ancestors[task][other.task]))
       local_.add(windows.margin(side, other.task, column), other.duration);
@@ -110,14 +110,14 @@ Time Narrowing::head_after_inputs(const Windows& windows, Side side, Task task, 
 }
 
 /// Edge finding: if a block and the task cannot all be done by the block's deadline, the task comes after it.
-Time Narrowing::head_after_blocks(const Resident& task, Processor column) const {
+Time Propagator::head_after_blocks(const AssignedTask& task, Processor column) const {
   Time head = task.head;
   for (const Block& block : blocks_[column]) {
     if (block.finish <= head) continue;
     if (std::max(block.finish, task.head) + task.duration + block.tail <= target_) continue;
     Time without = 0;
     Time with = task.head + task.duration;  // in the order of heads
-    for (const Resident& other : residents_[column]) {
+    for (const AssignedTask& other : assigned_[column]) {
       if (other.tail < block.tail || other.task == task.task) continue;
       without = std::max(without, other.head) + other.duration;
       with = other.head <= task.head ? std::max(without, task.head) + task.duration

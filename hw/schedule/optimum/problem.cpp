@@ -91,13 +91,13 @@ TaskGraph with_free_copies(const TaskGraph& graph, const TaskSet& copyable) {
   return {graph.durations(), std::move(edges)};
 }
 
-Board::Board(Incumbent& incumbent)
+SharedBounds::SharedBounds(Incumbent& incumbent)
     : incumbent_(incumbent),
       unit_(unit_of(incumbent.graph())),
       forward_(prepare(incumbent.graph(), incumbent.machine(), unit_)),
       backward_(mirror_of(forward_)) {}
 
-Schedule Board::best(const Problem& problem) const {
+Schedule SharedBounds::best(const Problem& problem) const {
   Schedule schedule = incumbent_.best().schedule;
   std::vector<int> copies(problem.size());
   std::erase_if(schedule, [&](const Slot& slot) { return ++copies[slot.task] > 1 && !problem.may_copy(slot.task); });
@@ -106,10 +106,10 @@ Schedule Board::best(const Problem& problem) const {
   return schedule;
 }
 
-void Board::offer(const Problem& problem, Schedule schedule, Maker maker) {
+void SharedBounds::offer(const Problem& problem, Schedule schedule, FoundBy found_by) {
   if (problem.mirrored) mirror(schedule);
   for (Slot& slot : schedule) slot = {slot.task, slot.processor, slot.start * unit_, slot.finish * unit_};
-  incumbent_.offer(std::move(schedule), maker);
+  incumbent_.offer(std::move(schedule), found_by);
 }
 
 }  // namespace weft::hw::schedule

@@ -36,9 +36,9 @@ TaskSet copyable_tasks(const TaskGraph& graph);
 TaskGraph with_free_copies(const TaskGraph& graph, const TaskSet& copyable);
 
 /// Where the solvers meet: the Incumbent, with time counted in the largest unit that divides every weight.
-class Board {
+class SharedBounds {
  public:
-  explicit Board(Incumbent& incumbent);
+  explicit SharedBounds(Incumbent& incumbent);
 
   const Problem& forward() const { return forward_; }
   /// Has the same optimum, unless tasks may be duplicated.
@@ -51,7 +51,7 @@ class Board {
 
   /// The best schedule so far, in the terms of `problem`, for a search to start from.
   Schedule best(const Problem& problem) const;
-  void offer(const Problem& problem, Schedule schedule, Maker maker);
+  void offer(const Problem& problem, Schedule schedule, FoundBy found_by);
   /// No schedule ends by `target`.
   void refute(Time target, Proof proof) { incumbent_.raise((target + 1) * unit_, proof); }
 

@@ -29,7 +29,7 @@ inline std::size_t luby(std::size_t index) {
 }
 
 /// A thread's turn at a Strategy.
-struct Turn {
+struct TimeSlice {
   using Clock = std::chrono::steady_clock;
 
   const std::function<bool()>& stopped;  ///< the whole search is over
@@ -39,16 +39,17 @@ struct Turn {
   bool over() const { return Clock::now() >= end || stopped(); }
 };
 
-/// One way to narrow the bounds on the Board. It works a few milliseconds at a time, so several can share a thread.
+/// One way to narrow the bounds on the SharedBounds. It works a few milliseconds at a time, so several can share a
+/// thread.
 class Strategy {
  public:
   virtual ~Strategy() = default;
 
   /// Several threads may call this at once. False if there was nothing for this one to do.
-  virtual bool work(const Turn& turn) = 0;
+  virtual bool work(const TimeSlice& slice) = 0;
 };
 
-/// Where threads leave their work between turns.
+/// Where threads leave their work between time slices.
 template <class Work>
 class ConcurrentQueue {
  public:
@@ -71,22 +72,22 @@ class ConcurrentQueue {
 };
 
 /// Simulated annealing on the order of tasks and their processors. It finds schedules and proves nothing.
-std::unique_ptr<Strategy> annealing(Board& board, const Problem& problem);
+std::unique_ptr<Strategy> annealing(SharedBounds& bounds, const Problem& problem);
 
 /// Schedules the graph backward and forward in turn, each time in the order that the last pass ended its tasks.
-std::unique_ptr<Strategy> justification(Board& board);
+std::unique_ptr<Strategy> justification(SharedBounds& bounds);
 
-enum class Aim : std::uint8_t {
+enum class TargetChoice : std::uint8_t {
   BelowBest,  ///< failure proves the best schedule optimal
   NearBound,  ///< tight deadlines prune more and guide better
 };
 
 /// Searches one tree to its end, on as many threads as come, and then takes up the next target.
-std::unique_ptr<Strategy> exhaustive_search(Board& board, const Problem& problem, SpaceFactory spaces, Aim aim,
-                                            std::size_t threads);
+std::unique_ptr<Strategy> exhaustive_search(SharedBounds& bounds, const Problem& problem, SpaceFactory spaces,
+                                            TargetChoice choice, std::size_t threads);
 
 /// Short searches in random orders, which are not held up by one early mistake.
-std::unique_ptr<Strategy> restarting_search(Board& board, const Problem& problem, SpaceFactory spaces);
+std::unique_ptr<Strategy> restarting_search(SharedBounds& bounds, const Problem& problem, SpaceFactory spaces);
 
 enum class Encoding : std::uint8_t { Differences, TimeIndexed };
 
@@ -100,6 +101,6 @@ struct EncodingPlan {
 std::optional<EncodingPlan> plan_encoding(const Problem& problem, Time target);
 
 /// Asks Z3 for a schedule shorter than the best, until there is none.
-std::unique_ptr<Strategy> z3_search(Board& board, Encoding encoding);
+std::unique_ptr<Strategy> z3_search(SharedBounds& bounds, Encoding encoding);
 
 }  // namespace weft::hw::schedule

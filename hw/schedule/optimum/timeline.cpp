@@ -26,26 +26,26 @@ constexpr int longest_search = 200;
 
 /// Partial schedules without delays that could not be completed, shared by all threads and all targets. One that has
 /// started the same tasks, and is nowhere ahead of one of these, cannot be completed either. When full, it forgets.
-class DeadEnds {
+class Nogoods {
  public:
   /// How a processor stands when the next task can start.
-  struct Lane {
+  struct ProcessorState {
     Time left = 0;  ///< from when it is free until the target
     Task task = 0;  ///< what runs until then, if anything waits for it
   };
   static constexpr Task no_task = -1;
 
-  /// The sets of all are equally long, as are the lanes, which come in the order that they are free.
+  /// The sets of all are equally long, as are the processors, which come in the order that they are free.
   struct Partial {
     std::span<const std::uint64_t> started;
     std::uint64_t hash;  ///< of that set
-    std::span<const Lane> lanes;
+    std::span<const ProcessorState> processors;
   };
 
   void add(const Partial& partial) {
     Shard& shard = shard_of(partial);
     const std::scoped_lock lock(shard.mutex);
-    const std::size_t size = 1 + partial.started.size() + (2 * partial.lanes.size());
+    const std::size_t size = 1 + partial.started.size() + (2 * partial.processors.size());
     if (shard.chains.empty() || shard.words.size() + size > words_in_a_shard) {
       shard.chains.assign(chains_in_a_shard, 0);
       shard.words.assign(1, 0);
@@ -54,9 +54,9 @@ class DeadEnds {
     shard.words.push_back(chain);
     chain = static_cast<std::uint32_t>(shard.words.size() - 1);
     shard.words.insert(shard.words.end(), partial.started.begin(), partial.started.end());
-    for (const Lane& lane : partial.lanes) {
-      shard.words.push_back(lane.left);
-      shard.words.push_back(lane.task);
+    for (const ProcessorState& processor : partial.processors) {
+      shard.words.push_back(processor.left);
+      shard.words.push_back(processor.task);
     }
   }
 
@@ -64,10 +64,11 @@ class DeadEnds {
   bool covers(const Partial& partial, std::span<const Time> left_after) {
     // Whatever completes `partial` would complete the record, if there each processor and each result comes as early.
     const auto is_ahead = [&](const std::uint64_t* record) {
-      return std::ranges::all_of(partial.lanes, [&](const Lane& lane) {
+      return std::ranges::all_of(partial.processors, [&](const ProcessorState& processor) {
         const auto left = static_cast<Time>(*record++);
         const auto task = static_cast<Task>(*record++);
-        return left >= lane.left && (task == no_task || left >= std::min(left_after[task], partial.lanes.front().left));
+        return left >= processor.left &&
+               (task == no_task || left >= std::min(left_after[task], partial.processors.front().left));
       });
     };
     Shard& shard = shard_of(partial);
@@ -83,7 +84,7 @@ class DeadEnds {
   }
 
  private:
-  /// A record is the position of the next in its chain, the set, and two words for each lane.
+  /// A record is the position of the next in its chain, the set, and two words for each processor.
   struct Shard {
     std::mutex mutex;
     std::vector<std::uint32_t> chains;
@@ -96,7 +97,7 @@ class DeadEnds {
 };
 
 /// What all timelines of a problem share.
-struct Lore {
+struct SharedTables {
   /// A time before the target at which a task must have started, or ended.
   struct Deadline {
     Time before_target;
@@ -104,7 +105,7 @@ struct Lore {
     int change;  ///< in the number of tasks that run if all are as late as can be
   };
 
-  explicit Lore(const Problem& of) : problem(of), betters(of.size(), TaskSet(of.size())) {
+  explicit SharedTables(const Problem& of) : problem(of), dominators(of.size(), TaskSet(of.size())) {
     std::mt19937_64 random(of.size());
     for (const Task task : of.graph.order()) {
       keys.push_back(random());
@@ -112,9 +113,9 @@ struct Lore {
       deadlines.push_back({of.tails[task] + of.duration(task), task, 1});
       deadlines.push_back({of.tails[task], task, -1});
       for (const Task other : of.graph.order()) {
-        betters[task][other] = of.duration(other) == of.duration(task) &&
-                               of.descendants[task].is_subset_of(of.descendants[other]) &&
-                               (other < task || of.descendants[task] != of.descendants[other]);
+        dominators[task][other] = of.duration(other) == of.duration(task) &&
+                                  of.descendants[task].is_subset_of(of.descendants[other]) &&
+                                  (other < task || of.descendants[task] != of.descendants[other]);
       }
     }
     std::ranges::sort(deadlines, std::greater(), &Deadline::before_target);
@@ -123,16 +124,16 @@ struct Lore {
   const Problem& problem;
   std::vector<Deadline> deadlines;
   /// Tasks as long as this one, that all its descendants wait for too. They can take its place, and it theirs.
-  std::vector<TaskSet> betters;
+  std::vector<TaskSet> dominators;
   std::vector<std::uint64_t> keys;  ///< a set's hash is the exclusive or of these
-  DeadEnds dead_ends;
+  Nogoods nogoods;
 };
 
 class Timeline : public Space {
  public:
-  Timeline(std::shared_ptr<Lore> lore, Time target, unsigned seed)
-      : lore_(std::move(lore)),
-        problem_(lore_->problem),
+  Timeline(std::shared_ptr<SharedTables> shared, Time target, unsigned seed)
+      : shared_(std::move(shared)),
+        problem_(shared_->problem),
         target_(target),
         started_((problem_.size() + 63) / 64),
         ready_(problem_.size()),
@@ -140,7 +141,7 @@ class Timeline : public Space {
         release_(problem_.size()),
         left_after_(problem_.size()),
         urgency_(problem_.size()),
-        lanes_(problem_.processors, {target, DeadEnds::no_task}) {
+        processors_(problem_.processors, {target, Nogoods::no_task}) {
     Random random(seed);
     const Time mean = (problem_.graph.work() / static_cast<Time>(problem_.size())) + 1;
     const Time noise = seed == 0 ? 0 : (mean << below(6, random)) / 4;
@@ -155,7 +156,7 @@ class Timeline : public Space {
   }
 
   Node branch(std::vector<Move>& moves) override {
-    if (lanes().back().left < 0) return Node::Dead;
+    if (processors().back().left < 0) return Node::Dead;
     if (ready_.none()) return Node::Complete;
     candidates_.clear();
     Time first_finish = never;
@@ -166,13 +167,13 @@ class Timeline : public Space {
       first_finish = std::min(first_finish, finish);
       candidates_.emplace_back(start, -urgency_[task], task);
     }
-    if (lore_->dead_ends.covers(partial(), left_after_)) return Node::Dead;
+    if (shared_->nogoods.covers(partial(), left_after_)) return Node::Dead;
     // If a task could be over before the next starts, it may as well be.
     std::erase_if(candidates_, [&](const Candidate& candidate) { return std::get<0>(candidate) >= first_finish; });
     std::ranges::sort(candidates_);
     if (overloaded(first_finish)) return Node::Dead;
     for (const auto& [start, order, task] : candidates_) {
-      if (!has_better(task, start)) moves.push_back({task});
+      if (!is_dominated(task, start)) moves.push_back({task});
     }
     return Node::Open;
   }
@@ -181,12 +182,12 @@ class Timeline : public Space {
     const Time finish = start_of(move.task) + problem_.duration(move.task);
     const Time left_at_start = target_ - start_of(move.task);
     marks_.push_back(trail_.size());
-    lanes_.resize(lanes_.size() + problem_.processors);
-    const std::span<Lane> next = lanes();
+    processors_.resize(processors_.size() + problem_.processors);
+    const std::span<ProcessorState> next = processors();
     std::copy_n(next.data() - next.size(), next.size(), next.begin());
     std::size_t at = 0;
     for (; at + 1 < next.size() && next[at + 1].left > target_ - finish; ++at) next[at] = next[at + 1];
-    next[at] = {target_ - finish, problem_.tails[move.task] > 0 ? move.task : DeadEnds::no_task};
+    next[at] = {target_ - finish, problem_.tails[move.task] > 0 ? move.task : Nogoods::no_task};
     idle_until(left_at_start);
     ready_.reset(move.task);
     start(move.task, finish);
@@ -194,7 +195,7 @@ class Timeline : public Space {
   }
 
   void undo() override {
-    lanes_.resize(lanes_.size() - problem_.processors);
+    processors_.resize(processors_.size() - problem_.processors);
     for (; trail_.size() > marks_.back(); trail_.pop_back()) {
       const Task task = trail_.back();
       toggle(task);
@@ -206,7 +207,7 @@ class Timeline : public Space {
     marks_.pop_back();
   }
 
-  void exhausted() override { lore_->dead_ends.add(partial()); }
+  void exhausted() override { shared_->nogoods.add(partial()); }
 
   Schedule schedule() const override {
     Schedule slots;
@@ -218,17 +219,17 @@ class Timeline : public Space {
   }
 
  private:
-  using Lane = DeadEnds::Lane;
+  using ProcessorState = Nogoods::ProcessorState;
   using Candidate = std::tuple<Time, Time, Task>;
 
-  std::span<Lane> lanes() { return std::span(lanes_).last(problem_.processors); }
-  DeadEnds::Partial partial() { return {started_, hash_, lanes()}; }
-  Time start_of(std::size_t task) { return std::max(target_ - lanes().front().left, release_[task]); }
+  std::span<ProcessorState> processors() { return std::span(processors_).last(problem_.processors); }
+  Nogoods::Partial partial() { return {started_, hash_, processors()}; }
+  Time start_of(std::size_t task) { return std::max(target_ - processors().front().left, release_[task]); }
   bool is_started(Task task) const { return ((started_[task / 64] >> (task % 64)) & 1U) != 0; }
 
   void toggle(Task task) {
     started_[task / 64] ^= std::uint64_t{1} << (task % 64);
-    hash_ ^= lore_->keys[task];
+    hash_ ^= shared_->keys[task];
   }
 
   void start(Task task, Time finish) {
@@ -252,8 +253,8 @@ class Timeline : public Space {
   }
 
   void idle_until(Time left) {
-    for (Lane& lane : lanes()) {
-      if (lane.left >= left) lane = {left, DeadEnds::no_task};
+    for (ProcessorState& processor : processors()) {
+      if (processor.left >= left) processor = {left, Nogoods::no_task};
     }
   }
 
@@ -264,17 +265,17 @@ class Timeline : public Space {
     if (first != never) idle_until(target_ - first);
   }
 
-  bool has_better(Task task, Time start) const {
-    const TaskSet& betters = lore_->betters[task];
-    return betters.intersects(ready_) && std::ranges::any_of(candidates_, [&](const Candidate& other) {
-             return std::get<0>(other) <= start && betters[std::get<Task>(other)];
+  bool is_dominated(Task task, Time start) const {
+    const TaskSet& dominators = shared_->dominators[task];
+    return dominators.intersects(ready_) && std::ranges::any_of(candidates_, [&](const Candidate& other) {
+             return std::get<0>(other) <= start && dominators[std::get<Task>(other)];
            });
   }
 
   /// Is there a time by which more work must be done than the processors can do?
   bool overloaded(Time first_finish) {
     // The k-th processor to be taken waits for the k-th candidate, or for what the first to finish releases.
-    const std::span<const Lane> all = lanes();
+    const std::span<const ProcessorState> all = processors();
     const auto usable_from = [&](std::size_t k) {
       if (k == all.size()) return never;
       return std::max(target_ - all[k].left, k < candidates_.size() ? std::get<0>(candidates_[k]) : first_finish);
@@ -289,7 +290,7 @@ class Timeline : public Space {
     };
     std::size_t usable = 0;
     Time next_usable = usable_from(0);
-    for (const Lore::Deadline& deadline : lore_->deadlines) {
+    for (const SharedTables::Deadline& deadline : shared_->deadlines) {
       if (is_started(deadline.task)) continue;
       const Time time = target_ - deadline.before_target;
       for (; next_usable <= time; next_usable = usable_from(++usable)) {
@@ -300,7 +301,7 @@ class Timeline : public Space {
     return false;
   }
 
-  std::shared_ptr<Lore> lore_;
+  std::shared_ptr<SharedTables> shared_;
   const Problem& problem_;
   Time target_;
   std::vector<std::uint64_t> started_;
@@ -310,7 +311,7 @@ class Timeline : public Space {
   std::vector<Time> release_;
   std::vector<Time> left_after_;
   std::vector<Time> urgency_;
-  std::vector<Lane> lanes_;  ///< those of each node from the root down
+  std::vector<ProcessorState> processors_;  ///< those of each node from the root down
   std::vector<Task> trail_;
   std::vector<std::size_t> marks_;  ///< the trail's length before each move
   std::vector<Candidate> candidates_;
@@ -319,8 +320,8 @@ class Timeline : public Space {
 }  // namespace
 
 SpaceFactory timeline_spaces(const Problem& problem) {
-  return [lore = std::make_shared<Lore>(problem)](Time target, unsigned seed) {
-    return std::make_unique<Timeline>(lore, target, seed);
+  return [shared = std::make_shared<SharedTables>(problem)](Time target, unsigned seed) {
+    return std::make_unique<Timeline>(shared, target, seed);
   };
 }
 

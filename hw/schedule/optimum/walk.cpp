@@ -5,7 +5,7 @@
 
 namespace weft::hw::schedule {
 
-Walk::Status Walk::advance(std::size_t nodes) {
+DepthFirstSearch::Status DepthFirstSearch::advance(std::size_t nodes) {
   for (; nodes > 0; --nodes) {
     if (frames_.size() == depth_) frames_.emplace_back();
     Frame& frame = frames_[depth_];
@@ -20,7 +20,7 @@ Walk::Status Walk::advance(std::size_t nodes) {
   return Status::Paused;
 }
 
-bool Walk::backtrack() {
+bool DepthFirstSearch::backtrack() {
   for (; frames_[depth_].untried.empty(); --depth_) {
     if (frames_[depth_].whole) space_->exhausted();
     if (depth_ == 0) return false;
@@ -33,13 +33,13 @@ bool Walk::backtrack() {
   return true;
 }
 
-bool Walk::can_split() const {
+bool DepthFirstSearch::can_split() const {
   return std::ranges::any_of(std::span(frames_).first(depth_),
                              [](const Frame& frame) { return !frame.untried.empty(); });
 }
 
-Walk Walk::split(std::unique_ptr<Space> space) {
-  Walk other(std::move(space));
+DepthFirstSearch DepthFirstSearch::split(std::unique_ptr<Space> space) {
+  DepthFirstSearch other(std::move(space));
   for (Frame& frame : frames_) {
     frame.whole = false;
     Frame& copy = other.frames_.emplace_back(Frame{.taken = frame.taken, .whole = false});

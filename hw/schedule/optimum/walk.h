@@ -11,11 +11,11 @@
 namespace weft::hw::schedule {
 
 /// A depth-first search of a Space that can pause, and give some of its branches away.
-class Walk {
+class DepthFirstSearch {
  public:
   enum class Status : std::uint8_t { Paused, Found, Exhausted };
 
-  explicit Walk(std::unique_ptr<Space> space) : space_(std::move(space)) {}
+  explicit DepthFirstSearch(std::unique_ptr<Space> space) : space_(std::move(space)) {}
 
   /// Visits at most `nodes` nodes. Only a Paused walk can go on.
   Status advance(std::size_t nodes);
@@ -24,7 +24,7 @@ class Walk {
 
   bool can_split() const;
   /// Hands over half of the untried branches nearest the root. `space` must be at the root of the same tree.
-  Walk split(std::unique_ptr<Space> space);
+  DepthFirstSearch split(std::unique_ptr<Space> space);
 
  private:
   /// An ancestor of the current node.

@@ -58,9 +58,9 @@ struct Windows {
 };
 
 /// Shrinks windows by what precedence, delays and each processor's own tasks imply.
-class Narrowing {
+class Propagator {
  public:
-  Narrowing(const Problem& problem, const Problem& mirror) : problems_{&problem, &mirror}, reach_(problem.size()) {}
+  Propagator(const Problem& problem, const Problem& mirror) : problems_{&problem, &mirror}, reach_(problem.size()) {}
 
   /// Until nothing changes. A task with one processor left is assigned to it. False if one has none.
   bool narrow(Windows& windows);
@@ -69,13 +69,13 @@ class Narrowing {
 
  private:
   /// A task that is assigned, with margins as seen from one side.
-  struct Resident {
+  struct AssignedTask {
     Time head;
     Time duration;
     Time tail;
     Task task;
   };
-  /// The residents whose tails are at least `tail` cannot all be done before `finish`.
+  /// The assigned tasks whose tails are at least `tail` cannot all be done before `finish`.
   struct Block {
     Time tail;
     Time finish;
@@ -89,12 +89,12 @@ class Narrowing {
 
   bool sweep(Windows& windows, Side side);
   bool narrow_task(Windows& windows, Side side, Task task);
-  void survey(const Windows& windows, Side side);
+  void collect_blocks(const Windows& windows, Side side);
   Time head_after_inputs(const Windows& windows, Side side, Task task, Processor column);
-  Time head_after_blocks(const Resident& task, Processor column) const;
+  Time head_after_blocks(const AssignedTask& task, Processor column) const;
 
   std::array<const Problem*, 2> problems_;
-  std::vector<std::vector<Resident>> residents_;  ///< for each column, by head
+  std::vector<std::vector<AssignedTask>> assigned_;  ///< for each column, by head
   std::vector<std::vector<Block>> blocks_;
   std::vector<Reach> reach_;
   LocalWork local_;

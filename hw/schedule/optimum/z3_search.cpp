@@ -8,17 +8,17 @@ namespace {
 
 class Z3Search : public Strategy {
  public:
-  Z3Search(Board& board, Encoding encoding) : board_(board), by_time_(encoding == Encoding::TimeIndexed) {}
+  Z3Search(SharedBounds& bounds, Encoding encoding) : bounds_(bounds), by_time_(encoding == Encoding::TimeIndexed) {}
 
-  bool work(const Turn& turn) override {
+  bool work(const TimeSlice& slice) override {
     const std::unique_lock lock(mutex_, std::try_to_lock);
-    if (!lock || board_.lower() >= board_.upper()) return false;
-    if (!solver_ || !board_.is_open(target_)) ask();
-    const auto moot = [&] { return turn.stopped() || !board_.is_open(target_); };
+    if (!lock || bounds_.lower() >= bounds_.upper()) return false;
+    if (!solver_ || !bounds_.is_open(target_)) ask();
+    const auto moot = [&] { return slice.stopped() || !bounds_.is_open(target_); };
     const smt::Solver::Answer answer = solver_->solve(moot, conflicts_);
-    if (answer == smt::Solver::Answer::Satisfiable) board_.offer(board_.forward(), decode_(), Maker::Z3);
+    if (answer == smt::Solver::Answer::Satisfiable) bounds_.offer(bounds_.forward(), decode_(), FoundBy::Z3);
     if (answer == smt::Solver::Answer::Unsatisfiable)
-      board_.refute(target_, by_time_ ? Proof::Z3TimeIndexed : Proof::Z3Differences);
+      bounds_.refute(target_, by_time_ ? Proof::Z3TimeIndexed : Proof::Z3Differences);
     conflicts_ = std::min(conflicts_ + (conflicts_ / 2), most_conflicts);
     return true;
   }
@@ -28,13 +28,13 @@ class Z3Search : public Strategy {
   static constexpr unsigned most_conflicts = 1'000'000;
 
   void ask() {
-    target_ = board_.upper() - 1;
+    target_ = bounds_.upper() - 1;
     solver_ = std::make_unique<smt::Solver>(by_time_ ? smt::Solver::Logic::Boolean : smt::Solver::Logic::Differences);
-    decode_ = (by_time_ ? encode_time_indexed : encode_differences)(*solver_, board_.forward(), target_);
+    decode_ = (by_time_ ? encode_time_indexed : encode_differences)(*solver_, bounds_.forward(), target_);
     conflicts_ = first_conflicts;
   }
 
-  Board& board_;
+  SharedBounds& bounds_;
   bool by_time_;
   std::mutex mutex_;
   std::unique_ptr<smt::Solver> solver_;
@@ -57,8 +57,8 @@ std::optional<EncodingPlan> plan_encoding(const Problem& problem, Time target) {
   return std::nullopt;
 }
 
-std::unique_ptr<Strategy> z3_search(Board& board, Encoding encoding) {
-  return std::make_unique<Z3Search>(board, encoding);
+std::unique_ptr<Strategy> z3_search(SharedBounds& bounds, Encoding encoding) {
+  return std::make_unique<Z3Search>(bounds, encoding);
 }
 
 }  // namespace weft::hw::schedule

@@ -94,7 +94,7 @@ std::string herd_entry(const LitmusResult& result) {
   const std::size_t meeting = outcomes.meeting();
   const std::size_t others = outcomes.states.size() - meeting;
   const bool negated = test.quantifier == hw::memory::Quantifier::NotExists;
-  const std::string_view answer = outcomes.bears_out(test.quantifier) ? "Ok" : "No";
+  const std::string_view answer = outcomes.claim_holds(test.quantifier) ? "Ok" : "No";
   text += fmt::format("{}\nWitnesses\nPositive: {} Negative: {}\n{}", outcomes.race ? "Undef" : answer,
                       negated ? others : meeting, negated ? meeting : others, outcomes.race ? "Flag *undef*\n" : "");
   return text + fmt::format("Condition {1}\nObservation {0} {2} {3} {4}\nTime {0} {5:.2f}\n\n", name,

@@ -25,9 +25,9 @@ Json json_of(const Hazard& hazard) {
           {"cost", hazard.cost}};
 }
 
-Json json_of(const std::vector<Encounter>& hazards, const Machine& machine, bool with_rows) {
+Json json_of(const std::vector<ResolvedHazard>& hazards, const Machine& machine, bool with_rows) {
   Json list = Json::array();
-  for (const Encounter& each : hazards) {
+  for (const ResolvedHazard& each : hazards) {
     Json& object = list.emplace_back(json_of(each.hazard));
     object["cure"] = cure_of(each, machine);
     if (!with_rows) continue;
@@ -64,7 +64,7 @@ Json json_of(const Verification& verification) {
   return list;
 }
 
-Json json_of(const Overlap& overlap) {
+Json json_of(const ModuloSchedule& overlap) {
   Json kernel = Json::array();
   for (const auto& [instruction, time] : overlap.issues) {
     kernel.emplace_back(json_of(*instruction))

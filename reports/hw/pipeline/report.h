@@ -26,13 +26,13 @@ std::string describe(const hw::pipeline::Machine& machine);
 std::vector<std::string> notes_of(const hw::pipeline::Study& study);
 
 /// `MEM to EX`
-std::string describe(const hw::pipeline::Encounter::Bypass& bypass, const hw::pipeline::Machine& machine);
+std::string describe(const hw::pipeline::ResolvedHazard::Bypass& bypass, const hw::pipeline::Machine& machine);
 /// What gets the machine past a hazard, or what would spare it the stall.
-std::string cure_of(const hw::pipeline::Encounter& encounter, const hw::pipeline::Machine& machine);
+std::string cure_of(const hw::pipeline::ResolvedHazard& resolved, const hw::pipeline::Machine& machine);
 std::string explain(const hw::pipeline::Violation& violation);
 std::string path_of(const hw::pipeline::Violation& violation);
 /// What sets the initiation interval.
-std::string limit_of(const hw::pipeline::Overlap& overlap);
+std::string limit_of(const hw::pipeline::ModuloSchedule& overlap);
 
 /// Its label, or else its line.
 std::string title_of(const hw::pipeline::Block& block);

@@ -34,7 +34,7 @@ class Diagram {
         cell_(std::max<std::size_t>(2, std::to_string(run.cycles).size())) {
     for (const std::string& stage : machine.stages) cell_ = std::max(cell_, count_characters(stage));
     for (const Row& row : rows_) margin_ = std::max(margin_, count_characters(cite(*row.instruction)));
-    for (const Encounter& each : run.hazards) {
+    for (const ResolvedHazard& each : run.hazards) {
       if (each.bypass)
         bypasses_[each.second_row] += fmt::format("  {}: {}", each.hazard.subject, describe(*each.bypass, machine));
     }
@@ -87,10 +87,10 @@ class Diagram {
   std::map<std::size_t, std::string> bypasses_;  ///< by row
 };
 
-std::string hazards_text(const std::string& title, std::span<const Encounter> hazards, const Machine& machine) {
+std::string hazards_text(const std::string& title, std::span<const ResolvedHazard> hazards, const Machine& machine) {
   if (hazards.empty()) return "";
   Rows table{{title, "", "", "cost", "cure"}};
-  for (const Encounter& each : hazards) {
+  for (const ResolvedHazard& each : hazards) {
     table.push_back({kind_and_subject(each.hazard), cite(*each.hazard.first), cite(*each.hazard.second),
                      std::to_string(each.hazard.cost), cure_of(each, machine)});
   }
@@ -121,7 +121,7 @@ std::string blocks_text(const Study& study, const Optimized& optimized) {
   return table.size() == 1 ? "" : "\n" + aligned(table);
 }
 
-std::string kernel_text(std::string_view title, const Overlap& overlap, const Terminal& terminal) {
+std::string kernel_text(std::string_view title, const ModuloSchedule& overlap, const Terminal& terminal) {
   const std::string interval = overlap.interval > 0 ? std::to_string(overlap.interval) : "not found";
   std::string text = fmt::format("\n{} {}\n  {}\n", terminal.paint(Tone::Strong, "initiation interval " + interval),
                                  title, printable(limit_of(overlap)));

@@ -11,8 +11,8 @@ using namespace hw::pipeline;
 
 namespace {
 
-std::string cure_of_stall(const Encounter& encounter, const Machine& machine) {
-  const Hazard& hazard = encounter.hazard;
+std::string cure_of_stall(const ResolvedHazard& resolved, const Machine& machine) {
+  const Hazard& hazard = resolved.hazard;
   std::string spacing = machine.width() == 1
                             ? fmt::format("put {} between them", counted(hazard.cost, "independent instruction"))
                             : fmt::format("put {} of other work between them", counted(hazard.cost, "cycle"));
@@ -25,9 +25,9 @@ std::string cure_of_stall(const Encounter& encounter, const Machine& machine) {
   if (hazard.kind == HazardKind::Structural) return fmt::format("{}, or add another {}", spacing, hazard.subject);
   if (hazard.subject == "memory") return spacing + "; --no-alias says that different pointers never meet";
   if (hazard.kind != HazardKind::Raw) return "write to another register, or " + spacing;
-  if (encounter.saved_by_forwarding == hazard.cost) return "forward the value, or " + spacing;
-  if (encounter.saved_by_forwarding == 0) return spacing;
-  return fmt::format("{}; forwarding would save {}", spacing, encounter.saved_by_forwarding);
+  if (resolved.saved_by_forwarding == hazard.cost) return "forward the value, or " + spacing;
+  if (resolved.saved_by_forwarding == 0) return spacing;
+  return fmt::format("{}; forwarding would save {}", spacing, resolved.saved_by_forwarding);
 }
 
 void add_loop_notes(const Study& study, std::vector<std::string>& notes) {
@@ -133,20 +133,21 @@ std::vector<std::string> notes_of(const Study& study) {
   return notes;
 }
 
-std::string describe(const Encounter::Bypass& bypass, const Machine& machine) {
+std::string describe(const ResolvedHazard::Bypass& bypass, const Machine& machine) {
   return fmt::format("{} to {}", machine.stages[bypass.from], machine.stages[bypass.to]);
 }
 
-std::string cure_of(const Encounter& encounter, const Machine& machine) {
-  switch (encounter.remedy) {
-    case Encounter::Remedy::Stall: return cure_of_stall(encounter, machine);
-    case Encounter::Remedy::SplitRegisterFile: return "written and read in one cycle, by the split register file";
-    case Encounter::Remedy::DelaySlot: return "covered by the delay slot";
-    case Encounter::Remedy::Prediction: return "predicted not taken";
-    case Encounter::Remedy::Forwarding:
-    case Encounter::Remedy::OtherStall: break;
+std::string cure_of(const ResolvedHazard& resolved, const Machine& machine) {
+  switch (resolved.resolution) {
+    case ResolvedHazard::Resolution::Stall: return cure_of_stall(resolved, machine);
+    case ResolvedHazard::Resolution::SplitRegisterFile:
+      return "written and read in one cycle, by the split register file";
+    case ResolvedHazard::Resolution::DelaySlot: return "covered by the delay slot";
+    case ResolvedHazard::Resolution::Prediction: return "predicted not taken";
+    case ResolvedHazard::Resolution::Forwarding:
+    case ResolvedHazard::Resolution::OtherStall: break;
   }
-  return encounter.bypass ? "forwarded from " + describe(*encounter.bypass, machine) : "over during another stall";
+  return resolved.bypass ? "forwarded from " + describe(*resolved.bypass, machine) : "over during another stall";
 }
 
 std::string explain(const Violation& violation) {
@@ -180,10 +181,10 @@ std::string path_of(const Violation& violation) {
   return path;
 }
 
-std::string limit_of(const Overlap& overlap) {
+std::string limit_of(const ModuloSchedule& overlap) {
   if (overlap.interval != overlap.lower_bound) return fmt::format("not proven; at least {}", overlap.lower_bound);
-  const Overlap::ResourceBound& resource = overlap.resource;
-  const Overlap::RecurrenceBound& recurrence = overlap.recurrence;
+  const ModuloSchedule::ResourceBound& resource = overlap.resource;
+  const ModuloSchedule::RecurrenceBound& recurrence = overlap.recurrence;
   if (overlap.interval == resource.interval) {
     return fmt::format("set by the {}: a round takes {}, and the machine has {}", resource.unit,
                        counted(resource.cycles, "cycle") + " of it", resource.count);

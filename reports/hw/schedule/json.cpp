@@ -76,7 +76,7 @@ Json json_of(const ScheduleReport& report) {
   Json object{{"verdict", verdict_of(findings)},
               {"makespan", optimum.makespan},
               {"lower_bound", optimum.lower_bound},
-              {"found_by", term_for(optimum.maker).key},
+              {"found_by", term_for(optimum.found_by).key},
               {"proven_by", term_for(optimum.proof).key},
               {"file", report.file.path},
               {"processors", findings.machine.processors},

@@ -30,7 +30,7 @@ struct Term {
 
 Term term_for(hw::schedule::Rule rule);
 Term term_for(hw::schedule::Proof proof);
-Term term_for(hw::schedule::Maker maker);
+Term term_for(hw::schedule::FoundBy found_by);
 std::string_view name_of(hw::schedule::Change::Kind kind);
 std::string_view verdict_of(const hw::schedule::Findings& findings);
 

@@ -5,7 +5,7 @@
 namespace weft::reports {
 
 using hw::schedule::Change;
-using hw::schedule::Maker;
+using hw::schedule::FoundBy;
 using hw::schedule::Proof;
 using hw::schedule::Rule;
 
@@ -33,13 +33,13 @@ Term term_for(Proof proof) {
   return {"more_processors", "a bound for more processors"};
 }
 
-Term term_for(Maker maker) {
-  switch (maker) {
-    case Maker::Greedy: return {"greedy", "greedy scheduling"};
-    case Maker::LocalSearch: return {"local_search", "local search"};
-    case Maker::BranchAndBound: return {"branch_and_bound", "branch and bound"};
-    case Maker::Z3: return {"z3", "Z3"};
-    case Maker::FewerProcessors: break;
+Term term_for(FoundBy found_by) {
+  switch (found_by) {
+    case FoundBy::Greedy: return {"greedy", "greedy scheduling"};
+    case FoundBy::LocalSearch: return {"local_search", "local search"};
+    case FoundBy::BranchAndBound: return {"branch_and_bound", "branch and bound"};
+    case FoundBy::Z3: return {"z3", "Z3"};
+    case FoundBy::FewerProcessors: break;
   }
   return {"fewer_processors", "using fewer processors"};
 }
@@ -78,7 +78,7 @@ std::vector<std::string> summary_of(const ScheduleReport& report) {
       fmt::format("{} and {}{} on {}{}", counted(graph.size(), "task"), counted(graph.edges().size(), "edge"),
                   graph.has_delays() ? " with delays" : "", counted(findings.machine.processors, "processor"),
                   findings.machine.duplicate ? ", with duplication" : ""),
-      fmt::format("found by {}; {} is proven by {}", term_for(optimum.maker).phrase,
+      fmt::format("found by {}; {} is proven by {}", term_for(optimum.found_by).phrase,
                   optimum.proven() ? "that none is shorter" : fmt::format("the lower bound {}", optimum.lower_bound),
                   term_for(optimum.proof).phrase)};
   if (findings.complete) return lines;

@@ -34,7 +34,7 @@ void add_routing(Json& object, const Analysis& analysis, const Deadlock& deadloc
   object["reason"] = reason_of(analysis, deadlock);
   object["channels"] = analysis.channels.size();
   object["dependencies"] = deadlock.dependencies.empty() ? Json() : Json(deadlock.count_dependencies());
-  for (const Packet& packet : deadlock.jam) {
+  for (const Packet& packet : deadlock.configuration) {
     const std::span<const ChannelId> path = packet.path;
     object["jam"].push_back({{"source", analysis.network.nodes[analysis.channels[path.front()].from]},
                              {"destination", analysis.network.nodes[packet.destination]},
@@ -42,7 +42,7 @@ void add_routing(Json& object, const Analysis& analysis, const Deadlock& deadloc
                              {"holds", channels_json(analysis, path.last(packet.length))},
                              {"waits_for", channels_json(analysis, packet.waits)}});
   }
-  if (analysis.jams()) object["moves"] = moves_of(deadlock.jam);
+  if (analysis.deadlocks()) object["moves"] = moves_of(deadlock.configuration);
 }
 
 Json json_of(const Analysis& analysis) {

@@ -11,7 +11,7 @@ namespace weft::reports {
 std::string to_text(const hw::topology::Analysis& analysis, const Terminal& terminal);
 std::string to_json(const hw::topology::Analysis& analysis);
 std::string to_page(const hw::topology::Analysis& analysis);
-/// The channel dependency graph, with the channels of a jam in red.
+/// The channel dependency graph, with the channels of a deadlock in red.
 std::string dependencies_dot(const hw::topology::Analysis& analysis);
 
 // The names and sentences that all forms of the answer of `weft topology` share.

@@ -20,13 +20,13 @@ std::string channels_text(const Analysis& analysis, std::span<const ChannelId> c
   return fmt::format("{}", fmt::join(names, between));
 }
 
-std::string jam_text(const Analysis& analysis, const Jam& jam, const Terminal& terminal) {
+std::string configuration_text(const Analysis& analysis, const Configuration& configuration, const Terminal& terminal) {
   constexpr std::size_t most = 40;
   const std::vector<std::string>& names = analysis.network.nodes;
   const bool travels =
-      std::ranges::any_of(jam, [](const Packet& packet) { return packet.path.size() > packet.length; });
+      std::ranges::any_of(configuration, [](const Packet& packet) { return packet.path.size() > packet.length; });
   Rows rows{{"packet", "from", "to", "passes", "holds", "waits for"}};
-  for (const Packet& packet : std::span(jam).first(std::min(most, jam.size()))) {
+  for (const Packet& packet : std::span(configuration).first(std::min(most, configuration.size()))) {
     const std::span<const ChannelId> path = packet.path;
     rows.push_back(
         {std::to_string(rows.size()), printable(names[analysis.channels[path.front()].from]),
@@ -37,7 +37,8 @@ std::string jam_text(const Analysis& analysis, const Jam& jam, const Terminal& t
     if (!travels) row.erase(row.begin() + 3);
   }
   return "\n" + aligned(rows, "><<<<<", terminal) +
-         (jam.size() > most ? fmt::format("  and {} more; --json has them all\n", jam.size() - most) : "");
+         (configuration.size() > most ? fmt::format("  and {} more; --json has them all\n", configuration.size() - most)
+                                      : "");
 }
 
 std::string figures_text(const Analysis& analysis, const Terminal& terminal) {
@@ -73,14 +74,14 @@ std::string latency_text(const Analysis& analysis, const Terminal& terminal) {
 }  // namespace
 
 std::string to_text(const Analysis& analysis, const Terminal& terminal) {
-  Tone tone = analysis.jams() ? Tone::Bad : Tone::Good;
+  Tone tone = analysis.deadlocks() ? Tone::Bad : Tone::Good;
   if (!analysis.is_complete()) tone = Tone::Warning;
   std::string text;
   if (analysis.deadlock || !analysis.is_complete()) text = terminal.paint(tone, verdict_of(analysis)) + "  ";
   text += terminal.paint(Tone::Strong, printable(analysis.network.name));
   if (const auto& deadlock = analysis.deadlock) {
     text += fmt::format(" with {}\n  {}\n", printable(routing_text(analysis)), reason_of(analysis, *deadlock));
-    if (analysis.jams()) text += jam_text(analysis, deadlock->jam, terminal);
+    if (analysis.deadlocks()) text += configuration_text(analysis, deadlock->configuration, terminal);
   } else {
     text += "\n";
   }
@@ -94,7 +95,7 @@ std::string dependencies_dot(const Analysis& analysis) {
       text += fmt::format("  {} [label=\"{}\"]\n", channel, dot_label(channel_name(analysis, channel)));
       for (const ChannelId next : deadlock->dependencies[channel]) text += fmt::format("  {} -> {}\n", channel, next);
     }
-    for (const Packet& packet : deadlock->jam) {
+    for (const Packet& packet : deadlock->configuration) {
       for (const ChannelId held : std::span(packet.path).last(packet.length))
         text += fmt::format("  {} [color=red]\n", held);
     }

@@ -16,11 +16,11 @@ std::string_view why_stopped(const Analysis& analysis) {
   return analysis.limit == explorer::Limit::Interrupt ? "interrupted" : "time ran out; see --time-limit";
 }
 
-std::string jam_reason(const Jam& jam) {
-  if (jam.size() == 1) return "a packet waits for its own tail";
-  std::vector<std::size_t> moves = moves_of(jam);
+std::string deadlock_reason(const Configuration& configuration) {
+  if (configuration.size() == 1) return "a packet waits for its own tail";
+  std::vector<std::size_t> moves = moves_of(configuration);
   for (std::size_t& packet : moves) ++packet;
-  return fmt::format("{}, {}, wait for each other for ever", counted(jam.size(), "packet"),
+  return fmt::format("{}, {}, wait for each other for ever", counted(configuration.size(), "packet"),
                      std::ranges::is_sorted(moves)
                          ? "sent in this order"
                          : fmt::format("making their hops in the order {}", fmt::join(moves, " ")));
@@ -31,7 +31,7 @@ std::string jam_reason(const Jam& jam) {
 std::string_view verdict_of(const Analysis& analysis) {
   if (!analysis.is_complete()) return "incomplete";
   if (!analysis.deadlock) return "finished";
-  return analysis.jams() ? "deadlock" : "deadlock-free";
+  return analysis.deadlocks() ? "deadlock" : "deadlock-free";
 }
 
 std::string reason_of(const Analysis& analysis, const Deadlock& deadlock) {
@@ -42,7 +42,7 @@ std::string reason_of(const Analysis& analysis, const Deadlock& deadlock) {
     case Deadlock::Finding::Acyclic: return graph + " has no cycle";
     case Deadlock::Finding::Drains: return graph + " has cycles, but some packet always has a way out of them";
     case Deadlock::Finding::Refuted: return graph + " has cycles, but Z3 shows that no packets can close one";
-    case Deadlock::Finding::Jams: return jam_reason(deadlock.jam);
+    case Deadlock::Finding::Deadlocks: return deadlock_reason(deadlock.configuration);
     case Deadlock::Finding::Unreached:
       return graph + " has cycles that packets could jam, but no way into a jam was found";
     case Deadlock::Finding::TooLarge:

@@ -45,8 +45,8 @@ std::vector<std::string> hazards_of(const std::string& text, const Machine& mach
   const Study result = study_of(text, machine);
   std::vector<std::string> list;
   list.reserve(result.analysis.pass.hazards.size() + result.analysis.taken.size());
-  for (const Encounter& each : result.analysis.pass.hazards) list.push_back(summary(each.hazard));
-  for (const Encounter& each : result.analysis.taken) list.push_back("taken: " + summary(each.hazard));
+  for (const ResolvedHazard& each : result.analysis.pass.hazards) list.push_back(summary(each.hazard));
+  for (const ResolvedHazard& each : result.analysis.taken) list.push_back("taken: " + summary(each.hazard));
   return list;
 }
 
@@ -88,7 +88,7 @@ TEST(PipelineAnalysis, SaysHowEachOperandArrives) {
       study_of("add r1,r2,r3; sub r4,r1,r3; and r6,r1,r7; or r8,r1,r9; lw r2,0(r0); sw r2,8(r0)", machine);
   std::vector<std::string> cures;
   cures.reserve(result.analysis.pass.hazards.size());
-  for (const Encounter& each : result.analysis.pass.hazards) cures.push_back(reports::cure_of(each, machine));
+  for (const ResolvedHazard& each : result.analysis.pass.hazards) cures.push_back(reports::cure_of(each, machine));
   EXPECT_THAT(cures, ElementsAre("forwarded from EX to EX", "forwarded from MEM to EX",
                                  HasSubstr("split register file"), "forwarded from MEM to MEM"));
 }

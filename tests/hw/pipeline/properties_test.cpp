@@ -99,7 +99,7 @@ TEST(PipelineProperties, TheOptimumIsTheBestOfAllOrders) {
     }
     RC_LOG() << text;
     const Study result = study_of(text, machine, {.optimize = true});
-    std::vector path{Leg::as_written(result.blocks.front())};
+    std::vector path{PathStep::as_written(result.blocks.front())};
     std::vector<const Instruction*>& order = path.front().order;
     int least = std::numeric_limits<int>::max();
     do {
@@ -168,7 +168,7 @@ TEST(PipelineProperties, VerificationAgreesWithTheTableOfStallsOnEveryPath) {
 }
 
 /// The rounds of a modulo schedule one over the other, without their branches, as a schedule to verify and run.
-std::string overlapped(const Overlap& overlap, int rounds) {
+std::string overlapped(const ModuloSchedule& overlap, int rounds) {
   std::vector<std::tuple<int, int, const Instruction*>> issues;
   for (int round = 0; round < rounds; ++round) {
     for (const auto& [instruction, time] : overlap.issues) {
@@ -199,9 +199,9 @@ TEST(PipelineProperties, OverlappedRoundsComputeTheSameWithoutAHazard) {
     const std::string program = fmt::format("{}top:\n{}bnez {}, top\n", start, body, setting.code.reg(18));
     const Program loop = assemble(program, setting.options);
     const auto with = [&](Renaming renaming) {
-      return overlap_rounds(loop, loop.blocks[1], setting.machine, renaming, [] { return false; });
+      return modulo_schedule(loop, loop.blocks[1], setting.machine, renaming, [] { return false; });
     };
-    const Overlap overlap = with(Renaming::None);
+    const ModuloSchedule overlap = with(Renaming::None);
     const std::string flat = start + "nop\nnop\nnop\nnop\nnop\nnop\nnop\n" + overlapped(overlap, rounds);
     RC_LOG() << program << "becomes\n" << flat;
     RC_ASSERT(overlap.interval == overlap.lower_bound);

@@ -29,19 +29,19 @@ Delays any_delays() { return one_in(3) ? Delays::Without : Delays::With; }
 
 /// Starts from running everything on one processor, so the solvers have all to do.
 struct Instance {
-  Instance(TaskGraph tasks, Machine machine) : graph(std::move(tasks)), incumbent(graph, machine), board(incumbent) {
+  Instance(TaskGraph tasks, Machine machine) : graph(std::move(tasks)), incumbent(graph, machine), bounds(incumbent) {
     RC_LOG() << "on " << machine.processors << (machine.duplicate ? " with duplication\n" : "\n");
-    incumbent.offer(list_schedule(graph, 1, graph.order()), Maker::Greedy);
+    incumbent.offer(list_schedule(graph, 1, graph.order()), FoundBy::Greedy);
   }
 
   Time optimum() const { return test::brute_force_optimum(graph, incumbent.machine()); }
-  /// In the Board's unit.
-  Time scaled(Time time) const { return time == 0 ? 0 : time / (graph.work() / board.forward().graph.work()); }
-  const Problem& either_direction() const { return one_in(2) ? board.backward() : board.forward(); }
+  /// In the SharedBounds's unit.
+  Time scaled(Time time) const { return time == 0 ? 0 : time / (graph.work() / bounds.forward().graph.work()); }
+  const Problem& either_direction() const { return one_in(2) ? bounds.backward() : bounds.forward(); }
 
   TaskGraph graph;
   Incumbent incumbent;
-  Board board;
+  SharedBounds bounds;
 };
 
 Instance small(Delays delays) {
@@ -59,12 +59,12 @@ Instance any_small() { return one_in(3) ? small_with_copies() : small(any_delays
 bool has_schedule(const Problem& problem, const SpaceFactory& spaces, Time target) {
   const unsigned seed = between(0, 3);
   const std::size_t nodes = test::one_of({1, 5, 1000});
-  std::deque<Walk> walks;
+  std::deque<DepthFirstSearch> walks;
   for (walks.emplace_back(spaces(target, seed)); !walks.empty(); walks.pop_front()) {
-    Walk& walk = walks.front();
-    const Walk::Status status = walk.advance(nodes);
-    if (status == Walk::Status::Exhausted) continue;
-    if (status == Walk::Status::Found) {
+    DepthFirstSearch& walk = walks.front();
+    const DepthFirstSearch::Status status = walk.advance(nodes);
+    if (status == DepthFirstSearch::Status::Exhausted) continue;
+    if (status == DepthFirstSearch::Status::Found) {
       RC_ASSERT(makespan(checked(problem.graph, {problem.processors, problem.duplicate}, walk.schedule())) <= target);
       return true;
     }
@@ -121,42 +121,42 @@ RC_GTEST_PROP(ScheduleTimeline, AgreesWithBruteForce, ()) {
 
 RC_GTEST_PROP(ScheduleAllocation, AgreesWithBruteForce, ()) {
   const Instance instance = small(any_delays());
-  const Board& board = instance.board;
-  expect_optimum(board.forward(), allocation_spaces(board.forward(), board.backward()),
+  const SharedBounds& bounds = instance.bounds;
+  expect_optimum(bounds.forward(), allocation_spaces(bounds.forward(), bounds.backward()),
                  instance.scaled(instance.optimum()));
 }
 
 RC_GTEST_PROP(SchedulePlacement, AgreesWithBruteForce, ()) {
   const Instance instance = one_in(3) ? small(any_delays()) : small_with_copies();
-  expect_optimum(instance.board.forward(), placement_spaces(instance.board.forward()),
+  expect_optimum(instance.bounds.forward(), placement_spaces(instance.bounds.forward()),
                  instance.scaled(instance.optimum()));
 }
 
 // Dominance and packing prune little until graphs are too large for brute force. There the spaces check each other.
 
-void expect_timelines_to_agree_with_allocation(const Board& board) {
-  const Time optimum = optimum_in(board.forward(), allocation_spaces(board.forward(), board.backward()));
-  for (const Problem* problem : {&board.forward(), &board.backward()})
+void expect_timelines_to_agree_with_allocation(const SharedBounds& bounds) {
+  const Time optimum = optimum_in(bounds.forward(), allocation_spaces(bounds.forward(), bounds.backward()));
+  for (const Problem* problem : {&bounds.forward(), &bounds.backward()})
     expect_optimum(*problem, timeline_spaces(*problem), optimum);
 }
 
 RC_GTEST_PROP(ScheduleTimeline, AgreesWithAllocationOnLargerGraphs, ()) {
   const Instance instance(test::random_task_graph(8, 13, Delays::Without), {static_cast<std::size_t>(between(2, 4))});
-  expect_timelines_to_agree_with_allocation(instance.board);
+  expect_timelines_to_agree_with_allocation(instance.bounds);
 }
 
 /// Here a dead end frees its processors as early as a good start does, but one of its results comes later.
 RC_GTEST_PROP(ScheduleTimeline, TellsDeadEndsApartByWhatIsRunning, ()) {
   const TaskGraph graph({38, 185, 111, 38, 37, 113, 74, 111, 76},
                         {{8, 0}, {2, 3}, {0, 4}, {1, 4}, {2, 5}, {3, 6}, {4, 7}});
-  expect_timelines_to_agree_with_allocation(Instance(graph, {2}).board);
+  expect_timelines_to_agree_with_allocation(Instance(graph, {2}).bounds);
 }
 
 RC_GTEST_PROP(ScheduleAllocation, AgreesWithPlacementOnLargerGraphs, ()) {
   const Instance instance(test::random_task_graph(8, 9, Delays::With), {static_cast<std::size_t>(between(2, 3))});
-  const Board& board = instance.board;
-  expect_optimum(board.forward(), allocation_spaces(board.forward(), board.backward()),
-                 optimum_in(board.forward(), placement_spaces(board.forward())));
+  const SharedBounds& bounds = instance.bounds;
+  expect_optimum(bounds.forward(), allocation_spaces(bounds.forward(), bounds.backward()),
+                 optimum_in(bounds.forward(), placement_spaces(bounds.forward())));
 }
 
 /// On a fifth as many cases, since Z3 takes longer to start than to solve these.
@@ -172,7 +172,7 @@ void check_with_z3(void (*property)()) {
 TEST(ScheduleZ3, DifferencesAgreeWithBruteForce) {
   check_with_z3([] {
     const Instance instance = any_small();
-    expect_optimum_from_z3(instance.board.forward(), smt::Solver::Logic::Differences,
+    expect_optimum_from_z3(instance.bounds.forward(), smt::Solver::Logic::Differences,
                            instance.scaled(instance.optimum()));
   });
 }
@@ -182,15 +182,15 @@ TEST(ScheduleZ3, TimeIndexedAgreesWithBruteForce) {
     const Instance instance = small(any_delays());
     const Time optimum = instance.scaled(instance.optimum());
     RC_PRE(optimum < 100);
-    expect_optimum_from_z3(instance.board.forward(), smt::Solver::Logic::Boolean, optimum);
+    expect_optimum_from_z3(instance.bounds.forward(), smt::Solver::Logic::Boolean, optimum);
   });
 }
 
 RC_GTEST_PROP(ScheduleSearch, WithCopiesProvesWhatPlacementAloneDoes, ()) {
   Instance instance(test::random_task_graph(6, 8, Delays::With), {static_cast<std::size_t>(between(2, 3)), true});
-  const Time optimum = optimum_in(instance.board.forward(), placement_spaces(instance.board.forward()));
+  const Time optimum = optimum_in(instance.bounds.forward(), placement_spaces(instance.bounds.forward()));
   instance.incumbent.offer(duplicating_schedule(instance.graph, instance.incumbent.machine().processors),
-                           Maker::Greedy);
+                           FoundBy::Greedy);
   search_optimum(instance.incumbent, Solvers::BranchAndBound, 1, go_on);
   RC_ASSERT(instance.scaled(instance.incumbent.lower()) == optimum);
 }
@@ -208,8 +208,8 @@ RC_GTEST_PROP(ScheduleSearch, ProvesTheOptimumOnAnyNumberOfThreads, ()) {
 TEST(ScheduleBracket, RefusesAnInvalidScheduleAndABoundAboveAValidOne) {
   const TaskGraph graph({2, 2, 2}, {});
   Incumbent incumbent(graph, {2});
-  EXPECT_THROW(incumbent.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 1, 3}}, Maker::Z3), std::logic_error);
-  incumbent.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 5, 7}}, Maker::Z3);
+  EXPECT_THROW(incumbent.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 1, 3}}, FoundBy::Z3), std::logic_error);
+  incumbent.offer({{0, 0, 0, 2}, {1, 1, 0, 2}, {2, 1, 5, 7}}, FoundBy::Z3);
   EXPECT_EQ(incumbent.upper(), 4);
   EXPECT_THROW(incumbent.raise(5, Proof::BranchAndBound), std::logic_error);
 }

@@ -17,7 +17,7 @@ class AllTraffic {
       : routing_(routing), worms_(switching == hw::topology::Switching::Wormhole) {}
 
   /// Whether in some state packets are left and none can ever move again; nothing if there are more than `most` states.
-  std::optional<bool> can_jam(std::size_t most) {
+  std::optional<bool> can_deadlock(std::size_t most) {
     for (add({}); !open_.empty() && seen_.size() <= most;) {
       const State state = std::move(open_.back());
       open_.pop_back();

@@ -43,18 +43,18 @@ std::string table_error(const std::string& table) {
 
 TEST(Deadlock, OfSharedBuffers) {
   EXPECT_EQ(judge("line:3", "xy").finding, Finding::Acyclic);
-  EXPECT_EQ(judge("line:2", "xy", 1, Switching::WholePackets, Buffers::PerNode).jam.size(), 2);
+  EXPECT_EQ(judge("line:2", "xy", 1, Switching::WholePackets, Buffers::PerNode).configuration.size(), 2);
 }
 
 TEST(Deadlock, InRings) {
   for (const Switching switching : {Switching::WholePackets, Switching::Wormhole}) {
     EXPECT_EQ(judge("one-way-ring:4", "dateline", 2, switching).finding, Finding::Acyclic);
-    EXPECT_EQ(judge("one-way-ring:4", "dateline", 1, switching).jam.size(), 4);
-    EXPECT_EQ(judge("one-way-ring:4", "xy", 1, switching).jam.size(), 4);
-    EXPECT_EQ(judge("one-way-ring:3", "xy", 2, switching).jam.size(), 6);
+    EXPECT_EQ(judge("one-way-ring:4", "dateline", 1, switching).configuration.size(), 4);
+    EXPECT_EQ(judge("one-way-ring:4", "xy", 1, switching).configuration.size(), 4);
+    EXPECT_EQ(judge("one-way-ring:3", "xy", 2, switching).configuration.size(), 6);
   }
   EXPECT_EQ(judge("ring:3", "xy").finding, Finding::Acyclic);
-  EXPECT_EQ(judge("torus:5x6", "xy").jam.size(), 5);
+  EXPECT_EQ(judge("torus:5x6", "xy").configuration.size(), 5);
   for (const unsigned lanes : {2, 3, 4}) EXPECT_EQ(judge("torus:5x6x4", "dateline", lanes).finding, Finding::Acyclic);
 }
 
@@ -63,8 +63,8 @@ TEST(Deadlock, InMeshes) {
     for (const char* mesh : {"mesh:2x2", "mesh:7x6"}) {
       EXPECT_EQ(judge(mesh, "xy", 1, switching).finding, Finding::Acyclic);
       EXPECT_EQ(judge(mesh, "west-first", 1, switching).finding, Finding::Acyclic);
-      EXPECT_EQ(judge(mesh, "adaptive", 1, switching).jam.size(), 4);
-      EXPECT_EQ(judge(mesh, "adaptive", 2, switching).jam.size(), 8);
+      EXPECT_EQ(judge(mesh, "adaptive", 1, switching).configuration.size(), 4);
+      EXPECT_EQ(judge(mesh, "adaptive", 2, switching).configuration.size(), 8);
       EXPECT_EQ(judge(mesh, "escape", 2, switching).finding, Finding::Drains);
     }
   }
@@ -87,43 +87,43 @@ TEST(Deadlock, IsOpenOnceStopped) {
 
 TEST(Tables, TheMostParticularLineWins) {
   const std::string ring = "0 * 1:0\n1 * 2:0\n2 * 3:0\n3 * 0:0\n";
-  EXPECT_EQ(judge_table("one-way-ring:4", ring, 2).jam.size(), 4);
+  EXPECT_EQ(judge_table("one-way-ring:4", ring, 2).configuration.size(), 4);
   const std::string dateline = ring + "3->0 * 1:1  # past the line\r\n\n0 -> \"1\" : 1\t* 2:1";
   EXPECT_EQ(judge_table("one-way-ring:4", dateline, 2).finding, Finding::Acyclic);
 }
 
-TEST(Tables, AJamMayNeedPacketsThatHaveComeAWay) {
+TEST(Tables, ADeadlockMayNeedPacketsThatHaveComeAWay) {
   // All are injected on lane 0, and go on on lane 1.
   const Deadlock deadlock = judge_table(
       "one-way-ring:4", "0 * 1:0\n1 * 2:0\n2 * 3:0\n3 * 0:0\n3->0 * 1:1\n0->1 * 2:1\n1->2 * 3:1\n2->3 * 0:1", 2);
-  ASSERT_EQ(deadlock.jam.size(), 4);
-  for (const Packet& packet : deadlock.jam) EXPECT_EQ(packet.path.size(), 2);
+  ASSERT_EQ(deadlock.configuration.size(), 4);
+  for (const Packet& packet : deadlock.configuration) EXPECT_EQ(packet.path.size(), 2);
 }
 
-TEST(Tables, ACycleMayJamWormsAlone) {
+TEST(Tables, ACycleMayDeadlockWormsAlone) {
   // Lane 0 is an escape with no cycle of its own, but a worm can stretch from one of its channels to another.
   const std::string table = "0 1 1:0\n0 2 1:0\n1 0 0:0\n1 2 2:0\n2 * 1:0\n0->1:0 2 2:0 0:1\n";
   EXPECT_EQ(judge_table("line:3", table, 2, Switching::WholePackets).finding, Finding::Drains);
   const Deadlock deadlock = judge_table("line:3", table, 2, Switching::Wormhole);
-  ASSERT_EQ(deadlock.jam.size(), 1);
-  EXPECT_EQ(deadlock.jam[0].length, 2);
+  ASSERT_EQ(deadlock.configuration.size(), 1);
+  EXPECT_EQ(deadlock.configuration[0].length, 2);
 }
 
-TEST(Tables, WormsThatWouldOverlapAreNoJam) {
+TEST(Tables, WormsThatWouldOverlapAreNoDeadlock) {
   // A head in 1->0:0 waits for both lanes of 0->1. Only its own body could hold them, and it lies in one.
   const std::string table = "0 * 1\n1 0 0:1\n2 * 1\n1 2 2 0:0\n";
   EXPECT_EQ(judge_table("line:3", table, 2).finding, Finding::Refuted);
 }
 
 TEST(Tables, PacketsMayHaveToMakeWayForEachOther) {
-  // The two that jam 0->1:0 and 1->0:0 are each injected into the channel where the other ends up.
+  // The two that deadlock 0->1:0 and 1->0:0 are each injected into the channel where the other ends up.
   const std::string table =
       "0 * 1:3\n1 0 0:3\n1 3 2\n2 * 1\n2 3 3\n3 * 2\n0->1:3 2 2\n"
       "1 2 0:0\n1->0:0 2 1:1\n0->1:1 2 2 0:1\n1->0:1 2 1:0\n0->1:0 2 0:0\n"
       "0 3 1:0\n0->1:0 3 0:2\n1->0:2 3 1:2\n0->1:2 3 2 0:0\n1->0:0 3 1:0\n";
   const Deadlock deadlock = judge_table("line:4", table, 4, Switching::WholePackets);
-  ASSERT_EQ(deadlock.jam.size(), 2);
-  EXPECT_FALSE(std::ranges::is_sorted(moves_of(deadlock.jam)));
+  ASSERT_EQ(deadlock.configuration.size(), 2);
+  EXPECT_FALSE(std::ranges::is_sorted(moves_of(deadlock.configuration)));
 }
 
 TEST(Tables, SayWhereAndWhyTheyAreRefused) {
@@ -167,9 +167,9 @@ RC_GTEST_PROP(Deadlock, AgreesWithASearchOfAllTraffic, ()) {
                   lanes, buffers);
 
   const Deadlock deadlock = find_deadlock(routing, switching, unlimited);
-  const std::optional<bool> jams = test::AllTraffic(routing, switching).can_jam(3000);
-  RC_TAG(static_cast<int>(deadlock.finding), jams ? fmt::format("{}", *jams) : "too many states");
-  if (jams && deadlock.finding != Finding::Unreached) RC_ASSERT(deadlock.is_free() == !*jams);
+  const std::optional<bool> deadlocks = test::AllTraffic(routing, switching).can_deadlock(3000);
+  RC_TAG(static_cast<int>(deadlock.finding), deadlocks ? fmt::format("{}", *deadlocks) : "too many states");
+  if (deadlocks && deadlock.finding != Finding::Unreached) RC_ASSERT(deadlock.is_free() == !*deadlocks);
 }
 
 }  // namespace

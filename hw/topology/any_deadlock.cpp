@@ -52,10 +52,10 @@ std::vector<Worm> closure(const std::vector<Worm>& worms, const Holders& holders
   return kept;
 }
 
-/// A jam being undone, hop by hop, back to the empty network.
-class Retreat {
+/// A deadlock being undone, hop by hop, back to the empty network.
+class BackwardRun {
  public:
-  Retreat(const std::vector<Worm>& worms, std::size_t channels) : taken_(channels) {
+  BackwardRun(const std::vector<Worm>& worms, std::size_t channels) : taken_(channels) {
     for (const Worm& worm : worms) {
       Mover& mover = movers_.emplace_back(Mover{&worm, worm.places.back()});
       for (const Routes::Place place : worm.places)
@@ -79,14 +79,14 @@ class Retreat {
   }
 
   /// Each way in which one worm can have stood a hop further back.
-  std::vector<Retreat> steps() const {
-    std::vector<Retreat> all;
+  std::vector<BackwardRun> steps() const {
+    std::vector<BackwardRun> all;
     for (std::size_t i = 0; i < movers_.size(); ++i) {
       if (movers_[i].is_out()) continue;
       const Routes& routes = *movers_[i].worm->routes;
       for (const Routes::Place before : routes.previous(movers_[i].tail)) {
         if (taken_[routes.channel(before)]) continue;
-        Retreat& next = all.emplace_back(*this);
+        BackwardRun& next = all.emplace_back(*this);
         next.movers_[i].tail = before;
         next.taken_[next.movers_[i].trail.emplace_back(routes.channel(before))] = true;
         next.undo_hop(next.movers_[i]);
@@ -104,8 +104,8 @@ class Retreat {
   }
 
   /// Once all are out, the same forward.
-  Jam jam() const {
-    Jam packets;
+  Configuration configuration() const {
+    Configuration packets;
     for (const auto& [worm, tail, trail, times] : movers_) {
       Packet& packet = packets.emplace_back(
           Packet{worm->routes->destination(), {trail.rbegin(), trail.rend()}, worm->places.size(), worm->waits()});
@@ -150,14 +150,14 @@ std::vector<Worm> essential(const std::vector<Worm>& worms) {
 }
 
 /// A way for all to get to their places; empty if none is found.
-Jam send(const std::vector<Worm>& worms, std::size_t channels) {
+Configuration send(const std::vector<Worm>& worms, std::size_t channels) {
   // Mostly the worms can come one after the other. Where they must make way for each other, a short search follows.
   const std::size_t most_positions = 4000 / worms.size();
   std::set<std::vector<std::vector<ChannelId>>> seen;
-  for (std::deque<Retreat> open{Retreat(worms, channels)}; !open.empty(); open.pop_front()) {
-    if (open.front().withdraw()) return open.front().jam();
+  for (std::deque<BackwardRun> open{BackwardRun(worms, channels)}; !open.empty(); open.pop_front()) {
+    if (open.front().withdraw()) return open.front().configuration();
     if (seen.size() >= most_positions) continue;
-    for (Retreat& step : open.front().steps()) {
+    for (BackwardRun& step : open.front().steps()) {
       if (seen.insert(step.positions()).second) open.push_back(std::move(step));
     }
   }
@@ -170,7 +170,7 @@ using Bool = smt::Solver::Bool;
 
 constexpr std::size_t max_hops_kept = std::size_t{1} << 26;
 constexpr std::size_t max_places_solved = 200'000;
-constexpr int max_jams_tried = 500;
+constexpr int max_configurations_tried = 500;
 
 /// The packets for one destination.
 struct Flow {
@@ -184,7 +184,7 @@ struct Flow {
 };
 
 /// Narrows the channels that may be held for ever: by a head all of whose choices may be, or by the body behind one.
-/// The channels of any jam survive every round. Returns how many do.
+/// The channels of any deadlock survive every round. Returns how many do.
 std::size_t narrow(std::vector<Flow>& flows, Switching switching, std::vector<bool>& held) {
   std::vector<bool> still(held.size());
   for (Flow& flow : flows) {
@@ -308,7 +308,8 @@ class Encoding {
 
 }  // namespace
 
-Finding find_any_jam(Routing& routing, Switching switching, const explorer::Control& control, Jam& jam) {
+Finding find_any_deadlock(Routing& routing, Switching switching, const explorer::Control& control,
+                          Configuration& configuration) {
   std::vector<Flow> flows;
   std::size_t hops = 0;
   for (const Node destination : routing.network().terminals) {
@@ -329,19 +330,20 @@ Finding find_any_jam(Routing& routing, Switching switching, const explorer::Cont
   if (places > max_places_solved) return Finding::TooLarge;
 
   Encoding encoding(flows, held, switching);
-  bool jams_exist = false;
-  for (int tried = 0; tried < max_jams_tried; ++tried) {
+  bool configurations_exist = false;
+  for (int tried = 0; tried < max_configurations_tried; ++tried) {
     const smt::Solver::Answer answer = encoding.solve(control);
     if (answer == smt::Solver::Answer::Unknown) return Finding::Stopped;
-    if (answer == smt::Solver::Answer::Unsatisfiable) return jams_exist ? Finding::Unreached : Finding::Refuted;
+    if (answer == smt::Solver::Answer::Unsatisfiable)
+      return configurations_exist ? Finding::Unreached : Finding::Refuted;
     const std::vector<Worm> worms = essential(encoding.solution());
     if (worms.empty()) {
       encoding.exclude_bodies();
       continue;
     }
-    jam = send(worms, held.size());
-    if (!jam.empty()) return Finding::Jams;
-    jams_exist = true;
+    configuration = send(worms, held.size());
+    if (!configuration.empty()) return Finding::Deadlocks;
+    configurations_exist = true;
     encoding.exclude(worms);
   }
   return Finding::Unreached;

@@ -13,7 +13,7 @@ namespace {
 struct Candidate {
   Node destination = 0;
   std::vector<ChannelId> waits;
-  bool is_last_but_one = false;  ///< its next hop may deliver it, which makes a jam easiest to follow
+  bool is_last_but_one = false;  ///< its next hop may deliver it, which makes a deadlock easiest to follow
 };
 using Candidates = std::vector<std::vector<Candidate>>;  ///< by channel
 
@@ -40,15 +40,19 @@ void gather(const Routes& routes, Candidates& candidates) {
 }
 
 /// A set of channels, each of which has a candidate that waits only for channels of the set.
-class Knot {
+class BlockedSet {
  public:
   /// The largest.
-  explicit Knot(const Candidates& candidates)
-      : candidates_(candidates), askers_(candidates.size()), in_(candidates.size(), true), size_(candidates.size()) {
+  explicit BlockedSet(const Candidates& candidates)
+      : candidates_(candidates),
+        dependents_(candidates.size()),
+        in_(candidates.size(), true),
+        size_(candidates.size()) {
     for (ChannelId channel = 0; channel < candidates.size(); ++channel) {
       for (const Candidate& candidate : candidates[channel]) {
         for (const ChannelId wanted : candidate.waits) {
-          if (askers_[wanted].empty() || askers_[wanted].back() != channel) askers_[wanted].push_back(channel);
+          if (dependents_[wanted].empty() || dependents_[wanted].back() != channel)
+            dependents_[wanted].push_back(channel);
         }
       }
     }
@@ -81,11 +85,11 @@ class Knot {
   }
 
   /// Each packet is followed by one that it waits for, where that is not listed already.
-  Jam jam() const {
+  Configuration configuration() const {
     const std::vector<ChannelId> members = channels();
     Dependencies waits(in_.size());
     for (const ChannelId channel : members) waits[channel] = blocked_in(channel)->waits;
-    Jam packets;
+    Configuration packets;
     for (const ChannelId channel : graph::depth_first(waits, members.front()))
       packets.push_back({blocked_in(channel)->destination, {channel}, 1, waits[channel], {packets.size()}});
     return packets;
@@ -117,10 +121,10 @@ class Knot {
     in_[channel] = false;
     std::vector<ChannelId> removed{channel};
     for (std::size_t i = 0; i < removed.size(); ++i) {
-      for (const ChannelId asker : askers_[removed[i]]) {
-        if (!in_[asker] || blocked_in(asker) != nullptr) continue;
-        in_[asker] = false;
-        removed.push_back(asker);
+      for (const ChannelId dependent : dependents_[removed[i]]) {
+        if (!in_[dependent] || blocked_in(dependent) != nullptr) continue;
+        in_[dependent] = false;
+        removed.push_back(dependent);
       }
     }
     size_ -= removed.size();
@@ -128,29 +132,31 @@ class Knot {
   }
 
   const Candidates& candidates_;
-  Dependencies askers_;
+  Dependencies dependents_;
   std::vector<bool> in_;
   std::size_t size_;
 };
 
 }  // namespace
 
-Jam find_simple_jam(Routing& routing, const explorer::Control& control) {
+Configuration find_simple_deadlock(Routing& routing, const explorer::Control& control) {
   Candidates candidates(routing.channels().size());
   for (const Node destination : routing.network().terminals) {
     if (control.stopped()) return {};
     gather(Routes(routing, destination), candidates);
   }
-  const Knot largest(candidates);
+  const BlockedSet largest(candidates);
   const std::vector<ChannelId> channels = largest.channels();
-  // A jam that nobody would read to its end is not worth making smaller.
+  // A deadlock that nobody would read to its end is not worth making smaller.
   constexpr std::size_t seeds = 16;
   constexpr std::size_t readable = 100;
-  Jam smallest;
+  Configuration smallest;
   for (std::size_t i = 0; i < channels.size() && smallest.size() <= readable; i += (channels.size() / seeds) + 1) {
-    Knot knot = largest;
-    knot.tighten(channels[i], control);
-    if (Jam jam = knot.jam(); smallest.empty() || jam.size() < smallest.size()) smallest = std::move(jam);
+    BlockedSet blocked = largest;
+    blocked.tighten(channels[i], control);
+    if (Configuration configuration = blocked.configuration();
+        smallest.empty() || configuration.size() < smallest.size())
+      smallest = std::move(configuration);
   }
   return smallest;
 }
