@@ -14,9 +14,9 @@ namespace weft {
 
 /// An error in, or a warning about, the input. It keeps its own copy of the source line.
 struct Diagnostic {
-  std::string file;     ///< empty for the command line
-  unsigned line = 0;    ///< 0 for the file as a whole
-  unsigned column = 0;  ///< in characters
+  std::string file;     ///< the path; empty for the command line
+  unsigned line = 0;    ///< the line's number; 0 for the file as a whole
+  unsigned column = 0;  ///< the position in characters
   std::string message;
   std::string source_line;
   std::size_t width = 0;  ///< characters to underline
@@ -38,7 +38,7 @@ class InputError : public std::exception {
   std::vector<Diagnostic> errors_;
 };
 
-/// "; did you mean 'x'?" for the candidate nearest to `word`, or nothing if none is near.
+/// Returns "; did you mean 'x'?" for the candidate nearest to `word`, or nothing if none is near.
 std::string did_you_mean(std::string_view word, std::span<const std::string> candidates);
 
 }  // namespace weft

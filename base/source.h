@@ -42,11 +42,11 @@ struct Span {
   Span through(Span last) const { return {source, begin, last.end}; }
   unsigned line() const { return source->line_of(begin); }
   std::string_view text() const { return source->text().substr(begin, end - begin); }
-  /// The text on one line, shortened if long, for use in a message.
+  /// Returns the text on one line, shortened if long, for use in a message.
   std::string quote() const;
 };
 
-/// The number of UTF-8 characters in `text`.
+/// Returns the number of UTF-8 characters in `text`.
 std::size_t count_characters(std::string_view text);
 
 }  // namespace weft

@@ -15,7 +15,7 @@ namespace weft::hw {
 /// A name or a value, without its quotes.
 struct DotWord {
   std::string text;
-  Span span;  ///< only for messages: it may be just near the word
+  Span span;  ///< the place, only for messages: it may be just near the word
 };
 
 struct DotGraph {
@@ -30,7 +30,7 @@ struct DotGraph {
   struct Node {
     DotWord name;
     Attribute attribute;
-    bool declared = false;  ///< it is given attributes of its own
+    bool declared = false;  ///< the node is given attributes of its own
   };
   struct Edge {
     std::size_t from = 0;
@@ -40,8 +40,8 @@ struct DotGraph {
   };
 
   bool directed = true;
-  std::vector<Node> nodes;  ///< in the order in which they are first given attributes, or else first named
-  std::vector<Edge> edges;  ///< in the order of the file; a strict graph has each once
+  std::vector<Node> nodes;  ///< the nodes, in the order in which they are first given attributes, or else first named
+  std::vector<Edge> edges;  ///< the edges, in the order of the file; a strict graph has each once
 };
 
 /// Throws InputError.

@@ -19,14 +19,14 @@ class DotInput {
   std::size_t read(std::span<char> buffer);
   bool at_end() const { return position_ == text_.size(); }
 
-  /// The last character that was read.
+  /// Returns the last character that was read.
   Span here() const;
-  /// The place of the name that was read last.
+  /// Returns the place of the name that was read last.
   Span place_of(std::string_view name);
-  /// The place of the value that the attribute was given last.
+  /// Returns the place of the value that the attribute was given last.
   Span place_of(std::string_view attribute, std::string_view value);
 
-  /// Of a message of libcgraph's.
+  /// Returns the error that a message of libcgraph's stands for.
   InputError error_for(std::string_view complaint, bool in_graph, bool directed) const;
 
  private:

@@ -45,7 +45,7 @@ class Solver {
   Bool boolean();
   Int integer(std::int64_t least, std::int64_t most);
 
-  /// `first + gap <= second`
+  /// Returns the formula `first + gap <= second`.
   Bool precedes(Int first, std::int64_t gap, Int second);
   Bool at_most(Int number, std::int64_t bound);
   Bool all_of(const std::vector<Bool>& parts);
@@ -56,11 +56,11 @@ class Solver {
   void require_at_most(std::span<const Term> sum, std::int64_t bound);
   void require_at_least(std::span<const Term> sum, std::int64_t bound);
 
-  /// Unknown after `conflicts` conflicts: the next call goes on with what was learnt. Unknown too once `stopped`, which
-  /// another thread polls, says so; that is final. Constraints may be added between calls.
+  /// Gives Unknown after `conflicts` conflicts: the next call goes on with what was learnt. Unknown too once `stopped`,
+  /// which another thread polls, says so; that is final. Constraints may be added between calls.
   Answer solve(const std::function<bool()>& stopped, unsigned conflicts = unlimited);
 
-  /// In the solution last found.
+  /// These return a value in the solution last found.
   bool value(Bool formula) const;
   std::int64_t value(Int number) const;
 

@@ -13,7 +13,7 @@ struct Interleaving {
   enum class Order : std::uint8_t { Low, High };
   struct Place {
     std::uint64_t bank = 0;
-    std::uint64_t word = 0;  ///< within the bank
+    std::uint64_t word = 0;  ///< the position within the bank
 
     bool operator==(const Place&) const = default;
   };
@@ -21,7 +21,7 @@ struct Interleaving {
   Order order = Order::Low;
   std::uint32_t banks = 1;
   std::uint32_t word_size = 4;
-  std::uint64_t words_per_bank = 1;  ///< for high order; addresses beyond the last bank wrap around
+  std::uint64_t words_per_bank = 1;  ///< a bank's size, for high order; addresses beyond the last bank wrap around
   std::uint32_t busy = 1;            ///< cycles for which a request holds its bank
 
   Place place(std::uint64_t word) const {

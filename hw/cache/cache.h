@@ -20,12 +20,12 @@ class Cache {
 
   const TagStore& tags() const { return tags_; }
 
-  /// An access found the line. It `allocates` if a miss would have.
+  /// Records that an access found the line. It `allocates` if a miss would have.
   void hit(Slot slot, Line line, bool allocates = true) {
     tags_.use(slot);
     if (associative_) reference(*associative_, line, allocates);
   }
-  /// An access did not. Tells why, as if there were no other cores. If it `allocates`, a fill must follow.
+  /// Records a miss and returns its class, as if there were no other cores. If it `allocates`, a fill must follow.
   Outcome miss(Line line, bool allocates);
   /// Returns the line displaced.
   TagStore::Entry fill(Line line, State state) { return tags_.insert({line, state}); }
@@ -34,7 +34,7 @@ class Cache {
  private:
   static constexpr State present{1};
 
-  /// Was it a hit?
+  /// Accesses the line, and returns whether that was a hit.
   static bool reference(TagStore& tags, Line line, bool allocates) {
     const Slot slot = tags.find(line);
     if (slot != TagStore::absent) {
@@ -46,7 +46,7 @@ class Cache {
   }
 
   TagStore tags_;
-  std::optional<TagStore> associative_;  ///< unless the cache is one itself
+  std::optional<TagStore> associative_;  ///< the fully associative model, unless the cache is one itself
   LineMap<std::uint64_t> ever_held_;     ///< a bit for each of 64 neighbouring lines
 };
 

@@ -33,7 +33,7 @@ enum class Instructions : std::uint8_t {
 
 /// Each core has a first level to itself, and all share the levels below.
 struct Config {
-  /// In all caches together.
+  /// The limit on the lines of all caches together.
   static constexpr std::uint64_t max_lines = std::uint64_t{1} << 24;
 
   std::vector<Geometry> levels{Geometry{}};

@@ -32,13 +32,13 @@ struct Counts {
   }
 };
 
-/// On the bus below the first level.
+/// The traffic on the bus below the first level.
 struct BusTraffic {
   std::array<std::uint64_t, message_kinds> messages{};
-  std::uint64_t write_backs = 0;     ///< of dirty lines, when evicted or when the protocol demands it
+  std::uint64_t write_backs = 0;     ///< the write-backs of dirty lines, when evicted or when the protocol demands it
   std::uint64_t cache_to_cache = 0;  ///< lines that another cache supplied
   std::uint64_t invalidations = 0;   ///< copies lost
-  std::uint64_t bytes = 0;           ///< of data
+  std::uint64_t bytes = 0;           ///< the bytes of data
 
   std::uint64_t operator[](Message message) const { return messages[static_cast<std::size_t>(message)]; }
   bool operator==(const BusTraffic&) const = default;

@@ -14,12 +14,12 @@ class LowerLevels {
   explicit LowerLevels(const Config& config);
 
   void read(Address address) { access(0, address, 0); }
-  /// Within one line.
+  /// Writes within one line.
   void write(Address address, std::uint32_t size) { access(0, address, size); }
   /// Writes back what is dirty, and forgets all.
   void flush();
 
-  /// Of the reads alone, since no processor waits for the writes.
+  /// Returns each level's counts of reads alone, since no processor waits for the writes.
   std::vector<Counts> counts() const;
   const MemoryTraffic& memory() const { return memory_; }
 

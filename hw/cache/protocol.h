@@ -31,7 +31,7 @@ constexpr std::size_t message_kinds = static_cast<std::size_t>(Message::None);
 struct Request {
   Message message = Message::None;
   State alone{};       ///< the next state, if no other cache had the line
-  State shared{};      ///< and if one did
+  State shared{};      ///< the next state, if one did
   bool flush = false;  ///< the line goes to memory first
   bool again = false;  ///< this only fetches the line; the next state's request follows
 };
@@ -39,13 +39,13 @@ struct Request {
 /// What a cache does on seeing another's transaction.
 struct Reaction {
   State next{};
-  bool supply = false;  ///< it answers in place of memory
+  bool supply = false;  ///< the cache answers in place of memory
   bool flush = false;
 };
 
 struct Row {
   std::string_view name;
-  bool dirty = false;  ///< so it is flushed when evicted
+  bool dirty = false;  ///< the line is flushed when evicted
   Request read;
   Request write;
   Reaction sees_read;
@@ -67,7 +67,7 @@ std::span<const Protocol> protocols();
 /// Throws std::out_of_range.
 const Protocol& protocol_named(std::string_view name);
 
-/// A write miss goes around the cache, to memory. For protocols that invalidate.
+/// Returns an invalidating protocol, changed so that a write miss goes around the cache to memory.
 Protocol without_write_allocation(Protocol protocol);
 
 /// Does all that an operation causes on an atomic bus, and returns the requester's next state. `bus` stands for the

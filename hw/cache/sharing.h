@@ -18,7 +18,7 @@ struct SharedLine {
     Core core = 0;
     std::uint64_t false_sharing = 0;
     std::vector<Offsets> missed;   ///< what those misses asked for
-    std::vector<Offsets> written;  ///< from the line's first invalidation on
+    std::vector<Offsets> written;  ///< the bytes written from the line's first invalidation on
   };
 
   Address address = 0;
@@ -31,17 +31,17 @@ struct SharedLine {
 class Sharing {
  public:
   void invalidated(Core core, Line line);
-  /// After the invalidations that the write caused.
+  /// Records a write, after the invalidations that the write caused.
   void wrote(Core core, Line line, Offsets offsets) {
     if (!lines_.empty()) record_write(core, line, offsets);
   }
-  /// The class of a miss, if the line was lost to an invalidation.
+  /// Returns the class of a miss, if the line was lost to an invalidation.
   std::optional<Outcome> classify(Core core, Line line, Offsets offsets) const;
   /// Counts a miss of that class against the line.
   void blame(Core core, Line line, Offsets offsets, Outcome outcome);
   void refilled(Core core, Line line);
 
-  /// The lines with the most false-sharing misses, and then the lowest addresses.
+  /// Returns the lines with the most false-sharing misses, and then the lowest addresses.
   std::vector<SharedLine> worst(std::size_t most, std::uint32_t line_size) const;
 
  private:
@@ -58,7 +58,7 @@ class Sharing {
     Core core = 0;
     bool lost = false;
     std::uint64_t false_sharing = 0;
-    Bytes changed;  ///< by others, since it lost the line
+    Bytes changed;  ///< the bytes written by others, since it lost the line
     Bytes missed;
     Bytes written;
   };

@@ -17,17 +17,17 @@ struct CoreCounts {
 };
 
 struct Statistics {
-  Counts reads;  ///< with fetches, if the first level is unified
+  Counts reads;  ///< the counts of reads, with fetches, if the first level is unified
   Counts writes;
-  Counts fetches;  ///< of the instruction cache, if there is one
+  Counts fetches;  ///< the counts of the instruction cache, if there is one
   std::uint64_t fetches_skipped = 0;
-  std::vector<CoreCounts> cores;  ///< those that the trace names
+  std::vector<CoreCounts> cores;  ///< the counts of the cores that the trace names
   std::vector<Counts> lower_levels;
   BusTraffic bus;
   MemoryTraffic memory;
   std::vector<SharedLine> false_shared;
 
-  /// Of all cores' first levels.
+  /// Returns the counts of all cores' first levels.
   Counts total() const { return Counts(reads) += writes; }
 };
 
@@ -54,7 +54,7 @@ class Simulator {
 
   Node& add_core(Core core);
   Outcome access(Node& node, const Access& access);
-  /// One line of an access. It `counts` if no earlier one has missed.
+  /// Accesses one line of an access. It `counts` if no earlier one has missed.
   Outcome touch(Node& node, Line line, Offsets offsets, Operation operation, bool counts);
   void serve(Node& node, Cache::Slot slot, Line line, Offsets offsets, Operation operation);
   Outcome miss(Node& node, Line line, Offsets offsets, Operation operation, bool counts);

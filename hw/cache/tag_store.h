@@ -46,7 +46,7 @@ class TagStore {
 
   /// Puts in a line that is absent, and returns what it displaced.
   Entry insert(Entry entry);
-  /// Invalid frees the slot.
+  /// Sets the line's state. Invalid frees the slot.
   void set_state(Slot slot, State state) {
     ways_[slot].state = state;
     if (state == State::Invalid) release(slot);
@@ -62,7 +62,7 @@ class TagStore {
     std::uint32_t set = 0;
     State state = State::Invalid;
   };
-  /// For LFU: uses since the fill, then the time of the last.
+  /// A line's rank under LFU: uses since the fill, then the time of the last.
   using Rank = std::pair<std::uint64_t, std::uint64_t>;
   struct Ranks {
     Rank now;
@@ -104,7 +104,7 @@ class TagStore {
   std::mt19937_64 random_;
   std::uint64_t clock_ = 0;
   std::vector<Ranks> ranks_;
-  /// By set and by rank as filed. Ranks only rise, so a hit need not file its line again.
+  /// The slots by set and by rank as filed. Ranks only rise, so a hit need not file its line again.
   std::set<std::tuple<std::uint32_t, Rank, Slot>> by_rank_;
 };
 

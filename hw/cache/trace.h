@@ -23,12 +23,12 @@ class LineStream {
  public:
   static constexpr std::size_t capacity = std::size_t{256} << 10;
 
-  /// `-` is standard input. Throws InputError.
+  /// Opens the file; `-` is standard input. Throws InputError.
   explicit LineStream(const std::string& path);
 
   const std::string& name() const { return name_; }
 
-  /// Some whole lines, the last with its end too; none at the end of the text, or once stopped. Valid until the next
+  /// Returns whole lines with their ends; none at the end of the text, or once stopped. Valid until the next
   /// call. Throws InputError.
   std::string_view next(const explorer::Control& control);
 
@@ -56,12 +56,12 @@ class TraceReader {
   /// `-` is standard input. An address without `0x` is hexadecimal unless `decimal`. Throws InputError.
   TraceReader(const std::string& path, bool decimal, const explorer::Control& control);
 
-  /// The next records, valid until the next call; none at the end, or once stopped. Throws InputError.
+  /// Returns the next records, valid until the next call; none at the end, or once stopped. Throws InputError.
   std::span<const Access> next();
 
-  /// Known once there has been a record.
+  /// Returns the format, which is known once there has been a record.
   std::optional<Format> format() const { return format_; }
-  /// Of a trace that has no standard: nothing in it so far shows that its addresses are hexadecimal.
+  /// Is it a trace without a standard, in which nothing so far shows that the addresses are hexadecimal?
   bool radix_in_doubt() const { return format_ == Format::MultiCore && !decimal_ && !seen_hex_ && seen_ten_; }
 
  private:

@@ -17,7 +17,7 @@ constexpr std::size_t max_threads = 32;
 
 /// Adds the location if it is new.
 Location location_named(Test& test, Span name);
-/// Likewise. All spellings of a register, such as W0 and X0, give the same one.
+/// Adds the register if it is new. All spellings of a register, such as W0 and X0, give the same one.
 Register register_named(Test& test, std::size_t thread, Span name);
 
 /// Writes the code of one thread.

@@ -12,10 +12,10 @@
 namespace weft::hw::memory {
 
 struct Event {
-  const Node* node = nullptr;  ///< none for a position that this execution does not use
+  const Node* node = nullptr;  ///< the instruction's node; none for a position that this execution does not use
   std::size_t thread = 0;
-  Events program_order = 0;   ///< those before it
-  Events happens_before = 0;  ///< likewise
+  Events program_order = 0;   ///< the events before it in its thread
+  Events happens_before = 0;  ///< the events that happen before it
   /// The place in modification order of the write that it is or reads; 0 is the initial value's.
   std::size_t rank = 0;
 
@@ -33,7 +33,7 @@ bool has_sequential_order(const Execution& execution);
 
 std::optional<std::pair<std::size_t, std::size_t>> find_race(const Execution& execution);
 
-/// The write that a read reads, unless that is the initial one.
+/// Returns the write that a read reads, unless that is the initial one.
 std::optional<std::size_t> source_of(const Execution& execution, std::size_t read);
 
 struct Linearisation {
@@ -41,7 +41,7 @@ struct Linearisation {
   std::size_t inversions = 0;  ///< events put ahead of one that precedes them in coherence
 };
 
-/// An order that follows the program and reads-from, and coherence wherever it can.
+/// Returns an order that follows the program and reads-from, and coherence wherever it can.
 Linearisation linearise(const Execution& execution);
 
 }  // namespace weft::hw::memory

@@ -22,11 +22,11 @@ struct Edit {
   std::size_t thread = 0;
   Span instruction;
   Order order = Plain;
-  std::string name;  ///< of the fence, the instruction or the memory order that it brings in
+  std::string name;  ///< the name of the fence, the instruction or the memory order that it brings in
   unsigned cost = 0;
 };
 
-/// Every edit that would make the test's code more strongly ordered.
+/// Returns every edit that would make the test's code more strongly ordered.
 std::vector<Edit> possible_edits(const Test& test);
 
 Test edited(Test test, std::span<const Edit> edits);
@@ -34,10 +34,10 @@ Test edited(Test test, std::span<const Edit> edits);
 struct Repair {
   enum class Kind : std::uint8_t { Needless, Found, Impossible };
   Kind kind{};
-  std::vector<Edit> edits;  ///< in the order of threads and lines
+  std::vector<Edit> edits;  ///< the edits, in the order of threads and lines
 };
 
-/// The fewest edits, and of those the cheapest, that rule out both the outcome asked about and data races.
+/// Returns the fewest edits, and of those the cheapest, that rule out both the outcome asked about and data races.
 /// None if the Control stopped the search. Throws InputError, whose message calls this search `option`.
 std::optional<Repair> find_repair(const Test& test, Model model, const Resources& resources,
                                   std::string_view option = "the repair");

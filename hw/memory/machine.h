@@ -20,7 +20,7 @@ using lts::Word;
 
 /// What a finished run comes to.
 struct Ending {
-  std::vector<Value> observed;  ///< for each of the test's observables
+  std::vector<Value> observed;  ///< the value for each of the test's observables
   std::optional<Race> race;
 };
 
@@ -40,16 +40,16 @@ class Machine : public explorer::System {
   std::unique_ptr<explorer::Stepper> stepper() final { return replayer(); }
   std::unique_ptr<explorer::Replayer> replayer() final;
 
-  /// Of a finished state; none if the model rejects the run. Throws InputError if it accessed what is no location, or
-  /// mixed sizes.
+  /// Returns a finished state's result, unless the model rejects it. Throws InputError if it accessed what is no
+  /// location, or mixed sizes.
   std::optional<Ending> ending(StateView state) const;
-  /// How far the run to a finished state departs from an interleaving. The least makes the plainest witness.
+  /// Returns how far the run to a finished state departs from an interleaving. The least makes the plainest witness.
   virtual std::size_t inversions(StateView state) const = 0;
   /// `path` leads from the initial state to a finished one.
   virtual std::vector<Witness::Step> explain(std::span<const State> path) const = 0;
 
  protected:
-  /// Sets of locations.
+  /// The sets of locations that are read and written.
   struct Footprint {
     std::uint64_t reads = 0;
     std::uint64_t writes = 0;
@@ -62,7 +62,7 @@ class Machine : public explorer::System {
       return ((reads & other.writes) | (writes & (other.reads | other.writes))) != 0;
     }
   };
-  /// Of a node and all below it.
+  /// A summary of a node and all below it.
   struct SubtreeSummary {
     Events gate = ~Events{0};  ///< what every step there waits for
     Events needs = 0;          ///< the reads whose values are used there
@@ -70,8 +70,8 @@ class Machine : public explorer::System {
   };
   struct Core {
     Unfolding tree;
-    std::vector<Events> waits;            ///< for each node
-    std::vector<SubtreeSummary> summary;  ///< likewise
+    std::vector<Events> waits;            ///< the events that each node waits for
+    std::vector<SubtreeSummary> summary;  ///< the summary of each node's subtree
     std::size_t inputs = 0;               ///< where in a state its values start
   };
   struct Move {
@@ -86,14 +86,14 @@ class Machine : public explorer::System {
 
   /// Adds a successor for each way to make the move, whose thread is ready for it.
   virtual void perform(StateView state, Move move, Successors& successors) const = 0;
-  /// What another thread must not touch, if the move is to have the same effect before and after it.
+  /// Returns what another thread must not touch, if the move is to have the same effect before and after it.
   virtual Footprint exposure(const Node& node) const { return footprint_of(node); }
   /// Adds the locations' values and any race. False if the model rejects the run.
   virtual bool conclude(StateView state, std::vector<Value>& memory, std::optional<Race>& race) const = 0;
 
   /// Adds a copy of the state in which the move is done, and returns it; or nothing, if `read` refutes a guess.
   std::span<Word> advance(StateView state, Move move, Value read, Successors& successors) const;
-  /// The move that leads from one state to the next.
+  /// Returns the move that leads from one state to the next.
   Move move_between(StateView from, StateView to) const;
   Witness::Step step_of(Move move, Value value) const;
 
@@ -128,12 +128,12 @@ class Machine : public explorer::System {
   Model model_;
   lts::Property property_{.kind = lts::Property::Kind::Reachable, .flaw = lts::Flaw::Cover, .name = "finished"};
   std::vector<Core> cores_;
-  Widths widths_;  ///< of the accesses whose location is not guessed
+  Widths widths_;  ///< the widths of the accesses whose location is not guessed
   std::vector<Value> initial_values_;
   State start_;
 };
 
-/// The test must outlive it. Unless it `explains`, it may not count inversions. Throws InputError.
+/// The test must outlive the machine, which unless it `explains` may not count inversions. Throws InputError.
 std::unique_ptr<Machine> reordering_machine(const Test& test, Model model, bool explains);
 std::unique_ptr<Machine> rc11_machine(const Test& test);
 

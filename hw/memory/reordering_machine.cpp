@@ -24,9 +24,9 @@ class ReorderingMachine final : public Machine {
     WitnessBuilder builder{.last_write = std::vector<std::optional<std::size_t>>(test().locations.size())};
     for (std::size_t i = 1; i < path.size(); ++i) {
       const Move move = move_between(path[i - 1], path[i]);
-      if (node(move).is_access()) tell(builder, path[i - 1], move);
+      if (node(move).is_access()) add_step(builder, path[i - 1], move);
     }
-    // A step can overtake one that is told later.
+    // A step can overtake one that is added later.
     for (std::size_t i = 0; i < builder.steps.size(); ++i) {
       Step& step = builder.steps[i];
       for (std::size_t& overtaken : step.overtakes) overtaken = builder.first_steps.at({step.thread, overtaken});
@@ -133,7 +133,7 @@ class ReorderingMachine final : public Machine {
   }
 
   /// Leaves nodes in `overtakes`, and in the source of a forwarded read.
-  void tell(WitnessBuilder& builder, StateView state, Move move) const {
+  void add_step(WitnessBuilder& builder, StateView state, Move move) const {
     const Node& access = node(move);
     Step step = step_of(move, value_of(state, move));
     step.overtakes = overtaken_by(state, move);

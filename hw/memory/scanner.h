@@ -22,27 +22,27 @@ class Scanner {
   bool accept(std::string_view symbol);
   void expect(std::string_view symbol);
 
-  /// The name that comes next, or nothing.
+  /// Returns the name that comes next, or nothing.
   std::string_view peek_name();
   bool accept_name(std::string_view name);
   /// `what` is the thing expected, for the message.
   Span name(std::string_view what);
 
   bool at_number();
-  /// Decimal or hexadecimal, perhaps negative. It may end in any of `suffixes`.
+  /// Reads a decimal or hexadecimal number, perhaps negative. It may end in any of `suffixes`.
   Value number(std::string_view suffixes = "");
 
-  /// The characters up to the next blank on this line.
+  /// Reads the characters up to the next blank on this line.
   Span word();
   /// Skips past `closing`, or to the end.
   void skip_past(std::string_view closing) { cursor_.take_through(closing); }
 
-  /// Where the next piece begins.
+  /// Returns where the next piece begins.
   std::uint32_t mark();
   void rewind(std::uint32_t mark) { cursor_.seek(last_end_ = mark); }
-  /// From `begin` to the end of the last piece.
+  /// Returns the text from `begin` to the end of the last piece.
   Span since(std::uint32_t begin) const { return cursor_.span(begin, last_end_); }
-  /// The next piece.
+  /// Returns the next piece.
   Span here();
 
   [[noreturn]] void refuse_expecting(std::string_view what);

@@ -14,8 +14,8 @@
 namespace weft::hw::memory {
 
 struct RegisterName {
-  std::string shown;     ///< as herd7 shows it
-  std::size_t rank = 0;  ///< in herd7's order; names of one rank go by the alphabet
+  std::string shown;     ///< the name as herd7 shows it
+  std::size_t rank = 0;  ///< the position in herd7's order; names of one rank go by the alphabet
 };
 
 // None if `written` is no register.
@@ -28,21 +28,21 @@ struct CType {
   Type base;
   unsigned pointers = 0;
 
-  /// What a cell of this type holds.
+  /// Returns what a cell of this type holds.
   Type held() const { return pointers == 0 ? base : Type{Width::Bits64, true}; }
   /// herd7's tests also keep addresses in integers, which then point to an `int`.
   CType pointee() const { return pointers == 0 ? CType{} : CType{base, pointers - 1}; }
   bool operator==(const CType&) const = default;
 };
 
-/// None if no type comes next.
+/// Reads a type, if one comes next.
 std::optional<CType> accept_type(Scanner& scanner);
 /// Refuses a name that stands where only a type can.
 [[noreturn]] void refuse_type(Span name);
 
 void read_x86_instruction(Scanner& scanner, Assembler& assembler);
 void read_aarch64_instruction(Scanner& scanner, Assembler& assembler);
-/// From a thread's parameters to its closing brace.
+/// Reads from a thread's parameters to its closing brace.
 void read_c_thread(Scanner& scanner, Assembler& assembler);
 
 /// Refuses text to which herd7 gives a meaning that weft lacks. `feature` is a plural.
@@ -50,12 +50,12 @@ void read_c_thread(Scanner& scanner, Assembler& assembler);
 
 enum class NewThreads : std::uint8_t { Add, Refuse };
 
-/// `0:EAX`, `P1:r0`, `x` or `[x]`
+/// Reads `0:EAX`, `P1:r0`, `x` or `[x]`.
 Observable read_cell(Scanner& scanner, Test& test, NewThreads new_threads);
-/// A number, or a location that stands for its address.
+/// Reads a number, or a location that stands for its address.
 Value read_value(Scanner& scanner, Test& test);
 bool at_condition(Scanner& scanner);
-/// All that follows the code.
+/// Reads all that follows the code.
 void read_condition(Scanner& scanner, Test& test);
 
 }  // namespace weft::hw::memory

@@ -24,18 +24,18 @@ class Terms {
   Terms() { constant(0); }
 
   TermId constant(Value value);
-  /// The value of the thread's read number `input`, which is the event `read`.
+  /// Returns the value of the thread's read number `input`, which is the event `read`.
   TermId input(std::size_t input, Events read);
   /// Folds what it can, so that `x + (r ^ r)` is the address of x.
   TermId combine(Operator op, Width width, TermId left, TermId right);
 
   std::size_t count() const { return terms_.size(); }
   std::optional<Value> known(TermId term) const;
-  /// The location whose address the term adds something to.
+  /// Returns the location whose address the term adds something to.
   std::optional<Location> base(TermId term) const;
-  /// The reads that must be done before it has a value.
+  /// Returns the reads that must be done before it has a value.
   Events needs(TermId term) const { return at(term).needs; }
-  /// Operations that an evaluation takes.
+  /// Returns the number of operations that an evaluation takes.
   std::size_t size(TermId term) const { return at(term).size; }
   Value evaluate(TermId term, std::span<const std::uint64_t> inputs) const;
 
@@ -43,7 +43,7 @@ class Terms {
   struct Term {
     enum class Kind : std::uint8_t { Constant, Input, Operation };
     Kind kind{};
-    Value value = 0;  ///< or the number of the input
+    Value value = 0;  ///< the constant, or the number of the input
     Events needs = 0;
     Operator op{};
     Width width = Width::Bits64;

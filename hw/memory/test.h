@@ -83,9 +83,9 @@ struct Instruction {
 
 /// A register or a location.
 struct Cell {
-  std::string name;  ///< empty for a register that the text does not name
+  std::string name;  ///< the name; empty for a register that the text does not name
   Value initial = 0;
-  std::optional<Type> type;  ///< if one is declared
+  std::optional<Type> type;  ///< the type, if one is declared
 };
 
 struct Thread {
@@ -95,7 +95,7 @@ struct Thread {
 
 /// A cell whose final value matters.
 struct Observable {
-  std::optional<std::size_t> thread;  ///< none for a location
+  std::optional<std::size_t> thread;  ///< a register's thread; none for a location
   std::size_t index = 0;
 
   bool operator==(const Observable&) const = default;
@@ -124,21 +124,21 @@ struct Test {
   std::vector<Thread> threads;
 
   std::vector<Observable> observables;
-  std::vector<std::size_t> shown;  ///< of the observables, in herd7's order
+  std::vector<std::size_t> shown;  ///< the positions of the observables, in herd7's order
   Proposition filter;
   Quantifier quantifier = Quantifier::ForAll;
   Proposition condition;
   std::vector<Diagnostic> warnings;
 
   const Cell& cell(const Observable& observable) const;
-  /// `0:EAX`, `x`
+  /// Returns text such as `0:EAX`, `x`.
   std::string name_of(const Observable& observable) const;
   Reading reading(Value value, std::optional<Type> type) const;
   /// Is a final state the outcome that the test asks about? For `forall`, that is one which breaks the condition.
   bool asks_about(bool meets_condition) const { return meets_condition != (quantifier == Quantifier::ForAll); }
 };
 
-/// The one way to write a value of the type.
+/// Returns the one way to write a value of the type.
 Value normalised(Value value, std::optional<Type> type);
 
 /// Reads a test in herd7's format. Throws InputError.

@@ -39,7 +39,7 @@ struct Type {
   bool operator==(const Type&) const = default;
 };
 
-/// The value that a conversion to the type gives. An address is a symbol, and fits anywhere.
+/// Returns the value that a conversion to the type gives. An address is a symbol, and fits anywhere.
 constexpr Value converted(Value value, Type type) {
   if (type.width == Width::Bits64 || location_at(value)) return value;
   const std::uint64_t range = std::uint64_t{1} << bits_of(type.width);
@@ -47,7 +47,7 @@ constexpr Value converted(Value value, Type type) {
   return static_cast<Value>(type.is_signed && low >= range / 2 ? low - range : low);
 }
 
-/// Zero-extends.
+/// Returns the value cut to the width and zero-extended.
 constexpr Value narrowed(Value value, Width width) { return converted(value, {width, false}); }
 
 enum class Operator : std::uint8_t {

@@ -22,7 +22,7 @@ struct Request {
   bool optimize = false;
   bool modulo = false;
   std::optional<int> unroll;
-  std::string loop;  ///< its label
+  std::string loop;  ///< the label of the chosen loop
   std::optional<std::int64_t> trips;
   Nops nops = Nops::EveryEmptyCycle;
   std::string loop_option = "its label";        ///< what messages call the way to set `loop`
@@ -44,7 +44,7 @@ struct Study {
   /// All the rounds of the chosen loop, as optimized if it was.
   struct LoopTotal {
     std::int64_t trips = 0;
-    std::int64_t rounds = 0;  ///< after unrolling
+    std::int64_t rounds = 0;  ///< the rounds after unrolling
     int round_cycles = 0;
     int peeled_cycles = 0;
     std::int64_t cycles = 0;
@@ -55,20 +55,20 @@ struct Study {
   };
 
   Outcome outcome = Outcome::Analysed;
-  std::shared_ptr<const Program> program;  ///< after unrolling; what follows points into it
+  std::shared_ptr<const Program> program;  ///< the program after unrolling; what follows points into it
   Machine machine;
-  Blocks blocks;  ///< that the figures are for: the chosen loop, or else all
+  Blocks blocks;  ///< the blocks that the figures are for: the chosen loop, or else all
   const Block* loop = nullptr;
   std::vector<const Instruction*> pseudo;  ///< each timed as one instruction
 
   Analysis analysis;
   std::optional<Unrolling> unrolling;
   std::optional<LoopTotal> total;
-  std::optional<Verification> verification;  ///< with each pair of instructions once
+  std::optional<Verification> verification;  ///< the result, with each pair of instructions once
   std::optional<Optimized> optimized;
   std::optional<Modulo> modulo;
   Schedule schedule;     ///< the one verified, or the optimized one
-  Run optimized_pass;    ///< of the new order, on a machine with interlocks
+  Run optimized_pass;    ///< a run of the new order, on a machine with interlocks
   std::string assembly;  ///< unrolled or optimized
 };
 

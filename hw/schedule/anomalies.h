@@ -36,9 +36,9 @@ struct Anomaly {
 };
 
 struct Anomalies {
-  std::vector<Anomaly> found;  ///< for each change, under each rule
+  std::vector<Anomaly> found;  ///< the anomalies, for each change, under each rule
   std::size_t tried = 0;
-  std::size_t changes = 0;  ///< that there are to try
+  std::size_t changes = 0;  ///< the changes that there are to try
 };
 
 /// A rule and its list.

@@ -16,15 +16,15 @@ using TaskSet = boost::dynamic_bitset<std::uint64_t>;
 
 Time work_bound(const TaskGraph& graph, std::size_t processors);
 
-/// When each task starts if processors are plenty and messages instant.
+/// Returns when each task starts if processors are plenty and messages instant.
 std::vector<Time> earliest_starts(const TaskGraph& graph);
 
 Time critical_path(const TaskGraph& graph);
 
-/// Of each task. Empty if the graph is too large for that to be cheap.
+/// Returns each task's ancestors, or nothing if the graph is too large for that to be cheap.
 std::vector<TaskSet> ancestors_of(const TaskGraph& graph);
 
-/// For each task, a time before which no copy of it starts. `ancestors` may be empty.
+/// Returns for each task a time before which no copy of it starts. `ancestors` may be empty.
 std::vector<Time> heads_of(const TaskGraph& graph, std::size_t processors, std::span<const TaskSet> ancestors);
 
 /// Energetic reasoning. If each task starts no sooner than its head and ends its tail before `target`, must some
@@ -39,15 +39,15 @@ class LocalWork {
   struct Input {
     Time head;  ///< here
     Time duration;
-    Time arrival;  ///< from elsewhere
+    Time arrival;  ///< when its result would come from elsewhere
   };
 
   void clear() { jobs_.clear(); }
   void add(Time head, Time duration);
   Time finish() const;
 
-  /// The soonest that this work and all `inputs` can be here. Those that would arrive last are the ones to do locally,
-  /// which is Papadimitriou and Yannakakis's bound. Changes the work, and the order of the inputs.
+  /// Returns the soonest that this work and all `inputs` can be here. Those that would arrive last are the ones to do
+  /// locally, which is Papadimitriou and Yannakakis's bound. Changes the work, and the order of the inputs.
   Time finish_with(std::span<Input> inputs);
 
  private:

@@ -31,7 +31,7 @@ inline Time makespan(const Schedule& schedule) {
   return schedule.empty() ? 0 : std::ranges::max(schedule, {}, &Slot::finish).finish;
 }
 
-/// The first rule that the schedule breaks. This shares no code with anything that makes schedules.
+/// Returns the first rule that the schedule breaks. This shares no code with anything that makes schedules.
 std::optional<std::string> find_flaw(const TaskGraph& graph, Machine machine, const Schedule& schedule);
 
 /// Every schedule passes here before it is shown. Throws std::logic_error.

@@ -18,7 +18,7 @@ struct Phase {
 
 std::vector<Phase> parallelism_profile(const TaskGraph& graph);
 
-/// The share of the work that is done while nothing else can be.
+/// Returns the share of the work that is done while nothing else can be.
 double serial_fraction(const std::vector<Phase>& profile);
 
 /// Sun and Ni's speedup, if the parallel work grows as the number of processors to the power of `growth`.

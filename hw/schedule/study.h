@@ -27,9 +27,9 @@ struct Request {
   Machine machine;
   std::vector<Task> list;  ///< the user's own, if any
   Solvers solvers = Solvers::All;
-  std::size_t threads = 0;  ///< 0 for one on each core
+  std::size_t threads = 0;  ///< the number of threads; 0 for one on each core
   bool sweep = false;
-  double growth = 1.5;  ///< for Sun and Ni's law
+  double growth = 1.5;  ///< the exponent for Sun and Ni's law
   bool anomalies = false;
 };
 
@@ -39,8 +39,8 @@ struct Greedy {
 };
 
 struct Guarantees {
-  Time makespan = 0;                    ///< that no list schedule exceeds
-  std::optional<double> ratio;          ///< of any list schedule to the optimum; only without delays
+  Time makespan = 0;                    ///< the makespan that no list schedule exceeds
+  std::optional<double> ratio;          ///< the worst ratio of any list schedule to the optimum; only without delays
   std::optional<double> longest_first;  ///< the same for that list; only for independent tasks
 };
 
@@ -50,7 +50,7 @@ struct Sweep {
     Time list = 0;  ///< the first greedy schedule's makespan
     Time makespan = 0;
     Time lower_bound = 0;
-    double speedup = 1;  ///< of the best schedule
+    double speedup = 1;  ///< the speedup of the best schedule
     double efficiency = 1;
     double amdahl = 1;
     double gustafson = 1;
@@ -87,7 +87,7 @@ class Study {
   /// Shares the time until `deadline` among the searches.
   void run(const explorer::Control& control, Clock::time_point deadline);
 
-  /// So far. Any thread may ask for these at any time.
+  /// Returns the findings so far. Any thread may ask at any time.
   Findings findings(const explorer::Control& control) const;
   const Incumbent& incumbent() const { return incumbent_; }
 
@@ -114,7 +114,7 @@ class Study {
   std::vector<Greedy> greedy_;
   std::atomic<bool> out_of_time_ = false;
 
-  mutable std::mutex mutex_;  ///< for what follows
+  mutable std::mutex mutex_;  ///< the lock for what follows
   std::deque<SmallerMachine> smaller_;
   Anomalies anomalies_;
   GreedyRange greedy_range_{GreedyRange::Outcome::Stopped};

@@ -18,13 +18,13 @@ using Processor = std::uint32_t;
 inline constexpr Time max_weight = 1'000'000'000;
 inline constexpr std::size_t max_tasks = 100'000;
 inline constexpr std::size_t max_processors = 4096;
-/// Later than any time, yet several can be added.
+/// A time later than any other, of which several can be added.
 inline constexpr Time never = Time{1} << 60;
 
 struct Edge {
   Task from = 0;
   Task to = 0;
-  Time delay = 0;  ///< if the two run on different processors
+  Time delay = 0;  ///< the time of the message, if the two run on different processors
 };
 
 /// An edge, seen from one of its ends.
@@ -52,15 +52,15 @@ class TaskGraph {
   std::span<const Link> predecessors(Task task) const { return predecessors_[task]; }
   std::span<const Link> successors(Task task) const { return successors_[task]; }
 
-  /// All tasks, each after its predecessors.
+  /// Returns all tasks, each after its predecessors.
   const std::vector<Task>& order() const { return order_; }
-  /// A task's position in order().
+  /// Returns a task's position in order().
   std::size_t rank(Task task) const { return ranks_[task]; }
 
   Time work() const { return work_; }
   bool has_delays() const { return has_delays_; }
 
-  /// With every edge turned round.
+  /// Returns the graph with every edge turned round.
   TaskGraph reversed() const;
 
  private:

@@ -16,7 +16,7 @@ class Timetable {
       : graph_(graph), free_(processors), last_copy_(graph.size(), none) {}
 
   const Schedule& slots() const { return slots_; }
-  /// When each processor is through with what it has.
+  /// Returns when each processor is through with what it has.
   const std::vector<Time>& free() const { return free_; }
   bool placed(Task task) const { return last_copy_[task] != none; }
 
@@ -31,7 +31,7 @@ class Timetable {
     return found;
   }
 
-  /// When the result of a predecessor is on the processor; `never` if it has not been placed.
+  /// Returns when the result of a predecessor is on the processor; `never` if it has not been placed.
   Time arrival(const Link& input, Processor processor) const {
     Time first = never;
     for_each_copy(input.task, [&](const Slot& copy) {
@@ -40,7 +40,7 @@ class Timetable {
     return first;
   }
 
-  /// When all of them are.
+  /// Returns when the results of all predecessors are on the processor.
   Time ready(Task task, Processor processor) const {
     Time last = 0;
     for (const Link& input : graph_.predecessors(task)) last = std::max(last, arrival(input, processor));
@@ -80,14 +80,14 @@ class Timetable {
   std::vector<std::uint32_t> last_copy_;
 };
 
-/// By start, with every slot after those that supply it.
+/// Sorts by start, with every slot after those that supply it.
 void sort_by_start(const TaskGraph& graph, Schedule& schedule);
 
-/// Gives each slot the processor that is free first. For a graph without delays, where any would do.
+/// Gives each slot the processor that is free first. The graph must be without delays, where any would do.
 Schedule with_processors(const TaskGraph& graph, std::size_t processors, Schedule schedule);
 
-/// A valid schedule without the copies that supply nobody, each slot as early as its order allows, and the processors
-/// numbered as they come into use. It is no longer than before.
+/// Returns a valid schedule without the copies that supply nobody, each slot as early as its order allows, and the
+/// processors numbered as they come into use. It is no longer than before.
 Schedule tidied(const TaskGraph& graph, std::size_t processors, Schedule schedule);
 
 }  // namespace weft::hw::schedule

@@ -15,7 +15,7 @@ namespace weft::hw::topology {
 struct Options {
   std::string network;  ///< a DOT file, or a name and a size
   std::string routing;  ///< a name or a table's file; empty for none
-  unsigned lanes = 0;   ///< zero for what the routing is meant for
+  unsigned lanes = 0;   ///< the virtual channels on a link; zero for what the routing is meant for
   Buffers buffers = Buffers::PerLink;
   Switching switching = Switching::Wormhole;
   Message message;
@@ -33,7 +33,7 @@ struct Analysis {
   std::optional<Deadlock> deadlock;
   explorer::Limit limit = explorer::Limit::None;
 
-  /// With a routing the question is deadlock, and otherwise the bisection width.
+  /// Is the question answered? With a routing that is deadlock, and otherwise the bisection width.
   bool is_complete() const { return deadlock ? deadlock->is_free().has_value() : bisection.is_proven(); }
   bool deadlocks() const { return deadlock && !deadlock->configuration.empty(); }
 };

@@ -11,7 +11,7 @@ namespace weft::hw::topology {
 
 /// Two sides whose numbers of terminals differ by one at most. Switches may lie on either.
 struct Cut {
-  std::vector<bool> side;   ///< by node
+  std::vector<bool> side;   ///< each node's side
   std::uint32_t width = 0;  ///< the links between the sides, whichever way they point
 };
 
@@ -26,19 +26,19 @@ struct Bisection {
   bool is_proven() const { return lower_bound == cut.width; }
 };
 
-/// Proven, unless stopped. A path must join any two terminals.
+/// Returns the bisection width, which is proven unless stopped. A path must join any two terminals.
 Bisection bisect(const Network& network, const explorer::Control& control);
 
 /// Closes the gap between the bounds with Z3 alone.
 void close_gap(const Network& network, Bisection& bisection, const explorer::Control& control);
 
-/// The narrowest cut, by dynamic programming, if the network is a tree but for parallel links.
+/// Returns the narrowest cut, by dynamic programming, if the network is a tree but for parallel links.
 std::optional<Cut> tree_cut(const Network& network);
 
 /// Throws std::logic_error if the sides are not halves.
 Cut cut_of(const Network& network, std::vector<bool> side);
 
-/// A narrow cut, by Fiduccia and Mattheyses' moves from many starts. It ends early at one of width `goal`.
+/// Returns a narrow cut, by Fiduccia and Mattheyses' moves from many starts. It ends early at one of width `goal`.
 Cut search_cut(const Network& network, std::uint32_t goal, const explorer::Control& control);
 
 // Lower bounds on the bisection width.
@@ -47,13 +47,13 @@ Cut search_cut(const Network& network, std::uint32_t goal, const explorer::Contr
 // carries 2ab units, so it has at least 2ab/c links if none carries more than c. Any routes will do, and the more
 // evenly they load the links, the better the bound.
 
-/// By shortest paths. It meets the width of meshes, tori, hypercubes and complete graphs.
+/// Returns the bound from shortest paths. It meets the width of meshes, tori, hypercubes and complete graphs.
 std::uint32_t shortest_flow_bound(const Network& network, const explorer::Control& control);
 
-/// By paths that avoid the links loaded so far, for a fixed amount of work or until it reaches `goal`.
+/// Returns the bound from paths that avoid the links loaded so far, after fixed work or on reaching `goal`.
 std::uint32_t balanced_flow_bound(const Network& network, std::uint32_t goal, const explorer::Control& control);
 
-/// `bound`, or one more if the degrees allow no cut of its parity.
+/// Returns `bound`, or one more if the degrees allow no cut of its parity.
 std::uint32_t with_parity(const Network& network, std::uint32_t bound);
 
 }  // namespace weft::hw::topology

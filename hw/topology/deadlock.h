@@ -17,16 +17,16 @@ enum class Switching : std::uint8_t {
 
 struct Packet {
   Node destination = 0;
-  std::vector<ChannelId> path;     ///< from its injection to where its head is
-  std::size_t length = 1;          ///< it holds so many channels, the last of its path
+  std::vector<ChannelId> path;     ///< the channels from its injection to where its head is
+  std::size_t length = 1;          ///< the number of channels that it holds, the last of its path
   std::vector<ChannelId> waits;    ///< all that its head may take next
   std::vector<std::size_t> times;  ///< when it enters each channel of its path; one hop is made at a time
 };
 
-/// Packets, in the order of their injection, that end up waiting only for channels that they hold.
+/// A deadlocked configuration: packets, in the order of injection, that wait only for channels that they hold.
 using Configuration = std::vector<Packet>;
 
-/// For each hop in turn, the packet that makes it.
+/// Returns for each hop in turn the packet that makes it.
 std::vector<std::size_t> moves_of(const Configuration& configuration);
 
 /// For each channel, in order, those that a packet in it may ask for next.
@@ -44,8 +44,8 @@ struct Deadlock {
   };
 
   Finding finding = Finding::Stopped;
-  Configuration configuration;  ///< it has been replayed
-  Dependencies dependencies;    ///< empty if they were not all found
+  Configuration configuration;  ///< the deadlock found, which has been replayed
+  Dependencies dependencies;    ///< the channel dependency graph; empty if it is not complete
 
   std::optional<bool> is_free() const {
     return finding <= Finding::Deadlocks ? std::optional(finding != Finding::Deadlocks) : std::nullopt;
@@ -53,10 +53,10 @@ struct Deadlock {
   std::size_t count_dependencies() const;
 };
 
-/// Any terminal may send to any other at any time, and a packet that arrives is taken. Throws InputError.
+/// Seeks a deadlock, where any terminal may send to any other at any time, and takes what arrives. Throws InputError.
 Deadlock find_deadlock(Routing& routing, Switching switching, const explorer::Control& control);
 
-/// A deadlock of packets that each lie in the channel that they were injected into, and none of which it can do
+/// Returns a deadlock of packets that each lie in the channel that they were injected into, and none of which it can do
 /// without. Empty if there is none, or if stopped. It needs no search, and it is a deadlock under any switching.
 Configuration find_simple_deadlock(Routing& routing, const explorer::Control& control);
 

@@ -28,8 +28,8 @@ class Distances {
 struct Metrics {
   std::size_t degree = 0;  ///< the most links at one node, in or out
   std::size_t least_degree = 0;
-  unsigned diameter = 0;     ///< between terminals
-  double mean_distance = 0;  ///< between two that differ
+  unsigned diameter = 0;     ///< the greatest distance between terminals
+  double mean_distance = 0;  ///< the mean distance between two terminals that differ
 };
 
 Metrics measure(const Network& network, const Distances& distances);
@@ -45,7 +45,7 @@ struct Message {
 
 constexpr std::array<std::string_view, 4> switching_names{"circuit", "store-and-forward", "cut-through", "wormhole"};
 
-/// Over so many links with no contention, under each of `switching_names`.
+/// Returns the latency over so many links with no contention, under each of `switching_names`.
 std::array<double, 4> latencies(const Message& message, double links);
 
 }  // namespace weft::hw::topology

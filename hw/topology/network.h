@@ -38,11 +38,11 @@ struct Network {
   bool wraps = false;
 
   Node size() const { return static_cast<Node>(nodes.size()); }
-  /// Each node's links, in their order.
+  /// Returns each node's links, in their order.
   Adjacency neighbours() const { return arcs(Way::Both); }
-  /// Those that a packet can leave it by.
+  /// Returns the links that a packet can leave each node by.
   Adjacency exits() const { return arcs(one_way ? Way::Along : Way::Both); }
-  /// Those that a packet can come in by, each leading back to where it came from.
+  /// Returns the links that a packet can enter each node by, each leading back to where it came from.
   Adjacency entrances() const { return arcs(one_way ? Way::Against : Way::Both); }
 
  private:
@@ -51,10 +51,10 @@ struct Network {
   Adjacency arcs(Way way) const;
 };
 
-/// `ring:8`, `mesh:4x4`. Throws InputError.
+/// Builds a network such as `ring:8` or `mesh:4x4`. Throws InputError.
 Network build_network(std::string_view specification);
 
-/// A `digraph` has one-way links, and a node with `switch=true` is no terminal. Throws InputError.
+/// Reads DOT. A `digraph` has one-way links, and a node with `switch=true` is no terminal. Throws InputError.
 Network read_network(const Source& dot);
 
 }  // namespace weft::hw::topology

@@ -25,15 +25,15 @@ class Routes {
   Node destination() const { return destination_; }
   Place size() const { return static_cast<Place>(channels_.size()); }
   std::size_t hops() const { return next_.size(); }
-  /// A packet can be injected straight into the places below this.
+  /// Returns the number of places, the first ones, into which a packet can be injected.
   Place entries() const { return entries_; }
   ChannelId channel(Place place) const { return channels_[place]; }
 
-  /// In the order of their channels; none at the destination.
+  /// Returns the next places, in the order of their channels; none at the destination.
   std::span<const Place> next(Place place) const { return part(next_, next_starts_, place); }
   std::span<const Place> previous(Place place) const { return part(previous_, previous_starts_, place); }
 
-  /// The places that are goals, or lead to one by places that are passable.
+  /// Returns the places that are goals, or lead to one by places that are passable.
   std::vector<bool> leading_to(auto is_goal, auto is_passable) const {
     std::vector<bool> found(size());
     std::vector<Place> goals;
@@ -47,7 +47,7 @@ class Routes {
     return found;
   }
 
-  /// A shortest way from injection to `place`, through no channel that is `taken` but its own; none if there is none.
+  /// Returns a shortest way from injection to `place`, through no channel that is `taken` but its own, if any.
   std::vector<ChannelId> approach(Place place, const std::vector<bool>& taken) const;
 
  private:

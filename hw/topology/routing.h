@@ -24,7 +24,7 @@ struct Position {
   unsigned lane = 0;
 };
 
-/// To a neighbour, on any link that leads there.
+/// A move to a neighbour, on any link that leads there.
 struct Hop {
   Node to = 0;
   Lanes lanes = any_lane;
@@ -74,7 +74,7 @@ class Routing {
   Rule rule_;
   unsigned lanes_;
   Buffers buffers_;
-  Adjacency exits_;                 ///< sorted by where they lead
+  Adjacency exits_;                 ///< each node's exits, sorted by where they lead
   std::vector<ChannelId> leaving_;  ///< each node's first channel
   std::vector<Channel> channels_;
   std::vector<Hop> hops_;
@@ -82,14 +82,14 @@ class Routing {
 };
 
 bool is_rule_name(std::string_view name);
-/// How many virtual channels the rule is meant for.
+/// Returns how many virtual channels the rule is meant for.
 unsigned usual_lanes(std::string_view name);
 
-/// `xy`, `dateline`, `west-first`, `adaptive`, `escape` or `shortest`. The network and its distances must outlive the
-/// rule. Throws InputError.
+/// Returns `xy`, `dateline`, `west-first`, `adaptive`, `escape` or `shortest`. The network and its distances must
+/// outlive the rule. Throws InputError.
 Rule rule_named(std::string_view name, const Network& network, const Distances& distances, unsigned lanes);
 
-/// Lines of `PLACE DESTINATION HOP...`. Throws InputError; so does the rule, for a packet that no line is for.
+/// Reads lines of `PLACE DESTINATION HOP...`. Throws InputError; so does the rule, for a packet that no line is for.
 Rule read_table(const Source& table, const Network& network, unsigned lanes, std::string_view lanes_option);
 
 }  // namespace weft::hw::topology

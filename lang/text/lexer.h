@@ -21,26 +21,26 @@ class Lexer : protected CharCursor {
   explicit Lexer(const Source& source) : CharCursor(source) {}
   virtual ~Lexer() = default;
 
-  /// The last is an End. Throws InputError.
+  /// Returns the tokens, of which the last is an End. Throws InputError.
   std::vector<Token> tokens() &&;
 
  protected:
-  /// False if none starts here.
+  /// Passes a comment, or returns false if none starts here.
   virtual bool take_comment() = 0;
-  /// There is text left, and it starts with neither a blank nor a comment.
+  /// Reads a token. There is text left, and it starts with neither a blank nor a comment.
   virtual Token take_token() = 0;
 
-  /// What has been taken of this token or comment.
+  /// Returns what has been taken of this token or comment.
   Span span() const { return since(begin_); }
-  /// At the `.5` of `1.5`.
+  /// Is the cursor at the `.5` of `1.5`?
   bool at_fraction() const { return at(".") && is_digit(peek(1)); }
   bool follows_symbol(std::string_view symbol) const;
 
-  /// From `opening` to the end of the line.
+  /// Passes the text from `opening` to the end of the line.
   bool take_line(std::string_view opening);
-  /// The first that is here, so the longer ones must come first.
+  /// Reads the first of the symbols that is here, so the longer ones must come first.
   std::optional<Token> take_symbol(std::span<const std::string_view> symbols);
-  /// What has been taken, as a keyword if it is among the `reserved` words, which are sorted.
+  /// Returns what has been taken, as a keyword if it is among the `reserved` words, which are sorted.
   Token word(std::string text, std::span<const std::string_view> reserved) const;
 
   /// Throws InputError about the next character.

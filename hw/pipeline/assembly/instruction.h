@@ -51,10 +51,10 @@ struct Operand {
   enum class Kind : std::uint8_t { Register, Immediate, Address, Target };
 
   Kind kind = Kind::Immediate;
-  std::optional<Register> reg;    ///< also the base of an address
-  std::optional<Register> index;  ///< in `$2($3)`
+  std::optional<Register> reg;    ///< the register, or the base of an address
+  std::optional<Register> index;  ///< the index register, in `$2($3)`
   Expression value;
-  std::string reg_text;  ///< as written
+  std::string reg_text;  ///< the register as written
   std::string value_text;
   bool read = false;
   bool written = false;
@@ -64,25 +64,25 @@ struct Operand {
 };
 
 struct Instruction {
-  std::size_t index = 0;  ///< in its program
+  std::size_t index = 0;  ///< the position in its program
   Span span;
   std::string written_mnemonic;
-  std::string mnemonic;  ///< in lower case
+  std::string mnemonic;  ///< the mnemonic in lower case
   std::vector<Operand> operands;
   Class type = Class::Nop;
   Flow flow = Flow::Next;
-  int bytes = 0;        ///< of memory that it loads or stores
+  int bytes = 0;        ///< the bytes of memory that it loads or stores
   bool pseudo = false;  ///< an assembler makes several instructions of it
 
   Registers reads;  ///< implicit ones and both halves of a double too
   Registers writes;
-  Registers implicit;  ///< those that no operand names
-  Registers stored;    ///< those that it reads only to store them
+  Registers implicit;  ///< the registers that no operand names
+  Registers stored;    ///< the registers that it reads only to store them
 
-  std::vector<std::string> labels;  ///< that nothing jumps to, and that move with it
+  std::vector<std::string> labels;  ///< the labels that nothing jumps to, and that move with it
   bool anchored = false;            ///< a relocation names one of them
   std::string comment;
-  bool shares_cycle = false;  ///< with the one before, in a schedule
+  bool shares_cycle = false;  ///< it issues with the one before, in a schedule
 
   bool is_store() const { return type == Class::Store || type == Class::FpStore; }
   bool accesses_memory() const { return bytes > 0; }
@@ -91,10 +91,10 @@ struct Instruction {
   std::string text() const;
 };
 
-/// What fills a delay slot that has nothing better.
+/// Returns what fills a delay slot that has nothing better.
 const Instruction& nop();
 
-/// The instruction, going to `label`.
+/// Returns the instruction, going to `label`.
 Instruction retargeted(Instruction branch, const std::string& label);
 
 }  // namespace weft::hw::pipeline

@@ -23,7 +23,7 @@ struct Opcode {
   Class type = Class::Integer;
   Flow flow = Flow::Next;
   int bytes = 0;
-  Registers reads;  ///< beside the operands
+  Registers reads;  ///< the registers read beside the operands
   Registers writes;
   bool pseudo = false;
 };
@@ -31,7 +31,7 @@ struct Opcode {
 std::vector<Opcode> mips_opcodes();
 std::vector<Opcode> riscv_opcodes();
 
-/// By mnemonic, each with one form, in the order in which they are tried.
+/// Returns the opcodes by mnemonic, each with one form, in the order in which they are tried.
 const std::multimap<std::string, Opcode>& opcodes(Isa isa);
 
 }  // namespace weft::hw::pipeline

@@ -17,30 +17,30 @@ namespace weft::hw::pipeline {
 
 /// Instructions that are entered only at the first and left only after the last.
 struct Block {
-  std::size_t index = 0;  ///< in its program
+  std::size_t index = 0;  ///< the position in its program
   std::vector<Instruction> instructions;
   std::vector<std::string> labels;
-  unsigned mentions = 0;              ///< of its labels
-  bool address_taken = false;         ///< so a jump through a register may come here
+  unsigned mentions = 0;              ///< the number of uses of its labels
+  bool address_taken = false;         ///< a jump through a register may come here
   bool delayed = false;               ///< its last instruction is in the delay slot of the one before
   std::optional<std::size_t> target;  ///< the block that its branch names, if the file has it
   bool leaves_file = false;           ///< its branch names a label that the file does not define
-  Span span;                          ///< from its first instruction to the comment on its last
+  Span span;                          ///< the text from its first instruction to the comment on its last
   std::vector<Span> asides;           ///< comments and debugging directives within the span
 
-  /// Its branch or barrier, or else just its last instruction.
+  /// Returns its branch or barrier, or else just its last instruction.
   const Instruction& ending() const { return instructions[instructions.size() - (delayed ? 2 : 1)]; }
-  /// Whether the next block may run right after it.
+  /// Returns whether the next block may run right after it.
   bool falls_through() const { return ending().flow != Flow::Jump && ending().flow != Flow::Call; }
-  /// Whether it ends with a jump or a call through a register.
+  /// Returns whether it ends with a jump or a call through a register.
   bool ends_indirectly() const { return ending().transfers() && ending().find(Operand::Kind::Target) == nullptr; }
   bool loops() const { return target == index && ending().flow != Flow::Call; }
 };
 
 struct ReadOptions {
-  std::optional<Isa> isa;                          ///< if not given, the names of the registers tell
-  bool delay_slots = false;                        ///< everywhere, and not only under `.set noreorder`
-  bool no_alias = false;                           ///< addresses made from different registers or labels never overlap
+  std::optional<Isa> isa;    ///< the instruction set; if not given, the names of the registers tell
+  bool delay_slots = false;  ///< everywhere, and not only under `.set noreorder`
+  bool no_alias = false;     ///< addresses made from different registers or labels never overlap
   std::string isa_option = "the instruction set";  ///< what messages call the way to set `isa`
 };
 
@@ -68,7 +68,7 @@ Program read_rewritten(const Program& original, std::string path, std::string te
 /// Throws InputError unless all that refers to a place in the code does so by a label, as moving or checking it needs.
 void require_labels(const Program& program);
 
-/// A register as `instruction` spells it.
+/// Returns a register as `instruction` spells it.
 std::string name_in(const Program& program, const Instruction& instruction, Register reg);
 
 /// Where control may go. A jump through a register may go to the instruction after any call, and to any label whose
@@ -78,7 +78,7 @@ class ControlFlow {
  public:
   explicit ControlFlow(const Program& program);
 
-  /// The blocks to which the branch, jump or call that ends `block` may lead.
+  /// Returns the blocks to which the branch, jump or call that ends `block` may lead.
   std::vector<std::size_t> targets(const Block& block) const;
   bool returns(const Block& block) const;
 
@@ -91,17 +91,17 @@ class ControlFlow {
 
 // What only the whole of a file shows.
 
-/// By how the registers are spelt.
+/// Returns the instruction set, judging by how the registers are spelt.
 Isa guess_isa(std::span<const Statement> statements);
 
 /// Adds to what each instruction reads and writes: its operands, the other halves of pairs, and what an assembler
 /// overwrites unasked.
 void complete_registers(Program& program);
 
-/// All that any instruction reads or writes.
+/// Returns all that any instruction reads or writes.
 Registers registers_used(const Program& program);
 
-/// A register in the style of the program's others.
+/// Returns a register in the style of the program's others.
 std::string spell_like(const Program& program, Register reg);
 
 }  // namespace weft::hw::pipeline

@@ -46,10 +46,10 @@ class Registers {
   std::array<std::uint64_t, 2> words_{};
 };
 
-/// `$t0`, `$8`, `r8`, `$f2`, `F2`, `$fcc1` for MIPS; `x5`, `t0`, `f1`, `fa0` for RISC-V; in either case.
+/// Parses MIPS's `$t0`, `$8`, `r8`, `$f2`, `F2`, `$fcc1` or RISC-V's `x5`, `t0`, `f1`, `fa0`, in either case.
 std::optional<Register> parse_register(Isa isa, std::string_view text);
 
-/// In the style of `like`, another register as the user wrote it: `$t1` beside `$t0`, `R9` beside `R8`.
+/// Spells a register in the style of `like`, which the user wrote: `$t1` beside `$t0`, `R9` beside `R8`.
 std::string spell(Isa isa, Register reg, std::string_view like = "");
 
 }  // namespace weft::hw::pipeline

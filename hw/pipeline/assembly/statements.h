@@ -25,14 +25,14 @@ struct Statement {
   Span whole;
   Span word;
   Span rest;
-  Span comment;  ///< that follows on the line, with its mark
+  Span comment;  ///< the comment that follows on the line, with its mark
 };
 
 /// Comments start with `#`, `//` or `;`, or stand in `/* */`. But `#8` after a comma is an immediate, and a `;` before
 /// an instruction separates the two, as `|` does, unless the file has `;` comments elsewhere.
 std::vector<Statement> split_statements(const Source& source, std::vector<Diagnostic>& warnings);
 
-/// At commas, or at blanks as MARS allows.
+/// Splits the operands at commas, or at blanks as MARS allows.
 std::vector<std::string> split_operands(std::string_view text);
 
 }  // namespace weft::hw::pipeline

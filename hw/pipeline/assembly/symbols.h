@@ -17,21 +17,21 @@ namespace weft::hw::pipeline {
 class Symbols {
  public:
   struct Label {
-    unsigned mentions = 0;  ///< as a target, an address or an entry point
+    unsigned mentions = 0;  ///< the uses as a target, an address or an entry point
     bool anchored = false;  ///< a relocation needs it to stay on its instruction
   };
 
   /// Throws InputError if a label is defined twice.
   explicit Symbols(std::span<const Statement> statements);
 
-  /// The statement that defines the label which statement `from` calls `name`. Knows `1b` and `1f`; a textbook's
-  /// `LOOP` finds `Loop`.
+  /// Returns the statement that defines the label which statement `from` calls `name`. Knows `1b` and `1f`; a
+  /// textbook's `LOOP` finds `Loop`.
   std::optional<std::size_t> find(std::string_view name, std::size_t from) const;
   Label label(std::size_t statement) const;
   std::vector<std::string> names() const;
 
   void define(std::string_view name, std::string_view value);
-  /// With the constants defined so far in place of their names.
+  /// Returns the text with the constants defined so far in place of their names.
   std::string expand(std::string_view text) const;
 
  private:
@@ -43,7 +43,7 @@ class Symbols {
   std::map<std::string, std::string, std::less<>> constants_;
 };
 
-/// Decimal, `0x`, `0b` or a character. Not `010`, which is 8 to some assemblers and 10 to others.
+/// Parses decimal, `0x`, `0b` or a character, but not `010`, which is 8 to some assemblers and 10 to others.
 std::optional<std::int64_t> parse_number(std::string_view text);
 
 }  // namespace weft::hw::pipeline

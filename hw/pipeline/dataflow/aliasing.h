@@ -13,15 +13,15 @@ namespace weft::hw::pipeline {
 /// Blocks that run one after the other.
 using BlockPath = std::vector<std::size_t>;
 
-/// Whether two accesses to memory can touch the same bytes. They can, unless their addresses show otherwise.
+/// Decides whether two accesses to memory can touch the same bytes. They can, unless their addresses show otherwise.
 class Aliasing {
  public:
   explicit Aliasing(const Program& program) : program_(program) {}
 
-  /// Whether their order matters: `first` is in the first block of the path, `second` in the last.
+  /// Returns whether their order matters: `first` is in the first block of the path, `second` in the last.
   bool conflict(const Instruction& first, const Instruction& second, const BlockPath& path);
 
-  /// The fewest rounds of a loop, one or more, after which `second` may conflict with `first`.
+  /// Returns the fewest rounds of a loop, one or more, after which `second` may conflict with `first`.
   std::optional<int> distance(const Instruction& first, const Instruction& second, const Block& loop);
 
  private:
@@ -33,10 +33,10 @@ class Aliasing {
   struct StridedRange {
     Range first;
     std::int64_t stride = 0;
-    std::optional<Range> whole;  ///< if it is known how far it goes
+    std::optional<Range> whole;  ///< all that it touches, if it is known how far it goes
   };
   struct Access {
-    Range range;  ///< in terms of the registers at the start of a path
+    Range range;  ///< the bytes, in terms of the registers at the start of a path
     std::optional<StridedRange> strided;
   };
   struct LoopFacts {
@@ -53,7 +53,8 @@ class Aliasing {
   bool within_its_label(const Range& range) const;
 
   const Program& program_;
-  std::map<BlockPath, std::map<std::size_t, Access>> accesses_;  ///< of the last block of each path, by instruction
+  std::map<BlockPath, std::map<std::size_t, Access>>
+      accesses_;  ///< the accesses of the last block of each path, by instruction
   std::map<std::size_t, LoopFacts> loops_;
 };
 

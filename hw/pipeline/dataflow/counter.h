@@ -26,7 +26,7 @@ struct Counter {
 
 std::optional<Counter> find_counter(const Block& loop);
 
-/// How many rounds the loop makes, if the code before it shows that.
+/// Returns how many rounds the loop makes, if the code before it shows that.
 std::optional<std::int64_t> count_trips(const Program& program, const Block& loop);
 
 }  // namespace weft::hw::pipeline

@@ -39,7 +39,7 @@ struct Affine {
   Affine operator+(const Affine& other) const;
   Affine operator-(const Affine& other) const { return *this + (other * ~0U); }
   Affine operator*(std::uint32_t factor) const;
-  /// With its sign, if there are no unknowns.
+  /// Returns the signed value, if there are no unknowns.
   std::optional<std::int64_t> number() const;
 };
 
@@ -48,12 +48,12 @@ class Values {
   Values();
 
   Affine of(Register reg) const { return registers_[number_of(reg)]; }
-  /// For an address, the address.
+  /// Returns the operand's value, or for an address operand the address.
   Affine of(const Operand& operand);
 
   void execute(const Instruction& instruction);
   void execute(const Block& block);
-  /// As after a call.
+  /// Makes every register unknown, as after a call.
   void forget();
 
  private:
@@ -64,10 +64,10 @@ class Values {
   std::size_t serial_ = 0;
 };
 
-/// As a loop is entered, by the code that must run just before it.
+/// Returns the values as a loop is entered, by the code that must run just before it.
 Values values_before(const Program& program, const Block& loop);
 
-/// What each round of a loop adds to the registers that change by a constant, or not at all.
+/// Returns what each round of a loop adds to the registers that change by a constant, or not at all.
 std::map<Register, std::int64_t> steps_of(const Block& loop);
 
 }  // namespace weft::hw::pipeline

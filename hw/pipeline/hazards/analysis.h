@@ -10,7 +10,7 @@ namespace weft::hw::pipeline {
 /// A loop of one block, once it is under way.
 struct LoopTime {
   const Block* block = nullptr;
-  int cycles = 0;  ///< for a round
+  int cycles = 0;  ///< the cycles of a round
 };
 
 /// The same instructions on three designs, in nanoseconds.
@@ -25,7 +25,7 @@ struct Analysis {
   Run pass;                           ///< through the code as it is listed: each instruction once, no branch taken
   std::vector<ResolvedHazard> taken;  ///< the hazards that reach across a taken branch; their rows mean nothing
   std::vector<LoopTime> loops;
-  std::optional<Designs> designs;  ///< if the machine gives its clocks
+  std::optional<Designs> designs;  ///< the comparison, if the machine gives its clocks
 };
 
 Analysis analyse(const Program& program, Blocks blocks, const Machine& machine);

@@ -15,7 +15,7 @@ class Scoreboard {
     const Instruction* instruction = nullptr;
     int age = 0;     ///< cycles since it issued
     Registers live;  ///< what it wrote last
-    BlockPath path;  ///< from its block to the present one; only while its access to memory matters
+    BlockPath path;  ///< the blocks from its block to the present one; only while its access to memory matters
 
     auto operator<=>(const Member&) const = default;
   };
@@ -25,7 +25,7 @@ class Scoreboard {
     int age = 0;
     Dependence dependence;
     int wait = 0;
-    std::size_t unit = 0;  ///< for a structural one
+    std::size_t unit = 0;  ///< the unit, for a structural hazard
   };
 
   void enter(const Block& block);
@@ -35,13 +35,13 @@ class Scoreboard {
   void forget_harmless(const Machine& machine);
   bool empty() const { return members_.empty(); }
 
-  /// All that `next` depends on, the youngest first.
+  /// Returns all that `next` depends on, the youngest first.
   std::vector<Obstacle> dependences(const Machine& machine, Aliasing& aliasing, const Instruction& next) const;
-  /// What holds a unit that `use` would need if it issued now.
+  /// Returns what holds a unit that `use` would need if it issued now.
   std::optional<Obstacle> holder(const Machine& machine, const Use& use) const;
 
-  /// Parts that together meet every hazard that the whole would: each member alone, and the members that hold a unit of
-  /// which there are several. There are far fewer different parts than wholes.
+  /// Returns parts that together meet every hazard that the whole would: each member alone, and the members that hold a
+  /// unit of which there are several. There are far fewer different parts than wholes.
   std::vector<Scoreboard> parts(const Machine& machine) const;
 
   auto operator<=>(const Scoreboard&) const = default;

@@ -51,7 +51,7 @@ struct ResolvedHazard {
   std::size_t second_row = 0;
   Resolution resolution = Resolution::Stall;
   std::optional<Bypass> bypass;
-  int saved_by_forwarding = 0;  ///< if the machine had it
+  int saved_by_forwarding = 0;  ///< the cycles saved if the machine had it
 };
 
 struct Run {

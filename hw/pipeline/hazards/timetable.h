@@ -21,10 +21,10 @@ struct Timetable {
 /// A timetable for each block of a program.
 using Schedule = std::vector<Timetable>;
 
-/// A line is a cycle, and a nop an empty one. Throws InputError.
+/// Reads a line as a cycle, and a nop an empty one. Throws InputError.
 Schedule schedule_as_written(const Program& program);
 
-/// For a machine with interlocks.
+/// Returns the block's order for a machine with interlocks.
 PathStep order_of(const Block& block, const Timetable& timetable);
 
 }  // namespace weft::hw::pipeline

@@ -18,11 +18,11 @@ struct Violation {
 
   Hazard hazard;
   int distance = 0;  ///< cycles from the issue of the first instruction to that of the second
-  int cycle = 0;     ///< in which the second issues, counted from 1 along the path
+  int cycle = 0;     ///< the cycle in which the second issues, counted from 1 along the path
   const Block* start = nullptr;
   std::vector<Outcome> path;
 
-  std::size_t block = 0;  ///< of the second instruction
+  std::size_t block = 0;  ///< the block of the second instruction
   bool jumped_to = false;
 };
 

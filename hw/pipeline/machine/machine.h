@@ -28,7 +28,7 @@ struct Use {
 /// count from that.
 struct Machine {
   struct Timing {
-    int latency = 1;  ///< until a consumer may issue, given forwarding
+    int latency = 1;  ///< the cycles until a consumer may issue, given forwarding
     int repeat = 1;   ///< how long it holds the last of its units
     std::vector<std::size_t> units;
   };
@@ -51,12 +51,12 @@ struct Machine {
   bool predict_not_taken = false;
   bool limited_write_ports = false;
   bool counts_issue_only = false;
-  int overwrite_wait = 0;  ///< from the last read of a register to the issue of what overwrites it
+  int overwrite_wait = 0;  ///< the cycles from the last read of a register to the issue of what overwrites it
 
   std::vector<Unit> units{{"issue slot"}, {"memory port"}, {"integer write port"}, {"floating-point write port"}};
   std::array<Timing, static_cast<std::size_t>(Class::Nop) + 1> timings;
 
-  /// In nanoseconds; 0 if not known.
+  /// The clock periods in nanoseconds; 0 if not known.
   double clock = 0;
   double single_cycle_clock = 0;
   std::optional<double> multi_cycle_cpi;
@@ -68,13 +68,13 @@ struct Machine {
     return timings[static_cast<std::size_t>(instruction.type)];
   }
 
-  /// Cycles in the execute stage.
+  /// Returns the instruction's cycles in the execute stage.
   int executing(const Instruction& instruction) const;
-  /// When it enters a stage, if nothing holds it up.
+  /// Returns when it enters a stage, if nothing holds it up.
   int enters(const Instruction& instruction, int stage) const;
-  /// When it needs the value of `reg`, if that is forwarded.
+  /// Returns when it needs the value of `reg`, if that is forwarded.
   int needs(const Instruction& consumer, Register reg) const;
-  /// Its reservation table. A fetch has a negative offset.
+  /// Returns its reservation table. A fetch has a negative offset.
   std::vector<Use> uses(const Instruction& instruction) const;
 
   // The least cycles from the issue of one instruction to that of a later one.
@@ -82,26 +82,26 @@ struct Machine {
   int through_register_file(const Instruction& producer, bool split) const;
   int with_forwarding(const Instruction& producer, const Instruction& consumer, Register reg) const;
   int write_after_write(const Instruction& first, const Instruction& second) const;
-  /// Where both may touch the same bytes, and one of them stores.
+  /// Returns the gap where both may touch the same bytes, and one of them stores.
   int between_accesses(const Instruction& first, const Instruction& second) const;
-  /// After so many cycles, an instruction is in the way of no other.
+  /// Returns the cycles after which an instruction is in the way of no other.
   int reach(const Instruction& instruction) const;
-  /// The same, and its result is in the register file, so that nothing is forwarded from it either.
+  /// Returns the cycles after which, too, its result is in the register file, so that nothing is forwarded from it.
   int lifetime(const Instruction& instruction) const;
 
-  /// The empty cycles after a block, beyond its delay slot.
+  /// Returns the empty cycles after a block, beyond its delay slot.
   int bubbles(const Block& block, bool taken) const;
-  /// The same, on the way to the block that is written next.
+  /// Returns the empty cycles on the way to the block that is written next.
   int bubbles(const Block& block) const { return bubbles(block, !block.falls_through()); }
 };
 
 /// Throws InputError.
 Machine read_machine(const Source& source);
 
-/// The place of a stage, in either case.
+/// Returns the place of a stage, in either case.
 std::optional<int> find_stage(const Machine& machine, std::string_view name);
 
-/// Why the settings do not go together; empty if they do.
+/// Returns why the settings do not go together; empty if they do.
 std::string contradiction(const Machine& machine);
 
 }  // namespace weft::hw::pipeline

@@ -32,17 +32,17 @@ class BlockProblem {
     int offset = 0;
   };
   OperationRef operation_of(std::size_t place) const { return operation_refs_[place]; }
-  /// The edge that stands for an arc between instructions of this block.
+  /// Returns the edge that stands for an arc between instructions of this block.
   Edge edge(const Arc& arc) const;
 
-  /// A list schedule, whose delay slot takes the last instruction that nothing waits for, if that helps.
+  /// Returns a list schedule, whose delay slot takes the last instruction that nothing waits for, if that helps.
   Times list_schedule() const;
-  /// In the order of the source.
+  /// Returns the schedule in the order of the source.
   Times as_written() const;
   Timetable timetable(const Times& times) const;
 
  private:
-  /// With the instruction at `slot`, if any, tied to the branch.
+  /// Builds the problem with the instruction at `slot`, if any, tied to the branch.
   void build(std::optional<std::size_t> slot);
   void add_operation(std::size_t place, int offset);
   bool fits_slot(std::size_t place) const;

@@ -19,7 +19,7 @@ class Copies {
  public:
   Copies(const Program& program, const Block& loop, int count, Scratch scratch, Stepping stepping);
 
-  /// With the loop's branch in the last copy going to `label`, or without the branch if that is empty.
+  /// Returns the code, with the last copy's branch going to `label`, or without the branch if that is empty.
   std::string text(const std::string& label) const;
 
   Registers scratch() const { return scratch_.taken(); }
@@ -42,7 +42,7 @@ class Copies {
   Scratch scratch_;
   Stepping stepping_;
   std::map<Register, std::int64_t> stepped_once_;
-  std::vector<Names> names_;  ///< by copy: where it writes each register
+  std::vector<Names> names_;  ///< where each copy writes each register
   bool short_of_registers_ = false;
 };
 

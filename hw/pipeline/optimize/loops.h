@@ -15,14 +15,14 @@ struct Loop {
   const Block& block() const { return program.blocks[index]; }
 };
 
-/// The loop with this label, or the only one if that is empty. A loop that tests at its top and jumps back from its
-/// bottom is rewritten to test at its bottom. Throws InputError.
+/// Returns the loop with this label, or the only one if that is empty. A loop that tests at its top and jumps back from
+/// its bottom is rewritten to test at its bottom. Throws InputError.
 Loop choose_loop(Program program, const std::string& label, const std::string& loop_option);
 
-/// A label made from `stem` that the program does not have.
+/// Returns a label made from `stem` that the program does not have.
 std::string new_label(const Program& program, const std::string& stem);
 
-/// The program with other code in the place of a block, and the loop in it that has `label`.
+/// Returns the program with other code in the place of a block, and the loop in it that has `label`.
 Loop rewrite(const Program& program, const Block& block, const std::string& code, const std::string& label);
 
 }  // namespace weft::hw::pipeline

@@ -19,7 +19,7 @@ struct ModuloSchedule {
   struct ResourceBound {
     int interval = 0;
     std::string unit;
-    int cycles = 0;  ///< that a round takes of the unit
+    int cycles = 0;  ///< the cycles that a round takes of the unit
     int count = 0;
   };
   struct RecurrenceBound {
@@ -30,14 +30,14 @@ struct ModuloSchedule {
   };
   struct Issue {
     const Instruction* instruction = nullptr;
-    int time = 0;  ///< divided by the interval: its stage, and its cycle in the kernel
+    int time = 0;  ///< the issue time; divided by the interval, its stage, and its cycle in the kernel
   };
 
   ResourceBound resource;
   RecurrenceBound recurrence;
   int interval = 0;           ///< the least that was found; 0 if the time was up before any was
-  int lower_bound = 0;        ///< proven
-  std::vector<Issue> issues;  ///< in the order of the kernel
+  int lower_bound = 0;        ///< the proven bound on the interval
+  std::vector<Issue> issues;  ///< the instructions, in the order of the kernel
 };
 
 /// Throws InputError.

@@ -12,12 +12,12 @@ struct BlockLengths {
   int as_written = 0;
   int greedy = 0;
   int best = 0;
-  int lower_bound = 0;  ///< proven
+  int lower_bound = 0;  ///< the proven bound on the length
 };
 
 struct Optimized {
   Schedule schedule;                  ///< free of hazards on every path
-  std::vector<BlockLengths> lengths;  ///< by block
+  std::vector<BlockLengths> lengths;  ///< each block's lengths
   bool complete = true;               ///< each block has its proven least length
 
   // For one pass through the blocks asked for, counted as an analysis does.
@@ -25,7 +25,7 @@ struct Optimized {
   int cycles = 0;
   int lower_bound = 0;
 
-  /// The cycles from one round of a loop to the next.
+  /// Returns the cycles from one round of a loop to the next.
   int round(const Block& loop, const Machine& machine) const {
     return schedule[loop.index].padding + schedule[loop.index].length() + machine.bubbles(loop, true);
   }

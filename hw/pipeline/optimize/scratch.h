@@ -14,9 +14,9 @@ class Scratch {
  public:
   Scratch(const Program& program, const Block& loop);
 
-  /// One that has not been taken. For a double where they are paired, the next is taken with it.
+  /// Takes a register that has not been taken. For a double where they are paired, the next is taken with it.
   std::optional<Register> take(bool is_float, bool is_double = false);
-  /// Says whether they were to spare.
+  /// Takes HI and LO, and returns whether they were to spare.
   bool take_hi_lo();
   Registers taken() const { return taken_; }
 

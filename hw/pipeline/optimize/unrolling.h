@@ -15,7 +15,7 @@ struct Unrolling {
 
   int factor = 1;
   int peeled = 0;                    ///< rounds that run as straight code, in the block before the loop
-  bool has_remainder_loop = false;   ///< which runs single rounds until the rest divides evenly
+  bool has_remainder_loop = false;   ///< a loop runs single rounds until the rest divides evenly
   std::vector<std::string> scratch;  ///< the registers that it takes beyond the program's own
   bool short_of_registers = false;
 };
@@ -25,7 +25,7 @@ struct Unrolled {
   Unrolling how;
 };
 
-/// The result is right for `trips` rounds only, if that is given, and otherwise for any number. Throws InputError.
+/// Unrolls the loop, for `trips` rounds only if that is given, and otherwise for any number. Throws InputError.
 Unrolled unroll(const Loop& loop, int factor, std::optional<std::int64_t> trips, const std::string& trips_option,
                 Stepping stepping);
 

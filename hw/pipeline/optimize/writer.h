@@ -12,17 +12,17 @@ namespace weft::hw::pipeline {
 
 enum class Nops : std::uint8_t { EveryEmptyCycle, DelaySlotsOnly };
 
-/// The program's source, with the instructions of each block as scheduled.
+/// Returns the program's source, with the instructions of each block as scheduled.
 std::string write_assembly(const Program& program, const Machine& machine, const Schedule& schedule, Nops nops);
 
-/// The source between two blocks, without the rest of the line of one or the indentation of the other.
+/// Returns the source between two blocks, without the rest of the line of one or the indentation of the other.
 std::string whole_lines(std::string_view text);
 
-/// Lines of assembly.
+/// These return the block's comments and directives, and the instruction's labels, as lines of assembly.
 std::string asides_of(const Block& block);
 std::string labels_of(const Instruction& instruction);
 
-/// One line of assembly.
+/// Returns one line of assembly.
 std::string line_of(const Instruction& instruction, const std::string& comment = "");
 
 }  // namespace weft::hw::pipeline

@@ -38,7 +38,7 @@ int length_of(const Problem& problem, const Times& times);
 
 /// Each cycle takes the operations that can issue, those with the longest path ahead first.
 Times list_schedule(const Problem& problem);
-/// Each operation as early as it can, but not before the one ahead of it.
+/// Issues each operation as early as it can, but not before the one ahead of it.
 Times in_order_schedule(const Problem& problem);
 
 /// What holds for every schedule, from the paths and the contention for units.
@@ -65,10 +65,10 @@ struct Placement {
 Placement place(const Problem& problem, std::vector<Window> windows, int period, const Stopped& stopped,
                 unsigned conflicts = smt::Solver::unlimited);
 
-/// Where the operations must be in a schedule of this length.
+/// Returns where the operations must be in a schedule of this length.
 std::vector<Window> windows_of(const Bounds& bounds, int length);
 
-/// The shortest schedule that Z3 finds below `length`, if any. Raises the bound on the length by what it refutes.
+/// Returns the shortest schedule that Z3 finds below `length`, if any. What it refutes raises the bound.
 std::optional<Times> shorten(const Problem& problem, Bounds& bounds, int length, const Stopped& stopped,
                              unsigned conflicts);
 

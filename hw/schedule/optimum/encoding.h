@@ -12,13 +12,13 @@ namespace weft::hw::schedule {
 /// An encoding states to a Solver that a schedule ends by the target. This reads that schedule from a solution.
 using Decoder = std::function<Schedule()>;
 
-/// An integer for each start, and an order for each pair of tasks that share a processor. Its size does not depend on
-/// the durations. It is strong when precedence is what binds. Needs Logic::Differences.
+/// Encodes a start for each task, and an order for each pair of tasks that share a processor. Its size does not depend
+/// on the durations. It is strong when precedence is what binds. Needs Logic::Differences.
 Decoder encode_differences(smt::Solver& solver, const Problem& problem, Time target);
 std::size_t size_with_differences(const Problem& problem, Time target);
 
-/// A truth value for each task and instant, and a budget for idling. It is strong when the processors are what binds.
-/// Needs Logic::Boolean, and a problem without duplication.
+/// Encodes a truth value for each task and instant, and a budget for idling. It is strong when the processors are what
+/// binds. Needs Logic::Boolean, and a problem without duplication.
 Decoder encode_time_indexed(smt::Solver& solver, const Problem& problem, Time target);
 std::size_t size_time_indexed(const Problem& problem, Time target);
 

@@ -13,35 +13,35 @@ struct Problem {
   TaskGraph graph;  ///< without the edges that others imply
   std::size_t processors = 1;
   bool duplicate = false;
-  TaskSet copyable;                ///< only for a problem with duplication
+  TaskSet copyable;                ///< the tasks worth copying, if there is duplication
   bool mirrored = false;           ///< time runs backward
-  std::vector<TaskSet> ancestors;  ///< empty for a large graph, as are the descendants
+  std::vector<TaskSet> ancestors;  ///< each task's ancestors; empty for a large graph, as are the descendants
   std::vector<TaskSet> descendants;
   std::vector<Time> heads;  ///< no copy of a task starts sooner
   std::vector<Time> tails;  ///< the least time from the end of its first copy to the end of all
 
   std::size_t size() const { return graph.size(); }
   Time duration(Task task) const { return graph.duration(task); }
-  /// How much hangs on where the task runs: its duration, and the delays of all its edges.
+  /// Returns how much hangs on where the task runs: its duration, and the delays of all its edges.
   Time weight(Task task) const;
   bool may_copy(Task task) const { return duplicate && copyable[task]; }
   bool is_small() const { return !ancestors.empty(); }
 };
 
-/// A second copy of a task is of use only to a second successor, or to a second copy of its one successor.
+/// Returns the tasks whose second copy can be of use: to a second successor, or to a copy of their one successor.
 TaskSet copyable_tasks(const TaskGraph& graph);
 
-/// Without the delays that copies could spare. The first copies of any schedule with duplication, but for those of no
+/// Drops the delays that copies could spare. The first copies of any schedule with duplication, but for those of no
 /// use, are a schedule of this graph.
 TaskGraph with_free_copies(const TaskGraph& graph, const TaskSet& copyable);
 
-/// Where the solvers meet: the Incumbent, with time counted in the largest unit that divides every weight.
+/// The bounds that the solvers share: the Incumbent, with time counted in the largest unit that divides every weight.
 class SharedBounds {
  public:
   explicit SharedBounds(Incumbent& incumbent);
 
   const Problem& forward() const { return forward_; }
-  /// Has the same optimum, unless tasks may be duplicated.
+  /// Returns the mirror image, which has the same optimum, unless tasks may be duplicated.
   const Problem& backward() const { return backward_; }
 
   Time lower() const { return (incumbent_.lower() + unit_ - 1) / unit_; }
@@ -49,10 +49,10 @@ class SharedBounds {
   /// Would it be news whether a schedule of this length exists?
   bool is_open(Time target) const { return lower() <= target && target < upper(); }
 
-  /// The best schedule so far, in the terms of `problem`, for a search to start from.
+  /// Returns the best schedule so far, in the terms of `problem`, for a search to start from.
   Schedule best(const Problem& problem) const;
   void offer(const Problem& problem, Schedule schedule, FoundBy found_by);
-  /// No schedule ends by `target`.
+  /// Records that no schedule ends by `target`.
   void refute(Time target, Proof proof) { incumbent_.raise((target + 1) * unit_, proof); }
 
  private:

@@ -27,9 +27,9 @@ class Space {
   virtual Node branch(std::vector<Move>& moves) = 0;
   virtual void apply(Move move) = 0;
   virtual void undo() = 0;
-  /// No child of this node can be completed.
+  /// Records that no child of this node can be completed.
   virtual void exhausted() {}
-  /// At a Complete node.
+  /// Returns the schedule of a Complete node.
   virtual Schedule schedule() const = 0;
 };
 
@@ -37,13 +37,13 @@ class Space {
 /// The spaces of one factory share what they learn. The Problem must outlive them, and be small.
 using SpaceFactory = std::function<std::unique_ptr<Space>(Time target, unsigned seed)>;
 
-/// Starts tasks in the order of time. Only without delays, where processors are interchangeable.
+/// Starts tasks in the order of time. It needs a graph without delays, where processors are interchangeable.
 SpaceFactory timeline_spaces(const Problem& problem);
 
-/// Gives each task a processor, then orders each processor's tasks. Only without duplication.
+/// Gives each task a processor, then orders each processor's tasks. It does not allow duplication.
 SpaceFactory allocation_spaces(const Problem& problem, const Problem& mirror);
 
-/// Starts copies of tasks on processors in the order of time. For any problem, but it prunes the least.
+/// Starts copies of tasks on processors in the order of time. It suits any problem, but prunes the least.
 SpaceFactory placement_spaces(const Problem& problem);
 
 }  // namespace weft::hw::schedule

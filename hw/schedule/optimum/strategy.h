@@ -19,10 +19,10 @@ namespace weft::hw::schedule {
 
 using Random = std::minstd_rand;
 
-/// From 0 up to, and without, `count`.
+/// Returns a number from 0 up to, and without, `count`.
 inline std::size_t below(std::size_t count, Random& random) { return random() % count; }
 
-/// 1, 1, 2, 1, 1, 2, 4, ...: within a logarithmic factor of the best fixed length for a restart.
+/// Returns Luby's 1, 1, 2, 1, 1, 2, 4, ..., which is within a logarithmic factor of the best fixed restart length.
 inline std::size_t luby(std::size_t index) {
   while (!std::has_single_bit(index + 1)) index -= std::bit_floor(index) - 1;
   return (index + 1) / 2;
@@ -45,7 +45,7 @@ class Strategy {
  public:
   virtual ~Strategy() = default;
 
-  /// Several threads may call this at once. False if there was nothing for this one to do.
+  /// Works for one slice, on several threads at once. Returns false if there was nothing for this one to do.
   virtual bool work(const TimeSlice& slice) = 0;
 };
 
@@ -71,7 +71,7 @@ class ConcurrentQueue {
   std::vector<Work> items_;
 };
 
-/// Simulated annealing on the order of tasks and their processors. It finds schedules and proves nothing.
+/// Anneals the order of tasks and their processors. It finds schedules and proves nothing.
 std::unique_ptr<Strategy> annealing(SharedBounds& bounds, const Problem& problem);
 
 /// Schedules the graph backward and forward in turn, each time in the order that the last pass ended its tasks.
@@ -86,7 +86,7 @@ enum class TargetChoice : std::uint8_t {
 std::unique_ptr<Strategy> exhaustive_search(SharedBounds& bounds, const Problem& problem, SpaceFactory spaces,
                                             TargetChoice choice, std::size_t threads);
 
-/// Short searches in random orders, which are not held up by one early mistake.
+/// Runs short searches in random orders, which are not held up by one early mistake.
 std::unique_ptr<Strategy> restarting_search(SharedBounds& bounds, const Problem& problem, SpaceFactory spaces);
 
 enum class Encoding : std::uint8_t { Differences, TimeIndexed };
@@ -97,7 +97,7 @@ struct EncodingPlan {
   std::size_t size;
 };
 
-/// Nothing if the instance is too large for either.
+/// Returns the plan, unless the instance is too large for either encoding.
 std::optional<EncodingPlan> plan_encoding(const Problem& problem, Time target);
 
 /// Asks Z3 for a schedule shorter than the best, until there is none.

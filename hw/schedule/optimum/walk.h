@@ -19,7 +19,7 @@ class DepthFirstSearch {
 
   /// Visits at most `nodes` nodes. Only a Paused walk can go on.
   Status advance(std::size_t nodes);
-  /// Once it is Found.
+  /// Returns the schedule, once the status is Found.
   Schedule schedule() const { return space_->schedule(); }
 
   bool can_split() const;
@@ -31,14 +31,14 @@ class DepthFirstSearch {
   struct Frame {
     std::vector<Move> untried;  ///< the next is last
     Move taken;
-    bool whole = false;  ///< it is Open, and nothing below it was given away
+    bool whole = false;  ///< the node is Open, and nothing below it was given away
   };
 
-  /// To the next untried branch; false if there is none.
+  /// Moves to the next untried branch, or returns false if there is none.
   bool backtrack();
 
   std::unique_ptr<Space> space_;
-  std::vector<Frame> frames_;  ///< those past depth_ are kept for their memory
+  std::vector<Frame> frames_;  ///< the frames past depth_ are kept for their memory
   std::size_t depth_ = 0;
 };
 

@@ -26,10 +26,10 @@ struct Windows {
   }
 
   std::size_t columns() const { return cells.size() / tasks; }
-  /// How many processors a column stands for.
+  /// Returns how many processors a column stands for.
   std::size_t copies(Processor column) const { return column < used ? 1 : processors - used; }
 
-  /// The least time before the task, or after it.
+  /// Returns the least time before the task, or after it.
   Time margin(Side side, Task task, Processor column) const { return cells[(column * tasks) + task][side]; }
   Time& margin(Side side, Task task, Processor column) { return cells[(column * tasks) + task][side]; }
   bool allows(Task task, Processor column) const { return margin(Front, task, column) != never; }
@@ -62,9 +62,9 @@ class Propagator {
  public:
   Propagator(const Problem& problem, const Problem& mirror) : problems_{&problem, &mirror}, reach_(problem.size()) {}
 
-  /// Until nothing changes. A task with one processor left is assigned to it. False if one has none.
+  /// Propagates to a fixed point, and assigns each task with one processor left. Returns false if a task has none.
   bool narrow(Windows& windows);
-  /// That task.
+  /// Returns the task that was left without a processor.
   Task culprit() const { return culprit_; }
 
  private:
@@ -94,7 +94,7 @@ class Propagator {
   Time head_after_blocks(const AssignedTask& task, Processor column) const;
 
   std::array<const Problem*, 2> problems_;
-  std::vector<std::vector<AssignedTask>> assigned_;  ///< for each column, by head
+  std::vector<std::vector<AssignedTask>> assigned_;  ///< each column's tasks, by head
   std::vector<std::vector<Block>> blocks_;
   std::vector<Reach> reach_;
   LocalWork local_;
@@ -118,10 +118,10 @@ class Packing {
     bool assigned;
   };
 
-  /// The most work that the processor can take, or less than 0 if it cannot take even its own.
+  /// Returns the most work that the processor can take, or less than 0 if it cannot take even its own.
   Time capacity(const Windows& windows, Processor column, Side side);
   Time largest_sum(Time limit);
-  /// The least total time before the processors' first tasks, or after their last, which are all different tasks.
+  /// Returns the least total time before the processors' first tasks, or after their last, which all differ.
   Time idle_at_edge(const Windows& windows, Side side);
 
   const TaskGraph& graph_;

@@ -15,7 +15,7 @@ std::vector<Token> tokenize(const Source& source);
 /// See text::Cursor::Hint.
 std::string hint(const Token& previous, const Token& found);
 
-/// How weft writes what other languages call `word`, as the end of a message; or nothing.
+/// Returns how weft writes what other languages call `word`, as the end of a message; or nothing.
 std::string habit(std::string_view word);
 
 }  // namespace weft::weftlang

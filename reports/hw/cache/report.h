@@ -11,7 +11,7 @@ std::string to_text(const hw::cache::Analysis& analysis, const Terminal& termina
 std::string to_json(const hw::cache::Analysis& analysis);
 std::string to_page(const hw::cache::Analysis& analysis);
 
-/// `32 KiB, 8-way, 64-byte lines, LRU, write-back`
+/// Returns text such as `32 KiB, 8-way, 64-byte lines, LRU, write-back`.
 std::string summary_of(const hw::cache::Analysis& analysis);
 
 }  // namespace weft::reports

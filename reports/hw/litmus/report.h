@@ -25,16 +25,16 @@ struct LitmusResult {
 
 struct LitmusReport {
   std::vector<LitmusResult> results;
-  std::vector<Diagnostic> errors;  ///< of the files that were refused
+  std::vector<Diagnostic> errors;  ///< the errors of the files that were refused
   explorer::Limit limit = explorer::Limit::None;
   std::vector<std::string> unfinished;  ///< the files that the limit left without their whole answer
 };
 
-/// A line for each test; or, `in_full`, its final states and its witness too.
+/// Returns a line for each test; or, `in_full`, its final states and its witness too.
 std::string to_text(const LitmusReport& report, bool in_full, const Terminal& terminal);
-/// What a limit left undone, if it did.
+/// Returns what a limit left undone, if it did.
 std::string unfinished_text(const LitmusReport& report, const Terminal& terminal);
-/// As herd7 prints them.
+/// Returns the results as herd7 prints them.
 std::string herd_text(const LitmusReport& report);
 std::string to_json(const LitmusReport& report);
 std::string to_page(const LitmusReport& report);
@@ -44,19 +44,19 @@ std::string to_page(const LitmusReport& report);
 std::string_view name_of(hw::memory::Observation observation);
 std::string to_string(const hw::memory::Reading& reading);
 
-/// `exists (0:EAX=0 /\ [x]=1)`
+/// Returns text such as `exists (0:EAX=0 /\ [x]=1)`.
 std::string condition_of(const hw::memory::Test& test);
-/// `0:EAX=0; [x]=1;`
+/// Returns text such as `0:EAX=0; [x]=1;`.
 std::string state_of(const hw::memory::Test& test, std::span<const hw::memory::Reading> values);
 
-/// `How the outcome comes about`
+/// Returns text such as `How the outcome comes about`.
 std::string_view witness_title(const LitmusResult& result);
-/// `reads y = 0, the initial value, while x is still in the buffer`
+/// Returns text such as `reads y = 0, the initial value, while x is still in the buffer`.
 std::string account_of(const hw::memory::Witness& witness, std::size_t position);
 std::string account_of(const hw::memory::Race& race);
-/// `2 changes forbid the outcome`
+/// Returns text such as `2 changes forbid the outcome`.
 std::string repair_title(const LitmusResult& result, const hw::memory::Repair& repair);
-/// `put MFENCE before`, which the instruction follows.
+/// Returns text such as `put MFENCE before`, which the instruction follows.
 std::string account_of(const hw::memory::Edit& edit);
 
 }  // namespace weft::reports

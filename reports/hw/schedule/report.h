@@ -34,19 +34,19 @@ Term term_for(hw::schedule::FoundBy found_by);
 std::string_view name_of(hw::schedule::Change::Kind kind);
 std::string_view verdict_of(const hw::schedule::Findings& findings);
 
-/// `dropping the edge a -> b`
+/// Returns a phrase such as `no edge a -> b`.
 std::string describe(const hw::schedule::Change& change, std::span<const std::string> names);
 
-/// What was found and how, a sentence each.
+/// Returns what was found and how, a sentence each.
 std::vector<std::string> summary_of(const ScheduleReport& report);
-/// The bounds and guarantees, a sentence each.
+/// Returns the bounds and guarantees, a sentence each.
 std::vector<std::string> bounds_of(const ScheduleReport& report);
-/// How many changes were tried, and the range of all greedy schedules.
+/// Returns how many changes were tried, and the range of all greedy schedules.
 std::vector<std::string> notes_on_anomalies(const hw::schedule::Findings& findings);
 
-/// Of a makespan to a bound, which may both be 0.
+/// Returns the ratio of a makespan to a bound, which may both be 0.
 double ratio(hw::schedule::Time makespan, hw::schedule::Time bound);
-/// To the optimum: `1.25`, or `1.20 to 1.25` while that is open.
+/// Returns the ratio to the optimum: `1.25`, or `1.20 to 1.25` while that is open.
 std::string ratio_text(hw::schedule::Time makespan, const hw::schedule::Optimum& optimum);
 
 struct Chart {
@@ -54,7 +54,7 @@ struct Chart {
   const hw::schedule::Schedule& schedule;
 };
 
-/// Side by side, on one scale. `|name==` is a task, `#` several that are too short to draw, and `.` idle time.
+/// Draws two charts side by side, on one scale. `|name==` is a task, `#` several too short to draw, `.` idle time.
 std::string gantt(const Chart& left, const Chart& right, std::span<const std::string> names, const Terminal& terminal);
 
 }  // namespace weft::reports
