@@ -68,14 +68,15 @@ auto view_of(const auto& rows) {
 }
 
 /// A visitor that calls `action` with the vertex or the edge of each such event.
-template <class Event>
-auto on(Event /*event*/, auto action) {
-  const auto call = [action](auto subject, const auto& /*graph*/) { action(subject); };
-  struct Visitor : decltype(call) {
-    using event_filter = Event;
-  };
-  return Visitor{call};
-}
+template <class Event, class Action>
+struct On {
+  using event_filter = Event;
+
+  On(Event /*event*/, Action call) : action(call) {}
+  void operator()(auto subject, const auto& /*graph*/) const { action(subject); }
+
+  Action action;
+};
 
 using Colors = std::vector<boost::default_color_type>;
 
@@ -119,7 +120,7 @@ BfsTree breadth_first(std::size_t size, std::span<const Vertex> roots,
 std::vector<Vertex> depth_first(const SuccessorLists& lists, Vertex root) {
   std::vector<Vertex> order;
   Colors colors(lists.size());
-  const auto visitor = on(boost::on_discover_vertex(), [&](Vertex vertex) { order.push_back(vertex); });
+  const auto visitor = On(boost::on_discover_vertex(), [&](Vertex vertex) { order.push_back(vertex); });
   boost::depth_first_visit(view_of(lists), root, boost::make_dfs_visitor(visitor), colors.data());
   return order;
 }
@@ -133,7 +134,7 @@ std::vector<Vertex> find_cycle(const SuccessorLists& lists) {
     for (cycle.push_back(edge.from); cycle.back() != edge.to;) cycle.push_back(parent[cycle.back()]);
   };
   const std::pair visitors(boost::record_predecessors(parent.data(), boost::on_tree_edge()),
-                           on(boost::on_back_edge(), close));
+                           On(boost::on_back_edge(), close));
   boost::depth_first_search(view_of(lists), boost::make_dfs_visitor(visitors), colors.data());
   std::ranges::reverse(cycle);
   return cycle;
@@ -148,8 +149,8 @@ ShortestPathTree shortest_paths(const Adjacency& adjacency, std::span<const doub
   const auto add = [](Distance path, Distance edge) { return Distance(path.first + edge.first, edge.second); };
   ShortestPathTree tree{{}, std::vector<Arc>(adjacency.size())};
   const std::pair visitors(
-      on(boost::on_examine_vertex(), [&](Vertex vertex) { tree.order.push_back(vertex); }),
-      on(boost::on_edge_relaxed(), [&](OutEdge edge) { tree.towards[edge.to] = {edge.from, edge.link}; }));
+      On(boost::on_examine_vertex(), [&](Vertex vertex) { tree.order.push_back(vertex); }),
+      On(boost::on_edge_relaxed(), [&](OutEdge edge) { tree.towards[edge.to] = {edge.from, edge.link}; }));
   boost::dijkstra_shortest_paths_no_init(view_of(adjacency), root, boost::dummy_property_map(), distances.data(),
                                          boost::make_function_property_map<OutEdge>(weight),
                                          boost::typed_identity_property_map<Vertex>(), std::less(), add, Distance(),
@@ -165,7 +166,7 @@ std::vector<std::size_t> positive_cycle(std::size_t size, std::span<const Differ
   std::vector<std::size_t> cause(size);
   std::size_t last = 0;
   const auto gaps = boost::make_function_property_map<std::size_t>([&](std::size_t edge) { return edges[edge].gap; });
-  const auto visitor = on(boost::on_edge_relaxed(), [&](std::size_t edge) { last = cause[edges[edge].to] = edge; });
+  const auto visitor = On(boost::on_edge_relaxed(), [&](std::size_t edge) { last = cause[edges[edge].to] = edge; });
   if (boost::bellman_ford_shortest_paths(list, size + 1, gaps, boost::dummy_property_map(), times.data(), std::plus(),
                                          std::greater(), boost::make_bellman_visitor(visitor)))
     return {};
