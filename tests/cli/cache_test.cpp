@@ -58,7 +58,7 @@ TEST_F(CacheCommand, EachPointOfTheCurveIsARunAtThatSize) {
 }
 
 TEST_F(CacheCommand, WarnsOfAddressesThatMayBeDecimal) {
-  EXPECT_EQ(answer(0, "0 R 64\n")["warnings"].size(), 1);
+  EXPECT_THAT(answer(0, "0 R 64\n")["warnings"].dump(), testing::HasSubstr("say --decimal"));
   EXPECT_EQ(answer(0, "0 R 64\n0 R 6c\n")["warnings"].size(), 0);
   EXPECT_EQ(answer(0, "0 R 64\n", {"--decimal"})["warnings"].size(), 0);
 }

@@ -48,6 +48,16 @@ TEST(PipelineCommand, ReadsFilesAsWindowsSavesThem) {
   EXPECT_EQ(answer({code, "--machine", machine})["stalls"], 4);
 }
 
+TEST(PipelineCommand, NamesTheOptionThatWouldHelp) {
+  const test::Scratch folder;
+  const auto refusal = [&](const std::string& code) {
+    return run_weft({"pipeline", folder.write("a.s", code), "--isa", "mips", "--unroll", "2"}).err;
+  };
+  EXPECT_THAT(refusal("ecall"), HasSubstr("use --isa riscv"));
+  EXPECT_THAT(refusal("a: bnez r1,a\nb: bnez r1,b"), HasSubstr("with --loop: a, b"));
+  EXPECT_THAT(refusal("l: lw r1,0(r1)\nbnez r1,l"), HasSubstr("give it with --trips"));
+}
+
 TEST(PipelineCommand, KeepsTheUsersTextAsTextInThePage) {
   const test::Scratch folder;
   answer({folder.write("a.s", "add r1,r2,r3 # </script><b>"), "--optimize", "--report", folder.path("a.html")});

@@ -140,7 +140,7 @@ TEST(ScheduleCommand, RefusesBadOptions) {
   EXPECT_THAT(complaint({graph}), HasSubstr("--processors is required"));
   EXPECT_THAT(complaint({graph, "-m", "0"}), HasSubstr("not in range"));
   EXPECT_THAT(complaint({graph, "-m", "2", "--list", "T1,t2"}), HasSubstr("did you mean 'T2'"));
-  EXPECT_THAT(complaint({graph, "-m", "2", "--list", "T1,T1"}), HasSubstr("twice"));
+  EXPECT_THAT(complaint({graph, "-m", "2", "--list", "T1,T1"}), HasSubstr("--list names 'T1' twice"));
   EXPECT_THAT(complaint({graph, "-m", "999", "--sweep"}), HasSubstr("up to 256"));
   EXPECT_THAT(complaint({graph, "-m", "2", "--report", graph}), HasSubstr("write to another"));
 }

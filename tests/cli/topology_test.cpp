@@ -24,6 +24,12 @@ std::string refusal(const std::vector<std::string>& arguments) {
   return topology(2, arguments)["errors"][0]["message"];
 }
 
+TEST(TopologyCommand, NamesTheOptionForMoreVirtualChannels) {
+  const test::Scratch folder;
+  EXPECT_THAT(refusal({"ring:4", "--routing", folder.write("a.txt", "0 * 1:1")}),
+              HasSubstr("--virtual-channels gives"));
+}
+
 TEST(TopologyCommand, AnswersInJson) {
   const json result = topology(0, {"mesh:32x32", "--routing", "xy", "--time-limit", "10m"});
   EXPECT_EQ(result["nodes"], 1024);
