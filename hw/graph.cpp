@@ -46,6 +46,7 @@ struct View {
   struct Traversal : boost::incidence_graph_tag, boost::vertex_list_graph_tag {};
   using traversal_category = Traversal;
 
+  static Vertex null_vertex() { return no_vertex; }
   friend Vertex source(OutEdge edge, const View& /*view*/) { return edge.from; }
   friend Vertex target(OutEdge edge, const View& /*view*/) { return edge.to; }
   friend std::size_t num_vertices(const View& view) { return view.size; }
