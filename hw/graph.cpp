@@ -95,6 +95,7 @@ struct KeepingQueue {
 BfsTree search_from(std::span<const Vertex> roots, const auto& view) {
   BfsTree tree{{}, std::vector<std::uint32_t>(view.size), std::vector(view.size, no_vertex)};
   Colors colors(view.size);
+  tree.order.reserve(view.size);
   KeepingQueue queue{tree.order};
   const auto visitor =
       boost::make_bfs_visitor(std::pair(boost::record_distances(tree.depth.data(), boost::on_tree_edge()),
@@ -161,6 +162,7 @@ ShortestPathTree shortest_paths(const Adjacency& adjacency, std::span<const doub
 
 std::vector<std::size_t> positive_cycle(std::size_t size, std::span<const DifferenceConstraint> edges) {
   std::vector<std::pair<std::size_t, std::size_t>> ends;
+  ends.reserve(edges.size());
   for (const DifferenceConstraint& edge : edges) ends.emplace_back(edge.from, edge.to);
   boost::edge_list<decltype(ends)::iterator> list(ends.begin(), ends.end());
   std::vector<int> times(size);

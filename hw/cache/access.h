@@ -44,7 +44,7 @@ struct Offsets {
 };
 
 struct LineHash {
-  /// Fibonacci hashing, which spreads strides well. The high bits are the good ones.
+  /// Hashes by Fibonacci's method, whose high bits spread strides well. With lts::mix a trace takes a fifth longer.
   static std::uint64_t spread(Line line) { return line * 0x9e3779b97f4a7c15; }
   std::size_t operator()(Line line) const { return spread(line ^ (line >> 32U)) >> 32U; }
 };

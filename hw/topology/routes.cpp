@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 #include <stdexcept>
 
 #include "base/diagnostic.h"
+#include "hw/graph.h"
 
 namespace weft::hw::topology {
 namespace {

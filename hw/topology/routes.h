@@ -1,13 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <span>
 #include <vector>
 
-#include "hw/graph.h"
 #include "hw/topology/routing.h"
 
 namespace weft::hw::topology {
@@ -36,14 +33,22 @@ class Routes {
   /// Returns the places that are goals, or lead to one by places that are passable.
   std::vector<bool> leading_to(auto is_goal, auto is_passable) const {
     std::vector<bool> found(size());
-    std::vector<Place> goals;
+    // This is the inner loop of a fixed point, which takes half as long again with graph::breadth_first.
+    std::vector<Place> open;
     for (Place place = 0; place < size(); ++place) {
-      if (is_goal(place)) goals.push_back(place);
-    }
-    graph::breadth_first(size(), goals, [&](Place place, std::vector<Place>& earlier) {
+      if (!is_goal(place)) continue;
       found[place] = true;
-      std::ranges::copy_if(previous(place), std::back_inserter(earlier), is_passable);
-    });
+      open.push_back(place);
+    }
+    while (!open.empty()) {
+      const Place place = open.back();
+      open.pop_back();
+      for (const Place before : previous(place)) {
+        if (found[before] || !is_passable(before)) continue;
+        found[before] = true;
+        open.push_back(before);
+      }
+    }
     return found;
   }
 
