@@ -1,8 +1,6 @@
 #include "hw/memory/outcomes.h"
 
 #include <fmt/format.h>
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <compare>
@@ -11,6 +9,7 @@
 
 #include "base/diagnostic.h"
 #include "explorer/backends/cpu/search.h"
+#include "explorer/threads.h"
 #include "hw/memory/machine.h"
 
 namespace weft::hw::memory {
@@ -18,7 +17,7 @@ namespace {
 
 /// The finished state to make a witness of. The least is taken, so threads have no part in the choice.
 struct Candidate {
-  std::size_t surprises = 0;
+  std::size_t inversions = 0;
   State state;
   std::size_t depth = 0;
 
@@ -43,7 +42,7 @@ struct Findings final : explorer::Observer {
       states.emplace(shown(*ending), meets_condition);
       const bool is_asked = test.asks_about(meets_condition);
       if (!is_asked && !ending->race) continue;
-      const Candidate candidate{explains ? machine.surprises(state) : 0, lts::copy_of(state), depth};
+      const Candidate candidate{explains ? machine.inversions(state) : 0, lts::copy_of(state), depth};
       if (is_asked) keep_least(asked, candidate);
       if (ending->race) keep_least(racy, candidate);
     }
@@ -75,15 +74,14 @@ struct Findings final : explorer::Observer {
 };
 
 /// Most tests are done before a second thread would have woken up.
-void run(explorer::StateSpace& search, int threads) {
+void run(explorer::StateSpace& search, std::size_t threads) {
   constexpr std::size_t worth_sharing = 200'000;
-  static tbb::task_arena alone(1);
   bool goes_on = true;
-  alone.execute([&] {
+  explorer::on_threads(1, [&](std::size_t /*threads*/) {
     while (goes_on && search.id_bound() < worth_sharing) goes_on = search.advance();
   });
   if (!goes_on) return;
-  tbb::task_arena(threads).execute([&] {
+  explorer::on_threads(threads, [&](std::size_t /*threads*/) {
     while (search.advance()) continue;
   });
 }
@@ -91,7 +89,8 @@ void run(explorer::StateSpace& search, int threads) {
 std::optional<Outcomes> search(const Test& test, Model model, bool explains, const Resources& resources) {
   const std::unique_ptr<Machine> machine =
       model == Model::Rc11 ? rc11_machine(test) : reordering_machine(test, model, explains);
-  const int threads = resources.threads == 0 ? tbb::info::default_concurrency() : static_cast<int>(resources.threads);
+  static const std::size_t cores = explorer::default_threads(1);
+  const std::size_t threads = resources.threads == 0 ? cores : resources.threads;
   std::vector<Findings> findings(threads, Findings(test, *machine, explains));
   std::vector<explorer::Observer*> observers;
   observers.reserve(findings.size());
@@ -109,8 +108,8 @@ std::optional<Outcomes> search(const Test& test, Model model, bool explains, con
   const auto ending = [&](const Candidate& candidate) { return machine->ending(candidate.state).value_or(Ending{}); };
   if (all.racy) outcomes.race = ending(*all.racy).race;
   if (const std::optional<Candidate>& chosen = all.asked ? all.asked : all.racy; chosen && explains) {
-    outcomes.witness = {machine->explain(search.path_to(chosen->state, chosen->depth)), all.shown(ending(*chosen)),
-                        !all.asked};
+    outcomes.witness = {machine->explain(search.path_to(chosen->state, chosen->depth)),
+                        all.shown(ending(*chosen)), !all.asked};
   }
   return outcomes;
 }
@@ -124,7 +123,7 @@ Observation Outcomes::observation() const {
   return meeting() == states.size() ? Observation::Always : Observation::Sometimes;
 }
 
-bool Outcomes::bears_out(Quantifier quantifier) const {
+bool Outcomes::claim_holds(Quantifier quantifier) const {
   return has_asked_outcome == (quantifier == Quantifier::Exists);
 }
 

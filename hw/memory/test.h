@@ -2,16 +2,19 @@
 
 // A litmus test, in one form for all architectures.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/source.h"
 #include "hw/memory/value.h"
 
 namespace weft::hw::memory {
@@ -80,9 +83,9 @@ struct Instruction {
 
 /// A register or a location.
 struct Cell {
-  std::string name;  ///< empty for a register that the text does not name
+  std::string name;  ///< the name; empty for a register that the text does not name
   Value initial = 0;
-  std::optional<Type> type;  ///< if one is declared
+  std::optional<Type> type;  ///< the type, if one is declared
 };
 
 struct Thread {
@@ -92,7 +95,7 @@ struct Thread {
 
 /// A cell whose final value matters.
 struct Observable {
-  std::optional<std::size_t> thread;  ///< none for a location
+  std::optional<std::size_t> thread;  ///< a register's thread; none for a location
   std::size_t index = 0;
 
   bool operator==(const Observable&) const = default;
@@ -121,21 +124,42 @@ struct Test {
   std::vector<Thread> threads;
 
   std::vector<Observable> observables;
-  std::vector<std::size_t> shown;  ///< of the observables, in herd7's order
+  std::vector<std::size_t> shown;  ///< the positions of the observables, in herd7's order
   Proposition filter;
   Quantifier quantifier = Quantifier::ForAll;
   Proposition condition;
   std::vector<Diagnostic> warnings;
 
   const Cell& cell(const Observable& observable) const;
-  /// `0:EAX`, `x`
+  /// Returns text such as `0:EAX`, `x`.
   std::string name_of(const Observable& observable) const;
   Reading reading(Value value, std::optional<Type> type) const;
   /// Is a final state the outcome that the test asks about? For `forall`, that is one which breaks the condition.
   bool asks_about(bool meets_condition) const { return meets_condition != (quantifier == Quantifier::ForAll); }
 };
 
-/// The one way to write a value of the type.
+/// Returns the one way to write a value of the type.
 Value normalised(Value value, std::optional<Type> type);
+
+/// Reads a test in herd7's format. Throws InputError.
+Test read_test(std::shared_ptr<const Source> source);
+
+enum class Model : std::uint8_t { Sc, Tso, Pso, Armv8, Rc11 };
+
+constexpr std::array<std::string_view, 5> model_names{"sc", "tso", "pso", "armv8", "rc11"};
+
+constexpr std::string_view name_of(Model model) { return model_names.at(static_cast<std::size_t>(model)); }
+
+constexpr Model default_model(Architecture architecture) {
+  if (architecture == Architecture::C) return Model::Rc11;
+  return architecture == Architecture::AArch64 ? Model::Armv8 : Model::Tso;
+}
+
+/// Does the model give the architecture's instructions a meaning?
+constexpr bool applies(Model model, Architecture architecture) {
+  return model <= Model::Pso || model == default_model(architecture);
+}
+
+constexpr bool has_store_buffers(Model model) { return model == Model::Tso || model == Model::Pso; }
 
 }  // namespace weft::hw::memory

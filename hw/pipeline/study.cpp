@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 #include <stdexcept>
 #include <tuple>
@@ -15,15 +14,15 @@ namespace {
 
 /// Gives the number of trips, if it is known.
 std::optional<std::int64_t> take_loop(Program program, const Request& request, Stepping stepping, Study& result) {
-  Loop loop = choose_loop(std::move(program), request.loop);
+  Loop loop = choose_loop(std::move(program), request.loop, request.loop_option);
   const std::optional<std::int64_t> counted = count_trips(loop.program, loop.block());
   if (counted && request.trips && counted != request.trips) {
-    throw InputError(loop.block().ending().span,
-                     fmt::format("this loop makes {} trips, and not the {} of --trips", *counted, *request.trips));
+    throw InputError(loop.block().ending().span, fmt::format("this loop makes {} trips, and not the {} of {}", *counted,
+                                                             *request.trips, request.trips_option));
   }
   const std::optional<std::int64_t> trips = counted ? counted : request.trips;
   if (request.unroll) {
-    Unrolled unrolled = unroll(loop, *request.unroll, trips, stepping);
+    Unrolled unrolled = unroll(loop, *request.unroll, trips, request.trips_option, stepping);
     loop = std::move(unrolled.loop);
     result.unrolling = unrolled.how;
     result.assembly = loop.program.source->text();
@@ -61,7 +60,7 @@ void reorder(Study& result, const Request& request, const Stopped& stopped) {
   check_written(program, result.machine,
                 write_assembly(program, result.machine, result.schedule, Nops::EveryEmptyCycle));
   result.assembly = write_assembly(program, result.machine, result.schedule, request.nops);
-  std::vector<Leg> path;
+  std::vector<PathStep> path;
   for (const Block& block : result.blocks) path.push_back(order_of(block, result.schedule[block.index]));
   result.optimized_pass = simulate(program, result.machine, path);
   result.outcome = optimized.cycles == optimized.lower_bound ? Outcome::Optimal : Outcome::NearOptimal;
@@ -70,7 +69,7 @@ void reorder(Study& result, const Request& request, const Stopped& stopped) {
 
 void overlap(Study& result, const Stopped& stopped) {
   const auto with = [&](Renaming renaming) {
-    Overlap found = overlap_rounds(*result.program, *result.loop, result.machine, renaming, stopped);
+    ModuloSchedule found = modulo_schedule(*result.program, *result.loop, result.machine, renaming, stopped);
     if (found.interval != found.lower_bound) result.outcome = Outcome::Incomplete;
     return found;
   };
@@ -85,7 +84,7 @@ Study::LoopTotal total_of(const Study& result, std::int64_t trips) {
   if (unrolling.peeled > 0 && result.optimized) {
     total.peeled_cycles = result.schedule[loop.index - 1].length() + result.schedule[loop.index].lead_in;
   } else if (unrolling.peeled > 0) {
-    const std::vector path{Leg::as_written(result.program->blocks[loop.index - 1])};
+    const std::vector path{PathStep::as_written(result.program->blocks[loop.index - 1])};
     const Run run = simulate(*result.program, result.machine, path);
     total.peeled_cycles = run.rows.back().enters[result.machine.execute] - result.machine.execute;
   }

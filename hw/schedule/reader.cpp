@@ -1,15 +1,15 @@
 #include "hw/schedule/reader.h"
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <map>
 #include <unordered_map>
 #include <utility>
 
+#include "base/char_cursor.h"
+#include "base/numbers.h"
+#include "base/spelling.h"
 #include "hw/dot.h"
 
 namespace weft::hw::schedule {
@@ -17,19 +17,19 @@ namespace {
 
 /// `what` is a noun with its article.
 Time whole_number(std::string_view text, Span span, std::string_view what) {
-  Time number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  const std::string_view rest(end, text.end());
-  if (error == std::errc::invalid_argument || !(rest.empty() || rest == ".0"))
+  const std::string_view magnitude = text.substr(text.starts_with('-') ? 1 : 0);
+  const std::string_view digits = leading(magnitude, is_digit);
+  const std::string_view rest = magnitude.substr(digits.size());
+  if (digits.empty() || (!rest.empty() && rest != ".0"))
     throw InputError(span, fmt::format("{} must be a whole number, not '{:.160}'", what, text));
   if (text.starts_with('-')) throw InputError(span, fmt::format("{} cannot be negative", what));
-  if (error != std::errc() || number > max_weight)
-    throw InputError(span, fmt::format("{} cannot be more than {}", what, max_weight));
+  const Time number = parse_integer<Time>(digits).value_or(never);
+  if (number > max_weight) throw InputError(span, fmt::format("{} cannot be more than {}", what, max_weight));
   return number;
 }
 
 /// Gathers tasks and edges, and remembers where the edges stand.
-class Draft {
+class GraphBuilder {
  public:
   void add_task(std::string name, Span span, Time duration) {
     if (names_.size() == max_tasks) throw InputError(span, fmt::format("more tasks than the limit of {}", max_tasks));
@@ -83,30 +83,15 @@ class Draft {
 
 using Row = std::vector<Span>;
 
-/// The words of each line that has any, up to a `#`.
-std::vector<Row> rows_of(const Source& source) {
-  const std::string_view text = source.text();
-  std::vector<Row> rows(1);
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t end = std::min(text.find_first_of(" \t\r\n#", at), text.size());
-    if (end > at) rows.back().push_back({&source, static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end)});
-    at = end < text.size() && text[end] == '#' ? std::min(text.find('\n', end), text.size()) : end;
-    if (at < text.size() && text[at] == '\n' && !rows.back().empty()) rows.emplace_back();
-    ++at;
-  }
-  if (rows.back().empty()) rows.pop_back();
-  return rows;
-}
-
 TaskFile read_stg(const Source& source) {
   const auto number = [](Span word, std::string_view what) { return whole_number(word.text(), word, what); };
-  std::vector<Row> rows = rows_of(source);
+  std::vector<Row> rows = words_by_line(source);
   if (rows.empty()) throw InputError({.file = source.path(), .message = "the file is empty"});
   const Span head = rows.front().front().through(rows.front().back());
   const Time count = number(head, "the number of tasks");
   rows.erase(rows.begin());
 
-  Draft draft;
+  GraphBuilder builder;
   std::map<Time, Task> tasks;
   for (const Row& row : rows) {
     if (row.size() < 3)
@@ -114,7 +99,7 @@ TaskFile read_stg(const Source& source) {
     const Time id = number(row[0], "a task's number");
     if (const auto [known, is_new] = tasks.try_emplace(id, tasks.size()); !is_new)
       throw InputError(row[0], fmt::format("task {} is on line {} already", id, rows[known->second][0].line()));
-    draft.add_task(std::to_string(id), row[0], number(row[1], "a duration"));
+    builder.add_task(std::to_string(id), row[0], number(row[1], "a duration"));
     if (const Time wanted = number(row[2], "the number of predecessors"); wanted != std::ssize(row) - 3)
       throw InputError(row[2], fmt::format("this announces {} predecessors, but {} follow", wanted, row.size() - 3));
   }
@@ -126,10 +111,10 @@ TaskFile read_stg(const Source& source) {
     for (const Span word : std::span(rows[task]).subspan(3)) {
       const auto from = tasks.find(number(word, "a predecessor"));
       if (from == tasks.end()) throw InputError(word, fmt::format("there is no task {}", word.text()));
-      draft.add_edge({from->second, task}, word);
+      builder.add_edge({from->second, task}, word);
     }
   }
-  return std::move(draft).finish(source);
+  return std::move(builder).finish(source);
 }
 
 std::optional<Time> weight_of(const DotGraph::Attribute& weight, std::string_view what) {
@@ -163,11 +148,11 @@ InputError error_for_weightless(const DotGraph& dot, const DotGraph::Node& node)
 TaskFile read_digraph(const Source& source) {
   const DotGraph dot = read_dot(source, "Weight");
   if (!dot.directed) throw InputError({.file = source.path(), .message = "a task graph must be a 'digraph'"});
-  Draft draft;
+  GraphBuilder builder;
   for (const DotGraph::Node& node : dot.nodes) {
     const std::optional<Time> duration = weight_of(node.attribute, "a duration");
     if (!duration) throw error_for_weightless(dot, node);
-    draft.add_task(node.name.text, node.name.span, *duration);
+    builder.add_task(node.name.text, node.name.span, *duration);
   }
   const bool any_delay =
       std::ranges::any_of(dot.edges, [](const auto& edge) { return edge.attribute.value.has_value(); });
@@ -177,26 +162,24 @@ TaskFile read_digraph(const Source& source) {
     if (!delay && any_delay && warnings.empty())
       warnings.push_back(
           Diagnostic::at(edge.span, "this edge has no Weight, while others do; such edges have no delay"));
-    draft.add_edge({static_cast<Task>(edge.from), static_cast<Task>(edge.to), delay.value_or(0)}, edge.span);
+    builder.add_edge({static_cast<Task>(edge.from), static_cast<Task>(edge.to), delay.value_or(0)}, edge.span);
   }
   for (const auto& warning : {first_ignored_weight(dot.nodes), first_ignored_weight(dot.edges)}) {
     if (warning) warnings.push_back(*warning);
   }
-  return std::move(draft).finish(source, std::move(warnings));
+  return std::move(builder).finish(source, std::move(warnings));
 }
 
 }  // namespace
 
 TaskFile read_task_file(const Source& source) {
-  const auto named = [&](std::string_view ending) { return boost::iends_with(source.path(), ending); };
+  const auto named = [&](std::string_view ending) { return lower_case(source.path()).ends_with(ending); };
   if (named(".dot") || named(".gv")) return read_digraph(source);
-  const std::size_t first = source.text().find_first_not_of(" \t\r\n");
-  const bool counts =
-      first != std::string_view::npos && std::isdigit(static_cast<unsigned char>(source.text()[first])) != 0;
+  const bool counts = !leading(trimmed(source.text()), is_digit).empty();
   return named(".stg") || counts ? read_stg(source) : read_digraph(source);
 }
 
-std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names) {
+std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& names, std::string_view option) {
   std::unordered_map<std::string_view, Task> tasks;
   for (const std::string& name : file.names) tasks.emplace(name, tasks.size());
   std::vector<Task> list;
@@ -205,8 +188,8 @@ std::vector<Task> list_of(const TaskFile& file, const std::vector<std::string>& 
     const auto found = tasks.find(name);
     if (found == tasks.end())
       throw InputError(
-          {.message = fmt::format("--list: there is no task '{}'{}", name, did_you_mean(name, file.names))});
-    if (listed[found->second]) throw InputError({.message = fmt::format("--list names '{}' twice", name)});
+          {.message = fmt::format("{}: there is no task '{}'{}", option, name, did_you_mean(name, file.names))});
+    if (listed[found->second]) throw InputError({.message = fmt::format("{} names '{}' twice", option, name)});
     listed[found->second] = true;
     list.push_back(found->second);
   }

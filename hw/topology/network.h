@@ -7,29 +7,18 @@
 #include <vector>
 
 #include "base/source.h"
+#include "hw/graph.h"
 
 namespace weft::hw::topology {
 
-using Node = std::uint32_t;
+using Node = graph::Vertex;
+using graph::Adjacency;
+using graph::Arc;
 
 struct Link {
   Node from = 0;
   Node to = 0;
 };
-
-/// A link, seen from one of its ends.
-struct Arc {
-  Node to = 0;
-  std::uint32_t link = 0;
-};
-using Adjacency = std::vector<std::vector<Arc>>;
-
-/// The nodes that a breadth-first search finds.
-struct Layers {
-  std::vector<Node> order;
-  std::vector<std::uint32_t> depth;  ///< by node
-};
-Layers layers_from(const Adjacency& adjacency, Node root);
 
 struct Network {
   static constexpr std::size_t max_nodes = 4096;
@@ -49,11 +38,11 @@ struct Network {
   bool wraps = false;
 
   Node size() const { return static_cast<Node>(nodes.size()); }
-  /// Each node's links, in their order.
+  /// Returns each node's links, in their order.
   Adjacency neighbours() const { return arcs(Way::Both); }
-  /// Those that a packet can leave it by.
+  /// Returns the links that a packet can leave each node by.
   Adjacency exits() const { return arcs(one_way ? Way::Along : Way::Both); }
-  /// Those that a packet can come in by, each leading back to where it came from.
+  /// Returns the links that a packet can enter each node by, each leading back to where it came from.
   Adjacency entrances() const { return arcs(one_way ? Way::Against : Way::Both); }
 
  private:
@@ -62,10 +51,10 @@ struct Network {
   Adjacency arcs(Way way) const;
 };
 
-/// `ring:8`, `mesh:4x4`. Throws InputError.
+/// Builds a network such as `ring:8` or `mesh:4x4`. Throws InputError.
 Network build_network(std::string_view specification);
 
-/// A `digraph` has one-way links, and a node with `switch=true` is no terminal. Throws InputError.
+/// Reads DOT. A `digraph` has one-way links, and a node with `switch=true` is no terminal. Throws InputError.
 Network read_network(const Source& dot);
 
 }  // namespace weft::hw::topology

@@ -9,12 +9,12 @@
 
 #include "hw/cache/analysis.h"
 #include "hw/memory/outcomes.h"
-#include "hw/memory/reader.h"
+#include "hw/memory/test.h"
 #include "hw/pipeline/study.h"
 #include "hw/schedule/greedy.h"
 #include "hw/schedule/reader.h"
 #include "hw/topology/deadlock.h"
-#include "hw/topology/rules.h"
+#include "hw/topology/routing.h"
 #include "lang/weft/reader.h"
 #include "reports/hw/cache/report.h"
 #include "reports/trace/itf_reader.h"
@@ -71,7 +71,7 @@ std::string routing_table(const std::string& path) {
   namespace topology = hw::topology;
   const topology::Network ring = topology::build_network("ring:4");
   const auto table = Source::read(path);
-  topology::Routing routing(ring, topology::read_table(*table, ring, 2), 2, topology::Buffers::PerLink);
+  topology::Routing routing(ring, topology::read_table(*table, ring, 2, "the setting"), 2, topology::Buffers::PerLink);
   return fmt::format("{}", find_deadlock(routing, topology::Switching::WholePackets, {}).dependencies);
 }
 

@@ -1,32 +1,36 @@
-#include "hw/pipeline/assembly/dialect.h"
+#include <ranges>
 
 #include "base/spelling.h"
 #include "hw/pipeline/assembly/opcodes.h"
-#include "hw/pipeline/assembly/spelling.h"
+#include "hw/pipeline/assembly/program.h"
 
 namespace weft::hw::pipeline {
 namespace {
 
-struct Habits {
+auto instructions_of(auto& program) {
+  return program.blocks | std::views::transform(&Block::instructions) | std::views::join;
+}
+
+struct Dialect {
   bool dollars = false;  ///< it is for a real assembler, and not from a textbook
   bool odd_doubles = false;
   bool names_at = false;
   bool reads_hi_lo = false;
+  bool doublewords = false;
 };
 
-Habits habits_of(const Program& program) {
-  Habits habits;
-  for (const Block& block : program.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      habits.reads_hi_lo |= instruction.reads.has(Register::Hi) || instruction.reads.has(Register::Lo);
-      for (const Operand& operand : instruction.operands) {
-        habits.dollars |= operand.reg_text.starts_with('$');
-        habits.names_at |= operand.reg == Register::At && operand.reg_text.starts_with('$');
-        habits.odd_doubles |= operand.is_double && operand.reg && number_of(*operand.reg) % 2 == 1;
-      }
+Dialect dialect_of(const Program& program) {
+  Dialect dialect;
+  for (const Instruction& instruction : instructions_of(program)) {
+    dialect.doublewords |= instruction.mnemonic.starts_with("dadd") || instruction.mnemonic.starts_with("dsub");
+    dialect.reads_hi_lo |= instruction.reads.has(Register::Hi) || instruction.reads.has(Register::Lo);
+    for (const Operand& operand : instruction.operands) {
+      dialect.dollars |= operand.reg_text.starts_with('$');
+      dialect.names_at |= operand.reg == Register::At && operand.reg_text.starts_with('$');
+      dialect.odd_doubles |= operand.is_double && operand.reg && number_of(*operand.reg) % 2 == 1;
     }
   }
-  return habits;
+  return dialect;
 }
 
 void add_operands(Instruction& instruction, bool paired_doubles, bool paired_integers) {
@@ -69,46 +73,35 @@ Isa guess_isa(std::span<const Statement> statements) {
 }
 
 void complete_registers(Program& program) {
-  const Habits habits = habits_of(program);
+  const Dialect dialect = dialect_of(program);
   const bool mips = program.isa == Isa::Mips;
-  program.paired_doubles = mips && !habits.odd_doubles;
-  // To a 32-bit assembler, `ld $t0` loads $t0 and $t1.
-  bool doublewords = false;
-  for (const Block& block : program.blocks) {
-    for (const Instruction& instruction : block.instructions)
-      doublewords |= instruction.mnemonic.starts_with("dadd") || instruction.mnemonic.starts_with("dsub");
-  }
-  for (Block& block : program.blocks) {
-    for (Instruction& instruction : block.instructions) {
-      const bool integer_pair = mips && habits.dollars && !doublewords &&
-                                among(instruction.mnemonic, "ld sd mtc1.d mfc1.d") &&
-                                instruction.type != Class::FpLoad && instruction.type != Class::FpStore;
-      instruction.pseudo = integer_pair || (instruction.pseudo && (!mips || habits.dollars));
-      // These matter only to a program that looks.
-      if (mips && instruction.pseudo && habits.names_at) instruction.writes.add(Register::At);
-      if (habits.reads_hi_lo && (instruction.type == Class::Multiply || instruction.type == Class::Divide))
-        instruction.writes = instruction.writes | Registers{Register::Hi, Register::Lo};
-      instruction.implicit = instruction.reads | instruction.writes;
-      add_operands(instruction, program.paired_doubles, integer_pair);
-    }
+  program.paired_doubles = mips && !dialect.odd_doubles;
+  for (Instruction& instruction : instructions_of(program)) {
+    // To a 32-bit assembler, `ld $t0` loads $t0 and $t1.
+    const bool integer_pair = mips && dialect.dollars && !dialect.doublewords &&
+                              among(instruction.mnemonic, "ld sd mtc1.d mfc1.d") && instruction.type != Class::FpLoad &&
+                              instruction.type != Class::FpStore;
+    instruction.pseudo = integer_pair || (instruction.pseudo && (!mips || dialect.dollars));
+    // These matter only to a program that looks.
+    if (mips && instruction.pseudo && dialect.names_at) instruction.writes.add(Register::At);
+    if (dialect.reads_hi_lo && (instruction.type == Class::Multiply || instruction.type == Class::Divide))
+      instruction.writes = instruction.writes | Registers{Register::Hi, Register::Lo};
+    instruction.implicit = instruction.reads | instruction.writes;
+    add_operands(instruction, program.paired_doubles, integer_pair);
   }
 }
 
 Registers registers_used(const Program& program) {
   Registers used;
-  for (const Block& block : program.blocks) {
-    for (const Instruction& instruction : block.instructions) used = used | instruction.reads | instruction.writes;
-  }
+  for (const Instruction& instruction : instructions_of(program)) used = used | instruction.reads | instruction.writes;
   return used;
 }
 
 std::string spell_like(const Program& program, Register reg) {
-  for (const Block& block : program.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      for (const Operand& operand : instruction.operands) {
-        if (operand.written && operand.reg && is_float(*operand.reg) == is_float(reg))
-          return spell(program.isa, reg, operand.reg_text);
-      }
+  for (const Instruction& instruction : instructions_of(program)) {
+    for (const Operand& operand : instruction.operands) {
+      if (operand.written && operand.reg && is_float(*operand.reg) == is_float(reg))
+        return spell(program.isa, reg, operand.reg_text);
     }
   }
   return spell(program.isa, reg);

@@ -7,10 +7,8 @@
 
 #include "base/spelling.h"
 #include "hw/pipeline/assembly/decoder.h"
-#include "hw/pipeline/assembly/dialect.h"
 #include "hw/pipeline/assembly/opcodes.h"
 #include "hw/pipeline/assembly/program.h"
-#include "hw/pipeline/assembly/spelling.h"
 
 namespace weft::hw::pipeline {
 namespace {
@@ -138,7 +136,7 @@ class Reader {
       throw InputError(statement.word, "this instruction is in a data section; put '.text' before it");
     }
     const bool in_slot = std::exchange(slot_follows_, false);
-    Instruction instruction = decode(program_.isa, statement, at_, symbols_);
+    Instruction instruction = decode(program_, statement, at_, symbols_);
     instruction.index = count_++;
     if (count_ > Program::max_instructions) {
       at_ = statements_.size();

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "hw/pipeline/hazards/dependences.h"
+#include "hw/pipeline/hazards/hazard.h"
 #include "hw/pipeline/hazards/timetable.h"
 #include "hw/pipeline/scheduler/problem.h"
 
@@ -27,22 +27,22 @@ class BlockProblem {
   const Problem& problem() const { return problem_; }
 
   /// Where an instruction of the block is, by its place: in an operation, or a cycle after it.
-  struct Seat {
+  struct OperationRef {
     std::size_t operation = 0;
     int offset = 0;
   };
-  Seat seat(std::size_t place) const { return seats_[place]; }
-  /// The edge that stands for an arc between instructions of this block.
+  OperationRef operation_of(std::size_t place) const { return operation_refs_[place]; }
+  /// Returns the edge that stands for an arc between instructions of this block.
   Edge edge(const Arc& arc) const;
 
-  /// A list schedule, whose delay slot takes the last instruction that nothing waits for, if that helps.
+  /// Returns a list schedule, whose delay slot takes the last instruction that nothing waits for, if that helps.
   Times list_schedule() const;
-  /// In the order of the source.
+  /// Returns the schedule in the order of the source.
   Times as_written() const;
   Timetable timetable(const Times& times) const;
 
  private:
-  /// With the instruction at `slot`, if any, tied to the branch.
+  /// Builds the problem with the instruction at `slot`, if any, tied to the branch.
   void build(std::optional<std::size_t> slot);
   void add_operation(std::size_t place, int offset);
   bool fits_slot(std::size_t place) const;
@@ -56,7 +56,7 @@ class BlockProblem {
   std::optional<std::size_t> ending_;  ///< the place of the branch or the barrier
   std::optional<std::size_t> slot_;
   Problem problem_;
-  std::vector<Seat> seats_;
+  std::vector<OperationRef> operation_refs_;
 };
 
 }  // namespace weft::hw::pipeline

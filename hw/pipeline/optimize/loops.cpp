@@ -56,7 +56,7 @@ Loop rotate(const Program& program, const Block& head) {
 
 }  // namespace
 
-Loop choose_loop(Program program, const std::string& label) {
+Loop choose_loop(Program program, const std::string& label, const std::string& loop_option) {
   require_labels(program);
   std::vector<const Block*> loops;
   std::vector<std::string> labels;
@@ -70,14 +70,14 @@ Loop choose_loop(Program program, const std::string& label) {
   };
   if (labels.empty()) throw refuse("there is no loop without other branches, labels, directives or calls in its body");
   if (loops.size() != 1)
-    throw refuse(fmt::format("choose one of these loops with --loop: {}", fmt::join(labels, ", ")));
+    throw refuse(fmt::format("choose one of these loops with {}: {}", loop_option, fmt::join(labels, ", ")));
   const std::size_t index = loops.front()->index;
   return loops.front()->loops() ? Loop{std::move(program), index} : rotate(program, *loops.front());
 }
 
 std::string new_label(const Program& program, const std::string& stem) {
   const std::string text = lower_case(program.source->text());
-  std::string label = stem.front() >= '0' && stem.front() <= '9' ? "L" + stem : stem;
+  std::string label = is_digit(stem.front()) ? "L" + stem : stem;
   while (text.find(lower_case(label)) != std::string::npos) label += '_';
   return label;
 }

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "hw/graph.h"
 #include "hw/pipeline/dataflow/counter.h"
-#include "hw/pipeline/hazards/dependences.h"
+#include "hw/pipeline/hazards/hazard.h"
 
 namespace weft::hw::pipeline {
 namespace {
@@ -48,8 +49,8 @@ class ModuloScheduler {
     }
   }
 
-  Overlap run(const Stopped& stopped) {
-    Overlap overlap{resource_bound(), recurrence_bound()};
+  ModuloSchedule run(const Stopped& stopped) {
+    ModuloSchedule overlap{resource_bound(), recurrence_bound()};
     overlap.lower_bound = std::max(overlap.resource.interval, overlap.recurrence.interval);
     // First any good interval, then the proof. That one interval is impossible says nothing of a shorter one.
     for (const unsigned conflicts : {brief, smt::Solver::unlimited}) {
@@ -67,12 +68,12 @@ class ModuloScheduler {
   }
 
  private:
-  Overlap::ResourceBound resource_bound() const {
+  ModuloSchedule::ResourceBound resource_bound() const {
     std::vector<int> cycles(problem_.units.size());
     for (const Operation& operation : problem_.operations) {
       for (const Use& use : operation.uses) cycles[use.unit] += use.cycles * use.amount;
     }
-    Overlap::ResourceBound bound;
+    ModuloSchedule::ResourceBound bound;
     for (std::size_t i = 0; i < cycles.size(); ++i) {
       const Unit& unit = problem_.units[i];
       if (rounded_up(cycles[i], unit.count) > bound.interval)
@@ -83,32 +84,19 @@ class ModuloScheduler {
 
   static int gap_of(const Arc& arc, int interval) { return arc.dependence.gap - (arc.distance * interval); }
 
-  /// A cycle of dependences that needs more than `interval` cycles a round, by Bellman and Ford; empty if none does.
+  /// Returns a cycle of dependences that needs more than `interval` cycles a round, if there is one.
   std::vector<const Arc*> too_long_cycle(int interval) const {
-    std::vector<int> times(body_.size());
-    std::vector<const Arc*> cause(body_.size());
-    std::size_t on_cycle = 0;
-    for (std::size_t pass = 0; pass <= body_.size(); ++pass) {
-      bool raised = false;
-      for (const Arc& arc : arcs_) {
-        if (times[arc.from] + gap_of(arc, interval) <= times[arc.to]) continue;
-        times[arc.to] = times[arc.from] + gap_of(arc, interval);
-        cause[arc.to] = &arc;
-        on_cycle = arc.to;
-        raised = true;
-      }
-      if (!raised) return {};
-    }
-    for (std::size_t step = 0; step < body_.size(); ++step) on_cycle = cause[on_cycle]->from;
-    std::vector<const Arc*> cycle{cause[on_cycle]};
-    while (cycle.back()->from != on_cycle) cycle.push_back(cause[cycle.back()->from]);
-    std::ranges::reverse(cycle);
+    std::vector<Edge> edges;
+    edges.reserve(arcs_.size());
+    for (const Arc& arc : arcs_) edges.push_back({arc.from, arc.to, gap_of(arc, interval)});
+    std::vector<const Arc*> cycle;
+    for (const std::size_t edge : graph::positive_cycle(body_.size(), edges)) cycle.push_back(&arcs_[edge]);
     std::ranges::rotate(cycle, std::ranges::min_element(cycle, {}, &Arc::from));
     return cycle;
   }
 
-  Overlap::RecurrenceBound recurrence_bound() const {
-    Overlap::RecurrenceBound bound;
+  ModuloSchedule::RecurrenceBound recurrence_bound() const {
+    ModuloSchedule::RecurrenceBound bound;
     for (auto cycle = too_long_cycle(0); !cycle.empty(); cycle = too_long_cycle(bound.interval)) {
       bound = {};
       for (const Arc* const arc : cycle) {
@@ -126,16 +114,7 @@ class ModuloScheduler {
   Placement try_interval(int interval, const Stopped& stopped, unsigned conflicts) {
     const std::size_t size = body_.size();
     const std::vector<Edge> edges = binding_edges(interval);
-    std::vector paths(size, std::vector(size, no_path));
-    for (std::size_t i = 0; i < size; ++i) paths[i][i] = 0;
-    for (const Edge& edge : edges) paths[edge.from][edge.to] = std::max(paths[edge.from][edge.to], edge.gap);
-    for (std::size_t via = 0; via < size; ++via) {
-      for (std::vector<int>& from : paths) {
-        for (std::size_t to = 0; to < size && from[via] != no_path; ++to) {
-          if (paths[via][to] != no_path) from[to] = std::max(from[to], from[via] + paths[via][to]);
-        }
-      }
-    }
+    const std::vector<std::vector<int>> paths = graph::longest_paths(size, edges);
     const auto on_cycle = [&](std::size_t a, std::size_t b) {
       return paths[a][b] != no_path && paths[b][a] != no_path;
     };
@@ -167,7 +146,7 @@ class ModuloScheduler {
   }
 
   /// Turns the kernel so that the branch ends it, and gives each operation the first stage that it can have.
-  std::vector<Overlap::Issue> issues_of(Times times, int interval) const {
+  std::vector<ModuloSchedule::Issue> issues_of(Times times, int interval) const {
     const int turn = times[branch_] + after_branch_ + 1;
     for (int& time : times) time = (((time - turn) % interval) + interval) % interval;
     for (bool raised = true; raised;) {
@@ -178,12 +157,12 @@ class ModuloScheduler {
         raised |= short_by > 0;
       }
     }
-    std::vector<Overlap::Issue> issues;
+    std::vector<ModuloSchedule::Issue> issues;
     issues.reserve(body_.size());
     for (std::size_t i = 0; i < body_.size(); ++i) issues.push_back({body_[i], times[i]});
     // Within a cycle, the earlier round comes first.
     std::ranges::stable_sort(
-        issues, {}, [&](const Overlap::Issue& issue) { return std::pair{issue.time % interval, -issue.time}; });
+        issues, {}, [&](const ModuloSchedule::Issue& issue) { return std::pair{issue.time % interval, -issue.time}; });
     return issues;
   }
 
@@ -196,12 +175,12 @@ class ModuloScheduler {
 
 }  // namespace
 
-Overlap overlap_rounds(const Program& program, const Block& loop, const Machine& machine, Renaming renaming,
-                       const Stopped& stopped) {
-  if (loop.instructions.size() > Overlap::max_loop) {
+ModuloSchedule modulo_schedule(const Program& program, const Block& loop, const Machine& machine, Renaming renaming,
+                               const Stopped& stopped) {
+  if (loop.instructions.size() > ModuloSchedule::max_loop) {
     throw InputError(loop.instructions.front().span,
                      fmt::format("this loop has {} instructions; the limit for modulo scheduling is {}",
-                                 loop.instructions.size(), Overlap::max_loop));
+                                 loop.instructions.size(), ModuloSchedule::max_loop));
   }
   return ModuloScheduler(program, loop, machine, renaming).run(stopped);
 }

@@ -1,14 +1,67 @@
 #include "hw/pipeline/optimize/optimizer.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <map>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "hw/pipeline/hazards/verification.h"
-#include "hw/pipeline/optimize/joint.h"
+#include "hw/pipeline/optimize/block_problem.h"
 
 namespace weft::hw::pipeline {
 namespace {
+
+/// Blocks that fall through to each other, as one problem. Each starts once the one before has issued, and waits for
+/// its results. Dependences that skip a block are left out, so its least length is a lower bound.
+class JointProblem {
+ public:
+  /// None of the blocks may be empty.
+  JointProblem(std::span<const BlockProblem* const> blocks, const Machine& machine, Aliasing& aliasing)
+      : problem_{machine.units} {
+    std::vector<Operation>& operations = problem_.operations;
+    std::vector<Edge>& edges = problem_.edges;
+    const BlockProblem* before = nullptr;
+    for (const BlockProblem* const block : blocks) {
+      // An operation that uses nothing marks where a block may start.
+      const std::size_t mark = operations.size();
+      const std::size_t start = mark + 1;
+      if (before != nullptr) {
+        for (std::size_t i = starts_.back(); i < mark; ++i)
+          edges.push_back({i, mark, operations[i].tail + machine.bubbles(before->block())});
+        for (const Arc& arc : dependences_across(before->block(), block->block(), machine, aliasing)) {
+          const BlockProblem::OperationRef from = before->operation_of(arc.from);
+          const BlockProblem::OperationRef to = block->operation_of(arc.to);
+          edges.push_back(
+              {starts_.back() + from.operation, start + to.operation, arc.dependence.gap + from.offset - to.offset});
+        }
+      }
+      operations.emplace_back();
+      for (const Operation& operation : block->problem().operations) {
+        edges.push_back({mark, operations.size(), 0});
+        operations.push_back(operation);
+      }
+      for (const Edge& edge : block->problem().edges) edges.push_back({start + edge.from, start + edge.to, edge.gap});
+      starts_.push_back(start);
+      before = block;
+    }
+    starts_.push_back(operations.size() + 1);
+  }
+
+  const Problem& problem() const { return problem_; }
+  /// The times of the n-th block, from its own first issue.
+  Times part(const Times& times, std::size_t n) const {
+    Times own(&times[starts_[n]], &times[starts_[n + 1] - 2] + 1);
+    const int first = std::ranges::min(own);
+    for (int& time : own) time -= first;
+    return own;
+  }
+
+ private:
+  Problem problem_;
+  std::vector<std::size_t> starts_;  ///< of each block's operations, and of the end
+};
 
 struct Search {
   BlockProblem block;
@@ -101,7 +154,7 @@ class Optimizer {
   /// Gives the cycles of waiting that are proven.
   int join(std::span<const Block> run) {
     std::vector<const BlockProblem*> blocks;
-    std::vector<Leg> path;
+    std::vector<PathStep> path;
     std::size_t size = 0;
     int apart = -machine_.bubbles(run.back());
     for (const Block& block : run) {
@@ -178,8 +231,8 @@ class Optimizer {
     const Search& earlier = searches_[first.index];
     const int start = earlier.block.timetable(earlier.best).length() + machine_.bubbles(first);
     for (const Arc& arc : dependences_across(first, second, machine_, aliasing_)) {
-      const BlockProblem::Seat from = earlier.block.seat(arc.from);
-      const BlockProblem::Seat to = searches_[second.index].block.seat(arc.to);
+      const BlockProblem::OperationRef from = earlier.block.operation_of(arc.from);
+      const BlockProblem::OperationRef to = searches_[second.index].block.operation_of(arc.to);
       const int ready = earlier.best[from.operation] + from.offset + arc.dependence.gap - start - to.offset;
       windows[to.operation].earliest = std::max(windows[to.operation].earliest, ready);
     }
@@ -189,8 +242,8 @@ class Optimizer {
   std::vector<Window> before(const Block& first, const Block& second, int start, std::vector<Window> windows) {
     const Search& later = searches_[second.index];
     for (const Arc& arc : dependences_across(first, second, machine_, aliasing_)) {
-      const BlockProblem::Seat from = searches_[first.index].block.seat(arc.from);
-      const BlockProblem::Seat to = later.block.seat(arc.to);
+      const BlockProblem::OperationRef from = searches_[first.index].block.operation_of(arc.from);
+      const BlockProblem::OperationRef to = later.block.operation_of(arc.to);
       const int due = start + later.best[to.operation] + to.offset - arc.dependence.gap - from.offset;
       windows[from.operation].latest = std::min(windows[from.operation].latest, due);
     }
@@ -226,7 +279,7 @@ class Optimizer {
   /// With interlocks or with nops, whichever is less: an interlock can hold up half a block, but it cannot hold an
   /// instruction back to keep a write port free for another.
   int cycles_of(const Schedule& schedule) const {
-    std::vector<Leg> path;
+    std::vector<PathStep> path;
     int start = 0;
     int with_nops = 0;
     for (const Block& block : measured_) {

@@ -2,12 +2,11 @@
 
 // Scheduling with precedences and reservation tables. Nothing here knows of instructions.
 
-#include <cstddef>
 #include <functional>
-#include <limits>
 #include <optional>
 #include <vector>
 
+#include "hw/graph.h"
 #include "hw/pipeline/machine/machine.h"
 #include "smt/solver.h"
 
@@ -21,12 +20,8 @@ struct Operation {
   int tail = 1;  ///< a schedule lasts at least so long from its issue
 };
 
-/// `time[from] + gap <= time[to]`
-struct Edge {
-  std::size_t from = 0;
-  std::size_t to = 0;
-  int gap = 0;
-};
+using Edge = graph::DifferenceConstraint;
+using graph::no_path;
 
 struct Problem {
   std::vector<Unit> units;
@@ -43,7 +38,7 @@ int length_of(const Problem& problem, const Times& times);
 
 /// Each cycle takes the operations that can issue, those with the longest path ahead first.
 Times list_schedule(const Problem& problem);
-/// Each operation as early as it can, but not before the one ahead of it.
+/// Issues each operation as early as it can, but not before the one ahead of it.
 Times in_order_schedule(const Problem& problem);
 
 /// What holds for every schedule, from the paths and the contention for units.
@@ -70,17 +65,14 @@ struct Placement {
 Placement place(const Problem& problem, std::vector<Window> windows, int period, const Stopped& stopped,
                 unsigned conflicts = smt::Solver::unlimited);
 
-/// Where the operations must be in a schedule of this length.
+/// Returns where the operations must be in a schedule of this length.
 std::vector<Window> windows_of(const Bounds& bounds, int length);
 
-/// The shortest schedule that Z3 finds below `length`, if any. Raises the bound on the length by what it refutes.
+/// Returns the shortest schedule that Z3 finds below `length`, if any. What it refutes raises the bound.
 std::optional<Times> shorten(const Problem& problem, Bounds& bounds, int length, const Stopped& stopped,
                              unsigned conflicts);
 
 /// Conflicts for a question whose answer is only nice to have, or that can be asked again.
 constexpr unsigned brief = 3000;
-
-/// In a matrix of longest paths.
-constexpr int no_path = std::numeric_limits<int>::min() / 2;
 
 }  // namespace weft::hw::pipeline

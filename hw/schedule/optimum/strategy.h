@@ -3,6 +3,7 @@
 #include <bit>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -12,22 +13,23 @@
 #include <vector>
 
 #include "hw/schedule/optimum/problem.h"
+#include "hw/schedule/optimum/space.h"
 
 namespace weft::hw::schedule {
 
 using Random = std::minstd_rand;
 
-/// From 0 up to, and without, `count`.
+/// Returns a number from 0 up to, and without, `count`.
 inline std::size_t below(std::size_t count, Random& random) { return random() % count; }
 
-/// 1, 1, 2, 1, 1, 2, 4, ...: within a logarithmic factor of the best fixed length for a restart.
+/// Returns Luby's 1, 1, 2, 1, 1, 2, 4, ..., which is within a logarithmic factor of the best fixed restart length.
 inline std::size_t luby(std::size_t index) {
   while (!std::has_single_bit(index + 1)) index -= std::bit_floor(index) - 1;
   return (index + 1) / 2;
 }
 
 /// A thread's turn at a Strategy.
-struct Turn {
+struct TimeSlice {
   using Clock = std::chrono::steady_clock;
 
   const std::function<bool()>& stopped;  ///< the whole search is over
@@ -37,16 +39,17 @@ struct Turn {
   bool over() const { return Clock::now() >= end || stopped(); }
 };
 
-/// One way to narrow the bounds on the Board. It works a few milliseconds at a time, so several can share a thread.
+/// One way to narrow the bounds on the SharedBounds. It works a few milliseconds at a time, so several can share a
+/// thread.
 class Strategy {
  public:
   virtual ~Strategy() = default;
 
-  /// Several threads may call this at once. False if there was nothing for this one to do.
-  virtual bool work(const Turn& turn) = 0;
+  /// Works for one slice, on several threads at once. Returns false if there was nothing for this one to do.
+  virtual bool work(const TimeSlice& slice) = 0;
 };
 
-/// Where threads leave their work between turns.
+/// Where threads leave their work between time slices.
 template <class Work>
 class ConcurrentQueue {
  public:
@@ -67,5 +70,37 @@ class ConcurrentQueue {
   std::mutex mutex_;
   std::vector<Work> items_;
 };
+
+/// Anneals the order of tasks and their processors. It finds schedules and proves nothing.
+std::unique_ptr<Strategy> annealing(SharedBounds& bounds, const Problem& problem);
+
+/// Schedules the graph backward and forward in turn, each time in the order that the last pass ended its tasks.
+std::unique_ptr<Strategy> justification(SharedBounds& bounds);
+
+enum class TargetChoice : std::uint8_t {
+  BelowBest,  ///< failure proves the best schedule optimal
+  NearBound,  ///< tight deadlines prune more and guide better
+};
+
+/// Searches one tree to its end, on as many threads as come, and then takes up the next target.
+std::unique_ptr<Strategy> exhaustive_search(SharedBounds& bounds, const Problem& problem, SpaceFactory spaces,
+                                            TargetChoice choice, std::size_t threads);
+
+/// Runs short searches in random orders, which are not held up by one early mistake.
+std::unique_ptr<Strategy> restarting_search(SharedBounds& bounds, const Problem& problem, SpaceFactory spaces);
+
+enum class Encoding : std::uint8_t { Differences, TimeIndexed };
+
+/// The encoding that suits the instance, and about how many clauses it takes.
+struct EncodingPlan {
+  Encoding encoding;
+  std::size_t size;
+};
+
+/// Returns the plan, unless the instance is too large for either encoding.
+std::optional<EncodingPlan> plan_encoding(const Problem& problem, Time target);
+
+/// Asks Z3 for a schedule shorter than the best, until there is none.
+std::unique_ptr<Strategy> z3_search(SharedBounds& bounds, Encoding encoding);
 
 }  // namespace weft::hw::schedule
