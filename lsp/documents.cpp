@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "lang/text/lexer.h"
+#include "base/spelling.h"
 #include "lsp/protocol.h"
 
 namespace weft::lsp {
@@ -25,7 +25,6 @@ bool becomes_readable(int descriptor, Clock::time_point deadline) {
 /// Returns how far two texts agree, without a word that goes on in either.
 template <class Iterator>
 std::size_t common_run(const Iterator& a, const Iterator& a_end, const Iterator& b, const Iterator& b_end) {
-  using text::in_word;
   auto [left, right] = std::mismatch(a, a_end, b, b_end);
   const bool goes_on = (left != a_end && in_word(*left)) || (right != b_end && in_word(*right));
   while (goes_on && left != a && in_word(*std::prev(left))) --left;

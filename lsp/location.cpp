@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <filesystem>
 #include <limits>
 #include <system_error>
+
+#include "base/numbers.h"
 
 namespace weft::lsp {
 namespace {
@@ -44,11 +45,10 @@ std::string path_of(std::string_view uri) {
     if (!uri.starts_with(prefix)) continue;
     std::string path = "/";
     for (std::string_view rest = uri.substr(prefix.size()); !rest.empty();) {
-      unsigned char byte = 0;
-      const char* const end = rest.data() + std::min<std::size_t>(rest.size(), 3);
-      const bool escaped = rest.size() >= 3 && rest[0] == '%' && std::from_chars(&rest[1], end, byte, 16).ptr == end;
-      path += escaped ? static_cast<char>(byte) : rest[0];
-      rest.remove_prefix(escaped ? 3 : 1);
+      const bool has_escape = rest.size() >= 3 && rest[0] == '%';
+      const auto byte = has_escape ? parse_integer<unsigned char>(rest.substr(1, 2), 16) : std::nullopt;
+      path += byte ? static_cast<char>(*byte) : rest[0];
+      rest.remove_prefix(byte ? 3 : 1);
     }
     return path;
   }

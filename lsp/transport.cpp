@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <charconv>
 #include <cstddef>
 #include <limits>
 #include <system_error>
 
 #include "base/diagnostic.h"
+#include "base/numbers.h"
 #include "base/spelling.h"
 
 namespace weft::lsp {
@@ -25,9 +25,8 @@ std::size_t content_length(std::string_view written) {
   const std::size_t at = headers.rfind(name);
   if (at == std::string::npos) return 0;
   const std::size_t digits = std::min(headers.find_first_not_of(" \t", at + name.size()), headers.size());
-  std::size_t length = 0;
-  const std::errc error = std::from_chars(headers.data() + digits, headers.data() + headers.size(), length).ec;
-  return error == std::errc::result_out_of_range ? std::numeric_limits<std::size_t>::max() : length;
+  const std::string number = headers.substr(digits, headers.find_first_not_of("0123456789", digits) - digits);
+  return number.empty() ? 0 : parse_integer<std::size_t>(number).value_or(std::numeric_limits<std::size_t>::max());
 }
 
 }  // namespace

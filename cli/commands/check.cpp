@@ -1,12 +1,12 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <charconv>
 #include <csignal>
 #include <limits>
 #include <memory>
 #include <optional>
 
+#include "base/numbers.h"
 #include "cli/common/ranks.h"
 #include "cli/model/answer.h"
 #include "cli/model/loaded_model.h"
@@ -30,16 +30,13 @@ std::optional<Sweep> find_sweep(const std::vector<text::Definition>& definitions
     const std::size_t dots = value.find("..");
     if (dots == std::string_view::npos) continue;
     if (found) throw InputError({.message = "only one -D can be a range"});
-    const auto parse = [](std::string_view digits, std::int64_t& number) {
-      const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-      return error == std::errc() && end == digits.end();
-    };
-    Sweep& sweep = found.emplace(Sweep{i});
-    if (!parse(value.substr(0, dots), sweep.first) || !parse(value.substr(dots + 2), sweep.last) ||
-        sweep.first > sweep.last) {
+    const auto first = parse_integer<std::int64_t>(value.substr(0, dots));
+    const auto last = parse_integer<std::int64_t>(value.substr(dots + 2));
+    if (!first || !last || *first > *last) {
       throw InputError({.message = fmt::format("-D {}={}: a range goes from one number up to another, as in 2..5",
                                                definitions[i].name, value)});
     }
+    found = Sweep{i, *first, *last};
   }
   return found;
 }

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <iostream>
 #include <random>
 #include <sstream>
 
+#include "base/numbers.h"
 #include "cli/common/console.h"
 #include "reports/trace/changes.h"
 #include "reports/trace/trace_text.h"
@@ -20,12 +20,6 @@ using Tone = reports::Terminal::Tone;
 
 constexpr std::string_view help =
     "a number takes that step; r [N] takes random ones; u [N] undoes; s shows the state, t the trace; q quits\n";
-
-std::optional<std::size_t> number_in(const std::string& word) {
-  std::size_t number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
-}
 
 class Dialogue {
  public:
@@ -44,14 +38,14 @@ class Dialogue {
       std::string count = "1";
       words >> command >> count;
       if (command == "q" || command == "quit") break;
-      obey(command, number_in(count));
+      obey(command, parse_integer<std::size_t>(count));
     }
     print(screen_, "\n");
   }
 
  private:
   void obey(const std::string& command, std::optional<std::size_t> count) {
-    if (const auto number = number_in(command)) {
+    if (const auto number = parse_integer<std::size_t>(command)) {
       if (*number < 1 || *number > walk_.options()) {
         print(screen_, fmt::format("there is no step {}\n", *number));
         return;

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
@@ -17,6 +16,7 @@
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "base/numbers.h"
 #include "cli/common/console.h"
 
 namespace weft::cli {
@@ -44,9 +44,7 @@ Destination destination_of(const std::string& path) {
     if (unknown) break;
     const std::string name = file.filename();
     file = folder / name;
-    if (int number = 0;
-        folder == descriptors && std::from_chars(name.data(), name.data() + name.size(), number).ec == std::errc())
-      return {file, number};
+    if (const auto number = parse_integer<int>(name); number && folder == descriptors) return {file, number};
     if (!fs::is_symlink(file, unknown)) break;
     file = folder / fs::read_symlink(file, unknown);
   }

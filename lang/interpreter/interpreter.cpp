@@ -78,10 +78,10 @@ void Interpreter::load(lts::StateView state) {
   std::ranges::fill(std::ranges::copy(state, work_.begin()).out, work_.end(), 0);
 }
 
-std::optional<Interpreter::Account> Interpreter::account(const ir::Rule& rule, std::uint32_t instance,
-                                                         lts::StateView state, ir::Firings& effects,
-                                                         const std::function<bool(Account&)>& wanted) {
-  const lts::StepDescription caption = recite(rule, instance, state, effects, rule.caption);
+std::optional<Interpreter::RunRecord> Interpreter::find_run(const ir::Rule& rule, std::uint32_t instance,
+                                                            lts::StateView state, ir::Firings& effects,
+                                                            const std::function<bool(RunRecord&)>& wanted) {
+  const lts::StepDescription caption = describe_step(rule, instance, state, effects, rule.caption);
   effects.choices->reset();
   for (bool more = true; more; more = effects.choices->advance()) {
     Evaluator::Log log{caption};
@@ -89,8 +89,8 @@ std::optional<Interpreter::Account> Interpreter::account(const ir::Rule& rule, s
     evaluator_.set_log(&log);
     const Stage stage = attempt(rule, instance, effects);
     evaluator_.set_log(nullptr);
-    Account result{std::move(log.step), work_, stage == Stage::Fired, evaluator_.failures(),
-                   evaluator_.open_searches()};
+    RunRecord result{std::move(log.step), work_, stage == Stage::Fired, evaluator_.failures(),
+                     evaluator_.open_searches()};
     if (!wanted(result)) continue;
     effects.choices->reset();
     return result;
@@ -98,8 +98,8 @@ std::optional<Interpreter::Account> Interpreter::account(const ir::Rule& rule, s
   return std::nullopt;
 }
 
-lts::StepDescription Interpreter::recite(const ir::Rule& rule, std::uint32_t instance, lts::StateView state,
-                                         ir::Firings& effects, const ir::Block& notes) {
+lts::StepDescription Interpreter::describe_step(const ir::Rule& rule, std::uint32_t instance, lts::StateView state,
+                                                ir::Firings& effects, const ir::Block& notes) {
   Evaluator::Log log{{.rule = rule.name, .origin = origin_of(rule.span)}};
   load(state);
   try {

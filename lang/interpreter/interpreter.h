@@ -13,7 +13,7 @@ namespace weft::interpreter {
 class Interpreter {
  public:
   /// The record of one run of an instance with one sequence of choices, from which a trace is written.
-  struct Account {
+  struct RunRecord {
     lts::StepDescription step;
     lts::State state;  ///< the state that the run left
     bool fired = false;
@@ -31,11 +31,11 @@ class Interpreter {
   // These change only the marks in `effects`.
 
   /// Runs the instance with each sequence of choices, and returns the first run that is `wanted`.
-  std::optional<Account> account(const ir::Rule& rule, std::uint32_t instance, lts::StateView state,
-                                 ir::Firings& effects, const std::function<bool(Account&)>& wanted);
+  std::optional<RunRecord> find_run(const ir::Rule& rule, std::uint32_t instance, lts::StateView state,
+                                    ir::Firings& effects, const std::function<bool(RunRecord&)>& wanted);
   /// Runs `notes`, which stand inside the rule's binders, and returns what they say of an instance.
-  lts::StepDescription recite(const ir::Rule& rule, std::uint32_t instance, lts::StateView state, ir::Firings& effects,
-                              const ir::Block& notes);
+  lts::StepDescription describe_step(const ir::Rule& rule, std::uint32_t instance, lts::StateView state,
+                                     ir::Firings& effects, const ir::Block& notes);
   /// Writes to `flaw` why the guard of an instance has its value.
   void explain(const ir::Rule& test, std::uint32_t instance, lts::StateView state, ir::Firings& effects,
                lts::FlawDescription& flaw);

@@ -22,31 +22,31 @@ std::pair<const ir::Rule&, std::uint32_t> ModelReplayer::instance_of(StateView f
 lts::StepDescription ModelReplayer::describe_step(StateView from, lts::StepId step, StateView to) {
   const auto [rule, instance] = instance_of(from, step);
   symmetry::MultisetSorter multisets(*model().state);
-  const auto account = interpreter().account(rule, instance, from, test_firings(), [&](Account& run) {
+  const auto record = interpreter().find_run(rule, instance, from, test_firings(), [&](RunRecord& run) {
     multisets.sort(run.state.data());
     return run.fired && std::ranges::equal(run.state, to);
   });
-  if (!account) throw std::logic_error("a step does not lead to the same state again");
-  return account->step;
+  if (!record) throw std::logic_error("a step does not lead to the same state again");
+  return record->step;
 }
 
-ModelReplayer::Account ModelReplayer::account_of(StateView from, const lts::Fault& fault) {
+ModelReplayer::RunRecord ModelReplayer::failing_run(StateView from, const lts::Fault& fault) {
   const auto [rule, instance] = instance_of(from, fault.edge.step);
   const auto is_another = [&](const interpreter::Failure& failure) {
     return failure.property != fault.property || failure.description.kind != fault.flaw;
   };
-  std::optional<Account> account = interpreter().account(rule, instance, from, test_firings(), [&](Account& run) {
+  std::optional<RunRecord> record = interpreter().find_run(rule, instance, from, test_firings(), [&](RunRecord& run) {
     std::erase_if(run.failures, is_another);
     return !run.failures.empty();
   });
-  if (account) return *account;
+  if (record) return *record;
 
   // The step fails too if an assumption has no value in the state that it leads to.
-  account = interpreter().account(rule, instance, from, test_firings(), [](const Account& run) { return run.fired; });
+  record = interpreter().find_run(rule, instance, from, test_firings(), [](const RunRecord& run) { return run.fired; });
   for (const ir::Rule& assumption : model().assumptions) {
-    std::optional<Account> failed = account ? first_failure_of(assumption, account->state) : std::nullopt;
-    if (!failed || !account) continue;
-    failed->step = account->step;
+    std::optional<RunRecord> failed = record ? first_failure_of(assumption, record->state) : std::nullopt;
+    if (!failed || !record) continue;
+    failed->step = record->step;
     return *failed;
   }
   throw std::logic_error("a step that failed does not fail again");
@@ -54,17 +54,17 @@ ModelReplayer::Account ModelReplayer::account_of(StateView from, const lts::Faul
 
 std::pair<lts::StepDescription, FlawDescription> ModelReplayer::describe_fault(StateView from,
                                                                                const lts::Fault& fault) {
-  const Account account = account_of(from, fault);
-  return {account.step, account.failures.front().description};
+  const RunRecord record = failing_run(from, fault);
+  return {record.step, record.failures.front().description};
 }
 
-std::optional<ModelReplayer::Account> ModelReplayer::failure_of(const ir::Rule& test, std::uint32_t instance,
-                                                                StateView state) {
-  return interpreter().account(test, instance, state, test_firings(),
-                               [](const Account& run) { return !run.failures.empty(); });
+std::optional<ModelReplayer::RunRecord> ModelReplayer::failure_of(const ir::Rule& test, std::uint32_t instance,
+                                                                  StateView state) {
+  return interpreter().find_run(test, instance, state, test_firings(),
+                                [](const RunRecord& run) { return !run.failures.empty(); });
 }
 
-std::optional<ModelReplayer::Account> ModelReplayer::first_failure_of(const ir::Rule& test, StateView state) {
+std::optional<ModelReplayer::RunRecord> ModelReplayer::first_failure_of(const ir::Rule& test, StateView state) {
   for (std::uint32_t instance = 0; instance < test.instances; ++instance) {
     if (auto failed = failure_of(test, instance, state)) return failed;
   }
@@ -75,7 +75,8 @@ std::vector<std::string> ModelReplayer::describe_waiting(StateView state) {
   std::vector<std::pair<std::string, std::string>> sentences;  // by actor
   for (const ir::Rule& rule : model().rules) {
     for (std::uint32_t instance = 0; !rule.waiting.empty() && instance < rule.instances; ++instance) {
-      const lts::StepDescription said = interpreter().recite(rule, instance, state, test_firings(), rule.waiting);
+      const lts::StepDescription said =
+          interpreter().describe_step(rule, instance, state, test_firings(), rule.waiting);
       for (const std::string& remark : said.remarks) sentences.emplace_back(said.actor, remark);
     }
   }
@@ -92,7 +93,7 @@ std::string ModelReplayer::describe_obligation(StateView from, lts::StepId step)
   const auto [rule, instance] = instance_of(from, step);
   ir::Block notes = rule.caption;
   if (!rule.fairness.name.empty()) notes.push_back({ir::Note{ir::Note::Kind::Remark, rule.fairness.name}});
-  const lts::StepDescription said = interpreter().recite(rule, instance, from, test_firings(), notes);
+  const lts::StepDescription said = interpreter().describe_step(rule, instance, from, test_firings(), notes);
   if (!said.remarks.empty()) return said.remarks.back();
   return said.actor.empty() ? to_string(said) : said.actor + "." + to_string(said);
 }
@@ -100,13 +101,13 @@ std::string ModelReplayer::describe_obligation(StateView from, lts::StepId step)
 FlawDescription ModelReplayer::describe_failure(lts::PropertyId property, std::uint32_t instance, StateView state) {
   const ir::Property& failed = model().properties[static_cast<std::size_t>(property)];
   const ir::Rule& test = failed.test;
-  if (const std::optional<Account> faulty = state.empty() ? std::nullopt : failure_of(test, instance, state)) {
+  if (const std::optional<RunRecord> faulty = state.empty() ? std::nullopt : failure_of(test, instance, state)) {
     FlawDescription fault = faulty->failures.front().description;
     fault.message += fmt::format("\nwhile checking {}", test.name);
     if (fault.name.empty()) fault.name = test.name;
     return fault;
   }
-  const lts::StepDescription said = interpreter().recite(test, instance, state, test_firings(), test.caption);
+  const lts::StepDescription said = interpreter().describe_step(test, instance, state, test_firings(), test.caption);
   FlawDescription flaw{failed.flaw, test.name, said.title, said.origin};
   if (!said.title.empty()) return flaw;
   if (failed.kind <= ir::Property::Kind::AtRest) {
@@ -127,7 +128,7 @@ lts::Datum ModelReplayer::describe_state(StateView state) {
 
 lts::StepDescription ModelReplayer::name_step(StateView from, lts::StepId step) {
   const auto [rule, instance] = instance_of(from, step);
-  return interpreter().recite(rule, instance, from, test_firings(), rule.caption);
+  return interpreter().describe_step(rule, instance, from, test_firings(), rule.caption);
 }
 
 std::vector<lts::ActorStatus> ModelReplayer::describe_actors(StateView state) {
@@ -163,11 +164,11 @@ std::vector<lts::RuleDescription> ModelReplayer::describe_rules() {
 
 std::vector<const ir::Variable*> ModelReplayer::failing_searches(StateView state) {
   std::vector<const ir::Variable*> loops;
-  const auto add = [&](const Account& run) {
+  const auto add = [&](const RunRecord& run) {
     loops.insert(loops.end(), run.open_searches.begin(), run.open_searches.end());
   };
   for (const lts::Fault& fault : (state.empty() ? start() : expand(lts::States(state))).faults)
-    add(account_of(state, fault));
+    add(failing_run(state, fault));
   for (const ir::Property& property : model().properties) {
     if (const auto failed = state.empty() ? std::nullopt : first_failure_of(property.test, state)) add(*failed);
   }

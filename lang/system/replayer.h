@@ -7,7 +7,7 @@
 
 namespace weft::lang {
 
-/// A stepper on the interpreter, which also gives its account of each step.
+/// A stepper on the interpreter, which also describes each step.
 class ModelReplayer final : public explorer::Replayer, private ModelStepper {
  public:
   using ModelStepper::ModelStepper;
@@ -29,12 +29,12 @@ class ModelReplayer final : public explorer::Replayer, private ModelStepper {
   std::vector<const ir::Variable*> failing_searches(lts::StateView state);
 
  private:
-  using Account = interpreter::Interpreter::Account;
+  using RunRecord = interpreter::Interpreter::RunRecord;
 
   /// The run of the step with this fault, which is its only failure.
-  Account account_of(lts::StateView from, const lts::Fault& fault);
-  std::optional<Account> failure_of(const ir::Rule& test, std::uint32_t instance, lts::StateView state);
-  std::optional<Account> first_failure_of(const ir::Rule& test, lts::StateView state);
+  RunRecord failing_run(lts::StateView from, const lts::Fault& fault);
+  std::optional<RunRecord> failure_of(const ir::Rule& test, std::uint32_t instance, lts::StateView state);
+  std::optional<RunRecord> first_failure_of(const ir::Rule& test, lts::StateView state);
   std::pair<const ir::Rule&, std::uint32_t> instance_of(lts::StateView from, lts::StepId step) const;
 };
 

@@ -13,8 +13,6 @@
 
 namespace weft::text {
 
-using weft::in_word;
-
 /// Cuts a Source into tokens. A language says what its comments and its tokens are.
 class Lexer : protected CharCursor {
  public:
