@@ -18,6 +18,14 @@ bool is_comparison(std::string_view op) {
   return op == "==" || op == "!=" || op.starts_with('<') || op.starts_with('>');
 }
 
+/// Is it a list in brackets, or can one of its branches be?
+bool yields_a_list(const syntax::Expr& expr) {
+  const auto in_branch = [](const syntax::ExprPtr& branch) { return branch != nullptr && yields_a_list(*branch); };
+  if (expr.kind == Form::Block) return !expr.operands.empty() && in_branch(expr.operands.back());
+  if (expr.kind == Form::If) return std::ranges::any_of(std::span(expr.operands).subspan(1), in_branch);
+  return expr.kind == Form::Array || std::ranges::any_of(expr.arms, in_branch, &syntax::Arm::body);
+}
+
 }  // namespace
 
 /// An expression is evaluated where it is used, which may be nowhere; but an assertion in it is reached here.
@@ -141,7 +149,8 @@ bool Lowering::needs_hint(const Expr& expr) const {
 /// The left is evaluated first, even if it must be lowered last, once the type of the right is known.
 std::pair<Operand, Operand> Lowering::left_then_right(const Expr& expr,
                                                       const std::function<Operand(std::size_t)>& lower) {
-  if (!needs_hint(expr[0]) || needs_hint(expr[1])) {
+  const bool branches_need_it = yields_a_list(expr[0]) && !yields_a_list(expr[1]) && is_comparison(expr.op);
+  if (!(needs_hint(expr[0]) || branches_need_it) || needs_hint(expr[1])) {
     const std::vector<Operand> sides = in_order(2, lower);
     return {sides[0], sides[1]};
   }
