@@ -32,7 +32,7 @@ void read_numbers_as_decimal(CLI::App& command) {
   }
 }
 
-/// Of the first word that the program or its command could not place.
+/// Returns the error message for the first word that the program or its command could not place.
 std::string surplus(const CLI::App& program) {
   const std::string word = program.remaining(true).front();
   const CLI::App& command = program.get_subcommands().empty() ? program : *program.get_subcommands().front();

@@ -7,7 +7,7 @@
 
 namespace weft::cli {
 
-/// The whole program. Whatever happens, it prints one answer and gives its exit code.
+/// Runs the whole program. Whatever happens, it prints one answer and returns its exit code.
 ExitCode run(const std::vector<std::string>& arguments);
 
 }  // namespace weft::cli

@@ -8,7 +8,7 @@
 
 namespace weft::explorer {
 
-/// Why an answer is not whole.
+/// The reason why a verdict is incomplete.
 enum class Limit : std::uint8_t {
   None,
   Time,
@@ -16,10 +16,10 @@ enum class Limit : std::uint8_t {
   Interrupt,
   Depth,
   Disk,
-  Vacuous,  ///< the search was through, but a property could not have failed in it
+  Vacuous,  ///< the search was complete, but a property could not have failed in it
 };
 
-/// Thrown out of work that has no partial result.
+/// This is thrown out of work that has no partial result.
 struct LimitReached : std::exception {
   explicit LimitReached(Limit reached) : limit(reached) {}
   const char* what() const noexcept override { return "a limit was reached"; }
@@ -45,7 +45,7 @@ Limit until_limit(const Work& work) {
 struct Counts {
   std::uint64_t states = 0;
   std::uint64_t transitions = 0;
-  std::uint64_t depth = 0;  ///< steps to the farthest state found
+  std::uint64_t depth = 0;  ///< the number of steps to the farthest state found
 
   bool operator==(const Counts&) const = default;
 };
@@ -55,13 +55,13 @@ class Control {
  public:
   /// What a check is busy with, for whoever holds it to a time limit.
   enum class Phase : std::uint8_t {
-    Restoring,  ///< a checkpoint. That does not count towards the limit, since each run must get further
+    Restoring,  ///< reading a checkpoint, which does not count towards the limit, since each run must get further
     Searching,
-    Tracing,     ///< a violation
+    Tracing,     ///< making the trace of a violation
     Concluding,  ///< a bounded piece of work after the search
   };
 
-  /// The first reason given stands.
+  /// Stops the search. The first reason given stands.
   void stop(Limit reason) noexcept {
     Limit running = Limit::None;
     limit_.compare_exchange_strong(running, reason);
@@ -70,7 +70,7 @@ class Control {
   }
   Limit limit() const noexcept { return limit_.load(std::memory_order_relaxed); }
   bool stopped() const noexcept { return limit() != Limit::None; }
-  /// Time or Interrupt once either has come, even after another limit. These also end the work that follows a search.
+  /// Returns Time or Interrupt once either has come, even after another limit. These also end the work after a search.
   Limit deadline() const noexcept { return deadline_.load(std::memory_order_relaxed); }
 
   Counts counts() const { return {states_, transitions_, depth_}; }
@@ -81,7 +81,7 @@ class Control {
   void reach_depth(std::uint64_t depth) { depth_.store(depth, std::memory_order_relaxed); }
   void start_again() { states_ = transitions_ = depth_ = 0; }
 
-  /// Returns the one before.
+  /// Enters the phase, and returns the previous one.
   Phase enter(Phase phase) { return phase_.exchange(phase); }
   Phase phase() const { return phase_; }
 

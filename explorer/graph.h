@@ -17,9 +17,9 @@ namespace weft::explorer {
 /// The edges between stored states, for the properties that need them.
 class Graph {
  public:
-  /// Half a StateId, since edges outnumber states many times.
+  /// A Vertex is a StateId in half the bits, since edges outnumber states many times.
   using Vertex = std::uint32_t;
-  /// Where a step leads that fails.
+  /// The target of a step that fails.
   static constexpr Vertex nowhere = std::numeric_limits<Vertex>::max();
 
   struct Arc {
@@ -36,7 +36,7 @@ class Graph {
   class alignas(64) Recorder {
    public:
     explicit Recorder(Budget& budget) : budget_(budget), batches_(Budgeted<Batch>(budget)) {}
-    /// `ids` are those of the expansion's successors. Throws std::bad_alloc.
+    /// Records the edges of an expansion, whose successors have these `ids`. Throws std::bad_alloc.
     void add(Segment parents, const Expansion& expansion, std::span<const StateId> ids);
 
    private:
@@ -64,7 +64,7 @@ class Graph {
   /// Ends the recording. Throws std::bad_alloc.
   void index(StateId id_bound);
 
-  /// Ids have gaps.
+  /// Returns one more than any vertex. Ids have gaps, so this is not the number of states.
   std::size_t id_bound() const { return headers_.size(); }
   bool contains(Vertex state) const { return headers_[state] != nullptr; }
   std::span<const Arc> arcs(Vertex state) const {

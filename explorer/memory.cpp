@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
-/// From a file whose lines each start with a key and a number.
+/// Returns the number for a key, from a file whose lines each start with a key and a number.
 std::optional<std::size_t> entry_of(const std::filesystem::path& file, std::string_view wanted) {
   std::ifstream table(file);
   std::size_t number = 0;

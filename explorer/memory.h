@@ -10,11 +10,11 @@
 
 namespace weft::explorer {
 
-/// The bytes that this process can still take without being swapped out, refused or killed, if it is one of
+/// Returns the bytes that this process can still take without being swapped out, refused or killed, if it is one of
 /// `processes` on this machine that all take as much, and `promised` bytes will go to something else.
 std::size_t available_memory(std::size_t processes = 1, std::size_t promised = 0);
 
-/// What the tightest of this process's control groups still allows. `root` holds proc/ and sys/.
+/// Returns the bytes that the tightest of this process's control groups still allows. `root` holds proc/ and sys/.
 std::size_t unused_in_control_groups(const std::filesystem::path& root = "/");
 
 /// Whether stored states are compressed. That never changes a result.
@@ -24,7 +24,7 @@ enum class Compression : std::uint8_t {
   On,    ///< as soon as it saves anything
 };
 
-/// What a search may spend on all that grows with it.
+/// The bytes of memory that a search may use for all that grows with it.
 class Budget {
  public:
   explicit Budget(std::size_t bytes) : total_(bytes), left_(bytes) {}
@@ -72,9 +72,9 @@ class Region {
   enum class Pages : std::uint8_t { Small, Huge };
 
   Region() = default;
-  /// Throws std::bad_alloc.
+  /// Reserves the address space, outside any budget. Throws std::bad_alloc.
   explicit Region(std::size_t bytes, Pages pages = Pages::Small);
-  /// In huge pages, and paid for in full for as long as it lives. Throws std::bad_alloc.
+  /// Reserves huge pages, and charges all of them to the budget for as long as it lives. Throws std::bad_alloc.
   Region(std::size_t bytes, Budget& budget);
 
   /// Gives back the memory of what lies after the first `bytes`.

@@ -20,7 +20,7 @@ namespace weft::explorer {
 enum Motion : std::uint8_t {
   Still = 0,
   MayMove = 1,  ///< it is at rest, but by the model's own choice
-  Moves = 2,    ///< it is not at rest: an owed step gets somewhere, or it lies beyond a bound
+  Moves = 2,    ///< it is not at rest: a fair step gets somewhere, or it lies beyond a bound
 };
 
 /// The fairness constraint that a step belongs to. Any step with the same id meets it.
@@ -29,7 +29,7 @@ struct Obligation {
     None,
     Weak,
     Strong,
-    Voluntary,  ///< it is not owed, but meets the constraint if it is taken
+    Voluntary,  ///< fairness does not require it, but it meets the constraint if it is taken
   };
   Strength strength = Strength::None;
   std::uint32_t id = 0;  ///< a small number, valid for one Stepper
@@ -88,20 +88,20 @@ class Stepper {
 /// Every counterexample is run on one before it is shown.
 class Replayer : public virtual Stepper {
  public:
-  /// Words a step, whose `from` is empty if it is initial. A step that makes choices has several successors, and `to`
-  /// tells which.
+  /// Describes a step, whose `from` is empty if it is initial. A step that makes choices has several successors, and
+  /// `to` tells which.
   virtual StepDescription describe_step(StateView from, StepId step, StateView to) = 0;
   virtual std::pair<StepDescription, FlawDescription> describe_fault(StateView from, const Fault& fault) = 0;
   /// Says who waits for what, in a state at rest.
   virtual std::vector<std::string> describe_waiting(StateView /*state*/) { return {}; }
-  /// Names who or what is owed the step: `Worker[0]`.
+  /// Returns the name of the step's fairness constraint, such as `Worker[0]`.
   virtual std::string describe_obligation(StateView /*from*/, StepId /*step*/) { return "a step"; }
   /// Says why the instance fails in `state`: it faults there, is refuted there, or cannot be met from there.
   virtual FlawDescription describe_failure(PropertyId property, std::uint32_t instance, StateView state) = 0;
   virtual Datum describe_state(StateView state) = 0;
   /// Says only who takes the step and what it is called, which does not need it to be run.
   virtual StepDescription name_step(StateView /*from*/, StepId /*step*/) { return {}; }
-  /// Says how each node and thread stands, which expands the state.
+  /// Returns the status of each node and thread, which expands the state.
   virtual std::vector<ActorStatus> describe_actors(StateView /*state*/) { return {}; }
   virtual std::vector<RuleDescription> describe_rules() { return {}; }
   virtual std::vector<VariableDescription> describe_variables() { return {}; }
@@ -115,7 +115,7 @@ class PropertyFilter {
   /// Tells the System, before any Stepper is made, which properties are `checked`, and whether `all` their failures
   /// are wanted or only the first. Until then all are checked.
   virtual void select(const std::vector<bool>& /*checked*/, bool /*all*/) {}
-  /// Lets steps refute this property in silence from now on. No Stepper may be at work.
+  /// Stops reporting the steps that refute this property. No Stepper may be at work.
   virtual void waive(PropertyId /*property*/) {}
 };
 
@@ -144,7 +144,7 @@ class Assumptions {
 
   /// Returns a sentence for each reduction that is used or not, and for each thing that the model takes for granted.
   virtual std::vector<std::string> assumptions() const { return {}; }
-  /// Returns a sentence on which steps are owed, or an empty string.
+  /// Returns a sentence on the fairness that is assumed, or an empty string.
   virtual std::string fairness() const { return {}; }
 };
 

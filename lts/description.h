@@ -15,7 +15,7 @@
 
 namespace weft::lts {
 
-/// Where in the user's model something stands.
+/// A place in the source of the user's model.
 struct Origin {
   std::string file;
   unsigned line = 0;
@@ -30,12 +30,12 @@ struct Datum {
     None,    ///< an empty optional
     Record,  ///< `scalar` is the name of its type, if it is written with one
     Tuple,
-    Case,  ///< of an enum with fields; `scalar` is its name
+    Case,  ///< a case of an enum with fields; `scalar` is its name
     Array,
     Queue,
-    Multiset,  ///< or a set
+    Multiset,  ///< a multiset or a set
   };
-  /// Undefined, a truth value, an integer of either sign, or a name.
+  /// A Scalar is undefined, a truth value, an integer of either sign, or a name.
   using Scalar = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, std::string>;
 
   std::string label;  ///< its name, field or index within the parent
@@ -46,8 +46,8 @@ struct Datum {
   bool is_mutex = false;    ///< its value names the thread that holds it
   bool is_case = false;     ///< a Case, or a Scalar that is one without fields among others that have some
   bool is_set = false;      ///< a Multiset that can hold nothing twice
-  std::uint8_t somes = 0;   ///< the optionals that it stands in
-  std::vector<Datum> keys;  ///< of an Array, one for each part
+  std::uint8_t somes = 0;   ///< the number of optionals that it stands in
+  std::vector<Datum> keys;  ///< the keys of an Array, one for each part
 
   bool is_undefined() const { return kind == Kind::Scalar && std::holds_alternative<std::monostate>(scalar); }
   /// Does each part have a path of its own?
@@ -55,10 +55,10 @@ struct Datum {
   bool operator==(const Datum&) const = default;
 };
 
-/// The value on one line: `3`, `{kind: Ack, to: Node_1}`.
+/// Returns the value on one line: `3`, `{kind: Ack, to: Node_1}`.
 std::string to_string(const Datum& datum);
 
-/// The name of a part: `path.field` or `path[key]`.
+/// Returns the name of a part: `path.field` or `path[key]`.
 std::string path_to(const std::string& path, const Datum& whole, const Datum& part);
 
 /// What a step does to one message.
@@ -74,7 +74,7 @@ struct Transfer {
   std::string from;
   std::string to;
   std::string message;
-  std::optional<std::size_t> position;  ///< in a channel that keeps order, of the message lost or repeated
+  std::optional<std::size_t> position;  ///< the position of a lost or repeated message in an ordered channel
 };
 
 struct StepDescription {
@@ -83,26 +83,26 @@ struct StepDescription {
   Origin origin;
   std::string output;  ///< what the model printed during the step
   std::string actor;
-  std::string title;                 ///< in place of the rule and its arguments
-  std::vector<std::string> remarks;  ///< `sends Reply to Site[1]`
+  std::string title;                 ///< a text in place of the rule and its arguments
+  std::vector<std::string> remarks;  ///< notes such as `sends Reply to Site[1]`
   std::string code;                  ///< a thread's statement: the title without its line
   std::vector<Transfer> transfers;
 };
 
-/// How a node or a thread stands in one state.
+/// The status of a node or a thread in one state.
 struct ActorStatus {
   enum class Status : std::uint8_t { Running, Blocked, Done, Crashed };
   std::string actor;
   bool is_thread = false;
   Status status = Status::Running;  ///< only a thread is ever Blocked or Done
-  Origin next;                      ///< of a thread's next statement
+  Origin next;                      ///< the place of a thread's next statement
   std::string code;
-  std::vector<std::string> locks;  ///< that it holds
+  std::vector<std::string> locks;  ///< the locks that it holds
 };
 
 /// A rule, and the ids of its steps.
 struct RuleDescription {
-  std::string name;  ///< `Site.request`
+  std::string name;  ///< a name such as `Site.request`
   Origin origin;
   std::uint32_t first_step = 0;
   std::uint32_t steps = 0;
@@ -111,14 +111,14 @@ struct RuleDescription {
 /// A variable, or the same field of all elements of an array: `Site[*].clock`.
 struct VariableDescription {
   std::string name;
-  std::uint64_t bits = 0;              ///< it either lies within a word, or starts one
-  std::vector<std::uint64_t> offsets;  ///< of each element, in bits
+  std::uint64_t bits = 0;              ///< the width of an element, which lies within a word or starts one
+  std::vector<std::uint64_t> offsets;  ///< the offset of each element, in bits
   std::function<Datum(StateView state, std::uint64_t offset)> describe;
 };
 
-/// `grant(n: Node_1)`
+/// Returns the step's title, or else its rule and arguments: `grant(n: Node_1)`.
 std::string to_string(const StepDescription& step);
-/// `Site[0] request`
+/// Returns the same after the name of the actor: `Site[0] request`.
 std::string with_actor(const StepDescription& step);
 
 /// The ways in which a model can be wrong.
@@ -141,15 +141,15 @@ enum class Flaw : std::uint8_t {
 
 constexpr std::size_t flaw_kinds = static_cast<std::size_t>(Flaw::Cover) + 1;
 
-/// As scripts know it: `undefined-read`.
+/// Returns the name that scripts know it by, such as `undefined-read`.
 std::string_view name_of(Flaw flaw);
 
 struct FlawDescription {
   Flaw kind = Flaw::Other;
-  std::string name;  ///< of the property or assertion, if it has one
+  std::string name;  ///< the name of the property or assertion, if it has one
   std::string message;
   Origin origin;
-  Origin clause;                      ///< of the part of a condition that decides it
+  Origin clause;                      ///< the place of the part of a condition that decides it
   std::vector<std::string> evidence;  ///< the variables that this part read
 };
 

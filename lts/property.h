@@ -23,19 +23,19 @@ struct Property {
     OfSteps,    ///< no step refutes it: an assertion, or freedom from races
     Reachable,  ///< some reachable state, or some step, meets it
     Possible,   ///< it can still be met from every reachable state
-    // These hold on every fair run. Instance 2i is the premise of the i-th claim, and 2i + 1 its goal.
+    // These hold on every fair run. Instance 2i is the premise of the i-th formula, and 2i + 1 its goal.
     LeadsTo,
     Eventually,
     EventuallyAlways,
-    // These are not judged; the verdict only tells of them.
+    // These neither hold nor fail; the verdict only reports them.
     Exercised,  ///< met when a rule fires
-    Bound,      ///< met when a bound of the model's own cuts a run (in a state) or delays one; its name says which
+    Bound,      ///< met when a bound of the model's own ends a run (in a state) or delays one; its name says which
   };
   Kind kind = Kind::Invariant;
-  Flaw flaw = Flaw::Invariant;  ///< if it does not hold
+  Flaw flaw = Flaw::Invariant;  ///< the kind of violation if it does not hold
   std::string name;
   Origin origin;
-  std::uint32_t instances = 1;     ///< one for each choice of its parameters
+  std::uint32_t instances = 1;     ///< the number of choices of its parameters
   bool any_instance = false;       ///< a Reachable one is met once one of them is, and not only once each is
   bool is_literally_true = false;  ///< an AtRest one that only allows rest, and so need never be evaluated
 

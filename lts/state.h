@@ -35,7 +35,7 @@ inline std::uint64_t states_in(std::span<const Segment> segments) {
   return states;
 }
 
-/// The same states, in segments of at most `size`.
+/// Returns the same states, in segments of at most `size`.
 inline std::vector<Segment> cut_up(std::span<const Segment> segments, std::size_t size) {
   assert(size > 0);
   std::vector<Segment> pieces;
@@ -89,7 +89,7 @@ inline bool differ_in(StateView bits, StateView a, StateView b) {
   return false;
 }
 
-/// The order that breaks every tie between states.
+/// Does `a` come before `b`? This lexicographic order breaks every tie between states.
 inline bool precedes(StateView a, StateView b) { return std::ranges::lexicographical_compare(a, b); }
 
 }  // namespace weft::lts

@@ -23,13 +23,13 @@ using Path = std::vector<Move>;
 /// An endless run: a path whose last state is also the one at `loop`.
 struct Lasso {
   std::vector<lts::State> states;
-  std::vector<lts::StepId> steps;  ///< between them
+  std::vector<lts::StepId> steps;  ///< the steps between the states
   std::size_t loop = 0;
 };
 
 /// A violation before it has a trace.
 struct Candidate {
-  /// In the order of precedence, among findings of equally many steps. The last three come after all others.
+  /// The kinds are in order of precedence, for candidates of equally many steps. The last three come after all others.
   enum class Kind : std::uint8_t {
     Invariant,
     Race,
@@ -44,7 +44,7 @@ struct Candidate {
 
   Kind kind{};
   std::size_t entry = 0;  ///< its position in the PropertyTable
-  std::size_t depth = 0;  ///< of the state
+  std::size_t depth = 0;  ///< the depth of the state
   std::uint32_t instance = 0;
   lts::Fault fault;
   lts::State state;  ///< empty if an initial step fails, or no one state is to blame
@@ -58,7 +58,7 @@ struct Candidate {
   }
   std::size_t steps() const { return kind == Kind::FailingStep && !state.empty() ? depth + 1 : depth; }
 
-  /// A total order, so that what is reported does not depend on which thread found what.
+  /// Is it reported before `other`? The order is total, so the report does not depend on which thread found what.
   bool precedes(const Candidate& other) const {
     const auto rank = [](const Candidate& f) {
       const int phase = (f.kind >= Kind::Unreached ? 1 : 0) + (f.kind > Kind::Unreached ? 1 : 0);

@@ -13,12 +13,12 @@ namespace weft::properties {
 /// limit can take one from the verdict. Any thread may use it at any time.
 class KnownViolations {
  public:
-  /// Of each subject it keeps the first in the order of precedence, but one with a trace rather than one without.
+  /// Adds a violation. For each entry it keeps the first in order of precedence, but prefers one with a trace.
   void add(const Candidate& candidate, PropertyVerdict failed);
 
   Candidates candidates() const;
 
-  /// For a check that `verdict.limit` has ended: adds those that the verdict lacks or, unless `all` are wanted, one if
+  /// Adds to a verdict that `verdict.limit` has ended the violations that it lacks or, unless `all` are wanted, one if
   /// it has none.
   void add_to(Verdict& verdict, bool all) const;
 

@@ -30,9 +30,9 @@ struct Scale {
   std::filesystem::path spill;       ///< a folder for the states, once memory is full
   std::filesystem::path checkpoint;  ///< a folder to save the search in, and to resume it from
   std::optional<std::chrono::duration<double>> checkpoint_interval;  ///< if unset, the interval grows with the search
-  /// This has all that makes the System what it is, by name. Checkpoints and ranks are held to it.
+  /// The text and settings that identify the System, by name. A checkpoint and all ranks must have the same.
   std::map<std::string, std::string> identity;
-  /// This says what that has been taken to mean, in any form. A checkpoint of another meaning is not resumed.
+  /// The semantics that those were given, in any form. A checkpoint with other semantics is not resumed.
   std::string meaning;
 };
 
@@ -64,7 +64,7 @@ struct Environment {
   explorer::Communicator* comm = &explorer::single_process;  ///< its ranks must all call check() alike
   /// This is told at once of a checkpoint that could not be resumed or written. The search goes on.
   std::function<void(const std::string&)> warn = [](const std::string& /*message*/) {};
-  /// If this shares the System, traces stay packed and keep it alive. If not, they are worded before check() returns.
+  /// If this shares the System, traces stay packed and keep it alive. If not, they are unpacked before check() returns.
   TraceSource traces;
   OptionNames names;
 };

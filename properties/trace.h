@@ -12,15 +12,15 @@ namespace weft::properties {
 
 struct TraceStep {
   lts::StepDescription step;
-  std::optional<lts::Datum> state;       ///< none after a step that failed
-  std::vector<lts::ActorStatus> actors;  ///< after it
+  std::optional<lts::Datum> state;       ///< the state after the step; none if it failed
+  std::vector<lts::ActorStatus> actors;  ///< the status of each actor after the step
 };
 
 /// A run as the search knows it.
 struct PackedRun {
   std::vector<lts::StepId> steps;
-  std::vector<lts::Word> states;               ///< the one after each step, side by side
-  std::optional<lts::StepDescription> failed;  ///< one more step, which leads to none
+  std::vector<lts::Word> states;               ///< the state after each step, side by side
+  std::optional<lts::StepDescription> failed;  ///< one more step, which leads to no state
 
   void add(lts::StepId step, lts::StateView to) {
     steps.push_back(step);
@@ -31,14 +31,14 @@ struct PackedRun {
 /// What a trace needs in order to stay packed.
 struct TraceSource {
   std::shared_ptr<explorer::System> system;
-  /// Called before anything is put into words. It may throw, to end a report that has outgrown a limit.
+  /// This is called before anything is described. It may throw, to end a report that has outgrown a limit.
   std::function<void()> poll = [] {};
 };
 
-/// The initial step, then the rules. It has been replayed. Copies share their content.
+/// A run that has been replayed: the initial step, then the rules. Copies share their content.
 ///
-/// In words, a state takes a thousand times the memory. So a trace that has a source stays packed, and words each part
-/// when it is asked for; only one thread at a time may read such a trace.
+/// A described state takes a thousand times the memory. So a trace that has a source stays packed, and describes each
+/// part when it is asked for; only one thread at a time may read such a trace.
 class Trace {
  public:
   Trace();
@@ -50,11 +50,11 @@ class Trace {
 
   bool fails(std::size_t index) const;
   lts::StepDescription step(std::size_t index) const;
-  /// Null if the step fails.
+  /// Returns the state after a step, or null if the step fails.
   std::shared_ptr<const lts::Datum> state(std::size_t index) const;
   std::vector<lts::ActorStatus> actors(std::size_t index) const;
 
-  /// These word the whole trace, and keep that.
+  /// These unpack the whole trace, and keep the result.
   const std::vector<TraceStep>& steps() const;
   auto begin() const { return steps().begin(); }
   auto end() const { return steps().end(); }

@@ -22,13 +22,13 @@ enum class Outcome : std::uint8_t {
 /// Why a violation has no trace.
 struct MissingTrace {
   explorer::Limit limit = explorer::Limit::None;
-  std::optional<std::size_t> steps;  ///< that it would have, if that is known
+  std::optional<std::size_t> steps;  ///< the number of steps that it would have, if that is known
 };
 
 struct Violation {
   lts::FlawDescription flaw;
   Trace trace;           ///< empty if it is `missing`, or the flaw is that nothing reaches something
-  bool shortest = true;  ///< unless a limit ended the search within the last level
+  bool shortest = true;  ///< no shorter trace exists; a limit, a reduction or a simulation may leave that open
   /// The run goes on for ever by repeating the steps after this one; if there are none, by resting.
   std::optional<std::size_t> loop;
   std::optional<MissingTrace> missing;
@@ -39,7 +39,7 @@ struct Violation {
   }
 };
 
-/// Of a declared property, or of a kind of failure such as `deadlock` or `range`.
+/// The verdict on a declared property, or on a kind of failure such as `deadlock` or `range`.
 struct PropertyVerdict {
   std::string name;
   lts::Flaw kind{};
@@ -56,7 +56,7 @@ struct Storage {
   std::size_t ranks = 1;
   std::uint64_t resumed = 0;           ///< the states read from a checkpoint
   std::optional<std::uint64_t> saved;  ///< the states in the checkpoint now, if one is kept
-  std::vector<std::string> troubles;   ///< with the disk
+  std::vector<std::string> troubles;   ///< the errors of the disk
   bool restarted = false;  ///< the checkpoint was of the model as it once was understood, so it was not resumed
 };
 
@@ -64,13 +64,13 @@ struct Verdict {
   Outcome outcome = Outcome::Incomplete;
   explorer::Limit limit = explorer::Limit::None;
   explorer::Counts counts;
-  std::optional<Violation> violation;  ///< the first
+  std::optional<Violation> violation;  ///< the first violation
   std::vector<PropertyVerdict> properties;
   bool runs_cut = false;  ///< some steps failed, and what holds was not checked beyond them
-  bool bounded = false;   ///< a bound of the model's own cut or delayed a run
+  bool bounded = false;   ///< a bound of the model's own truncated or delayed a run
   std::vector<std::string> assumptions;
-  std::vector<std::string> never_fired;  ///< in a complete search
-  Statistics statistics;                 ///< as far as they were asked for
+  std::vector<std::string> never_fired;  ///< the rules that never fired, if the search was complete
+  Statistics statistics;                 ///< the statistics that were asked for
   Storage storage;
 
   /// Did a limit end the work?
@@ -80,10 +80,10 @@ struct Verdict {
 /// Makes a verdict say that a property has failed, and show that violation.
 void record(Verdict& verdict, const PropertyVerdict& failed);
 
-/// For a report in which the traces do not fit within that limit.
+/// Removes the traces from a verdict, for a report in which they do not fit within that limit.
 void drop_traces(Verdict& verdict, explorer::Limit limit);
 
-/// What a kind of failure is called where it stands for a property.
+/// Returns what a kind of failure is called where it stands for a property.
 std::string name_of_check(lts::Flaw flaw);
 
 }  // namespace weft::properties

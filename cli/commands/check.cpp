@@ -16,7 +16,7 @@
 namespace weft::cli {
 namespace {
 
-/// A `-D N=2..5`.
+/// A definition whose value is a range, as in `-D N=2..5`.
 struct Sweep {
   std::size_t definition = 0;
   std::int64_t first = 0;

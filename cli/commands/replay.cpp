@@ -50,7 +50,7 @@ class ReplayCommand {
   }
 
  private:
-  /// Those that the command line does not give. Are there any?
+  /// Adopts the saved settings that the command line does not give. Returns whether there were any.
   bool take_over_settings() {
     const std::size_t given = request_.definitions.size();
     for (const std::string& text : saved_.definitions) {

@@ -24,13 +24,13 @@ namespace {
 using properties::Outcome;
 using properties::PropertyVerdict;
 
-/// By its own name, or that of its kind.
+/// Does the property have this name, or does its kind?
 bool is_called(const PropertyVerdict& property, const std::string& name) {
   return property.name == name || (property.violation && property.violation->flaw.name == name) ||
          properties::name_of_check(property.violation ? property.violation->flaw.kind : property.kind) == name;
 }
 
-/// Empty unless a property of that name is vacuous.
+/// Returns why a property of that name is vacuous, or else an empty string.
 std::string vacuity(const properties::Verdict& verdict, const std::string& name) {
   for (const PropertyVerdict& each : verdict.properties) {
     if (!each.vacuous.empty() && is_called(each, name)) return "it could not have failed: " + each.vacuous;

@@ -10,7 +10,7 @@ class App;
 
 namespace weft::cli {
 
-/// What to do once the command line is parsed. Throws InputError.
+/// A Command is what runs once the command line is parsed. It throws InputError.
 using Command = std::function<ExitCode()>;
 
 // Each adds its options to `command`, which has `--json` already.

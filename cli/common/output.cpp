@@ -51,7 +51,7 @@ Destination destination_of(const std::string& path) {
   return {file};
 }
 
-/// An output on its way. Its draft is removed, unless it has been put in place.
+/// An output that is being written. Its temporary file is removed, unless it has been renamed into place.
 class OutputFile {
  public:
   explicit OutputFile(std::string path) : path_(std::move(path)) {}

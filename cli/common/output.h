@@ -15,20 +15,20 @@ namespace weft::cli {
 /// InputError.
 void check_output(const std::string& path, std::span<const std::string> others, OutputKind kind = OutputKind::Trace);
 
-/// For `--report`.
+/// Does check_output() for the page of `--report`.
 inline void check_markup_output(const std::string& path, std::span<const std::string> others) {
   check_output(path, others, OutputKind::Page);
 }
 
-/// A file is replaced whole or not at all; a link to it and its permissions stay. A pipe, a device or an open
+/// Writes an output. A file is replaced atomically; a link to it and its permissions stay. A pipe, a device or an open
 /// descriptor is written to. Throws InputError.
 void write_output(const std::string& path, std::string_view content);
 
-/// Likewise, but only if nothing has that name.
+/// Writes a new file atomically. Throws InputError if anything has that name.
 void create_output(const std::string& path, std::string_view content);
 
-/// For a file that goes with an answer, which a failure must not cost: that goes to standard error. Call it before the
-/// answer is printed, since a closed pipe ends the process.
+/// Writes a file that goes with an answer, which a failure must not cost: that prints an error and gives false. Call it
+/// before the answer is printed, since a closed pipe ends the process.
 bool try_write_output(const std::string& path, std::string_view content);
 
 }  // namespace weft::cli

@@ -41,7 +41,7 @@ bool holds_assembly(const std::string& path) {
   });
 }
 
-/// Up to the size of the largest input, and without the carriage returns that a checkout may have added.
+/// Returns the file's text up to the size of the largest input, without the carriage returns that a checkout may add.
 std::string beginning_of(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string text;

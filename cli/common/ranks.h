@@ -4,19 +4,19 @@
 
 namespace weft::cli {
 
-/// Once, before the rest. Throws explorer::Refusal.
+/// Joins the MPI launch, if there is one. Call it once, before the functions below. Throws explorer::Refusal.
 void join_ranks();
 
-/// Those that were launched together with this process; as a rule it is alone.
+/// Returns the ranks that were launched together with this process; as a rule it is alone.
 explorer::Communicator& ranks();
 
-/// Only that one prints answers and writes files.
+/// Is this rank 0? Only that rank prints answers and writes files.
 inline bool is_first_rank() { return ranks().rank() == 0; }
 
-/// True unless the first rank meant to go on. It may be asked again.
+/// Ends this rank's part. Returns true unless the first rank meant to go on. It may be called again.
 bool leave_ranks();
 
-/// Last of all. It waits for the others, since a launcher kills those that are left once one has ended in failure.
+/// Ends MPI, last of all. It waits for the other ranks, since a launcher kills those that are left once one has failed.
 void part_ranks();
 
 }  // namespace weft::cli

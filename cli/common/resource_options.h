@@ -19,10 +19,10 @@ void add_time_limit(CLI::App& command, Seconds& limit, const std::string& descri
 void add_memory_limit(CLI::App& command, std::size_t& bytes, const std::string& description);
 void add_threads(CLI::App& command, std::size_t& threads, const std::string& description);
 
-/// `512M`, `1.5G`, `8GiB`; the units are powers of 1024.
+/// Parses a size such as `512M`, `1.5G` or `8GiB`. The units are powers of 1024.
 std::size_t parse_bytes(std::string_view option, std::string_view text);
 
-/// `90`, `90s`, `500ms`, `10m`, `1.5h`.
+/// Parses a duration such as `90`, `90s`, `500ms`, `10m` or `1.5h`.
 Seconds parse_duration(std::string_view option, std::string_view text);
 
 }  // namespace weft::cli

@@ -17,7 +17,7 @@ class Supervisor {
   using Clock = std::chrono::steady_clock;
 
   /// A search notices a stop between batches. If one step keeps it from that for long, `give_up` is called, on another
-  /// thread; it must end the process. `progress` words how far a search is that counts no states.
+  /// thread; it must end the process. `progress` gives the progress line of a search that counts no states.
   Supervisor(explorer::Control& control, Clock::time_point start, Seconds time_limit, std::function<void()> give_up,
              std::function<std::string()> progress = {});
   Supervisor(const Supervisor&) = delete;

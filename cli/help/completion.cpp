@@ -14,7 +14,7 @@
 namespace weft::cli {
 namespace {
 
-/// Those that CLI::IsMember allows, which it lists in braces.
+/// Returns the values that CLI::IsMember allows, which it lists in braces.
 std::vector<std::string> choices_of(const CLI::Option& option) {
   const std::string type = option.get_type_name();
   const std::size_t brace = type.find('{');

@@ -64,7 +64,7 @@ Sample inputs, and the machines of
 .BR "weft pipeline" .
 )";
 
-/// Text that is no request, and whose dashes and quotes can be pasted into a shell.
+/// Escapes text so that it is no roff request, and its dashes and quotes can be pasted into a shell.
 std::string roff(std::string_view text) {
   std::string result = "\\&";
   for (const char c : text) {

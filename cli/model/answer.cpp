@@ -27,7 +27,7 @@ std::string to_markdown(const reports::CheckReport& report) {
   return "```mermaid\n" + reports::to_mermaid(report) + "```\n";
 }
 
-/// Null if the suffix is that of no trace.
+/// Returns the writer for the path's suffix, or null if that is no suffix of a trace.
 Writer writer_for(const std::string& path) {
   static const std::map<std::string, Writer> writers{
       {".json", reports::to_itf},    {".itf", reports::to_itf},         {".svg", reports::to_svg},
@@ -49,7 +49,7 @@ std::string with_traces_that_fit(const Writer& writer, const reports::CheckRepor
   return text;
 }
 
-/// False if that fails, which must not cost the verdict. A limit is no failure.
+/// Returns false if writing fails, which must not cost the verdict. A limit is no failure.
 bool try_write_report(const std::string& path, const Writer& writer, const reports::CheckReport& report) {
   try {
     std::string text;

@@ -17,16 +17,16 @@ class Answer {
   Answer(const Answer&) = delete;
   Answer& operator=(const Answer&) = delete;
 
-  /// For a command whose verdict is that of a search.
+  /// Adds `--style`, for a command whose verdict is that of a search.
   void add_style_option(CLI::App& command);
 
-  /// Before the work: checks the files, and makes the request gather what they need. Throws InputError.
+  /// Checks the output files before the work, and makes the request gather what they need. Throws InputError.
   void prepare(std::vector<std::string> inputs, Request& request) const;
   bool writes_files() const { return !traces_.empty() || !report_.empty(); }
 
-  /// A trace that does not fit within the session's limits is left out, and the answer says so.
+  /// Prints the verdict and writes the files. A trace beyond the session's limits is left out, and the answer says so.
   ExitCode give(const reports::CheckReport& report) const;
-  /// With this in place of the report's own JSON.
+  /// Does the same, with `json` in place of the report's own JSON.
   ExitCode give(const reports::CheckReport& report, const Writer& json) const;
 
  private:

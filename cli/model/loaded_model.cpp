@@ -50,7 +50,7 @@ void add_model_options(CLI::App& command, std::string& model, Request& request) 
       ->allow_extra_args(false);
 }
 
-/// Traces keep both alive.
+/// The lowered model and its System. Traces keep both alive.
 struct LoadedModel::Lowered {
   Lowered(std::unique_ptr<const ir::Model> lowered, lang::SystemOptions options)
       : model(std::move(lowered)), system(*model, options) {}

@@ -49,7 +49,7 @@ class LoadedModel {
 
   const Session& session_;
   Supervisor::Clock::time_point began_ = Supervisor::Clock::now();
-  bool is_patient_;  ///< the search must end in good order, however long that takes
+  bool is_patient_;  ///< the search must stop cleanly, however long that takes
   std::function<void()> abandon_;
   reports::CheckReport report_;
   explorer::Control control_;

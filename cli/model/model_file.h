@@ -24,7 +24,7 @@ struct ModelFile {
   bool declares_rest() const { return language->declares_rest; }
   std::vector<std::string> variants() const { return parsed.variants; }
   lang::Expectation expectation(const std::string& variant) const { return parsed.expectation(variant); }
-  /// An empty `variant` is the default. Throws InputError.
+  /// Lowers a variant to the IR. An empty `variant` is the default. Throws InputError.
   std::unique_ptr<const ir::Model> lower(const std::string& variant, const text::ReadOptions& options) const {
     if (!has_variants() && !variant.empty())
       throw InputError(

@@ -16,7 +16,7 @@ class FoundModel {
   explicit FoundModel(std::filesystem::path path);
 
   const std::filesystem::path& path() const { return path_; }
-  /// Throws InputError.
+  /// Returns the parsed model. Throws InputError if it could not be read.
   const ModelFile& file() const;
   /// Returns its own path, and those that it is known to import.
   std::vector<std::string> files() const;

@@ -79,7 +79,7 @@ lang::SystemOptions Session::system_options() const {
   return {engine_ == "auto" ? Auto : chosen, symmetry_ == "on", stuck_};
 }
 
-/// Where the files lie is no part of it.
+/// The paths of the files are no part of the identity.
 std::map<std::string, std::string> Session::identity_of(const reports::CheckReport& report) const {
   std::string text;
   for (const auto& source : report.sources) {

@@ -34,7 +34,7 @@ class Session {
   properties::CheckOptions check_options(const ModelFile& file, properties::CheckOptions own) const;
   lang::SystemOptions system_options() const;
   std::uint64_t loop_limit() const { return loop_limit_; }
-  /// Returns what makes the model of a report what it is, for checkpoints and ranks.
+  /// Returns the text and settings that identify the model of a report, for checkpoints and ranks.
   std::map<std::string, std::string> identity_of(const reports::CheckReport& report) const;
 
   bool has_time_limit() const { return time_limit_ != no_time_limit; }

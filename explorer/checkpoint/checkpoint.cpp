@@ -28,7 +28,7 @@ bool is_piece(const fs::path& path) {
   return path.filename().string().starts_with("weft-") && path.extension() == ".states";
 }
 
-/// In words that follow "the checkpoint". A setting that is not listed is off.
+/// Says how the identities differ, in words that follow "the checkpoint". A setting that is not listed is off.
 std::string difference(const Identity& saved, const Identity& wanted) {
   Identity all = saved;
   all.insert(wanted.begin(), wanted.end());
@@ -48,7 +48,7 @@ class LayerReader {
   LayerReader(const fs::path& folder, const std::vector<Piece>& pieces, const Communicator& comm, std::size_t width)
       : folder_(folder), pieces_(pieces), width_(width), ranks_(comm.size()), unopened_(comm.rank()) {}
 
-  /// More states of the layer, until it has none; then the next layer's may be asked for.
+  /// Returns more states of the layer, until it has none; then the next layer's may be asked for.
   MutableStates next(std::size_t layer) {
     if (layer >= readers_end_) readers_.clear();
     for (; unopened_ < pieces_.size() && pieces_[unopened_].first == layer; unopened_ += ranks_) {

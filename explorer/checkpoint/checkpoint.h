@@ -12,9 +12,9 @@
 
 namespace weft::explorer {
 
-/// Enough of a saved search to tell whether another is the same.
+/// A summary of a saved search, which is enough to tell whether another search is the same.
 struct SavedLevels {
-  std::vector<Word> fingerprints;  ///< as fingerprint_of_level() gives them
+  std::vector<Word> fingerprints;  ///< the fingerprint_of_level() of each level
   std::uint64_t transitions = 0;
   bool is_last_begun = false;  ///< some states of the last level were expanded, and their transitions count
 };
@@ -27,10 +27,10 @@ struct SavedLevels {
 class Checkpoint {
  public:
   /// Makes the folder if need be. Throws Refusal, and then changes nothing, if it cannot be written, is in use, or
-  /// holds a checkpoint that is damaged or has another identity. `digest` is saved with each cut from now on.
+  /// holds a checkpoint that is damaged or has another identity. `digest` is saved with each snapshot from now on.
   Checkpoint(std::filesystem::path folder, const Identity& identity, std::string digest, Communicator& comm);
 
-  /// Of the checkpoint on disk.
+  /// These describe the checkpoint that is on disk.
   const Snapshot& snapshot() const { return manifest_.snapshot; }
   const std::string& notes() const { return manifest_.notes; }
   const std::string& digest() const { return manifest_.digest; }
@@ -40,16 +40,16 @@ class Checkpoint {
   /// Throws Refusal.
   SavedLevels levels(const StateSpace& search, const Control& control) const;
 
-  /// Into a new search. False if that was stopped first. Throws Refusal.
+  /// Loads the saved states into a new search. Returns false if that was stopped first. Throws Refusal.
   bool restore(StateSpace& search);
-  /// The search to be saved is another from now on.
+  /// Begins to save another search, which reuses none of the saved levels.
   void start_again() { lasting_.clear(); }
 
-  /// Saves the search's cut, with what its observers know. If that fails it says why, and the last checkpoint stands.
+  /// Saves the search's snapshot and its observers' `notes`. If that fails it says why, and the last checkpoint stands.
   std::optional<std::string> save(const StateSpace& search, std::string notes);
 
  private:
-  /// The first thing that goes wrong on any rank.
+  /// Runs the action on every rank, and returns the error of the lowest rank that has one.
   std::optional<std::string> together(const std::function<void()>& action) const;
   void claim(const Identity& identity);
   Manifest read_manifest() const;
@@ -62,10 +62,10 @@ class Checkpoint {
   Communicator& comm_;
   std::optional<File> lock_;  ///< the folder, on rank 0
   Manifest manifest_;
-  std::vector<Manifest::Piece> lasting_;  ///< what the next checkpoint can take over
+  std::vector<Manifest::Piece> lasting_;  ///< the pieces that the next checkpoint can reuse
 };
 
-/// Of the set of states at that depth on all ranks, which must call it together.
+/// Returns the fingerprint of the set of states at that depth on all ranks, which must call it together.
 Word fingerprint_of_level(const StateSpace& search, std::size_t depth);
 
 }  // namespace weft::explorer

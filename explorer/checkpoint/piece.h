@@ -18,25 +18,25 @@ struct ZSTD_DCtx_s;
 
 namespace weft::explorer {
 
-/// XXH3 with 128 bits, in hexadecimal.
+/// Returns the 128-bit XXH3 hash of the bytes, in hexadecimal.
 std::string checksum_of(std::string_view bytes);
-/// Throws std::system_error.
+/// Returns the same hash of a file's content. Throws std::system_error.
 std::string checksum_of(const File& file);
 
-/// The sum of their hashes, so the same for a set of states in any order and any number of parts.
+/// Returns the sum of the states' hashes, which is the same for a set of states in any order and any number of parts.
 Word fingerprint_of(States states);
 
-/// Writes this rank's layers [first, end) of the search's cut, and returns the file's checksum once it is on the disk.
+/// Writes this rank's layers [first, end) of the search's snapshot, and returns the file's checksum once it is on disk.
 /// Throws std::system_error.
 std::string write_piece(const std::filesystem::path& path, const StateSpace& search, std::size_t first,
                         std::size_t end);
 
-/// All of it throws std::system_error.
+/// Reads the states of a file that write_piece() wrote. All its functions throw std::system_error.
 class PieceReader {
  public:
   PieceReader(const std::filesystem::path& path, std::size_t width);
 
-  /// More states of the layer at hand. After its last there are none for once, and then those of the next layer.
+  /// Returns more states of the current layer. At its end it returns none once, and then those of the next layer.
   MutableStates next(std::vector<Word>& buffer);
 
  private:

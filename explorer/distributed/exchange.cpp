@@ -7,7 +7,7 @@
 namespace weft::explorer {
 namespace {
 
-/// It ends every parcel.
+/// It ends every buffer that a rank sends.
 struct Trailer {
   Counts counts;
   RankStatus status;

@@ -13,10 +13,10 @@ namespace weft::explorer {
 /// Some states from another rank.
 struct Arrival {
   States states;
-  std::span<Word> answers;  ///< if it wants to know of each whether it lies in the next level
+  std::span<Word> answers;  ///< where to say of each state whether it lies in the next level, if that is asked
 };
 
-/// How a rank stands, or all of them together.
+/// The status of one rank, or of all ranks together.
 struct RankStatus {
   bool through = false;  ///< it will send no more states in this round
   bool waiting = false;  ///< it has states of the last level to expand
@@ -33,7 +33,7 @@ class Exchange {
 
   void post(std::span<Outbox* const> outboxes, RankStatus own);
   RankStatus collect();
-  /// What was collected, until the next time.
+  /// Returns the states that were collected, which are valid until the next collect().
   std::vector<Arrival> arrivals(bool to_answer);
   /// Sends the answers to the arrivals, and waits for each rank's answers to what was posted.
   std::vector<std::span<const Word>> exchange_answers();

@@ -13,7 +13,7 @@ namespace weft::explorer {
 /// the same way, since the store is faster on long runs of states.
 class Outbox {
  public:
-  /// Some milliseconds of work, which is long beside a network's latency.
+  /// The words that fill an outbox: some milliseconds of work, which is long beside a network's latency.
   static constexpr std::size_t full_words = std::size_t{1} << 17U;
 
   Outbox(const Communicator& comm, std::size_t width) : width_(width), boxes_(comm.size()) {}
@@ -25,9 +25,9 @@ class Outbox {
 
   // In a reduced search, a rank answers for each state that it is sent whether that lies in the next level.
 
-  /// For all that are added. `askers` has the parent that chose each state, or is empty if nobody wants to know.
+  /// Records the parent that chose each state; `askers` is empty if none needs an answer. Call it after every add().
   void list_askers(States states, std::span<const StubbornReducer::Parent> askers);
-  /// Takes its answers from the front of each rank's.
+  /// Takes this outbox's answers from the front of each rank's, and passes them to the reducer.
   void take_answers(std::span<std::span<const Word>> answers, StubbornReducer& reducer);
 
  private:
@@ -39,7 +39,7 @@ class Outbox {
 
   std::size_t width_;
   std::vector<Box> boxes_;
-  std::size_t held_ = 0;  ///< words
+  std::size_t held_ = 0;  ///< the number of words in all boxes
 };
 
 }  // namespace weft::explorer

@@ -11,27 +11,27 @@ namespace weft::explorer {
 
 /// Partial-order reduction of one thread's expansions, in two rounds.
 ///
-/// A step could be put off for ever along a cycle. So a state keeps all its successors unless a chosen one lies in the
-/// next level; that depends only on levels that are complete, and so not on the threads or ranks. A parent is open from
-/// its first round to its second, while that is found out.
+/// The cycle proviso: a step could be put off for ever along a cycle, so a state keeps all its successors unless a
+/// chosen one lies in the next level. That depends only on levels that are complete, so not on the threads or ranks.
+/// A parent is open from its first round to its second, while that is found out.
 class StubbornReducer {
  public:
-  /// Numbers the open parents.
+  /// A Parent is the number of an open parent.
   using Parent = std::uint32_t;
 
   explicit StubbornReducer(const Interference& interference) : sets_(interference) {}
 
-  /// The successors in the stubborn sets. Valid until the next round.
+  /// Returns the successors in the stubborn sets, which are valid until the next round.
   MutableStates first_round(States parents, const Expansion& expansion);
-  /// One for each of those.
+  /// Returns the parent of each successor that first_round() returned.
   std::span<const Parent> chosen_by() const { return chosen_by_; }
-  /// A successor that it chose lies in the next level.
+  /// Records that a successor which the parent chose lies in the next level, so the cycle proviso is met.
   void note_progress(Parent parent) { progressed_[parent] = 1; }
-  /// Closes all parents, and gives the successors that cannot be left out after all.
+  /// Closes all parents, and returns the successors that cannot be left out after all.
   MutableStates second_round();
 
   bool has_open_parents() const { return !progressed_.empty(); }
-  /// Is it time to close them, for the memory that they take?
+  /// Is it time to close the open parents, for the memory that their postponed successors take?
   bool is_full() const { return postponed_.size() >= std::size_t{1} << 18U; }
 
  private:

@@ -24,7 +24,7 @@ std::span<const std::uint8_t> StubbornSets::choose(StateView state, std::span<co
   Candidates best = 0;
   std::size_t fewest = steps.size();
   for (std::size_t seed = 0; seed < std::min<std::size_t>(movers_.size(), 64) && fewest > 1; ++seed) {
-    // Without a step in the set that prevents rest, a state at rest could be passed by. But steps that are all owed
+    // Without a step in the set that prevents rest, a state at rest could be passed by. But steps that are all fair
     // only lead from one such state to another.
     const bool prevents_rest = movers_[seed].prevents_rest;
     if (!prevents_rest && !interference_.rests_are_alike) continue;
@@ -77,7 +77,7 @@ void StubbornSets::find_movers(StateView state, std::span<const Successor> steps
   }
 }
 
-/// False if each candidate holds all the movers.
+/// Returns false if each candidate holds all the movers.
 bool StubbornSets::form_candidates() {
   for (bool grew = true; std::exchange(grew, false);) {
     for (const Mover& mover : movers_) {
@@ -106,7 +106,7 @@ void StubbornSets::look_ahead() {
   }
 }
 
-/// Of the candidates `among`, those in spite of which an action that is no mover may come to do something.
+/// Returns those candidates of `among` in spite of which an action that is no mover may come to do something.
 StubbornSets::Candidates StubbornSets::unblocked(std::uint32_t action, Candidates among) const {
   const Action& still_one = interference_.actions[action];
   for (const std::uint32_t condition : still_one.needs) among &= may_hold_[condition];

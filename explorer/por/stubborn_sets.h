@@ -56,11 +56,11 @@ class StubbornSets {
 
   const Interference& interference_;
   std::vector<Mover> movers_;
-  std::vector<std::uint32_t> mover_of_;  ///< by action, or `still`
-  std::vector<std::uint32_t> actions_;   ///< by successor
-  std::vector<std::uint8_t> holds_;      ///< by condition
-  std::vector<Candidates> may_hold_;     ///< by condition: in spite of which candidates
-  std::vector<Candidates> may_happen_;   ///< by action, but for the alarms
+  std::vector<std::uint32_t> mover_of_;  ///< for each action, its position in movers_, or `still`
+  std::vector<std::uint32_t> actions_;   ///< the action of each successor
+  std::vector<std::uint8_t> holds_;      ///< whether each condition holds
+  std::vector<Candidates> may_hold_;     ///< for each condition, the candidates in spite of which it may hold
+  std::vector<Candidates> may_happen_;   ///< the same for each action that is a step
   std::vector<std::uint8_t> chosen_;
 };
 

@@ -24,12 +24,12 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena() { budget_.refund(taken_ * entry_bytes()); }
 
-  /// Valid until the buffer or the compression changes.
+  /// Returns the states of a segment, which are valid until the buffer or the compression changes.
   States read(Segment segment, std::vector<Word>& buffer) const;
 
-  /// Unused ids below `bound`; none if there are too few, or less than `reserve` of the budget would be left.
+  /// Returns unused ids below `bound`; none if there are too few, or less than `reserve` of the budget would be left.
   Segment take(std::size_t count, StateId bound, std::size_t reserve);
-  /// One more than any id.
+  /// Returns one more than any id that was taken.
   StateId taken() const { return taken_; }
 
   Word* entries() const { return region_.as<Word>(); }
@@ -38,14 +38,14 @@ class Arena {
   const Collapse* collapse() const { return collapse_ ? &*collapse_ : nullptr; }
 
   CollapsePlan plan(std::span<const Segment> stored) const;
-  /// Throws std::bad_alloc, and then changes nothing.
+  /// Recodes the stored states by the plan. Throws std::bad_alloc, and then changes nothing.
   void compress(const CollapsePlan& plan, std::span<const Segment> stored);
-  /// Lets the Collapse take new values again. True if that changed the entries. Throws std::bad_alloc; the states can
-  /// then still be read.
+  /// Lets the Collapse take new values again, and returns whether that changed the entries. Throws std::bad_alloc; the
+  /// states can then still be read.
   bool make_room_for_values(std::span<const Segment> stored);
 
  private:
-  /// In pieces whose states fit in the cache.
+  /// Splits the segments into pieces whose states fit in the cache.
   std::vector<Segment> pieces(std::span<const Segment> stored) const;
   void recode(Collapse next, std::span<const Segment> stored);
 

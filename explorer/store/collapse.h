@@ -9,7 +9,7 @@
 
 namespace weft::explorer {
 
-/// Collapse compression. A state is cut into parts that each take few values, however many states there are. Its code
+/// Collapse compression. A state is split into parts that each take few values, however many states there are. Its code
 /// has the number of each part's value, so two states are equal exactly if their codes are.
 class Collapse {
  public:
@@ -21,18 +21,18 @@ class Collapse {
 
     std::size_t first_word() const { return first_bit / word_bits; }
     std::size_t words() const { return ((end_bit + word_bits - 1) / word_bits) - first_word(); }
-    /// Valid until the buffer changes.
+    /// Returns this part's value in each state. The values are valid until the buffer changes.
     States values(States states, std::vector<Word>& buffer) const;
   };
 
   /// The parts cover a state, in order. Throws std::bad_alloc.
   Collapse(std::span<const Part> parts, Budget& budget);
 
-  /// In words.
+  /// Returns the number of words in a code.
   std::size_t code_width() const { return code_width_; }
   std::size_t dictionary_bytes() const;
 
-  /// Stops at a state with a value for which there is no room, and returns how many have their codes.
+  /// Encodes states up to one with a value for which there is no room, and returns how many have their codes.
   /// Threads may do this at once.
   std::size_t encode(States states, Word* codes) const;
   void decode(States codes, Word* states) const;
@@ -44,14 +44,14 @@ class Collapse {
 
   /// Could a number be too large for its place in the code? Then nothing may be encoded.
   bool is_cramped() const;
-  /// With the same dictionaries, and codes that have room for all their numbers.
+  /// Returns a Collapse with the same dictionaries, and codes that have room for all their numbers.
   Collapse widened() const;
 
  private:
   struct Field {
     Part part;
-    std::shared_ptr<Dictionary> dictionary;  ///< unless it is verbatim
-    std::size_t word = 0;                    ///< in the code
+    std::shared_ptr<Dictionary> dictionary;  ///< null if the part is verbatim
+    std::size_t word = 0;                    ///< the position of its word in the code
     std::size_t shift = 0;
     std::size_t bits = 0;
   };

@@ -20,10 +20,10 @@ constexpr double bits_to_grow = 2;
 
 class Planner {
  public:
-  /// Of a part, for each state.
+  /// What a part costs for each state.
   struct Cost {
-    double bits = 0;   ///< of its number
-    double bytes = 0;  ///< of its dictionary, or of its value if it is verbatim
+    double bits = 0;   ///< the bits of its number
+    double bytes = 0;  ///< the bytes of its dictionary, or of its value if it is verbatim
     bool verbatim = false;
   };
 
@@ -60,7 +60,7 @@ class Planner {
   }
 
  private:
-  /// By linear counting: from the share of a bitmap that their hashes miss.
+  /// Estimates the number of values by linear counting: from the share of a bitmap that their hashes miss.
   double count_values(Part part) {
     std::vector<Word> bitmap((count_ / word_bits) + 64);
     const std::size_t bits = bitmap.size() * word_bits;

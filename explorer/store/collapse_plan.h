@@ -10,13 +10,13 @@ namespace weft::explorer {
 
 struct CollapsePlan {
   std::vector<Collapse::Part> parts;
-  double bytes = 0;  ///< for each state: its code, and its share of the dictionaries
+  double bytes = 0;  ///< the bytes for each state: its code, and its share of the dictionaries
 };
 
-/// Passes the same states to its argument whenever it is called.
+/// A Sample passes the same states to its argument whenever it is called.
 using Sample = std::function<void(const std::function<void(States)>&)>;
 
-/// The cheapest cut that a greedy search finds for the `count` states of the sample.
+/// Returns the cheapest split into parts that a greedy search finds for the `count` states of the sample.
 CollapsePlan plan_collapse(const Sample& sample, std::size_t count, std::size_t width);
 
 }  // namespace weft::explorer

@@ -20,25 +20,25 @@ class Dictionary {
   static constexpr Number none = std::numeric_limits<Number>::max();
   static constexpr std::size_t max_capacity = std::size_t{1} << 31U;
 
-  /// Throws std::bad_alloc.
+  /// Makes room for `capacity` values of `width` words. Throws std::bad_alloc.
   Dictionary(std::size_t width, std::size_t capacity, Budget& budget);
 
   static std::size_t bytes_for(std::size_t width, std::size_t capacity) {
     return capacity * ((width * sizeof(Word)) + (2 * sizeof(Number)));
   }
 
-  /// Adds those that are new. Stops at one for which there is no room, and returns how many have their numbers.
+  /// Numbers the values, and adds the new ones. Stops at one that has no room, and returns how many have their numbers.
   std::size_t number(States values, std::span<Number> numbers);
-  /// `none` for those that it does not have.
+  /// Writes the number of each value, or `none` for one that it does not have.
   void find(States values, std::span<Number> numbers) const;
 
-  /// Only of a number that this thread was given, or while nobody adds.
+  /// Returns the value of a number. This thread must have been given the number, or else no thread may be adding.
   const Word* value(Number number) const {
     assert(number < capacity_);
     return values_.as<Word>() + (number * width_);
   }
 
-  // Not while a thread adds.
+  // These may not be called while a thread adds.
   std::size_t size() const { return size_; }
   std::size_t capacity() const { return capacity_; }
   std::size_t bytes() const { return bytes_for(width_, capacity_); }
@@ -56,7 +56,7 @@ class Dictionary {
   std::size_t capacity_;
   Budget& budget_;
   Region values_;
-  Region slots_;  ///< twice the capacity; a number plus one, or zero
+  Region slots_;  ///< twice as many slots as the capacity; each has a number plus one, or zero
   alignas(64) std::mutex mutex_;
   std::size_t size_ = 0;
 };

@@ -16,7 +16,7 @@ constexpr StateId position_mask = (StateId{1} << position_bits) - 1;
 
 constexpr std::size_t block_words = std::size_t{1} << 15U;
 constexpr std::size_t most_tray_words = std::size_t{1} << 17U;
-/// Each has two files, and a process may usually open 1,024.
+/// Each partition has two files, and a process may usually open 1,024.
 constexpr std::size_t most_partitions = 256;
 
 using Numbers = std::array<Dictionary::Number, 256>;
@@ -36,7 +36,7 @@ DiskStore::DiskStore(std::filesystem::path folder, std::size_t width, const Stor
 
 void DiskStore::open(std::span<const Segment> stored, std::size_t threads, Budget& budget) {
   assert(partitions_.empty() && threads > 0);
-  // A quarter of the memory is for the trays, half for the sieves, and the rest for the search's own lists.
+  // A quarter of the memory is for the write buffers, half for the filters, and the rest for the search's own lists.
   const std::size_t tray_states = budget.left() / 4 / threads / (width_ * sizeof(Word));
   const std::size_t count = std::min({most_partitions, 64 * threads, (tray_states / 16) + 1});
   buffer_capacity_ = std::min(tray_states / count, (most_tray_words / width_) + 1);
@@ -109,7 +109,7 @@ void DiskStore::drop_duplicates(std::size_t partition, const std::function<void(
   std::size_t left = files.waiting.size;
   for (const std::vector<WriteBuffer>& trays : write_buffers_) left += trays[partition].size;
 
-  // If the candidates do not all fit in the sieve, each filling takes a pass of its own.
+  // If the candidates do not all fit in the filter, each filling takes a pass of its own.
   const std::size_t most = std::min(filter_bytes_ / Dictionary::bytes_for(width_, 1), Dictionary::max_capacity);
   Budget budget(filter_bytes_);
   std::optional<Dictionary> filter;

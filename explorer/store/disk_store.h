@@ -15,21 +15,21 @@
 
 namespace weft::explorer {
 
-/// The set of states seen, once it has outgrown memory. Duplicates are found late and in bulk: successors wait as
-/// candidates in the partition that their hash names, and each partition is then sifted in one pass over its file.
+/// The visited set, once it has outgrown memory. It uses delayed duplicate detection: successors wait as candidates in
+/// the partition that their hash names, and each partition is then checked against its file in one pass.
 ///
-/// All of it throws std::system_error if the disk fails.
+/// All its functions throw std::system_error if the disk fails.
 class DiskStore {
  public:
   /// Copies the states of the store, which keep their ids and can then be read from here.
   DiskStore(std::filesystem::path folder, std::size_t width, const Store& store, std::span<const Segment> stored);
 
-  /// Before the rest is used, and once the store has given its memory back. Throws std::bad_alloc.
+  /// Makes the partitions. Call it before offer(), once the Store has given its memory back. Throws std::bad_alloc.
   void open(std::span<const Segment> stored, std::size_t threads, Budget& budget);
 
   States read(Segment segment, std::vector<Word>& buffer) const;
 
-  /// Threads may offer at once, or sift different partitions at once.
+  /// Adds candidates. Threads may offer at once, or drop the duplicates of different partitions at once.
   void offer(std::size_t thread, States candidates);
   std::size_t partitions() const { return partitions_.size(); }
   /// Stores the candidates that are new, and passes them on with the id of the first.
@@ -38,7 +38,7 @@ class DiskStore {
   void trust_candidates(bool trust) { trusts_ = trust; }
 
  private:
-  /// States, one after another.
+  /// A scratch file of states, one after another.
   struct StateFile {
     explicit StateFile(const std::filesystem::path& folder) : file(folder, File::Mode::Scratch) {}
     File file;
@@ -50,7 +50,7 @@ class DiskStore {
         : first(first_id), visited(folder), waiting(folder) {}
     StateId first;
     StateFile visited;
-    StateFile waiting;  ///< the candidates that did not fit in the trays
+    StateFile waiting;  ///< the candidates that did not fit in the write buffers
   };
 
   /// One thread's candidates for one partition.
@@ -61,7 +61,7 @@ class DiskStore {
 
   States read(const StateFile& stored_states, Segment positions, std::vector<Word>& buffer) const;
   void scan(const StateFile& stored_states, const std::function<void(States)>& action) const;
-  /// Returns the position of the first.
+  /// Appends the states, and returns the position of the first.
   std::uint64_t append(StateFile& stored_states, States states) const;
   void distribute(std::size_t thread, States states, StateFile Partition::* overflow);
   void keep_unseen(const Dictionary& filter, Partition& partition, const std::function<void(States, StateId)>& stored);
@@ -69,13 +69,13 @@ class DiskStore {
 
   std::filesystem::path folder_;
   std::size_t width_;
-  std::size_t block_;  ///< the states read at once
-  StateFile image_;    ///< of the store; gaps in the ids are holes in the file
+  std::size_t block_;  ///< the number of states read at once
+  StateFile image_;    ///< the copy of the Store; gaps in the ids are holes in the file
   std::deque<Partition> partitions_;
   Region buffer_words_;
   std::size_t buffer_capacity_ = 0;
-  std::vector<std::vector<WriteBuffer>> write_buffers_;  ///< by thread and partition
-  std::size_t filter_bytes_ = 0;                         ///< for each thread, out of the budget
+  std::vector<std::vector<WriteBuffer>> write_buffers_;  ///< a buffer for each thread and partition
+  std::size_t filter_bytes_ = 0;                         ///< the bytes of each thread's filter, out of the budget
   bool trusts_ = false;
 };
 

@@ -23,16 +23,16 @@ class File {
   ~File();
 
   std::uint64_t size() const;
-  /// All of `bytes`.
+  /// Fills all of `bytes` from the file, starting at `offset`.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
   void write(std::uint64_t offset, std::span<const std::byte> bytes) const;
   void resize(std::uint64_t bytes) const;
-  /// Returns once it would outlast a power cut.
+  /// Returns once what was written would outlast a power failure.
   void sync() const;
-  /// For as long as it is open. False if another process has the lock.
+  /// Locks the file for as long as it is open. Returns false if another process has the lock.
   bool try_lock() const;
 
-  /// What files here could still take of the machine's memory: nothing, unless they are kept there.
+  /// Returns the bytes of memory that files here could still take: zero, unless the file system is a tmpfs.
   std::size_t claim_on_memory() const;
 
  private:
@@ -42,7 +42,7 @@ class File {
   int descriptor_ = -1;
 };
 
-/// With those above it, unless it is there. Throws std::system_error if no file can be made in it.
+/// Makes the folder and its parents, unless they exist. Throws std::system_error if no file can be made in it.
 void make_folder(const std::filesystem::path& folder);
 
 }  // namespace weft::explorer

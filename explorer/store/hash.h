@@ -8,7 +8,7 @@
 
 namespace weft::explorer {
 
-/// Nothing that is saved or reported depends on one.
+/// The hash of a state. Nothing that is saved or reported depends on one.
 using Hash = std::uint64_t;
 __extension__ using Product = unsigned __int128;
 
@@ -33,7 +33,7 @@ Hash hash_of(const Word* words, Width width, Salt salt = Salt::Table) {
   return fold(sum, static_cast<std::uint64_t>(salt));
 }
 
-/// A number below `bound`, from the high bits of the hash.
+/// Returns a number below `bound`, from the high bits of the hash.
 inline std::size_t scaled(Hash hash, std::size_t bound) {
   return static_cast<std::size_t>(static_cast<Product>(hash) * bound >> 64U);
 }

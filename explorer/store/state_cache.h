@@ -15,7 +15,7 @@ class StateCache {
  public:
   explicit StateCache(std::size_t width) : width_(width) {}
 
-  /// Moves to the front those that it does not have, and returns them. All of those must go on to be stored.
+  /// Moves the states that it does not have to the front, and returns them. All of those must go on to be stored.
   MutableStates drop_known(MutableStates states);
 
  private:

@@ -16,7 +16,7 @@ class StateNumbering {
  public:
   explicit StateNumbering(std::size_t width) : width_(width) {}
 
-  /// Its number, and whether it is new.
+  /// Adds a state, and returns its number and whether it is new.
   std::pair<std::size_t, bool> add(lts::StateView state) {
     const auto [entry, is_new] =
         numbers_.try_emplace({reinterpret_cast<const char*>(state.data()), state.size_bytes()}, size());
@@ -25,9 +25,9 @@ class StateNumbering {
   }
 
   std::size_t size() const { return numbers_.size(); }
-  /// Roughly.
+  /// Returns an estimate of the memory that it takes.
   std::size_t bytes() const { return size() * ((2 * width_ * sizeof(lts::Word)) + 96); }
-  /// Valid until the next add().
+  /// Returns all states by number, which are valid until the next add().
   lts::States states() const { return {words_.data(), size(), width_}; }
 
  private:

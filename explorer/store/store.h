@@ -11,8 +11,8 @@
 
 namespace weft::explorer {
 
-/// The exact set of states seen. They lie in an Arena, in the order found, and keep their ids. A lock-free Table with
-/// one slot for each state finds them; full states, or their full codes, are compared.
+/// The exact visited set in memory. States lie in an Arena, in the order found, and keep their ids. A lock-free Table
+/// with one slot for each state finds them; full states, or their full codes, are compared.
 ///
 /// A thread takes ids a chunk at a time. Chunks are handed out only while the table has room for all that they could
 /// hold, so an insertion never meets a full table.
@@ -21,10 +21,10 @@ class Store {
   /// Throws std::bad_alloc if the budget cannot be reserved.
   Store(std::size_t width, Budget& budget, Compression compression = Compression::Auto);
 
-  /// Valid until the buffer changes or the store grows.
+  /// Returns the states of a segment, which are valid until the buffer changes or the store grows.
   States read(Segment segment, std::vector<Word>& buffer) const { return arena_.read(segment, buffer); }
 
-  /// Unused ids for one thread; none if the store must grow first.
+  /// Returns unused ids for one thread, or none if the store must grow first.
   Segment take_chunk();
 
   /// Adds the states that are new, taking their ids from the front of `chunk`, and writes every state's id to `ids`.
@@ -33,18 +33,18 @@ class Store {
   std::size_t insert(States states, Segment& chunk, std::span<StateId> ids);
 
   /// Makes room, by a larger table or by compression. `stored` must list every state, and nobody may use the store
-  /// meanwhile. False if the budget allows no more; the store is then sealed.
+  /// meanwhile. Returns false if the budget allows no more; the store is then sealed.
   bool grow(std::vector<Segment> stored);
 
   /// Will it have to grow soon?
   bool is_crowded() const;
-  /// If it is nearly crowded, it has no more chunks until it has grown.
+  /// Makes a store that is nearly crowded give no more chunks until it has grown.
   void grow_early();
 
   /// Frees the table; the states can still be read.
   void seal();
 
-  /// One more than any id.
+  /// Returns one more than any id.
   StateId id_bound() const { return arena_.taken(); }
   bool is_compressed() const { return arena_.collapse() != nullptr; }
 
@@ -72,11 +72,11 @@ class Store {
   std::size_t chunk_size_;
   Compression compression_;
   Budget& budget_;
-  std::size_t reserve_;  ///< of the budget, for the search's own lists
+  std::size_t reserve_;  ///< the part of the budget that is left for the search's own lists
   Arena arena_;
   Region table_;
   Shape shape_;
-  StateId next_review_ = 0;  ///< of the compression
+  StateId next_review_ = 0;  ///< the number of ids at which compression is next considered
   StateId wanted_ids_ = 0;
 };
 

@@ -32,9 +32,9 @@ class Table {
     assert(!slots.empty() && slots.size() % table_granule == 0);
   }
 
-  /// Memory latency and mispredicted branches are the limits. So states go through in blocks: while one block's slots
-  /// are fetched, the block before has the stored states fetched that its slots name, and the one before that finds
-  /// both in the cache. Only what is then still unknown meets a branch.
+  /// Inserts as Store::insert() does. Memory latency and mispredicted branches are the limits, so states go in blocks:
+  /// while one block's slots are fetched, the block before has the stored states fetched that its slots name, and the
+  /// one before that finds both in the cache. Only what is then still unknown meets a branch.
   [[gnu::always_inline]] std::size_t insert(States states, Segment& chunk, StateId* ids) const {
     constexpr std::size_t block = 32;
     constexpr std::size_t ring = 4 * block;
@@ -121,7 +121,7 @@ class Table {
     return found;
   }
 
-  /// A bit for each slot of the group that is free, or has `tag` in the bits of `mask`.
+  /// Returns a bit for each slot of the group that is free, or has `tag` in the bits of `mask`.
   ///
   /// Other threads may fill slots meanwhile. That is harmless: a slot that is ruled out stays so, and any other is
   /// loaded again, atomically, before it is believed.
@@ -140,7 +140,7 @@ class Table {
     return static_cast<unsigned>(both | (both >> 32U));
   }
 
-  /// The first of the candidates from slot `at` on.
+  /// Returns the first of the candidates from slot `at` on.
   std::size_t next_like(std::size_t at, Slot tag, Slot mask) const {
     for (;; at = (at | (group_slots - 1)) + 1) {
       if (at == groups_ * group_slots) at = 0;
@@ -149,7 +149,7 @@ class Table {
     }
   }
 
-  /// The id plus one in the first slot of the home group whose tag fits; zero if there is none. A full group with none
+  /// Returns the id plus one in the first slot of the home group whose tag fits, or zero. A full group without one
   /// gives its last slot, and the comparison then fails.
   Slot likely_match(Key key) const {
     return load(key.home + std::countr_zero(candidates(key.home, key.tag, ~id_mask_) | (1U << (group_slots - 1)))) &

@@ -24,7 +24,7 @@ class VisitedSet {
   /// Returns states that are valid until the buffer changes or room is made.
   States read(Segment segment, std::vector<Word>& buffer) const;
 
-  /// Exactly one of these is not null.
+  /// Exactly one of these two returns a pointer that is not null.
   Store* store() { return store_ ? &*store_ : nullptr; }
   DiskStore* disk() { return disk_ ? &*disk_ : nullptr; }
 

@@ -7,7 +7,7 @@
 
 namespace weft::lang {
 
-/// Each node and thread, as far as the state itself tells: none is Blocked.
+/// Returns the status of each node and thread, as far as the state itself tells: none is Blocked.
 std::vector<lts::ActorStatus> actor_statuses(const ir::Model& model, lts::StateView state);
 
 }  // namespace weft::lang

@@ -8,7 +8,7 @@
 
 namespace weft::lang {
 
-/// What is left of a value without its ghost fields, in a form that is equal if that is.
+/// Returns a value without its ghost fields, in a form that is equal for values that differ only in those.
 std::vector<ir::Word> without_ghosts(const ir::Type& type, ir::ConstAddress at);
 
 /// Tells which kind of variable differs between two states. Ghosts have no say in rest or fairness, and what is private
@@ -18,11 +18,11 @@ class ChangeClassifier {
   explicit ChangeClassifier(const ir::Type& state);
 
   bool has_ghosts() const { return has_ghosts_; }
-  /// The most public role that differs, or Ghost if none does. Multisets must be sorted.
+  /// Returns the most public role that differs, or Ghost if none does. Multisets must be sorted.
   ir::Role classify(lts::StateView from, lts::StateView to) const;
   bool differ_privately(lts::StateView from, lts::StateView to) const;
 
-  /// The bits in which any difference is a change of a plain variable. Most such changes show there.
+  /// Returns the bits in which any difference is a change of a plain variable. Most such changes show there.
   const lts::State& plain_bits() const { return plain_bits_; }
   const lts::State& private_bits() const { return private_bits_; }
 

@@ -9,8 +9,8 @@
 namespace weft::lang {
 namespace {
 
-/// Three quarters of what compiling the quick tier takes, and a third for the other. A search that outlasts it has
-/// usually far to go.
+/// Returns how long to run before compiling a tier: three quarters of what compiling the quick one takes, and a third
+/// for the other. A search that outlasts it has usually far to go.
 Engine::Clock::duration patience(const ir::Model& model, jit::Tier tier) {
   using std::chrono::microseconds;
   if (tier == jit::Tier::Quick) return microseconds(2000 + (17 * jit::CostModel(model, jit::CostModel::quick).total()));

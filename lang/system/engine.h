@@ -31,7 +31,7 @@ class Engine {
   const ir::Rule& unit(std::size_t index) const { return *units_[index]; }
   std::size_t units() const { return units_.size(); }
 
-  /// For each property.
+  /// Returns a flag for each property, which is set if steps that refute it are not reported.
   std::vector<std::uint8_t>& waived() { return waived_; }
   const std::vector<std::uint8_t>& waived() const { return waived_; }
 
@@ -41,7 +41,7 @@ class Engine {
   bool may_improve() const { return !busy_.load(std::memory_order_relaxed); }
   /// Notes time spent in the model's code. Compiles the next tier if that is due and no other thread is at it.
   void charge(Clock::duration time);
-  /// Null while the model is interpreted.
+  /// Returns the latest native code, or null while the model is interpreted.
   const jit::NativeCode* native() const { return native_.load(std::memory_order_acquire); }
 
  private:
@@ -51,9 +51,9 @@ class Engine {
   analysis::LoopOrderChecks order_checks_;
   std::vector<const ir::Rule*> units_;
   std::vector<std::uint8_t> waived_;
-  std::atomic<Clock::rep> patience_ = 0;  ///< what is left of it, for the form in use
-  std::atomic<bool> busy_;                ///< compiling, or for good
-  /// Other threads may still be in an earlier tier.
+  std::atomic<Clock::rep> patience_ = 0;  ///< the time left until the next tier is compiled
+  std::atomic<bool> busy_;                ///< a thread is compiling, or no further tier will be compiled
+  /// All tiers are kept, since other threads may still be in an earlier one.
   std::vector<std::unique_ptr<const jit::NativeCode>> tiers_;
   std::atomic<const jit::NativeCode*> native_ = nullptr;
 };
@@ -67,9 +67,9 @@ class FiringBuffer : public ir::Firings {
   FiringBuffer(const FiringBuffer&) = delete;
   FiringBuffer& operator=(const FiringBuffer&) = delete;
 
-  /// A buffer that was made for rules can serve tests too.
+  /// Sets the buffer up for rules or for tests. One that was made for rules can serve tests too.
   void prepare_for(const Engine& engine, Use use);
-  /// Keeps the marks in `met`.
+  /// Empties the buffer, but keeps the marks in `met`.
   void clear() {
     size = fired = watches = 0;
     faults_.clear();
@@ -94,7 +94,7 @@ class Runner {
   explicit Runner(Engine& engine)
       : engine_(engine), interpreter_(engine.model(), engine.order_checks()), batch_(engine.model().width()) {}
 
-  /// At most jit::Batch::capacity states, which must not change while units run on them.
+  /// Loads at most jit::Batch::capacity states, which must not change while units run on them.
   void load(lts::States batch);
   /// Adds to `out` what one of Model::units() does to the states at positions [first, end) of the batch.
   void run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out);

@@ -23,7 +23,7 @@ class ModelSystem final : public explorer::System,
                           private explorer::SymmetryCheck,
                           private explorer::Assumptions {
  public:
-  /// The model must outlive it.
+  /// The model must outlive the system.
   ModelSystem(const ir::Model& model, SystemOptions options);
 
   std::size_t width() const override { return model_.width(); }

@@ -10,7 +10,7 @@
 
 namespace weft::lang {
 
-/// Numbers the debts that ir::Fairness defines, as they are asked for.
+/// Numbers the fairness constraints that ir::Fairness defines, as they are asked for.
 class Obligations {
  public:
   explorer::Obligation of(lts::StateView from, lts::StepId step, const ir::Model& model,
@@ -21,16 +21,16 @@ class Obligations {
   struct Constraint {
     bool known = false;
     explorer::Obligation obligation;
-    const ir::Type* message = nullptr;  ///< if its value, at `offset`, tells the debts of one creditor apart
+    const ir::Type* message = nullptr;  ///< the message's type, if its value at `offset` tells constraints apart
     ir::Bits offset = 0;
-    bool has_ghosts = false;  ///< in the message; they tell nothing apart
+    bool has_ghosts = false;  ///< the message has ghost fields, which tell nothing apart
   };
 
   Constraint look_up(std::uint32_t step, const ir::Model& model, interpreter::Interpreter& interpreter,
                      ir::Firings& effects);
   std::uint32_t number();
 
-  std::vector<Constraint> debts_;  ///< by step
+  std::vector<Constraint> debts_;  ///< the constraint of each step
   std::vector<ir::Word> key_;
   std::map<std::vector<ir::Word>, std::uint32_t> numbers_;
 };

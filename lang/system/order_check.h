@@ -28,22 +28,22 @@ class OrderCheck {
 
   OrderCheck(Engine& engine, SymmetryInUse& in_use);
 
-  /// Refutes the reduction if the order shows for one of Model::units() in any of the states.
+  /// Refutes the symmetry if the order shows for one of Model::units() in any of the states.
   void check(std::size_t unit, lts::States batch);
   /// Trips that commute fail in any order if they do in one, but the first to fail hides what the others would refute;
   /// and a search that runs all its trips fails where some orders go on.
-  /// This refutes the reduction if that shows in the state, in any loop of the unit.
+  /// This refutes the symmetry if that shows in the state, in any loop of the unit.
   void check_failure(std::size_t unit, lts::StateView state);
 
  private:
   /// All that a search can tell of what a unit does in one state.
   struct Outcome {
     std::uint64_t fired = 0;
-    /// Whether in the guard, of what, and for check_failure() of which kind.
+    /// Each fault is: whether it is in the guard, its property, and for check_failure() its kind.
     std::set<std::tuple<bool, std::optional<lts::PropertyId>, ir::Flaw>> faults;
     std::vector<std::uint8_t> marks;
     std::vector<ir::Word> results;  ///< the canonical successors, sorted, or the instances of a property
-    std::set<ir::Role> changes;     ///< that the successors make, which decide on rest
+    std::set<ir::Role> changes;     ///< the roles that the successors change, which decide on rest
 
     bool operator==(const Outcome&) const = default;
   };
@@ -60,7 +60,7 @@ class OrderCheck {
   const Engine& engine_;
   SymmetryInUse& in_use_;
   Runner runner_;
-  Engine plain_engine_;  ///< whose searches stop at their first find, as the model says
+  Engine plain_engine_;  ///< an engine whose searches stop at their first find, as the model says
   Runner plain_runner_;
   symmetry::Canonicalizer canonicalizer_;
   symmetry::MultisetSorter multisets_;
@@ -69,7 +69,7 @@ class OrderCheck {
   Outcome expected_;
   Outcome actual_;
   std::vector<lts::StateView> successors_;
-  std::uint64_t watches_ = 0;  ///< of all runs for the state under check
+  std::uint64_t watches_ = 0;  ///< the watched loops of all runs for the state under check
   bool is_of_failure_ = false;
 };
 

@@ -25,13 +25,13 @@ class ModelReplayer final : public explorer::Replayer, private ModelStepper {
   std::vector<lts::RuleDescription> describe_rules() override;
   std::vector<lts::VariableDescription> describe_variables() override { return variables_of(*model().state); }
 
-  /// The exhaustive loops in which anything fails in `state`.
+  /// Returns the variables of the exhaustive loops in which anything fails in `state`.
   std::vector<const ir::Variable*> failing_searches(lts::StateView state);
 
  private:
   using RunRecord = interpreter::Interpreter::RunRecord;
 
-  /// The run of the step with this fault, which is its only failure.
+  /// Returns the run of the step with this fault, which is its only failure.
   RunRecord failing_run(lts::StateView from, const lts::Fault& fault);
   std::optional<RunRecord> failure_of(const ir::Rule& test, std::uint32_t instance, lts::StateView state);
   std::optional<RunRecord> first_failure_of(const ir::Rule& test, lts::StateView state);

@@ -15,7 +15,7 @@ class SpinCache {
  public:
   explicit SpinCache(const ir::Model& model) : model_(model) {}
 
-  /// Threads are numbered as they are added.
+  /// Adds a thread, whose own state lies at `offset`. Threads are numbered as they are added.
   void add_thread(ir::Bits offset, const ir::Type& own_state);
 
   void note_mover(std::size_t thread, lts::StateView state);
@@ -26,7 +26,7 @@ class SpinCache {
   std::span<ir::Word> entry_for(std::size_t thread, lts::StateView state);
 
   const ir::Model& model_;
-  std::vector<lts::State> masks_;  ///< for each thread, all but the others' own states
+  std::vector<lts::State> masks_;  ///< for each thread, a mask of all but the other threads' own states
   std::vector<ir::Word> key_;
   std::vector<ir::Word> entries_;
 };

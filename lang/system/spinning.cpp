@@ -60,7 +60,7 @@ void SpinCheck::begin(Walk& walk, lts::StateView state) {
   if (walk.size > 0) walk.words.assign(state.begin(), state.end());
 }
 
-/// In turns, so that a long walk does not hold up a short one that would settle the question.
+/// Runs the walks in turns, so that a long one does not hold up a short one that would settle the question.
 SpinCheck::Answer SpinCheck::finish(std::span<Walk> walks) {
   for (std::size_t turns = 0; turns < ir::Spinning::most_states; ++turns) {
     for (Walk& walk : walks) {
@@ -119,7 +119,7 @@ bool SpinCheck::take_steps(Walk& walk, std::size_t rule) {
   return true;
 }
 
-/// The size of the walk, if the state is new to it.
+/// Returns the state's position in the walk, or the size of the walk if the state is new to it.
 std::size_t SpinCheck::number_in(const Walk& walk, lts::StateView state) const {
   for (std::size_t i = 0; i < walk.size; ++i) {
     const lts::StateView other = states_of(walk)[i];
@@ -129,7 +129,7 @@ std::size_t SpinCheck::number_in(const Walk& walk, lts::StateView state) const {
   return walk.size;
 }
 
-/// If not, the threads are on their way to a rest, and not yet there.
+/// Can the walk always return to its start? If not, the threads are on their way to a rest, and not yet there.
 bool SpinCheck::comes_back(const Walk& walk) const {
   // A stop that a ghost has picked may never come again, and is as much at rest as the next that none picks.
   const std::span<const Thread> movers = walk.thread == nullptr ? std::span(threads_) : std::span(walk.thread, 1);

@@ -13,7 +13,7 @@
 
 namespace weft::lang {
 
-/// Decides whether a state is at rest although its threads move. It is if owed steps can only lead round loops that
+/// Decides whether a state is at rest although its threads move. It is if fair steps can only lead round loops that
 /// come back to it, and change nothing on their way but ghosts and what is private to threads. For one thread.
 class SpinCheck {
  public:
@@ -21,9 +21,9 @@ class SpinCheck {
 
   SpinCheck(Engine& engine, const ChangeClassifier& changes);
 
-  /// The only owed steps that change more of `state` than ghosts must be of rules that may spin.
+  /// Examines a state. The only fair steps that change more of it than ghosts must be of rules that may spin.
   Answer examine(lts::StateView state);
-  /// Quick, and for any state; but false says nothing.
+  /// Does the cache show that a thread is not spinning? This is quick, and takes any state; but false says nothing.
   bool is_known_to_move(lts::StateView state) { return cache_.has_mover(state); }
 
  private:
@@ -38,7 +38,7 @@ class SpinCheck {
 
   /// A breadth-first search from the state under examination, in which ghosts tell no states apart unless they steer.
   struct Walk {
-    const Thread* thread = nullptr;  ///< the only one that moves; if null, all owed steps are taken
+    const Thread* thread = nullptr;  ///< the only thread that moves; if null, all fair steps are taken
     std::vector<ir::Word> words;
     std::vector<std::pair<std::size_t, std::size_t>> arcs;
     std::size_t size = 0;
@@ -49,9 +49,9 @@ class SpinCheck {
 
   lts::States states_of(const Walk& walk) const { return {walk.words.data(), walk.size, model_.width()}; }
   void begin(Walk& walk, lts::StateView state);
-  /// Rests stands for a walk that is through.
+  /// Runs the walks to their end. It returns Rests if all are complete and found only spinning.
   Answer finish(std::span<Walk> walks);
-  /// These are false if a step is found that is no spinning.
+  /// These return false if they find a step that is no spinning.
   bool expand_next(Walk& walk);
   bool take_steps(Walk& walk, std::size_t rule);
   std::size_t number_in(const Walk& walk, lts::StateView state) const;
@@ -64,7 +64,7 @@ class SpinCheck {
   symmetry::MultisetSorter multisets_;
   FiringBuffer firings_;
   std::vector<Thread> threads_;
-  std::vector<Walk> alone_;  ///< for each thread
+  std::vector<Walk> alone_;  ///< a walk for each thread
   Walk together_;
   lts::State from_;
   SpinCache cache_;

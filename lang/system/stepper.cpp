@@ -172,7 +172,7 @@ void ModelStepper::note_motion(States parents) {
   }
 }
 
-/// In three rounds, each for the few states that the cheaper ones before it have not shown to move.
+/// Works in three rounds, each for the few states that the cheaper ones before it have not shown to move.
 void ModelStepper::note_changes(States parents) {
   const ChangeClassifier& changes = table_.changes;
   const auto note_if = [&](const auto& counts) {
@@ -222,7 +222,7 @@ void ModelStepper::note_idling() {
   }
 }
 
-/// A step to such a state still counts, and is still progress.
+/// A step to a state that an assumption rules out still counts, and is still progress.
 void ModelStepper::drop_assumed_away() {
   for (std::size_t assumption = 0; assumption < model().assumptions.size(); ++assumption) {
     dropped_.assign(steps_.size, 0);

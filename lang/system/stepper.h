@@ -22,14 +22,14 @@ struct StepTable {
   explicit StepTable(const ir::Model& model);
 
   std::size_t batch_size = 1;
-  std::size_t capacity = 0;       ///< for the firings of one batch
-  std::size_t test_capacity = 0;  ///< for the hits of one batch
+  std::size_t capacity = 0;       ///< the room for the firings of one batch
+  std::size_t test_capacity = 0;  ///< the room for the hits of one batch
   bool has_priorities = false;
   bool idling_is_progress = false;       ///< a firing that changes nothing keeps a state from being a deadlock
   bool tells_failures_apart = false;     ///< each way in which a step fails has a verdict of its own
-  std::vector<std::size_t> by_priority;  ///< the rules
+  std::vector<std::size_t> by_priority;  ///< the positions of the rules, sorted by priority
   std::vector<explorer::Motion> motion;  ///< for each step, what it says of a state that it changes
-  std::vector<std::uint8_t> may_spin;    ///< for each step
+  std::vector<std::uint8_t> may_spin;    ///< for each step, whether its rule may spin
   ChangeClassifier changes;
   bool every_change_counts = true;  ///< there are no ghosts, and nothing may spin
 };

@@ -19,13 +19,13 @@ class SymmetryInUse {
   const analysis::Symmetry& symmetry() const { return symmetry_; }
   const symmetry::Cells& cells() const { return cells_; }
 
-  /// Of several refutations the first in the file is kept, whichever thread was faster.
+  /// Records a refutation. Of several, the first in the file is kept, whichever thread was faster.
   void refute(const ir::Asymmetry& asymmetry) {
     const auto rank = [](const ir::Asymmetry& a) { return std::tie(a.span.begin, a.scalarset->serial, a.reason); };
     const std::scoped_lock lock(mutex_);
     if (!refutation_ || rank(asymmetry) < rank(*refutation_)) refutation_ = asymmetry;
   }
-  /// Not while a search runs.
+  /// Returns the refutation, if there is one. It may not be called while a search runs.
   const std::optional<ir::Asymmetry>& refutation() const { return refutation_; }
 
  private:

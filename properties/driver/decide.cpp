@@ -12,7 +12,7 @@ namespace {
 using Kind = lts::Property::Kind;
 
 /// This is asked of a liveness property that no run refutes. If a goal is met in no state, that can only be because
-/// every run that waits for it was cut.
+/// every run that waits for it was truncated.
 std::string why_goal_is_untested(const lts::Property& property, const std::vector<bool>& met) {
   const std::uint32_t conditions = property.kind == Kind::Possible ? property.instances : property.instances / 2;
   std::uint32_t untested = 0;
@@ -63,7 +63,7 @@ Outcome outcome_of(bool is_violated, bool holds) {
   return holds ? Outcome::Verified : Outcome::Incomplete;
 }
 
-/// Tells of the bounds that were met, the rules that never fired, and the runs that a failure has cut.
+/// Tells of the bounds that were met, the rules that never fired, and the runs that a failure has truncated.
 void add_remarks(const PropertyTable& table, const Findings& findings, Verdict& verdict) {
   verdict.bounded = findings.coverage.dropped;
   for (std::size_t i = 0; i < table.properties().size(); ++i) {
@@ -77,7 +77,7 @@ void add_remarks(const PropertyTable& table, const Findings& findings, Verdict& 
     if (property.kind == Kind::Exercised && !is_met && findings.is_exhaustive)
       verdict.never_fired.push_back(property.name);
   }
-  // A bound without a value cuts the run too.
+  // A bound without a value truncates the run too.
   verdict.runs_cut = findings.is_exhaustive && std::ranges::any_of(findings.candidates, [&](const auto& each) {
                        return each.first > table.deadlock() ||
                               (each.first < table.deadlock() && table.properties()[each.first].kind == Kind::Bound);

@@ -104,7 +104,7 @@ Candidates candidates_from(const Json& list, const PropertyTable& table) {
   return candidates;
 }
 
-/// Its subjects were the properties, the deadlock check, and each of its flaws.
+/// Format 1 numbers its entries thus: the properties, the deadlock check, and each of its kinds of violation.
 Candidate format_1_finding(const Json& object, std::size_t properties, const PropertyTable& table) {
   Candidate candidate{.kind = kind_named(format_1_findings.at(object.at("kind"))),
                       .entry = object.at("subject"),

@@ -16,7 +16,7 @@ namespace weft::properties {
 struct SavedFindings {
   Plan plan;
   std::vector<std::size_t> closed;  ///< the properties for which no more candidates are wanted
-  Candidates candidates;            ///< those of safety only, here and below
+  Candidates candidates;            ///< the candidates, of safety only, here and below
   Candidates known;                 ///< certain violations, also of earlier plans
   Coverage coverage;
   std::string refutation;  ///< why the symmetry in use does not hold, if so

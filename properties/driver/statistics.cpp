@@ -67,7 +67,7 @@ class VariableSampler {
  private:
   bool is_late(std::size_t depth) const { return depth > 0 && 4 * (depth + 1) > 3 * search_.levels(); }
 
-  /// The first states, and as many again that are spread over all levels.
+  /// Draws the first states, and as many again that are spread over all levels.
   void draw_samples(std::span<const std::uint64_t> levels) {
     const bool all = std::reduce(levels.begin(), levels.end()) <= quota_;
     const std::size_t level_stride = (levels.size() / quota_) + 1;

@@ -75,7 +75,7 @@ class Follower {
 
  private:
   struct Node {
-    std::size_t position = 0;  ///< of the next saved step
+    std::size_t position = 0;  ///< the position of the next saved step
     std::size_t adapted = 0;
     const Node* parent = nullptr;
     Move move;  ///< its parent's own, if a saved step was left out
@@ -218,7 +218,7 @@ class Follower {
     return false;
   }
 
-  /// If the path ends where its loop began.
+  /// Returns the lasso, if the path ends where its loop began.
   std::optional<Lasso> lasso_to(const Node& end, const Path& path) const {
     if (!saved_.loop) return std::nullopt;
     Lasso lasso{.loop = path.size() - 1};
@@ -244,8 +244,8 @@ class Follower {
   std::deque<Node> nodes_;
   std::deque<const Node*> open_;
   std::set<std::pair<std::size_t, State>> closed_;
-  const Node* furthest_ = nullptr;                                  ///< without departing
-  std::optional<std::pair<const Node*, Candidate>> other_failure_;  ///< the first, without departing
+  const Node* furthest_ = nullptr;                                  ///< the furthest node that needs no departure
+  std::optional<std::pair<const Node*, Candidate>> other_failure_;  ///< the first failure that needs no departure
 };
 
 }  // namespace

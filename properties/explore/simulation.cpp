@@ -41,7 +41,7 @@ class Runner {
     least_ = key;
     choice_ = successor;
   }
-  /// None if the run is at its end.
+  /// Returns the chosen successor, or `none` if the run is at its end.
   std::size_t choose() { return std::exchange(choice_, none); }
 
  private:
@@ -61,7 +61,7 @@ struct Failure {
 struct RunBatch {
   Counts counts;
   std::uint64_t runs = 0;
-  std::optional<Failure> failed;  ///< the first
+  std::optional<Failure> failed;  ///< the first failure
 };
 
 /// Each thread has one of these.
@@ -157,7 +157,7 @@ class Simulator {
     return {runner.number(), std::move(candidate)};
   }
 
-  /// Those that are at their end drop out.
+  /// Takes one step in each run. Runs that are at their end drop out.
   static void advance(std::vector<Runner>& runners, lts::MutableStates batch, const Expansion& next) {
     for (std::size_t i = 0; i < next.edges.size(); ++i) runners[next.edges[i].parent].consider(i, next.edges[i].step);
     auto kept = runners.begin();
@@ -170,7 +170,7 @@ class Simulator {
     runners.erase(kept, runners.end());
   }
 
-  /// Its candidate is blank if it does not fail.
+  /// Repeats one run by itself. Its candidate is blank if it does not fail.
   FailingRun run_alone(std::uint64_t number, const Tracing& tracing) {
     StateChecker checker(context_.table);
     Runner runner(options_.seed, number);
@@ -244,7 +244,7 @@ class Simulator {
   std::atomic<std::uint64_t> first_failed_ = std::numeric_limits<std::uint64_t>::max();
 
   std::mutex mutex_;
-  std::map<std::uint64_t, RunBatch> finished_;  ///< ahead of their turn to be added
+  std::map<std::uint64_t, RunBatch> finished_;  ///< the batches that finished ahead of their turn to be added
   std::uint64_t added_ = 0;
   RunBatch total_;
 };

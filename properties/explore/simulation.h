@@ -16,8 +16,8 @@ struct SimulationOptions {
 
 struct Simulation {
   Verdict verdict;                 ///< never Verified. Its states are counted each time that they are visited
-  std::uint64_t runs = 0;          ///< that were begun
-  std::size_t steps_at_first = 0;  ///< of the run that failed, before it was shortened
+  std::uint64_t runs = 0;          ///< the number of runs that were begun
+  std::size_t steps_at_first = 0;  ///< the length of the run that failed, before it was shortened
   Trace sample;
 };
 

@@ -39,7 +39,7 @@ class Builder {
     return names;
   }
 
-  /// None if there is no room for it.
+  /// Returns the node of the state, or none if there is no room for it.
   std::optional<std::size_t> node_for(lts::MutableStates one, std::size_t depth) {
     stepper_->canonicalize(one);
     const auto [number, is_new] = visited_.add(one[0]);

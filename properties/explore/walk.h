@@ -10,25 +10,25 @@
 
 namespace weft::properties {
 
-/// A run that somebody steers, through a System that has no reductions.
+/// An interactive simulation: a run that the user steers, through a System that has no reductions.
 class Walk {
  public:
   explicit Walk(const CheckContext& context);
 
-  /// The steps that can be taken next; at first, the initial ones. Those that fail come last.
+  /// Returns the number of steps that can be taken next; at first, the initial ones. Those that fail come last.
   std::size_t options() const { return moves_.size() + faults_.size(); }
-  /// The state now, if there is one, as a step without words; and then that option.
+  /// Returns a trace of the current state, if there is one, as a step without a description; and then of that option.
   Trace preview(std::size_t option);
   void take(std::size_t option);
-  /// False if no step has been taken.
+  /// Takes back the last step. Returns false if no step has been taken.
   bool undo();
 
-  /// The initial step counts.
+  /// Returns the number of steps taken, the initial one included.
   std::size_t steps() const { return path_.size() + (failed_ ? 1 : 0); }
   Trace trace() const;
-  /// The last one, unless no step has led to any.
+  /// Returns the last state, unless no step has led to any.
   std::optional<lts::Datum> state();
-  /// Violated if the last step failed, or something is wrong in the last state.
+  /// Returns the verdict, which is Violated if the last step failed, or something is wrong in the last state.
   const Verdict& verdict() const { return verdict_; }
 
  private:
@@ -40,7 +40,7 @@ class Walk {
   std::unique_ptr<explorer::Replayer> model_;
   StateChecker checker_;
   Path path_;
-  std::optional<lts::StepDescription> failed_;  ///< a step after the path
+  std::optional<lts::StepDescription> failed_;  ///< a step that failed after the path
   std::vector<Move> moves_;
   std::vector<lts::Fault> faults_;
   Verdict verdict_;

@@ -20,7 +20,7 @@ struct Acceptance {
   std::uint32_t goal() const { return (2 * index) + 1; }
 
   bool may_stay(bool has_goal) const { return kind == Kind::EventuallyAlways || !has_goal; }
-  /// Whether the run waits for the goal once it is in a state with these labels.
+  /// Does the run wait for the goal once it is in a state with these labels?
   bool waits(bool waited, bool is_first, bool has_premise, bool has_goal) const {
     return may_stay(has_goal) && (waited || (kind == Kind::LeadsTo ? has_premise : is_first));
   }

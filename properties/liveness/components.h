@@ -29,7 +29,7 @@ class Components {
         members_(explorer::Budgeted<Vertex>(budget)) {}
 
   void admit(Vertex vertex) { rank_[vertex] = unvisited; }
-  /// While `found` runs: is the vertex in its component?
+  /// Is the vertex in the component that `found` was given? It may be asked only while `found` runs.
   bool in_component(Vertex vertex) const {
     return vertex != explorer::Graph::nowhere && rank_[vertex] >= component_ && rank_[vertex] != outside;
   }
@@ -63,8 +63,8 @@ class Components {
 
   struct Frame {
     Vertex vertex;
-    std::uint32_t next;  ///< arc
-    std::uint32_t rank;  ///< on entry: one more than its position among the members
+    std::uint32_t next;  ///< the position of the next arc
+    std::uint32_t rank;  ///< its rank on entry: one more than its position among the members
   };
 
   void enter(Vertex vertex) {
@@ -91,9 +91,9 @@ class Components {
 
   const explorer::Graph& graph_;
   const explorer::Control& control_;
-  BudgetedVector<std::uint32_t> rank_;  ///< the least that each vertex is known to reach
+  BudgetedVector<std::uint32_t> rank_;  ///< the least rank that each vertex is known to reach
   BudgetedVector<Frame> path_;
-  BudgetedVector<Vertex> members_;  ///< of the components that are not complete
+  BudgetedVector<Vertex> members_;  ///< the vertices of the components that are not complete
   std::uint32_t component_ = 0;
 };
 

@@ -20,7 +20,7 @@ struct ExploredGraph {
   std::function<void(const Candidate&)> found;
 };
 
-/// Tells what fairness makes of the arcs of the stored graph. One thread may use it.
+/// Gives the fairness constraint of each arc of the stored graph. One thread may use it.
 class ArcObligations {
  public:
   ArcObligations(const ExploredGraph& explored, explorer::Stepper& stepper)

@@ -15,11 +15,11 @@ namespace {
 
 using Strength = explorer::Obligation::Strength;
 
-/// Finds the sets of states in which a fair run can stay for ever and refute a claim.
+/// Finds the sets of states in which a fair run can stay for ever and refute an acceptance condition.
 ///
-/// A run can go round all of a strongly connected component. That is fair unless some step is owed and never taken
-/// there. If it is owed weakly and always enabled, no part of the component will do either; if strongly, a part may do
-/// that avoids the states where it is enabled.
+/// A run can go round all of a strongly connected component. That is fair unless some fair step is enabled and never
+/// taken there. If it is weakly fair and always enabled, no part of the component will do either; if strongly fair, a
+/// part may do that avoids the states where it is enabled.
 class FairComponents {
  public:
   FairComponents(const ExploredGraph& explored, explorer::Stepper& stepper, Acceptance acceptance)
@@ -31,7 +31,7 @@ class FairComponents {
         numbers_(explorer::Budgeted<std::uint32_t>(explored.budget)),
         to_refine_(explorer::Budgeted<Vertex>(explored.budget)) {}
 
-  /// For each state the number of its set, or zero; empty if there is no such set.
+  /// Returns for each state the number of its set, or zero. The result is empty if there is no such set.
   BudgetedVector<std::uint32_t> find() {
     const explorer::Graph& graph = explored_.graph;
     for (Vertex state = 0; state < graph.id_bound(); ++state) {
@@ -58,7 +58,7 @@ class FairComponents {
 
  private:
   struct Count {
-    std::size_t enabled_in = 0;  ///< states
+    std::size_t enabled_in = 0;  ///< the number of states in which it is enabled
     Vertex last_state = explorer::Graph::nowhere;
     bool is_counted = false;
     bool taken = false;
@@ -128,7 +128,7 @@ class FairComponents {
   Components components_;
   BudgetedVector<std::uint32_t> numbers_;
   BudgetedVector<Vertex> to_refine_;
-  std::vector<Count> counts_;  ///< by obligation
+  std::vector<Count> counts_;  ///< a count for each fairness constraint
   std::vector<std::uint32_t> counted_;
 };
 

@@ -9,7 +9,7 @@
 
 namespace weft::properties {
 
-/// A fair run that refutes some instance of a liveness property, with as short a stem as there is.
+/// Returns a fair run that refutes some instance of a liveness property, if any does, with as short a stem as there is.
 /// The graph must not be reduced.
 std::optional<Candidate> find_fair_cycle(const ExploredGraph& explored, std::size_t index,
                                          const lts::Property& property);

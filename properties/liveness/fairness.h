@@ -11,7 +11,7 @@
 
 namespace weft::properties {
 
-/// One state of a loop: the owed steps that would change it, and what the loop does there.
+/// One state of a loop: the fair steps that would change it, and what the loop does there.
 struct LoopState {
   struct Enabled {
     explorer::Obligation obligation;
@@ -25,14 +25,14 @@ struct LoopState {
   }
 };
 
-/// An owed step that is enabled somewhere on a loop and never taken.
+/// A fair step that is enabled somewhere on a loop and never taken.
 struct IgnoredStep {
-  std::size_t turn = 0;  ///< the first that offers it
+  std::size_t turn = 0;  ///< the first position on the loop at which it is enabled
   LoopState::Enabled step;
-  std::optional<std::size_t> excuse;  ///< for a weak one, a turn at which it is not enabled
+  std::optional<std::size_t> excuse;  ///< for weak fairness, a position at which it is not enabled
 };
 
-/// A loop is fair if all these have an excuse.
+/// Returns the fair steps that a loop enables and never takes. The loop is fair if all of them have an `excuse`.
 inline std::vector<IgnoredStep> ignored_steps(std::span<const LoopState> loop) {
   using Strength = explorer::Obligation::Strength;
   std::vector<IgnoredStep> list;
@@ -43,7 +43,7 @@ inline std::vector<IgnoredStep> ignored_steps(std::span<const LoopState> loop) {
         return each.taken.strength != Strength::None && each.taken.id == id;
       };
       if (std::ranges::any_of(loop, takes)) continue;
-      // A channel is owed strongly as soon as one of its strong handlers is enabled.
+      // A channel is under strong fairness as soon as one of its strong handlers is enabled.
       const auto is_same = [&](const IgnoredStep& each) { return each.step.obligation.id == id; };
       if (step.obligation.strength == Strength::Strong)
         std::erase_if(list, [&](const IgnoredStep& each) { return is_same(each) && each.excuse; });

@@ -56,7 +56,7 @@ class LassoBuilder {
     return path;
   }
 
-  /// Its first arc only names an initial state.
+  /// Returns the stem of the lasso. Its first arc only names an initial state.
   Path stem() {
     std::vector<bool> seen(2 * sets_.size());
     const auto reach = [&](Arc arc, std::size_t previous, bool waited, bool is_first) {
@@ -77,7 +77,7 @@ class LassoBuilder {
     throw std::logic_error("a fair cycle cannot be reached");
   }
 
-  /// The shortest path within the set of `start` whose last arc is `wanted`.
+  /// Returns the shortest path within the set of `start` whose last arc is `wanted`.
   Path nearest(Vertex start, const std::function<bool(Vertex, Arc)>& wanted) {
     std::vector<bool> seen(sets_.size());
     queue_.assign(1, {{start, {}}, 0, false});
@@ -106,7 +106,7 @@ class LassoBuilder {
     return result;
   }
 
-  /// Goes out to settle one debt after another, until the shortest way home leaves none.
+  /// Extends the loop to meet one fairness constraint after another, until the shortest way home leaves none unmet.
   Path loop(Vertex home) {
     Path out;
     if (has(home, acceptance_.goal()))

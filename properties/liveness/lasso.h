@@ -11,10 +11,10 @@
 
 namespace weft::properties {
 
-/// Ordered by their words.
+/// Returns the initial states, ordered by their words.
 std::vector<Vertex> initial_states(const ExploredGraph& explored);
 
-/// The shortest way into one of the fair `sets` while waiting, then a short fair loop within it.
+/// Returns the shortest way into one of the fair `sets` while waiting for the goal, then a short fair loop within it.
 Lasso shortest_lasso(const ExploredGraph& explored, explorer::Stepper& stepper, Acceptance acceptance,
                      std::span<const std::uint32_t> sets);
 

@@ -10,7 +10,7 @@
 namespace weft::properties {
 namespace {
 
-/// Marks the states from which one with the label can be reached. A run that was cut might have gone on to one.
+/// Marks the states from which one with the label can be reached. A truncated run might have gone on to one.
 std::vector<bool> states_that_can_reach(const ExploredGraph& explored, std::size_t label) {
   const explorer::Graph& graph = explored.graph;
   std::vector<bool> can_reach(graph.id_bound());

@@ -9,11 +9,11 @@
 
 namespace weft::properties {
 
-/// The nearest state from which some instance of a Possible property can no longer be met.
+/// Returns the nearest state, if any, from which some instance of a Possible property can no longer be met.
 std::optional<Candidate> find_trap(const ExploredGraph& explored, std::size_t property, std::uint32_t instances);
 
-/// An instance that no run from this state meets, by a search of its own. A run that a failure or a bound cuts might
-/// have met it.
+/// Returns an instance that no run from this state meets, by a search of its own. It returns none if a failure or a
+/// bound truncates a run, since that run might have met it.
 std::optional<std::uint32_t> out_of_reach(explorer::System& system, std::size_t property, const lts::State& from,
                                           std::size_t max_memory, explorer::Control& control);
 

@@ -12,7 +12,7 @@ namespace weft::properties {
 
 /// What a part of a search has seen, besides violations. The parts add up.
 struct Coverage {
-  std::vector<std::vector<bool>> met;  ///< by property and instance; an AtRest one is met by being evaluated
+  std::vector<std::vector<bool>> met;  ///< a flag for each property and instance; AtRest is met by being evaluated
   std::vector<std::uint64_t> taken;    ///< how often each step changed a state or failed, if that is counted
   bool dropped = false;                ///< a bound of the model's own ruled out a successor
 

@@ -23,7 +23,7 @@ void Monitor::discovered(explorer::Stepper& stepper, States batch, lts::StateId 
   labels_.admit(first, batch.size());
   for (const std::size_t property : of_states_) {
     const lts::Property& declared = table_.properties()[property];
-    // A bound cuts runs even after it has failed somewhere.
+    // A bound truncates runs even after it has failed somewhere.
     if (!open_[property] && declared.kind != Kind::Bound) continue;
     const explorer::Evaluation evaluation = stepper.evaluate(static_cast<lts::PropertyId>(property), batch);
     for (const Hit hit : evaluation.faults) {

@@ -13,8 +13,8 @@ namespace {
 using lts::State;
 
 constexpr std::size_t most_expansions = 2000;
-constexpr std::size_t most_words = std::size_t{1} << 20U;  ///< in the successors that are kept
-constexpr std::size_t most_visits = 1500;                  ///< in one window
+constexpr std::size_t most_words = std::size_t{1} << 20U;  ///< the most words in the successors that are kept
+constexpr std::size_t most_visits = 1500;                  ///< the most visits in one window
 constexpr std::size_t first_window = 8;
 
 /// Steps go by name, since the id of a delivery depends on where its message lies.

@@ -20,7 +20,7 @@ int bits_apart(lts::StateView a, lts::StateView b) {
                                [](lts::Word x, lts::Word y) { return std::popcount(x ^ y); });
 }
 
-/// The same step in another state. Of its choices, that whose outcome is most like the old one.
+/// Repeats the step in another state. Of its choices, it returns that whose outcome is most like the old one.
 std::optional<Move> repeat(const Move& move, const explorer::Expansion& next) {
   std::optional<Move> best;
   for (std::size_t i = 0; i < next.edges.size(); ++i) {

@@ -7,10 +7,10 @@ namespace weft::properties {
 
 struct FailingRun {
   Path path;
-  Candidate candidate;  ///< in its last state
+  Candidate candidate;  ///< the violation in its last state
 };
 
-/// Looks for a shorter run in which the same subject fails, for a fixed amount of work or until it is stopped.
+/// Looks for a shorter run in which the same property fails, for a fixed amount of work or until it is stopped.
 void shorten(FailingRun& run, const explorer::System& system, explorer::Stepper& stepper, StateChecker& checker,
              const explorer::Control& control);
 

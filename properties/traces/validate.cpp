@@ -40,7 +40,7 @@ class Run {
     return confirm(candidate);
   }
 
-  /// Real steps through the states that those of `stored` stand for. It takes none of them.
+  /// Returns real steps through the states that those of `stored` stand for. It takes none of them.
   std::optional<Path> find_path(std::span<const State> stored, const Candidate& candidate) {
     Path path;
     for (const State& each : stored) {
@@ -67,7 +67,7 @@ class Run {
   }
 
  private:
-  /// The first step, or the given one, whose successor `stored` stands for.
+  /// Returns the first step, or the given one, whose successor `stored` stands for.
   std::optional<Move> move_to(const State& stored, std::optional<lts::StepId> step = {}) {
     const Expansion next = options();
     for (std::size_t i = 0; i < next.successors.size(); ++i) {
@@ -189,7 +189,7 @@ class Run {
     return result;
   }
 
-  /// Runs the lasso, and checks that it refutes the claim and is fair.
+  /// Runs the lasso, and checks that it refutes the acceptance condition and is fair.
   std::optional<FlawDescription> fair_cycle(const Candidate& candidate) {
     const Lasso& lasso = candidate.lasso;
     const Acceptance acceptance{properties_[candidate.entry].kind, candidate.entry, candidate.instance};

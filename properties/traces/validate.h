@@ -15,14 +15,14 @@ struct Tracing {
 };
 
 /// Runs the model from a real initial state through states equivalent to `path`, the stored states that lead to the
-/// finding. That proves the finding, and undoes the renaming by symmetry. Nothing if it cannot be done.
+/// candidate. That proves the violation, and undoes the renaming by symmetry. Returns nothing if it cannot be done.
 /// The steps are put in an order with few switches between actors.
 std::optional<Violation> validate(const Tracing& tracing, std::span<const lts::State> path, const Candidate& candidate);
 
-/// The same for steps that the model really takes, in the order given.
+/// Does the same for steps that the model really takes, in the order given.
 std::optional<Violation> validate(const Tracing& tracing, const Path& path, const Candidate& candidate);
 
-/// Of a run that was seen to fail, and is not known to be the shortest. Throws std::logic_error if it did not replay.
+/// Marks the violation of a run seen to fail as not known to be shortest. Throws std::logic_error if it did not replay.
 Violation as_witnessed(std::optional<Violation> replayed);
 
 /// Returns a violation that says why it has no trace, and what is wrong as far as the candidate's own state shows it.

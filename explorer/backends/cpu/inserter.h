@@ -41,7 +41,7 @@ class Inserter {
   Stepper& stepper_;
   Observer& observer_;
   States pending_;
-  std::size_t stored_ = 0;  ///< the number of those that are in
+  std::size_t stored_ = 0;  ///< the number of pending states that are inserted
   std::vector<StateId> ids_;
   Segment chunk_;
   StateId unreported_ = 0;

@@ -11,14 +11,14 @@
 
 namespace weft::explorer {
 
-/// Which stored states lie at which depth. The level under way is open.
+/// The stored states of each breadth-first level. The level under way is open, and the earlier ones are closed.
 class Levels {
  public:
   explicit Levels(Budget& budget) : segments_(Budgeted<Segment>(budget)), ends_(Budgeted<std::size_t>(budget)) {}
 
-  /// Adds them to the open level. Throws std::bad_alloc.
+  /// Adds the segments to the open level. Throws std::bad_alloc.
   void add(std::span<const Segment> segments) {
-    // It is paid for now, so that close() cannot fail: the other ranks could not learn of that in time.
+    // It is allocated now, so that close() cannot fail: the other ranks could not learn of that in time.
     if (ends_.size() == ends_.capacity()) ends_.reserve((2 * ends_.size()) + 16);
     segments_.insert(segments_.end(), segments.begin(), segments.end());
   }
@@ -38,7 +38,7 @@ class Levels {
   std::vector<Segment> all() const {
     std::vector<Segment> joined;
     for (const Segment segment : segments_) {
-      // A deep search has a segment for every few states, and this list is not paid for.
+      // A deep search has a segment for every few states, and this list is outside the budget.
       if (!joined.empty() && joined.back().end == segment.begin) {
         joined.back().end = segment.end;
       } else {

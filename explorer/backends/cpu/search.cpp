@@ -54,9 +54,9 @@ class CpuSearch final : public StateSpace {
   bool restore(const Snapshot& snapshot, const std::function<MutableStates(std::size_t layer)>& next) override;
 
  private:
-  /// Works until every rank is through, and has stored all that was sent to it. `refill` says if there is more input.
+  /// Works until every rank is done, and has stored all that was sent to it. `refill` says if there is more input.
   RankStatus round(const std::function<bool()>& refill);
-  // These come between two supersteps, and return true once all ranks are through.
+  // These come between two supersteps, and return true once all ranks are done.
   bool exchange_states(const RankStatus& own, bool is_first);
   bool exchange_and_answer(const RankStatus& own);
   RankStatus collect();

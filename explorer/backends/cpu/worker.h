@@ -57,8 +57,8 @@ class alignas(64) Worker {
   // Where the states that the Inserter holds came from.
   Segment parents_;
   Expansion expansion_;
-  std::span<const StubbornReducer::Parent> askers_;  ///< who wants to know of each whether it lies in the next level
-  std::span<Word> answers_;                          ///< or where to write that for another rank
+  std::span<const StubbornReducer::Parent> askers_;  ///< the parent that chose each state, for the cycle proviso
+  std::span<Word> answers_;                          ///< or where to answer the proviso for another rank
   bool has_answers_ = false;                         ///< the other ranks have answered for the open parents
 };
 

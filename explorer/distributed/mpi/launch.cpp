@@ -69,7 +69,7 @@ class MpiCommunicator final : public Communicator {
   }
 
  private:
-  /// In place of a length. So a rank that meets an error by itself leaves nobody waiting.
+  /// This is sent in place of a length, so that a rank that meets an error by itself leaves nobody waiting.
   static constexpr int leaving = -1;
 
   /// Swaps the lengths of what goes out for those of what will come in.

@@ -8,8 +8,8 @@
 
 namespace weft::explorer {
 
-/// Launchers speak PMIx or its predecessor to their ranks. A single rank is left alone, since it may be a job's shell
-/// that runs weft many times, and only one of those could start MPI.
+/// Is this one of several ranks? Launchers speak PMIx or PMI to them. A single rank does not count, since it may be a
+/// batch job's shell that runs weft many times, and only one of those could start MPI.
 inline bool is_launched() {
   if (std::getenv("PMIX_RANK") == nullptr && std::getenv("PMI_RANK") == nullptr) return false;
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
