@@ -33,7 +33,7 @@ void read_numbers_as_decimal(CLI::App& command) {
 }
 
 /// Returns the error message for the first word that the program or its command could not place.
-std::string surplus(const CLI::App& program) {
+std::string unknown_argument_message(const CLI::App& program) {
   const std::string word = program.remaining(true).front();
   const CLI::App& command = program.get_subcommands().empty() ? program : *program.get_subcommands().front();
   std::vector<std::string> known;
@@ -91,7 +91,7 @@ ExitCode dispatch(const std::vector<std::string>& arguments) {
   } catch (const CLI::ParseError& error) {
     const std::string command =
         program.get_subcommands().empty() ? "weft" : "weft " + program.get_subcommands().front()->get_name();
-    const std::string cause = program.remaining_size(true) > 0 ? surplus(program) : error.what();
+    const std::string cause = program.remaining_size(true) > 0 ? unknown_argument_message(program) : error.what();
     throw InputError({.message = cause.ends_with('?') ? cause : fmt::format("{}; see '{} --help'", cause, command)});
   }
   if (program.get_subcommands().empty())
@@ -111,7 +111,7 @@ ExitCode reject(const InputError& error, bool json) {
   return ExitCode::BadInput;
 }
 
-ExitCode confess(const std::exception& error, bool json) {
+ExitCode report_internal_error(const std::exception& error, bool json) {
   print(stderr, fmt::format("weft: internal error: {}\n", error.what()));
   if (json) std::fputs(reports::internal_error_json(error.what()).c_str(), stdout);
   return ExitCode::InternalError;
@@ -136,9 +136,9 @@ ExitCode run(const std::vector<std::string>& arguments) {
       if (!is_told_elsewhere()) code = reject(error, json && is_first_rank());
     }
   } catch (const std::exception& error) {
-    if (!is_told_elsewhere()) code = confess(error, json && is_first_rank());
+    if (!is_told_elsewhere()) code = report_internal_error(error, json && is_first_rank());
   }
-  part_ranks();
+  finalize_ranks();
   return code;
 }
 

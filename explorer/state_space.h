@@ -32,7 +32,7 @@ struct Snapshot {
 
   std::size_t layers() const { return levels + 2; }
   /// Returns the number of layers that later snapshots have too.
-  std::size_t lasting_layers() const { return levels == 0 ? 0 : levels - 1; }
+  std::size_t final_layers() const { return levels == 0 ? 0 : levels - 1; }
 };
 
 /// The reachable states of a System, found breadth first, a level at a time. Each rank holds the states that are its

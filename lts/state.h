@@ -36,7 +36,7 @@ inline std::uint64_t states_in(std::span<const Segment> segments) {
 }
 
 /// Returns the same states, in segments of at most `size`.
-inline std::vector<Segment> cut_up(std::span<const Segment> segments, std::size_t size) {
+inline std::vector<Segment> split_into(std::span<const Segment> segments, std::size_t size) {
   assert(size > 0);
   std::vector<Segment> pieces;
   for (const auto [begin, end] : segments) {

@@ -30,7 +30,7 @@ PropertyTable::PropertyTable(const explorer::System& system, const CheckOptions&
     entries_.push_back({name, flaw, checked, checked});
   };
   for (const lts::Property& property : properties_) {
-    if (property.is_judged()) {
+    if (property.has_verdict()) {
       add_check(property.name, property.flaw);
     } else {
       entries_.push_back({property.name, property.flaw, false, true});
@@ -69,7 +69,7 @@ std::vector<std::size_t> PropertyTable::on_graph() const {
 std::vector<std::string> PropertyTable::checkable_names() const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < size(); ++i) {
-    if (i < deadlock() ? properties_[i].is_judged() : i > deadlock() || has_deadlock_check_)
+    if (i < deadlock() ? properties_[i].has_verdict() : i > deadlock() || has_deadlock_check_)
       names.push_back(entries_[i].name);
   }
   return names;

@@ -38,13 +38,13 @@ class Dialogue {
       std::string count = "1";
       words >> command >> count;
       if (command == "q" || command == "quit") break;
-      obey(command, parse_integer<std::size_t>(count));
+      execute(command, parse_integer<std::size_t>(count));
     }
     print(screen_, "\n");
   }
 
  private:
-  void obey(const std::string& command, std::optional<std::size_t> count) {
+  void execute(const std::string& command, std::optional<std::size_t> count) {
     if (const auto number = parse_integer<std::size_t>(command)) {
       if (*number < 1 || *number > walk_.options()) {
         print(screen_, fmt::format("there is no step {}\n", *number));

@@ -38,7 +38,8 @@ std::string vacuity(const properties::Verdict& verdict, const std::string& name)
   return "";
 }
 
-void judge(const properties::Verdict& verdict, const lang::Expectation& expected, reports::TestResult& result) {
+void compare_with_expectation(const properties::Verdict& verdict, const lang::Expectation& expected,
+                              reports::TestResult& result) {
   const auto failed = [&](const std::string& name) {
     return std::ranges::any_of(verdict.properties,
                                [&](const PropertyVerdict& each) { return each.violation && is_called(each, name); });
@@ -128,7 +129,7 @@ class Test {
       only.insert(only.end(), expected.holds.begin(), expected.holds.end());
     }
     const auto conclude = [&](const reports::CheckReport& report) {
-      judge(report.verdict, expected, result);
+      compare_with_expectation(report.verdict, expected, result);
       if (report.verdict.limit == explorer::Limit::Interrupt && !result.ok()) interrupted_ = true;
       stopped_ = stopped_ || (report.verdict.was_stopped() && !result.ok());
       mismatched_ = mismatched_ || (!report.verdict.was_stopped() && !result.ok());
@@ -143,7 +144,7 @@ class Test {
     result.is_partial = !only.empty();
     reports::CheckReport report = check_model(session_, file, request, give_up);
     reports::TestResult trial = result;
-    judge(report.verdict, expected, trial);
+    compare_with_expectation(report.verdict, expected, trial);
     // What was expected to fail may do so only inside a property that was left out.
     if (!trial.ok() && result.is_partial && !report.verdict.was_stopped()) {
       if (signalled_) abandon();

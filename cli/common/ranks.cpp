@@ -23,7 +23,7 @@ bool leave_ranks() {
   return first_has_left;
 }
 
-void part_ranks() {
+void finalize_ranks() {
   leave_ranks();
   comm() = std::make_unique<explorer::Communicator>();
 }

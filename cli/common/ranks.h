@@ -17,6 +17,6 @@ inline bool is_first_rank() { return ranks().rank() == 0; }
 bool leave_ranks();
 
 /// Ends MPI, last of all. It waits for the other ranks, since a launcher kills those that are left once one has failed.
-void part_ranks();
+void finalize_ranks();
 
 }  // namespace weft::cli

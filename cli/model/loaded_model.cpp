@@ -21,7 +21,7 @@ constexpr int engine_semantics = 1;
 /// A model with an objection gets a short search, in case it fails as it is.
 constexpr std::size_t memory_despite_objection = std::size_t{128} << 20U;
 
-bool needs_good_order(const Request& request) {
+bool must_stop_cleanly(const Request& request) {
   return !request.options.scale.checkpoint.empty() || ranks().size() > 1;
 }
 
@@ -62,7 +62,7 @@ struct LoadedModel::Lowered {
 LoadedModel::LoadedModel(const Session& session, const ModelFile& file, const Request& request, GiveUp give_up,
                          bool may_be_incomplete)
     : session_(session),
-      is_patient_(needs_good_order(request)),
+      must_stop_cleanly_(must_stop_cleanly(request)),
       report_{.model = file.source->path(), .variant = request.variant, .all = request.options.all} {
   properties::CheckOptions options = session.check_options(file, request.options);
   for (const text::Definition& each : request.definitions) report_.definitions.push_back(each.name + "=" + each.value);
@@ -94,7 +94,7 @@ LoadedModel::LoadedModel(const Session& session, const ModelFile& file, const Re
     options.max_memory =
         std::min(options.max_memory == 0 ? memory_despite_objection : options.max_memory, memory_despite_objection);
   }
-  if (is_patient_) {
+  if (must_stop_cleanly_) {
     options.scale.identity = session.identity_of(report_);
     options.scale.meaning = fmt::format("{}\n{}", engine_semantics, ir::print(model));
   }
@@ -123,7 +123,7 @@ reports::CheckReport LoadedModel::finish(properties::Verdict verdict) {
 reports::CheckReport check_model(const Session& session, const ModelFile& file, const Request& request,
                                  GiveUp give_up) {
   const bool ends_at_a_violation =
-      !request.options.all && !needs_good_order(request) && request.options.scale.spill.empty();
+      !request.options.all && !must_stop_cleanly(request) && request.options.scale.spill.empty();
   LoadedModel model(session, file, request, std::move(give_up), ends_at_a_violation);
   return model.finish(model.supervised([](const auto& context) { return properties::check(context); }));
 }

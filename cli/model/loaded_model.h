@@ -38,7 +38,7 @@ class LoadedModel {
   /// Returns what `work` does with the context, with progress shown and under the Session's limits.
   template <class Work>
   auto supervised(const Work& work) {
-    const Supervisor supervisor = session_.supervise(control_, is_patient_ ? nullptr : abandon_);
+    const Supervisor supervisor = session_.supervise(control_, must_stop_cleanly_ ? nullptr : abandon_);
     return work(context());
   }
   /// Returns the whole report. Throws InputError if an incomplete model cannot have that verdict.
@@ -49,7 +49,7 @@ class LoadedModel {
 
   const Session& session_;
   Supervisor::Clock::time_point began_ = Supervisor::Clock::now();
-  bool is_patient_;  ///< the search must stop cleanly, however long that takes
+  bool must_stop_cleanly_;  ///< a limit waits for the search to stop, however long that takes
   std::function<void()> abandon_;
   reports::CheckReport report_;
   explorer::Control control_;

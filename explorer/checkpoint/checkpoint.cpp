@@ -150,8 +150,8 @@ SavedLevels Checkpoint::levels(const StateSpace& search, const Control& control)
            states = reader.next(layer)) {
         // Another release may have stored another state of each orbit.
         search.stepper(0).canonicalize(states);
-        sums[std::min(layer, snapshot().lasting_layers())] += fingerprint_of(states);
-        is_last_begun = is_last_begun || layer == snapshot().lasting_layers();
+        sums[std::min(layer, snapshot().final_layers())] += fingerprint_of(states);
+        is_last_begun = is_last_begun || layer == snapshot().final_layers();
       }
     }
   });
@@ -165,7 +165,7 @@ bool Checkpoint::restore(StateSpace& search) {
   if (search.snapshot().counts != manifest_.snapshot.counts)
     throw Refusal(fmt::format("the checkpoint in {} does not hold the states that it lists", folder_.string()));
   std::ranges::copy_if(manifest_.pieces, std::back_inserter(lasting_),
-                       [&](const Piece& piece) { return piece.end <= manifest_.snapshot.lasting_layers(); });
+                       [&](const Piece& piece) { return piece.end <= manifest_.snapshot.final_layers(); });
   return true;
 }
 
@@ -181,9 +181,9 @@ std::optional<std::string> Checkpoint::save(const StateSpace& search, std::strin
       next.pieces.push_back({piece_name(next.serial, rank++, first), first, end, std::move(each)});
   };
   const std::size_t saved = lasting_.empty() ? 0 : lasting_.back().end;
-  if (saved < next.snapshot.lasting_layers()) add_pieces(saved, next.snapshot.lasting_layers());
+  if (saved < next.snapshot.final_layers()) add_pieces(saved, next.snapshot.final_layers());
   const std::vector<Piece> lasting = next.pieces;
-  if (!error) add_pieces(next.snapshot.lasting_layers(), next.snapshot.layers());
+  if (!error) add_pieces(next.snapshot.final_layers(), next.snapshot.layers());
   if (!error) {
     error = together([&] {
       if (comm_.rank() == 0) commit(next);

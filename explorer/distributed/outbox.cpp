@@ -41,20 +41,21 @@ void Outbox::empty_into(Communicator::Buffers& buffers) {
   held_ = 0;
 }
 
-void Outbox::list_askers(States states, std::span<const StubbornReducer::Parent> askers) {
-  assert(askers.empty() || askers.size() == states.size());
+void Outbox::list_askers(States states, std::span<const StubbornReducer::Parent> proviso_parents) {
+  assert(proviso_parents.empty() || proviso_parents.size() == states.size());
   for (std::size_t i = 0; i < states.size(); ++i)
-    boxes_[owner(states[i].data(), width_, boxes_.size())].askers.push_back(askers.empty() ? nobody : askers[i]);
+    boxes_[owner(states[i].data(), width_, boxes_.size())].proviso_parents.push_back(
+        proviso_parents.empty() ? nobody : proviso_parents[i]);
 }
 
 void Outbox::take_answers(std::span<std::span<const Word>> answers, StubbornReducer& reducer) {
   for (std::size_t rank = 0; rank < boxes_.size(); ++rank) {
-    std::vector<StubbornReducer::Parent>& askers = boxes_[rank].askers;
-    for (std::size_t i = 0; i < askers.size(); ++i) {
-      if (askers[i] != nobody && answers[rank][i] != 0) reducer.note_progress(askers[i]);
+    std::vector<StubbornReducer::Parent>& proviso_parents = boxes_[rank].proviso_parents;
+    for (std::size_t i = 0; i < proviso_parents.size(); ++i) {
+      if (proviso_parents[i] != nobody && answers[rank][i] != 0) reducer.note_progress(proviso_parents[i]);
     }
-    answers[rank] = answers[rank].subspan(askers.size());
-    askers.clear();
+    answers[rank] = answers[rank].subspan(proviso_parents.size());
+    proviso_parents.clear();
   }
 }
 

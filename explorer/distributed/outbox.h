@@ -25,8 +25,9 @@ class Outbox {
 
   // In a reduced search, a rank answers for each state that it is sent whether that lies in the next level.
 
-  /// Records the parent that chose each state; `askers` is empty if none needs an answer. Call it after every add().
-  void list_askers(States states, std::span<const StubbornReducer::Parent> askers);
+  /// Records the parent that chose each state; `proviso_parents` is empty if none needs an answer. Call it after every
+  /// add().
+  void list_askers(States states, std::span<const StubbornReducer::Parent> proviso_parents);
   /// Takes this outbox's answers from the front of each rank's, and passes them to the reducer.
   void take_answers(std::span<std::span<const Word>> answers, StubbornReducer& reducer);
 
@@ -34,7 +35,7 @@ class Outbox {
   struct Box {
     std::vector<Word> words;
     std::size_t used = 0;
-    std::vector<StubbornReducer::Parent> askers;
+    std::vector<StubbornReducer::Parent> proviso_parents;
   };
 
   std::size_t width_;

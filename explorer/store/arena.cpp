@@ -35,7 +35,7 @@ Segment Arena::take(std::size_t count, StateId bound, std::size_t reserve) {
 std::vector<Segment> Arena::pieces(std::span<const Segment> stored) const {
   assert(std::ranges::is_sorted(stored, {}, &Segment::begin));
   constexpr std::size_t words = std::size_t{1} << 14U;
-  return cut_up(stored, std::max<std::size_t>(words / width_, 1));
+  return split_into(stored, std::max<std::size_t>(words / width_, 1));
 }
 
 CollapsePlan Arena::plan(std::span<const Segment> stored) const {
@@ -62,7 +62,7 @@ void Arena::compress(const CollapsePlan& plan, std::span<const Segment> stored) 
 bool Arena::make_room_for_values(std::span<const Segment> stored) {
   if (!collapse_) return false;
   collapse_->make_room();
-  if (!collapse_->is_cramped()) return false;
+  if (!collapse_->needs_wider_codes()) return false;
   recode(collapse_->widened(), stored);
   return true;
 }

@@ -73,7 +73,7 @@ void Collapse::lay_out() {
 }
 
 std::size_t Collapse::encode(States states, Word* codes) const {
-  assert(!is_cramped());
+  assert(!needs_wider_codes());
   thread_local std::vector<Word> buffer;
   Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const std::size_t stride = code_width_;
@@ -130,7 +130,7 @@ void Collapse::make_room() {
   }
 }
 
-bool Collapse::is_cramped() const {
+bool Collapse::needs_wider_codes() const {
   return std::ranges::any_of(
       fields_, [](const Field& field) { return field.dictionary && field.bits < bits_for(*field.dictionary); });
 }

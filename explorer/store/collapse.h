@@ -43,7 +43,7 @@ class Collapse {
   void make_room();
 
   /// Could a number be too large for its place in the code? Then nothing may be encoded.
-  bool is_cramped() const;
+  bool needs_wider_codes() const;
   /// Returns a Collapse with the same dictionaries, and codes that have room for all their numbers.
   Collapse widened() const;
 

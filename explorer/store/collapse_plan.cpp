@@ -29,13 +29,13 @@ class Planner {
 
   Planner(const Sample& sample, std::size_t count) : sample_(sample), count_(count) {}
 
-  /// `cuts` has the first bit of each part, and then the end of the last.
-  CollapsePlan plan(const std::vector<std::size_t>& cuts) {
+  /// `boundaries` has the first bit of each part, and then the end of the last.
+  CollapsePlan plan(const std::vector<std::size_t>& boundaries) {
     CollapsePlan plan;
     double spare_bits = 0;
-    for (std::size_t i = 0; i + 1 < cuts.size(); ++i) {
-      const auto [bits, bytes, verbatim] = cost(cuts[i], cuts[i + 1]);
-      plan.parts.push_back({cuts[i], cuts[i + 1], verbatim});
+    for (std::size_t i = 0; i + 1 < boundaries.size(); ++i) {
+      const auto [bits, bytes, verbatim] = cost(boundaries[i], boundaries[i + 1]);
+      plan.parts.push_back({boundaries[i], boundaries[i + 1], verbatim});
       plan.bytes += bytes;
       if (spare_bits < bits) {
         spare_bits = word_bits;
@@ -87,21 +87,21 @@ class Planner {
 CollapsePlan plan_collapse(const Sample& sample, std::size_t count, std::size_t width) {
   const std::size_t units = width * word_bits / least_bits;
   const std::size_t parts = std::min(units, most_parts);
-  std::vector<std::size_t> cuts(parts + 1);
-  for (std::size_t i = 0; i <= parts; ++i) cuts[i] = i * units / parts * least_bits;
+  std::vector<std::size_t> boundaries(parts + 1);
+  for (std::size_t i = 0; i <= parts; ++i) boundaries[i] = i * units / parts * least_bits;
 
   Planner planner(sample, count);
-  CollapsePlan best = planner.plan(cuts);
+  CollapsePlan best = planner.plan(boundaries);
   double least = best.bytes;
-  while (cuts.size() > 3) {
-    const auto cost_of_joining = [&](const std::size_t& snapshot) {
-      const std::size_t before = *std::prev(&snapshot);
-      const std::size_t after = *std::next(&snapshot);
-      return planner.cost(before, after).bytes - planner.cost(before, snapshot).bytes -
-             planner.cost(snapshot, after).bytes;
+  while (boundaries.size() > 3) {
+    const auto cost_of_joining = [&](const std::size_t& boundary) {
+      const std::size_t before = *std::prev(&boundary);
+      const std::size_t after = *std::next(&boundary);
+      return planner.cost(before, after).bytes - planner.cost(before, boundary).bytes -
+             planner.cost(boundary, after).bytes;
     };
-    cuts.erase(std::ranges::min_element(cuts.begin() + 1, cuts.end() - 1, {}, cost_of_joining));
-    CollapsePlan plan = planner.plan(cuts);
+    boundaries.erase(std::ranges::min_element(boundaries.begin() + 1, boundaries.end() - 1, {}, cost_of_joining));
+    CollapsePlan plan = planner.plan(boundaries);
     least = std::min(least, plan.bytes);
     // Fewer parts are faster, which is worth a little memory.
     if (plan.bytes < 1.05 * least) best = std::move(plan);

@@ -15,7 +15,7 @@ constexpr unsigned position_bits = 48;
 constexpr StateId position_mask = (StateId{1} << position_bits) - 1;
 
 constexpr std::size_t block_words = std::size_t{1} << 15U;
-constexpr std::size_t most_tray_words = std::size_t{1} << 17U;
+constexpr std::size_t most_buffer_words = std::size_t{1} << 17U;
 /// Each partition has two files, and a process may usually open 1,024.
 constexpr std::size_t most_partitions = 256;
 
@@ -30,16 +30,16 @@ DiskStore::DiskStore(std::filesystem::path folder, std::size_t width, const Stor
       block_(std::max<std::size_t>(block_words / width, 1)),
       image_(folder_) {
   std::vector<Word> buffer;
-  for (const Segment piece : cut_up(stored, block_))
+  for (const Segment piece : split_into(stored, block_))
     image_.file.write(piece.begin * width_ * sizeof(Word), std::as_bytes(store.read(piece, buffer).words()));
 }
 
 void DiskStore::open(std::span<const Segment> stored, std::size_t threads, Budget& budget) {
   assert(partitions_.empty() && threads > 0);
   // A quarter of the memory is for the write buffers, half for the filters, and the rest for the search's own lists.
-  const std::size_t tray_states = budget.left() / 4 / threads / (width_ * sizeof(Word));
-  const std::size_t count = std::min({most_partitions, 64 * threads, (tray_states / 16) + 1});
-  buffer_capacity_ = std::min(tray_states / count, (most_tray_words / width_) + 1);
+  const std::size_t buffer_states = budget.left() / 4 / threads / (width_ * sizeof(Word));
+  const std::size_t count = std::min({most_partitions, 64 * threads, (buffer_states / 16) + 1});
+  buffer_capacity_ = std::min(buffer_states / count, (most_buffer_words / width_) + 1);
   filter_bytes_ = budget.left() / 2 / threads;
   if (buffer_capacity_ == 0 || !budget.try_spend(filter_bytes_ * threads)) throw std::bad_alloc();
   buffer_words_ = Region(threads * count * buffer_capacity_ * width_ * sizeof(Word), budget);
@@ -51,7 +51,7 @@ void DiskStore::open(std::span<const Segment> stored, std::size_t threads, Budge
         {buffer_words_.as<Word>() + (write_buffer * buffer_capacity_ * width_)});
 
   std::vector<Word> buffer;
-  for (const Segment piece : cut_up(stored, block_)) distribute(0, read(piece, buffer), &Partition::visited);
+  for (const Segment piece : split_into(stored, block_)) distribute(0, read(piece, buffer), &Partition::visited);
   for (std::size_t i = 0; i < count; ++i) {
     append(partitions_[i].visited, states_on(write_buffers_[0][i]));
     write_buffers_[0][i].size = 0;
@@ -90,11 +90,11 @@ void DiskStore::offer(std::size_t thread, States candidates) {
 }
 
 void DiskStore::distribute(std::size_t thread, States states, StateFile Partition::* overflow) {
-  with_width(width_, [&, trays = std::span(write_buffers_[thread])](auto width) {
+  with_width(width_, [&, write_buffers = std::span(write_buffers_[thread])](auto width) {
     for (std::size_t i = 0; i < states.size(); ++i) {
       const Word* const state = states.data() + (i * width);
-      const std::size_t partition = scaled(hash_of(state, width, Salt::Partition), trays.size());
-      WriteBuffer& write_buffer = trays[partition];
+      const std::size_t partition = scaled(hash_of(state, width, Salt::Partition), write_buffers.size());
+      WriteBuffer& write_buffer = write_buffers[partition];
       copy_words(state, write_buffer.words + (write_buffer.size * width), width);
       if (++write_buffer.size < buffer_capacity_) continue;
       append(partitions_[partition].*overflow, states_on(write_buffer));
@@ -107,7 +107,7 @@ void DiskStore::drop_duplicates(std::size_t partition, const std::function<void(
   assert(partition < partitions());
   Partition& files = partitions_[partition];
   std::size_t left = files.waiting.size;
-  for (const std::vector<WriteBuffer>& trays : write_buffers_) left += trays[partition].size;
+  for (const std::vector<WriteBuffer>& write_buffers : write_buffers_) left += write_buffers[partition].size;
 
   // If the candidates do not all fit in the filter, each filling takes a pass of its own.
   const std::size_t most = std::min(filter_bytes_ / Dictionary::bytes_for(width_, 1), Dictionary::max_capacity);
@@ -126,9 +126,9 @@ void DiskStore::drop_duplicates(std::size_t partition, const std::function<void(
     }
   };
   scan(files.waiting, fill);
-  for (std::vector<WriteBuffer>& trays : write_buffers_) {
-    fill(states_on(trays[partition]));
-    trays[partition].size = 0;
+  for (std::vector<WriteBuffer>& write_buffers : write_buffers_) {
+    fill(states_on(write_buffers[partition]));
+    write_buffers[partition].size = 0;
   }
   if (files.waiting.size.exchange(0) > 0) files.waiting.file.resize(0);
 }
@@ -136,7 +136,7 @@ void DiskStore::drop_duplicates(std::size_t partition, const std::function<void(
 void DiskStore::keep_unseen(const Dictionary& filter, Partition& partition,
                             const std::function<void(States, StateId)>& stored) {
   std::vector<bool> is_seen(filter.size());
-  const auto strike_out = [&](States visited) {
+  const auto mark_seen = [&](States visited) {
     Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (std::size_t first = 0; first < visited.size(); first += numbers.size()) {
       const States block = visited.slice(first, numbers.size());
@@ -146,7 +146,7 @@ void DiskStore::keep_unseen(const Dictionary& filter, Partition& partition,
       }
     }
   };
-  if (!trusts_) scan(partition.visited, strike_out);
+  if (!trusts_) scan(partition.visited, mark_seen);
 
   std::vector<Word> words;
   for (Dictionary::Number number = 0; number < filter.size();) {

@@ -68,7 +68,7 @@ void File::sync() const {
 // Some network file systems have no locks; that is no reason to refuse them.
 bool File::try_lock() const { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
 
-std::size_t File::claim_on_memory() const {
+std::size_t File::tmpfs_bytes() const {
   struct statfs status{};
   if (fstatfs(descriptor_, &status) != 0) fail("read");
   return status.f_type == TMPFS_MAGIC ? status.f_bavail * status.f_bsize : 0;

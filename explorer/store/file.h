@@ -33,7 +33,7 @@ class File {
   bool try_lock() const;
 
   /// Returns the bytes of memory that files here could still take: zero, unless the file system is a tmpfs.
-  std::size_t claim_on_memory() const;
+  std::size_t tmpfs_bytes() const;
 
  private:
   [[noreturn]] void fail(const char* action) const;

@@ -62,7 +62,7 @@ Segment Store::take_chunk() {
   return wanted_ids_ > id_limit() ? Segment() : arena_.take(chunk_size_, id_limit(), reserve_);
 }
 
-bool Store::is_crowded() const { return id_bound() >= times(0.97, id_limit()); }
+bool Store::is_nearly_full() const { return id_bound() >= times(0.97, id_limit()); }
 
 void Store::grow_early() {
   if (id_bound() >= times(0.9, id_limit())) wanted_ids_ = id_limit() + 1;
@@ -174,7 +174,7 @@ bool Store::build_table(std::span<const Segment> stored, std::size_t wanted) {
   if (id_bound() < few) {
     std::ranges::for_each(stored, enter);
   } else {
-    const std::vector<Segment> pieces = cut_up(stored, few);
+    const std::vector<Segment> pieces = split_into(stored, few);
     tbb::parallel_for_each(pieces.begin(), pieces.end(), enter);
   }
   return has_room_for_chunk();

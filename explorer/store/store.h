@@ -37,7 +37,7 @@ class Store {
   bool grow(std::vector<Segment> stored);
 
   /// Will it have to grow soon?
-  bool is_crowded() const;
+  bool is_nearly_full() const;
   /// Makes a store that is nearly crowded give no more chunks until it has grown.
   void grow_early();
 

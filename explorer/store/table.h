@@ -39,7 +39,7 @@ class Table {
     constexpr std::size_t block = 32;
     constexpr std::size_t ring = 4 * block;
     std::array<Key, ring> keys;              // NOLINT(cppcoreguidelines-pro-type-member-init)
-    std::array<const Word*, ring> rivals;    // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::array<const Word*, ring> matches;   // NOLINT(cppcoreguidelines-pro-type-member-init)
     std::array<std::size_t, block> unknown;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     const auto state = [words = states.data(), width = width_](std::size_t i) { return words + (i * width); };
     StateId fresh = chunk.begin;
@@ -49,7 +49,7 @@ class Table {
         // With no match, the state is later compared with itself, and that is not believed.
         const Slot match = likely_match(keys[matched % ring]);
         ids[matched] = StateId{match} - 1;
-        __builtin_prefetch(rivals[matched % ring] =
+        __builtin_prefetch(matches[matched % ring] =
                                pick(match != 0, stored(match - (match != 0 ? 1 : 0)), state(matched)));
       }
       for (const std::size_t end = std::min(located + block, states.size()); located < end; ++located)
@@ -58,7 +58,7 @@ class Table {
       std::size_t count = 0;
       for (; done < to_compare; ++done) {
         unknown[count] = done;
-        const Word* const rival = rivals[done % ring];
+        const Word* const rival = matches[done % ring];
         count += static_cast<std::size_t>(rival == state(done)) |
                  static_cast<std::size_t>(!same_words(rival, state(done), width_));
       }

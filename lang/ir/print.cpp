@@ -574,7 +574,7 @@ class Printer {
   void define(std::size_t index, const Property& property) {
     const auto& [kind, flaw, test, any_instance, is_literally_true, stable] = property;
     // The name of one that is not judged is a sentence for the reader.
-    const bool judged = lts::Property{.kind = kind}.is_judged();
+    const bool judged = lts::Property{.kind = kind}.has_verdict();
     define(joined({"property", text(index), judged ? text(test.name) : "", std::string(keyword(kind)),
                    term("flaw", {std::string(name_of(flaw))}), flag("any-instance", any_instance),
                    flag("true", is_literally_true), flag("stable", stable)}),

@@ -11,7 +11,7 @@ namespace {
 using lts::ActorStatus;
 using lts::Datum;
 
-ActorStatus standing_of(const ir::Actor& actor, std::string name, const ir::Type& type, ir::ConstAddress own) {
+ActorStatus status_of(const ir::Actor& actor, std::string name, const ir::Type& type, ir::ConstAddress own) {
   const auto value = [&](const ir::Field& field) { return (own + field.offset).read(field.type->bits); };
   ActorStatus standing{std::move(name), !actor.stops.empty()};
   if (actor.crashes && value(type.fields.back()) != 0) standing.status = ActorStatus::Status::Crashed;
@@ -26,12 +26,12 @@ ActorStatus standing_of(const ir::Actor& actor, std::string name, const ir::Type
   return standing;
 }
 
-void hand_out_locks(const std::string& path, const Datum& datum, std::vector<ActorStatus>& actors) {
+void assign_locks(const std::string& path, const Datum& datum, std::vector<ActorStatus>& actors) {
   if (datum.is_mutex) {
     const auto holder = std::ranges::find(actors, to_string(datum), &ActorStatus::actor);
     if (holder != actors.end()) holder->locks.push_back(path);
   }
-  for (const Datum& part : datum.parts) hand_out_locks(path_to(path, datum, part), part, actors);
+  for (const Datum& part : datum.parts) assign_locks(path_to(path, datum, part), part, actors);
 }
 
 }  // namespace
@@ -41,14 +41,14 @@ std::vector<ActorStatus> actor_statuses(const ir::Model& model, lts::StateView s
   std::vector<ActorStatus> actors;
   for (const ir::Actor& actor : model.actors) {
     const ir::Variable& all = *actor.state;
-    if (actor.index == nullptr) actors.push_back(standing_of(actor, all.name, *all.type, start + all.offset));
+    if (actor.index == nullptr) actors.push_back(status_of(actor, all.name, *all.type, start + all.offset));
     for (std::size_t i = 0; actor.index != nullptr && i < all.type->length(); ++i) {
       const std::string index = to_string(describe(*actor.index, actor.index->values.lo + i));
-      actors.push_back(standing_of(actor, all.name + "[" + index + "]", *all.type->element,
-                                   start + all.offset + all.type->element_offset(i)));
+      actors.push_back(status_of(actor, all.name + "[" + index + "]", *all.type->element,
+                                 start + all.offset + all.type->element_offset(i)));
     }
   }
-  if (std::ranges::any_of(actors, &ActorStatus::is_thread)) hand_out_locks("", describe(*model.state, start), actors);
+  if (std::ranges::any_of(actors, &ActorStatus::is_thread)) assign_locks("", describe(*model.state, start), actors);
   return actors;
 }
 

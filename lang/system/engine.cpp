@@ -11,7 +11,7 @@ namespace {
 
 /// Returns how long to run before compiling a tier: three quarters of what compiling the quick one takes, and a third
 /// for the other. A search that outlasts it has usually far to go.
-Engine::Clock::duration patience(const ir::Model& model, jit::Tier tier) {
+Engine::Clock::duration compile_threshold(const ir::Model& model, jit::Tier tier) {
   using std::chrono::microseconds;
   if (tier == jit::Tier::Quick) return microseconds(2000 + (17 * jit::CostModel(model, jit::CostModel::quick).total()));
   return microseconds(8000 + (33 * jit::CostModel(model, jit::CostModel::optimized).total()));
@@ -26,10 +26,10 @@ Engine::Engine(const ir::Model& model, analysis::LoopOrderChecks order_checks, E
       waived_(model.properties.size()),
       busy_(choice != EngineChoice::Auto) {
   if (choice == EngineChoice::Native) compile(jit::Tier::Optimized);
-  if (choice == EngineChoice::Auto) patience_ = patience(model, jit::Tier::Quick).count();
+  if (choice == EngineChoice::Auto) patience_ = compile_threshold(model, jit::Tier::Quick).count();
 }
 
-void Engine::charge(Clock::duration time) {
+void Engine::add_run_time(Clock::duration time) {
   if (patience_.fetch_sub(time.count(), std::memory_order_relaxed) > time.count() || busy_.exchange(true)) return;
   if (patience_ <= 0 && !tiers_.empty()) {
     compile(jit::Tier::Optimized);
@@ -37,7 +37,7 @@ void Engine::charge(Clock::duration time) {
   }
   if (tiers_.empty()) {
     compile(jit::Tier::Quick);
-    patience_ = patience(model_, jit::Tier::Optimized).count();
+    patience_ = compile_threshold(model_, jit::Tier::Optimized).count();
   }
   busy_ = false;
 }
@@ -74,7 +74,7 @@ void FiringBuffer::prepare_for(const Engine& engine, Use use) {
 void Runner::load(lts::States batch) {
   assert(batch.size() <= jit::Batch::capacity);
   batch_.assign(batch);
-  if (engine_.may_improve()) engine_.charge(std::exchange(uncharged_, {}));
+  if (engine_.may_improve()) engine_.add_run_time(std::exchange(uncharged_, {}));
 }
 
 void Runner::run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {

@@ -40,7 +40,7 @@ class Engine {
   /// Is there a faster form still to be made?
   bool may_improve() const { return !busy_.load(std::memory_order_relaxed); }
   /// Notes time spent in the model's code. Compiles the next tier if that is due and no other thread is at it.
-  void charge(Clock::duration time);
+  void add_run_time(Clock::duration time);
   /// Returns the latest native code, or null while the model is interpreted.
   const jit::NativeCode* native() const { return native_.load(std::memory_order_acquire); }
 

@@ -30,7 +30,7 @@ class Obligations {
                      ir::Firings& effects);
   std::uint32_t number();
 
-  std::vector<Constraint> debts_;  ///< the constraint of each step
+  std::vector<Constraint> constraints_;  ///< the constraint of each step
   std::vector<ir::Word> key_;
   std::map<std::vector<ir::Word>, std::uint32_t> numbers_;
 };

@@ -43,7 +43,7 @@ Checkpointer::Checkpointer(const CheckContext& context)
       digest_(digest_of(context)),
       checkpoint_(open_checkpoint(context, digest_)) {
   try {
-    if (checkpoint_.snapshot().levels > 0) read_notes();
+    if (checkpoint_.snapshot().levels > 0) read_findings();
   } catch (const std::invalid_argument& error) {
     throw explorer::Refusal("the checkpoint in " + scale_.checkpoint.string() +
                             " has notes that this weft cannot read: " + error.what());
@@ -52,7 +52,7 @@ Checkpointer::Checkpointer(const CheckContext& context)
   schedule({});
 }
 
-void Checkpointer::read_notes() {
+void Checkpointer::read_findings() {
   if (checkpoint_.format() == 1) {
     SavedFindings old = SavedFindings::parse_format_1(checkpoint_.notes(), context_.table);
     if (checkpoint_.digest() == "#" + explorer::checksum_of(layout_of(context_.system)) &&

@@ -40,7 +40,7 @@ class Checkpointer {
  private:
   /// A search whose symmetry is refuted is not worth saving, but it ends its level, to find the same refutation always.
   bool may_save() const { return !to_revalidate_ && !context_.symmetry().is_refuted(); }
-  void read_notes();
+  void read_findings();
   /// The saved search is of another meaning of the model. Its files stay until this one is saved.
   void reject();
   void schedule(Clock::duration last_save);

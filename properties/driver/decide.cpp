@@ -51,7 +51,7 @@ bool is_shown(const PropertyTable& table, const Findings& findings, std::size_t 
     case Kind::Possible:
     case Kind::LeadsTo:
     case Kind::Eventually:
-    case Kind::EventuallyAlways: return findings.through.contains(entry);
+    case Kind::EventuallyAlways: return findings.completed.contains(entry);
     case Kind::Exercised:
     case Kind::Bound: break;
   }
@@ -68,7 +68,7 @@ void add_remarks(const PropertyTable& table, const Findings& findings, Verdict& 
   verdict.bounded = findings.coverage.dropped;
   for (std::size_t i = 0; i < table.properties().size(); ++i) {
     const lts::Property& property = table.properties()[i];
-    if (property.is_judged() || findings.candidates.contains(i)) continue;
+    if (property.has_verdict() || findings.candidates.contains(i)) continue;
     const bool is_met = !findings.coverage.unmet(i, property);
     if (property.kind == Kind::Bound && is_met) {
       verdict.assumptions.push_back(property.name);

@@ -14,7 +14,7 @@ namespace weft::properties {
 struct Findings {
   bool is_exhaustive = false;  ///< every reachable state was expanded, and checked for safety
   bool has_states = false;
-  std::set<std::size_t> through;  ///< the properties whose pass over the graph came to its end
+  std::set<std::size_t> completed;  ///< the properties whose pass over the graph came to its end
   Coverage coverage;
   Candidates candidates;
   std::map<std::size_t, Violation> violations;  ///< the candidates that were traced, by entry

@@ -61,7 +61,7 @@ std::optional<Plan> PorTrial::review(std::uint64_t states) {
     effort_ = std::max(states, wanted == Por::On ? effort_on_request : 0);
     analysis_ = with_por(context_, plan_, open_, effort_);
     if (const Plan* const found = std::get_if<Plan>(&analysis_))
-      reduced_ = search_on_cpus(context_.system, std::array{&blind_}, budget_, control_,
+      reduced_ = search_on_cpus(context_.system, std::array{&null_observer_}, budget_, control_,
                                 {.interference = found->interference.get()});
   }
   // Each rank has a trial of its own. They agree, unless one is out of memory.

@@ -40,7 +40,7 @@ class PorTrial {
   std::uint64_t effort_ = 0;          ///< the effort that the analysis was allowed
   std::variant<Plan, std::string> analysis_ = "";
   bool runs_end_ = true;  ///< no random run has been seen to go on for long
-  explorer::Observer blind_;
+  explorer::Observer null_observer_;
   explorer::Control control_;
   std::unique_ptr<explorer::StateSpace> reduced_;  ///< null before the analysis, and once memory has run out
 };

@@ -26,29 +26,29 @@ using Json = nlohmann::json;
 template <class Value>
 using Named = std::pair<std::string_view, Value>;
 
-constexpr std::array<Named<Candidate::Kind>, 6> finding_names{{{"invariant", Candidate::Kind::Invariant},
-                                                               {"race", Candidate::Kind::Race},
-                                                               {"failing-step", Candidate::Kind::FailingStep},
-                                                               {"failing-guard", Candidate::Kind::FailingGuard},
-                                                               {"final", Candidate::Kind::Final},
-                                                               {"deadlock", Candidate::Kind::Deadlock}}};
+constexpr std::array<Named<Candidate::Kind>, 6> candidate_names{{{"invariant", Candidate::Kind::Invariant},
+                                                                 {"race", Candidate::Kind::Race},
+                                                                 {"failing-step", Candidate::Kind::FailingStep},
+                                                                 {"failing-guard", Candidate::Kind::FailingGuard},
+                                                                 {"final", Candidate::Kind::Final},
+                                                                 {"deadlock", Candidate::Kind::Deadlock}}};
 
 // Format 1 stores positions in these two.
-constexpr std::array<std::string_view, 6> format_1_findings{"invariant",     "race",  "failing-step",
-                                                            "failing-guard", "final", "deadlock"};
+constexpr std::array<std::string_view, 6> format_1_candidates{"invariant",     "race",  "failing-step",
+                                                              "failing-guard", "final", "deadlock"};
 constexpr std::array<std::string_view, 14> format_1_flaws{
     "invariant", "assertion", "error",     "undefined-read", "range",    "index",    "overflow",
     "misuse",    "other",     "data-race", "final",          "deadlock", "liveness", "cover"};
 
 std::string_view name_of_kind(Candidate::Kind kind) {
-  for (const auto& [name, each] : finding_names) {
+  for (const auto& [name, each] : candidate_names) {
     if (each == kind) return name;
   }
   throw std::logic_error("only findings of safety are noted");
 }
 
 Candidate::Kind kind_named(std::string_view wanted) {
-  for (const auto& [name, each] : finding_names) {
+  for (const auto& [name, each] : candidate_names) {
     if (name == wanted) return each;
   }
   throw std::invalid_argument("an unknown kind of finding, " + std::string(wanted));
@@ -105,8 +105,8 @@ Candidates candidates_from(const Json& list, const PropertyTable& table) {
 }
 
 /// Format 1 numbers its entries thus: the properties, the deadlock check, and each of its kinds of violation.
-Candidate format_1_finding(const Json& object, std::size_t properties, const PropertyTable& table) {
-  Candidate candidate{.kind = kind_named(format_1_findings.at(object.at("kind"))),
+Candidate format_1_candidate(const Json& object, std::size_t properties, const PropertyTable& table) {
+  Candidate candidate{.kind = kind_named(format_1_candidates.at(object.at("kind"))),
                       .entry = object.at("subject"),
                       .depth = object.at("depth"),
                       .state = object.at("state")};
@@ -163,7 +163,7 @@ SavedFindings SavedFindings::parse_format_1(const std::string& text, const Prope
     saved.coverage.met.resize(json.at("tally").at("met").size());
     saved.coverage.taken.resize(json.at("tally").at("taken").size());
     for (const Json& each : json.at("findings"))
-      keep_first(saved.candidates, format_1_finding(each, saved.coverage.met.size(), table));
+      keep_first(saved.candidates, format_1_candidate(each, saved.coverage.met.size(), table));
     return saved;
   });
 }

@@ -199,7 +199,7 @@ class SearchRun {
       const std::optional<Candidate> found = property.needs_fairness() ? find_fair_cycle(explored, i, property)
                                                                        : find_trap(explored, i, property.instances);
       if (found) keep_first(findings_.candidates, *found);
-      if (!context_.control.stopped()) findings_.through.insert(i);
+      if (!context_.control.stopped()) findings_.completed.insert(i);
     }
     const std::string fairness = needs_fairness ? context_.capabilities.assumptions.fairness() : "";
     if (!fairness.empty()) findings_.assumptions.push_back(fairness);

@@ -15,11 +15,11 @@ namespace weft::properties {
 namespace {
 
 /// Makes the folder if need be, and returns what files in it could take of memory. Throws Refusal.
-std::size_t claim_on_memory(const std::filesystem::path& folder) {
+std::size_t tmpfs_bytes(const std::filesystem::path& folder) {
   if (folder.empty()) return 0;
   try {
     explorer::make_folder(folder);
-    return explorer::File(folder, explorer::File::Mode::Scratch).claim_on_memory();
+    return explorer::File(folder, explorer::File::Mode::Scratch).tmpfs_bytes();
   } catch (const std::system_error& error) {
     throw explorer::Refusal(error.what());
   }
@@ -58,9 +58,9 @@ std::size_t memory_budget(const CheckContext& context) {
   // An outbox grows by doubling, and is copied to two buffers that go out and two that come in.
   const std::size_t post = context.comm().size() > 1 ? 6 * explorer::Outbox::full_words * sizeof(lts::Word) : 0;
   const std::size_t program = (std::size_t{64} << 20U) + (options.threads * post);
-  const std::size_t of_spill = claim_on_memory(options.scale.spill);
-  const std::size_t available = explorer::available_memory(
-      context.comm().neighbours(), std::max(of_spill, claim_on_memory(options.scale.checkpoint)));
+  const std::size_t of_spill = tmpfs_bytes(options.scale.spill);
+  const std::size_t available = explorer::available_memory(context.comm().neighbours(),
+                                                           std::max(of_spill, tmpfs_bytes(options.scale.checkpoint)));
   const std::size_t total = options.max_memory == 0 ? available : std::min(options.max_memory, available);
   return total - std::min(program, total / 2);
 }

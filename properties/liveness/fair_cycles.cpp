@@ -81,15 +81,15 @@ class FairComponents {
       return;
     }
     count(component);
-    bool hopeless = false;
+    bool is_unfair = false;
     bool refine = false;
     for (const std::uint32_t id : counted_) {
       const Count& count_of = counts_[id];
-      hopeless = hopeless || (!count_of.taken && count_of.enabled_in == component.size());
+      is_unfair = is_unfair || (!count_of.taken && count_of.enabled_in == component.size());
       refine = refine || (!count_of.taken && count_of.strong);
     }
-    if (!hopeless && !refine) accept(component);
-    if (hopeless || !refine) return;
+    if (!is_unfair && !refine) accept(component);
+    if (is_unfair || !refine) return;
     std::ranges::copy_if(component, std::back_inserter(to_refine_), [&](Vertex state) {
       return std::ranges::none_of(explored_.graph.arcs(state), [&](auto arc) {
         const explorer::Obligation owed = obligation_(state, arc);

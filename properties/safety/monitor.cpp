@@ -28,7 +28,7 @@ void Monitor::discovered(explorer::Stepper& stepper, States batch, lts::StateId 
     const explorer::Evaluation evaluation = stepper.evaluate(static_cast<lts::PropertyId>(property), batch);
     for (const Hit hit : evaluation.faults) {
       refuted(property, hit, batch, depth, true);
-      if (declared.kind == Kind::Bound) excuse(first + hit.state);
+      if (declared.kind == Kind::Bound) label_as_possible(first + hit.state);
     }
     for (const Hit hit : evaluation.hits) {
       if (declared.kind == Kind::Invariant) {
@@ -37,13 +37,13 @@ void Monitor::discovered(explorer::Stepper& stepper, States batch, lts::StateId 
       }
       coverage_.met[property][hit.instance] = true;
       if (declared.needs_graph()) labels_.set(first + hit.state, labels_.bit(property, hit.instance));
-      if (declared.kind == Kind::Bound) excuse(first + hit.state);
+      if (declared.kind == Kind::Bound) label_as_possible(first + hit.state);
     }
   }
 }
 
 /// Beyond a bound, anything may be possible.
-void Monitor::excuse(lts::StateId state) {
+void Monitor::label_as_possible(lts::StateId state) {
   for (const std::size_t property : possibilities_) {
     for (std::uint32_t instance = 0; instance < table_.properties()[property].instances; ++instance)
       labels_.set(state, labels_.bit(property, instance));

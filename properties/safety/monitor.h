@@ -32,7 +32,7 @@ class alignas(64) Monitor final : public explorer::Observer {
   void notify(std::function<void(const Candidate&)> listener) { listener_ = std::move(listener); }
 
  private:
-  void excuse(lts::StateId state);
+  void label_as_possible(lts::StateId state);
   void check_rest(explorer::Stepper& stepper, lts::StateView state, std::uint8_t motion, std::size_t depth);
   void refuted(std::size_t property, explorer::Hit hit, lts::States batch, std::size_t depth, bool has_no_value);
   void report(Candidate candidate);

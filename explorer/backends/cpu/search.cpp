@@ -111,7 +111,7 @@ bool CpuSearch::restore(const Snapshot& snapshot, const std::function<MutableSta
       return has_more;
     });
     if (all.broken || all.limit != Limit::None) return false;
-    if (layer == snapshot.lasting_layers()) {
+    if (layer == snapshot.final_layers()) {
       expanded = states_in(levels_.at(levels()));
     } else if (layer <= snapshot.levels) {
       close_level();
@@ -199,7 +199,7 @@ RankStatus CpuSearch::status(bool has_input) {
           .waiting = work_.parents.left() > 0,
           .found = levels_.open_segments() > 0,
           .broken = is_broken_,
-          .crowded = visited_.store() != nullptr && visited_.store()->is_crowded(),
+          .crowded = visited_.store() != nullptr && visited_.store()->is_nearly_full(),
           .limit = control_.limit()};
 }
 
@@ -269,14 +269,14 @@ std::vector<Segment> CpuSearch::level(std::size_t depth) const {
   const std::vector<Segment> segments = levels_.at(depth);
   // Several batches while there are many, to spare the queue's counter.
   const std::size_t batches = states_in(segments) / work_.batch_size;
-  return cut_up(segments, work_.batch_size * std::clamp<std::size_t>(batches / (threads() * 32), 1, 16));
+  return split_into(segments, work_.batch_size * std::clamp<std::size_t>(batches / (threads() * 32), 1, 16));
 }
 
 std::vector<Segment> CpuSearch::layer(std::size_t index) const {
   assert(index < snapshot_.layers());
-  if (index < snapshot_.lasting_layers()) return level(index);
+  if (index < snapshot_.final_layers()) return level(index);
   if (index > snapshot_.levels)
-    return cut_up(std::span<const Segment>(levels_.at(levels())).first(snapshot_segments_), work_.batch_size);
+    return split_into(std::span<const Segment>(levels_.at(levels())).first(snapshot_segments_), work_.batch_size);
   const std::span last = work_.parents.tasks();
   const std::span part = index < snapshot_.levels ? last.first(snapshot_tasks_) : last.subspan(snapshot_tasks_);
   return {part.begin(), part.end()};

@@ -89,16 +89,16 @@ void Worker::reduce(Segment ids, States parents, const Expansion& expansion) {
   route(chosen, reducer_->chosen_by());
 }
 
-void Worker::route(MutableStates successors, std::span<const StubbornReducer::Parent> askers) {
+void Worker::route(MutableStates successors, std::span<const StubbornReducer::Parent> proviso_parents) {
   // Edges and the reduction need the id of every successor.
   if (recorder_ == nullptr && !reducer_) successors = cache_.drop_known(successors);
   stepper_->canonicalize(successors);
   if (outbox_) {
     outbox_->add(successors);
-    if (reducer_) outbox_->list_askers(successors, askers);
+    if (reducer_) outbox_->list_askers(successors, proviso_parents);
   } else {
     inserter_.hold(successors);
-    askers_ = askers;
+    askers_ = proviso_parents;
   }
 }
 

@@ -38,7 +38,7 @@ class alignas(64) Worker {
   bool store();
 
   void reduce(Segment ids, States parents, const Expansion& expansion);
-  void route(MutableStates successors, std::span<const StubbornReducer::Parent> askers = {});
+  void route(MutableStates successors, std::span<const StubbornReducer::Parent> proviso_parents = {});
 
   Workload& work_;
   std::unique_ptr<Stepper> stepper_;
