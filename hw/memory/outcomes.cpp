@@ -108,8 +108,8 @@ std::optional<Outcomes> search(const Test& test, Model model, bool explains, con
   const auto ending = [&](const Candidate& candidate) { return machine->ending(candidate.state).value_or(Ending{}); };
   if (all.racy) outcomes.race = ending(*all.racy).race;
   if (const std::optional<Candidate>& chosen = all.asked ? all.asked : all.racy; chosen && explains) {
-    outcomes.witness = {machine->explain(search.path_to(chosen->state, chosen->depth)),
-                        all.shown(ending(*chosen)), !all.asked};
+    outcomes.witness = {machine->explain(search.path_to(chosen->state, chosen->depth)), all.shown(ending(*chosen)),
+                        !all.asked};
   }
   return outcomes;
 }
