@@ -41,7 +41,7 @@ struct Property {
 
   bool needs_fairness() const { return kind >= Kind::LeadsTo && kind <= Kind::EventuallyAlways; }
   bool needs_graph() const { return kind == Kind::Possible || needs_fairness(); }
-  bool has_verdict() const { return kind < Kind::Exercised; }
+  bool has_verdict() const { return kind != Kind::Exercised && kind != Kind::Bound; }
 };
 
 /// A step taken from the state at position `parent` of a batch.

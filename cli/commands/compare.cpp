@@ -25,7 +25,8 @@ class Compare {
     const ModelFile file(model_);
     if (!file.has_variants())
       throw InputError({.file = file.source->path(),
-                        .message = "a Murphi model has no variants to compare; try 'weft check --all'"});
+                        .message = fmt::format("a {} model has no variants to compare; try 'weft check --all'",
+                                               file.language->name)});
     check_markup_output(report_, file.paths());
     const auto statistics = report_.empty() ? properties::Detail::None : properties::Detail::Rules;
     const auto give_up = [&](const reports::CheckReport& report) {
