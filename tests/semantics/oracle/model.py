@@ -74,9 +74,9 @@ class Model:
         }
         self.ghosts = {place.root for place in self.places.values() if place.kind == "ghost"}
 
-        # This is None unless races are found by happens-before. With only `seq_cst`, every memory is `sc`.
+        # This is None unless races are found by happens-before.
         self.memory = next(iter(program.all(s.Memory)), None)
-        if self.memory and not names_a_weak_order(program):
+        if self.memory and self.memory.kind == "sc" and not names_a_weak_order(program):
             self.memory = None
 
     def declare(self, owner: Actor | None, declarations: tuple[s.Tree, ...]) -> None:

@@ -33,11 +33,15 @@ def busy_threads(graph: Graph, number: int) -> set[Actor]:
     return {thread for thread, position in positions.items() if position and "idle" not in position.labels}
 
 
-def states_at_rest(graph: Graph) -> set[int]:
+def states_at_rest(graph: Graph, ignored: tuple[str, ...] = ()) -> set[int]:
+    """A spinning thread must come back to the same state, but for ghosts and the `ignored` kinds of key."""
     closures = {number: closure for number in graph.all if (closure := owed_closure(graph, number))}
 
+    def seen(number: int) -> State:
+        return {key: value for key, value in graph.without_ghosts[number].items() if key[0] not in ignored}
+
     def comes_back(number: int, start: int) -> bool:
-        return any(graph.without_ghosts[later] == graph.without_ghosts[start] for later in closures[number])
+        return any(seen(later) == seen(start) for later in closures[number])
 
     def rests_elsewhere(start: int) -> bool:
         """A thread that spins through an `idle` label rests at that."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from language import syntax as s
 from oracle import fairness, rest
+from oracle.choices import Unspecified
 from oracle.graph import FAILED, Graph
 from oracle.patterns import Scope
 from oracle.steps import arguments
@@ -52,6 +53,9 @@ class Judge:
             case "invariant":
                 return self.shortest(elsewhere)
             case "final":
+                may_rest = rest.states_at_rest(graph, ("history", "view")) if graph.model.memory else set()
+                if elsewhere & may_rest and not elsewhere & self.at_rest:
+                    raise Unspecified  # how many equal stores a history tells apart, before a spinning thread repeats
                 return self.shortest(elsewhere & self.at_rest) if self.at_rest or claim.goal == s.TRUE else VACUOUS
             case "reachable":
                 return VERIFIED if goal else VIOLATED
