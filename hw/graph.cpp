@@ -53,8 +53,8 @@ struct View {
   friend std::size_t out_degree(Vertex from, const View& view) { return view.row(from).size(); }
   friend auto vertices(const View& view) { return std::pair<vertex_iterator, vertex_iterator>(0, view.size); }
   friend auto out_edges(Vertex from, const View& view) {
-    const auto& row = view.row(from);
-    return std::pair(out_edge_iterator(row.begin(), {from}), out_edge_iterator(row.end(), {from}));
+    const auto& edges = view.row(from);
+    return std::pair(out_edge_iterator(edges.begin(), {from}), out_edge_iterator(edges.end(), {from}));
   }
 
   std::size_t size = 0;

@@ -8,12 +8,11 @@
 #include "explorer/threads.h"
 #include "properties/liveness/acceptance.h"
 #include "properties/liveness/components.h"
+#include "properties/liveness/fairness.h"
 #include "properties/liveness/lasso.h"
 
 namespace weft::properties {
 namespace {
-
-using Strength = explorer::Obligation::Strength;
 
 /// Finds the sets of states in which a fair run can stay for ever and refute an acceptance condition.
 ///

@@ -11,6 +11,8 @@
 
 namespace weft::properties {
 
+using Strength = explorer::Obligation::Strength;
+
 /// One state of a loop: the fair steps that would change it, and what the loop does there.
 struct LoopState {
   struct Enabled {
@@ -34,7 +36,6 @@ struct IgnoredStep {
 
 /// Returns the fair steps that a loop enables and never takes. The loop is fair if all of them have an `excuse`.
 inline std::vector<IgnoredStep> ignored_steps(std::span<const LoopState> loop) {
-  using Strength = explorer::Obligation::Strength;
   std::vector<IgnoredStep> list;
   for (std::size_t turn = 0; turn < loop.size(); ++turn) {
     for (const LoopState::Enabled& step : loop[turn].enabled) {

@@ -12,7 +12,6 @@ namespace {
 
 using Arc = explorer::Graph::Arc;
 using Path = std::vector<Arc>;
-using Strength = explorer::Obligation::Strength;
 
 /// Searches go by the order of the arcs and never by ids, so the lasso does not depend on the threads.
 class LassoBuilder {

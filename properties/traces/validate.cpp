@@ -20,7 +20,6 @@ using lts::PropertyId;
 using lts::State;
 using lts::States;
 using Kind = lts::Property::Kind;
-using Strength = explorer::Obligation::Strength;
 
 Trace trace_from(const Tracing& tracing, PackedRun run) {
   if (const TraceSource& source = tracing.context.environment.traces; source.system) return {std::move(run), source};
