@@ -41,7 +41,7 @@ struct Problem {
 /// A text::DocumentSymbol, with the protocol's positions.
 struct Symbol {
   std::string name;
-  text::SymbolKind kind{};
+  text::SymbolKind kind = text::SymbolKind::Variable;
   std::string detail;
   Range range;
   Range selectionRange;  ///< spelt as in the protocol, since the JSON takes its name

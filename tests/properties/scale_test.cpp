@@ -77,7 +77,7 @@ std::unique_ptr<const ir::Model> random_model() {
     end)";
   RC_LOG(text);
   auto model = test::read_murphi(text);
-  RC_PRE(test::reachable_states(*model, largest_model).size() < most_states);
+  RC_PRE(test::reachable_states(*model, largest_model).size() < largest_model);
   return model;
 }
 
@@ -129,7 +129,7 @@ RC_GTEST_PROP(Scale, AReducedSearchInPiecesAnswersAsOneInOne, ()) {
   const std::string text = test::one_in(2) ? test::random_nodes() : test::random_threads();
   RC_LOG(text);
   const auto model = test::read_weft(text);
-  RC_PRE(test::reachable_states(*model, largest_model).size() < most_states);
+  RC_PRE(test::reachable_states(*model, largest_model).size() < largest_model);
   CheckOptions options = random_options(*model);
   options.por = Por::On;
   const Verdict whole = check_on_ranks(*model, true, options);
