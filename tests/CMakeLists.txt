@@ -48,9 +48,7 @@ endforeach()
 add_dependencies(cli_tests weft)
 set_source_files_properties(cli/ranks_test.cpp PROPERTIES COMPILE_DEFINITIONS
   WEFT_MPIRUN="$<$<BOOL:${MPI_FOUND}>:${MPIEXEC_EXECUTABLE}>")
-if(WEFT_FUZZ)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)
 
 # weft_script_test(NAME COMMAND...): it finds the program in WEFT.
 function(weft_script_test name)
