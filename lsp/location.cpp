@@ -6,6 +6,7 @@
 #include <limits>
 #include <system_error>
 
+#include "base/file_identity.h"
 #include "base/numbers.h"
 
 namespace weft::lsp {
@@ -73,10 +74,6 @@ std::string uri_of(const std::string& path) {
   return uri;
 }
 
-std::string identity_of(const std::string& path) {
-  std::error_code error;
-  const std::filesystem::path canonical = std::filesystem::weakly_canonical(path, error);
-  return error ? path : canonical.string();
-}
+std::string identity_of(const std::string& path) { return file_identity(path); }
 
 }  // namespace weft::lsp

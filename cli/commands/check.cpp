@@ -27,6 +27,8 @@ std::optional<Sweep> find_sweep(const std::vector<text::Definition>& definitions
   std::optional<Sweep> found;
   for (std::size_t i = 0; i < definitions.size(); ++i) {
     const std::string_view value = definitions[i].value;
+    if (found && definitions[found->definition].name == definitions[i].name)
+      throw InputError({.message = fmt::format("-D gives {} a range, and then another value", definitions[i].name)});
     const std::size_t dots = value.find("..");
     if (dots == std::string_view::npos) continue;
     if (found) throw InputError({.message = "only one -D can be a range"});

@@ -27,7 +27,9 @@ bool must_stop_cleanly(const Request& request) {
 
 void check_names(const properties::PropertyTable& table, const Request& request, const std::string& path) {
   const std::vector<std::string> names = table.checkable_names();
-  for (const std::string& name : request.options.only) {
+  std::vector<std::string> asked = request.options.only;
+  for (const Span& each : request.written) asked.emplace_back(each.text());
+  for (const std::string& name : asked) {
     if (std::ranges::count(names, name) > 0) continue;
     const std::string message = fmt::format("the model has no property '{}'{}", name, did_you_mean(name, names));
     const auto written = std::ranges::find(request.written, name, &Span::text);

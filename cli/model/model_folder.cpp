@@ -5,6 +5,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/file_identity.h"
 #include "cli/common/library.h"
 
 namespace weft::cli {
@@ -30,15 +31,12 @@ std::vector<FoundModel> models_under(const fs::path& folder) {
   const std::vector<fs::path> files = files_under(folder);
   std::vector<FoundModel> models;
   std::set<fs::path> imported;
-  std::error_code unknown;
   for (const fs::path& file : files) {
     if (lang::is_among_parts(file)) continue;
-    for (const std::string& each : models.emplace_back(file).files())
-      imported.insert(fs::weakly_canonical(each, unknown));
+    for (const std::string& each : models.emplace_back(file).files()) imported.insert(file_identity(each));
   }
   for (const fs::path& file : files) {
-    if (lang::is_among_parts(file) && !imported.contains(fs::weakly_canonical(file, unknown)))
-      models.emplace_back(file);
+    if (lang::is_among_parts(file) && !imported.contains(file_identity(file))) models.emplace_back(file);
   }
   std::ranges::sort(models, {}, &FoundModel::path);
   return models;

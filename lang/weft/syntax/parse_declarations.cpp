@@ -209,6 +209,8 @@ void Parser::actor(Decl& decl, Within within) {
     return;
   }
   if (in_.at("crashes")) decl.value = postfix();
+  if (decl.value && !decl.value->operands.empty())
+    throw InputError(decl.value->span, "say how often, as in 'crashes(at_most: 1)'");
   if (decl.value && decl.parameters.empty() && amendment(decl, within)) return;
   const Span opening = in_.expect("{");
   decl.members = declarations(Within::Node);
@@ -230,6 +232,8 @@ bool Parser::property(Decl& decl) {
     if (!in_.at(":", 1) && (!in_.at("(", 1) || !in_.at(":", 3)))
       in_.expected(fmt::format("a name and ':', as in '{} safe: ...'", keyword->first));
     decl.name = in_.expect_name();
+    if (decl.kind == Kind::Constraint && decl.name.text() == "constraint")
+      throw InputError(decl.name, "'constraint' stands for a constraint without a name; choose another");
     if (in_.accept("(")) decl.parameters = typed_list(")");
     in_.expect(":");
   }
@@ -279,7 +283,7 @@ bool Parser::directive(Decl& decl, Within within) {
     close_body(opening);
   } else if (within == Within::Variant && in_.accept("without")) {
     decl.kind = Kind::Without;
-    if (!in_.peek(1).starts_line && in_.at(Token::Kind::Identifier, 1)) in_.accept("on");
+    if (!in_.peek(1).starts_line && in_.at(Token::Kind::Identifier, 1) && in_.accept("on")) decl.text = "on";
     named(decl, within);
   } else {
     return false;

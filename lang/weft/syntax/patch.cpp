@@ -25,7 +25,8 @@ Kind group_of(const Decl& decl) {
 bool replaces(const Decl& change, const Decl& old) {
   if (old.name.text() != change.name.text()) return false;
   const bool unnamed = change.kind == Kind::Constraint && change.name.text() == "constraint";
-  return change.kind == Kind::Without || (group_of(old) == group_of(change) && !unnamed);
+  if (change.kind == Kind::Without) return change.text != "on" || old.kind == Kind::Handler;
+  return group_of(old) == group_of(change) && !unnamed;
 }
 
 template <class Edit>

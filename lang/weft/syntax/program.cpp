@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/file_identity.h"
 #include "lang/weft/syntax/parser.h"
 #include "lang/weft/syntax/patch.h"
 #include "lang/weft/syntax/slips.h"
@@ -34,8 +35,7 @@ Program::Program(const std::shared_ptr<const Source>& source, text::FileReader r
 }
 
 void Program::load(const std::shared_ptr<const Source>& source, bool is_root) {
-  std::error_code unknown;
-  loaded_[std::filesystem::weakly_canonical(source->path(), unknown)] = source.get();
+  loaded_[file_identity(source->path())] = source.get();
   std::vector<DeclPtr> changes;
   written_.sources.push_back(source);
   for (const DeclPtr& decl :
@@ -56,10 +56,8 @@ void Program::load(const std::shared_ptr<const Source>& source, bool is_root) {
 }
 
 const Source* Program::load_import(const Decl& decl) {
-  std::error_code unknown;
   const auto path = std::filesystem::path(decl.name.source->path()).parent_path() / decl.text;
-  if (const auto known = loaded_.find(std::filesystem::weakly_canonical(path, unknown)); known != loaded_.end())
-    return known->second;
+  if (const auto known = loaded_.find(file_identity(path)); known != loaded_.end()) return known->second;
   std::shared_ptr<const Source> imported;
   try {
     imported = read_(path);

@@ -73,7 +73,7 @@ bool never_completes(const syntax::Expr& code) {
 
 std::string_view indentation_at(Span span) {
   const std::string_view line = span.source->line(span.line());
-  return line.substr(0, line.find_first_not_of(" \t"));
+  return line.substr(0, line.find_first_not_of(" \t\u00a0"));
 }
 
 bool has_function(const syntax::Decl& node, std::string_view name) {
@@ -120,7 +120,7 @@ bool is_called(const syntax::Decl& function, const Module& design) {
 
 void check_successor(const syntax::Expr& before, const syntax::Expr& statement) {
   const Span span = statement.span;
-  const bool starts_line = span.source->column_of(span.begin) == indentation_at(span).size() + 1;
+  const bool starts_line = indentation_at(span).end() == span.text().begin();
   const bool has_minus = starts_line && span.text().starts_with('-');
   const char* const advice =
       "a line that starts with '-' is a statement of its own; put the '-' at the end of the line before";
