@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <filesystem>
 #include <string>
 
 #include "lang/frontend.h"
@@ -24,6 +25,41 @@ TEST(NothingDropped, AnImportWhosePathCannotBeResolved) {
   const auto root = std::make_shared<const Source>(folder + "/m.weft", "import \"p.weft\"\nvar x: bool\n");
   const auto read = [](const std::string& path) { return std::make_shared<const Source>(path, "invariant p: x\n"); };
   EXPECT_THAT(lang::frontend_for(root->path()).parse(root, read).properties, testing::Contains("p"));
+}
+
+TEST(NothingDropped, TheImportsOfAFileThatIsAlsoReachedByALink) {
+  const test::Scratch scratch;
+  const std::filesystem::path library = scratch.write("lib.weft", "import \"p.weft\"\n");
+  std::filesystem::create_directory(library.parent_path() / "other");
+  std::filesystem::create_symlink(library, library.parent_path() / "other/lib.weft");
+  scratch.write("p.weft", "invariant bad: false\n");
+  scratch.write("other/p.weft", "invariant good: true\n");
+  const auto check = [&](const std::string& first) {
+    const std::string model = "var x: bool\nfinal f: true\nimport \"" + first + "\"\nimport \"lib.weft\"\n";
+    return test::run_weft({"check", scratch.write("m.weft", model)});
+  };
+  EXPECT_THAT(check("other/lib.weft").err, HasSubstr("use one path"));
+  EXPECT_THAT(check("other/../lib.weft").out, HasSubstr("violated"));
+}
+
+TEST(NothingDropped, AMemberThatItsOwnFileOverrides) {
+  const test::Scratch scratch;
+  scratch.write("n.weft", "node B { var got: bool\n rule r { got = true } }\n");
+  const std::string model = scratch.write("m.weft",
+                                          "import \"n.weft\"\noverride node B { var got: bool\n rule r { got = true } "
+                                          "}\noverride rule B.r { got = false }\n");
+  EXPECT_THAT(test::run_weft({"check", model}).err, HasSubstr("overrides all of 'B'"));
+}
+
+TEST(NothingDropped, TheFirstOfTwoSettingsInAVariant) {
+  EXPECT_THAT(error_of_testing("param N = 0\nvariant v { N = 2; N = 1 }\n"), HasSubstr("already set"));
+  EXPECT_THAT(error_of_testing("rule b { x = true }\nvariant v { optional rule b; rule b }\n"),
+              HasSubstr("already set"));
+}
+
+TEST(NothingDropped, AFunctionWithTheNameOfAStatementOrOfSuper) {
+  for (const std::string name : {"super", "await", "assert"})
+    EXPECT_THAT(error_of_testing("fn " + name + "(b: bool) { x = b }\n"), HasSubstr("a meaning of its own"));
 }
 
 TEST(NothingDropped, ARangeThatALaterDefinitionWouldReplace) {

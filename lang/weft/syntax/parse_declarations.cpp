@@ -145,6 +145,8 @@ bool Parser::behaviour(Decl& decl, Within within) {
   if (in_.accept("fn")) {
     decl.kind = Kind::Function;
     named(decl, within);
+    if (const std::string_view name = decl.name.text(); name == "super" || name == "await" || name == "assert")
+      throw InputError(decl.name, fmt::format("'{}(...)' has a meaning of its own; choose another name", name));
     in_.expect("(");
     decl.parameters = typed_list(")");
     if (in_.at(":")) throw InputError(in_.peek().span, "the type of the result follows '->'");

@@ -134,6 +134,21 @@ void check_new_handler(const Declarations& members, const Decl& added) {
   }
 }
 
+/// Declarations come in any order, so no change may undo another of the same file or variant.
+void check_siblings(const Decl& change, std::span<const DeclPtr> siblings) {
+  const auto owner_of = [](const Decl& decl) { return decl.owner ? decl.owner->text() : std::string_view(); };
+  for (const DeclPtr& other : siblings) {
+    const bool both_set = (change.kind == Kind::Setting || change.amends) && change.amends == other->amends;
+    if (both_set && other->name.begin < change.name.begin && other->kind == change.kind &&
+        other->name.text() == change.name.text() && owner_of(*other) == owner_of(change))
+      throw InputError(change.name,
+                       fmt::format("'{}' is already set on line {}", change.name.text(), other->name.line()));
+    if (change.overrides && other->kind == Kind::Node && !other->amends && other->name.text() == owner_of(change))
+      throw InputError(change.name,
+                       fmt::format("this file overrides all of '{}'; make the change there", owner_of(change)));
+  }
+}
+
 }  // namespace
 
 void refuse_name(Span name, std::string_view what, const Declarations& among) {
@@ -145,6 +160,7 @@ void refuse_name(Span name, std::string_view what, const Declarations& among) {
 }
 
 Declarations in_order_of_patching(std::span<const DeclPtr> changes) {
+  for (const DeclPtr& change : changes) check_siblings(*change, changes);
   Declarations ordered(changes.begin(), changes.end());
   std::ranges::stable_sort(ordered, {}, [](const DeclPtr& change) {
     return std::pair(change->amends || change->kind == Kind::Setting, change->owner.has_value());

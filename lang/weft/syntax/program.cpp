@@ -22,6 +22,8 @@ std::string_view documentation_in(std::string_view line) {
   return line.starts_with("///") ? line.substr(std::min(line.find_first_not_of("/ "), line.size())) : "";
 }
 
+std::filesystem::path folder_of(const std::filesystem::path& file) { return file_identity(file.parent_path() / "."); }
+
 }  // namespace
 
 Program::Program(const std::shared_ptr<const Source>& source, text::FileReader reader, Mistakes mistakes)
@@ -57,7 +59,16 @@ void Program::load(const std::shared_ptr<const Source>& source, bool is_root) {
 
 const Source* Program::load_import(const Decl& decl) {
   const auto path = std::filesystem::path(decl.name.source->path()).parent_path() / decl.text;
-  if (const auto known = loaded_.find(file_identity(path)); known != loaded_.end()) return known->second;
+  if (const auto known = loaded_.find(file_identity(path)); known != loaded_.end()) {
+    // A link in another folder would find other files for its imports, and a file is read only once.
+    const Source* const first = known->second;
+    const bool is_loading = std::ranges::none_of(extensions_, [&](const auto& each) { return each.first == first; });
+    if ((is_loading || imports_.contains(first)) && folder_of(path) != folder_of(first->path()))
+      throw InputError(
+          decl.name,
+          fmt::format("this is {} by another path, from which its imports would differ; use one path", first->path()));
+    return first;
+  }
   std::shared_ptr<const Source> imported;
   try {
     imported = read_(path);
