@@ -57,8 +57,8 @@ TEST(NothingDropped, TheFirstOfTwoSettingsInAVariant) {
               HasSubstr("already set"));
 }
 
-TEST(NothingDropped, AFunctionWithTheNameOfAStatementOrOfSuper) {
-  for (const std::string name : {"super", "await", "assert"})
+TEST(NothingDropped, AFunctionWithTheNameOfAStatement) {
+  for (const std::string name : {"await", "assert"})
     EXPECT_THAT(error_of_testing("fn " + name + "(b: bool) { x = b }\n"), HasSubstr("a meaning of its own"));
 }
 

@@ -145,7 +145,7 @@ bool Parser::behaviour(Decl& decl, Within within) {
   if (in_.accept("fn")) {
     decl.kind = Kind::Function;
     named(decl, within);
-    if (const std::string_view name = decl.name.text(); name == "super" || name == "await" || name == "assert")
+    if (const std::string_view name = decl.name.text(); name == "await" || name == "assert")
       throw InputError(decl.name, fmt::format("'{}(...)' has a meaning of its own; choose another name", name));
     in_.expect("(");
     decl.parameters = typed_list(")");
