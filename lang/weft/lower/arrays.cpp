@@ -33,9 +33,9 @@ bool renumbers(const syntax::Expr* written, const Type& from, const Type& to) {
   if (is_optional(to)) return renumbers(written, is_optional(from) ? element_of(from) : from, element_of(to));
   const auto is = [&](syntax::Expr::Kind kind) { return written != nullptr && written->kind == kind; };
   const auto in_branch = [&](const syntax::ExprPtr& branch) { return renumbers(branch.get(), from, to); };
-  if (is(Block) && !written->operands.empty()) return in_branch(written->operands.back());
-  if (is(If)) return std::ranges::any_of(std::span(written->operands).subspan(1), in_branch);
-  if (is(Match)) return std::ranges::any_of(written->arms, in_branch, &syntax::Arm::body);
+  if (written != nullptr) {
+    if (const auto branches = branches_of(*written); !branches.empty()) return std::ranges::any_of(branches, in_branch);
+  }
   if (is_product(from) && is_product(to)) {
     for (std::size_t i = 0; i < from.fields.size(); ++i) {
       if (renumbers(is(Tuple) ? &(*written)[i] : nullptr, *from.fields[i].type, *to.fields[i].type)) return true;

@@ -21,9 +21,7 @@ bool is_comparison(std::string_view op) {
 /// Is it a list in brackets, or can one of its branches be?
 bool yields_a_list(const syntax::Expr& expr) {
   const auto in_branch = [](const syntax::ExprPtr& branch) { return branch != nullptr && yields_a_list(*branch); };
-  if (expr.kind == Form::Block) return !expr.operands.empty() && in_branch(expr.operands.back());
-  if (expr.kind == Form::If) return std::ranges::any_of(std::span(expr.operands).subspan(1), in_branch);
-  return expr.kind == Form::Array || std::ranges::any_of(expr.arms, in_branch, &syntax::Arm::body);
+  return expr.kind == Form::Array || std::ranges::any_of(branches_of(expr), in_branch);
 }
 
 }  // namespace

@@ -204,4 +204,14 @@ struct Decl {
   bool is_property() const { return kind >= Kind::Invariant && kind <= Kind::Liveness; }
 };
 
+/// Returns the expressions from which a block, an `if` or a `match` takes its value; for anything else, none.
+inline std::vector<ExprPtr> branches_of(const Expr& expr) {
+  if (expr.kind == Expr::Kind::Block && !expr.operands.empty()) return {expr.operands.back()};
+  if (expr.kind == Expr::Kind::If) return {expr.operands.begin() + 1, expr.operands.end()};
+  std::vector<ExprPtr> bodies;
+  bodies.reserve(expr.arms.size());
+  for (const Arm& arm : expr.arms) bodies.push_back(arm.body);
+  return bodies;
+}
+
 }  // namespace weft::weftlang::syntax
