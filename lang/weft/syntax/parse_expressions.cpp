@@ -28,7 +28,7 @@ constexpr auto levels = std::to_array<std::pair<std::string_view, Level>>({
     {"implies", Implication}, {"or", Disjunction}, {"and", Conjunction},
     {"==", Comparison}, {"!=", Comparison}, {"<", Comparison}, {"<=", Comparison}, {">", Comparison}, {">=", Comparison},
     {"in", Comparison}, {"is", Comparison}, {"at", Comparison}, {"not", Comparison}, {"..", Interval}, {"..<", Interval},
-    {"+", Sum}, {"-", Sum}, {"|", Sum}, {"*", Product}, {"/", Product}, {"%", Product}, {"&", Product}});
+    {"+", Sum}, {"++", Sum}, {"-", Sum}, {"|", Sum}, {"*", Product}, {"/", Product}, {"%", Product}, {"&", Product}});
 // clang-format on
 
 int level_of(const Token& token) {
@@ -81,6 +81,11 @@ syntax::Expr Parser::infix(ExprPtr left, int level) {
   }
   if (op.text == "is") return {.kind = Kind::Is, .operands = {std::move(left)}, .pattern = pattern()};
   if (op.text == "at") return {Kind::At, {}, {std::move(left)}, in_.expect_name()};
+  // In `n++` no queue follows, and the hint says how to add one.
+  if (op.text == "++" && (in_.at("}") || in_.at(";") || in_.at(")") || in_.at(Token::Kind::End))) {
+    in_.rewind(in_.position() - 1);
+    in_.expected("the end of the line");
+  }
   ExprPtr right = binary(level == Implication ? level : level + 1);
   return {level == Interval ? Kind::Range : Kind::Binary, {}, {std::move(left), std::move(right)}, op.span, op.text};
 }
