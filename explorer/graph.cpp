@@ -34,10 +34,11 @@ void Graph::Recorder::add(Segment parents, const Expansion& expansion, std::span
   });
   Arc* const records = allocate(total);
   for (std::size_t parent = 0, next = 0; parent < parents.size(); ++parent) {
-    records[next++] = {static_cast<Vertex>(cursors_[parent]), StepId{expansion.moved[parent]}};
+    records[next++] = {static_cast<Vertex>(cursors_[parent]), expansion.moved[parent]};
     next += std::exchange(cursors_[parent], next);
   }
-  for_each_arc([&](Edge edge, Vertex to) { records[cursors_[edge.parent]++] = {to, edge.step}; });
+  for_each_arc(
+      [&](Edge edge, Vertex to) { records[cursors_[edge.parent]++] = {to, static_cast<std::uint32_t>(edge.step)}; });
   batches_.push_back({parents, records});
 }
 

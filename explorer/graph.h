@@ -24,7 +24,7 @@ class Graph {
 
   struct Arc {
     Vertex to;
-    StepId step;
+    std::uint32_t label;  ///< its StepId, until a pass gives it a label of its own
   };
 
   static Vertex vertex(StateId id) {
@@ -41,10 +41,10 @@ class Graph {
 
    private:
     friend class Graph;
-    /// A parent's arcs follow a header, whose `to` is their number and whose `step` is the parent's Motion.
+    /// A parent's arcs follow a header, whose `to` is their number and whose `label` is the parent's Motion.
     struct Batch {
       Segment parents;
-      const Arc* records = nullptr;
+      Arc* records = nullptr;
     };
 
     Arc* allocate(std::size_t count);
@@ -57,7 +57,7 @@ class Graph {
     std::vector<std::size_t> cursors_;
   };
 
-  explicit Graph(Budget& budget) : budget_(budget), headers_(Budgeted<const Arc*>(budget)) {}
+  explicit Graph(Budget& budget) : budget_(budget), headers_(Budgeted<Arc*>(budget)) {}
 
   Recorder& add_recorder() { return recorders_.emplace_back(budget_); }
 
@@ -71,16 +71,17 @@ class Graph {
     assert(contains(state));
     return {headers_[state] + 1, headers_[state]->to};
   }
+  std::span<Arc> arcs_to_relabel(Vertex state) { return {headers_[state] + 1, arcs(state).size()}; }
   void prefetch(Vertex state) const { __builtin_prefetch(static_cast<const void*>(&headers_[state])); }
   bool at_rest(Vertex state) const {
     assert(contains(state));
-    return (static_cast<std::uint32_t>(headers_[state]->step) & Moves) == 0;
+    return (headers_[state]->label & Moves) == 0;
   }
 
  private:
   Budget& budget_;
   std::deque<Recorder> recorders_;
-  std::vector<const Arc*, Budgeted<const Arc*>> headers_;
+  std::vector<Arc*, Budgeted<Arc*>> headers_;
 };
 
 }  // namespace weft::explorer

@@ -93,6 +93,7 @@ class StateSpace {
   virtual bool restore(const Snapshot& snapshot, const std::function<MutableStates(std::size_t layer)>& next) = 0;
 
   std::size_t width() const { return width_; }
+  std::size_t batch_size() const { return batch_size_; }
   Communicator& comm() const { return comm_; }
 
  private:

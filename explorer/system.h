@@ -23,7 +23,7 @@ enum Motion : std::uint8_t {
   Moves = 2,    ///< it is not at rest: a fair step gets somewhere, or it lies beyond a bound
 };
 
-/// The fairness constraint that a step belongs to. Any step with the same id meets it.
+/// A fairness constraint that a step belongs to. Any step with the same id meets it.
 struct Obligation {
   enum class Strength : std::uint8_t {
     None,
@@ -32,14 +32,17 @@ struct Obligation {
     Voluntary,  ///< fairness does not require it, but it meets the constraint if it is taken
   };
   Strength strength = Strength::None;
-  std::uint32_t id = 0;  ///< a small number, valid for one Stepper
+  std::uint32_t id = 0;  ///< a small number, the same for all Steppers of a System
 
   bool is_owed() const { return strength == Strength::Weak || strength == Strength::Strong; }
 };
 
+/// What fairness makes of one step. A step may meet several constraints at once.
+using Obligations = std::span<const Obligation>;
+
 /// What a batch of states leads to. It is valid until the Stepper next expands.
 struct Expansion {
-  MutableStates successors;     ///< the successors that differ from their parent
+  MutableStates successors;     ///< the successors; one that equals its parent counts as a step, for fairness too
   std::span<const Edge> edges;  ///< an edge for each successor
   std::span<const Fault> faults;
   std::span<const std::uint8_t> moved;  ///< for each parent, its Motion
@@ -59,6 +62,21 @@ struct Evaluation {
   std::span<const Hit> faults;  ///< instances that have no truth value
 };
 
+/// Follows the members of symmetric types through a Stepper's canonical forms. Renaming a state must rename its steps,
+/// their fairness constraints and its atoms alike.
+class Renamer {
+ public:
+  virtual ~Renamer() = default;
+
+  /// Returns renamings of which every other is a product. There is at least one.
+  virtual std::vector<Renaming> generators() const = 0;
+  /// Replaces the state by its canonical form, and returns a renaming that does so.
+  virtual Renaming canonicalize(std::span<Word> state) = 0;
+  virtual State rename_state(StateView state, const Renaming& renaming) = 0;
+  virtual std::uint32_t rename_obligation(std::uint32_t id, const Renaming& renaming) = 0;
+  virtual std::uint32_t rename_atom(PropertyId property, std::uint32_t atom, const Renaming& renaming) const = 0;
+};
+
 /// One thread's handle on a System. A batch has at most System::batch_size() states.
 class Stepper {
  public:
@@ -72,16 +90,22 @@ class Stepper {
   /// Replaces each state by the one that stands for all those equivalent to it.
   virtual void canonicalize(MutableStates /*states*/) {}
 
-  virtual Obligation obligation(StateView /*from*/, StepId step) {
-    return {Obligation::Strength::Weak, static_cast<std::uint32_t>(step)};
-  }
+  /// Returns null if canonicalize() changes nothing. Otherwise a Temporal property needs it.
+  virtual Renamer* renamer() { return nullptr; }
 
-  /// A step that changes only ghosts counts for fairness as one that changes nothing.
-  virtual bool has_ghosts() const { return false; }
-  virtual bool changes_only_ghosts(StateView /*from*/, StateView /*to*/) const { return false; }
+  /// Returns the constraints that a step meets, until the next call. `to` is empty if the step fails.
+  virtual Obligations obligations(StateView /*from*/, StepId step, StateView /*to*/) {
+    own_turn_ = {Obligation::Strength::Weak, static_cast<std::uint32_t>(step)};
+    return {&own_turn_, 1};
+  }
+  /// Do they depend on the states, and not on the step alone?
+  virtual bool fairness_reads_states() const { return true; }
 
   /// Has a step taken through this Stepper met the property on its way?
   virtual bool met_in_passing(PropertyId /*property*/) const { return false; }
+
+ private:
+  Obligation own_turn_;
 };
 
 /// A Stepper that follows the plain definition of the model, whatever makes the search fast, and can explain itself.
@@ -92,11 +116,16 @@ class Replayer : public virtual Stepper {
   /// `to` tells which.
   virtual StepDescription describe_step(StateView from, StepId step, StateView to) = 0;
   virtual std::pair<StepDescription, FlawDescription> describe_fault(StateView from, const Fault& fault) = 0;
+  /// Returns the successor that shows the fault, if the step was completed and then found wrong; or else nothing.
+  virtual State faulty_successor(StateView /*from*/, const Fault& /*fault*/) { return {}; }
   /// Says who waits for what, in a state at rest.
   virtual std::vector<std::string> describe_waiting(StateView /*state*/) { return {}; }
-  /// Returns the name of the step's fairness constraint, such as `Worker[0]`.
-  virtual std::string describe_obligation(StateView /*from*/, StepId /*step*/) { return "a step"; }
+  /// Returns the name of one of the step's fairness constraints, such as `Worker[0]`.
+  virtual std::string describe_obligation(StateView /*from*/, StepId /*step*/, Obligation /*which*/) {
+    return "a step";
+  }
   /// Says why the instance fails in `state`: it faults there, is refuted there, or cannot be met from there.
+  /// For a formula of a Temporal property, the message only gives the values of its parameters.
   virtual FlawDescription describe_failure(PropertyId property, std::uint32_t instance, StateView state) = 0;
   virtual Datum describe_state(StateView state) = 0;
   /// Says only who takes the step and what it is called, which does not need it to be run.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lts/property.h"
+#include "lts/renaming.h"
 
 namespace weft::explorer {
 

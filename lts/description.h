@@ -77,6 +77,14 @@ struct Transfer {
   std::optional<std::size_t> position;  ///< the position of a lost or repeated message in an ordered channel
 };
 
+/// The start or the end of an operation of a linearizable object.
+struct OperationEvent {
+  enum class Kind : std::uint8_t { Invoke, Respond, Crash };
+  Kind kind{};
+  std::string actor;
+  std::string text;  ///< the call, or the result if there is one
+};
+
 struct StepDescription {
   std::string rule;
   std::vector<Datum> arguments;
@@ -87,6 +95,7 @@ struct StepDescription {
   std::vector<std::string> remarks;  ///< notes such as `sends Reply to Site[1]`
   std::string code;                  ///< a thread's statement: the title without its line
   std::vector<Transfer> transfers;
+  std::vector<OperationEvent> operations;
 };
 
 /// The status of a node or a thread in one state.
@@ -137,9 +146,12 @@ enum class Flaw : std::uint8_t {
   Deadlock,
   Liveness,
   Cover,
+  Step,
+  Refinement,
+  Linearizability,
 };
 
-constexpr std::size_t flaw_kinds = static_cast<std::size_t>(Flaw::Cover) + 1;
+constexpr std::size_t flaw_kinds = static_cast<std::size_t>(Flaw::Linearizability) + 1;
 
 /// Returns the name that scripts know it by, such as `undefined-read`.
 std::string_view name_of(Flaw flaw);

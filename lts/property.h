@@ -3,10 +3,13 @@
 // The properties of a transition system, and the steps that may refute them.
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "lts/description.h"
+#include "lts/formula.h"
 
 namespace weft::lts {
 
@@ -23,11 +26,8 @@ struct Property {
     OfSteps,    ///< no step refutes it: an assertion, or freedom from races
     Reachable,  ///< some reachable state, or some step, meets it
     Possible,   ///< it can still be met from every reachable state
-    // These hold on every fair run. Instance 2i is the premise of the i-th formula, and 2i + 1 its goal.
-    LeadsTo,
-    Eventually,
-    EventuallyAlways,
-    // These neither hold nor fail; the verdict only reports them.
+    Temporal,   ///< its formulas hold on every fair run
+                // These neither hold nor fail; the verdict only reports them.
     Exercised,  ///< met when a rule fires
     Bound,      ///< met when a bound of the model's own ends a run (in a state) or delays one; its name says which
   };
@@ -35,12 +35,13 @@ struct Property {
   Flaw flaw = Flaw::Invariant;  ///< the kind of violation if it does not hold
   std::string name;
   Origin origin;
-  std::uint32_t instances = 1;     ///< the number of choices of its parameters
+  std::uint32_t instances = 1;     ///< the number of choices of its parameters, or of the atoms of its formulas
   bool any_instance = false;       ///< a Reachable one is met once one of them is, and not only once each is
   bool is_literally_true = false;  ///< an AtRest one that only allows rest, and so need never be evaluated
+  /// A Temporal one has a formula for each choice of its parameters.
+  std::shared_ptr<const std::vector<Formula>> formulas;
 
-  bool needs_fairness() const { return kind >= Kind::LeadsTo && kind <= Kind::EventuallyAlways; }
-  bool needs_graph() const { return kind == Kind::Possible || needs_fairness(); }
+  bool needs_graph() const { return kind == Kind::Possible || kind == Kind::Temporal; }
   bool has_verdict() const { return kind != Kind::Exercised && kind != Kind::Bound; }
 };
 

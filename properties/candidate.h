@@ -20,11 +20,12 @@ struct Move {
 /// An initial step, and those that follow it.
 using Path = std::vector<Move>;
 
-/// An endless run: a path whose last state is also the one at `loop`.
+/// A real run that refutes a temporal formula: an endless one, whose last state is also the one at `loop`, or without a
+/// `loop` one that does so whatever follows.
 struct Lasso {
   std::vector<lts::State> states;
   std::vector<lts::StepId> steps;  ///< the steps between the states
-  std::size_t loop = 0;
+  std::optional<std::size_t> loop;
 };
 
 /// A violation before it has a trace.

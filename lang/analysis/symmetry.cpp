@@ -19,17 +19,12 @@ void collect_scalarsets(const ir::Type& type, std::vector<const ir::Type*>& foun
   for (const ir::Field& field : type.fields) collect_scalarsets(*field.type, found);
 }
 
-/// The quotient graph forgets who is who, so it cannot tell what one member can do, or whether a run is fair to it.
-std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector<bool>& checked,
-                                       const std::vector<const ir::Type*>& all) {
+/// The quotient graph forgets who is who, so it cannot tell what one member can do.
+std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector<bool>& checked) {
   std::vector<ir::Asymmetry> found;
   for (std::size_t i = 0; i < model.properties.size(); ++i) {
     const ir::Property& property = model.properties[i];
     if (!checked.empty() && !checked[i]) continue;
-    if (lts::Property{property.kind}.needs_fairness()) {
-      for (const ir::Type* scalarset : all)
-        found.emplace_back(scalarset, property.test.span, "fairness is owed to each member");
-    }
     for (const ir::Binder& binder : property.test.binders) {
       const auto* parameter = std::get_if<ir::Loop>(&binder);
       if (!property.singles_out() || parameter == nullptr) continue;
@@ -41,9 +36,20 @@ std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector
   return found;
 }
 
+Preserved preserved_for(const ir::Model& model, const std::vector<bool>& checked) {
+  Preserved most = Preserved::Orbits;
+  for (std::size_t i = 0; i < model.properties.size(); ++i) {
+    if (!checked.empty() && !checked[i]) continue;
+    if (model.properties[i].kind == ir::Property::Kind::Temporal) return Preserved::Fairness;
+    if (model.properties[i].flaw >= ir::Flaw::Step) most = Preserved::Steps;
+  }
+  return most;
+}
+
 }  // namespace
 
-Symmetry::Symmetry(const ir::Model& model, const std::vector<bool>& checked) : model_(&model) {
+Symmetry::Symmetry(const ir::Model& model, const std::vector<bool>& checked)
+    : model_(&model), preserved_(preserved_for(model, checked)) {
   collect_scalarsets(*model.state, scalarsets_);
   std::ranges::sort(scalarsets_, {}, &ir::Type::serial);
   if (scalarsets_.empty()) return;
@@ -55,7 +61,7 @@ Symmetry::Symmetry(const ir::Model& model, const std::vector<bool>& checked) : m
     if (scalarset->values.size() > max_members)
       give_up({scalarset, {}, fmt::format("it has over {} members", max_members)});
   }
-  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model, checked, scalarsets_)}) {
+  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model, checked)}) {
     for (const ir::Asymmetry& asymmetry : list) give_up(asymmetry);
   }
   plan();

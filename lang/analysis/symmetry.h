@@ -31,6 +31,13 @@ class LoopOrderChecks {
   std::unordered_map<const ir::Variable*, LoopOrderCheck> loops_;
 };
 
+/// What must stay the same, but for its names, when a state is renamed.
+enum class Preserved : std::uint8_t {
+  Orbits,    ///< the orbits that it leads to
+  Steps,     ///< its very successors, so that a member can be followed through a step
+  Fairness,  ///< those, the fairness constraint of each, and the atoms of temporal formulas
+};
+
 /// Which scalarsets a search may permute, and on what conditions.
 class Symmetry {
  public:
@@ -45,6 +52,7 @@ class Symmetry {
 
   /// Returns the permuted scalarsets, in the order of declaration.
   const std::vector<const ir::Type*>& scalarsets() const { return scalarsets_; }
+  Preserved preserved() const { return preserved_; }
   const LoopOrderChecks& order_checks() const { return order_checks_; }
   /// Returns the loops that one of Model::units() may run.
   std::vector<const LoopFact*> loops(std::size_t unit) const;
@@ -61,6 +69,7 @@ class Symmetry {
   void plan();
 
   const ir::Model* model_ = nullptr;
+  Preserved preserved_ = Preserved::Orbits;
   LoopFacts facts_;
   std::vector<const ir::Type*> scalarsets_;
   std::vector<std::string> given_up_;

@@ -77,6 +77,13 @@ struct Actor {
   std::vector<Stop> stops;  ///< a thread's stop for each case of its state; the last is its end
 };
 
+/// The instances of one condition in a temporal formula: one for each choice of the variables that it depends on, the
+/// last varying fastest.
+struct AtomFamily {
+  std::uint32_t first = 0;
+  std::vector<const Type*> variables;
+};
+
 /// A property's test is a rule without a body, "enabled" in the states that are its hits.
 struct Property {
   using Kind = lts::Property::Kind;
@@ -84,8 +91,10 @@ struct Property {
   Flaw flaw{};
   Rule test;
   bool any_instance = false;
-  bool is_literally_true = false;  ///< see lts::Property
-  bool stable = false;             ///< no step leads from a hit to a state without one
+  bool is_literally_true = false;                             ///< see lts::Property
+  bool stable = false;                                        ///< no step leads from a hit to a state without one
+  std::shared_ptr<const std::vector<lts::Formula>> formulas;  ///< see lts::Property
+  std::vector<AtomFamily> atoms;                              ///< the instances of a Temporal one, in order
 
   /// Tells whether the property distinguishes its instances.
   bool singles_out() const { return kind > Kind::OfSteps && !any_instance; }

@@ -136,9 +136,7 @@ std::string_view keyword(Property::Kind kind) {
     case Property::Kind::OfSteps: return "of-steps";
     case Property::Kind::Reachable: return "reachable";
     case Property::Kind::Possible: return "possible";
-    case Property::Kind::LeadsTo: return "leads-to";
-    case Property::Kind::Eventually: return "eventually";
-    case Property::Kind::EventuallyAlways: return "eventually-always";
+    case Property::Kind::Temporal: return "temporal";
     case Property::Kind::Exercised: return "exercised";
     case Property::Kind::Bound: return "bound";
   }
@@ -572,7 +570,9 @@ class Printer {
   }
 
   void define(std::size_t index, const Property& property) {
-    const auto& [kind, flaw, test, any_instance, is_literally_true, stable] = property;
+    // No checkpoint holds anything of a formula, which is decided only after the search.
+    [[maybe_unused]] const auto& [kind, flaw, test, any_instance, is_literally_true, stable, formulas, atoms] =
+        property;
     // The name of one that is not judged is a sentence for the reader.
     const bool judged = lts::Property{.kind = kind}.has_verdict();
     define(joined({"property", text(index), judged ? text(test.name) : "", std::string(keyword(kind)),

@@ -531,8 +531,8 @@ class ModelVerifier {
     for (const Property& property : model_.properties) {
       const Rule& test = property.test;
       Site{"the property", test.name, test.span}.require(
-          !lts::Property{.kind = property.kind}.needs_fairness() || test.instances % 2 == 0,
-          "a liveness property must have a premise and a goal for each claim");
+          (property.kind == Property::Kind::Temporal) == (property.formulas != nullptr),
+          "a temporal property must have formulas, and no other may");
       rule("the property", test, true);
     }
     for (const Actor& actor : model_.actors) stops(actor);

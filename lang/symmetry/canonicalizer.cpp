@@ -46,6 +46,11 @@ void Canonicalizer::canonicalize(std::span<Word> state) {
   if (has_best_) std::ranges::copy(best_, state.begin());
 }
 
+lts::Renaming Canonicalizer::rename_to_canonical(std::span<Word> state) {
+  canonicalize(state);
+  return has_best_ ? lts::inverse(best_order_) : renaming_;
+}
+
 void Canonicalizer::canonicalize(lts::MutableStates states) {
   for (std::size_t first = 0; first < states.size(); first += FirstRound::capacity) {
     const lts::MutableStates some = states.slice(first, FirstRound::capacity);
@@ -226,6 +231,7 @@ std::size_t Canonicalizer::leaf(std::size_t depth) {
   if (!has_best_ || candidate_ < best_) {
     std::swap(candidate_, best_);
     best_choices_ = choices_;
+    best_order_ = order;
     has_best_ = true;
   }
   return depth;

@@ -8,6 +8,7 @@
 #include "lang/symmetry/cells.h"
 #include "lang/symmetry/first_round.h"
 #include "lang/symmetry/multisets.h"
+#include "lts/renaming.h"
 #include "lts/state.h"
 
 namespace weft::symmetry {
@@ -23,6 +24,8 @@ class Canonicalizer {
 
   /// Replaces the state, whose multisets must be sorted, by the representative of its orbit.
   void canonicalize(std::span<Word> state);
+  /// Does the same, and returns a renaming that leads there.
+  lts::Renaming rename_to_canonical(std::span<Word> state);
   /// Replaces each state by its representative, faster than one at a time.
   void canonicalize(lts::MutableStates states);
 
@@ -74,6 +77,7 @@ class Canonicalizer {
   std::deque<Partition> partitions_;  ///< the partition at each depth
   std::vector<Identity> choices_;     ///< the identity put first at each depth
   std::vector<Identity> best_choices_;
+  std::vector<Identity> best_order_;
   bool has_best_ = false;
   lts::State best_;
   lts::State candidate_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace weft::symmetry {
 
@@ -24,6 +25,24 @@ Cells::Cells(const ir::Type& state, std::span<const ir::Type* const> scalarsets)
 Identities Cells::group_of(const ir::Type& scalarset) const {
   const auto found = std::ranges::find(scalarsets_, &scalarset);
   return found == scalarsets_.end() ? Identities{} : groups_[found - scalarsets_.begin()];
+}
+
+/// A swap and a rotation generate every permutation of a scalarset.
+std::vector<lts::Renaming> Cells::generators(std::span<const ir::Type* const> scalarsets) const {
+  std::vector<lts::Renaming> renamings;
+  for (const ir::Type* scalarset : scalarsets) {
+    const Identities group = group_of(*scalarset);
+    for (const Identity length : std::set{Identity{2}, group.count}) {
+      const auto cycle = std::span(renamings.emplace_back(lts::no_renaming(identities()))).subspan(group.first, length);
+      std::ranges::rotate(cycle, cycle.begin() + 1);
+    }
+  }
+  return renamings;
+}
+
+Word Cells::renamed(const ir::Type& scalar, Word position, const lts::Renaming& renaming) const {
+  const Identities group = group_of(scalar);
+  return group.count == 0 ? position : renaming[group.first + position] - group.first;
 }
 
 bool Cells::has_identities(const ir::Type& scalar) const {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "lang/ir/type.h"
+#include "lts/renaming.h"
 
 namespace weft::symmetry {
 
@@ -81,6 +82,11 @@ class Cells {
   /// Returns the identities of each scalarset.
   std::span<const Identities> groups() const { return groups_; }
   Identities group_of(const ir::Type& scalarset) const;
+  std::span<const ir::Type* const> scalarsets() const { return scalarsets_; }
+  /// Returns renamings of which every permutation of these scalarsets is a product.
+  std::vector<lts::Renaming> generators(std::span<const ir::Type* const> scalarsets) const;
+  /// Returns what a renaming makes of the position of a value in its scalar type, which is no union.
+  Word renamed(const ir::Type& scalar, Word position, const lts::Renaming& renaming) const;
   Identity identities() const { return groups_.empty() ? 0 : groups_.back().first + groups_.back().count; }
 
  private:

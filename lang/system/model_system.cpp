@@ -44,9 +44,9 @@ ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
     : model_(model), options_(options), table_(model), reference_(model, {}, EngineChoice::Interpret) {
   table_.idling_is_progress = options_.stuck;
   use(options_.symmetry ? analysis::Symmetry(model) : analysis::Symmetry());
-  for (const auto& [kind, flaw, test, any_instance, is_literally_true, stable] : model.properties) {
-    properties_.push_back(
-        {kind, flaw, test.name, interpreter::origin_of(test.span), test.instances, any_instance, is_literally_true});
+  for (const ir::Property& each : model.properties) {
+    properties_.push_back({each.kind, each.flaw, each.test.name, interpreter::origin_of(each.test.span),
+                           each.test.instances, each.any_instance, each.is_literally_true, each.formulas});
   }
 }
 

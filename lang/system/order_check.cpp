@@ -1,7 +1,7 @@
 #include "lang/system/order_check.h"
 
 #include <algorithm>
-#include <numeric>
+#include <map>
 #include <set>
 
 namespace weft::lang {
@@ -11,6 +11,12 @@ std::size_t most_instances(const ir::Model& model) {
   std::size_t most = 0;
   for (const ir::Rule* unit : model.units()) most = std::max<std::size_t>(most, unit->instances);
   return most;
+}
+
+bool has_atoms(const ir::Model& model, std::size_t unit) {
+  const std::size_t property = unit - model.rules.size();
+  return unit >= model.rules.size() && property < model.properties.size() &&
+         model.properties[property].kind == ir::Property::Kind::Temporal;
 }
 
 }  // namespace
@@ -24,6 +30,8 @@ OrderCheck::OrderCheck(Engine& engine, SymmetryInUse& in_use)
       canonicalizer_(in_use.cells(), *engine.model().state),
       multisets_(*engine.model().state),
       changes_(*engine.model().state),
+      constraints_(engine.model(), numbers_),
+      renamer_(engine.model(), in_use.cells(), canonicalizer_, constraints_),
       firings_(engine, most_instances(engine.model()), FiringBuffer::Use::Rules) {}
 
 void OrderCheck::check(std::size_t unit, lts::States batch) {
@@ -47,6 +55,7 @@ std::vector<const analysis::LoopFact*> OrderCheck::suspects(std::size_t unit) co
 }
 
 void OrderCheck::check_state(std::size_t unit, lts::StateView state) {
+  expected_steps_ = steps_taken(unit, state);
   summarize(unit, state, expected_);
   // In another order the rule may come to loops over further scalarsets.
   std::vector<const ir::Type*> scalarsets;
@@ -83,7 +92,8 @@ void OrderCheck::summarize(std::size_t unit, lts::StateView state, Outcome& outc
   const ir::Model& model = engine_.model();
   if (unit >= model.rules.size()) {
     const std::size_t property = unit - model.rules.size();
-    if (property >= model.properties.size() || !model.properties[property].singles_out()) return;
+    if (property >= model.properties.size() || !model.properties[property].singles_out() || has_atoms(model, unit))
+      return;
     for (const lts::Edge& edge : firings_.all_edges()) {
       outcome.results.push_back(static_cast<ir::Word>(edge.step));
     }
@@ -110,45 +120,73 @@ bool OrderCheck::holds_on_orbit(std::size_t unit, lts::StateView state, Scalarse
     refute(unit, *scalarsets.back(), "a loop may depend on the order of its members, in a thread that may spin");
     return false;
   }
-  const auto renamings = generators(scalarsets);
-  const lts::State first = lts::copy_of(state);
+  const std::vector<lts::Renaming> generators = in_use_.cells().generators(scalarsets);
+  // Each member has a renaming that leads to it from the state.
+  using Orbit = std::map<lts::State, lts::Renaming>;
+  const Orbit::value_type first{lts::copy_of(state), lts::no_renaming(in_use_.cells().identities())};
   // The plain runner has yet to see the state itself, and the renamings lead back to it.
-  std::set<lts::State> orbit = is_of_failure_ ? std::set<lts::State>() : std::set<lts::State>{first};
-  std::vector<const lts::State*> unvisited{&first};
-  lts::State image(state.size());
+  Orbit orbit = is_of_failure_ ? Orbit() : Orbit{first};
+  std::vector<const Orbit::value_type*> unvisited{&first};
+  const bool follows_members = !is_of_failure_ && in_use_.symmetry().preserved() != analysis::Preserved::Orbits;
   while (!unvisited.empty()) {
-    const lts::State& member = *unvisited.back();
+    const auto& [member, way] = *unvisited.back();
     unvisited.pop_back();
-    for (const auto& renaming : renamings) {
-      canonicalizer_.permute(member, renaming, image);
-      const auto [entry, added] = orbit.insert(image);
-      if (!added) continue;
-      unvisited.push_back(&*entry);
-      fire(is_of_failure_ ? plain_runner_ : runner_, unit, image);
-      summarize(unit, image, actual_);
-      if (actual_ == expected_ && orbit.size() <= largest_orbit) continue;
+    for (const lts::Renaming& generator : generators) {
+      const lts::Renaming renaming = lts::compose(way, generator);
+      const auto [entry, added] = orbit.emplace(renamer_.rename_state(member, generator), renaming);
+      if (added) unvisited.push_back(&*entry);
+      // A second way to the same state renames the steps differently.
+      if (!added && !follows_members) continue;
+      fire(is_of_failure_ ? plain_runner_ : runner_, unit, entry->first);
+      const bool steps_agree =
+          !follows_members || steps_taken(unit, entry->first) == renamed(unit, expected_steps_, renaming);
+      summarize(unit, entry->first, actual_);
+      const bool agrees = steps_agree && actual_ == expected_;
+      if (agrees && orbit.size() <= largest_orbit) continue;
       refute(unit, *scalarsets.back(),
-             actual_ == expected_ ? "a loop may depend on the order of its members, and there are too many to try"
-                                  : "the result of a loop depends on the order of its members");
+             agrees ? "a loop may depend on the order of its members, and there are too many to try"
+                    : "the result of a loop depends on the order of its members");
       return false;
     }
   }
   return true;
 }
 
-/// A swap and a rotation generate every permutation of a scalarset.
-std::vector<std::vector<symmetry::Identity>> OrderCheck::generators(Scalarsets scalarsets) const {
-  std::vector<std::vector<symmetry::Identity>> renamings;
-  for (const ir::Type* scalarset : scalarsets) {
-    const symmetry::Identities group = in_use_.cells().group_of(*scalarset);
-    for (const symmetry::Identity length : std::set{symmetry::Identity{2}, group.count}) {
-      std::vector<symmetry::Identity>& renaming = renamings.emplace_back(in_use_.cells().identities());
-      std::iota(renaming.begin(), renaming.end(), 0);
-      const auto cycle = std::span(renaming).subspan(group.first, length);
-      std::ranges::rotate(cycle, cycle.begin() + 1);
-    }
+OrderCheck::Steps OrderCheck::steps_taken(std::size_t unit, lts::StateView state) {
+  const ir::Model& model = engine_.model();
+  const analysis::Preserved preserved = in_use_.symmetry().preserved();
+  Steps steps;
+  if (has_atoms(model, unit)) {
+    for (const lts::Edge edge : firings_.all_edges()) steps.insert({static_cast<std::uint32_t>(edge.step), {}});
   }
-  return renamings;
+  if (preserved == analysis::Preserved::Orbits || unit >= model.rules.size()) return steps;
+  const auto add = [&](lts::Edge edge, lts::StateView to) {
+    const explorer::Obligation owed = preserved == analysis::Preserved::Fairness
+                                          ? constraints_.of(state, edge.step, plain_runner_.interpreter(), firings_)
+                                          : explorer::Obligation{};
+    const bool counts = owed.strength != explorer::Obligation::Strength::None;
+    steps.emplace(counts ? std::optional(owed.id) : std::nullopt, lts::copy_of(to));
+  };
+  for (std::size_t i = 0; i < firings_.size; ++i) {
+    const std::span<ir::Word> successor = firings_.successors()[i];
+    multisets_.sort(successor.data());
+    if (!std::ranges::equal(successor, state)) add(firings_.edges[i], successor);
+  }
+  for (const lts::Fault& fault : *firings_.faults) {
+    if (!fault.property) add(fault.edge, {});
+  }
+  return steps;
+}
+
+OrderCheck::Steps OrderCheck::renamed(std::size_t unit, const Steps& steps, const lts::Renaming& renaming) {
+  const std::size_t rules = engine_.model().rules.size();
+  Steps images;
+  for (auto [id, to] : steps) {
+    if (id && unit < rules) id = renamer_.rename_obligation(*id, renaming);
+    if (id && unit >= rules) id = renamer_.rename_atom(static_cast<lts::PropertyId>(unit - rules), *id, renaming);
+    images.emplace(id, to.empty() ? to : renamer_.rename_state(to, renaming));
+  }
+  return images;
 }
 
 void OrderCheck::refute(std::size_t unit, const ir::Type& scalarset, std::string_view reason) {

@@ -12,6 +12,7 @@
 #include "lang/symmetry/canonicalizer.h"
 #include "lang/system/changes.h"
 #include "lang/system/engine.h"
+#include "lang/system/renamer.h"
 #include "lang/system/symmetry_in_use.h"
 
 namespace weft::lang {
@@ -20,7 +21,7 @@ namespace weft::lang {
 ///
 /// Running a loop in another order is running it on a renamed state. So wherever a rule ran such a loop, it is run on
 /// the whole orbit of that state, and must lead to the same orbits from each member. If that holds everywhere, the
-/// reduced graph is bisimilar to the real one.
+/// reduced graph is bisimilar to the real one. A property that follows members asks for more: see analysis::Preserved.
 class OrderCheck {
  public:
   /// Beyond this many states in one orbit, the symmetry is given up.
@@ -47,6 +48,9 @@ class OrderCheck {
 
     bool operator==(const Outcome&) const = default;
   };
+  /// The steps of a rule, each as its fairness constraint, if that matters, and its successor, if it has one; or the
+  /// atoms that are true, each with no state.
+  using Steps = std::set<std::pair<std::optional<std::uint32_t>, lts::State>>;
   using Scalarsets = std::span<const ir::Type* const>;
 
   std::vector<const analysis::LoopFact*> suspects(std::size_t unit) const;
@@ -54,7 +58,8 @@ class OrderCheck {
   void fire(Runner& runner, std::size_t unit, lts::StateView state);
   void summarize(std::size_t unit, lts::StateView state, Outcome& outcome);
   bool holds_on_orbit(std::size_t unit, lts::StateView state, Scalarsets scalarsets);
-  std::vector<std::vector<symmetry::Identity>> generators(Scalarsets scalarsets) const;
+  Steps steps_taken(std::size_t unit, lts::StateView state);
+  Steps renamed(std::size_t unit, const Steps& steps, const lts::Renaming& renaming);
   void refute(std::size_t unit, const ir::Type& scalarset, std::string_view reason);
 
   const Engine& engine_;
@@ -65,9 +70,13 @@ class OrderCheck {
   symmetry::Canonicalizer canonicalizer_;
   symmetry::MultisetSorter multisets_;
   ChangeClassifier changes_;
+  ConstraintNumbers numbers_;
+  FairnessConstraints constraints_;
+  ModelRenamer renamer_;
   FiringBuffer firings_;
   Outcome expected_;
   Outcome actual_;
+  Steps expected_steps_;
   std::vector<lts::StateView> successors_;
   std::uint64_t watches_ = 0;  ///< the watched loops of all runs for the state under check
   bool is_of_failure_ = false;

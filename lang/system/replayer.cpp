@@ -89,7 +89,7 @@ std::vector<std::string> ModelReplayer::describe_waiting(StateView state) {
   return lines;
 }
 
-std::string ModelReplayer::describe_obligation(StateView from, lts::StepId step) {
+std::string ModelReplayer::describe_obligation(StateView from, lts::StepId step, explorer::Obligation /*which*/) {
   const auto [rule, instance] = instance_of(from, step);
   ir::Block notes = rule.caption;
   if (!rule.fairness.name.empty()) notes.push_back({ir::Note{ir::Note::Kind::Remark, rule.fairness.name}});
@@ -109,7 +109,7 @@ FlawDescription ModelReplayer::describe_failure(lts::PropertyId property, std::u
   }
   const lts::StepDescription said = interpreter().describe_step(test, instance, state, test_firings(), test.caption);
   FlawDescription flaw{failed.flaw, test.name, said.title, said.origin};
-  if (!said.title.empty()) return flaw;
+  if (!said.title.empty() || failed.kind == ir::Property::Kind::Temporal) return flaw;
   if (failed.kind <= ir::Property::Kind::AtRest) {
     interpreter().explain(test, instance, state, test_firings(), flaw);
     return flaw;

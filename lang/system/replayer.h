@@ -16,7 +16,7 @@ class ModelReplayer final : public explorer::Replayer, private ModelStepper {
   std::pair<lts::StepDescription, lts::FlawDescription> describe_fault(lts::StateView from,
                                                                        const lts::Fault& fault) override;
   std::vector<std::string> describe_waiting(lts::StateView state) override;
-  std::string describe_obligation(lts::StateView from, lts::StepId step) override;
+  std::string describe_obligation(lts::StateView from, lts::StepId step, explorer::Obligation which) override;
   lts::FlawDescription describe_failure(lts::PropertyId property, std::uint32_t instance,
                                         lts::StateView state) override;
   lts::Datum describe_state(lts::StateView state) override;

@@ -33,6 +33,7 @@ StepTable::StepTable(const ir::Model& model) : by_priority(model.rules.size()), 
     may_spin.insert(may_spin.end(), rule.instances, rule.may_spin ? 1 : 0);
   }
   every_change_counts = !changes.has_ghosts() && std::ranges::none_of(model.rules, &ir::Rule::may_spin);
+  fairness_reads_states = changes.has_ghosts() || FairnessConstraints::go_by_messages(model);
 
   std::size_t widest_test = 1;
   for (const ir::Rule* unit : model.units())
@@ -51,6 +52,8 @@ ModelStepper::ModelStepper(const StepTable& table, Engine& engine, SymmetryInUse
       runner_(engine),
       multisets_(*model().state),
       canonicalizer_(in_use.cells(), *model().state),
+      constraints_(model(), table.constraint_numbers),
+      renamer_(model(), in_use.cells(), canonicalizer_, constraints_),
       steps_(engine, table.capacity, FiringBuffer::Use::Rules),
       tests_(engine, table.test_capacity, FiringBuffer::Use::Tests),
       ignored_marks_(model().properties.size()) {}
@@ -270,8 +273,11 @@ void ModelStepper::canonicalize(lts::MutableStates states) {
   canonicalizer_.canonicalize(states);
 }
 
-explorer::Obligation ModelStepper::obligation(lts::StateView from, lts::StepId step) {
-  return obligations_.of(from, step, model(), interpreter(), tests_);
+/// A step that changes only ghosts counts for fairness as one that changes nothing.
+explorer::Obligations ModelStepper::obligations(lts::StateView from, lts::StepId step, lts::StateView to) {
+  if (table_.changes.has_ghosts() && !to.empty() && changes_only_ghosts(from, to)) return {};
+  obligation_ = constraints_.of(from, step, interpreter(), tests_);
+  return {&obligation_, obligation_.strength == explorer::Obligation::Strength::None ? 0U : 1U};
 }
 
 bool ModelStepper::changes_only_ghosts(lts::StateView from, lts::StateView to) const {

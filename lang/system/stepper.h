@@ -10,8 +10,9 @@
 #include "lang/symmetry/canonicalizer.h"
 #include "lang/system/changes.h"
 #include "lang/system/engine.h"
-#include "lang/system/obligations.h"
+#include "lang/system/fairness_constraints.h"
 #include "lang/system/order_check.h"
+#include "lang/system/renamer.h"
 #include "lang/system/spinning.h"
 #include "lang/system/symmetry_in_use.h"
 
@@ -32,6 +33,8 @@ struct StepTable {
   std::vector<std::uint8_t> may_spin;    ///< for each step, whether its rule may spin
   ChangeClassifier changes;
   bool every_change_counts = true;  ///< there are no ghosts, and nothing may spin
+  bool fairness_reads_states = true;
+  mutable ConstraintNumbers constraint_numbers;
 };
 
 /// Turns what the rules do into what the explorer sees: priorities, constraints, sorted multisets, assumptions,
@@ -44,13 +47,14 @@ class ModelStepper : public virtual explorer::Stepper {
   explorer::Expansion expand(lts::States batch) override;
   explorer::Evaluation evaluate(lts::PropertyId property, lts::States batch) override;
   void canonicalize(lts::MutableStates states) override;
-  explorer::Obligation obligation(lts::StateView from, lts::StepId step) override;
-  bool has_ghosts() const override { return table_.changes.has_ghosts(); }
-  bool changes_only_ghosts(lts::StateView from, lts::StateView to) const override;
+  explorer::Renamer* renamer() override { return in_use_.cells().identities() == 0 ? nullptr : &renamer_; }
+  explorer::Obligations obligations(lts::StateView from, lts::StepId step, lts::StateView to) override;
+  bool fairness_reads_states() const override { return table_.fairness_reads_states; }
   bool met_in_passing(lts::PropertyId property) const override;
 
  protected:
   const ir::Model& model() const { return engine_.model(); }
+  bool changes_only_ghosts(lts::StateView from, lts::StateView to) const;
   interpreter::Interpreter& interpreter() { return runner_.interpreter(); }
   ir::Firings& test_firings() { return tests_; }
 
@@ -79,7 +83,9 @@ class ModelStepper : public virtual explorer::Stepper {
   symmetry::Canonicalizer canonicalizer_;
   std::optional<OrderCheck> order_check_;
   std::optional<SpinCheck> spin_check_;
-  Obligations obligations_;
+  FairnessConstraints constraints_;
+  explorer::Obligation obligation_;
+  ModelRenamer renamer_;
   FiringBuffer steps_;
   FiringBuffer tests_;
   std::vector<std::uint8_t> ignored_marks_;

@@ -1,37 +1,18 @@
 #include "properties/driver/decide.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-
-#include "properties/liveness/acceptance.h"
 
 namespace weft::properties {
 namespace {
 
 using Kind = lts::Property::Kind;
 
-/// This is asked of a liveness property that no run refutes. If a goal is met in no state, that can only be because
-/// every run that waits for it was truncated.
-std::string why_goal_is_untested(const lts::Property& property, const std::vector<bool>& met) {
-  const std::uint32_t conditions = property.kind == Kind::Possible ? property.instances : property.instances / 2;
-  std::uint32_t untested = 0;
-  for (Acceptance acceptance{property.kind}; acceptance.index < conditions; ++acceptance.index) {
-    const bool is_called_for = property.kind != Kind::LeadsTo || met[acceptance.premise()];
-    const bool is_met = met[property.kind == Kind::Possible ? acceptance.index : acceptance.goal()];
-    if (is_called_for && !is_met) ++untested;
-  }
-  if (untested == 0) return "";
-  return fmt::format("{}no state meets its goal, and only runs that were cut excuse that",
-                     untested < conditions ? fmt::format("for {} of its {} instances ", untested, conditions) : "");
-}
-
 /// Returns why an entry that holds could not have failed, or else an empty string.
 std::string why_vacuous(const PropertyTable& table, const Findings& findings, std::size_t entry) {
   if (!findings.has_states) return "there is no initial state";
   if (entry >= table.deadlock()) return "";
   const lts::Property& property = table.properties()[entry];
-  if (property.needs_graph()) return why_goal_is_untested(property, findings.coverage.met[entry]);
+  if (property.needs_graph()) return findings.completed.at(entry);
   // That no state at rest is a deadlock is well shown by there being none.
   const bool needs_rest =
       property.kind == Kind::AtRest && property.flaw != lts::Flaw::Deadlock && !property.is_literally_true;
@@ -49,9 +30,7 @@ bool is_shown(const PropertyTable& table, const Findings& findings, std::size_t 
     case Kind::OfSteps: return findings.is_exhaustive;
     case Kind::Reachable: return !findings.coverage.unmet(entry, property);
     case Kind::Possible:
-    case Kind::LeadsTo:
-    case Kind::Eventually:
-    case Kind::EventuallyAlways: return findings.completed.contains(entry);
+    case Kind::Temporal: return findings.completed.contains(entry);
     case Kind::Exercised:
     case Kind::Bound: break;
   }

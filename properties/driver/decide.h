@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -14,7 +13,8 @@ namespace weft::properties {
 struct Findings {
   bool is_exhaustive = false;  ///< every reachable state was expanded, and checked for safety
   bool has_states = false;
-  std::set<std::size_t> completed;  ///< the properties whose pass over the graph came to its end
+  /// The properties whose pass over the graph came to its end, each with why it could not have failed, if that is so.
+  std::map<std::size_t, std::string> completed;
   Coverage coverage;
   Candidates candidates;
   std::map<std::size_t, Violation> violations;  ///< the candidates that were traced, by entry

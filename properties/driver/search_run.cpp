@@ -9,8 +9,9 @@
 #include "properties/driver/por_trial.h"
 #include "properties/driver/ranks.h"
 #include "properties/driver/statistics.h"
-#include "properties/liveness/fair_cycles.h"
 #include "properties/liveness/possibility.h"
+#include "properties/liveness/temporal.h"
+#include "properties/liveness/vacuity.h"
 #include "properties/safety/monitor.h"
 #include "properties/traces/counterexamples.h"
 
@@ -191,17 +192,20 @@ class SearchRun {
     graph_.index(space_->id_bound());
     const ExploredGraph explored{*space_, graph_,           labels_,
                                  budget_, context_.control, std::bind_front(&CheckContext::make_known, &context_)};
-    bool needs_fairness = false;
+    const Coverage coverage = own_coverage();
+    std::optional<TemporalCheck> temporal;
     for (const std::size_t i : table_.on_graph()) {
       const lts::Property& property = table_.properties()[i];
-      needs_fairness = needs_fairness || property.needs_fairness();
       if (findings_.candidates.contains(i)) continue;
-      const std::optional<Candidate> found = property.needs_fairness() ? find_fair_cycle(explored, i, property)
-                                                                       : find_trap(explored, i, property.instances);
+      const std::optional<Candidate> found =
+          property.kind == lts::Property::Kind::Possible
+              ? find_trap(explored, i, property.instances)
+              : (temporal ? *temporal : temporal.emplace(explored)).find_violation(i, property);
       if (found) keep_first(findings_.candidates, *found);
-      if (!context_.control.stopped()) findings_.completed.insert(i);
+      if (!context_.control.stopped())
+        findings_.completed[i] = why_goal_is_untested(property, i, coverage.met[i], space_->stepper(0).renamer());
     }
-    const std::string fairness = needs_fairness ? context_.capabilities.assumptions.fairness() : "";
+    const std::string fairness = temporal ? context_.capabilities.assumptions.fairness() : "";
     if (!fairness.empty()) findings_.assumptions.push_back(fairness);
   }
 

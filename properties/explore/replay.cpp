@@ -208,23 +208,23 @@ class Follower {
                              : std::nullopt;
       if (unmet && reproduces(node, path, {.kind = Candidate::Kind::Trap, .entry = entry, .instance = *unmet}))
         return true;
-      for (std::uint32_t acceptance = 0; lasso && property.needs_fairness() && acceptance < property.instances / 2;
-           ++acceptance) {
-        if (reproduces(node, {},
-                       {.kind = Candidate::Kind::FairCycle, .entry = entry, .instance = acceptance, .lasso = *lasso}))
-          return true;
-      }
+      if (lasso && property.kind == Kind::Temporal &&
+          reproduces(node, {}, {.kind = Candidate::Kind::FairCycle, .entry = entry, .lasso = *lasso}))
+        return true;
     }
     return false;
   }
 
-  /// Returns the lasso, if the path ends where its loop began.
+  /// Returns the path as a lasso, unless it has a loop and does not end where that began.
   std::optional<Lasso> lasso_to(const Node& end, const Path& path) const {
-    if (!saved_.loop) return std::nullopt;
-    Lasso lasso{.loop = path.size() - 1};
-    for (const Node* node = &end; node->position > *saved_.loop + 1; node = node->parent)
-      lasso.loop -= takes_a_step(*node) ? 1 : 0;
-    if (path[lasso.loop].to != path.back().to) return std::nullopt;
+    Lasso lasso;
+    if (saved_.loop) {
+      std::size_t loop = path.size() - 1;
+      for (const Node* node = &end; node->position > *saved_.loop + 1; node = node->parent)
+        loop -= takes_a_step(*node) ? 1 : 0;
+      if (path[loop].to != path.back().to) return std::nullopt;
+      lasso.loop = loop;
+    }
     for (const Move& move : path) {
       if (!lasso.states.empty()) lasso.steps.push_back(move.step);
       lasso.states.push_back(move.to);

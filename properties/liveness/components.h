@@ -1,100 +1,65 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "explorer/control.h"
-#include "explorer/graph.h"
-#include "explorer/memory.h"
+#include "properties/liveness/product.h"
+#include "properties/liveness/tarjan.h"
+#include "properties/liveness/team.h"
 
 namespace weft::properties {
 
-using Vertex = explorer::Graph::Vertex;
-
-template <class T>
-using BudgetedVector = std::vector<T, explorer::Budgeted<T>>;
-
-/// Strongly connected components, by Pearce's variant of Tarjan's algorithm, with stacks of its own.
+/// Finds the strongly connected components of a Product, on all threads of a team.
+///
+/// A giant component is what both reaches a node and is reached from it, which the threads find together. Then each
+/// runs Tarjan's algorithm from roots of its own, and passes by the components that any has completed.
 class Components {
  public:
-  /// Every vertex starts outside the subgraph.
-  Components(const explorer::Graph& graph, explorer::Budget& budget, const explorer::Control& control)
-      : graph_(graph),
-        control_(control),
-        rank_(graph.id_bound(), outside, explorer::Budgeted<std::uint32_t>(budget)),
-        path_(explorer::Budgeted<Frame>(budget)),
-        members_(explorer::Budgeted<Vertex>(budget)) {}
+  using Node = Product::Node;
 
-  void admit(Vertex vertex) { rank_[vertex] = unvisited; }
-  /// Is the vertex in the component that `found` was given? It may be asked only while `found` runs.
-  bool in_component(Vertex vertex) const {
-    return vertex != explorer::Graph::nowhere && rank_[vertex] >= component_ && rank_[vertex] != outside;
-  }
+  /// The components that have a cycle.
+  struct Partition {
+    BudgetedVector<Node> members;      ///< one component after another, each ascending
+    BudgetedVector<std::size_t> ends;  ///< the position after each
 
-  /// Calls `found` with each component that `root` reaches among the admitted vertices, successors first, and then
-  /// takes it out of the subgraph. Once the Control stops, it does nothing more.
-  template <class Found>
-  void search(Vertex root, const Found& found) {
-    if (rank_[root] != unvisited || control_.stopped()) return;
-    enter(root);
-    while (!path_.empty() && !control_.stopped()) {
-      Frame& top = path_.back();
-      const auto arcs = graph_.arcs(top.vertex);
-      for (; top.next < arcs.size(); ++top.next) {
-        const Vertex to = arcs[top.next].to;
-        if (to == explorer::Graph::nowhere) continue;
-        if (rank_[to] == unvisited) break;
-        rank_[top.vertex] = std::min(rank_[top.vertex], rank_[to]);
-      }
-      if (top.next < arcs.size()) {
-        enter(arcs[top.next].to);
-      } else {
-        leave(found);
-      }
+    std::size_t size() const { return ends.size(); }
+    std::span<const Node> operator[](std::size_t component) const {
+      const std::size_t begin = component == 0 ? 0 : ends[component - 1];
+      return std::span(members).subspan(begin, ends[component] - begin);
     }
-  }
-
- private:
-  static constexpr std::uint32_t unvisited = 0;
-  static constexpr std::uint32_t outside = ~std::uint32_t{0};
-
-  struct Frame {
-    Vertex vertex;
-    std::uint32_t next;  ///< the position of the next arc
-    std::uint32_t rank;  ///< its rank on entry: one more than its position among the members
   };
 
-  void enter(Vertex vertex) {
-    members_.push_back(vertex);
-    path_.push_back({vertex, 0, rank_[vertex] = static_cast<std::uint32_t>(members_.size())});
-    for (const auto arc : graph_.arcs(vertex)) {
-      if (arc.to == explorer::Graph::nowhere) continue;
-      __builtin_prefetch(&rank_[arc.to]);
-      graph_.prefetch(arc.to);
-    }
-  }
+  Components(const Product& product, const Team& team);
 
-  template <class Found>
-  void leave(const Found& found) {
-    const Frame frame = path_.back();
-    path_.pop_back();
-    if (rank_[frame.vertex] != frame.rank) return;
-    component_ = frame.rank;
-    const std::span<const Vertex> component = std::span(members_).subspan(frame.rank - 1);
-    found(component);
-    for (const Vertex member : component) rank_[member] = outside;
-    members_.resize(frame.rank - 1);
-  }
+  /// Splits the subgraph of these nodes, which ascend. The result means nothing once the Control has stopped.
+  Partition find(std::span<const Node> nodes);
+  /// Is the node in that component of the last partition?
+  bool contains(std::size_t component, Node node) const { return numbers_[node] == first_number_ + component; }
 
-  const explorer::Graph& graph_;
-  const explorer::Control& control_;
-  BudgetedVector<std::uint32_t> rank_;  ///< the least rank that each vertex is known to reach
-  BudgetedVector<Frame> path_;
-  BudgetedVector<Vertex> members_;  ///< the vertices of the components that are not complete
-  std::uint32_t component_ = 0;
+ private:
+  /// A node is Open until its component is known. The last two are for the search of a giant one.
+  enum class Status : std::uint8_t { Closed, Open, Reached, Returns };
+  struct OpenNodes;
+
+  /// Returns the number of nodes that it has closed.
+  std::size_t close_component_of(Node pivot, std::span<const Node> nodes);
+  bool mark_returning(std::span<const Node> nodes);
+  void close(std::span<const Node> component, bool has_cycle);
+  Partition sorted(std::span<const Node> nodes) const;
+
+  const Product& product_;
+  const ExploredGraph& explored_;
+  const Team& team_;
+  BudgetedVector<Status> status_;
+  BudgetedVector<std::uint32_t> numbers_;  ///< the number of each node's component; no two partitions share one
+  std::uint32_t first_number_ = 1;
+  BudgetedVector<std::size_t> sizes_;
+  std::vector<std::optional<Tarjan>> searches_;  ///< a search for each member of the team
+  std::mutex mutex_;
 };
 
 }  // namespace weft::properties

@@ -9,36 +9,30 @@
 
 namespace weft::properties {
 
+using Vertex = explorer::Graph::Vertex;
+using Arc = explorer::Graph::Arc;
+
+template <class T>
+using BudgetedVector = std::vector<T, explorer::Budgeted<T>>;
+
 /// What a complete search leaves for the properties that are decided on its graph.
 struct ExploredGraph {
   const explorer::StateSpace& search;
-  const explorer::Graph& graph;
+  explorer::Graph& graph;
   const Labels& labels;
   explorer::Budget& budget;
   const explorer::Control& control;  ///< once this stops, the absence of a candidate means nothing
   /// This is told, on any thread, as soon as a property is known to fail, since a limit may yet end the pass.
   std::function<void(const Candidate&)> found;
-};
 
-/// Gives the fairness constraint of each arc of the stored graph. One thread may use it.
-class ArcObligations {
- public:
-  ArcObligations(const ExploredGraph& explored, explorer::Stepper& stepper)
-      : search_(explored.search), stepper_(stepper), has_ghosts_(stepper.has_ghosts()) {}
-
-  explorer::Obligation operator()(lts::StateId from, explorer::Graph::Arc arc) {
-    const lts::StateView source = search_.read({from, from + 1}, source_)[0];
-    const bool stutters = has_ghosts_ && arc.to != explorer::Graph::nowhere &&
-                          stepper_.changes_only_ghosts(source, search_.read({arc.to, arc.to + 1}, target_)[0]);
-    return stutters ? explorer::Obligation{} : stepper_.obligation(source, arc.step);
+  /// Throws explorer::LimitReached once the Control has stopped.
+  void poll() const {
+    if (control.stopped()) throw explorer::LimitReached(control.limit());
   }
-
- private:
-  const explorer::StateSpace& search_;
-  explorer::Stepper& stepper_;
-  bool has_ghosts_;
-  std::vector<lts::Word> source_;
-  std::vector<lts::Word> target_;
+  template <class T>
+  BudgetedVector<T> make_vector(std::size_t size = 0, T value = {}) const {
+    return BudgetedVector<T>(size, value, explorer::Budgeted<T>(budget));
+  }
 };
 
 }  // namespace weft::properties

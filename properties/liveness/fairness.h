@@ -20,7 +20,7 @@ struct LoopState {
     lts::StepId step{};
   };
   std::vector<Enabled> enabled;
-  explorer::Obligation taken;
+  std::vector<explorer::Obligation> taken;
 
   bool enables(std::uint32_t id) const {
     return std::ranges::any_of(enabled, [&](const Enabled& step) { return step.obligation.id == id; });
@@ -41,7 +41,7 @@ inline std::vector<IgnoredStep> ignored_steps(std::span<const LoopState> loop) {
     for (const LoopState::Enabled& step : loop[turn].enabled) {
       const std::uint32_t id = step.obligation.id;
       const auto takes = [&](const LoopState& each) {
-        return each.taken.strength != Strength::None && each.taken.id == id;
+        return std::ranges::count(each.taken, id, &explorer::Obligation::id) > 0;
       };
       if (std::ranges::any_of(loop, takes)) continue;
       // A channel is under strong fairness as soon as one of its strong handlers is enabled.

@@ -1,160 +1,204 @@
 #include "properties/liveness/lasso.h"
 
 #include <algorithm>
-#include <functional>
+#include <optional>
+#include <ranges>
 #include <stdexcept>
 #include <utility>
 
-#include "properties/liveness/fairness.h"
+#include "properties/liveness/components.h"
+#include "properties/liveness/fair_loop.h"
 
 namespace weft::properties {
 namespace {
 
-using Arc = explorer::Graph::Arc;
-using Path = std::vector<Arc>;
+/// A path from an initial state, which its first arc only names, and the state that the automaton is in at its end.
+struct Stem {
+  std::vector<Arc> arcs;
+  Automaton::State state = 0;
+};
 
-/// Searches go by the order of the arcs and never by ids, so the lasso does not depend on the threads.
-class LassoBuilder {
+/// Returns, for each state of the automaton, whether it can still come to where an accepted run ends.
+std::vector<bool> useful_states(const Automaton& automaton, const AcceptedRuns& runs) {
+  std::vector<std::vector<Automaton::State>> predecessors(automaton.size());
+  for (Automaton::State from = 0; from < automaton.size(); ++from) {
+    for (const Automaton::State to : automaton.successors(from)) predecessors[to].push_back(from);
+  }
+  std::vector<Automaton::State> fresh{Automaton::satisfied};
+  if (!runs.reachable.has_bad_prefix)
+    fresh.assign(runs.reachable.accepted_at_rest.begin(), runs.reachable.accepted_at_rest.end());
+  for (const Product& product : runs.products) std::ranges::copy(product.states(), std::back_inserter(fresh));
+  std::vector<bool> is_useful(automaton.size());
+  while (!fresh.empty()) {
+    const Automaton::State state = fresh.back();
+    fresh.pop_back();
+    if (!is_useful[state]) std::ranges::copy(predecessors[state], std::back_inserter(fresh));
+    is_useful[state] = true;
+  }
+  return is_useful;
+}
+
+class StemSearch {
  public:
-  LassoBuilder(const ExploredGraph& explored, explorer::Stepper& stepper, Acceptance acceptance,
-               std::span<const std::uint32_t> sets)
-      : explored_(explored),
-        obligation_(explored, stepper),
-        acceptance_(acceptance),
-        sets_(sets),
-        queue_(explorer::Budgeted<Visit>(explored.budget)) {}
-
-  Lasso build() {
-    Path path = stem();
-    Lasso lasso{.loop = path.size() - 1};
-    const Path cycle = loop(path.back().to);
-    path.insert(path.end(), cycle.begin(), cycle.end());
-    for (const Arc arc : path) {
-      if (!lasso.states.empty()) lasso.steps.push_back(arc.step);
-      lasso.states.push_back(explored_.search.copy(arc.to));
+  StemSearch(const FairGraph& graph, const Automaton& automaton, AutomatonReader& reader, const AcceptedRuns& runs)
+      : graph_(graph),
+        reader_(reader),
+        runs_(runs),
+        is_useful_(useful_states(automaton, runs)),
+        seen_(graph, automaton.size()),
+        queue_(graph.explored().make_vector<Visit>()) {
+    for (const Automaton::State state : automaton.initial_states()) {
+      for (const Vertex vertex : graph.initial_states()) reach({{vertex, 0}, state, no_visit});
     }
-    return lasso;
+  }
+
+  Stem run() {
+    for (std::size_t at = 0; !end_ && at < queue_.size(); ++at) {
+      graph_.explored().poll();
+      const Visit from = queue_[at];
+      for (const Arc arc : graph_.arcs(from.arc.to)) {
+        if (arc.to == explorer::Graph::nowhere) continue;
+        for (const Automaton::Move& move : reader_.moves(from.state, from.arc.to).all) {
+          if (is_useful_[move.to]) reach({arc, reader_.along(arc, move.to), at});
+        }
+      }
+    }
+    if (!end_) throw std::logic_error("an accepted run cannot be found again");
+    Stem stem{.state = queue_[*end_].state};
+    for (std::size_t at = *end_; at != no_visit; at = queue_[at].previous) stem.arcs.push_back(queue_[at].arc);
+    std::ranges::reverse(stem.arcs);
+    return stem;
   }
 
  private:
+  static constexpr std::size_t no_visit = ~std::size_t{0};
+
   struct Visit {
-    Arc arc;
-    std::size_t previous;  ///< its own position, if it is a start
-    bool waits;
+    Arc arc{};
+    Automaton::State state = 0;
+    std::size_t previous = 0;
   };
 
-  bool has(Vertex state, std::uint32_t instance) const {
-    return explored_.labels.has(state, explored_.labels.bit(acceptance_.property, instance));
+  bool is_end(Vertex vertex, Automaton::State state) {
+    if (runs_.reachable.has_bad_prefix) return state == Automaton::satisfied;
+    return (runs_.on_fair_cycles != nullptr && runs_.on_fair_cycles->contains(vertex, state)) ||
+           (graph_.may_rest_in(vertex) && reader_.moves(state, vertex).accepts_rest);
   }
 
-  Path path_to(std::size_t visit) const {
-    Path path{queue_[visit].arc};
-    for (; queue_[visit].previous != visit; visit = queue_[visit].previous)
-      path.push_back(queue_[queue_[visit].previous].arc);
-    std::ranges::reverse(path);
-    return path;
+  /// Adds the visit, and what reading its vertex again leads to.
+  void reach(Visit visit) {
+    const Vertex vertex = visit.arc.to;
+    if (end_ || !is_useful_[visit.state] || seen_.contains(vertex, visit.state)) return;
+    seen_.add(vertex, visit.state);
+    if (is_end(vertex, visit.state)) end_ = queue_.size();
+    queue_.push_back(visit);
+    for (const Automaton::Move& move : reader_.moves(visit.state, vertex).all)
+      reach({visit.arc, move.to, visit.previous});
   }
 
-  /// Returns the stem of the lasso. Its first arc only names an initial state.
-  Path stem() {
-    std::vector<bool> seen(2 * sets_.size());
-    const auto reach = [&](Arc arc, std::size_t previous, bool waited, bool is_first) {
-      const bool waits =
-          acceptance_.waits(waited, is_first, has(arc.to, acceptance_.premise()), has(arc.to, acceptance_.goal()));
-      auto known = seen[(2 * std::size_t{arc.to}) + (waits ? 1 : 0)];
-      if (!known) queue_.push_back({arc, previous, waits});
-      known = true;
-    };
-    for (const Vertex state : initial_states(explored_)) reach({state, {}}, queue_.size(), false, true);
-    for (std::size_t at = 0; at < queue_.size(); ++at) {
-      const Visit visit = queue_[at];
-      if (visit.waits && sets_[visit.arc.to] != 0) return path_to(at);
-      for (const Arc arc : explored_.graph.arcs(visit.arc.to)) {
-        if (arc.to != explorer::Graph::nowhere) reach(arc, at, visit.waits, false);
-      }
-    }
-    throw std::logic_error("a fair cycle cannot be reached");
-  }
-
-  /// Returns the shortest path within the set of `start` whose last arc is `wanted`.
-  Path nearest(Vertex start, const std::function<bool(Vertex, Arc)>& wanted) {
-    std::vector<bool> seen(sets_.size());
-    queue_.assign(1, {{start, {}}, 0, false});
-    for (std::size_t at = 0; at < queue_.size(); ++at) {
-      const Vertex from = queue_[at].arc.to;
-      for (const Arc arc : explored_.graph.arcs(from)) {
-        if (arc.to == explorer::Graph::nowhere || sets_[arc.to] != sets_[start]) continue;
-        if (wanted(from, arc)) {
-          Path path = path_to(at);
-          path.erase(path.begin());
-          path.push_back(arc);
-          return path;
-        }
-        if (!seen[arc.to]) queue_.push_back({arc, at, false});
-        seen[arc.to] = true;
-      }
-    }
-    throw std::logic_error("a fair component has no fair cycle");
-  }
-
-  LoopState turn(Vertex state) {
-    LoopState result;
-    for (const Arc arc : explored_.graph.arcs(state)) {
-      if (const auto owed = obligation_(state, arc); owed.is_owed()) result.enabled.push_back({owed, arc.step});
-    }
-    return result;
-  }
-
-  /// Extends the loop to meet one fairness constraint after another, until the shortest way home leaves none unmet.
-  Path loop(Vertex home) {
-    Path out;
-    if (has(home, acceptance_.goal()))
-      out = nearest(home, [&](Vertex /*from*/, Arc arc) { return !has(arc.to, acceptance_.goal()); });
-    while (true) {
-      const Vertex far = out.empty() ? home : out.back().to;
-      Path cycle = out;
-      if (far != home)
-        std::ranges::copy(nearest(far, [&](Vertex /*from*/, Arc arc) { return arc.to == home; }),
-                          std::back_inserter(cycle));
-      std::vector<LoopState> turns{turn(home)};
-      for (std::size_t i = 0; i < cycle.size(); ++i) {
-        turns.back().taken = obligation_(i == 0 ? home : cycle[i - 1].to, cycle[i]);
-        turns.push_back(turn(cycle[i].to));
-      }
-      const std::vector<IgnoredStep> ignored = ignored_steps(turns);
-      const auto unmet = std::ranges::find_if(ignored, [](const IgnoredStep& each) { return !each.excuse; });
-      if (unmet == ignored.end()) return cycle;
-      const explorer::Obligation constraint = unmet->step.obligation;
-      const auto meets = [&](Vertex from, Arc arc) {
-        const explorer::Obligation owed = obligation_(from, arc);
-        return (owed.strength != Strength::None && owed.id == constraint.id) ||
-               (constraint.strength == Strength::Weak && !turn(arc.to).enables(constraint.id));
-      };
-      std::ranges::copy(nearest(far, meets), std::back_inserter(out));
-    }
-  }
-
-  const ExploredGraph& explored_;
-  ArcObligations obligation_;
-  Acceptance acceptance_;
-  std::span<const std::uint32_t> sets_;
+  const FairGraph& graph_;
+  AutomatonReader& reader_;
+  const AcceptedRuns& runs_;
+  std::vector<bool> is_useful_;
+  PairSet seen_;
   BudgetedVector<Visit> queue_;
+  std::optional<std::size_t> end_;
+};
+
+/// Returns the loop within the fair component that the stem ends in.
+std::vector<Arc> loop_after(const Stem& stem, const AcceptedRuns& runs) {
+  const Product& product =
+      *std::ranges::find_if(runs.products, [&](const Product& each) { return each.has(stem.state); });
+  const ExploredGraph& explored = product.graph().explored();
+  BudgetedVector<Product::Node> nodes = explored.make_vector<Product::Node>();
+  for (Vertex vertex = 0; vertex < explored.graph.id_bound(); ++vertex) {
+    for (const Automaton::State state : product.states()) {
+      if (runs.on_fair_cycles->contains(vertex, state)) nodes.push_back(product.node(vertex, state));
+    }
+  }
+  // Fair components that reach each other are one, so these fall apart into the same ones again.
+  const Team team(explored, 0, explored.search.threads());
+  Components components(product, team);
+  const Components::Partition partition = components.find(nodes);
+  explored.poll();
+  const Product::Node home = product.node(stem.arcs.back().to, stem.state);
+  for (std::size_t number = 0; number < partition.size(); ++number) {
+    if (components.contains(number, home)) return fair_loop(product, partition[number], home);
+  }
+  throw std::logic_error("a fair component has no cycle");
+}
+
+/// Follows stored arcs with real steps.
+class RealRun {
+ public:
+  RealRun(const FairGraph& graph, Vertex initial)
+      : graph_(graph), stepper_(graph.explored().search.stepper(0)), renamer_(stepper_.renamer()) {
+    lasso_.states = {graph.explored().search.copy(initial)};
+    if (renamer_ == nullptr) return;
+    const lts::States starts = stepper_.start().successors;
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+      lts::State stored = lts::copy_of(starts[i]);
+      to_real_ = lts::inverse(renamer_->canonicalize(stored));
+      if (stored != lasso_.states.front()) continue;
+      lasso_.states = {lts::copy_of(starts[i])};
+      return;
+    }
+    throw std::logic_error("an initial state is not found again");
+  }
+
+  void follow(Arc arc) {
+    const FairGraph::Label& label = graph_.label(arc);
+    lts::State to = graph_.explored().search.copy(arc.to);
+    lts::StepId step = label.step;
+    if (renamer_ != nullptr) {
+      std::vector<std::uint32_t> turns;
+      for (const explorer::Obligation each : label.obligations)
+        turns.push_back(renamer_->rename_obligation(each.id, to_real_));
+      to_real_ = lts::compose(lts::inverse(graph_.renaming(label.renaming)), to_real_);
+      to = renamer_->rename_state(to, to_real_);
+      step = step_to(to, turns);
+    }
+    lasso_.steps.push_back(step);
+    lasso_.states.push_back(std::move(to));
+  }
+
+  Lasso& lasso() { return lasso_; }
+
+ private:
+  lts::StepId step_to(const lts::State& to, const std::vector<std::uint32_t>& turns) {
+    const lts::State& from = lasso_.states.back();
+    const explorer::Expansion next = stepper_.expand(lts::States(lts::StateView(from)));
+    for (std::size_t i = 0; i < next.edges.size(); ++i) {
+      const lts::StepId step = next.edges[i].step;
+      if (std::ranges::equal(next.successors[i], to) &&
+          std::ranges::is_permutation(
+              turns, stepper_.obligations(from, step, to) | std::views::transform(&explorer::Obligation::id)))
+        return step;
+    }
+    throw std::logic_error("a renamed state does not have the renamed step");
+  }
+
+  const FairGraph& graph_;
+  explorer::Stepper& stepper_;
+  explorer::Renamer* renamer_;
+  lts::Renaming to_real_;  ///< from the names of the last stored state
+  Lasso lasso_;
 };
 
 }  // namespace
 
-std::vector<Vertex> initial_states(const ExploredGraph& explored) {
-  std::vector<Vertex> states;
-  for (const lts::Segment batch : explored.search.level(0)) {
-    for (lts::StateId id = batch.begin; id < batch.end; ++id) states.push_back(static_cast<Vertex>(id));
+Lasso shortest_lasso(const FairGraph& graph, const Automaton& automaton, AutomatonReader& reader,
+                     const AcceptedRuns& runs) {
+  const Stem stem = StemSearch(graph, automaton, reader, runs).run();
+  RealRun run(graph, stem.arcs.front().to);
+  for (const Arc arc : std::span(stem.arcs).subspan(1)) run.follow(arc);
+  if (runs.reachable.has_bad_prefix) return std::move(run.lasso());
+  run.lasso().loop = stem.arcs.size() - 1;
+  const Vertex end = stem.arcs.back().to;
+  if (!graph.may_rest_in(end) || !reader.moves(stem.state, end).accepts_rest) {
+    for (const Arc arc : loop_after(stem, runs)) run.follow(arc);
   }
-  std::ranges::sort(states, lts::precedes, [&](Vertex state) { return explored.search.copy(state); });
-  return states;
-}
-
-Lasso shortest_lasso(const ExploredGraph& explored, explorer::Stepper& stepper, Acceptance acceptance,
-                     std::span<const std::uint32_t> sets) {
-  return LassoBuilder(explored, stepper, acceptance, sets).build();
+  return std::move(run.lasso());
 }
 
 }  // namespace weft::properties

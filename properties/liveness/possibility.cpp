@@ -5,28 +5,46 @@
 #include <vector>
 
 #include "explorer/store/state_numbering.h"
-#include "properties/liveness/components.h"
+#include "properties/liveness/tarjan.h"
 
 namespace weft::properties {
 namespace {
+
+/// The states of which it is not yet known whether they can reach a goal.
+struct UndecidedStates {
+  bool is_open(Vertex state) const { return open[state]; }
+  void prefetch(Vertex state) const { graph.prefetch(state); }
+  template <class Action>
+  void for_each_successor(Vertex state, const Action& action) const {
+    for (const Arc arc : graph.arcs(state)) {
+      if (arc.to != explorer::Graph::nowhere) action(arc.to);
+    }
+  }
+
+  const explorer::Graph& graph;
+  std::vector<bool> open;
+};
 
 /// Marks the states from which one with the label can be reached. A truncated run might have gone on to one.
 std::vector<bool> states_that_can_reach(const ExploredGraph& explored, std::size_t label) {
   const explorer::Graph& graph = explored.graph;
   std::vector<bool> can_reach(graph.id_bound());
-  Components components(graph, explored.budget, explored.control);
-  for (Vertex state = 0; state < graph.id_bound(); ++state) {
+  for (Vertex state = 0; state < graph.id_bound(); ++state)
     can_reach[state] = !graph.contains(state) || explored.labels.has(state, label);
-    if (!can_reach[state]) components.admit(state);
-  }
+  UndecidedStates undecided{graph, can_reach};
+  undecided.open.flip();
   const auto leads_on = [&](Vertex state) {
     return std::ranges::any_of(graph.arcs(state),
                                [&](auto arc) { return arc.to == explorer::Graph::nowhere || can_reach[arc.to]; });
   };
+  Tarjan tarjan(explored, graph.id_bound());
   for (Vertex root = 0; root < graph.id_bound(); ++root) {
-    components.search(root, [&](std::span<const Vertex> component) {
-      if (std::ranges::none_of(component, leads_on)) return;
-      for (const Vertex member : component) can_reach[member] = true;
+    tarjan.search(undecided, root, [&](std::span<const Vertex> component, bool /*has_cycle*/) {
+      const bool reaches = std::ranges::any_of(component, leads_on);
+      for (const Vertex member : component) {
+        can_reach[member] = reaches;
+        undecided.open[member] = false;
+      }
     });
   }
   return can_reach;

@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "properties/liveness/acceptance.h"
 #include "properties/liveness/fairness.h"
+#include "properties/traces/formula_on_run.h"
 #include "properties/traces/minimize_switches.h"
 
 namespace weft::properties {
@@ -55,7 +55,7 @@ class Run {
 
   std::optional<Violation> prove(const Path& path, const Candidate& candidate) {
     for (const Move& move : path) {
-      if (!is_possible(move)) return std::nullopt;
+      if (!real_move(move.to, move.step)) return std::nullopt;
       take(move);
     }
     std::optional<FlawDescription> flaw = confirm(candidate);
@@ -66,11 +66,10 @@ class Run {
   }
 
  private:
-  /// Returns the first step, or the given one, whose successor `stored` stands for.
-  std::optional<Move> move_to(const State& stored, std::optional<lts::StepId> step = {}) {
+  /// Returns the first step whose successor `stored` stands for.
+  std::optional<Move> move_to(const State& stored) {
     const Expansion next = options();
     for (std::size_t i = 0; i < next.successors.size(); ++i) {
-      if (next.edges[i].step != step.value_or(next.edges[i].step)) continue;
       State successor = lts::copy_of(next.successors[i]);
       model_->canonicalize(next.successors.slice(i, 1));
       if (std::ranges::equal(next.successors[i], stored)) return Move{next.edges[i].step, std::move(successor)};
@@ -78,12 +77,14 @@ class Run {
     return std::nullopt;
   }
 
-  bool is_possible(const Move& move) {
+  /// Returns the first step, or the given one, that leads to this very state.
+  std::optional<Move> real_move(const State& to, std::optional<lts::StepId> step) {
     const Expansion next = options();
     for (std::size_t i = 0; i < next.successors.size(); ++i) {
-      if (next.edges[i].step == move.step && std::ranges::equal(next.successors[i], move.to)) return true;
+      const lts::StepId own = next.edges[i].step;
+      if (own == step.value_or(own) && std::ranges::equal(next.successors[i], to)) return Move{own, to};
     }
-    return false;
+    return std::nullopt;
   }
 
   void take(const Move& move) {
@@ -145,7 +146,9 @@ class Run {
     if (!first) return std::nullopt;
     auto [step, flaw] = model_->describe_fault(state_, *first);
     if (!found.in_guard || state_.empty()) {
-      taken_.failed = std::move(step);
+      const State shown = model_->faulty_successor(state_, *first);
+      if (shown.empty()) taken_.failed = std::move(step);
+      if (!shown.empty()) take({first->edge.step, shown});
     } else if (!found.property) {
       flaw.message += "\nin the guard of " + with_actor(step);
     }
@@ -166,81 +169,87 @@ class Run {
     if (lines.size() > most) flaw.message += fmt::format("\nand {} more", lines.size() - most);
   }
 
-  bool meets(const Acceptance& acceptance, std::uint32_t instance) {
-    const auto hits = model_->evaluate(static_cast<PropertyId>(acceptance.property), States(state_)).hits;
-    return std::ranges::count(hits, instance, &explorer::Hit::instance) > 0;
+  std::vector<bool> atoms_of(std::size_t property) {
+    std::vector<bool> values(properties_[property].instances);
+    for (const explorer::Hit hit : model_->evaluate(static_cast<PropertyId>(property), States(state_)).hits)
+      values[hit.instance] = true;
+    return values;
   }
 
   LoopState turn() {
     const Expansion next = options();
-    std::vector<lts::Edge> edges;
-    for (std::size_t i = 0; i < next.edges.size(); ++i) {
-      if (!model_->changes_only_ghosts(state_, next.successors[i])) edges.push_back(next.edges[i]);
-    }
-    for (const lts::Fault& fault : next.faults) {
-      if (!fault.property) edges.push_back(fault.edge);
-    }
     LoopState result;
-    for (const lts::Edge edge : edges) {
-      if (const auto owed = model_->obligation(state_, edge.step); owed.is_owed())
-        result.enabled.push_back({owed, edge.step});
+    const auto add = [&](lts::StepId step, lts::StateView to) {
+      for (const explorer::Obligation owed : model_->obligations(state_, step, to)) {
+        if (owed.is_owed()) result.enabled.push_back({owed, step});
+      }
+    };
+    for (std::size_t i = 0; i < next.edges.size(); ++i) add(next.edges[i].step, next.successors[i]);
+    for (const lts::Fault& fault : next.faults) {
+      if (!fault.property) add(fault.edge.step, {});
     }
     return result;
   }
 
-  /// Runs the lasso, and checks that it refutes the acceptance condition and is fair.
+  /// Runs the lasso, and checks that it refutes one of the property's formulas and is fair.
   std::optional<FlawDescription> fair_cycle(const Candidate& candidate) {
     const Lasso& lasso = candidate.lasso;
-    const Acceptance acceptance{properties_[candidate.entry].kind, candidate.entry, candidate.instance};
+    const std::size_t loop = lasso.loop.value_or(lasso.states.size());
     std::vector<LoopState> turns;
-    bool waits = false;
-    bool misses_goal = false;
-    std::size_t since = 0;
+    RunOfAtoms run{.loop = lasso.loop};
     for (std::size_t i = 0; i < lasso.states.size(); ++i) {
-      if (i > lasso.loop && !model_->changes_only_ghosts(state_, lasso.states[i]))
-        turns.back().taken = model_->obligation(state_, lasso.steps[i - 1]);
-      const auto move = move_to(lasso.states[i], i == 0 ? std::nullopt : std::optional(lasso.steps[i - 1]));
+      const std::optional<Move> move =
+          real_move(lasso.states[i], i == 0 ? std::nullopt : std::optional(lasso.steps[i - 1]));
       if (!move) return std::nullopt;
+      if (i > loop)
+        std::ranges::copy(model_->obligations(state_, move->step, move->to), std::back_inserter(turns.back().taken));
       take(*move);
-      const bool has_goal = meets(acceptance, acceptance.goal());
-      since = waits ? since : i;
-      waits = acceptance.waits(waits, i == 0, meets(acceptance, acceptance.premise()), has_goal);
-      if (i < lasso.loop) continue;
-      if (!waits) return std::nullopt;
-      misses_goal = misses_goal || !has_goal;
-      turns.push_back(turn());
+      run.values.push_back(atoms_of(candidate.entry));
+      if (i >= loop) turns.push_back(turn());
     }
+    std::optional<FlawDescription> flaw = false_formula(candidate.entry, run);
+    if (!flaw || !lasso.loop) return flaw;
+
     const std::vector<IgnoredStep> ignored = ignored_steps(turns);
     const bool fair = std::ranges::all_of(ignored, [](const IgnoredStep& each) { return each.excuse.has_value(); });
-    if (!fair || !misses_goal || state_ != lasso.states[lasso.loop] || (turns.size() == 1 && !at_rest()))
-      return std::nullopt;
-
-    FlawDescription flaw =
-        model_->describe_failure(static_cast<PropertyId>(acceptance.property), acceptance.premise(), state_);
-    if (acceptance.kind == Kind::LeadsTo) flaw.message = fmt::format("from step {} on, {}", since, flaw.message);
+    if (!fair || state_ != lasso.states[loop] || (turns.size() == 1 && !at_rest())) return std::nullopt;
     if (turns.size() == 1) {
-      flaw.message += "\nthe run may rest here for ever, since no step is owed";
-      tell_who_waits(flaw);
+      flaw->message += "\nthe run may rest here for ever, since no step is owed";
+      tell_who_waits(*flaw);
     } else {
-      flaw.message += why_fair(lasso, turns, ignored);
+      flaw->message += why_fair(lasso, loop, turns, ignored);
     }
     return flaw;
   }
 
-  std::string why_fair(const Lasso& lasso, std::span<const LoopState> turns, std::span<const IgnoredStep> ignored) {
+  std::optional<FlawDescription> false_formula(std::size_t property, const RunOfAtoms& run) {
+    const std::vector<lts::Formula>& formulas = *properties_[property].formulas;
+    for (std::uint32_t i = 0; i < formulas.size(); ++i) {
+      const std::optional<std::string> reason = why_false(formulas[i], run);
+      if (!reason) continue;
+      FlawDescription flaw = model_->describe_failure(static_cast<PropertyId>(property), i, state_);
+      flaw.message = flaw.message.empty() ? *reason : *reason + ", for " + flaw.message;
+      return flaw;
+    }
+    return std::nullopt;
+  }
+
+  std::string why_fair(const Lasso& lasso, std::size_t loop, std::span<const LoopState> turns,
+                       std::span<const IgnoredStep> ignored) {
     std::vector<std::string> movers;
     for (std::size_t i = 0; i + 1 < turns.size(); ++i) {
-      if (turns[i].taken.strength == Strength::None) continue;
-      const std::string who = model_->describe_obligation(lasso.states[lasso.loop + i], lasso.steps[lasso.loop + i]);
-      if (std::ranges::count(movers, who) == 0) movers.push_back(who);
+      for (const explorer::Obligation taken : turns[i].taken) {
+        const std::string who = model_->describe_obligation(lasso.states[loop + i], lasso.steps[loop + i], taken);
+        if (std::ranges::count(movers, who) == 0) movers.push_back(who);
+      }
     }
     std::string text = movers.empty()
                            ? "\nthe loop is fair, though it takes only steps that are not owed"
                            : fmt::format("\nthe loop is fair: it gives turns to {}", fmt::join(movers, ", "));
-    for (const IgnoredStep& constraint : ignored) {
+    for (const auto& [turn, step, excuse] : ignored) {
       text += fmt::format("\n{} gets none, and is owed none: it cannot move after step {}",
-                          model_->describe_obligation(lasso.states[lasso.loop + constraint.turn], constraint.step.step),
-                          lasso.loop + constraint.excuse.value_or(0));
+                          model_->describe_obligation(lasso.states[loop + turn], step.step, step.obligation),
+                          loop + excuse.value_or(0));
     }
     return text;
   }

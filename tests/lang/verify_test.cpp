@@ -209,8 +209,8 @@ TEST_F(Verifier, WantsPropertiesToExist) {
   rule().exercises = 1;
   expect_breach("a property must exist", Block{});
   rule().exercises = 0;
-  model.properties.front().kind = Property::Kind::LeadsTo;
-  expect_breach("a premise and a goal");
+  model.properties.front().kind = Property::Kind::Temporal;
+  expect_breach("must have formulas");
 }
 
 TEST_F(Verifier, WantsWhatSpinningNeedsToExist) {

@@ -25,13 +25,13 @@ class SystemOfOneProperty : public explorer::System {
 
 TEST(Decide, VerifiesAPropertyOfTheGraphOnlyAfterItsPass) {
   using enum lts::Property::Kind;
-  for (const lts::Property::Kind kind : {Possible, LeadsTo, Eventually, EventuallyAlways}) {
+  for (const lts::Property::Kind kind : {Possible, Temporal}) {
     const SystemOfOneProperty system(kind);
     const PropertyTable table(system, {});
     Findings findings{.is_exhaustive = true, .has_states = true};
-    findings.coverage.met = {{true, true}};
+
     EXPECT_EQ(decide(table, findings, explorer::Limit::None).outcome, Outcome::Incomplete);
-    findings.completed.insert(0);
+    findings.completed[0] = "";
     EXPECT_EQ(decide(table, findings, explorer::Limit::None).outcome, Outcome::Verified);
   }
 }

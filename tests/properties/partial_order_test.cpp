@@ -95,7 +95,8 @@ Graph graph_of(const ir::Model& model) {
       const std::size_t to = std::ranges::lower_bound(states, lts::copy_of(expansion.successors[i])) - states.begin();
       graph.successors.back().push_back(to);
       if (is_chosen[i] != 0) graph.chosen.back().push_back(to);
-      if (interference.rests_are_alike && stepper->obligation(state, steps[i].step).is_owed())
+      if (interference.rests_are_alike &&
+          std::ranges::any_of(stepper->obligations(state, steps[i].step, {}), &explorer::Obligation::is_owed))
         graph.alike_at_rest.emplace(id, to);
     }
     if (!expansion.faults.empty()) graph.violating.insert(id);

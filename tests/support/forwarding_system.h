@@ -45,12 +45,9 @@ class ForwardingSystem : public explorer::System {
       return real_->evaluate(property, batch);
     }
     void canonicalize(lts::MutableStates states) override { real_->canonicalize(states); }
-    explorer::Obligation obligation(lts::StateView from, lts::StepId step) override {
-      return real_->obligation(from, step);
-    }
-    bool has_ghosts() const override { return real_->has_ghosts(); }
-    bool changes_only_ghosts(lts::StateView from, lts::StateView to) const override {
-      return real_->changes_only_ghosts(from, to);
+    explorer::Renamer* renamer() override { return real_->renamer(); }
+    explorer::Obligations obligations(lts::StateView from, lts::StepId step, lts::StateView to) override {
+      return real_->obligations(from, step, to);
     }
     bool met_in_passing(lts::PropertyId property) const override { return real_->met_in_passing(property); }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "lang/weft/lower/formulas.h"
 #include "lang/weft/lower/lowering.h"
 
 namespace weft::weftlang {
@@ -55,21 +56,11 @@ void Lowering::lower_property(const Decl& decl) {
 }
 
 void Lowering::lower_liveness(const Decl& decl, RuleHeader header) {
-  const std::string goal = decl.value->span.quote();
-  Property kind = Property::LeadsTo;
-  std::string title =
-      fmt::format("{} is never true{}", goal,
-                  decl.guard ? fmt::format(", although {} was true then", decl.guard->span.quote()) : "");
-  if (decl.text == "eventually") kind = Property::Eventually;
-  if (decl.text == "eventually always") {
-    kind = Property::EventuallyAlways;
-    title = goal + " is false again and again";
-  }
-  const auto [which, is_goal] = code().loop_over(types_.boolean());
-  header.binders.emplace_back(which);
-  const ExprPtr premise = decl.guard ? observed(*decl.guard) : code().truth(kind == Property::LeadsTo);
-  const ExprPtr met = Builder::conditional(types_.boolean(), is_goal, observed(*decl.value), premise, decl.name);
-  add_property(code(), kind, Flaw::Liveness, decl.name.quote(), decl.name, header, met, {title});
+  const auto loops = [&](const Expr& generator, const FormulaLowering::LowerLeaf& leaf) {
+    return loop_nest(generator.sources, Order::Ascending, false, leaf);
+  };
+  FormulaLowering formulas(*this, {[&](const Expr& condition) { return observed(condition); }, loops});
+  add_temporal_property(code(), decl.name, std::move(header), formulas.lower(decl));
 }
 
 void Lowering::lower_constraint(const Decl& decl) {

@@ -45,6 +45,7 @@ std::vector<syntax::DeclPtr> Parser::declarations(Within within) {
 syntax::Decl Parser::declaration(Within within) {
   const Span first = in_.peek(in_.at("override") ? 1 : 0).span;
   Decl decl{.name = first};
+  temporal_ = Temporal::Never;
   if (within == Within::Variant && in_.at("=", 1)) {
     decl = {.kind = Kind::Setting, .name = in_.expect_name()};
     in_.take();
@@ -243,22 +244,30 @@ bool Parser::property(Decl& decl) {
     liveness(decl);
   } else {
     decl.value = head();
-    if (in_.at("~>")) throw InputError(in_.peek().span, "'~>' belongs in a 'liveness' property");
+    if (in_.at("~>") || (on_line() && (in_.at("until") || in_.at("unless"))))
+      throw InputError(in_.peek().span, fmt::format("'{}' belongs in a 'liveness' property", in_.peek().text));
   }
   return true;
 }
 
+/// Only the declarations tell whether `always(x)` is a call, so a formula is read both ways.
 void Parser::liveness(Decl& decl) {
-  if (in_.at("always") && !in_.at("eventually", 1))
-    throw InputError(in_.peek().span, "what always holds is an 'invariant'");
-  while (in_.at("always") || in_.at("eventually")) decl.text += (decl.text.empty() ? "" : " ") + in_.take().text;
-  if (decl.text.empty()) {
-    decl.guard = head();
-    if (!in_.accept("~>")) in_.missing("'~>' (or start with 'eventually')");
-  } else if (decl.text != "eventually" && decl.text != "always eventually" && decl.text != "eventually always") {
-    throw InputError(in_.previous().span, "expected 'eventually', 'always eventually' or 'eventually always'");
+  const std::size_t start = in_.position();
+  std::size_t leading = 0;
+  while (in_.at("always", leading) || in_.at("eventually", leading)) ++leading;
+  formula_start_ = start + leading;
+  const auto read = [&](Temporal how) {
+    in_.rewind(start);
+    temporal_ = how;
+    return head();
+  };
+  const std::size_t errors = errors_.size();
+  try {
+    decl.guard = read(Temporal::UnlessCalled);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): then they are no calls
   }
-  decl.value = head();
+  errors_.resize(errors);
+  decl.value = read(Temporal::Always);
 }
 
 bool Parser::directive(Decl& decl, Within within) {

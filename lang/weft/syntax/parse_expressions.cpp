@@ -50,11 +50,56 @@ syntax::ExprPtr Parser::lone_expression() {
   return expr;
 }
 
+syntax::ExprPtr Parser::formula() {
+  const Span first = in_.peek().span;
+  ExprPtr left = until_formula();
+  if (!in_.at("~>")) return left;
+  const Token& op = in_.take();
+  ExprPtr whole = finished({Kind::Temporal, {}, {std::move(left), until_formula()}, op.span, op.text}, first);
+  if (in_.at("~>")) throw InputError(in_.peek().span, "'~>' does not chain; put one side in parentheses");
+  return whole;
+}
+
+syntax::ExprPtr Parser::until_formula() {
+  const auto at_operator = [&] { return on_line() && (in_.at("until") || in_.at("unless")); };
+  const Span first = in_.peek().span;
+  ExprPtr left = binary(0);
+  if (!at_operator()) return left;
+  const Token& op = in_.take();
+  ExprPtr whole = finished({Kind::Temporal, {}, {std::move(left), binary(0)}, op.span, op.text}, first);
+  if (at_operator())
+    throw InputError(in_.peek().span, "'until' and 'unless' do not chain; put one side in parentheses");
+  return whole;
+}
+
+/// The words are not reserved, so they are names where no operand follows: `always == 1`, `always[i]`, `always - 1`.
+bool Parser::at_temporal_operator() const {
+  if (temporal_ == Temporal::Never || (!in_.at("always") && !in_.at("eventually"))) return false;
+  const Token& next = in_.peek(1);
+  const auto then = [&](auto... texts) { return (in_.at(texts, 1) || ...); };
+  const bool is_word = in_.at(Token::Kind::Identifier, 1) || in_.at(Token::Kind::Number, 1) ||
+                       then("true", "false", "none", "not", "if", "match");
+  if (in_.position() < formula_start_) return is_word || then("(", "[", "{", "-");
+  if (lines_matter_ && next.starts_line) return false;
+  if (then("(")) return temporal_ == Temporal::Always;
+  if (then("[")) return next.span.begin > in_.peek().span.end;
+  if (then("-")) return next.span.begin > in_.peek().span.end && in_.peek(2).span.begin == next.span.end;
+  if (then("not")) return !in_.at("in", 2);
+  // A brace may open the body of an `if`, and an `if` may start a filter.
+  if (then("{", "if"))
+    return in_.previous().text != "if" && in_.previous().text != "in" && in_.previous().text != "match";
+  return is_word;
+}
+
 syntax::ExprPtr Parser::sum() { return binary(Sum); }
 
 syntax::ExprPtr Parser::binary(int least_precedence) {
   Cursor::Nesting nesting(in_);
   const Span first = in_.peek().span;
+  if (least_precedence <= Negation && at_temporal_operator()) {
+    const Token& op = in_.take();
+    return finished({Kind::Temporal, {}, {binary(0)}, op.span, op.text}, first);
+  }
   ExprPtr left = least_precedence <= Negation && in_.accept("not")
                      ? finished({Kind::Not, {}, {binary(Negation)}}, first)
                      : unary();
@@ -82,7 +127,9 @@ syntax::Expr Parser::infix(ExprPtr left, int level) {
   if (op.text == "is") return {.kind = Kind::Is, .operands = {std::move(left)}, .pattern = pattern()};
   if (op.text == "at") return {Kind::At, {}, {std::move(left)}, in_.expect_name()};
   // In `n++` no queue follows, and the hint says how to add one.
-  if (op.text == "++" && (in_.at("}") || in_.at(";") || in_.at(")") || in_.at(Token::Kind::End))) {
+  const auto at = [&](auto... texts) { return (in_.at(texts) || ...); };
+  if (op.text == "++" && (at("}", ";", ")", "let", "var", "for", "while", "return", "break", "continue", "@") ||
+                          in_.at(Token::Kind::End))) {
     in_.rewind(in_.position() - 1);
     in_.expected("the end of the line");
   }

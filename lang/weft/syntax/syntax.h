@@ -101,6 +101,7 @@ struct Expr {
     Match,
     Block,
     TypeName,  ///< as a domain: `set<Id>`
+    Temporal,  ///< `always`, `eventually`, `until`, `unless` or `~>`
     // Only statements:
     Let,
     Var,
@@ -112,6 +113,8 @@ struct Expr {
     Continue,
     Return,
     Assert,
+    Invoke,
+    Respond,
     Choose,
     Send,
     Broadcast,
@@ -163,6 +166,7 @@ struct Decl {
     Var,
     Function,
     Node,
+    Spec,
     Thread,
     Rule,
     Handler,
@@ -173,6 +177,9 @@ struct Decl {
     Final,
     Reachable,
     Possible,
+    Step,
+    Refines,
+    Linearizable,
     Liveness,
     Constraint,
     Variant,
@@ -184,7 +191,7 @@ struct Decl {
   Name name;                  ///< or its keyword, if it has none
   std::optional<Name> owner;  ///< the node before the dot, or the base of a variant
   std::optional<Name> sender;
-  std::string text;  ///< an import's path; the form of a liveness property; what is expected
+  std::string text;  ///< an import's path; what is expected
   bool ghost = false, atomic = false, durable = false, optional = false, strong = false;
   bool overrides = false;
   bool amends = false;            ///< it has no body, and changes only a step's fairness or a node's crashes
@@ -192,8 +199,9 @@ struct Decl {
   std::vector<Case> cases;
   TypePtr type;
   ExprPtr value;  ///< or the condition; for a node, the call of `crashes`
-  ExprPtr guard;  ///< or the premise
+  ExprPtr guard;  ///< or the formula as it reads if `always` or `eventually` is declared, and can be called
   ExprPtr body;
+  ExprPtr implements;  ///< the `Stack.pop` of a function that implements it
   std::optional<Pattern> message, from;
   std::vector<DeclPtr> members;
   std::vector<Name> names;

@@ -1,0 +1,179 @@
+#include "properties/liveness/fair_loop.h"
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <map>
+#include <optional>
+#include <stdexcept>
+
+#include "properties/liveness/fairness.h"
+
+namespace weft::properties {
+namespace {
+
+/// The names of the members are those that they have at `home`, where the loop begins.
+class LoopBuilder {
+ public:
+  LoopBuilder(const Product& product, std::span<const Product::Node> component, Product::Node home)
+      : product_(product),
+        graph_(product.graph()),
+        renamer_(graph_.has_renamings() ? graph_.renamer(0) : nullptr),
+        reader_(*product.reader(0)),
+        home_(home),
+        is_member_(product.size()) {
+    for (const Product::Node node : component) is_member_[node] = true;
+  }
+
+  /// Extends the loop to meet one demand after another, until the shortest way home leaves none unmet.
+  std::vector<Arc> build() {
+    for (Walk out;;) {
+      const Walk cycle = closed(out);
+      const std::optional<Demand> demand = first_unmet(cycle);
+      if (demand || cycle.empty()) {
+        std::ranges::copy(demand ? way_to_meet(*demand, out) : way_home(home_), std::back_inserter(out));
+        continue;
+      }
+      std::vector<Arc> arcs(cycle.size());
+      std::ranges::transform(cycle, arcs.begin(), &Hop::arc);
+      return arcs;
+    }
+  }
+
+ private:
+  /// An arc of the product.
+  struct Hop {
+    Arc arc{};
+    Product::Node to = 0;
+    const Automaton::Move* move = nullptr;
+  };
+  using Walk = std::vector<Hop>;
+  /// A fairness constraint, or a term that must not be postponed for ever.
+  struct Demand {
+    Strength strength{};  ///< None for a term
+    std::uint32_t id = 0;
+  };
+
+  Product::Node end_of(const Walk& walk) const { return walk.empty() ? home_ : walk.back().to; }
+  const lts::Renaming& renaming_of(Arc arc) const { return graph_.renaming(graph_.label(arc).renaming); }
+
+  /// Returns the renaming from the names at home to those at the end of the walk.
+  lts::Renaming renaming_along(const Walk& walk) const {
+    lts::Renaming names = graph_.renaming(0);
+    for (const Hop& hop : walk) names = lts::compose(names, renaming_of(hop.arc));
+    return names;
+  }
+
+  std::uint32_t renamed(Demand demand, const lts::Renaming& renaming) const {
+    if (std::ranges::is_sorted(renaming)) return demand.id;
+    return demand.strength == Strength::None ? reader_.renamed_term(demand.id, renaming)
+                                             : renamer_->rename_obligation(demand.id, renaming);
+  }
+
+  /// Goes home, and round again until everyone is back in place.
+  Walk closed(Walk walk) {
+    if (end_of(walk) != home_) std::ranges::copy(way_home(end_of(walk)), std::back_inserter(walk));
+    if (renamer_ == nullptr) return walk;
+    const Walk round = walk;
+    const lts::State start = graph_.explored().search.copy(product_.vertex(home_));
+    const auto is_back = [&](const lts::Renaming& names) {
+      return renamer_->rename_state(start, names) == start &&
+             reader_.renamed(product_.state(home_), names) == product_.state(home_);
+    };
+    while (!is_back(renaming_along(walk))) walk.insert(walk.end(), round.begin(), round.end());
+    return walk;
+  }
+
+  LoopState turn(Product::Node node, const lts::Renaming& to_home) const {
+    LoopState result;
+    for (const Arc arc : graph_.arcs(product_.vertex(node))) {
+      for (const explorer::Obligation owed : graph_.label(arc).obligations) {
+        if (owed.is_owed()) result.enabled.push_back({{owed.strength, renamed({owed.strength, owed.id}, to_home)}});
+      }
+    }
+    return result;
+  }
+
+  std::optional<Demand> first_unmet(const Walk& cycle) const {
+    lts::Renaming to_home = graph_.renaming(0);
+    std::vector<LoopState> turns{turn(home_, to_home)};
+    std::map<Terms::Id, std::size_t> times_postponed;
+    for (const Hop& hop : cycle) {
+      for (const Terms::Id term : hop.move->postponed) ++times_postponed[renamed({Strength::None, term}, to_home)];
+      for (const explorer::Obligation owed : graph_.label(hop.arc).obligations)
+        turns.back().taken.push_back({owed.strength, renamed({owed.strength, owed.id}, to_home)});
+      to_home = lts::compose(lts::inverse(renaming_of(hop.arc)), to_home);
+      turns.push_back(turn(hop.to, to_home));
+    }
+    for (const auto& [term, times] : times_postponed) {
+      if (times == cycle.size()) return Demand{Strength::None, term};
+    }
+    for (const IgnoredStep& each : ignored_steps(turns)) {
+      if (!each.excuse) return Demand{each.step.obligation.strength, each.step.obligation.id};
+    }
+    return std::nullopt;
+  }
+
+  Walk way_home(Product::Node from) {
+    return nearest(from, std::nullopt,
+                   [&](const Hop& hop, std::uint32_t /*before*/, std::uint32_t /*after*/) { return hop.to == home_; });
+  }
+
+  Walk way_to_meet(Demand demand, const Walk& so_far) {
+    demand.id = renamed(demand, renaming_along(so_far));
+    return nearest(end_of(so_far), demand, [&](const Hop& hop, std::uint32_t before, std::uint32_t after) {
+      if (demand.strength == Strength::None) return std::ranges::count(hop.move->postponed, before) == 0;
+      return std::ranges::count(graph_.label(hop.arc).obligations, before, &explorer::Obligation::id) > 0 ||
+             (demand.strength == Strength::Weak && !turn(hop.to, {}).enables(after));
+    });
+  }
+
+  /// Returns the shortest walk whose last hop is wanted. That is told what the `followed` is called at both its ends.
+  Walk nearest(Product::Node start, std::optional<Demand> followed,
+               const std::function<bool(const Hop&, std::uint32_t, std::uint32_t)>& is_wanted) {
+    struct Visit {
+      Hop hop;
+      std::uint32_t name = 0;
+      std::size_t previous = 0;
+    };
+    const ExploredGraph& explored = graph_.explored();
+    BudgetedVector<Visit> queue = explored.make_vector<Visit>(1, {{.to = start}, followed ? followed->id : 0});
+    std::map<std::uint32_t, std::vector<bool>> seen;
+    Walk walk;
+    for (std::size_t at = 0; at < queue.size() && walk.empty(); ++at) {
+      explored.poll();
+      const Visit from = queue[at];
+      for (const Arc arc : graph_.arcs(product_.vertex(from.hop.to))) {
+        product_.follow(0, from.hop.to, arc, [&](Product::Node to, const Automaton::Move& move) {
+          if (!is_member_[to] || !walk.empty()) return;
+          const Visit next{
+              {arc, to, &move}, followed ? renamed({followed->strength, from.name}, renaming_of(arc)) : 0, at};
+          if (is_wanted(next.hop, from.name, next.name)) walk.push_back(next.hop);
+          auto is_seen = seen.try_emplace(next.name, product_.size()).first->second[to];
+          if (!is_seen) queue.push_back(next);
+          is_seen = true;
+        });
+      }
+      for (std::size_t back = at; !walk.empty() && back != 0; back = queue[back].previous)
+        walk.push_back(queue[back].hop);
+    }
+    if (walk.empty()) throw std::logic_error("a fair component has no fair cycle");
+    std::ranges::reverse(walk);
+    return walk;
+  }
+
+  const Product& product_;
+  const FairGraph& graph_;
+  explorer::Renamer* renamer_;
+  AutomatonReader& reader_;
+  Product::Node home_;
+  std::vector<bool> is_member_;
+};
+
+}  // namespace
+
+std::vector<Arc> fair_loop(const Product& product, std::span<const Product::Node> component, Product::Node home) {
+  return LoopBuilder(product, component, home).build();
+}
+
+}  // namespace weft::properties

@@ -1,0 +1,154 @@
+#include "properties/liveness/temporal.h"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "properties/liveness/fair_components.h"
+#include "properties/liveness/lasso.h"
+#include "properties/liveness/tarjan.h"
+
+namespace weft::properties {
+namespace {
+
+/// The states of an automaton in which an accepted run may stay.
+struct RecurringStates {
+  bool is_open(Automaton::State state) const { return open[state]; }
+  void prefetch(Automaton::State /*state*/) const {}
+  template <class Action>
+  void for_each_successor(Automaton::State state, const Action& action) const {
+    std::ranges::for_each(automaton.successors(state), action);
+  }
+
+  const Automaton& automaton;
+  std::vector<bool> open;
+};
+
+std::vector<Product> products_of(const FairGraph& graph, const Automaton& automaton,
+                                 std::deque<AutomatonReader>& readers) {
+  RecurringStates recurring{automaton};
+  for (Automaton::State state = 0; state < automaton.size(); ++state)
+    recurring.open.push_back(automaton.may_recur(state));
+  std::vector<Product> products;
+  Tarjan tarjan(graph.explored(), automaton.size());
+  for (Automaton::State root = 0; root < automaton.size(); ++root) {
+    tarjan.search(recurring, root, [&](std::span<const Automaton::State> component, bool has_cycle) {
+      std::vector<Automaton::State> states(component.begin(), component.end());
+      std::ranges::sort(states);
+      for (const Automaton::State state : states) recurring.open[state] = false;
+      if (has_cycle) products.emplace_back(graph, readers, std::move(states));
+    });
+  }
+  return products;
+}
+
+/// Returns the nodes of the product that are `wanted` and can go on, ascending.
+template <class Wanted>
+BudgetedVector<Product::Node> nodes_of(const Product& product, const Team& team, const Wanted& is_wanted) {
+  const ExploredGraph& explored = product.graph().explored();
+  BudgetedVector<std::uint8_t> marks = explored.make_vector<std::uint8_t>(product.size());
+  team.for_each(explored.graph.id_bound(), [&](std::size_t thread, std::size_t id) {
+    const auto vertex = static_cast<Vertex>(id);
+    for (const Automaton::State state : product.states()) {
+      if (is_wanted(vertex, state) && product.goes_on(thread, product.node(vertex, state)))
+        marks[product.node(vertex, state)] = 1;
+    }
+  });
+  BudgetedVector<Product::Node> nodes = explored.make_vector<Product::Node>();
+  nodes.reserve(std::ranges::count(marks, 1));
+  for (Product::Node node = 0; node < marks.size(); ++node) {
+    if (marks[node] != 0) nodes.push_back(node);
+  }
+  return nodes;
+}
+
+}  // namespace
+
+std::optional<Candidate> TemporalCheck::find_violation(std::size_t index, const lts::Property& property) {
+  // A row of bits for each vertex has a few for each formula that is checked at the same time.
+  constexpr std::size_t most_formulas = 1024;
+  const Terms terms(*property.formulas);
+  std::optional<Lasso> best;
+  const auto rank = [](const Lasso& lasso) {
+    return std::pair(lasso.loop.has_value(), lasso.loop.value_or(lasso.steps.size()));
+  };
+  for (std::span<const Terms::Id> rest = terms.negations(); !rest.empty() && !explored_.control.stopped();) {
+    const std::size_t count = std::min(rest.size(), most_formulas);
+    Automaton automaton(terms, rest.first(count), property.name, explored_.budget);
+    rest = rest.subspan(count);
+    std::optional<Lasso> lasso;
+    try {
+      lasso = accepted_run(index, automaton);
+    } catch (const explorer::LimitReached&) {  // NOLINT(bugprone-empty-catch): the Control tells of it
+    }
+    if (lasso && (!best || rank(*lasso) < rank(*best))) best = std::move(lasso);
+  }
+  if (!best) return std::nullopt;
+  return Candidate{
+      .kind = Candidate::Kind::FairCycle, .entry = index, .depth = rank(*best).second, .lasso = std::move(*best)};
+}
+
+std::optional<Lasso> TemporalCheck::accepted_run(std::size_t index, Automaton& automaton) {
+  std::deque<AutomatonReader> readers;
+  for (std::size_t thread = 0; thread < explored_.search.threads(); ++thread)
+    readers.emplace_back(graph_, automaton, index, thread);
+  const auto make_known = [&] { explored_.found({.kind = Candidate::Kind::FairCycle, .entry = index}); };
+  const ReachablePairs reachable = reachable_pairs(graph_, automaton, readers);
+  const bool ends = reachable.has_bad_prefix || !reachable.accepted_at_rest.empty();
+  if (ends) make_known();
+  explored_.poll();
+
+  AcceptedRuns runs{reachable};
+  std::optional<PairSet> on_fair_cycles;
+  if (!reachable.has_bad_prefix) {
+    runs.on_fair_cycles = &on_fair_cycles.emplace(graph_, automaton.size());
+    runs.products = search_products(products_of(graph_, automaton, readers), reachable.pairs, *on_fair_cycles);
+  }
+  if (!runs.products.empty()) make_known();
+  if (!ends && runs.products.empty()) return std::nullopt;
+  return shortest_lasso(graph_, automaton, readers.front(), runs);
+}
+
+std::vector<Product> TemporalCheck::search_products(std::vector<Product> products, const PairSet& reachable,
+                                                    PairSet& found) {
+  const std::size_t threads = explored_.search.threads();
+  if (!is_on_fair_cycle_ && products.size() > 2) find_fair_vertices();
+  std::vector<std::uint8_t> has_some(products.size());
+  const auto search = [&](std::size_t which, const Team& team) {
+    const Product& product = products[which];
+    const auto is_wanted = [&](Vertex vertex, Automaton::State state) {
+      return (!is_on_fair_cycle_ || (*is_on_fair_cycle_)[vertex] != 0) && reachable.contains(vertex, state);
+    };
+    find_fair_components(product, team, nodes_of(product, team, is_wanted),
+                         [&](std::span<const Product::Node> component) {
+                           store_shared(has_some[which], 1);
+                           for (const Product::Node node : component)
+                             found.add(product.vertex(node), product.state(node));
+                         });
+  };
+  const Team all(explored_, 0, threads);
+  if (2 * products.size() > threads) {
+    all.for_each(
+        products.size(), [&](std::size_t thread, std::size_t which) { search(which, Team(explored_, thread, 1)); }, 1);
+  } else {
+    for (std::size_t which = 0; which < products.size(); ++which) search(which, all);
+  }
+  std::vector<Product> with_some;
+  for (std::size_t which = 0; which < products.size(); ++which) {
+    if (has_some[which] != 0) with_some.push_back(std::move(products[which]));
+  }
+  return with_some;
+}
+
+void TemporalCheck::find_fair_vertices() {
+  const Product alone(graph_);
+  const Team all(explored_, 0, explored_.search.threads());
+  BudgetedVector<std::uint8_t> marks = explored_.make_vector<std::uint8_t>(graph_.id_bound());
+  const auto is_stored = [&](Vertex vertex, Automaton::State /*state*/) { return explored_.graph.contains(vertex); };
+  find_fair_components(alone, all, nodes_of(alone, all, is_stored), [&](std::span<const Vertex> component) {
+    for (const Vertex vertex : component) marks[vertex] = 1;
+  });
+  is_on_fair_cycle_ = std::move(marks);
+}
+
+}  // namespace weft::properties

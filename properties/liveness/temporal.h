@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "properties/candidate.h"
+#include "properties/liveness/fair_graph.h"
+
+namespace weft::properties {
+
+class Automaton;
+class Product;
+class PairSet;
+
+/// Decides Temporal properties: it looks for a fair run of the stored graph that the automaton of a formula's negation
+/// accepts. The graph may be reduced by symmetry, but by nothing else.
+class TemporalCheck {
+ public:
+  explicit TemporalCheck(const ExploredGraph& explored) : explored_(explored), graph_(explored) {}
+
+  /// Returns a run that refutes one of the property's formulas, if any does, with as short a stem as there is.
+  std::optional<Candidate> find_violation(std::size_t index, const lts::Property& property);
+
+ private:
+  std::optional<Lasso> accepted_run(std::size_t index, Automaton& automaton);
+  /// Adds the pairs of the products' fair components to `found`, and returns the products that have any.
+  std::vector<Product> search_products(std::vector<Product> products, const PairSet& reachable, PairSet& found);
+  void find_fair_vertices();
+
+  const ExploredGraph& explored_;
+  FairGraph graph_;
+  /// The vertices that lie on some fair cycle, once that has paid to find out. No formula fails on a loop elsewhere.
+  std::optional<BudgetedVector<std::uint8_t>> is_on_fair_cycle_;
+};
+
+}  // namespace weft::properties
