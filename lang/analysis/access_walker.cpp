@@ -19,6 +19,14 @@ Path occupancy_of(Path slot) {
   return slot;
 }
 
+/// Returns the Insert, if all that this does is to add a value to a sparse set unless it is there.
+const ir::Stmt* addition_to_set(const ir::If& choice) {
+  if (choice.arms.size() != 1 || choice.arms.front().body.size() != 1 || !choice.otherwise.empty()) return nullptr;
+  const ir::Stmt& only = choice.arms.front().body.front();
+  const auto* insert = only.as<ir::Insert>();
+  return insert != nullptr && insert->multiset.type->form == ir::Type::Form::SparseSet ? &only : nullptr;
+}
+
 }  // namespace
 
 void AccessWalker::walk(const ir::Rule& rule) {
@@ -171,7 +179,7 @@ void AccessWalker::stmt(const ir::Stmt& stmt) {
                  },
                  [&](const ir::Call& invocation) { call(invocation); },
                  [&](const ir::If& choice) { branch(choice); },
-                 [&](const ir::For& each) { iterate(each.loop, false, [&] { block(each.body); }); },
+                 [&](const ir::For& each) { for_loop(each); },
                  [&](const ir::While&) {
                    contents_.clear();
                    repeat([&] { Visitor::stmt(stmt); });
@@ -225,7 +233,22 @@ void AccessWalker::assign(const ir::Assign& assign) {
   record(Mode::Write, std::move(target));
 }
 
+void AccessWalker::for_loop(const ir::For& each) {
+  const auto* slots = std::get_if<ir::Slots>(&each.loop.domain);
+  if (slots != nullptr && each.loop.variable->type->ranked() != nullptr) {
+    // It only fills a new list, whose order is judged in the loop that goes over that.
+    place(slots->multiset);
+  } else {
+    iterate(each.loop, false, [&] { block(each.body); });
+  }
+}
+
 void AccessWalker::branch(const ir::If& choice) {
+  // Additions to a set commute, although each looks at the set first.
+  if (const ir::Stmt* const addition = addition_to_set(choice)) {
+    stmt(*addition);
+    return;
+  }
   HeldSlots after = held_;
   for (const ir::If::Arm& arm : choice.arms) {
     expr(*arm.condition);

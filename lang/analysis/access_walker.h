@@ -57,6 +57,7 @@ class AccessWalker : private ir::Visitor {
   Meaning meaning(const ir::Operand& operand);
   void record(Access::Mode mode, Path path, ir::Integer constant = 0);
   void assign(const ir::Assign& assign);
+  void for_loop(const ir::For& each);
   void branch(const ir::If& choice);
   void call(const ir::Call& call);
   void land(ir::Label label, std::size_t first);

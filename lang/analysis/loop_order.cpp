@@ -33,6 +33,14 @@ void first_members(const ir::Type& type, std::vector<const ir::Type*>& found) {
   }
 }
 
+void add_scalarsets_within(const ir::Type& type, std::vector<const ir::Type*>& found) {
+  if (type.kind == ir::Type::Kind::Scalarset && std::ranges::count(found, &type) == 0) found.push_back(&type);
+  for (const ir::Type* part : {type.index, type.element}) {
+    if (part != nullptr) add_scalarsets_within(*part, found);
+  }
+  for (const ir::Field& field : type.fields) add_scalarsets_within(*field.type, found);
+}
+
 /// Finds the functions that hold, or call one that holds, anything that could depend on names, or could
 /// change which slots of a multiset are in use.
 class RelevantFunctions : private ir::Visitor {
@@ -134,6 +142,7 @@ std::optional<LoopFacts> analyse_loops(const ir::Model& model) {
 
 std::vector<const ir::Type*> scalarsets_of(const ir::Type& type) {
   std::vector<const ir::Type*> found;
+  if (type.ranked() != nullptr) add_scalarsets_within(*type.ranked(), found);
   for (const ir::Member& member : members_of(type)) {
     if (member.type->kind == ir::Type::Kind::Scalarset) found.push_back(member.type);
   }

@@ -40,7 +40,7 @@ struct LoopFacts {
 /// Classifies the loops that follow a scalarset's order. Returns nothing if the model is too large to analyse.
 std::optional<LoopFacts> analyse_loops(const ir::Model& model);
 
-/// Returns the scalarsets among the members of a scalar type.
+/// Returns the scalarsets among the members of a scalar type; for ranks, those anywhere in what is ranked.
 std::vector<const ir::Type*> scalarsets_of(const ir::Type& type);
 
 }  // namespace weft::analysis

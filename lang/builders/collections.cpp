@@ -86,6 +86,10 @@ void for_each_flag(Code& code, const std::vector<Place>& sets,
   for (std::size_t i = 0; i < table.fields.size(); ++i) go_into([&](const Place& each) { return code.field(each, i); });
 }
 
+Place item(const Code& code, const Place& queue, const ExprPtr& position) {
+  return code.element(code.field(queue, 1), position);
+}
+
 ExprPtr size(Code& code, const Place& collection) {
   if (is_queue(*collection.type)) return value_of(code.field(collection, 0));
   if (is_set(*collection.type)) {
@@ -142,9 +146,17 @@ void add(Code& code, const Place& collection, const Operand& element, const ir::
     code.emit(ir::Insert{collection, element, name});
   } else {
     require_room(code, collection, name);
-    code.store(code.element(code.field(collection, 1), size(code, collection)), element);
+    code.store(item(code, collection, size(code, collection)), element);
     resize(code, collection, Operator::Add);
   }
+}
+
+void add_all(Code& code, const Place& collection, const Place& source, const std::string& subject, Flaw flaw) {
+  if (is_nothing(element_of(*source.type))) return;
+  for_each(code, elements(code, source, Order::Any), [&](const Operand& each) {
+    add(code, collection, convert(code, each, element_of(*collection.type), "an element of " + subject, flaw),
+        {subject});
+  });
 }
 
 void remove(Code& code, const Place& collection, const Operand& element) {
@@ -157,7 +169,8 @@ void remove(Code& code, const Place& collection, const Operand& element) {
     for_each(code, elements(code, collection, Order::Any), [&](const Operand& each) {
       code.when(equal(code, each, element), code.capture([&] {
         remove_element(code, collection, place_of(each));
-        code.emit(ir::Break{done});
+        // A set has no second copy, and without the jump the trips are seen to commute.
+        if (!is_sparse_set(*collection.type)) code.emit(ir::Break{done});
       }));
     });
   });

@@ -3,6 +3,7 @@
 // Arrays, sets, bags and queues. Keys and elements must already have the container's types.
 
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "lang/builders/code.h"
@@ -20,6 +21,9 @@ Place entry(Code& code, const Place& table, const Operand& key);
 void for_each_flag(Code& code, const std::vector<Place>& sets,
                    const std::function<void(const std::vector<Place>&)>& action);
 
+/// Returns the place at a position in a queue, whether or not that is in use.
+Place item(const Code& code, const Place& queue, const ExprPtr& position);
+
 ExprPtr size(Code& code, const Place& collection);
 ExprPtr contains(Code& code, const Place& collection, const Operand& element);
 /// Tests as contains() does, for a candidate that may be of a wider type.
@@ -31,6 +35,9 @@ ExprPtr is_full(Code& code, const Place& collection);
 
 /// Adds an element, at the back of a queue. If there is no room, the overflow is reported under `name`.
 void add(Code& code, const Place& collection, const Operand& element, const ir::Text& name);
+/// Adds each element of `source`, converted. A failure is reported under `subject`.
+void add_all(Code& code, const Place& collection, const Place& source, const std::string& subject,
+             Flaw flaw = Flaw::Range);
 /// Removes one copy, the first in a queue, if there is any.
 void remove(Code& code, const Place& collection, const Operand& element);
 /// Removes from a bag or a queue a place that elements() gave in Any order.

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.h"
 #include "lang/builders/collections.h"
+#include "lang/builders/listing.h"
 #include "lang/builders/values.h"
 
 namespace weft::builders {
@@ -69,6 +70,31 @@ Branch every_table(Code& code, const Type& type) {
   return branch;
 }
 
+/// The sets of a bitmap's elements that are small enough.
+Branch every_sparse_set(Code& code, const Type& type) {
+  Branch branch = every_table(code, code.types().set(element_of(type)));
+  const Operand bitmap = branch.element;
+  Clause small;
+  small.setup = code.capture([&] {
+    const Place members = code.temporary(type);
+    small.filter = fits(code, bitmap, type);
+    // The setup also runs, to name a rule's instance, where the filter is false.
+    code.when(small.filter, code.capture([&] { add_all(code, members, place_of(bitmap), ""); }));
+    branch.element = members;
+  });
+  branch.clauses.push_back(std::move(small));
+  return branch;
+}
+
+/// Is it better to look for each value of the element type than to list what is there? A loop over a symmetric type
+/// is, since the analysis of symmetry then knows that its trips are for different members.
+bool is_searched_by_value(const Type& multiset) {
+  constexpr ir::Integer few = 16;
+  const Type& element = element_of(multiset);
+  return element.kind == Type::Kind::Scalarset ||
+         (is_key(element) && count_values(element) <= std::max(few, capacity(multiset)));
+}
+
 /// Joins two values as the quantifier joins its iterations.
 ExprPtr combined(Code& code, Quantifier kind, const ExprPtr& a, const ExprPtr& b) {
   if (kind == Quantifier::Sum) return known(a) == 0 ? b : code.binary(Operator::Add, a, b);
@@ -77,7 +103,13 @@ ExprPtr combined(Code& code, Quantifier kind, const ExprPtr& a, const ExprPtr& b
 
 }  // namespace
 
-bool is_enumerable(const Type& type) { return type.is_scalar() || count_values(type) <= most_values; }
+bool is_enumerable(const Type& type) {
+  if (!is_sparse_set(type)) return type.is_scalar() || count_values(type) <= most_values;
+  const ir::Integer members = count_values(element_of(type));
+  return is_key(element_of(type)) && members < 64 && (ir::Integer{1} << members) <= most_values;
+}
+
+bool fits_a_bitmap(const Type& element) { return is_key(element) && count_values(element) <= ir::Types::max_bits; }
 
 Domain every_of_case(Code& code, const Type& type, std::optional<std::size_t> alternative, const std::string& name) {
   const std::vector<ir::Case::Part> parts = parts_of(type, alternative);
@@ -111,10 +143,17 @@ Domain every(Code& code, const Type& type, const std::string& name) {
     return {{{{loop}}, value}};
   }
   if (is_set(type) || is_array(type)) return {every_table(code, type)};
+  if (is_sparse_set(type)) return {every_sparse_set(code, type)};
   if (!type.is_tagged()) return every_of_case(code, type, {}, name);
   Domain domain;
   for (std::size_t i = 0; i < type.alternatives.size(); ++i) extend(domain, every_of_case(code, type, i, name));
   return domain;
+}
+
+Branch slots(Code& code, const Place& multiset, const Type& numbers, const std::string& name) {
+  const ir::Variable& slot = code.variable(name, numbers, ir::Variable::Storage::Value);
+  return {{{ir::Loop{&slot, ir::Slots{multiset}, code.here}}},
+          code.field(ir::element_of(multiset, Builder::name(slot, numbers.values, code.here), code.here), 0)};
 }
 
 Domain elements(Code& code, const Place& collection, Order order, const std::string& name) {
@@ -122,7 +161,7 @@ Domain elements(Code& code, const Place& collection, Order order, const std::str
   if (is_queue(type)) {
     auto [loop, position] = code.loop_over(*type.fields[1].type->index);
     const ExprPtr in_use = code.binary(Operator::Less, position, size(code, collection));
-    return {{{{loop, {}, in_use}}, code.element(code.field(collection, 1), position)}};
+    return {{{{loop, {}, in_use}}, item(code, collection, position)}};
   }
   if (is_array(type)) {
     Domain domain = every(code, index_of(type));
@@ -132,16 +171,13 @@ Domain elements(Code& code, const Place& collection, Order order, const std::str
     }
     return domain;
   }
-  if (is_bag(type) && order == Order::Any) {
-    const ir::Variable& slot = code.variable(name, *type.index, ir::Variable::Storage::Value);
-    const Place element =
-        code.field(ir::element_of(collection, Builder::name(slot, type.index->values, code.here), code.here), 0);
-    return {{{{ir::Loop{&slot, ir::Slots{collection}, code.here}}}, element}};
-  }
+  if (is_bag(type) && (order == Order::Any || order == Order::Counted))
+    return {slots(code, collection, *type.index, name)};
+  if (is_bag(type) && !is_searched_by_value(type)) return listed_elements(code, collection, order, name);
   Domain domain = every(code, element_of(type), name);
   for (Branch& branch : domain) {
     Clause member;
-    if (is_bag(type) && order == Order::Ascending) {
+    if (is_bag(type) && !is_sparse_set(type) && order == Order::Ascending) {
       auto [loop, copy] = code.loop_over(*type.index);
       member = {loop, {}, code.binary(Operator::Less, copy, copies(code, collection, branch.element))};
     } else {

@@ -33,15 +33,20 @@ enum class Order : std::uint8_t {
   Any,
   Counted,    ///< any order, but it matters how many elements there are
   Ascending,  ///< ascending order, but a queue from its front
-  Distinct,   ///< ascending order, and each value of a bag once
+  Distinct,   ///< each value of a bag once, for a choice: the order must not show
 };
 
 /// Has it few enough values for every()? That enumerates sets and arrays in a way that breaks symmetry.
 bool is_enumerable(const Type& type);
+/// Can there be a bit for each of its values?
+bool fits_a_bitmap(const Type& element);
 /// Returns all values of a type. `name` is for the loop variables, so that witnesses can be shown.
 Domain every(Code& code, const Type& type, const std::string& name = {});
 Domain every_of_case(Code& code, const Type& type, std::optional<std::size_t> alternative,
                      const std::string& name = {});
+/// Returns the occupied slots of a multiset, with a variable of the type `numbers`.
+Branch slots(Code& code, const Place& multiset, const Type& numbers, const std::string& name = {});
+/// To put a multiset in order may take code, which is emitted at once.
 Domain elements(Code& code, const Place& collection, Order order, const std::string& name = {});
 
 ir::Block nested(Code& code, const std::vector<Clause>& clauses, ir::Block innermost);

@@ -158,8 +158,16 @@ const Type& TypeTable::queue(const Type& element, ir::Integer capacity) {
 
 const Type& TypeTable::sparse_set(const Type& element, ir::Integer capacity) {
   capacity = std::max<ir::Integer>(capacity, 1);
-  return once(fmt::format("set<{}>", spell(element)), {&element, &range({0, capacity})},
+  return once(fmt::format("set<{}, {}>", spell(element), capacity), {&element},
               [&]() -> Type& { return with_form(types_.multiset(capacity, element), Form::SparseSet); });
+}
+
+const Type& TypeTable::rank(const Type& multiset) {
+  return once("rank in " + spell(multiset), {&multiset}, [&]() -> Type& {
+    Type& made = types_.add(*multiset.index);
+    made.mapped = &element_of(multiset);
+    return made;
+  });
 }
 
 const Type& TypeTable::roomier(const Type& like, const Type& element, ir::Integer capacity) {
@@ -238,9 +246,10 @@ const Type* TypeTable::join_containers(const Type& a, const Type& b) {
   if (arrays) return &array(index_of(same_length(a, b) ? b : a), *element);
   if (is_set(a) && is_set(b)) return &set(*element);
   if (!is_either_set(a)) return &roomier(a, *element, capacity(b));
-  // It has room for their union. A set takes a bit for each value that it can hold.
-  const auto room = [](const Type& each) { return is_set(each) ? ir::Integer{each.bits} : capacity(each); };
-  return &sparse_set(*element, room(a) + room(b));
+  // A bitmap holds every set of its elements.
+  if (is_set(a) && element == &element_of(a)) return &a;
+  if (is_set(b) && element == &element_of(b)) return &b;
+  return &sparse_set(*element, std::max(most_members(a), most_members(b)));
 }
 
 const Type& TypeTable::widened(const Type& type) {
@@ -268,6 +277,8 @@ const Type& index_of(const Type& array) { return array.key != nullptr ? *array.k
 ir::Integer capacity(const Type& collection) {
   return is_bag(collection) ? collection.length() : collection.fields[0].type->values.hi;
 }
+
+ir::Integer most_members(const Type& set) { return is_set(set) ? ir::Integer{set.bits} : capacity(set); }
 
 bool same_length(const Type& a, const Type& b) {
   return a.kind == Type::Kind::Array && b.kind == Type::Kind::Array && is_integer(*a.index) &&

@@ -45,8 +45,10 @@ class TypeTable {
   const Type& set(const Type& element);
   const Type& bag(const Type& element, ir::Integer capacity);
   const Type& queue(const Type& element, ir::Integer capacity);
-  /// Returns a set that lists its members, for a value that is only compared and too wide for a bitmap.
+  /// Returns `set<T, N>`, which lists its members, so they may be of any type.
   const Type& sparse_set(const Type& element, ir::Integer capacity);
+  /// Returns the positions in a list of a multiset's elements; see ir::Type::ranked.
+  const Type& rank(const Type& multiset);
   /// Returns a bag, a queue or a sparse set, as `like` is, with room for at least `capacity` elements.
   const Type& roomier(const Type& like, const Type& element, ir::Integer capacity);
   /// Returns a struct or an enum as `like` is, whose fields, or those of one case, hold the values of `wider` too.
@@ -96,6 +98,8 @@ bool same_declaration(const Type& a, const Type& b);
 const Type& index_of(const Type& array);
 /// Returns the capacity of a bag or a queue.
 ir::Integer capacity(const Type& collection);
+/// Returns a bound on the size of a set of either kind.
+ir::Integer most_members(const Type& set);
 /// Can the first array, numbered from 0 as a literal is, stand for the second?
 bool same_length(const Type& a, const Type& b);
 /// Returns the element type of an array, a collection or an optional.
@@ -107,7 +111,7 @@ std::vector<std::string> case_names(const Type& type);
 /// Returns the fields of a struct, a tuple, or one case.
 std::vector<ir::Case::Part> parts_of(const Type& type, std::optional<std::size_t> alternative = {});
 
-/// Can it index an array, or be in a set?
+/// Can it index an array, or be in a set that has no capacity?
 bool is_key(const Type& type);
 bool mentions_symmetric(const Type& type);
 /// Does the value with all-zero bits lack a member of a symmetric type?

@@ -4,6 +4,7 @@
 
 #include "lang/builders/collections.h"
 #include "lang/builders/domains.h"
+#include "lang/builders/sparse_sets.h"
 
 namespace weft::builders {
 namespace {
@@ -126,10 +127,7 @@ Operand convert(Code& code, const Operand& value, const Type& to, const std::str
   if (is_array(to)) return convert_array(code, place_of(value), to, subject, flaw);
   if (is_collection(to)) {
     Place result = code.temporary(to);
-    if (is_nothing(element_of(from))) return result;
-    for_each(code, elements(code, place_of(value), Order::Any), [&](const Operand& each) {
-      add(code, result, convert(code, each, element_of(to), "an element of " + subject, flaw), {subject});
-    });
+    add_all(code, result, place_of(value), subject, flaw);
     return result;
   }
   const auto convert_case = [&](std::optional<std::size_t> alternative) {
@@ -184,6 +182,7 @@ ExprPtr equal(Code& code, const Operand& a, const Operand& b) {
   if (type.is_scalar()) return code.binary(Operator::Equal, value_of(a), value_of(b));
   // Bags are sorted only between steps, so their bits say nothing.
   if (!has_multiset(type)) return code.build().same(place_of(a), place_of(b), code.here);
+  if (is_sparse_set(type)) return have_same_members(code, place_of(a), place_of(b));
   if (is_bag(type)) {
     const ExprPtr counts_agree = all_of(code, elements(code, place_of(a), Order::Any), [&](const Operand& each) {
       return code.binary(Operator::Equal, copies(code, place_of(a), each), copies(code, place_of(b), each));
@@ -202,7 +201,7 @@ ExprPtr equal(Code& code, const Operand& a, const Operand& b) {
   if (is_queue(type)) {
     // Nor do the unused slots.
     const ExprPtr alike = all_of(code, elements(code, place_of(a), Order::Any), [&](const Operand& each) {
-      return equal(code, each, code.element(code.field(place_of(b), 1), place_of(each).path.back().index));
+      return equal(code, each, item(code, place_of(b), place_of(each).path.back().index));
     });
     return code.both(code.binary(Operator::Equal, size(code, place_of(a)), size(code, place_of(b))), alike);
   }

@@ -82,6 +82,8 @@ ir::Interval Leaf::codes() const {
 }
 
 bool is_channel(const Type& type) {
+  // Nothing is ever taken out of a persistent channel, so it is a set like any other.
+  if (type.form == Type::Form::SparseSet) return false;
   return (type.form == Type::Form::Queue || type.kind == Type::Kind::Multiset) &&
          Channel({0, &type}).message().form == Type::Form::Message;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -116,12 +117,20 @@ Datum describe_queue(const Type& type, ConstAddress value) {
   return whole;
 }
 
+bool is_shown_before(const Datum& a, const Datum& b) {
+  if (a.scalar != b.scalar) return a.scalar < b.scalar;
+  if (a.somes != b.somes) return a.somes < b.somes;
+  return std::ranges::lexicographical_compare(a.parts, b.parts, is_shown_before);
+}
+
 Datum describe_multiset(const Type& type, ConstAddress value) {
-  Datum whole{.kind = Datum::Kind::Multiset};
+  Datum whole{.kind = Datum::Kind::Multiset, .is_set = type.form == Form::SparseSet};
   for (std::size_t i = 0; i < type.length(); ++i) {
     const ConstAddress slot = value + type.element_offset(i);
     if (occupied(type, slot)) whole.parts.push_back(describe(*type.slot_value().type, slot + type.slot_value().offset));
   }
+  // Within a step the slots are not sorted, and a message must read the same when it is sent and when it is received.
+  if (whole.is_set) std::ranges::sort(whole.parts, is_shown_before);
   return whole;
 }
 

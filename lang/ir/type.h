@@ -70,7 +70,7 @@ struct Type {
     Queue,      ///< a record of a size and an array; unused elements are zero
     Map,        ///< a record around a table by `key`
     Set,        ///< a Map to booleans
-    SparseSet,  ///< a multiset without repeats
+    SparseSet,  ///< a multiset without repeats; each Insert is all that an If does when its value is not there
   };
 
   Kind kind = Kind::Range;
@@ -91,7 +91,7 @@ struct Type {
   /// A table by a scalar is an array; by a struct or a tuple, a table by its first field of tables by the rest; by a
   /// tagged value, a record with a table for each case. So its indices are identities wherever the key's parts are.
   const Type* key = nullptr;
-  const Type* mapped = nullptr;
+  const Type* mapped = nullptr;  ///< what a table holds; for a range, see ranked()
 
   // Arrays and multisets. A multiset is an array of slots, each a record of a value and whether it is there.
   const Type* index = nullptr;
@@ -106,6 +106,10 @@ struct Type {
 
   /// Returns the value stored as zero, which stands for undefined if the type has that.
   Integer base() const { return values.lo - (undefinable ? 1 : 0); }
+
+  /// Returns the type of a multiset's elements, if this range numbers their places in a list. A loop over slots with
+  /// such a variable only fills that list, whose order shows only in a counting loop with such a variable.
+  const Type* ranked() const { return kind == Kind::Range ? mapped : nullptr; }
 
   std::size_t length() const { return static_cast<std::size_t>(index->values.size()); }
   /// Returns the number of elements in a word, for elements that are not wide.

@@ -133,6 +133,7 @@ const Type& Lowering::variable_type(const Decl& decl, Actor* node) {
       ((is_optional(*inferred) || is_set(*inferred)) && is_nothing(element_of(*inferred)))) {
     reject(decl.name, "a variable of the state needs a finite type, as in 'var {}: 0..3'", decl.name.text());
   }
+  require_declared_capacity(*decl.value, *inferred, decl.name);
   return *inferred;
 }
 

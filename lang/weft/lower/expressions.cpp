@@ -173,6 +173,8 @@ std::pair<Operand, Operand> Lowering::both_sides(const Expr& expr, Hint hint) {
     // What is taken from a set is only compared with its members.
     if (i == 1 && hint.type != nullptr && is_either_set(*hint.type) && (expr.op == "-" || expr.op == "&"))
       hint.is_compared = true;
+    // The capacity of a set is checked when the result is stored.
+    if (hint.type != nullptr && is_sparse_set(*hint.without_optional().type)) hint.is_compared = true;
     Operand side = value(expr[i], hint);
     hint.type = &type_of(side);
     return side;
@@ -186,6 +188,7 @@ Operand Lowering::binary(const Expr& expr, Hint hint) {
   }
   if (expr.op == "or" || expr.op == "implies") return Builder::spanning(disjunction(expr), expr.span);
   if (expr.op == "in") return Builder::spanning(membership(expr), expr.span);
+  if (expr.op == "++") return joined_queues(expr, hint);
   if (is_comparison(expr.op)) {
     const auto [left, right] = both_sides(expr, Hint::compared());
     if (has_ghosts(type_of(left)) && !is_empty_literal(expr[0]) && !is_empty_literal(expr[1]))
@@ -227,7 +230,8 @@ ExprPtr Lowering::membership(const Expr& expr) {
     Operand side = value(expr[i], Hint::compared(std::exchange(hint, nullptr)));
     const Type& type = code().storable(side);
     if (i == 1 && (is_collection(type) || is_array(type))) hint = &element_of(type);
-    if (i == 0 && needs_hint(expr[1]) && is_key(type) && !is_integer(type)) hint = &types_.set(type);
+    if (i == 0 && needs_hint(expr[1]) && !is_integer(type))
+      hint = fits_a_bitmap(type) ? &types_.set(type) : &types_.sparse_set(type, 1);
     return side;
   });
   const Type& type = type_of(whole);
@@ -265,6 +269,12 @@ bool Lowering::is_too_wide_for_a_set(const Type& element, Hint hint) const {
   return element.bits > most_bits && &element != hint.inner().type;
 }
 
+/// The capacity of a set in braces is only what it happens to hold, which is no bound for a variable.
+void Lowering::require_declared_capacity(const Expr& initial, const Type& inferred, syntax::Name name) {
+  if (initial.kind != Form::Set || !is_sparse_set(inferred)) return;
+  reject(name, "say how many values it can hold, as in 'var {}: set<{}, 3>'", name.text(), spell(element_of(inferred)));
+}
+
 /// The type of a literal's elements, once it has one more.
 const Type& Lowering::element_type(Hint hint, const Type& so_far, const Type& next) {
   const Type* const wider = types_.join(so_far, next);
@@ -280,9 +290,7 @@ const Type& Lowering::type_of_literal(const Expr& expr, const Type& element, Hin
   if (hint.type != nullptr && (is_bag(*hint.type) || is_queue(*hint.type)))
     return hint.confines() ? *hint.type : types_.roomier(*hint.type, element, length);
   if (expr.kind == Form::Array && length > 0) return types_.array(types_.range({0, length - 1}), element);
-  if (!is_key(element))
-    reject(expr.span, "{} cannot be in a set, since it has an array or a collection in it", spell(element));
-  const bool is_sparse = hint.is_compared && is_too_wide_for_a_set(element, hint);
+  const bool is_sparse = !fits_a_bitmap(element) || (hint.is_compared && is_too_wide_for_a_set(element, hint));
   return is_sparse ? types_.sparse_set(element, length) : types_.set(element);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lang/analysis/loop_order.h"
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/arguments.h"
 #include "lang/weft/semantics/operators.h"
@@ -28,6 +29,16 @@ std::size_t changes_to_locals(const Context& cx) {
     for (const auto& [name, local] : scope) count += local.changes;
   }
   return count;
+}
+
+std::size_t stops_so_far(const Context& cx) { return cx.stepping ? cx.thread->points.size() : 0; }
+
+bool goes_over_a_sparse_set(const LoopNest& nest) {
+  const auto does = [](const Clause& clause) {
+    const auto* const slots = clause.loop ? std::get_if<ir::Slots>(&clause.loop->domain) : nullptr;
+    return slots != nullptr && is_sparse_set(*slots->multiset.type);
+  };
+  return std::ranges::any_of(nest.clauses, does) || std::ranges::any_of(nest.inner, goes_over_a_sparse_set);
 }
 
 /// They start at 0, and stay within the whole unless the terms differ in sign.
@@ -84,8 +95,6 @@ Domain Lowering::members_of(const Expr& expr, Order order, bool over_copy, const
   // Between a thread's steps, others may change a ghost, and the slots of a bag are sorted anew.
   over_copy = over_copy || (shared && shared->ghost);
   if (cx_->stepping && order == Order::Any) order = Order::Ascending;
-  if (is_bag(type) && order != Order::Any && !is_enumerable(element_of(type)))
-    refuse_enumeration(element_of(type), expr.span);
   return elements(code(), place_of(over_copy ? code().keep(given, expr.span.quote()) : given), order, name);
 }
 
@@ -97,6 +106,7 @@ std::vector<LoopNest> Lowering::loop_nest(std::span<const syntax::Source> source
   outer.clauses.push_back({.setup = code().capture([&] { branches = domain(source, order, over_copy); })});
   for (Branch& branch : branches) {
     const ScopedPush scope(cx_->scopes);
+    const std::size_t stops = stops_so_far(*cx_);
     LoopNest& inner =
         outer.inner.emplace_back(LoopNest{.clauses = std::move(branch.clauses), .element = branch.element});
     inner.clauses.push_back({.setup = code().capture([&] { bind_always(source.pattern, branch.element); })});
@@ -110,9 +120,20 @@ std::vector<LoopNest> Lowering::loop_nest(std::span<const syntax::Source> source
     } else {
       inner.inner = loop_nest(sources.subspan(1), order, over_copy, leaf);
     }
+    if (stops_so_far(*cx_) != stops) note_steps_in_order(inner.clauses);
   }
   outer.inner = with_shared_loops(std::move(outer.inner));
   return {std::move(outer)};
+}
+
+/// A thread that stops in a loop over a list keeps the list, whose order would not survive a renaming.
+void Lowering::note_steps_in_order(const std::vector<Clause>& clauses) {
+  for (const Clause& clause : clauses) {
+    if (!clause.loop || clause.loop->variable->type->ranked() == nullptr) continue;
+    for (const Type* scalarset : analysis::scalarsets_of(*clause.loop->variable->type))
+      model_.asymmetries.push_back(
+          {scalarset, clause.loop->span, "a thread takes its members in order, over several steps"});
+  }
 }
 
 /// Of a generator, or else the elements of a collection.
@@ -240,6 +261,17 @@ const Type& Lowering::index_type_of(const Expr& generator) {
   return *index;
 }
 
+/// The hint is a set without a capacity, if there is one.
+const Type& Lowering::type_of_set_comprehension(const std::vector<LoopNest>& nests, const Type& element, Hint hint) {
+  const bool may_be_long = most_leaves(nests) >= most_counted_leaves && element.bits <= 20;
+  const bool may_be_listed =
+      hint.is_compared || (hint.type == nullptr && std::ranges::any_of(nests, goes_over_a_sparse_set));
+  const bool is_sparse =
+      !fits_a_bitmap(element) || (may_be_listed && is_too_wide_for_a_set(element, hint) && !may_be_long);
+  const ir::Integer room = most_leaves(nests) + (hint.type == nullptr ? 0 : hint.type->bits);
+  return is_sparse ? types_.sparse_set(element, room) : types_.set(element);
+}
+
 Operand Lowering::comprehension(const Expr& expr, Hint hint) {
   const Expr& generator = expr[0];
   if (generator.operands.size() > 1) throw InputError(generator[1].span, "'by' is for min and max");
@@ -253,14 +285,7 @@ Operand Lowering::comprehension(const Expr& expr, Hint hint) {
   const Type& yielded = leaf_type(code(), nests, 0, nullptr);
   const Type& element = type == nullptr ? yielded : element_type(hint, element_of(*type), yielded);
   if (!hint.is_positional()) require_same_indices(&generator[0], yielded, element, generator[0].span);
-  if (as_set && !is_key(element))
-    reject(expr.span, "{} cannot be in a set, since it has an array or a collection in it", spell(element));
-  if (as_set) {
-    const bool may_be_long = most_leaves(nests) >= most_counted_leaves && element.bits <= 20;
-    const bool is_sparse = hint.is_compared && is_too_wide_for_a_set(element, hint) && !may_be_long;
-    const ir::Integer room = most_leaves(nests) + (type == nullptr ? 0 : type->bits);
-    type = is_sparse ? &types_.sparse_set(element, room) : &types_.set(element);
-  }
+  if (as_set) type = &type_of_set_comprehension(nests, element, hint);
   if (as_array) type = &types_.array(*index, element);
   if (!as_array && !as_set && !hint.confines()) type = &types_.roomier(*type, element, most_leaves(nests));
   Place result = code().temporary(*type);
@@ -303,7 +328,7 @@ void Lowering::make_choice(const Expr& statement) {
 }
 
 void Lowering::refuse_enumeration(const Type& type, Span span) {
-  reject(span, "{} has too many values to go through, or a queue or a bag in it", spell(type));
+  reject(span, "{} has too many values to go through, or a collection with a capacity in it", spell(type));
 }
 
 }  // namespace weft::weftlang

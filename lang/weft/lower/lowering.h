@@ -149,6 +149,7 @@ class Lowering {
   const Type& type(const syntax::Type& written, std::string_view name = {});
   const Type& named_type(const syntax::Type& written, std::string_view name);
   const Type& collection_type(const syntax::Type& written);
+  const Type& bitmap_type(const syntax::Type& written);
   const Type& lock_type(const syntax::Type& written);
   std::vector<TypeTable::Part> fields(std::span<const syntax::Typed> written);
   const Type& key_type(const syntax::Type& written);
@@ -201,6 +202,12 @@ class Lowering {
   Operand literal(const Expr& expr, Hint hint);
   const Type& element_type(Hint hint, const Type& so_far, const Type& next);
   bool is_too_wide_for_a_set(const Type& element, Hint hint) const;
+  static void require_declared_capacity(const Expr& initial, const Type& inferred, syntax::Name name);
+
+  // slices.cpp
+  /// Replaces a queue by the part of it that `expr` takes.
+  void take_slice(Lvalue& target, const Expr& expr);
+  Operand joined_queues(const Expr& expr, Hint hint);
 
   // control.cpp
   ExprPtr disjunction(const Expr& expr);
@@ -228,10 +235,12 @@ class Lowering {
   Domain members_of(const Expr& expr, Order order, bool over_copy, const std::string& name);
   std::vector<LoopNest> loop_nest(std::span<const syntax::Source> sources, Order order, bool over_copy,
                                   const std::function<void(LoopNest&)>& leaf);
+  void note_steps_in_order(const std::vector<Clause>& clauses);
   std::vector<LoopNest> generated(const Expr& expr, Order order, Hint hint);
   ExprPtr quantifier(const Expr& call);
   Operand min_or_max(const Expr& call);
   const Type& index_type_of(const Expr& generator);
+  const Type& type_of_set_comprehension(const std::vector<LoopNest>& nests, const Type& element, Hint hint);
   Operand comprehension(const Expr& expr, Hint hint);
   void choose_statement(const Expr& statement);
   void make_choice(const Expr& statement);

@@ -209,6 +209,12 @@ Lvalue Lowering::element_lvalue(const Expr& expr) {
   Lvalue target = lvalue(expr[0]);
   // What is in no variable is a value, and is taken apart before the index is evaluated.
   if (!target.in_state && target.local == nullptr && !target.steps.empty()) target = rvalue(read(target));
+  if (expr[1].kind == Form::Range) {
+    // A call's result may stand for a part of the state, which the bounds must not change under it.
+    if (!target.in_state && target.local == nullptr) target.root = keep(target.root);
+    take_slice(target, expr);
+    return target;
+  }
   const std::size_t changes = cx_->changes;
   ir::Block indexing = code().capture([&] { add_element_step(target, expr); });
   // What a call yields may stand for a part of the state, which the index must not change under it.

@@ -23,13 +23,16 @@ Network NetworkLowering::network_from(const Expr& written) {
   const bool is_named = (expr.kind == Form::Word || expr.kind == Form::Call) && expr.operands.empty();
   const std::string_view word = is_named ? expr.word() : "";
   if (word == "persistent" && expr.arguments.empty()) return {.kind = Network::Kind::Persistent, .span = expr.span};
-  if (word != "fifo" && word != "unordered")
+  const bool persists = word == "persistent";
+  if (word != "fifo" && word != "unordered" && !persists)
     throw InputError(expr.span, "expected 'fifo(capacity: N)', 'unordered(capacity: N)' or 'persistent'");
-  const auto given = options(expr.arguments, {"capacity", "lossy", "duplicating", "blocking"});
+  const auto given = persists ? options(expr.arguments, {"capacity"})
+                              : options(expr.arguments, {"capacity", "lossy", "duplicating", "blocking"});
   if (!given.contains("capacity"))
     reject(expr.span, "say how many messages a channel holds, as in '{}(capacity: 2)'", word);
   const ir::Integer capacity = lowering_.constant_number(*given.at("capacity"));
   if (capacity < 1) reject(given.at("capacity")->span, "the capacity must be at least 1, not {}", capacity);
+  if (persists) return {.kind = Network::Kind::Persistent, .capacity = capacity, .span = expr.span};
   const auto flag = [&](std::string_view name) {
     return given.contains(name) && lowering_.constant_truth(*given.at(name));
   };
@@ -52,17 +55,15 @@ const Route& NetworkLowering::route(Actor& from, Actor& to) {
         !messages->second.contains(decl->name.text()))
       continue;
     cases.push_back(case_for(lowering_.declared_type(*decl)));
-    if (net.kind == Network::Kind::Persistent && !is_key(lowering_.declared_type(*decl))) {
-      throw InputError(
-          decl->name,
-          "a persistent network keeps a set of messages, so they cannot have arrays or collections in them");
+    if (net.capacity == 0 && !is_key(lowering_.declared_type(*decl))) {
+      throw InputError(decl->name,
+                       "this has an array or a collection in it, so say how many messages a channel keeps, as in "
+                       "'network persistent(capacity: 4)'");
     }
   }
   const Type& message =
       types_.tagged(fmt::format("message from {} to {}", from.name(), to.name()), cases, Type::Form::Message);
-  const Type* type = net.kind == Network::Kind::Persistent ? &types_.set(message) : nullptr;
-  if (type == nullptr)
-    type = net.kind == Network::Kind::Fifo ? &types_.queue(message, net.capacity) : &types_.bag(message, net.capacity);
+  const Type* type = &net.channel_type(types_, message);
   Route made{&from, &to, &message, type};
   for (const Actor* end : {&to, &from}) type = end->index == nullptr ? type : &types_.array(*end->index, *type);
   if (!cases.empty())
@@ -185,7 +186,7 @@ void NetworkLowering::lower_delivery(const Decl& decl, const Route& route, std::
   const ExprPtr sender = add_index(code(), header, *route.from);
   Place place = channel(code(), route, sender, cx_->me);
   const std::size_t kind = case_named(*route.message, decl.name.text()).value_or(0);
-  if (net.kind == Network::Kind::Persistent) {
+  if (is_set(*place.type)) {
     for (const Branch& branch : every_of_case(code(), *route.message, kind)) {
       RuleHeader one = header;
       add_clauses(code(), one, branch.clauses);
@@ -196,16 +197,16 @@ void NetworkLowering::lower_delivery(const Decl& decl, const Route& route, std::
       for (const Clause& clause : branch.clauses) {
         if (clause.loop && clause.is_ghost) fairness.ghosts.push_back(clause.loop->variable);
       }
-      model_.rules.back().waiting.clear();
     }
     return;
   }
-  place.transfer = {ir::Transfer::Kind::Receive, kind};
+  const bool stays = net.kind == Network::Kind::Persistent;
+  if (!stays) place.transfer = {ir::Transfer::Kind::Receive, kind};
   ExprPtr position = net.kind == Network::Kind::Fifo ? code().number(0) : nullptr;
   const Place message = add_position(code(), header, place, position);
   header.condition.push_back({{}, is_case(code(), message, kind)});
-  add_delivery(decl, header, route, sender, message, code().capture([&] { remove_element(code(), place, message); }),
-               exercised);
+  ir::Block removal = stays ? ir::Block{} : code().capture([&] { remove_element(code(), place, message); });
+  add_delivery(decl, header, route, sender, message, std::move(removal), exercised);
 }
 
 /// Only a step that changes something takes a turn, and here the handler may change nothing.
@@ -272,6 +273,8 @@ void NetworkLowering::add_delivery(const Decl& decl, RuleHeader header, const Ro
                    fairness_groups_[route.message->name], parameters,
                    whom + ir::Text{" to "} + name_of(*route.to, cx_->me)};
 
+  // A persistent message is always left, so that explains nothing.
+  if (net.kind == Network::Kind::Persistent) return;
   rule.waiting = rule.caption;
   const ir::Text leaves = ir::Text{"leaves "} + what + ir::Text{" waiting"};
   extend(rule.waiting, waiting_notes(code(), header, alive + 1, leaves));
@@ -359,7 +362,7 @@ Domain NetworkLowering::messages_in_flight(const Expr& call) {
 
 ExprPtr NetworkLowering::count_in_flight(const Expr& call) {
   const ExprPtr count = quantify(code(), ir::Quantifier::Kind::Sum, all_channels(call), [&](const Operand& channel) {
-    if (is_set(type_of(channel))) cx_->note_comparison(type_of(channel), call.span);
+    if (is_either_set(type_of(channel))) cx_->note_comparison(type_of(channel), call.span);
     return size(code(), place_of(channel));
   });
   return Builder::reinterpret(count, types_.integer());

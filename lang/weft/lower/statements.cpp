@@ -142,7 +142,10 @@ void Lowering::binding(const Expr& statement) {
   }
   if (pattern.kind != syntax::Pattern::Kind::Word)
     throw InputError(pattern.span, "'var' declares one name; take values apart with 'let'");
-  if (declared == nullptr) declared = &types_.widened(type_of(initial));
+  if (declared == nullptr) {
+    declared = &types_.widened(type_of(initial));
+    require_declared_capacity(statement[0], *declared, pattern.name);
+  }
   if ((is_optional(*declared) || is_collection(*declared)) && is_nothing(element_of(*declared)))
     reject(pattern.span, "say what it will hold, as in 'var {}: {}'", name, is_optional(*declared) ? "T?" : "set<T>");
   const Operand converted = convert(code(), initial, *declared, name);
@@ -168,7 +171,7 @@ void Lowering::assignment(const Expr& statement) {
     code().append(std::move(locating));
   } else {
     code().append(std::move(locating));
-    const bool of_sets = is_set(*target.type);
+    const bool of_sets = is_either_set(*target.type);
     if (!of_sets) require_converts(*target.type, types_.int64(), "", statement[0].span);
     const std::vector<Operand> sides = in_order(2, [&](std::size_t i) -> Operand {
       if (i == 0) return read(target);

@@ -11,6 +11,8 @@ namespace {
 using Written = syntax::Type::Kind;
 using Kind = syntax::Decl::Kind;
 
+constexpr const char* lock_in_collection = "a lock cannot be moved, so it cannot be in a collection";
+
 bool declares_type(const syntax::Decl& decl) { return decl.kind >= Kind::Type && decl.kind <= Kind::Message; }
 
 }  // namespace
@@ -55,7 +57,7 @@ const Type& Lowering::named_type(const syntax::Type& written, std::string_view n
   if (word == "int") return types_.int64();
   if (word == "mutex" || word == "condvar" || word == "semaphore") return lock_type(written);
   if (word == "set" || word == "bag" || word == "queue")
-    throw InputError(written.span, "expected 'set<T>', 'bag<T, N>' or 'queue<T, N>'");
+    throw InputError(written.span, "expected 'set<T>', 'set<T, N>', 'bag<T, N>' or 'queue<T, N>'");
   if (word == "symmetric") {
     if (name.empty() || written.arguments.size() != 1)
       throw InputError(written.span, "a symmetric type is declared as 'type Id = symmetric(N)'");
@@ -71,17 +73,22 @@ const Type& Lowering::named_type(const syntax::Type& written, std::string_view n
 const Type& Lowering::collection_type(const syntax::Type& written) {
   const std::string_view word = written.name.text();
   if (word != "set" && word != "bag" && word != "queue") refuse_name(written.name, "collection");
-  if (written.arguments.empty() != (word == "set")) {
-    throw InputError(written.span, word == "set" ? "a set has no capacity: it can hold every value of its type"
-                                                 : fmt::format("a {0} needs a capacity, as in '{0}<T, 3>'", word));
-  }
-  if (word == "set") return types_.set(key_type(*written.parts[0]));
+  if (written.arguments.empty() && word == "set") return bitmap_type(*written.parts[0]);
+  if (written.arguments.empty()) reject(written.span, "a {0} needs a capacity, as in '{0}<T, 3>'", word);
   const Type& element = type(*written.parts[0]);
-  if (lock_types_.occur_in(element))
-    throw InputError(written.span, "a lock cannot be moved, so it cannot be in a collection");
+  if (lock_types_.occur_in(element)) throw InputError(written.span, lock_in_collection);
   const ir::Integer capacity = constant_number(*written.arguments.front().value);
   if (capacity < 1) reject(written.arguments.front().value->span, "the capacity must be at least 1, not {}", capacity);
+  if (word == "set") return types_.sparse_set(element, capacity);
   return word == "bag" ? types_.bag(element, capacity) : types_.queue(element, capacity);
+}
+
+const Type& Lowering::bitmap_type(const syntax::Type& written) {
+  const Type& element = type(written);
+  if (lock_types_.occur_in(element)) throw InputError(written.span, lock_in_collection);
+  if (fits_a_bitmap(element)) return types_.set(element);
+  reject(written.span, "{} has {}, so a set of it needs a capacity, as in 'set<{}, 3>'", spell(element),
+         is_key(element) ? "too many values for a bit each" : "an array or a collection in it", written.span.quote());
 }
 
 const Type& Lowering::lock_type(const syntax::Type& written) {
@@ -142,8 +149,7 @@ std::vector<TypeTable::Part> Lowering::fields(std::span<const syntax::Typed> wri
 const Type& Lowering::key_type(const syntax::Type& written) {
   const Type& key = type(written);
   if (is_key(key) && !lock_types_.occur_in(key)) return key;
-  reject(written.span, "{} cannot index an array or be in a set, since it has an array or a collection in it",
-         spell(key));
+  reject(written.span, "{} cannot index an array, since it has an array or a collection in it", spell(key));
 }
 
 /// A node or a thread stands for its indices.

@@ -13,6 +13,12 @@ namespace weft::weftlang {
 
 using Transfer = lts::Transfer::Kind;
 
+const Type& Network::channel_type(TypeTable& types, const Type& message) const {
+  if (kind == Kind::Fifo) return types.queue(message, capacity);
+  if (kind == Kind::Unordered) return types.bag(message, capacity);
+  return capacity == 0 ? types.set(message) : types.sparse_set(message, capacity);
+}
+
 TypeTable::Alternative case_for(const Type& message) {
   TypeTable::Alternative made{message.name};
   for (const ir::Field& field : message.fields) made.parts.push_back({field.name, field.type, field.role});
@@ -38,7 +44,9 @@ void send(Code& code, const Network& net, const Route& route, const Operand& mes
                       fmt::format("some steps waited for room in a channel of capacity {}", net.capacity), net.span);
     code.when(is_full(code, place), {{ir::Meet{bound}, code.here}, {ir::Abandon{}, code.here}});
   }
-  place.transfer = {ir::Transfer::Kind::Send, case_named(*route.message, type_of(message).name).value_or(0)};
+  // A message that is there already is not added, so a Transfer would promise too much.
+  if (!is_sparse_set(*place.type))
+    place.transfer = {ir::Transfer::Kind::Send, case_named(*route.message, type_of(message).name).value_or(0)};
   const ir::Text advice{fmt::format("raise the network's capacity ({}): the channel from ", code.line(net.span))};
   add(code, place, convert(code, message, *route.message, ""),
       advice + name_of(*route.from, from) + ir::Text{" to "} + name_of(*route.to, to));
@@ -49,13 +57,13 @@ void send(Code& code, const Network& net, const Route& route, const Operand& mes
 Place add_position(Code& code, RuleHeader& header, const Place& channel, ExprPtr& position) {
   if (position) {
     header.condition.push_back({{}, code.binary(Operator::Less, position, size(code, channel))});
-    return code.element(code.field(channel, 1), position);
+    return item(code, channel, position);
   }
   const Branch each = elements(code, channel, Order::Any).front();
   add_clauses(code, header, each.clauses);
   const Place& message = place_of(each.element);
   position = message.path[message.path.size() - (is_bag(*channel.type) ? 2 : 1)].index;
-  if (is_queue(*channel.type)) return message;
+  if (is_queue(*channel.type) || is_sparse_set(*channel.type)) return message;
   // Equal messages are one.
   const ExprPtr repeated = any_of(code, elements(code, channel, Order::Any), [&](const Operand& other) {
     const ExprPtr slot = place_of(other).path[message.path.size() - 2].index;

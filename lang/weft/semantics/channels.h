@@ -12,9 +12,12 @@ namespace weft::weftlang {
 struct Network {
   enum class Kind : std::uint8_t { Fifo, Unordered, Persistent };
   Kind kind{};
-  ir::Integer capacity = 0;
+  ir::Integer capacity = 0;  ///< 0 for a persistent network that has a bit for each message
   bool lossy = false, duplicating = false, blocking = false;
   Span span;
+
+  /// Returns the type of one channel.
+  const Type& channel_type(TypeTable& types, const Type& message) const;
 };
 
 /// The channels from one kind of node to another.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lang/builders/collections.h"
-#include "lang/builders/domains.h"
+#include "lang/builders/sparse_sets.h"
 #include "lang/builders/values.h"
 #include "lang/weft/semantics/context.h"
 
@@ -15,7 +15,8 @@ namespace {
 
 std::string mismatch_hint(const Type& given, const Type& wanted) {
   if (is_optional(given) && converts(element_of(given), wanted)) return "; take its value with '!' or 'is some(x)'";
-  if ((is_set(given) && is_bag(wanted)) || (is_bag(given) && is_set(wanted)))
+  if (is_either_set(given) != is_either_set(wanted) && (is_bag(given) || is_set(given)) &&
+      (is_bag(wanted) || is_set(wanted)))
     return "; braces make a bag only where one is expected, so name its type, or copy a set with '{x for x in s}'";
   if (is_integer(given) && wanted.kind == Type::Kind::Boolean) return "; compare it, as in 'x != 0'";
   if (is_integer(given) && wanted.kind == Type::Kind::Scalarset)
@@ -40,35 +41,9 @@ bool nest_differently(const Type& a, const Type& b) {
          nest_differently(element_of(a), element_of(b));
 }
 
-/// One of them is sparse.
-Operand sparse_set_operation(Code& code, std::string_view op, Place left, Place right, const Type& joined) {
-  if (op == "&" && is_set(*right.type)) std::swap(left, right);
-  // Any other type was made with room for both.
-  const bool needs_room = &joined == left.type && &joined == right.type;
-  const Type& both = needs_room ? code.types().sparse_set(element_of(joined), 2 * capacity(joined)) : joined;
-  Place result = code.temporary(op == "|" ? both : *left.type);
-  const auto include = [&](const Operand& each) {
-    add(code, result, convert(code, each, element_of(*result.type), ""), {});
-  };
-  if (op == "|") for_each(code, elements(code, right, Order::Any), include);
-  for_each(code, elements(code, left, Order::Any), [&](const Operand& each) {
-    ExprPtr stays = op == "|" ? code.truth(true) : contains_if_it_fits(code, right, each);
-    code.when(op == "-" ? code.negation(stays) : stays, code.capture([&] { include(each); }));
-  });
-  return result;
-}
-
-ExprPtr is_subset(Code& code, const Operand& part, const Operand& whole) {
-  if (is_nothing(element_of(type_of(part)))) return code.truth(true);
-  return all_of(code, elements(code, place_of(part), Order::Any),
-                [&](const Operand& each) { return contains_if_it_fits(code, place_of(whole), each); });
-}
-
 /// Only sparse sets may still be of different types.
 ExprPtr is_equal(Code& code, const Operand& left, const Operand& right, const Type& common) {
-  if (!is_sparse_set(common)) return equal(code, left, right);
-  const ExprPtr is_within = is_subset(code, left, right);
-  return code.both(is_within, is_subset(code, right, left));
+  return is_sparse_set(common) ? have_same_members(code, place_of(left), place_of(right)) : equal(code, left, right);
 }
 
 }  // namespace
@@ -131,7 +106,10 @@ ExprPtr arithmetic(Code& code, std::string_view op, ExprPtr left, ExprPtr right)
 Operand set_operation(Code& code, std::string_view op, const Operand& left, const Operand& right) {
   const Type& type = common_type(code, left, right, code.here);
   if (!is_either_set(type)) reject(code.here, "'{}' takes two sets", op);
-  if (is_sparse_set(type)) return sparse_set_operation(code, op, place_of(left), place_of(right), type);
+  if (is_sparse_set(type)) {
+    if (op == "|") return sparse_union(code, place_of(left), place_of(right), element_of(type));
+    return (op == "&" ? sparse_intersection : sparse_difference)(code, place_of(left), place_of(right));
+  }
   const Place a = place_of(convert(code, left, type, ""));
   const Place b = place_of(convert(code, right, type, ""));
   Place result = code.temporary(type);
@@ -170,7 +148,7 @@ ExprPtr comparison(Code& code, Span sign, Operand left, Operand right) {
   }
   if (op.starts_with('>')) std::swap(left, right);
   if (!is_either_set(type)) return strict ? less(code, left, right) : code.negation(less(code, right, left));
-  const ExprPtr subset = is_subset(code, left, right);
+  const ExprPtr subset = is_subset(code, place_of(left), place_of(right));
   return strict ? code.both(subset, code.negation(is_equal(code, left, right, type))) : subset;
 }
 
