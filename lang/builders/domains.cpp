@@ -86,15 +86,6 @@ Branch every_sparse_set(Code& code, const Type& type) {
   return branch;
 }
 
-/// Is it better to look for each value of the element type than to list what is there? A loop over a symmetric type
-/// is, since the analysis of symmetry then knows that its trips are for different members.
-bool is_searched_by_value(const Type& multiset) {
-  constexpr ir::Integer few = 16;
-  const Type& element = element_of(multiset);
-  return element.kind == Type::Kind::Scalarset ||
-         (is_key(element) && count_values(element) <= std::max(few, capacity(multiset)));
-}
-
 /// Joins two values as the quantifier joins its iterations.
 ExprPtr combined(Code& code, Quantifier kind, const ExprPtr& a, const ExprPtr& b) {
   if (kind == Quantifier::Sum) return known(a) == 0 ? b : code.binary(Operator::Add, a, b);
@@ -150,6 +141,16 @@ Domain every(Code& code, const Type& type, const std::string& name) {
   return domain;
 }
 
+bool is_listed(const Type& collection, Order order) {
+  if (!is_bag(collection) || order == Order::Any || order == Order::Counted) return false;
+  // It is cheaper to look for each of a few values. And in a loop over a symmetric type, the analysis of symmetry knows
+  // that the trips are for different members.
+  constexpr ir::Integer few = 16;
+  const Type& element = element_of(collection);
+  if (element.kind == Type::Kind::Scalarset) return false;
+  return !is_key(element) || count_values(element) > std::max(few, capacity(collection));
+}
+
 Branch slots(Code& code, const Place& multiset, const Type& numbers, const std::string& name) {
   const ir::Variable& slot = code.variable(name, numbers, ir::Variable::Storage::Value);
   return {{{ir::Loop{&slot, ir::Slots{multiset}, code.here}}},
@@ -173,7 +174,7 @@ Domain elements(Code& code, const Place& collection, Order order, const std::str
   }
   if (is_bag(type) && (order == Order::Any || order == Order::Counted))
     return {slots(code, collection, *type.index, name)};
-  if (is_bag(type) && !is_searched_by_value(type)) return listed_elements(code, collection, order, name);
+  if (is_listed(type, order)) return listed_elements(code, collection, order, name);
   Domain domain = every(code, element_of(type), name);
   for (Branch& branch : domain) {
     Clause member;

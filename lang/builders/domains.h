@@ -46,7 +46,8 @@ Domain every_of_case(Code& code, const Type& type, std::optional<std::size_t> al
                      const std::string& name = {});
 /// Returns the occupied slots of a multiset, with a variable of the type `numbers`.
 Branch slots(Code& code, const Place& multiset, const Type& numbers, const std::string& name = {});
-/// To put a multiset in order may take code, which is emitted at once.
+/// Does elements() go over a list that it makes of the collection? The code for that is emitted at once.
+bool is_listed(const Type& collection, Order order);
 Domain elements(Code& code, const Place& collection, Order order, const std::string& name = {});
 
 ir::Block nested(Code& code, const std::vector<Clause>& clauses, ir::Block innermost);

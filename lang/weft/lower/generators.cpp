@@ -95,6 +95,7 @@ Domain Lowering::members_of(const Expr& expr, Order order, bool over_copy, const
   // Between a thread's steps, others may change a ghost, and the slots of a bag are sorted anew.
   over_copy = over_copy || (shared && shared->ghost);
   if (cx_->stepping && order == Order::Any) order = Order::Ascending;
+  over_copy = over_copy && !is_listed(type, order);
   return elements(code(), place_of(over_copy ? code().keep(given, expr.span.quote()) : given), order, name);
 }
 
