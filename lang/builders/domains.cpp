@@ -178,7 +178,7 @@ Domain elements(Code& code, const Place& collection, Order order, const std::str
   Domain domain = every(code, element_of(type), name);
   for (Branch& branch : domain) {
     Clause member;
-    if (is_bag(type) && !is_sparse_set(type) && order == Order::Ascending) {
+    if (is_proper_bag(type) && order == Order::Ascending) {
       auto [loop, copy] = code.loop_over(*type.index);
       member = {loop, {}, code.binary(Operator::Less, copy, copies(code, collection, branch.element))};
     } else {

@@ -30,7 +30,7 @@ class Comparer {
  private:
   void compare(const Operand& a, const Operand& b) {
     const Type& type = type_of(a);
-    if (type.bits == 0 && !std::holds_alternative<ExprPtr>(a)) return;
+    if (type.bits == 0) return;
     if (type.is_scalar()) {
       code_.when(code_.binary(Operator::NotEqual, value_of(a), value_of(b)),
                  code_.only(ir::Assign{is_less_, code_.binary(Operator::Less, value_of(a), value_of(b))}));

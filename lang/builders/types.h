@@ -85,6 +85,7 @@ inline bool is_set(const Type& type) { return type.form == Type::Form::Set; }
 inline bool is_sparse_set(const Type& type) { return type.form == Type::Form::SparseSet; }
 inline bool is_either_set(const Type& type) { return is_set(type) || is_sparse_set(type); }
 inline bool is_bag(const Type& type) { return type.kind == Type::Kind::Multiset; }
+inline bool is_proper_bag(const Type& type) { return is_bag(type) && !is_sparse_set(type); }
 inline bool is_queue(const Type& type) { return type.form == Type::Form::Queue; }
 inline bool is_collection(const Type& type) { return is_set(type) || is_bag(type) || is_queue(type); }
 inline bool is_array(const Type& type) { return type.kind == Type::Kind::Array || type.form == Type::Form::Map; }

@@ -15,8 +15,7 @@ namespace {
 
 std::string mismatch_hint(const Type& given, const Type& wanted) {
   if (is_optional(given) && converts(element_of(given), wanted)) return "; take its value with '!' or 'is some(x)'";
-  if (is_either_set(given) != is_either_set(wanted) && (is_bag(given) || is_set(given)) &&
-      (is_bag(wanted) || is_set(wanted)))
+  if ((is_either_set(given) && is_proper_bag(wanted)) || (is_proper_bag(given) && is_either_set(wanted)))
     return "; braces make a bag only where one is expected, so name its type, or copy a set with '{x for x in s}'";
   if (is_integer(given) && wanted.kind == Type::Kind::Boolean) return "; compare it, as in 'x != 0'";
   if (is_integer(given) && wanted.kind == Type::Kind::Scalarset)
