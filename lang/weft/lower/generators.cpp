@@ -130,10 +130,10 @@ std::vector<LoopNest> Lowering::loop_nest(std::span<const syntax::Source> source
 /// A thread that stops in a loop over a list keeps the list, whose order would not survive a renaming.
 void Lowering::note_steps_in_order(const std::vector<Clause>& clauses) {
   for (const Clause& clause : clauses) {
-    if (!clause.loop || clause.loop->variable->type->ranked() == nullptr) continue;
-    for (const Type* scalarset : analysis::scalarsets_of(*clause.loop->variable->type))
-      model_.asymmetries.push_back(
-          {scalarset, clause.loop->span, "a thread takes its members in order, over several steps"});
+    const ir::Loop loop = clause.loop.value_or(ir::Loop{});
+    if (loop.variable == nullptr || loop.variable->type->ranked() == nullptr) continue;
+    for (const Type* scalarset : analysis::scalarsets_of(*loop.variable->type))
+      model_.asymmetries.push_back({scalarset, loop.span, "a thread takes its members in order, over several steps"});
   }
 }
 
