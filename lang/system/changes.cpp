@@ -84,9 +84,12 @@ void append_view(const Type& type, ConstAddress at, View& out) {
     lister.list(*type.fields[0].type, at + type.fields[0].offset, {{type.key}});
     append_sorted(std::move(lister.members), true, out);
   } else if (type.kind == Type::Kind::Multiset) {
-    std::vector<View> slots(type.length());
-    for (std::size_t i = 0; i < slots.size(); ++i) append_view(*type.element, at + type.element_offset(i), slots[i]);
-    append_sorted(std::move(slots), false, out);
+    std::vector<View> slots;
+    for (std::size_t i = 0; i < type.length(); ++i) {
+      const ConstAddress slot = at + type.element_offset(i);
+      if (occupied(type, slot)) append_view(*type.element, slot, slots.emplace_back());
+    }
+    append_sorted(std::move(slots), type.form == Type::Form::SparseSet, out);
   } else if (type.kind == Type::Kind::Array) {
     for (std::size_t i = 0; i < type.length(); ++i) append_view(*type.element, at + type.element_offset(i), out);
   } else {

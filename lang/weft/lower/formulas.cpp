@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lang/analysis/loop_order.h"
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/arguments.h"
 
@@ -143,6 +144,13 @@ QuantifiedFormula FormulaLowering::quantifier(const Expr& call) {
   }
   QuantifiedFormula whole = joined(call.word() == "all" ? Connective::And : Connective::Or, call.span, {});
   add_leaves(nests, {}, bodies, whole.operands);
+  for (const QuantifiedFormula& operand : whole.operands) {
+    for (const Clause& clause : operand.clauses) {
+      if (!clause.loop || clause.loop->variable->type->ranked() == nullptr) continue;
+      for (const Type* scalarset : analysis::scalarsets_of(*clause.loop->variable->type))
+        model_.asymmetries.push_back({scalarset, clause.loop->span, "a formula takes its members in order"});
+    }
+  }
   return whole;
 }
 
