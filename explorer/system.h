@@ -148,10 +148,11 @@ class PropertyFilter {
   virtual void waive(PropertyId /*property*/) {}
 };
 
-/// A capability: the System reduces by a symmetry that it could not prove, and checks that as the search runs.
-class SymmetryCheck {
+/// A capability: the System rests on guesses that it checks as the search runs. One is a symmetry that it could not
+/// prove, and another how wide a state must be.
+class Speculation {
  public:
-  virtual ~SymmetryCheck() = default;
+  virtual ~Speculation() = default;
 
   /// Is such a symmetry in use? It may make a step fail that really does not.
   virtual bool is_unproven() const { return false; }
@@ -162,7 +163,7 @@ class SymmetryCheck {
   virtual void accept(const std::string& /*refutation*/) {}
   /// Examines a stored state whose fault has not replayed. Unless that refutes the symmetry, the fault is real.
   virtual void suspect(StateView /*state*/) {}
-  /// Gives up the symmetry that is refuted. No Stepper may be alive.
+  /// Gives up the guess that is refuted, which may change System::width(). No Stepper may be alive.
   virtual void abandon() {}
 };
 
@@ -183,7 +184,7 @@ struct Capabilities {
   static inline Capability none;
 
   PropertyFilter& filter = none<PropertyFilter>;
-  SymmetryCheck& symmetry = none<SymmetryCheck>;
+  Speculation& speculation = none<Speculation>;
   const Assumptions& assumptions = none<Assumptions>;
 };
 

@@ -19,4 +19,4 @@ weft_part(lang EXCEPT "^(jit|builders|murphi|weft)/" APART "^(interpreter|symmet
 target_sources(weft_lang PRIVATE $<TARGET_OBJECTS:weft_jit> $<TARGET_OBJECTS:weft_frontends>)
 # Its loops are written for the vectorizer.
 set_source_files_properties(symmetry/first_round.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
-weft_optimize_sanitized(footprints/*.cpp interpreter/*.cpp ir/*.cpp symmetry/*.cpp system/*.cpp)
+weft_optimize_sanitized(footprints/*.cpp interpreter/*.cpp ir/*.cpp specs/*.cpp symmetry/*.cpp system/*.cpp)

@@ -8,6 +8,7 @@ namespace {
 /// Only running `init` shows whether it gives any state, and sets all that it must.
 void check_initial_states(const ir::Model& model) {
   ModelSystem system(model, {EngineChoice::Interpret, false});
+  system.capabilities().filter.select(std::vector<bool>(model.properties.size(), false), false);
   const std::unique_ptr<explorer::Replayer> replayer = system.replayer();
   const explorer::Expansion start = replayer->start();
   const bool has_states = !start.successors.empty();

@@ -153,6 +153,9 @@ enum class Flaw : std::uint8_t {
 
 constexpr std::size_t flaw_kinds = static_cast<std::size_t>(Flaw::Linearizability) + 1;
 
+/// Is it judged on a completed step, by its two states?
+constexpr bool is_of_a_specification(Flaw flaw) { return flaw >= Flaw::Step; }
+
 /// Returns the name that scripts know it by, such as `undefined-read`.
 std::string_view name_of(Flaw flaw);
 

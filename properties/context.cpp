@@ -31,7 +31,20 @@ std::vector<std::string> CheckContext::assumptions() const {
 /// While the symmetry has passed its check in every state expanded, each stored state stands for a reachable one. But
 /// code that is run in all orders at once may fail where the real order does not.
 bool CheckContext::is_certain(const Candidate& candidate) const {
-  return !symmetry().is_refuted() && !(candidate.is_fault() && symmetry().is_unproven());
+  return !speculation().is_refuted() && !(candidate.is_fault() && speculation().is_unproven());
+}
+
+void CheckContext::abandon_speculation() const {
+  const std::size_t width = system.width();
+  speculation().abandon();
+  if (system.width() != width) known.drop_traces();
+}
+
+void CheckContext::until_unrefuted(const std::function<void()>& work) const {
+  for (work(); speculation().is_refuted(); work()) {
+    abandon_speculation();
+    control.start_again();
+  }
 }
 
 void CheckContext::make_known(const Candidate& candidate) const {

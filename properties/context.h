@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,11 @@ struct CheckContext {
   CheckContext(explorer::System& checked, CheckOptions asked, explorer::Control& stopper, Environment around = {});
 
   explorer::Communicator& comm() const { return *environment.comm; }
-  explorer::SymmetryCheck& symmetry() const { return capabilities.symmetry; }
+  explorer::Speculation& speculation() const { return capabilities.speculation; }
+  /// Gives up the guess that is refuted. No Stepper may be alive.
+  void abandon_speculation() const;
+  /// Does the work, and does it again for as long as it refutes a guess.
+  void until_unrefuted(const std::function<void()>& work) const;
   /// Returns what any verdict rests on, under the reductions that the System now has.
   std::vector<std::string> assumptions() const;
   /// Returns the verdict before anything is known.

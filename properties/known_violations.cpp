@@ -23,6 +23,13 @@ void KnownViolations::add(const Candidate& candidate, PropertyVerdict failed) {
     by_entry_.insert_or_assign(candidate.entry, std::move(entry));
 }
 
+void KnownViolations::drop_traces() {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [position, entry] : by_entry_) {
+    if (std::optional<Violation>& violation = entry.failed.violation) violation->drop_trace({});
+  }
+}
+
 Candidates KnownViolations::candidates() const {
   const std::scoped_lock lock(mutex_);
   Candidates list;

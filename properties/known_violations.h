@@ -17,6 +17,8 @@ class KnownViolations {
   void add(const Candidate& candidate, PropertyVerdict failed);
 
   Candidates candidates() const;
+  /// Keeps the violations, but not their traces, whose states the System can no longer read.
+  void drop_traces();
 
   /// Adds to a verdict that `verdict.limit` has ended the violations that it lacks or, unless `all` are wanted, one if
   /// it has none.

@@ -15,9 +15,7 @@ void record(Verdict& verdict, const PropertyVerdict& failed) {
 
 void drop_traces(Verdict& verdict, explorer::Limit limit) {
   const auto drop = [&](std::optional<Violation>& violation) {
-    if (!violation || violation->trace.empty()) return;
-    violation->missing = MissingTrace{limit, violation->steps()};
-    violation->trace = {};
+    if (violation) violation->drop_trace(limit);
   };
   drop(verdict.violation);
   for (PropertyVerdict& property : verdict.properties) drop(property.violation);

@@ -33,6 +33,11 @@ struct Violation {
   std::optional<std::size_t> loop;
   std::optional<MissingTrace> missing;
 
+  void drop_trace(explorer::Limit limit) {
+    if (trace.empty()) return;
+    missing = MissingTrace{limit, steps()};
+    trace = {};
+  }
   std::size_t steps() const {
     if (missing) return missing->steps.value_or(0);
     return trace.empty() ? 0 : trace.size() - 1;

@@ -189,6 +189,12 @@ void AccessWalker::stmt(const ir::Stmt& stmt) {
                    block(scope.body);
                    land(scope.label, first);
                  },
+                 [&](const ir::Previously& before) {
+                   // A place holds something else in the other state.
+                   contents_.clear();
+                   block(before.body);
+                   contents_.clear();
+                 },
                  [&](const ir::Choose& choose) {
                    Visitor::stmt(stmt);
                    meanings_[choose.variable] = {.key = fresh()};

@@ -48,7 +48,7 @@ class RelevantFunctions : private ir::Visitor {
   explicit RelevantFunctions(const ir::Model& model) {
     // Again and again, since a function may call one that comes later.
     for (std::size_t known = ~std::size_t{0}; std::exchange(known, functions_.size()) != functions_.size();) {
-      for (const ir::Function& function : model.functions) {
+      for (const ir::Function& function : model.all_functions()) {
         found_ = false;
         block(function.body);
         if (found_) functions_.insert(&function);

@@ -37,11 +37,11 @@ std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector
 }
 
 Preserved preserved_for(const ir::Model& model, const std::vector<bool>& checked) {
-  Preserved most = Preserved::Orbits;
+  Preserved most = model.parent == nullptr ? Preserved::Orbits : Preserved::Steps;
   for (std::size_t i = 0; i < model.properties.size(); ++i) {
     if (!checked.empty() && !checked[i]) continue;
     if (model.properties[i].kind == ir::Property::Kind::Temporal) return Preserved::Fairness;
-    if (model.properties[i].flaw >= ir::Flaw::Step) most = Preserved::Steps;
+    if (is_of_a_specification(model.properties[i].flaw)) most = Preserved::Steps;
   }
   return most;
 }
@@ -69,10 +69,12 @@ Symmetry::Symmetry(const ir::Model& model, const std::vector<bool>& checked)
 
 void Symmetry::give_up(const ir::Asymmetry& asymmetry) {
   if (std::erase(scalarsets_, asymmetry.scalarset) == 0) return;
-  const std::string where =
-      asymmetry.span.source == nullptr ? "" : fmt::format(" ({})", model_->line_of(asymmetry.span));
-  given_up_.push_back(
-      fmt::format("no symmetry reduction over {}: {}{}", to_string(*asymmetry.scalarset), asymmetry.reason, where));
+  given_up_.push_back(asymmetry);
+  plan();
+}
+
+void Symmetry::keep_only(const std::vector<const ir::Type*>& scalarsets) {
+  std::erase_if(scalarsets_, [&](const ir::Type* each) { return std::ranges::count(scalarsets, each) == 0; });
   plan();
 }
 
@@ -118,9 +120,12 @@ std::vector<std::string> Symmetry::notes() const {
   std::vector<std::string> names;
   names.reserve(scalarsets_.size());
   for (const ir::Type* scalarset : scalarsets_) names.push_back(to_string(*scalarset));
-  std::vector<std::string> sentences = given_up_;
-  if (!names.empty())
-    sentences.insert(sentences.begin(), fmt::format("symmetry reduction over {}", fmt::join(names, ", ")));
+  std::vector<std::string> sentences;
+  if (!names.empty()) sentences.push_back(fmt::format("symmetry reduction over {}", fmt::join(names, ", ")));
+  for (const auto& [scalarset, span, reason] : given_up_) {
+    const std::string where = span.source == nullptr ? "" : fmt::format(" ({})", model_->line_of(span));
+    sentences.push_back(fmt::format("no symmetry reduction over {}: {}{}", to_string(*scalarset), reason, where));
+  }
   return sentences;
 }
 

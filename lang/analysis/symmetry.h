@@ -49,6 +49,10 @@ class Symmetry {
   explicit Symmetry(const ir::Model& model, const std::vector<bool>& checked = {});
 
   void give_up(const ir::Asymmetry& asymmetry);
+  /// Returns all that give_up() has acted on.
+  const std::vector<ir::Asymmetry>& given_up() const { return given_up_; }
+  /// Permutes only what is among these too.
+  void keep_only(const std::vector<const ir::Type*>& scalarsets);
 
   /// Returns the permuted scalarsets, in the order of declaration.
   const std::vector<const ir::Type*>& scalarsets() const { return scalarsets_; }
@@ -72,7 +76,7 @@ class Symmetry {
   Preserved preserved_ = Preserved::Orbits;
   LoopFacts facts_;
   std::vector<const ir::Type*> scalarsets_;
-  std::vector<std::string> given_up_;
+  std::vector<ir::Asymmetry> given_up_;
   LoopOrderChecks order_checks_;
 };
 

@@ -32,11 +32,17 @@ ir::Block waiting_notes(Code& code, const RuleHeader& header, std::size_t given,
 
 std::size_t step_property(const Code& code, Property kind, Flaw flaw, const std::string& name, Span span) {
   std::vector<ir::Property>& all = code.model().properties;
-  const auto found =
-      std::ranges::find_if(all, [&](const ir::Property& each) { return each.kind == kind && each.test.name == name; });
+  const auto found = std::ranges::find_if(
+      all, [&](const ir::Property& each) { return each.kind == kind && each.flaw == flaw && each.test.name == name; });
   if (found != all.end()) return found - all.begin();
   all.push_back({kind, flaw, {.name = name, .span = span, .guard = code.truth(false)}, true});
   return all.size() - 1;
+}
+
+ir::Rule take_last_rule(ir::Model& model) {
+  ir::Rule rule = std::move(model.rules.back());
+  model.rules.pop_back();
+  return rule;
 }
 
 void add_property(const Code& code, Property kind, Flaw flaw, std::string name, Span span, const RuleHeader& header,

@@ -27,10 +27,13 @@ void add_clauses(const Code& code, RuleHeader& header, const std::vector<Clause>
 /// Returns remarks that name the conjunct that `subject` waits for, unless it is among the first `given`.
 ir::Block waiting_notes(Code& code, const RuleHeader& header, std::size_t given, const ir::Text& subject);
 
-/// Returns the index of a property that steps meet or refute. It is added if none has that kind and name.
+/// Returns the index of a property that steps meet or refute. It is added if none has that kind, flaw and name.
 std::size_t step_property(const Code& code, ir::Property::Kind kind, Flaw flaw, const std::string& name, Span span);
 void add_property(const Code& code, ir::Property::Kind kind, Flaw flaw, std::string name, Span span,
                   const RuleHeader& header, ExprPtr hit, ir::Text title = {});
+
+/// Takes the rule that was added last out of the model, for another list.
+ir::Rule take_last_rule(ir::Model& model);
 
 /// Numbers the groups of ir::Fairness by name.
 class FairnessGroups {

@@ -128,6 +128,7 @@ class AbstractInterpreter {
   void execute(const ir::While& repeat);
   void execute(const ir::Return& exit);
   void execute(const ir::Scope& scope);
+  void execute(const ir::Previously& /*before*/) { throw TooHard{}; }
   void execute(const ir::Break& exit);
   void execute(const ir::Choose& choose);
   void execute(const ir::Fail& failure);

@@ -112,7 +112,7 @@ void Evaluator::prepare(const ir::Block& setup) {
 
 ir::Address Evaluator::root(const ir::Variable& variable) const {
   switch (variable.storage) {
-    case ir::Variable::Storage::Global: return ir::Address{state_} + variable.offset;
+    case ir::Variable::Storage::Global: return ir::Address{state_ + globals_at_} + variable.offset;
     case ir::Variable::Storage::Local: return ir::Address{frame_->words.data()} + variable.offset;
     default: return frame_->bindings[variable.binding].address;
   }
@@ -136,9 +136,10 @@ ir::Address Evaluator::address(const ir::Place& place) {
 }
 
 std::optional<ir::Located> Evaluator::in_state(const ir::Place& place, ir::ConstAddress at) const {
-  if (state_ == nullptr || std::less()(at.word, state_) || !std::less()(at.word, state_ + model_.width()))
+  if (state_ == nullptr || std::less()(at.word, state_ + globals_at_) || !std::less()(at.word, state_ + model_.width()))
     return std::nullopt;
-  ir::Located found = locate(*model_.state, *place.type, ((at.word - state_) * ir::word_bits) + at.shift, true);
+  ir::Located found =
+      locate(*model_.state, *place.type, ((at.word - state_ - globals_at_) * ir::word_bits) + at.shift, true);
   if (place.type->bits == 0 || found.path.empty()) return std::nullopt;
   found.path.erase(0, 1);
   return found;
@@ -146,8 +147,9 @@ std::optional<ir::Located> Evaluator::in_state(const ir::Place& place, ir::Const
 
 void Evaluator::log_read(const ir::Place& place, ir::ConstAddress at) {
   if (const auto found = in_state(place, at)) {
-    log_->reads.push_back(
-        {found->path, to_string(describe(*found->type, ir::ConstAddress{state_} + found->offset)), depth()});
+    log_->reads.push_back({found->path,
+                           to_string(describe(*found->type, ir::ConstAddress{state_ + globals_at_} + found->offset)),
+                           depth()});
   }
 }
 

@@ -153,6 +153,7 @@ class Evaluator {
   Flow execute(const ir::While& repeat, Span span);
   Flow execute(const ir::Return& exit, Span span);
   Flow execute(const ir::Scope& scope, Span span);
+  Flow execute(const ir::Previously& before, Span span);
   Flow execute(const ir::Break& exit, Span span);
   Flow execute(const ir::Choose& choose, Span span);
   Flow execute(const ir::Fail& failure, Span span);
@@ -184,6 +185,7 @@ class Evaluator {
   const ir::Model& model_;
   const analysis::LoopOrderChecks& order_checks_;
   ir::Word* state_ = nullptr;
+  std::size_t globals_at_ = 0;  ///< the word at which the globals start; not zero within an ir::Previously
   ir::Firings* effects_ = nullptr;
   Log* log_ = nullptr;
   std::deque<Frame> frames_;

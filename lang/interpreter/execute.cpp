@@ -245,6 +245,24 @@ Evaluator::Flow Evaluator::execute(const ir::While& repeat, Span span) {
 
 Evaluator::Flow Evaluator::execute(const ir::Return& /*exit*/, Span span) { return execute(ir::Break{0}, span); }
 
+Evaluator::Flow Evaluator::execute(const ir::Previously& before, Span /*span*/) {
+  const std::size_t reads = log_ == nullptr ? 0 : log_->reads.size();
+  const std::size_t results = log_ == nullptr ? 0 : log_->results.size();
+  globals_at_ = model_.width() / 2;
+  try {
+    prepare(before.body);
+  } catch (...) {
+    globals_at_ = 0;
+    throw;
+  }
+  globals_at_ = 0;
+  if (log_ == nullptr) return Flow::Next;
+  for (const auto readings : {std::span(log_->reads).subspan(reads), std::span(log_->results).subspan(results)}) {
+    for (Reading& each : readings) each.name = fmt::format("old({})", each.name);
+  }
+  return Flow::Next;
+}
+
 Evaluator::Flow Evaluator::execute(const ir::Scope& scope, Span /*span*/) {
   const Flow flow = execute(scope.body);
   return flow == Flow::Jump && jump_ == scope.label ? Flow::Next : flow;
@@ -279,12 +297,20 @@ Evaluator::Flow Evaluator::execute(const ir::Fail& failure, Span span) {
 
 Evaluator::Flow Evaluator::execute(const ir::Note& note, Span /*span*/) {
   if (log_ == nullptr) return Flow::Next;
+  using Event = lts::OperationEvent::Kind;
   std::string text = spell(note.text);
   switch (note.kind) {
     case ir::Note::Kind::Actor: log_->step.actor = std::move(text); break;
     case ir::Note::Kind::Title: log_->step.title = std::move(text); break;
     case ir::Note::Kind::Remark: log_->step.remarks.push_back(std::move(text)); break;
     case ir::Note::Kind::Code: log_->step.code = std::move(text); break;
+    case ir::Note::Kind::Invoke:
+      log_->step.operations.push_back({Event::Invoke, spell(note.actor), std::move(text)});
+      break;
+    case ir::Note::Kind::Respond:
+      log_->step.operations.push_back({Event::Respond, spell(note.actor), std::move(text)});
+      break;
+    case ir::Note::Kind::Crash: log_->step.operations.push_back({Event::Crash, spell(note.actor)}); break;
     case ir::Note::Kind::Transfer: {
       const auto& [kind, from, to, position] = *note.transit;
       lts::Transfer transfer{kind, spell(from), spell(to), std::move(text)};

@@ -75,7 +75,9 @@ void Interpreter::fire(const ir::Rule& rule, lts::StateView state, std::uint32_t
 }
 
 void Interpreter::load(lts::StateView state) {
-  std::ranges::fill(std::ranges::copy(state, work_.begin()).out, work_.end(), 0);
+  // A stored state may go on beyond the model's variables.
+  std::ranges::fill(std::ranges::copy(state.first(std::min(state.size(), work_.size())), work_.begin()).out,
+                    work_.end(), 0);
 }
 
 std::optional<Interpreter::RunRecord> Interpreter::find_run(const ir::Rule& rule, std::uint32_t instance,

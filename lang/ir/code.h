@@ -233,6 +233,11 @@ struct Scope {
 struct Break {
   Label label = 0;
 };
+/// Runs statements on the state before the step, in a model whose state is a pair. Nothing may jump out of them.
+struct Previously {
+  Block body;
+};
+
 /// The step has one outcome for each value from `first` to `last`; with none, it is abandoned.
 struct Choose {
   const Variable* variable = nullptr;
@@ -250,7 +255,7 @@ struct Fail {
 };
 /// Adds to the description of the step.
 struct Note {
-  enum class Kind : std::uint8_t { Actor, Title, Remark, Code, Transfer };
+  enum class Kind : std::uint8_t { Actor, Title, Remark, Code, Transfer, Invoke, Respond, Crash };
   /// The parts of an lts::Transfer. The Note's text is the message.
   struct Transit {
     lts::Transfer::Kind kind{};
@@ -260,6 +265,7 @@ struct Note {
   Kind kind{};
   Text text;
   std::shared_ptr<const Transit> transit;
+  Text actor;  ///< whose operation the last three kinds are of; see lts::OperationEvent
 };
 /// A front end's mark, which it replaces before the model is finished.
 struct Placeholder {
@@ -276,8 +282,8 @@ struct Print {
 };
 
 struct Stmt {
-  using Node = std::variant<Declare, Bind, Assign, Fill, Insert, Call, If, For, While, Return, Scope, Break, Choose,
-                            Fail, Abandon, Meet, Print, Note, Placeholder>;
+  using Node = std::variant<Declare, Bind, Assign, Fill, Insert, Call, If, For, While, Return, Scope, Break, Previously,
+                            Choose, Fail, Abandon, Meet, Print, Note, Placeholder>;
   Node node;
   Span span;
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "lang/ir/build.h"
 #include "lang/ir/verify.h"
 
 namespace weft::ir {
@@ -60,22 +61,58 @@ const Variable& Model::add_global(std::string name, const Type& type, bool quiet
       .name = std::move(name), .type = &type, .storage = Variable::Storage::Global, .quiet = quiet, .role = role});
 }
 
+Model& Model::add_submodel() {
+  Model& made = *submodels.emplace_back(std::make_unique<Model>(sources.front(), false));
+  made.parent = this;
+  return made;
+}
+
+void Model::pad_properties(std::size_t count) {
+  const Span span{sources.front().get()};
+  const Property inert{.kind = Property::Kind::OfSteps,
+                       .test = {.span = span, .guard = Builder(parent->types).boolean(false, span)}};
+  if (properties.size() < count) properties.resize(count, inert);
+}
+
 void Model::finish() {
+  pack_state();
+  number_steps();
+  for (const auto& submodel : submodels) {
+    submodel->sources = sources;
+    submodel->loop_limit = loop_limit;
+    submodel->loop_limit_option = loop_limit_option;
+    submodel->pad_properties(properties.size());
+    if (submodel.get() == specifications.steps) submodel->tail = &submodel->add_global("old", *state);
+    submodel->pack_state();
+    submodel->number_steps();
+  }
+  verify(*this);
+  for (const auto& submodel : submodels) verify(*submodel);
+}
+
+void Model::pack_state() {
   std::vector<Variable*> globals;
   std::vector<Field> fields;
   for (Variable& variable : variables) {
-    if (variable.storage != Variable::Storage::Global) continue;
+    if (variable.storage != Variable::Storage::Global || &variable == tail) continue;
     globals.push_back(&variable);
     fields.push_back({.name = variable.name, .type = variable.type, .quiet = variable.quiet, .role = variable.role});
   }
   try {
-    state = &types.record(std::move(fields));
+    state = head = extends_parent ? parent->state : &types.record(std::move(fields));
   } catch (const TypeTooLarge&) {
     throw InputError({.file = sources.front()->path(),
                       .message = fmt::format("the state is larger than the limit of {} KiB", Types::max_bits / 8192)});
   }
   for (std::size_t i = 0; i < globals.size(); ++i) globals[i]->offset = state->fields[i].offset;
+  for (Variable& variable : variables) {
+    if (&variable != tail) continue;
+    state = &types.appended(*head, {variable.name, variable.type});
+    variable.offset = state->fields.back().offset;
+  }
+}
 
+void Model::number_steps() {
   for (std::vector<Rule>* list : {&starts, &rules}) {
     std::uint32_t next = 0;
     for (Rule& rule : *list) next = number(rule, next);
@@ -87,7 +124,6 @@ void Model::finish() {
   for (Property& property : properties) number_test(property.test);
   std::ranges::for_each(assumptions, number_test);
   std::ranges::for_each(constraints, number_test);
-  verify(*this);
 }
 
 std::vector<const Rule*> Model::units() const {

@@ -119,6 +119,37 @@ struct Spinning {
   bool positions_matter = false;        ///< a property at rest depends on where on its loop a spinning thread is
 };
 
+struct Model;
+
+/// The properties that are judged on whole steps, by running submodels. Each is an OfSteps property of the model.
+struct Specifications {
+  struct Refinement {
+    std::size_t property = 0;
+    const Model* spec = nullptr;
+    /// The spec's rules without their guards, to tell which came nearest. A caption's remark says what its guard lacks.
+    const Model* unguarded = nullptr;
+    const Model* mapping = nullptr;  ///< its one rule writes to its tail the spec's state for the model's
+  };
+  /// A state of `linearizations` is one way in which the operations so far may have taken effect. Its first rule takes
+  /// the event out of its tail, unless that contradicts it; the others let a pending operation take effect. The caption
+  /// of the first names a response, and has the result that it should have had as its remark.
+  struct Linearizable {
+    std::size_t property = 0;
+    const Model* linearizations = nullptr;
+  };
+
+  /// Its state is a successor and, as its tail, the state before. It has a property of steps as an invariant, at the
+  /// same position.
+  const Model* steps = nullptr;
+  std::vector<Refinement> refinements;
+  std::vector<Linearizable> linearizables;
+  /// A queue of the invocations and responses of the current step. It is empty in every stored state.
+  const Variable* events = nullptr;
+  /// The variables that only keep track of operations. Traces leave them out, and a step that changes no others is
+  /// none.
+  std::vector<const Variable*> hidden;
+};
+
 /// A Model is what a front end produces, and all that the engines and the analyses see.
 struct Model {
   /// The rules, the initial steps and each property may have this many instances.
@@ -131,6 +162,12 @@ struct Model {
   /// Adds a variable, and makes room for it in `frame`.
   Variable& add_variable(std::string name, const Type& type, Variable::Storage storage, Frame& frame);
   const Variable& add_global(std::string name, const Type& type, bool quiet = false, Role role = Role::Plain);
+  /// Adds a model that has variables and rules of its own, and shares this one's types, functions and properties.
+  Model& add_submodel();
+  /// Makes room for a property at each position below `count`. The new ones have no hits.
+  void pad_properties(std::size_t count);
+  const std::deque<Function>& all_functions() const { return parent == nullptr ? functions : parent->functions; }
+
   /// Packs the globals and numbers the steps, once all is declared. Throws InputError past a limit.
   void finish();
 
@@ -163,6 +200,18 @@ struct Model {
   std::vector<std::string> remarks;  ///< sentences on what any verdict rests on
   /// If set, the model may only be shown to be violated: it has left out something that would allow more runs.
   std::optional<Diagnostic> objection;
+
+  Specifications specifications;
+  std::vector<std::unique_ptr<Model>> submodels;
+  // The rest is for a submodel.
+  const Model* parent = nullptr;
+  bool extends_parent = false;     ///< its state starts with its parent's
+  const Variable* tail = nullptr;  ///< a global that comes after all others, in words of its own
+  const Type* head = nullptr;      ///< the state without that
+
+ private:
+  void pack_state();
+  void number_steps();
 };
 
 /// Returns the rule that `step` is an instance of.

@@ -160,7 +160,8 @@ class Printer {
     // Types, locals and functions are listed where they are first used.
     [[maybe_unused]] const auto& [sources, types, variables, functions, state, starts, rules, properties, assumptions,
                                   constraints, must_move, loop_limit, loop_limit_option, settings, actors, asymmetries,
-                                  warnings, spinning, remarks, objection] = model;
+                                  warnings, spinning, remarks, objection, specifications, submodels, parent,
+                                  extends_parent, tail, head] = model;
     const auto& [spin_bound, threads_see_each_other, threads_read_positions, ghosts_steer, positions_matter] = spinning;
     line({"state", text(state), flag("must-move", must_move), term("loop-limit", {text(loop_limit)}),
           list("asymmetric", asymmetries), spin_bound == 0 ? "" : term("spin-bound", {text(spin_bound)}),
@@ -500,6 +501,8 @@ class Printer {
     return joined({"scope", text(labels_.try_emplace(label, labels_.size()).first->second), text(body)});
   }
 
+  std::string text(const Previously& before) { return joined({"previously", text(before.body)}); }
+
   std::string text(const Break& exit) {
     const auto& [label] = exit;
     return "break " + text(labels_.try_emplace(label, labels_.size()).first->second);
@@ -607,6 +610,10 @@ class Printer {
 
 }  // namespace
 
-std::string print(const Model& model) { return Printer().listing(model); }
+std::string print(const Model& model) {
+  std::string text = Printer().listing(model);
+  for (const auto& submodel : model.submodels) text += "submodel\n" + print(*submodel);
+  return text;
+}
 
 }  // namespace weft::ir

@@ -164,6 +164,14 @@ Type& Types::record(std::vector<Field> fields) {
   return add({.kind = Type::Kind::Record, .bits = bits, .fields = std::move(fields)});
 }
 
+Type& Types::appended(const Type& record, Field field) {
+  const auto whole_words = [](const Type& type) { return std::max<Bits>(type.words(), 1) * word_bits; };
+  field.offset = whole_words(record);
+  Type longer{.kind = Type::Kind::Record, .bits = field.offset + whole_words(*field.type), .fields = record.fields};
+  longer.fields.push_back(std::move(field));
+  return add(std::move(longer));
+}
+
 Type& Types::array(const Type& index, const Type& element) {
   if (index.values.size() > max_bits) refuse_size();
   Type type{.kind = Type::Kind::Array, .index = &index, .element = &element};

@@ -162,6 +162,8 @@ class Types {
   /// Makes a union of enums and scalarsets, which it puts in the order of their declaration.
   Type& union_of(std::vector<const Type*> members);
   Type& record(std::vector<Field> fields);
+  /// Returns a record with one more field, in words of its own after the others, which stay where they are.
+  Type& appended(const Type& record, Field field);
   Type& array(const Type& index, const Type& element);
   Type& multiset(Integer capacity, const Type& element);
   Type& add(Type type);

@@ -21,6 +21,14 @@
 namespace weft::ir {
 namespace {
 
+/// A model and its submodels share their functions.
+Bits widest_state(const Model& model) {
+  if (model.parent != nullptr) return widest_state(*model.parent);
+  Bits widest = model.state->bits;
+  for (const auto& submodel : model.submodels) widest = std::max(widest, submodel->state->bits);
+  return widest;
+}
+
 using Storage = Variable::Storage;
 
 /// What is being verified, for the message.
@@ -161,7 +169,7 @@ class RoutineVerifier {
     const auto [words, bindings] = routine_.frame;
     const Bits end = variable->offset + variable->type->bits;
     switch (variable->storage) {
-      case Storage::Global: require(end <= model_.state->bits, "a Global must lie within the state"); break;
+      case Storage::Global: require(end <= widest_state(model_), "a Global must lie within the state"); break;
       case Storage::Local: require(end <= words * word_bits, "a variable must lie within its frame"); break;
       case Storage::Reference:
       case Storage::Value: require(variable->binding < bindings, "a variable must lie within its frame"); break;
@@ -464,6 +472,12 @@ class RoutineVerifier {
     scopes_.pop_back();
   }
 
+  void node(const Previously& before) {
+    require(model_.parent != nullptr && model_.parent->specifications.steps == &model_,
+            "only a pair has a previous state");
+    within(*effects_, false, [&] { block(before.body); });
+  }
+
   void node(const Break& exit) const {
     require(std::ranges::find(scopes_, exit.label) != scopes_.end(),
             may_return_ ? "a Break must be within its Scope" : "nothing may jump out of an After or a setup");
@@ -492,6 +506,7 @@ class RoutineVerifier {
 
   void node(const Note& note) {
     text(note.text);
+    text(note.actor);
     if (note.kind != Note::Kind::Transfer) return;
     require(note.transit != nullptr, "the Note of a transfer must have a Transit");
     text(note.transit->from);
@@ -517,14 +532,14 @@ class ModelVerifier {
 
   void run() {
     if (model_.state == nullptr) throw std::logic_error("invalid IR: the model must be finished");
-    for (const Function& function : model_.functions) {
+    for (const Function& function : model_.all_functions()) {
       Callee& callee = callees_[&function] = {&function, {{"the function", function.name}, function.frame}};
       RoutineVerifier(model_, callee.routine).function(function);
     }
-    for (const Function& function : model_.functions) {
+    for (const Function& function : model_.all_functions()) {
       if (Callee& callee = callees_.at(&function); callee.rank == 0) visit(callee);
     }
-    for (const Function& function : model_.functions) check_effects(callees_.at(&function).routine);
+    for (const Function& function : model_.all_functions()) check_effects(callees_.at(&function).routine);
 
     steps("the initial step", model_.starts);
     steps("the rule", model_.rules);

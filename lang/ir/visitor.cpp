@@ -64,6 +64,7 @@ void Visitor::stmt(const Stmt& stmt) {
                  [](const Return&) {},
                  [&](const Scope& scope) { block(scope.body); },
                  [](const Break&) {},
+                 [&](const Previously& before) { block(before.body); },
                  [&](const Choose& choose) {
                    expr(*choose.first);
                    expr(*choose.last);

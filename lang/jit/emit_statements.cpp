@@ -183,6 +183,13 @@ void Emitter::emit(const ir::While& loop) {
 }
 
 void Emitter::emit(const ir::Return& /*exit*/) { emit(ir::Break{0}); }
+void Emitter::emit(const ir::Previously& before) {
+  const Address now = state_;
+  state_.word = advance(now.word, word(program_.model.width() / 2));
+  emit(before.body);
+  state_ = now;
+}
+
 void Emitter::emit(const ir::Scope& scope) { emit_scope(scope.label, scope.body); }
 
 void Emitter::emit(const ir::Break& exit) {

@@ -153,6 +153,7 @@ class Emitter {
   void emit(const ir::While& loop);
   void emit(const ir::Return& exit);
   void emit(const ir::Scope& scope);
+  void emit(const ir::Previously& before);
   void emit(const ir::Break& exit);
   void emit(const ir::Choose& choose);
   void emit(const ir::Note& /*note*/) {}

@@ -15,6 +15,8 @@ namespace weft::lang {
 
 namespace {
 
+constexpr std::string_view too_narrow = "room";
+
 /// Is what holds at rest the same, however ghosts change and threads spin?
 bool rests_are_alike(const ir::Model& model, const std::vector<bool>& open) {
   for (std::size_t i = 0; i < model.properties.size(); ++i) {
@@ -41,7 +43,11 @@ void mark_progress(const StepTable& table, explorer::Interference& interference)
 }  // namespace
 
 ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
-    : model_(model), options_(options), table_(model), reference_(model, {}, EngineChoice::Interpret) {
+    : model_(model),
+      options_(options),
+      table_(model),
+      checked_(model.properties.size(), true),
+      reference_(model, {}, EngineChoice::Interpret) {
   table_.idling_is_progress = options_.stuck;
   use(options_.symmetry ? analysis::Symmetry(model) : analysis::Symmetry());
   for (const ir::Property& each : model.properties) {
@@ -52,13 +58,40 @@ ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
 
 void ModelSystem::select(const std::vector<bool>& checked, bool all) {
   table_.tells_failures_apart = all;
+  const bool left_out = std::count(checked_.begin(), checked_.end(), false) > 0;
   const bool leaves_out = std::count(checked.begin(), checked.begin() + std::ssize(properties_), false) > 0;
-  if (options_.symmetry && leaves_out) use(analysis::Symmetry(model_, checked));
+  checked_.assign(checked.begin(), checked.begin() + std::ssize(properties_));
+  if (leaves_out || left_out) use(options_.symmetry ? analysis::Symmetry(model_, checked) : analysis::Symmetry());
 }
 
-void ModelSystem::use(analysis::Symmetry symmetry) {
+void ModelSystem::use(analysis::Symmetry symmetry, SymmetryInUse* parent) {
   engine_.reset();
-  in_use_ = std::make_unique<SymmetryInUse>(model_, std::move(symmetry));
+  sub_systems_.clear();
+  std::map<const ir::Model*, analysis::Symmetry> of_submodels;
+  for (const ir::Model* submodel : specs::SpecChecks::submodels(model_, checked_)) {
+    const analysis::Symmetry& own = of_submodels[submodel] =
+        symmetry.scalarsets().empty() ? analysis::Symmetry() : analysis::Symmetry(*submodel);
+    for (const ir::Asymmetry& asymmetry : own.given_up()) symmetry.give_up(asymmetry);
+  }
+  auto layout = std::make_unique<specs::StateLayout>(model_, checked_, room_);
+  in_use_ = std::make_unique<SymmetryInUse>(model_, layout->type(), std::move(symmetry), parent);
+  layout_ = std::move(layout);
+  for (auto& [submodel, own] : of_submodels) {
+    own.keep_only(in_use_->symmetry().scalarsets());
+    sub_system(submodel).use(std::move(own), in_use_.get());
+  }
+}
+
+ModelSystem& ModelSystem::sub_system(const ir::Model* submodel) {
+  std::unique_ptr<ModelSystem>& system = sub_systems_[submodel];
+  if (!system)
+    system = std::make_unique<ModelSystem>(*submodel, SystemOptions{.engine = options_.engine, .symmetry = false});
+  return *system;
+}
+
+specs::SpecChecks::Setup ModelSystem::spec_setup() {
+  return {model_, checked_, *layout_,
+          [this](const ir::Model* submodel) -> explorer::System& { return sub_system(submodel); }};
 }
 
 Engine& ModelSystem::engine() {
@@ -69,11 +102,11 @@ Engine& ModelSystem::engine() {
 void ModelSystem::waive(lts::PropertyId property) { engine().waived()[static_cast<std::size_t>(property)] = 1; }
 
 std::unique_ptr<explorer::Stepper> ModelSystem::stepper() {
-  return std::make_unique<ModelStepper>(table_, engine(), *in_use_);
+  return std::make_unique<ModelStepper>(table_, engine(), *in_use_, spec_setup());
 }
 
 std::unique_ptr<explorer::Replayer> ModelSystem::replayer() {
-  return std::make_unique<ModelReplayer>(table_, reference_, *in_use_);
+  return std::make_unique<ModelReplayer>(table_, reference_, *in_use_, spec_setup());
 }
 
 std::vector<std::string> ModelSystem::assumptions() const {
@@ -103,6 +136,11 @@ std::string ModelSystem::fairness() const {
 
 std::variant<explorer::Interference, std::string> ModelSystem::interference(const std::vector<bool>& open,
                                                                             std::uint64_t effort) const {
+  for (std::size_t i = 0; i < properties_.size(); ++i) {
+    if (checked_[i] && is_of_a_specification(properties_[i].flaw))
+      return properties_[i].name + " depends on the order of the steps";
+  }
+  if (model_.specifications.events != nullptr) return "the model has operations";
   if (table_.has_priorities) return "rules have priorities";
   if (!model_.constraints.empty() || !model_.assumptions.empty()) return "a constraint cuts runs";
   const analysis::Symmetry& symmetry = in_use_->symmetry();
@@ -119,27 +157,45 @@ std::variant<explorer::Interference, std::string> ModelSystem::interference(cons
   return std::move(*found);
 }
 
-bool ModelSystem::is_unproven() const { return !in_use_->symmetry().order_checks().empty(); }
+bool ModelSystem::is_unproven() const {
+  return !in_use_->symmetry().order_checks().empty() ||
+         std::ranges::any_of(sub_systems_, [](const auto& each) { return each.second->is_unproven(); });
+}
 
 /// An exhaustive loop fails if any order would. If the real order does not, the order matters. Or else the
 /// real order fails in another way.
 void ModelSystem::suspect(lts::StateView state) {
   const analysis::Symmetry& symmetry = in_use_->symmetry();
   Engine cautious(model_, symmetry.order_checks(), EngineChoice::Interpret);
-  for (const ir::Variable* variable : ModelReplayer(table_, cautious, *in_use_).failing_searches(state)) {
+  for (const ir::Variable* variable : ModelReplayer(table_, cautious, *in_use_, spec_setup()).failing_searches(state)) {
     const analysis::LoopFact& loop = symmetry.fact(*variable);
     for (const ir::Type* scalarset : symmetry.scalarsets_of(loop)) {
       in_use_->refute({scalarset, loop.span, "whether a loop fails depends on the order of its members"});
     }
   }
+  if (!in_use_->refutation()) suspect_submodels();
   if (state.empty() || in_use_->refutation()) return;
   OrderCheck orders(cautious, *in_use_);
-  for (std::size_t unit = 0; unit < cautious.units(); ++unit) orders.check_failure(unit, state);
+  for (std::size_t unit = 0; unit < cautious.units(); ++unit) orders.check_failure(unit, state.first(model_.width()));
+}
+
+/// What a submodel was run on is not stored, so all its loops are suspect.
+void ModelSystem::suspect_submodels() {
+  for (const auto& [submodel, system] : sub_systems_) {
+    const analysis::Symmetry& symmetry = system->in_use_->symmetry();
+    for (std::size_t unit = 0; unit < system->reference_.units(); ++unit) {
+      for (const analysis::LoopFact* loop : symmetry.loops(unit)) {
+        if (loop->order == analysis::Order::Free) continue;
+        for (const ir::Type* scalarset : symmetry.scalarsets_of(*loop))
+          in_use_->refute({scalarset, loop->span, "whether a loop fails may depend on the order of its members"});
+      }
+    }
+  }
 }
 
 std::string ModelSystem::refutation() const {
   const std::optional<ir::Asymmetry>& refutation = in_use_->refutation();
-  if (!refutation) return {};
+  if (!refutation) return layout_->is_too_narrow() ? std::string(too_narrow) : "";
   const auto position = [](const auto& list, const auto* item) {
     return std::ranges::find(list, item, [](const auto& each) { return std::to_address(each); }) - list.begin();
   };
@@ -149,6 +205,10 @@ std::string ModelSystem::refutation() const {
 }
 
 void ModelSystem::accept(const std::string& refutation) {
+  if (refutation == too_narrow) {
+    layout_->is_too_narrow() = true;
+    return;
+  }
   std::istringstream fields(refutation);
   std::size_t scalarset = 0;
   std::size_t source = 0;
@@ -162,7 +222,11 @@ void ModelSystem::accept(const std::string& refutation) {
 
 void ModelSystem::abandon() {
   analysis::Symmetry rest = in_use_->symmetry();
-  if (const auto& refutation = in_use_->refutation()) rest.give_up(*refutation);
+  if (const auto& refutation = in_use_->refutation()) {
+    rest.give_up(*refutation);
+  } else {
+    room_ *= 2;
+  }
   use(std::move(rest));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -20,13 +21,13 @@ struct SystemOptions {
 /// A model, as the explorer sees it.
 class ModelSystem final : public explorer::System,
                           private explorer::PropertyFilter,
-                          private explorer::SymmetryCheck,
+                          private explorer::Speculation,
                           private explorer::Assumptions {
  public:
   /// The model must outlive the system.
   ModelSystem(const ir::Model& model, SystemOptions options);
 
-  std::size_t width() const override { return model_.width(); }
+  std::size_t width() const override { return layout_->width(); }
   std::size_t batch_size() const override { return table_.batch_size; }
   std::span<const lts::Property> properties() const override { return properties_; }
   bool must_move() const override { return model_.must_move; }
@@ -53,13 +54,21 @@ class ModelSystem final : public explorer::System,
   std::string fairness() const override;
 
   Engine& engine();
-  void use(analysis::Symmetry symmetry);
+  /// Makes all that depends on the symmetry, on the properties that are checked, and on the room for linearizations.
+  void use(analysis::Symmetry symmetry, SymmetryInUse* parent = nullptr);
+  ModelSystem& sub_system(const ir::Model* submodel);
+  specs::SpecChecks::Setup spec_setup();
+  void suspect_submodels();
 
   const ir::Model& model_;
   SystemOptions options_;
   StepTable table_;
   std::vector<lts::Property> properties_;
+  std::vector<bool> checked_;
+  std::size_t room_ = 4;  ///< the number of linearizations that a state can hold
+  std::unique_ptr<specs::StateLayout> layout_;
   std::unique_ptr<SymmetryInUse> in_use_;
+  std::map<const ir::Model*, std::unique_ptr<ModelSystem>> sub_systems_;
   std::unique_ptr<Engine> engine_;  ///< made for the first stepper, so that it compiles on the search's threads
   Engine reference_;
 };

@@ -20,11 +20,22 @@ std::pair<const ir::Rule&, std::uint32_t> ModelReplayer::instance_of(StateView f
 }
 
 lts::StepDescription ModelReplayer::describe_step(StateView from, lts::StepId step, StateView to) {
+  if (model().specifications.events == nullptr) return describe_run(from, step, to);
+  // Runs that differ only in their operations can be told apart by nothing else.
+  const explorer::Expansion next = steps_from(from);
+  for (std::size_t i = 0; i < next.edges.size(); ++i) {
+    if (next.edges[i].step == step && std::ranges::equal(next.successors[i], to))
+      return describe_run(from, step, spec_checks()->as_made(i));
+  }
+  throw std::logic_error("a step does not lead to the same state again");
+}
+
+lts::StepDescription ModelReplayer::describe_run(StateView from, lts::StepId step, StateView made) {
   const auto [rule, instance] = instance_of(from, step);
   symmetry::MultisetSorter multisets(*model().state);
   const auto record = interpreter().find_run(rule, instance, from, test_firings(), [&](RunRecord& run) {
     multisets.sort(run.state.data());
-    return run.fired && std::ranges::equal(run.state, to);
+    return run.fired && std::ranges::equal(run.state, made);
   });
   if (!record) throw std::logic_error("a step does not lead to the same state again");
   return record->step;
@@ -54,8 +65,23 @@ ModelReplayer::RunRecord ModelReplayer::failing_run(StateView from, const lts::F
 
 std::pair<lts::StepDescription, FlawDescription> ModelReplayer::describe_fault(StateView from,
                                                                                const lts::Fault& fault) {
+  if (const auto* const rejection = rejection_of(from, fault))
+    return {describe_run(from, rejection->fault.edge.step, rejection->made), spec_checks()->describe(from, *rejection)};
   const RunRecord record = failing_run(from, fault);
   return {record.step, record.failures.front().description};
+}
+
+const specs::SpecChecks::Rejection* ModelReplayer::rejection_of(StateView from, const lts::Fault& fault) {
+  if (!is_of_a_specification(fault.flaw)) return nullptr;
+  // The fault may lie in the expansion that is about to be made again.
+  const lts::Fault wanted = fault;
+  steps_from(from);
+  return &spec_checks()->rejection(wanted);
+}
+
+lts::State ModelReplayer::faulty_successor(StateView from, const lts::Fault& fault) {
+  const auto* const rejection = rejection_of(from, fault);
+  return rejection == nullptr ? lts::State() : rejection->stored;
 }
 
 std::optional<ModelReplayer::RunRecord> ModelReplayer::failure_of(const ir::Rule& test, std::uint32_t instance,
@@ -123,7 +149,9 @@ FlawDescription ModelReplayer::describe_failure(lts::PropertyId property, std::u
 }
 
 lts::Datum ModelReplayer::describe_state(StateView state) {
-  return describe(*model().state, ir::ConstAddress{state.data()});
+  lts::Datum described = describe(*model().state, ir::ConstAddress{state.data()});
+  if (spec_checks() != nullptr) spec_checks()->complete(state, described);
+  return described;
 }
 
 lts::StepDescription ModelReplayer::name_step(StateView from, lts::StepId step) {
@@ -167,8 +195,9 @@ std::vector<const ir::Variable*> ModelReplayer::failing_searches(StateView state
   const auto add = [&](const RunRecord& run) {
     loops.insert(loops.end(), run.open_searches.begin(), run.open_searches.end());
   };
-  for (const lts::Fault& fault : (state.empty() ? start() : expand(lts::States(state))).faults)
-    add(failing_run(state, fault));
+  for (const lts::Fault& fault : steps_from(state).faults) {
+    if (!is_of_a_specification(fault.flaw)) add(failing_run(state, fault));
+  }
   for (const ir::Property& property : model().properties) {
     if (const auto failed = state.empty() ? std::nullopt : first_failure_of(property.test, state)) add(*failed);
   }

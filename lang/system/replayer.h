@@ -10,11 +10,13 @@ namespace weft::lang {
 /// A stepper on the interpreter, which also describes each step.
 class ModelReplayer final : public explorer::Replayer, private ModelStepper {
  public:
-  using ModelStepper::ModelStepper;
+  ModelReplayer(const StepTable& table, Engine& engine, SymmetryInUse& in_use, const specs::SpecChecks::Setup& specs)
+      : ModelStepper(table, engine, in_use, specs, Purpose::Replay) {}
 
   lts::StepDescription describe_step(lts::StateView from, lts::StepId step, lts::StateView to) override;
   std::pair<lts::StepDescription, lts::FlawDescription> describe_fault(lts::StateView from,
                                                                        const lts::Fault& fault) override;
+  lts::State faulty_successor(lts::StateView from, const lts::Fault& fault) override;
   std::vector<std::string> describe_waiting(lts::StateView state) override;
   std::string describe_obligation(lts::StateView from, lts::StepId step, explorer::Obligation which) override;
   lts::FlawDescription describe_failure(lts::PropertyId property, std::uint32_t instance,
@@ -31,6 +33,11 @@ class ModelReplayer final : public explorer::Replayer, private ModelStepper {
  private:
   using RunRecord = interpreter::Interpreter::RunRecord;
 
+  explorer::Expansion steps_from(lts::StateView from) { return from.empty() ? start() : expand(lts::States(from)); }
+  /// `made` is the successor as the rule leaves it.
+  lts::StepDescription describe_run(lts::StateView from, lts::StepId step, lts::StateView made);
+  /// Returns null unless a specification has found the fault, in a step that was completed.
+  const specs::SpecChecks::Rejection* rejection_of(lts::StateView from, const lts::Fault& fault);
   /// Returns the run of the step with this fault, which is its only failure.
   RunRecord failing_run(lts::StateView from, const lts::Fault& fault);
   std::optional<RunRecord> failure_of(const ir::Rule& test, std::uint32_t instance, lts::StateView state);

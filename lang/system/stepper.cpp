@@ -45,18 +45,21 @@ StepTable::StepTable(const ir::Model& model) : by_priority(model.rules.size()), 
   test_capacity = batch_size * widest_test;
 }
 
-ModelStepper::ModelStepper(const StepTable& table, Engine& engine, SymmetryInUse& in_use)
+ModelStepper::ModelStepper(const StepTable& table, Engine& engine, SymmetryInUse& in_use,
+                           const specs::SpecChecks::Setup& specs, Purpose purpose)
     : table_(table),
       engine_(engine),
       in_use_(in_use),
       runner_(engine),
       multisets_(*model().state),
-      canonicalizer_(in_use.cells(), *model().state),
+      canonicalizer_(in_use.stored_cells(), specs.layout.type()),
       constraints_(model(), table.constraint_numbers),
       renamer_(model(), in_use.cells(), canonicalizer_, constraints_),
       steps_(engine, table.capacity, FiringBuffer::Use::Rules),
       tests_(engine, table.test_capacity, FiringBuffer::Use::Tests),
-      ignored_marks_(model().properties.size()) {}
+      ignored_marks_(model().properties.size()) {
+  if (!model().submodels.empty()) spec_checks_.emplace(specs, purpose == Purpose::Replay);
+}
 
 explorer::Expansion ModelStepper::start() {
   // The initial states need not be symmetric: the orbits reached from them are the orbits of what is reached.
@@ -64,10 +67,11 @@ explorer::Expansion ModelStepper::start() {
   interpreter::Interpreter plain(model(), none);
   steps_.clear();
   for (const ir::Rule& rule : model().starts) plain.fire(rule, {}, 0, steps_);
-  return conclude({});
+  return judged({}, conclude({}));
 }
 
-explorer::Expansion ModelStepper::expand(States batch) {
+explorer::Expansion ModelStepper::expand(States stored) {
+  const States batch = spec_checks_ ? spec_checks_->own_words(stored, expanded_words_) : stored;
   steps_.clear();
   moved_.assign(batch.size(), explorer::Still);
   if (model().constraints.empty()) {
@@ -76,7 +80,11 @@ explorer::Expansion ModelStepper::expand(States batch) {
   } else {
     run_within_constraints(batch);
   }
-  return conclude(batch);
+  return judged(stored, conclude(batch));
+}
+
+explorer::Expansion ModelStepper::judged(States parents, const explorer::Expansion& next) {
+  return spec_checks_ ? spec_checks_->judge(parents, next, *steps_.faults, engine_.waived()) : next;
 }
 
 void ModelStepper::run_within_constraints(States batch) {
@@ -260,7 +268,7 @@ void ModelStepper::run_test(std::size_t test, States batch) {
 }
 
 explorer::Evaluation ModelStepper::evaluate(lts::PropertyId property, States batch) {
-  run_test(static_cast<std::size_t>(property), batch);
+  run_test(static_cast<std::size_t>(property), spec_checks_ ? spec_checks_->own_words(batch, evaluated_words_) : batch);
   hits_.clear();
   undecided_.clear();
   for (const lts::Edge edge : tests_.all_edges()) hits_.push_back(hit_of(edge));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "explorer/system.h"
+#include "lang/specs/spec_checks.h"
 #include "lang/symmetry/canonicalizer.h"
 #include "lang/system/changes.h"
 #include "lang/system/engine.h"
@@ -38,13 +39,16 @@ struct StepTable {
 };
 
 /// Turns what the rules do into what the explorer sees: priorities, constraints, sorted multisets, assumptions,
-/// symmetry.
+/// specifications, symmetry.
 class ModelStepper : public virtual explorer::Stepper {
  public:
-  ModelStepper(const StepTable& table, Engine& engine, SymmetryInUse& in_use);
+  enum class Purpose : std::uint8_t { Search, Replay };
+
+  ModelStepper(const StepTable& table, Engine& engine, SymmetryInUse& in_use, const specs::SpecChecks::Setup& specs,
+               Purpose purpose = Purpose::Search);
 
   explorer::Expansion start() override;
-  explorer::Expansion expand(lts::States batch) override;
+  explorer::Expansion expand(lts::States stored) override;
   explorer::Evaluation evaluate(lts::PropertyId property, lts::States batch) override;
   void canonicalize(lts::MutableStates states) override;
   explorer::Renamer* renamer() override { return in_use_.cells().identities() == 0 ? nullptr : &renamer_; }
@@ -57,6 +61,8 @@ class ModelStepper : public virtual explorer::Stepper {
   bool changes_only_ghosts(lts::StateView from, lts::StateView to) const;
   interpreter::Interpreter& interpreter() { return runner_.interpreter(); }
   ir::Firings& test_firings() { return tests_; }
+  /// Returns null if the model has no ir::Specifications.
+  specs::SpecChecks* spec_checks() { return spec_checks_ ? &*spec_checks_ : nullptr; }
 
  private:
   void run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out);
@@ -67,6 +73,7 @@ class ModelStepper : public virtual explorer::Stepper {
   /// `test` counts through the properties, the assumptions and the constraints.
   void run_test(std::size_t test, lts::States batch);
   explorer::Expansion conclude(lts::States parents);
+  explorer::Expansion judged(lts::States parents, const explorer::Expansion& next);
   void note_motion(lts::States parents);
   void note_changes(lts::States parents);
   void drop_assumed_away();
@@ -83,6 +90,9 @@ class ModelStepper : public virtual explorer::Stepper {
   symmetry::Canonicalizer canonicalizer_;
   std::optional<OrderCheck> order_check_;
   std::optional<SpinCheck> spin_check_;
+  std::optional<specs::SpecChecks> spec_checks_;
+  std::vector<ir::Word> expanded_words_;  ///< the model's own words of wider states
+  std::vector<ir::Word> evaluated_words_;
   FairnessConstraints constraints_;
   explorer::Obligation obligation_;
   ModelRenamer renamer_;

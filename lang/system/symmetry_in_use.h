@@ -13,15 +13,20 @@ namespace weft::lang {
 /// The symmetry that one search relies on, and the evidence against it, if any thread finds some.
 class SymmetryInUse {
  public:
-  SymmetryInUse(const ir::Model& model, analysis::Symmetry symmetry)
-      : symmetry_(std::move(symmetry)), cells_(*model.state, symmetry_.scalarsets()) {}
+  /// `stored` is the type of a stored state. A submodel's evidence goes to its `parent`.
+  SymmetryInUse(const ir::Model& model, const ir::Type& stored, analysis::Symmetry symmetry, SymmetryInUse* parent)
+      : symmetry_(std::move(symmetry)), cells_(*model.state, symmetry_.scalarsets()), parent_(parent) {
+    if (&stored != model.state) stored_cells_.emplace(stored, symmetry_.scalarsets());
+  }
 
   const analysis::Symmetry& symmetry() const { return symmetry_; }
   const symmetry::Cells& cells() const { return cells_; }
+  const symmetry::Cells& stored_cells() const { return stored_cells_ ? *stored_cells_ : cells_; }
 
   /// Records a refutation. Of several, the first in the file is kept, whichever thread was faster.
   void refute(const ir::Asymmetry& asymmetry) {
     const auto rank = [](const ir::Asymmetry& a) { return std::tie(a.span.begin, a.scalarset->serial, a.reason); };
+    if (parent_ != nullptr) parent_->refute(asymmetry);
     const std::scoped_lock lock(mutex_);
     if (!refutation_ || rank(asymmetry) < rank(*refutation_)) refutation_ = asymmetry;
   }
@@ -31,6 +36,8 @@ class SymmetryInUse {
  private:
   analysis::Symmetry symmetry_;
   symmetry::Cells cells_;
+  std::optional<symmetry::Cells> stored_cells_;
+  SymmetryInUse* parent_;
   std::mutex mutex_;
   std::optional<ir::Asymmetry> refutation_;
 };

@@ -27,7 +27,7 @@ lang::ParsedModel parse_model(const std::shared_ptr<const Source>& source, const
       .lower = [program](std::string_view variant, const auto& options) { return read(*program, variant, options); }};
   for (const auto& each : design.sources) parsed.paths.push_back(each->path());
   for (const syntax::DeclPtr& decl : design.declarations) {
-    if (decl->is_property()) parsed.properties.emplace_back(decl->name.text());
+    if (decl->is_property() && !decl->is_removed) parsed.properties.emplace_back(decl->name.text());
   }
   for (const std::string& name : parsed.variants) parsed.variant_summaries[name] = program->summary_of(name);
   return parsed;

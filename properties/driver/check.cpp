@@ -25,9 +25,9 @@ Findings search(const CheckContext& context, std::size_t budget, Checkpointer* c
       context.control.stop(Limit::Memory);
     }
     auto& [findings, next] = result;
-    if (next && context.symmetry().is_refuted()) {
-      next->refutations.push_back(context.symmetry().refutation());
-      context.symmetry().abandon();
+    if (next && context.speculation().is_refuted()) {
+      next->refutations.push_back(context.speculation().refutation());
+      context.abandon_speculation();
     }
     const Violation* const violation = findings.first_violation();
     if (!next || context.comm().agree(context.control) != Limit::None) {

@@ -69,8 +69,8 @@ Plan Checkpointer::first_plan() {
   Plan plan;
   try {
     for (const std::string& refutation : saved.plan.refutations) {
-      context_.symmetry().accept(refutation);
-      context_.symmetry().abandon();
+      context_.speculation().accept(refutation);
+      context_.speculation().abandon();
       plan.refutations.push_back(refutation);
     }
   } catch (const std::out_of_range&) {

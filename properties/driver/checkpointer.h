@@ -39,7 +39,7 @@ class Checkpointer {
 
  private:
   /// A search whose symmetry is refuted is not worth saving, but it ends its level, to find the same refutation always.
-  bool may_save() const { return !to_revalidate_ && !context_.symmetry().is_refuted(); }
+  bool may_save() const { return !to_revalidate_ && !context_.speculation().is_refuted(); }
   void read_findings();
   /// The saved search is of another meaning of the model. Its files stay until this one is saved.
   void reject();

@@ -8,13 +8,13 @@ namespace weft::properties {
 
 void exchange_candidates(const CheckContext& context, Candidates& candidates) {
   if (context.comm().size() == 1) return;
-  const SavedFindings own{.candidates = candidates, .refutation = context.symmetry().refutation()};
+  const SavedFindings own{.candidates = candidates, .refutation = context.speculation().refutation()};
   const bool has_news = !candidates.empty() || !own.refutation.empty();
   for (const std::string& text : context.comm().gather(has_news ? own.text(context.table) : "")) {
     if (text.empty()) continue;
     SavedFindings news = SavedFindings::parse(text, context.table);
     for (auto& [entry, candidate] : news.candidates) keep_first(candidates, std::move(candidate));
-    if (!news.refutation.empty()) context.symmetry().accept(news.refutation);
+    if (!news.refutation.empty()) context.speculation().accept(news.refutation);
   }
 }
 

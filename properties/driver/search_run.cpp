@@ -37,7 +37,7 @@ class SearchRun {
       // Whoever resumes the search may want the counts.
       if (options.statistics != Detail::None || checkpointer != nullptr) monitor.count_steps(steps_of(context.system));
       // One long step can keep the round from ever ending.
-      if (!context.symmetry().is_unproven()) monitor.notify(std::bind_front(&CheckContext::make_known, &context));
+      if (!context.speculation().is_unproven()) monitor.notify(std::bind_front(&CheckContext::make_known, &context));
     }
     space_ = search_on_cpus(context.system, observers, budget_, context.control,
                             {table_.on_graph().empty() ? nullptr : &graph_, options.scale.compression,
@@ -73,7 +73,7 @@ class SearchRun {
 
   /// Has it a partial-order reduction, or had it one before its checkpoint?
   bool is_reduced() const { return plan_.por_effort > 0; }
-  bool must_restart() const { return reduced_plan_ || is_of_another_model_ || context_.symmetry().is_refuted(); }
+  bool must_restart() const { return reduced_plan_ || is_of_another_model_ || context_.speculation().is_refuted(); }
 
   SearchResult restart() const {
     SearchResult result{.next = reduced_plan_.value_or(Plan{plan_.refutations, 0, plan_.seeks_shortest})};

@@ -257,8 +257,9 @@ Replay replay(const CheckContext& context, const SavedRun& saved) {
                             ", which " + names.only + " or " + names.no_deadlock + " leaves out");
   }
   Replay result;
-  explorer::on_threads(context.options.threads,
-                       [&](std::size_t /*threads*/) { result = Follower(context, saved).run(); });
+  explorer::on_threads(context.options.threads, [&](std::size_t /*threads*/) {
+    context.until_unrefuted([&] { result = Follower(context, saved).run(); });
+  });
   return result;
 }
 

@@ -91,7 +91,7 @@ class Simulator {
       explorer::on_each_thread(threads, [&](std::size_t thread) { work(workers_[thread]); });
     }
     for (const auto& [number, runs] : finished_) add(runs);
-    return conclude();
+    return context_.speculation().is_refuted() ? Simulation{} : conclude();
   }
 
  private:
@@ -253,8 +253,9 @@ class Simulator {
 
 Simulation simulate(const CheckContext& context, const SimulationOptions& options) {
   Simulation result;
-  explorer::on_threads(context.options.threads,
-                       [&](std::size_t threads) { result = Simulator(context, options).run(threads); });
+  explorer::on_threads(context.options.threads, [&](std::size_t threads) {
+    context.until_unrefuted([&] { result = Simulator(context, options).run(threads); });
+  });
   return result;
 }
 

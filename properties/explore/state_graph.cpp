@@ -77,10 +77,7 @@ class Builder {
 StateGraph state_graph(const CheckContext& context, std::size_t most) {
   StateGraph graph;
   explorer::on_threads(context.options.threads, [&](std::size_t /*threads*/) {
-    for (graph = Builder(context, most).build(context.control); context.symmetry().is_refuted();) {
-      context.symmetry().abandon();
-      graph = Builder(context, most).build(context.control);
-    }
+    context.until_unrefuted([&] { graph = Builder(context, most).build(context.control); });
   });
   return graph;
 }

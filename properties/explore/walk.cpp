@@ -41,6 +41,7 @@ Trace Walk::preview(std::size_t option) {
 void Walk::take(std::size_t option) {
   if (option < moves_.size()) {
     path_.push_back(moves_[option]);
+    taken_.push_back(option);
     look();
     return;
   }
@@ -55,12 +56,29 @@ void Walk::take(std::size_t option) {
 bool Walk::undo() {
   if (steps() == 0) return false;
   path_.resize(steps() - 1);
+  taken_.resize(path_.size());
   failed_.reset();
   look();
   return true;
 }
 
+/// If the states turn out too narrow, the same options are taken again with wider ones.
 void Walk::look() {
+  for (find_options(); context_.speculation().is_refuted();) {
+    verdict_ = {};
+    model_.reset();
+    context_.abandon_speculation();
+    model_ = context_.system.replayer();
+    path_.clear();
+    find_options();
+    for (const std::size_t option : taken_) {
+      path_.push_back(moves_[option]);
+      find_options();
+    }
+  }
+}
+
+void Walk::find_options() {
   const StateChecker::Result seen = checker_.check(*model_, last_of(path_));
   const auto is_step = [&](const lts::Fault& fault) { return !fault.in_guard || path_.empty(); };
   faults_.clear();

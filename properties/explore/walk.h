@@ -34,12 +34,14 @@ class Walk {
  private:
   lts::StepDescription describe_failing(std::size_t option);
   void look();
+  void find_options();
   void record_violation(const Candidate& candidate);
 
   const CheckContext& context_;
   std::unique_ptr<explorer::Replayer> model_;
   StateChecker checker_;
   Path path_;
+  std::vector<std::size_t> taken_;              ///< the option that each step of the path was
   std::optional<lts::StepDescription> failed_;  ///< a step that failed after the path
   std::vector<Move> moves_;
   std::vector<lts::Fault> faults_;

@@ -23,8 +23,8 @@ std::optional<Violation> counterexample(const CheckContext& context, const explo
   const Limit limit = context.comm().agree(own);
   if (limit == Limit::None && violation) return violation;
   context.control.stop(limit);
-  if (limit == Limit::None || !context.is_certain(candidate)) context.symmetry().suspect(candidate.state);
-  if (context.symmetry().is_refuted()) return std::nullopt;
+  if (limit == Limit::None || !context.is_certain(candidate)) context.speculation().suspect(candidate.state);
+  if (context.speculation().is_refuted()) return std::nullopt;
   if (limit == Limit::None) throw std::logic_error("a counterexample does not replay");
   context.make_known(candidate);
   return without_trace(context, candidate, limit);
@@ -35,7 +35,7 @@ std::optional<Violation> counterexample(const CheckContext& context, const explo
 std::map<std::size_t, Violation> counterexamples(const CheckContext& context, const explorer::StateSpace& space,
                                                  const Candidates& candidates, bool is_reduced) {
   using Phase = explorer::Control::Phase;
-  if (candidates.empty() || context.symmetry().is_refuted()) return {};
+  if (candidates.empty() || context.speculation().is_refuted()) return {};
   context.control.enter(Phase::Tracing);
   const bool was_stopped = context.comm().agree(context.control) != explorer::Limit::None;
   TraceLimits limits(context.control, context.options.max_memory);

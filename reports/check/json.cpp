@@ -51,6 +51,11 @@ Json step_json(const properties::Trace& trace, std::size_t index) {
   if (!step.remarks.empty()) object["remarks"] = step.remarks;
   for (const auto& [kind, from, to, message, position] : step.transfers)
     object["messages"].push_back({{"event", name_of(kind)}, {"from", from}, {"to", to}, {"message", message}});
+  for (const auto& [kind, actor, text] : step.operations) {
+    constexpr std::array events{"invoke", "respond", "crash"};
+    object["operations"].push_back(
+        {{"event", events[static_cast<std::size_t>(kind)]}, {"actor", actor}, {"text", text}});
+  }
   for (const lts::ActorStatus& actor : trace.actors(index)) {
     if (!actor.locks.empty()) object["locks"][actor.actor] = actor.locks;
   }

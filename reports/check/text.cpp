@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reports/check/statistics.h"
+#include "reports/trace/history.h"
 #include "reports/words.h"
 
 namespace weft::reports {
@@ -95,6 +96,10 @@ std::string to_text(const CheckReport& report, const Terminal& terminal, TraceVi
   std::string text = headline(report, terminal) + preamble(report) + "\n";
   if (view != TraceView::Off && !report.trace().empty() && (verdict.violation || !report.simulation))
     text += trace_text(report.trace(), report.loop(), terminal, view) + "\n";
+  if (verdict.violation && verdict.violation->flaw.kind == lts::Flaw::Linearizability) {
+    for (const std::string& line : history_lines(history_of(report.trace()))) text += "  " + printable(line) + "\n";
+    text += "\n";
+  }
   if (verdict.violation && !verdict.violation->flaw.message.empty())
     text += paragraph(verdict.violation->flaw.message, "  ") + "\n";
   if (!verdict.statistics.levels.empty()) text += statistics_text(verdict, terminal);

@@ -133,7 +133,7 @@ void place_down(ChartLayout& layout, std::size_t steps) {
 }  // namespace
 
 ChartLayout::ChartLayout(const properties::Trace& trace, std::optional<std::size_t> last_of_stem)
-    : messages(messages_of(trace)) {
+    : messages(messages_of(trace)), operations(history_of(trace)) {
   if (last_of_stem && *last_of_stem + 1 < trace.size()) loop = *last_of_stem + 1;
   for (const std::string& actor : participants_of(trace)) lanes.push_back({actor});
   if (lanes.empty()) lanes.emplace_back();

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/trace/history.h"
 #include "reports/trace/messages.h"
 
 namespace weft::reports {
@@ -56,6 +57,7 @@ struct ChartLayout {
   std::vector<Lane> lanes;  ///< the lanes; one with no name, if there are no actors
   std::vector<Row> rows;    ///< the steps' rows, then one for each undelivered message in their order
   std::vector<MessageInFlight> messages;
+  std::vector<OperationSpan> operations;
   std::vector<std::vector<lts::ActorStatus>> actors;  ///< the actors after each step that does not fail
   std::vector<std::string> locks;                     ///< the locks that are ever held
   std::optional<std::size_t> loop;                    ///< the first row of a lasso's loop

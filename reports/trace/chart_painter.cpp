@@ -44,6 +44,7 @@ class Painter {
   void paint() {
     if (layout_.loop) paint_loop(layout_.rows[*layout_.loop], layout_.rows[trace_.size() - 1]);
     for (std::size_t lane = 0; lane < layout_.lanes.size(); ++lane) paint_lane(lane);
+    for (const OperationSpan& each : layout_.operations) paint_operation(each);
     const auto undelivered =
         static_cast<std::size_t>(std::ranges::count(layout_.rows, Row::Kind::Undelivered, &Row::kind));
     std::size_t spare_row = trace_.size();
@@ -111,6 +112,23 @@ class Painter {
             add(bar, "title", {}, layout_.lanes[lane].actor + " holds " + layout_.locks[lock]);
           });
     }
+  }
+
+  /// A bar around the lane, from the invocation to the response or, if there is none, to the end of the chart.
+  void paint_operation(const OperationSpan& operation) {
+    const std::size_t lane = layout_.lane_of(operation.actor);
+    if (lane == layout_.lanes.size()) return;
+    const int top = layout_.rows[operation.invoked.step].y - 9;
+    const int bottom = operation.responded ? layout_.rows[operation.responded->step].y + 9 : layout_.height + 7;
+    const pugi::xml_node bar = add(group(parent_, hue(lane), "operation"), "rect",
+                                   {{"x", layout_.lanes[lane].x - 7},
+                                    {"y", top},
+                                    {"width", 14},
+                                    {"height", bottom - top},
+                                    {"rx", 7},
+                                    {"fill-opacity", 0.16},
+                                    {"stroke", current_colour}});
+    add(bar, "title", {}, operation.actor + ": " + operation.text());
   }
 
   /// The control point of an arrow. It bows as little as keeps it clear of the marks that it passes, and swings out to

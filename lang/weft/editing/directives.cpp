@@ -45,9 +45,10 @@ class Resolver {
     if (decl.kind == Kind::Variant) variant = &decl;
     const std::vector<DeclPtr> visible =
         decl.kind == Kind::Variant ? std::vector(written_.begin(), written_.end()) : seen_from(variant);
-    const Kind owner_kind = decl.kind == Kind::Variant ? Kind::Variant : Kind::Node;
-    const Decl* const owner =
-        decl.owner ? link(*decl.owner, visible, [&](const Decl& each) { return each.kind == owner_kind; }) : nullptr;
+    const auto may_own = [&](const Decl& each) {
+      return decl.kind == Kind::Variant ? each.kind == Kind::Variant : each.has_members();
+    };
+    const Decl* const owner = decl.owner ? link(*decl.owner, visible, may_own) : nullptr;
     for (const Span name : decl.names) {
       if (link(name, visible, &Decl::is_property) != nullptr) continue;
       if (const std::optional<Span> assertion = assertion_named(name.text(), visible))

@@ -39,6 +39,7 @@ std::pair<SymbolKind, std::string_view> kind_of(const Decl& decl) {
     case Decl::Kind::Var: return {SymbolKind::Variable, "var"};
     case Decl::Kind::Function: return {SymbolKind::Function, "fn"};
     case Decl::Kind::Node: return {SymbolKind::Module, "node"};
+    case Decl::Kind::Spec: return {SymbolKind::Module, "spec"};
     case Decl::Kind::Thread: return {SymbolKind::Module, "thread"};
     case Decl::Kind::Rule: return {SymbolKind::Method, "rule"};
     case Decl::Kind::Handler: return {SymbolKind::Method, "on"};
@@ -55,7 +56,7 @@ std::vector<DocumentSymbol> symbols_of(std::span<const DeclPtr> declarations);
 DocumentSymbol symbol(const Decl& decl) {
   Span head = decl.span;
   if (decl.body) head.end = decl.body->span.begin;
-  if (!decl.members.empty()) head.end = text::through_next(head, decl.name, '{').end - 1;
+  if (!decl.members.empty() || !decl.mapping.empty()) head.end = text::through_next(head, decl.name, '{').end - 1;
   const auto [kind, detail] = kind_of(decl);
   DocumentSymbol made = symbol(decl.name, kind, decl.span, head);
   made.detail = decl.kind == Decl::Kind::Var && decl.type ? decl.type->span.quote() : std::string(detail);
@@ -83,7 +84,9 @@ void declare_all(std::span<const DeclPtr> declarations, text::References& refere
   };
   for (const DeclPtr& decl : declarations) {
     if (!declares_name(*decl)) continue;
-    references.declarations.push_back({decl->name});
+    // These are named after their spec, and stand for that.
+    if (decl->kind != Decl::Kind::Refines && decl->kind != Decl::Kind::Linearizable)
+      references.declarations.push_back({decl->name});
     declare(decl->parameters);
     declare(decl->cases);
     for (const syntax::Case& each : decl->cases) declare(each.fields);

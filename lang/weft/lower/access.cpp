@@ -30,7 +30,9 @@ Operand Lowering::read(const Lvalue& target) {
   });
   result.span = target.span;
   // A scalar is checked as it is loaded, but the rest is copied and compared as bits.
-  const bool may_be_in_init = cx_->is_start || (cx_->is_function && module_.has(Kind::Init));
+  const bool may_be_in_init =
+      cx_->is_start ||
+      (cx_->is_function && (module_.has(Kind::Init) || member(cx_->node, "init", Kind::Init) != nullptr));
   if (may_be_in_init && target.in_state && !target.type->is_scalar())
     require_set(result, fmt::format("'{}' is read before all of it is set", target.span.quote()));
   return result;

@@ -45,6 +45,7 @@ std::optional<Operand> Lowering::builtin(const Expr& expr, Hint hint) {
       throw InputError(expr.name_span(), "'super' stands in a function that replaces another, and calls that one");
     return invoke(expr, *cx_->function->replaced, cx_->node, cx_->node == nullptr ? nullptr : cx_->me);
   }
+  if (word == "old") return old_value(expr, hint);
   if (word == "fence") {
     memory_.fence(expr);
     return ExprPtr{};
@@ -172,10 +173,20 @@ Operand Lowering::invoke(const Expr& expr, const Decl& decl, Actor* node, const 
   const bool takes_locks =
       std::ranges::any_of(callee.parameters, [&](const Type* type) { return lock_types_.occur_in(*type); });
   inherit(effects | (decl.replaced ? Replaced : NoEffect), expr, foreign);
-  if (cx_->thread != nullptr && node == nullptr && (takes_locks || (effects & (Shares | NeedsThread)) != 0)) {
+  if (cx_->thread != nullptr && node == nullptr && (takes_locks || (effects & (Shares | NeedsThread | Invokes)) != 0)) {
     if (callee.code->recursive)
       throw InputError(expr.span, "a thread cannot call a recursive function that touches shared variables");
     if (!errors_.empty()) throw ErrorReported{};
+    return inline_call(decl, callee, arguments, ghosts);
+  }
+  if (node == nullptr && (effects & Invokes) != 0 && (cx_->node != nullptr || cx_->caller)) {
+    // Only here is it known whose operation it is.
+    if (callee.code->recursive)
+      throw InputError(expr.span, "a recursive function can invoke and respond only as a member of its node");
+    if (!errors_.empty()) throw ErrorReported{};
+    const ScopedValue for_node(cx_->caller, cx_->caller ? cx_->caller : std::pair(cx_->node, cx_->me));
+    const ScopedValue at_top_level(cx_->node, nullptr);
+    const ScopedValue no_index(cx_->me, nullptr);
     return inline_call(decl, callee, arguments, ghosts);
   }
   if (cx_->thread != nullptr && foreign && (effects & Shares) != 0) {
@@ -202,6 +213,10 @@ void Lowering::inherit(Effects effects, const Expr& call, bool foreign) {
     cx_->add_taint(
         call.span,
         fmt::format("'{}' reads a ghost: only properties, assertions and other ghosts may depend on it", call.word()));
+  if ((effects & Invokes) != 0 && foreign)
+    reject(call.span, "only the node itself can call '{}', which invokes or responds", call.word());
+  if ((effects & Invokes) != 0)
+    operations_.require_actor(call.span, fmt::format("call '{}', which invokes or responds", call.word()));
   if ((effects & NeedsThread) != 0)
     cx_->in_thread(call.span, fmt::format("call '{}', which locks, waits or has labels", call.word()));
   cx_->effects |= effects & ~(YieldsGhost | (is_actor ? ReadsNodes : NoEffect));

@@ -155,7 +155,7 @@ Operand Lowering::match_expression(const Expr& expr, Hint hint, bool yields) {
 
 Operand Lowering::block(const Expr& expr, Hint hint, bool yields) {
   const ScopedPush scope(cx_->scopes);
-  const bool has_tail = yields && !expr.operands.empty() && !expr.operands.back()->is_statement();
+  const bool has_tail = yields && !expr.operands.empty() && !as_meant(*expr.operands.back()).is_statement();
   for (std::size_t i = 1; i < expr.operands.size(); ++i)
     attempt(expr[i].span, [&] { check_successor(expr[i - 1], expr[i]); });
   for (std::size_t i = 0; i + (has_tail ? 1 : 0) < expr.operands.size(); ++i) statement(expr[i]);

@@ -6,6 +6,7 @@
 #include "lang/analysis/loop_order.h"
 #include "lang/weft/lower/lowering.h"
 #include "lang/weft/semantics/arguments.h"
+#include "lang/weft/syntax/walk.h"
 
 namespace weft::weftlang {
 namespace {
@@ -13,18 +14,11 @@ namespace {
 using Connective = lts::Formula::Kind;
 
 /// Returns the first temporal operator in it, or null.
-const syntax::Expr* temporal_part(const syntax::ExprPtr& expr);
-
 const syntax::Expr* temporal_part(const syntax::Expr& expr) {
-  if (expr.kind == syntax::Expr::Kind::Temporal) return &expr;
-  std::vector<syntax::ExprPtr> parts = expr.operands;
-  for (const syntax::Argument& each : expr.arguments) parts.push_back(each.value);
-  for (const syntax::Source& each : expr.sources) parts.insert(parts.end(), {each.domain, each.filter});
-  for (const syntax::Arm& each : expr.arms) parts.insert(parts.end(), {each.guard, each.body});
-  for (const syntax::ExprPtr& part : parts) {
-    if (const syntax::Expr* const found = temporal_part(part)) return found;
-  }
-  return nullptr;
+  const syntax::Expr* last = nullptr;
+  return occurs_in(expr, [&](const syntax::Expr& part) { return (last = &part)->kind == syntax::Expr::Kind::Temporal; })
+             ? last
+             : nullptr;
 }
 
 const syntax::Expr* temporal_part(const syntax::ExprPtr& expr) { return expr ? temporal_part(*expr) : nullptr; }

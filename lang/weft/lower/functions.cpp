@@ -104,8 +104,9 @@ void Lowering::function_body(const Decl& decl, const Type* result) {
   const ScopedValue within(cx_->function, &decl);
   const ScopedValue no_loops(cx_->loops, {});
   const ScopedValue own_escapes(cx_->escapes, {});
-  const ir::Label end = cx_->routine.value_or(Context::Routine{}).exit.label;
-  code().scope(end, [&] {
+  const Context::Routine routine = cx_->routine.value_or(Context::Routine{});
+  const bool implements = decl.implements && attempt(decl.name, [&] { operations_.enter_implementation(decl); });
+  code().scope(routine.exit.label, [&] {
     attempt(decl.name, [&] {
       if (result == nullptr) {
         block(*decl.body, {}, false);
@@ -114,16 +115,19 @@ void Lowering::function_body(const Decl& decl, const Type* result) {
       }
     });
   });
+  if (implements) attempt(decl.name, [&] { operations_.leave_implementation(decl, routine.result); });
 }
 
 Operand Lowering::inline_call(const Decl& decl, const Function& function, const std::vector<Operand>& arguments,
                               const std::map<std::size_t, Taint>& ghosts) {
   constexpr std::size_t most_points = 20'000;
-  if (cx_->thread->points.size() > most_points)
+  if (cx_->thread != nullptr && cx_->thread->points.size() > most_points)
     reject(code().here, "this thread has more than the limit of {} places to stop at", most_points);
   constexpr std::size_t most_calls = 100'000;
-  if (++cx_->thread->inlined_calls > most_calls)
+  if (cx_->thread != nullptr && ++cx_->thread->inlined_calls > most_calls)
     reject(code().here, "this thread has more than the limit of {} calls that touch shared variables", most_calls);
+  if (cx_->caller && ++cx_->caller->first->inlined_calls > most_calls)
+    reject(code().here, "this node has more than the limit of {} calls that invoke or respond", most_calls);
   const ScopedValue own_names(cx_->scopes, {{}});
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const bool is_lock = lock_types_.occur_in(*function.parameters[i]);

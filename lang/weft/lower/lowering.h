@@ -19,6 +19,7 @@
 #include "lang/weft/lower/locks.h"
 #include "lang/weft/lower/memory.h"
 #include "lang/weft/lower/network.h"
+#include "lang/weft/lower/operations.h"
 #include "lang/weft/lower/threads.h"
 #include "lang/weft/semantics/exhaustiveness.h"
 #include "lang/weft/semantics/lvalue.h"
@@ -44,8 +45,8 @@ struct Hint {
 };
 
 /// Walks the syntax: resolves names, checks types and writes the IR. A declaration is lowered when it is first needed,
-/// and expressions, types and declarations all need each other, so they are one class. Networks, memory, threads and
-/// locks each have a LoweringPart.
+/// and expressions, types and declarations all need each other, so they are one class. Networks, memory, threads,
+/// locks and operations each have a LoweringPart.
 class Lowering {
  public:
   Lowering(ir::Model& model, const Module& module, std::span<const text::Definition> definitions,
@@ -76,6 +77,13 @@ class Lowering {
   const ir::Variable& variable(const Decl& decl);
   Actor& actor(const Decl& decl);
   Actor& node(const Decl& decl);
+  struct Spec {
+    Actor members;  ///< they are resolved as those of a node are
+    ir::Model* model = nullptr;
+    ir::Model* unguarded = nullptr;  ///< see ir::Specifications
+  };
+  Spec& spec(const Decl& decl);
+  Spec& spec_named(syntax::Name name);
 
   // These evaluate constant expressions.
   ir::Integer constant_number(const Expr& expr);
@@ -98,6 +106,12 @@ class Lowering {
   Operand block(const Expr& expr, Hint hint, bool yields);
   void add_guard(RuleHeader& header, const Expr* guard);
   ir::Block rule_body(const Expr& body);
+  Operand value_as(const Expr& expr, const Type& type, const std::string& subject);
+  /// Lowers arguments in the order in which they stand, and returns them in the order `given`.
+  std::vector<Operand> as_written(const std::vector<const Expr*>& given,
+                                  const std::function<Operand(std::size_t)>& lower);
+  const Type& type(const syntax::Type& written, std::string_view name = {});
+  const ir::Function& function_code(const Decl& decl, Actor* node) { return *function(decl, node).code; }
 
  private:
   friend class LoweringPart;
@@ -134,6 +148,10 @@ class Lowering {
 
   // start.cpp
   void lower_start(const Decl* init);
+  using VariableAction = void (Lowering::*)(const Place&, const Decl&);
+  void for_each_variable(VariableAction action);
+  /// Adds the initial steps of the model or, within a spec, of that.
+  void add_starts(const Decl* init, Span span, std::vector<ir::Rule>& starts);
   void initialise(const Place& place, const Decl& variable);
   void set_default(const Place& place);
   void require_identities(const Place& place, const Decl& variable);
@@ -146,7 +164,6 @@ class Lowering {
   const Type& variable_type(const Decl& decl, Actor* node);
 
   // types.cpp
-  const Type& type(const syntax::Type& written, std::string_view name = {});
   const Type& named_type(const syntax::Type& written, std::string_view name);
   const Type& collection_type(const syntax::Type& written);
   const Type& bitmap_type(const syntax::Type& written);
@@ -185,7 +202,6 @@ class Lowering {
   // expressions.cpp
   Operand expression(const Expr& expr, Hint hint = {});
   Operand expression_itself(const Expr& expr, Hint hint);
-  Operand value_as(const Expr& expr, const Type& type, const std::string& subject);
   /// Lowers a value of that type, where a single element may also fill an array.
   Operand assignable(const Expr& expr, const Type& type, const std::string& subject);
   ExprPtr number(const Expr& expr);
@@ -251,8 +267,6 @@ class Lowering {
   const Type* enum_with_case(syntax::Name name, const Type* hint);
   Operand build(const Expr& expr, const Type& type, std::optional<std::size_t> alternative, Hint hint = {});
   Operand field_value(const Expr& expr, const Type& type, bool is_compared, const std::string& subject);
-  std::vector<Operand> as_written(const std::vector<const Expr*>& given,
-                                  const std::function<Operand(std::size_t)>& lower);
   void require_untainted_call(Effects effects) const;
   std::vector<Operand> arguments_for(const Expr& expr, const Decl& decl, Actor* node, Effects effects,
                                      std::map<std::size_t, Taint>& ghosts);
@@ -277,6 +291,7 @@ class Lowering {
 
   // statements.cpp
   void statement_itself(const Expr& statement);
+  const Expr& as_meant(const Expr& statement) const;
   void statement_with_effect(const Expr& statement);
   void binding(const Expr& statement);
   void assignment(const Expr& statement);
@@ -294,7 +309,16 @@ class Lowering {
   void lower_rule(const Decl& decl, Actor* node);
   void lower_crashes(Actor& node);
 
+  // specs.cpp
+  void lower_spec(const Decl& decl);
+  void lower_refinement(const Decl& decl);
+  void lower_spec_rule(const Decl& decl, Spec& owner);
+  void lower_mapping(const Decl& decl, const Spec& refined, const Place& image);
+  void check_specs_read_no_state();
+
   // properties.cpp
+  void lower_step_property(const Decl& decl);
+  Operand old_value(const Expr& call, Hint hint);
   ExprPtr observed(const Expr& expr);
   ExprPtr for_all(std::span<const syntax::Typed> parameters, const Expr& claim);
   void lower_property(const Decl& decl);
@@ -321,6 +345,8 @@ class Lowering {
   std::map<const Decl*, Constant> constants_;
   std::map<const Decl*, const ir::Variable*> variables_;
   std::map<const Decl*, Actor> actors_;
+  std::map<const Decl*, Spec> specs_;
+  ir::Model* step_pairs_ = nullptr;
   std::map<const Decl*, bool> laid_out_;  ///< the nodes that have their variables
   std::map<const Decl*, Function> functions_;
   std::vector<ir::Function*> open_functions_;
@@ -334,6 +360,7 @@ class Lowering {
   MemoryLowering memory_{*this};
   ThreadLowering threads_{*this, memory_, fairness_groups_, log_};
   LockLowering locks_{*this, threads_, memory_};
+  OperationLowering operations_{*this, log_};
 };
 
 template <class T, class Make>

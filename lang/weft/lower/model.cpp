@@ -55,6 +55,7 @@ void Lowering::lower() {
   }
   for (const syntax::DeclPtr& decl : module_.declarations) {
     if (decl->kind > Kind::Thread || decl->kind == Kind::Function) lower_declaration(*decl, nullptr);
+    if (decl->kind == Kind::Spec) attempt(decl->name, [&] { lower_spec(*decl); });
     if (decl->kind != Kind::Node || !laid_out_.contains(decl.get())) continue;
     Actor& owner = node(*decl);
     for (const syntax::DeclPtr& each : decl->members) lower_declaration(*each, &owner);
@@ -70,6 +71,8 @@ void Lowering::lower() {
   }
   if (!module_.has(Kind::Init)) attempt(module_.declarations.front()->name, [&] { lower_start(nullptr); });
   threads_.answer_queries();
+  if (errors_.empty()) check_specs_read_no_state();
+  if (errors_.empty()) operations_.finish();
   if (!errors_.empty()) return;
   threads_.analyse_spinning();
   choose_deadlock_check();
@@ -124,6 +127,10 @@ void Lowering::lower_declaration(const Decl& decl, Actor* node) {
         break;
       case Kind::Function: function(decl, node); break;
       case Kind::Node: this->node(decl); break;
+      case Kind::Spec: spec(decl); break;
+      case Kind::Refines: lower_refinement(decl); break;
+      case Kind::Linearizable: operations_.declare(decl); break;
+      case Kind::Step: lower_step_property(decl); break;
       case Kind::Thread: threads_.add(actor(decl)); break;
       case Kind::Rule: lower_rule(decl, node); break;
       case Kind::Handler: network_.lower_handler(decl, *node); break;

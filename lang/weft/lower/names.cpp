@@ -133,6 +133,7 @@ Lvalue Lowering::name_lvalue(const Expr& expr, Hint hint) {
     return target;
   }
   if (globals_.cases().contains(name)) return rvalue(call(expr, hint));
+  if (decl->kind == Kind::Spec) reject(expr.span, "'{}' is a spec, which is no part of the model's state", name);
   if (decl->kind == Kind::Function) reject(expr.span, "'{0}' is a function; call it as '{0}(...)'", name);
   reject(expr.span, "'{}' is {}, not a value", name, decl->kind < Kind::Var ? "a type" : "a node or a thread");
 }

@@ -2,6 +2,8 @@
 
 #include "lang/weft/lower/formulas.h"
 #include "lang/weft/lower/lowering.h"
+#include "lang/weft/semantics/arguments.h"
+#include "lang/weft/syntax/walk.h"
 
 namespace weft::weftlang {
 
@@ -61,6 +63,44 @@ void Lowering::lower_liveness(const Decl& decl, RuleHeader header) {
   };
   FormulaLowering formulas(*this, {[&](const Expr& condition) { return observed(condition); }, loops});
   add_temporal_property(code(), decl.name, std::move(header), formulas.lower(decl));
+}
+
+void Lowering::lower_step_property(const Decl& decl) {
+  cx_->may_use_old = true;
+  const ExprPtr refuted = code().build().refutation(for_all(decl.parameters, *decl.value), decl.name);
+  const std::size_t index = step_property(code(), Property::OfSteps, Flaw::Step, decl.name.quote(), decl.name);
+  if (step_pairs_ == nullptr) model_.specifications.steps = step_pairs_ = &model_.add_submodel();
+  step_pairs_->extends_parent = true;
+  step_pairs_->pad_properties(index + 1);
+  step_pairs_->properties[index] = {
+      Property::Invariant,
+      Flaw::Step,
+      {.name = decl.name.quote(), .span = decl.name, .guard = refuted, .frame = code().frame()}};
+}
+
+Operand Lowering::old_value(const Expr& call, Hint hint) {
+  if (!cx_->may_use_old)
+    throw InputError(call.name_span(),
+                     "'old' stands directly in a 'step' property, and not in a function or in another 'old'");
+  check_arguments(call, 1);
+  const ScopedValue once(cx_->may_use_old, false);
+  // A name may stand for a place in the state, and must keep the value that it has after the step.
+  const ScopedValue own_names(cx_->scopes, cx_->scopes);
+  for (auto& scope : cx_->scopes) {
+    for (auto& [name, local] : scope) {
+      const auto is_named = [&](const Expr& part) { return part.word() == name; };
+      if (!local.has_error && !local.is_variable && occurs_in(call, is_named))
+        local.operand = code().keep(local.operand, std::string(name));
+    }
+  }
+  const ScopedValue no_loops(cx_->loops, {});
+  Operand before;
+  ir::Block body = code().capture([&] { before = value(*call.arguments.front().value, hint); });
+  Place result = code().temporary(code().storable(before), call.span.quote());
+  body.push_back({ir::Assign{result, before}, call.span});
+  code().emit(ir::Previously{std::move(body)});
+  result.span = call.span;
+  return result;
 }
 
 void Lowering::lower_constraint(const Decl& decl) {

@@ -120,6 +120,7 @@ void Lowering::lower_crashes(Actor& node) {
       if (!variable.value) code().emit(ir::Fill{place});
       initialise(place, variable);
     }
+    operations_.crash(node, cx_->me);
     code().store(crashed(cx_->me), code().truth(true));
     if (counter) assign(code(), *counter, code().binary(Operator::Add, so_far, code().number(1)));
   });

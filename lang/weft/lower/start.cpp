@@ -25,25 +25,34 @@ bool needs_setting(const Type& type, const LockTypes& locks, const Type& int64) 
 void Lowering::lower_start(const Decl* init) {
   const Span span = init == nullptr ? module_.declarations.front()->name : init->name;
   const auto context = enter_context(span);
-  cx_->is_start = true;
-  const Expr* const guard = init == nullptr ? nullptr : init->guard.get();
-  const auto for_each_variable = [&](void (Lowering::*action)(const Place&, const Decl&)) {
-    for (const syntax::DeclPtr& decl : module_.declarations) {
-      code().here = decl->name;
-      if (variables_.contains(decl.get()))
-        attempt(decl->name, [&] { (this->*action)(ir::place_of(variable(*decl), decl->name), *decl); });
-      if (!laid_out_.contains(decl.get())) continue;
-      Actor& owner = node(*decl);
-      for_each_instance(code(), owner, [&](const ExprPtr& who) {
-        const ScopedValue as_node(cx_->node, &owner);
-        const ScopedValue as_instance(cx_->me, who);
-        for (std::size_t i = 0; i < owner.variables.size(); ++i) {
-          attempt(decl->name,
-                  [&] { (this->*action)(code().field(state_of(code(), owner, who), i), *owner.variables[i]); });
-        }
-      });
+  add_starts(init, span, model_.starts);
+}
+
+void Lowering::for_each_variable(VariableAction action) {
+  const auto for_each_member = [&](Actor& owner, const ExprPtr& who) {
+    const ScopedValue as_node(cx_->node, &owner);
+    const ScopedValue as_instance(cx_->me, who);
+    for (std::size_t i = 0; i < owner.variables.size(); ++i) {
+      attempt(owner.decl->name,
+              [&] { (this->*action)(code().field(state_of(code(), owner, who), i), *owner.variables[i]); });
     }
   };
+  if (cx_->is_in_spec()) {
+    for_each_member(*cx_->node, nullptr);
+    return;
+  }
+  for (const syntax::DeclPtr& decl : module_.declarations) {
+    code().here = decl->name;
+    if (variables_.contains(decl.get()))
+      attempt(decl->name, [&] { (this->*action)(ir::place_of(variable(*decl), decl->name), *decl); });
+    if (!laid_out_.contains(decl.get())) continue;
+    for_each_instance(code(), node(*decl), [&](const ExprPtr& who) { for_each_member(node(*decl), who); });
+  }
+}
+
+void Lowering::add_starts(const Decl* init, Span span, std::vector<ir::Rule>& starts) {
+  cx_->is_start = true;
+  const Expr* const guard = init == nullptr ? nullptr : init->guard.get();
   with_parameters(init == nullptr ? std::span<const syntax::Typed>{} : init->parameters, {}, [&](RuleHeader header) {
     cx_->effects = 0;
     add_guard(header, guard);
@@ -56,11 +65,10 @@ void Lowering::lower_start(const Decl* init) {
       }
       if (init != nullptr) code().append(rule_body(*init->body));
       for_each_variable(&Lowering::require_identities);
-      threads_.run_prologues();
+      if (!cx_->is_in_spec()) threads_.run_prologues();
     });
     add_rule(*cx_, "init", span, header, {"init"}, std::move(body));
-    model_.starts.push_back(std::move(model_.rules.back()));
-    model_.rules.pop_back();
+    starts.push_back(take_last_rule(model_));
   });
 }
 

@@ -44,12 +44,20 @@ ir::Block with_iteration_limit(Code& code, ir::Block trip) {
 
 }  // namespace
 
+/// A declared name wins over the word `respond`.
+const syntax::Expr& Lowering::as_meant(const Expr& statement) const {
+  constexpr std::string_view word = "respond";
+  if (!statement.as_response || is_variable_in(*cx_, word) || member(cx_->node, word, Kind::Function) != nullptr)
+    return statement;
+  return globals_.find(word) != nullptr || globals_.cases().contains(word) ? statement : *statement.as_response;
+}
+
 void Lowering::statement(const Expr& statement) {
   const ScopedValue at(code().here, statement.span);
   const ScopedValue within(cx_->statement, statement.span);
   const ScopedValue own_taint(cx_->taint, cx_->escapes.empty() ? cx_->taint : cx_->escapes.begin()->second);
   const ScopedValue controlled(cx_->control_taint, cx_->inner_control_taint());
-  if (attempt(statement.span, [&] { statement_with_effect(statement); }) || !statement.pattern ||
+  if (attempt(statement.span, [&] { statement_with_effect(as_meant(statement)); }) || !statement.pattern ||
       statement.kind == Form::Is)
     return;
   const std::function<void(const syntax::Pattern&)> declare_as_error = [&](const syntax::Pattern& pattern) {
@@ -104,7 +112,13 @@ void Lowering::statement_itself(const Expr& statement) {
     case Form::Assert: assertion(statement); break;
     case Form::Choose: choose_statement(statement); break;
     case Form::Send:
-    case Form::Broadcast: network_.send_statement(statement); break;
+    case Form::Broadcast:
+      if (cx_->is_in_spec())
+        throw InputError(statement.span, "a spec has no network; keep what it needs in its variables");
+      network_.send_statement(statement);
+      break;
+    case Form::Invoke: operations_.invoke_statement(statement); break;
+    case Form::Respond: operations_.respond_statement(statement); break;
     case Form::Await: threads_.await_statement(statement); break;
     case Form::Atomic: threads_.atomic_statement(statement); break;
     case Form::Lock: locks_.lock_statement(statement); break;

@@ -65,7 +65,8 @@ struct Actor {
   std::map<std::string_view, syntax::Name> labels;  ///< each label's first occurrence
   const ir::Variable* me = nullptr;
   std::size_t inlined_calls = 0;
-  std::set<const ir::Variable*> backups;  ///< the locals from which a failed try is undone
+  const ir::Function* before_each_step = nullptr;  ///< it takes the thread's index, if there is one
+  std::set<const ir::Variable*> backups;           ///< the locals from which a failed try is undone
   /// The locals that depend on a ghost and so are ghosts themselves, each with the least Point::ghost_locals at which
   /// it does.
   std::map<const ir::Variable*, std::size_t> ghost_locals;

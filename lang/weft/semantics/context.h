@@ -36,6 +36,7 @@ enum Effect : std::uint16_t {
   Replaced = 1U << 10U,  ///< calls a function in place of another, which may have done more
   MaySpin = 1U << 11U,   ///< has a loop in which a thread takes steps for as long as something holds
   Fences = 1U << 12U,
+  Invokes = 1U << 13U,  ///< starts or ends an operation
 };
 using Effects = unsigned;
 
@@ -83,6 +84,9 @@ struct Context {
   bool is_function = false;  ///< whether it is a function, which a thread may turn out to call
   bool is_called_by_actor = false;
   bool is_start = false;
+  bool may_use_old = false;  ///< whether it is in a `step` property, and not yet within `old`
+  /// The node, and its index, whose call of a top-level function is being written out.
+  std::optional<std::pair<Actor*, ExprPtr>> caller;
   bool stepping = false;            ///< whether each shared access is a step of its own
   bool is_observer = false;         ///< whether it is in a property or an assertion
   bool dead = false;                ///< whether it is under a condition that is false for these parameters
@@ -103,6 +107,7 @@ struct Context {
   /// The scopes that a ghost may have caused to be left, so that the rest of them depends on it.
   std::map<ir::Label, Taint> escapes;
 
+  bool is_in_spec() const { return node != nullptr && node->decl->kind == syntax::Decl::Kind::Spec; }
   /// Is this the code of a node or a thread, which may not touch other nodes?
   bool is_actor() const { return node != nullptr || thread != nullptr || is_called_by_actor; }
   /// Returns the ghost that decides whether the current code runs, if any.

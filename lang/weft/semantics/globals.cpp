@@ -33,7 +33,8 @@ Globals::Globals(std::span<const syntax::DeclPtr> declarations, std::vector<Diag
     std::map<std::string_view, const Decl*> values;
     std::map<std::string_view, const Decl*> own_rules;
     for (const syntax::DeclPtr& each : decl->members) {
-      if (each->kind != Kind::Handler) add(each->kind == Kind::Rule ? own_rules : values, *each);
+      if (each->kind != Kind::Handler && each->kind != Kind::Init)
+        add(each->kind == Kind::Rule ? own_rules : values, *each);
     }
   }
 }

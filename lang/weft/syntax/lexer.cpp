@@ -94,8 +94,8 @@ std::string hint(const Token& previous, const Token& found) {
   // clang-format off
   static const std::vector<std::string> words{
       "assert", "atomic", "await", "broadcast", "choose", "const", "constraint", "durable", "enum", "expect", "final",
-      "ghost", "implies", "import", "init", "invariant", "liveness", "lock", "loop", "match", "message", "network", "node",
-      "optional", "override", "param", "possible", "reachable", "return", "rule", "send", "strong", "struct", "thread", "type",
+      "ghost", "implies", "import", "init", "invariant", "invoke", "linearizable", "liveness", "lock", "loop", "match", "message", "network", "node",
+      "optional", "override", "param", "possible", "reachable", "refines", "respond", "return", "rule", "send", "strong", "struct", "thread", "type",
       "variant", "when", "while", "without"};
   // clang-format on
   for (const Token* word : {&found, &previous}) {

@@ -55,8 +55,10 @@ syntax::Decl Parser::declaration(Within within) {
   decl.overrides = in_.accept("override");
   modifiers(decl);
   const bool parsed = value_declaration(decl, within) || behaviour(decl, within) ||
-                      (within != Within::Node && (type_declaration(decl) || property(decl) || directive(decl, within)));
-  if (!parsed) in_.expected(within == Within::Node ? "'var', 'fn', 'rule' or 'on'" : "a declaration");
+                      (within < Within::Node &&
+                       (type_declaration(decl) || property(decl) || specification(decl) || directive(decl, within)));
+  if (!parsed && within == Within::Spec) in_.expected("'var', 'init', 'rule' or 'fn'");
+  if (!parsed) in_.expected(within >= Within::Node ? "'var', 'fn', 'rule' or 'on'" : "a declaration");
   check_modifiers(decl, first, within);
   return decl;
 }
@@ -74,7 +76,7 @@ void Parser::modifiers(Decl& decl) {
 void Parser::check_modifiers(const Decl& decl, Span first, Within within) {
   if (decl.overrides && within == Within::Variant)
     throw InputError(first, "a variant replaces declarations without 'override'");
-  if (decl.overrides && within == Within::Node)
+  if (decl.overrides && within >= Within::Node)
     throw InputError(first, "'override' stands at the top level, as in 'override fn Site.ask'");
   if (decl.overrides && (decl.kind == Kind::Import || decl.kind >= Kind::Variant))
     throw InputError(first, fmt::format("there is no 'override {}'", first.text()));
@@ -89,7 +91,7 @@ void Parser::check_modifiers(const Decl& decl, Span first, Within within) {
 /// Outside a node, `Site.name` is a member of a node.
 void Parser::named(Decl& decl, Within within) {
   decl.name = in_.expect_name();
-  if (within == Within::Node || !in_.accept(".")) return;
+  if (within >= Within::Node || !in_.accept(".")) return;
   decl.owner = decl.name;
   decl.name = in_.expect_name();
 }
@@ -104,7 +106,7 @@ bool Parser::value_declaration(Decl& decl, Within within) {
     if (in_.accept("=")) decl.value = expression();
     return true;
   }
-  if (within == Within::Node || (!in_.at("param") && !in_.at("const"))) return false;
+  if (within >= Within::Node || (!in_.at("param") && !in_.at("const"))) return false;
   decl.kind = in_.take().text == "param" ? Kind::Param : Kind::Const;
   decl.name = in_.expect_name();
   if (in_.at(":") && in_.at(Token::Kind::Number, 1) && !in_.at("..", 2))
@@ -152,14 +154,15 @@ bool Parser::behaviour(Decl& decl, Within within) {
     decl.parameters = typed_list(")");
     if (in_.at(":")) throw InputError(in_.peek().span, "the type of the result follows '->'");
     if (in_.accept("->")) decl.type = type();
+    if (in_.accept("implements")) decl.implements = operation_name();
     decl.body = block();
     return true;
   }
-  if (within != Within::Node && (in_.at("node") || in_.at("thread"))) {
+  if (within < Within::Node && (in_.at("node") || in_.at("thread"))) {
     actor(decl, within);
     return true;
   }
-  if (in_.at("on")) {
+  if (in_.at("on") && within != Within::Spec) {
     handler(decl, within);
   } else if (in_.at("rule") || (in_.at("init") && within != Within::Node)) {
     decl.name = in_.take().span;
@@ -187,7 +190,7 @@ void Parser::handler(Decl& decl, Within within) {
   in_.take();
   decl.kind = Kind::Handler;
   named(decl, within);
-  if (within != Within::Node && !decl.owner)
+  if (within < Within::Node && !decl.owner)
     throw InputError(decl.name, "say whose handler it is, as in 'on Site.Request'");
   const bool has_fields = in_.accept("(");
   decl.message = {.kind = has_fields ? syntax::Pattern::Kind::Case : syntax::Pattern::Kind::Word,
@@ -226,6 +229,7 @@ bool Parser::property(Decl& decl) {
                                                                               {"reachable", Kind::Reachable},
                                                                               {"possible", Kind::Possible},
                                                                               {"liveness", Kind::Liveness},
+                                                                              {"step", Kind::Step},
                                                                               {"constraint", Kind::Constraint}});
   const auto* const keyword = std::ranges::find_if(keywords, [&](const auto& each) { return in_.at(each.first); });
   if (keyword == keywords.end()) return false;
@@ -268,6 +272,36 @@ void Parser::liveness(Decl& decl) {
   }
   errors_.resize(errors);
   decl.value = read(Temporal::Always);
+}
+
+bool Parser::specification(Decl& decl) {
+  if (!in_.at("spec") && !in_.at("refines") && !in_.at("linearizable")) return false;
+  const std::string keyword = in_.take().text;
+  decl.name = in_.expect_name();
+  decl.kind = Kind::Linearizable;
+  if (keyword == "linearizable") return true;
+  const Span opening = in_.expect("{");
+  decl.kind = keyword == "spec" ? Kind::Spec : Kind::Refines;
+  if (decl.kind == Kind::Spec) {
+    decl.members = declarations(Within::Spec);
+  } else {
+    each_line(Within::Block, [&] {
+      for (bool more = true; more; more = in_.accept(",") && !in_.at("}")) {
+        const Span name = in_.expect_name();
+        in_.expect("=");
+        decl.mapping.push_back({name, expression()});
+      }
+    });
+  }
+  close_body(opening);
+  return true;
+}
+
+syntax::ExprPtr Parser::operation_name() {
+  const Span spec = in_.expect_name();
+  const ExprPtr owner = finished({.kind = Expr::Kind::Word, .name = spec}, spec);
+  if (!in_.accept(".")) in_.expected("'.' and a function of the spec, as in 'Stack.push'");
+  return finished({.kind = Expr::Kind::Call, .operands = {owner}, .name = in_.expect_name()}, spec);
 }
 
 bool Parser::directive(Decl& decl, Within within) {

@@ -30,9 +30,10 @@ bool Parser::at_end_of(Within within) const {
   const bool declares = in_.at(Token::Kind::Identifier, 1) || in_.at("var", 1) || in_.at("fn", 1) || in_.at("init");
   const auto at = [&](auto... words) { return declares && (in_.at(words) || ...); };
   return (within >= Within::Variant && at("variant")) ||
-         (within >= Within::Node &&
-          at("param", "const", "type", "enum", "struct", "message", "network", "node", "thread", "init", "invariant",
-             "final", "reachable", "possible", "liveness", "constraint", "expect", "override")) ||
+         (within >= Within::Node && at("param", "const", "type", "enum", "struct", "message", "network", "node",
+                                       "thread", "spec", "refines", "linearizable", "invariant", "final", "reachable",
+                                       "possible", "liveness", "constraint", "expect", "override")) ||
+         (within != Within::Spec && within >= Within::Node && at("init")) ||
          (within == Within::Block && at("fn", "rule", "on", "optional", "strong", "ghost", "durable", "atomic"));
 }
 
@@ -76,11 +77,13 @@ syntax::Expr Parser::statement() {
   if (in_.accept("break")) return {Kind::Break};
   if (in_.accept("continue")) return {Kind::Continue};
   if (in_.accept("return")) {
-    const bool bare = !on_line() || in_.at("}") || in_.at(";") || in_.at(",");
-    return {Kind::Return, {}, bare ? std::vector<ExprPtr>{} : std::vector{expression()}};
+    return {Kind::Return, {}, at_end_of_statement() ? std::vector<ExprPtr>{} : std::vector{expression()}};
   }
   if (in_.at("@")) return labelled();
   if (keyword("assert")) return assertion();
+  if (in_.at("invoke") && in_.at(Token::Kind::Identifier, 1) && !in_.at("at", 1) && keyword("invoke"))
+    return invocation();
+  if (in_.at("respond")) return response();
   if (keyword("choose")) return {.kind = Kind::Choose, .sources = {source()}};
   if (keyword("await")) return {Kind::Await, {}, {head()}};
   if (in_.at("{", 1) && keyword("loop")) return {Kind::Loop, {}, {block()}};
@@ -119,6 +122,48 @@ syntax::Expr Parser::assertion() {
   if (result.name) in_.take();
   result.operands = {head()};
   return result;
+}
+
+syntax::Expr Parser::invocation() {
+  const Span first = in_.peek().span;
+  Expr call = *operation_name();
+  in_.expect("(");
+  call.arguments = arguments();
+  return {Kind::Invoke, {}, {finished(std::move(call), first)}};
+}
+
+bool Parser::at_end_of_statement() const {
+  return !on_line() || in_.at("}") || in_.at(";") || in_.at(",") || in_.at(Token::Kind::End);
+}
+
+/// Only the declarations tell whether `respond`, `respond (x)` or `respond -1` uses a name, so it is read both ways.
+syntax::Expr Parser::response() {
+  const std::size_t start = in_.position();
+  const Span first = in_.peek().span;
+  const auto read_response = [&] {
+    in_.rewind(start + 1);
+    return finished({Kind::Respond, {}, at_end_of_statement() ? std::vector<ExprPtr>{} : std::vector{expression()}},
+                    first);
+  };
+  // No name is followed by `not` and a condition.
+  if (in_.at("not", 1) && !in_.at("in", 2) && !in_.peek(1).starts_line) return *read_response();
+  const bool is_list = in_.at("[", 1) && !in_.peek(1).starts_line && in_.peek(1).span.begin > first.end;
+  Expr plain;
+  try {
+    plain = assignment();
+  } catch (const InputError&) {
+    if (!is_list) throw;
+    return *read_response();
+  }
+  const std::size_t end = in_.position();
+  if (!at_end_of_statement() && end == start + 1) return *read_response();
+  try {
+    plain.as_response = read_response();
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): then it can only be a name
+  }
+  if (in_.position() != end) plain.as_response = nullptr;
+  in_.rewind(end);
+  return plain;
 }
 
 syntax::Expr Parser::binding() {

@@ -27,7 +27,7 @@ class Parser {
   using Decl = syntax::Decl;
   using Expr = syntax::Expr;
   using ExprPtr = syntax::ExprPtr;
-  enum class Within : std::uint8_t { File, Variant, Node, Block };
+  enum class Within : std::uint8_t { File, Variant, Node, Spec, Block };
   /// Whether `always` and `eventually` are operators.
   enum class Temporal : std::uint8_t { Never, Always, UnlessCalled };
   enum class Ghosts : std::uint8_t { Refused, Allowed };
@@ -58,6 +58,8 @@ class Parser {
   void actor(Decl& decl, Within within);
   bool amendment(Decl& decl, Within within) const;
   bool property(Decl& decl);
+  bool specification(Decl& decl);
+  ExprPtr operation_name();
   void liveness(Decl& decl);
   bool directive(Decl& decl, Within within);
   std::vector<syntax::Typed> typed_list(std::string_view closer, Ghosts ghosts = Ghosts::Refused);
@@ -75,6 +77,9 @@ class Parser {
   Expr branching();
   Expr labelled();
   Expr assertion();
+  Expr invocation();
+  Expr response();
+  bool at_end_of_statement() const;
   bool at_keyword(std::string_view word) const;
   Expr binding();
   Expr sending();

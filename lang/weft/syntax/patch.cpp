@@ -25,6 +25,8 @@ Kind group_of(const Decl& decl) {
 bool replaces(const Decl& change, const Decl& old) {
   if (old.name.text() != change.name.text()) return false;
   const bool unnamed = change.kind == Kind::Constraint && change.name.text() == "constraint";
+  // A spec checks nothing by itself, so it stays, and the property of its name goes.
+  if (change.kind == Kind::Without && old.kind == Kind::Spec) return false;
   if (change.kind == Kind::Without) return change.text != "on" || old.kind == Kind::Handler;
   return group_of(old) == group_of(change) && !unnamed;
 }
@@ -37,7 +39,7 @@ DeclPtr edited(Decl decl, const Edit& edit) {
 
 DeclPtr& node_named(Declarations& all, Span name) {
   const auto node = std::ranges::find_if(
-      all, [&](const DeclPtr& each) { return each->kind == Kind::Node && each->name.text() == name.text(); });
+      all, [&](const DeclPtr& each) { return each->has_members() && each->name.text() == name.text(); });
   if (node == all.end()) refuse_name(name, "node", all);
   return *node;
 }
@@ -83,7 +85,13 @@ void replace(Declarations& list, DeclPtr change, std::span<const DeclPtr> siblin
                      fmt::format("'{}' names declarations of different kinds; rename one, to say which is to go",
                                  change->name.text()));
   if (first != list.end() && (*first)->kind == Kind::Function)
-    change = edited(*change, [&](Decl& copy) { copy.replaced = *first; });
+    change = edited(*change, [&](Decl& copy) {
+      // The operation stays one, and starts once, even if it calls `super`.
+      copy.replaced = edited(**first, [](Decl& old) { old.implements = nullptr; });
+      if (!copy.implements) copy.implements = (*first)->implements;
+    });
+  if (change->kind == Kind::Without && (*first)->kind == Kind::Linearizable)
+    change = edited(**first, [](Decl& copy) { copy.is_removed = true; });
   const auto position = first - list.begin();
   std::erase_if(list, is_replaced);
   if (change->kind != Kind::Without) list.insert(list.begin() + position, std::move(change));
@@ -143,7 +151,7 @@ void check_siblings(const Decl& change, std::span<const DeclPtr> siblings) {
         other->name.text() == change.name.text() && owner_of(*other) == owner_of(change))
       throw InputError(change.name,
                        fmt::format("'{}' is already set on line {}", change.name.text(), other->name.line()));
-    if (change.overrides && other->kind == Kind::Node && !other->amends && other->name.text() == owner_of(change))
+    if (change.overrides && other->has_members() && !other->amends && other->name.text() == owner_of(change))
       throw InputError(change.name,
                        fmt::format("this file overrides all of '{}'; make the change there", owner_of(change)));
   }

@@ -134,6 +134,7 @@ struct Expr {
   std::vector<Arm> arms;
   std::optional<Pattern> pattern;
   TypePtr type;
+  ExprPtr as_response;  ///< what a statement that starts with `respond` means if nothing has that name
 
   const Expr& operator[](std::size_t index) const { return *operands[index]; }
   std::string_view word() const { return name ? name->text() : ""; }
@@ -195,20 +196,23 @@ struct Decl {
   bool ghost = false, atomic = false, durable = false, optional = false, strong = false;
   bool overrides = false;
   bool amends = false;            ///< it has no body, and changes only a step's fairness or a node's crashes
+  bool is_removed = false;        ///< a `linearizable` that a variant goes without, whose operations may stay
   std::vector<Typed> parameters;  ///< or fields, or the index of a node or a thread
   std::vector<Case> cases;
   TypePtr type;
   ExprPtr value;  ///< or the condition; for a node, the call of `crashes`
   ExprPtr guard;  ///< or the formula as it reads if `always` or `eventually` is declared, and can be called
   ExprPtr body;
-  ExprPtr implements;  ///< the `Stack.pop` of a function that implements it
+  ExprPtr implements;  ///< the `Stack.pop` of a function that implements it, as a call
   std::optional<Pattern> message, from;
   std::vector<DeclPtr> members;
   std::vector<Name> names;
+  std::vector<Argument> mapping;  ///< the value that `refines` gives each variable of the spec
   DeclPtr replaced;               ///< the function that `super` calls
   std::optional<Name> amendment;  ///< the last declaration that amended it
   Span span;
 
+  bool has_members() const { return kind == Kind::Node || kind == Kind::Spec; }
   bool is_property() const { return kind >= Kind::Invariant && kind <= Kind::Liveness; }
 };
 

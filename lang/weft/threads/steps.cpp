@@ -160,6 +160,8 @@ const ir::Function& add_steps(Context& cx, const ir::Block& body, const LockType
     // Saved traces know a step by its title, so the file goes in a remark.
     if (code.is_imported(point.span))
       step.push_back({Note{Note::Kind::Remark, {"at " + code.line(point.span)}}, point.span});
+    if (thread.before_each_step != nullptr)
+      step.push_back({ir::Call{thread.before_each_step, as_operands(cx.me)}, point.span});
     extend(step, step_from(i));
     if (point.may_wait) point.may_wait_on = effects_of(step).reads;
     rule_at[i] = rules.size();
