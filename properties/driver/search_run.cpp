@@ -190,8 +190,13 @@ class SearchRun {
   void pass_over_graph() {
     if (table_.on_graph().empty()) return;
     graph_.index(space_->id_bound());
-    const ExploredGraph explored{*space_, graph_,           labels_,
-                                 budget_, context_.control, std::bind_front(&CheckContext::make_known, &context_)};
+    const ExploredGraph explored{*space_,
+                                 graph_,
+                                 labels_,
+                                 [&] { return context_.system.replayer()->describe_variables(); },
+                                 budget_,
+                                 context_.control,
+                                 std::bind_front(&CheckContext::make_known, &context_)};
     const Coverage coverage = own_coverage();
     std::optional<TemporalCheck> temporal;
     for (const std::size_t i : table_.on_graph()) {

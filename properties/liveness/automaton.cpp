@@ -167,6 +167,12 @@ Automaton::State Automaton::renamed(State state, const std::function<std::uint32
   return to;
 }
 
+bool Automaton::is_eventuality(State state) const {
+  if (states_[state].size() != 1) return false;
+  const Terms::Term& term = terms_[states_[state].front()];
+  return term.kind == TermKind::Until && terms_[term.operands[0]] == Terms::Term{TermKind::And};
+}
+
 bool Automaton::may_recur(State state) const {
   std::set<Terms::Id> renewed;
   for (const Terms::Id id : states_[state]) {

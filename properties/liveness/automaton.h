@@ -65,6 +65,8 @@ class Automaton {
   std::size_t size() const { return states_.size(); }
   /// Returns the states that a move or a renaming has led to so far.
   const std::set<State>& successors(State state) const { return successors_[state]; }
+  /// Does the state ask only for `eventually` something?
+  bool is_eventuality(State state) const;
   /// Can an accepted run be in the state again and again? Not if it waits for something that nothing asks for anew.
   bool may_recur(State state) const;
 

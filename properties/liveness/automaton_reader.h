@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -15,11 +16,13 @@ class alignas(64) AutomatonReader {
  public:
   using State = Automaton::State;
 
-  AutomatonReader(const FairGraph& graph, Automaton& automaton, std::size_t property, std::size_t thread)
+  AutomatonReader(const FairGraph& graph, Automaton& automaton, std::size_t property, std::size_t atoms,
+                  std::size_t thread)
       : graph_(graph),
         labels_(graph.explored().labels),
         automaton_(automaton),
         property_(property),
+        atoms_(atoms),
         renamer_(graph.renamer(thread)) {}
 
   const Automaton::Moves& moves(State state, Vertex vertex) {
@@ -27,6 +30,11 @@ class alignas(64) AutomatonReader {
     const Table& table = tables_[state];
     const Automaton::Moves* const known = table.dense[key_of(table, vertex)];
     return known != nullptr ? *known : look_up(state, vertex);
+  }
+
+  /// Returns a bit for each atom of the property, unless they are too many.
+  std::optional<std::uint64_t> all_atoms(Vertex vertex) const {
+    return atoms_ <= Labels::most_at_once ? std::optional(labels_.first_bits(vertex, property_, atoms_)) : std::nullopt;
   }
 
   /// Returns what the arc makes of the state, which speaks of members by their names.
@@ -59,6 +67,7 @@ class alignas(64) AutomatonReader {
   const Labels& labels_;
   Automaton& automaton_;
   std::size_t property_;
+  std::size_t atoms_;
   explorer::Renamer* renamer_;
   std::vector<Table> tables_;
   std::unordered_map<std::uint64_t, State> images_;

@@ -20,6 +20,7 @@ struct ExploredGraph {
   const explorer::StateSpace& search;
   explorer::Graph& graph;
   const Labels& labels;
+  std::function<std::vector<lts::VariableDescription>()> variables;
   explorer::Budget& budget;
   const explorer::Control& control;  ///< once this stops, the absence of a candidate means nothing
   /// This is told, on any thread, as soon as a property is known to fail, since a limit may yet end the pass.

@@ -129,11 +129,10 @@ FairGraph::FairGraph(const ExploredGraph& explored) : explored_(explored), graph
   const explorer::StateSpace& search = explored.search;
   if (const explorer::Renamer* const symmetry = renamer(0))
     renamings_.front() = lts::no_renaming(symmetry->generators().front().size());
-  std::vector<lts::Segment> batches;
   for (std::size_t depth = 0; depth < search.levels(); ++depth) {
-    std::ranges::copy(lts::split_into(search.level(depth), search.batch_size()), std::back_inserter(batches));
+    std::ranges::copy(lts::split_into(search.level(depth), search.batch_size()), std::back_inserter(batches_));
     if (depth > 0) continue;
-    for (const lts::Segment batch : batches) {
+    for (const lts::Segment batch : batches_) {
       for (lts::StateId id = batch.begin; id < batch.end; ++id) initial_.push_back(static_cast<Vertex>(id));
     }
   }
@@ -143,13 +142,13 @@ FairGraph::FairGraph(const ExploredGraph& explored) : explored_(explored), graph
   std::deque<Labeller> labellers;
   for (std::size_t thread = 0; thread < search.threads(); ++thread) labellers.emplace_back(*this, shared, thread);
   Team(explored, 0, search.threads())
-      .for_each(batches.size(), [&](std::size_t thread, std::size_t i) { labellers[thread].relabel(batches[i]); }, 8);
+      .for_each(batches_.size(), [&](std::size_t thread, std::size_t i) { labellers[thread].relabel(batches_[i]); }, 8);
 }
 
-bool FairGraph::may_rest_in(Vertex state) const {
-  return graph_.at_rest(state) && std::ranges::none_of(arcs(state), [&](Arc arc) {
-           return std::ranges::any_of(label(arc).obligations, &explorer::Obligation::is_owed);
-         });
+bool FairGraph::owes_a_step(Vertex state) const {
+  return std::ranges::any_of(arcs(state), [&](Arc arc) {
+    return std::ranges::any_of(label(arc).obligations, &explorer::Obligation::is_owed);
+  });
 }
 
 }  // namespace weft::properties

@@ -25,8 +25,10 @@ class FairGraph {
   explicit FairGraph(const ExploredGraph& explored);
 
   const ExploredGraph& explored() const { return explored_; }
+  std::size_t states() const { return lts::states_in(batches_); }
   std::size_t id_bound() const { return graph_.id_bound(); }
   std::span<const Arc> arcs(Vertex state) const { return graph_.arcs(state); }
+  std::size_t labels() const { return labels_.size(); }
   const Label& label(Arc arc) const { return labels_[arc.label]; }
   const lts::Renaming& renaming(std::uint32_t number) const { return renamings_[number]; }
   /// Does any arc rename?
@@ -34,7 +36,9 @@ class FairGraph {
   /// Returns null without symmetry.
   explorer::Renamer* renamer(std::size_t thread) const { return explored_.search.stepper(thread).renamer(); }
   /// May a fair run stay in this state for ever? Spinning threads leave a state at rest, but still take their turns.
-  bool may_rest_in(Vertex state) const;
+  bool may_rest_in(Vertex state) const { return graph_.at_rest(state) && !owes_a_step(state); }
+  /// Returns all states, in batches that a Stepper takes.
+  const std::vector<lts::Segment>& batches() const { return batches_; }
   /// Returns the initial states, ordered by their words.
   const std::vector<Vertex>& initial_states() const { return initial_; }
 
@@ -42,10 +46,13 @@ class FairGraph {
   struct SharedNumbers;
   class Labeller;
 
+  bool owes_a_step(Vertex state) const;
+
   const ExploredGraph& explored_;
   const explorer::Graph& graph_;
   std::vector<Label> labels_;
   std::vector<lts::Renaming> renamings_;
+  std::vector<lts::Segment> batches_;
   std::vector<Vertex> initial_;
 };
 

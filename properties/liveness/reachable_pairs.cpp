@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <optional>
 #include <utility>
 #include <vector>
+
+#include "lts/mix.h"
 
 namespace weft::properties {
 namespace {
@@ -15,23 +16,35 @@ class PairSearch {
   PairSearch(const FairGraph& graph, std::deque<AutomatonReader>& readers, std::size_t capacity)
       : graph_(graph),
         readers_(readers),
-        pairs_(graph, capacity),
+        seen_(graph, capacity),
+        with_moves_(graph, capacity),
         is_queued_(graph.explored().make_vector<std::uint8_t>(graph.id_bound())),
-        scratch_(readers.size(), Scratch(pairs_.capacity() / lts::word_bits)) {}
+        everywhere_(seen_.capacity() / lts::word_bits),
+        scratch_(readers.size(), Scratch(seen_.capacity() / lts::word_bits)) {}
 
   /// Returns nothing if the automaton has outgrown the rows.
-  std::optional<ReachablePairs> run(std::span<const Automaton::State> initial) && {
+  std::optional<ReachablePairs> run(const Automaton& automaton) && {
     BudgetedVector<Vertex> frontier = graph_.explored().make_vector<Vertex>();
-    for (const Vertex vertex : graph_.initial_states()) {
-      for (const Automaton::State state : initial) pairs_.add(vertex, state);
-      frontier.push_back(vertex);
+    for (const Automaton::State state : automaton.initial_states()) {
+      // Every vertex is reachable, so what may be put off at will comes to all, and need not be sent along the arcs.
+      if (!graph_.has_renamings() && automaton.is_eventuality(state)) insert(everywhere_, state);
+      for (const Vertex vertex : graph_.initial_states()) seen_.add(vertex, state);
+    }
+    if (std::ranges::any_of(everywhere_, [](lts::Word word) { return word != 0; })) {
+      frontier.reserve(graph_.states());
+      for (const lts::Segment batch : graph_.batches()) {
+        for (auto vertex = static_cast<Vertex>(batch.begin); vertex < batch.end; ++vertex) frontier.push_back(vertex);
+      }
+      std::ranges::fill(is_queued_, 1);
+    } else {
+      frontier.assign(graph_.initial_states().begin(), graph_.initial_states().end());
     }
     Team(graph_.explored(), 0, readers_.size())
         .spread(std::move(frontier), [&](std::size_t thread, Vertex vertex, BudgetedVector<Vertex>& found) {
           if (!is_too_narrow_) visit(readers_[thread], scratch_[thread], vertex, found);
         });
     if (is_too_narrow_) return std::nullopt;
-    ReachablePairs result{std::move(pairs_)};
+    ReachablePairs result{std::move(with_moves_)};
     for (Scratch& each : scratch_) {
       result.accepted_at_rest.merge(each.accepted_at_rest);
       result.has_bad_prefix = result.has_bad_prefix || each.has_bad_prefix;
@@ -41,30 +54,38 @@ class PairSearch {
 
  private:
   using Row = std::span<lts::Word>;
+  static constexpr std::size_t recent_readings = 4096;
+
+  /// What read() has made of a row of one word, and of the values of all atoms.
+  struct Reading {
+    lts::Word states = 0;
+    std::uint64_t atoms = 0;
+    lts::Word here = 0;
+    lts::Word next = 0;
+    lts::Word with_moves = 0;
+  };
 
   struct alignas(64) Scratch {
     /// The padding keeps the rows of different threads off one cache line.
-    explicit Scratch(std::size_t row) : words(row), rows((3 * row) + 16) {}
+    explicit Scratch(std::size_t row) : words(row), rows((4 * row) + 16) {}
     Row row(std::size_t which) { return {rows.data() + 8 + (which * words), words}; }
 
     std::size_t words;
     std::vector<lts::Word> rows;
     std::vector<Automaton::State> states;
+    std::vector<Reading> recent = std::vector<Reading>(recent_readings);
     std::set<Automaton::State> accepted_at_rest;
     bool has_bad_prefix = false;
   };
 
   static void list(Row row, std::vector<Automaton::State>& states) {
     states.clear();
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      for (lts::Word rest = row[i]; rest != 0; rest &= rest - 1)
-        states.push_back(static_cast<Automaton::State>((i * lts::word_bits) + std::countr_zero(rest)));
-    }
+    for_each_bit(row, [&](Automaton::State state) { states.push_back(state); });
   }
 
   /// Returns true if it was not there.
   bool insert(Row row, Automaton::State state) {
-    if (state >= pairs_.capacity()) {
+    if (state >= seen_.capacity()) {
       is_too_narrow_ = true;
       return false;
     }
@@ -73,10 +94,9 @@ class PairSearch {
     return (std::exchange(word, word | bit) & bit) == 0;
   }
 
-  /// Returns true if the vertex has gained a state.
-  bool merge(Row states, Vertex vertex) {
+  /// Returns true if the shared row has gained a state.
+  static bool merge(Row states, Row row) {
     bool has_grown = false;
-    const Row row = pairs_.row(vertex);
     for (std::size_t i = 0; i < row.size(); ++i) {
       if ((states[i] & ~load_shared(row[i])) == 0) continue;
       std::atomic_ref(row[i]).fetch_or(states[i]);
@@ -90,10 +110,18 @@ class PairSearch {
     std::atomic_ref(is_queued_[vertex]).store(0);
     const Row here = own.row(0);
     const Row next = own.row(1);
-    std::ranges::transform(pairs_.row(vertex), here.begin(),
-                           [](lts::Word& word) { return std::atomic_ref(word).load(); });
-    read(reader, own, vertex, here, next);
-    merge(here, vertex);
+    std::ranges::transform(seen_.row(vertex), everywhere_, here.begin(),
+                           [](lts::Word& word, lts::Word more) { return std::atomic_ref(word).load() | more; });
+    const Row with_moves = own.row(3);
+    recall_or_read(reader, own, vertex, here, next, with_moves);
+    for (std::size_t i = 0; i < here.size(); ++i) {
+      here[i] &= ~everywhere_[i];
+      next[i] &= ~everywhere_[i];
+      with_moves[i] &= ~everywhere_[i];
+    }
+    merge(here, seen_.row(vertex));
+    merge(with_moves, with_moves_.row(vertex));
+    if (std::ranges::all_of(next, [](lts::Word word) { return word == 0; })) return;
     if (graph_.has_renamings()) list(next, own.states);
     for (const Arc arc : graph_.arcs(vertex)) {
       if (arc.to == explorer::Graph::nowhere) continue;
@@ -102,14 +130,34 @@ class PairSearch {
         std::ranges::fill(there = own.row(2), 0);
         for (const Automaton::State state : own.states) insert(there, reader.along(arc, state));
       }
-      if (merge(there, arc.to) && std::atomic_ref(is_queued_[arc.to]).exchange(1) == 0) found.push_back(arc.to);
+      if (merge(there, seen_.row(arc.to)) && std::atomic_ref(is_queued_[arc.to]).exchange(1) == 0)
+        found.push_back(arc.to);
     }
   }
 
+  void recall_or_read(AutomatonReader& reader, Scratch& own, Vertex vertex, Row here, Row next, Row with_moves) {
+    const std::optional<std::uint64_t> atoms =
+        here.size() == 1 && !graph_.may_rest_in(vertex) ? reader.all_atoms(vertex) : std::nullopt;
+    if (!atoms) {
+      read(reader, own, vertex, here, next, with_moves);
+      return;
+    }
+    const lts::Word states = here[0];
+    Reading& known = own.recent[lts::mix(states, *atoms) % recent_readings];
+    if (known.states != states || known.atoms != *atoms) {
+      read(reader, own, vertex, here, next, with_moves);
+      known = {states, *atoms, here[0], next[0], with_moves[0]};
+    }
+    here[0] = known.here;
+    next[0] = known.next;
+    with_moves[0] = known.with_moves;
+  }
+
   /// Finds the states that reading the vertex once or more leads to, and adds them to those `here`.
-  void read(AutomatonReader& reader, Scratch& own, Vertex vertex, Row here, Row next) {
+  void read(AutomatonReader& reader, Scratch& own, Vertex vertex, Row here, Row next, Row with_moves) {
     const bool may_rest = graph_.may_rest_in(vertex);
     std::ranges::fill(next, 0);
+    std::ranges::fill(with_moves, 0);
     list(here, own.states);
     while (!own.states.empty()) {
       const Automaton::State state = own.states.back();
@@ -119,6 +167,7 @@ class PairSearch {
         continue;
       }
       const Automaton::Moves& moves = reader.moves(state, vertex);
+      if (!moves.all.empty()) insert(with_moves, state);
       if (may_rest && moves.accepts_rest) own.accepted_at_rest.insert(state);
       for (const Automaton::Move& move : moves.all) {
         if (move.to != Automaton::satisfied) insert(next, move.to);
@@ -129,8 +178,10 @@ class PairSearch {
 
   const FairGraph& graph_;
   std::deque<AutomatonReader>& readers_;
-  PairSet pairs_;
+  PairSet seen_;
+  PairSet with_moves_;
   BudgetedVector<std::uint8_t> is_queued_;
+  std::vector<lts::Word> everywhere_;  ///< the states that every row has, without saying so
   std::vector<Scratch> scratch_;
   std::atomic<bool> is_too_narrow_ = false;
 };
@@ -141,8 +192,7 @@ ReachablePairs reachable_pairs(const FairGraph& graph, const Automaton& automato
                                std::deque<AutomatonReader>& readers) {
   while (true) {
     // Most formulas need a second state for each first one.
-    std::optional<ReachablePairs> found =
-        PairSearch(graph, readers, 2 * automaton.size()).run(automaton.initial_states());
+    std::optional<ReachablePairs> found = PairSearch(graph, readers, 2 * automaton.size()).run(automaton);
     if (found) return std::move(*found);
   }
 }

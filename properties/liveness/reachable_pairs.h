@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -10,6 +12,15 @@
 #include "properties/liveness/team.h"
 
 namespace weft::properties {
+
+/// Calls `action` with the position of each bit that is set.
+template <class Action>
+void for_each_bit(std::span<const lts::Word> words, const Action& action) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    for (lts::Word rest = words[i]; rest != 0; rest &= rest - 1)
+      action(static_cast<std::uint32_t>((i * lts::word_bits) + std::countr_zero(rest)));
+  }
+}
 
 /// A set of pairs of a vertex and a state of an automaton, as a row of bits for each vertex.
 class PairSet {
@@ -27,6 +38,7 @@ class PairSet {
   void add(Vertex vertex, Automaton::State state) {
     std::atomic_ref(row(vertex)[state / lts::word_bits]).fetch_or(lts::Word{1} << (state % lts::word_bits));
   }
+  std::span<const lts::Word> row(Vertex vertex) const { return {bits_.data() + (vertex * words_), words_}; }
   std::span<lts::Word> row(Vertex vertex) { return {bits_.data() + (vertex * words_), words_}; }
 
  private:
@@ -37,7 +49,7 @@ class PairSet {
 /// The part of the product of graph and automaton that runs come to. In a pair the automaton has yet to read the
 /// vertex.
 struct ReachablePairs {
-  PairSet pairs;
+  PairSet pairs;  ///< at least those that may recur, and from which the automaton has a move
   std::set<Automaton::State> accepted_at_rest;  ///< the states that accept a run which rests where they are reached
   bool has_bad_prefix = false;                  ///< some run is accepted whatever it goes on to do
 };

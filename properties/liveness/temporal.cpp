@@ -1,11 +1,16 @@
 #include "properties/liveness/temporal.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <deque>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 #include "properties/liveness/fair_components.h"
 #include "properties/liveness/lasso.h"
+#include "properties/liveness/pruning.h"
 #include "properties/liveness/tarjan.h"
 
 namespace weft::properties {
@@ -78,7 +83,7 @@ std::optional<Candidate> TemporalCheck::find_violation(std::size_t index, const 
     rest = rest.subspan(count);
     std::optional<Lasso> lasso;
     try {
-      lasso = accepted_run(index, automaton);
+      lasso = accepted_run(index, property.instances, automaton);
     } catch (const explorer::LimitReached&) {  // NOLINT(bugprone-empty-catch): the Control tells of it
     }
     if (lasso && (!best || rank(*lasso) < rank(*best))) best = std::move(lasso);
@@ -88,10 +93,10 @@ std::optional<Candidate> TemporalCheck::find_violation(std::size_t index, const 
       .kind = Candidate::Kind::FairCycle, .entry = index, .depth = rank(*best).second, .lasso = std::move(*best)};
 }
 
-std::optional<Lasso> TemporalCheck::accepted_run(std::size_t index, Automaton& automaton) {
+std::optional<Lasso> TemporalCheck::accepted_run(std::size_t index, std::size_t atoms, Automaton& automaton) {
   std::deque<AutomatonReader> readers;
   for (std::size_t thread = 0; thread < explored_.search.threads(); ++thread)
-    readers.emplace_back(graph_, automaton, index, thread);
+    readers.emplace_back(graph_, automaton, index, atoms, thread);
   const auto make_known = [&] { explored_.found({.kind = Candidate::Kind::FairCycle, .entry = index}); };
   const ReachablePairs reachable = reachable_pairs(graph_, automaton, readers);
   const bool ends = reachable.has_bad_prefix || !reachable.accepted_at_rest.empty();
@@ -109,29 +114,62 @@ std::optional<Lasso> TemporalCheck::accepted_run(std::size_t index, Automaton& a
   return shortest_lasso(graph_, automaton, readers.front(), runs);
 }
 
+BudgetedVector<lts::Word> TemporalCheck::candidate_vertices(std::span<const Product> products,
+                                                            const PairSet& reachable) {
+  std::vector<lts::Word> bit_of(reachable.capacity());
+  for (std::size_t i = 0; i < products.size(); ++i) {
+    for (const Automaton::State state : products[i].states()) bit_of[state] = lts::Word{1} << i;
+  }
+  BudgetedVector<lts::Word> bits = explored_.make_vector<lts::Word>(graph_.id_bound());
+  Team(explored_, 0, explored_.search.threads()).for_each(bits.size(), [&](std::size_t /*thread*/, std::size_t vertex) {
+    lts::Word own = 0;
+    for_each_bit(reachable.row(static_cast<Vertex>(vertex)), [&](Automaton::State state) { own |= bit_of[state]; });
+    bits[vertex] = own;
+  });
+  // Each of these costs about as much as to search the whole graph once.
+  const auto is_much_left = [&](std::size_t graphs) {
+    std::size_t nodes = 0;
+    for (const lts::Word word : bits) nodes += std::popcount(word);
+    return nodes > graphs * graph_.states();
+  };
+  if (is_much_left(1) && (summary_ || StepSummary::is_cheap(graph_)))
+    prune_unfair_states(graph_, summary_ ? *summary_ : summary_.emplace(graph_, explored_.variables()), products.size(),
+                        bits);
+  if (!is_on_fair_cycle_ && is_much_left(3)) find_fair_vertices();
+  for (std::size_t vertex = 0; is_on_fair_cycle_ && vertex < bits.size(); ++vertex) {
+    if ((*is_on_fair_cycle_)[vertex] == 0) bits[vertex] = 0;
+  }
+  return bits;
+}
+
 std::vector<Product> TemporalCheck::search_products(std::vector<Product> products, const PairSet& reachable,
                                                     PairSet& found) {
-  const std::size_t threads = explored_.search.threads();
-  if (!is_on_fair_cycle_ && products.size() > 2) find_fair_vertices();
+  const Team all(explored_, 0, explored_.search.threads());
   std::vector<std::uint8_t> has_some(products.size());
-  const auto search = [&](std::size_t which, const Team& team) {
-    const Product& product = products[which];
-    const auto is_wanted = [&](Vertex vertex, Automaton::State state) {
-      return (!is_on_fair_cycle_ || (*is_on_fair_cycle_)[vertex] != 0) && reachable.contains(vertex, state);
+  for (std::size_t first = 0; first < products.size(); first += lts::word_bits) {
+    const auto group = std::span(products).subspan(first, std::min(lts::word_bits, products.size() - first));
+    const BudgetedVector<lts::Word> candidates = candidate_vertices(group, reachable);
+    std::vector<std::size_t> open;
+    for_each_bit(std::array{std::reduce(candidates.begin(), candidates.end(), lts::Word{0}, std::bit_or{})},
+                 [&](std::size_t which) { open.push_back(which); });
+    const auto search = [&](std::size_t which, const Team& team) {
+      const Product& product = group[which];
+      const auto is_wanted = [&](Vertex vertex, Automaton::State state) {
+        return ((candidates[vertex] >> which) & 1U) != 0 && reachable.contains(vertex, state);
+      };
+      find_fair_components(product, team, nodes_of(product, team, is_wanted),
+                           [&](std::span<const Product::Node> component) {
+                             store_shared(has_some[first + which], 1);
+                             for (const Product::Node node : component)
+                               found.add(product.vertex(node), product.state(node));
+                           });
     };
-    find_fair_components(product, team, nodes_of(product, team, is_wanted),
-                         [&](std::span<const Product::Node> component) {
-                           store_shared(has_some[which], 1);
-                           for (const Product::Node node : component)
-                             found.add(product.vertex(node), product.state(node));
-                         });
-  };
-  const Team all(explored_, 0, threads);
-  if (2 * products.size() > threads) {
-    all.for_each(
-        products.size(), [&](std::size_t thread, std::size_t which) { search(which, Team(explored_, thread, 1)); }, 1);
-  } else {
-    for (std::size_t which = 0; which < products.size(); ++which) search(which, all);
+    if (2 * open.size() > all.size()) {
+      all.for_each(
+          open.size(), [&](std::size_t thread, std::size_t i) { search(open[i], Team(explored_, thread, 1)); }, 1);
+    } else {
+      for (const std::size_t which : open) search(which, all);
+    }
   }
   std::vector<Product> with_some;
   for (std::size_t which = 0; which < products.size(); ++which) {

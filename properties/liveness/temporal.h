@@ -7,6 +7,7 @@
 
 #include "properties/candidate.h"
 #include "properties/liveness/fair_graph.h"
+#include "properties/liveness/step_summary.h"
 
 namespace weft::properties {
 
@@ -24,13 +25,16 @@ class TemporalCheck {
   std::optional<Candidate> find_violation(std::size_t index, const lts::Property& property);
 
  private:
-  std::optional<Lasso> accepted_run(std::size_t index, Automaton& automaton);
+  std::optional<Lasso> accepted_run(std::size_t index, std::size_t atoms, Automaton& automaton);
   /// Adds the pairs of the products' fair components to `found`, and returns the products that have any.
   std::vector<Product> search_products(std::vector<Product> products, const PairSet& reachable, PairSet& found);
+  /// Returns for each vertex a bit for each of up to 64 products, unless it is on no fair cycle of that.
+  BudgetedVector<lts::Word> candidate_vertices(std::span<const Product> products, const PairSet& reachable);
   void find_fair_vertices();
 
   const ExploredGraph& explored_;
   FairGraph graph_;
+  std::optional<StepSummary> summary_;
   /// The vertices that lie on some fair cycle, once that has paid to find out. No formula fails on a loop elsewhere.
   std::optional<BudgetedVector<std::uint8_t>> is_on_fair_cycle_;
 };

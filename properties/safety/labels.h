@@ -38,6 +38,15 @@ class Labels {
   }
   bool has(lts::StateId state, std::size_t bit) const { return ((byte(state, bit) >> (bit % 8)) & 1) != 0; }
 
+  /// Returns the first `count` bits of a property, which are at most `most_at_once`. No thread may be writing.
+  std::uint64_t first_bits(lts::StateId state, std::size_t property, std::size_t count) const {
+    const std::size_t first = first_bit_[property];
+    std::uint64_t bits = 0;
+    for (std::size_t i = ((first % 8) + count + 7) / 8; i-- > 0;) bits = (bits << 8U) | byte(state, first + (8 * i));
+    return (bits >> (first % 8)) & ((std::uint64_t{1} << count) - 1);
+  }
+  static constexpr std::size_t most_at_once = 56;
+
  private:
   std::uint8_t& byte(lts::StateId state, std::size_t bit) const {
     assert(bit / 8 < row_ && (state + 1) * row_ <= budget_.total());
