@@ -42,11 +42,18 @@ def main() -> None:
             f"{on.seconds:.2f} s", f"{on.seconds / off.seconds:.2f}")
     print()
     heading("added property", "philosophers", "states", "safety", "with liveness", "ratio")
-    for name, seats in [("someone_eats", 13), ("everyone_eats", 10)]:
+    for name, seats in [("someone_eats", 13), ("everyone_eats", 12)]:
         table = f"{TABLE} -DPHILOSOPHERS={seats}"
         safety, liveness = in_turns(table, f"{table} --property {name}")
         row(f"`{name}`", seats, f"{liveness.states:,}", f"{safety.seconds:.2f} s", f"{liveness.seconds:.2f} s",
             f"{liveness.seconds / safety.seconds:.1f}")
+    print()
+    heading("property", "clients", "states", "with symmetry", "times fewer", "time", "with symmetry")
+    for name, clients in [("someone", 9), ("keeps_waiting", 7)]:
+        model = f"lock_server.weft -DN={clients} --property {name}"
+        off, on = check(f"{model} --symmetry off"), check(model)
+        row(f"`{name}`", clients, f"{off.states:,}", f"{on.states:,}", f"{off.states / on.states:,.0f}",
+            f"{off.seconds:.2f} s", f"{on.seconds:.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 #include "properties/liveness/pruning.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
+#include <limits>
 #include <map>
 #include <utility>
 #include <vector>
@@ -46,8 +48,7 @@ LabelBits starved_steps(const FairGraph& graph, const StepSummary& summary, cons
 
 }  // namespace
 
-void prune_unfair_states(const FairGraph& graph, const StepSummary& summary, std::size_t count,
-                         BudgetedVector<lts::Word>& subgraphs) {
+void prune_unfair_states(const FairGraph& graph, const StepSummary& summary, BudgetedVector<lts::Word>& subgraphs) {
   const ExploredGraph& explored = graph.explored();
   const Team team(explored, 0, explored.search.threads());
   // From the far end, so that one sweep removes most of what only leads out of a subgraph.
@@ -57,9 +58,9 @@ void prune_unfair_states(const FairGraph& graph, const StepSummary& summary, std
   }
   LabelBits on_cycles(graph.labels(), ~lts::Word{0});
   LabelBits starved(graph.labels());
-  // A sweep takes a small part of the time of a search for components, which is what is left to do.
-  for (auto allowance = static_cast<std::ptrdiff_t>(2 * count * left.size()); allowance > 0 && !left.empty();
-       allowance -= std::ssize(left) + std::ssize(summary.changes())) {
+  // The first round only finds the steps. From then on, each must remove enough to pay for itself.
+  std::size_t before = std::numeric_limits<std::size_t>::max();
+  while (!left.empty()) {
     std::vector<LabelBits> seen(team.size(), LabelBits(graph.labels() + 8));
     team.for_each(left.size(), [&](std::size_t thread, std::size_t i) {
       const std::span<const Arc> arcs = graph.arcs(left[i]);
@@ -82,6 +83,9 @@ void prune_unfair_states(const FairGraph& graph, const StepSummary& summary, std
     if (std::exchange(on_cycles, fewer) == fewer) return;
     starved = starved_steps(graph, summary, on_cycles);
     std::erase_if(left, [&](Vertex vertex) { return subgraphs[vertex] == 0; });
+    std::size_t nodes = 0;
+    for (const Vertex vertex : left) nodes += std::popcount(subgraphs[vertex]);
+    if (std::exchange(before, nodes) - nodes < left.size() / 8) return;
   }
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-
 #include "properties/liveness/step_summary.h"
 
 namespace weft::properties {
@@ -12,7 +10,6 @@ namespace weft::properties {
 /// A step cannot be on a cycle if the subgraph lacks the steps that would undo it. A fairness constraint with no step
 /// left is never met, so no fair cycle passes a state where it is strongly owed, or is owed and stays so. That removes
 /// more steps. Each round is one sweep over the arcs, for all subgraphs.
-void prune_unfair_states(const FairGraph& graph, const StepSummary& summary, std::size_t count,
-                         BudgetedVector<lts::Word>& subgraphs);
+void prune_unfair_states(const FairGraph& graph, const StepSummary& summary, BudgetedVector<lts::Word>& subgraphs);
 
 }  // namespace weft::properties

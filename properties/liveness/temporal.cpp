@@ -133,8 +133,7 @@ BudgetedVector<lts::Word> TemporalCheck::candidate_vertices(std::span<const Prod
     return nodes > graphs * graph_.states();
   };
   if (is_much_left(1) && (summary_ || StepSummary::is_cheap(graph_)))
-    prune_unfair_states(graph_, summary_ ? *summary_ : summary_.emplace(graph_, explored_.variables()), products.size(),
-                        bits);
+    prune_unfair_states(graph_, summary_ ? *summary_ : summary_.emplace(graph_, explored_.variables()), bits);
   if (!is_on_fair_cycle_ && is_much_left(3)) find_fair_vertices();
   for (std::size_t vertex = 0; is_on_fair_cycle_ && vertex < bits.size(); ++vertex) {
     if ((*is_on_fair_cycle_)[vertex] == 0) bits[vertex] = 0;
