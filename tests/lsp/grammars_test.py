@@ -86,6 +86,30 @@ class Grammars(unittest.TestCase):
         self.assertEqual(scopes("murphi", "BEGIN cover := 0x1F; endless; -- end"),
                          {"BEGIN": "keyword", ":=": "keyword", "0x1F": "constant", "-- end": "comment"})
 
+    def test_words_of_specs_and_formulas_are_contextual_too(self) -> None:
+        keywords = {
+            "spec": ["spec Stack {"],
+            "refines": ["refines Stack { items = contents() }"],
+            "linearizable": ["linearizable Stack"],
+            "implements": ["fn pop() -> Value? implements Stack.pop {"],
+            "invoke": ["  invoke Stack.push(1)"],
+            "respond": ["  respond", "  respond best", "{ respond }", "x = 1; respond -1", "A => respond (1, 2)"],
+            "step": ["step grows: n > old(n)", "step grows(i: Id): true"],
+            "old": ["step grows: n > old(n)"],
+            "until": ["a until b", "f(x) until (b)", "always (x[0] until not b)", "T at waiting until", "node until b"],
+            "unless": ["n < 9 unless n == 9"],
+            "++": ["log = log[0..<n] ++ entries"],
+        }
+        names = ["spec = step + old", "refines() and linearizable or implements", "invoke(1)", "invoke at start",
+                 "respond = 3", "respond - 1", "x = respond", "m.respond", "respond(1)", "var until: bool", "x = until",
+                 "enum Kind { until, unless }", "a and until", "if unless and until { }", "return until", "p.old(1)"]
+        for word, lines in keywords.items():
+            for line in lines:
+                self.assertIn(scopes("weft", line).get(word), ["keyword", "storage", "support"], line)
+        for line in names:
+            marked = {word for word, scope in scopes("weft", line).items() if scope != "entity"}
+            self.assertEqual(marked & set(keywords), set(), line)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -13,7 +13,7 @@ from typing import Any
 from client import EVERY_ABILITY, Client, Json, frame, position, range_of, span
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLES = ["names.weft", "names.m"]
+SAMPLES = ["names.weft", "specs.weft", "names.m"]
 RULE = "\nvar flag: bool\nrule flip { flag = not flag }\n"
 ENDLESS = "fn f(n: int) -> int { if n == 0 { 1 } else { f(n - 1) - f(n - 1) } }\nconst C = f(90)\n"
 
@@ -268,6 +268,10 @@ class Outlines(Session):
                            ["Vote", "level", "yes"], ["Ping", "n"], "network", "light", "switch", "vote", "x", "next",
                            "shadow", ["Site", "x", "next", "ask", "tell", "Ping"], "Worker", "lit", "quiet",
                            ["larger", "next", "added"], "derived"],
+            "specs.weft": ["Value", "value", "cell", ["Counter", "value", "init", "next", "count"], "Counter",
+                           ["Register", "held", "read", "write"], "Register", "read", "Worker", "log", "logs", "count",
+                           "grows", "waits", "visits", ["by_two", "Counter.next", "Counter", "read"], "unchecked",
+                           "unrefined"],
             "names.m": ["N", "Id", ["State", "Idle", "Busy"], ["Cell", "x"], ["Other", "x"], "x", "cells", "other",
                         "bag", "idle", "startstate", ["ruleset i", ["work", "Id"]], ["choose i", "rule"], "some"]}
         for name in SAMPLES:
