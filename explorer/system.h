@@ -93,10 +93,14 @@ class Stepper {
   /// Returns null if canonicalize() changes nothing. Otherwise a Temporal property needs it.
   virtual Renamer* renamer() { return nullptr; }
 
-  /// Returns the constraints that a step meets, until the next call. `to` is empty if the step fails.
-  virtual Obligations obligations(StateView /*from*/, StepId step, StateView /*to*/) {
-    own_turn_ = {Obligation::Strength::Weak, static_cast<std::uint32_t>(step)};
-    return {&own_turn_, 1};
+  /// Returns the constraint of a step, in a System whose steps have one at most.
+  virtual Obligation obligation(StateView /*from*/, StepId step) {
+    return {Obligation::Strength::Weak, static_cast<std::uint32_t>(step)};
+  }
+  /// Returns all constraints that a step meets, until the next call. `to` is empty if the step fails.
+  virtual Obligations obligations(StateView from, StepId step, StateView /*to*/) {
+    own_turn_ = obligation(from, step);
+    return {&own_turn_, own_turn_.strength == Obligation::Strength::None ? 0U : 1U};
   }
   /// Do they depend on the states, and not on the step alone?
   virtual bool fairness_reads_states() const { return true; }

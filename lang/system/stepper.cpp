@@ -281,11 +281,14 @@ void ModelStepper::canonicalize(lts::MutableStates states) {
   canonicalizer_.canonicalize(states);
 }
 
+explorer::Obligation ModelStepper::obligation(lts::StateView from, lts::StepId step) {
+  return constraints_.of(from, step, interpreter(), tests_);
+}
+
 /// A step that changes only ghosts counts for fairness as one that changes nothing.
 explorer::Obligations ModelStepper::obligations(lts::StateView from, lts::StepId step, lts::StateView to) {
   if (table_.changes.has_ghosts() && !to.empty() && changes_only_ghosts(from, to)) return {};
-  obligation_ = constraints_.of(from, step, interpreter(), tests_);
-  return {&obligation_, obligation_.strength == explorer::Obligation::Strength::None ? 0U : 1U};
+  return Stepper::obligations(from, step, to);
 }
 
 bool ModelStepper::changes_only_ghosts(lts::StateView from, lts::StateView to) const {

@@ -52,6 +52,7 @@ class ModelStepper : public virtual explorer::Stepper {
   explorer::Evaluation evaluate(lts::PropertyId property, lts::States batch) override;
   void canonicalize(lts::MutableStates states) override;
   explorer::Renamer* renamer() override { return in_use_.cells().identities() == 0 ? nullptr : &renamer_; }
+  explorer::Obligation obligation(lts::StateView from, lts::StepId step) override;
   explorer::Obligations obligations(lts::StateView from, lts::StepId step, lts::StateView to) override;
   bool fairness_reads_states() const override { return table_.fairness_reads_states; }
   bool met_in_passing(lts::PropertyId property) const override;
@@ -94,7 +95,7 @@ class ModelStepper : public virtual explorer::Stepper {
   std::vector<ir::Word> expanded_words_;  ///< the model's own words of wider states
   std::vector<ir::Word> evaluated_words_;
   FairnessConstraints constraints_;
-  explorer::Obligation obligation_;
+
   ModelRenamer renamer_;
   FiringBuffer steps_;
   FiringBuffer tests_;

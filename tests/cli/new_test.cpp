@@ -53,9 +53,9 @@ TEST_F(New, NeverOverwrites) {
 
   run(0, {"new", "msi"});
   write("parts/bus.weft", "mine");
-  EXPECT_THAT(refusal({"new", "mesi"}), HasSubstr("differs"));
+  EXPECT_THAT(refusal({"new", "mosi"}), HasSubstr("differs"));
   EXPECT_EQ(read("parts/bus.weft"), "mine");
-  EXPECT_FALSE(std::filesystem::exists(folder / "mesi.weft") || std::filesystem::exists(folder / "parts/msi.weft"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "mosi.weft") || std::filesystem::exists(folder / "parts/msi.weft"));
 }
 
 TEST_F(New, RefusesWhatItCannotWrite) {

@@ -91,11 +91,13 @@ std::string hint(const Token& previous, const Token& found) {
   if (previous.kind == Token::Kind::Identifier && !found.starts_line) {
     if (std::string known = habit(previous.text); !known.empty()) return known;
   }
+  if ((previous.text == "always" || previous.text == "eventually") && !found.starts_line)
+    return fmt::format("; '{}' is an operator only in a 'liveness' property", previous.text);
   // clang-format off
   static const std::vector<std::string> words{
       "assert", "atomic", "await", "broadcast", "choose", "const", "constraint", "durable", "enum", "expect", "final",
       "ghost", "implies", "import", "init", "invariant", "invoke", "linearizable", "liveness", "lock", "loop", "match", "message", "network", "node",
-      "optional", "override", "param", "possible", "reachable", "refines", "respond", "return", "rule", "send", "strong", "struct", "thread", "type",
+      "optional", "override", "param", "possible", "reachable", "refines", "respond", "return", "rule", "send", "spec", "step", "strong", "struct", "thread", "type",
       "variant", "when", "while", "without"};
   // clang-format on
   for (const Token* word : {&found, &previous}) {

@@ -31,8 +31,8 @@ bool Parser::at_end_of(Within within) const {
   const auto at = [&](auto... words) { return declares && (in_.at(words) || ...); };
   return (within >= Within::Variant && at("variant")) ||
          (within >= Within::Node && at("param", "const", "type", "enum", "struct", "message", "network", "node",
-                                       "thread", "spec", "refines", "linearizable", "invariant", "final", "reachable",
-                                       "possible", "liveness", "constraint", "expect", "override")) ||
+                                       "thread", "spec", "refines", "linearizable", "step", "invariant", "final",
+                                       "reachable", "possible", "liveness", "constraint", "expect", "override")) ||
          (within != Within::Spec && within >= Within::Node && at("init")) ||
          (within == Within::Block && at("fn", "rule", "on", "optional", "strong", "ghost", "durable", "atomic"));
 }
@@ -210,6 +210,8 @@ syntax::Source Parser::source() {
   const Span first = in_.peek().span;
   const bool is_type = (in_.at("set") || in_.at("bag") || in_.at("queue")) && in_.at("<", 1);
   result.domain = is_type ? finished({.kind = Kind::TypeName, .type = type()}, first) : expression();
+  if (on_line() && in_.at("?"))
+    throw InputError(in_.peek().span, "to go over an optional type, name it, as in 'type Maybe = T?'");
   if (accept_on_line("if")) result.filter = head();
   return result;
 }
