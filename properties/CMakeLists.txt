@@ -1,1 +1,2 @@
-weft_part(properties HEADERS <fmt/ranges.h> USES weft_explorer PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+weft_part(properties HEADERS <fmt/ranges.h> USES weft_explorer
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)

@@ -99,16 +99,18 @@ void Model::pack_state() {
     fields.push_back({.name = variable.name, .type = variable.type, .quiet = variable.quiet, .role = variable.role});
   }
   try {
-    state = head = extends_parent ? parent->state : &types.record(std::move(fields));
+    head = extends_parent ? parent->state : &types.record(std::move(fields));
+    state = tail == nullptr ? head : &types.appended(*head, {tail->name, tail->type});
   } catch (const TypeTooLarge&) {
-    throw InputError({.file = sources.front()->path(),
-                      .message = fmt::format("the state is larger than the limit of {} KiB", Types::max_bits / 8192)});
+    throw InputError(
+        {.file = sources.front()->path(),
+         .message = fmt::format("{} larger than the limit of {} KiB",
+                                parent == nullptr ? "the state is" : "a spec, or two states of the model together, are",
+                                Types::max_bits / 8192)});
   }
   for (std::size_t i = 0; i < globals.size(); ++i) globals[i]->offset = state->fields[i].offset;
   for (Variable& variable : variables) {
-    if (&variable != tail) continue;
-    state = &types.appended(*head, {variable.name, variable.type});
-    variable.offset = state->fields.back().offset;
+    if (&variable == tail) variable.offset = state->fields.back().offset;
   }
 }
 

@@ -572,16 +572,22 @@ class Printer {
           optional("exercises", exercises), list("for", binders), "when", text(guard), text(body)});
   }
 
+  std::string text(const lts::Formula& formula) {
+    [[maybe_unused]] const auto& [kind, is_filter, atom, operands, written, binding] = formula;
+    if (kind == lts::Formula::Kind::Atom) return term(is_filter ? "filter" : "atom", {text(atom)});
+    return list(fmt::format("temporal{}", static_cast<int>(kind)), operands);
+  }
+
   void define(std::size_t index, const Property& property) {
-    // No checkpoint holds anything of a formula, which is decided only after the search.
     [[maybe_unused]] const auto& [kind, flaw, test, any_instance, is_literally_true, stable, formulas, atoms] =
         property;
     // The name of one that is not judged is a sentence for the reader.
     const bool judged = lts::Property{.kind = kind}.has_verdict();
-    define(joined({"property", text(index), judged ? text(test.name) : "", std::string(keyword(kind)),
-                   term("flaw", {std::string(name_of(flaw))}), flag("any-instance", any_instance),
-                   flag("true", is_literally_true), flag("stable", stable)}),
-           test);
+    define(
+        joined({"property", text(index), judged ? text(test.name) : "", std::string(keyword(kind)),
+                term("flaw", {std::string(name_of(flaw))}), flag("any-instance", any_instance),
+                flag("true", is_literally_true), flag("stable", stable), formulas ? list("formulas", *formulas) : ""}),
+        test);
   }
 
   /// Only its stops bear on the search, which looks at them to tell whether a thread spins.

@@ -106,6 +106,9 @@ bool SpinCheck::take_steps(Walk& walk, std::size_t rule) {
     if (!is_meant(firings_.edges[i])) continue;
     const std::span<ir::Word> to = firings_.successors()[i];
     if (multisets_.needed()) multisets_.sort_changed(to.data(), from_.data());
+    // As in a stored state, or they would pile up from step to step.
+    if (const ir::Variable* const events = model_.specifications.events)
+      zero(*events->type, ir::Address{to.data()} + events->offset);
     const ir::Role change = changes_.classify(from_, to);
     const bool may_spin = model_.rules[rule].may_spin;
     if (change == ir::Role::Ghost && (!may_spin || !model_.spinning.ghosts_steer)) continue;

@@ -202,13 +202,14 @@ class SearchRun {
     for (const std::size_t i : table_.on_graph()) {
       const lts::Property& property = table_.properties()[i];
       if (findings_.candidates.contains(i)) continue;
-      const std::optional<Candidate> found =
-          property.kind == lts::Property::Kind::Possible
-              ? find_trap(explored, i, property.instances)
-              : (temporal ? *temporal : temporal.emplace(explored)).find_violation(i, property);
+      const std::vector<bool>& met = coverage.met[i];
+      const auto [found, untested] =
+          property.formulas ? (temporal ? *temporal : temporal.emplace(explored)).check(i, property, met)
+                            : TemporalCheck::Result{find_trap(explored, i, property.instances),
+                                                    static_cast<std::size_t>(std::ranges::count(met, false))};
       if (found) keep_first(findings_.candidates, *found);
       if (!context_.control.stopped())
-        findings_.completed[i] = why_goal_is_untested(property, i, coverage.met[i], space_->stepper(0).renamer());
+        findings_.completed[i] = why_untested(untested, property.formulas ? property.formulas->size() : met.size());
     }
     const std::string fairness = temporal ? context_.capabilities.assumptions.fairness() : "";
     if (!fairness.empty()) findings_.assumptions.push_back(fairness);

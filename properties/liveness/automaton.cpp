@@ -167,6 +167,21 @@ Automaton::State Automaton::renamed(State state, const std::function<std::uint32
   return to;
 }
 
+std::vector<bool> Automaton::states_leading_to(std::vector<State> targets) const {
+  std::vector<std::vector<State>> predecessors(size());
+  for (State from = 0; from < size(); ++from) {
+    for (const State to : successors_[from]) predecessors[to].push_back(from);
+  }
+  std::vector<bool> leads(size());
+  while (!targets.empty()) {
+    const State state = targets.back();
+    targets.pop_back();
+    if (!leads[state]) std::ranges::copy(predecessors[state], std::back_inserter(targets));
+    leads[state] = true;
+  }
+  return leads;
+}
+
 bool Automaton::is_eventuality(State state) const {
   if (states_[state].size() != 1) return false;
   const Terms::Term& term = terms_[states_[state].front()];

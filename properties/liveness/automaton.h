@@ -65,6 +65,9 @@ class Automaton {
   std::size_t size() const { return states_.size(); }
   /// Returns the states that a move or a renaming has led to so far.
   const std::set<State>& successors(State state) const { return successors_[state]; }
+  const TermSet& terms_of(State state) const { return states_[state]; }
+  /// Returns for each state whether it is among the `targets`, or its successors lead to one.
+  std::vector<bool> states_leading_to(std::vector<State> targets) const;
   /// Does the state ask only for `eventually` something?
   bool is_eventuality(State state) const;
   /// Can an accepted run be in the state again and again? Not if it waits for something that nothing asks for anew.

@@ -20,22 +20,10 @@ struct Stem {
 
 /// Returns, for each state of the automaton, whether it can still come to where an accepted run ends.
 std::vector<bool> useful_states(const Automaton& automaton, const AcceptedRuns& runs) {
-  std::vector<std::vector<Automaton::State>> predecessors(automaton.size());
-  for (Automaton::State from = 0; from < automaton.size(); ++from) {
-    for (const Automaton::State to : automaton.successors(from)) predecessors[to].push_back(from);
-  }
-  std::vector<Automaton::State> fresh{Automaton::satisfied};
-  if (!runs.reachable.has_bad_prefix)
-    fresh.assign(runs.reachable.accepted_at_rest.begin(), runs.reachable.accepted_at_rest.end());
-  for (const Product& product : runs.products) std::ranges::copy(product.states(), std::back_inserter(fresh));
-  std::vector<bool> is_useful(automaton.size());
-  while (!fresh.empty()) {
-    const Automaton::State state = fresh.back();
-    fresh.pop_back();
-    if (!is_useful[state]) std::ranges::copy(predecessors[state], std::back_inserter(fresh));
-    is_useful[state] = true;
-  }
-  return is_useful;
+  if (runs.reachable.has_bad_prefix) return automaton.states_leading_to({Automaton::satisfied});
+  std::vector<Automaton::State> ends(runs.reachable.accepted_at_rest.begin(), runs.reachable.accepted_at_rest.end());
+  for (const Product& product : runs.products) std::ranges::copy(product.states(), std::back_inserter(ends));
+  return automaton.states_leading_to(std::move(ends));
 }
 
 class StemSearch {

@@ -12,6 +12,7 @@
 #include "properties/liveness/lasso.h"
 #include "properties/liveness/pruning.h"
 #include "properties/liveness/tarjan.h"
+#include "properties/liveness/vacuity.h"
 
 namespace weft::properties {
 namespace {
@@ -69,10 +70,13 @@ BudgetedVector<Product::Node> nodes_of(const Product& product, const Team& team,
 
 }  // namespace
 
-std::optional<Candidate> TemporalCheck::find_violation(std::size_t index, const lts::Property& property) {
+TemporalCheck::Result TemporalCheck::check(std::size_t index, const lts::Property& property, std::vector<bool> met) {
   // A row of bits for each vertex has a few for each formula that is checked at the same time.
   constexpr std::size_t most_formulas = 1024;
   const Terms terms(*property.formulas);
+  if (const explorer::Renamer* const renamer = graph_.renamer(0))
+    add_renamed_atoms(met, static_cast<lts::PropertyId>(index), *renamer);
+  Result result;
   std::optional<Lasso> best;
   const auto rank = [](const Lasso& lasso) {
     return std::pair(lasso.loop.has_value(), lasso.loop.value_or(lasso.steps.size()));
@@ -86,11 +90,13 @@ std::optional<Candidate> TemporalCheck::find_violation(std::size_t index, const 
       lasso = accepted_run(index, property.instances, automaton);
     } catch (const explorer::LimitReached&) {  // NOLINT(bugprone-empty-catch): the Control tells of it
     }
+    result.untested += count_untested(automaton, met);
     if (lasso && (!best || rank(*lasso) < rank(*best))) best = std::move(lasso);
   }
-  if (!best) return std::nullopt;
-  return Candidate{
-      .kind = Candidate::Kind::FairCycle, .entry = index, .depth = rank(*best).second, .lasso = std::move(*best)};
+  if (best)
+    result.violation = Candidate{
+        .kind = Candidate::Kind::FairCycle, .entry = index, .depth = rank(*best).second, .lasso = std::move(*best)};
+  return result;
 }
 
 std::optional<Lasso> TemporalCheck::accepted_run(std::size_t index, std::size_t atoms, Automaton& automaton) {

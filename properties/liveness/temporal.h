@@ -21,8 +21,12 @@ class TemporalCheck {
  public:
   explicit TemporalCheck(const ExploredGraph& explored) : explored_(explored), graph_(explored) {}
 
-  /// Returns a run that refutes one of the property's formulas, if any does, with as short a stem as there is.
-  std::optional<Candidate> find_violation(std::size_t index, const lts::Property& property);
+  struct Result {
+    std::optional<Candidate> violation;  ///< a run that refutes one of the formulas, with as short a stem as there is
+    std::size_t untested = 0;            ///< the number of formulas that only cut runs excuse
+  };
+  /// `met` tells which atoms some stored state has.
+  Result check(std::size_t index, const lts::Property& property, std::vector<bool> met);
 
  private:
   std::optional<Lasso> accepted_run(std::size_t index, std::size_t atoms, Automaton& automaton);

@@ -3,47 +3,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace weft::properties {
 namespace {
 
-/// What follows for a formula from the atoms that are true nowhere.
-struct UnmetGoals {
-  using Kind = lts::Formula::Kind;
-
-  /// Is it false in every state of every run?
-  bool never(const lts::Formula& formula) const {
-    const auto is_never = [&](const lts::Formula& operand) { return never(operand); };
-    switch (formula.kind) {
-      case Kind::Atom: return !met[formula.atom];
-      case Kind::And: return std::ranges::any_of(formula.operands, is_never);
-      case Kind::Or:
-      case Kind::Unless: return std::ranges::all_of(formula.operands, is_never);
-      case Kind::Implies: return formula.operands[0].is_filter && called_for(formula) && never(formula.operands[1]);
-      case Kind::Not: return false;
-      default: return never(formula.operands.back());
-    }
+/// Is the term true in all states of all runs, given the atoms that are true nowhere?
+bool is_certain(const Terms& terms, Terms::Id id, const std::vector<bool>& met) {
+  const auto& [kind, atom, operands] = terms[id];
+  const auto is_part_certain = [&](Terms::Id operand) { return is_certain(terms, operand, met); };
+  switch (kind) {
+    case Terms::Term::Kind::Atom: return false;
+    case Terms::Term::Kind::NotAtom: return !met[atom];
+    case Terms::Term::Kind::And: return std::ranges::all_of(operands, is_part_certain);
+    case Terms::Term::Kind::Or: return std::ranges::any_of(operands, is_part_certain);
+    default: return is_part_certain(operands[1]);
   }
+}
 
-  /// Is it false on some run: from the start, or if it must hold `throughout`, from some state on?
-  bool fails(const lts::Formula& formula, bool throughout) const {
-    const std::vector<lts::Formula>& operands = formula.operands;
-    if (formula.kind == Kind::Always) return fails(operands[0], true);
-    if (formula.kind == Kind::And)
-      return std::ranges::any_of(operands, [&](const lts::Formula& each) { return fails(each, throughout); });
-    if (formula.kind != Kind::Implies || !called_for(formula)) return never(formula);
-    return operands[0].is_filter ? fails(operands[1], throughout) : throughout && never(operands[1]);
-  }
+}  // namespace
 
-  bool called_for(const lts::Formula& implication) const {
-    return implication.operands[0].kind == Kind::Atom && met[implication.operands[0].atom];
-  }
-
-  const std::vector<bool>& met;
-};
-
-/// A stored state stands for all its renamings.
 void add_renamed_atoms(std::vector<bool>& met, lts::PropertyId property, const explorer::Renamer& renamer) {
   const std::vector<lts::Renaming> generators = renamer.generators();
   std::vector<std::uint32_t> fresh;
@@ -61,18 +39,19 @@ void add_renamed_atoms(std::vector<bool>& met, lts::PropertyId property, const e
   }
 }
 
-}  // namespace
-
-std::string why_goal_is_untested(const lts::Property& property, std::size_t index, std::vector<bool> met,
-                                 const explorer::Renamer* renamer) {
-  std::ptrdiff_t instances = std::ssize(met);
-  std::ptrdiff_t untested = std::ranges::count(met, false);
-  if (property.formulas) {
-    if (renamer != nullptr) add_renamed_atoms(met, static_cast<lts::PropertyId>(index), *renamer);
-    instances = std::ssize(*property.formulas);
-    untested = std::ranges::count_if(*property.formulas,
-                                     [&](const lts::Formula& each) { return UnmetGoals{met}.fails(each, false); });
+std::size_t count_untested(const Automaton& automaton, const std::vector<bool>& met) {
+  std::vector<Automaton::State> waiting;
+  for (Automaton::State state = Automaton::satisfied + 1; state < automaton.size(); ++state) {
+    if (std::ranges::all_of(automaton.terms_of(state),
+                            [&](Terms::Id id) { return is_certain(automaton.terms(), id, met); }))
+      waiting.push_back(state);
   }
+  const std::vector<bool> comes_to_wait = automaton.states_leading_to(waiting);
+  return std::ranges::count_if(automaton.initial_states(),
+                               [&](Automaton::State state) { return comes_to_wait[state]; });
+}
+
+std::string why_untested(std::size_t untested, std::size_t instances) {
   if (untested == 0) return "";
   return fmt::format("{}no state meets its goal, and only runs that were cut excuse that",
                      untested < instances ? fmt::format("for {} of its {} instances ", untested, instances) : "");

@@ -5,13 +5,20 @@
 #include <vector>
 
 #include "explorer/system.h"
+#include "properties/liveness/automaton.h"
 
 namespace weft::properties {
 
-/// Returns why a property of the graph that no run refutes could not have failed, or else an empty string. If a goal is
-/// called for and met in no state, that can only be because every run that waits for it was cut. `met` tells which
-/// instances some stored state has, and `renamer` is null without symmetry.
-std::string why_goal_is_untested(const lts::Property& property, std::size_t index, std::vector<bool> met,
-                                 const explorer::Renamer* renamer);
+// If a goal is called for and met in no state, and yet no run refutes the property, that can only be because every run
+// that waits for it was cut.
+
+/// Adds to the atoms that some stored state has those of its renamings.
+void add_renamed_atoms(std::vector<bool>& met, lts::PropertyId property, const explorer::Renamer& renamer);
+
+/// Counts the formulas of an automaton that has read the graph, for which a run comes to wait for what no state has.
+std::size_t count_untested(const Automaton& automaton, const std::vector<bool>& met);
+
+/// Returns why a property could not have failed, or an empty string if none of its instances is untested.
+std::string why_untested(std::size_t untested, std::size_t instances);
 
 }  // namespace weft::properties

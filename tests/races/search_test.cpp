@@ -171,5 +171,31 @@ TEST(PlantedRace, InAnObserver) {
   EXPECT_GT(careless.states, 0);
 }
 
+/// The product is large enough for the threads to look for a giant component together.
+TEST(Races, InTheComponentsOfAFormula) {
+  const std::string ring = "rule again(i: Id) when n[i] == 5 { n[i] = 0 }\n";
+  EXPECT_EQ(search(counters(6, ring + "liveness settles: eventually always n[0] != 2")).outcome, Outcome::Violated);
+  EXPECT_EQ(search(counters(5, ring + "liveness all_count(i: Id): always eventually n[i] == 2")).outcome,
+            Outcome::Verified);
+}
+
+TEST(Races, InFollowingMembersThroughRenamings) {
+  const Verdict verdict = search(R"(
+    type Id = symmetric(6)
+    var n: [Id]0..9
+    rule count(i: Id) { n[i] = (n[i] + 1) % 10 }
+    liveness all_count(i: Id): always eventually n[i] == 2)");
+  EXPECT_EQ(verdict.outcome, Outcome::Verified);
+  EXPECT_EQ(verdict.counts.states, 5005);
+}
+
+TEST(Races, InSpecs) {
+  const Verdict verdict = search(counters(5, R"(
+    spec Total { var total: 0..25; rule add when total < 25 { total += 1 } }
+    refines Total { total = sum(n) }
+    step grows(i: Id): n[i] >= old(n[i]))"));
+  EXPECT_EQ(verdict.outcome, Outcome::Verified);
+}
+
 }  // namespace
 }  // namespace weft::properties

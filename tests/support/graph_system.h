@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "explorer/system.h"
@@ -18,7 +20,10 @@ struct GraphSystem final : explorer::System {
   std::vector<Vertex> initial{0};
   std::set<Vertex> failing;  ///< each has one more step, which fails
   std::vector<lts::Property> declared;
-  std::vector<std::set<Vertex>> hits;  ///< for each property
+  std::vector<std::set<Vertex>> hits;   ///< for each property
+  std::vector<std::set<Vertex>> atoms;  ///< for the one Temporal property
+  /// The fairness of the arcs that have any but the default. One that is listed is kept even if it is a self-loop.
+  std::map<std::pair<Vertex, Vertex>, std::vector<explorer::Obligation>> fairness;
   /// The replayer sees these instead, if there are any: an engine with a bug.
   std::vector<std::vector<Vertex>> true_successors;
 
@@ -28,6 +33,15 @@ struct GraphSystem final : explorer::System {
     declared.push_back(
         {kind, kind == lts::Property::Kind::Invariant ? Flaw::Invariant : flaw, "p" + std::to_string(declared.size())});
     hits.push_back(vertices);
+  }
+
+  void add(lts::Formula formula) {
+    declared.push_back({.kind = lts::Property::Kind::Temporal,
+                        .flaw = lts::Flaw::Liveness,
+                        .name = "formula",
+                        .instances = static_cast<std::uint32_t>(atoms.size()),
+                        .formulas = std::make_shared<const std::vector<lts::Formula>>(1, std::move(formula))});
+    hits.emplace_back();
   }
 
   std::size_t width() const override { return 1; }
@@ -58,7 +72,7 @@ struct GraphSystem final : explorer::System {
         const Vertex from = batch[parent].front();
         for (const Vertex to : arcs_[from]) {
           ++fired;
-          if (to == from) continue;
+          if (to == from && !graph_.fairness.contains({from, to})) continue;
           states_.push_back(to);
           edges_.push_back({parent});
           moved_[parent] = explorer::Moves;
@@ -74,8 +88,18 @@ struct GraphSystem final : explorer::System {
       hits_.clear();
       for (std::uint32_t i = 0; i < batch.size(); ++i) {
         if (graph_.hits[static_cast<std::size_t>(property)].contains(batch[i].front())) hits_.push_back({i});
+        for (std::uint32_t atom = 0; atom < graph_.atoms.size(); ++atom) {
+          if (graph_.declared[static_cast<std::size_t>(property)].formulas &&
+              graph_.atoms[atom].contains(batch[i].front()))
+            hits_.push_back({i, atom});
+        }
       }
       return {hits_};
+    }
+
+    explorer::Obligations obligations(lts::StateView from, lts::StepId step, lts::StateView to) override {
+      const auto listed = to.empty() ? graph_.fairness.end() : graph_.fairness.find({from.front(), to.front()});
+      return listed == graph_.fairness.end() ? Stepper::obligations(from, step, to) : listed->second;
     }
 
     lts::StepDescription describe_step(lts::StateView /*from*/, lts::StepId /*step*/, lts::StateView /*to*/) override {

@@ -30,6 +30,19 @@ void refuse_temporal(const syntax::Expr* misplaced) {
          misplaced->op);
 }
 
+bool binds(const syntax::Pattern& pattern, std::string_view name) {
+  return (pattern.kind == syntax::Pattern::Kind::Word && pattern.name.text() == name) ||
+         std::ranges::any_of(pattern.parts, [&](const syntax::Pattern& part) { return binds(part, name); });
+}
+
+bool binds(const syntax::Expr& expr, std::string_view name) {
+  const auto by_pattern = [&](const auto& each) { return binds(each.pattern, name); };
+  return occurs_in(expr, [&](const syntax::Expr& part) {
+    return (part.pattern && binds(*part.pattern, name)) || std::ranges::any_of(part.sources, by_pattern) ||
+           std::ranges::any_of(part.arms, by_pattern);
+  });
+}
+
 QuantifiedFormula joined(Connective kind, Span span, std::vector<QuantifiedFormula> operands) {
   return {.kind = kind, .text = span.quote(), .operands = std::move(operands)};
 }
@@ -58,8 +71,16 @@ void add_leaves(const std::vector<LoopNest>& nests, const std::vector<Clause>& o
 }  // namespace
 
 QuantifiedFormula FormulaLowering::lower(const Decl& property) {
-  const bool has_calls = property.guard && (is_declared("always") || is_declared("eventually"));
-  return formula(has_calls ? *property.guard : *property.value);
+  const auto* const with_names = std::get_if<syntax::ExprPtr>(&property.readings.back());
+  std::size_t names = 0;
+  for (std::size_t i = 0; i < syntax::temporal_words.size(); ++i) {
+    const std::string_view word = syntax::temporal_words[i];
+    const bool is_name = globals_.find(word) != nullptr || globals_.cases().contains(word) ||
+                         is_variable_in(*cx_, word) || (with_names != nullptr && binds(**with_names, word));
+    names |= is_name ? std::size_t{1} << i : 0;
+  }
+  if (const auto* const error = std::get_if<Diagnostic>(&property.readings[names])) throw InputError(*error);
+  return formula(*std::get<syntax::ExprPtr>(property.readings[names]));
 }
 
 /// Is it a name that can be followed by arguments?

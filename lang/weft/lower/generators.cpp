@@ -121,7 +121,9 @@ std::vector<LoopNest> Lowering::loop_nest(std::span<const syntax::Source> source
     } else {
       inner.inner = loop_nest(sources.subspan(1), order, over_copy, leaf);
     }
-    if (stops_so_far(*cx_) != stops) note_steps_in_order(inner.clauses);
+    if (stops_so_far(*cx_) == stops) continue;
+    note_steps_in_order(inner.clauses);
+    if (has_ghosts(type_of(inner.element))) ++cx_->loops_showing_ghosts;
   }
   outer.inner = with_shared_loops(std::move(outer.inner));
   return {std::move(outer)};
@@ -148,6 +150,7 @@ std::vector<LoopNest> Lowering::generated(const Expr& expr, Order order, Hint hi
   };
   const std::size_t changes = changes_to_locals(*cx_);
   const std::size_t all_changes = cx_->changes;
+  const std::size_t ghost_loops = cx_->loops_showing_ghosts;
   const auto taints = [&] { return tainted_locals(*cx_) + (cx_->taint && cx_->changes != all_changes ? 1 : 0); };
   std::size_t tainted = tainted_locals(*cx_) + (cx_->taint ? 1 : 0);
   std::vector<LoopNest> nests;
@@ -155,8 +158,8 @@ std::vector<LoopNest> Lowering::generated(const Expr& expr, Order order, Hint hi
   // One that may change what it goes through goes as `for` does: ascending, over a copy.
   if ((effects & Writes) != 0 || changes_to_locals(*cx_) != changes) {
     nests = loop_nest(expr.sources, Order::Ascending, true, yield);
-  } else if (cx_->changes != all_changes && !cx_->stepping) {
-    // It chooses, jumps or changes a local, so the number and the order of its iterations may show.
+  } else if (cx_->stepping ? cx_->loops_showing_ghosts != ghost_loops : cx_->changes != all_changes) {
+    // It chooses, jumps, takes steps or changes a local, so the number and the order of its iterations may show.
     const bool in_flight =
         std::ranges::any_of(expr.sources, [&](const auto& each) { return network_.is_all_in_flight(*each.domain); });
     nests = loop_nest(expr.sources, in_flight ? Order::Counted : Order::Ascending, false, yield);

@@ -81,6 +81,13 @@ void Lowering::lower_spec(const Decl& decl) {
     cx_->node = &own.members;
     attempt(span, lower);
   };
+  const auto checks_it = [&](const syntax::DeclPtr& each) {
+    return (each->kind == Kind::Refines || each->kind == Kind::Linearizable) && !each->is_removed &&
+           each->name.text() == decl.name.text();
+  };
+  if (std::ranges::none_of(module_.declarations, checks_it) && decl.name.source == model_.sources.front().get())
+    model_.remarks.push_back(
+        fmt::format("the spec {} is not checked: there is no 'refines' or 'linearizable' for it", decl.name.text()));
   for (const syntax::DeclPtr& each : decl.members) {
     within_spec(each->name, [&] {
       if (each->kind == Kind::Function) function(*each, &own.members);

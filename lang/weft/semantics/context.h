@@ -100,6 +100,7 @@ struct Context {
   /// operand may have another value.
   std::size_t changes = 0;
 
+  std::size_t loops_showing_ghosts = 0;  ///< the count of loops that take steps for values with ghost fields
   std::optional<Routine> routine;
   std::vector<std::pair<Exit, Exit>> loops;     ///< the exits for `break` and `continue`
   std::vector<std::function<void()>> cleanups;  ///< the unlocking of the enclosing `lock` blocks

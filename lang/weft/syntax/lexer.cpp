@@ -92,7 +92,8 @@ std::string hint(const Token& previous, const Token& found) {
     if (std::string known = habit(previous.text); !known.empty()) return known;
   }
   if ((previous.text == "always" || previous.text == "eventually") && !found.starts_line)
-    return fmt::format("; '{}' is an operator only in a 'liveness' property", previous.text);
+    return fmt::format("; '{}' is an operator only in a 'liveness' property, and if nothing has that name",
+                       previous.text);
   // clang-format off
   static const std::vector<std::string> words{
       "assert", "atomic", "await", "broadcast", "choose", "const", "constraint", "durable", "enum", "expect", "final",

@@ -45,7 +45,7 @@ std::vector<syntax::DeclPtr> Parser::declarations(Within within) {
 syntax::Decl Parser::declaration(Within within) {
   const Span first = in_.peek(in_.at("override") ? 1 : 0).span;
   Decl decl{.name = first};
-  temporal_ = Temporal::Never;
+  temporal_names_.reset();
   if (within == Within::Variant && in_.at("=", 1)) {
     decl = {.kind = Kind::Setting, .name = in_.expect_name()};
     in_.take();
@@ -254,24 +254,31 @@ bool Parser::property(Decl& decl) {
   return true;
 }
 
-/// Only the declarations tell whether `always(x)` is a call, so a formula is read both ways.
+/// Only the declarations tell whether `always` is a name, so a formula is read in each way.
 void Parser::liveness(Decl& decl) {
   const std::size_t start = in_.position();
-  std::size_t leading = 0;
-  while (in_.at("always", leading) || in_.at("eventually", leading)) ++leading;
-  formula_start_ = start + leading;
-  const auto read = [&](Temporal how) {
-    in_.rewind(start);
-    temporal_ = how;
-    return head();
-  };
+  formula_start_ = start + (in_.at("eventually") ? 1 : 0);
+  if ((in_.at("always") && in_.at("eventually", 1)) || (in_.at("eventually") && in_.at("always", 1)))
+    formula_start_ = start + 2;
   const std::size_t errors = errors_.size();
-  try {
-    decl.guard = read(Temporal::UnlessCalled);
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): then they are no calls
+  std::size_t end = start;
+  for (std::size_t names = 0; names < std::size_t{1} << syntax::temporal_words.size(); ++names) {
+    in_.rewind(start);
+    temporal_names_ = names;
+    try {
+      const ExprPtr formula = head();
+      if (errors_.size() > errors) throw InputError(errors_[errors]);
+      if (!at_end_of_statement() && in_.previous().text != "}") in_.expected("the end of the line");
+      decl.readings.emplace_back(formula);
+      if (!decl.value) std::tie(decl.value, end) = std::pair(formula, in_.position());
+    } catch (const InputError& error) {
+      decl.readings.emplace_back(error.errors().front());
+      if (names == 0) end = in_.position();
+    }
+    errors_.resize(errors);
   }
-  errors_.resize(errors);
-  decl.value = read(Temporal::Always);
+  in_.rewind(end);
+  if (!decl.value) throw InputError(std::get<Diagnostic>(decl.readings.front()));
 }
 
 bool Parser::specification(Decl& decl) {

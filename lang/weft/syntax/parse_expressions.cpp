@@ -72,23 +72,11 @@ syntax::ExprPtr Parser::until_formula() {
   return whole;
 }
 
-/// The words are not reserved, so they are names where no operand follows: `always == 1`, `always[i]`, `always - 1`.
 bool Parser::at_temporal_operator() const {
-  if (temporal_ == Temporal::Never || (!in_.at("always") && !in_.at("eventually"))) return false;
-  const Token& next = in_.peek(1);
-  const auto then = [&](auto... texts) { return (in_.at(texts, 1) || ...); };
-  const bool is_word = in_.at(Token::Kind::Identifier, 1) || in_.at(Token::Kind::Number, 1) ||
-                       then("true", "false", "none", "not", "if", "match");
-  if (in_.position() < formula_start_) return is_word || then("(", "[", "{", "-");
-  if (lines_matter_ && next.starts_line) return false;
-  if (then("(")) return temporal_ == Temporal::Always;
-  if (then("[")) return next.span.begin > in_.peek().span.end;
-  if (then("-")) return next.span.begin > in_.peek().span.end && in_.peek(2).span.begin == next.span.end;
-  if (then("not")) return !in_.at("in", 2);
-  // A brace may open the body of an `if`, and an `if` may start a filter.
-  if (then("{", "if"))
-    return in_.previous().text != "if" && in_.previous().text != "in" && in_.previous().text != "match";
-  return is_word;
+  const auto* const word =
+      std::ranges::find_if(syntax::temporal_words, [&](std::string_view each) { return in_.at(each); });
+  if (!temporal_names_ || word == syntax::temporal_words.end()) return false;
+  return in_.position() < formula_start_ || ((*temporal_names_ >> (word - syntax::temporal_words.begin())) & 1U) == 0;
 }
 
 syntax::ExprPtr Parser::sum() { return binary(Sum); }

@@ -28,8 +28,6 @@ class Parser {
   using Expr = syntax::Expr;
   using ExprPtr = syntax::ExprPtr;
   enum class Within : std::uint8_t { File, Variant, Node, Spec, Block };
-  /// Whether `always` and `eventually` are operators.
-  enum class Temporal : std::uint8_t { Never, Always, UnlessCalled };
   enum class Ghosts : std::uint8_t { Refused, Allowed };
 
   /// While it lives, the end of a line means nothing, or means the end of a statement again.
@@ -93,7 +91,7 @@ class Parser {
   // parse_expressions.cpp
   bool on_line() const { return !lines_matter_ || !in_.peek().starts_line; }
   bool accept_on_line(std::string_view text) { return on_line() && in_.accept(text); }
-  ExprPtr expression() { return temporal_ == Temporal::Never ? binary(0) : formula(); }
+  ExprPtr expression() { return temporal_names_ ? formula() : binary(0); }
   ExprPtr formula();
   ExprPtr until_formula();
   bool at_temporal_operator() const;
@@ -114,9 +112,9 @@ class Parser {
 
   Cursor in_;
   bool lines_matter_ = true;
-  Temporal temporal_ = Temporal::Never;
-  std::size_t formula_start_ = 0;  ///< the position of the first token of a formula, past any `always` and `eventually`
-  int missing_braces_ = 0;         ///< how many more the file opens than closes
+  std::optional<std::size_t> temporal_names_;  ///< within a formula, its position among Decl::readings
+  std::size_t formula_start_ = 0;              ///< the position before which those words are operators in any case
+  int missing_braces_ = 0;                     ///< how many more the file opens than closes
   std::vector<Diagnostic> errors_;
 };
 

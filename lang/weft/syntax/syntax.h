@@ -2,13 +2,16 @@
 
 // A weft file as it is written. Nodes are shared, so that a variant can be a patched copy of the list of declarations.
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "base/diagnostic.h"
 #include "base/source.h"
 #include "lang/ir/integer.h"
 
@@ -155,6 +158,8 @@ struct Case {
   std::vector<Typed> fields;
 };
 
+constexpr std::array<std::string_view, 2> temporal_words{"always", "eventually"};
+
 struct Decl {
   enum class Kind : std::uint8_t {
     Import,
@@ -201,13 +206,15 @@ struct Decl {
   std::vector<Case> cases;
   TypePtr type;
   ExprPtr value;  ///< or the condition; for a node, the call of `crashes`
-  ExprPtr guard;  ///< or the formula as it reads if `always` or `eventually` is declared, and can be called
+  ExprPtr guard;
   ExprPtr body;
   ExprPtr implements;  ///< the `Stack.pop` of a function that implements it, as a call
   std::optional<Pattern> message, from;
   std::vector<DeclPtr> members;
   std::vector<Name> names;
   std::vector<Argument> mapping;  ///< the value that `refines` gives each variable of the spec
+  /// What a formula is, or why it is none, by which of `temporal_words` are declared names: a bit for each.
+  std::vector<std::variant<ExprPtr, Diagnostic>> readings;
   DeclPtr replaced;               ///< the function that `super` calls
   std::optional<Name> amendment;  ///< the last declaration that amended it
   Span span;

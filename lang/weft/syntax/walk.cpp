@@ -27,7 +27,12 @@ bool any_part(const syntax::Expr& expr, const ExprTest& test) {
 bool any_part(const syntax::Decl& decl, const ExprTest& test) {
   std::vector<syntax::Typed> typed = decl.parameters;
   for (const syntax::Case& each : decl.cases) typed.insert(typed.end(), each.fields.begin(), each.fields.end());
-  return std::ranges::any_of(decl.mapping, [&](const syntax::Argument& each) { return test(*each.value); }) ||
+  const auto in_reading = [&](const auto& reading) {
+    const auto* const formula = std::get_if<syntax::ExprPtr>(&reading);
+    return formula != nullptr && test(**formula);
+  };
+  return std::ranges::any_of(decl.readings, in_reading) ||
+         std::ranges::any_of(decl.mapping, [&](const syntax::Argument& each) { return test(*each.value); }) ||
          (decl.value && test(*decl.value)) || (decl.guard && test(*decl.guard)) || (decl.body && test(*decl.body)) ||
          (decl.implements && test(*decl.implements)) || any_part(decl.type.get(), test) ||
          (decl.replaced && any_part(*decl.replaced, test)) ||
