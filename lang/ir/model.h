@@ -145,8 +145,8 @@ struct Specifications {
   std::vector<Linearizable> linearizables;
   /// A queue of the invocations and responses of the current step. It is empty in every stored state.
   const Variable* events = nullptr;
-  /// The variables that only keep track of operations. Traces leave them out, and a step that changes no others is
-  /// none.
+  /// The variables that only keep track of operations or turns. Traces leave them out, and a step that changes no
+  /// others is none.
   std::vector<const Variable*> hidden;
 };
 

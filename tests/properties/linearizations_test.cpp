@@ -44,7 +44,7 @@ TEST(Linearizations, GrowInASimulation) {
   lang::ModelSystem system(*model, {lang::EngineChoice::Interpret, false});
   const std::size_t width = system.width();
   explorer::Control control;
-  const Simulation result = simulate(CheckContext(system, {.threads = 2}, control), {.runs = 10});
+  const Simulation result = simulate(CheckContext(system, {.threads = 2}, control), {.runs = 10, .depth = 20});
   EXPECT_EQ(test::summary(result.verdict), "linearizability 7");
   EXPECT_GT(system.width(), width);
 }

@@ -87,7 +87,7 @@ TEST(Temporal, IsVacuousWhereACutRunWaitsForWhatNoStateHas) {
         .outcome;
   };
   for (const char* waits : {": x == 0 implies eventually x == 3", "(i: 2..3): i != 2 implies (x == 1 ~> x == i)",
-                            ": x == 1 ~> (x == 2 ~> x == 3)", ": (eventually x == 3) until x == 2"})
+                            ": always (x == 1 implies (x == 2 ~> x == 3))", ": (eventually x == 3) until x == 2"})
     EXPECT_EQ(outcome(waits), Outcome::Incomplete) << waits;
   for (const char* does_not :
        {": x == 1 implies eventually x == 3", ": (eventually x == 3) or eventually x == 1", ": x < 3 unless x == 3"})

@@ -212,7 +212,10 @@ void NetworkLowering::lower_delivery(const Decl& decl, const Route& route, std::
 /// Only a step that changes something takes a turn, and here the handler may change nothing.
 void NetworkLowering::count_repetition() {
   if (!module_.has(Kind::Liveness)) return;
-  if (odd_repetition_ == nullptr) odd_repetition_ = &model_.add_global("odd repetition", types_.boolean(), true);
+  if (odd_repetition_ == nullptr) {
+    odd_repetition_ = &model_.add_global("odd repetition", types_.boolean(), true);
+    model_.specifications.hidden.push_back(odd_repetition_);
+  }
   const Place odd = ir::place_of(*odd_repetition_, code().here);
   code().store(odd, code().negation(value_of(odd)));
 }

@@ -35,7 +35,7 @@ void ThreadLowering::lower() {
   }
   if (!lowering_.errors().empty() || threads_.empty()) return;
 
-  const bool has_liveness = module_.has(Kind::Liveness);
+  const bool all_steps_matter = module_.has(Kind::Liveness) || module_.has(Kind::Step);
   for (std::size_t i = 0; i < threads_.size(); ++i) {
     Context& cx = contexts[i];
     const std::size_t group = fairness_groups_[std::string(cx.thread->name())];
@@ -43,7 +43,7 @@ void ThreadLowering::lower() {
                            [&] { prologues_.push_back(&add_steps(cx, bodies[i], lock_types_, thread_id(), group)); }))
       return;
     prologues_choose_ = prologues_choose_ || (cx.effects & Chooses) != 0;
-    if (memory_.weak() != nullptr) add_memory_rules(cx.code, *memory_.weak(), *cx.thread, has_liveness);
+    if (memory_.weak() != nullptr) add_memory_rules(cx.code, *memory_.weak(), *cx.thread, all_steps_matter);
   }
   const Code& outside = contexts.front().code;
   race_checks_.define_checks(outside, threads_, thread_id());

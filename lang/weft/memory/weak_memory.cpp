@@ -30,13 +30,14 @@ void add_drains(Context& cx, const WeakMemory& memory, const RuleHeader& header)
   add(later, position, "store buffer, out of order").fairness.strength = Strength::Allowed;
 }
 
-/// A store becomes visible in the end. That decides only whether a thread gets on, so it is left out elsewhere.
+/// A store becomes visible in the end. That changes no variable, so it is left out unless a thread may wait for it, or
+/// a property is about runs or steps.
 void add_catching_up(Context& cx, const WeakMemory& memory, RuleHeader header, const ir::Variable& variable,
-                     bool has_liveness) {
+                     bool all_steps_matter) {
   Code& code = cx.code;
   const WeakMemory::Who who{code, *cx.thread, cx.me};
   const Actor& thread = *cx.thread;
-  ExprPtr matters = code.truth(has_liveness);
+  ExprPtr matters = code.truth(all_steps_matter);
   for (std::size_t i = 0; i < thread.points.size(); ++i) {
     if (std::ranges::count(thread.points[i].may_wait_on, &variable) > 0)
       matters = code.either(matters, is_at(code, thread, cx.me, i));
@@ -257,7 +258,7 @@ void WeakMemory::retire(const Who& who) const {
   collect(who.code);
 }
 
-void add_memory_rules(const Code& outside, const WeakMemory& memory, Actor& thread, bool has_liveness) {
+void add_memory_rules(const Code& outside, const WeakMemory& memory, Actor& thread, bool all_steps_matter) {
   Context cx{outside.fresh(memory.model().span)};
   cx.thread = &thread;
   RuleHeader header;
@@ -265,8 +266,8 @@ void add_memory_rules(const Code& outside, const WeakMemory& memory, Actor& thre
   if (memory.has_buffers()) add_drains(cx, memory, header);
   if (!memory.model().has_histories()) return;
   // A thread that only writes could otherwise put its stores before another's for ever.
-  for (const ir::Variable* used : memory.used_by(thread, has_liveness))
-    add_catching_up(cx, memory, header, *used, has_liveness);
+  for (const ir::Variable* used : memory.used_by(thread, all_steps_matter))
+    add_catching_up(cx, memory, header, *used, all_steps_matter);
 }
 
 }  // namespace weft::weftlang

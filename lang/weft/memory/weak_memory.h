@@ -170,7 +170,7 @@ class WeakMemory {
 };
 
 /// Adds the steps by which a thread's stores leave its buffer, and by which it comes to see newer values.
-void add_memory_rules(const Code& outside, const WeakMemory& memory, Actor& thread, bool has_liveness);
+void add_memory_rules(const Code& outside, const WeakMemory& memory, Actor& thread, bool all_steps_matter);
 
 /// Returns the remark "reads x = 1".
 inline Note read_remark(const Place& cell, const Place& value) {

@@ -69,6 +69,16 @@ void amend(Declarations& list, const Decl& change) {
   }
 }
 
+/// The functions of a node that replaces another implement what those of their names did.
+void inherit_operations(Decl& node, const Decl& old) {
+  for (DeclPtr& member : node.members) {
+    for (const DeclPtr& before : old.members) {
+      if (before->implements && member->kind == Kind::Function && !member->implements && replaces(*member, *before))
+        member = edited(*member, [&](Decl& copy) { copy.implements = before->implements; });
+    }
+  }
+}
+
 void replace(Declarations& list, DeclPtr change, std::span<const DeclPtr> siblings) {
   const auto is_replaced = [&](const DeclPtr& old) {
     return replaces(*change, *old) && std::ranges::none_of(siblings, [&](const DeclPtr& sibling) {
@@ -90,6 +100,8 @@ void replace(Declarations& list, DeclPtr change, std::span<const DeclPtr> siblin
       copy.replaced = edited(**first, [](Decl& old) { old.implements = nullptr; });
       if (!copy.implements) copy.implements = (*first)->implements;
     });
+  if (first != list.end() && change->kind == Kind::Node)
+    change = edited(*change, [&](Decl& copy) { inherit_operations(copy, **first); });
   if (change->kind == Kind::Without && (*first)->kind == Kind::Linearizable)
     change = edited(**first, [](Decl& copy) { copy.is_removed = true; });
   const auto position = first - list.begin();
