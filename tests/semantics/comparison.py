@@ -55,20 +55,27 @@ def as_precise_as(expected: Verdict, word: str, steps: int | None) -> Verdict:
     return Verdict(word, None if expected.steps is None else steps)
 
 
-def compare_all(case: Case, settings: Sequence[str]) -> None:
+def settled(expected: Verdict, word: str) -> Verdict:
+    """Where the manual allows several verdicts, weft may choose."""
+    return Verdict(word if word in expected.others else expected.word, expected.steps)
+
+
+def compare_all(case: Case, settings: Sequence[str]) -> weft.Answer:
     """One run that gives each property its verdict."""
     options = ["--all", *case.options, *settings]
     answer = answer_to(case, options)
     given = {claim["name"]: (claim["verdict"], claim.get("steps")) for claim in answer["properties"]}
     verdicts = {name: case.verdicts.get(name, VERIFIED) for name in sorted(given.keys() | case.verdicts.keys())}
+    verdicts = {name: settled(verdict, given.get(name, VERIFIED)[0]) for name, verdict in verdicts.items()}
     expected: Facts = {**verdicts, "the verdict": worst(list(verdicts.values())).word}
-    found: Facts = {name: as_precise_as(verdicts[name], *given.get(name, VERIFIED)) for name in verdicts}
+    found: Facts = {name: as_precise_as(verdicts[name], *given.get(name, VERIFIED[:2])) for name in verdicts}
     found |= {"the verdict": answer["verdict"], "states": answer["states"], "bounded": answer.get("bounded", False)}
     if case.states is not None and tuple(settings[: len(UNREDUCED)]) == UNREDUCED:
         expected["states"] = case.states
     if case.bounded is not None:
         expected["bounded"] = case.bounded
     compare(case, options, expected, found)
+    return answer
 
 
 def compare_with_a_longer_history(case: Case) -> None:
@@ -82,7 +89,7 @@ def compare_one(case: Case, name: str, settings: Sequence[str]) -> None:
     """A run for one property, which stops at the first violation. The reductions do most there."""
     options = ["--property", name, *case.options, *settings]
     answer = answer_to(case, options)
-    verdict = worst([case.verdicts.get(each, VERIFIED) for each in (name, *FAILURES)])
+    verdict = worst([settled(case.verdicts.get(each, VERIFIED), answer["verdict"]) for each in (name, *FAILURES)])
     expected: Facts = {name: verdict}
     if verdict == VERIFIED and case.bounded is not None:
         expected["bounded"] = case.bounded

@@ -11,7 +11,7 @@ from generators.ordered import suits_weak_memory
 from language import syntax as s
 
 OPTIONS = ("--all", *UNREDUCED)
-SAFETY = ("invariant", "assertion", "data_race", *FAILURES)
+SAFETY = ("invariant", "assertion", "data_race", "linearizability", *FAILURES)
 
 
 class Order(NamedTuple):
@@ -21,7 +21,7 @@ class Order(NamedTuple):
 
 
 def with_memory(program: s.Program, memory: s.Memory) -> s.Program:
-    return s.Program(tuple(part for part in program.declarations if not isinstance(part, s.Memory))).plus(memory)
+    return program.without(s.Memory).plus(memory)
 
 
 def orders(program: s.Program) -> Iterator[Order]:
@@ -45,6 +45,7 @@ def check_orders(case: Case) -> None:
     program = without_census(case.program)
     kinds = {claim.name: claim.kind for claim in program.all(s.Property)}
     kinds |= {claim.name: "assertion" for claim in s.find(program, s.Assert)}
+    kinds |= {claim.name: "linearizability" for claim in program.all(s.Linearizable)}
     for stronger, weaker_ones, inherited in orders(program):
         strong = weft.failing(answer_to(replace(case, program=stronger), OPTIONS))
         for weaker in weaker_ones:

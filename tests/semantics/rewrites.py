@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 
-from case import Case
-from generators.builder import Builder, need
+from case import Case, without_properties
+from generators.builder import Builder, Production, need
 from language import syntax as s
 from language import types as t
 from language.printer import text
@@ -23,20 +23,26 @@ class Rewriter(Builder):
 
     def rewrite(self) -> Case:
         """One or two rewrites of the code, and perhaps one of the way in which it is declared."""
-        of_code = [self.name_a_subexpression, self.move_into_a_function, self.move_out_of_a_function, self.swap_sides]
-        of_code += [self.add_a_ghost, self.add_an_unused_variable, self.add_a_dead_branch, self.reorder_declarations]
-        of_layout = [self.mend_in_a_variant, self.override_an_import, self.declare_a_member_outside]
-        for rewrites in [of_code] * self.pick([1, 2]) + [of_layout] * self.chance(0.3):
-            program = self.one_of(*((1, rewrite) for rewrite in rewrites))
+        for rewrites in [self.of_code()] * self.pick([1, 2]) + [self.of_layout()] * self.chance(0.3):
+            program = self.one_of(*rewrites)
             self.case = replace(self.case, program=program)
         return self.case
+
+    def of_code(self) -> list[Production[s.Program]]:
+        rewrites = [self.name_a_subexpression, self.move_into_a_function, self.move_out_of_a_function, self.swap_sides]
+        rewrites += [self.add_a_ghost, self.add_an_unused_variable, self.add_a_dead_branch, self.reorder_declarations]
+        return [(1, rewrite) for rewrite in rewrites]
+
+    def of_layout(self) -> list[Production[s.Program]]:
+        return [(1, self.mend_in_a_variant), (1, self.override_an_import), (1, self.declare_a_member_outside)]
 
     @property
     def model(self) -> s.Program:
         return self.case.program
 
     def steps(self) -> list[s.Rule | s.Handler | s.Thread]:
-        return [*s.find(self.model, s.Rule), *s.find(self.model, s.Handler), *self.model.all(s.Thread)]
+        own = self.model.without(s.Spec)
+        return [*s.find(own, s.Rule), *s.find(own, s.Handler), *own.all(s.Thread)]
 
     def some_body(self) -> s.Block:
         """A block of statements whose running depends on no ghost."""
@@ -88,7 +94,8 @@ class Rewriter(Builder):
         return s.substitute(self.model, step, replace(step, body=s.block(call))).plus(function)
 
     def move_out_of_a_function(self) -> s.Program:
-        functions = {function.name: function for function in s.find(self.model, s.Function) if not function.result}
+        own = s.find(self.model.without(s.Spec), s.Function)
+        functions = {function.name: function for function in own if not function.result and not function.implements}
         block, position = self.some_statement(lambda tree: isinstance(tree, s.Call) and tree.function in functions)
         call = block.statements[position]
         assert isinstance(call, s.Call)
@@ -112,6 +119,8 @@ class Rewriter(Builder):
         return s.substitute(self.model, tree, s.Binary(tree.operator, tree.right, tree.left))
 
     def add_a_ghost(self) -> s.Program:
+        # A step that changed nothing now changes the ghost, and so is judged.
+        self.case = without_properties(self.case, lambda claim: claim.kind == "step")
         ghost = s.Name(self.fresh("ghost"))
         body = self.some_body()
         # A local keeps its value for a while, and in a thread perhaps over several steps.
@@ -150,8 +159,12 @@ class Rewriter(Builder):
 
     def patch(self) -> tuple[s.Tree, s.Tree, s.Tree]:
         """A declaration, a first version of it, and a patch that makes the first version mean the same."""
-        right = self.pick([*self.model.all(s.Rule), *self.model.all(s.Function), *self.model.all(s.Property)])
+        functions = [function for function in self.model.all(s.Function) if not function.implements]
+        right = self.pick([*self.model.all(s.Rule), *functions, *self.model.all(s.Property), *self.model.all(s.Spec) * 3])
         match right:
+            case s.Spec(name, members):
+                kept = (member for member in members if not isinstance(member, s.Rule | s.Init))
+                return right, s.Spec(name, (*kept, s.Init(body=s.block(s.Await(s.FALSE))))), right
             case s.Rule(name):
                 return right, s.Rule(name, (), None, s.block(s.Assert("replaced", s.FALSE))), right
             case s.Function(_, parameters):

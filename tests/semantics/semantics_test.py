@@ -16,12 +16,15 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from case import FAMILIES, SAFETY, Case, generate, without_liveness
+from case import SAFETY, Case, generate, without_liveness, without_properties
 from comparison import UNREDUCED, Disagreement, Refused, compare_all, compare_one, compare_with_a_longer_history
+from equivalences import Equivalences
+from families import FAMILIES
+from generators.properties import CENSUS
 from language import printer
 from language import syntax as s
+from language import types as t
 from orders import check_orders, has_orders
-from rewrites import Rewriter
 from shrink import shrink
 
 FAMILY_BY_SEED = [*FAMILIES, "nodes", "threads", "weak", "weak"]
@@ -37,22 +40,49 @@ class Outcome(NamedTuple):
 Comparison = Callable[[Case], object]
 
 
+def has_identities(program: s.Program) -> bool:
+    owners = [it.index for it in s.children(program) if isinstance(it, s.Node | s.Thread) and it.index]
+    return any(t.contains(kind, t.Symmetric) for kind in owners + [it.type for it in s.find(program, s.Variable)])
+
+
+def follows_a_member(claim: s.Property) -> bool:
+    """Such a property turns symmetry off."""
+    return claim.kind in ("reachable", "possible") and any(isinstance(it, t.Symmetric) for _, it in claim.parameters)
+
+
+def mix(case: Case) -> Iterator[str]:
+    """The verdicts by construct. A generator whose properties nearly all hold, or all fail, tests little."""
+    kinds = {it.name: "formula" if it.kind == "liveness" else it.kind for it in case.program.all(s.Property)}
+    kinds |= {it.name: "refines" for it in case.program.all(s.Refines)}
+    kinds |= {it.name: "linearizable" for it in case.program.all(s.Linearizable)}
+    for name, verdict in case.verdicts.items():
+        if name not in CENSUS:
+            yield f"verdicts on {kinds.get(name, 'failures')}: {' or '.join([verdict.word, *verdict.others])}"
+
+
 def comparisons(case: Case, dice: random.Random, options: argparse.Namespace) -> Iterator[tuple[str, Comparison]]:
     engine = ("--engine", "native" if dice.random() < 0.03 else "interpret")
     yield "oracle", lambda it: compare_all(it, (*UNREDUCED, *engine))
     if case.bounded is None:
         yield "longer history", compare_with_a_longer_history
 
-    # Liveness turns the reductions off, and with them some short cuts of the lowering.
+    specified = [it.name for it in s.children(case.program) if isinstance(it, s.Refines | s.Linearizable)]
+    if has_identities(case.program):
+        yield "symmetry", lambda it: compare_all(without_properties(it, follows_a_member), engine)
+        lasting = [it.name for it in case.program.all(s.Property) if it.kind not in SAFETY]
+        if lasting and dice.random() < 0.4:
+            yield "one property", functools.partial(compare_one, name=dice.choice(lasting), settings=())
+
+    # Liveness turns partial-order reduction off, and with it some short cuts of the lowering.
     reductions = dice.choice([("--por", "on"), ("--por", "on", "--symmetry", "off"), ("--por", "off")])
     yield "safety", lambda it: compare_all(without_liveness(it), (*reductions, *engine))
-    if dice.random() < 0.4:
-        names = [it.name for it in case.program.all(s.Property) if it.kind in SAFETY]
+    if specified or dice.random() < 0.4:
+        names = specified * 9 + [it.name for it in case.program.all(s.Property) if it.kind in SAFETY]
         name = dice.choice(names + sorted(case.verdicts.keys() & {"deadlock", "data_race"}))
         yield "one property", lambda it: compare_one(it, name, ("--por", "on"))
 
     def rewritten(seed: float, it: Case) -> None:
-        compare_all(Rewriter(random.Random(seed), it).rewrite(), UNREDUCED)
+        compare_all(Equivalences(random.Random(seed), it).rewrite(), UNREDUCED)
 
     if not options.oracle_only:
         for _ in range(REWRITES_PER_MODEL):
@@ -90,7 +120,7 @@ def try_seed(options: argparse.Namespace, seed: int) -> Outcome:
             outcome.reports.append(report(seed, family, name, shown))
             if name == "oracle":
                 return outcome
-    outcome.counts.update(f"verdicts {verdict.word}" for verdict in case.verdicts.values())
+    outcome.counts.update(mix(case))
     return outcome
 
 

@@ -20,7 +20,7 @@ def smaller(program: s.Program) -> Iterator[s.Program]:
 
 def simpler_forms(tree: s.Tree) -> Iterator[s.Tree]:
     match tree:
-        case s.Node(members=members):
+        case s.Node(members=members) | s.Spec(members=members):
             yield from (replace(tree, members=members[:n] + members[n + 1 :]) for n in range(len(members)))
         case s.Block(statements):
             for n, statement in enumerate(statements):
@@ -30,9 +30,15 @@ def simpler_forms(tree: s.Tree) -> Iterator[s.Tree]:
             yield replace(tree, guard=None)
         case s.Binary(_, left, right):
             yield from (left, right)
+        case s.Temporal(_, operands):
+            yield from operands
+        case s.Property(parameters=parameters) if parameters:
+            yield from (replace(tree, parameters=parameters[:n] + parameters[n + 1 :]) for n in range(len(parameters)))
+        case s.Old(inner) | s.Slice(inner) | s.Atomic(inner) | s.Locked(_, inner):
+            yield inner
         case s.Unary(_, inner) | s.Labelled(_, inner) | s.If(_, s.Block((inner,))):
             yield inner
-    if isinstance(tree, s.Binary | s.Call | s.Fold | s.Match | s.If | s.Is | s.Builtin):
+    if isinstance(tree, s.Binary | s.Call | s.Fold | s.Match | s.If | s.Is | s.Builtin | s.Temporal):
         yield from (s.TRUE, s.FALSE, s.Literal(0), s.Literal(1))
 
 

@@ -49,6 +49,15 @@ def literal(kind: t.Type, value: Value) -> s.Tree:
     return s.Literal(value)
 
 
+def wrapped_successor(number: s.Tree, kind: t.Range) -> s.Tree:
+    return wrapped(s.Binary("+", number, s.Literal(1 - kind.low)), kind)
+
+
+def wrapped(number: s.Tree, kind: t.Range) -> s.Tree:
+    remainder = s.Binary("%", number, s.Literal(kind.high - kind.low + 1))
+    return s.Binary("+", remainder, s.Literal(kind.low)) if kind.low else remainder
+
+
 class Builder:
     ID_SIZES: tuple[int, ...] = (2,)
 
@@ -62,6 +71,9 @@ class Builder:
         self.declarations: list[s.Tree] = []
         self.globals: list[Binding] = []
         self.refusals: set[str] = set()  # Why weft may refuse the model: keys of comparison.REFUSALS.
+
+    def build(self) -> s.Program:
+        raise NotImplementedError
 
     def chance(self, probability: float) -> bool:
         return self.dice.random() < probability
@@ -117,11 +129,14 @@ class Builder:
     def random_value(self, kind: t.Type) -> Value:
         match kind:
             case t.Array(index, element):
-                return tuple(self.random_value(element) for _ in values.every(index))
+                return values.collect(kind, [self.random_value(element) for _ in values.every(index)])
             case t.Set(element) | t.Bag(element) | t.Queue(element):
                 return values.collect(kind, [self.random_value(element) for _ in range(self.pick([0, 1, 2, 2]))])
             case t.Record(fields):
                 return tuple(map(self.random_value, fields))
+            case t.Enum(cases) if t.contains(kind, t.CONTAINERS):
+                case = self.dice.randrange(len(cases))
+                return (case, *map(self.random_value, cases[case].fields))
             case t.Optional(element):
                 return None if self.chance(0.3) else self.random_value(element)
         return self.pick(values.every(kind))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from generators.builder import BIT, SHAPE, SMALL, Builder, Production, literal, need
+from generators.builder import BIT, SHAPE, SMALL, Builder, Production, literal, need, wrapped
 from generators.context import Binding, Context, Owner
 from language import syntax as s
 from language import types as t
@@ -399,10 +399,10 @@ class Expressions(Builder):
         name = self.fresh("i")
 
         def container() -> tuple[s.Tree, Binding, bool]:
-            kinds = (t.Set, t.Queue, t.Array) if in_order else (t.Set, t.Queue, t.Array, t.Bag)
-            place = self.place(context, lambda found: isinstance(found, kinds), 0)
+            place = self.place(context, lambda found: isinstance(found, t.CONTAINERS), 0)
             binding = Binding(name, element_type(place.type), inferred=place.binding.inferred)
-            return place.tree, binding, not isinstance(place.type, t.Bag)
+            is_listed = isinstance(place.type, t.Bag | t.Set) and place.type.capacity > 0
+            return place.tree, binding, in_order or not is_listed
 
         def whole(kind: t.Type) -> tuple[s.Tree, Binding, bool]:
             return s.Every(kind), Binding(name, kind), not isinstance(kind, t.Set)
@@ -437,8 +437,3 @@ def some(value: s.Tree) -> s.Tree:
 
 def has_an_order(kind: t.Type) -> bool:
     return isinstance(kind, t.Enum | t.Record) and is_flat(kind) and not t.contains(kind, t.Symmetric)
-
-
-def wrapped(number: s.Tree, kind: t.Range) -> s.Tree:
-    remainder = s.Binary("%", number, s.Literal(kind.high - kind.low + 1))
-    return s.Binary("+", remainder, s.Literal(kind.low)) if kind.low else remainder

@@ -12,7 +12,7 @@ from language import types as t
 
 def suits_weak_memory(program: s.Program) -> bool:
     """There a thread cannot ask where another is, and accesses an atomic variable whole or by one element."""
-    code = s.Program(tuple(part for part in program.declarations if not isinstance(part, s.Property)))
+    code = program.without(s.Property, s.Spec, s.Refines)
     atomics = {variable.name: variable.type for variable in program.all(s.Variable) if variable.kind == "atomic"}
     arrays = {name for name, kind in atomics.items() if isinstance(kind, t.Array)}
     indexed = {id(index.whole) for index in s.find(code, s.Index)}

@@ -27,7 +27,7 @@ Observer = Callable[[s.Instance], Iterator[Observation]]
 
 
 def called_functions(program: s.Program, code: s.Tree) -> list[s.Function]:
-    functions = {function.name: function for function in s.find(program, s.Function)}
+    functions = {function.name: function for function in s.find(program.without(s.Spec), s.Function)}
     names = list(dict.fromkeys(call.function for call in s.find(code, s.Call)))
     for name in names:
         names += sorted({call.function for call in s.find(functions[name], s.Call)} - set(names))
@@ -82,12 +82,16 @@ def observations(program: s.Program) -> list[Observation]:
     for node in program.all(s.Node):
         found += about_each(node, lambda instance: of_node(node, instance))
     for thread in program.all(s.Thread):
-        code = s.Program((thread, *called_functions(program, thread)))
-        labels = [None, *dict.fromkeys(labelled.label for labelled in s.find(code, s.Labelled))]
-        found += about_each(thread, lambda instance: (Observation(s.At(instance, name), t.BOOL) for name in labels))
+        found += about_each(thread, lambda instance: of_thread(program, thread, instance))
     if program.all(s.Network):
         found.append(Observation(s.Unary(".size", s.InFlight()), t.INT))
     return found
+
+
+def of_thread(program: s.Program, thread: s.Thread, instance: s.Instance) -> Iterator[Observation]:
+    code = s.Program((thread, *called_functions(program, thread)))
+    for label in [None, *dict.fromkeys(labelled.label for labelled in s.find(code, s.Labelled))]:
+        yield Observation(s.At(instance, label), t.BOOL)
 
 
 def of_node(node: s.Node, instance: s.Instance) -> Iterator[Observation]:
@@ -118,7 +122,7 @@ class Properties(Expressions):
         ]
         self.context = Context(tuple(self.globals), reads_ghosts=True)
 
-    def build(self) -> list[s.Tree]:
+    def claims(self) -> list[s.Tree]:
         kinds = ["invariant", "invariant", "reachable"] + ["final"] * self.pick([0, 0, 1, 2])
         changes: list[s.Tree] = []
         if self.chance(0.7):

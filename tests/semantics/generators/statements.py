@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 
-from generators.builder import BIT, SHAPE, SIDE, SMALL, Production, literal, need
+from generators.builder import BIT, SHAPE, SIDE, SMALL, Production, literal, need, wrapped_successor
 from generators.context import Binding, Context
-from generators.expressions import Expressions, element_type, wrapped
+from generators.expressions import Expressions, element_type
 from language import syntax as s
 from language import types as t
 
@@ -85,7 +85,7 @@ class Statements(Expressions):
 
         def next_value() -> s.Tree:
             if isinstance(kind, t.Range):
-                return s.Assign(place.tree, wrapped(s.Binary("+", place.tree, s.Literal(1 - kind.low)), kind))
+                return s.Assign(place.tree, wrapped_successor(place.tree, kind))
             need(kind == t.BOOL)
             return s.Assign(place.tree, s.Unary("not", place.tree))
 
@@ -111,7 +111,8 @@ class Statements(Expressions):
         def grow() -> s.Tree:
             name = self.pick(["push", "push", "push_front"]) if isinstance(kind, t.Queue) else "add"
             change = method(name, self.risky(context, element, self.size(context) - 1, hinted=True))
-            return checked("<", kind.capacity, change) if isinstance(kind, t.Bag | t.Queue) else change
+            assert isinstance(kind, t.COLLECTIONS)
+            return checked("<", kind.capacity, change) if kind.capacity else change
 
         element, is_queue = element_type(kind), isinstance(kind, t.Queue)
         return self.one_of(

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from language import syntax as s
 from language import types as t
 
-LOOSEST_FIRST = ["if", "implies", "or", "and", "not", "== != < <= > >= in", ".. ..<", "+ - |", "* / % &", "neg", "."]
+LOOSEST_FIRST = ["~>", "until unless", "if", "implies", "or", "and", "not always eventually", "== != < <= > >= in"]
+LOOSEST_FIRST += [".. ..<", "+ - | ++", "* / % &", "neg", "."]
 LEVEL = {operator: level for level, operators in enumerate(LOOSEST_FIRST) for operator in operators.split()}
 LEVEL["not in"] = LEVEL["in"]
-GROUPS_LEFT = {"or", "and", "+", "-", "|", "*", "/", "%", "&"}
+GROUPS_LEFT = {"or", "and", "+", "-", "|", "++", "*", "/", "%", "&"}
 FIELD_NAMES = "abcd"
 
 
@@ -25,7 +26,7 @@ def files(program: s.Program, name: str) -> dict[str, str]:
 
 def level(tree: s.Tree) -> int:
     match tree:
-        case s.Binary(operator):
+        case s.Binary(operator) | s.Temporal(operator):
             return LEVEL[operator]
         case s.Unary("not"):
             return LEVEL["not"]
@@ -42,6 +43,25 @@ def level(tree: s.Tree) -> int:
 
 def operand(tree: s.Tree, least: int = LEVEL["implies"]) -> str:
     return text(tree) if level(tree) >= least else f"({text(tree)})"
+
+
+def ends_open(tree: s.Tree) -> bool:
+    """Whether it ends in an `always` or an `eventually`, which would take in an `and` that followed."""
+    match tree:
+        case s.Binary(operator, _, last):
+            return level(last) >= LEVEL[operator] + (operator != "implies") and ends_open(last)
+        case s.Unary("not", last):
+            return level(last) >= LEVEL["not"] and ends_open(last)
+    return isinstance(tree, s.Temporal) and len(tree.operands) == 1
+
+
+def formula(tree: s.Tree, least: int = LEVEL["~>"]) -> str:
+    return operand(tree, least if isinstance(tree, s.Temporal) else LEVEL["implies"])
+
+
+def continued(left: str, operator: str, right: str) -> str:
+    """A long line is broken after its operator, where the language lets it go on."""
+    return f"{left} {operator}" + ("\n  " if len(left) > 40 else " ") + right
 
 
 def listed(trees: Iterable[s.Tree]) -> str:
@@ -94,9 +114,9 @@ def type_text(kind: t.Type) -> str:
             return f"{type_text(element)}?"
         case t.Array(index, element):
             return f"[{type_text(index)}]{type_text(element)}"
-        case t.Set(element):
+        case t.Set(element, 0):
             return f"set<{type_text(element)}>"
-        case t.Bag(element, capacity) | t.Queue(element, capacity):
+        case t.Set(element, capacity) | t.Bag(element, capacity) | t.Queue(element, capacity):
             return f"{type(kind).__name__.lower()}<{type_text(element)}, {capacity}>"
         case t.Mutex(fair=True):
             return "mutex(fair: true)"
@@ -113,8 +133,14 @@ def expression(tree: s.Tree) -> str | None:
             return name
         case s.Literal(value):
             return str(value).lower()
+        case s.Temporal(operator, (inner,)):
+            return f"{operator} {operand(inner)}"
+        case s.Temporal(operator, (left, right)):
+            return continued(formula(left, LEVEL[operator] + 1), operator, formula(right, LEVEL[operator] + 1))
+        case s.Binary("++", left, right):
+            return continued(operand(left, LEVEL["++"]), "++", operand(right, LEVEL["++"] + 1))
         case s.Binary(operator, left, right):
-            left_level = LEVEL[operator] + (operator not in GROUPS_LEFT)
+            left_level = LEVEL["."] if ends_open(left) else LEVEL[operator] + (operator not in GROUPS_LEFT)
             right_level = LEVEL[operator] + (operator != "implies")
             gap = "" if operator.startswith("..") else " "
             return gap.join([operand(left, left_level), operator, operand(right, right_level)])
@@ -128,6 +154,10 @@ def expression(tree: s.Tree) -> str | None:
             return f"{operand(whole, LEVEL['.'])}.{FIELD_NAMES[position] if kind.name else position}"
         case s.Index(whole, _, index):
             return f"{operand(whole, LEVEL['.'])}[{text(index)}]"
+        case s.Slice(whole, low, operator, high):
+            return f"{operand(whole, LEVEL['.'])}[{text(s.Binary(operator, low, high))}]"
+        case s.Old(inner):
+            return f"old({text(inner)})"
         case s.Is(subject, wanted, negated):
             return f"{operand(subject, LEVEL['+'])} {'is not' if negated else 'is'} {text(wanted)}"
         case s.MakeCase(enum, case, fields, qualified):
@@ -145,7 +175,7 @@ def expression(tree: s.Tree) -> str | None:
         case s.Clause(name, domain, condition):
             return f"{name} in {operand(domain, LEVEL['..'])}{after(' if ', condition)}"
         case s.Generator(element, clauses):
-            return " for ".join([operand(element), *map(text, clauses)])
+            return " for ".join([formula(element), *map(text, clauses)])
         case s.Fold(function, over, key):
             return f"{function}({text(over)}{after(' by ', key)})"
         case s.Call(function, arguments, names) if names:
@@ -222,6 +252,10 @@ def statement(tree: s.Tree) -> str | None:
             return f"lock {text(mutex)} {text(body)}"
         case s.Fence(order):
             return f"fence({order})"
+        case s.Invoke(operation, arguments):
+            return f"invoke {operation}({listed(arguments)})"
+        case s.Respond(result):
+            return "respond" + after(" ", result)
     return None
 
 
@@ -241,8 +275,9 @@ def declaration(tree: s.Tree) -> str:
             return f"{keyword} {name}{f': {type_text(annotation)}' if annotation else ''} = {text(value)}"
         case s.Variable(name, kind, initial, qualifier):
             return words(qualifier, f"var {name}: {type_text(kind)}", after("= ", initial))
-        case s.Function(name, pairs, result, body):
-            return words(f"fn {name}({parameters(pairs)})", f"-> {type_text(result)}" if result else "", text(body))
+        case s.Function(name, pairs, result, body, operation):
+            signature = words(f"fn {name}({parameters(pairs)})", f"-> {type_text(result)}" if result else "")
+            return words(signature, operation and f"implements {operation}", text(body))
         case s.Rule(name, pairs, guard, body, fairness):
             return words(fairness, "rule", name + bracketed(parameters(pairs)), after("when ", guard), text(body))
         case s.Init(pairs, guard, body):
@@ -263,9 +298,15 @@ def declaration(tree: s.Tree) -> str:
             return f"memory {model}{bracketed(setting)}"
         case s.Property(form, name, goal, trigger, pairs):
             title = name + bracketed(parameters(pairs))
-            if form in ("invariant", "final", "reachable", "possible"):
+            if form in ("invariant", "final", "reachable", "possible", "step", "liveness"):
                 return f"{form} {title}: {text(goal)}"
             return words(f"liveness {title}:", after("", trigger), form, operand(goal))
+        case s.Spec(name, members):
+            return f"spec {name} {braces([text(member) for member in members])}"
+        case s.Refines(name, mapping):
+            return f"refines {name} {braces([text(line) for line in mapping])}"
+        case s.Linearizable(name):
+            return f"linearizable {name}"
         case s.Constraint(condition):
             return f"constraint {text(condition)}"
         case s.Override(inner):

@@ -102,6 +102,27 @@ class Index(Tree):
 
 
 @dataclass(frozen=True)
+class Slice(Tree):
+    whole: Tree
+    low: Tree
+    operator: str  # Either `..` or `..<`.
+    high: Tree
+
+
+@dataclass(frozen=True)
+class Old(Tree):
+    inner: Tree
+
+
+@dataclass(frozen=True)
+class Temporal(Tree):
+    """`always` or `eventually` with one operand, or `until`, `unless` or `~>` with two."""
+
+    operator: str
+    operands: tuple[Tree, ...]
+
+
+@dataclass(frozen=True)
 class Unary(Tree):
     """One of `not`, `-`, `!`, `.size`, `.front` and `.back`."""
 
@@ -319,6 +340,17 @@ class Fence(Tree):
     order: str
 
 
+@dataclass(frozen=True)
+class Invoke(Tree):
+    operation: str  # As in `Spec.function`.
+    arguments: tuple[Tree, ...] = ()
+
+
+@dataclass(frozen=True)
+class Respond(Tree):
+    value: Tree | None = None
+
+
 # Declarations.
 
 Parameters = tuple[tuple[str, Type], ...]
@@ -351,6 +383,7 @@ class Function(Tree):
     parameters: Parameters
     result: Type | None
     body: Block
+    implements: str = ""
 
 
 @dataclass(frozen=True)
@@ -412,13 +445,30 @@ class Memory(Tree):
 
 @dataclass(frozen=True)
 class Property(Tree):
-    """The kind is a keyword, or for `liveness` the form: `~>`, `eventually` and so on."""
+    """The kind is a keyword, or one of the four simple forms of `liveness`: `~>`, `eventually` and so on."""
 
     kind: str
     name: str
     goal: Tree
     trigger: Tree | None = None
     parameters: Parameters = ()
+
+
+@dataclass(frozen=True)
+class Spec(Tree):
+    name: str
+    members: tuple[Tree, ...]
+
+
+@dataclass(frozen=True)
+class Refines(Tree):
+    name: str
+    mapping: tuple[Assign, ...]
+
+
+@dataclass(frozen=True)
+class Linearizable(Tree):
+    name: str
 
 
 @dataclass(frozen=True)
@@ -466,6 +516,9 @@ class Program(Tree):
     def plus(self, *declarations: Tree) -> Program:
         return Program(self.declarations + declarations)
 
+    def without(self, *kinds: type) -> Program:
+        return Program(tuple(part for part in self.declarations if not isinstance(part, kinds)))
+
 
 TRUE = Literal(True)
 FALSE = Literal(False)
@@ -475,6 +528,10 @@ WILDCARD = Name("_")
 
 def block(*statements: Tree) -> Block:
     return Block(statements)
+
+
+def temporal(operator: str, *operands: Tree) -> Tree:
+    return Temporal(operator, operands)
 
 
 def children(tree: Tree) -> Iterator[Tree]:
@@ -511,6 +568,11 @@ def map_children(tree: T, change: Callable[[Any], Tree]) -> T:
         return change(value) if isinstance(value, Tree) else value
 
     return type(tree)(*map(changed, vars(tree).values()))
+
+
+def copied(tree: T) -> T:
+    """An equal tree that shares no part with this one, so that `substitute` tells them apart."""
+    return map_children(tree, copied)
 
 
 def substitute(tree: T, old: Tree, new: Tree) -> T:

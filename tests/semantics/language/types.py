@@ -69,6 +69,7 @@ class Array(Type):
 @dataclass(frozen=True)
 class Set(Type):
     element: Type
+    capacity: int = 0  # Without one, it has room for every value.
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ from language import syntax as s
 from language import types as t
 from oracle import values
 from oracle.choices import Choices, Disabled
-from oracle.model import Actor, Model, Place, State, instances
+from oracle.model import Actor, Event, Model, Place, State, instances
 from oracle.patterns import Scope, matched
 from oracle.values import Failure, Value, stored
 
 # A generated loop that has not ended by then never does.
 LOOP_LIMIT = 200
+MOST_EVENTS = 8
 
 
 class Jumped(Exception):
@@ -28,6 +29,9 @@ class Evaluator:
         self.stack: list[Value] = []
         self.false_assertions: list[str] = []
         self.waits_for_room = False
+        self.actor = node
+        self.events: list[Event] = []
+        self.state_before = state  # What `old` reads.
 
     # A thread overrides these, so that it can stop in the middle of any code.
 
@@ -96,6 +100,23 @@ class Evaluator:
         whole = self.evaluate(tree.whole, scope)
         keys = values.every(tree.type.index) if isinstance(tree.type, t.Array) else range(len(whole))
         return whole[values.position(keys, self.evaluate(tree.index, scope))]
+
+    def visit_Slice(self, tree: s.Slice, scope: Scope) -> Value:
+        # The bounds count as indices, so a variable is read after them.
+        if self.is_place(tree.whole, scope):
+            place = self.locate(tree.whole, scope)
+            low, high = self.evaluate_all((tree.low, tree.high), scope)
+            whole = self.read(place)
+        else:
+            whole, low, high = self.evaluate_all((tree.whole, tree.low, tree.high), scope)
+        return values.sliced(whole, low, high + (tree.operator == ".."))
+
+    def visit_Old(self, tree: s.Old, scope: Scope) -> Value:
+        now, self.state = self.state, self.state_before
+        try:
+            return self.evaluate(tree.inner, scope)
+        finally:
+            self.state = now
 
     def visit_Instance(self, tree: s.Instance, scope: Scope) -> Actor:
         return tree.name, self.evaluate(tree.index, scope) if tree.index else None
@@ -270,8 +291,13 @@ class Evaluator:
                 inner[name] = self.locate(argument, scope)
             else:
                 inner[name] = stored(types[name], self.evaluate(argument, scope))
+        if function.implements:
+            self.once(self.invoke, function.implements, tuple(inner[name] for name in types))
         result = self.run(function.body, inner)
-        return stored(function.result, result) if function.result else None
+        result = stored(function.result, result) if function.result else None
+        if function.implements:
+            self.respond(function.result is not None, result)
+        return result
 
     def visit_Jump(self, tree: s.Jump, scope: Scope) -> None:
         raise Jumped(tree.keyword, self.evaluate(tree.value, scope) if tree.value else None)
@@ -307,7 +333,7 @@ class Evaluator:
         if tree is None:
             return values.default(kind)
         if isinstance(kind, t.Array) and isinstance(tree, s.Literal):
-            return (self.initial_value(kind.element, tree, scope),) * len(values.every(kind.index))
+            return values.collect(kind, [self.initial_value(kind.element, tree, scope)] * len(values.every(kind.index)))
         return stored(kind, self.evaluate(tree, scope))
 
     def visit_If(self, tree: s.If, scope: Scope) -> Value:
@@ -387,6 +413,32 @@ class Evaluator:
                 self.write(place, frozenset())
         return None
 
+    # Operations of a spec.
+
+    def visit_Invoke(self, tree: s.Invoke, scope: Scope) -> None:
+        self.invoke(tree.operation, self.evaluate_all(tree.arguments, scope))
+
+    def visit_Respond(self, tree: s.Respond, scope: Scope) -> None:
+        self.respond(tree.value is not None, self.evaluate(tree.value, scope) if tree.value else None)
+
+    def invoke(self, operation: str, arguments: tuple[Value, ...]) -> None:
+        if ("operation", self.actor) in self.state:
+            raise Failure("misuse")
+        self.state["operation", self.actor] = operation
+        self.record(self.model.operation(operation).name, arguments)
+
+    def respond(self, has_result: bool, result: Value) -> None:
+        operation = self.state.pop(("operation", self.actor), None)
+        if operation is None or has_result != (self.model.operation(operation).result is not None):
+            raise Failure("misuse")
+        self.record(None, result)
+
+    def record(self, function: str | None, value: Value) -> None:
+        assert self.actor
+        if len(self.events) == MOST_EVENTS:
+            raise Failure("other")
+        self.events.append(Event(self.actor, function, value))
+
     # Messages.
 
     def visit_Send(self, tree: s.Send, scope: Scope) -> None:
@@ -406,6 +458,8 @@ class Evaluator:
         messages = (*self.state.get(key, ()), message)
         if network.kind == "persistent":
             self.state[key] = values.ascending(set(messages))
+            if 0 < network.capacity < len(self.state[key]):
+                raise Failure("overflow")
         elif len(messages) > network.capacity and "blocking" in network.options:
             self.waits_for_room = True
             raise Disabled

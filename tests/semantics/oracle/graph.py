@@ -1,13 +1,13 @@
 """The graph of all states of a model, by a breadth-first search that goes on as `weft check --all` does."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from language import syntax as s
 from oracle import values
 from oracle.choices import Choices, TooLarge
 from oracle.evaluator import Evaluator
-from oracle.model import Model, State
+from oracle.model import OPERATIONS, Event, Model, State
 from oracle.patterns import Scope
 from oracle.steps import ALLOWED, STRONG, WEAK, Successors, initial_states, without_ghost_fields
 from oracle.values import Value
@@ -20,10 +20,15 @@ class Edge(NamedTuple):
     fairness: str
     turn: object
     counts: bool  # It changes more than ghosts, or fails.
+    events: tuple[Event, ...] = ()
 
     @property
     def is_owed(self) -> bool:
         return self.fairness in (WEAK, STRONG)
+
+
+def without_operations(state: State) -> State:
+    return {key: value for key, value in state.items() if key[0] not in OPERATIONS}
 
 
 class Graph:
@@ -42,7 +47,8 @@ class Graph:
 
         starts, violations = initial_states(self.model)
         self.violations = dict.fromkeys(violations, 0)  # The length of the shortest trace to each.
-        self.initial = {self.add(state, 0) for state in starts}
+        self.starts = [(self.add(state, 0), events) for state, events in starts]
+        self.initial = {number for number, _ in self.starts}
         constraints = program.all(s.Constraint)
         for number, _ in enumerate(self.states):
             if all(self.value(constraint.condition, number, {}) for constraint in constraints):
@@ -51,6 +57,7 @@ class Graph:
                 self.edges.append([])
                 self.outside_constraint.add(number)
         self.all = set(range(len(self.states)))
+        self.cut = self.outside_constraint | {n for n in self.all if any(e.target == FAILED for e in self.edges[n])}
 
     def add(self, state: State, depth: int) -> int:
         number = self.numbers.setdefault(frozenset(state.items()), len(self.states))
@@ -73,14 +80,14 @@ class Graph:
             target = FAILED if step.target is None else self.add(step.target, self.depth[number] + 1)
             counts = target == FAILED or self.without_ghosts[target] != self.without_ghosts[number]
             counts |= step.fairness == ALLOWED and step.turn is not None  # A repetition always takes its turn.
-            edges.append(Edge(target, step.fairness, step.turn, counts))
+            edges.append(Edge(target, step.fairness, step.turn, counts, step.events))
         return edges
 
     def note(self, violation: str, length: int) -> None:
         self.violations[violation] = min(length, self.violations.get(violation, length))
 
     def erase_ghosts(self, state: State) -> State:
-        erased = {key: value for key, value in state.items() if key not in self.model.ghosts}
+        erased = {key: value for key, value in without_operations(state).items() if key not in self.model.ghosts}
         if network := self.model.network:
             for key in [key for key in state if key[0] == "channel"]:
                 messages = [without_ghost_fields(network, message) for message in state[key]]
@@ -90,9 +97,17 @@ class Graph:
                     erased[key] = messages if network.kind == "fifo" else values.ascending(messages)
         return erased
 
-    def value(self, expression: s.Tree, number: int, scope: Scope) -> Value:
+    def changes(self) -> Iterator[tuple[int, int]]:
+        """The steps that change the state, as the states before and after, shallowest first."""
+        seen = [without_operations(state) for state in self.states]
+        for before, edges in enumerate(self.edges):
+            targets = sorted({edge.target for edge in edges} - {FAILED})
+            yield from ((before, after) for after in targets if seen[after] != seen[before])
+
+    def value(self, expression: s.Tree, number: int, scope: Scope, before: int | None = None) -> Value:
         """A property that comes to a false assertion fails with it."""
         evaluator = Evaluator(self.model, self.states[number], Choices([]))
+        evaluator.state_before = self.states[number if before is None else before]
         value = evaluator.evaluate(expression, scope)
         for name in evaluator.false_assertions:
             self.note(name, self.depth[number])

@@ -15,9 +15,20 @@ Actor = tuple[str, Value]
 #   "crashed", actor
 #   "crashes", node                 How many there have been.
 #   "thread", actor                 A Position, or None once it has ended.
+#   "operation", actor              The function of the spec that it has invoked. One with none under way has no key.
+#   "invoking", actor               The invocations that belong to a thread's next step, if there are any.
 # Weak memory adds others.
 Key = tuple[Any, ...]
 State = dict[Key, Value]
+OPERATIONS = ("operation", "invoking")
+
+
+class Event(NamedTuple):
+    """An invocation with its arguments, or a response, which names no function, with its result."""
+
+    actor: Actor
+    function: str | None
+    value: Value
 
 
 class Position(NamedTuple):
@@ -60,6 +71,7 @@ class Model:
         self.threads = {actor: thread for thread in program.all(s.Thread) for actor in instances(thread)}
         self.constants = {constant.name: constant for constant in program.all(s.Constant)}
         self.network = next(iter(program.all(s.Network)), None)
+        self.specs = {spec.name: spec for spec in program.all(s.Spec)}
         self.functions: dict[str, s.Function] = {}
         self.variables: dict[tuple[Actor | None, str], s.Variable] = {}
         self.rules: list[tuple[Actor | None, s.Rule]] = []
@@ -78,6 +90,14 @@ class Model:
         self.memory = next(iter(program.all(s.Memory)), None)
         if self.memory and self.memory.kind == "sc" and not names_a_weak_order(program):
             self.memory = None
+
+    def operation(self, name: str) -> s.Function:
+        spec, function = name.split(".")
+        return next(it for it in self.specs[spec].members if isinstance(it, s.Function) and it.name == function)
+
+    def of_spec(self, name: str) -> "Model":
+        """A spec is a model of its own. Its functions come last, so they hide the file's."""
+        return Model(s.Program((*self.constants.values(), *self.program.all(s.Function), *self.specs[name].members)))
 
     def declare(self, owner: Actor | None, declarations: tuple[s.Tree, ...]) -> None:
         for declaration in declarations:

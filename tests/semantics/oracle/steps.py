@@ -9,7 +9,7 @@ from language import types as t
 from oracle import values
 from oracle.choices import Choices, Disabled, every_way
 from oracle.evaluator import Evaluator
-from oracle.model import Actor, Key, Model, Position, State, instances
+from oracle.model import Actor, Event, Key, Model, Position, State, instances
 from oracle.patterns import Scope, matched
 from oracle.threads import ThreadEvaluator
 from oracle.values import Failure, Value
@@ -22,6 +22,7 @@ class Step(NamedTuple):
     target: State | None  # A step that fails has none.
     fairness: str = ALLOWED
     turn: object = None  # Whose turn it is: a rule instance, a thread, a channel or a message.
+    events: tuple[Event, ...] = ()
 
 
 def arguments(parameters: s.Parameters) -> Iterator[Scope]:
@@ -78,7 +79,7 @@ class Successors:
         for choices in every_way():
             body = Evaluator(self.model, dict(step.target), choices, node)
             if self.attempt(body, lambda: body.run(code.body, inner), 1, step):
-                self.steps.append(step._replace(target=body.state))
+                self.steps.append(step._replace(target=body.state, events=tuple(body.events)))
 
     def expand(self) -> None:
         self.add_rules()
@@ -142,6 +143,7 @@ class Successors:
                     self.steps.append(Step({**self.state, ("crashed", actor): False}))
                 if not self.is_down(actor) and crashes < node.crashes:
                     after = dict(self.state)
+                    after.pop(("operation", actor), None)
                     after["crashed", actor], after["crashes", node.name] = True, crashes + 1
                     for key, value in declared_values(self.model).items():
                         if key[1] == actor and not self.model.variables[actor, key[2]].kind:
@@ -175,7 +177,7 @@ class Successors:
             evaluators.append(evaluator)
             count = len(self.steps)
             if self.attempt(evaluator, evaluator.step, 1, Step(None, WEAK, thread)):
-                self.steps.append(Step(evaluator.state, WEAK, thread))
+                self.steps.append(Step(evaluator.state, WEAK, thread, tuple(evaluator.events)))
             waits = len(self.steps) == count
             if not waits and evaluator.takes_a_fair_lock:
                 self.steps[-1] = self.steps[-1]._replace(fairness=STRONG)
@@ -220,8 +222,8 @@ def without_ghost_fields(network: s.Network, message: Value) -> Value:
     return message[: len(message) - network.messages.cases[message[0]].ghosts]
 
 
-def initial_states(model: Model) -> tuple[list[State], set[str]]:
-    """The states, and what goes wrong on the way to them."""
+def initial_states(model: Model) -> tuple[list[tuple[State, tuple[Event, ...]]], set[str]]:
+    """The states, each with the events on the way to it, and what goes wrong on those ways."""
     state = declared_values(model)
     for node in model.nodes.values():
         state["crashes", node.name] = 0
@@ -232,17 +234,16 @@ def initial_states(model: Model) -> tuple[list[State], set[str]]:
     for init in model.program.all(s.Init) or [s.Init()]:
         for scope in arguments(init.parameters):
             start.fire(init, None, scope, Step(state))
-    stages = [start]
+    starts = [(step.target, step.events) for step in start.steps if step.target is not None]
     violations = {name for name, _ in start.violations}
 
-    def targets() -> list[State]:
-        return [step.target for stage in stages for step in stage.steps if step.target is not None]
-
-    for target in targets() if model.memory else []:
+    for target, _ in starts if model.memory else []:
         target |= initial_histories(model, target)
     for thread in model.threads:
-        stages = [Successors(model, target) for target in targets()]
-        for stage in stages:
+        stages = [(Successors(model, target), events) for target, events in starts]
+        starts = []
+        for stage, events in stages:
             stage.add_thread(thread)
+            starts += [(step.target, events + step.events) for step in stage.steps if step.target is not None]
             violations |= {name for name, _ in stage.violations}
-    return targets(), violations
+    return starts, violations

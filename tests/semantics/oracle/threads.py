@@ -35,7 +35,7 @@ def takes_several_steps(kind: t.Type) -> bool:
 class ThreadEvaluator(Evaluator):
     def __init__(self, model: Model, state: State, choices: Choices, thread: Actor) -> None:
         super().__init__(model, state, choices)
-        self.thread = thread
+        self.thread = self.actor = thread
         self.stack = list(state["thread", thread].stack)
         self.cursor = 0
         self.may_stop = True
@@ -52,6 +52,7 @@ class ThreadEvaluator(Evaluator):
 
     def step(self) -> None:
         position = None
+        self.start_operations()
         try:
             self.run(self.model.threads[self.thread].body, {"me": self.thread[1]})
         except Stopped as stop:
@@ -169,6 +170,22 @@ class ThreadEvaluator(Evaluator):
         if self.memory:
             self.memory.fence(tree.order)
 
+    # Operations of a spec.
+
+    def invoke(self, operation: str, arguments: tuple[Value, ...]) -> None:
+        key = ("invoking", self.thread)
+        self.state[key] = (*self.state.get(key, ()), (operation, arguments))
+        if not self.may_stop:
+            self.start_operations()
+
+    def respond(self, has_result: bool, result: Value) -> None:
+        self.start_operations()
+        super().respond(has_result, result)
+
+    def start_operations(self) -> None:
+        for operation, arguments in self.state.pop(("invoking", self.thread), ()):
+            super().invoke(operation, arguments)
+
     # Shared variables.
 
     def is_at(self, thread: Actor, label: str | None) -> bool:
@@ -202,7 +219,7 @@ class ThreadEvaluator(Evaluator):
 
     def read(self, place: Place, order: str = "seq_cst") -> Value:
         if self.goes_by_element(place):
-            return tuple([self.once(self.read, part, order) for part in place.parts()])
+            return values.collect(place.type, [self.once(self.read, part, order) for part in place.parts()])
         self.approach(place, writes=False)
         if self.memory and place.kind == "atomic":
             return self.memory.load(place, order)

@@ -20,9 +20,15 @@ class Failure(Exception):
     """A step cannot go on. The argument is the kind of violation."""
 
 
+class LastFirst(tuple[Value, ...]):
+    """An array or a bag. Of two, the last element that differs decides which comes first."""
+
+
 def sort_key(value: Value) -> tuple[Value, ...]:
     if value is None:
         return ()
+    if isinstance(value, frozenset | LastFirst):
+        value = tuple(reversed(in_order(value)))
     return (tuple(map(sort_key, value)) if isinstance(value, tuple) else value,)
 
 
@@ -37,7 +43,9 @@ def in_order(container: Value) -> Sequence[Value]:
 def collect(kind: t.Type, elements: Iterable[Value]) -> Value:
     if isinstance(kind, t.Set):
         return frozenset(elements)
-    return ascending(elements) if isinstance(kind, t.Bag) else tuple(elements)
+    if isinstance(kind, t.Bag):
+        return LastFirst(ascending(elements))
+    return LastFirst(elements) if isinstance(kind, t.Array) else tuple(elements)
 
 
 @functools.cache
@@ -55,8 +63,8 @@ def every(kind: t.Type) -> tuple[Value, ...]:
             return tuple(itertools.product(*map(every, fields)))
         case t.Enum(cases):
             return tuple((n, *rest) for n, case in enumerate(cases) for rest in every(t.Record(case.fields)))
-        case t.Set(element):
-            sizes = range(len(every(element)) + 1)
+        case t.Set(element, capacity):
+            sizes = range((capacity or len(every(element))) + 1)
             return tuple(frozenset(subset) for size in sizes for subset in itertools.combinations(every(element), size))
     raise ValueError(f"cannot list the values of {kind}")
 
@@ -68,9 +76,11 @@ def default(kind: t.Type) -> Value:
         case t.Record(fields):
             return tuple(map(default, fields))
         case t.Array(index, element):
-            return (default(element),) * len(every(index))
+            return collect(kind, [default(element)] * len(every(index)))
+        case t.Enum(cases):
+            return (0, *map(default, cases[0].fields))
         case t.Bag() | t.Queue():
-            return ()
+            return collect(kind, ())
         case t.Set() | t.Condvar():
             return frozenset()
         case t.Optional() | t.Mutex():
@@ -86,7 +96,7 @@ def stored(kind: t.Type, value: Value) -> Value:
     match kind:
         case t.Range(low, high) if not low <= value <= high:
             raise Failure("range")
-        case t.Bag(_, capacity) | t.Queue(_, capacity) if len(value) > capacity:
+        case t.Set(_, capacity) | t.Bag(_, capacity) | t.Queue(_, capacity) if 0 < capacity < len(value):
             raise Failure("overflow")
         case t.Optional(element) if value is not None:
             parts = [(element, value)]
@@ -117,7 +127,13 @@ def put(whole: Value, path: Path, part: Value) -> Value:
     if not path:
         return part
     step = path[0]
-    return (*whole[:step], put(whole[step], path[1:], part), *whole[step + 1 :])
+    return type(whole)((*whole[:step], put(whole[step], path[1:], part), *whole[step + 1 :]))
+
+
+def sliced(queue: Value, start: int, end: int) -> Value:
+    if not 0 <= start <= end <= len(queue):
+        raise Failure("index")
+    return queue[start:end]
 
 
 def without(elements: tuple[Value, ...], index: int) -> tuple[Value, ...]:
@@ -138,7 +154,7 @@ def in_64_bits(value: Value) -> Value:
 
 def apply_method(kind: t.Type, old: Value, method: str, arguments: Sequence[Value]) -> tuple[Value, Value]:
     """What a collection or an atomic variable holds afterwards, and what the method yields."""
-    if method in ("add", "push", "push_front") and isinstance(kind, t.Bag | t.Queue):
+    if method in ("add", "push", "push_front") and isinstance(kind, t.Set | t.Bag | t.Queue):
         stored(kind.element, arguments[0])  # The argument is checked before the room for it.
     match method, *arguments:
         case ("add" | "push", element):
@@ -194,6 +210,7 @@ BINARY: dict[str, Callable[[Value, Value], Value]] = {
     "*": lambda left, right: in_64_bits(left * right),
     "/": lambda left, right: left // required(right, right),
     "%": lambda left, right: left % required(right, right),
+    "++": operator.add,
     "|": operator.or_,
     "&": operator.and_,
 }
