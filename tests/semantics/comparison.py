@@ -11,10 +11,11 @@ from oracle.verdicts import VERIFIED, Verdict, worst
 
 # The refusals that a generator may mean, and how their messages go.
 REFUSALS = {
-    "type": r"type|\bset\b|\bbag\b|\bqueue\b",
+    "type": r"type|\bset\b|\bbag\b|\bqueue\b|for an element",
     "ghost assertion": r"asserts on",
     "guard of init": r"the guard of 'init' cannot read",
     "literal in a branch": r"\b(queue|bag)<.* do not go together",
+    "literal in a compound": r"queue<.*\[\d\.\.\d\]|\[\d\.\.\d\].*queue<",
 }
 FAILURES = ("range", "index", "overflow", "error", "misuse", "other")
 UNREDUCED = ("--symmetry", "off", "--por", "off")
@@ -60,7 +61,7 @@ def settled(expected: Verdict, word: str) -> Verdict:
     return Verdict(word if word in expected.others else expected.word, expected.steps)
 
 
-def compare_all(case: Case, settings: Sequence[str]) -> weft.Answer:
+def compare_all(case: Case, settings: Sequence[str]) -> None:
     """One run that gives each property its verdict."""
     options = ["--all", *case.options, *settings]
     answer = answer_to(case, options)
@@ -75,7 +76,6 @@ def compare_all(case: Case, settings: Sequence[str]) -> weft.Answer:
     if case.bounded is not None:
         expected["bounded"] = case.bounded
     compare(case, options, expected, found)
-    return answer
 
 
 def compare_with_a_longer_history(case: Case) -> None:

@@ -154,7 +154,9 @@ class NestedNodes(Nested, Nodes):
         return t.Case(name, (field, BIT), ghosts=1) if self.chance(0.2) else t.Case(name, (field,))
 
     def network(self) -> s.Network:
-        return s.Network(self.messages, "persistent", self.pick([1, 2, 2, 3])) if self.chance(0.8) else super().network()
+        usual = super().network()
+        is_kept = usual.kind != "persistent" and self.chance(0.2)
+        return usual if is_kept else s.Network(self.messages, "persistent", self.pick([1, 2, 2, 3]))
 
     def any_type(self) -> t.Type:
         return self.pick(self.messages.cases).fields[0] if self.messages.cases else super().any_type()

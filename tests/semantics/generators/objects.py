@@ -182,8 +182,10 @@ class NodeObjects(Objects, Nodes):
         crashes = int(self.chance(0.15 if index else 0.5))
         members: list[s.Tree] = [s.Variable(calls.name, t.Range(0, 3), kind="durable" * (crashes and self.chance(0.8)))]
         members.append(s.Variable(busy.name, t.BOOL, kind="durable" * (crashes and self.chance(0.1))))
-        for number in range(1 if index else self.pick([2, 2, 3])):
-            for position in range(2) if index else [self.pick([0, 1]) if number else 0]:
+        # Each operation is invoked somewhere, or else the handler that responds to it would be refused.
+        plan = self.pick([[[0], [1]], [[0], [0, 1]], [[0], [0], [1]], [[0], [1], [1]]])
+        for number, positions in enumerate([[0, 1]] if index else plan):
+            for position in positions:
                 function = self.operations[position]
                 first, arguments = self.arguments(function, index == self.id)
                 ending = s.Respond() if not function.result and self.chance(0.25) else s.Assign(busy, s.TRUE)

@@ -4,7 +4,6 @@ import functools
 import math
 from typing import NamedTuple
 
-from language import syntax as s
 from oracle.choices import Disabled, TooLarge, every_way
 from oracle.evaluator import Evaluator
 from oracle.graph import FAILED, Graph
@@ -92,9 +91,9 @@ class Orders:
         return is_explained
 
 
-def first_failure(graph: Graph, claim: s.Linearizable) -> int | None:
+def first_failure(graph: Graph, spec: Model) -> int | None:
     """The length of the shortest run whose history no order explains."""
-    is_explained = functools.cache(Orders(graph.model.of_spec(claim.name)).explain)
+    is_explained = functools.cache(Orders(spec).explain)
     level = set(graph.starts)
     seen = set(level)
     depth = 0

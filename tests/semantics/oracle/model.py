@@ -95,9 +95,9 @@ class Model:
         spec, function = name.split(".")
         return next(it for it in self.specs[spec].members if isinstance(it, s.Function) and it.name == function)
 
-    def of_spec(self, name: str) -> "Model":
+    def of_spec(self, spec: s.Spec) -> "Model":
         """A spec is a model of its own. Its functions come last, so they hide the file's."""
-        return Model(s.Program((*self.constants.values(), *self.program.all(s.Function), *self.specs[name].members)))
+        return Model(s.Program((*self.constants.values(), *self.program.all(s.Function), *spec.members)))
 
     def declare(self, owner: Actor | None, declarations: tuple[s.Tree, ...]) -> None:
         for declaration in declarations:

@@ -27,9 +27,8 @@ def image(graph: Graph, spec: Model, claim: s.Refines, number: int) -> Image | N
         return None
 
 
-def first_failure(graph: Graph, claim: s.Refines) -> int | None:
+def first_failure(graph: Graph, spec: Model, claim: s.Refines) -> int | None:
     """The length of the shortest run that the spec does not allow."""
-    spec = graph.model.of_spec(claim.name)
     mapped = [image(graph, spec, claim, number) for number in range(len(graph.states))]
     starts, faults = initial_states(spec)
     if not {mapped[number] for number in graph.initial} <= images((state for state, _ in starts), faults):

@@ -42,8 +42,11 @@ class Judge:
     def verdicts(self, program: s.Program) -> dict[str, Verdict]:
         """By name. An assertion or a kind of failure that is left out holds."""
         found = {claim.name: self.verdict(claim) for claim in program.all(s.Property)}
-        found |= {it.name: failing_after(refinement.first_failure(self.graph, it)) for it in program.all(s.Refines)}
-        found |= {it.name: failing_after(histories.first_failure(self.graph, it)) for it in program.all(s.Linearizable)}
+        specs = {spec.name: self.graph.model.of_spec(spec) for spec in program.all(s.Spec)}
+        for refines in program.all(s.Refines):
+            found[refines.name] = failing_after(refinement.first_failure(self.graph, specs[refines.name], refines))
+        for claim in program.all(s.Linearizable):
+            found[claim.name] = failing_after(histories.first_failure(self.graph, specs[claim.name]))
         # A property that has failed is evaluated no further, so an assertion in its spec may never be reached.
         failed = [spec for spec in program.all(s.Spec) if found.get(spec.name, VERIFIED) != VERIFIED]
         found |= {claim.name: OPEN for spec in failed for claim in s.find(spec, s.Assert)}
