@@ -124,7 +124,7 @@ class Equivalences(Rewriter):
         ending: list[s.Tree] = [last, s.Respond()]
         if function.result:
             result = s.Name(self.fresh("result"))
-            ending = [s.Let(result, last, function.result), s.Respond(result), result]
+            ending = [s.Let(result, last, function.result), s.Respond(result, function.result), result]
         return s.substitute(self.model, function, replace(function, body=s.block(start, *work, *ending), implements=""))
 
     def give_a_set_a_capacity(self) -> s.Program:

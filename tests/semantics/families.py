@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from generators.builder import Builder
+from generators.combined import Combined
 from generators.formulas import Formulas
 from generators.locks import Locks
 from generators.members import MemberNodes, MemberRules, MemberThreads
@@ -26,7 +27,7 @@ class Family(NamedTuple):
 
 
 MEMBERS = [MemberRules, MemberRules, MemberNodes, MemberThreads]
-VARIED = [Rules, Rules, Rules, Nodes, Nodes, Threads, Locks, Mixed, Ordered, NestedRules]
+VARIED = [Rules, Rules, Rules, Nodes, Nodes, Threads, Locks, Mixed, Ordered, NestedRules, NestedNodes]
 FAMILIES = {
     "rules": Family([Rules]),
     "collections": Family([Collections]),
@@ -40,6 +41,6 @@ FAMILIES = {
     "nested": Family([NestedRules, NestedRules, NestedNodes, NestedThreads]),
     "formulas": Family(VARIED, [Formulas]),
     "members": Family(MEMBERS, [Formulas]),
-    "steps": Family([*VARIED, *MEMBERS], [StepProperties, Refinements]),
-    "objects": Family([ThreadObjects] * 3 + [NodeObjects] * 3 + [OrderedObjects], [Properties] * 3 + [StepProperties]),
+    "steps": Family([*VARIED, *MEMBERS], [StepProperties, Refinements, Combined]),
+    "objects": Family([ThreadObjects] * 3 + [NodeObjects] * 3 + [OrderedObjects], [Properties, Properties, Combined]),
 }

@@ -160,7 +160,8 @@ class Rewriter(Builder):
     def patch(self) -> tuple[s.Tree, s.Tree, s.Tree]:
         """A declaration, a first version of it, and a patch that makes the first version mean the same."""
         functions = [function for function in self.model.all(s.Function) if not function.implements]
-        right = self.pick([*self.model.all(s.Rule), *functions, *self.model.all(s.Property), *self.model.all(s.Spec) * 3])
+        specs = self.model.all(s.Spec) * 3
+        right = self.pick([*self.model.all(s.Rule), *functions, *self.model.all(s.Property), *specs])
         match right:
             case s.Spec(name, members):
                 kept = (member for member in members if not isinstance(member, s.Rule | s.Init))

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from generators.builder import BIT, literal
+from generators.builder import BIT, SHIFTED, SMALL, literal
 from generators.context import Binding
 from generators.properties import Observation, Properties, of_node, of_thread, of_value
 from language import syntax as s
@@ -15,6 +15,10 @@ from oracle.graph import Graph
 from oracle.values import Value
 
 SOMEONE = s.Name("someone")
+
+
+def pairs(bound: Sequence[Binding]) -> s.Parameters:
+    return tuple((binding.name, binding.type) for binding in bound)
 
 
 def naming(tree: s.Tree, name: str) -> s.Tree:
@@ -29,6 +33,8 @@ def mentions(expression: s.Tree, kind: t.Type, member: t.Type) -> Iterator[Obser
         case t.Array(index, element) if index == member:
             yield from of_value(s.Index(expression, kind, SOMEONE), element)
             yield from mentions(s.Index(expression, kind, SOMEONE), element, member)
+        case t.Array(index, element) if element == t.Optional(member):
+            yield Observation(s.Binary("in", SOMEONE, expression), t.BOOL)
         case t.Set(element) | t.Bag(element) | t.Queue(element) if element == member:
             yield Observation(s.Binary("in", SOMEONE, expression), t.BOOL)
 
@@ -52,7 +58,8 @@ class Claims(Properties):
     def __init__(self, dice: random.Random, graph: Graph) -> None:
         super().__init__(dice, graph)
         self.column = functools.cache(self.seen_of)
-        kinds: list[t.Type] = [self.id, BIT, t.Range(0, 2, "Small"), t.Range(1, 2)]
+        identities = [it.type for it in self.model.all(s.TypeDeclaration) if isinstance(it.type, t.Symmetric)]
+        kinds: list[t.Type] = [*dice.sample(identities, len(identities)), BIT, SMALL, SHIFTED]
         self.member = next((kind for kind in kinds if any(about_someone(self.model, kind))), BIT)
         self.of_members = [it for it in about_someone(self.model, self.member) if len(set(self.column(it, 0))) > 1]
 
@@ -62,7 +69,8 @@ class Claims(Properties):
         return [self.graph.value(observation.expression, n, scope) for n in range(len(self.graph.states))]
 
     def some_members(self) -> list[Binding]:
-        return [Binding(self.fresh("a"), self.member) for _ in range(self.pick([0, 1, 1, 1, 2]) * bool(self.of_members))]
+        count = self.pick([0, 1, 1, 1, 2]) if self.of_members else 0
+        return [Binding(self.fresh("a"), self.member) for _ in range(count)]
 
     def about(self, name: str) -> s.Tree:
         observation = self.pick(self.of_members)

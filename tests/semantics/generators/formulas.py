@@ -1,12 +1,14 @@
 """Temporal formulas of any shape."""
 
+import copy
+import random
 from collections.abc import Sequence
 
 from generators.builder import need
-from generators.claims import Claims
+from generators.claims import Claims, pairs
 from generators.context import Binding
 from language import syntax as s
-from oracle import fairness
+from oracle.graph import Graph
 from oracle.steps import ALLOWED, STRONG
 from oracle.verdicts import VIOLATED, Judge
 
@@ -14,8 +16,11 @@ MOST_OPERATORS = 5
 
 
 class Formulas(Claims):
+    def __init__(self, dice: random.Random, graph: Graph) -> None:
+        super().__init__(dice, graph)
+        self.judge = Judge(graph)
+
     def claims(self) -> list[s.Tree]:
-        self.judge, self.mistaken = Judge(self.graph), Judge(self.graph)
         simple = [self.simple() for _ in range(2)]
         return [self.property("invariant"), *simple, *(self.telling() for _ in range(3))]
 
@@ -23,14 +28,14 @@ class Formulas(Claims):
         """One whose verdict hangs on fairness if that is soon found, or else one with the verdict that dice ask for."""
         is_to_fail = self.chance(0.5)
         wrong = STRONG if is_to_fail else ALLOWED
-        runs = fairness.with_stuttering(self.graph)
-        self.mistaken.runs = [[it._replace(fairness=wrong) if it.is_owed else it for it in edges] for edges in runs]
+        mistaken = copy.copy(self.judge)
+        mistaken.runs = [[it._replace(fairness=wrong) if it.is_owed else it for it in edges] for edges in mistaken.runs]
         best = None
         for _ in range(min(2 + 100 // len(self.graph.states), 6)):
             claim = self.retry(self.general)
             if (self.judge.verdict(claim) == VIOLATED) == is_to_fail:
                 best = claim
-                if len(self.graph.states) > 100 or (self.mistaken.verdict(claim) == VIOLATED) != is_to_fail:
+                if len(self.graph.states) > 100 or (mistaken.verdict(claim) == VIOLATED) != is_to_fail:
                     break
         return best or claim
 
@@ -38,13 +43,13 @@ class Formulas(Claims):
         bound = self.some_members()[:1]
         kind = self.pick(["~>", "~>", "eventually", "always eventually", "eventually always"])
         trigger = self.fact(bound) if kind == "~>" else None
-        return s.Property(kind, self.fresh("simple"), self.fact(bound), trigger, tuple((it.name, it.type) for it in bound))
+        return s.Property(kind, self.fresh("simple"), self.fact(bound), trigger, pairs(bound))
 
     def general(self) -> s.Property:
         bound = self.some_members()
         goal = self.formula(bound, self.pick([2, 2, 3]))
         need(len(s.find(goal, s.Temporal)) <= MOST_OPERATORS)
-        return s.Property("liveness", self.fresh("formula"), goal, None, tuple((it.name, it.type) for it in bound))
+        return s.Property("liveness", self.fresh("formula"), goal, None, pairs(bound))
 
     def formula(self, bound: Sequence[Binding], depth: int) -> s.Tree:
         def part() -> s.Tree:

@@ -20,7 +20,7 @@ def is_not_empty(collection: s.Tree) -> s.Tree:
 
 
 class Members(Builder):
-    ID_SIZES = (2, 2, 3)
+    ID_SIZES: tuple[int, ...] = (2, 2, 3)
 
     def __init__(self, dice: random.Random) -> None:
         super().__init__(dice)
@@ -96,6 +96,8 @@ class Members(Builder):
 
 
 class MemberRules(Members):
+    ID_SIZES = (2, 2, 3, 3, 4)
+
     def build(self) -> s.Program:
         self.declarations += self.variables(self.shared)
         if self.chance(0.4):
@@ -103,6 +105,8 @@ class MemberRules(Members):
         if self.chance(0.5):
             self.declarations.append(self.hop())
         self.declarations += [self.rule() for _ in range(self.pick([2, 3, 4]))]
+        if self.chance(0.2):
+            self.declarations += self.second_type()
         self.add_constraint()
         return self.program()
 
@@ -112,6 +116,16 @@ class MemberRules(Members):
         if self.chance(0.5):
             return s.Rule("hop", (("j", self.id),), other, s.block(move), self.fairness())
         return s.Rule("hop", (), None, s.block(s.Choose(self.each(other, "j")), move), self.fairness())
+
+    def second_type(self) -> list[s.Tree]:
+        """Here a turn belongs to a pair of members, of types that are renamed apart."""
+        colour = t.Symmetric(2, "Colour")
+        kind, who, wanted = t.Array(self.id, t.Optional(colour)), s.Name("i"), s.Name("c")
+        worn = s.Index(s.Name("worn"), kind, who)
+        guard = self.pick([self.test([who]), s.Binary("not in", wanted, worn.whole), equal(worn, s.NONE)])
+        wear = s.Rule("wear", (("i", self.id), ("c", colour)), guard, s.block(s.Assign(worn, wanted)), self.fairness())
+        shed = s.Rule("shed", (("i", self.id),), self.test([who]), s.block(s.Assign(worn, s.NONE)), self.fairness())
+        return [s.TypeDeclaration(colour), s.Variable("worn", kind), wear, shed]
 
     def rule(self) -> s.Rule:
         parameters = [s.Name(name) for name in self.pick(["", "i", "i", "i", "i", "ij"])]
@@ -166,7 +180,9 @@ class MemberNodes(Members):
         self.messages = t.Enum(tuple(t.Case(name, (self.id,)) for name in ["Ask", "Grant", "Release"]))
         options = tuple(option for option in ["lossy", "duplicating"] if self.chance(0.15))
         order = self.pick(["fifo", "unordered"])
-        self.declarations.append(s.Network(self.messages, order, self.pick([1, 2]), (*options, "blocking")))
+        network = s.Network(self.messages, order, self.pick([1, 2]), (*options, "blocking"))
+        persistent = s.Network(self.messages, "persistent", self.pick([0, 2]))
+        self.declarations.append(persistent if self.chance(0.15) else network)
         clients, server = self.pick([self.lock_service, self.token])()
         self.declarations.append(s.Node("Client", self.id, tuple(clients), int(self.chance(0.1)), self.chance(0.7)))
         self.declarations.append(s.Node("Server", None, tuple(server)))

@@ -30,7 +30,8 @@ class Nested(Statements):
 
     def collection_type(self) -> t.Type:
         element = self.element()
-        return self.pick([t.Set(element, 2), t.Set(element, 2), t.Set(element, 3), t.Bag(element, 2), t.Queue(element, 2)])
+        sets = [t.Set(element, 2), t.Set(element, 2), t.Set(element, 3)]
+        return self.pick([*sets, t.Bag(element, 2), t.Queue(element, 2)])
 
     def any_type(self) -> t.Type:
         return self.one_of((3, self.collection_type), (1, super().any_type))
@@ -45,7 +46,7 @@ class Nested(Statements):
         need(isinstance(kind, t.Set | t.Queue))
         first = self.like(context, kind)
         one = s.Listing(kind, (self.value(context, element_type(kind), depth - 1),))
-        second = self.one_of((2, lambda: one), (2, lambda: self.like(context, kind)), (1, lambda: self.part(context, kind)))
+        second = self.one_of((2, lambda: one), *[(1.5, partial(it, context, kind)) for it in (self.like, self.part)])
         operator = "++" if isinstance(kind, t.Queue) else self.pick("|||&-")
         joined = s.Binary(operator, *self.dice.sample([first, second], 2))
         return self.pick([first, joined, joined, joined, joined, s.Binary(operator, joined, s.copied(one))])

@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
-from generators.builder import BIT, SMALL, wrapped_successor
-from generators.context import Binding
+from generators.builder import BIT, SHIFTED, SMALL, wrapped_successor
+from generators.context import Binding, Context
 from generators.members import ME, equal, is_not_empty
 from generators.nodes import Nodes
 from generators.ordered import Ordered
@@ -22,6 +22,10 @@ def operation(name: str, given: t.Type | None, result: t.Type | None, *body: s.T
 
 def passed_on(function: s.Function) -> tuple[s.Tree, ...]:
     return tuple(s.Name(name) for name, _ in function.parameters)
+
+
+def response(function: s.Function, result: s.Tree) -> s.Tree:
+    return s.Respond(result if function.result else None, function.result)
 
 
 class Objects(Statements):
@@ -66,8 +70,9 @@ class Objects(Statements):
     def ownership(self) -> tuple[s.Variable, list[s.Function]]:
         self.uses_ids = True
         claiming = [s.If(equal(HELD, s.NONE), s.block(s.Assign(HELD, GIVEN), s.Jump("return", s.TRUE))), s.FALSE]
-        others = [operation("holder", None, t.Optional(self.id), HELD), operation("free", None, None, s.Assign(HELD, s.NONE))]
-        return s.Variable(HELD.name, t.Optional(self.id)), [operation("claim", self.id, t.BOOL, *claiming), self.pick(others)]
+        kind = t.Optional(self.id)
+        others = [operation("holder", None, kind, HELD), operation("free", None, None, s.Assign(HELD, s.NONE))]
+        return s.Variable(HELD.name, kind), [operation("claim", self.id, t.BOOL, *claiming), self.pick(others)]
 
     def anything(self) -> tuple[s.Variable, list[s.Function]]:
         """Random code, by a generator that knows nothing of locks or labels, which a spec cannot have."""
@@ -85,7 +90,7 @@ class Objects(Statements):
         members: list[s.Tree] = [self.held, *self.operations, *self.helpers]
         if self.held.type == SMALL and self.chance(0.2):
             # Of several initial states, one that explains the history is enough.
-            members.append(s.Init((("first", self.pick([BIT, t.Range(1, 2)])),), None, s.block(s.Assign(HELD, s.Name("first")))))
+            members.append(s.Init(((GIVEN.name, self.pick([BIT, SHIFTED])),), None, s.block(s.Assign(HELD, GIVEN))))
         if isinstance(self.held.type, t.Queue) and self.chance(0.2):
             members[0] = replace(self.held, type=replace(self.held.type, capacity=self.pick([1, 2])))
         return [s.copied(s.Spec("Object", tuple(members))), s.Linearizable("Object")]
@@ -101,7 +106,7 @@ class Objects(Statements):
                 found.append(s.Name(name := self.fresh("v")))
                 first.append(s.Choose(s.Clause(name, s.Every(kind))))
             else:
-                found.append(self.value(replace(self.step_context(), bindings=(), has_effects=False), kind, 0, hinted=True))
+                found.append(self.value(Context(reads_state=False), kind, 0, hinted=True))
         return first, tuple(found)
 
     def calling(self, function: s.Function, has_an_identity: bool) -> list[s.Tree]:
@@ -125,7 +130,7 @@ class ThreadObjects(Objects, Threads):
             chosen = [self.pick(self.operations) for _ in range(count)]
             chosen[0] = self.operations[0] if name == "One" else chosen[0]
             body = [statement for function in chosen for statement in self.calling(function, index == self.id)]
-            body += [s.Respond()] * self.chance(0.02)
+            body += [s.Respond()] * (not chosen[0].result and self.chance(0.04))
             self.declarations.append(s.Thread(name, index, s.block(*body)))
         return self.program().plus(*self.spec())
 
@@ -133,7 +138,7 @@ class ThreadObjects(Objects, Threads):
         call, result = s.Call(function.name, passed_on(function)), s.Name("result")
         work: s.Tree = s.Assign(result, call) if function.result else call
         start = s.Invoke(f"Object.{function.name}", passed_on(function))
-        end = s.Respond(result if function.result else None)
+        end = response(function, result)
         pause = self.pick([s.Labelled(self.fresh("l"), s.Block()), s.Assign(s.Name("other"), s.TRUE)])
 
         def protected(*code: s.Tree) -> list[s.Tree]:
@@ -197,7 +202,7 @@ class NodeObjects(Objects, Nodes):
                 members.append(s.Rule(self.fresh("r"), (), guard, body, self.fairness()))
         for position, function in enumerate(self.operations):
             pattern = s.CasePattern(self.messages, 2 * position + 1, (answer,) if function.result else ())
-            body = s.block(s.Assign(busy, s.FALSE), s.Respond(answer if function.result else None))
+            body = s.block(s.Assign(busy, s.FALSE), response(function, answer))
             members.append(s.Handler(pattern, None, busy if self.chance(0.85) else None, body))
         return s.Node("Client", index, tuple(members), crashes, restarts=self.chance(0.85))
 

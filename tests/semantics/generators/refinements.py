@@ -87,7 +87,8 @@ class Refinements(Claims):
         members = range(len(values.every(self.member)))
         seen = [self.column(observation, n) for n in members] if is_of_members else [self.seen[observation]]
         if observation.type == t.INT:
-            observation = observation._replace(type=t.Range(min(map(min, seen)), max(map(max, seen))))
+            numbers = [number for column in seen for number in column]
+            observation = observation._replace(type=t.Range(min(numbers), max(numbers)))
         array = t.Array(self.member, observation.type) if is_of_members else None
         return Mapped(self.fresh("y"), observation, seen, array)
 
@@ -125,8 +126,8 @@ class Refinements(Claims):
     def faulty_rule(self, mapped: list[Mapped], before: Row) -> s.Rule:
         faults: list[s.Tree] = [s.Assert(self.fresh("claim"), s.FALSE)]
         for it in mapped:
-            if isinstance(it.observation.type, t.Range):
-                faults += [s.Assign(it.place, s.Literal(it.observation.type.high - it.observation.type.low + 1), "+")] * 2
+            if isinstance(kind := it.observation.type, t.Range):
+                faults += [s.Assign(it.place, s.Literal(kind.high - kind.low + 1), "+")] * 2
         return self.guarded(mapped, before, [self.pick(faults)], is_plain=False)
 
     def guarded(self, mapped: list[Mapped], before: Row, body: list[s.Tree], is_plain: bool) -> s.Rule:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from generators.claims import Claims, naming
+from generators.claims import Claims, naming, pairs
 from generators.context import Binding
 from generators.properties import Observation
 from language import syntax as s
@@ -26,7 +26,7 @@ class StepProperties(Claims):
         if self.graph.model.threads:
             # The manual leaves open how many steps a thread takes that nothing can observe.
             goal = s.Binary("implies", self.moves(bound), goal)
-        return s.Property("step", self.fresh("step"), goal, None, tuple((it.name, it.type) for it in bound))
+        return s.Property("step", self.fresh("step"), goal, None, pairs(bound))
 
     def observation(self, bound: Sequence[Binding]) -> Observation:
         if bound and self.chance(0.8):

@@ -349,6 +349,7 @@ class Invoke(Tree):
 @dataclass(frozen=True)
 class Respond(Tree):
     value: Tree | None = None
+    type: Type | None = None
 
 
 # Declarations.

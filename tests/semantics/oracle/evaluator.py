@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from language import syntax as s
 from language import types as t
 from oracle import values
-from oracle.choices import Choices, Disabled
+from oracle.choices import Choices, Disabled, Unspecified
 from oracle.model import Actor, Event, Model, Place, State, instances
 from oracle.patterns import Scope, matched
 from oracle.values import Failure, Value, stored
@@ -296,7 +296,7 @@ class Evaluator:
         result = self.run(function.body, inner)
         result = stored(function.result, result) if function.result else None
         if function.implements:
-            self.respond(function.result is not None, result)
+            self.respond(function.result, result)
         return result
 
     def visit_Jump(self, tree: s.Jump, scope: Scope) -> None:
@@ -419,7 +419,7 @@ class Evaluator:
         self.invoke(tree.operation, self.evaluate_all(tree.arguments, scope))
 
     def visit_Respond(self, tree: s.Respond, scope: Scope) -> None:
-        self.respond(tree.value is not None, self.evaluate(tree.value, scope) if tree.value else None)
+        self.respond(tree.type, self.evaluate(tree.value, scope) if tree.value else None)
 
     def invoke(self, operation: str, arguments: tuple[Value, ...]) -> None:
         if ("operation", self.actor) in self.state:
@@ -427,10 +427,12 @@ class Evaluator:
         self.state["operation", self.actor] = operation
         self.record(self.model.operation(operation).name, arguments)
 
-    def respond(self, has_result: bool, result: Value) -> None:
+    def respond(self, kind: t.Type | None, result: Value) -> None:
         operation = self.state.pop(("operation", self.actor), None)
-        if operation is None or has_result != (self.model.operation(operation).result is not None):
+        if operation is None or (kind is None) != (self.model.operation(operation).result is None):
             raise Failure("misuse")
+        if kind != self.model.operation(operation).result:
+            raise Unspecified  # what a result of another type means
         self.record(None, result)
 
     def record(self, function: str | None, value: Value) -> None:

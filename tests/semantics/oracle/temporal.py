@@ -150,4 +150,4 @@ class Counterexamples:
         def is_always_paid(ways: frozenset[Debts]) -> bool:
             return all(any(all(staying(debt, state) for debt in way) for way in ways) for state in self.graph.all)
 
-        return any(map(is_always_paid, set(map(frozenset, at_cuts.values()))))
+        return any(is_always_paid(ways) for ways in {frozenset(ways) for ways in at_cuts.values()})

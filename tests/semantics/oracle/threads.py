@@ -178,9 +178,9 @@ class ThreadEvaluator(Evaluator):
         if not self.may_stop:
             self.start_operations()
 
-    def respond(self, has_result: bool, result: Value) -> None:
+    def respond(self, kind: t.Type | None, result: Value) -> None:
         self.start_operations()
-        super().respond(has_result, result)
+        super().respond(kind, result)
 
     def start_operations(self) -> None:
         for operation, arguments in self.state.pop(("invoking", self.thread), ()):
