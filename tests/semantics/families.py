@@ -9,9 +9,9 @@ from generators.formulas import Formulas
 from generators.locks import Locks
 from generators.members import MemberNodes, MemberRules, MemberThreads
 from generators.mixed import Mixed
-from generators.nested import NestedNodes, NestedRules, NestedThreads
+from generators.nested import Ascending, NestedNodes, NestedRules, NestedThreads
 from generators.nodes import Nodes
-from generators.objects import NodeObjects, OrderedObjects, ThreadObjects
+from generators.objects import NodeObjects, OrderedObjects, StagedObjects, ThreadObjects
 from generators.ordered import Ordered, OrderedLocks
 from generators.properties import Properties
 from generators.refinements import Refinements
@@ -28,6 +28,7 @@ class Family(NamedTuple):
 
 MEMBERS = [MemberRules, MemberRules, MemberNodes, MemberThreads]
 VARIED = [Rules, Rules, Rules, Nodes, Nodes, Threads, Locks, Mixed, Ordered, NestedRules, NestedNodes]
+OBJECTS = [ThreadObjects] * 3 + [NodeObjects, StagedObjects] * 2 + [OrderedObjects]
 FAMILIES = {
     "rules": Family([Rules]),
     "collections": Family([Collections]),
@@ -38,9 +39,9 @@ FAMILIES = {
     "ordered": Family([Ordered]),
     "ordered-locks": Family([OrderedLocks]),
     "mixed": Family([Mixed]),
-    "nested": Family([NestedRules, NestedRules, NestedNodes, NestedThreads]),
+    "nested": Family([NestedRules, NestedRules, NestedNodes, NestedThreads, Ascending]),
     "formulas": Family(VARIED, [Formulas]),
     "members": Family(MEMBERS, [Formulas]),
     "steps": Family([*VARIED, *MEMBERS], [StepProperties, Refinements, Combined]),
-    "objects": Family([ThreadObjects] * 3 + [NodeObjects] * 3 + [OrderedObjects], [Properties, Properties, Combined]),
+    "objects": Family(OBJECTS, [Properties, Properties, Combined]),
 }

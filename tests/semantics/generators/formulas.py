@@ -8,6 +8,7 @@ from generators.builder import need
 from generators.claims import Claims, pairs
 from generators.context import Binding
 from language import syntax as s
+from language import types as t
 from oracle.graph import Graph
 from oracle.steps import ALLOWED, STRONG
 from oracle.verdicts import VIOLATED, Judge
@@ -76,7 +77,7 @@ class Formulas(Claims):
 
     def quantified(self, bound: Sequence[Binding], depth: int) -> s.Tree:
         each = Binding(self.fresh("k"), self.member)
-        others = [s.Name(it.name) for it in bound] + [s.Literal(1)] * (self.member != self.id)
+        others = [s.Name(it.name) for it in bound] + [s.Literal(1)] * isinstance(self.member, t.Range)
         test = s.Binary(self.pick(["!=", "!=", "=="]), s.Name(each.name), self.pick(others)) if others else None
         clause = s.Clause(each.name, s.Every(self.member), test if self.chance(0.6) else None)
         inner = self.formula([*bound, each], depth - 1)

@@ -6,7 +6,7 @@ As elsewhere, a value fits its type. One that may be too large is `loose`, and i
 from dataclasses import replace
 from functools import partial
 
-from generators.builder import BIT, PAIR, ROW, SHAPE, SMALL, Production, need
+from generators.builder import BIT, PAIR, ROW, SHAPE, SMALL, Production, literal, need
 from generators.context import Binding, Context
 from generators.expressions import element_type, holds
 from generators.nodes import Nodes
@@ -15,6 +15,7 @@ from generators.statements import Statements
 from generators.threads import Threads
 from language import syntax as s
 from language import types as t
+from oracle import values
 
 
 def size_of(collection: s.Tree) -> s.Tree:
@@ -23,7 +24,7 @@ def size_of(collection: s.Tree) -> s.Tree:
 
 class Nested(Statements):
     def element(self) -> t.Type:
-        atom = self.id if self.uses_ids and self.chance(0.7) else self.pick([BIT, BIT, t.BOOL])
+        atom = self.id if self.uses_ids and self.chance(0.7) else self.pick([BIT, BIT, SMALL, t.BOOL])
         inner: list[t.Type] = [t.Set(atom), t.Set(atom, 2), t.Bag(atom, 2), t.Queue(atom, 2), t.Array(atom, t.BOOL)]
         inner += [t.Optional(t.Queue(atom, 2)), t.Record((t.BOOL, t.Set(atom, 2))), t.Set(t.Queue(atom, 2), 2)]
         return self.pick([*inner[: 4 if atom == t.BOOL else None], ROW, atom, atom, SMALL, SMALL, SHAPE, PAIR])
@@ -113,15 +114,22 @@ class Nested(Statements):
             fits = s.Binary("<=", size_of(value), s.Literal(target.type.capacity))
             return s.If(fits, s.block(s.Assign(target.tree, value)))
 
-        def in_order() -> s.Tree:
-            """What is left is the first or the last element, which shows the order of the loop."""
-            source = self.place(context, lambda found: isinstance(found, t.Set | t.Bag), 0)
-            target = self.place(context, lambda found: found == element_type(source.type), 0, writing=True)
-            each = s.Name(self.fresh("i"))
-            body = s.block(s.Assign(target.tree, each), *[s.Jump("break")] * self.chance(0.5))
-            return s.For(s.Clause(each.name, source.tree), body)
+        def any_subset() -> s.Tree:
+            need(context.has_effects)
+            target = self.place(context, lambda found: found in (t.Set(SMALL, 2), t.Set(self.id, 2)), 0, writing=True)
+            choice = s.Choose(s.Clause(name := self.fresh("i"), s.Every(target.type)))
+            return s.If(s.TRUE, s.block(choice, s.Assign(target.tree, s.Name(name))))
 
-        return self.one_of((1, store), (1, in_order), (3, partial(super().change, context)))
+        others = [(1, partial(self.in_order, context)), (3, partial(super().change, context))]
+        return self.one_of((1, store), (0.5, any_subset), *others)
+
+    def in_order(self, context: Context) -> s.Tree:
+        """What is left is the first or the last element, which shows the order of the loop."""
+        source = self.place(context, lambda found: isinstance(found, t.Set | t.Bag), 0)
+        target = self.place(context, lambda found: found == element_type(source.type), 0, writing=True)
+        each = s.Name(self.fresh("i"))
+        body = s.block(s.Assign(target.tree, each), *[s.Jump("break")] * self.chance(0.5))
+        return s.For(s.Clause(each.name, source.tree), body)
 
 
 class NestedRules(Nested, Rules):
@@ -139,6 +147,22 @@ class NestedRules(Nested, Rules):
         growth = self.collection_change(self.step_context(), s.Name(collection.name), collection.type)
         filler = s.Rule(self.fresh("r"), (), None, s.block(growth))
         return self.program().plus(filler) if self.chance(0.7) else program
+
+
+class Ascending(Nested):
+    """Sets and bags of a few large values, whose order only a loop shows."""
+
+    def build(self) -> s.Program:
+        self.uses_ids = False
+        element = self.one_of((3, self.element), (1, lambda: t.Array(SMALL, BIT)), (1, lambda: t.Bag(SMALL, 2)))
+        collection = self.add_global(self.pick([t.Set(element, 2), t.Bag(element, 2)]))
+        self.add_global(element)
+        for _ in range(5):
+            two = values.collect(collection.type, [self.random_value(element), self.random_value(element)])
+            fill = s.Assign(s.Name(collection.name), literal(collection.type, two))
+            body = s.block(fill, self.retry(lambda: self.in_order(self.step_context())))
+            self.declarations.append(s.Rule(self.fresh("r"), (), None, body))
+        return self.program()
 
 
 class NestedThreads(Nested, Threads):

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from generators.builder import BIT, SHIFTED, SMALL, wrapped_successor
+from generators.builder import BIT, SHIFTED, SMALL, need, wrapped_successor
 from generators.context import Binding, Context
 from generators.members import ME, equal, is_not_empty
 from generators.nodes import Nodes
@@ -14,6 +14,8 @@ from language import syntax as s
 from language import types as t
 
 HELD, GIVEN, WAS = s.Name("held"), s.Name("given"), s.Name("was")
+# What to do before a call, and its arguments.
+Arguments = tuple[list[s.Tree], tuple[s.Tree, ...]]
 
 
 def operation(name: str, given: t.Type | None, result: t.Type | None, *body: s.Tree) -> s.Function:
@@ -95,14 +97,13 @@ class Objects(Statements):
             members[0] = replace(self.held, type=replace(self.held.type, capacity=self.pick([1, 2])))
         return [s.copied(s.Spec("Object", tuple(members))), s.Linearizable("Object")]
 
-    def arguments(self, function: s.Function, has_an_identity: bool) -> tuple[list[s.Tree], tuple[s.Tree, ...]]:
-        """What to do first, and the arguments of a call."""
+    def arguments(self, function: s.Function, has_an_identity: bool, may_choose: bool = True) -> Arguments:
         first: list[s.Tree] = []
         found: list[s.Tree] = []
         for _, kind in function.parameters:
             if kind == self.id and has_an_identity:
                 found.append(ME)
-            elif kind == self.id or (kind in (SMALL, t.BOOL) and self.chance(0.15)):
+            elif kind == self.id or (kind in (SMALL, t.BOOL) and self.chance(0.15 * may_choose)):
                 found.append(s.Name(name := self.fresh("v")))
                 first.append(s.Choose(s.Clause(name, s.Every(kind))))
             else:
@@ -152,8 +153,8 @@ class ThreadObjects(Objects, Threads):
             (2, lambda: [start, *protected(work), end]),
             (1, lambda: protected(start, work, end)),
             # In these the work is done outside the operation, which only another thread can tell.
-            (1, lambda: [*protected(work), start, *[pause] * self.chance(0.5), end]),
-            (2 * (not function.result), lambda: [start, *[pause] * self.chance(0.5), end, *protected(work)]),
+            (2, lambda: [*protected(work), start, *[pause] * self.chance(0.5), end]),
+            (4 * (not function.result), lambda: [start, *[pause] * self.chance(0.5), end, *protected(work)]),
         )
         implements = "" if s.has(s.block(*code), s.Invoke) else start.operation
         if function.result:
@@ -164,6 +165,35 @@ class ThreadObjects(Objects, Threads):
 
 class OrderedObjects(Ordered, ThreadObjects):
     pass
+
+
+class StagedObjects(Objects):
+    """A call takes three rules of a node. A note of it that survives a crash lets it take effect after later calls."""
+
+    def build(self) -> s.Program:
+        index = self.pick([None, None, None, self.id])
+        calls, busy = s.Name("calls"), s.Name("busy")
+        members: list[s.Tree] = [s.Variable(calls.name, t.Range(0, 3), kind="durable"), s.Variable(busy.name, t.BOOL)]
+        for number, position in enumerate([0, 1] if index else self.pick([[0, 1], [0, 1, 1], [0, 0, 1], [1, 0, 1]])):
+            function = self.operations[position]
+            first, arguments = self.arguments(function, index is not None, may_choose=False)
+            need(not first)
+            noted, answer = s.Name(self.fresh("noted")), s.Name(self.fresh("answer"))
+            members.append(s.Variable(noted.name, t.BOOL, kind="durable" * self.chance(0.7)))
+            members += [s.Variable(answer.name, function.result)] if function.result else []
+            call = s.Call(function.name, arguments)
+            start = [s.Invoke(f"Object.{function.name}", arguments), s.Assign(calls, s.Literal(1), "+")]
+            start += [s.Assign(busy, s.TRUE), s.Assign(noted, s.TRUE)]
+            work = [s.Assign(answer, call) if function.result else call, s.Assign(noted, s.FALSE)]
+            may_end = s.Binary("and", busy, equal(calls, number + 1))
+            may_end = may_end if self.chance(0.2) else s.Binary("and", may_end, s.Unary("not", noted))
+            stages = [(s.Binary("and", equal(calls, number), s.Unary("not", busy)), start), (noted, work)]
+            stages.append((may_end, [s.Assign(busy, s.FALSE), response(function, answer)]))
+            members += [s.copied(s.Rule(self.fresh("r"), (), guard, s.block(*body))) for guard, body in stages]
+        is_volatile = not index and self.chance(0.2)
+        (members if is_volatile else self.declarations).extend([self.held, *self.operations, *self.helpers])
+        self.declarations.append(s.Node("Client", index, tuple(members), 1 if index else self.pick([1, 2]), True))
+        return self.program().plus(*self.spec())
 
 
 class NodeObjects(Objects, Nodes):
