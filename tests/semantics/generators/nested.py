@@ -120,8 +120,12 @@ class Nested(Statements):
             choice = s.Choose(s.Clause(name := self.fresh("i"), s.Every(target.type)))
             return s.If(s.TRUE, s.block(choice, s.Assign(target.tree, s.Name(name))))
 
+        def cut() -> s.Tree:
+            target = self.place(context, lambda found: isinstance(found, t.Queue), 0, writing=True)
+            return s.Assign(target.tree, self.part(context, target.type))
+
         others = [(1, partial(self.in_order, context)), (3, partial(super().change, context))]
-        return self.one_of((1, store), (0.5, any_subset), *others)
+        return self.one_of((1.5, store), (2, cut), (0.5, any_subset), *others)
 
     def in_order(self, context: Context) -> s.Tree:
         """What is left is the first or the last element, which shows the order of the loop."""
@@ -135,7 +139,8 @@ class Nested(Statements):
 class NestedRules(Nested, Rules):
     def data_types(self) -> list[t.Type]:
         element = self.element()
-        first = self.pick([t.Set(element, 2), t.Set(element, 2), t.Queue(element, 2), t.Bag(element, 2)])
+        self.risk = self.pick([0, 0, 1])
+        first = self.pick([t.Set(element, 2), t.Queue(element, 2)] * 3 + [t.Bag(element, 2)])
         kinds = [first, replace(first, capacity=3) if isinstance(first, t.Set | t.Queue) else first]
         if not t.contains(element, (t.Array, *t.COLLECTIONS)):
             kinds.append(t.Set(element))
