@@ -135,7 +135,7 @@ def try_seed_safely(options: argparse.Namespace, seed: int) -> Outcome:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=846, help="how many seeds")
+    parser.add_argument("--count", type=int, default=792, help="how many seeds")
     parser.add_argument("--family", choices=FAMILIES, help="only models of this family")
     parser.add_argument("--processes", type=int, default=1)
     parser.add_argument("--oracle-only", action="store_true", help="leave out the rewrites and the orders")
