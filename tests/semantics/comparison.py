@@ -11,10 +11,11 @@ from oracle.verdicts import VERIFIED, Verdict, worst
 
 # The refusals that a generator may mean, and how their messages go.
 REFUSALS = {
-    "type": r"type|\bset\b|\bbag\b|\bqueue\b",
+    "type": r"type|\bset\b|\bbag\b|\bqueue\b|for an element",
     "ghost assertion": r"asserts on",
     "guard of init": r"the guard of 'init' cannot read",
     "literal in a branch": r"\b(queue|bag)<.* do not go together",
+    "literal in a compound": r"queue<.*\[\d\.\.\d\]|\[\d\.\.\d\].*queue<|an array is built",
 }
 FAILURES = ("range", "index", "overflow", "error", "misuse", "other")
 UNREDUCED = ("--symmetry", "off", "--por", "off")
@@ -55,14 +56,20 @@ def as_precise_as(expected: Verdict, word: str, steps: int | None) -> Verdict:
     return Verdict(word, None if expected.steps is None else steps)
 
 
+def settled(expected: Verdict, word: str) -> Verdict:
+    """Where the manual allows several verdicts, weft may choose."""
+    return Verdict(word if word in expected.others else expected.word, expected.steps)
+
+
 def compare_all(case: Case, settings: Sequence[str]) -> None:
     """One run that gives each property its verdict."""
     options = ["--all", *case.options, *settings]
     answer = answer_to(case, options)
     given = {claim["name"]: (claim["verdict"], claim.get("steps")) for claim in answer["properties"]}
     verdicts = {name: case.verdicts.get(name, VERIFIED) for name in sorted(given.keys() | case.verdicts.keys())}
+    verdicts = {name: settled(verdict, given.get(name, VERIFIED)[0]) for name, verdict in verdicts.items()}
     expected: Facts = {**verdicts, "the verdict": worst(list(verdicts.values())).word}
-    found: Facts = {name: as_precise_as(verdicts[name], *given.get(name, VERIFIED)) for name in verdicts}
+    found: Facts = {name: as_precise_as(verdicts[name], *given.get(name, VERIFIED[:2])) for name in verdicts}
     found |= {"the verdict": answer["verdict"], "states": answer["states"], "bounded": answer.get("bounded", False)}
     if case.states is not None and tuple(settings[: len(UNREDUCED)]) == UNREDUCED:
         expected["states"] = case.states
@@ -82,7 +89,7 @@ def compare_one(case: Case, name: str, settings: Sequence[str]) -> None:
     """A run for one property, which stops at the first violation. The reductions do most there."""
     options = ["--property", name, *case.options, *settings]
     answer = answer_to(case, options)
-    verdict = worst([case.verdicts.get(each, VERIFIED) for each in (name, *FAILURES)])
+    verdict = worst([settled(case.verdicts.get(each, VERIFIED), answer["verdict"]) for each in (name, *FAILURES)])
     expected: Facts = {name: verdict}
     if verdict == VERIFIED and case.bounded is not None:
         expected["bounded"] = case.bounded
