@@ -78,13 +78,17 @@ bool Budget::try_spend(std::size_t bytes) {
   return false;
 }
 
-Region::Region(std::size_t bytes, Pages pages) {
+void prefer_huge_pages(void* start, std::size_t bytes) {
   constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
+}
+
+Region::Region(std::size_t bytes, Pages pages) {
   bytes = std::max<std::size_t>(bytes, 1);
   void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
   mapping_ = {start, Unmap{bytes, nullptr}};
-  if (pages == Pages::Huge && bytes >= huge_page) madvise(start, bytes, MADV_HUGEPAGE);
+  if (pages == Pages::Huge) prefer_huge_pages(start, bytes);
 }
 
 Region::Region(std::size_t bytes, Budget& budget) : Region(bytes, Pages::Huge) {

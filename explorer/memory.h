@@ -42,6 +42,9 @@ class Budget {
   std::atomic<std::size_t> left_;
 };
 
+/// Asks for huge pages where they fit in this memory. Small ones cost a fault each, and slow down access at random.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
 /// An allocator that throws std::bad_alloc once its Budget is spent.
 template <class T>
 struct Budgeted {
@@ -54,7 +57,9 @@ struct Budgeted {
   // NOLINTBEGIN(bugprone-sizeof-expression): containers also allocate pointers
   T* allocate(std::size_t count) {
     if (!budget->try_spend(count * sizeof(T))) throw std::bad_alloc();
-    return std::allocator<T>().allocate(count);
+    T* const items = std::allocator<T>().allocate(count);
+    prefer_huge_pages(static_cast<void*>(items), count * sizeof(T));
+    return items;
   }
   void deallocate(T* items, std::size_t count) {
     std::allocator<T>().deallocate(items, count);
