@@ -188,6 +188,17 @@ bool Automaton::is_eventuality(State state) const {
   return term.kind == TermKind::Until && terms_[term.operands[0]] == Terms::Term{TermKind::And};
 }
 
+std::optional<Automaton::State> Automaton::lasting_goal(State state) {
+  if (!is_eventuality(state)) return std::nullopt;
+  const Terms::Id goal = terms_[states_[state].front()].operands[1];
+  if (terms_[goal].kind != TermKind::Release || terms_[terms_[goal].operands[0]] != Terms::Term{TermKind::Or})
+    return std::nullopt;
+  std::set<Terms::Id> parts;
+  add_subterms(terms_, terms_[goal].operands[1], parts);
+  if (std::ranges::any_of(parts, [&](Terms::Id id) { return terms_[id].kind >= TermKind::Until; })) return std::nullopt;
+  return number({goal});
+}
+
 bool Automaton::may_recur(State state) const {
   std::set<Terms::Id> renewed;
   for (const Terms::Id id : states_[state]) {

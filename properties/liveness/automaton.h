@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -70,6 +71,9 @@ class Automaton {
   std::vector<bool> states_leading_to(std::vector<State> targets) const;
   /// Does the state ask only for `eventually` something?
   bool is_eventuality(State state) const;
+  /// Returns `always p` for the state `eventually always p`, if `p` is a condition on one state of the model. Wherever
+  /// the first can move, the second moves to it.
+  std::optional<State> lasting_goal(State state);
   /// Can an accepted run be in the state again and again? Not if it waits for something that nothing asks for anew.
   bool may_recur(State state) const;
 

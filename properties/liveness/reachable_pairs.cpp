@@ -20,14 +20,18 @@ class PairSearch {
         with_moves_(graph, capacity),
         is_queued_(graph.explored().make_vector<std::uint8_t>(graph.id_bound())),
         everywhere_(seen_.capacity() / lts::word_bits),
+        not_sent_(everywhere_),
         scratch_(readers.size(), Scratch(seen_.capacity() / lts::word_bits)) {}
 
   /// Returns nothing if the automaton has outgrown the rows.
-  std::optional<ReachablePairs> run(const Automaton& automaton) && {
+  std::optional<ReachablePairs> run(Automaton& automaton) && {
     BudgetedVector<Vertex> frontier = graph_.explored().make_vector<Vertex>();
     for (const Automaton::State state : automaton.initial_states()) {
       // Every vertex is reachable, so what may be put off at will comes to all, and need not be sent along the arcs.
-      if (!graph_.has_renamings() && automaton.is_eventuality(state)) insert(everywhere_, state);
+      if (!graph_.has_renamings() && automaton.is_eventuality(state)) {
+        insert(everywhere_, state);
+        insert(not_sent_, automaton.lasting_goal(state).value_or(state));
+      }
       for (const Vertex vertex : graph_.initial_states()) seen_.add(vertex, state);
     }
     if (std::ranges::any_of(everywhere_, [](lts::Word word) { return word != 0; })) {
@@ -116,7 +120,7 @@ class PairSearch {
     recall_or_read(reader, own, vertex, here, next, with_moves);
     for (std::size_t i = 0; i < here.size(); ++i) {
       here[i] &= ~everywhere_[i];
-      next[i] &= ~everywhere_[i];
+      next[i] &= ~(everywhere_[i] | not_sent_[i]);
       with_moves[i] &= ~everywhere_[i];
     }
     merge(here, seen_.row(vertex));
@@ -182,14 +186,14 @@ class PairSearch {
   PairSet with_moves_;
   BudgetedVector<std::uint8_t> is_queued_;
   std::vector<lts::Word> everywhere_;  ///< the states that every row has, without saying so
+  std::vector<lts::Word> not_sent_;    ///< the states that those lead to in every vertex in which they can move
   std::vector<Scratch> scratch_;
   std::atomic<bool> is_too_narrow_ = false;
 };
 
 }  // namespace
 
-ReachablePairs reachable_pairs(const FairGraph& graph, const Automaton& automaton,
-                               std::deque<AutomatonReader>& readers) {
+ReachablePairs reachable_pairs(const FairGraph& graph, Automaton& automaton, std::deque<AutomatonReader>& readers) {
   while (true) {
     // Most formulas need a second state for each first one.
     std::optional<ReachablePairs> found = PairSearch(graph, readers, 2 * automaton.size()).run(automaton);

@@ -57,7 +57,6 @@ struct ReachablePairs {
 /// Finds the pairs in one search on all threads, whose frontier holds vertices: all states of the automaton, and so all
 /// instances of a property, go along an arc together. A vertex may be read several times in a row, which no formula can
 /// tell, and which lets a loop begin in the very state that calls for the goal.
-ReachablePairs reachable_pairs(const FairGraph& graph, const Automaton& automaton,
-                               std::deque<AutomatonReader>& readers);
+ReachablePairs reachable_pairs(const FairGraph& graph, Automaton& automaton, std::deque<AutomatonReader>& readers);
 
 }  // namespace weft::properties
