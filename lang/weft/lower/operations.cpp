@@ -233,16 +233,29 @@ void OperationLowering::invoke_statement(const Expr& statement) {
   }));
 }
 
+/// Returns null unless just one of the operations' result types can be written in this way.
+const Type* OperationLowering::type_of_result(const Expr& value) const {
+  std::set<const Type*> results;
+  bool may_be_misread = false;
+  for (const Operation& each : operations_) {
+    if (each.result == nullptr) continue;
+    const Type& type = *Hint{each.result}.without_optional().type;
+    if (value.kind == Form::Set && !is_either_set(type) && !is_bag(type)) continue;
+    if (value.kind == Form::Array && !is_array(type) && !is_queue(type)) continue;
+    results.insert(each.result);
+    may_be_misread =
+        may_be_misread || (value.kind == Form::Set && is_bag(type)) || (value.kind == Form::Array && is_queue(type));
+  }
+  if (results.size() > 1 && may_be_misread)
+    reject(value.span, "several operations yield such collections; give this a type, as in 'let result: T = ...'");
+  return results.size() == 1 ? *results.begin() : nullptr;
+}
+
 /// Which operation it ends is known only as the model runs, so it may be any whose result has a fitting type.
 void OperationLowering::respond_statement(const Expr& statement) {
   prepare();
   std::optional<Operand> result;
-  if (!statement.operands.empty()) {
-    std::set<const Type*> results;
-    for (const Operation& each : operations_) results.insert(each.result);
-    results.erase(nullptr);
-    result = code().keep(lowering_.value(statement[0], {results.size() == 1 ? *results.begin() : nullptr}));
-  }
+  if (!statement.operands.empty()) result = code().keep(lowering_.value(statement[0], {type_of_result(statement[0])}));
   std::vector<const Operation*> candidates;
   for (const Operation& each : operations_) {
     if (result ? each.result != nullptr && converts(type_of(*result), *each.result) : each.result == nullptr)

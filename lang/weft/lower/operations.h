@@ -50,6 +50,7 @@ class OperationLowering : LoweringPart {
   void prepare();
   void add_operation(const Expr& call);
   const Operation& operation_of(const Expr& call);
+  const Type* type_of_result(const Expr& value) const;
   const Invoker& invoker(Actor& actor);
   Runner runner_of(Code& code, Actor& actor, const ExprPtr& who) const;
   /// Returns nothing in a top-level function, which is written out again wherever an actor calls it.

@@ -70,11 +70,17 @@ void amend(Declarations& list, const Decl& change) {
 }
 
 /// The functions of a node that replaces another implement what those of their names did.
-void inherit_operations(Decl& node, const Decl& old) {
-  for (DeclPtr& member : node.members) {
-    for (const DeclPtr& before : old.members) {
-      if (before->implements && member->kind == Kind::Function && !member->implements && replaces(*member, *before))
-        member = edited(*member, [&](Decl& copy) { copy.implements = before->implements; });
+void inherit_operations(Decl& node, const Decl& old, std::span<const DeclPtr> siblings) {
+  for (const DeclPtr& before : old.members) {
+    if (!before->implements) continue;
+    const auto succeeds = [&](const DeclPtr& each) { return each->kind == Kind::Function && replaces(*each, *before); };
+    const auto is_added = [&](const DeclPtr& each) {
+      return each->owner && each->owner->text() == node.name.text() && succeeds(each);
+    };
+    if (const auto member = std::ranges::find_if(node.members, succeeds); member != node.members.end()) {
+      if (!(*member)->implements) *member = edited(**member, [&](Decl& copy) { copy.implements = before->implements; });
+    } else if (std::ranges::any_of(siblings, is_added)) {
+      node.members.push_back(before);  // It is replaced in its turn.
     }
   }
 }
@@ -101,7 +107,7 @@ void replace(Declarations& list, DeclPtr change, std::span<const DeclPtr> siblin
       if (!copy.implements) copy.implements = (*first)->implements;
     });
   if (first != list.end() && change->kind == Kind::Node)
-    change = edited(*change, [&](Decl& copy) { inherit_operations(copy, **first); });
+    change = edited(*change, [&](Decl& copy) { inherit_operations(copy, **first, siblings); });
   if (change->kind == Kind::Without && (*first)->kind == Kind::Linearizable)
     change = edited(**first, [](Decl& copy) { copy.is_removed = true; });
   const auto position = first - list.begin();
