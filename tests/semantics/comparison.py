@@ -15,6 +15,7 @@ REFUSALS = {
     "ghost assertion": r"asserts on",
     "guard of init": r"the guard of 'init' cannot read",
     "literal in a branch": r"\b(queue|bag)<.* do not go together",
+    "literal in a compound": r"queue<.*\[\d\.\.\d\]|\[\d\.\.\d\].*queue<|an array is built",
 }
 FAILURES = ("range", "index", "overflow", "error", "misuse", "other")
 UNREDUCED = ("--symmetry", "off", "--por", "off")

@@ -24,14 +24,6 @@ bool yields_a_list(const syntax::Expr& expr) {
   return expr.kind == Form::Array || std::ranges::any_of(branches_of(expr), in_branch);
 }
 
-/// Is it a tuple or a `some` with a list in it, which may be meant as a queue?
-bool wraps_a_list(const syntax::Expr& expr) {
-  const auto has_one = [](const syntax::ExprPtr& part) { return part->kind == Form::Array || wraps_a_list(*part); };
-  if (expr.kind == Form::Tuple) return std::ranges::any_of(expr.operands, has_one);
-  return expr.kind == Form::Call && expr.word() == "some" &&
-         std::ranges::any_of(expr.arguments, has_one, &syntax::Argument::value);
-}
-
 }  // namespace
 
 /// An expression is evaluated where it is used, which may be nowhere; but an assertion in it is reached here.
@@ -156,8 +148,7 @@ bool Lowering::needs_hint(const Expr& expr) const {
 std::pair<Operand, Operand> Lowering::left_then_right(const Expr& expr,
                                                       const std::function<Operand(std::size_t)>& lower) {
   const bool branches_need_it = yields_a_list(expr[0]) && !yields_a_list(expr[1]) && is_comparison(expr.op);
-  const bool parts_need_it = wraps_a_list(expr[0]) && !wraps_a_list(expr[1]);
-  if (!(needs_hint(expr[0]) || branches_need_it || parts_need_it) || needs_hint(expr[1])) {
+  if (!(needs_hint(expr[0]) || branches_need_it) || needs_hint(expr[1])) {
     const std::vector<Operand> sides = in_order(2, lower);
     return {sides[0], sides[1]};
   }

@@ -253,6 +253,8 @@ class Expressions(Builder):
         return s.Binary(operator, self.compared(context, place, element_type(place.type), depth), place.tree)
 
     def compared(self, context: Context, other: Found, kind: t.Type, depth: int) -> s.Tree:
+        if isinstance(kind, t.Optional | t.Record) and t.contains(kind, t.Queue):
+            self.refusals.add("literal in a compound")  # There a comparison gives a queue no type.
         if other.binding.inferred:
             return self.value(context, kind, depth - 1)
         return self.wider(context, kind) if self.chance(0.35) else self.value(context, kind, depth - 1, hinted=True)
