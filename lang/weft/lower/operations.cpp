@@ -240,11 +240,12 @@ const Type* OperationLowering::type_of_result(const Expr& value) const {
   for (const Operation& each : operations_) {
     if (each.result == nullptr) continue;
     const Type& type = *Hint{each.result}.without_optional().type;
-    if (value.kind == Form::Set && !is_either_set(type) && !is_bag(type)) continue;
+    const bool is_empty_queue = value.kind == Form::Set && value.operands.empty() && is_queue(type);
+    if (value.kind == Form::Set && !is_either_set(type) && !is_bag(type) && !is_empty_queue) continue;
     if (value.kind == Form::Array && !is_array(type) && !is_queue(type)) continue;
     results.insert(each.result);
-    may_be_misread =
-        may_be_misread || (value.kind == Form::Set && is_bag(type)) || (value.kind == Form::Array && is_queue(type));
+    may_be_misread = may_be_misread || is_empty_queue || (value.kind == Form::Set && is_bag(type)) ||
+                     (value.kind == Form::Array && is_queue(type));
   }
   if (results.size() > 1 && may_be_misread)
     reject(value.span, "several operations yield such collections; give this a type, as in 'let result: T = ...'");
@@ -255,11 +256,15 @@ const Type* OperationLowering::type_of_result(const Expr& value) const {
 void OperationLowering::respond_statement(const Expr& statement) {
   prepare();
   std::optional<Operand> result;
-  if (!statement.operands.empty()) result = code().keep(lowering_.value(statement[0], {type_of_result(statement[0])}));
+  const Type* const expected = statement.operands.empty() ? nullptr : type_of_result(statement[0]);
+  if (!statement.operands.empty()) result = code().keep(lowering_.value(statement[0], {expected}));
   std::vector<const Operation*> candidates;
   for (const Operation& each : operations_) {
     if (result ? each.result != nullptr && converts(type_of(*result), *each.result) : each.result == nullptr)
       candidates.push_back(&each);
+  }
+  for (const Operation* each : candidates) {
+    if (result && each->result != expected) require_same_depth(type_of(*result), *each->result, statement[0].span);
   }
   if (candidates.empty() && !lowering_.errors().empty()) throw ErrorReported{};
   if (candidates.empty())

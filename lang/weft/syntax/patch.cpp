@@ -79,8 +79,10 @@ void inherit_operations(Decl& node, const Decl& old, std::span<const DeclPtr> si
     };
     if (const auto member = std::ranges::find_if(node.members, succeeds); member != node.members.end()) {
       if (!(*member)->implements) *member = edited(**member, [&](Decl& copy) { copy.implements = before->implements; });
-    } else if (std::ranges::any_of(siblings, is_added)) {
-      node.members.push_back(before);  // It is replaced in its turn.
+    } else if (const auto added = std::ranges::find_if(siblings, is_added);
+               added != siblings.end() && !(*added)->implements) {
+      throw InputError((*added)->name, fmt::format("the function that this stands for implements {}; say so here too",
+                                                   before->implements->span.quote()));
     }
   }
 }
