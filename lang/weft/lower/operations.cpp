@@ -178,6 +178,7 @@ void OperationLowering::invoke(Span span, const Operation& operation, const std:
   const ScopedValue at(code().here, span);
   const std::optional<Runner> own = runner(span, "invoke an operation");
   if (!own) return;
+  invoked_.insert(operation.spec);
   code().when(
       code().binary(Operator::NotEqual, value_of(own->open), code().number(0)),
       code().failure(Flaw::Misuse, name_of(*own->actor, own->who) +
@@ -314,8 +315,8 @@ void OperationLowering::finish() {
       if (each.spec == decl) own.emplace_back(&each, &lowering_.function_code(*each.function, &spec.members));
     }
     const Span span = model_.properties[property].test.span;
-    lowering_.attempt(span, [&, index = property] {
-      if (in_order_.empty())
+    lowering_.attempt(span, [&, index = property, is_invoked = invoked_.contains(decl)] {
+      if (!is_invoked)
         throw InputError(span, "no thread or node comes to invoke an operation, so this would check nothing");
       add_linearization_rules(lowering_.new_code(span), *spec.model, shared_, own, in_order_);
       model_.specifications.linearizables.push_back({index, spec.model});

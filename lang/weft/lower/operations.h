@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -63,6 +64,7 @@ class OperationLowering : LoweringPart {
   std::deque<Operation> operations_;
   OperationTypes shared_;
   std::map<const Actor*, Invoker> invokers_;
+  std::set<const Decl*> invoked_;                              ///< the specs whose operations some actor starts
   std::vector<const Actor*> in_order_;                         ///< the invokers, in the order of their first use
   std::vector<std::pair<const Decl*, std::size_t>> declared_;  ///< each `linearizable`, with its property
 };
