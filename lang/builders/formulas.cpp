@@ -52,7 +52,7 @@ class FormulaGrounding {
     for_each_choice(variables, [&] { formulas.push_back(instance_of(whole)); });
 
     // The same parameter numbers the formulas, for their captions.
-    const ir::Integer instances = std::max<ir::Integer>({atoms_, std::ssize(formulas), 1});
+    const auto instances = std::max<ir::Integer>({atoms_, std::ssize(formulas), 1});
     auto [loop, number] = code_.loop_over(code_.types().range({0, instances - 1}));
     ExprPtr holds = code_.truth(false);
     std::vector<ir::AtomFamily> atoms;

@@ -14,10 +14,11 @@ namespace weft::properties {
 /// The stored graph, with what each arc does for fairness, and to the names of the members of symmetric types.
 class FairGraph {
  public:
+  // NOLINTNEXTLINE(bugprone-exception-escape): to move a small_vector allocates nothing
   struct Label {
     lts::StepId step{};
-    std::uint32_t renaming =
-        0;  ///< the number of the renaming from the real successor to the stored one; zero for none
+    /// The number of the renaming from the real successor to the stored one; zero for none.
+    std::uint32_t renaming = 0;
     boost::container::small_vector<explorer::Obligation, 1> obligations;
   };
 

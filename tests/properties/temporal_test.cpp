@@ -113,7 +113,7 @@ std::string random_processes() {
 /// One instance alone is not pruned.
 RC_GTEST_PROP(Temporal, PrunesNothingThatAnInstanceAloneFinds, ()) {
   const std::string model = random_processes();
-  const std::string form = test::one_of<std::string>(
+  const auto form = test::one_of<std::string>(
       {"always eventually phase[{0}] == 2", "phase[{0}] == 1 ~> phase[{0}] == 0", "eventually always phase[{0}] != 3"});
   RC_LOG() << model << form;
   const auto holds = [&](const std::string& head, const std::string& who) {

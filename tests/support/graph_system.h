@@ -35,12 +35,12 @@ struct GraphSystem final : explorer::System {
     hits.push_back(vertices);
   }
 
-  void add(lts::Formula formula) {
+  void add(const lts::Formula& formula) {
     declared.push_back({.kind = lts::Property::Kind::Temporal,
                         .flaw = lts::Flaw::Liveness,
                         .name = "formula",
                         .instances = static_cast<std::uint32_t>(atoms.size()),
-                        .formulas = std::make_shared<const std::vector<lts::Formula>>(1, std::move(formula))});
+                        .formulas = std::make_shared<const std::vector<lts::Formula>>(1, formula)});
     hits.emplace_back();
   }
 

@@ -162,8 +162,9 @@ QuantifiedFormula FormulaLowering::quantifier(const Expr& call) {
   for (const QuantifiedFormula& operand : whole.operands) {
     for (const Clause& clause : operand.clauses) {
       if (!clause.loop || clause.loop->variable->type->ranked() == nullptr) continue;
-      for (const Type* scalarset : analysis::scalarsets_of(*clause.loop->variable->type))
-        model_.asymmetries.push_back({scalarset, clause.loop->span, "a formula takes its members in order"});
+      const auto& loop = *clause.loop;
+      for (const Type* scalarset : analysis::scalarsets_of(*loop.variable->type))
+        model_.asymmetries.push_back({scalarset, loop.span, "a formula takes its members in order"});
     }
   }
   return whole;
