@@ -77,6 +77,23 @@ class Renamer {
   virtual std::uint32_t rename_atom(PropertyId property, std::uint32_t atom, const Renaming& renaming) const = 0;
 };
 
+/// Judges steps by their two states, for a System whose fairness and formulas speak of Actions, as those of TLA+ do.
+/// An Action holds of no step that leaves the state as it is, and may be enabled by a step that the search never takes.
+class ActionJudge {
+ public:
+  /// Each list has a row of bits for each item, one bit for each of System::actions(), in whole words. Both are valid
+  /// until the next call.
+  struct Judgement {
+    std::span<const Word> enabled;  ///< for each parent, the actions that are enabled in it and are under fairness
+    std::span<const Word> taken;    ///< for each edge, the actions that hold of it
+  };
+
+  virtual ~ActionJudge() = default;
+
+  /// Judges the steps from a batch of `parents` along `edges`, any number of them, to their `targets`.
+  virtual Judgement judge(States parents, std::span<const Edge> edges, States targets) = 0;
+};
+
 /// One thread's handle on a System. A batch has at most System::batch_size() states.
 class Stepper {
  public:
@@ -104,6 +121,9 @@ class Stepper {
   }
   /// Do they depend on the states, and not on the step alone?
   virtual bool fairness_reads_states() const { return true; }
+
+  /// Returns null unless System::actions() takes the place of obligations().
+  virtual ActionJudge* action_judge() { return nullptr; }
 
   /// Has a step taken through this Stepper met the property on its way?
   virtual bool met_in_passing(PropertyId /*property*/) const { return false; }
@@ -178,8 +198,37 @@ class Assumptions {
 
   /// Returns a sentence for each reduction that is used or not, and for each thing that the model takes for granted.
   virtual std::vector<std::string> assumptions() const { return {}; }
+  /// Returns sentences on what makes the System itself slow, for statistics.
+  virtual std::vector<std::string> slow_parts() const { return {}; }
   /// Returns a sentence on the fairness that is assumed, or an empty string.
   virtual std::string fairness() const { return {}; }
+};
+
+/// A capability: the words of a state are numbers that the System gives to values as it meets them. They depend on the
+/// timing of threads, so no result may, and they mean nothing to another process.
+class Numbering {
+ public:
+  virtual ~Numbering() = default;
+
+  virtual bool is_used() const { return false; }
+  /// Does `a` come before `b`? This order breaks every tie between stored states. Any thread may ask.
+  virtual bool precedes(StateView a, StateView b) const { return lts::precedes(a, b); }
+  /// Returns the numbers given so far, as one line of printable ASCII. No Stepper may be at work.
+  virtual std::string save() const { return {}; }
+  /// Takes over what save() gave, after any refutations and before any Stepper is made. Throws std::out_of_range if it
+  /// does not fit.
+  virtual void restore(const std::string& /*numbers*/) {}
+};
+
+/// A capability: of the states that look alike, as under a VIEW of TLA+, each Stepper only ever gives the first that
+/// was reached. The System remembers those, which a checkpoint cannot save.
+class View {
+ public:
+  virtual ~View() = default;
+
+  virtual bool is_used() const { return false; }
+  /// Returns the state from which a stored one was first reached, or nothing if it is initial.
+  virtual State predecessor(StateView /*state*/) const { return {}; }
 };
 
 /// What a System can do beyond its core. The defaults do nothing, and a wrapper passes all of them on at once.
@@ -190,6 +239,8 @@ struct Capabilities {
   PropertyFilter& filter = none<PropertyFilter>;
   Speculation& speculation = none<Speculation>;
   const Assumptions& assumptions = none<Assumptions>;
+  Numbering& numbering = none<Numbering>;
+  const View& view = none<View>;
 };
 
 /// A transition system with properties. It is all that the search knows of a model.
@@ -203,6 +254,11 @@ class System {
   virtual std::span<const Property> properties() const = 0;
   /// Is every state whose Motion is Still a deadlock? If not, AtRest properties say what rest should look like.
   virtual bool must_move() const { return true; }
+
+  /// Should it have an initial state? If not, it only has assumptions to check, and no verdict on it is vacuous.
+  virtual bool has_behaviours() const { return true; }
+  /// Returns what its ActionJudge tells of.
+  virtual std::span<const lts::Action> actions() const { return {}; }
 
   virtual std::unique_ptr<Stepper> stepper() = 0;
   virtual std::unique_ptr<Replayer> replayer() = 0;

@@ -50,8 +50,9 @@ std::string with_actor(const StepDescription& step) {
 
 std::string_view name_of(Flaw flaw) {
   constexpr std::array<std::string_view, flaw_kinds> names{
-      "invariant", "assertion", "error",    "undefined-read", "range", "index", "overflow",   "misuse",         "other",
-      "data-race", "final",     "deadlock", "liveness",       "cover", "step",  "refinement", "linearizability"};
+      "invariant", "assertion", "error", "undefined-read", "range",           "index",
+      "overflow",  "misuse",    "other", "data-race",      "final",           "deadlock",
+      "liveness",  "cover",     "step",  "refinement",     "linearizability", "assumption"};
   return names[static_cast<std::size_t>(flaw)];
 }
 

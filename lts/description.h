@@ -42,10 +42,12 @@ struct Datum {
   Kind kind = Kind::Scalar;
   Scalar scalar;
   std::vector<Datum> parts;
-  bool quiet = false;       ///< the steps tell of its changes in their own words
-  bool is_mutex = false;    ///< its value names the thread that holds it
-  bool is_case = false;     ///< a Case, or a Scalar that is one without fields among others that have some
-  bool is_set = false;      ///< a Multiset that can hold nothing twice
+  bool quiet = false;     ///< the steps tell of its changes in their own words
+  bool is_mutex = false;  ///< its value names the thread that holds it
+  bool is_case = false;   ///< a Case, or a Scalar that is one without fields among others that have some
+  bool is_set = false;    ///< a Multiset that can hold nothing twice
+  bool is_tla = false;  ///< it is written as TLA+ does: a Queue is a sequence or tuple, and an Array any other function
+  bool is_string = false;   ///< a name that is written in quotes
   std::uint8_t somes = 0;   ///< the number of optionals that it stands in
   std::vector<Datum> keys;  ///< the keys of an Array, one for each part
 
@@ -149,12 +151,13 @@ enum class Flaw : std::uint8_t {
   Step,
   Refinement,
   Linearizability,
+  Assumption,
 };
 
-constexpr std::size_t flaw_kinds = static_cast<std::size_t>(Flaw::Linearizability) + 1;
+constexpr std::size_t flaw_kinds = static_cast<std::size_t>(Flaw::Assumption) + 1;
 
 /// Is it judged on a completed step, by its two states?
-constexpr bool is_of_a_specification(Flaw flaw) { return flaw >= Flaw::Step; }
+constexpr bool is_of_a_specification(Flaw flaw) { return flaw >= Flaw::Step && flaw <= Flaw::Linearizability; }
 
 /// Returns the name that scripts know it by, such as `undefined-read`.
 std::string_view name_of(Flaw flaw);

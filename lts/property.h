@@ -19,6 +19,23 @@ enum class StepId : std::uint32_t {};
 /// A position in System::properties().
 enum class PropertyId : std::uint32_t {};
 
+/// A set of steps that change the state, which fairness or a property speaks of: `<<A>>_v` in TLA+.
+struct Action {
+  std::string name;  ///< a name such as `Exit(p: 1)`
+};
+
+/// What an endless run must do about an Action, in order to count against a property.
+struct ActionCondition {
+  enum class Kind : std::uint8_t {
+    WeakFairness,
+    StrongFairness,
+    InfinitelyOften,
+    FinitelyOften,
+  };
+  Kind kind{};
+  std::uint32_t action = 0;  ///< a position in System::actions()
+};
+
 struct Property {
   enum class Kind : std::uint8_t {
     Invariant,  ///< no reachable state refutes it
@@ -40,6 +57,9 @@ struct Property {
   bool is_literally_true = false;  ///< an AtRest one that only allows rest, and so need never be evaluated
   /// A Temporal one has a formula for each choice of its parameters.
   std::shared_ptr<const std::vector<Formula>> formulas;
+  /// With an ActionJudge, the formulas need only hold on the runs that meet all of these, and no other fairness counts.
+  /// A run may then stay in any state for ever, if that meets them.
+  std::vector<ActionCondition> conditions;
 
   bool needs_graph() const { return kind == Kind::Possible || kind == Kind::Temporal; }
   bool has_verdict() const { return kind != Kind::Exercised && kind != Kind::Bound; }

@@ -1,0 +1,35 @@
+#include "lang/tla/spec/natives.h"
+
+#include <array>
+
+namespace weft::tla {
+
+std::span<const NativeName> natives() {
+  static constexpr auto all = std::to_array<NativeName>({
+      {Native::Len, "Sequences", "Len", 1},
+      {Native::Concatenate, "Sequences", "\\o", 2},
+      {Native::Append, "Sequences", "Append", 2},
+      {Native::Head, "Sequences", "Head", 1},
+      {Native::Tail, "Sequences", "Tail", 1},
+      {Native::SubSeq, "Sequences", "SubSeq", 3},
+      {Native::SelectSeq, "Sequences", "SelectSeq", 2},
+      {Native::Cardinality, "FiniteSets", "Cardinality", 1},
+      {Native::Singleton, "TLC", ":>", 2},
+      {Native::Merge, "TLC", "@@", 2},
+      {Native::Permutations, "TLC", "Permutations", 1},
+      {Native::SortSeq, "TLC", "SortSeq", 2},
+      {Native::ToString, "TLC", "ToString", 1},
+      {Native::Assert, "TLC", "Assert", 2},
+      {Native::Print, "TLC", "Print", 2},
+      {Native::PrintT, "TLC", "PrintT", 1},
+      {Native::RandomElement, "TLC", "RandomElement", 1},
+      {Native::TlcGet, "TLC", "TLCGet", 1},
+      {Native::TlcSet, "TLC", "TLCSet", 2},
+      {Native::ModelValue, "TLCExt", "TLCModelValue", 1},
+      {Native::RandomSubset, "Randomization", "RandomSubset", 2},
+      {Native::RandomSetOfSubsets, "Randomization", "RandomSetOfSubsets", 3},
+  });
+  return all;
+}
+
+}  // namespace weft::tla
