@@ -126,6 +126,8 @@ struct Expr {
   std::uint32_t id = 0;  ///< its position in Spec::expressions
   Level level = Level::Constant;
   bool has_effects = false;         ///< it prints, draws at random, or uses a register of TLC
+  bool is_symbolic = false;  ///< a set whose form tells its elements, such as `[S -> T]`, which need not be built
+  bool is_recursive = false;  ///< a Call of a definition that may come to call itself
   bool has_loops = false;           ///< it may take more than a few steps
   std::vector<std::uint32_t> free;  ///< the positions in the environment that it uses, ascending
 

@@ -28,6 +28,15 @@ std::span<const NativeName> natives() {
       {Native::ModelValue, "TLCExt", "TLCModelValue", 1},
       {Native::RandomSubset, "Randomization", "RandomSubset", 2},
       {Native::RandomSetOfSubsets, "Randomization", "RandomSetOfSubsets", 3},
+      // The definitions of these in the community modules take exponential or quadratic time, or recurse deeply.
+      {Native::SetToSeq, "SequencesExt", "SetToSeq", 1},
+      {Native::SetToSeqs, "SequencesExt", "SetToSeqs", 1},
+      {Native::FoldLeft, "SequencesExt", "FoldLeft", 3},
+      {Native::FoldRight, "SequencesExt", "FoldRight", 3},
+      {Native::MapThenFoldSet, "Folds", "MapThenFoldSet", 5},
+      {Native::Max, "FiniteSetsExt", "Max", 1},
+      {Native::Min, "FiniteSetsExt", "Min", 1},
+      {Native::KSubset, "FiniteSetsExt", "kSubset", 2},
   });
   return all;
 }

@@ -1,0 +1,260 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "lang/tla/eval/evaluator.h"
+
+namespace weft::tla {
+
+Evaluator::Frame Evaluator::frame_for_action(std::span<const Value> state, std::int64_t instance) {
+  const Spec& spec = constants_.spec();
+  const std::size_t slots = constants_.variables() + (instance == 0 ? 0 : spec.substituted.size());
+  return {.state = state,
+          .next = arena_.array<Value>(slots),
+          .unassigned = instance == 0 ? spec.variables.size() : slots,
+          .instance = instance,
+          .is_assigning = true,
+          .is_shifted = now_.is_shifted || state.data() != now_.state.data(),
+          .stamp = new_stamp(),
+          .epoch = new_stamp()};
+}
+
+bool Evaluator::successors(Scoped action, Successors found) {
+  const Temporarily<Frame> frame(now_, frame_for_action(now_.state, 0));
+  now_.is_forking = now_.detail == Detail::Tests;
+  return step(*action.expr, action.env, [&] { return complete(*action.expr, found); });
+}
+
+/// An initial predicate is an action in which every variable counts as primed.
+bool Evaluator::initial_states(std::span<const Scoped> conjuncts, Successors found) {
+  const Temporarily<Frame> frame(now_, frame_for_action({}, 0));
+  now_.is_primed = true;
+  const auto from = [&](const auto& self, std::size_t first) -> bool {
+    if (first == conjuncts.size()) return complete(*conjuncts.front().expr, found);
+    return step(*conjuncts[first].expr, conjuncts[first].env, [&] { return self(self, first + 1); });
+  };
+  return from(from, 0);
+}
+
+bool Evaluator::complete(const Expr& site, Successors found) {
+  const Spec& spec = constants_.spec();
+  if (now_.unassigned > 0) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < spec.variables.size(); ++i) {
+      if (!now_.next[i]) names.push_back(spec.variables[i].name + (now_.state.empty() ? "" : "'"));
+    }
+    throw EvaluationError((now_.action.expr == nullptr ? site : *now_.action.expr).span,
+                          fmt::format("no value is given to {}", fmt::join(names, ", ")), lts::Flaw::UndefinedRead);
+  }
+  if (constants_.has_level())
+    now_.next.back() = Value::integer(now_.state.empty() ? 1 : resolve(now_.state.back(), site).number() + 1);
+  return found(now_.next);
+}
+
+bool Evaluator::is_enabled(const Expr& expr, const Env* env, bool is_forking) {
+  const Temporarily<Frame> frame(now_, frame_for_action(now_.is_primed ? now_.next : now_.state, expr.number));
+  const Temporarily conjunctions(now_.conjunctions, 1U);
+  now_.is_forking = is_forking;
+  bool is_found = false;
+  step(expr[0], env, [&] {
+    is_found = true;
+    if (is_forking) now_.access->accept_disjunct();
+    return is_forking;
+  });
+  return is_found;
+}
+
+/// Calls `then` for each way in which the action can be true, from left to right. Returns false as soon as that does.
+bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
+  const auto may_assign = [&] {
+    const Level least = now_.is_primed ? Level::State : Level::Action;
+    return now_.unassigned > 0 && (expr.level >= least || level_of(expr, env) >= least);
+  };
+  if (expr.op == Op::And) return step_conjuncts(expr, env, 0, then);
+  if (!may_assign()) return !test(expr, env) || then();
+  switch (expr.op) {
+    case Op::Or:
+      return disjunction([&](auto disjunct) {
+        return std::ranges::all_of(expr.operands, [&](const Expr* each) { return disjunct([&] { return step(*each, env, then); }); });
+      });
+    case Op::StepOrStutter:
+      return disjunction([&](auto disjunct) {
+        return disjunct([&] { return step(expr[0], env, then); }) &&
+               disjunct([&] { return step_unchanged({&expr[1], env}, 0, then); });
+      });
+    case Op::StepThatChanges: return step(expr[0], env, [&] { return !may_change({&expr[1], env}) || then(); });
+    case Op::Exists:
+      return disjuncts_in(any_set(expr[0], env), expr[0],
+                          [&](Value element) { return step(expr[1], bind(expr, 0, element, env), then); });
+    case Op::Forall: return step_for_all(expr, env, set_value(expr[0], env).items(), then);
+    case Op::Implies: return test(expr[0], env) ? step(expr[1], env, then) : then();
+    case Op::If:
+    case Op::Case: return step(arm_of(expr, env), env, then);
+    case Op::Equal:
+    case Op::In:
+    case Op::Subseteq: return step_assignment(expr, env, then);
+    case Op::Unchanged: return step_unchanged({&expr[0], env}, 0, then);
+    case Op::Compose: return step_composed(expr, env, then);
+    default: return step_into(expr, env, then);
+  }
+}
+
+bool Evaluator::step_into(const Expr& expr, const Env* env, Then then) {
+  const std::optional<Scoped> meant = unfold({&expr, env});
+  if (!meant) return !test(expr, env) || then();
+  const bool is_whole = expr.op == Op::Call && now_.conjunctions == 0;
+  const Temporarily action(now_.action, is_whole ? Scoped{&expr, env} : now_.action);
+  return step(*meant->expr, meant->env, then);
+}
+
+bool Evaluator::step_conjuncts(const Expr& expr, const Env* env, std::size_t first, Then then) {
+  const std::size_t count = expr.operands.size();
+  const Temporarily conjunctions(now_.conjunctions, now_.conjunctions + (count > 1 ? 1 : 0));
+  if (first + 1 >= count) return first == count ? then() : step(expr[first], env, then);
+  check_stack(expr);
+  return step(expr[first], env, [&] { return step_conjuncts(expr, env, first + 1, then); });
+}
+
+bool Evaluator::step_for_all(const Expr& expr, const Env* env, std::span<const Value> elements, Then then) {
+  if (elements.empty()) return then();
+  check_stack(expr);
+  const Temporarily conjunctions(now_.conjunctions, now_.conjunctions + 1);
+  return step(expr[1], bind(expr, 0, elements.front(), env),
+              [&] { return step_for_all(expr, env, elements.subspan(1), then); });
+}
+
+/// `disjuncts` runs each of them through the function that it is given.
+bool Evaluator::disjunction(FunctionRef<bool(FunctionRef<bool(Then)>)> disjuncts) {
+  if (!now_.is_forking) return disjuncts([&](Then disjunct) { return trip(disjunct); });
+  now_.access->open_disjunction();
+  disjuncts([&](Then disjunct) {
+    now_.access->next_disjunct();
+    now_.epoch = new_stamp();
+    return trip(disjunct);
+  });
+  now_.access->close_disjunction();
+  return true;
+}
+
+bool Evaluator::disjuncts_in(Value set, const Expr& site, Visit visit) {
+  if (!now_.is_forking) return for_each_in(set, site, visit);
+  if (is_unchanged_set(set)) {
+    now_.access->for_each_disjunct(set, [&](Value element) {
+      now_.epoch = new_stamp();
+      trip([&] { return visit(element); });
+    });
+    return true;
+  }
+  // All that decides which disjuncts there are is read before the first.
+  set = resolve(set, site);
+  return disjunction([&](auto disjunct) {
+    return std::ranges::all_of(set.items(), [&](Value element) { return disjunct([&] { return visit(element); }); });
+  });
+}
+
+bool Evaluator::step_assignment(const Expr& expr, const Env* env, Then then) {
+  Value* const slot = unassigned({&expr[0], env}, now_.is_primed);
+  if (slot == nullptr) return !test(expr, env) || then();
+  if (expr.op == Op::Equal) return assign(*slot, eval(expr[1], env), expr[1], then);
+  const auto take = [&](Value element) { return assign(*slot, element, expr, then); };
+  if (expr.op == Op::In) return disjuncts_in(any_set(expr[1], env), expr[1], take);
+  const Generator subsets{.op = Op::Powerset, .domain = set_value(expr[1], env), .size = 1};
+  return disjunction([&](auto disjunct) {
+    return generate(subsets, [&](Value subset) { return disjunct([&] { return take(subset); }); });
+  });
+}
+
+bool Evaluator::assign(Value& slot, Value value, const Expr& site, Then then) {
+  const Temporarily assigned(slot, (value.flags() & Object::HasClosure) != 0 ? resolve(value, site) : value);
+  const Temporarily unassigned(now_.unassigned, now_.unassigned - 1);
+  now_.epoch = new_stamp();
+  const bool goes_on = then();
+  now_.epoch = new_stamp();
+  return goes_on;
+}
+
+/// Returns the place of the variable that the expression stands for, if it is primed and has no value yet.
+Value* Evaluator::unassigned(Scoped scoped, bool is_primed) {
+  while (true) {
+    const Op op = scoped->op;
+    const bool is_own = op == Op::Substitute && constants_.spec().substituted[scoped->number].instance == now_.instance;
+    if (op == Op::Variable || is_own) {
+      Value& slot = now_.next[scoped->number + (is_own ? constants_.variables() : 0)];
+      return is_primed && !slot ? &slot : nullptr;
+    }
+    if (op == Op::Substitute || (op == Op::Prime && !std::exchange(is_primed, true))) {
+      scoped = scoped[0];
+    } else if (const std::optional<Scoped> meant = scoped->is_recursive ? std::nullopt : unfold(scoped)) {
+      scoped = *meant;
+    } else {
+      return nullptr;
+    }
+  }
+}
+
+/// Returns what the expression stands for, once names and calls are unfolded as far as they may hide a tuple.
+Scoped Evaluator::as_tuple(Scoped scoped) {
+  while (!scoped->is_recursive) {
+    if (scoped->op == Op::Substitute && constants_.spec().substituted[scoped->number].instance != now_.instance) {
+      scoped = scoped[0];
+    } else if (const std::optional<Scoped> meant = unfold(scoped)) {
+      scoped = *meant;
+    } else {
+      break;
+    }
+  }
+  return scoped;
+}
+
+bool Evaluator::step_unchanged(Scoped scoped, std::size_t first, Then then) {
+  if (now_.is_primed) throw EvaluationError(scoped->span, "an action cannot stand here");
+  scoped = as_tuple(scoped);
+  if (scoped->op == Op::Tuple) {
+    if (first == scoped->operands.size()) return then();
+    return step_unchanged(scoped[first], 0, [&] { return step_unchanged(scoped, first + 1, then); });
+  }
+  if (Value* const slot = unassigned(scoped, true)) return assign(*slot, eval(*scoped.expr, scoped.env), *scoped.expr, then);
+  return !is_unchanged(*scoped.expr, scoped.env) || then();
+}
+
+/// A variable that an action leaves open may take any value.
+bool Evaluator::may_change(Scoped scoped) {
+  scoped = as_tuple(scoped);
+  if (scoped->op != Op::Tuple) return unassigned(scoped, true) != nullptr || !is_unchanged(*scoped.expr, scoped.env);
+  return std::ranges::any_of(scoped->operands, [&](const Expr* item) { return may_change({item, scoped.env}); });
+}
+
+bool Evaluator::step_composed(const Expr& expr, const Env* env, Then then) {
+  if (now_.is_primed || now_.instance != 0)
+    throw InputError(expr.span, "\\cdot is not supported when primed, or under ENABLED in an instance with substitutions");
+  const Temporarily conjunctions(now_.conjunctions, now_.conjunctions + 1);
+  const auto renewed = [&](Frame frame) {
+    frame.stamp = new_stamp();
+    frame.epoch = new_stamp();
+    return frame;
+  };
+  const Frame outer = now_;
+  const Temporarily<Frame> first(now_, frame_for_action(outer.state, 0));
+  now_.is_forking = outer.is_forking;
+  return step(expr[0], env, [&] {
+    return complete(expr[0], [&](std::span<const Value> between) {
+      const Temporarily<Frame> second(now_, renewed(outer));
+      now_.state = between;
+      now_.is_shifted = true;
+      return step(expr[1], env, [&] {
+        Frame after = renewed(outer);
+        after.unassigned = now_.unassigned;
+        const Temporarily<Frame> rest(now_, after);
+        return then();
+      });
+    });
+  });
+}
+
+}  // namespace weft::tla

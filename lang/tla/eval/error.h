@@ -1,0 +1,24 @@
+#pragma once
+
+#include <exception>
+#include <string>
+#include <utility>
+
+#include "base/source.h"
+#include "lts/description.h"
+
+namespace weft::tla {
+
+/// An expression has no value. That is a flaw of the spec, which is shown with the trace that leads to it.
+struct EvaluationError : std::exception {
+  EvaluationError(Span where, std::string why, lts::Flaw kind = lts::Flaw::Error)
+      : span(where), message(std::move(why)), flaw(kind) {}
+
+  const char* what() const noexcept override { return message.c_str(); }
+
+  Span span;
+  std::string message;
+  lts::Flaw flaw;
+};
+
+}  // namespace weft::tla

@@ -1,0 +1,339 @@
+#include "lang/tla/eval/evaluator.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "lang/tla/values/describe.h"
+#include "lts/mix.h"
+
+namespace weft::tla {
+namespace {
+
+constexpr std::uintptr_t most_stack_bytes = std::uintptr_t{64} << 20U;
+
+std::uintptr_t stack_position() { return std::bit_cast<std::uintptr_t>(__builtin_frame_address(0)); }
+
+/// Does its value take long to find, and is it small enough to be worth keeping?
+bool is_worth_asking_for(const Expr& expr) {
+  switch (expr.op) {
+    case Op::Map:
+    case Op::Choose: return true;
+    case Op::Filter:
+    case Op::UnionOf: return !expr.is_symbolic;
+    case Op::Call: return expr.is_recursive && expr.definition->body->op != Op::Function;
+    case Op::Apply: return expr[0].is_recursive;
+    case Op::Native: return natives()[expr.number].native >= Native::Cardinality && !expr.has_effects;
+    default: return false;
+  }
+}
+
+}  // namespace
+
+Evaluator::Evaluator(Constants& constants) : constants_(constants) {}
+
+Evaluator::Evaluation::Evaluation(Evaluator& evaluator, const Setting& setting)
+    : evaluator_(evaluator),
+      outer_(std::exchange(evaluator.now_, {Frame{.stamp = evaluator.new_stamp(), .epoch = evaluator.new_stamp()}, setting})),
+      mark_(evaluator.arena_.mark()),
+      collected_(evaluator.collected_.size()),
+      stack_start_(evaluator.stack_start_) {
+  if (stack_start_ != 0) return;
+  evaluator.stack_start_ = stack_position();
+  evaluator.random_ = 0;
+}
+
+Evaluator::Evaluation::~Evaluation() {
+  evaluator_.now_ = outer_;
+  evaluator_.arena_.release(mark_);
+  evaluator_.collected_.resize(collected_);
+  evaluator_.stack_start_ = stack_start_;
+}
+
+void Evaluator::look_at(std::span<const Value> state, std::span<const Value> next) {
+  now_.state = state;
+  // Only an action writes to it, and that has a Frame of its own.
+  now_.next = {const_cast<Value*>(next.data()), next.size()};
+  now_.stamp = new_stamp();
+  now_.epoch = new_stamp();
+}
+
+Value Evaluator::answer(const Query& query) {
+  const Temporarily primed(now_.is_primed, query.is_primed);
+  const auto [expr, env] = query.scoped;
+  switch (query.kind) {
+    case Query::Kind::Member: return Value::boolean(member(query.subject, *expr, env) == Membership::Yes);
+    case Query::Kind::Element: return Value::boolean(truth((*expr)[1], bind(*expr, 0, query.subject, env)));
+    case Query::Kind::Enabled: return Value::boolean(is_enabled(*expr, env, now_.detail == Detail::Tests));
+    case Query::Kind::Value: return resolve(compute(*expr, env), *expr);
+    default: return Value::boolean(truth(*expr, env));
+  }
+}
+
+Value Evaluator::eval_anew(const Expr& expr, const Env* env) {
+  if (expr.has_loops) {
+    if (now_.access != nullptr && is_worth_asking_for(expr) && may_ask(expr, env)) {
+      if (const Value known = now_.access->ask(query(Query::Kind::Value, expr, env))) return known;
+    }
+  } else if (expr.is_closed_constant()) {
+    return constant(expr);
+  }
+  return compute(expr, env);
+}
+
+Value Evaluator::compute(const Expr& expr, const Env* env) {
+  switch (expr.op) {
+    case Op::Boolean: return Value::boolean(expr.number != 0);
+    case Op::Number: return Value::integer(expr.number);
+    case Op::String: return string(constants_.spec().names[expr.number]);
+    case Op::ModelValue: return constants_.values().name(Kind::ModelValue, constants_.spec().names[expr.number]);
+    case Op::Variable: return variable(expr.number, expr);
+    case Op::Substitute:
+      if (!now_.is_primed || constants_.spec().substituted[expr.number].instance != now_.instance)
+        return eval(expr[0], env);
+      return variable(constants_.variables() + expr.number, expr);
+    case Op::Local: return force(*pop(env, expr.number));
+    case Op::Call:
+    case Op::CallLocal: return call(expr, env);
+    case Op::Let: return eval(expr[1], push(env, expr[0], env));
+    case Op::If:
+    case Op::Case: return eval(arm_of(expr, env), env);
+    case Op::Prime: {
+      if (now_.is_primed) throw EvaluationError(expr.span, "a primed expression cannot stand here");
+      const Temporarily primed(now_.is_primed, true);
+      return eval(expr[0], env);
+    }
+    case Op::Choose: return choose(expr, env);
+    case Op::Set: return set_of(expr, env);
+    case Op::Filter: {
+      const Value set = any_set(expr[0], env);
+      return set.kind() == Kind::Closure ? closure(expr, env) : filter(expr, env, set);
+    }
+    case Op::Map: return map(expr, env);
+    case Op::Union:
+    case Op::Intersection:
+    case Op::Difference: return combine(expr, env);
+    case Op::UnionOf: return expr.is_symbolic ? closure(expr, env) : union_of_all(expr, env);
+    case Op::Nat:
+    case Op::Int:
+    case Op::Strings:
+    case Op::Seq: return closure(expr, env);
+    case Op::Range:
+    case Op::Powerset:
+    case Op::Product:
+    case Op::FunctionSet:
+    case Op::RecordSet: return generate_if_small(expr, env);
+    case Op::Function: return expr.number == 1 ? closure(expr, env) : function(expr, env, true);
+    case Op::Apply: return apply(expr, env);
+    case Op::Domain: return domain(expr, env);
+    case Op::Except: return except(expr, env, eval(expr[0], env), 1);
+    case Op::Tuple: return tuple(expr, env);
+    case Op::Record: return record(expr, env);
+    case Op::Plus:
+    case Op::Minus:
+    case Op::Times:
+    case Op::Divide:
+    case Op::Modulo:
+    case Op::Power:
+    case Op::Negate: return arithmetic(expr, env);
+    case Op::Native: return native(expr, env);
+    case Op::Refused: throw InputError(expr.span, constants_.spec().refusals[expr.number]);
+    case Op::Lambda: throw InputError(expr.span, "an operator stands here in place of a value");
+    case Op::Always:
+    case Op::Eventually:
+    case Op::LeadsTo:
+    case Op::WeakFairness:
+    case Op::StrongFairness: throw InputError(expr.span, "a temporal formula has no value in a state or a step");
+    default: return Value::boolean(truth(expr, env));
+  }
+}
+
+Value Evaluator::constant(const Expr& expr) {
+  Value result = constants_.known(expr);
+  if (!result) {
+    if (constants_.is_lazy(expr)) return compute(expr, nullptr);
+    const Temporarily inside(now_.constants, now_.constants + 1);
+    // What a constant draws must not depend on who needs it first.
+    const Temporarily seed(random_, lts::mix(1, (expr.op == Op::Call ? *expr.definition->body : expr).id));
+    result = compute(expr, nullptr);
+    if (!result.is_lazy()) result = constants_.keep(expr, result);
+  }
+  if (result.is_lazy()) {
+    constants_.set_lazy(expr);
+    // This time, the constants in it are checked for symmetry.
+    return constants_.symmetry() == nullptr || now_.constants > 0 ? result : compute(expr, nullptr);
+  }
+  if (!constants_.symmetric(expr)) note_asymmetry(expr);
+  return result;
+}
+
+Value Evaluator::variable(std::size_t position, const Expr& site) {
+  const std::span<const Value> values = now_.is_primed ? now_.next : now_.state;
+  if (now_.is_primed && now_.is_assigning) ++reads_of_next_;
+  if (position < values.size() && values[position]) return values[position];
+  const Spec& spec = constants_.spec();
+  const std::string& name = site.op == Op::Substitute ? spec.substituted[site.number].name : spec.variables[position].name;
+  if (now_.state.empty() && !now_.is_assigning)
+    throw InputError(site.span, fmt::format("the variable {} stands where only constants can", name));
+  if (values.empty()) throw InputError(site.span, fmt::format("{}' stands where there is no next state", name));
+  throw EvaluationError(site.span, fmt::format("{}{} is used before it is given a value", name, now_.state.empty() ? "" : "'"),
+                        lts::Flaw::UndefinedRead);
+}
+
+bool Evaluator::is_cached(const Env& entry) const {
+  const std::uint64_t stamp = entry.stamp - (now_.is_primed ? 1 : 0);
+  return entry.expr == nullptr || stamp == now_.stamp || stamp == now_.epoch;
+}
+
+Value Evaluator::force(const Env& entry) {
+  if (is_cached(entry)) {
+    if ((entry.stamp | 1U) == (now_.epoch | 1U)) ++reads_of_next_;
+    return entry.value;
+  }
+  check_stack(*entry.expr);
+  const std::uint64_t reads = reads_of_next_;
+  entry.value = eval(*entry.expr, entry.scope);
+  // Each disjunct must be seen to read what it depends on.
+  const bool is_brief = reads != reads_of_next_ || (now_.is_assigning && now_.detail == Detail::Tests);
+  entry.stamp = (is_brief ? now_.epoch : now_.stamp) + (now_.is_primed ? 1 : 0);
+  keep(entry.loops);
+  return entry.value;
+}
+
+const Env* Evaluator::push(const Env* env, const Expr& expr, const Env* scope) {
+  if (expr.op == Op::Local) {
+    const Env& same = *pop(scope, expr.number);
+    if (same.expr == nullptr) return push(env, same.value);
+    // A parameter that a recursion only passes on does not grow a chain.
+    if (same.expr->op == Op::Local || same.expr->op == Op::Lambda)
+      return arena_.make(Env{env, same.expr, same.scope, same.value, same.stamp, now_.loops});
+  } else if (expr.op <= Op::String) {
+    return push(env, eval(expr, nullptr));
+  }
+  return arena_.make(Env{.parent = env, .expr = &expr, .scope = scope, .loops = now_.loops});
+}
+
+Scoped Evaluator::enter(const Expr& expr, const Env* env) {
+  Scoped body;
+  if (expr.op == Op::Call) {
+    body = {expr.definition->body, expr.number < 0 ? nullptr : pop(env, expr.number)};
+  } else {
+    const Env* entry = pop(env, expr.number);
+    while (entry->expr->op == Op::Local) entry = pop(entry->scope, entry->expr->number);
+    body = {&entry->expr->last(), entry->scope};
+  }
+  if (expr.is_recursive || expr.op == Op::CallLocal) check_stack(expr);
+  for (const Expr* const argument : expr.operands) body.env = push(body.env, *argument, env);
+  return body;
+}
+
+Value Evaluator::call(const Expr& expr, const Env* env) {
+  const Temporarily recursion(now_.recursion, now_.recursion + (expr.is_recursive ? 1 : 0));
+  const auto [body, inner] = enter(expr, env);
+  if (body->level != Level::Constant || !body->free.empty() || !expr.operands.empty()) return eval(*body, inner);
+  if (body->op == Op::Function && !expr.is_recursive && !constants_.is_lazy(*body)) tabulate(*body);
+  return constants_.symmetric(*body) || !body->has_effects ? eval(*body, inner) : constant(*body);
+}
+
+Value Evaluator::call_with(Scoped lambda, std::initializer_list<Value> arguments) {
+  while (lambda->op != Op::Lambda) {
+    const Env& entry = *pop(lambda.env, lambda->number);
+    lambda = {entry.expr, entry.scope};
+  }
+  for (const Value argument : arguments) lambda.env = push(lambda.env, argument);
+  return value(lambda->last(), lambda.env);
+}
+
+std::optional<Scoped> Evaluator::unfold(Scoped scoped) {
+  const auto [expr, env] = scoped;
+  if (expr->op == Op::Call || expr->op == Op::CallLocal) return enter(*expr, env);
+  if (expr->op == Op::Let) return Scoped{&expr->last(), push(env, (*expr)[0], env)};
+  const Env* const entry = expr->op == Op::Local ? pop(env, expr->number) : nullptr;
+  return entry != nullptr && entry->expr != nullptr ? std::optional(Scoped{entry->expr, entry->scope}) : std::nullopt;
+}
+
+const Env* Evaluator::bind(const Expr& binder, std::size_t bound, Value element, const Env* env) {
+  const auto& [names, is_tuple] = binder.bounds[bound];
+  if (!is_tuple) return push(env, element);
+  if (!element.is_sequence() || element.size() != names.size())
+    throw EvaluationError(binder[bound].span, fmt::format("{} is no tuple of {} items", quote(element), names.size()));
+  for (const Value item : element.items()) env = push(env, item);
+  return env;
+}
+
+Value Evaluator::closure(const Expr& expr, const Env* env) {
+  return Value(arena_.make(Closure{{Kind::Closure, Object::HasClosure}, {&expr, env}, now_.is_primed}));
+}
+
+Value Evaluator::resolve_lazy(Value value, const Expr& site) {
+  value = shallow(value, site);
+  if (!value.is_lazy()) return value;
+  Object* const function = new_object(arena_, Kind::Function, value.size(), value->domain);
+  std::ranges::transform(value.items(), function->items().begin(), [&](Value item) { return resolve(item, site); });
+  return Value(function);
+}
+
+Value Evaluator::open(Value value, const Expr& site) {
+  if (value.kind() == Kind::Closure) {
+    check_stack(site);
+    const Closure& closure = closure_of(value);
+    const Temporarily primed(now_.is_primed, closure.is_primed);
+    const auto [expr, env] = closure.scoped;
+    if (!expr->is_closed_constant()) return build(*expr, env);
+    if (constants_.known(*expr)) return constant(*expr);
+    const Value built = [&, expr = expr] {
+      const Temporarily inside(now_.constants, now_.constants + 1);
+      return resolve(build(*expr, nullptr), site);
+    }();
+    constants_.keep(*expr, built);
+    return constant(*expr);
+  }
+  if (value.size() == 0) return now_.access->read(value);
+  const auto [set, added, removed] = SetChanges::of(value);
+  return union_of(arena_, difference_of(arena_, now_.access->read(set), removed), added);
+}
+
+bool Evaluator::reads_state(const Expr& expr, const Env* env, int depth) const {
+  constexpr int deepest = 6;
+  return expr.level != Level::Constant || depth > deepest || std::ranges::any_of(expr.free, [&](std::uint32_t position) {
+           const Env& entry = *pop(env, position);
+           return is_cached(entry) ? entry.value.is_lazy() : reads_state(*entry.expr, entry.scope, depth + 1);
+         });
+}
+
+bool Evaluator::may_ask(const Expr& expr, const Env* env) const {
+  return may_ask_of_elements(expr, env) && reads_state(expr, env);
+}
+
+/// Within a recursion the arguments nest ever deeper, so no question would come again.
+bool Evaluator::may_ask_of_elements(const Expr& expr, const Env* env) const {
+  if (now_.access == nullptr || now_.recursion > 0 || now_.is_shifted) return false;
+  return !now_.is_assigning || (!now_.is_primed && level_of(expr, env) < Level::Action);
+}
+
+void Evaluator::check_stack(const Expr& site) const {
+  if (stack_position() + most_stack_bytes < stack_start_) {
+    throw InputError(site.span, fmt::format("the recursion here nests beyond the limit of {} MiB of stack; does it end?",
+                                            most_stack_bytes >> 20U));
+  }
+}
+
+void Evaluator::note_asymmetry(const Expr& site) {
+  if (asymmetry_ == nullptr && now_.constants == 0 && now_.purpose == Purpose::Search) asymmetry_ = &site;
+}
+
+void Evaluator::fail_kind(Kind kind, Value value, const Expr& site) {
+  constexpr std::array names{"a model value", "TRUE or FALSE", "an integer", "a string", "a set", "a function"};
+  const std::string shown = quote(value);
+  const std::string written = site.span.quote();
+  throw EvaluationError(site.span, fmt::format("{} is {}not {}", written, shown == written ? "" : shown + ", which is ",
+                                               names.at(static_cast<std::size_t>(kind))));
+}
+
+}  // namespace weft::tla

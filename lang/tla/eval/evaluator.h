@@ -1,0 +1,320 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lang/tla/eval/constants.h"
+#include "lang/tla/eval/error.h"
+#include "lang/tla/eval/state_access.h"
+#include "lang/tla/eval/term.h"
+#include "lang/tla/spec/natives.h"
+
+namespace weft::tla {
+
+/// Gives expressions their meaning, as TLC does, on one thread. Its members throw EvaluationError, or InputError for
+/// what is not supported. The values that they return last as long as the innermost Evaluation.
+class Evaluator {
+ public:
+  /// The most elements of a set that is built.
+  static constexpr std::size_t most_elements = 100'000'000;
+
+  /// What an evaluation is for, which decides what it may do.
+  enum class Purpose : std::uint8_t { Search, InitialStates, Assumption };
+  /// How much of an evaluation its StateAccess is to see.
+  enum class Detail : std::uint8_t {
+    Loops,  ///< only what takes long is asked of it
+    Tests,  ///< so is each condition, and it is told of disjunctions
+  };
+  struct Setting {
+    Purpose purpose = Purpose::Search;
+    StateAccess* access = nullptr;
+    Detail detail = Detail::Loops;
+    std::string* output = nullptr;  ///< the place for what is printed
+  };
+  class Evaluation;
+  /// Takes the values of all variables, and returns whether more successors are wanted.
+  using Successors = FunctionRef<bool(std::span<const Value>)>;
+  using Visit = FunctionRef<bool(Value)>;
+
+  explicit Evaluator(Constants& constants);
+
+  Constants& constants() const { return constants_; }
+  Arena& arena() { return arena_; }
+  /// Sets the state, and the next state if it is a step that is judged.
+  void look_at(std::span<const Value> state, std::span<const Value> next = {});
+  Scoped restore(std::span<const Word> term) { return tla::restore(term, arena_); }
+
+  /// Returns a value that is not lazy.
+  Value value(Scoped scoped) { return value(*scoped.expr, scoped.env); }
+  bool is_true(Scoped scoped) { return truth(*scoped.expr, scoped.env); }
+  /// Answers a query that is no Action, without asking for that very query.
+  Value answer(const Query& query);
+  /// These two return false if they were told to stop.
+  bool successors(Scoped action, Successors found);
+  bool initial_states(std::span<const Scoped> conjuncts, Successors found);
+  /// Returns the definition, with its arguments, that is all of the step that is being given to Successors.
+  Scoped current_action() const { return now_.action; }
+
+  /// Returns the value with nothing lazy in it. An error points at `site`.
+  Value resolve(Value value, const Expr& site) { return value.is_lazy() ? resolve_lazy(value, site) : value; }
+  /// Returns the value with nothing lazy but the items of a function.
+  Value shallow(Value value, const Expr& site) { return value.kind() < Kind::Closure ? value : open(value, site); }
+
+  /// Returns what a name, a call or a LET stands for, or else nothing.
+  std::optional<Scoped> unfold(Scoped scoped);
+  /// Returns the environment for the body of a quantifier, for one of its elements.
+  const Env* bind(const Expr& binder, std::size_t bound, Value element, const Env* env);
+  /// Returns the arm of an IF or a CASE that applies.
+  const Expr& arm_of(const Expr& expr, const Env* env);
+  Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, value(expr, env), expr); }
+
+  /// Returns the first place at which it has told the members of the symmetry apart, if any.
+  const Expr* asymmetry() const { return asymmetry_; }
+  void forget_asymmetry() { asymmetry_ = nullptr; }
+
+ private:
+  enum class Membership : std::uint8_t { No, Yes, Unlike };
+  using Then = FunctionRef<bool()>;
+  struct Generator;
+  struct Closure : Object {
+    Scoped scoped;
+    bool is_primed = false;
+  };
+
+  /// All that tells what the variables mean.
+  struct Frame {
+    std::span<const Value> state;
+    std::span<Value> next;      ///< the variables, then the Substituted ones
+    std::size_t unassigned = 0;  ///< the number of those in `next` that an action may yet give a value
+    std::int64_t instance = 0;   ///< the instance whose Substituted variables are in `next`
+    bool is_primed = false;
+    bool is_assigning = false;
+    bool is_shifted = false;  ///< `state` is not the one that the StateAccess has
+    bool is_forking = false;  ///< the StateAccess is told of disjunctions
+    std::uint64_t stamp = 0;  ///< marks the values of arguments that last as long as the Frame
+    std::uint64_t epoch = 0;  ///< marks those that last until the next assignment or disjunct
+  };
+  /// All that an Evaluation saves and restores.
+  struct Context : Frame, Setting {
+    std::uint32_t recursion = 0;
+    std::uint32_t constants = 0;  ///< the number of closed constants that are being evaluated
+    std::uint32_t conjunctions = 0;
+    std::uint32_t loops = 0;
+    std::uint32_t outermost_written = ~0U;  ///< the least Env::loops of what has come to point into the current trip
+    Scoped action;
+  };
+  /// Sets a variable until the end of the block.
+  template <class T>
+  class Temporarily {
+   public:
+    Temporarily(T& variable, const T& value) : variable_(variable), before_(std::exchange(variable, value)) {}
+    Temporarily(const Temporarily&) = delete;
+    Temporarily& operator=(const Temporarily&) = delete;
+    ~Temporarily() { variable_ = before_; }
+
+   private:
+    T& variable_;
+    T before_;
+  };
+
+  // evaluator.cpp
+  Value eval(const Expr& expr, const Env* env) {
+    const Value constant = constants_.symmetric(expr);
+    return constant ? constant : eval_anew(expr, env);
+  }
+  Value value(const Expr& expr, const Env* env) { return resolve(eval(expr, env), expr); }
+  Value eval_anew(const Expr& expr, const Env* env);
+  Value compute(const Expr& expr, const Env* env);
+  Value constant(const Expr& expr);
+  Value variable(std::size_t position, const Expr& site);
+  Value force(const Env& entry);
+  Value call(const Expr& expr, const Env* env);
+  Scoped enter(const Expr& expr, const Env* env);
+  Value call_with(Scoped lambda, std::initializer_list<Value> arguments);
+  const Env* push(const Env* env, Value value) { return arena_.make(Env{.parent = env, .value = value}); }
+  const Env* push(const Env* env, const Expr& expr, const Env* scope);
+  Value closure(const Expr& expr, const Env* env);
+  static const Closure& closure_of(Value value) { return *static_cast<const Closure*>(value.operator->()); }
+  Value resolve_lazy(Value value, const Expr& site);
+  Value open(Value value, const Expr& site);
+  bool is_cached(const Env& entry) const;
+  bool reads_state(const Expr& expr, const Env* env, int depth = 0) const;
+  bool may_ask(const Expr& expr, const Env* env) const;
+  bool may_ask_of_elements(const Expr& expr, const Env* env) const;
+ Query query(Query::Kind kind, const Expr& expr, const Env* env, Value subject = {}) const {
+    return {kind, now_.is_primed, {&expr, env}, subject};
+  }
+  std::uint64_t new_stamp() { return stamps_ += 2; }
+  void check_stack(const Expr& site) const;
+  void note_asymmetry(const Expr& site);
+  Value expect(Kind kind, Value value, const Expr& site) const {
+    if (value.kind() != kind) fail_kind(kind, value, site);
+    return value;
+  }
+  [[noreturn]] static void fail_kind(Kind kind, Value value, const Expr& site);
+
+  /// Runs one trip of a loop, and takes back its memory unless something that outlives it points there.
+  template <class Body>
+  bool trip(const Body& body) {
+    const Arena::Mark mark = arena_.mark();
+    const std::uint32_t outer = std::exchange(now_.outermost_written, ~0U);
+    const Temporarily loops(now_.loops, now_.loops + 1);
+    const bool result = body();
+    if (now_.outermost_written >= now_.loops) arena_.release(mark);
+    now_.outermost_written = std::min(now_.outermost_written, outer);
+    return result;
+  }
+  /// Keeps what has been made in the trips of all loops but the first `loops`.
+  void keep(std::uint32_t loops) { now_.outermost_written = std::min(now_.outermost_written, loops); }
+
+  // logic.cpp
+  bool test(const Expr& expr, const Env* env);
+  bool truth(const Expr& expr, const Env* env);
+  bool is_equal(const Expr& expr, const Env* env);
+  bool equal(Value a, Value b, const Expr& site);
+  std::optional<bool> equal_unread(Value a, Value b);
+  bool is_unchanged(const Expr& expr, const Env* env);
+  bool has_element(const Expr& quantifier, const Env* env, bool wanted);
+  bool holds_of(const Expr& binder, Value element, const Env* env) {
+    return test(binder[1], bind(binder, 0, element, env));
+  }
+  Value choose(const Expr& expr, const Env* env);
+  void check_choice(const Expr& expr, const Env* env, Value set, Value chosen);
+
+  // arithmetic.cpp
+  std::int64_t number(const Expr& expr, const Env* env) {
+    const Value result = eval(expr, env);
+    return (result.is_integer() ? result : expect(Kind::Integer, resolve(result, expr), expr)).number();
+  }
+  Value arithmetic(const Expr& expr, const Env* env);
+  bool is_ordered(const Expr& expr, const Env* env);
+
+  // sets.cpp
+  Value set_of(const Expr& expr, const Env* env);
+  Value any_set(const Expr& expr, const Env* env);
+  Value combine(const Expr& expr, const Env* env);
+  Value filter(const Expr& expr, const Env* env, Value set);
+  Value map(const Expr& expr, const Env* env);
+  Value union_of_all(const Expr& expr, const Env* env);
+  Value build(const Expr& expr, const Env* env);
+  Value collect(FunctionRef<void(FunctionRef<void(Value)>)> produce);
+  bool for_each(const Expr& set, const Env* env, Visit visit);
+  bool for_each_in(Value set, const Expr& site, Visit visit);
+  void for_each_binding(const Expr& binder, std::span<const Value> sets, std::size_t bound, const Env* env,
+                        FunctionRef<void(const Env*)> visit);
+  bool is_finite(Scoped set);
+bool is_empty(Scoped set);
+std::span<Value> domains_of(const Expr& binder, const Env* env);
+
+  // generators.cpp
+  std::optional<Generator> generator(const Expr& expr, const Env* env, bool builds_parts);
+  Value generate_if_small(const Expr& expr, const Env* env);
+  Value generate_all(const Generator& generator, const Expr& site);
+  bool generate(const Generator& generator, Visit visit);
+  bool generate_subsets(Value set, std::size_t size, Visit visit);
+
+  // membership.cpp
+  bool is_in(const Expr& expr, const Env* env);
+  Membership member(Value element, const Expr& set, const Env* env);
+  Membership member_of_form(Value element, const Expr& set, const Env* env);
+  Membership member_of_functions(Value function, const Expr& set, const Env* env);
+  Membership member_of_union(Value element, const Expr& sets, const Env* env);
+  Membership contains(Value set, Value element, const Expr& site);
+  bool is_in_unread(Value set, Value element);
+ std::optional<Scoped> symbolic_form(Scoped set);
+ bool has_member(const Expr& set, const Env* env, Value element);
+  bool is_subset(Value subset, const Expr& set, const Env* env);
+
+  // functions.cpp
+  Value function(const Expr& expr, const Env* env, bool may_be_lazy);
+  bool is_small(Scoped set);
+void tabulate(const Expr& expr);
+ Value product_of(std::span<const Value> sets, const Expr& site);
+  Value apply(const Expr& expr, const Env* env);
+  Value apply_closure(const Closure& function, Value key, const Expr& site);
+  Value domain(const Expr& expr, const Env* env);
+  Value except(const Expr& expr, const Env* env, Value old, std::size_t key);
+  Value tuple(const Expr& expr, const Env* env);
+  Value record(const Expr& expr, const Env* env);
+
+  // actions.cpp
+  bool step(const Expr& expr, const Env* env, Then then);
+  bool step_conjuncts(const Expr& expr, const Env* env, std::size_t first, Then then);
+  bool step_for_all(const Expr& expr, const Env* env, std::span<const Value> elements, Then then);
+  Scoped as_tuple(Scoped scoped);
+  bool step_into(const Expr& expr, const Env* env, Then then);
+  bool step_assignment(const Expr& expr, const Env* env, Then then);
+  bool step_unchanged(Scoped scoped, std::size_t first, Then then);
+  bool step_composed(const Expr& expr, const Env* env, Then then);
+  bool disjunction(FunctionRef<bool(FunctionRef<bool(Then)>)> disjuncts);
+  bool disjuncts_in(Value set, const Expr& site, Visit visit);
+  bool assign(Value& slot, Value value, const Expr& site, Then then);
+  Value* unassigned(Scoped scoped, bool is_primed);
+  bool may_change(Scoped scoped);
+  bool is_enabled(const Expr& expr, const Env* env, bool is_forking);
+  Frame frame_for_action(std::span<const Value> state, std::int64_t instance);
+  bool complete(const Expr& site, Successors found);
+
+  // natives.cpp
+  Value native(const Expr& expr, const Env* env);
+  Value sequence_operator(Native native, const Expr& expr, const Env* env);
+  Value set_operator(Native native, const Expr& expr, const Env* env);
+  Value fold(Native native, const Expr& expr, const Env* env);
+  Value sequence(Value value, const Expr& site);
+  Value subsequence(const Expr& expr, const Env* env);
+  Value merge(const Expr& expr, const Env* env);
+  Value ordered(const Expr& expr, const Env* env);
+  Value string(std::string_view text) { return constants_.values().name(Kind::String, text); }
+
+  // effects.cpp
+  Value effect(Native native, const Expr& expr, const Env* env);
+  Value tlc_get(const Expr& expr, const Env* env);
+  Value draw(Native native, const Expr& expr, const Env* env);
+  Value random_element(Value set, const Expr& site);
+  Value random_subset(Value set, double chance);
+std::uint64_t random_below(std::uint64_t bound);
+
+  Constants& constants_;
+  Arena arena_;
+  Context now_;
+  std::vector<Value> collected_;  ///< the elements of all sets that are being built
+  std::uint64_t stamps_ = 0;
+  std::uint64_t reads_of_next_ = 0;  ///< counts the uses of values that an action has assigned
+  std::uint64_t random_ = 0;
+  std::uintptr_t stack_start_ = 0;
+  const Expr* asymmetry_ = nullptr;
+};
+
+/// One evaluation, which may lie within another and shares nothing with it. All work of an Evaluator is done in one.
+class Evaluator::Evaluation {
+ public:
+  Evaluation(Evaluator& evaluator, const Setting& setting);
+  explicit Evaluation(Evaluator& evaluator) : Evaluation(evaluator, {}) {}
+  Evaluation(const Evaluation&) = delete;
+  Evaluation& operator=(const Evaluation&) = delete;
+  ~Evaluation();
+
+ private:
+  Evaluator& evaluator_;
+  Context outer_;
+  Arena::Mark mark_;
+  std::size_t collected_;
+  std::uintptr_t stack_start_;
+};
+
+/// A set of the form `a..b`, `SUBSET S`, `S \X T`, `[S -> T]` or `[a : S]`, whose elements can be made one by one.
+struct Evaluator::Generator {
+  Op op{};
+  Value domain;                    ///< the domain of the elements, if they are functions
+  std::span<const Value> factors;  ///< the set for each of their items; or else the operands
+  double size = 0;
+};
+
+}  // namespace weft::tla

@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "lang/tla/eval/evaluator.h"
+#include "lang/tla/values/describe.h"
+
+namespace weft::tla {
+namespace {
+
+[[noreturn]] void fail_outside_domain(const Expr& site, Value key, const std::string& domain) {
+  throw EvaluationError(site.span, fmt::format("{} is not in the domain of {}, which is {}", quote(key), site[0].span.quote(), domain),
+                        lts::Flaw::Index);
+}
+
+}  // namespace
+
+/// A function with a large or infinite domain is left as a Closure, if it `may_be_lazy`.
+Value Evaluator::function(const Expr& expr, const Env* env, bool may_be_lazy) {
+  const std::span<Value> sets = domains_of(expr, env);
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    if (may_be_lazy && sets[i].is_lazy() && !is_small({&expr[i], env})) return closure(expr, env);
+    sets[i] = resolve(sets[i], expr[i]);
+  }
+  Object* const result = new_function(arena_, sets.size() == 1 ? sets[0] : product_of(sets, expr));
+  auto next = result->items().begin();
+  for_each_binding(expr, sets, 0, env, [&, loops = now_.loops](const Env* inner) {
+    *next = eval(expr.last(), inner);
+    if (!(next++)->is_interned()) keep(loops);
+  });
+  return finished(result);
+}
+
+/// Is it a set of a simple form, with few enough elements to make a table of?
+bool Evaluator::is_small(Scoped set) {
+  constexpr double most = 70'000;
+  const Value lazy = any_set(*set.expr, set.env);
+  if (lazy.kind() != Kind::Closure) return true;
+  const auto& closure = closure_of(lazy);
+  const Temporarily primed(now_.is_primed, closure.is_primed);
+  switch (const Scoped form = closure.scoped; form->op) {
+    case Op::Filter:
+    case Op::Difference: return is_small(form[0]);
+    case Op::Union: return is_small(form[0]) && is_small(form[1]);
+    default: return generator(*form.expr, form.env, false).value_or(Generator{.size = most}).size < most;
+  }
+}
+
+/// Makes a table of a constant function definition, unless its domain is large or it has no value somewhere in it.
+void Evaluator::tabulate(const Expr& expr) {
+  if (constants_.known(expr) || !expr.is_closed_constant()) return;
+  try {
+    const Evaluation apart(*this, now_);
+    const Temporarily inside(now_.constants, 1U);
+    if (const Value table = function(expr, nullptr, true); !table.is_lazy()) constants_.keep(expr, table);
+  } catch (const EvaluationError&) {
+    constants_.set_lazy(expr);
+  } catch (const InputError&) {
+    constants_.set_lazy(expr);
+  }
+}
+
+Value Evaluator::product_of(std::span<const Value> sets, const Expr& site) {
+  Generator tuples{Op::Product, make_range(arena_, 1, std::ssize(sets)), sets, 1};
+  for (const Value set : sets) tuples.size *= static_cast<double>(set.size());
+  return generate_all(tuples, site);
+}
+
+Value Evaluator::apply(const Expr& expr, const Env* env) {
+  Value function = eval(expr[0], env);
+  const Value key = value(expr[1], env);
+  if (function.kind() != Kind::Function) {
+    if (function.kind() == Kind::Closure && closure_of(function).scoped->op == Op::Function)
+      return apply_closure(closure_of(function), key, expr);
+    function = expect(Kind::Function, shallow(function, expr), expr[0]);
+  }
+  const std::optional<std::size_t> position = find_key(function, key);
+  if (!position) fail_outside_domain(expr, key, quote(domain_of(arena_, function)));
+  return function[*position];
+}
+
+Value Evaluator::apply_closure(const Closure& function, Value key, const Expr& site) {
+  check_stack(site);
+  const Temporarily primed(now_.is_primed, function.is_primed);
+  const Temporarily recursion(now_.recursion, now_.recursion + (site[0].is_recursive ? 1 : 0));
+  const Expr& expr = *function.scoped.expr;
+  const std::size_t count = expr.bounds.size();
+  const Env* inner = function.scoped.env;
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool fits = count == 1 || (key.is_sequence() && key.size() == count);
+    const Value part = count > 1 && fits ? key[i] : key;
+    if (!fits || !has_member(expr[i], function.scoped.env, part))
+      fail_outside_domain(site, key, expr[0].span.through(expr[count - 1].span).quote());
+    inner = bind(expr, i, part, inner);
+  }
+  return eval(expr.last(), inner);
+}
+
+Value Evaluator::domain(const Expr& expr, const Env* env) {
+  const Value function = eval(expr[0], env);
+  if (function.kind() != Kind::Closure || closure_of(function).scoped->op != Op::Function)
+    return domain_of(arena_, expect(Kind::Function, shallow(function, expr), expr[0]));
+  const Temporarily primed(now_.is_primed, closure_of(function).is_primed);
+  const Scoped form = closure_of(function).scoped;
+  const std::span<Value> sets = domains_of(*form.expr, form.env);
+  if (sets.size() == 1) return sets[0];
+  for (Value& set : sets) set = resolve(set, expr);
+  return product_of(sets, expr);
+}
+
+/// Returns `old` with the rest of the path replaced. A key outside the domain changes nothing.
+Value Evaluator::except(const Expr& expr, const Env* env, Value old, std::size_t key) {
+  if (key + 1 == expr.operands.size()) return eval(expr.last(), push(env, old));
+  old = shallow(old, expr);
+  if (old.kind() != Kind::Function)
+    throw EvaluationError(expr[key].span, fmt::format("EXCEPT comes to {} here, which is not a function", quote(old)));
+  const std::optional<std::size_t> position = find_key(old, value(expr[key], env));
+  if (!position) return old;
+  const Value item = except(expr, env, old[*position], key + 1);
+  if (item.is(old[*position])) return old;
+  Object* const result = new_object(arena_, Kind::Function, old.size(), old->domain);
+  std::ranges::copy(old.items(), result->items().begin());
+  result->items()[*position] = item;
+  return old.is_lazy() || item.is_lazy() ? finished(result) : Value(result);
+}
+
+Value Evaluator::tuple(const Expr& expr, const Env* env) {
+  Object* const result = new_object(arena_, Kind::Function, expr.operands.size());
+  for (std::size_t i = 0; i < expr.operands.size(); ++i) result->items()[i] = eval(expr[i], env);
+  return finished(result);
+}
+
+Value Evaluator::record(const Expr& expr, const Env* env) {
+  const Value fields = constants_.fields(expr);
+  Object* const result = new_object(arena_, Kind::Function, fields.size(), fields->domain);
+  for (std::size_t i = 0; i < fields.size(); ++i) result->items()[i] = eval(expr[fields[i].number()], env);
+  return finished(result);
+}
+
+}  // namespace weft::tla

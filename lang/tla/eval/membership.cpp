@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "lang/tla/eval/evaluator.h"
+#include "lang/tla/values/describe.h"
+
+namespace weft::tla {
+
+bool Evaluator::is_in(const Expr& expr, const Env* env) {
+  const Value element = eval(expr[0], env);
+  const Membership result = member(element, expr[1], env);
+  if (result != Membership::Unlike || shallow(element, expr).kind() == Kind::ModelValue) return result == Membership::Yes;
+  throw EvaluationError(expr.span, fmt::format("{} cannot be compared with the elements of {}",
+                                               quote(resolve(element, expr)), expr[1].span.quote()));
+}
+
+Evaluator::Membership Evaluator::member(Value element, const Expr& set, const Env* env) {
+  if (!set.is_symbolic && set.is_closed_constant()) return contains(any_set(set, env), element, set);
+  return member_of_form(element, set, env);
+}
+
+/// Follows the form of the set as far as it can, so that the set need not be built, nor all of the element be read.
+Evaluator::Membership Evaluator::member_of_form(Value element, const Expr& set, const Env* env) {
+  using enum Membership;
+  const auto only_if = [](bool truth) { return truth ? Yes : No; };
+  switch (set.op) {
+    case Op::Nat:
+    case Op::Int:
+    case Op::Range: {
+      element = shallow(element, set);
+      if (!element.is_integer()) return Unlike;
+      const std::int64_t x = element.number();
+      if (set.op != Op::Range) return only_if(set.op == Op::Int || x >= 0);
+      const std::int64_t first = number(set[0], env);
+      return only_if(x <= number(set[1], env) && first <= x);
+    }
+    case Op::Strings: return shallow(element, set).kind() == Kind::String ? Yes : Unlike;
+    case Op::Powerset:
+      if (element.kind() != Kind::UnreadSet) element = shallow(element, set);
+      if (element.kind() != Kind::Set && element.kind() != Kind::UnreadSet) return Unlike;
+      return only_if(is_subset(element, set[0], env));
+    case Op::Seq:
+    case Op::Product:
+    case Op::FunctionSet:
+    case Op::RecordSet:
+      element = shallow(element, set);
+      return element.kind() == Kind::Function ? member_of_functions(element, set, env) : Unlike;
+    case Op::Union: {
+      const Membership first = member(element, set[0], env);
+      const Membership second = first == Yes ? Yes : member(element, set[1], env);
+      return second == Unlike ? first : second;
+    }
+    case Op::Intersection:
+    case Op::Difference:
+    case Op::Filter: {
+      if (const Membership first = member(element, set[0], env); first != Yes) return first;
+      if (set.op == Op::Filter) return only_if(holds_of(set, resolve(element, set), env));
+      return only_if((member(element, set[1], env) == Yes) == (set.op == Op::Intersection));
+    }
+    case Op::If: return member(element, arm_of(set, env), env);
+    case Op::UnionOf:
+      if (set.is_symbolic) return member_of_union(element, set[0], env);
+      break;
+    default:
+      if (const std::optional<Scoped> meant = symbolic_form({&set, env})) return member(element, *meant->expr, meant->env);
+  }
+  return contains(any_set(set, env), element, set);
+}
+
+std::optional<Scoped> Evaluator::symbolic_form(Scoped set) {
+  if (set->is_symbolic) return unfold(set);
+  while (set->op == Op::Local) {
+    const std::optional<Scoped> argument = unfold(set);
+    if (!argument) return std::nullopt;
+    set = *argument;
+  }
+  return set->is_symbolic ? std::optional(set) : std::nullopt;
+}
+
+Evaluator::Membership Evaluator::member_of_functions(Value function, const Expr& set, const Env* env) {
+  const Value fields = constants_.fields(set);
+  bool has_domain = function.is_sequence() && (set.op == Op::Seq || function.size() == set.operands.size());
+  if (set.op == Op::RecordSet) has_domain = same_domain(function, fields);
+  if (set.op == Op::FunctionSet)
+    has_domain = is_finite({&set[0], env}) && same(domain_of(arena_, function), set_value(set[0], env));
+  for (std::size_t i = 0; has_domain && i < function.size(); ++i) {
+    std::size_t operand = set.op == Op::Product ? i : set.operands.size() - 1;
+    if (set.op == Op::RecordSet) operand = fields[i].number();
+    if (!has_member(set[operand], env, function[i])) return Membership::No;
+  }
+  return has_domain ? Membership::Yes : Membership::No;
+}
+
+Evaluator::Membership Evaluator::member_of_union(Value element, const Expr& sets, const Env* env) {
+  bool is_found = false;
+  if (sets.op == Op::Set) {
+    is_found = std::ranges::any_of(sets.operands, [&](const Expr* set) { return has_member(*set, env, element); });
+  } else {
+    for_each_binding(sets, domains_of(sets, env), 0, env,
+                     [&](const Env* inner) { is_found = is_found || has_member(sets.last(), inner, element); });
+  }
+  return is_found ? Membership::Yes : Membership::No;
+}
+
+Evaluator::Membership Evaluator::contains(Value set, Value element, const Expr& site) {
+  using enum Membership;
+  if (set.kind() == Kind::Closure) {
+    const Closure& closure = closure_of(set);
+    const Temporarily primed(now_.is_primed, closure.is_primed);
+    return member_of_form(element, *closure.scoped.expr, closure.scoped.env);
+  }
+  element = resolve(element, site);
+  if (set.kind() == Kind::UnreadSet) return is_in_unread(set, element) ? Yes : No;
+  if (find_element(set, element)) return Yes;
+  // What a set of the state holds is not known without reading all of it, so only constants are held to their kind.
+  const auto is_unlike = [&](Value other) { return other.kind() != element.kind() && other.kind() != Kind::ModelValue; };
+  return site.is_closed_constant() && set.size() > 0 && is_unlike(set[0]) && set[0].kind() == set.items().back().kind() ? Unlike : No;
+}
+
+bool Evaluator::is_in_unread(Value set, Value element) {
+  const SetChanges changes = SetChanges::of(set);
+  return find_element(changes.added, element) ||
+         (!find_element(changes.removed, element) && now_.access->contains(changes.set, element));
+}
+
+/// An element of another kind is just no member.
+bool Evaluator::has_member(const Expr& set, const Env* env, Value element) {
+  if ((element.flags() & Object::Lazy) == Object::HasUnread && may_ask_of_elements(set, env)) {
+    if (const Value known = now_.access->ask(query(Query::Kind::Member, set, env, element))) return known.truth();
+  }
+  return member(element, set, env) == Membership::Yes;
+}
+
+bool Evaluator::is_subset(Value subset, const Expr& set, const Env* env) {
+  if (is_unchanged_set(subset) && may_ask_of_elements(set, env)) {
+    if (const Value known = now_.access->any_element(query(Query::Kind::Member, set, env), subset, false))
+      return !known.truth();
+  }
+  if (set.is_symbolic || set.op == Op::Local)
+    return for_each_in(subset, set, [&](Value element) { return has_member(set, env, element); });
+  // The set is evaluated once, and not at all if the subset is empty.
+  subset = resolve(subset, set);
+  const Value whole = subset.size() == 0 ? subset : any_set(set, env);
+  return std::ranges::all_of(subset.items(), [&](Value each) { return contains(whole, each, set) == Membership::Yes; });
+}
+
+}  // namespace weft::tla

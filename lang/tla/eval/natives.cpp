@@ -1,0 +1,189 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "lang/tla/eval/evaluator.h"
+#include "lang/tla/values/describe.h"
+#include <ranges>
+
+namespace weft::tla {
+namespace {
+
+Value count_of(std::size_t size) { return Value::integer(static_cast<std::int64_t>(size)); }
+
+Value concatenation(Arena& arena, std::span<const Value> first, std::span<const Value> second) {
+  Object* const result = new_object(arena, Kind::Function, first.size() + second.size());
+  std::ranges::copy(second, std::ranges::copy(first, result->items().begin()).out);
+  return finished(result);
+}
+
+/// Returns the set of the functions from `domain` onto the equally many `elements`.
+Value bijections(Arena& arena, Value domain, Value elements, const Expr& site) {
+  constexpr std::size_t most = 10;
+  if (elements.size() > most)
+    throw InputError(site.span, fmt::format("{} elements are more than the limit of {} to permute", elements.size(), most));
+  std::vector<Value> all;
+  const std::span<Value> order = arena.copy(elements.items());
+  do {
+    Object* const function = new_function(arena, domain);
+    std::ranges::copy(order, function->items().begin());
+    all.emplace_back(function);
+  } while (std::ranges::next_permutation(order, less).found);
+  return sorted_set(arena, all);
+}
+
+}  // namespace
+
+Value Evaluator::native(const Expr& expr, const Env* env) {
+  const Native native = natives()[expr.number].native;
+  switch (native) {
+    case Native::Len:
+    case Native::Concatenate:
+    case Native::Append:
+    case Native::Head:
+    case Native::Tail:
+    case Native::SelectSeq:
+    case Native::SortSeq: return sequence_operator(native, expr, env);
+    case Native::SubSeq: return subsequence(expr, env);
+    case Native::Singleton: {
+      std::array<std::pair<Value, Value>, 1> pair{{{value(expr[0], env), eval(expr[1], env)}}};
+      return make_function(arena_, pair);
+    }
+    case Native::Merge: return merge(expr, env);
+    case Native::Assert:
+      if (test(expr[0], env)) return Value::boolean(true);
+      if (const Value why = value(expr[1], env); why.kind() == Kind::String)
+        throw EvaluationError(expr.span, why.text(), lts::Flaw::Assertion);
+      throw EvaluationError(expr.span, to_string(value(expr[1], env)), lts::Flaw::Assertion);
+    case Native::ModelValue:
+      return constants_.values().name(Kind::ModelValue, expect(Kind::String, value(expr[0], env), expr[0]).text());
+    case Native::ToString: return string(to_string(ordered(expr[0], env)));
+    case Native::MapThenFoldSet:
+    case Native::FoldLeft:
+    case Native::FoldRight: return fold(native, expr, env);
+    default: return native >= Native::Print ? effect(native, expr, env) : set_operator(native, expr, env);
+  }
+}
+
+/// Returns a value in whose parts the order of model values is going to show.
+Value Evaluator::ordered(const Expr& expr, const Env* env) {
+  const Value result = value(expr, env);
+  if (constants_.symmetry() != nullptr && constants_.symmetry()->moves_part_of(result)) note_asymmetry(expr);
+  return result;
+}
+
+Value Evaluator::sequence(Value value, const Expr& site) {
+  value = shallow(value, site);
+  if (!value.is_sequence())
+    throw EvaluationError(site.span, fmt::format("{} is {}, which is not a sequence", site.span.quote(), quote(resolve(value, site))));
+  return value;
+}
+
+Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* env) {
+  const Value first = shallow(eval(expr[0], env), expr[0]);
+  if (first.kind() == Kind::String && native == Native::Len) return count_of(first.text().size());
+  if (first.kind() == Kind::String && native == Native::Concatenate)
+    return string(first.text() + expect(Kind::String, value(expr[1], env), expr[1]).text());
+  if (first.kind() == Kind::String && native == Native::Tail && !first.text().empty()) return string(first.text().substr(1));
+  const std::span<const Value> items = sequence(first, expr[0]).items();
+  const auto holds = [&](std::initializer_list<Value> arguments) {
+    return expect(Kind::Boolean, call_with({&expr[1], env}, arguments), expr[1]).truth();
+  };
+  switch (native) {
+    case Native::Len: return count_of(items.size());
+    case Native::Concatenate: return concatenation(arena_, items, sequence(eval(expr[1], env), expr[1]).items());
+    case Native::Append: return concatenation(arena_, items, std::array{eval(expr[1], env)});
+    case Native::SelectSeq: {
+      const std::span<Value> kept = arena_.copy(resolve(first, expr).items());
+      return make_tuple(arena_, {kept.begin(), std::ranges::remove_if(kept, [&](Value item) { return !holds({item}); }).begin()});
+    }
+    case Native::SortSeq: {
+      // The operator need not be a strict order, which the library's sorts would take for granted.
+      const std::span<Value> sorted = arena_.copy(resolve(first, expr).items());
+      for (std::size_t i = 1; i < sorted.size(); ++i) {
+        for (std::size_t j = i; j > 0 && holds({sorted[j], sorted[j - 1]}); --j) std::swap(sorted[j], sorted[j - 1]);
+      }
+      return make_tuple(arena_, sorted);
+    }
+    default:
+      if (items.empty())
+        throw EvaluationError(expr.span, fmt::format("{} is the empty sequence", expr[0].span.quote()), lts::Flaw::Index);
+      return native == Native::Head ? items.front() : make_tuple(arena_, items.subspan(1));
+  }
+}
+
+Value Evaluator::subsequence(const Expr& expr, const Env* env) {
+  const Value whole = shallow(eval(expr[0], env), expr[0]);
+  const bool is_text = whole.kind() == Kind::String;
+  const std::size_t size = is_text ? whole.text().size() : sequence(whole, expr[0]).size();
+  const std::int64_t first = number(expr[1], env);
+  const std::int64_t last = number(expr[2], env);
+  if (first > last) return is_text ? string("") : make_tuple(arena_, {});
+  if (first < 1 || std::cmp_greater(last, size)) {
+    throw EvaluationError(expr.span, fmt::format("{}..{} is not within the sequence, whose length is {}", first, last, size),
+                          lts::Flaw::Index);
+  }
+  return is_text ? string(whole.text().substr(first - 1, last - first + 1))
+                 : make_tuple(arena_, whole.items().subspan(first - 1, last - first + 1));
+}
+
+Value Evaluator::merge(const Expr& expr, const Env* env) {
+  std::array<Value, 2> both;
+  for (std::size_t i = 0; i < 2; ++i) both[i] = expect(Kind::Function, shallow(eval(expr[i], env), expr[i]), expr[i]);
+  const auto [f, g] = both;
+  const Value domain = union_of(arena_, domain_of(arena_, f), domain_of(arena_, g));
+  Object* const result = new_function(arena_, domain);
+  for (std::size_t i = 0, in_f = 0, in_g = 0; i < domain.size(); ++i) {
+    if (in_g < g.size() && same(g.key(in_g), domain[i])) result->items()[i] = g[in_g++];
+    if (in_f < f.size() && same(f.key(in_f), domain[i])) result->items()[i] = f[in_f++];
+  }
+  return finished(result);
+}
+
+Value Evaluator::set_operator(Native native, const Expr& expr, const Env* env) {
+  if (native == Native::SetToSeq) return make_tuple(arena_, expect(Kind::Set, ordered(expr[0], env), expr[0]).items());
+  const Value set = set_value(expr.last(), env);
+  switch (native) {
+    case Native::Cardinality: return count_of(set.size());
+    case Native::Permutations: return bijections(arena_, set, set, expr);
+    case Native::SetToSeqs: return bijections(arena_, make_range(arena_, 1, std::ssize(set.items())), set, expr);
+    case Native::KSubset:
+      return collect([&, size = static_cast<std::size_t>(number(expr[0], env))](auto add) {
+        generate_subsets(set, size, [&](Value subset) {
+          add(subset);
+          return true;
+        });
+      });
+    default:
+      if (set.size() == 0 || !set[0].is_integer() || !set.items().back().is_integer())
+        throw EvaluationError(expr.span, fmt::format("{} has no least or greatest integer", quote(set)));
+      return native == Native::Min ? set[0] : set.items().back();
+  }
+}
+
+Value Evaluator::fold(Native native, const Expr& expr, const Env* env) {
+  const Scoped op{&expr[0], env};
+  Value result = value(expr[native == Native::FoldRight ? 2 : 1], env);
+  if (native == Native::MapThenFoldSet) {
+    std::vector<Value> order;
+    for (Value rest = set_value(expr[4], env); rest.size() > 0;) {
+      const Value chosen = order.emplace_back(call_with({&expr[3], env}, {rest}));
+      if (!find_element(rest, chosen))
+        throw EvaluationError(expr[3].span, fmt::format("{} is chosen, but is not in {}", quote(chosen), quote(rest)));
+      rest = difference_of(arena_, rest, sorted_set(arena_, {&chosen, 1}));
+    }
+    for (const Value each : std::views::reverse(order)) result = call_with(op, {call_with({&expr[2], env}, {each}), result});
+    return result;
+  }
+  const Expr& folded = expr[native == Native::FoldRight ? 1 : 2];
+  const std::span<const Value> items = expect(Kind::Function, value(folded, env), folded).items();
+  for (std::size_t i = 0; i < items.size(); ++i)
+    result = native == Native::FoldLeft ? call_with(op, {result, items[i]}) : call_with(op, {items[items.size() - 1 - i], result});
+  return result;
+}
+
+}  // namespace weft::tla

@@ -1,0 +1,201 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "lang/tla/eval/evaluator.h"
+#include "lang/tla/values/describe.h"
+
+namespace weft::tla {
+
+Value Evaluator::set_of(const Expr& expr, const Env* env) {
+  const std::span<Value> elements = arena_.array<Value>(expr.operands.size());
+  for (std::size_t i = 0; i < elements.size(); ++i) elements[i] = value(expr[i], env);
+  return make_set(arena_, elements);
+}
+
+/// Returns a Set, an UnreadSet or a Closure.
+Value Evaluator::any_set(const Expr& expr, const Env* env) {
+  const Value set = eval(expr, env);
+  const Kind kind = set.kind();
+  if (kind == Kind::Set || kind == Kind::UnreadSet || (kind == Kind::Closure && closure_of(set).scoped->op != Op::Function))
+    return set;
+  return expect(Kind::Set, resolve(set, expr), expr);
+}
+
+Value Evaluator::combine(const Expr& expr, const Env* env) {
+  Value a = any_set(expr[0], env);
+  Value b = any_set(expr[1], env);
+  const auto is_closure = [](Value set) { return set.kind() == Kind::Closure; };
+  if (expr.op != Op::Difference && (is_closure(a) || (b.kind() == Kind::UnreadSet && !a.is_lazy()))) std::swap(a, b);
+  if (is_closure(a) || (is_closure(b) && expr.op == Op::Union)) return closure(expr, env);
+  if (is_closure(b)) {
+    return collect([&](auto add) {
+      for (const Value element : resolve(a, expr).items()) {
+        if ((contains(b, element, expr) == Membership::Yes) == (expr.op == Op::Intersection)) add(element);
+      }
+    });
+  }
+  b = resolve(b, expr);
+  if (a.kind() == Kind::UnreadSet && expr.op != Op::Intersection) {
+    auto [set, added, removed] = SetChanges::of(a);
+    const auto [grows, shrinks] = expr.op == Op::Union ? std::pair(&added, &removed) : std::pair(&removed, &added);
+    *grows = union_of(arena_, *grows, b);
+    *shrinks = difference_of(arena_, *shrinks, b);
+    return SetChanges{set, added, removed}.value(arena_);
+  }
+  a = resolve(a, expr);
+  if (expr.op == Op::Union) return union_of(arena_, a, b);
+  return expr.op == Op::Difference ? difference_of(arena_, a, b) : intersection_of(arena_, a, b);
+}
+
+/// Returns the set of the elements that `produce` adds, which may be made in the trips of its loops.
+Value Evaluator::collect(FunctionRef<void(FunctionRef<void(Value)>)> produce) {
+  const std::size_t first = collected_.size();
+  produce([&, loops = now_.loops](Value element) {
+    if (!element.is_interned()) keep(loops);
+    collected_.push_back(element);
+  });
+  const Value set = make_set(arena_, std::span(collected_).subspan(first));
+  collected_.resize(first);
+  return set;
+}
+
+Value Evaluator::filter(const Expr& expr, const Env* env, Value set) {
+  if (is_unchanged_set(set) && may_ask_of_elements(expr, env)) {
+    if (const Value known = now_.access->select_elements(query(Query::Kind::Element, expr, env), set)) return known;
+  }
+  return collect([&](auto add) {
+    for_each_in(set, expr[0], [&](Value element) {
+      if (holds_of(expr, element, env)) add(element);
+      return true;
+    });
+  });
+}
+
+void Evaluator::for_each_binding(const Expr& binder, std::span<const Value> sets, std::size_t bound, const Env* env,
+                                 FunctionRef<void(const Env*)> visit) {
+  for_each_in(sets[bound], binder[bound], [&](Value element) {
+    const Env* const inner = bind(binder, bound, element, env);
+    if (bound + 1 == sets.size()) {
+      visit(inner);
+    } else {
+      for_each_binding(binder, sets, bound + 1, inner, visit);
+    }
+    return true;
+  });
+}
+
+Value Evaluator::map(const Expr& expr, const Env* env) {
+  const std::span<const Value> sets = domains_of(expr, env);
+  return collect([&](auto add) {
+    for_each_binding(expr, sets, 0, env, [&](const Env* inner) { add(value(expr.last(), inner)); });
+  });
+}
+
+std::span<Value> Evaluator::domains_of(const Expr& binder, const Env* env) {
+  const std::span<Value> sets = arena_.array<Value>(binder.bounds.size());
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    sets[i] = any_set(binder[i], env);
+    if (sets[i].kind() == Kind::UnreadSet) sets[i] = resolve(sets[i], binder[i]);
+  }
+  return sets;
+}
+
+Value Evaluator::union_of_all(const Expr& expr, const Env* env) {
+  const Value sets = set_value(expr[0], env);
+  return collect([&](auto add) {
+    for (const Value set : sets.items()) {
+      if (set.kind() != Kind::Set)
+        throw EvaluationError(expr.span, fmt::format("UNION takes a set of sets, but one element is {}", quote(set)));
+      for (const Value element : set.items()) add(element);
+    }
+  });
+}
+
+/// Returns the value of the expression of a Closure.
+Value Evaluator::build(const Expr& expr, const Env* env) {
+  if (const std::optional<Generator> all = generator(expr, env, true)) return generate_all(*all, expr);
+  switch (expr.op) {
+    case Op::Function: return function(expr, env, false);
+    case Op::Filter: return filter(expr, env, any_set(expr[0], env));
+    case Op::UnionOf: return union_of_all(expr, env);
+    case Op::Union: {
+      const Value first = set_value(expr[0], env);
+      return union_of(arena_, first, set_value(expr[1], env));
+    }
+    case Op::Intersection:
+    case Op::Difference: {
+      const std::size_t finite = expr.op == Op::Intersection && !is_finite({&expr[0], env}) ? 1 : 0;
+      return collect([&](auto add) {
+        for_each(expr[finite], env, [&](Value element) {
+          if (has_member(expr[1 - finite], env, element) == (expr.op == Op::Intersection)) add(element);
+          return true;
+        });
+      });
+    }
+    default:
+      if (expr.op == Op::Seq && is_empty({&expr[0], env})) return sorted_set(arena_, std::array{make_tuple(arena_, {})});
+      throw InputError(expr.span, fmt::format("{} is infinite, so its elements cannot be listed; a configuration can "
+                                              "replace it with '<-'", expr.span.quote()));
+  }
+}
+
+bool Evaluator::for_each(const Expr& set, const Env* env, Visit visit) {
+  if (set.op != Op::Range || set.is_closed_constant()) return for_each_in(any_set(set, env), set, visit);
+  return generate(generator(set, env, true).value_or(Generator{}), visit);
+}
+
+bool Evaluator::for_each_in(Value set, const Expr& site, Visit visit) {
+  // A constant that is not too large is built once.
+  constexpr double most_to_keep = 70'000;
+  if (set.kind() == Kind::Closure) {
+    const Closure& closure = closure_of(set);
+    const std::optional<Generator> all = [&] {
+      const Temporarily primed(now_.is_primed, closure.is_primed);
+      return generator(*closure.scoped.expr, closure.scoped.env, true);
+    }();
+    if (all && (all->size > most_to_keep || !closure.scoped->is_closed_constant())) return generate(*all, visit);
+  }
+  return std::ranges::all_of(resolve(set, site).items(), [&](Value element) { return trip([&] { return visit(element); }); });
+}
+
+bool Evaluator::is_empty(Scoped set) {
+  return is_finite(set) && for_each(*set.expr, set.env, [](Value /*element*/) { return false; });
+}
+
+bool Evaluator::is_finite(Scoped set) {
+  const Value lazy = any_set(*set.expr, set.env);
+  if (lazy.kind() != Kind::Closure) return true;
+  const Temporarily primed(now_.is_primed, closure_of(lazy).is_primed);
+  set = closure_of(lazy).scoped;
+  switch (set->op) {
+    case Op::Nat:
+    case Op::Int:
+    case Op::Strings: return false;
+    case Op::Range: return true;
+    case Op::Seq: return is_empty(set[0]);
+    case Op::Powerset: return is_finite(set[0]);
+    case Op::Union: return is_finite(set[0]) && is_finite(set[1]);
+    case Op::Difference:
+      if (is_finite(set[0]) || is_finite(set[1])) return is_finite(set[0]);
+      break;
+    case Op::FunctionSet:
+      if (is_finite(set[0])) return is_empty(set[0]) || is_finite(set[1]);
+      break;
+    case Op::Product:
+    case Op::RecordSet: {
+      const auto is_factor = [&](const Expr* each) { return set->op == Op::Product || each->op != Op::String; };
+      return std::ranges::all_of(set->operands, [&](const Expr* each) { return !is_factor(each) || is_finite({each, set.env}); }) ||
+             std::ranges::any_of(set->operands, [&](const Expr* each) { return is_factor(each) && is_empty({each, set.env}); });
+    }
+    default: break;
+  }
+  // Only listing it can tell.
+  return static_cast<bool>(resolve(lazy, *set.expr));
+}
+
+}  // namespace weft::tla
