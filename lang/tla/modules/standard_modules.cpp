@@ -1,0 +1,205 @@
+#include "lang/tla/modules/standard_modules.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace weft::tla {
+namespace {
+
+// A body "primitive" is never evaluated: find_primitive() says what stands for it. Each module exports the same names
+// as TLC's, since one more could clash with a name in a spec, and needs the same modules, which keeps TLC's order.
+constexpr auto all_standard_modules = std::to_array<StandardModule>({
+    {"Naturals", R"(
+Nat == "primitive"
+i + j == "primitive"
+i - j == "primitive"
+i * j == "primitive"
+i ^ j == "primitive"
+i \div j == "primitive"
+i % j == "primitive"
+i < j == "primitive"
+i > j == "primitive"
+i <= j == "primitive"
+i >= j == "primitive"
+i .. j == "primitive"
+)",
+     "Naturals Nat a b n"},
+
+    {"Integers", R"(
+EXTENDS Naturals
+Int == "primitive"
+-. i == "primitive"
+)",
+     "Integers Naturals Int a"},
+
+    {"Reals", R"(
+EXTENDS Integers
+Real == "primitive"
+Infinity == "primitive"
+x / y == "primitive"
+)",
+     "Reals Integers Real a b m Infinity i r"},
+
+    {"Sequences", R"(
+LOCAL INSTANCE Naturals
+Seq(set) == "primitive"
+Len(sequence) == "primitive"
+front \o back == "primitive"
+Append(sequence, element) == "primitive"
+Head(sequence) == "primitive"
+Tail(sequence) == "primitive"
+SubSeq(sequence, first, last) == "primitive"
+SelectSeq(sequence, IsKept(_)) == "primitive"
+)",
+     "Sequences Naturals Seq S n Nat Len s t i Append e Head Tail SubSeq m SelectSeq Test F"},
+
+    {"FiniteSets", R"(
+LOCAL INSTANCE Naturals
+LOCAL INSTANCE Sequences
+IsFiniteSet(set) == "primitive"
+Cardinality(set) == "primitive"
+)",
+     "FiniteSets Naturals Sequences IsFiniteSet S seq Seq s n Len Cardinality CS T x"},
+
+    {"Bags", R"(
+EXTENDS TLC
+LOCAL INSTANCE Naturals
+
+LOCAL Total(items, Weight(_)) ==
+  LET RECURSIVE Over(_)
+      Over(rest) == IF rest = {} THEN 0 ELSE LET one == CHOOSE any \in rest : TRUE IN Weight(one) + Over(rest \ {one})
+  IN Over(items)
+
+EmptyBag == <<>>
+IsABag(bag) == \A item \in DOMAIN bag : bag[item] > 0
+BagToSet(bag) == DOMAIN bag
+SetToBag(set) == [item \in set |-> 1]
+BagIn(item, bag) == item \in DOMAIN bag
+CopiesIn(item, bag) == IF item \in DOMAIN bag THEN bag[item] ELSE 0
+BagCardinality(bag) == Total(DOMAIN bag, LAMBDA item : bag[item])
+
+left (+) right == [item \in DOMAIN left \cup DOMAIN right |-> CopiesIn(item, left) + CopiesIn(item, right)]
+left (-) right ==
+  [item \in {kept \in DOMAIN left : left[kept] > CopiesIn(kept, right)} |-> left[item] - CopiesIn(item, right)]
+\* The comparison with TRUE keeps an action from taking the quantifier apart.
+left \sqsubseteq right == (\A item \in DOMAIN left : left[item] <= CopiesIn(item, right)) = TRUE
+
+BagUnion(bags) == [item \in UNION {DOMAIN bag : bag \in bags} |-> Total(bags, LAMBDA bag : CopiesIn(item, bag))]
+BagOfAll(Image(_), bag) ==
+  [image \in {Image(item) : item \in DOMAIN bag} |->
+     Total({item \in DOMAIN bag : Image(item) = image}, LAMBDA item : bag[item])]
+SubBag(bag) ==
+  LET RECURSIVE Within(_)
+      Within(items) ==
+        IF items = {} THEN {EmptyBag}
+        ELSE LET one == CHOOSE any \in items : TRUE
+                 others == Within(items \ {one})
+             IN others \cup {(one :> copies) @@ other : copies \in 1..bag[one], other \in others}
+  IN Within(DOMAIN bag)
+)",
+     "Bags TLC Naturals IsABag B n Nat BagToSet SetToBag S e BagIn EmptyBag B1 B2 d Sum f DSum elt BagUnion SubBag "
+     "RemoveFromDom x y Combine BagSet i Biggest Range r s RSB BB BagOfAll F BagCardinality CopiesIn"},
+
+    {"TLC", R"(
+LOCAL INSTANCE Naturals
+LOCAL INSTANCE Sequences
+LOCAL INSTANCE FiniteSets
+key :> value == "primitive"
+preferred @@ other == "primitive"
+Permutations(set) == "primitive"
+SortSeq(sequence, Precedes(_, _)) == "primitive"
+ToString(value) == "primitive"
+Assert(condition, message) == "primitive"
+Print(message, value) == "primitive"
+PrintT(message) == "primitive"
+RandomElement(set) == "primitive"
+TLCGet(register) == "primitive"
+TLCSet(register, value) == "primitive"
+JavaTime == "primitive"
+Any == "primitive"
+TLCEval(value) == value
+)",
+     "TLC Naturals Sequences FiniteSets Print out val PrintT Assert v JavaTime n Nat TLCGet i TLCSet d e x f g "
+     "Permutations S w SortSeq s Op Perm p Len j RandomElement Any ToString a b TLCEval"},
+
+    {"TLCExt", R"(
+LOCAL INSTANCE TLC
+LOCAL INSTANCE Integers
+AssertEq(left, right) == IF left = right THEN TRUE ELSE PrintT(left) /\ PrintT(right) /\ FALSE
+TLCNoOp(value) == value
+TLCCache(value, key) == value
+TLCModelValue(name) == "primitive"
+TLCGetOrDefault(register, default) == "primitive"
+TLCGetAndSet(register, Combine(_, _), value, default) ==
+  CHOOSE before \in {TLCGetOrDefault(register, default)} : TLCSet(register, Combine(before, value))
+AssertError(message, expression) == "primitive"
+Trace == "primitive"
+CounterExample == "primitive"
+ToTrace(counterexample) == "primitive"
+TLCDefer(expression) == "primitive"
+PickSuccessor(condition) == "primitive"
+TLCFP(value) == "primitive"
+TLCEvalDefinition(name) == "primitive"
+)",
+     "TLCExt TLC Integers AssertEq a b PrintT AssertError err exp FailsEval e TLCError s Assert TLCGetOrDefault key "
+     "defaultVal n TLCGetAndSet Op val oldVal v TLCSet Trace CounterExample ToTrace CE TLCModelValue str ToString "
+     "TLCDefer expression TLCNoOp PickSuccessor bool TLCCache closure TLCFP var i Int TLCEvalDefinition "
+     "definitionName"},
+
+    {"Randomization", R"(
+LOCAL INSTANCE Naturals
+LOCAL INSTANCE FiniteSets
+RandomSubset(size, set) == "primitive"
+RandomSetOfSubsets(count, size, set) == "primitive"
+TestRandomSetOfSubsets(count, size, set) == "primitive"
+)",
+     "Randomization Naturals FiniteSets RandomSubset k S T Cardinality RandomSetOfSubsets n TestRandomSetOfSubsets i"},
+
+    {"Json", R"(
+LOCAL INSTANCE Sequences
+LOCAL INSTANCE FiniteSets
+LOCAL INSTANCE TLC
+ToJson(value) == "primitive"
+ToJsonArray(value) == "primitive"
+ToJsonObject(value) == "primitive"
+JsonSerialize(path, value) == "primitive"
+JsonDeserialize(path) == "primitive"
+ndJsonSerialize(path, value) == "primitive"
+ndJsonDeserialize(path) == "primitive"
+)",
+     "Json Sequences FiniteSets TLC F D d ToString ToJson value JsonSerialize JsonDeserialize val"},
+
+    {"TLAPS", R"(
+\* Only proofs use these, and the names in proofs are not looked up.
+SMT == TRUE
+SMTT(seconds) == TRUE
+Z3 == TRUE
+Z3T(seconds) == TRUE
+Zenon == TRUE
+ZenonT(seconds) == TRUE
+Isa == TRUE
+IsaT(seconds) == TRUE
+IsaM(method) == TRUE
+PTL == TRUE
+)",
+     "TLAPS"},
+});
+
+}  // namespace
+
+std::string StandardModule::path() const { return fmt::format("<standard>/{}.tla", name); }
+
+std::shared_ptr<const Source> StandardModule::source() const {
+  return std::make_shared<const Source>(path(), fmt::format("---- MODULE {} ----{}====\n", name, units));
+}
+
+std::span<const StandardModule> standard_modules() { return all_standard_modules; }
+
+const StandardModule* find_standard_module(std::string_view name) {
+  const auto* found = std::ranges::find(all_standard_modules, name, &StandardModule::name);
+  return found == all_standard_modules.end() ? nullptr : found;
+}
+
+}  // namespace weft::tla
