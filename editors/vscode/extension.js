@@ -13,14 +13,14 @@ let client;
 function activate(context) {
   const settings = vscode.workspace.getConfiguration('weft');
   // An imported file may change on the disk without being open.
-  const fileEvents = vscode.workspace.createFileSystemWatcher('**/*.weft');
+  const fileEvents = vscode.workspace.createFileSystemWatcher('**/*.{weft,tla,cfg}');
   context.subscriptions.push(fileEvents);
   const server = {
     command: settings.get('path', 'weft'),
     args: ['lsp', '--time-limit', settings.get('timeLimit', '5s')]
   };
-  const documentSelector =
-      ['weft', 'murphi'].flatMap(language => ['file', 'untitled'].map(scheme => ({language, scheme})));
+  const languages = ['weft', 'murphi', 'tlaplus'];
+  const documentSelector = languages.flatMap(language => ['file', 'untitled'].map(scheme => ({language, scheme})));
   client = new LanguageClient('weft', 'weft', server, {documentSelector, synchronize: {fileEvents}});
   return client.start();
 }

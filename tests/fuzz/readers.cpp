@@ -15,6 +15,9 @@
 #include "hw/schedule/reader.h"
 #include "hw/topology/deadlock.h"
 #include "hw/topology/routing.h"
+#include "lang/tla/resolve/print.h"
+#include "lang/tla/resolve/read_spec.h"
+#include "lang/tla/syntax/outline.h"
 #include "lang/weft/reader.h"
 #include "reports/hw/cache/report.h"
 #include "reports/trace/itf_reader.h"
@@ -43,6 +46,19 @@ std::string weft_model(const std::string& path) {
 
 std::string murphi_model(const std::string& path) {
   return first_states(*murphi::read(Source::read(path), {.loop_limit = loop_limit}));
+}
+
+/// The text after the last `====` is the configuration, so that one file has both.
+std::string tla_spec(const std::string& path) {
+  const std::shared_ptr<const Source> source = Source::read(path);
+  const auto read = [&](const std::string& other) {
+    if (!other.ends_with(".cfg")) throw InputError(Diagnostic{.file = other, .message = "there is no such file"});
+    const std::size_t end = source->text().rfind("====");
+    return std::make_shared<const Source>(other,
+                                          std::string(end == std::string::npos ? "" : source->text().substr(end + 4)));
+  };
+  tla::outline_of(*source);
+  return tla::print(*tla::resolve(*tla::parse_spec({.file = source, .read = read}), {}));
 }
 
 std::string litmus_test(const std::string& path) {
@@ -99,6 +115,7 @@ std::string saved_trace(const std::string& path) {
 
 constexpr auto all = std::to_array<Reader>({{"weft", weft_model},
                                             {"murphi", murphi_model},
+                                            {"tla", tla_spec},
                                             {"litmus", litmus_test},
                                             {"tasks", task_graph},
                                             {"network", network},

@@ -5,6 +5,8 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <random>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,7 +55,7 @@ const std::vector<Sample>& samples() {
       {"assembly", "tests/fuzz/samples/sum.s", "# @"},         {"machine", "machines/r10000.machine", "# @"},
       {"cache", "tests/fuzz/samples/short.din", "# @"},        {"cache", "tests/fuzz/samples/extended.din", "# @"},
       {"cache", "tests/fuzz/samples/short.lackey", "# @"},     {"cache", "tests/fuzz/samples/cores.trace", "# @"},
-      {"itf", "tests/traces/version_1.itf.json", ""}};
+      {"itf", "tests/traces/version_1.itf.json", ""},          {"tla", "tests/fuzz/samples/Relay.tla", "(* @ *)"}};
   return all;
 }
 
@@ -78,6 +80,26 @@ TEST_F(Readers, GiveOneAnswerHoweverTheFileIsSaved) {
     for (const auto& [form, saved] : forms)
       EXPECT_EQ(answer(sample.reader, saved), expected) << sample.file << " with " << form;
   }
+}
+
+TEST_F(Readers, GiveOnlyInputErrorsForDamagedTla) {
+  const std::string text = read_file(WEFT_ROOT "/tests/fuzz/samples/Relay.tla");
+  std::mt19937 random(1);
+  const auto place = [&] { return random() % text.size(); };
+  std::set<std::string> answers;
+  for (int round = 0; round < 400; ++round) {
+    std::string damaged = text;
+    const std::size_t at = place();
+    const std::size_t size = 1 + (random() % 8);
+    if (round % 4 == 0)
+      damaged.resize(at);
+    else if (round % 4 == 1)
+      damaged.erase(at, size);
+    else
+      damaged.replace(at, round % 4 == 2 ? 0 : size, text, place(), size);
+    answers.insert(answer("tla", damaged));
+  }
+  EXPECT_GT(answers.size(), 100U);
 }
 
 TEST_F(Readers, NameUtf16AsTheCause) {

@@ -56,8 +56,9 @@ class Grammars(unittest.TestCase):
         manifest = json.loads((EXTENSION / "package.json").read_text())
         self.assertTrue((EXTENSION / manifest["main"]).is_file())
         contributes = manifest["contributes"]
-        self.assertEqual([each["id"] for each in contributes["languages"]], LANGUAGES)
-        for language, syntax in zip(contributes["languages"], contributes["grammars"], strict=True):
+        # TLA+ has no grammar here, which would displace that of its own extension.
+        self.assertEqual([each["id"] for each in contributes["languages"]], [*LANGUAGES, "tlaplus"])
+        for language, syntax in zip(contributes["languages"][:-1], contributes["grammars"], strict=True):
             self.assertIn("comments", json.loads((EXTENSION / language["configuration"]).read_text()))
             self.assertEqual(syntax["language"], language["id"])
             self.assertEqual(json.loads((EXTENSION / syntax["path"]).read_text())["scopeName"], syntax["scopeName"])

@@ -12,7 +12,7 @@ namespace weft::tla::resolver {
 namespace {
 
 /// Instances within instances can multiply a short text without end.
-constexpr std::size_t max_expressions = 2'000'000;
+constexpr std::size_t max_expressions = 1'000'000;
 
 bool quantifies_over_next_states(Op op) {
   return op == Op::Enabled || op == Op::WeakFairness || op == Op::StrongFairness;

@@ -47,8 +47,9 @@ Expr* Lowering::apply(const Target& target, Exprs arguments, const Scope& scope,
     keep_own_arguments(arguments, declaration);
     return call(declaration, instances_.front().inside, std::move(arguments), scope, span);
   }
-  Home* home = &scope.instance->inside;
+
   const Declaration& first = target.instances.empty() ? names_.origin_of(declaration) : *target.instances.front();
+  Home* home = &owner_of(first, *scope.instance).inside;
   if (first.module == nullptr) {
     const Binding* binding = scope.bindings;
     while (binding != nullptr && binding->declaration != &first) binding = binding->next;
@@ -64,6 +65,15 @@ Expr* Lowering::apply(const Target& target, Exprs arguments, const Scope& scope,
   }
   for (const Declaration* instance : target.instances) home = &enter(*instance, *home).inside;
   return call(declaration, *home, std::move(arguments), scope, span);
+}
+
+/// A nested module may use the definitions of the modules around it, which are no part of its own instance.
+Lowering::Instance& Lowering::owner_of(const Declaration& definition, Instance& user) const {
+  Instance* owner = &user;
+  while (owner->names != nullptr && owner->names->module->is_nested &&
+         !names_.of(*owner->names->module).extended.contains(definition.module))
+    owner = owner->with.scope.instance;
+  return *owner;
 }
 
 Expr* Lowering::overridden(const Override& entry, const Target& use, Exprs arguments, Scope scope, Span span) {
@@ -120,23 +130,26 @@ Expr* Lowering::primitive(const Declaration& declaration, Exprs& arguments, Span
 /// alone.
 Expr* Lowering::parameter(const Declaration& declaration, Exprs arguments, const Scope& scope, Span span) {
   Instance* instance = scope.instance;
-  while (instance->names != nullptr && !instance->names->substitutes.contains(&declaration))
-    instance = instance->with.scope.instance;
+  const Declaration* declared = &declaration;
+  for (; instance->names != nullptr; instance = instance->with.scope.instance) {
+    declared = names_.of(*instance->names->module).unified(*declared);
+    if (instance->names->substitutes.contains(declared)) break;
+  }
   if (instance->names == nullptr) {
-    if (const auto found = variables_.find(&declaration); found != variables_.end())
+    const Target target{names_.of(root_module_).unified(*declared), {}};
+    if (const auto found = variables_.find(target.declaration); found != variables_.end())
       return add(Op::Variable, span, {}, found->second);
-    const Target target{&declaration, {}};
     if (const Override* entry = overrides_.find(target, false))
       return overridden(*entry, target, std::move(arguments), scope, span);
     throw InputError(span, fmt::format("'{}' is a parameter of a module that is neither extended nor instantiated here",
                                        declaration.name));
   }
-  const Substitute& substitute = instance->names->substitutes.at(&declaration);
+  const Substitute& substitute = instance->names->substitutes.at(declared);
   const Scope outside{instance->with.scope.instance, instance->with.scope.bindings, scope.depth};
   Expr* result = substitute.name != nullptr
                      ? name(*substitute.name, std::move(arguments), outside, span)
                      : call(*substitute.definition, instance->with, std::move(arguments), outside, span);
-  const auto hidden = instance->substituted.find(&declaration);
+  const auto hidden = instance->substituted.find(declared);
   return hidden == instance->substituted.end() ? result : add(Op::Substitute, span, {result}, hidden->second);
 }
 
@@ -215,13 +228,14 @@ Lowering::Instance& Lowering::enter(const Declaration& declaration, Home& home) 
 const Declaration* Lowering::plain_variable(const Declaration& variable, const Instance* instance) const {
   const Declaration* current = &variable;
   for (; instance->names != nullptr; instance = instance->with.scope.instance) {
+    current = names_.of(*instance->names->module).unified(*current);
     const auto found = instance->names->substitutes.find(current);
     if (found == instance->names->substitutes.end()) continue;
     if (found->second.name == nullptr || instance->substituted.contains(current)) return nullptr;
     current = names_.meaning(*found->second.name).target.declaration;
     if (current->kind != Declaration::Kind::Variable) return nullptr;
   }
-  return current;
+  return names_.of(root_module_).unified(*current);
 }
 
 }  // namespace weft::tla::resolver

@@ -86,6 +86,7 @@ class Lowering {
   // lower_names.cpp
   Expr* name(const Node& node, Exprs more, const Scope& scope, Span span);
   Expr* apply(const Target& target, Exprs arguments, const Scope& scope, Span span, bool in_modules = true);
+  Instance& owner_of(const Declaration& definition, Instance& user) const;
   Expr* overridden(const Override& entry, const Target& use, Exprs arguments, Scope scope, Span span);
   Expr* configured_value(const Override& entry);
   Expr* primitive(const Declaration& declaration, Exprs& arguments, Span span);

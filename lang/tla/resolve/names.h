@@ -53,9 +53,17 @@ struct ModuleNames {
     bool is_local = false;
   };
 
+  /// A name that two extended modules both declare is one constant or variable. Returns the declaration that counts.
+  const Declaration* unified(const Declaration& parameter) const {
+    const auto found = twins.find(&parameter);
+    return found == twins.end() ? &parameter : found->second;
+  }
+
   const ModuleNames* outer = nullptr;
   std::map<std::string, Entry, std::less<>> names;
   std::map<std::string_view, const Module*> nested;
+  std::set<const Module*> extended;  ///< itself too, and those that it extends through others
+  std::unordered_map<const Declaration*, const Declaration*> twins;
   std::vector<const Declaration*> parameters;   ///< its constants and variables, those of extended modules first
   std::vector<const Declaration*> assumptions;  ///< likewise
 };
@@ -105,14 +113,14 @@ class Names {
   void check(const Node& node, std::size_t arity = 0);
   void check_operands(const Node& node);
   void check_name(const Node& node, std::size_t arity);
-  void check_arguments(const syntax::Part& part, Declarations parameters, Meaning& meaning);
+  void check_arguments(const syntax::Part& part, Declarations parameters, bool is_operator, Meaning& meaning);
   const Target* visible(std::string_view name) const;
   Target member(const Target& instance, const syntax::Part& part) const;
   [[noreturn]] void refuse_unknown(const syntax::Part& part) const;
   void note_use(Span name, Span declaration);
 
   // subexpressions.cpp
-  void select(std::span<const syntax::Part> selectors, Span whole, Meaning& meaning);
+  void select(std::span<const syntax::Part> selectors, Span whole, bool is_operator, Meaning& meaning);
 
   const ParsedSpec& parsed_;
   text::References* references_;

@@ -94,28 +94,31 @@ void Names::check_name(const Node& node, std::size_t arity) {
       throw InputError(parts.front().span,
                        fmt::format("'{0}' is an instance of a module; name one of its definitions, as in '{0}!Spec'",
                                    parts.front().name));
-    check_arguments(parts.front(), result.target.declaration->parameters, result);
+    check_arguments(parts.front(), result.target.declaration->parameters, arity > 0, result);
     parts = parts.subspan(1);
     result.target = member(result.target, parts.front());
     note_use(parts.front().span, result.target.declaration->span);
   }
-  const Declarations parameters = result.target.declaration->parameters;
-  if (arity == 0) {
-    check_arguments(parts.front(), parameters, result);
-    if (parts.size() > 1) select(parts.subspan(1), node.span, result);
-    return;
-  }
-  const bool takes_values = std::ranges::all_of(parameters, [](const Declaration* p) { return p->parameters.empty(); });
-  if (parameters.size() != arity || !takes_values || !parts.front().arguments.empty() || parts.size() > 1)
-    throw InputError(
-        node.span,
-        fmt::format("an operator that takes {} is needed here, which '{}' is not", count_arguments(arity),
-                    parts.size() > 1 || !parts.front().arguments.empty() ? node.span.quote()
-                                                                         : std::string(spelling_of(parts.front()))));
-  result.missing = arity;
+  check_arguments(parts.front(), result.target.declaration->parameters, arity > 0, result);
+  if (parts.size() > 1) select(parts.subspan(1), node.span, arity > 0, result);
+  if (result.missing != arity)
+    throw InputError(node.span,
+                     fmt::format("an operator that takes {} is needed here, which '{}' is not", count_arguments(arity),
+                                 parts.size() > 1 ? node.span.quote() : std::string(spelling_of(parts.front()))));
 }
 
-void Names::check_arguments(const syntax::Part& part, Declarations parameters, Meaning& meaning) {
+/// A name that is passed as an operator has no arguments in any of its parts.
+void Names::check_arguments(const syntax::Part& part, Declarations parameters, bool is_operator, Meaning& meaning) {
+  if (is_operator) {
+    if (!part.arguments.empty())
+      throw InputError(part.span,
+                       fmt::format("an operator is needed here, so '{}' must have no arguments", spelling_of(part)));
+    if (std::ranges::any_of(parameters, [](const Declaration* parameter) { return !parameter->parameters.empty(); }))
+      throw InputError(part.span,
+                       fmt::format("'{}' takes an operator, so it cannot be passed as one", spelling_of(part)));
+    meaning.missing += parameters.size();
+    return;
+  }
   if (part.arguments.size() != parameters.size())
     throw InputError(
         part.span, fmt::format("'{}' takes {}, but is given {}", spelling_of(part), count_arguments(parameters.size()),

@@ -75,6 +75,7 @@ std::string Names::did_you_mean_in(const Module& module, std::string_view name) 
 void Names::check(const Module& module) {
   ModuleNames* const outer = std::exchange(current_, &modules_[&module]);
   current_->outer = outer;
+  current_->extended.insert(&module);
   for (const Span name : module.extended) extend(name);
   check_units(module.units);
   current_ = outer;
@@ -99,8 +100,18 @@ void Names::extend(Span name) {
   const ModuleNames& extended = of(module_named(name));
   for (const auto& [text, entry] : extended.names)
     if (!entry.is_local) import(text, entry, name);
+  current_->extended.insert(extended.extended.begin(), extended.extended.end());
   current_->nested.insert(extended.nested.begin(), extended.nested.end());
-  append_new(current_->parameters, extended.parameters);
+  std::vector<const Declaration*> parameters;
+  for (const Declaration* parameter : extended.parameters) {
+    const Declaration* first = visible(parameter->name)->declaration;
+    if (first == parameter)
+      parameters.push_back(parameter);
+    else
+      current_->twins.emplace(parameter, first);
+  }
+  for (const auto& [twin, first] : extended.twins) current_->twins.emplace(twin, current_->unified(*first));
+  append_new(current_->parameters, parameters);
   append_new(current_->assumptions, extended.assumptions);
 }
 
@@ -174,12 +185,6 @@ void Names::check_instance(const Declaration& instance) {
   }
   for (const Declaration* parameter : parameters) {
     if (result.substitutes.contains(parameter)) continue;
-    // A name that two extended modules both declare is one parameter.
-    const Declaration* first = of(module).names.at(parameter->name).target.declaration;
-    if (const auto given = result.substitutes.find(first); given != result.substitutes.end()) {
-      result.substitutes.emplace(parameter, given->second);
-      continue;
-    }
     const Span place = instance.instantiated;
     if (visible(parameter->name) == nullptr)
       throw InputError(place, fmt::format("module {0} declares '{1}', which has no meaning here; add 'WITH {1} <- ...'",
@@ -197,7 +202,7 @@ Substitute Names::substitute(const Declaration& parameter, const Node& value) {
   if (value.kind == Node::Kind::Name && meaning(value).arguments.empty()) return {.name = &value};
   Declaration& definition = made_declarations_.emplace_back(
       Declaration{.kind = Declaration::Kind::Operator, .name = parameter.name, .span = value.span, .body = &value});
-  if (!parameter.parameters.empty() && value.kind == Node::Kind::Name) return {.name = &value};
+
   if (!parameter.parameters.empty()) {
     for (const syntax::Binder& binder : value.binders) definition.parameters.push_back(binder.names.front());
     definition.body = value.operands.front();
@@ -228,7 +233,8 @@ void Names::import(const std::string& name, const ModuleNames::Entry& entry, Spa
   if (&first == &added) return;
   const std::string clash =
       fmt::format("'{}' of module {} is also declared {}", name, added.module->name.text(), place_of(first, place));
-  if (first.kind != added.kind && (is_parameter(first) || is_parameter(added))) throw InputError(place, clash);
+  const bool are_alike = first.kind == added.kind && first.parameters.size() == added.parameters.size();
+  if (!are_alike && (is_parameter(first) || is_parameter(added))) throw InputError(place, clash);
   if (first.whole.text() != added.whole.text())
     warnings_.push_back(Diagnostic::at(place, clash + ", and that one counts"));
 }
@@ -245,15 +251,19 @@ void Names::declare(const Declaration& declaration) {
   if (first.kind == Declaration::Kind::BuiltIn)
     throw InputError(declaration.span, fmt::format("'{}' is part of TLA+, and cannot be declared again", name));
   const std::string clash = fmt::format("'{}' is already declared {}", name, place_of(first, declaration.span));
-  const bool is_tolerated = is_parameter(declaration) || declaration.kind == Declaration::Kind::Theorem ||
-                            declaration.kind == Declaration::Kind::Assumption;
+  const bool is_tolerated = declaration.kind != Declaration::Kind::Bound &&
+                            declaration.kind != Declaration::Kind::Operator &&
+                            declaration.kind != Declaration::Kind::Function;
   if (!is_tolerated || first.kind != declaration.kind || first.parameters.size() != declaration.parameters.size())
     throw InputError(declaration.span, clash);
   warnings_.push_back(Diagnostic::at(declaration.span, clash));
 }
 
 void Names::forget(Declarations declarations) {
-  for (const Declaration* declaration : declarations) current_->names.erase(declaration->name);
+  for (const Declaration* declaration : declarations) {
+    const auto found = current_->names.find(declaration->name);
+    if (found != current_->names.end() && found->second.target.declaration == declaration) current_->names.erase(found);
+  }
 }
 
 }  // namespace weft::tla::resolver

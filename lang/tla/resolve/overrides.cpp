@@ -50,12 +50,6 @@ Overrides::Overrides(const Names& names, const Module& root, std::span<const Con
   }
   std::vector<Diagnostic> errors;
   for (const Declaration* parameter : names.of(root).parameters) {
-    const Target& first = names.of(root).names.at(parameter->name).target;
-    if (first.declaration != parameter)
-      throw InputError(
-          parameter->span,
-          fmt::format("'{}' is declared in two modules that {} extends; declare it in one that both extend",
-                      parameter->name, root.name.text()));
     if (parameter->kind == Declaration::Kind::Variable || overrides_.contains(parameter)) continue;
     errors.push_back(Diagnostic::at(
         parameter->span, fmt::format("the constant '{0}' has no value; write 'CONSTANT {0} {1}' in the configuration",

@@ -11,6 +11,7 @@
 #include "lang/tla/modules/standard_modules.h"
 #include "lang/tla/resolve/read_spec.h"
 #include "lang/tla/syntax/lexer.h"
+#include "lang/tla/syntax/pluscal.h"
 
 namespace weft::tla {
 namespace {
@@ -90,6 +91,9 @@ class Loader {
   const syntax::File& add(const Source& source, std::size_t offset) {
     const syntax::File& file = *parsed_.files.emplace_back(syntax::parse_file(source, offset));
     loaded_.emplace(file.module().name.text(), &file);
+    if (offset == 0)
+      if (std::optional<Diagnostic> warning = syntax::check_translation(file.module()))
+        parsed_.warnings.push_back(std::move(*warning));
     module_count_ += file.modules.size();
     if (module_count_ > max_modules)
       throw InputError(file.modules.back().name, fmt::format("a spec can have at most {} modules", max_modules));

@@ -56,7 +56,7 @@ struct Selection {
     const std::optional<std::size_t> number = parse_integer<std::size_t>(name);
     if (!number && !name.empty() && in_word(name.front())) return enter_definition(name) || enter_label(selector);
     while (node->kind == Node::Kind::Label) node = node->operands.front();
-    if (name.empty()) return enter_body();
+    if (name.empty() || name == "@") return enter_body();
     const std::optional<std::vector<const Node*>> parts = numbered_parts(*node);
     if (!parts || (!number && name != "<<" && name != ">>")) return false;
     const std::size_t position = number.value_or(name == "<<" ? 1 : 2);
@@ -123,7 +123,7 @@ struct Selection {
 
 }  // namespace
 
-void Names::select(std::span<const syntax::Part> selectors, Span whole, Meaning& meaning) {
+void Names::select(std::span<const syntax::Part> selectors, Span whole, bool is_operator, Meaning& meaning) {
   const Declaration& origin = *meaning.target.declaration;
   if (origin.body == nullptr)
     throw InputError(selectors.front().span,
@@ -135,16 +135,16 @@ void Names::select(std::span<const syntax::Part> selectors, Span whole, Meaning&
     const std::size_t known = selection.parameters.size();
     is_supported = selection.follow(selector);
     if (!is_supported) break;
-    check_arguments(selector, std::span(selection.parameters).subspan(known), meaning);
+    check_arguments(selector, std::span(selection.parameters).subspan(known), is_operator, meaning);
     name += "!" + selector.name;
   }
   const Node* body = selection.node;
   // An operator that is an argument has no value.
-  const bool is_operator = body->op == Op::Lambda || (meanings_.contains(body) && meanings_.at(body).missing > 0);
+  const bool lacks_value = body->op == Op::Lambda || (meanings_.contains(body) && meanings_.at(body).missing > 0);
   for (const Node* let : std::views::reverse(selection.lets))
     body = &made_nodes_.emplace_back(
         Node{.kind = Node::Kind::Let, .span = body->span, .operands = {body}, .definitions = let->definitions});
-  if (!is_supported || is_operator)
+  if (!is_supported || lacks_value)
     body = &made_nodes_.emplace_back(
         Node{.kind = Node::Kind::Refused,
              .span = whole,

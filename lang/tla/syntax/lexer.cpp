@@ -35,13 +35,16 @@ int base_of(char letter) {
 
 class TlaLexer final : public text::Lexer {
  public:
-  TlaLexer(const Source& source, std::optional<std::uint32_t> header) : Lexer(source), in_module_(header.has_value()) {
-    seek(header.value_or(0));
+  enum class Input : std::uint8_t { Module, Configuration, Loose };
+
+  TlaLexer(const Source& source, Input input, std::uint32_t begin = 0, std::uint32_t end = Source::max_bytes)
+      : Lexer(source), input_(input), end_(end) {
+    seek(begin);
   }
 
  private:
   bool take_comment() override {
-    if (has_ended_ && !at_end()) {
+    if (!at_end() && (offset() >= end_ || (input_ == Input::Loose && at("*)")))) {
       skip(rest().size());
       return true;
     }
@@ -74,20 +77,22 @@ class TlaLexer final : public text::Lexer {
       skip(size);
       return token(is_letter(name.front()) ? Token::Kind::Identifier : Token::Kind::Punctuation, name);
     }
-    refuse_character();
+    if (input_ != Input::Loose) refuse_character();
+    return token(Token::Kind::Punctuation, skip(1).text());
   }
 
   Token token(Token::Kind kind, std::string_view text) const { return {kind, std::string(text), span()}; }
 
   Token take_word() {
-    if (in_module_ && (take("WF_") || take("SF_"))) return token(Token::Kind::Punctuation, span().text());
+    if (input_ != Input::Configuration && (take("WF_") || take("SF_")))
+      return token(Token::Kind::Punctuation, span().text());
     const std::string_view text = skip_while(in_word).text();
     if (text == "_") return token(Token::Kind::Punctuation, text);
     if (std::ranges::all_of(text, is_digit)) {
       if (at_fraction() && take(".")) skip_while(is_digit);
       return token(Token::Kind::Number, span().text());
     }
-    if (!in_module_) return token(Token::Kind::Identifier, text);
+    if (input_ == Input::Configuration) return token(Token::Kind::Identifier, text);
     if (text == "MODULE" && follows_symbol("----")) ++open_modules_;
     return word(std::string(text), reserved_words);
   }
@@ -110,7 +115,7 @@ class TlaLexer final : public text::Lexer {
   Token take_rule() {
     const char mark = peek();
     skip(rest().find_first_not_of(mark));
-    if (in_module_ && mark == '=') has_ended_ = --open_modules_ <= 0;
+    if (input_ == Input::Module && mark == '=' && --open_modules_ <= 0) end_ = offset();
     return token(Token::Kind::Punctuation, std::string(4, mark));
   }
 
@@ -133,9 +138,9 @@ class TlaLexer final : public text::Lexer {
     return level;
   }
 
-  bool in_module_;
+  Input input_;
+  std::uint32_t end_;
   int open_modules_ = 0;
-  bool has_ended_ = false;
 };
 
 }  // namespace
@@ -155,10 +160,16 @@ std::optional<ModuleHeader> find_header(const Source& source, std::size_t from) 
 }
 
 std::vector<Token> module_tokens(const Source& source, std::uint32_t offset) {
-  return TlaLexer(source, offset).tokens();
+  return TlaLexer(source, TlaLexer::Input::Module, offset).tokens();
 }
 
-std::vector<Token> configuration_tokens(const Source& source) { return TlaLexer(source, std::nullopt).tokens(); }
+std::vector<Token> configuration_tokens(const Source& source) {
+  return TlaLexer(source, TlaLexer::Input::Configuration).tokens();
+}
+
+std::vector<Token> loose_tokens(const Source& source, std::uint32_t begin, std::uint32_t end) {
+  return TlaLexer(source, TlaLexer::Input::Loose, begin, end).tokens();
+}
 
 std::vector<std::uint32_t> columns_of(const std::vector<Token>& tokens) {
   constexpr std::uint32_t tab_stop = 8;

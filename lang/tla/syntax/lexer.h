@@ -25,6 +25,8 @@ std::optional<ModuleHeader> find_header(const Source& source, std::size_t from =
 /// The name of a step of a proof is cut down to its level, as in `<2>`. Throws InputError.
 std::vector<Token> module_tokens(const Source& source, std::uint32_t offset);
 std::vector<Token> configuration_tokens(const Source& source);
+/// Returns the tokens of PlusCal or TLA+ from `begin` to `end`, or to the end of the comment that `begin` lies in.
+std::vector<Token> loose_tokens(const Source& source, std::uint32_t begin, std::uint32_t end);
 
 /// Returns the column of each token, as junction lists count it: in characters, with a tab stop after every eight.
 std::vector<std::uint32_t> columns_of(const std::vector<Token>& tokens);

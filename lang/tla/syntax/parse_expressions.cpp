@@ -133,9 +133,11 @@ Part Parser::part() {
 /// Reads an expression, or an operator that is passed as such.
 const Node* Parser::argument() {
   if (at("LAMBDA")) return lambda();
+  if (operator_at() == nullptr) return expression();
   const bool takes_operand = at(Fixity::Prefix) || at_any(R"(- \land \lor)");
-  const bool is_bare = takes_operand ? at_any(", ) ==== ----", 1) || at("==", 2) : !at("(", 1);
-  return operator_at() != nullptr && is_bare ? add(name()) : expression();
+  const bool ends_here = at_any(", ) ==== ----", 1) || at_definition(1) ||
+                         (at(Token::Kind::Keyword, 1) && !at(Fixity::Prefix, 1) && !at_any("IF CASE LET CHOOSE", 1));
+  return ends_here || (!takes_operand && !at("(", 1)) ? add(name()) : expression();
 }
 
 Parser::Nodes Parser::expressions() {

@@ -45,6 +45,7 @@ const Node* Parser::let() {
   const Span first = take().span;
   std::vector<const Declaration*> definitions;
   do {
+    accept("LOCAL");
     if (accept("RECURSIVE")) {
       for (const Declaration* announced : signatures(Declaration::Kind::Recursive)) definitions.push_back(announced);
     } else if (at_definition() || (definitions.empty() && !at("INSTANCE"))) {

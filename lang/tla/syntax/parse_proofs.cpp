@@ -23,11 +23,12 @@ Declaration& Parser::theorem() {
   return stated;
 }
 
-bool Parser::at_definition() const {
-  if (at(Fixity::Prefix)) return at("==", 2);
-  if (!at(Token::Kind::Identifier)) return false;
-  if (at_any("( [", 1)) return at("==", end_of_brackets(1) + 1);
-  return at("==", 1) || (at(Fixity::Postfix, 1) && at("==", 2)) || (at(Fixity::Infix, 1) && at("==", 3));
+bool Parser::at_definition(std::size_t ahead) const {
+  if (at(Fixity::Prefix, ahead)) return at("==", ahead + 2);
+  if (!at(Token::Kind::Identifier, ahead++)) return false;
+  if (at_any("( [", ahead)) return at("==", end_of_brackets(ahead) + 1);
+  return at("==", ahead) || (at(Fixity::Postfix, ahead) && at("==", ahead + 1)) ||
+         (at(Fixity::Infix, ahead) && at("==", ahead + 2));
 }
 
 /// Reads an expression, or ASSUME ... PROVE.

@@ -14,7 +14,8 @@ namespace {
 std::string hint_in_module(const Token& before, const Token& found) {
   if (found.kind == Token::Kind::End) return "; a module ends with a line of '===='";
   if (found.kind == Token::Kind::String || before.kind == Token::Kind::String) return "";
-  if (before.text == "!" && found.text == "=") return "; 'is not equal to' is written '#' or '/='";
+  const Span last = found.text == "!" ? found.span : before.span;
+  if (last.source->text().substr(last.begin).starts_with("!=")) return "; 'is not equal to' is written '#' or '/='";
   if (found.text == "==") return "; '==' defines a name, and '=' compares";
   if (found.text == "EXTENDS") return "; a module has one EXTENDS, right after its first line";
   return "";

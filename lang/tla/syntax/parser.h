@@ -42,7 +42,7 @@ class Parser : text::Cursor {
 
   // parse_proofs.cpp
   Declaration& theorem();
-  bool at_definition() const;
+  bool at_definition(std::size_t ahead = 0) const;
   const Node* claim();
   void hypothesis();
   void proof(std::int64_t outer_level);

@@ -52,7 +52,7 @@ struct Node {
   std::vector<Part> parts;
   std::vector<const Declaration*> definitions;
   bool is_chain = false;   ///< it is `a /\ b /\ c`, and no list with bullets
-  std::size_t height = 1;  ///< a bound on the height of the Expr that it becomes
+  std::size_t height = 1;  ///< its levels, counting one for each binder and definition
 };
 
 /// Anything that introduces a name, or that stands in a module.
