@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "lang/ir/model.h"
 #include "lsp/symbol_index.h"
 
 namespace weft::lsp {
@@ -152,7 +151,8 @@ class Analysis {
 
   void check() {
     try {
-      const lang::ParsedModel parsed = language_.parse(files_.read(root_), std::bind_front(&Files::read, &files_));
+      const lang::ParsedModel parsed =
+          language_.parse(files_.read(root_), std::bind_front(&Files::read, &files_), lang::with_library({}));
       std::ranges::transform(parsed.paths, std::back_inserter(pending_.files), uri_of);
       for (const std::string& variant : parsed.variants) check(parsed, variant);
     } catch (const InputError& error) {
@@ -164,9 +164,9 @@ class Analysis {
   void check(const lang::ParsedModel& parsed, const std::string& variant) {
     text::References references;
     try {
-      const auto model = lang::lower(language_, parsed, variant, {.references = &references});
+      const std::vector<Diagnostic> warnings = lang::diagnose(language_, parsed, variant, references);
       parsed.expectation(variant);
-      for (const Diagnostic& each : model->warnings) note(Severity::Warning, each, variant);
+      for (const Diagnostic& each : warnings) note(Severity::Warning, each, variant);
     } catch (const InputError& error) {
       for (const Diagnostic& each : error.errors()) note(Severity::Error, each, variant);
     }

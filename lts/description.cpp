@@ -13,10 +13,68 @@ struct ScalarText {
   std::string operator()(const std::string& name) const { return name; }
 };
 
+void write_tla_string(std::string_view string, std::string& text) {
+  constexpr std::string_view special = "\"\\\n\t\r\f";
+  constexpr std::string_view letters = "\"\\ntrf";
+  text += '"';
+  for (const char character : string) {
+    const std::size_t escape = special.find(character);
+    if (escape != std::string_view::npos) text += '\\';
+    text += escape == std::string_view::npos ? character : letters[escape];
+  }
+  text += '"';
+}
+
+void write_tla_scalar(const Datum& datum, std::string& text) {
+  if (const bool* const truth = std::get_if<bool>(&datum.scalar)) {
+    text += *truth ? "TRUE" : "FALSE";
+  } else if (datum.is_string) {
+    write_tla_string(std::get<std::string>(datum.scalar), text);
+  } else {
+    text += std::visit(ScalarText{}, datum.scalar);
+  }
+}
+
+struct Punctuation {
+  std::string_view open;
+  std::string_view between;
+  std::string_view close;
+};
+
+Punctuation tla_punctuation(const Datum& datum) {
+  if (datum.kind == Datum::Kind::Multiset) return {"{", ", ", "}"};
+  if (!datum.has_paths() || datum.parts.empty()) return {"<<", ", ", ">>"};
+  return datum.kind == Datum::Kind::Record ? Punctuation{"[", ", ", "]"} : Punctuation{"(", " @@ ", ")"};
+}
+
+void write_tla(const Datum& datum, std::string& text) {
+  if (datum.kind == Datum::Kind::Scalar) {
+    write_tla_scalar(datum, text);
+    return;
+  }
+  const auto [open, between, close] = tla_punctuation(datum);
+  text += open;
+  for (std::size_t i = 0; i < datum.parts.size(); ++i) {
+    if (i > 0) text += between;
+    if (datum.kind == Datum::Kind::Record) text += datum.parts[i].label + " |-> ";
+    if (datum.kind == Datum::Kind::Array) {
+      write_tla(datum.keys[i], text);
+      text += " :> ";
+    }
+    write_tla(datum.parts[i], text);
+  }
+  text += close;
+}
+
 }  // namespace
 
 std::string to_string(const Datum& datum) {
   using Kind = Datum::Kind;
+  if (datum.is_tla) {
+    std::string written;
+    write_tla(datum, written);
+    return written;
+  }
   if (datum.kind == Kind::Scalar) return std::visit(ScalarText{}, datum.scalar);
   if (datum.kind == Kind::None) return "none";
   const auto* const name = std::get_if<std::string>(&datum.scalar);

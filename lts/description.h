@@ -38,7 +38,7 @@ struct Datum {
   /// A Scalar is undefined, a truth value, an integer of either sign, or a name.
   using Scalar = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, std::string>;
 
-  std::string label;  ///< its name, field or index within the parent
+  std::string label;  ///< its name, field or index within the parent; in an Array, the text of its key
   Kind kind = Kind::Scalar;
   Scalar scalar;
   std::vector<Datum> parts;

@@ -25,7 +25,8 @@ PropertyTable::PropertyTable(const explorer::System& system, const CheckOptions&
     : properties_(system.properties()), has_deadlock_check_(system.must_move()) {
   const auto named = [&](const std::string& name) { return std::ranges::count(options.only, name) > 0; };
   const auto add_check = [&](const std::string& name, Flaw flaw) {
-    const bool wanted = options.only.empty() || named(name) || named(name_of_check(flaw));
+    // A false assumption leaves no states, so no other verdict would mean anything.
+    const bool wanted = options.only.empty() || flaw == Flaw::Assumption || named(name) || named(name_of_check(flaw));
     const bool checked = wanted && (options.deadlock || flaw != Flaw::Deadlock);
     entries_.push_back({name, flaw, checked, checked});
   };
@@ -43,7 +44,7 @@ PropertyTable::PropertyTable(const explorer::System& system, const CheckOptions&
     const std::string name = name_of_check(flaw);
     const bool has_entry =
         std::ranges::count(entries_, flaw, &Entry::flaw) > 0 && (flaw == Flaw::Invariant || flaw > Flaw::Other);
-    entries_.push_back({name, flaw, named(name) && !has_entry, true});
+    entries_.push_back({name, flaw, named(name) && !has_entry && flaw != Flaw::Assumption, true});
   }
 }
 
@@ -68,7 +69,9 @@ std::vector<std::size_t> PropertyTable::on_graph() const {
 
 std::vector<std::string> PropertyTable::checkable_names() const {
   std::vector<std::string> names;
+  const bool has_assumptions = std::ranges::count(properties_, Flaw::Assumption, &lts::Property::flaw) > 0;
   for (std::size_t i = 0; i < size(); ++i) {
+    if (entries_[i].flaw == Flaw::Assumption && !has_assumptions) continue;
     if (i < deadlock() ? properties_[i].has_verdict() : i > deadlock() || has_deadlock_check_)
       names.push_back(entries_[i].name);
   }
@@ -82,7 +85,7 @@ Violation PropertyTable::without_trace(const Candidate& candidate) const {
     violation.flaw.origin = properties_[candidate.entry].origin;
   }
   const bool has_length = candidate.kind != Candidate::Kind::FairCycle;
-  if (candidate.kind != Candidate::Kind::Unreached)
+  if (candidate.kind != Candidate::Kind::Unreached && violation.flaw.kind != Flaw::Assumption)
     violation.missing = MissingTrace{.steps = has_length ? std::optional(candidate.steps()) : std::nullopt};
   return violation;
 }

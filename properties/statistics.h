@@ -34,6 +34,7 @@ struct Statistics {
   std::vector<std::uint64_t> levels;     ///< the states at each depth that was completed
   std::uint64_t sampled = 0;             ///< the states, from all levels, whose values were counted
   std::uint64_t factored = 0;            ///< the states, from the first levels, that the factors are of
+  std::vector<std::string> slow_parts;   ///< sentences on what makes the System itself slow
 };
 
 }  // namespace weft::properties

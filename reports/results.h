@@ -33,6 +33,12 @@ struct ReplayFacts {
   std::vector<std::string> instead;  ///< what its actor can do there
 };
 
+/// The `--config` and `-I` of a command, as seen from the model's folder.
+struct ModelPaths {
+  std::string config;
+  std::vector<std::string> folders;
+};
+
 struct CheckReport {
   std::string model;
   std::string variant;
@@ -41,9 +47,10 @@ struct CheckReport {
   properties::Verdict verdict;
   std::vector<Diagnostic> warnings;
   std::chrono::duration<double> time{};
-  bool native = false;  ///< the search ended on native code
+  std::string engine = "interpret";  ///< what ran the model when the search ended
   std::vector<std::shared_ptr<const Source>> sources;
   std::vector<std::string> definitions;  ///< `NODES=3`, as given
+  ModelPaths paths;
 
   // These are set if the report is not of a search.
   std::optional<SimulationFacts> simulation;

@@ -23,6 +23,10 @@ std::string_view reason(explorer::Limit limit) {
   }
 }
 
+bool is_unreached(const properties::Violation& violation) {
+  return violation.trace.empty() && !violation.missing && violation.flaw.kind != lts::Flaw::Assumption;
+}
+
 std::string lasso_shape(const properties::Violation& violation, std::size_t stem) {
   const std::size_t loop = violation.steps() - stem;
   return counted(stem, "step") + (loop == 0 ? ", then rest" : ", then a loop of " + with_commas(loop));
@@ -48,6 +52,7 @@ std::string extent_of(const SimulationFacts& facts, const properties::Verdict& v
     return fmt::format("seed {}; no violation in random runs of up to {}, which proves nothing", facts.seed,
                        counted(facts.depth, "step"));
   }
+  if (verdict.violation->flaw.kind == lts::Flaw::Assumption) return "";
   const std::size_t steps = verdict.violation->steps();
   return fmt::format("seed {}; a random run of {}{}", facts.seed, counted(facts.steps_at_first, "step"),
                      steps < facts.steps_at_first ? ", shortened to " + with_commas(steps) : "");
@@ -103,6 +108,7 @@ std::string_view name_of(lts::Transfer::Kind kind) {
 std::string title_of(const properties::PropertyVerdict& property) {
   if (property.name != properties::name_of_check(property.kind)) return property.name;
   if (property.kind == lts::Flaw::DataRace) return "no data race";
+  if (property.kind == lts::Flaw::Assumption) return "every assumption";
   const bool is_noun = property.kind == lts::Flaw::Deadlock || property.kind == lts::Flaw::Overflow ||
                        property.kind == lts::Flaw::Misuse || property.kind == lts::Flaw::Error;
   return "no " + property.name + (is_noun ? "" : " failure");
@@ -140,8 +146,9 @@ std::vector<std::string> vacuities(const properties::Verdict& verdict) {
 }
 
 std::string length_of(const properties::Violation& violation) {
+  if (violation.flaw.kind == lts::Flaw::Assumption) return "before the first state";
   if (violation.missing && !violation.missing->steps) return "on an endless run";
-  return violation.trace.empty() && !violation.missing ? "never true" : "in " + counted(violation.steps(), "step");
+  return is_unreached(violation) ? "never true" : "in " + counted(violation.steps(), "step");
 }
 
 std::string subject_of(const lts::FlawDescription& flaw) {
@@ -193,7 +200,7 @@ std::vector<std::string> provisos(const CheckReport& report) {
 
 std::string outcome_text(const properties::PropertyVerdict& property, const properties::Verdict& verdict) {
   if (const auto& violation = property.violation)
-    return (violation->trace.empty() && !violation->missing ? "" : "fails ") + length_of(*violation);
+    return (is_unreached(*violation) ? "" : "fails ") + length_of(*violation);
   if (property.outcome == properties::Outcome::Incomplete) return property.vacuous.empty() ? "open" : "vacuous";
   return verdict.runs_cut ? "holds, with runs cut" : "holds";
 }

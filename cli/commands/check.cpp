@@ -89,7 +89,7 @@ class Check {
   ExitCode run() {
     request_.definitions = session_.definitions();
     const std::optional<Sweep> sweep = find_sweep(request_.definitions);
-    const ModelFile file(model_);
+    const ModelFile file(model_, request_.search);
     // A limit on the size of files is then an error like a full disk, and not the end of the process.
     std::signal(SIGXFSZ, SIG_IGN);
     if (sweep && !request_.options.scale.checkpoint.empty())

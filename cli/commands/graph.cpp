@@ -17,7 +17,7 @@ class Graph {
  public:
   Graph(CLI::App& command, const bool& json) : session_(command), json_(json) {
     add_model_options(command, model_, request_);
-    session_.default_to_no_symmetry();
+    session_.keep_states_apart();
     session_.require_all_successors();
     command.get_option("--por")->group("");
     command.get_option("--symmetry")->description("Draw one state of each orbit; default: off");
@@ -30,7 +30,7 @@ class Graph {
 
   ExitCode run() {
     request_.definitions = session_.definitions();
-    const ModelFile file(model_);
+    const ModelFile file(model_, request_.search);
     check_markup_output(report_, file.paths());
     LoadedModel model(session_, file, request_,
                       [&](const auto& report) { return answer({.complete = false}, report); });

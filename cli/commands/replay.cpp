@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 
 #include "cli/model/answer.h"
@@ -19,7 +20,7 @@ class ReplayCommand {
     add_model_options(command, model_, request_);
     session_.forbid_reductions(command);
     command.add_option("TRACE", trace_, "A file saved by '--trace FILE.itf.json'")->required()->type_name("");
-    command.add_flag("--no-settings", no_settings_, "Ignore the variant and the -D that the trace was saved with");
+    command.add_flag("--no-settings", no_settings_, "Ignore the variant, -D, --config and -I saved in the trace");
     command.footer(
         "Example:\n  weft check paxos --variant own_value --trace bug.itf.json\n"
         "  weft replay paxos bug.itf.json --variant default");
@@ -27,20 +28,31 @@ class ReplayCommand {
 
   ExitCode run() {
     request_.definitions = session_.definitions();
-    const ModelFile file(model_);
+    const std::shared_ptr<const Source> source = Source::read(find_model(model_));
     saved_ = reports::read_itf(*Source::read(trace_));
+    const bool inherits_paths = !no_settings_ && take_over_paths(source->path());
+    const ModelFile file = with_hint(inherits_paths, [&] { return ModelFile(source, request_.search); });
     std::vector<std::string> inputs = file.paths();
     inputs.push_back(trace_);
     answer_.prepare(inputs, request_);
-    const bool inherits = !no_settings_ && take_over_settings();
+    const bool inherits = (!no_settings_ && take_over_settings()) || inherits_paths;
     const auto give_up = [&](reports::CheckReport report) {
       report.replay = facts();
       return answer_.give(report);
     };
-    try {
+    return with_hint(inherits, [&] {
       LoadedModel model(session_, file, request_, give_up);
       const ExitCode code = answer_.give(model.finish(follow(model)));
       return code == ExitCode::Incomplete && ending_ != Ending::Undecided ? ExitCode::Success : code;
+    });
+  }
+
+ private:
+  /// Returns what `work` does. If the saved settings may be to blame for its error, it says so.
+  template <class Work>
+  std::invoke_result_t<Work> with_hint(bool inherits, const Work& work) const {
+    try {
+      return work();
     } catch (const InputError& error) {
       std::vector<Diagnostic> errors = error.errors();
       if (inherits && errors.front().line == 0)
@@ -49,7 +61,20 @@ class ReplayCommand {
     }
   }
 
- private:
+  /// Adopts the saved configuration and folders, unless the command line gives its own. Returns whether there were any.
+  bool take_over_paths(const std::filesystem::path& model) {
+    const std::string_view suffix = lang::frontend_for(model).configuration;
+    if (suffix.empty()) return false;
+    lang::SearchPaths& search = request_.search;
+    const bool takes_config = search.config.empty() && model.extension() != suffix && !saved_.paths.config.empty();
+    const bool takes_folders = search.folders.empty() && !saved_.paths.folders.empty();
+    if (takes_config) search.config = model.parent_path() / saved_.paths.config;
+    if (takes_folders) {
+      for (const std::string& folder : saved_.paths.folders) search.folders.push_back(model.parent_path() / folder);
+    }
+    return takes_config || takes_folders;
+  }
+
   /// Adopts the saved settings that the command line does not give. Returns whether there were any.
   bool take_over_settings() {
     const std::size_t given = request_.definitions.size();

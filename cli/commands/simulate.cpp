@@ -37,7 +37,7 @@ class Simulate {
 
   ExitCode run() {
     request_.definitions = session_.definitions();
-    const ModelFile file(model_);
+    const ModelFile file(model_, request_.search);
     answer_.prepare(file.paths(), request_);
     if (command_.count("--runs") == 0 && command_.count("--time-limit") > 0)
       options_.runs = std::numeric_limits<std::uint64_t>::max();

@@ -95,7 +95,9 @@ class Test {
       std::error_code unknown;
       const std::vector<FoundModel> found =
           std::filesystem::is_directory(path, unknown) ? models_under(path) : std::vector{FoundModel(find_model(path))};
-      if (found.empty()) throw InputError({.file = path, .message = "there is no .weft file under this folder"});
+      if (found.empty())
+        throw InputError(
+            {.file = path, .message = "there is no .weft file under this folder, and no .tla with a .cfg"});
       std::ranges::copy(found, std::back_inserter(models));
     }
     check_output(junit_, with_imports(models), OutputKind::Junit);

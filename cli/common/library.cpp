@@ -44,7 +44,7 @@ std::vector<fs::path> files_under(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    if (may_have_variants(entry->path())) files.push_back(entry->path());
+    if (lang::frontend_for(entry->path()).is_model_in_folder(entry->path())) files.push_back(entry->path());
   }
   if (error) throw InputError({.file = folder, .message = "cannot read the folder: " + error.message()});
   std::ranges::sort(files);

@@ -12,7 +12,7 @@ std::filesystem::path data_folder();
 
 std::filesystem::path library_folder();
 
-/// Returns the files under a folder that may have variants, in order. Throws InputError.
+/// Returns the files under a folder that may have variants or have a configuration, in order. Throws InputError.
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder);
 
 /// Does the file have the suffix of a language with variants and expectations?

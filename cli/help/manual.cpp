@@ -26,7 +26,7 @@ constexpr std::string_view opening = R"(.SH SYNOPSIS
 explores every state that a model can reach, and answers
 .B verified
 or shows the shortest counterexample.
-A model is a .weft file, a Murphi file, or the name of one in the library.
+A model is a .weft file, a Murphi file, a TLA+ specification, or the name of one in the library.
 Other commands analyse litmus tests, task graphs, pipelines, caches and interconnects.
 .SH COMMANDS
 )";
@@ -46,6 +46,10 @@ An internal error.
 .TP
 .B NO_COLOR
 If it is not empty, a terminal gets no colour.
+.TP
+.B TLA_LIBRARY
+Folders with TLA+ modules, separated by colons. They are searched after those of
+.BR \-I .
 .SH FILES
 The examples above name files under
 .IR PREFIX /share/weft,

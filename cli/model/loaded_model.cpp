@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include "cli/common/ranks.h"
-#include "lang/ir/print.h"
 #include "properties/check.h"
 
 namespace weft::cli {
@@ -42,24 +43,36 @@ void warn_on_first_rank(const std::string& message) {
   if (is_first_rank()) print_warning({.message = message});
 }
 
+/// A saved trace then finds them again from any working directory.
+reports::ModelPaths paths_from_model(const ModelFile& file) {
+  const auto from_model = [&](const std::string& path) {
+    std::error_code unknown;
+    const std::filesystem::path folder = std::filesystem::absolute(file.source->path(), unknown).parent_path();
+    const std::string relative = std::filesystem::proximate(std::filesystem::absolute(path, unknown), folder, unknown);
+    return relative.empty() ? path : relative;
+  };
+  reports::ModelPaths paths{file.search.config.empty() ? "" : from_model(file.search.config)};
+  std::ranges::transform(file.search.folders, std::back_inserter(paths.folders), from_model);
+  return paths;
+}
+
 }  // namespace
 
 void add_model_options(CLI::App& command, std::string& model, Request& request) {
-  command.add_option("MODEL", model, "A .weft or a Murphi file, or a model of the library")->required()->type_name("");
+  command.add_option("MODEL", model, "A .weft, Murphi or TLA+ file, or a model of the library")
+      ->required()
+      ->type_name("");
   command.add_option("--variant", request.variant, "Take this variant of it")->option_text("NAME");
   command.add_option("--property", request.options.only, "Check only the properties named")
       ->option_text("NAME")
       ->allow_extra_args(false);
+  command.add_option("--config", request.search.config, "For TLA+; default: the .cfg beside the spec")
+      ->check([](const std::string& file) { return file.empty() ? "the file's name is empty" : ""; })
+      ->option_text("FILE");
+  command.add_option("-I", request.search.folders, "Look for TLA+ modules here, and then in TLA_LIBRARY")
+      ->option_text("DIR")
+      ->allow_extra_args(false);
 }
-
-/// The lowered model and its System. Traces keep both alive.
-struct LoadedModel::Lowered {
-  Lowered(std::unique_ptr<const ir::Model> lowered, lang::SystemOptions options)
-      : model(std::move(lowered)), system(*model, options) {}
-
-  std::unique_ptr<const ir::Model> model;
-  lang::ModelSystem system;
-};
 
 LoadedModel::LoadedModel(const Session& session, const ModelFile& file, const Request& request, GiveUp give_up,
                          bool may_be_incomplete)
@@ -68,6 +81,7 @@ LoadedModel::LoadedModel(const Session& session, const ModelFile& file, const Re
       report_{.model = file.source->path(), .variant = request.variant, .all = request.options.all} {
   properties::CheckOptions options = session.check_options(file, request.options);
   for (const text::Definition& each : request.definitions) report_.definitions.push_back(each.name + "=" + each.value);
+  report_.paths = paths_from_model(file);
   abandon_ = [this, give_up = std::move(give_up)] {
     report_.verdict.limit = control_.limit();
     if (context_) context_->known.add_to(report_.verdict, report_.all);
@@ -75,19 +89,19 @@ LoadedModel::LoadedModel(const Session& session, const ModelFile& file, const Re
     report_.time = Supervisor::Clock::now() - began_;
     std::_Exit(static_cast<int>(give_up(report_)));
   };
-  const auto lower = [&] {
+  const auto load = [&] {
     const text::ReadOptions reading{request.definitions, session.loop_limit(), may_be_incomplete, "--loop-limit"};
-    lowered_ = std::make_shared<Lowered>(file.lower(request.variant, reading), session.system_options());
+    loaded_ = file.load(request.variant, reading, session.system_options());
   };
   // Reading runs the model's constants, which may take long.
   if (session.has_time_limit() && ranks().size() == 1) {
     const Supervisor supervisor = session.supervise(control_, abandon_);
-    lower();
+    load();
   } else {
-    lower();
+    load();
   }
 
-  const ir::Model& model = *lowered_->model;
+  lang::LoadedSystem& model = *loaded_;
   report_.settings = model.settings;
   report_.warnings = model.warnings;
   report_.sources = model.sources;
@@ -98,14 +112,14 @@ LoadedModel::LoadedModel(const Session& session, const ModelFile& file, const Re
   }
   if (must_stop_cleanly_) {
     options.scale.identity = session.identity_of(report_);
-    options.scale.meaning = fmt::format("{}\n{}", engine_semantics, ir::print(model));
+    options.scale.meaning = fmt::format("{}\n{}", engine_semantics, model.meaning());
   }
   const properties::Environment environment{
       &ranks(),
       warn_on_first_rank,
-      {{lowered_, &lowered_->system}, [&session] { session.poll_trace_limits(); }},
+      {{loaded_, &model.system()}, [&session] { session.poll_trace_limits(); }},
       {"--property", "--no-deadlock", "--por", "--stats", "--max-depth", "--spill", "--checkpoint"}};
-  context_ = std::make_unique<properties::CheckContext>(lowered_->system, options, control_, environment);
+  context_ = std::make_unique<properties::CheckContext>(model.system(), options, control_, environment);
   check_names(context_->table, request, report_.model);
   report_.verdict = context_->open_verdict();
 }
@@ -114,10 +128,10 @@ reports::CheckReport LoadedModel::finish(properties::Verdict verdict) {
   // Only a verdict that claims no more than a run would stand if the model had more runs.
   const bool claims_only_a_run = verdict.violation && verdict.violation->flaw.kind != lts::Flaw::Liveness &&
                                  verdict.violation->flaw.kind != lts::Flaw::Cover;
-  if (const std::optional<Diagnostic>& objection = lowered_->model->objection; objection && !claims_only_a_run)
+  if (const std::optional<Diagnostic>& objection = loaded_->objection; objection && !claims_only_a_run)
     throw InputError(*objection);
   report_.verdict = std::move(verdict);
-  report_.native = lowered_->system.compiled();
+  report_.engine = loaded_->engine();
   report_.time = Supervisor::Clock::now() - began_;
   return report_;
 }

@@ -16,9 +16,10 @@ struct Request {
   std::vector<text::Definition> definitions;
   properties::CheckOptions options;
   std::vector<Span> written;  ///< the names of the properties asked for, if they come from the file
+  lang::SearchPaths search;
 };
 
-/// Adds MODEL, `--variant` and `--property`.
+/// Adds MODEL, `--variant`, `--property`, `--config` and `-I`.
 void add_model_options(CLI::App& command, std::string& model, Request& request);
 
 /// If one step, or reading the model, keeps a limit from stopping the work, this gets what is known, on another thread.
@@ -28,7 +29,7 @@ using GiveUp = std::function<ExitCode(const reports::CheckReport&)>;
 /// One variant of a model, ready for any of the algorithms of properties/, with the report on it so far.
 class LoadedModel {
  public:
-  /// Reads and lowers the model. One that leaves out runs is refused, unless it `may_be_incomplete`. The report's
+  /// Loads the model. One that leaves out runs is refused, unless it `may_be_incomplete`. The report's
   /// traces need the Session and the file. Throws InputError.
   LoadedModel(const Session& session, const ModelFile& file, const Request& request, GiveUp give_up,
               bool may_be_incomplete = false);
@@ -45,15 +46,13 @@ class LoadedModel {
   reports::CheckReport finish(properties::Verdict verdict);
 
  private:
-  struct Lowered;
-
   const Session& session_;
   Supervisor::Clock::time_point began_ = Supervisor::Clock::now();
   bool must_stop_cleanly_;  ///< a limit waits for the search to stop, however long that takes
   std::function<void()> abandon_;
   reports::CheckReport report_;
   explorer::Control control_;
-  std::shared_ptr<Lowered> lowered_;
+  std::shared_ptr<lang::LoadedSystem> loaded_;  ///< traces keep it alive
   std::unique_ptr<const properties::CheckContext> context_;
 };
 

@@ -11,7 +11,7 @@ namespace weft::cli {
 
 Session::Session(CLI::App& command) {
   const CLI::IsMember on_or_off({"on", "off"});
-  command.add_option("-D", definitions_, "Set a parameter, or a Murphi constant")
+  command.add_option("-D", definitions_, "Set a parameter, or a constant of Murphi or TLA+")
       ->option_text("NAME=VALUE")
       ->allow_extra_args(false);
   add_threads(command, threads_, "Default: one for each core");
@@ -53,7 +53,7 @@ void Session::forbid_reductions(CLI::App& command) {
   };
   command.get_option("--symmetry")->check(only_off)->group("");
   command.get_option("--por")->group("");
-  default_to_no_symmetry();
+  keep_states_apart();
   require_all_successors();
 }
 
@@ -63,6 +63,11 @@ properties::CheckOptions Session::check_options(const ModelFile& file, propertie
         {.message = "--por on does not go with --stats, simulate, replay or graph, which look at all successors"});
   if (stuck_ && file.declares_rest())
     throw InputError({.message = "--stuck is for Murphi; a weft model says with 'final' where it may rest"});
+  if (stuck_ && file.language->deadlock_is_stuck) {
+    throw InputError(
+        {.message = fmt::format("--stuck is for Murphi; in {}, only a state without any step is a deadlock",
+                                file.language->name)});
+  }
   if (no_deadlock_ && std::ranges::count(own.only, "deadlock") > 0)
     throw InputError(
         {.file = file.source->path(), .message = "deadlock is asked about, and --no-deadlock leaves it out"});
@@ -76,7 +81,7 @@ properties::CheckOptions Session::check_options(const ModelFile& file, propertie
 lang::SystemOptions Session::system_options() const {
   using enum lang::EngineChoice;
   const lang::EngineChoice chosen = engine_ == "native" ? Native : Interpret;
-  return {engine_ == "auto" ? Auto : chosen, symmetry_ == "on", stuck_};
+  return {engine_ == "auto" ? Auto : chosen, symmetry_ == "on", stuck_, merges_states_};
 }
 
 /// The paths of the files are no part of the identity.

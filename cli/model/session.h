@@ -8,7 +8,7 @@
 
 #include "cli/common/supervisor.h"
 #include "cli/model/model_file.h"
-#include "lang/system/model_system.h"
+#include "lang/system/options.h"
 #include "properties/traces/trace_limits.h"
 #include "reports/results.h"
 
@@ -23,8 +23,11 @@ class Session {
 
   /// Refuses `--por on`, for work that looks at all successors.
   void require_all_successors() { needs_all_successors_ = true; }
-  /// Turns symmetry off, unless the command line turns it on.
-  void default_to_no_symmetry() { symmetry_ = "off"; }
+  /// Turns any VIEW off, and symmetry too unless the command line turns it on.
+  void keep_states_apart() {
+    symmetry_ = "off";
+    merges_states_ = false;
+  }
   /// Hides `--symmetry` and `--por`, and refuses `on` for them.
   void forbid_reductions(CLI::App& command);
 
@@ -51,6 +54,7 @@ class Session {
   Supervisor::Clock::time_point start_ = Supervisor::Clock::now();
   mutable std::weak_ptr<properties::TraceLimits> trace_limits_;
   bool needs_all_successors_ = false;
+  bool merges_states_ = true;
   std::vector<std::string> definitions_;
   std::size_t threads_ = 0;
   std::string symmetry_ = "on";

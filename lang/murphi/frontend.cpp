@@ -20,7 +20,8 @@ std::unique_ptr<const ir::Model> read(std::shared_ptr<const Source> source, cons
 
 lang::Frontend frontend() {
   // A file imports nothing and has no variants, so it is not parsed until it is lowered.
-  const auto parse = [](const std::shared_ptr<const Source>& source, const text::FileReader&) {
+  const auto parse = [](const std::shared_ptr<const Source>& source, const text::FileReader&,
+                        const lang::SearchPaths&) {
     const auto lower = [source](std::string_view, const text::ReadOptions& options) { return read(source, options); };
     return lang::ParsedModel{.paths = {source->path()}, .lower = lower};
   };

@@ -12,14 +12,9 @@
 #include "lang/interpreter/interpreter.h"
 #include "lang/ir/firings.h"
 #include "lang/jit/native_code.h"
+#include "lang/system/options.h"
 
 namespace weft::lang {
-
-enum class EngineChoice : std::uint8_t {
-  Auto,  ///< interprets at first, and compiles each tier once the search has shown that it is worth it
-  Native,
-  Interpret,
-};
 
 /// A model's code, in whichever form there is by now. All threads share one.
 class Engine {

@@ -7,16 +7,11 @@
 #include "explorer/system.h"
 #include "lang/ir/model.h"
 #include "lang/system/engine.h"
+#include "lang/system/options.h"
 #include "lang/system/stepper.h"
 #include "lang/system/symmetry_in_use.h"
 
 namespace weft::lang {
-
-struct SystemOptions {
-  EngineChoice engine = EngineChoice::Auto;
-  bool symmetry = true;
-  bool stuck = false;  ///< a deadlock is a state in which no rule is enabled, not one that no rule changes
-};
 
 /// A model, as the explorer sees it.
 class ModelSystem final : public explorer::System,

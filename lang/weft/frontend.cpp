@@ -17,7 +17,8 @@ namespace {
   throw InputError(std::move(errors));
 }
 
-lang::ParsedModel parse_model(const std::shared_ptr<const Source>& source, const text::FileReader& reader) {
+lang::ParsedModel parse_model(const std::shared_ptr<const Source>& source, const text::FileReader& reader,
+                              const lang::SearchPaths& /*unused*/) {
   const auto program = std::make_shared<const Program>(source, reader);
   const Module design = program->design(default_variant);
   lang::ParsedModel parsed{

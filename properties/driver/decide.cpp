@@ -9,7 +9,7 @@ using Kind = lts::Property::Kind;
 
 /// Returns why an entry that holds could not have failed, or else an empty string.
 std::string why_vacuous(const PropertyTable& table, const Findings& findings, std::size_t entry) {
-  if (!findings.has_states) return "there is no initial state";
+  if (findings.lacks_states) return "there is no initial state";
   if (entry >= table.deadlock()) return "";
   const lts::Property& property = table.properties()[entry];
   if (property.needs_graph()) return findings.completed.at(entry);
@@ -77,7 +77,7 @@ Verdict decide(const PropertyTable& table, const Findings& findings, explorer::L
                   .storage = findings.storage};
   std::map<std::size_t, PropertyVerdict> decided;
   bool all_hold = findings.is_exhaustive && findings.candidates.empty();
-  bool is_vacuous = findings.is_exhaustive && !findings.has_states;
+  bool is_vacuous = findings.is_exhaustive && findings.lacks_states;
   for (std::size_t i = 0; i < table.size(); ++i) {
     PropertyVerdict& each = decided[i] = {table[i].name, table[i].flaw};
     if (findings.violations.contains(i)) each.violation = findings.violations.at(i);

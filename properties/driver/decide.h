@@ -12,7 +12,7 @@ namespace weft::properties {
 /// What the passes of one search have found. As it starts out, it shows nothing to hold.
 struct Findings {
   bool is_exhaustive = false;  ///< every reachable state was expanded, and checked for safety
-  bool has_states = false;
+  bool lacks_states = true;    ///< the System should have an initial state, and none was found
   /// The properties whose pass over the graph came to its end, each with why it could not have failed, if that is so.
   std::map<std::size_t, std::string> completed;
   Coverage coverage;

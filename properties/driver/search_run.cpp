@@ -226,7 +226,7 @@ class SearchRun {
   }
 
   void describe_search() {
-    findings_.has_states = space_->levels() > 0;
+    findings_.lacks_states = space_->levels() == 0 && context_.system.has_behaviours();
     findings_.storage = storage_of_all_ranks(*space_);
     findings_.storage.has_graph = !table_.on_graph().empty();
     findings_.coverage = of_all_ranks(context_, own_coverage());

@@ -187,7 +187,10 @@ Statistics statistics_of(const CheckContext& context, const explorer::StateSpace
   if (detail == Detail::None) return {};
   const explorer::Control::Phase before = context.control.enter(explorer::Control::Phase::Concluding);
   Statistics result{count_rules(context.system, taken)};
-  if (detail == Detail::All) VariableSampler(context.system, search).take(result);
+  if (detail == Detail::All) {
+    result.slow_parts = context.capabilities.assumptions.slow_parts();
+    VariableSampler(context.system, search).take(result);
+  }
   context.control.enter(before);
   return result;
 }

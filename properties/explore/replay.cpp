@@ -156,6 +156,13 @@ class Follower {
     open_.push_back(&nodes_.emplace_back(Node{position, node.adapted + 1, &node, move}));
   }
 
+  /// A step may have arguments that only its successor tells.
+  lts::StepDescription name_of_move(const State& from, const Move& move, const SavedRun::Step& wanted) const {
+    const lts::StepDescription said = model_->name_step(from, move.step);
+    const bool lacks_arguments = wanted.title.starts_with(to_string(said) + "(") && said.title.empty();
+    return lacks_arguments ? model_->describe_step(from, move.step, move.to) : said;
+  }
+
   void branch(const Node& node, const explorer::Expansion& next) {
     const SavedRun::Step& wanted = saved_.steps[node.position];
     std::vector<Move> exact;
@@ -163,7 +170,7 @@ class Follower {
     std::set<std::string> instead;
     for (std::size_t i = 0; i < next.edges.size(); ++i) {
       const Move move{next.edges[i].step, lts::copy_of(next.successors[i])};
-      const lts::StepDescription said = model_->name_step(node.move.to, move.step);
+      const lts::StepDescription said = name_of_move(node.move.to, move, wanted);
       if (said.actor != wanted.actor) continue;
       if (instead.size() < most_choices) instead.insert(to_string(said));
       if (is_called(to_string(said), wanted.title)) {

@@ -145,6 +145,7 @@ class Run {
     const std::optional<lts::Fault> first = candidate.is_real ? found : fault_like(found);
     if (!first) return std::nullopt;
     auto [step, flaw] = model_->describe_fault(state_, *first);
+    if (flaw.kind == lts::Flaw::Assumption) return flaw;  // it is about no run
     if (!found.in_guard || state_.empty()) {
       const State shown = model_->faulty_successor(state_, *first);
       if (shown.empty()) taken_.failed = std::move(step);

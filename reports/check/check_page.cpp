@@ -52,11 +52,21 @@ Json tree_of(const std::string& name, const Datum& datum, bool quiet) {
   return Json::array({name, parts});
 }
 
+bool have_same_paths(const Datum& a, const Datum& b) {
+  if (!b.is_tla) return a.parts.size() == b.parts.size();
+  return a.kind == b.kind && std::ranges::equal(a.parts, b.parts, {}, &Datum::label, &Datum::label);
+}
+
 /// The least trees to replace, each after the positions that lead to it.
 class Edits {
  public:
   /// `before` is null at the start.
   Edits(const Datum* before, const Datum& after) {
+    // An ALIAS may show other variables at each step.
+    if (before != nullptr && !have_same_paths(*before, after)) {
+      list_.push_back(Json::array({positions_, nullptr}));
+      before = nullptr;
+    }
     for (std::size_t i = 0; i < after.parts.size(); ++i) {
       const Datum& variable = after.parts[i];
       const Datum* const old = before == nullptr ? nullptr : &before->parts[i];
@@ -69,7 +79,7 @@ class Edits {
  private:
   void add(std::size_t position, const std::string& name, const Datum* before, const Datum& after, bool quiet) {
     positions_.push_back(position);
-    if (before == nullptr || is_leaf(*before) || is_leaf(after) || before->parts.size() != after.parts.size()) {
+    if (before == nullptr || is_leaf(*before) || is_leaf(after) || !have_same_paths(*before, after)) {
       list_.push_back(Json::array({positions_, tree_of(name, after, quiet)}));
     } else {
       for (std::size_t i = 0; i < after.parts.size(); ++i) {
@@ -109,6 +119,7 @@ Json trace_of(const properties::Trace& trace, const properties::Violation* viola
   Json object{{"lanes", participants_of(trace)}, {"quiet", Json::array()}, {"steps", Json::array()}};
   for (std::size_t i = 0; i < trace.size(); ++i) object["steps"].push_back(step_of(trace, i));
   if (const auto first = trace.empty() ? nullptr : trace.state(0)) {
+    if (first->is_tla) object["reshapes"] = true;
     for (const Datum& variable : first->parts) {
       if (variable.quiet) object["quiet"].push_back(variable.label);
     }

@@ -157,7 +157,7 @@ Json json_of(const CheckReport& report) {
   if (!verdict.never_fired.empty()) object["never_fired"] = verdict.never_fired;
   object["warnings"] = diagnostics_json(report.warnings);
   if (const Json storage = json_of(verdict.storage); !storage.empty()) object["storage"] = storage;
-  object["engine"] = report.native ? "native" : "interpret";
+  object["engine"] = report.engine;
   object["seconds"] = report.time.count();
   return object;
 }

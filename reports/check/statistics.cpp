@@ -93,12 +93,19 @@ std::string level_table(std::span<const std::uint64_t> levels, const Terminal& t
   return table({row(depths, Tone::Faint), row(sizes)}, terminal) + "\n";
 }
 
+std::string slow_parts_text(const properties::Statistics& statistics, const Terminal& terminal) {
+  std::string text;
+  for (const std::string& sentence : statistics.slow_parts)
+    text += fmt::format("  {}  {}\n", terminal.paint(Tone::Warning, "slow"), printable(sentence));
+  return text.empty() ? text : text + "\n";
+}
+
 }  // namespace
 
 std::string statistics_text(const properties::Verdict& verdict, const Terminal& terminal) {
   const properties::Statistics& statistics = verdict.statistics;
   return growth(verdict, terminal) + variable_table(statistics, terminal) + rule_table(statistics.rules, terminal) +
-         level_table(statistics.levels, terminal);
+         level_table(statistics.levels, terminal) + slow_parts_text(statistics, terminal);
 }
 
 nlohmann::ordered_json statistics_json(const properties::Verdict& verdict) {
@@ -116,11 +123,13 @@ nlohmann::ordered_json statistics_json(const properties::Verdict& verdict) {
   Json rules = Json::array();
   for (const auto& [name, origin, steps] : statistics.rules)
     rules.push_back({{"name", name}, {"file", origin.file}, {"line", origin.line}, {"steps", steps}});
-  return {{"variables", variables},
-          {"rules", rules},
-          {"levels", statistics.levels},
-          {"sampled", statistics.sampled},
-          {"factored", statistics.factored}};
+  Json object{{"variables", variables},
+              {"rules", rules},
+              {"levels", statistics.levels},
+              {"sampled", statistics.sampled},
+              {"factored", statistics.factored}};
+  if (!statistics.slow_parts.empty()) object["slow_parts"] = statistics.slow_parts;
+  return object;
 }
 
 }  // namespace weft::reports

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reports/trace/tla_changes.h"
+
 namespace weft::reports {
 namespace {
 
@@ -75,6 +77,7 @@ void list_changes(const std::string& path, const Datum& before, const Datum& aft
 }  // namespace
 
 std::vector<std::string> changes(const Datum* before, const Datum& after) {
+  if (after.is_tla) return tla_changes(before, after);
   std::vector<std::string> out;
   if (before == nullptr) {
     list_values("", after, out);
@@ -94,6 +97,7 @@ std::vector<std::string> changes(const properties::Trace& trace, std::size_t ind
 }
 
 std::vector<std::string> values(const Datum& state) {
+  if (state.is_tla) return tla_changes(nullptr, state);
   std::vector<std::string> out;
   list_all("", state, false, out);
   return out;

@@ -80,6 +80,8 @@ Json itf_of(const Datum& datum) {
 
 Json meta_of(const CheckReport& report) {
   Json own{{"version", trace_version}, {"variant", report.variant}, {"definitions", report.definitions}};
+  if (!report.paths.config.empty()) own["config"] = report.paths.config;
+  if (!report.paths.folders.empty()) own["folders"] = report.paths.folders;
   std::string description = fmt::format("{}", fmt::join(circumstances(report), "; "));
   if (const auto& violation = report.verdict.violation) {
     const lts::FlawDescription& flaw = violation->flaw;
@@ -94,7 +96,22 @@ Json meta_of(const CheckReport& report) {
           {"weft", own}};
 }
 
+void add_kinds_of_strings(const Datum& datum, std::string& kinds) {
+  if (datum.kind == Datum::Kind::Scalar && std::holds_alternative<std::string>(datum.scalar))
+    kinds += datum.is_string ? 's' : 'm';
+  for (std::size_t i = 0; i < datum.parts.size(); ++i) {
+    if (datum.kind == Datum::Kind::Array) add_kinds_of_strings(datum.keys[i], kinds);
+    add_kinds_of_strings(datum.parts[i], kinds);
+  }
+}
+
 }  // namespace
+
+std::string kinds_of_strings(const Datum& state) {
+  std::string kinds;
+  if (state.is_tla) add_kinds_of_strings(state, kinds);
+  return kinds.find('m') == std::string::npos ? "" : kinds;
+}
 
 Json state_in_itf(const Datum& state) { return record_of(state.parts); }
 
@@ -110,7 +127,10 @@ std::string to_itf(const CheckReport& report) {
     const lts::StepDescription step = trace.step(i);
     Json meta{{"index", i}, {"actor", step.actor}, {"rule", step.rule}, {"action", to_string(step)}};
     if (trace.fails(i)) meta["failed"] = true;
-    if (!trace.fails(i)) values = state_in_itf(*trace.state(i));
+    if (const auto state = trace.state(i)) {
+      values = state_in_itf(*state);
+      if (const std::string kinds = kinds_of_strings(*state); !kinds.empty()) meta["strings"] = kinds;
+    }
     // A line for each state, so that two traces can be compared with diff.
     const std::string line =
         "{\"#meta\":" + json_text(meta) + (values.empty() ? "" : ",") + json_text(values).substr(1);

@@ -18,4 +18,8 @@ std::string to_itf(const CheckReport& report);
 /// Returns the state as an ITF record of its variables.
 nlohmann::ordered_json state_in_itf(const lts::Datum& state);
 
+/// ITF writes a model value of TLA+ as a string. This returns a letter for each string value of the state, in the order
+/// written: `m` if it is a model value, and else `s`. It is empty if there are no model values.
+std::string kinds_of_strings(const lts::Datum& state);
+
 }  // namespace weft::reports

@@ -73,6 +73,7 @@ SavedTrace read_itf(const Source& source) {
     check_version(source, *file);
     const Json& own = file->at("#meta").at("weft");
     SavedTrace saved{own.at("variant"), own.at("definitions")};
+    saved.paths = {own.value("config", ""), own.value("folders", std::vector<std::string>())};
     properties::SavedRun& run = saved.run;
     if (own.contains("violation")) {
       run.kind = own["violation"].at("kind");
@@ -87,7 +88,10 @@ SavedTrace read_itf(const Source& source) {
       run.steps.push_back({meta.at("actor"), meta.at("rule"), meta.at("action")});
     }
     run.likeness = [file](std::size_t step, const Datum& state) {
-      return in_common(state_in_itf(state), file->at("states")[step]);
+      const Json& written = file->at("states")[step];
+      const Json& meta = written.at("#meta");
+      const bool has_same_kinds = (meta.contains("strings") ? meta["strings"] : Json("")) == kinds_of_strings(state);
+      return (2 * in_common(state_in_itf(state), written)) + (has_same_kinds ? 1 : 0);
     };
     return saved;
   } catch (const Json::exception& error) {

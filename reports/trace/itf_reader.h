@@ -5,6 +5,7 @@
 
 #include "base/source.h"
 #include "properties/explore/replay.h"
+#include "reports/results.h"
 
 namespace weft::reports {
 
@@ -12,6 +13,7 @@ namespace weft::reports {
 struct SavedTrace {
   std::string variant;
   std::vector<std::string> definitions;  ///< `NODES=3`
+  ModelPaths paths;
   properties::SavedRun run;
 };
 

@@ -24,7 +24,7 @@ TEST(NothingDropped, AnImportWhosePathCannotBeResolved) {
   const std::string folder = "/" + std::string(300, 'a');
   const auto root = std::make_shared<const Source>(folder + "/m.weft", "import \"p.weft\"\nvar x: bool\n");
   const auto read = [](const std::string& path) { return std::make_shared<const Source>(path, "invariant p: x\n"); };
-  EXPECT_THAT(lang::frontend_for(root->path()).parse(root, read).properties, testing::Contains("p"));
+  EXPECT_THAT(lang::frontend_for(root->path()).parse(root, read, {}).properties, testing::Contains("p"));
 }
 
 TEST(NothingDropped, TheImportsOfAFileThatIsAlsoReachedByALink) {

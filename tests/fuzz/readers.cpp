@@ -36,7 +36,7 @@ std::string first_states(const ir::Model& model) {
 
 std::string weft_model(const std::string& path) {
   const lang::Frontend weft = weftlang::frontend();
-  const lang::ParsedModel parsed = weft.parse(Source::read(path), Source::read);
+  const lang::ParsedModel parsed = weft.parse(Source::read(path), Source::read, {});
   parsed.expectation(parsed.variants.back());
   return first_states(*lang::lower(weft, parsed, parsed.variants.back(), {.loop_limit = loop_limit}));
 }

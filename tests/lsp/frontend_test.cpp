@@ -10,7 +10,8 @@ namespace weft::lsp {
 namespace {
 
 /// `!` is an error and `?` a warning. `<` is an error in an imported file. No model has an initial state.
-lang::ParsedModel parse_toy(const std::shared_ptr<const Source>& source, const text::FileReader& /*unused*/) {
+lang::ParsedModel parse_toy(const std::shared_ptr<const Source>& source, const text::FileReader& /*unused*/,
+                            const lang::SearchPaths& /*unused*/) {
   const auto lower = [source](std::string_view, const text::ReadOptions&) {
     auto model = std::make_unique<ir::Model>(source, /*undefinable=*/false);
     for (std::uint32_t at = 0; at < source->text().size(); ++at) {

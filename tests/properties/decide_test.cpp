@@ -28,7 +28,7 @@ TEST(Decide, VerifiesAPropertyOfTheGraphOnlyAfterItsPass) {
   for (const lts::Property::Kind kind : {Possible, Temporal}) {
     const SystemOfOneProperty system(kind);
     const PropertyTable table(system, {});
-    Findings findings{.is_exhaustive = true, .has_states = true};
+    Findings findings{.is_exhaustive = true, .lacks_states = false};
 
     EXPECT_EQ(decide(table, findings, explorer::Limit::None).outcome, Outcome::Incomplete);
     findings.completed[0] = "";

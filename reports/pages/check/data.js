@@ -15,7 +15,8 @@
  * @property {string[]} remarks
  * @property {string} output
  * @property {{actor: string, place: Place}[]} threads  where each stands after it
- * @property {[positions: number[], tree: Tree][]|null} edits  to the state before; none if it failed
+ * @property {[positions: number[], tree: Tree|null][]|null} edits  to the state before; none if it failed. A null tree
+ *     clears the state.
  * @property {Tree[]|null} [state]  what restoreStates() makes of those
  */
 
@@ -24,6 +25,7 @@
  * @property {string[]} lanes
  * @property {string[]} quiet  the variables that hold channels and threads
  * @property {Step[]} steps
+ * @property {boolean} [reshapes]  a step may give a variable new paths
  * @property {Chart} [chart]
  * @property {number} [loop]  the steps after this one repeat
  * @property {{subject: string, message: string, place: Place, clause: Place, evidence: string[]}} [flaw]

@@ -4,6 +4,14 @@ const weftTokens =
     /(\/\/.*)|\b(and|assert|atomic|await|break|broadcast|choose|const|constraint|continue|durable|else|enum|expect|final|fn|for|from|ghost|if|implies|import|in|init|invariant|is|let|liveness|lock|loop|match|message|network|node|not|on|optional|or|param|possible|reachable|return|rule|send|struct|thread|to|type|var|variant|when|while)\b/g;
 const murphiTokens =
     /(--.*)|\b(alias|array|assert|begin|case|choose|clear|const|do|else|elsif|end\w*|enum|error|exists|for|forall|function|if|invariant|of|procedure|record|return|rule|ruleset|scalarset|startstate|switch|then|type|undefine|var|while)\b/gi;
+const tlaTokens =
+    /(\\\*.*|\(\*.*?\*\))|\b(ASSUME|CASE|CHOOSE|CONSTANTS?|DOMAIN|ELSE|ENABLED|EXCEPT|EXTENDS|IF|IN|INSTANCE|LAMBDA|LET|LOCAL|MODULE|OTHER|RECURSIVE|SUBSET|THEN|THEOREM|UNCHANGED|UNION|VARIABLES?|WITH)\b/g;
+
+/** @param {string} file */
+function tokensOf(file) {
+  if (/\.(tla|cfg)$/i.test(file)) return tlaTokens;
+  return /\.weft$/i.test(file) ? weftTokens : murphiTokens;
+}
 
 /**
  * @param {string} line
@@ -31,7 +39,7 @@ function sourceView(trace, sources) {
   /** @param {string} file */
   function load(file) {
     shownFile = file;
-    const tokens = /\.weft$/i.test(file) ? weftTokens : murphiTokens;
+    const tokens = tokensOf(file);
     const listing = html('div', {class: 'listing'});
     lines = sources[file]
                 .replace(/\r?\n$/, '')

@@ -32,7 +32,7 @@ function restoreStates({steps}) {
   /** @type {Tree[]} */
   let state = [];
   for (const step of steps) {
-    for (const [positions, tree] of step.edits ?? []) state = edited(state, positions, tree);
+    for (const [positions, tree] of step.edits ?? []) state = tree ? edited(state, positions, tree) : [];
     step.state = step.edits && state;
   }
 }
@@ -70,7 +70,8 @@ function stateView(trace) {
     const old = before.get(path) ?? value;
     const isEmptyChannel = /^(\[\]|\{\})$/.test(value) && trace.quiet.some(name => overlaps(name, path));
     if (isEmptyChannel && old === value) return undefined;
-    const marks = [old !== value && 'changed', evidence.some(read => overlaps(read, path)) && 'evidence'];
+    const isChanged = old !== value || trace.reshapes && before.size > 0 && !before.has(path);
+    const marks = [isChanged && 'changed', evidence.some(read => overlaps(read, path)) && 'evidence'];
     return html(
         'span', {class: ['leaf', ...marks.filter(Boolean)].join(' '), 'data-path': path},
         html('span', {class: 'faint'}, label), ' ', old !== value && [html('del', {}, old), ' '],
