@@ -68,6 +68,11 @@ class Control {
     running = Limit::None;
     if (reason == Limit::Time || reason == Limit::Interrupt) deadline_.compare_exchange_strong(running, reason);
   }
+  /// Takes back a stop for depth, for a search that starts again.
+  void lift_depth_limit() noexcept {
+    Limit depth = Limit::Depth;
+    if (limit_.compare_exchange_strong(depth, Limit::None)) stop(deadline());
+  }
   Limit limit() const noexcept { return limit_.load(std::memory_order_relaxed); }
   bool stopped() const noexcept { return limit() != Limit::None; }
   /// Returns Time or Interrupt once either has come, even after another limit. These also end the work after a search.

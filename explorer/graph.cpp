@@ -42,6 +42,14 @@ void Graph::Recorder::add(Segment parents, const Expansion& expansion, std::span
   batches_.push_back({parents, records});
 }
 
+void Graph::add_arc(std::size_t recorder, Vertex state, Arc arc) {
+  const std::span<const Arc> old(headers_[state], arcs(state).size() + 1);
+  Arc* const header = recorders_[recorder].allocate(old.size() + 1);
+  *std::ranges::copy(old, header).out = arc;
+  ++header->to;
+  headers_[state] = header;
+}
+
 void Graph::index(StateId id_bound) {
   assert(headers_.empty() && "the recording ends once");
   headers_.resize(id_bound);

@@ -72,6 +72,9 @@ class Graph {
     return {headers_[state] + 1, headers_[state]->to};
   }
   std::span<Arc> arcs_to_relabel(Vertex state) { return {headers_[state] + 1, arcs(state).size()}; }
+  /// Gives a state one more arc, which moves its others. Each thread names its own Recorder, by the order in which
+  /// they were added. Throws std::bad_alloc.
+  void add_arc(std::size_t recorder, Vertex state, Arc arc);
   void prefetch(Vertex state) const { __builtin_prefetch(static_cast<const void*>(&headers_[state])); }
   bool at_rest(Vertex state) const {
     assert(contains(state));

@@ -10,9 +10,10 @@ namespace weft::explorer {
 namespace {
 
 /// An empty state stands for none.
-State least_of(const std::vector<State>& candidates) {
-  return *std::ranges::min_element(candidates,
-                                   [](const State& a, const State& b) { return !a.empty() && (b.empty() || a < b); });
+State least_of(const std::vector<State>& candidates, const Numbering& numbering) {
+  return *std::ranges::min_element(candidates, [&](const State& a, const State& b) {
+    return !a.empty() && (b.empty() || (a != b && numbering.precedes(a, b)));
+  });
 }
 
 }  // namespace
@@ -44,21 +45,30 @@ void StateSpace::for_each(std::size_t depth, const std::function<void(std::size_
 std::vector<State> StateSpace::path_to(StateView target, std::size_t depth, const std::function<void()>& poll) const {
   std::vector<State> path(depth + 1);
   path[depth] = copy_of(target);
-  for (; depth > 0; --depth) path[depth - 1] = least_predecessor(path[depth], depth - 1, poll);
+  const View& view = capabilities_.view;
+  for (; depth > 0; --depth) {
+    path[depth - 1] = view.is_used() ? view.predecessor(path[depth]) : least_predecessor(path[depth], depth - 1, poll);
+    if (path[depth - 1].empty()) throw std::logic_error("a stored state has no predecessor in the level before it");
+  }
   return path;
 }
 
 State StateSpace::least_predecessor(StateView target, std::size_t depth, const std::function<void()>& poll) const {
   std::vector<State> least(threads());
+  // The order of words costs less than a canonical form, and that of a Numbering more.
+  const bool is_numbered = numbering().is_used();
   const auto look = [&](std::size_t thread, States parents) {
     poll();
     Stepper& own = stepper(thread);
     const Expansion expansion = own.expand(parents);
     for (std::size_t i = 0; i < expansion.successors.size(); ++i) {
       const StateView parent = parents[expansion.edges[i].parent];
-      if (!least[thread].empty() && !precedes(parent, least[thread])) continue;
+      State& best = least[thread];
+      if (!is_numbered && !best.empty() && !precedes(parent, best)) continue;
       own.canonicalize(expansion.successors.slice(i, 1));
-      if (std::ranges::equal(expansion.successors[i], target)) least[thread] = copy_of(parent);
+      if (!std::ranges::equal(expansion.successors[i], target)) continue;
+      if (best.empty() || (!std::ranges::equal(parent, best) && numbering().precedes(parent, best)))
+        best = copy_of(parent);
     }
   };
   if (comm_.size() == 1) {
@@ -68,9 +78,7 @@ State StateSpace::least_predecessor(StateView target, std::size_t depth, const s
     own.stop(until_limit([&] { for_each(depth, look); }));
     if (const Limit limit = comm_.agree(own); limit != Limit::None) throw LimitReached(limit);
   }
-  State overall = least_of(comm_.all_gather(least_of(least)));
-  if (overall.empty()) throw std::logic_error("a stored state has no predecessor in the level before it");
-  return overall;
+  return least_of(comm_.all_gather(least_of(least, numbering())), numbering());
 }
 
 }  // namespace weft::explorer

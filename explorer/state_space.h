@@ -54,8 +54,8 @@ class StateSpace {
     std::string trouble;  ///< what the disk said, if it has stopped this rank
   };
 
-  StateSpace(const System& system, Communicator& comm)
-      : width_(system.width()), batch_size_(system.batch_size()), comm_(comm) {}
+  StateSpace(System& system, Communicator& comm)
+      : width_(system.width()), batch_size_(system.batch_size()), capabilities_(system.capabilities()), comm_(comm) {}
   virtual ~StateSpace() = default;
 
   /// Works on the next level, the initial states first.
@@ -82,7 +82,8 @@ class StateSpace {
   void for_each(std::size_t depth, const std::function<void(std::size_t, States)>& action) const;
   /// Returns the stored states of a shortest path to `target`, which lies at `depth`. No parents are stored: each
   /// earlier level is expanded again and the least predecessor taken, so the path does not depend on which thread found
-  /// what. `poll` is called before each batch, on any thread; if it throws LimitReached, all ranks do.
+  /// what. Under a View, that tells the predecessors. `poll` is called before each batch, on any thread; if it throws
+  /// LimitReached, all ranks do.
   std::vector<State> path_to(StateView target, std::size_t depth, const std::function<void()>& poll = [] {}) const;
 
   /// Returns the last snapshot.
@@ -94,6 +95,7 @@ class StateSpace {
 
   std::size_t width() const { return width_; }
   std::size_t batch_size() const { return batch_size_; }
+  const Numbering& numbering() const { return capabilities_.numbering; }
   Communicator& comm() const { return comm_; }
 
  private:
@@ -101,6 +103,7 @@ class StateSpace {
 
   std::size_t width_;
   std::size_t batch_size_;
+  Capabilities capabilities_;
   Communicator& comm_;
 };
 

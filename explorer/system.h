@@ -173,7 +173,7 @@ class PropertyFilter {
 };
 
 /// A capability: the System rests on guesses that it checks as the search runs. One is a symmetry that it could not
-/// prove, and another how wide a state must be.
+/// prove, and another how wide a state must be. Once one is refuted, Steppers may give no more successors.
 class Speculation {
  public:
   virtual ~Speculation() = default;
@@ -205,7 +205,8 @@ class Assumptions {
 };
 
 /// A capability: the words of a state are numbers that the System gives to values as it meets them. They depend on the
-/// timing of threads, so no result may, and they mean nothing to another process.
+/// timing of threads, so no result may, and they mean nothing to another process or after a refutation. So may the
+/// order of a Stepper's successors, but not that of a Replayer's.
 class Numbering {
  public:
   virtual ~Numbering() = default;

@@ -17,6 +17,8 @@ struct Formula {
   std::vector<Formula> operands;
   std::shared_ptr<const std::string> text;  ///< the formula as it was written, which its instances share
   std::string binding;                      ///< the values that a quantifier gives it, such as `i = 1`
+
+  bool is_false() const { return kind == Kind::Or && operands.empty(); }
 };
 
 }  // namespace weft::lts

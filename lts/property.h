@@ -34,6 +34,8 @@ struct ActionCondition {
   };
   Kind kind{};
   std::uint32_t action = 0;  ///< a position in System::actions()
+
+  bool operator==(const ActionCondition&) const = default;
 };
 
 struct Property {

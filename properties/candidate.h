@@ -12,6 +12,9 @@
 
 namespace weft::properties {
 
+/// The order of states in a System that does not number its values.
+inline const explorer::Numbering by_words{};
+
 struct Move {
   lts::StepId step{};
   lts::State to;
@@ -60,12 +63,14 @@ struct Candidate {
   std::size_t steps() const { return kind == Kind::FailingStep && !state.empty() ? depth + 1 : depth; }
 
   /// Is it reported before `other`? The order is total, so the report does not depend on which thread found what.
-  bool precedes(const Candidate& other) const {
+  bool precedes(const Candidate& other, const explorer::Numbering& numbering = by_words) const {
     const auto rank = [](const Candidate& f) {
       const int phase = (f.kind >= Kind::Unreached ? 1 : 0) + (f.kind > Kind::Unreached ? 1 : 0);
       return std::tuple(phase, f.steps(), f.kind, f.fault.edge.step, f.entry, f.instance);
     };
-    return rank(*this) == rank(other) ? state < other.state : rank(*this) < rank(other);
+    if (rank(*this) != rank(other)) return rank(*this) < rank(other);
+    if (state.empty() || other.state.empty()) return !other.state.empty();
+    return state != other.state && numbering.precedes(state, other.state);
   }
 };
 
@@ -76,9 +81,9 @@ inline void keep_first(std::optional<Candidate>& first, Candidate other) {
 /// The first candidate for each entry of the PropertyTable that has any.
 using Candidates = std::map<std::size_t, Candidate>;
 
-inline void keep_first(Candidates& all, Candidate other) {
+inline void keep_first(Candidates& all, Candidate other, const explorer::Numbering& numbering = by_words) {
   const auto known = all.find(other.entry);
-  if (known == all.end() || other.precedes(known->second)) {
+  if (known == all.end() || other.precedes(known->second, numbering)) {
     const std::size_t entry = other.entry;
     all.insert_or_assign(entry, std::move(other));
   }
@@ -87,7 +92,7 @@ inline void keep_first(Candidates& all, Candidate other) {
 inline std::vector<Candidate> by_precedence(const Candidates& all) {
   std::vector<Candidate> list;
   for (const auto& [entry, candidate] : all) list.push_back(candidate);
-  std::ranges::sort(list, &Candidate::precedes);
+  std::ranges::sort(list, [](const Candidate& a, const Candidate& b) { return a.precedes(b); });
   return list;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <stdexcept>
 #include <utility>
 
 #include "explorer/threads.h"
@@ -37,18 +38,27 @@ bool CheckContext::is_certain(const Candidate& candidate) const {
 void CheckContext::abandon_speculation() const {
   const std::size_t width = system.width();
   speculation().abandon();
+  if (numbering().is_used()) known.clear();
   if (system.width() != width) known.drop_traces();
 }
 
+void CheckContext::unless_refuted(const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (const std::logic_error&) {
+    if (!speculation().is_refuted()) throw;
+  }
+}
+
 void CheckContext::until_unrefuted(const std::function<void()>& work) const {
-  for (work(); speculation().is_refuted(); work()) {
+  for (unless_refuted(work); speculation().is_refuted(); unless_refuted(work)) {
     abandon_speculation();
     control.start_again();
   }
 }
 
 void CheckContext::make_known(const Candidate& candidate) const {
-  known.add(candidate, table.failed(candidate, table.without_trace(candidate)));
+  if (!speculation().is_refuted()) known.add(candidate, table.failed(candidate, table.without_trace(candidate)));
 }
 
 }  // namespace weft::properties

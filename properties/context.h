@@ -16,6 +16,9 @@ struct CheckContext {
 
   explorer::Communicator& comm() const { return *environment.comm; }
   explorer::Speculation& speculation() const { return capabilities.speculation; }
+  explorer::Numbering& numbering() const { return capabilities.numbering; }
+  /// Does the work. If a guess is refuted meanwhile, steps may vanish, so the std::logic_error of that is dropped.
+  void unless_refuted(const std::function<void()>& work) const;
   /// Gives up the guess that is refuted. No Stepper may be alive.
   void abandon_speculation() const;
   /// Does the work, and does it again for as long as it refutes a guess.
@@ -27,7 +30,7 @@ struct CheckContext {
 
   /// Is it a violation even if it is never replayed? No search may be in the middle of a round.
   bool is_certain(const Candidate& candidate) const;
-  /// Records a candidate that is certain. Any thread may do so.
+  /// Records a candidate that is certain, unless a guess has been refuted. Any thread may do so.
   void make_known(const Candidate& candidate) const;
 
   explorer::System& system;

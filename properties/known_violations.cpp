@@ -30,6 +30,11 @@ void KnownViolations::drop_traces() {
   }
 }
 
+void KnownViolations::clear() {
+  const std::scoped_lock lock(mutex_);
+  by_entry_.clear();
+}
+
 Candidates KnownViolations::candidates() const {
   const std::scoped_lock lock(mutex_);
   Candidates list;

@@ -19,6 +19,7 @@ class KnownViolations {
   Candidates candidates() const;
   /// Keeps the violations, but not their traces, whose states the System can no longer read.
   void drop_traces();
+  void clear();
 
   /// Adds to a verdict that `verdict.limit` has ended the violations that it lacks or, unless `all` are wanted, one if
   /// it has none.

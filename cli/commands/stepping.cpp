@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 #include <random>
 #include <sstream>
@@ -81,8 +82,11 @@ class Dialogue {
                                  printable(reports::subject_of(violation->flaw))));
       print(screen_, reports::paragraph(violation->flaw.message, "  "));
     }
-    for (std::size_t option = 0; option < walk_.options(); ++option)
+    constexpr std::size_t most_shown = 1000;
+    for (std::size_t option = 0; option < std::min(walk_.options(), most_shown); ++option)
       print(screen_, reports::option_text(fmt::format("{:>4})", option + 1), walk_.preview(option), terminal_));
+    if (walk_.options() > most_shown)
+      print(screen_, fmt::format("and {} more\n", reports::with_commas(walk_.options() - most_shown)));
     if (walk_.options() == 0) print(screen_, "no step leads on from here\n");
   }
 

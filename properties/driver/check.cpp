@@ -27,6 +27,8 @@ Findings search(const CheckContext& context, std::size_t budget, Checkpointer* c
     auto& [findings, next] = result;
     if (next && context.speculation().is_refuted()) {
       next->refutations.push_back(context.speculation().refutation());
+      // The layout may fail only as a trace is made, after the last level.
+      if (context.numbering().is_used()) context.control.lift_depth_limit();
       context.abandon_speculation();
     }
     const Violation* const violation = findings.first_violation();

@@ -73,8 +73,9 @@ Plan Checkpointer::first_plan() {
       context_.speculation().abandon();
       plan.refutations.push_back(refutation);
     }
+    if (saved_ && context_.numbering().is_used()) context_.numbering().restore(saved.numbers);
   } catch (const std::out_of_range&) {
-    // The System has no such symmetry now.
+    // The System has no such symmetry now, or no such values.
     reject();
     return plan;
   }
@@ -138,6 +139,7 @@ void Checkpointer::save(const explorer::StateSpace& space, const Plan& plan, con
     if (!open[i]) notes.closed.push_back(i);
   }
   const Clock::time_point began = Clock::now();
+  if (context_.numbering().is_used()) notes.numbers = context_.numbering().save();
   const std::optional<std::string> before =
       std::exchange(trouble_, checkpoint_.save(space, notes.text(context_.table)));
   is_stale_ = is_stale_ && trouble_;

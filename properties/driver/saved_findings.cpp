@@ -137,7 +137,8 @@ SavedFindings SavedFindings::parse(const std::string& text, const PropertyTable&
         .candidates = candidates_from(json.at("findings"), table),
         .known = candidates_from(json.at("known_violations"), table),
         .coverage = {json.at("instances_met"), json.at("steps_taken"), json.at("successors_dropped")},
-        .refutation = json.at("failed_reduction")};
+        .refutation = json.at("failed_reduction"),
+        .numbers = json.value("numbered_values", "")};
   });
 }
 
@@ -145,15 +146,16 @@ std::string SavedFindings::text(const PropertyTable& table) const {
   const Json search{{"abandoned_reductions", plan.refutations},
                     {"partial_order_effort", plan.por_effort},
                     {"for_shortest_trace", plan.seeks_shortest}};
-  return Json{{"search", search},
-              {"closed_properties", closed},
-              {"findings", json_of(candidates, table)},
-              {"known_violations", json_of(known, table)},
-              {"instances_met", coverage.met},
-              {"steps_taken", coverage.taken},
-              {"successors_dropped", coverage.dropped},
-              {"failed_reduction", refutation}}
-      .dump();
+  Json json{{"search", search},
+            {"closed_properties", closed},
+            {"findings", json_of(candidates, table)},
+            {"known_violations", json_of(known, table)},
+            {"instances_met", coverage.met},
+            {"steps_taken", coverage.taken},
+            {"successors_dropped", coverage.dropped},
+            {"failed_reduction", refutation}};
+  if (!numbers.empty()) json["numbered_values"] = numbers;
+  return json.dump();
 }
 
 SavedFindings SavedFindings::parse_format_1(const std::string& text, const PropertyTable& table) {

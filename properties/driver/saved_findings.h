@@ -20,6 +20,7 @@ struct SavedFindings {
   Candidates known;                 ///< certain violations, also of earlier plans
   Coverage coverage;
   std::string refutation;  ///< why the symmetry in use does not hold, if so
+  std::string numbers;     ///< what the Numbering saved, if it is used
 
   /// Reads format 2. Throws std::invalid_argument.
   static SavedFindings parse(const std::string& text, const PropertyTable& table);

@@ -9,6 +9,7 @@
 #include "properties/driver/por_trial.h"
 #include "properties/driver/ranks.h"
 #include "properties/driver/statistics.h"
+#include "properties/liveness/conditions.h"
 #include "properties/liveness/possibility.h"
 #include "properties/liveness/temporal.h"
 #include "properties/liveness/vacuity.h"
@@ -32,7 +33,7 @@ class SearchRun {
         por_(context, plan, open_, budget_) {
     const CheckOptions& options = context.options;
     std::vector<explorer::Observer*> observers(options.threads);
-    for (auto& observer : observers) observer = &monitors_.emplace_back(table_, open_, labels_);
+    for (auto& observer : observers) observer = &monitors_.emplace_back(context, open_, labels_);
     for (Monitor& monitor : monitors_) {
       // Whoever resumes the search may want the counts.
       if (options.statistics != Detail::None || checkpointer != nullptr) monitor.count_steps(steps_of(context.system));
@@ -49,7 +50,8 @@ class SearchRun {
       findings_.is_exhaustive = explore();
       space_->seal();
       if (must_restart()) return restart();
-      if (findings_.is_exhaustive) pass_over_graph();
+      if (findings_.is_exhaustive) context_.unless_refuted([&] { pass_over_graph(); });
+      if (must_restart()) return restart();
     } catch (const std::bad_alloc&) {
       // The other ranks would not know.
       if (context_.comm().size() > 1) throw;
@@ -77,7 +79,7 @@ class SearchRun {
 
   SearchResult restart() const {
     SearchResult result{.next = reduced_plan_.value_or(Plan{plan_.refutations, 0, plan_.seeks_shortest})};
-    if (!findings_.candidates.empty() && !is_of_another_model_)
+    if (!findings_.candidates.empty() && !is_of_another_model_ && context_.speculation().is_unproven())
       result.findings.assumptions = {
           "a failure was seen that symmetry may have caused; a search without it would tell"};
     return result;
@@ -167,7 +169,8 @@ class SearchRun {
   /// Gathers what any thread of any rank has found.
   void merge_candidates() {
     for (Monitor& monitor : monitors_) {
-      for (auto& [entry, candidate] : monitor.take_candidates()) keep_first(findings_.candidates, std::move(candidate));
+      for (auto& [entry, candidate] : monitor.take_candidates())
+        keep_first(findings_.candidates, std::move(candidate), context_.numbering());
     }
     exchange_candidates(context_, findings_.candidates);
     for (const auto& [entry, candidate] : findings_.candidates) {
@@ -198,21 +201,35 @@ class SearchRun {
                                  context_.control,
                                  std::bind_front(&CheckContext::make_known, &context_)};
     const Coverage coverage = own_coverage();
+    std::vector<std::size_t> order = table_.on_graph();
+    // To label actions adds arcs, which the search for traps would take for failing steps.
+    if (!context_.system.actions().empty())
+      std::ranges::stable_partition(order, [&](std::size_t i) { return !table_.properties()[i].formulas; });
     std::optional<TemporalCheck> temporal;
-    for (const std::size_t i : table_.on_graph()) {
+    for (const std::size_t i : order) {
       const lts::Property& property = table_.properties()[i];
       if (findings_.candidates.contains(i)) continue;
+      if (property.formulas && !temporal)
+        temporal.emplace(explored, context_.system.actions().size(), shared_fairness(table_.properties(), order));
+      if (must_restart()) return;
       const std::vector<bool>& met = coverage.met[i];
       const auto [found, untested] =
-          property.formulas ? (temporal ? *temporal : temporal.emplace(explored)).check(i, property, met)
-                            : TemporalCheck::Result{find_trap(explored, i, property.instances),
-                                                    static_cast<std::size_t>(std::ranges::count(met, false))};
+          property.formulas && temporal
+              ? temporal->check(i, property, met)
+              : TemporalCheck::Result{find_trap(explored, i, property.instances),
+                                      static_cast<std::size_t>(std::ranges::count(met, false))};
       if (found) keep_first(findings_.candidates, *found);
       if (!context_.control.stopped())
         findings_.completed[i] = why_untested(untested, property.formulas ? property.formulas->size() : met.size());
     }
-    const std::string fairness = temporal ? context_.capabilities.assumptions.fairness() : "";
+    if (temporal) describe_fairness(*temporal);
+  }
+
+  void describe_fairness(const TemporalCheck& temporal) {
+    const std::string fairness = context_.capabilities.assumptions.fairness();
     if (!fairness.empty()) findings_.assumptions.push_back(fairness);
+    if (temporal.lacks_fair_runs())
+      findings_.assumptions.emplace_back("no run meets the fairness conditions, so no temporal property could fail");
   }
 
   /// What was met stays met, but only an exhaustive search shows that something never is.

@@ -94,9 +94,9 @@ class VariableSampler {
       for (const std::uint64_t offset : variable.offsets) {
         if (!seen_[index].try_emplace(value_at(variable, offset, sample.state), sample.depth).second) continue;
         result.late_values += is_late(sample.depth) ? 1 : 0;
-        // Ties go by the state's words, and not by which thread found it first.
+        // Ties go by the order of states, and not by which thread found it first.
         if (newest.first == nullptr || newest.first->depth < sample.depth ||
-            lts::precedes(newest.first->state, sample.state))
+            search_.numbering().precedes(newest.first->state, sample.state))
           newest = {&sample, offset};
       }
     }
@@ -135,7 +135,11 @@ class VariableSampler {
     const std::vector<lts::RuleDescription> rules = model_->describe_rules();
     const auto late =
         std::ranges::partition_point(spread_, [&](const Sample& each) { return !is_late(each.depth + 1); });
-    const std::span<const Sample> parents(late, spread_.end());
+    // A successor that the search has not seen might refute the layout, and with it the whole result.
+    const std::size_t margin = search_.numbering().is_used() ? 1 : 0;
+    const std::span<const Sample> parents(late, std::partition_point(late, spread_.end(), [&](const Sample& each) {
+                                            return each.depth + margin < search_.levels();
+                                          }));
     for (std::size_t p = 0; p < parents.size(); p += (parents.size() / most_expansions) + 1) {
       const explorer::Expansion next = model_->expand(lts::States(StateView(parents[p].state)));
       for (std::size_t i = 0; i < next.edges.size(); ++i) {

@@ -40,10 +40,16 @@ void validate_options(const CheckContext& context) {
   };
   if (!options.scale.spill.empty()) refuse_graph("with " + names.spill);
   if (!options.scale.checkpoint.empty()) refuse_graph("with " + names.checkpoint);
+  const bool has_view = context.capabilities.view.is_used();
+  if (has_view && !options.scale.checkpoint.empty())
+    throw Refusal(names.checkpoint + " does not go with a VIEW, since the views that were seen cannot be saved");
   if (options.max_depth && options.por == Por::On)
     throw Refusal(fmt::format("{} on does not go with {}, since a reduced search finds states by longer paths",
                               names.por, names.max_depth));
   if (context.comm().size() == 1) return;
+  if (has_view) throw Refusal("a search with a VIEW does not run on several ranks, since each would see other views");
+  if (context.numbering().is_used())
+    throw Refusal("this model does not run on several ranks, since each would give its values other numbers");
   refuse_graph("on several ranks");
   if (options.statistics == Detail::All) throw Refusal(names.statistics + " does not run on several ranks");
   const std::string work = fmt::format("{}\n{}\n{}\n{}", identity_of(options), digest_of(context),

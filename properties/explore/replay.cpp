@@ -51,6 +51,12 @@ bool checks_for(const SavedRun& saved, const PropertyTable& table) {
   return false;
 }
 
+bool is_of_the_graph(const SavedRun& saved, const PropertyTable& table) {
+  return std::ranges::any_of(table.properties(), [&](const lts::Property& property) {
+    return property.needs_graph() && name_of(property.flaw) == saved.kind;
+  });
+}
+
 /// A search in which following the trace is free and each departure from it costs one.
 class Follower {
  public:
@@ -61,7 +67,7 @@ class Follower {
         limits_(control_, context.options.max_memory),
         tracing_{context, [this] { limits_.poll(); }},
         model_(context.system.replayer()),
-        checker_(context.table),
+        checker_(context),
         end_(saved.steps.size()),
         result_{.verdict = context.open_verdict()} {}
 
@@ -85,7 +91,7 @@ class Follower {
     open_.push_back(&nodes_.emplace_back());
     furthest_ = open_.front();
     std::size_t adapted_states = 0;
-    while (!open_.empty() && !control_.stopped()) {
+    while (!open_.empty() && !control_.stopped() && !context_.speculation().is_refuted()) {
       const Node& node = *open_.front();
       open_.pop_front();
       if (!closed_.emplace(node.position, node.move.to).second) continue;
@@ -149,7 +155,7 @@ class Follower {
       if (may_be && reproduces(node, path_to(node), candidate)) return true;
     }
     if (node.position < end_) branch(node, seen.next);
-    return node.position == end_ && saved_.kind == name_of(lts::Flaw::Liveness) && reproduces_liveness(node);
+    return node.position == end_ && is_of_the_graph(saved_, context_.table) && reproduces_liveness(node);
   }
 
   void depart(const Node& node, std::size_t position, const Move& move) {

@@ -13,6 +13,8 @@
 #include "explorer/threads.h"
 #include "lts/mix.h"
 #include "properties/driver/statistics.h"
+#include "properties/safety/state_checker.h"
+#include "properties/successor_order.h"
 #include "properties/traces/shorten.h"
 #include "properties/traces/trace_limits.h"
 #include "properties/traces/validate.h"
@@ -41,6 +43,7 @@ class Runner {
     least_ = key;
     choice_ = successor;
   }
+  void insist_on(std::size_t successor) { choice_ = successor; }
   /// Returns the chosen successor, or `none` if the run is at its end.
   std::size_t choose() { return std::exchange(choice_, none); }
 
@@ -66,7 +69,7 @@ struct RunBatch {
 
 /// Each thread has one of these.
 struct Worker {
-  explicit Worker(const CheckContext& context) : stepper(context.system.stepper()), checker(context.table) {}
+  explicit Worker(const CheckContext& context) : stepper(context.system.stepper()), checker(context) {}
 
   std::unique_ptr<explorer::Stepper> stepper;
   StateChecker checker;
@@ -82,12 +85,13 @@ class Simulator {
       Monitor& monitor = workers_.emplace_back(context_).checker.monitor();
       if (context_.options.statistics != Detail::None) monitor.count_steps(steps_of(system_));
     }
-    const StateChecker::Result start = workers_.front().checker.check(*workers_.front().stepper, lts::States());
-    for (std::size_t i = 0; i < start.next.edges.size(); ++i)
-      initial_.push_back({start.next.edges[i].step, lts::copy_of(start.next.successors[i])});
+    // It keeps the initial states, which may be millions. Only a Replayer has a lasting order for numbered ones.
+    starter_ = context_.numbering().is_used() ? system_.replayer() : system_.stepper();
+    const StateChecker::Result start = workers_.front().checker.check(*starter_, lts::States());
+    initial_ = start.next;
     if (!start.candidates.empty()) {
       total_.failed = Failure{0, start.candidates.front()};
-    } else if (!initial_.empty()) {
+    } else if (!initial_.edges.empty()) {
       explorer::on_each_thread(threads, [&](std::size_t thread) { work(workers_[thread]); });
     }
     for (const auto& [number, runs] : finished_) add(runs);
@@ -100,6 +104,7 @@ class Simulator {
     const std::uint64_t batches = ((options_.runs - 1) / system_.batch_size()) + 1;
     try {
       for (std::uint64_t number = next_batch_++; number < batches && is_wanted(number); number = next_batch_++) {
+        if (context_.speculation().is_refuted()) return;
         const RunBatch runs = run_batch(worker, number);
         const std::scoped_lock lock(mutex_);
         if (runs.failed) first_failed_ = std::min(first_failed_.load(), number);
@@ -123,7 +128,10 @@ class Simulator {
     control_.reach_depth(total_.counts.depth);
   }
 
-  const Move& first_move(std::uint64_t run) const { return initial_[lts::mix(~options_.seed, run) % initial_.size()]; }
+  std::size_t start_of(std::uint64_t run) const { return lts::mix(~options_.seed, run) % initial_.edges.size(); }
+  static Move move_at(std::size_t position, const Expansion& next) {
+    return {next.edges[position].step, lts::copy_of(next.successors[position])};
+  }
 
   /// The runs go in lockstep, so that each rule is tried on a whole batch.
   RunBatch run_batch(Worker& worker, std::uint64_t number) {
@@ -133,7 +141,7 @@ class Simulator {
     std::vector<lts::Word> words;
     for (std::uint64_t run = first; run < first + runs.runs; ++run) {
       runners.emplace_back(options_.seed, run);
-      words.insert(words.end(), first_move(run).to.begin(), first_move(run).to.end());
+      std::ranges::copy(initial_.successors[start_of(run)], std::back_inserter(words));
     }
     for (std::size_t depth = 0; !runners.empty() && is_wanted(number); ++depth) {
       const lts::MutableStates batch(words.data(), runners.size(), system_.width());
@@ -157,9 +165,23 @@ class Simulator {
     return {runner.number(), std::move(candidate)};
   }
 
+  /// Lets each run pick one of its successors.
+  void pick_successors(std::span<Runner> runners, const Expansion& next) const {
+    const bool is_numbered = context_.numbering().is_used();
+    std::vector<std::size_t> positions = is_numbered ? by_step(next) : std::vector<std::size_t>();
+    for (std::size_t rank = 0; rank < next.edges.size(); ++rank) {
+      const lts::Edge edge = next.edges[is_numbered ? positions[rank] : rank];
+      runners[edge.parent].consider(rank, edge.step);
+    }
+    for (Runner& runner : is_numbered ? runners : std::span<Runner>()) {
+      if (const std::size_t rank = runner.choose(); rank != none)
+        runner.insist_on(successor_at(rank, positions, next, context_.numbering()));
+    }
+  }
+
   /// Takes one step in each run. Runs that are at their end drop out.
-  static void advance(std::vector<Runner>& runners, lts::MutableStates batch, const Expansion& next) {
-    for (std::size_t i = 0; i < next.edges.size(); ++i) runners[next.edges[i].parent].consider(i, next.edges[i].step);
+  void advance(std::vector<Runner>& runners, lts::MutableStates batch, const Expansion& next) const {
+    pick_successors(runners, next);
     auto kept = runners.begin();
     for (Runner& runner : runners) {
       const std::size_t choice = runner.choose();
@@ -172,24 +194,23 @@ class Simulator {
 
   /// Repeats one run by itself. Its candidate is blank if it does not fail.
   FailingRun run_alone(std::uint64_t number, const Tracing& tracing) {
-    StateChecker checker(context_.table);
+    StateChecker checker(context_);
     Runner runner(options_.seed, number);
-    for (Path path{first_move(number)};;) {
+    for (Path path{move_at(start_of(number), initial_)};;) {
       tracing.poll();
       const StateChecker::Result seen = checker.check(*workers_.front().stepper, path.back().to);
       if (!seen.candidates.empty()) return {std::move(path), seen.candidates.front()};
-      for (std::size_t i = 0; i < seen.next.edges.size(); ++i) runner.consider(i, seen.next.edges[i].step);
+      pick_successors({&runner, 1}, seen.next);
       const std::size_t choice = runner.choose();
       if (choice == none || path.size() > options_.depth) return {std::move(path), {}};
-      path.push_back({seen.next.edges[choice].step, lts::copy_of(seen.next.successors[choice])});
+      path.push_back(move_at(choice, seen.next));
     }
   }
 
   Violation trace(const Failure& failure, const Tracing& tracing) {
     FailingRun run =
         failure.candidate.state.empty() ? FailingRun{{}, failure.candidate} : run_alone(failure.run, tracing);
-    StateChecker checker(context_.table);
-    shorten(run, system_, *workers_.front().stepper, checker, control_);
+    shorten(run, context_, *workers_.front().stepper);
     std::vector<lts::State> states(run.path.size());
     std::ranges::transform(run.path, states.begin(), [](Move& move) { return std::move(move.to); });
     return as_witnessed(validate(tracing, states, run.candidate));
@@ -229,7 +250,7 @@ class Simulator {
     Coverage coverage;
     for (Worker& worker : workers_) coverage.add(worker.checker.monitor().coverage());
     if (context_.options.statistics != Detail::None) verdict.statistics.rules = count_rules(system_, coverage.taken);
-    if (total_.failed || (options_.sample && !initial_.empty())) add_trace(result);
+    if (total_.failed || (options_.sample && !initial_.edges.empty())) add_trace(result);
     verdict.limit = control_.limit();
     return result;
   }
@@ -239,7 +260,8 @@ class Simulator {
   const SimulationOptions& options_;
   explorer::Control& control_;
   std::deque<Worker> workers_;
-  std::vector<Move> initial_;
+  std::unique_ptr<explorer::Stepper> starter_;
+  Expansion initial_;
   std::atomic<std::uint64_t> next_batch_ = 0;
   std::atomic<std::uint64_t> first_failed_ = std::numeric_limits<std::uint64_t>::max();
 

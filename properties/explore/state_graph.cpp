@@ -13,16 +13,17 @@ class Builder {
  public:
   Builder(const CheckContext& context, std::size_t most)
       : context_(context),
-        stepper_(context.system.stepper()),
+        stepper_(context.numbering().is_used() ? context.system.replayer() : context.system.stepper()),
         model_(context.system.replayer()),
-        checker_(context.table),
+        checker_(context),
         visited_(context.system.width()),
         most_(most) {}
 
   StateGraph build(explorer::Control& control) {
     const StateChecker::Result start = checker_.check(*stepper_, lts::States());
     graph_.failures = names_of(start.candidates);
-    for (std::size_t i = 0; i < start.next.successors.size(); ++i) node_for(start.next.successors.slice(i, 1), 0);
+    for (std::size_t i = 0; i < start.next.successors.size() && graph_.complete; ++i)
+      node_for(start.next.successors.slice(i, 1), 0);
     for (std::size_t from = 0; from < graph_.nodes.size() && !control.stopped(); ++from) {
       expand(from);
       control.count(1, 0);
@@ -64,7 +65,7 @@ class Builder {
   }
 
   const CheckContext& context_;
-  std::unique_ptr<explorer::Stepper> stepper_;
+  std::unique_ptr<explorer::Stepper> stepper_;  ///< a Replayer, if only that has a lasting order of successors
   std::unique_ptr<explorer::Replayer> model_;
   StateChecker checker_;
   explorer::StateNumbering visited_;

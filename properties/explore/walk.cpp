@@ -11,8 +11,7 @@ lts::State last_of(const Path& path) { return path.empty() ? lts::State() : path
 
 }  // namespace
 
-Walk::Walk(const CheckContext& context)
-    : context_(context), model_(context.system.replayer()), checker_(context.table) {
+Walk::Walk(const CheckContext& context) : context_(context), model_(context.system.replayer()), checker_(context) {
   look();
 }
 
@@ -45,10 +44,15 @@ void Walk::take(std::size_t option) {
     look();
     return;
   }
-  failed_ = describe_failing(option);
-  const lts::Fault fault = faults_[option - moves_.size()];
-  record_violation(
-      {.kind = Candidate::Kind::FailingStep, .entry = context_.table.entry_of(fault), .fault = fault, .is_real = true});
+  const auto fail = [&] {
+    failed_ = describe_failing(option);
+    const lts::Fault fault = faults_[option - moves_.size()];
+    record_violation({.kind = Candidate::Kind::FailingStep,
+                      .entry = context_.table.entry_of(fault),
+                      .fault = fault,
+                      .is_real = true});
+  };
+  for (context_.unless_refuted(fail); context_.speculation().is_refuted(); context_.unless_refuted(fail)) widen();
   moves_.clear();
   faults_.clear();
 }
@@ -62,19 +66,23 @@ bool Walk::undo() {
   return true;
 }
 
-/// If the states turn out too narrow, the same options are taken again with wider ones.
 void Walk::look() {
-  for (find_options(); context_.speculation().is_refuted();) {
+  context_.unless_refuted([&] { find_options(); });
+  widen();
+}
+
+/// If the states have turned out too narrow, the same options are taken again with wider ones.
+void Walk::widen() {
+  while (context_.speculation().is_refuted()) {
     verdict_ = {};
     model_.reset();
     context_.abandon_speculation();
     model_ = context_.system.replayer();
     path_.clear();
-    find_options();
-    for (const std::size_t option : taken_) {
-      path_.push_back(moves_[option]);
-      find_options();
-    }
+    context_.unless_refuted([&] {
+      for (find_options(); path_.size() < taken_.size(); find_options())
+        path_.push_back(moves_.at(taken_[path_.size()]));
+    });
   }
 }
 
@@ -92,7 +100,7 @@ void Walk::find_options() {
     const auto is_this = [&](const auto& edge) { return edge.step == step; };
     const auto failing =
         std::ranges::count_if(faults_, [&](const auto& each) { return each.property && is_this(each.edge); });
-    if (failing < std::ranges::count_if(seen.next.edges, is_this))
+    if (failing == 0 || failing < std::ranges::count_if(seen.next.edges, is_this))
       moves_.push_back({step, lts::copy_of(seen.next.successors[i])});
   }
   verdict_ = context_.open_verdict();

@@ -34,6 +34,7 @@ class Walk {
  private:
   lts::StepDescription describe_failing(std::size_t option);
   void look();
+  void widen();
   void find_options();
   void record_violation(const Candidate& candidate);
 

@@ -43,6 +43,9 @@ class alignas(64) AutomatonReader {
     return renaming == 0 ? state : renamed(state, renaming);
   }
   State renamed(State state, const lts::Renaming& renaming);
+  /// Returns what the state stands for, which unlike its number does not depend on the threads. No other may be at
+  /// work.
+  const Automaton::TermSet& terms_of(State state) const { return automaton_.terms_of(state); }
   Terms::Id renamed_term(Terms::Id term, const lts::Renaming& renaming) const;
 
  private:

@@ -104,6 +104,8 @@ class ComponentCheck {
       return graph_.renamer(own)->rename_obligation(id, renaming);
     };
     if (has_whole_orbit(tally.always_postponed(), rename_term)) return Result::Unfair;
+    if (!std::ranges::all_of(graph_.required(), [&](std::uint32_t id) { return tally.is_taken(id); }))
+      return Result::Unfair;
     if (tracking_) {
       std::set<std::uint32_t> taken = tally.those([](const Tally::Count& count) { return count.is_taken; });
       tracking_->complete_orbits(taken, rename);

@@ -5,7 +5,10 @@
 #include <iterator>
 #include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <stdexcept>
+#include <tuple>
 
 #include "properties/liveness/fairness.h"
 
@@ -54,6 +57,13 @@ class LoopBuilder {
     std::uint32_t id = 0;
   };
 
+  struct Visit {
+    Hop hop;
+    std::uint32_t name = 0;  ///< what the demand that is followed is called there
+    std::size_t previous = 0;
+  };
+  using IsWanted = std::function<bool(const Hop&, std::uint32_t, std::uint32_t)>;
+
   Product::Node end_of(const Walk& walk) const { return walk.empty() ? home_ : walk.back().to; }
   const lts::Renaming& renaming_of(Arc arc) const { return graph_.renaming(graph_.label(arc).renaming); }
 
@@ -91,6 +101,8 @@ class LoopBuilder {
         if (owed.is_owed()) result.enabled.push_back({{owed.strength, renamed({owed.strength, owed.id}, to_home)}});
       }
     }
+    if (graph_.is_numbered())
+      std::ranges::sort(result.enabled, {}, [](const LoopState::Enabled& each) { return each.obligation.id; });
     return result;
   }
 
@@ -107,6 +119,10 @@ class LoopBuilder {
     }
     for (const auto& [term, times] : times_postponed) {
       if (times == cycle.size()) return Demand{Strength::None, term};
+    }
+    const std::set<std::uint32_t> taken = taken_on(turns);
+    for (const std::uint32_t id : graph_.required()) {
+      if (!taken.contains(id)) return Demand{Strength::Strong, id};
     }
     for (const IgnoredStep& each : ignored_steps(turns)) {
       if (!each.excuse) return Demand{each.step.obligation.strength, each.step.obligation.id};
@@ -128,38 +144,80 @@ class LoopBuilder {
     });
   }
 
+  /// Calls `action` with each visit within the component that follows the one `at` a place in the queue.
+  template <class Action>
+  void for_each_next(const Visit& from, std::size_t at, std::optional<Demand> followed, const Action& action) const {
+    for (const Arc arc : graph_.arcs(product_.vertex(from.hop.to))) {
+      product_.follow(0, from.hop.to, arc, [&](Product::Node to, const Automaton::Move& move) {
+        if (!is_member_[to]) return;
+        action(Visit{{arc, to, &move}, followed ? renamed({followed->strength, from.name}, renaming_of(arc)) : 0, at});
+      });
+    }
+  }
+
   /// Returns the shortest walk whose last hop is wanted. That is told what the `followed` is called at both its ends.
-  Walk nearest(Product::Node start, std::optional<Demand> followed,
-               const std::function<bool(const Hop&, std::uint32_t, std::uint32_t)>& is_wanted) {
-    struct Visit {
-      Hop hop;
-      std::uint32_t name = 0;
-      std::size_t previous = 0;
-    };
+  Walk nearest(Product::Node start, std::optional<Demand> followed, const IsWanted& is_wanted) {
     const ExploredGraph& explored = graph_.explored();
     BudgetedVector<Visit> queue = explored.make_vector<Visit>(1, {{.to = start}, followed ? followed->id : 0});
     std::map<std::uint32_t, std::vector<bool>> seen;
-    Walk walk;
-    for (std::size_t at = 0; at < queue.size() && walk.empty(); ++at) {
+    std::vector<std::size_t> bounds{0};  // of the levels that were begun
+    std::optional<Visit> last;
+    for (std::size_t at = 0; at < queue.size() && !last; ++at) {
       explored.poll();
+      if (at == bounds.back()) bounds.push_back(queue.size());
       const Visit from = queue[at];
-      for (const Arc arc : graph_.arcs(product_.vertex(from.hop.to))) {
-        product_.follow(0, from.hop.to, arc, [&](Product::Node to, const Automaton::Move& move) {
-          if (!is_member_[to] || !walk.empty()) return;
-          const Visit next{
-              {arc, to, &move}, followed ? renamed({followed->strength, from.name}, renaming_of(arc)) : 0, at};
-          if (is_wanted(next.hop, from.name, next.name)) walk.push_back(next.hop);
-          auto is_seen = seen.try_emplace(next.name, product_.size()).first->second[to];
-          if (!is_seen) queue.push_back(next);
-          is_seen = true;
-        });
-      }
-      for (std::size_t back = at; !walk.empty() && back != 0; back = queue[back].previous)
-        walk.push_back(queue[back].hop);
+      for_each_next(from, at, followed, [&](const Visit& next) {
+        if (!last && is_wanted(next.hop, from.name, next.name)) last = next;
+        auto is_seen = seen.try_emplace(next.name, product_.size()).first->second[next.hop.to];
+        if (!is_seen) queue.push_back(next);
+        is_seen = true;
+      });
     }
-    if (walk.empty()) throw std::logic_error("a fair component has no fair cycle");
+    if (!last) throw std::logic_error("a fair component has no fair cycle");
+    Walk walk = graph_.is_numbered() ? least_way_back(queue, bounds, followed, is_wanted) : way_back(queue, *last);
     std::ranges::reverse(walk);
     return walk;
+  }
+
+  static Walk way_back(std::span<const Visit> queue, const Visit& last) {
+    Walk walk{last.hop};
+    for (std::size_t back = last.previous; back != 0; back = queue[back].previous) walk.push_back(queue[back].hop);
+    return walk;
+  }
+
+  /// The order of the queue depends on timing, but its levels do not. So this takes the least hop out of each.
+  Walk least_way_back(std::span<const Visit> queue, std::span<const std::size_t> bounds, std::optional<Demand> followed,
+                      IsWanted is_wanted) const {
+    Walk walk;
+    for (std::size_t level = bounds.size() - 1; level-- > 0;) {
+      Visit least;
+      for (std::size_t at = bounds[level]; at < bounds[level + 1]; ++at) {
+        graph_.explored().poll();
+        for_each_next(queue[at], at, followed, [&](const Visit& next) {
+          if (!is_wanted(next.hop, queue[at].name, next.name)) return;
+          if (least.hop.move == nullptr || precedes(queue, next, least)) least = next;
+        });
+      }
+      walk.push_back(least.hop);
+      is_wanted = [from = queue[least.previous]](const Hop& hop, std::uint32_t /*before*/, std::uint32_t after) {
+        return hop.to == from.hop.to && after == from.name;
+      };
+    }
+    return walk;
+  }
+
+  bool precedes(std::span<const Visit> queue, const Visit& a, const Visit& b) const {
+    const auto source = [&](const Visit& visit) { return queue[visit.previous].hop.to; };
+    const auto terms = [&](Product::Node node) -> const Automaton::TermSet& {
+      return reader_.terms_of(product_.state(node));
+    };
+    const auto rank = [&](const Visit& each) {
+      return std::tie(graph_.label(each.hop.arc).step, terms(source(each)), terms(each.hop.to),
+                      each.hop.move->postponed);
+    };
+    if (rank(a) != rank(b)) return rank(a) < rank(b);
+    if (source(a) != source(b)) return graph_.precedes(product_.vertex(source(a)), product_.vertex(source(b)));
+    return graph_.precedes(a.hop.arc.to, b.hop.arc.to);
   }
 
   const Product& product_;

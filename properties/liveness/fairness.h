@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -34,16 +35,22 @@ struct IgnoredStep {
   std::optional<std::size_t> excuse;  ///< for weak fairness, a position at which it is not enabled
 };
 
+inline std::set<std::uint32_t> taken_on(std::span<const LoopState> loop) {
+  std::set<std::uint32_t> ids;
+  for (const LoopState& each : loop) {
+    for (const explorer::Obligation taken : each.taken) ids.insert(taken.id);
+  }
+  return ids;
+}
+
 /// Returns the fair steps that a loop enables and never takes. The loop is fair if all of them have an `excuse`.
 inline std::vector<IgnoredStep> ignored_steps(std::span<const LoopState> loop) {
   std::vector<IgnoredStep> list;
+  const std::set<std::uint32_t> taken = taken_on(loop);
   for (std::size_t turn = 0; turn < loop.size(); ++turn) {
     for (const LoopState::Enabled& step : loop[turn].enabled) {
       const std::uint32_t id = step.obligation.id;
-      const auto takes = [&](const LoopState& each) {
-        return std::ranges::count(each.taken, id, &explorer::Obligation::id) > 0;
-      };
-      if (std::ranges::any_of(loop, takes)) continue;
+      if (taken.contains(id)) continue;
       // A channel is under strong fairness as soon as one of its strong handlers is enabled.
       const auto is_same = [&](const IgnoredStep& each) { return each.step.obligation.id == id; };
       if (step.obligation.strength == Strength::Strong)

@@ -12,87 +12,6 @@
 namespace weft::properties {
 namespace {
 
-/// A path from an initial state, which its first arc only names, and the state that the automaton is in at its end.
-struct Stem {
-  std::vector<Arc> arcs;
-  Automaton::State state = 0;
-};
-
-/// Returns, for each state of the automaton, whether it can still come to where an accepted run ends.
-std::vector<bool> useful_states(const Automaton& automaton, const AcceptedRuns& runs) {
-  if (runs.reachable.has_bad_prefix) return automaton.states_leading_to({Automaton::satisfied});
-  std::vector<Automaton::State> ends(runs.reachable.accepted_at_rest.begin(), runs.reachable.accepted_at_rest.end());
-  for (const Product& product : runs.products) std::ranges::copy(product.states(), std::back_inserter(ends));
-  return automaton.states_leading_to(std::move(ends));
-}
-
-class StemSearch {
- public:
-  StemSearch(const FairGraph& graph, const Automaton& automaton, AutomatonReader& reader, const AcceptedRuns& runs)
-      : graph_(graph),
-        reader_(reader),
-        runs_(runs),
-        is_useful_(useful_states(automaton, runs)),
-        seen_(graph, automaton.size()),
-        queue_(graph.explored().make_vector<Visit>()) {
-    for (const Automaton::State state : automaton.initial_states()) {
-      for (const Vertex vertex : graph.initial_states()) reach({{vertex, 0}, state, no_visit});
-    }
-  }
-
-  Stem run() {
-    for (std::size_t at = 0; !end_ && at < queue_.size(); ++at) {
-      graph_.explored().poll();
-      const Visit from = queue_[at];
-      for (const Arc arc : graph_.arcs(from.arc.to)) {
-        if (arc.to == explorer::Graph::nowhere) continue;
-        for (const Automaton::Move& move : reader_.moves(from.state, from.arc.to).all) {
-          if (is_useful_[move.to]) reach({arc, reader_.along(arc, move.to), at});
-        }
-      }
-    }
-    if (!end_) throw std::logic_error("an accepted run cannot be found again");
-    Stem stem{.state = queue_[*end_].state};
-    for (std::size_t at = *end_; at != no_visit; at = queue_[at].previous) stem.arcs.push_back(queue_[at].arc);
-    std::ranges::reverse(stem.arcs);
-    return stem;
-  }
-
- private:
-  static constexpr std::size_t no_visit = ~std::size_t{0};
-
-  struct Visit {
-    Arc arc{};
-    Automaton::State state = 0;
-    std::size_t previous = 0;
-  };
-
-  bool is_end(Vertex vertex, Automaton::State state) {
-    if (runs_.reachable.has_bad_prefix) return state == Automaton::satisfied;
-    return (runs_.on_fair_cycles != nullptr && runs_.on_fair_cycles->contains(vertex, state)) ||
-           (graph_.may_rest_in(vertex) && reader_.moves(state, vertex).accepts_rest);
-  }
-
-  /// Adds the visit, and what reading its vertex again leads to.
-  void reach(Visit visit) {
-    const Vertex vertex = visit.arc.to;
-    if (end_ || !is_useful_[visit.state] || seen_.contains(vertex, visit.state)) return;
-    seen_.add(vertex, visit.state);
-    if (is_end(vertex, visit.state)) end_ = queue_.size();
-    queue_.push_back(visit);
-    for (const Automaton::Move& move : reader_.moves(visit.state, vertex).all)
-      reach({visit.arc, move.to, visit.previous});
-  }
-
-  const FairGraph& graph_;
-  AutomatonReader& reader_;
-  const AcceptedRuns& runs_;
-  std::vector<bool> is_useful_;
-  PairSet seen_;
-  BudgetedVector<Visit> queue_;
-  std::optional<std::size_t> end_;
-};
-
 /// Returns the loop within the fair component that the stem ends in.
 std::vector<Arc> loop_after(const Stem& stem, const AcceptedRuns& runs) {
   const Product& product =
@@ -177,10 +96,10 @@ class RealRun {
 
 Lasso shortest_lasso(const FairGraph& graph, const Automaton& automaton, AutomatonReader& reader,
                      const AcceptedRuns& runs) {
-  const Stem stem = StemSearch(graph, automaton, reader, runs).run();
+  const Stem stem = shortest_stem(graph, automaton, reader, runs);
   RealRun run(graph, stem.arcs.front().to);
   for (const Arc arc : std::span(stem.arcs).subspan(1)) run.follow(arc);
-  if (runs.reachable.has_bad_prefix) return std::move(run.lasso());
+  if (runs.has_bad_prefix) return std::move(run.lasso());
   run.lasso().loop = stem.arcs.size() - 1;
   const Vertex end = stem.arcs.back().to;
   if (!graph.may_rest_in(end) || !reader.moves(stem.state, end).accepts_rest) {

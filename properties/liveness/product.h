@@ -15,7 +15,7 @@
 namespace weft::properties {
 
 /// The stored graph times some states of an automaton: a strongly connected set of them, since no cycle of the product
-/// leaves one. Its arcs are worked out as they are followed.
+/// leaves one. Its arcs are worked out as they are followed, and are only those that a loop may have.
 class Product {
  public:
   using Node = std::uint32_t;
@@ -57,7 +57,7 @@ class Product {
   template <class Action>
   void follow(std::size_t thread, Node node, Arc arc, const Action& action) const {
     static const Automaton::Move accepting;
-    if (arc.to == explorer::Graph::nowhere) return;
+    if (!may_be_on_loop(arc)) return;
     if (readers_ == nullptr) {
       action(arc.to, accepting);
       return;
@@ -75,7 +75,7 @@ class Product {
   void for_each_target(std::size_t thread, Node node, Arc arc, const Action& action) const {
     if (!is_subgraph_) {
       follow(thread, node, arc, [&](Node to, const Automaton::Move& /*move*/) { action(to); });
-    } else if (arc.to != explorer::Graph::nowhere) {
+    } else if (may_be_on_loop(arc)) {
       action(arc.to);
     }
   }
@@ -87,6 +87,8 @@ class Product {
 
  private:
   static constexpr std::uint32_t no_slot = ~std::uint32_t{0};
+
+  bool may_be_on_loop(Arc arc) const { return arc.to != explorer::Graph::nowhere && graph_.may_repeat(arc.label); }
 
   const FairGraph& graph_;
   std::deque<AutomatonReader>* readers_ = nullptr;

@@ -35,7 +35,9 @@ LabelBits starved_steps(const FairGraph& graph, const StepSummary& summary, cons
   for (std::uint32_t label = 0; label < graph.labels(); ++label) {
     for (const explorer::Obligation each : graph.label({0, label}).obligations) taken[each.id] |= on_cycles[label];
   }
-  LabelBits starved(graph.labels());
+  lts::Word lacks_required = 0;
+  for (const std::uint32_t id : graph.required()) lacks_required |= ~taken[id];
+  LabelBits starved(graph.labels(), lacks_required);
   for (std::uint32_t label = 0; label < graph.labels(); ++label) {
     for (const explorer::Obligation each : graph.label({0, label}).obligations) {
       if (!each.is_owed()) continue;
@@ -56,7 +58,9 @@ void prune_unfair_states(const FairGraph& graph, const StepSummary& summary, Bud
   for (auto vertex = static_cast<Vertex>(subgraphs.size()); vertex-- > 0;) {
     if (subgraphs[vertex] != 0) left.push_back(vertex);
   }
-  LabelBits on_cycles(graph.labels(), ~lts::Word{0});
+  LabelBits on_cycles(graph.labels());
+  for (std::uint32_t label = 0; label < graph.labels(); ++label)
+    on_cycles[label] = graph.may_repeat(label) ? ~lts::Word{0} : 0;
   LabelBits starved(graph.labels());
   // The first round only finds the steps. From then on, each must remove enough to pay for itself.
   std::size_t before = std::numeric_limits<std::size_t>::max();

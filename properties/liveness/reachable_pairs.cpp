@@ -63,7 +63,7 @@ class PairSearch {
   /// What read() has made of a row of one word, and of the values of all atoms.
   struct Reading {
     lts::Word states = 0;
-    std::uint64_t atoms = 0;
+    std::uint64_t atoms = 0;  ///< with one more bit if the run may rest
     lts::Word here = 0;
     lts::Word next = 0;
     lts::Word with_moves = 0;
@@ -140,12 +140,12 @@ class PairSearch {
   }
 
   void recall_or_read(AutomatonReader& reader, Scratch& own, Vertex vertex, Row here, Row next, Row with_moves) {
-    const std::optional<std::uint64_t> atoms =
-        here.size() == 1 && !graph_.may_rest_in(vertex) ? reader.all_atoms(vertex) : std::nullopt;
+    std::optional<std::uint64_t> atoms = here.size() == 1 ? reader.all_atoms(vertex) : std::nullopt;
     if (!atoms) {
       read(reader, own, vertex, here, next, with_moves);
       return;
     }
+    if (graph_.may_rest_in(vertex)) *atoms |= std::uint64_t{1} << Labels::most_at_once;
     const lts::Word states = here[0];
     Reading& known = own.recent[lts::mix(states, *atoms) % recent_readings];
     if (known.states != states || known.atoms != *atoms) {
@@ -166,7 +166,7 @@ class PairSearch {
     while (!own.states.empty()) {
       const Automaton::State state = own.states.back();
       own.states.pop_back();
-      if (state == Automaton::satisfied) {
+      if (state == Automaton::satisfied && !graph_.has_actions()) {
         own.has_bad_prefix = true;
         continue;
       }
@@ -174,7 +174,7 @@ class PairSearch {
       if (!moves.all.empty()) insert(with_moves, state);
       if (may_rest && moves.accepts_rest) own.accepted_at_rest.insert(state);
       for (const Automaton::Move& move : moves.all) {
-        if (move.to != Automaton::satisfied) insert(next, move.to);
+        if (move.to != Automaton::satisfied || graph_.has_actions()) insert(next, move.to);
         if (insert(here, move.to)) own.states.push_back(move.to);
       }
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -9,25 +8,16 @@
 #include <span>
 
 #include "properties/liveness/automaton_reader.h"
+#include "properties/liveness/bits.h"
 #include "properties/liveness/team.h"
 
 namespace weft::properties {
-
-/// Calls `action` with the position of each bit that is set.
-template <class Action>
-void for_each_bit(std::span<const lts::Word> words, const Action& action) {
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    for (lts::Word rest = words[i]; rest != 0; rest &= rest - 1)
-      action(static_cast<std::uint32_t>((i * lts::word_bits) + std::countr_zero(rest)));
-  }
-}
 
 /// A set of pairs of a vertex and a state of an automaton, as a row of bits for each vertex.
 class PairSet {
  public:
   PairSet(const FairGraph& graph, std::size_t states)
-      : words_((states + lts::word_bits - 1) / lts::word_bits),
-        bits_(graph.explored().make_vector<lts::Word>(graph.id_bound() * words_)) {}
+      : words_(words_for(states)), bits_(graph.explored().make_vector<lts::Word>(graph.id_bound() * words_)) {}
 
   std::size_t capacity() const { return words_ * lts::word_bits; }
   bool contains(Vertex vertex, Automaton::State state) const {
@@ -57,6 +47,9 @@ struct ReachablePairs {
 /// Finds the pairs in one search on all threads, whose frontier holds vertices: all states of the automaton, and so all
 /// instances of a property, go along an arc together. A vertex may be read several times in a row, which no formula can
 /// tell, and which lets a loop begin in the very state that calls for the goal.
+///
+/// Under conditions on actions a run must be able to go on, so `satisfied` is a state like any other, and no prefix is
+/// called bad here.
 ReachablePairs reachable_pairs(const FairGraph& graph, Automaton& automaton, std::deque<AutomatonReader>& readers);
 
 }  // namespace weft::properties

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "properties/liveness/bits.h"
 #include "properties/liveness/team.h"
 
 namespace weft::properties {
@@ -43,7 +44,6 @@ class Rows {
             16);
   }
 
-  static std::size_t words_for(std::size_t bits) { return (bits + lts::word_bits - 1) / lts::word_bits; }
   const lts::Word* operator[](Vertex vertex) const { return &words_[vertex * (width + label_words)]; }
 
   const std::size_t width;
@@ -124,7 +124,7 @@ void add_changes(const BitsSeen& seen, std::size_t width, std::size_t word, lts:
 
 bool StepSummary::is_cheap(const FairGraph& graph) {
   constexpr std::size_t most_words = 24;
-  const std::size_t words = graph.explored().search.width() + Rows::words_for(graph.labels());
+  const std::size_t words = graph.explored().search.width() + words_for(graph.labels());
   return !graph.has_renamings() && words <= most_words &&
          2 * words * sizeof(lts::Word) * graph.id_bound() < graph.explored().budget.left();
 }
@@ -132,7 +132,7 @@ bool StepSummary::is_cheap(const FairGraph& graph) {
 StepSummary::StepSummary(const FairGraph& graph, std::span<const lts::VariableDescription> variables)
     : disablers_(graph.labels()) {
   const BitsSeen seen = bits_seen(graph);
-  const std::size_t label_words = Rows::words_for(graph.labels());
+  const std::size_t label_words = words_for(graph.labels());
   for (Label disabler = 0; disabler < graph.labels(); ++disabler) {
     for (Label label = 0; label < graph.labels(); ++label) {
       if (((seen.disabled[(disabler * label_words) + (label / lts::word_bits)] >> (label % lts::word_bits)) & 1U) != 0)

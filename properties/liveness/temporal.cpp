@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "properties/liveness/conditions.h"
 #include "properties/liveness/fair_components.h"
 #include "properties/liveness/lasso.h"
 #include "properties/liveness/pruning.h"
@@ -34,7 +35,7 @@ std::vector<Product> products_of(const FairGraph& graph, const Automaton& automa
                                  std::deque<AutomatonReader>& readers) {
   RecurringStates recurring{automaton};
   for (Automaton::State state = 0; state < automaton.size(); ++state)
-    recurring.open.push_back(automaton.may_recur(state));
+    recurring.open.push_back(state == Automaton::satisfied ? graph.has_actions() : automaton.may_recur(state));
   std::vector<Product> products;
   Tarjan tarjan(graph.explored(), automaton.size());
   for (Automaton::State root = 0; root < automaton.size(); ++root) {
@@ -68,7 +69,32 @@ BudgetedVector<Product::Node> nodes_of(const Product& product, const Team& team,
   return nodes;
 }
 
+bool may_rest_somewhere(const FairGraph& graph) {
+  for (const lts::Segment batch : graph.batches()) {
+    for (auto vertex = static_cast<Vertex>(batch.begin); vertex < batch.end; ++vertex) {
+      if (graph.may_rest_in(vertex)) return true;
+    }
+  }
+  return false;
+}
+
+std::size_t count_nodes(std::span<const lts::Word> bits) {
+  std::size_t nodes = 0;
+  for (const lts::Word word : bits) nodes += std::popcount(word);
+  return nodes;
+}
+
 }  // namespace
+
+TemporalCheck::TemporalCheck(const ExploredGraph& explored, std::size_t actions,
+                             std::vector<lts::ActionCondition> fairness)
+    : explored_(explored), graph_(explored, actions), fairness_(std::move(fairness)) {
+  if (fairness_.empty() || graph_.states() == 0 || explored.control.stopped()) return;
+  graph_.assume(fairness_);
+  if (may_rest_somewhere(graph_)) return;
+  find_fair_vertices();
+  lacks_fair_runs_ = is_on_fair_cycle_ && std::ranges::count(*is_on_fair_cycle_, 1) == 0 && !explored.control.stopped();
+}
 
 TemporalCheck::Result TemporalCheck::check(std::size_t index, const lts::Property& property, std::vector<bool> met) {
   // A row of bits for each vertex has a few for each formula that is checked at the same time.
@@ -76,6 +102,9 @@ TemporalCheck::Result TemporalCheck::check(std::size_t index, const lts::Propert
   const Terms terms(*property.formulas);
   if (const explorer::Renamer* const renamer = graph_.renamer(0))
     add_renamed_atoms(met, static_cast<lts::PropertyId>(index), *renamer);
+  if (lacks_fair_runs_) return {};
+  conditions_ = property.conditions;
+  graph_.assume(conditions_);
   Result result;
   std::optional<Lasso> best;
   const auto rank = [](const Lasso& lasso) {
@@ -87,10 +116,11 @@ TemporalCheck::Result TemporalCheck::check(std::size_t index, const lts::Propert
     rest = rest.subspan(count);
     std::optional<Lasso> lasso;
     try {
-      lasso = accepted_run(index, property.instances, automaton);
+      lasso = accepted_run(index, property, automaton);
     } catch (const explorer::LimitReached&) {  // NOLINT(bugprone-empty-catch): the Control tells of it
     }
-    result.untested += count_untested(automaton, met);
+    // A language with actions has its own word on runs that were cut: they do not count.
+    if (!graph_.has_actions()) result.untested += count_untested(automaton, met);
     if (lasso && (!best || rank(*lasso) < rank(*best))) best = std::move(lasso);
   }
   if (best)
@@ -99,17 +129,18 @@ TemporalCheck::Result TemporalCheck::check(std::size_t index, const lts::Propert
   return result;
 }
 
-std::optional<Lasso> TemporalCheck::accepted_run(std::size_t index, std::size_t atoms, Automaton& automaton) {
+std::optional<Lasso> TemporalCheck::accepted_run(std::size_t index, const lts::Property& property,
+                                                 Automaton& automaton) {
   std::deque<AutomatonReader> readers;
   for (std::size_t thread = 0; thread < explored_.search.threads(); ++thread)
-    readers.emplace_back(graph_, automaton, index, atoms, thread);
+    readers.emplace_back(graph_, automaton, index, property.instances, thread);
   const auto make_known = [&] { explored_.found({.kind = Candidate::Kind::FairCycle, .entry = index}); };
   const ReachablePairs reachable = reachable_pairs(graph_, automaton, readers);
   const bool ends = reachable.has_bad_prefix || !reachable.accepted_at_rest.empty();
   if (ends) make_known();
   explored_.poll();
 
-  AcceptedRuns runs{reachable};
+  AcceptedRuns runs{.reachable = reachable, .has_bad_prefix = reachable.has_bad_prefix};
   std::optional<PairSet> on_fair_cycles;
   if (!reachable.has_bad_prefix) {
     runs.on_fair_cycles = &on_fair_cycles.emplace(graph_, automaton.size());
@@ -117,6 +148,11 @@ std::optional<Lasso> TemporalCheck::accepted_run(std::size_t index, std::size_t 
   }
   if (!runs.products.empty()) make_known();
   if (!ends && runs.products.empty()) return std::nullopt;
+  if (graph_.has_actions() && is_refuted_by_prefixes(property)) {
+    const auto is_satisfied = [](const Product& product) { return product.has(Automaton::satisfied); };
+    runs.has_bad_prefix =
+        reachable.accepted_at_rest.contains(Automaton::satisfied) || std::ranges::any_of(runs.products, is_satisfied);
+  }
   return shortest_lasso(graph_, automaton, readers.front(), runs);
 }
 
@@ -134,9 +170,8 @@ BudgetedVector<lts::Word> TemporalCheck::candidate_vertices(std::span<const Prod
   });
   // Each of these costs about as much as to search the whole graph once.
   const auto is_much_left = [&](std::size_t graphs) {
-    std::size_t nodes = 0;
-    for (const lts::Word word : bits) nodes += std::popcount(word);
-    return nodes > graphs * graph_.states();
+    const std::size_t nodes = count_nodes(bits);
+    return nodes > 0 && earlier_nodes_ + nodes > graphs * graph_.states();
   };
   if (is_much_left(1) && (summary_ || StepSummary::is_cheap(graph_)))
     prune_unfair_states(graph_, summary_ ? *summary_ : summary_.emplace(graph_, explored_.variables()), bits);
@@ -144,6 +179,8 @@ BudgetedVector<lts::Word> TemporalCheck::candidate_vertices(std::span<const Prod
   for (std::size_t vertex = 0; is_on_fair_cycle_ && vertex < bits.size(); ++vertex) {
     if ((*is_on_fair_cycle_)[vertex] == 0) bits[vertex] = 0;
   }
+  // One formula over actions may be many small properties, which together are worth the same.
+  if (graph_.has_actions()) earlier_nodes_ += count_nodes(bits);
   return bits;
 }
 
@@ -184,6 +221,7 @@ std::vector<Product> TemporalCheck::search_products(std::vector<Product> product
 }
 
 void TemporalCheck::find_fair_vertices() {
+  graph_.assume(fairness_);
   const Product alone(graph_);
   const Team all(explored_, 0, explored_.search.threads());
   BudgetedVector<std::uint8_t> marks = explored_.make_vector<std::uint8_t>(graph_.id_bound());
@@ -192,6 +230,7 @@ void TemporalCheck::find_fair_vertices() {
     for (const Vertex vertex : component) marks[vertex] = 1;
   });
   is_on_fair_cycle_ = std::move(marks);
+  graph_.assume(conditions_);
 }
 
 }  // namespace weft::properties

@@ -9,9 +9,13 @@ using lts::copy_of;
 using lts::States;
 using Kind = lts::Property::Kind;
 
-Monitor::Monitor(const PropertyTable& table, const std::vector<bool>& open, Labels& labels)
-    : table_(table), open_(open), labels_(labels) {
-  for (const lts::Property& property : table.properties()) {
+Monitor::Monitor(const CheckContext& context, const std::vector<bool>& open, Labels& labels)
+    : table_(context.table),
+      capabilities_(context.capabilities),
+      is_numbered_(context.numbering().is_used()),
+      open_(open),
+      labels_(labels) {
+  for (const lts::Property& property : table_.properties()) {
     const bool of_steps = property.kind == Kind::OfSteps || property.kind == Kind::Exercised;
     if (!of_steps) (property.kind == Kind::AtRest ? of_rest_ : of_states_).push_back(coverage_.met.size());
     if (property.kind == Kind::Possible && open[coverage_.met.size()]) possibilities_.push_back(coverage_.met.size());
@@ -97,8 +101,10 @@ void Monitor::refuted(std::size_t property, Hit hit, States batch, std::size_t d
 
 void Monitor::report(Candidate candidate) {
   if (!open_[candidate.entry]) return;
+  // Every state now seems to be a deadlock, and to order them all would take long.
+  if (is_numbered_ && capabilities_.speculation.is_refuted()) return;
   if (listener_ && !candidates_.contains(candidate.entry)) listener_(candidate);
-  keep_first(candidates_, std::move(candidate));
+  keep_first(candidates_, std::move(candidate), capabilities_.numbering);
 }
 
 }  // namespace weft::properties

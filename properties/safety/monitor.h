@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "explorer/observer.h"
-#include "properties/property_table.h"
+#include "properties/context.h"
 #include "properties/safety/coverage.h"
 #include "properties/safety/labels.h"
 
@@ -16,7 +16,7 @@ namespace weft::properties {
 class alignas(64) Monitor final : public explorer::Observer {
  public:
   /// It looks for violations of the entries that are `open`, which may change between rounds.
-  Monitor(const PropertyTable& table, const std::vector<bool>& open, Labels& labels);
+  Monitor(const CheckContext& context, const std::vector<bool>& open, Labels& labels);
 
   void discovered(explorer::Stepper& stepper, lts::States batch, lts::StateId first, std::size_t depth) override;
   void expanded(explorer::Stepper& stepper, lts::States parents, const explorer::Expansion& expansion,
@@ -38,6 +38,8 @@ class alignas(64) Monitor final : public explorer::Observer {
   void report(Candidate candidate);
 
   const PropertyTable& table_;
+  const explorer::Capabilities& capabilities_;
+  bool is_numbered_;
   const std::vector<bool>& open_;
   Labels& labels_;
   std::vector<std::size_t> of_states_;  ///< the properties to evaluate in every state

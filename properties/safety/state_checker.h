@@ -15,8 +15,10 @@ class StateChecker {
     std::vector<Candidate> candidates;  ///< a candidate for each entry that fails, in the order of precedence
   };
 
-  explicit StateChecker(const PropertyTable& table)
-      : open_(table.checked()), no_labels_(table.properties(), {}, no_memory_), monitor_(table, open_, no_labels_) {}
+  explicit StateChecker(const CheckContext& context)
+      : open_(context.table.checked()),
+        no_labels_(context.table.properties(), {}, no_memory_),
+        monitor_(context, open_, no_labels_) {}
 
   /// Checks and expands a batch. An empty one stands for the start.
   Result check(explorer::Stepper& stepper, lts::States batch) {

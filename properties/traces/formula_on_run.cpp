@@ -121,6 +121,7 @@ class FormulaOnRun {
 }  // namespace
 
 std::optional<std::string> why_false(const lts::Formula& formula, const RunOfAtoms& run) {
+  if (formula.is_false()) return "the run does what the property rules out";
   FormulaOnRun on_run(run);
   return on_run.is_false(formula, 0) ? std::optional(on_run.explain(formula, 0, false)) : std::nullopt;
 }

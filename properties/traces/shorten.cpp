@@ -6,6 +6,8 @@
 #include <set>
 
 #include "explorer/store/state_numbering.h"
+#include "properties/safety/state_checker.h"
+#include "properties/successor_order.h"
 
 namespace weft::properties {
 namespace {
@@ -20,21 +22,25 @@ int bits_apart(lts::StateView a, lts::StateView b) {
                                [](lts::Word x, lts::Word y) { return std::popcount(x ^ y); });
 }
 
-/// Repeats the step in another state. Of its choices, it returns that whose outcome is most like the old one.
-std::optional<Move> repeat(const Move& move, const explorer::Expansion& next) {
+/// Repeats the step in another state. Of its choices, it returns that whose outcome is most like the old one. The bits
+/// of a Numbering say nothing of that, unless all are the same.
+std::optional<Move> repeat(const Move& move, const explorer::Expansion& next, const explorer::Numbering& numbering) {
+  const auto is_better = [&](lts::StateView outcome, const lts::State& best) {
+    if (!numbering.is_used()) return bits_apart(outcome, move.to) < bits_apart(best, move.to);
+    return best != move.to && (std::ranges::equal(outcome, move.to) || numbering.precedes(outcome, best));
+  };
   std::optional<Move> best;
   for (std::size_t i = 0; i < next.edges.size(); ++i) {
     if (next.edges[i].step != move.step) continue;
-    if (!best || bits_apart(next.successors[i], move.to) < bits_apart(best->to, move.to))
-      best = Move{move.step, copy_of(next.successors[i])};
+    if (!best || is_better(next.successors[i], best->to)) best = Move{move.step, copy_of(next.successors[i])};
   }
   return best;
 }
 
 class Shortener {
  public:
-  Shortener(FailingRun& run, explorer::Stepper& stepper, StateChecker& checker, const explorer::Control& control)
-      : run_(run), stepper_(stepper), checker_(checker), control_(control) {}
+  Shortener(FailingRun& run, const CheckContext& context, explorer::Stepper& stepper)
+      : run_(run), stepper_(stepper), checker_(context), control_(context.control), numbering_(context.numbering()) {}
 
   /// Delta debugging: leaves out stretches of steps, long ones first.
   void drop_steps() {
@@ -63,9 +69,9 @@ class Shortener {
           run_ = {path_to(visited.add(candidate->state).first, visited, ways_in), *candidate};
           return;
         }
-        for (std::size_t i = 0; i < seen.next.edges.size(); ++i) {
+        for (const std::size_t i : outcomes_of(steps, seen.next)) {
           const auto [parent, step] = seen.next.edges[i];
-          if (steps.contains(step) && visited.add(seen.next.successors[i]).second)
+          if (visited.add(seen.next.successors[i]).second)
             ways_in.push_back({static_cast<std::uint32_t>(first + parent), step});
         }
         first += batch.size();
@@ -76,6 +82,15 @@ class Shortener {
 
  private:
   bool may_go_on() const { return expansions_ < most_tries && !control_.stopped(); }
+
+  std::vector<std::size_t> outcomes_of(const std::set<lts::StepId>& steps, const explorer::Expansion& next) const {
+    std::vector<std::size_t> positions;
+    for (std::size_t i = 0; i < next.edges.size(); ++i) {
+      if (steps.contains(next.edges[i].step)) positions.push_back(i);
+    }
+    if (numbering_.is_used()) std::ranges::sort(positions, successor_order(next, numbering_));
+    return positions;
+  }
 
   const Candidate* same_failure(const StateChecker::Result& seen) const {
     const auto found = std::ranges::find(seen.candidates, run_.candidate.entry, &Candidate::entry);
@@ -96,7 +111,7 @@ class Shortener {
         return true;
       }
       std::optional<Move> move;
-      while (!move && next < path.size()) move = repeat(path[next++], seen.next);
+      while (!move && next < path.size()) move = repeat(path[next++], seen.next, numbering_);
       if (!move) return false;
       rest.push_back(std::move(*move));
     }
@@ -113,19 +128,19 @@ class Shortener {
 
   FailingRun& run_;
   explorer::Stepper& stepper_;
-  StateChecker& checker_;
+  StateChecker checker_;
   const explorer::Control& control_;
+  const explorer::Numbering& numbering_;
   std::size_t expansions_ = 0;
 };
 
 }  // namespace
 
-void shorten(FailingRun& run, const explorer::System& system, explorer::Stepper& stepper, StateChecker& checker,
-             const explorer::Control& control) {
+void shorten(FailingRun& run, const CheckContext& context, explorer::Stepper& stepper) {
   if (run.path.empty()) return;
-  Shortener shortener(run, stepper, checker, control);
+  Shortener shortener(run, context, stepper);
   shortener.drop_steps();
-  shortener.search_with_its_steps(system);
+  shortener.search_with_its_steps(context.system);
 }
 
 }  // namespace weft::properties

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "explorer/control.h"
-#include "properties/safety/state_checker.h"
+#include "properties/context.h"
 
 namespace weft::properties {
 
@@ -11,7 +10,6 @@ struct FailingRun {
 };
 
 /// Looks for a shorter run in which the same property fails, for a fixed amount of work or until it is stopped.
-void shorten(FailingRun& run, const explorer::System& system, explorer::Stepper& stepper, StateChecker& checker,
-             const explorer::Control& control);
+void shorten(FailingRun& run, const CheckContext& context, explorer::Stepper& stepper);
 
 }  // namespace weft::properties

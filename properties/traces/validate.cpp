@@ -7,7 +7,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "properties/liveness/conditions.h"
 #include "properties/liveness/fairness.h"
+#include "properties/traces/conditions_on_loop.h"
 #include "properties/traces/formula_on_run.h"
 #include "properties/traces/minimize_switches.h"
 
@@ -53,9 +55,10 @@ class Run {
     return path;
   }
 
-  std::optional<Violation> prove(const Path& path, const Candidate& candidate) {
+  /// The initial states may be millions, so they are not made again if find_path() `has_found` this path.
+  std::optional<Violation> prove(const Path& path, const Candidate& candidate, bool has_found = false) {
     for (const Move& move : path) {
-      if (!real_move(move.to, move.step)) return std::nullopt;
+      if (!(has_found && state_.empty()) && !real_move(move.to, move.step)) return std::nullopt;
       take(move);
     }
     std::optional<FlawDescription> flaw = confirm(candidate);
@@ -69,8 +72,9 @@ class Run {
   /// Returns the first step whose successor `stored` stands for.
   std::optional<Move> move_to(const State& stored) {
     const Expansion next = options();
+    State successor;
     for (std::size_t i = 0; i < next.successors.size(); ++i) {
-      State successor = lts::copy_of(next.successors[i]);
+      successor.assign(next.successors[i].begin(), next.successors[i].end());
       model_->canonicalize(next.successors.slice(i, 1));
       if (std::ranges::equal(next.successors[i], stored)) return Move{next.edges[i].step, std::move(successor)};
     }
@@ -159,8 +163,10 @@ class Run {
   std::optional<FlawDescription> deadlock() {
     const Expansion next = options();
     if (next.moved.front() != explorer::Still) return std::nullopt;
+    const std::string_view noun = model_->describe_state(state_).is_tla ? "action" : "rule";
     return FlawDescription{.kind = lts::Flaw::Deadlock,
-                           .message = next.fired == 0 ? "no rule is enabled" : "no enabled rule changes the state"};
+                           .message = next.fired == 0 ? fmt::format("no {} is enabled", noun)
+                                                      : fmt::format("no enabled {} changes the state", noun)};
   }
 
   void tell_who_waits(FlawDescription& flaw) {
@@ -195,7 +201,9 @@ class Run {
   /// Runs the lasso, and checks that it refutes one of the property's formulas and is fair.
   std::optional<FlawDescription> fair_cycle(const Candidate& candidate) {
     const Lasso& lasso = candidate.lasso;
-    const std::size_t loop = lasso.loop.value_or(lasso.states.size());
+    explorer::ActionJudge* const judge = model_->action_judge();
+    // Obligations count from here on.
+    const std::size_t loop = judge == nullptr ? lasso.loop.value_or(lasso.states.size()) : lasso.states.size();
     std::vector<LoopState> turns;
     RunOfAtoms run{.loop = lasso.loop};
     for (std::size_t i = 0; i < lasso.states.size(); ++i) {
@@ -209,6 +217,7 @@ class Run {
       if (i >= loop) turns.push_back(turn());
     }
     std::optional<FlawDescription> flaw = false_formula(candidate.entry, run);
+    if (flaw && judge != nullptr) return under_conditions(*judge, candidate, std::move(*flaw));
     if (!flaw || !lasso.loop) return flaw;
 
     const std::vector<IgnoredStep> ignored = ignored_steps(turns);
@@ -220,6 +229,18 @@ class Run {
     } else {
       flaw->message += why_fair(lasso, loop, turns, ignored);
     }
+    return flaw;
+  }
+
+  /// Checks that the lasso meets the property's conditions, and adds how.
+  std::optional<FlawDescription> under_conditions(explorer::ActionJudge& judge, const Candidate& candidate,
+                                                  FlawDescription flaw) const {
+    const Lasso& lasso = candidate.lasso;
+    const lts::Property& property = properties_[candidate.entry];
+    if (!lasso.loop) return is_refuted_by_prefixes(property) ? std::optional(flaw) : std::nullopt;
+    const auto how = how_conditions_are_met(judge, tracing_.context.system.actions(), property.conditions, lasso);
+    if (!how || state_ != lasso.states[*lasso.loop]) return std::nullopt;
+    flaw.message += *how;
     return flaw;
   }
 
@@ -267,7 +288,7 @@ class Run {
 std::optional<Violation> validate(const Tracing& tracing, std::span<const State> path, const Candidate& candidate) {
   Run run(tracing);
   const std::optional<Path> real = run.find_path(path, candidate);
-  return real ? run.prove(*real, candidate) : std::nullopt;
+  return real ? run.prove(*real, candidate, true) : std::nullopt;
 }
 
 std::optional<Violation> validate(const Tracing& tracing, const Path& path, const Candidate& candidate) {

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "lsp/analysis.h"
+#include "support/process.h"
 
 namespace weft::lsp {
 namespace {
@@ -26,8 +27,15 @@ lang::ParsedModel parse_toy(const std::shared_ptr<const Source>& source, const t
   return {.paths = {source->path()}, .lower = lower};
 }
 
-std::vector<Problem> problems_in(std::string_view text) {
-  const lang::Frontend toy{.name = "Toy", .suffixes = {".toy"}, .comment = "#", .parse = parse_toy};
+/// The same, in a language that gives no IR.
+lang::ParsedModel parse_without_ir(const std::shared_ptr<const Source>& source, const text::FileReader& reader,
+                                   const lang::SearchPaths& paths) {
+  const auto diagnose = [=](text::References*) { return parse_toy(source, reader, paths).lower("", {})->warnings; };
+  return {.paths = {source->path()}, .diagnose = diagnose};
+}
+
+std::vector<Problem> problems_in(std::string_view text, decltype(&parse_toy) parse = parse_toy) {
+  const lang::Frontend toy{.name = "Toy", .suffixes = {".toy"}, .comment = "#", .parse = parse};
   const Buffer document{"file:///toys/a.toy", &toy, verbatim("/toys/a.toy", text)};
   std::vector<Problem> all;
   analyse(document, {{identity_of("/toys/a.toy"), document}},
@@ -46,6 +54,16 @@ TEST(ToyLanguage, GetsItsErrorsAndWarningsInAnEditor) {
   EXPECT_THAT(problems_in("a\nb?"), ElementsAre(is_problem(Warning, {1, 1}, "too vague")));
   EXPECT_THAT(problems_in("ab!"), ElementsAre(is_problem(Error, {0, 2}, "too loud")));
   EXPECT_THAT(problems_in("ab<"), ElementsAre(is_problem(Error, {0, 0}, "other.toy:3: too far")));
+  EXPECT_THAT(problems_in("a?", parse_without_ir), ElementsAre(is_problem(Warning, {0, 1}, "too vague")));
+  EXPECT_THAT(problems_in("a!", parse_without_ir), ElementsAre(is_problem(Error, {0, 1}, "too loud")));
+}
+
+TEST(ToyLanguage, HasAModelOnlyWhereAConfigurationIsBesideIt) {
+  const lang::Frontend toy{.name = "Toy", .suffixes = {".toy", ".cfg"}, .configuration = ".cfg"};
+  const test::Scratch scratch;
+  EXPECT_FALSE(toy.is_model_in_folder(scratch.write("a.toy", "")));
+  EXPECT_FALSE(toy.is_model_in_folder(scratch.write("a.cfg", "")));
+  EXPECT_TRUE(toy.is_model_in_folder(scratch.path("a.toy")));
 }
 
 TEST(Frontends, AreFoundBySuffixOrIdentifier) {

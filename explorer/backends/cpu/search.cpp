@@ -12,10 +12,12 @@
 namespace weft::explorer {
 namespace {
 
+constexpr std::size_t states_per_task = 2048;
+
 std::vector<MutableStates> tasks_of(MutableStates states) {
-  constexpr std::size_t size = 2048;
   std::vector<MutableStates> tasks;
-  for (std::size_t first = 0; first < states.size(); first += size) tasks.push_back(states.slice(first, size));
+  for (std::size_t first = 0; first < states.size(); first += states_per_task)
+    tasks.push_back(states.slice(first, states_per_task));
   return tasks;
 }
 
@@ -85,7 +87,8 @@ class CpuSearch final : public StateSpace {
 };
 
 CpuSearch::Progress CpuSearch::work(Clock::time_point pause_at) {
-  if (levels() == 0 && comm().rank() == 0) unless_broken([&] { workers_.front()->start(); });
+  if (levels() == 0 && comm().rank() == 0)
+    unless_broken([&] { work_.given.load(tasks_of(workers_.front()->start(states_per_task))); });
   work_.pause_at = pause_at;
   work_.halted = false;
   const RankStatus all = round([] { return false; });
@@ -104,9 +107,9 @@ bool CpuSearch::restore(const Snapshot& snapshot, const std::function<MutableSta
   for (std::size_t layer = 0; layer < snapshot.layers(); ++layer) {
     bool has_more = true;
     const RankStatus all = round([&] {
-      if (has_more && work_.restored.left() == 0) {
-        work_.restored.load(tasks_of(control_.stopped() ? MutableStates() : next(layer)));
-        has_more = work_.restored.left() > 0;
+      if (has_more && work_.given.left() == 0) {
+        work_.given.load(tasks_of(control_.stopped() ? MutableStates() : next(layer)));
+        has_more = work_.given.left() > 0;
       }
       return has_more;
     });
@@ -218,7 +221,7 @@ void CpuSearch::unless_broken(const std::function<void()>& action) {
 }
 
 void CpuSearch::run_superstep() {
-  const std::size_t tasks = work_.parents.left() + work_.arrivals.left() + work_.restored.left();
+  const std::size_t tasks = work_.parents.left() + work_.arrivals.left() + work_.given.left();
   const std::size_t needed =
       std::ranges::any_of(workers_, &Worker::is_busy) ? threads() : std::clamp<std::size_t>(tasks, 1, threads());
   while (!is_broken_) {

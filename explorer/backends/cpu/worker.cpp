@@ -17,6 +17,16 @@ Worker::Worker(Workload& work, std::size_t thread, std::unique_ptr<Stepper> step
   if (options.comm->size() > 1) outbox_ = std::make_unique<Outbox>(*options.comm, work.visited.width());
 }
 
+MutableStates Worker::start(std::size_t most) {
+  const Expansion initial = stepper_->start();
+  if (initial.successors.size() <= most || outbox_) {
+    reduce({}, {}, initial);
+    return {};
+  }
+  observer_.expanded(*stepper_, {}, initial, 0);
+  return initial.successors;
+}
+
 void Worker::work() {
   // The states may have moved while room was made.
   if (task_.size() > 0) task_states_ = work_.visited.read(task_, task_buffer_);
@@ -39,8 +49,8 @@ bool Worker::take_input() {
     return true;
   }
   if (outbox_ && (outbox_->is_full() || (reducer_ && reducer_->is_full()))) return false;
-  if (const MutableStates restored = work_.restored.take(); !restored.empty()) {
-    route(restored);
+  if (const MutableStates given = work_.given.take(); !given.empty()) {
+    route(given);
     return true;
   }
   return expand_batch();

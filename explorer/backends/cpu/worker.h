@@ -19,7 +19,8 @@ class alignas(64) Worker {
   Worker(Workload& work, std::size_t thread, std::unique_ptr<Stepper> stepper, Observer& observer,
          const SearchOptions& options);
 
-  void start() { reduce({}, {}, stepper_->start()); }
+  /// Returns the initial states if they are to be shared out, since they are more than `most`. Else it takes them.
+  MutableStates start(std::size_t most);
   /// Works until nothing is left to take, its outbox is full, or its Inserter is blocked.
   void work();
   /// See Outbox::take_answers().

@@ -60,7 +60,7 @@ struct Workload {
   WorkQueue<Segment> parents;
   WorkQueue<Arrival> arrivals;
   bool arrivals_only = false;
-  WorkQueue<MutableStates> restored;  ///< states from a checkpoint
+  WorkQueue<MutableStates> given;  ///< states from a checkpoint, or a great many initial ones
   bool is_restoring = false;
 
   std::chrono::steady_clock::time_point pause_at;
