@@ -67,13 +67,17 @@ class Evaluator {
   /// Returns the value with nothing lazy but the items of a function.
   Value shallow(Value value, const Expr& site) { return value.kind() < Kind::Closure ? value : open(value, site); }
 
-  /// Returns what a name, a call or a LET stands for, or else nothing.
+  bool is_in_unread(Value set, Value element);
+
+/// Returns what a name, a call or a LET stands for, or else nothing.
   std::optional<Scoped> unfold(Scoped scoped);
   /// Returns the environment for the body of a quantifier, for one of its elements.
   const Env* bind(const Expr& binder, std::size_t bound, Value element, const Env* env);
   /// Returns the arm of an IF or a CASE that applies.
   const Expr& arm_of(const Expr& expr, const Env* env);
-  Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, value(expr, env), expr); }
+  /// Is it a set with few enough elements to make a table of?
+bool is_small(Scoped set);
+Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, value(expr, env), expr); }
 
   /// Returns the first place at which it has told the members of the symmetry apart, if any.
   const Expr* asymmetry() const { return asymmetry_; }
@@ -227,14 +231,14 @@ std::span<Value> domains_of(const Expr& binder, const Env* env);
   Membership member_of_functions(Value function, const Expr& set, const Env* env);
   Membership member_of_union(Value element, const Expr& sets, const Env* env);
   Membership contains(Value set, Value element, const Expr& site);
-  bool is_in_unread(Value set, Value element);
+  
  std::optional<Scoped> symbolic_form(Scoped set);
  bool has_member(const Expr& set, const Env* env, Value element);
   bool is_subset(Value subset, const Expr& set, const Env* env);
 
   // functions.cpp
   Value function(const Expr& expr, const Env* env, bool may_be_lazy);
-  bool is_small(Scoped set);
+  
 void tabulate(const Expr& expr);
  Value product_of(std::span<const Value> sets, const Expr& site);
   Value apply(const Expr& expr, const Env* env);

@@ -34,7 +34,7 @@ Value Evaluator::function(const Expr& expr, const Env* env, bool may_be_lazy) {
   return finished(result);
 }
 
-/// Is it a set of a simple form, with few enough elements to make a table of?
+
 bool Evaluator::is_small(Scoped set) {
   constexpr double most = 70'000;
   const Value lazy = any_set(*set.expr, set.env);

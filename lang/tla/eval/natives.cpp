@@ -99,7 +99,7 @@ Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* e
     case Native::Append: return concatenation(arena_, items, std::array{eval(expr[1], env)});
     case Native::SelectSeq: {
       const std::span<Value> kept = arena_.copy(resolve(first, expr).items());
-      return make_tuple(arena_, {kept.begin(), std::ranges::remove_if(kept, [&](Value item) { return !holds({item}); }).begin()});
+      return make_sequence(arena_, {kept.begin(), std::ranges::remove_if(kept, [&](Value item) { return !holds({item}); }).begin()});
     }
     case Native::SortSeq: {
       // The operator need not be a strict order, which the library's sorts would take for granted.
@@ -107,12 +107,12 @@ Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* e
       for (std::size_t i = 1; i < sorted.size(); ++i) {
         for (std::size_t j = i; j > 0 && holds({sorted[j], sorted[j - 1]}); --j) std::swap(sorted[j], sorted[j - 1]);
       }
-      return make_tuple(arena_, sorted);
+      return make_sequence(arena_, sorted);
     }
     default:
       if (items.empty())
         throw EvaluationError(expr.span, fmt::format("{} is the empty sequence", expr[0].span.quote()), lts::Flaw::Index);
-      return native == Native::Head ? items.front() : make_tuple(arena_, items.subspan(1));
+      return native == Native::Head ? items.front() : make_sequence(arena_, items.subspan(1));
   }
 }
 
@@ -122,13 +122,13 @@ Value Evaluator::subsequence(const Expr& expr, const Env* env) {
   const std::size_t size = is_text ? whole.text().size() : sequence(whole, expr[0]).size();
   const std::int64_t first = number(expr[1], env);
   const std::int64_t last = number(expr[2], env);
-  if (first > last) return is_text ? string("") : make_tuple(arena_, {});
+  if (first > last) return is_text ? string("") : make_sequence(arena_, {});
   if (first < 1 || std::cmp_greater(last, size)) {
     throw EvaluationError(expr.span, fmt::format("{}..{} is not within the sequence, whose length is {}", first, last, size),
                           lts::Flaw::Index);
   }
   return is_text ? string(whole.text().substr(first - 1, last - first + 1))
-                 : make_tuple(arena_, whole.items().subspan(first - 1, last - first + 1));
+                 : make_sequence(arena_, whole.items().subspan(first - 1, last - first + 1));
 }
 
 Value Evaluator::merge(const Expr& expr, const Env* env) {
@@ -145,7 +145,7 @@ Value Evaluator::merge(const Expr& expr, const Env* env) {
 }
 
 Value Evaluator::set_operator(Native native, const Expr& expr, const Env* env) {
-  if (native == Native::SetToSeq) return make_tuple(arena_, expect(Kind::Set, ordered(expr[0], env), expr[0]).items());
+  if (native == Native::SetToSeq) return make_sequence(arena_, expect(Kind::Set, ordered(expr[0], env), expr[0]).items());
   const Value set = set_value(expr.last(), env);
   switch (native) {
     case Native::Cardinality: return count_of(set.size());

@@ -138,7 +138,7 @@ Value Evaluator::build(const Expr& expr, const Env* env) {
       });
     }
     default:
-      if (expr.op == Op::Seq && is_empty({&expr[0], env})) return sorted_set(arena_, std::array{make_tuple(arena_, {})});
+      if (expr.op == Op::Seq && is_empty({&expr[0], env})) return sorted_set(arena_, std::array{make_sequence(arena_, {})});
       throw InputError(expr.span, fmt::format("{} is infinite, so its elements cannot be listed; a configuration can "
                                               "replace it with '<-'", expr.span.quote()));
   }

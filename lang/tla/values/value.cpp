@@ -82,7 +82,7 @@ Value make_set(Arena& arena, std::span<Value> elements) {
   return sorted_set(arena, {elements.begin(), std::ranges::unique(elements, same).begin()});
 }
 
-Value make_tuple(Arena& arena, std::span<const Value> items) {
+Value make_sequence(Arena& arena, std::span<const Value> items) {
   Object* const tuple = new_object(arena, Kind::Function, items.size());
   std::ranges::copy(items, tuple->items().begin());
   return finished(tuple);

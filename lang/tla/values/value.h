@@ -147,7 +147,7 @@ inline std::optional<std::size_t> find_key(Value function, Value key) {
 Value sorted_set(Arena& arena, std::span<const Value> elements);
 /// Returns the set of any elements, which it reorders.
 Value make_set(Arena& arena, std::span<Value> elements);
-Value make_tuple(Arena& arena, std::span<const Value> items);
+Value make_sequence(Arena& arena, std::span<const Value> items);
 /// Returns a function on a set, whose items are still to be written.
 Object* new_function(Arena& arena, Value domain);
 /// Returns the function with these pairs of a key and a value, which it reorders. The first pair for a key counts.

@@ -1,0 +1,183 @@
+#include "lang/tla/model/model.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "lang/tla/model/temporal.h"
+
+namespace weft::tla {
+namespace {
+
+using CheckKind = Model::Check::Kind;
+
+void add_check(Model& model, const Spec::Named& named, CheckKind kind, lts::Flaw flaw, std::vector<Term> terms) {
+  if (terms.empty()) return;
+  model.properties.push_back({.kind = kind == CheckKind::Invariant ? lts::Property::Kind::Invariant : lts::Property::Kind::OfSteps,
+                              .flaw = flaw,
+                              .name = named.name,
+                              .origin = origin_of(named.span)});
+  model.checks.push_back({kind, std::move(terms)});
+}
+
+class Splitter {
+ public:
+  explicit Splitter(Evaluator& evaluator)
+      : evaluator_(evaluator), spec_(evaluator.constants().spec()), model_(assumptions_of(evaluator.constants())) {}
+
+  Model split() {
+    if (spec_.postcondition)
+      throw InputError(spec_.postcondition->span, "POSTCONDITION is not supported; take it out of the configuration");
+    if (spec_.specification) split_specification(*spec_.specification);
+    if (spec_.init && spec_.next) {
+      model_.init = {term({spec_.init->expr})};
+      split_next({spec_.next->expr}, {});
+    }
+    for (const Spec::Named& each : spec_.invariants)
+      add_check(model_, each, CheckKind::Invariant, lts::Flaw::Invariant, {term({each.expr})});
+    for (const Spec::Named& each : spec_.properties) split_property(each);
+    for (const Spec::Named& each : spec_.constraints) model_.constraints.push_back(term({each.expr}));
+    for (const Spec::Named& each : spec_.action_constraints) model_.action_constraints.push_back(term({each.expr}));
+    model_.has_view = spec_.view.has_value();
+    if (spec_.view) split_view({spec_.view->expr});
+    number_steps();
+    return std::move(model_);
+  }
+
+ private:
+  /// A disjunction with more instances is run as one step, which still has its own name in a trace.
+  static constexpr std::size_t most_steps = 2000;
+
+  Term term(Scoped scoped) { return term_of(scoped, evaluator_.constants().values()); }
+  static bool is_temporal(Scoped scoped) { return level_of(*scoped.expr, scoped.env) == Level::Temporal; }
+
+  /// Returns `[A]_v` for `[][A]_v`.
+  std::optional<Scoped> boxed_step(Scoped scoped) {
+    if (scoped->op != Op::Always) return std::nullopt;
+    const Scoped step = unfolded(evaluator_, scoped[0]);
+    return step->op == Op::StepOrStutter ? std::optional(step) : std::nullopt;
+  }
+
+  void split_specification(const Spec::Named& specification) {
+    bool has_next = false;
+    for (const Part& part : temporal_conjuncts(evaluator_, {specification.expr})) {
+      if (!is_temporal(part.scoped)) {
+        model_.init.push_back(term(part.scoped));
+      } else if (const std::optional<Scoped> step = boxed_step(part.scoped)) {
+        if (std::exchange(has_next, true))
+          throw InputError(part.scoped->span, "a specification can have only one conjunct of the form [][Next]_v");
+        split_next((*step)[0], {});
+      } else if (part.scoped->op == Op::Always && !is_temporal(part.scoped[0])) {
+        throw InputError(part.scoped->span, "a specification cannot have a conjunct []P; make P a CONSTRAINT, or a "
+                                            "conjunct of both the initial predicate and, primed, the next-state action");
+      } else {
+        assumed_.push_back(part);
+      }
+    }
+    if (model_.init.empty() || !has_next) {
+      throw InputError(specification.span, fmt::format("{} has no {}; a specification has the form Init /\\ [][Next]_v",
+                                                       specification.name, has_next ? "initial predicate" : "next-state action"));
+    }
+  }
+
+  void split_next(Scoped action, Scoped call) {
+    const Expr& expr = *action.expr;
+    if (const std::optional<Scoped> meant = expr.is_recursive ? std::nullopt : evaluator_.unfold(action)) {
+      split_next(*meant, expr.op == Op::Call ? action : call);
+    } else if (expr.op == Op::Or || (expr.op == Op::And && expr.operands.size() == 1)) {
+      for (std::size_t i = 0; i < expr.operands.size(); ++i) split_next(action[i], call);
+    } else if (const std::optional<Value> set = set_to_split(action)) {
+      for (const Value element : set->items()) split_next({&expr[1], evaluator_.bind(expr, 0, element, action.env)}, call);
+    } else {
+      const std::string name = call.expr == nullptr ? "Next" : call->definition->name;
+      const auto [rule, is_new] = rule_numbers_.try_emplace(name, model_.rules.size());
+      if (is_new) model_.rules.push_back({name, call.expr == nullptr ? expr.span : call->definition->span});
+      model_.steps.push_back({term(action), call.expr == nullptr ? Term() : term(call), rule->second});
+    }
+  }
+
+  std::optional<Value> set_to_split(Scoped action) {
+    if (action->op != Op::Exists || !has_constant_set(action) || action[0]->has_effects || !evaluator_.is_small(action[0]))
+      return std::nullopt;
+    const Value set = evaluator_.set_value((*action.expr)[0], action.env);
+    return model_.steps.size() + set.size() <= most_steps ? std::optional(set) : std::nullopt;
+  }
+
+  void number_steps() {
+    std::ranges::stable_sort(model_.steps, {}, &Model::Step::rule);
+    for (const Model::Step& step : model_.steps) ++model_.rules[step.rule].steps;
+    for (std::uint32_t i = 0, first = 0; i < model_.rules.size(); first += model_.rules[i++].steps) {
+      Model::Rule& rule = model_.rules[i];
+      rule.first_step = first;
+      model_.properties.push_back({.kind = lts::Property::Kind::Exercised, .name = rule.name, .origin = origin_of(rule.span)});
+      model_.checks.push_back({.kind = CheckKind::Exercised, .rule = i});
+    }
+  }
+
+  void split_property(const Spec::Named& property) {
+    std::vector<Term> initial;
+    std::vector<Term> invariant;
+    std::vector<Term> steps;
+    std::vector<Part> temporal;
+    for (const Part& part : temporal_conjuncts(evaluator_, {property.expr})) {
+      if (!is_temporal(part.scoped)) {
+        initial.push_back(term(part.scoped));
+      } else if (const std::optional<Scoped> step = boxed_step(part.scoped)) {
+        steps.push_back(term(*step));
+      } else if (part.scoped->op == Op::Always && !is_temporal(part.scoped[0])) {
+        invariant.push_back(term(part.scoped[0]));
+      } else {
+        temporal.push_back(part);
+      }
+    }
+    // A conjunction of nothing is still listed.
+    if (initial.size() + invariant.size() + steps.size() + temporal.size() == 0) temporal.push_back({{property.expr}});
+    const bool is_refinement = !initial.empty() && !steps.empty();
+    add_check(model_, property, CheckKind::Initial, is_refinement ? lts::Flaw::Refinement : lts::Flaw::Invariant, initial);
+    add_check(model_, property, CheckKind::Invariant, lts::Flaw::Invariant, invariant);
+    add_check(model_, property, CheckKind::Step, is_refinement ? lts::Flaw::Refinement : lts::Flaw::Step, steps);
+    if (temporal.empty()) return;
+    (temporal_ ? *temporal_ : temporal_.emplace(evaluator_, model_, assumed_)).add(property, temporal);
+  }
+
+  void split_view(Scoped view) {
+    const Scoped meant = view->is_recursive ? view : unfolded(evaluator_, view);
+    if (meant->op == Op::Tuple) {
+      for (std::size_t i = 0; i < meant->operands.size(); ++i) split_view(meant[i]);
+    } else if (meant->op == Op::Variable) {
+      model_.viewed_variables.push_back(meant->number);
+    } else {
+      model_.viewed_values.push_back(term(meant));
+    }
+  }
+
+  Evaluator& evaluator_;
+  const Spec& spec_;
+  Model model_;
+  std::vector<Part> assumed_;
+  std::optional<TemporalProperties> temporal_;
+  std::map<std::string, std::uint32_t> rule_numbers_;
+};
+
+}  // namespace
+
+Model assumptions_of(Constants& constants) {
+  Model model;
+  for (Spec::Named each : constants.spec().assumptions) {
+    if (each.name.empty()) each.name = "ASSUME";
+    add_check(model, each, CheckKind::Assumption, lts::Flaw::Assumption, {term_of({each.expr}, constants.values())});
+  }
+  return model;
+}
+
+Model model_of(Evaluator& evaluator) {
+  const Evaluator::Evaluation evaluation(evaluator);
+  return Splitter(evaluator).split();
+}
+
+}  // namespace weft::tla
