@@ -148,10 +148,12 @@ TEST(TlaSyntax, LimitsDepthButNotLength) {
   std::string chain = "D0 == 0\n";
   for (int i = 1; i <= 5000; ++i) chain += fmt::format("D{} == D{}\n", i, i - 1);
   EXPECT_EQ(spec_of(chain + "ASSUME D5000")->definitions.size(), 5001U);
+  EXPECT_EQ(error_of("ASSUME " + repeated("[a |-> ", 490) + "1" + repeated("]", 490)), "accepted");
+  EXPECT_EQ(error_of("ASSUME " + repeated("{} \\cup ", 990) + "{}"), "accepted");
   for (const char* opening :
        {"(", "{", "~", "1 @@ ", "x[", "WF_", "[1]_", "LET a == ", "LET I == INSTANCE TLC WITH a <- "})
-    EXPECT_THAT(error_of("ASSUME " + repeated(opening, 5000)), HasSubstr("deeper than the limit of 2000")) << opening;
-  EXPECT_THAT(error_of("", "CONSTANT C = " + repeated("{", 5000)), HasSubstr("deeper than the limit of 2000"));
+    EXPECT_THAT(error_of("ASSUME " + repeated(opening, 5000)), HasSubstr("deeper than the limit of")) << opening;
+  EXPECT_THAT(error_of("", "CONSTANT C = " + repeated("{", 5000)), HasSubstr("deeper than the limit of"));
 }
 
 TEST(TlaNames, BecomeCallsAndLocals) {
@@ -197,7 +199,7 @@ TEST(TlaInstances, SubstituteAndHandOnTheirParameters) {
             "(I!B (lambda:1 (not #0)));I!B(Op) == (I!A (lambda:1 (#1 #0)) 1);I!A(Op n) == (#1 TRUE)"},
            {"I(D) == INSTANCE N  ASSUME I(1)!J(2)!A(3)",
             "(I!J!A 1 2 3);I!J!A(D q n) == (not (I!J!C #2 #1));I!J!C(D q) == (tuple #1 #0)"},
-           {"ASSUME \\E C \\in {} : LET I == INSTANCE M WITH Op <- ~ IN \\E v \\in {} : I!B",
+           {R"(ASSUME \E C \in {} : LET I == INSTANCE M WITH Op <- ~ IN \E v \in {} : I!B)",
             "(exists C (set) (exists v (set) (I!B^1)));I!B == (I!A^0 1);I!A(n) == (not #1)"},
            {"CONSTANT Z  K == 1\n---- MODULE In ----\nCONSTANT L  E == <<K, L>>\n====\nI == INSTANCE In WITH L <- K  "
             "ASSUME I!E",
@@ -314,7 +316,7 @@ TEST(TlaErrors, InModulesHaveAPlaceAndACause) {
            {"A == B\nB == 1", "2:6: 'B' is not defined yet; its declaration on line 3 must come before this"},
            {"A(n) == A(n)",
             "2:9: 'A' is not defined yet; an operator that uses itself must first be declared RECURSIVE"},
-           {"A == \\E a \\in {}, b \\in a : b", "2:25: 'a' is not defined"},
+           {R"(A == \E a \in {}, b \in a : b)", "2:25: 'a' is not defined"},
            {"A == @", "2:6: '@' has a meaning only in a new value of an EXCEPT"},
            {"a == 1  B(a) == 2", "2:11: 'a' is already declared on line 2"},
            {"EXTENDS Sequences  Len == 1", "2:20: 'Len' is already declared in module Sequences"},

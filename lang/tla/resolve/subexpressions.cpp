@@ -75,13 +75,12 @@ struct Selection {
   }
 
   bool enter_definition(std::string_view name) {
-    for (const Declaration* definition : node->definitions) {
-      if (definition->name != name || definition->body == nullptr) continue;
-      lets.push_back(std::exchange(node, definition->body));
-      std::ranges::copy(definition->parameters, std::back_inserter(parameters));
-      return true;
-    }
-    return false;
+    const auto found = std::ranges::find_if(
+        node->definitions, [&](const Declaration* d) { return d->name == name && d->body != nullptr; });
+    if (found == node->definitions.end()) return false;
+    lets.push_back(std::exchange(node, (*found)->body));
+    std::ranges::copy((*found)->parameters, std::back_inserter(parameters));
+    return true;
   }
 
   bool enter_label(const syntax::Part& selector) {

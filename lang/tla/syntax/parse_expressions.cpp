@@ -11,7 +11,7 @@
 namespace weft::tla::syntax {
 
 const Node* Parser::expression(Pending left) {
-  const Nesting nesting(*this);
+  const Descent descent(*this);
   const Span first = peek().span;
   const Node* node = operand(left);
   while (in_item()) {

@@ -92,7 +92,7 @@ const Node* Parser::lambda() {
 }
 
 const Node* Parser::fairness() {
-  const Nesting nesting(*this);
+  const Descent descent(*this);
   const Token& keyword = take();
   const Span first = peek().span;
   const Node* subscript = primary();
@@ -151,7 +151,7 @@ const Node* Parser::brackets() {
   const Node* left = expression();
   if (accept("EXCEPT")) return except(first, left);
   if (accept("]_")) {
-    const Nesting nesting(*this);
+    const Descent descent(*this);
     const Node* subscript = primary();
     return form(Op::StepOrStutter, first, {left, subscript});
   }
@@ -201,7 +201,7 @@ const Node* Parser::tuple() {
   const Span first = take().span;
   Nodes operands = at(">>") ? Nodes() : expressions();
   if (operands.size() == 1 && accept(">>_")) {
-    const Nesting nesting(*this);
+    const Descent descent(*this);
     operands.push_back(primary());
     return form(Op::StepThatChanges, first, std::move(operands));
   }

@@ -33,7 +33,7 @@ bool Parser::at_definition(std::size_t ahead) const {
 
 /// Reads an expression, or ASSUME ... PROVE.
 const Node* Parser::claim() {
-  const Nesting nesting(*this);
+  const Descent descent(*this);
   const Span first = peek().span;
   if (at("::", 1) && at("ASSUME", 2)) rewind(position() + 2);
   if (at("[]") && at("ASSUME", 1)) take();
@@ -58,7 +58,7 @@ void Parser::hypothesis() {
 
 /// Reads the proof that comes next, if one does.
 void Parser::proof(std::int64_t outer_level) {
-  const Nesting nesting(*this);
+  const Descent descent(*this);
   const bool is_announced = accept("PROOF");
   if (accept_any("OBVIOUS OMITTED")) return;
   if (accept("BY")) {

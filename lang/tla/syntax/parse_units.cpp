@@ -8,7 +8,7 @@
 namespace weft::tla::syntax {
 
 const Module& Parser::module() {
-  const Nesting nesting(*this);
+  const Descent descent(*this);
   Module& module = file_.modules.emplace_back();
   Module* const outer = std::exchange(module_, &module);
   module.is_nested = outer != nullptr;
@@ -159,7 +159,7 @@ Declaration& Parser::definition_head() {
 }
 
 void Parser::instance(Declaration& declaration) {
-  const Nesting nesting(*this);
+  const Descent descent(*this);
   expect("INSTANCE");
   declaration.kind = Declaration::Kind::Instance;
   declaration.instantiated = expect_name();

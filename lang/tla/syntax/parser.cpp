@@ -50,6 +50,11 @@ std::unique_ptr<const File> parse_file(const Source& source, std::size_t from) {
 Parser::Parser(File& file, std::vector<std::uint32_t> columns, std::vector<Token> tokens)
     : Cursor(std::move(tokens), hint_in_module), file_(file), columns_(std::move(columns)) {}
 
+Parser::Descent::Descent(Parser& parser) : depth_(parser.depth_) {
+  if (++depth_ > max_depth)
+    throw InputError(parser.peek().span, fmt::format("this nests deeper than the limit of {}", max_depth));
+}
+
 const Operator* Parser::operator_at(std::size_t ahead) const {
   return at(Token::Kind::Punctuation, ahead) || at(Token::Kind::Keyword, ahead) ? find_operator(peek(ahead).text)
                                                                                 : nullptr;
@@ -67,7 +72,7 @@ bool Parser::at_any(std::string_view words, std::size_t ahead) const {
 bool Parser::accept_any(std::string_view words) { return at_any(words) && accept(peek().text); }
 
 std::size_t Parser::end_of_brackets(std::size_t ahead, std::string_view mark) const {
-  for (std::size_t depth = 0; !at(Token::Kind::End, ahead) && depth <= max_nesting; ++ahead) {
+  for (std::size_t depth = 0; !at(Token::Kind::End, ahead) && depth <= max_depth; ++ahead) {
     if (at_any("( [ { <<", ahead))
       ++depth;
     else if (at_any(") ] ]_ } >> >>_", ahead))
@@ -79,8 +84,8 @@ std::size_t Parser::end_of_brackets(std::size_t ahead, std::string_view mark) co
 
 const Node* Parser::add(Node node) {
   node.height = height_of(node);
-  if (node.height > max_nesting)
-    throw InputError(previous().span, fmt::format("this nests or chains deeper than the limit of {}", max_nesting));
+  if (node.height > max_height)
+    throw InputError(previous().span, fmt::format("this nests or chains deeper than the limit of {}", max_height));
   return &file_.nodes.emplace_back(std::move(node));
 }
 

@@ -21,6 +21,22 @@ class Parser : text::Cursor {
   const Module& module();
 
  private:
+  // Both are low enough for the stack of a sanitized build. A chain such as `a + b + c` adds only to the height.
+  static constexpr std::size_t max_depth = 500;
+  static constexpr std::size_t max_height = 1000;
+
+  /// Counts a level of the parser's recursion for as long as it lives.
+  class Descent {
+   public:
+    explicit Descent(Parser& parser);
+    Descent(const Descent&) = delete;
+    Descent& operator=(const Descent&) = delete;
+    ~Descent() { --depth_; }
+
+   private:
+    std::size_t& depth_;
+  };
+
   using Nodes = std::vector<const Node*>;
   /// An operator that waits for the operand to its right.
   struct Pending {
@@ -102,6 +118,7 @@ class Parser : text::Cursor {
   Module* module_ = nullptr;
   std::vector<std::uint32_t> columns_;
   std::uint32_t bullet_column_ = 0;
+  std::size_t depth_ = 0;
 };
 
 }  // namespace weft::tla::syntax
