@@ -22,6 +22,13 @@ lts::Word any_of_them(const LabelBits& bits, const std::vector<StepSummary::Labe
   return any;
 }
 
+LabelBits steps_that_may_repeat(const FairGraph& graph) {
+  LabelBits bits(graph.labels());
+  for (std::uint32_t label = 0; label < graph.labels(); ++label)
+    bits[label] = graph.may_repeat(label) ? ~lts::Word{0} : 0;
+  return bits;
+}
+
 void drop_steps_that_nothing_undoes(const StepSummary& summary, LabelBits& on_cycles) {
   for (LabelBits before; std::exchange(before, on_cycles) != on_cycles;) {
     for (const StepSummary::Change& change : summary.changes())
@@ -58,9 +65,7 @@ void prune_unfair_states(const FairGraph& graph, const StepSummary& summary, Bud
   for (auto vertex = static_cast<Vertex>(subgraphs.size()); vertex-- > 0;) {
     if (subgraphs[vertex] != 0) left.push_back(vertex);
   }
-  LabelBits on_cycles(graph.labels());
-  for (std::uint32_t label = 0; label < graph.labels(); ++label)
-    on_cycles[label] = graph.may_repeat(label) ? ~lts::Word{0} : 0;
+  LabelBits on_cycles = steps_that_may_repeat(graph);
   LabelBits starved(graph.labels());
   // The first round only finds the steps. From then on, each must remove enough to pay for itself.
   std::size_t before = std::numeric_limits<std::size_t>::max();

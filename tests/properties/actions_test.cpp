@@ -233,7 +233,7 @@ RC_GTEST_PROP(Actions, ShowTheShortestBadPrefixThatAFairRunHas, ()) {
   const LoopOracle oracle(graph, fairness);
   const Verdict verdict = check_actions(graph);
   RC_ASSERT(oracle.shortest_prefix() == (verdict.violation ? std::optional(verdict.violation->steps()) : std::nullopt));
-  RC_ASSERT(!verdict.violation || !verdict.violation->loop);
+  RC_ASSERT(!verdict.violation.value_or(Violation{}).loop);
   RC_ASSERT(verdict.assumptions.back().starts_with("no run meets") == !oracle.refutes(Shape::False));
 }
 
