@@ -33,7 +33,8 @@ class FairGraph {
   /// Returns the obligations that every loop must meet, enabled or not.
   std::span<const std::uint32_t> required() const { return required_; }
   /// May a loop have arcs with this label?
-  bool may_repeat(std::uint32_t label) const { return is_forbidden_.empty() || is_forbidden_[label] == 0; }
+  bool may_repeat(std::uint32_t label) const { return may_repeat_all() || is_forbidden_[label] == 0; }
+  bool may_repeat_all() const { return is_forbidden_.empty(); }
   /// Does the first state come before the second, whichever threads have found them? Any thread may ask.
   bool precedes(Vertex a, Vertex b) const;
   /// Does the order of the arcs of a state depend on timing?

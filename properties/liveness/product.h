@@ -82,7 +82,15 @@ class Product {
 
   template <class Action>
   void for_each_successor(std::size_t thread, Node node, const Action& action) const {
-    for (const Arc arc : graph_.arcs(vertex(node))) for_each_target(thread, node, arc, action);
+    const std::span<const Arc> arcs = graph_.arcs(vertex(node));
+    if (!is_subgraph_ || !graph_.may_repeat_all()) {
+      for (const Arc arc : arcs) for_each_target(thread, node, arc, action);
+      return;
+    }
+    // The search for components spends its time here.
+    for (const Arc arc : arcs) {
+      if (arc.to != explorer::Graph::nowhere) action(arc.to);
+    }
   }
 
  private:
