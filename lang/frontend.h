@@ -46,6 +46,7 @@ class LoadedSystem {
   std::vector<std::shared_ptr<const Source>> sources;  ///< all that was read, a configuration too
   std::vector<std::string> settings;                   ///< as in `NODES = 3`
   std::vector<Diagnostic> warnings;
+  std::string output;                   ///< what the model printed as it was loaded
   std::optional<Diagnostic> objection;  ///< why the System lacks some runs of the model
 };
 

@@ -104,6 +104,7 @@ LoadedModel::LoadedModel(const Session& session, const ModelFile& file, const Re
   lang::LoadedSystem& model = *loaded_;
   report_.settings = model.settings;
   report_.warnings = model.warnings;
+  if (is_first_rank()) print(stderr, reports::paragraph(model.output, ""));
   report_.sources = model.sources;
   if (model.objection) {
     report_.warnings.push_back(*model.objection);

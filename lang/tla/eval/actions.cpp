@@ -25,14 +25,14 @@ Evaluator::Frame Evaluator::frame_for_action(std::span<const Value> state, std::
           .epoch = new_stamp()};
 }
 
-bool Evaluator::successors(Scoped action, Successors found) {
+bool Evaluator::successors(Scoped action, Found found) {
   const Temporarily<Frame> frame(now_, frame_for_action(now_.state, 0));
   now_.is_forking = now_.detail == Detail::Tests;
   return step(*action.expr, action.env, [&] { return complete(*action.expr, found); });
 }
 
 /// An initial predicate is an action in which every variable counts as primed.
-bool Evaluator::initial_states(std::span<const Scoped> conjuncts, Successors found) {
+bool Evaluator::initial_states(std::span<const Scoped> conjuncts, Found found) {
   const Temporarily<Frame> frame(now_, frame_for_action({}, 0));
   now_.is_primed = true;
   const auto from = [&](const auto& self, std::size_t first) -> bool {
@@ -42,7 +42,7 @@ bool Evaluator::initial_states(std::span<const Scoped> conjuncts, Successors fou
   return from(from, 0);
 }
 
-bool Evaluator::complete(const Expr& site, Successors found) {
+bool Evaluator::complete(const Expr& site, Found found) {
   const Spec& spec = constants_.spec();
   if (now_.unassigned > 0) {
     std::vector<std::string> names;
@@ -81,7 +81,8 @@ bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
   switch (expr.op) {
     case Op::Or:
       return disjunction([&](auto disjunct) {
-        return std::ranges::all_of(expr.operands, [&](const Expr* each) { return disjunct([&] { return step(*each, env, then); }); });
+        return std::ranges::all_of(expr.operands,
+                                   [&](const Expr* each) { return disjunct([&] { return step(*each, env, then); }); });
       });
     case Op::StepOrStutter:
       return disjunction([&](auto disjunct) {
@@ -219,7 +220,8 @@ bool Evaluator::step_unchanged(Scoped scoped, std::size_t first, Then then) {
     if (first == scoped->operands.size()) return then();
     return step_unchanged(scoped[first], 0, [&] { return step_unchanged(scoped, first + 1, then); });
   }
-  if (Value* const slot = unassigned(scoped, true)) return assign(*slot, eval(*scoped.expr, scoped.env), *scoped.expr, then);
+  if (Value* const slot = unassigned(scoped, true))
+    return assign(*slot, eval(*scoped.expr, scoped.env), *scoped.expr, then);
   return !is_unchanged(*scoped.expr, scoped.env) || then();
 }
 
@@ -232,7 +234,8 @@ bool Evaluator::may_change(Scoped scoped) {
 
 bool Evaluator::step_composed(const Expr& expr, const Env* env, Then then) {
   if (now_.is_primed || now_.instance != 0)
-    throw InputError(expr.span, "\\cdot is not supported when primed, or under ENABLED in an instance with substitutions");
+    throw InputError(expr.span,
+                     "\\cdot is not supported when primed, or under ENABLED in an instance with substitutions");
   const Temporarily conjunctions(now_.conjunctions, now_.conjunctions + 1);
   const auto renewed = [&](Frame frame) {
     frame.stamp = new_stamp();

@@ -15,6 +15,7 @@
 #include "lang/tla/eval/state_access.h"
 #include "lang/tla/eval/term.h"
 #include "lang/tla/spec/natives.h"
+#include "lang/tla/values/temporarily.h"
 
 namespace weft::tla {
 
@@ -40,7 +41,7 @@ class Evaluator {
   };
   class Evaluation;
   /// Takes the values of all variables, and returns whether more successors are wanted.
-  using Successors = FunctionRef<bool(std::span<const Value>)>;
+  using Found = FunctionRef<bool(std::span<const Value>)>;
   using Visit = FunctionRef<bool(Value)>;
 
   explicit Evaluator(Constants& constants);
@@ -57,9 +58,9 @@ class Evaluator {
   /// Answers a query that is no Action, without asking for that very query.
   Value answer(const Query& query);
   /// These two return false if they were told to stop.
-  bool successors(Scoped action, Successors found);
-  bool initial_states(std::span<const Scoped> conjuncts, Successors found);
-  /// Returns the definition, with its arguments, that is all of the step that is being given to Successors.
+  bool successors(Scoped action, Found found);
+  bool initial_states(std::span<const Scoped> conjuncts, Found found);
+  /// Returns the definition, with its arguments, that is all of the step that is being given to Found.
   Scoped current_action() const { return now_.action; }
 
   /// Returns the value with nothing lazy in it. An error points at `site`.
@@ -69,15 +70,15 @@ class Evaluator {
 
   bool is_in_unread(Value set, Value element);
 
-/// Returns what a name, a call or a LET stands for, or else nothing.
+  /// Returns what a name, a call or a LET stands for, or else nothing.
   std::optional<Scoped> unfold(Scoped scoped);
   /// Returns the environment for the body of a quantifier, for one of its elements.
   const Env* bind(const Expr& binder, std::size_t bound, Value element, const Env* env);
   /// Returns the arm of an IF or a CASE that applies.
   const Expr& arm_of(const Expr& expr, const Env* env);
   /// Is it a set with few enough elements to make a table of?
-bool is_small(Scoped set);
-Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, value(expr, env), expr); }
+  bool is_small(Scoped set);
+  Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, value(expr, env), expr); }
 
   /// Returns the first place at which it has told the members of the symmetry apart, if any.
   const Expr* asymmetry() const { return asymmetry_; }
@@ -95,7 +96,7 @@ Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, val
   /// All that tells what the variables mean.
   struct Frame {
     std::span<const Value> state;
-    std::span<Value> next;      ///< the variables, then the Substituted ones
+    std::span<Value> next;       ///< the variables, then the Substituted ones
     std::size_t unassigned = 0;  ///< the number of those in `next` that an action may yet give a value
     std::int64_t instance = 0;   ///< the instance whose Substituted variables are in `next`
     bool is_primed = false;
@@ -114,20 +115,6 @@ Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, val
     std::uint32_t outermost_written = ~0U;  ///< the least Env::loops of what has come to point into the current trip
     Scoped action;
   };
-  /// Sets a variable until the end of the block.
-  template <class T>
-  class Temporarily {
-   public:
-    Temporarily(T& variable, const T& value) : variable_(variable), before_(std::exchange(variable, value)) {}
-    Temporarily(const Temporarily&) = delete;
-    Temporarily& operator=(const Temporarily&) = delete;
-    ~Temporarily() { variable_ = before_; }
-
-   private:
-    T& variable_;
-    T before_;
-  };
-
   // evaluator.cpp
   Value eval(const Expr& expr, const Env* env) {
     const Value constant = constants_.symmetric(expr);
@@ -152,7 +139,7 @@ Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, val
   bool reads_state(const Expr& expr, const Env* env, int depth = 0) const;
   bool may_ask(const Expr& expr, const Env* env) const;
   bool may_ask_of_elements(const Expr& expr, const Env* env) const;
- Query query(Query::Kind kind, const Expr& expr, const Env* env, Value subject = {}) const {
+  Query query(Query::Kind kind, const Expr& expr, const Env* env, Value subject = {}) const {
     return {kind, now_.is_primed, {&expr, env}, subject};
   }
   std::uint64_t new_stamp() { return stamps_ += 2; }
@@ -214,8 +201,8 @@ Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, val
   void for_each_binding(const Expr& binder, std::span<const Value> sets, std::size_t bound, const Env* env,
                         FunctionRef<void(const Env*)> visit);
   bool is_finite(Scoped set);
-bool is_empty(Scoped set);
-std::span<Value> domains_of(const Expr& binder, const Env* env);
+  bool is_empty(Scoped set);
+  std::span<Value> domains_of(const Expr& binder, const Env* env);
 
   // generators.cpp
   std::optional<Generator> generator(const Expr& expr, const Env* env, bool builds_parts);
@@ -231,16 +218,16 @@ std::span<Value> domains_of(const Expr& binder, const Env* env);
   Membership member_of_functions(Value function, const Expr& set, const Env* env);
   Membership member_of_union(Value element, const Expr& sets, const Env* env);
   Membership contains(Value set, Value element, const Expr& site);
-  
- std::optional<Scoped> symbolic_form(Scoped set);
- bool has_member(const Expr& set, const Env* env, Value element);
+
+  std::optional<Scoped> symbolic_form(Scoped set);
+  bool has_member(const Expr& set, const Env* env, Value element);
   bool is_subset(Value subset, const Expr& set, const Env* env);
 
   // functions.cpp
   Value function(const Expr& expr, const Env* env, bool may_be_lazy);
-  
-void tabulate(const Expr& expr);
- Value product_of(std::span<const Value> sets, const Expr& site);
+
+  void tabulate(const Expr& expr);
+  Value product_of(std::span<const Value> sets, const Expr& site);
   Value apply(const Expr& expr, const Env* env);
   Value apply_closure(const Closure& function, Value key, const Expr& site);
   Value domain(const Expr& expr, const Env* env);
@@ -264,7 +251,7 @@ void tabulate(const Expr& expr);
   bool may_change(Scoped scoped);
   bool is_enabled(const Expr& expr, const Env* env, bool is_forking);
   Frame frame_for_action(std::span<const Value> state, std::int64_t instance);
-  bool complete(const Expr& site, Successors found);
+  bool complete(const Expr& site, Found found);
 
   // natives.cpp
   Value native(const Expr& expr, const Env* env);
@@ -283,7 +270,7 @@ void tabulate(const Expr& expr);
   Value draw(Native native, const Expr& expr, const Env* env);
   Value random_element(Value set, const Expr& site);
   Value random_subset(Value set, double chance);
-std::uint64_t random_below(std::uint64_t bound);
+  std::uint64_t random_below(std::uint64_t bound);
 
   Constants& constants_;
   Arena arena_;

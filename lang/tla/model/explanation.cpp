@@ -3,15 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "lang/tla/model/model.h"
 #include "lang/tla/model/unfolding.h"
-#include "lang/tla/values/describe.h"
-#include <filesystem>
 #include "lang/tla/spec/analysis.h"
+#include "lang/tla/values/describe.h"
 
 namespace weft::tla {
 namespace {
@@ -106,7 +106,8 @@ class Explainer {
       case Op::If:
       case Op::Case: return Part{{&evaluator_.arm_of(*scoped.expr, scoped.env), scoped.env}, part.binding};
       default:
-        if (const std::optional<Scoped> meant = evaluator_.unfold(scoped); meant && !(*meant)->span.source->path().empty())
+        if (const std::optional<Scoped> meant = evaluator_.unfold(scoped);
+            meant && !is_in_standard_module((*meant)->span))
           return Part{*meant, part.binding};
     }
     const auto found = std::ranges::find_if(parts, is_false);
@@ -124,8 +125,9 @@ void explain_false(Evaluator& evaluator, Scoped formula, lts::FlawDescription& f
   flaw.clause = origin_of(scoped->span);
   explainer.add_evidence(scoped, flaw.evidence);
   const bool is_elsewhere = flaw.clause.file != flaw.origin.file;
-  flaw.message = fmt::format("{} is false{}{} (line {}{})", scoped->span.quote(), binding.empty() ? "" : ", for ", binding,
-                             flaw.clause.line, is_elsewhere ? " of " + std::filesystem::path(flaw.clause.file).filename().string() : "");
+  flaw.message = fmt::format("{} is false{}{} (line {}{})", scoped->span.quote(), binding.empty() ? "" : ", for ",
+                             binding, flaw.clause.line,
+                             is_elsewhere ? " of " + std::filesystem::path(flaw.clause.file).filename().string() : "");
   for (const std::string& line : flaw.evidence) flaw.message += "\n" + line;
 }
 
@@ -135,7 +137,8 @@ lts::FlawDescription describe_error(const EvaluationError& error) {
   std::ranges::replace(line, '\t', ' ');
   const std::size_t indent = std::min<std::size_t>(line.find_first_not_of(' '), place.column - 1);
   return {.kind = error.flaw,
-          .message = fmt::format("{}\n| {}\n| {}{}", error.message, line.substr(indent), std::string(place.column - 1 - indent, ' '),
+          .message = fmt::format("{}\n| {}\n| {}{}", error.message, line.substr(indent),
+                                 std::string(place.column - 1 - indent, ' '),
                                  std::string(std::max<std::size_t>(place.width, 1), '^')),
           .origin = origin_of(error.span)};
 }

@@ -18,10 +18,11 @@ using CheckKind = Model::Check::Kind;
 
 void add_check(Model& model, const Spec::Named& named, CheckKind kind, lts::Flaw flaw, std::vector<Term> terms) {
   if (terms.empty()) return;
-  model.properties.push_back({.kind = kind == CheckKind::Invariant ? lts::Property::Kind::Invariant : lts::Property::Kind::OfSteps,
-                              .flaw = flaw,
-                              .name = named.name,
-                              .origin = origin_of(named.span)});
+  model.properties.push_back(
+      {.kind = kind == CheckKind::Invariant ? lts::Property::Kind::Invariant : lts::Property::Kind::OfSteps,
+       .flaw = flaw,
+       .name = named.name,
+       .origin = origin_of(named.span)});
   model.checks.push_back({kind, std::move(terms)});
 }
 
@@ -73,15 +74,17 @@ class Splitter {
           throw InputError(part.scoped->span, "a specification can have only one conjunct of the form [][Next]_v");
         split_next((*step)[0], {});
       } else if (part.scoped->op == Op::Always && !is_temporal(part.scoped[0])) {
-        throw InputError(part.scoped->span, "a specification cannot have a conjunct []P; make P a CONSTRAINT, or a "
-                                            "conjunct of both the initial predicate and, primed, the next-state action");
+        throw InputError(part.scoped->span,
+                         "a specification cannot have a conjunct []P; make P a CONSTRAINT, or a "
+                         "conjunct of both the initial predicate and, primed, the next-state action");
       } else {
         assumed_.push_back(part);
       }
     }
     if (model_.init.empty() || !has_next) {
-      throw InputError(specification.span, fmt::format("{} has no {}; a specification has the form Init /\\ [][Next]_v",
-                                                       specification.name, has_next ? "initial predicate" : "next-state action"));
+      throw InputError(specification.span,
+                       fmt::format("{} has no {}; a specification has the form Init /\\ [][Next]_v", specification.name,
+                                   has_next ? "initial predicate" : "next-state action"));
     }
   }
 
@@ -92,7 +95,8 @@ class Splitter {
     } else if (expr.op == Op::Or || (expr.op == Op::And && expr.operands.size() == 1)) {
       for (std::size_t i = 0; i < expr.operands.size(); ++i) split_next(action[i], call);
     } else if (const std::optional<Value> set = set_to_split(action)) {
-      for (const Value element : set->items()) split_next({&expr[1], evaluator_.bind(expr, 0, element, action.env)}, call);
+      for (const Value element : set->items())
+        split_next({&expr[1], evaluator_.bind(expr, 0, element, action.env)}, call);
     } else {
       const std::string name = call.expr == nullptr ? "Next" : call->definition->name;
       const auto [rule, is_new] = rule_numbers_.try_emplace(name, model_.rules.size());
@@ -102,7 +106,8 @@ class Splitter {
   }
 
   std::optional<Value> set_to_split(Scoped action) {
-    if (action->op != Op::Exists || !has_constant_set(action) || action[0]->has_effects || !evaluator_.is_small(action[0]))
+    if (action->op != Op::Exists || !has_constant_set(action) || action[0]->has_effects ||
+        !evaluator_.is_small(action[0]))
       return std::nullopt;
     const Value set = evaluator_.set_value((*action.expr)[0], action.env);
     return model_.steps.size() + set.size() <= most_steps ? std::optional(set) : std::nullopt;
@@ -114,7 +119,8 @@ class Splitter {
     for (std::uint32_t i = 0, first = 0; i < model_.rules.size(); first += model_.rules[i++].steps) {
       Model::Rule& rule = model_.rules[i];
       rule.first_step = first;
-      model_.properties.push_back({.kind = lts::Property::Kind::Exercised, .name = rule.name, .origin = origin_of(rule.span)});
+      model_.properties.push_back(
+          {.kind = lts::Property::Kind::Exercised, .name = rule.name, .origin = origin_of(rule.span)});
       model_.checks.push_back({.kind = CheckKind::Exercised, .rule = i});
     }
   }
@@ -138,7 +144,8 @@ class Splitter {
     // A conjunction of nothing is still listed.
     if (initial.size() + invariant.size() + steps.size() + temporal.size() == 0) temporal.push_back({{property.expr}});
     const bool is_refinement = !initial.empty() && !steps.empty();
-    add_check(model_, property, CheckKind::Initial, is_refinement ? lts::Flaw::Refinement : lts::Flaw::Invariant, initial);
+    add_check(model_, property, CheckKind::Initial, is_refinement ? lts::Flaw::Refinement : lts::Flaw::Invariant,
+              initial);
     add_check(model_, property, CheckKind::Invariant, lts::Flaw::Invariant, invariant);
     add_check(model_, property, CheckKind::Step, is_refinement ? lts::Flaw::Refinement : lts::Flaw::Step, steps);
     if (temporal.empty()) return;
@@ -168,11 +175,19 @@ class Splitter {
 
 Model assumptions_of(Constants& constants) {
   Model model;
-  for (Spec::Named each : constants.spec().assumptions) {
-    if (each.name.empty()) each.name = "ASSUME";
-    add_check(model, each, CheckKind::Assumption, lts::Flaw::Assumption, {term_of({each.expr}, constants.values())});
-  }
+  const std::vector<Spec::Named>& all = constants.spec().assumptions;
+  std::vector<Term> terms;
+  for (const Spec::Named& each : all) terms.push_back(term_of({each.expr}, constants.values()));
+  if (!all.empty())
+    add_check(model, {"assumption", nullptr, all.front().span}, CheckKind::Assumption, lts::Flaw::Assumption, terms);
   return model;
+}
+
+void for_each_initial_state(Evaluator& evaluator, const Model& model, Evaluator::Found found) {
+  const Evaluator::Evaluation evaluation(evaluator, {.purpose = Evaluator::Purpose::InitialStates});
+  std::vector<Scoped> conjuncts;
+  for (const Term& term : model.init) conjuncts.push_back(evaluator.restore(term));
+  evaluator.initial_states(conjuncts, found);
 }
 
 Model model_of(Evaluator& evaluator) {

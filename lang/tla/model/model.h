@@ -64,8 +64,11 @@ struct Model {
 
 /// Takes the evaluator's Spec apart. Throws InputError, or EvaluationError if a constant has no value.
 Model model_of(Evaluator& evaluator);
-/// Returns a Model that has only the assumptions of the Spec.
+/// Returns a Model that has only the assumptions of the Spec. If there are any, they are the first check of each Model.
 Model assumptions_of(Constants& constants);
+
+/// Gives the initial states until `found` returns false. Throws EvaluationError.
+void for_each_initial_state(Evaluator& evaluator, const Model& model, Evaluator::Found found);
 
 inline lts::Origin origin_of(Span span) { return {span.source->path(), span.line()}; }
 

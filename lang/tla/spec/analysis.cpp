@@ -20,9 +20,7 @@ Level own_level(const Spec& spec, const Expr& expr) {
   return expr.op >= Op::Always && expr.op <= Op::StrongFairness ? Level::Temporal : Level::Constant;
 }
 
-bool has_own_effects(const Expr& expr) {
-  return expr.op == Op::Native && native_of(expr) >= Native::Print;
-}
+bool has_own_effects(const Expr& expr) { return expr.op == Op::Native && native_of(expr) >= Native::Print; }
 
 bool has_own_loop(const Expr& expr) {
   return !expr.bounds.empty() || expr.is_recursive || expr.op == Op::Enabled || expr.op == Op::UnionOf ||
@@ -60,7 +58,7 @@ void include(Expr& whole, const Expr& part, std::size_t pushed, std::size_t popp
   whole.has_loops = whole.has_loops || part.has_loops;
   // A recursive definition may be its own part.
   for (const std::uint32_t position : std::vector(part.free)) {
-    if (position >= pushed) whole.free.push_back(position - pushed + popped);
+    if (position >= pushed) whole.free.push_back(static_cast<std::uint32_t>(position - pushed + popped));
   }
 }
 
@@ -74,7 +72,7 @@ bool update(const Spec& spec, Expr& expr) {
   expr.has_effects = has_own_effects(expr) || std::ranges::any_of(expr.operands, &Expr::has_effects);
   expr.has_loops = has_own_loop(expr);
   expr.is_symbolic = is_symbolic(expr);
-  if (expr.op == Op::Local || expr.op == Op::CallLocal) expr.free.push_back(expr.number);
+  if (expr.op == Op::Local || expr.op == Op::CallLocal) expr.free.push_back(static_cast<std::uint32_t>(expr.number));
   for (std::size_t i = 0; i < expr.operands.size(); ++i) include(expr, expr[i], entries_for(expr, i), 0);
   if (expr.op == Op::Call) {
     const Expr& body = *expr.definition->body;
@@ -136,11 +134,13 @@ void analyse(Spec& spec) {
     members[component[expr.id]].push_back(&expr);
   }
   for (const std::vector<Expr*>& each : members) {
-    while (std::ranges::count_if(each, [&](Expr* expr) { return update(spec, *expr); }) > 0 && each.size() > 1) continue;
+    while (std::ranges::count_if(each, [&](Expr* expr) { return update(spec, *expr); }) > 0 && each.size() > 1)
+      continue;
   }
   // A call from outside starts the recursion.
   for (Expr& expr : spec.expressions)
-    expr.is_recursive = expr.op == Op::Call && (expr.is_recursive || members[component[expr.definition->body->id]].size() > 1);
+    expr.is_recursive =
+        expr.op == Op::Call && (expr.is_recursive || members[component[expr.definition->body->id]].size() > 1);
 }
 
 }  // namespace weft::tla

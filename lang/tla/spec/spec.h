@@ -61,4 +61,7 @@ struct Spec {
   std::vector<Diagnostic> warnings;
 };
 
+/// The standard modules have no files, and their paths are in angle brackets.
+inline bool is_in_standard_module(Span span) { return span.source->path().starts_with('<'); }
+
 }  // namespace weft::tla

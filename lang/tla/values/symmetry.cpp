@@ -38,7 +38,8 @@ Symmetry::Symmetry(Value permutations) {
 Symmetry::Images Symmetry::images_of(Value function) const {
   Images images = images_.front();
   for (std::size_t i = 0; i < function.size(); ++i) {
-    if (const auto from = position_of(function.key(i))) images[*from] = position_of(function[i]).value_or(0);
+    if (const auto from = position_of(function.key(i)))
+      images[*from] = static_cast<std::uint16_t>(position_of(function[i]).value_or(0));
   }
   return images;
 }
@@ -73,6 +74,20 @@ Value Symmetry::permuted(Arena& arena, Value value, std::size_t permutation) con
   const auto pairs = arena.array<std::pair<Value, Value>>(items.size());
   for (std::size_t i = 0; i < items.size(); ++i) pairs[i] = {permuted(arena, value.key(i), permutation), items[i]};
   return make_function(arena, pairs);
+}
+
+Value Symmetry::least_image(Arena& arena, Value value, std::vector<std::size_t>& permutations) const {
+  if (!moves_part_of(value)) return value;
+  Value least;
+  for (const std::size_t each : std::exchange(permutations, {})) {
+    const Value image = permuted(arena, value, each);
+    if (!least || less(image, least)) {
+      least = image;
+      permutations.clear();
+    }
+    if (same(image, least)) permutations.push_back(each);
+  }
+  return least;
 }
 
 bool Symmetry::moves_part_of(Value value) const {

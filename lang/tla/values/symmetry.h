@@ -26,6 +26,8 @@ class Symmetry {
   std::span<const Value> members() const { return members_; }
 
   Value permuted(Arena& arena, Value value, std::size_t permutation) const;
+  /// Returns the least image under some permutations, and leaves of them only those that give it.
+  Value least_image(Arena& arena, Value value, std::vector<std::size_t>& permutations) const;
   /// Is any member in the value?
   bool moves_part_of(Value value) const;
   /// Does every permutation leave the value as it is?

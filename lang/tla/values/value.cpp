@@ -29,7 +29,8 @@ Value merged(Arena& arena, Value a, Value b, std::size_t most, const Algorithm& 
   const Arena::Mark before = arena.mark();
   Object* const set = new_object(arena, Kind::Set, most);
   const std::span<Value> room = set->items();
-  set->size = algorithm(a.items(), b.items(), room.begin(), less).out - room.begin();
+  const auto is_less = [](Value x, Value y) { return less(x, y); };
+  set->size = static_cast<std::uint32_t>(algorithm(a.items(), b.items(), room.begin(), is_less).out - room.begin());
   if (set->size != a.size()) return Value(set);
   arena.release(before);
   return a;

@@ -117,7 +117,7 @@ inline Object* new_object(Arena& arena, Kind kind, std::size_t size, Value domai
 
 /// Returns the value of a Function whose items are written.
 inline Value finished(Object* function) {
-  for (const Value item : function->items()) function->flags |= item.flags() & Object::Lazy;
+  for (const Value item : function->items()) function->flags |= static_cast<std::uint8_t>(item.flags() & Object::Lazy);
   return Value(function);
 }
 

@@ -31,7 +31,7 @@ std::array<Object, 2> objects_for(const std::string& text, std::uint32_t rank) {
 ValueTable::ValueTable(std::span<const std::string> names) {
   for (const std::string& name : names) {
     auto& [text, objects] = *names_.try_emplace(name).first;
-    objects = objects_for(text, names_.size());
+    objects = objects_for(text, static_cast<std::uint32_t>(names_.size()));
   }
 }
 

@@ -1,0 +1,164 @@
+#include "lang/tla/cache/cache.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+
+namespace weft::tla {
+namespace {
+
+/// A cache that outgrows this starts afresh.
+constexpr std::size_t most_bytes = std::size_t{96} << 20U;
+constexpr std::size_t head_words = sizeof(Entry::Head) / sizeof(Word);
+
+}  // namespace
+
+Cache::Cache(const Layout& layout, Constants& constants)
+    : layout_(layout),
+      values_(constants.values()),
+      evaluator_(constants),
+      packer_(layout, evaluator_),
+      columns_(layout.width()),
+      uses_(constants.spec().expressions.size()) {}
+
+void Cache::load(const Batch& batch) {
+  if (!trees_ || trees_->bytes() + entries_->bytes() > most_bytes) {
+    trees_ = std::make_unique<DecisionTrees>();
+    entries_ = std::make_unique<HashIndex>();
+  }
+  batch_ = batch;
+  ++batch_number_;
+  columns_.load(batch);
+}
+
+Entry& Cache::entry_for(const Entry::Head& head, std::span<const Word> term) {
+  const auto words = std::bit_cast<std::array<Word, head_words>>(head);
+  key_.resize(head_words + term.size());
+  std::ranges::copy(term, std::ranges::copy(words, key_.begin()).out);
+  const explorer::Hash hash = hash_of(key_);
+  const auto key_of = [](Word address) { return std::bit_cast<const Entry*>(address)->key; };
+  if (const Word known = entries_->find(hash, [&](Word each) { return std::ranges::equal(key_of(each), key_); }))
+    return *std::bit_cast<Entry*>(known);
+  Arena& arena = trees_->arena();
+  Entry& entry = *arena.make(Entry{head, arena.copy<Word>(key_)});
+  if (head.kind == Entry::Kind::Select || head.query == Query::Kind::Value)
+    entry.answers = arena.array<Word>(Batch::capacity);
+  entries_->add(hash, std::bit_cast<Word>(&entry), [&](Word each) { return hash_of(key_of(each)); });
+  return entry;
+}
+
+/// Returns null if the query is too long to be likely to come again.
+Entry* Cache::entry_for(Entry::Head head, const Query& query) {
+  constexpr std::size_t longest_term = 96;
+  head.query = query.kind;
+  head.is_primed = query.is_primed;
+  head.has_steps = batch_.has_steps;
+  if (query.subject) head.subject = values_.intern(query.subject);
+  term_.clear();
+  return capture(query.scoped, values_, longest_term, term_) ? &entry_for(head, term_) : nullptr;
+}
+
+std::span<const Word> Cache::term_of(const Entry& entry) { return entry.key.subspan(head_words); }
+
+std::span<const Word> Cache::values(const Term& term, Mask states) {
+  Entry& entry = root(Query::Kind::Value, term);
+  run(entry, states);
+  return entry.answers;
+}
+
+void Cache::successors(const Term& action, lts::StepId step, Mask states, Successors& out) {
+  patched_.clear();
+  patches_.release();
+  decide(root(Query::Kind::Action, action), states);
+  for (const auto [patch, parents] : patched_) out.add(batch_, parents, patch, step);
+}
+
+void Cache::answer(Entry& entry, Mask states) {
+  if (std::exchange(entry.batch, batch_number_) != batch_number_) entry.known = entry.yes = 0;
+  states &= ~entry.known;
+  switch (entry.head.kind) {
+    case Entry::Kind::Query: entry.yes |= decide(entry, states); break;
+    case Entry::Kind::Contains: entry.yes |= run_contains(entry, states); break;
+    case Entry::Kind::Unchanged: entry.yes |= run_unchanged(entry, states); break;
+    default: entry.yes |= run_elements(entry, states);
+  }
+  entry.known |= states;
+}
+
+/// Takes the states down the tree of a query, and evaluates it for those that fall off.
+Mask Cache::decide(Entry& entry, Mask states) {
+  constexpr std::int64_t most_credit = 20'000;
+  const bool is_action = entry.head.query == Query::Kind::Action;
+  Use& use = uses_[expr_of(term_of(entry)).id];
+  const auto look_up = [&](Mask some) {
+    const std::size_t first = patched_.size();
+    Walk result{.answers = entry.answers.data()};
+    walk(entry.root, some, result);
+    for (std::size_t i = first; result.missed != 0 && i < patched_.size(); ++i) patched_[i].states &= ~result.missed;
+    result.yes &= ~result.missed;
+    // That an action is mostly disabled is no reason to keep what it does when it is not.
+    const int found = std::popcount(is_action ? result.yes : some & ~result.missed);
+    use.found += found;
+    use.credit = std::min(use.credit + (2 * found), most_credit);
+    return result;
+  };
+  auto [yes, missed, answers] = look_up(states);
+  for (bool has_learnt = false; missed != 0; missed &= missed - 1) {
+    const std::size_t state = std::countr_zero(missed);
+    if (has_learnt) {
+      const Walk again = look_up(bit_for(state));
+      yes |= again.yes;
+      if (again.missed == 0) continue;
+    }
+    const bool learns = pays_to_learn(entry, use);
+    has_learnt = has_learnt || learns;
+    yes |= evaluate(entry, state, learns) ? bit_for(state) : 0;
+  }
+  return yes;
+}
+
+/// Where keeping answers has not paid, a few are kept all the same, in case it comes to.
+bool Cache::pays_to_learn(Entry& entry, Use& use) {
+  constexpr std::uint32_t free_tries = 8;
+  constexpr std::uint32_t one_in = 29;
+  constexpr std::int64_t least_credit = -100;
+  ++use.evaluated;
+  use.credit = std::max(use.credit - 1, least_credit);
+  return entry.evaluations++ < free_tries || use.credit > 0 || ++ticks_ % one_in == 0;
+}
+
+bool Cache::evaluate(Entry& entry, std::size_t state, bool learns) {
+  std::optional<Recorder> recorder;
+  if (learns) recorder.emplace(*trees_, entry.root);
+  const Temporarily evaluating(now_, Evaluating{state, recorder ? &*recorder : nullptr});
+  const Evaluator::Evaluation evaluation(
+      evaluator_, {.access = this, .detail = learns ? Evaluator::Detail::Tests : Evaluator::Detail::Loops});
+  evaluator_.look_at(layout_.unread(false), batch_.has_steps ? layout_.unread(true) : std::span<const Value>());
+  const Scoped scoped = evaluator_.restore(term_of(entry));
+
+  Node leaf{Node::Kind::False};
+  if (entry.head.query == Query::Kind::Action) {
+    evaluator_.successors(scoped, [&](std::span<const Value> variables) {
+      const std::span<const Word> patch = packer_.patch_for(variables, *scoped.expr);
+      Arena& arena = recorder && recorder->wants_leaf() ? trees_->arena() : patches_;
+      patched_.push_back({arena.copy(patch).data(), bit_for(state)});
+      if (recorder)
+        recorder->finish({.kind = Node::Kind::Patch, .payload = std::bit_cast<Word>(patched_.back().patch)});
+      return true;
+    });
+  } else if (const Value value =
+                 evaluator_.answer({entry.head.query, entry.head.is_primed, scoped, entry.head.subject});
+             entry.head.query == Query::Kind::Value) {
+    leaf = {.kind = Node::Kind::Answer, .payload = entry.answers[state] = values_.intern(value).bits()};
+  } else if (value.truth()) {
+    leaf.kind = Node::Kind::True;
+  }
+  if (recorder) recorder->finish(leaf);
+  return leaf.kind == Node::Kind::True;
+}
+
+}  // namespace weft::tla

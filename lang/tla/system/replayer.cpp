@@ -1,0 +1,185 @@
+#include "lang/tla/system/replayer.h"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "lang/tla/model/explanation.h"
+#include "lang/tla/model/unfolding.h"
+#include "lang/tla/values/describe.h"
+
+namespace weft::tla {
+
+void Replayer::look_at(lts::StateView state, lts::StateView next) {
+  evaluator().look_at(setup_.layout.unpack(state, evaluator().arena()),
+                      setup_.layout.unpack(next, evaluator().arena()));
+}
+
+void Replayer::for_each_successor(lts::StateView from, lts::StepId step, FunctionRef<bool(const lts::State&)> found,
+                                  std::string* output) {
+  const std::size_t width = setup_.layout.width();
+  if (from.empty()) {
+    if (setup_.initial_error) throw EvaluationError(*setup_.initial_error);
+    const std::span<const Word> all = setup_.initial_states ? *setup_.initial_states : std::span<const Word>();
+    for (std::size_t i = 0; i < all.size() && found(lts::copy_of(all.subspan(i, width)));) i += width;
+    return;
+  }
+  const Evaluator::Evaluation evaluation(evaluator(), {.output = output});
+  look_at(from);
+  const Scoped action = evaluator().restore(model_.steps[static_cast<std::size_t>(step)].action);
+  evaluator().successors(action, [&](std::span<const Value> variables) {
+    return found(lts::copy_of(engine().packer().patch_for(variables, *action.expr).subspan(width)));
+  });
+}
+
+lts::StepDescription Replayer::name_step(lts::StateView from, lts::StepId step) {
+  if (from.empty()) {
+    if (setup_.false_assumption || !model_.has_behaviours()) return {.rule = "ASSUME"};
+    const Expr& init = expr_of(model_.init.front());
+    return init.op == Op::Call
+               ? lts::StepDescription{.rule = init.definition->name, .origin = origin_of(init.definition->span)}
+               : lts::StepDescription{.rule = "Init", .origin = origin_of(init.span)};
+  }
+  const auto& [action, call, rule] = model_.steps[static_cast<std::size_t>(step)];
+  if (call.empty()) return {.rule = model_.rules[rule].name, .origin = origin_of(expr_of(action).span)};
+  const Evaluator::Evaluation evaluation(evaluator());
+  look_at(from);
+  return describe_call(evaluator(), evaluator().restore(call));
+}
+
+/// Returns the name of the innermost definition that is all of the step that is being found.
+std::optional<lts::StepDescription> Replayer::name_current_step(lts::StateView from) {
+  const Scoped call = evaluator().current_action();
+  if (from.empty() || call.expr == nullptr) return std::nullopt;
+  Term term;
+  if (!capture(call, setup_.constants.values(), std::size_t{1} << 16U, term)) return std::nullopt;
+  const Evaluator::Evaluation evaluation(evaluator());
+  look_at(from);
+  return describe_call(evaluator(), evaluator().restore(term));
+}
+
+lts::StepDescription Replayer::describe_step(lts::StateView from, lts::StepId step, lts::StateView to) {
+  std::optional<lts::StepDescription> named;
+  std::string output;
+  try {
+    const auto goes_on = [&](const lts::State& successor) {
+      if (!std::ranges::equal(successor, to)) return true;
+      named = name_current_step(from);
+      return false;
+    };
+    if (!from.empty()) for_each_successor(from, step, goes_on, &output);
+  } catch (const EvaluationError&) {  // NOLINT(bugprone-empty-catch): the step keeps the name of its disjunct
+  }
+  lts::StepDescription result = named ? *named : name_step(from, step);
+  result.output = std::move(output);
+  return result;
+}
+
+std::optional<lts::FlawDescription> Replayer::refutation_of(lts::PropertyId property) {
+  const lts::Property& declared = model_.properties[static_cast<std::size_t>(property)];
+  for (const Term& term : model_.checks[static_cast<std::size_t>(property)].terms) {
+    const Scoped formula = evaluator().restore(term);
+    if (evaluator().is_true(formula)) continue;
+    lts::FlawDescription flaw{.kind = declared.flaw, .name = declared.name, .origin = declared.origin};
+    explain_false(evaluator(), formula, flaw);
+    return flaw;
+  }
+  return std::nullopt;
+}
+
+/// Returns what is wrong with a completed step, if that is what the fault tells of.
+std::optional<lts::FlawDescription> Replayer::flaw_of_step(lts::StateView from, lts::StateView to,
+                                                           const lts::Fault& fault) {
+  const Evaluator::Evaluation evaluation(evaluator());
+  const auto has_error = [&](std::span<const Term> terms) -> std::optional<lts::FlawDescription> {
+    try {
+      for (std::size_t i = 0; i < terms.size() && evaluator().is_true(evaluator().restore(terms[i]));) ++i;
+      return std::nullopt;
+    } catch (const EvaluationError& error) {
+      return describe_error(error);
+    }
+  };
+  from.empty() ? look_at(to) : look_at(from, to);
+  if (fault.property)
+    return has_error(model_.checks[static_cast<std::size_t>(*fault.property)].terms) ? std::nullopt
+                                                                                     : refutation_of(*fault.property);
+  for (std::size_t i = 0; i < model_.checks.size(); ++i) {
+    if (!setup_.checked[i] ||
+        model_.checks[i].kind != (from.empty() ? Model::Check::Kind::Initial : Model::Check::Kind::Step))
+      continue;
+    if (auto flaw = has_error(model_.checks[i].terms)) return flaw;
+  }
+  if (auto flaw = from.empty() ? std::nullopt : has_error(model_.action_constraints)) return flaw;
+  look_at(to);
+  return has_error(model_.constraints);
+}
+
+Replayer::Diagnosis Replayer::diagnose(lts::StateView from, const lts::Fault& fault) {
+  if (fault.flaw == lts::Flaw::Assumption) return {setup_.why_assumption_fails};
+  Diagnosis result;
+  try {
+    for_each_successor(from, fault.edge.step, [&](const lts::State& to) {
+      const std::optional<lts::FlawDescription> flaw =
+          std::ranges::equal(from, to) ? std::nullopt : flaw_of_step(from, to, fault);
+      if (flaw) result = {*flaw, to};
+      return !flaw;
+    });
+  } catch (const EvaluationError& error) {
+    result = {describe_error(error)};
+  }
+  return result;
+}
+
+std::pair<lts::StepDescription, lts::FlawDescription> Replayer::describe_fault(lts::StateView from,
+                                                                               const lts::Fault& fault) {
+  return {name_step(from, fault.edge.step), diagnose(from, fault).flaw};
+}
+
+lts::FlawDescription Replayer::describe_failure(lts::PropertyId property, std::uint32_t instance,
+                                                lts::StateView state) {
+  const lts::Property& declared = model_.properties[static_cast<std::size_t>(property)];
+  lts::FlawDescription flaw{.kind = declared.flaw, .name = declared.name, .origin = declared.origin};
+  const Evaluator::Evaluation evaluation(evaluator());
+  look_at(state);
+  try {
+    if (!declared.formulas) return refutation_of(property).value_or(flaw);
+    for (const Term& atom : model_.checks[static_cast<std::size_t>(property)].terms)
+      evaluator().is_true(evaluator().restore(atom));
+    flaw.message = declared.formulas->at(instance).binding;
+  } catch (const EvaluationError& error) {
+    flaw = describe_error(error);
+    flaw.message += "\nin " + declared.name;
+  }
+  return flaw;
+}
+
+lts::Datum Replayer::describe_state(lts::StateView state) {
+  const Spec& spec = setup_.constants.spec();
+  const Evaluator::Evaluation evaluation(evaluator());
+  // As in TLC, a state whose ALIAS has no value is shown as it is.
+  try {
+    look_at(state, state);
+    if (lts::Datum alias = spec.alias ? describe(evaluator().value({spec.alias->expr})) : lts::Datum();
+        alias.kind == lts::Datum::Kind::Record)
+      return alias;
+  } catch (const EvaluationError&) {  // NOLINT(bugprone-empty-catch): see above
+  } catch (const InputError&) {       // NOLINT(bugprone-empty-catch): see above
+  }
+  lts::Datum record{.kind = lts::Datum::Kind::Record, .is_tla = true};
+  const std::span<const Value> values = setup_.layout.unpack(state, evaluator().arena());
+  for (std::size_t i = 0; i < spec.variables.size(); ++i)
+    record.parts.push_back(describe(values[i], spec.variables[i].name));
+  return record;
+}
+
+std::vector<lts::RuleDescription> Replayer::describe_rules() {
+  std::vector<lts::RuleDescription> rules;
+  for (const auto& [name, span, first_step, steps] : model_.rules)
+    rules.push_back({name, origin_of(span), first_step, steps});
+  return rules;
+}
+
+}  // namespace weft::tla

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "lang/tla/cache/cache.h"
+#include "lang/tla/layout/layout.h"
+#include "lang/tla/model/model.h"
+#include "lang/tla/system/view_table.h"
+
+namespace weft::tla {
+
+/// What the Steppers of one search share. It rests on guesses, and is made anew when one of them is refuted.
+struct Setup {
+  /// A sample of this many successors is enough to tell that a search will last.
+  static constexpr std::uint64_t successors_before_cache = 2500;
+
+  enum class Refutation : std::uint8_t { None, SearchLasts, Layout, Symmetry };
+
+  Setup(Constants& spec_constants, const Model& spec_model, const Shapes& shapes, bool are_fixed)
+      : constants(spec_constants), model(spec_model), layout(shapes, spec_constants.values(), are_fixed) {}
+
+  bool is_refuted() const { return refutation.load(std::memory_order_relaxed) != Refutation::None; }
+  void refute(Refutation reason) {
+    Refutation none = Refutation::None;
+    refutation.compare_exchange_strong(none, reason);
+  }
+  /// Returns the bits in which a step must change a state to be one: all but those of `TLCGet("level")`.
+  std::vector<Word> significant_bits() const {
+    std::vector<Word> bits(layout.width(), ~Word{0});
+    for (std::size_t i = 0; constants.has_level() && i < bits.size(); ++i)
+      bits[i] = ~layout.variables().back()->mask[i];
+    return bits;
+  }
+
+  Constants& constants;
+  const Model& model;
+  const Layout layout;
+  std::vector<bool> checked;  ///< for each property, whether steps that refute it are reported
+  std::optional<lts::PropertyId> false_assumption;
+  lts::FlawDescription why_assumption_fails;
+  bool has_cache = false;
+  bool may_get_cache = false;
+  std::unique_ptr<ViewTable> views;  ///< null if states are not merged
+  bool replays_views = false;        ///< a loop is one of views, so a Replayer merges states too
+
+  std::atomic<Refutation> refutation = Refutation::None;
+  std::atomic<const Expr*> asymmetry = nullptr;  ///< where the members of the symmetry were first told apart
+  std::atomic<std::uint64_t> successors = 0;     ///< counted while it `may_get_cache`
+  /// A state beyond a constraint has been kept, because it refutes an invariant.
+  std::atomic<bool> has_states_beyond = false;
+
+  /// The initial states as the predicate gives them, or its error. They are worked out once.
+  std::mutex mutex;
+  std::optional<std::vector<Word>> initial_states;
+  std::optional<EvaluationError> initial_error;
+  std::vector<const Cache*> caches;  ///< those of the Steppers that are alive
+};
+
+}  // namespace weft::tla
