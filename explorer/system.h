@@ -13,6 +13,7 @@
 
 #include "explorer/interference.h"
 #include "explorer/vocabulary.h"
+#include "explorer/memory.h"
 
 namespace weft::explorer {
 
@@ -232,6 +233,16 @@ class View {
   virtual State predecessor(StateView /*state*/) const { return {}; }
 };
 
+/// A capability: the System keeps tables of its own that grow with a search.
+class OwnMemory {
+ public:
+  virtual ~OwnMemory() = default;
+
+  /// From now on its Steppers charge those to the budget, if that is not null, and throw std::bad_alloc once it is
+  /// spent. No Stepper may be at work.
+  virtual void charge_to(Budget* /*budget*/) {}
+};
+
 /// What a System can do beyond its core. The defaults do nothing, and a wrapper passes all of them on at once.
 struct Capabilities {
   template <class Capability>
@@ -242,6 +253,7 @@ struct Capabilities {
   const Assumptions& assumptions = none<Assumptions>;
   Numbering& numbering = none<Numbering>;
   const View& view = none<View>;
+OwnMemory& memory = none<OwnMemory>;
 };
 
 /// A transition system with properties. It is all that the search knows of a model.

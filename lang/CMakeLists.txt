@@ -16,6 +16,9 @@ weft_sources(weft_tla FROM tla EXCEPT "^tla/(syntax|modules|resolve|spec|model)/
 file(GLOB evaluator CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tla/values/*.cpp tla/eval/*.cpp)
 set_source_files_properties(${evaluator} PROPERTIES UNITY_GROUP evaluator)
 target_link_libraries(weft_tla PRIVATE nlohmann_json::nlohmann_json tsl::robin_map)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(weft_tla PRIVATE -mpopcnt)
+endif()
 
 foreach(target IN ITEMS weft_jit weft_frontends weft_tla)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/include/lang)

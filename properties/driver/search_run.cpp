@@ -45,8 +45,13 @@ class SearchRun {
                              options.scale.spill, &context.comm(), checkpointer != nullptr, plan.interference.get()});
   }
 
-  SearchResult run() {
+  SearchRun(const SearchRun&) = delete;
+SearchRun& operator=(const SearchRun&) = delete;
+~SearchRun() { context_.capabilities.memory.charge_to(nullptr); }
+
+SearchResult run() {
     try {
+      context_.capabilities.memory.charge_to(&budget_);
       findings_.is_exhaustive = explore();
       space_->seal();
       if (must_restart()) return restart();
@@ -59,7 +64,9 @@ class SearchRun {
       space_->seal();
       merge_candidates();
     }
-    describe_search();
+    // A trace has limits of its own.
+context_.capabilities.memory.charge_to(nullptr);
+describe_search();
     if (findings_.is_exhaustive) find_unreached();
     findings_.violations = counterexamples(context_, *space_, findings_.candidates, is_reduced());
     if (must_restart()) return restart();

@@ -27,7 +27,8 @@ Value Cache::read(Value unread) {
     contents.push_back(columns_.contents(field, now_.state));
     if (now_.recorder != nullptr) now_.recorder->branch({.kind = Node::Kind::Read, .field = field}, contents.back());
   }
-  return Layout::unpack(*cell.shape, {contents.data(), contents.size()}, evaluator_.arena());
+  if (now_.recorder != nullptr && !batch_.has_steps) now_.recorder->known_variables |= cell.variable;
+return Layout::unpack(*cell.shape, {contents.data(), contents.size()}, evaluator_.arena());
 }
 
 bool Cache::contains(Value set, Value element) {
@@ -53,9 +54,11 @@ std::optional<bool> Cache::is_unchanged(Value a, Value b, Value except) {
 }
 
 /// A tree that is being made needs the answer as such. Other evaluations only ask if that has been paying.
-bool Cache::is_worth_asking(const Query& query) {
+bool Cache::is_worth_asking(const Query& query) { return now_.recorder != nullptr || is_worth_recalling(*query.scoped.expr); }
+
+bool Cache::is_worth_recalling(const Expr& expr) {
   constexpr std::uint32_t one_in = 61;
-  return now_.recorder != nullptr || uses_[query.scoped->id].credit > 0 || ++ticks_ % one_in == 0;
+  return uses_[expr.id].credit > 0 || ++ticks_ % one_in == 0;
 }
 
 Value Cache::ask(const Query& query) {
@@ -89,6 +92,30 @@ Value Cache::select_elements(const Query& query, Value set) {
     contents.push_back(look_at_answer(*entry));
   }
   return Layout::unpack(*cell.shape, {contents.data(), contents.size()}, evaluator_.arena());
+}
+
+Value Cache::recall(const Expr& body, std::span<const Value> arguments, FunctionRef<Value()> compute) {
+  Use& use = uses_[body.id];
+  boost::container::small_vector<Word, 8> words{std::bit_cast<Word>(&body)};
+  for (const Value argument : arguments) words.push_back(values_.intern(argument).bits());
+  const std::span<const Word> key(words.data(), words.size());
+  // A record has the result, the length of the key, and the key.
+  const auto record_at = [](Word address) { return std::bit_cast<const Word*>(address); };
+  const auto key_at = [&](Word address) { return std::span(record_at(address) + 2, record_at(address)[1]); };
+  const explorer::Hash hash = hash_of(key);
+  if (const Word known = results_->find(hash, [&](Word each) { return std::ranges::equal(key_at(each), key); })) {
+    use.count_found(1);
+    return Value::from_bits(*record_at(known));
+  }
+  use.count_evaluated();
+  const Value result = compute();
+  if (result.is_lazy()) return result;
+  const std::span<Word> record = trees_->arena().array<Word>(key.size() + 2);
+  record[0] = values_.intern(result).bits();
+  record[1] = key.size();
+  std::ranges::copy(key, record.begin() + 2);
+  results_->add(hash, std::bit_cast<Word>(record.data()), [&](Word each) { return hash_of(key_at(each)); });
+  return Value::from_bits(record[0]);
 }
 
 void Cache::for_each_disjunct(Value set, FunctionRef<void(Value)> disjunct) {

@@ -11,8 +11,7 @@
 namespace weft::tla {
 namespace {
 
-/// A cache that outgrows this starts afresh.
-constexpr std::size_t most_bytes = std::size_t{96} << 20U;
+
 constexpr std::size_t head_words = sizeof(Entry::Head) / sizeof(Word);
 
 }  // namespace
@@ -26,13 +25,21 @@ Cache::Cache(const Layout& layout, Constants& constants)
       uses_(constants.spec().expressions.size()) {}
 
 void Cache::load(const Batch& batch) {
-  if (!trees_ || trees_->bytes() + entries_->bytes() > most_bytes) {
+  if (!trees_ || bytes() > most_bytes) {
     trees_ = std::make_unique<DecisionTrees>();
     entries_ = std::make_unique<HashIndex>();
+results_ = std::make_unique<HashIndex>();
+roots_.clear();
   }
   batch_ = batch;
   ++batch_number_;
   columns_.load(batch);
+}
+
+Entry& Cache::root(Query::Kind kind, const Term& term) {
+  Entry*& entry = roots_[(std::bit_cast<Word>(term.data()) * 2) + (static_cast<Word>(kind) * 2) + (batch_.has_steps ? 1 : 0)];
+  if (entry == nullptr) entry = &entry_for({.query = kind, .has_steps = batch_.has_steps}, term);
+  return *entry;
 }
 
 Entry& Cache::entry_for(const Entry::Head& head, std::span<const Word> term) {
@@ -51,15 +58,17 @@ Entry& Cache::entry_for(const Entry::Head& head, std::span<const Word> term) {
   return entry;
 }
 
-/// Returns null if the query is too long to be likely to come again.
+/// Returns null if the query is too long to be likely to come again, or if the tree that asks has its answer already.
 Entry* Cache::entry_for(Entry::Head head, const Query& query) {
-  constexpr std::size_t longest_term = 96;
+  constexpr std::size_t longest_query = 96;
   head.query = query.kind;
   head.is_primed = query.is_primed;
   head.has_steps = batch_.has_steps;
   if (query.subject) head.subject = values_.intern(query.subject);
   term_.clear();
-  return capture(query.scoped, values_, longest_term, term_) ? &entry_for(head, term_) : nullptr;
+  if (!capture(query.scoped, values_, longest_query, term_)) return nullptr;
+const std::uint64_t known = now_.recorder == nullptr || head.cell != nullptr || query.subject ? 0 : now_.recorder->known_variables;
+return known != 0 && (variables_of(term_) & ~known) == 0 ? nullptr : &entry_for(head, term_);
 }
 
 std::span<const Word> Cache::term_of(const Entry& entry) { return entry.key.subspan(head_words); }
@@ -91,7 +100,7 @@ void Cache::answer(Entry& entry, Mask states) {
 
 /// Takes the states down the tree of a query, and evaluates it for those that fall off.
 Mask Cache::decide(Entry& entry, Mask states) {
-  constexpr std::int64_t most_credit = 20'000;
+  
   const bool is_action = entry.head.query == Query::Kind::Action;
   Use& use = uses_[expr_of(term_of(entry)).id];
   const auto look_up = [&](Mask some) {
@@ -101,9 +110,7 @@ Mask Cache::decide(Entry& entry, Mask states) {
     for (std::size_t i = first; result.missed != 0 && i < patched_.size(); ++i) patched_[i].states &= ~result.missed;
     result.yes &= ~result.missed;
     // That an action is mostly disabled is no reason to keep what it does when it is not.
-    const int found = std::popcount(is_action ? result.yes : some & ~result.missed);
-    use.found += found;
-    use.credit = std::min(use.credit + (2 * found), most_credit);
+    use.count_found(std::popcount(is_action ? result.yes : some & ~result.missed));
     return result;
   };
   auto [yes, missed, answers] = look_up(states);
@@ -125,9 +132,7 @@ Mask Cache::decide(Entry& entry, Mask states) {
 bool Cache::pays_to_learn(Entry& entry, Use& use) {
   constexpr std::uint32_t free_tries = 8;
   constexpr std::uint32_t one_in = 29;
-  constexpr std::int64_t least_credit = -100;
-  ++use.evaluated;
-  use.credit = std::max(use.credit - 1, least_credit);
+  use.count_evaluated();
   return entry.evaluations++ < free_tries || use.credit > 0 || ++ticks_ % one_in == 0;
 }
 

@@ -64,6 +64,7 @@ class Cache final : private StateAccess {
   Cache(const Layout& layout, Constants& constants);
 
   void load(const Batch& batch);
+// The terms must outlive the cache.
   /// Returns those of the states in which the term is true.
   Mask test(const Term& term, Mask states) { return run(root(Query::Kind::Test, term), states); }
   /// Returns an interned value for each of the states, until the next load().
@@ -71,12 +72,27 @@ class Cache final : private StateAccess {
   /// Adds nothing if it throws.
   void successors(const Term& action, lts::StepId step, Mask states, Successors& out);
 
-  const Evaluator& evaluator() const { return evaluator_; }
-  /// Returns for each expression how often it was evaluated, and how often looked up.
+  std::size_t bytes() const { return trees_ ? trees_->bytes() + entries_->bytes() + results_->bytes() : 0; }
+/// A cache that outgrows this starts afresh.
+std::size_t most_bytes = std::size_t{96} << 20U;
+
+const Evaluator& evaluator() const { return evaluator_; }
+  /// How often an expression was evaluated, and how often looked up.
   struct Use {
     std::uint64_t evaluated = 0;
     std::uint64_t found = 0;
-    std::int64_t credit = 2000;  ///< is positive while keeping its answers pays
+    std::int64_t credit = 2000;  ///< positive while keeping its answers pays
+
+void count_found(int times) {
+  constexpr std::int64_t most_credit = 20'000;
+  found += times;
+  credit = std::min(credit + (2 * times), most_credit);
+}
+void count_evaluated() {
+  constexpr std::int64_t least_credit = -100;
+  ++evaluated;
+  credit = std::max(credit - 1, least_credit);
+}
   };
   std::span<const Use> uses() const { return uses_; }
 
@@ -91,17 +107,18 @@ class Cache final : private StateAccess {
     const Word* patch;
     Mask states;
   };
-  /// The evaluation that is under way.
+  struct WordHash {
+std::size_t operator()(Word word) const { return explorer::fold(word, 0x9e3779b97f4a7c15U); }
+};
+/// The evaluation that is under way.
   struct Evaluating {
     std::size_t state = 0;
     Recorder* recorder = nullptr;
   };
 
   // cache.cpp
-  Entry& root(Query::Kind kind, const Term& term) {
-    return entry_for({.query = kind, .has_steps = batch_.has_steps}, term);
-  }
-  Entry& entry_for(const Entry::Head& head, std::span<const Word> term);
+  Entry& root(Query::Kind kind, const Term& term);
+Entry& entry_for(const Entry::Head& head, std::span<const Word> term);
   Entry* entry_for(Entry::Head head, const Query& query);
   static std::span<const Word> term_of(const Entry& entry);
   Mask run(Entry& entry, Mask states) {
@@ -139,7 +156,9 @@ class Cache final : private StateAccess {
   void accept_disjunct() override { now_.recorder->finish({Node::Kind::True}); }
   void close_disjunction() override { now_.recorder->close(); }
   void for_each_disjunct(Value set, FunctionRef<void(Value)> disjunct) override;
-  bool is_worth_asking(const Query& query);
+  Value recall(const Expr& body, std::span<const Value> arguments, FunctionRef<Value()> compute) override;
+bool is_worth_recalling(const Expr& expr) override;
+bool is_worth_asking(const Query& query);
   bool look_at_truth(Entry& entry);
   Word look_at_answer(Entry& entry);
 
@@ -152,6 +171,8 @@ class Cache final : private StateAccess {
   Columns columns_;
   std::unique_ptr<DecisionTrees> trees_;
   std::unique_ptr<HashIndex> entries_;
+std::unique_ptr<HashIndex> results_;  ///< the results of calls of constant operators
+tsl::robin_map<Word, Entry*, WordHash> roots_;  ///< the entries of the Model's terms, by their address
   std::vector<Use> uses_;
   std::uint32_t ticks_ = 0;
   Evaluating now_;

@@ -61,12 +61,13 @@ void Recorder::branch(const Node& like, Word key) {
 
 void Recorder::finish(const Node& leaf) { reach(leaf); }
 
-void Recorder::open(const Node& like) { forks_.push_back({reach(like), seen_.size()}); }
+void Recorder::open(const Node& like) { forks_.push_back({reach(like), seen_.size(), known_variables}); }
 
 void Recorder::next(std::optional<Word> bit) {
   finish({Node::Kind::False});
   Fork& fork = forks_.back();
   seen_.resize(fork.seen);
+known_variables = fork.known_variables;
   parent_ = fork.node;
   key_ = bit.value_or(fork.children++);
   is_open_ = parent_ != nullptr;
@@ -74,7 +75,8 @@ void Recorder::next(std::optional<Word> bit) {
 
 void Recorder::close() {
   finish({Node::Kind::False});
-  const auto [node, seen, children] = forks_.back();
+  Node* const node = forks_.back().node;
+const Word children = forks_.back().children;
   forks_.pop_back();
   if (node == nullptr || node->kind != Node::Kind::Either || node->payload != 0) return;
   const std::span<Node*> live = trees_.arena().array<Node*>(children + 1);

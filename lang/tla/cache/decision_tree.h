@@ -61,9 +61,9 @@ class DecisionTrees {
   std::size_t bytes() const { return arena_.bytes() + (hashed_.bucket_count() * 4 * sizeof(Word)); }
 
  private:
-  using Key = std::array<Word, 2>;
+  using Key = std::pair<Word, Word>;
   struct KeyHash {
-    std::size_t operator()(const Key& key) const { return hash_of(key); }
+    std::size_t operator()(const Key& key) const { return hash_of(std::array{key.first, key.second}); }
   };
 
   Node* hashed_child(const Node& node, Word key) const;
@@ -89,7 +89,10 @@ class Recorder {
   /// Starts the next child of an Either, or that of a bit of a ForEach.
   void next(std::optional<Word> bit = std::nullopt);
   void close();
-  /// Is there a place for a leaf that is not taken?
+  /// The variables that have been read whole on the way here, as in Expr::variables.
+std::uint64_t known_variables = 0;
+
+/// Is there a place for a leaf that is not taken?
   bool wants_leaf() const { return is_open_ && at() == nullptr; }
 
  private:
@@ -102,6 +105,7 @@ class Recorder {
   struct Fork {
     Node* node = nullptr;  ///< null if nothing is recorded below it
     std::size_t seen = 0;
+std::uint64_t known_variables = 0;
     Word children = 0;
   };
 

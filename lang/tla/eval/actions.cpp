@@ -110,8 +110,19 @@ bool Evaluator::step_into(const Expr& expr, const Env* env, Then then) {
   const std::optional<Scoped> meant = unfold({&expr, env});
   if (!meant) return !test(expr, env) || then();
   const bool is_whole = expr.op == Op::Call && now_.conjunctions == 0;
-  const Temporarily action(now_.action, is_whole ? Scoped{&expr, env} : now_.action);
-  return step(*meant->expr, meant->env, then);
+  if (!is_whole) return step(*meant->expr, meant->env, then);
+  const Temporarily action(now_.action, Scoped{&expr, env});
+  try {
+    return step(*meant->expr, meant->env, then);
+  } catch (EvaluationError& error) {
+    if (error.action.empty()) error.action = current_action();
+    throw;
+  }
+}
+
+Term Evaluator::current_action() const {
+  Term term;
+  return now_.action.expr != nullptr && capture(now_.action, constants_.values(), longest_term, term) ? term : Term();
 }
 
 bool Evaluator::step_conjuncts(const Expr& expr, const Env* env, std::size_t first, Then then) {

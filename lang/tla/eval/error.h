@@ -6,6 +6,7 @@
 
 #include "base/source.h"
 #include "lts/description.h"
+#include "lang/tla/eval/term.h"
 
 namespace weft::tla {
 
@@ -19,6 +20,7 @@ struct EvaluationError : std::exception {
   Span span;
   std::string message;
   lts::Flaw flaw;
+Term action;  ///< the innermost call that is all of the step that failed, if there is one
 };
 
 }  // namespace weft::tla

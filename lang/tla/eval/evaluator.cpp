@@ -36,7 +36,7 @@ bool is_worth_asking_for(const Expr& expr) {
 
 }  // namespace
 
-Evaluator::Evaluator(Constants& constants) : constants_(constants) {}
+Evaluator::Evaluator(Constants& constants) : constants_(constants), needs_lazy_arguments_(constants.spec().expressions.size()) {}
 
 Evaluator::Evaluation::Evaluation(Evaluator& evaluator, const Setting& setting)
     : evaluator_(evaluator),
@@ -236,9 +236,41 @@ Scoped Evaluator::enter(const Expr& expr, const Env* env) {
 Value Evaluator::call(const Expr& expr, const Env* env) {
   const Temporarily recursion(now_.recursion, now_.recursion + (expr.is_recursive ? 1 : 0));
   const auto [body, inner] = enter(expr, env);
+  if (body->has_loops && now_.access != nullptr && body->level == Level::Constant && expr.op == Op::Call) {
+    if (const Value known = call_by_value(*body, inner, expr.operands.size())) return known;
+  }
   if (body->level != Level::Constant || !body->free.empty() || !expr.operands.empty()) return eval(*body, inner);
   if (body->op == Op::Function && !expr.is_recursive && !constants_.is_lazy(*body)) tabulate(*body);
   return constants_.symmetric(*body) || !body->has_effects ? eval(*body, inner) : constant(*body);
+}
+
+/// Lets the StateAccess remember what a costly constant operator gives. Returns nothing if that cannot be done.
+Value Evaluator::call_by_value(const Expr& body, const Env* parameters, std::size_t count) {
+  if (body.has_effects || body.free.empty() || body.free.back() >= count || body.op == Op::Function || body.is_symbolic ||
+      needs_lazy_arguments_[body.id] || !now_.access->is_worth_recalling(body))
+    return {};
+  const std::span<Value> arguments = arena_.array<Value>(body.free.size());
+  const std::size_t collected = collected_.size();
+  const auto stay_lazy = [&] {
+    collected_.resize(collected);
+    needs_lazy_arguments_[body.id] = true;
+    return Value();
+  };
+  try {
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const Env& parameter = *pop(parameters, body.free[i]);
+      if (parameter.expr != nullptr && parameter.expr->op == Op::Lambda) return stay_lazy();
+      arguments[i] = force(parameter);
+      // The operator may need only a small part of a function of the state.
+      if (arguments[i].kind() == Kind::Unread) arguments[i] = open(arguments[i], body);
+      if (arguments[i].is_lazy()) return {};
+    }
+  } catch (const EvaluationError&) {
+    return stay_lazy();
+  } catch (const InputError&) {
+    return stay_lazy();
+  }
+  return now_.access->recall(body, arguments, [&] { return eval(body, parameters); });
 }
 
 Value Evaluator::call_with(Scoped lambda, std::initializer_list<Value> arguments) {

@@ -45,9 +45,21 @@ bool capture(Scoped scoped, ValueTable& values, std::size_t most, Term& term) {
 
 Term term_of(Scoped scoped, ValueTable& values) {
   Term term;
-  if (!capture(scoped, values, std::size_t{1} << 16U, term))
+  if (!capture(scoped, values, longest_term, term))
     throw InputError(scoped->span, "the arguments that this formula uses nest too deeply");
   return term;
+}
+
+std::uint64_t variables_of(std::span<const Word> term) {
+  std::uint64_t variables = 0;
+  for (std::size_t i = 0; i < term.size(); ++i) {
+    if (i == 0 || term[i - 1] == 0) {
+      variables |= expr_of(term.subspan(i)).variables;
+    } else if (term[i] != 0 && Value::from_bits(term[i]).is_lazy()) {
+      return ~std::uint64_t{0};
+    }
+  }
+  return variables;
 }
 
 Scoped restore(std::span<const Word> term, Arena& arena) {

@@ -20,7 +20,9 @@ using lts::word_bits;
 
 Layout::Layout(const Shapes& shapes, ValueTable& values, bool are_fixed) {
   for (const std::unique_ptr<Shape>& shape : shapes) {
-    variables_.push_back(add_cell(*shape, values));
+    Cell* const cell = add_cell(*shape, values);
+if (variables_.size() + 1 < word_bits) cell->variable = Word{1} << variables_.size();
+variables_.push_back(cell);
     for (std::size_t side = 0; side < 2; ++side) unread_[side].push_back(variables_.back()->unread[side]);
   }
   if (!are_fixed) share_spare_bits(leaves_of(shapes));
@@ -33,7 +35,7 @@ Layout::Layout(const Shapes& shapes, ValueTable& values, bool are_fixed) {
   }
 }
 
-const Layout::Cell* Layout::add_cell(const Shape& shape, ValueTable& values) {
+Layout::Cell* Layout::add_cell(const Shape& shape, ValueTable& values) {
   Cell& cell = cells_.emplace_back(Cell{.shape = &shape, .leaf = leaves_.size()});
   const bool is_function = shape.form == Shape::Form::Function;
   if (!is_function) leaves_.push_back(&cell);

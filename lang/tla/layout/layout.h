@@ -45,7 +45,8 @@ class Layout {
     std::vector<Field> fields;    ///< one if it is Numbered; for a Bitset, one for each 64 elements
     std::vector<Word> mask;       ///< its bits in each word of a state, with those of its parts
     std::array<Value, 2> unread;  ///< the lazy value that stands for it, before and after a step
-    std::size_t leaf = 0;         ///< its position among those that have fields
+    std::uint64_t variable = 0;  ///< its bit in Expr::variables, if it is a whole variable that has one to itself
+std::size_t leaf = 0;         ///< its position among those that have fields
   };
 
   /// Sets the `bits` of the shapes, unless they `are_fixed`. The shapes must outlive it.
@@ -71,7 +72,7 @@ class Layout {
   std::vector<lts::VariableDescription> describe_leaves() const;
 
  private:
-  const Cell* add_cell(const Shape& shape, ValueTable& values);
+  Cell* add_cell(const Shape& shape, ValueTable& values);
   std::size_t place();
   void share_spare_bits(std::span<Shape* const> shapes);
 

@@ -55,6 +55,7 @@ bool is_symbolic(const Expr& expr) {
 /// Adds what a part depends on, whose environment lacks `popped` entries of the whole's and has `pushed` others.
 void include(Expr& whole, const Expr& part, std::size_t pushed, std::size_t popped) {
   whole.level = std::max(whole.level, part.level);
+whole.variables |= part.variables;
   whole.has_loops = whole.has_loops || part.has_loops;
   // A recursive definition may be its own part.
   for (const std::uint32_t position : std::vector(part.free)) {
@@ -65,10 +66,12 @@ void include(Expr& whole, const Expr& part, std::size_t pushed, std::size_t popp
 /// Returns whether anything has changed.
 bool update(const Spec& spec, Expr& expr) {
   const auto facts = [&] {
-    return std::tuple(expr.level, expr.has_effects, expr.has_loops, expr.is_symbolic, expr.free.size());
+    return std::tuple(expr.level, expr.has_effects, expr.has_loops, expr.is_symbolic, expr.variables, expr.free.size());
   };
   const auto before = facts();
   expr.level = own_level(spec, expr);
+  if (expr.level == Level::State && expr.op != Op::Substitute)
+    expr.variables |= std::uint64_t{1} << (expr.op == Op::Variable ? std::min<std::int64_t>(expr.number, 63) : 63);
   expr.has_effects = has_own_effects(expr) || std::ranges::any_of(expr.operands, &Expr::has_effects);
   expr.has_loops = has_own_loop(expr);
   expr.is_symbolic = is_symbolic(expr);

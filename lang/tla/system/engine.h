@@ -34,7 +34,7 @@ class Engine {
 
   Evaluator& evaluator() { return evaluator_; }
   Packer& packer() { return packer_; }
-  const Cache* cache() const { return cache_.get(); }
+  Cache* cache() const { return cache_.get(); }
   /// Returns a place at which the members of the symmetry have been told apart, if any.
   const Expr* asymmetry() const;
 

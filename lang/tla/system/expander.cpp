@@ -34,7 +34,9 @@ const std::vector<Word>& Expander::initial_states() {
         setup_.refute(Setup::Refutation::SearchLasts);
         throw Misfit();
       }
-      return true;
+      // There is a copy of them for each Stepper that starts, with its edges.
+if (words.size() % (width * 4096) == 0) setup_.charge(words.size() * sizeof(Word) * 4);
+return true;
     });
   } catch (const EvaluationError& error) {
     setup_.initial_error = error;
@@ -56,7 +58,15 @@ explorer::Expansion Expander::start() {
   return result(1);
 }
 
+void Expander::charge_memory() {
+  Cache* const cache = engine_.cache();
+  if (cache != nullptr) cache->most_bytes = setup_.cache_bytes();
+  setup_.charge(cache == nullptr ? 0 : cache->bytes() * setup_.cache_count);
+}
+
 explorer::Expansion Expander::expand(lts::States batch) {
+  constexpr std::uint32_t batches_between_charges = 8;
+  if (batches_++ % batches_between_charges == 0) charge_memory();
   successors_.clear();
   faults_.clear();
   engine_.load(Batch::of(batch));

@@ -30,7 +30,8 @@ class Expander {
 
  private:
   const std::vector<Word>& initial_states();
-  void check_successors(lts::States parents);
+  void charge_memory();
+void check_successors(lts::States parents);
   void check_properties(Model::Check::Kind kind, std::size_t first);
   void apply_constraints(std::span<const Term> constraints, std::size_t first);
   void drop_successors_beyond();
@@ -42,6 +43,7 @@ class Expander {
   Engine engine_;
   Successors successors_;
   bool checks_steps_ = false;
+std::uint32_t batches_ = 0;
   std::vector<Mask> beyond_;  ///< for each batch of successors, those that a constraint rules out
   std::uint64_t dropped_ = 0;
   std::vector<lts::Fault> faults_;

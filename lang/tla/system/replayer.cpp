@@ -43,37 +43,33 @@ lts::StepDescription Replayer::name_step(lts::StateView from, lts::StepId step) 
                ? lts::StepDescription{.rule = init.definition->name, .origin = origin_of(init.definition->span)}
                : lts::StepDescription{.rule = "Init", .origin = origin_of(init.span)};
   }
-  const auto& [action, call, rule] = model_.steps[static_cast<std::size_t>(step)];
-  if (call.empty()) return {.rule = model_.rules[rule].name, .origin = origin_of(expr_of(action).span)};
-  const Evaluator::Evaluation evaluation(evaluator());
-  look_at(from);
-  return describe_call(evaluator(), evaluator().restore(call));
+  return name_call(from, step, {});
 }
 
-/// Returns the name of the innermost definition that is all of the step that is being found.
-std::optional<lts::StepDescription> Replayer::name_current_step(lts::StateView from) {
-  const Scoped call = evaluator().current_action();
-  if (from.empty() || call.expr == nullptr) return std::nullopt;
-  Term term;
-  if (!capture(call, setup_.constants.values(), std::size_t{1} << 16U, term)) return std::nullopt;
+/// The `call` is what the step has turned out to be, if that is known.
+lts::StepDescription Replayer::name_call(lts::StateView from, lts::StepId step, const Term& call) {
+  const Model::Step& declared = model_.steps[static_cast<std::size_t>(step)];
+  if (call.empty() && declared.call.empty())
+    return {.rule = model_.rules[declared.rule].name, .origin = origin_of(expr_of(declared.action).span)};
   const Evaluator::Evaluation evaluation(evaluator());
   look_at(from);
-  return describe_call(evaluator(), evaluator().restore(term));
+  return describe_call(evaluator(), evaluator().restore(call.empty() ? declared.call : call));
 }
 
 lts::StepDescription Replayer::describe_step(lts::StateView from, lts::StepId step, lts::StateView to) {
-  std::optional<lts::StepDescription> named;
+  if (from.empty()) return name_step(from, step);
+Term call;
   std::string output;
   try {
     const auto goes_on = [&](const lts::State& successor) {
       if (!std::ranges::equal(successor, to)) return true;
-      named = name_current_step(from);
+      call = evaluator().current_action();
       return false;
     };
-    if (!from.empty()) for_each_successor(from, step, goes_on, &output);
+    for_each_successor(from, step, goes_on, &output);
   } catch (const EvaluationError&) {  // NOLINT(bugprone-empty-catch): the step keeps the name of its disjunct
   }
-  lts::StepDescription result = named ? *named : name_step(from, step);
+  lts::StepDescription result = name_call(from, step, call);
   result.output = std::move(output);
   return result;
 }
@@ -124,18 +120,19 @@ Replayer::Diagnosis Replayer::diagnose(lts::StateView from, const lts::Fault& fa
     for_each_successor(from, fault.edge.step, [&](const lts::State& to) {
       const std::optional<lts::FlawDescription> flaw =
           std::ranges::equal(from, to) ? std::nullopt : flaw_of_step(from, to, fault);
-      if (flaw) result = {*flaw, to};
+      if (flaw) result = {*flaw, to, evaluator().current_action()};
       return !flaw;
     });
   } catch (const EvaluationError& error) {
-    result = {describe_error(error)};
+    result = {describe_error(error), {}, error.action};
   }
   return result;
 }
 
 std::pair<lts::StepDescription, lts::FlawDescription> Replayer::describe_fault(lts::StateView from,
                                                                                const lts::Fault& fault) {
-  return {name_step(from, fault.edge.step), diagnose(from, fault).flaw};
+  const auto [flaw, to, call] = diagnose(from, fault);
+return {from.empty() ? name_step(from, {}) : name_call(from, fault.edge.step, call), flaw};
 }
 
 lts::FlawDescription Replayer::describe_failure(lts::PropertyId property, std::uint32_t instance,

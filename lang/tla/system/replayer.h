@@ -32,6 +32,7 @@ class Replayer final : public explorer::Replayer, public Stepper {
   struct Diagnosis {
     lts::FlawDescription flaw;
     lts::State to;  ///< empty if the step was not completed
+Term call;
   };
 
   Evaluator& evaluator() { return engine().evaluator(); }
@@ -39,7 +40,7 @@ class Replayer final : public explorer::Replayer, public Stepper {
   /// Gives each successor by a step, until `found` returns false. Throws EvaluationError.
   void for_each_successor(lts::StateView from, lts::StepId step, FunctionRef<bool(const lts::State&)> found,
                           std::string* output = nullptr);
-  std::optional<lts::StepDescription> name_current_step(lts::StateView from);
+  lts::StepDescription name_call(lts::StateView from, lts::StepId step, const Term& call);
   Diagnosis diagnose(lts::StateView from, const lts::Fault& fault);
   std::optional<lts::FlawDescription> flaw_of_step(lts::StateView from, lts::StateView to, const lts::Fault& fault);
   /// Returns why the property does not hold of what the evaluator looks at. Throws EvaluationError.

@@ -13,6 +13,7 @@
 #include "lang/tla/layout/layout.h"
 #include "lang/tla/model/model.h"
 #include "lang/tla/system/view_table.h"
+#include "explorer/memory.h"
 
 namespace weft::tla {
 
@@ -23,23 +24,24 @@ struct Setup {
 
   enum class Refutation : std::uint8_t { None, SearchLasts, Layout, Symmetry };
 
-  Setup(Constants& spec_constants, const Model& spec_model, const Shapes& shapes, bool are_fixed)
-      : constants(spec_constants), model(spec_model), layout(shapes, spec_constants.values(), are_fixed) {}
+  Setup(Constants& spec_constants, const Model& spec_model, const Shapes& shapes, bool are_fixed);
 
-  bool is_refuted() const { return refutation.load(std::memory_order_relaxed) != Refutation::None; }
+bool is_refuted() const { return refutation.load(std::memory_order_relaxed) != Refutation::None; }
   void refute(Refutation reason) {
     Refutation none = Refutation::None;
     refutation.compare_exchange_strong(none, reason);
   }
   /// Returns the bits in which a step must change a state to be one: all but those of `TLCGet("level")`.
-  std::vector<Word> significant_bits() const {
-    std::vector<Word> bits(layout.width(), ~Word{0});
-    for (std::size_t i = 0; constants.has_level() && i < bits.size(); ++i)
-      bits[i] = ~layout.variables().back()->mask[i];
-    return bits;
-  }
+  std::vector<Word> significant_bits() const;
 
-  Constants& constants;
+/// No Stepper may be at work.
+void charge_to(explorer::Budget* budget);
+/// Charges the values, the dictionaries and the views as they now are, and `extra` bytes. Throws std::bad_alloc.
+void charge(std::size_t extra = 0);
+/// Returns the most memory for one Cache of a search, once all its Steppers are made.
+std::size_t cache_bytes() const;
+
+Constants& constants;
   const Model& model;
   const Layout layout;
   std::vector<bool> checked;  ///< for each property, whether steps that refute it are reported
@@ -60,7 +62,13 @@ struct Setup {
   std::mutex mutex;
   std::optional<std::vector<Word>> initial_states;
   std::optional<EvaluationError> initial_error;
-  std::vector<const Cache*> caches;  ///< those of the Steppers that are alive
+  std::atomic<std::size_t> cache_count = 0;
+std::vector<const Cache*> caches;  ///< those of the Steppers that are alive
+
+ private:
+  std::vector<Shape*> leaves_;
+  explorer::Budget* budget_ = nullptr;
+  std::atomic<std::size_t> charged_ = 0;
 };
 
 }  // namespace weft::tla

@@ -20,7 +20,8 @@ class SpecSystem final : public explorer::System,
                          private explorer::PropertyFilter,
                          private explorer::Speculation,
                          private explorer::Assumptions,
-                         private explorer::Numbering {
+                         private explorer::Numbering,
+private explorer::OwnMemory {
  public:
   /// Evaluates the assumptions. The spec must have been analysed, and outlive the system. Throws InputError.
   SpecSystem(const Spec& spec, lang::SystemOptions options);
@@ -36,7 +37,7 @@ class SpecSystem final : public explorer::System,
                                                                  std::uint64_t /*effort*/) const override {
     return "it is not implemented for TLA+";
   }
-  explorer::Capabilities capabilities() override { return {*this, *this, *this, *this, view_}; }
+  explorer::Capabilities capabilities() override { return {*this, *this, *this, *this, view_, *this}; }
 
   bool has_cache() const { return setup_->has_cache; }
   /// Returns what the assumptions have printed.
@@ -68,7 +69,9 @@ class SpecSystem final : public explorer::System,
   std::string save() const override;
   void restore(const std::string& numbers) override;
 
-  void check_assumptions(Evaluator& evaluator);
+  void charge_to(explorer::Budget* budget) override { setup_->charge_to(budget); }
+
+void check_assumptions(Evaluator& evaluator);
   void read_symmetry(Evaluator& evaluator);
   bool checks_liveness() const;
   std::vector<std::string> variable_names() const;

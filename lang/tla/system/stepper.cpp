@@ -14,11 +14,12 @@ Stepper::Stepper(Setup& setup, Role role)
     viewer_.emplace(setup, engine(), permuter_ ? &*permuter_ : nullptr);
   const std::scoped_lock lock(setup_.mutex);
   if (has_cache_) setup_.caches.push_back(engine().cache());
+setup_.cache_count = setup_.caches.size();
 }
 
 Stepper::~Stepper() {
   const std::scoped_lock lock(setup_.mutex);
-  std::erase(setup_.caches, engine().cache());
+  setup_.cache_count -= std::erase(setup_.caches, engine().cache());
 }
 
 bool Stepper::attempt(FunctionRef<void()> work) {
