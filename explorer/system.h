@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "explorer/interference.h"
-#include "explorer/vocabulary.h"
 #include "explorer/memory.h"
+#include "explorer/vocabulary.h"
 
 namespace weft::explorer {
 
@@ -253,7 +253,7 @@ struct Capabilities {
   const Assumptions& assumptions = none<Assumptions>;
   Numbering& numbering = none<Numbering>;
   const View& view = none<View>;
-OwnMemory& memory = none<OwnMemory>;
+  OwnMemory& memory = none<OwnMemory>;
 };
 
 /// A transition system with properties. It is all that the search knows of a model.

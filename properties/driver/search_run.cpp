@@ -46,10 +46,10 @@ class SearchRun {
   }
 
   SearchRun(const SearchRun&) = delete;
-SearchRun& operator=(const SearchRun&) = delete;
-~SearchRun() { context_.capabilities.memory.charge_to(nullptr); }
+  SearchRun& operator=(const SearchRun&) = delete;
+  ~SearchRun() { context_.capabilities.memory.charge_to(nullptr); }
 
-SearchResult run() {
+  SearchResult run() {
     try {
       context_.capabilities.memory.charge_to(&budget_);
       findings_.is_exhaustive = explore();
@@ -65,8 +65,8 @@ SearchResult run() {
       merge_candidates();
     }
     // A trace has limits of its own.
-context_.capabilities.memory.charge_to(nullptr);
-describe_search();
+    context_.capabilities.memory.charge_to(nullptr);
+    describe_search();
     if (findings_.is_exhaustive) find_unreached();
     findings_.violations = counterexamples(context_, *space_, findings_.candidates, is_reduced());
     if (must_restart()) return restart();

@@ -28,7 +28,7 @@ Value Cache::read(Value unread) {
     if (now_.recorder != nullptr) now_.recorder->branch({.kind = Node::Kind::Read, .field = field}, contents.back());
   }
   if (now_.recorder != nullptr && !batch_.has_steps) now_.recorder->known_variables |= cell.variable;
-return Layout::unpack(*cell.shape, {contents.data(), contents.size()}, evaluator_.arena());
+  return Layout::unpack(*cell.shape, {contents.data(), contents.size()}, evaluator_.arena());
 }
 
 bool Cache::contains(Value set, Value element) {
@@ -54,7 +54,9 @@ std::optional<bool> Cache::is_unchanged(Value a, Value b, Value except) {
 }
 
 /// A tree that is being made needs the answer as such. Other evaluations only ask if that has been paying.
-bool Cache::is_worth_asking(const Query& query) { return now_.recorder != nullptr || is_worth_recalling(*query.scoped.expr); }
+bool Cache::is_worth_asking(const Query& query) {
+  return now_.recorder != nullptr || is_worth_recalling(*query.scoped.expr);
+}
 
 bool Cache::is_worth_recalling(const Expr& expr) {
   constexpr std::uint32_t one_in = 61;

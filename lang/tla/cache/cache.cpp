@@ -11,7 +11,6 @@
 namespace weft::tla {
 namespace {
 
-
 constexpr std::size_t head_words = sizeof(Entry::Head) / sizeof(Word);
 
 }  // namespace
@@ -28,8 +27,8 @@ void Cache::load(const Batch& batch) {
   if (!trees_ || bytes() > most_bytes) {
     trees_ = std::make_unique<DecisionTrees>();
     entries_ = std::make_unique<HashIndex>();
-results_ = std::make_unique<HashIndex>();
-roots_.clear();
+    results_ = std::make_unique<HashIndex>();
+    roots_.clear();
   }
   batch_ = batch;
   ++batch_number_;
@@ -37,7 +36,8 @@ roots_.clear();
 }
 
 Entry& Cache::root(Query::Kind kind, const Term& term) {
-  Entry*& entry = roots_[(std::bit_cast<Word>(term.data()) * 2) + (static_cast<Word>(kind) * 2) + (batch_.has_steps ? 1 : 0)];
+  Entry*& entry =
+      roots_[(std::bit_cast<Word>(term.data()) * 2) + (static_cast<Word>(kind) * 2) + (batch_.has_steps ? 1 : 0)];
   if (entry == nullptr) entry = &entry_for({.query = kind, .has_steps = batch_.has_steps}, term);
   return *entry;
 }
@@ -67,8 +67,9 @@ Entry* Cache::entry_for(Entry::Head head, const Query& query) {
   if (query.subject) head.subject = values_.intern(query.subject);
   term_.clear();
   if (!capture(query.scoped, values_, longest_query, term_)) return nullptr;
-const std::uint64_t known = now_.recorder == nullptr || head.cell != nullptr || query.subject ? 0 : now_.recorder->known_variables;
-return known != 0 && (variables_of(term_) & ~known) == 0 ? nullptr : &entry_for(head, term_);
+  const std::uint64_t known =
+      now_.recorder == nullptr || head.cell != nullptr || query.subject ? 0 : now_.recorder->known_variables;
+  return known != 0 && (variables_of(term_) & ~known) == 0 ? nullptr : &entry_for(head, term_);
 }
 
 std::span<const Word> Cache::term_of(const Entry& entry) { return entry.key.subspan(head_words); }
@@ -100,7 +101,6 @@ void Cache::answer(Entry& entry, Mask states) {
 
 /// Takes the states down the tree of a query, and evaluates it for those that fall off.
 Mask Cache::decide(Entry& entry, Mask states) {
-  
   const bool is_action = entry.head.query == Query::Kind::Action;
   Use& use = uses_[expr_of(term_of(entry)).id];
   const auto look_up = [&](Mask some) {

@@ -64,7 +64,7 @@ class Cache final : private StateAccess {
   Cache(const Layout& layout, Constants& constants);
 
   void load(const Batch& batch);
-// The terms must outlive the cache.
+  // The terms must outlive the cache.
   /// Returns those of the states in which the term is true.
   Mask test(const Term& term, Mask states) { return run(root(Query::Kind::Test, term), states); }
   /// Returns an interned value for each of the states, until the next load().
@@ -73,26 +73,26 @@ class Cache final : private StateAccess {
   void successors(const Term& action, lts::StepId step, Mask states, Successors& out);
 
   std::size_t bytes() const { return trees_ ? trees_->bytes() + entries_->bytes() + results_->bytes() : 0; }
-/// A cache that outgrows this starts afresh.
-std::size_t most_bytes = std::size_t{96} << 20U;
+  /// A cache that outgrows this starts afresh.
+  std::size_t most_bytes = std::size_t{96} << 20U;
 
-const Evaluator& evaluator() const { return evaluator_; }
+  const Evaluator& evaluator() const { return evaluator_; }
   /// How often an expression was evaluated, and how often looked up.
   struct Use {
     std::uint64_t evaluated = 0;
     std::uint64_t found = 0;
     std::int64_t credit = 2000;  ///< positive while keeping its answers pays
 
-void count_found(int times) {
-  constexpr std::int64_t most_credit = 20'000;
-  found += times;
-  credit = std::min(credit + (2 * times), most_credit);
-}
-void count_evaluated() {
-  constexpr std::int64_t least_credit = -100;
-  ++evaluated;
-  credit = std::max(credit - 1, least_credit);
-}
+    void count_found(int times) {
+      constexpr std::int64_t most_credit = 20'000;
+      found += times;
+      credit = std::min(credit + (2 * times), most_credit);
+    }
+    void count_evaluated() {
+      constexpr std::int64_t least_credit = -100;
+      ++evaluated;
+      credit = std::max(credit - 1, least_credit);
+    }
   };
   std::span<const Use> uses() const { return uses_; }
 
@@ -108,9 +108,9 @@ void count_evaluated() {
     Mask states;
   };
   struct WordHash {
-std::size_t operator()(Word word) const { return explorer::fold(word, 0x9e3779b97f4a7c15U); }
-};
-/// The evaluation that is under way.
+    std::size_t operator()(Word word) const { return explorer::fold(word, 0x9e3779b97f4a7c15U); }
+  };
+  /// The evaluation that is under way.
   struct Evaluating {
     std::size_t state = 0;
     Recorder* recorder = nullptr;
@@ -118,7 +118,7 @@ std::size_t operator()(Word word) const { return explorer::fold(word, 0x9e3779b9
 
   // cache.cpp
   Entry& root(Query::Kind kind, const Term& term);
-Entry& entry_for(const Entry::Head& head, std::span<const Word> term);
+  Entry& entry_for(const Entry::Head& head, std::span<const Word> term);
   Entry* entry_for(Entry::Head head, const Query& query);
   static std::span<const Word> term_of(const Entry& entry);
   Mask run(Entry& entry, Mask states) {
@@ -157,8 +157,8 @@ Entry& entry_for(const Entry::Head& head, std::span<const Word> term);
   void close_disjunction() override { now_.recorder->close(); }
   void for_each_disjunct(Value set, FunctionRef<void(Value)> disjunct) override;
   Value recall(const Expr& body, std::span<const Value> arguments, FunctionRef<Value()> compute) override;
-bool is_worth_recalling(const Expr& expr) override;
-bool is_worth_asking(const Query& query);
+  bool is_worth_recalling(const Expr& expr) override;
+  bool is_worth_asking(const Query& query);
   bool look_at_truth(Entry& entry);
   Word look_at_answer(Entry& entry);
 
@@ -171,8 +171,8 @@ bool is_worth_asking(const Query& query);
   Columns columns_;
   std::unique_ptr<DecisionTrees> trees_;
   std::unique_ptr<HashIndex> entries_;
-std::unique_ptr<HashIndex> results_;  ///< the results of calls of constant operators
-tsl::robin_map<Word, Entry*, WordHash> roots_;  ///< the entries of the Model's terms, by their address
+  std::unique_ptr<HashIndex> results_;            ///< the results of calls of constant operators
+  tsl::robin_map<Word, Entry*, WordHash> roots_;  ///< the entries of the Model's terms, by their address
   std::vector<Use> uses_;
   std::uint32_t ticks_ = 0;
   Evaluating now_;

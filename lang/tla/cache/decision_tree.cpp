@@ -67,7 +67,7 @@ void Recorder::next(std::optional<Word> bit) {
   finish({Node::Kind::False});
   Fork& fork = forks_.back();
   seen_.resize(fork.seen);
-known_variables = fork.known_variables;
+  known_variables = fork.known_variables;
   parent_ = fork.node;
   key_ = bit.value_or(fork.children++);
   is_open_ = parent_ != nullptr;
@@ -76,7 +76,7 @@ known_variables = fork.known_variables;
 void Recorder::close() {
   finish({Node::Kind::False});
   Node* const node = forks_.back().node;
-const Word children = forks_.back().children;
+  const Word children = forks_.back().children;
   forks_.pop_back();
   if (node == nullptr || node->kind != Node::Kind::Either || node->payload != 0) return;
   const std::span<Node*> live = trees_.arena().array<Node*>(children + 1);

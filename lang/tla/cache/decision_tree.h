@@ -90,9 +90,9 @@ class Recorder {
   void next(std::optional<Word> bit = std::nullopt);
   void close();
   /// The variables that have been read whole on the way here, as in Expr::variables.
-std::uint64_t known_variables = 0;
+  std::uint64_t known_variables = 0;
 
-/// Is there a place for a leaf that is not taken?
+  /// Is there a place for a leaf that is not taken?
   bool wants_leaf() const { return is_open_ && at() == nullptr; }
 
  private:
@@ -105,7 +105,7 @@ std::uint64_t known_variables = 0;
   struct Fork {
     Node* node = nullptr;  ///< null if nothing is recorded below it
     std::size_t seen = 0;
-std::uint64_t known_variables = 0;
+    std::uint64_t known_variables = 0;
     Word children = 0;
   };
 

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <array>
-
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
-
 
 #include "lang/tla/eval/evaluator.h"
 #include "lang/tla/values/describe.h"
@@ -29,16 +27,19 @@ Value Evaluator::effect(Native native, const Expr& expr, const Env* env) {
     case Native::TlcSet: {
       const Value key = value(expr[0], env);
       if (now_.purpose != Purpose::Assumption || !key.is_integer()) {
-        throw InputError(expr.span, "TLCSet is supported only in an ASSUME, for a numbered register; in a search, its "
-                                    "effect would depend on the order of the states");
+        throw InputError(expr.span,
+                         "TLCSet is supported only in an ASSUME, for a numbered register; in a search, its "
+                         "effect would depend on the order of the states");
       }
       constants_.registers[key.number()] = constants_.values().intern(value(expr[1], env));
       return Value::boolean(true);
     }
     default:
       if (now_.purpose == Purpose::Search && now_.constants == 0) {
-        throw InputError(expr.span, fmt::format("{} is supported only in constants, assumptions and the initial predicate, "
-                                                "since a search must try every step; use \\E", natives()[expr.number].name));
+        throw InputError(expr.span,
+                         fmt::format("{} is supported only in constants, assumptions and the initial predicate, "
+                                     "since a search must try every step; use \\E",
+                                     natives()[expr.number].name));
       }
       constants_.has_drawn_at_random = true;
       return draw(native, expr, env);
@@ -61,9 +62,10 @@ Value Evaluator::tlc_get(const Expr& expr, const Env* env) {
   if (name == "-Dtlc2.tool.impl.Tool.cdot") return string("true");
   if (name != "config") throw InputError(expr.span, fmt::format("TLCGet({}) is not supported", quote(key)));
   // On any number of threads, the results are those of one worker.
-  std::array<std::pair<Value, Value>, 3> fields{{{string("mode"), string("bfs")},
-                                                 {string("worker"), Value::integer(1)},
-                                                 {string("deadlock"), Value::boolean(constants_.spec().checks_deadlock)}}};
+  std::array<std::pair<Value, Value>, 3> fields{
+      {{string("mode"), string("bfs")},
+       {string("worker"), Value::integer(1)},
+       {string("deadlock"), Value::boolean(constants_.spec().checks_deadlock)}}};
   return make_function(arena_, fields);
 }
 
@@ -71,18 +73,21 @@ std::uint64_t Evaluator::random_below(std::uint64_t bound) { return lts::mix(0, 
 
 /// Draws from a set of functions or of subsets without building it.
 Value Evaluator::random_element(Value set, const Expr& site) {
-  const std::optional<Generator> all =
-      set.kind() == Kind::Closure ? generator(*closure_of(set).scoped.expr, closure_of(set).scoped.env, true) : std::nullopt;
+  const std::optional<Generator> all = set.kind() == Kind::Closure
+                                           ? generator(*closure_of(set).scoped.expr, closure_of(set).scoped.env, true)
+                                           : std::nullopt;
   if (!all || all->size <= 0) {
     set = resolve(set, site);
     if (set.size() == 0) throw EvaluationError(site.span, "nothing can be drawn from the empty set");
     return set[random_below(set.size())];
   }
   if (all->op == Op::Range)
-    return Value::integer(all->factors[0].number() + static_cast<std::int64_t>(random_below(static_cast<std::uint64_t>(all->size))));
+    return Value::integer(all->factors[0].number() +
+                          static_cast<std::int64_t>(random_below(static_cast<std::uint64_t>(all->size))));
   if (all->op == Op::Powerset) return random_subset(all->domain, 0.5);
   Object* const function = new_function(arena_, all->domain);
-  std::ranges::transform(all->factors, function->items().begin(), [&](Value factor) { return random_element(factor, site); });
+  std::ranges::transform(all->factors, function->items().begin(),
+                         [&](Value factor) { return random_element(factor, site); });
   return Value(function);
 }
 
@@ -108,8 +113,9 @@ Value Evaluator::draw(Native native, const Expr& expr, const Env* env) {
       for (std::int64_t i = 0; i < count; ++i) add(random_subset(set, chance));
     });
   }
-  const std::optional<Generator> all =
-      set.kind() == Kind::Closure ? generator(*closure_of(set).scoped.expr, closure_of(set).scoped.env, true) : std::nullopt;
+  const std::optional<Generator> all = set.kind() == Kind::Closure
+                                           ? generator(*closure_of(set).scoped.expr, closure_of(set).scoped.env, true)
+                                           : std::nullopt;
   if (all && all->size > 2 * static_cast<double>(count)) {
     std::set<Value, decltype(&less)> drawn(less);
     while (std::ssize(drawn) < count) drawn.insert(random_element(set, expr));

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/source.h"
-#include "lts/description.h"
 #include "lang/tla/eval/term.h"
+#include "lts/description.h"
 
 namespace weft::tla {
 
@@ -20,7 +20,7 @@ struct EvaluationError : std::exception {
   Span span;
   std::string message;
   lts::Flaw flaw;
-Term action;  ///< the innermost call that is all of the step that failed, if there is one
+  Term action;  ///< the innermost call that is all of the step that failed, if there is one
 };
 
 }  // namespace weft::tla

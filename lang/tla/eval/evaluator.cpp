@@ -36,11 +36,13 @@ bool is_worth_asking_for(const Expr& expr) {
 
 }  // namespace
 
-Evaluator::Evaluator(Constants& constants) : constants_(constants), needs_lazy_arguments_(constants.spec().expressions.size()) {}
+Evaluator::Evaluator(Constants& constants)
+    : constants_(constants), needs_lazy_arguments_(constants.spec().expressions.size()) {}
 
 Evaluator::Evaluation::Evaluation(Evaluator& evaluator, const Setting& setting)
     : evaluator_(evaluator),
-      outer_(std::exchange(evaluator.now_, {Frame{.stamp = evaluator.new_stamp(), .epoch = evaluator.new_stamp()}, setting})),
+      outer_(std::exchange(evaluator.now_,
+                           {Frame{.stamp = evaluator.new_stamp(), .epoch = evaluator.new_stamp()}, setting})),
       mark_(evaluator.arena_.mark()),
       collected_(evaluator.collected_.size()),
       stack_start_(evaluator.stack_start_) {
@@ -178,11 +180,13 @@ Value Evaluator::variable(std::size_t position, const Expr& site) {
   if (now_.is_primed && now_.is_assigning) ++reads_of_next_;
   if (position < values.size() && values[position]) return values[position];
   const Spec& spec = constants_.spec();
-  const std::string& name = site.op == Op::Substitute ? spec.substituted[site.number].name : spec.variables[position].name;
+  const std::string& name =
+      site.op == Op::Substitute ? spec.substituted[site.number].name : spec.variables[position].name;
   if (now_.state.empty() && !now_.is_assigning)
     throw InputError(site.span, fmt::format("the variable {} stands where only constants can", name));
   if (values.empty()) throw InputError(site.span, fmt::format("{}' stands where there is no next state", name));
-  throw EvaluationError(site.span, fmt::format("{}{} is used before it is given a value", name, now_.state.empty() ? "" : "'"),
+  throw EvaluationError(site.span,
+                        fmt::format("{}{} is used before it is given a value", name, now_.state.empty() ? "" : "'"),
                         lts::Flaw::UndefinedRead);
 }
 
@@ -246,8 +250,8 @@ Value Evaluator::call(const Expr& expr, const Env* env) {
 
 /// Lets the StateAccess remember what a costly constant operator gives. Returns nothing if that cannot be done.
 Value Evaluator::call_by_value(const Expr& body, const Env* parameters, std::size_t count) {
-  if (body.has_effects || body.free.empty() || body.free.back() >= count || body.op == Op::Function || body.is_symbolic ||
-      needs_lazy_arguments_[body.id] || !now_.access->is_worth_recalling(body))
+  if (body.has_effects || body.free.empty() || body.free.back() >= count || body.op == Op::Function ||
+      body.is_symbolic || needs_lazy_arguments_[body.id] || !now_.access->is_worth_recalling(body))
     return {};
   const std::span<Value> arguments = arena_.array<Value>(body.free.size());
   const std::size_t collected = collected_.size();
@@ -333,7 +337,8 @@ Value Evaluator::open(Value value, const Expr& site) {
 
 bool Evaluator::reads_state(const Expr& expr, const Env* env, int depth) const {
   constexpr int deepest = 6;
-  return expr.level != Level::Constant || depth > deepest || std::ranges::any_of(expr.free, [&](std::uint32_t position) {
+  return expr.level != Level::Constant || depth > deepest ||
+         std::ranges::any_of(expr.free, [&](std::uint32_t position) {
            const Env& entry = *pop(env, position);
            return is_cached(entry) ? entry.value.is_lazy() : reads_state(*entry.expr, entry.scope, depth + 1);
          });
@@ -351,8 +356,9 @@ bool Evaluator::may_ask_of_elements(const Expr& expr, const Env* env) const {
 
 void Evaluator::check_stack(const Expr& site) const {
   if (stack_position() + most_stack_bytes < stack_start_) {
-    throw InputError(site.span, fmt::format("the recursion here nests beyond the limit of {} MiB of stack; does it end?",
-                                            most_stack_bytes >> 20U));
+    throw InputError(site.span,
+                     fmt::format("the recursion here nests beyond the limit of {} MiB of stack; does it end?",
+                                 most_stack_bytes >> 20U));
   }
 }
 

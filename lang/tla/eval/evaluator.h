@@ -61,9 +61,9 @@ class Evaluator {
   bool successors(Scoped action, Found found);
   bool initial_states(std::span<const Scoped> conjuncts, Found found);
   /// Returns the innermost call that is all of the step that is being given to Found, if there is one.
-Term current_action() const;
+  Term current_action() const;
 
-/// Returns the value with nothing lazy in it. An error points at `site`.
+  /// Returns the value with nothing lazy in it. An error points at `site`.
   Value resolve(Value value, const Expr& site) { return value.is_lazy() ? resolve_lazy(value, site) : value; }
   /// Returns the value with nothing lazy but the items of a function.
   Value shallow(Value value, const Expr& site) { return value.kind() < Kind::Closure ? value : open(value, site); }
@@ -128,7 +128,7 @@ Term current_action() const;
   Value force(const Env& entry);
   Value call(const Expr& expr, const Env* env);
   Value call_by_value(const Expr& body, const Env* parameters, std::size_t count);
-Scoped enter(const Expr& expr, const Env* env);
+  Scoped enter(const Expr& expr, const Env* env);
   Value call_with(Scoped lambda, std::initializer_list<Value> arguments);
   const Env* push(const Env* env, Value value) { return arena_.make(Env{.parent = env, .value = value}); }
   const Env* push(const Env* env, const Expr& expr, const Env* scope);
@@ -282,7 +282,7 @@ Scoped enter(const Expr& expr, const Env* env);
   std::uint64_t random_ = 0;
   std::uintptr_t stack_start_ = 0;
   const Expr* asymmetry_ = nullptr;
-std::vector<bool> needs_lazy_arguments_;  ///< for each body of a definition, whether an argument once had no value
+  std::vector<bool> needs_lazy_arguments_;  ///< for each body of a definition, whether an argument once had no value
 };
 
 /// One evaluation, which may lie within another and shares nothing with it. All work of an Evaluator is done in one.

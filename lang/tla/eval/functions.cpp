@@ -12,8 +12,9 @@ namespace weft::tla {
 namespace {
 
 [[noreturn]] void fail_outside_domain(const Expr& site, Value key, const std::string& domain) {
-  throw EvaluationError(site.span, fmt::format("{} is not in the domain of {}, which is {}", quote(key), site[0].span.quote(), domain),
-                        lts::Flaw::Index);
+  throw EvaluationError(
+      site.span, fmt::format("{} is not in the domain of {}, which is {}", quote(key), site[0].span.quote(), domain),
+      lts::Flaw::Index);
 }
 
 }  // namespace
@@ -33,7 +34,6 @@ Value Evaluator::function(const Expr& expr, const Env* env, bool may_be_lazy) {
   });
   return finished(result);
 }
-
 
 bool Evaluator::is_small(Scoped set) {
   constexpr double most = 70'000;

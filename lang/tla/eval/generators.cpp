@@ -49,7 +49,8 @@ std::optional<Evaluator::Generator> Evaluator::generator(const Expr& expr, const
     default: return std::nullopt;
   }
   result.factors = factors;
-  for (const Value factor : factors) result.size = factor.size() == 0 ? 0 : result.size * static_cast<double>(factor.size());
+  for (const Value factor : factors)
+    result.size = factor.size() == 0 ? 0 : result.size * static_cast<double>(factor.size());
   return has_closure ? std::nullopt : std::optional(result);
 }
 
@@ -64,7 +65,8 @@ Value Evaluator::generate_all(const Generator& generator, const Expr& site) {
     throw InputError(site.span, fmt::format("{} has about {:.2g} elements, and the limit for a set that is built is {}",
                                             site.span.quote(), generator.size, most_elements));
   }
-  if (generator.op == Op::Range) return make_range(arena_, generator.factors[0].number(), generator.factors[1].number());
+  if (generator.op == Op::Range)
+    return make_range(arena_, generator.factors[0].number(), generator.factors[1].number());
   Object* const set = new_object(arena_, Kind::Set, static_cast<std::size_t>(generator.size));
   auto next = set->items().begin();
   generate(generator, [&, loops = now_.loops](Value element) {

@@ -62,9 +62,8 @@ bool Evaluator::truth(const Expr& expr, const Env* env) {
     case Op::StepOrStutter: return is_unchanged(expr[1], env) || test(expr[0], env);
     case Op::StepThatChanges: return !is_unchanged(expr[1], env) && test(expr[0], env);
     case Op::Enabled: {
-      const Value known = may_ask(expr, env) && !now_.is_primed
-                              ? now_.access->ask(query(Query::Kind::Enabled, expr, env))
-                              : Value();
+      const Value known =
+          may_ask(expr, env) && !now_.is_primed ? now_.access->ask(query(Query::Kind::Enabled, expr, env)) : Value();
       return known ? known.truth() : is_enabled(expr, env, false);
     }
     case Op::Compose: {
@@ -92,8 +91,8 @@ bool Evaluator::is_equal(const Expr& expr, const Env* env) {
   if (a.kind() != Kind::UnreadSet) a = shallow(a, expr[0]);
   if (b.kind() != Kind::UnreadSet) b = shallow(b, expr[1]);
   if (!are_comparable(a, b)) {
-    throw EvaluationError(expr.span, fmt::format("{} cannot be compared with {}", quote(resolve(a, expr)),
-                                                 quote(resolve(b, expr))));
+    throw EvaluationError(
+        expr.span, fmt::format("{} cannot be compared with {}", quote(resolve(a, expr)), quote(resolve(b, expr))));
   }
   return equal(a, b, expr);
 }
@@ -116,12 +115,13 @@ std::optional<bool> Evaluator::equal_unread(Value a, Value b) {
   if (a.kind() != Kind::UnreadSet || b.kind() != Kind::UnreadSet) return now_.access->is_unchanged(a, b, {});
   const SetChanges first = SetChanges::of(a);
   const SetChanges second = SetChanges::of(b);
-  const Value changed = union_of(arena_, union_of(arena_, first.added, first.removed),
-                                 union_of(arena_, second.added, second.removed));
+  const Value changed =
+      union_of(arena_, union_of(arena_, first.added, first.removed), union_of(arena_, second.added, second.removed));
   const std::optional<bool> rest =
       first.set.is(second.set) ? std::optional(true) : now_.access->is_unchanged(first.set, second.set, changed);
   if (!rest.value_or(false)) return rest;
-  return std::ranges::all_of(changed.items(), [&](Value element) { return is_in_unread(a, element) == is_in_unread(b, element); });
+  return std::ranges::all_of(changed.items(),
+                             [&](Value element) { return is_in_unread(a, element) == is_in_unread(b, element); });
 }
 
 bool Evaluator::is_unchanged(const Expr& expr, const Env* env) {

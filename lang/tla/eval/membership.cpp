@@ -11,7 +11,8 @@ namespace weft::tla {
 bool Evaluator::is_in(const Expr& expr, const Env* env) {
   const Value element = eval(expr[0], env);
   const Membership result = member(element, expr[1], env);
-  if (result != Membership::Unlike || shallow(element, expr).kind() == Kind::ModelValue) return result == Membership::Yes;
+  if (result != Membership::Unlike || shallow(element, expr).kind() == Kind::ModelValue)
+    return result == Membership::Yes;
   throw EvaluationError(expr.span, fmt::format("{} cannot be compared with the elements of {}",
                                                quote(resolve(element, expr)), expr[1].span.quote()));
 }
@@ -64,7 +65,8 @@ Evaluator::Membership Evaluator::member_of_form(Value element, const Expr& set, 
       if (set.is_symbolic) return member_of_union(element, set[0], env);
       break;
     default:
-      if (const std::optional<Scoped> meant = symbolic_form({&set, env})) return member(element, *meant->expr, meant->env);
+      if (const std::optional<Scoped> meant = symbolic_form({&set, env}))
+        return member(element, *meant->expr, meant->env);
   }
   return contains(any_set(set, env), element, set);
 }
@@ -115,8 +117,12 @@ Evaluator::Membership Evaluator::contains(Value set, Value element, const Expr& 
   if (set.kind() == Kind::UnreadSet) return is_in_unread(set, element) ? Yes : No;
   if (find_element(set, element)) return Yes;
   // What a set of the state holds is not known without reading all of it, so only constants are held to their kind.
-  const auto is_unlike = [&](Value other) { return other.kind() != element.kind() && other.kind() != Kind::ModelValue; };
-  return site.is_closed_constant() && set.size() > 0 && is_unlike(set[0]) && set[0].kind() == set.items().back().kind() ? Unlike : No;
+  const auto is_unlike = [&](Value other) {
+    return other.kind() != element.kind() && other.kind() != Kind::ModelValue;
+  };
+  return site.is_closed_constant() && set.size() > 0 && is_unlike(set[0]) && set[0].kind() == set.items().back().kind()
+             ? Unlike
+             : No;
 }
 
 bool Evaluator::is_in_unread(Value set, Value element) {

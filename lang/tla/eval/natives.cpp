@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "lang/tla/eval/evaluator.h"
 #include "lang/tla/values/describe.h"
-#include <ranges>
 
 namespace weft::tla {
 namespace {
@@ -25,7 +25,8 @@ Value concatenation(Arena& arena, std::span<const Value> first, std::span<const 
 Value bijections(Arena& arena, Value domain, Value elements, const Expr& site) {
   constexpr std::size_t most = 10;
   if (elements.size() > most)
-    throw InputError(site.span, fmt::format("{} elements are more than the limit of {} to permute", elements.size(), most));
+    throw InputError(site.span,
+                     fmt::format("{} elements are more than the limit of {} to permute", elements.size(), most));
   std::vector<Value> all;
   const std::span<Value> order = arena.copy(elements.items());
   do {
@@ -79,7 +80,8 @@ Value Evaluator::ordered(const Expr& expr, const Env* env) {
 Value Evaluator::sequence(Value value, const Expr& site) {
   value = shallow(value, site);
   if (!value.is_sequence())
-    throw EvaluationError(site.span, fmt::format("{} is {}, which is not a sequence", site.span.quote(), quote(resolve(value, site))));
+    throw EvaluationError(
+        site.span, fmt::format("{} is {}, which is not a sequence", site.span.quote(), quote(resolve(value, site))));
   return value;
 }
 
@@ -88,7 +90,8 @@ Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* e
   if (first.kind() == Kind::String && native == Native::Len) return count_of(first.text().size());
   if (first.kind() == Kind::String && native == Native::Concatenate)
     return string(first.text() + expect(Kind::String, value(expr[1], env), expr[1]).text());
-  if (first.kind() == Kind::String && native == Native::Tail && !first.text().empty()) return string(first.text().substr(1));
+  if (first.kind() == Kind::String && native == Native::Tail && !first.text().empty())
+    return string(first.text().substr(1));
   const std::span<const Value> items = sequence(first, expr[0]).items();
   const auto holds = [&](std::initializer_list<Value> arguments) {
     return expect(Kind::Boolean, call_with({&expr[1], env}, arguments), expr[1]).truth();
@@ -99,7 +102,8 @@ Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* e
     case Native::Append: return concatenation(arena_, items, std::array{eval(expr[1], env)});
     case Native::SelectSeq: {
       const std::span<Value> kept = arena_.copy(resolve(first, expr).items());
-      return make_sequence(arena_, {kept.begin(), std::ranges::remove_if(kept, [&](Value item) { return !holds({item}); }).begin()});
+      return make_sequence(
+          arena_, {kept.begin(), std::ranges::remove_if(kept, [&](Value item) { return !holds({item}); }).begin()});
     }
     case Native::SortSeq: {
       // The operator need not be a strict order, which the library's sorts would take for granted.
@@ -111,7 +115,8 @@ Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* e
     }
     default:
       if (items.empty())
-        throw EvaluationError(expr.span, fmt::format("{} is the empty sequence", expr[0].span.quote()), lts::Flaw::Index);
+        throw EvaluationError(expr.span, fmt::format("{} is the empty sequence", expr[0].span.quote()),
+                              lts::Flaw::Index);
       return native == Native::Head ? items.front() : make_sequence(arena_, items.subspan(1));
   }
 }
@@ -124,7 +129,8 @@ Value Evaluator::subsequence(const Expr& expr, const Env* env) {
   const std::int64_t last = number(expr[2], env);
   if (first > last) return is_text ? string("") : make_sequence(arena_, {});
   if (first < 1 || std::cmp_greater(last, size)) {
-    throw EvaluationError(expr.span, fmt::format("{}..{} is not within the sequence, whose length is {}", first, last, size),
+    throw EvaluationError(expr.span,
+                          fmt::format("{}..{} is not within the sequence, whose length is {}", first, last, size),
                           lts::Flaw::Index);
   }
   return is_text ? string(whole.text().substr(first - 1, last - first + 1))
@@ -145,7 +151,8 @@ Value Evaluator::merge(const Expr& expr, const Env* env) {
 }
 
 Value Evaluator::set_operator(Native native, const Expr& expr, const Env* env) {
-  if (native == Native::SetToSeq) return make_sequence(arena_, expect(Kind::Set, ordered(expr[0], env), expr[0]).items());
+  if (native == Native::SetToSeq)
+    return make_sequence(arena_, expect(Kind::Set, ordered(expr[0], env), expr[0]).items());
   const Value set = set_value(expr.last(), env);
   switch (native) {
     case Native::Cardinality: return count_of(set.size());
@@ -176,13 +183,15 @@ Value Evaluator::fold(Native native, const Expr& expr, const Env* env) {
         throw EvaluationError(expr[3].span, fmt::format("{} is chosen, but is not in {}", quote(chosen), quote(rest)));
       rest = difference_of(arena_, rest, sorted_set(arena_, {&chosen, 1}));
     }
-    for (const Value each : std::views::reverse(order)) result = call_with(op, {call_with({&expr[2], env}, {each}), result});
+    for (const Value each : std::views::reverse(order))
+      result = call_with(op, {call_with({&expr[2], env}, {each}), result});
     return result;
   }
   const Expr& folded = expr[native == Native::FoldRight ? 1 : 2];
   const std::span<const Value> items = expect(Kind::Function, value(folded, env), folded).items();
   for (std::size_t i = 0; i < items.size(); ++i)
-    result = native == Native::FoldLeft ? call_with(op, {result, items[i]}) : call_with(op, {items[items.size() - 1 - i], result});
+    result = native == Native::FoldLeft ? call_with(op, {result, items[i]})
+                                        : call_with(op, {items[items.size() - 1 - i], result});
   return result;
 }
 

@@ -21,7 +21,8 @@ Value Evaluator::set_of(const Expr& expr, const Env* env) {
 Value Evaluator::any_set(const Expr& expr, const Env* env) {
   const Value set = eval(expr, env);
   const Kind kind = set.kind();
-  if (kind == Kind::Set || kind == Kind::UnreadSet || (kind == Kind::Closure && closure_of(set).scoped->op != Op::Function))
+  if (kind == Kind::Set || kind == Kind::UnreadSet ||
+      (kind == Kind::Closure && closure_of(set).scoped->op != Op::Function))
     return set;
   return expect(Kind::Set, resolve(set, expr), expr);
 }
@@ -138,9 +139,11 @@ Value Evaluator::build(const Expr& expr, const Env* env) {
       });
     }
     default:
-      if (expr.op == Op::Seq && is_empty({&expr[0], env})) return sorted_set(arena_, std::array{make_sequence(arena_, {})});
+      if (expr.op == Op::Seq && is_empty({&expr[0], env}))
+        return sorted_set(arena_, std::array{make_sequence(arena_, {})});
       throw InputError(expr.span, fmt::format("{} is infinite, so its elements cannot be listed; a configuration can "
-                                              "replace it with '<-'", expr.span.quote()));
+                                              "replace it with '<-'",
+                                              expr.span.quote()));
   }
 }
 
@@ -160,7 +163,8 @@ bool Evaluator::for_each_in(Value set, const Expr& site, Visit visit) {
     }();
     if (all && (all->size > most_to_keep || !closure.scoped->is_closed_constant())) return generate(*all, visit);
   }
-  return std::ranges::all_of(resolve(set, site).items(), [&](Value element) { return trip([&] { return visit(element); }); });
+  return std::ranges::all_of(resolve(set, site).items(),
+                             [&](Value element) { return trip([&] { return visit(element); }); });
 }
 
 bool Evaluator::is_empty(Scoped set) {
@@ -189,8 +193,10 @@ bool Evaluator::is_finite(Scoped set) {
     case Op::Product:
     case Op::RecordSet: {
       const auto is_factor = [&](const Expr* each) { return set->op == Op::Product || each->op != Op::String; };
-      return std::ranges::all_of(set->operands, [&](const Expr* each) { return !is_factor(each) || is_finite({each, set.env}); }) ||
-             std::ranges::any_of(set->operands, [&](const Expr* each) { return is_factor(each) && is_empty({each, set.env}); });
+      return std::ranges::all_of(set->operands,
+                                 [&](const Expr* each) { return !is_factor(each) || is_finite({each, set.env}); }) ||
+             std::ranges::any_of(set->operands,
+                                 [&](const Expr* each) { return is_factor(each) && is_empty({each, set.env}); });
     }
     default: break;
   }

@@ -46,15 +46,15 @@ class StateAccess {
   virtual Value select_elements(const Query& query, Value set) = 0;
 
   /// Returns the value of the body of a constant operator for these arguments, which `compute` gives if it is new.
-virtual Value recall(const Expr& body, std::span<const Value> arguments, FunctionRef<Value()> compute) = 0;
-virtual bool is_worth_recalling(const Expr& body) = 0;
+  virtual Value recall(const Expr& body, std::span<const Value> arguments, FunctionRef<Value()> compute) = 0;
+  virtual bool is_worth_recalling(const Expr& body) = 0;
 
-// The disjuncts of an action depend on the state apart from each other.
+  // The disjuncts of an action depend on the state apart from each other.
   virtual void open_disjunction() = 0;
   virtual void next_disjunct() = 0;
   /// Tells that the current disjunct of an ENABLED is true.
-virtual void accept_disjunct() = 0;
-virtual void close_disjunction() = 0;
+  virtual void accept_disjunct() = 0;
+  virtual void close_disjunction() = 0;
   virtual void for_each_disjunct(Value set, FunctionRef<void(Value)> disjunct) = 0;
 };
 

@@ -24,7 +24,8 @@ class Dictionary {
   std::size_t size() const { return size_.load(std::memory_order_acquire); }
   Value operator[](std::size_t id) const { return values_.load(std::memory_order_acquire)[id]; }
   std::optional<Id> find(Value value) const {
-    const HashIndex::Entry entry = index_.find(hash_of_value(value), [&](Word each) { return (*this)[each - 1].is(value); });
+    const HashIndex::Entry entry =
+        index_.find(hash_of_value(value), [&](Word each) { return (*this)[each - 1].is(value); });
     return entry == 0 ? std::nullopt : std::optional<Id>(entry - 1);
   }
   Id add(Value value) {

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <map>
 #include <memory>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "lang/tla/values/describe.h"
-#include <ranges>
-#include <functional>
 
 namespace weft::tla {
 
@@ -21,8 +21,8 @@ using lts::word_bits;
 Layout::Layout(const Shapes& shapes, ValueTable& values, bool are_fixed) {
   for (const std::unique_ptr<Shape>& shape : shapes) {
     Cell* const cell = add_cell(*shape, values);
-if (variables_.size() + 1 < word_bits) cell->variable = Word{1} << variables_.size();
-variables_.push_back(cell);
+    if (variables_.size() + 1 < word_bits) cell->variable = Word{1} << variables_.size();
+    variables_.push_back(cell);
     for (std::size_t side = 0; side < 2; ++side) unread_[side].push_back(variables_.back()->unread[side]);
   }
   if (!are_fixed) share_spare_bits(leaves_of(shapes));
@@ -31,7 +31,8 @@ variables_.push_back(cell);
   for (Cell& cell : std::views::reverse(cells_)) {
     cell.mask.resize(width_);
     for (const Field field : cell.fields) cell.mask[field.word] |= field.mask() << field.shift;
-    for (const Cell* const part : cell.parts) std::ranges::transform(cell.mask, part->mask, cell.mask.begin(), std::bit_or());
+    for (const Cell* const part : cell.parts)
+      std::ranges::transform(cell.mask, part->mask, cell.mask.begin(), std::bit_or());
   }
 }
 
@@ -39,12 +40,14 @@ Layout::Cell* Layout::add_cell(const Shape& shape, ValueTable& values) {
   Cell& cell = cells_.emplace_back(Cell{.shape = &shape, .leaf = leaves_.size()});
   const bool is_function = shape.form == Shape::Form::Function;
   if (!is_function) leaves_.push_back(&cell);
-  for (std::size_t i = 0; is_function && i < shape.domain.size(); ++i) cell.parts.push_back(add_cell(shape.part(i), values));
+  for (std::size_t i = 0; is_function && i < shape.domain.size(); ++i)
+    cell.parts.push_back(add_cell(shape.part(i), values));
   Arena arena;
   for (std::size_t side = 0; side < 2; ++side) {
     const Kind kind = shape.form == Shape::Form::Bitset ? Kind::UnreadSet : Kind::Unread;
-    Object* const unread = is_function ? new_function(arena, shape.domain)
-                                       : new_object(arena, kind, 0, Value::integer(static_cast<std::int64_t>((2 * cell.leaf) + side)));
+    Object* const unread =
+        is_function ? new_function(arena, shape.domain)
+                    : new_object(arena, kind, 0, Value::integer(static_cast<std::int64_t>((2 * cell.leaf) + side)));
     for (std::size_t i = 0; i < cell.parts.size(); ++i) unread->items()[i] = cell.parts[i]->unread[side];
     unread->flags = Object::HasUnread;
     cell.unread[side] = values.intern(Value(unread));
@@ -78,7 +81,9 @@ std::size_t Layout::place() {
 
 /// Bits that would be left over may save a restart.
 void Layout::share_spare_bits(std::span<Shape* const> shapes) {
-  const auto most = [](const Shape& shape) { return shape.form == Shape::Form::Bitset ? ~std::size_t{0} : Shape::most_numbered_bits; };
+  const auto most = [](const Shape& shape) {
+    return shape.form == Shape::Form::Bitset ? ~std::size_t{0} : Shape::most_numbered_bits;
+  };
   for (Shape* const shape : shapes) shape->bits = std::min(shape->least_bits, most(*shape));
   const std::size_t width = place();
   constexpr std::size_t rounds = 3;
@@ -115,7 +120,8 @@ Value Layout::unpack(const Cell& cell, const Word* state, Arena& arena) {
     return unpack(*cell.shape, {contents.data(), contents.size()}, arena);
   }
   Object* const function = new_function(arena, cell.shape->domain);
-  std::ranges::transform(cell.parts, function->items().begin(), [&](const Cell* part) { return unpack(*part, state, arena); });
+  std::ranges::transform(cell.parts, function->items().begin(),
+                         [&](const Cell* part) { return unpack(*part, state, arena); });
   return Value(function);
 }
 
@@ -128,7 +134,8 @@ std::span<Value> Layout::unpack(lts::StateView state, Arena& arena) const {
 bool Layout::precedes(lts::StateView a, lts::StateView b) const {
   if (a.empty() || b.empty()) return a.size() < b.size();
   for (const Cell* const cell : leaves_) {
-    if (std::ranges::all_of(cell->fields, [&](Field field) { return field.from(a.data()) == field.from(b.data()); })) continue;
+    if (std::ranges::all_of(cell->fields, [&](Field field) { return field.from(a.data()) == field.from(b.data()); }))
+      continue;
     Arena arena;
     return less(unpack(*cell, a.data(), arena), unpack(*cell, b.data(), arena));
   }
@@ -136,7 +143,9 @@ bool Layout::precedes(lts::StateView a, lts::StateView b) const {
 }
 
 std::vector<lts::VariableDescription> Layout::describe_leaves() const {
-  const auto offset_of = [](const Cell* cell) { return (cell->fields.front().word * word_bits) + cell->fields.front().shift; };
+  const auto offset_of = [](const Cell* cell) {
+    return (cell->fields.front().word * word_bits) + cell->fields.front().shift;
+  };
   const auto describe_at = [this, offset_of](lts::StateView state, std::uint64_t offset) {
     Arena arena;
     return describe(unpack(**std::ranges::find(leaves_, offset, offset_of), state.data(), arena));

@@ -5,13 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <exception>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "lang/tla/layout/shape.h"
 #include "lts/description.h"
-#include <exception>
 
 namespace weft::tla {
 
@@ -45,8 +45,8 @@ class Layout {
     std::vector<Field> fields;    ///< one if it is Numbered; for a Bitset, one for each 64 elements
     std::vector<Word> mask;       ///< its bits in each word of a state, with those of its parts
     std::array<Value, 2> unread;  ///< the lazy value that stands for it, before and after a step
-    std::uint64_t variable = 0;  ///< its bit in Expr::variables, if it is a whole variable that has one to itself
-std::size_t leaf = 0;         ///< its position among those that have fields
+    std::uint64_t variable = 0;   ///< its bit in Expr::variables, if it is a whole variable that has one to itself
+    std::size_t leaf = 0;         ///< its position among those that have fields
   };
 
   /// Sets the `bits` of the shapes, unless they `are_fixed`. The shapes must outlive it.

@@ -23,13 +23,15 @@ class Permuter {
  private:
   struct Leaf {
     const Layout::Cell* cell = nullptr;
-    Field field;                                   ///< its first
+    Field field;  ///< its first
     bool is_bitset = false;
     std::vector<std::uint32_t>* images = nullptr;  ///< one more than the image of each number under each permutation
   };
 
   void add_sources(const Layout::Cell& from, const Layout::Cell& to, std::size_t permutation);
-  const Leaf& source(std::size_t leaf, std::size_t permutation) const { return leaves_[sources_[(leaf * size()) + permutation]]; }
+  const Leaf& source(std::size_t leaf, std::size_t permutation) const {
+    return leaves_[sources_[(leaf * size()) + permutation]];
+  }
   Word image_of(const Leaf& leaf, Word id, std::size_t permutation) {
     const std::size_t position = (id * size()) + permutation;
     const std::vector<std::uint32_t>& images = *leaf.images;

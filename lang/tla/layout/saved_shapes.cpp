@@ -43,7 +43,8 @@ Json json_of(const Shapes& shapes, ValueWriter& values) {
   Json list = Json::array();
   for (const std::unique_ptr<Shape>& shape : shapes) {
     Json dictionary = Json::array();
-    for (std::size_t id = 0; id < shape->dictionary->size(); ++id) dictionary.push_back(values.add((*shape->dictionary)[id]));
+    for (std::size_t id = 0; id < shape->dictionary->size(); ++id)
+      dictionary.push_back(values.add((*shape->dictionary)[id]));
     list.push_back({{"form", shape->form},
                     {"name", shape->name},
                     {"copies", shape->copies},

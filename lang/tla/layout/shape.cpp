@@ -19,7 +19,9 @@ using Form = Shape::Form;
 constexpr std::size_t most_copies = 400;
 constexpr std::size_t most_bitset_bits = 2048;
 
-std::size_t bits_for(std::size_t values) { return std::max<std::size_t>(std::bit_width(std::max<std::size_t>(values, 1) - 1), 1); }
+std::size_t bits_for(std::size_t values) {
+  return std::max<std::size_t>(std::bit_width(std::max<std::size_t>(values, 1) - 1), 1);
+}
 
 void make_numbered(Shape& shape, std::string why) {
   shape.form = Form::Numbered;
@@ -46,7 +48,8 @@ void fill(Shape& shape, std::span<const Value> samples) {
   const bool is_compound = highest >= Kind::Set;
   const bool grows = early < seen;
   if (shape.form == Form::Bitset) {
-    shape.least_bits = seen + (is_compound || seen == 0 ? 4 + (seen / 4) : 0) + (grows ? 4 + (is_compound ? seen : seen / 2) : 0);
+    shape.least_bits =
+        seen + (is_compound || seen == 0 ? 4 + (seen / 4) : 0) + (grows ? 4 + (is_compound ? seen : seen / 2) : 0);
   } else {
     const std::size_t spare = (is_compound ? 2 : 0) + (has_integers ? 1 : 0);
     shape.least_bits = bits_for(seen + (seen == 1 ? 2 : 0)) + (grows ? 1 + (2 * spare) : spare);
@@ -86,9 +89,12 @@ class Inference {
   std::string why_no_table(const Shape& shape, std::span<const Value> samples) {
     const Value first = samples.front();
     if (first.size() == 0 || !std::ranges::all_of(samples, [&](Value each) { return same_domain(each, first); }))
-      return std::ranges::all_of(samples, &Value::is_sequence) ? "it is a sequence whose length varies" : "its domain varies";
+      return std::ranges::all_of(samples, &Value::is_sequence) ? "it is a sequence whose length varies"
+                                                               : "its domain varies";
     if (shape.copies * first.size() > most_copies) return "its domain is large";
-    return symmetry_ == nullptr || symmetry_->is_invariant(arena_, domain_of(arena_, first)) ? "" : "its domain is not symmetric";
+    return symmetry_ == nullptr || symmetry_->is_invariant(arena_, domain_of(arena_, first))
+               ? ""
+               : "its domain is not symmetric";
   }
 
   void take_apart(Shape& shape, std::span<const Value> samples) {
@@ -97,7 +103,9 @@ class Inference {
     shape.domain = values_.intern(domain_of(arena_, first));
     std::vector<Value> items;
     // The items of a tuple, unlike those of an array, may have nothing in common.
-    const auto is_unlike_first = [&](Value item) { return item.kind() != first[0].kind() && item.kind() != Kind::ModelValue; };
+    const auto is_unlike_first = [&](Value item) {
+      return item.kind() != first[0].kind() && item.kind() != Kind::ModelValue;
+    };
     if (!is_record(first) && !(first.is_sequence() && std::ranges::any_of(first.items(), is_unlike_first))) {
       for (const Value sample : samples) items.insert(items.end(), sample.items().begin(), sample.items().end());
       shape.parts.push_back(infer(shape.name + "[*]", shape.copies * first.size(), items));

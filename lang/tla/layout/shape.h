@@ -35,7 +35,7 @@ struct Shape {
   Value domain;
   std::vector<std::unique_ptr<Shape>> parts;  ///< one for each field of a record, or else one for all elements
   std::unique_ptr<Dictionary> dictionary = std::make_unique<Dictionary>();
-  std::string why_numbered;                       ///< why its values are not taken apart, if they have parts
+  std::string why_numbered;                          ///< why its values are not taken apart, if they have parts
   mutable std::atomic<bool> has_other_form = false;  ///< a value has come that is not of this form
 };
 

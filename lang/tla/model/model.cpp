@@ -99,9 +99,9 @@ class Splitter {
         split_next({&expr[1], evaluator_.bind(expr, 0, element, action.env)}, call);
     } else {
       const Expr* body = &expr;
-while (body->op == Op::Exists) body = &body->last();
-const Expr* const named = body->op == Op::Call ? body : call.expr;
-const std::string name = named == nullptr ? "Next" : named->definition->name;
+      while (body->op == Op::Exists) body = &body->last();
+      const Expr* const named = body->op == Op::Call ? body : call.expr;
+      const std::string name = named == nullptr ? "Next" : named->definition->name;
       const auto [rule, is_new] = rule_numbers_.try_emplace(name, model_.rules.size());
       if (is_new) model_.rules.push_back({name, named == nullptr ? expr.span : named->definition->span});
       model_.steps.push_back({term(action), call.expr == nullptr ? Term() : term(call), rule->second});

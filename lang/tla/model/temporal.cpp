@@ -53,7 +53,8 @@ TemporalProperties::TemporalProperties(Evaluator& evaluator, Model& model, std::
   std::vector<std::string> texts;
   for (const Part& each : assumed) {
     all.emplace_back(each, true);
-    if (std::string text = each.scoped->span.quote(); std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
+    if (std::string text = each.scoped->span.quote(); std::ranges::count(texts, text) == 0)
+      texts.push_back(std::move(text));
   }
   assumed_ = joined(true, all);
   model.fairness = texts.empty() ? "the specification has no fairness, so a run may stop in any state"
@@ -138,7 +139,8 @@ TemporalProperties::Disjunction TemporalProperties::joined(bool is_conjunction,
   for (const auto& [part, truth] : operands) {
     const Disjunction own = runs_of(part, truth);
     if ((is_conjunction ? result.size() * own.size() : result.size() + own.size()) > most_disjuncts)
-      throw InputError(part.scoped->span, fmt::format("the fairness here has more than the limit of {} cases", most_disjuncts));
+      throw InputError(part.scoped->span,
+                       fmt::format("the fairness here has more than the limit of {} cases", most_disjuncts));
     if (!is_conjunction) {
       result.insert(result.end(), own.begin(), own.end());
       continue;
@@ -200,7 +202,8 @@ std::vector<Part> TemporalProperties::operands_of(const Part& part) {
   const Scoped scoped = part.scoped;
   if (scoped->op == Op::Forall || scoped->op == Op::Exists) {
     if (!has_constant_set(scoped))
-      throw InputError(scoped[0]->span, "a quantifier around a temporal formula needs a set that is the same in all states");
+      throw InputError(scoped[0]->span,
+                       "a quantifier around a temporal formula needs a set that is the same in all states");
     return instances_of(evaluator_, part);
   }
   std::vector<Part> parts;
@@ -209,7 +212,8 @@ std::vector<Part> TemporalProperties::operands_of(const Part& part) {
 }
 
 lts::Formula TemporalProperties::atom_of(const Part& part) {
-  const auto [entry, is_new] = atom_numbers_.try_emplace(term_of(part.scoped, evaluator_.constants().values()), atoms_.size());
+  const auto [entry, is_new] =
+      atom_numbers_.try_emplace(term_of(part.scoped, evaluator_.constants().values()), atoms_.size());
   if (is_new) atoms_.push_back(entry->first);
   lts::Formula atom = compound(Connective::Atom, {}, part);
   atom.atom = entry->second;
@@ -239,7 +243,9 @@ std::optional<lts::Formula> TemporalProperties::formula_of_cases(const Part& par
     if (!operand) return std::nullopt;
     operands.push_back(*operand);
   }
-  const auto make = [&](Connective kind, std::vector<lts::Formula> parts) { return compound(kind, std::move(parts), part); };
+  const auto make = [&](Connective kind, std::vector<lts::Formula> parts) {
+    return compound(kind, std::move(parts), part);
+  };
   const auto either = [&](const lts::Formula& then, const lts::Formula& otherwise) {
     return make(Connective::And, {make(Connective::Implies, {operands[0], then}),
                                   make(Connective::Implies, {negation(operands[0]), otherwise})});

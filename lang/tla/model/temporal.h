@@ -41,7 +41,8 @@ class TemporalProperties {
   lts::Formula atom_of(const Part& part);
   std::vector<Part> operands_of(const Part& part);
   std::uint32_t action_of(Scoped step, std::optional<Scoped> enabled, const std::string& binding);
-  void number_atoms(lts::Formula& formula, std::map<std::uint32_t, std::uint32_t>& numbers, std::vector<Term>& terms) const;
+  void number_atoms(lts::Formula& formula, std::map<std::uint32_t, std::uint32_t>& numbers,
+                    std::vector<Term>& terms) const;
 
   Evaluator& evaluator_;
   Model& model_;

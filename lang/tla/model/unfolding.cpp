@@ -62,7 +62,8 @@ std::vector<Part> temporal_conjuncts(Evaluator& evaluator, Scoped formula) {
 
 lts::StepDescription describe_call(Evaluator& evaluator, Scoped call) {
   const Definition& definition = *call->definition;
-  lts::StepDescription step{.rule = definition.name, .origin = {definition.span.source->path(), definition.span.line()}};
+  lts::StepDescription step{.rule = definition.name,
+                            .origin = {definition.span.source->path(), definition.span.line()}};
   for (std::size_t i = 0; i < call->operands.size(); ++i) {
     if (call[i]->op == Op::Lambda || level_of(*call[i].expr, call.env) > Level::State) continue;
     // An argument that the action does not need may have no value.

@@ -55,7 +55,7 @@ bool is_symbolic(const Expr& expr) {
 /// Adds what a part depends on, whose environment lacks `popped` entries of the whole's and has `pushed` others.
 void include(Expr& whole, const Expr& part, std::size_t pushed, std::size_t popped) {
   whole.level = std::max(whole.level, part.level);
-whole.variables |= part.variables;
+  whole.variables |= part.variables;
   whole.has_loops = whole.has_loops || part.has_loops;
   // A recursive definition may be its own part.
   for (const std::uint32_t position : std::vector(part.free)) {

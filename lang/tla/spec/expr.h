@@ -125,12 +125,12 @@ struct Expr {
   // The rest is filled in by analyse().
   std::uint32_t id = 0;  ///< its position in Spec::expressions
   Level level = Level::Constant;
-  bool has_effects = false;         ///< it prints, draws at random, or uses a register of TLC
-  bool is_symbolic = false;  ///< a set whose form tells its elements, such as `[S -> T]`, which need not be built
-  bool is_recursive = false;  ///< a Call of a definition that may come to call itself
-  bool has_loops = false;           ///< it may take more than a few steps
+  bool has_effects = false;     ///< it prints, draws at random, or uses a register of TLC
+  bool is_symbolic = false;     ///< a set whose form tells its elements, such as `[S -> T]`, which need not be built
+  bool is_recursive = false;    ///< a Call of a definition that may come to call itself
+  bool has_loops = false;       ///< it may take more than a few steps
   std::uint64_t variables = 0;  ///< a bit for each variable that it names; the last bit stands for all later ones too
-std::vector<std::uint32_t> free;  ///< the positions in the environment that it uses, ascending
+  std::vector<std::uint32_t> free;  ///< the positions in the environment that it uses, ascending
 
   const Expr& operator[](std::size_t operand) const { return *operands[operand]; }
   const Expr& last() const { return *operands.back(); }

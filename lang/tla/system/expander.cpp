@@ -35,8 +35,8 @@ const std::vector<Word>& Expander::initial_states() {
         throw Misfit();
       }
       // There is a copy of them for each Stepper that starts, with its edges.
-if (words.size() % (width * 4096) == 0) setup_.charge(words.size() * sizeof(Word) * 4);
-return true;
+      if (words.size() % (width * 4096) == 0) setup_.charge(words.size() * sizeof(Word) * 4);
+      return true;
     });
   } catch (const EvaluationError& error) {
     setup_.initial_error = error;

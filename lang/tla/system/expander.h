@@ -31,7 +31,7 @@ class Expander {
  private:
   const std::vector<Word>& initial_states();
   void charge_memory();
-void check_successors(lts::States parents);
+  void check_successors(lts::States parents);
   void check_properties(Model::Check::Kind kind, std::size_t first);
   void apply_constraints(std::span<const Term> constraints, std::size_t first);
   void drop_successors_beyond();
@@ -43,7 +43,7 @@ void check_successors(lts::States parents);
   Engine engine_;
   Successors successors_;
   bool checks_steps_ = false;
-std::uint32_t batches_ = 0;
+  std::uint32_t batches_ = 0;
   std::vector<Mask> beyond_;  ///< for each batch of successors, those that a constraint rules out
   std::uint64_t dropped_ = 0;
   std::vector<lts::Fault> faults_;

@@ -58,7 +58,7 @@ lts::StepDescription Replayer::name_call(lts::StateView from, lts::StepId step, 
 
 lts::StepDescription Replayer::describe_step(lts::StateView from, lts::StepId step, lts::StateView to) {
   if (from.empty()) return name_step(from, step);
-Term call;
+  Term call;
   std::string output;
   try {
     const auto goes_on = [&](const lts::State& successor) {
@@ -132,7 +132,7 @@ Replayer::Diagnosis Replayer::diagnose(lts::StateView from, const lts::Fault& fa
 std::pair<lts::StepDescription, lts::FlawDescription> Replayer::describe_fault(lts::StateView from,
                                                                                const lts::Fault& fault) {
   const auto [flaw, to, call] = diagnose(from, fault);
-return {from.empty() ? name_step(from, {}) : name_call(from, fault.edge.step, call), flaw};
+  return {from.empty() ? name_step(from, {}) : name_call(from, fault.edge.step, call), flaw};
 }
 
 lts::FlawDescription Replayer::describe_failure(lts::PropertyId property, std::uint32_t instance,

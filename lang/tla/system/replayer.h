@@ -32,7 +32,7 @@ class Replayer final : public explorer::Replayer, public Stepper {
   struct Diagnosis {
     lts::FlawDescription flaw;
     lts::State to;  ///< empty if the step was not completed
-Term call;
+    Term call;
   };
 
   Evaluator& evaluator() { return engine().evaluator(); }

@@ -7,7 +7,10 @@
 namespace weft::tla {
 
 Setup::Setup(Constants& spec_constants, const Model& spec_model, const Shapes& shapes, bool are_fixed)
-    : constants(spec_constants), model(spec_model), layout(shapes, spec_constants.values(), are_fixed), leaves_(leaves_of(shapes)) {}
+    : constants(spec_constants),
+      model(spec_model),
+      layout(shapes, spec_constants.values(), are_fixed),
+      leaves_(leaves_of(shapes)) {}
 
 std::vector<Word> Setup::significant_bits() const {
   std::vector<Word> bits(layout.width(), ~Word{0});
@@ -26,7 +29,8 @@ void Setup::charge(std::size_t extra) {
   for (const Shape* const shape : leaves_) bytes += shape->dictionary->bytes();
   for (std::size_t before = charged_; before < bytes;) {
     if (!budget_->try_spend(bytes - before)) throw std::bad_alloc();
-    if (const std::size_t spent = bytes - before; !charged_.compare_exchange_strong(before, bytes)) budget_->refund(spent);
+    if (const std::size_t spent = bytes - before; !charged_.compare_exchange_strong(before, bytes))
+      budget_->refund(spent);
     before = charged_;
   }
 }
@@ -34,7 +38,8 @@ void Setup::charge(std::size_t extra) {
 std::size_t Setup::cache_bytes() const {
   constexpr std::size_t least = std::size_t{1} << 20U;
   constexpr std::size_t most = std::size_t{96} << 20U;
-  return budget_ == nullptr ? most : std::clamp(budget_->total() / (16 * std::max<std::size_t>(cache_count, 1)), least, most);
+  return budget_ == nullptr ? most
+                            : std::clamp(budget_->total() / (16 * std::max<std::size_t>(cache_count, 1)), least, most);
 }
 
 }  // namespace weft::tla

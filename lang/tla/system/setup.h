@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
+#include "explorer/memory.h"
 #include "lang/tla/cache/cache.h"
 #include "lang/tla/layout/layout.h"
 #include "lang/tla/model/model.h"
 #include "lang/tla/system/view_table.h"
-#include "explorer/memory.h"
 
 namespace weft::tla {
 
@@ -26,7 +26,7 @@ struct Setup {
 
   Setup(Constants& spec_constants, const Model& spec_model, const Shapes& shapes, bool are_fixed);
 
-bool is_refuted() const { return refutation.load(std::memory_order_relaxed) != Refutation::None; }
+  bool is_refuted() const { return refutation.load(std::memory_order_relaxed) != Refutation::None; }
   void refute(Refutation reason) {
     Refutation none = Refutation::None;
     refutation.compare_exchange_strong(none, reason);
@@ -34,14 +34,14 @@ bool is_refuted() const { return refutation.load(std::memory_order_relaxed) != R
   /// Returns the bits in which a step must change a state to be one: all but those of `TLCGet("level")`.
   std::vector<Word> significant_bits() const;
 
-/// No Stepper may be at work.
-void charge_to(explorer::Budget* budget);
-/// Charges the values, the dictionaries and the views as they now are, and `extra` bytes. Throws std::bad_alloc.
-void charge(std::size_t extra = 0);
-/// Returns the most memory for one Cache of a search, once all its Steppers are made.
-std::size_t cache_bytes() const;
+  /// No Stepper may be at work.
+  void charge_to(explorer::Budget* budget);
+  /// Charges the values, the dictionaries and the views as they now are, and `extra` bytes. Throws std::bad_alloc.
+  void charge(std::size_t extra = 0);
+  /// Returns the most memory for one Cache of a search, once all its Steppers are made.
+  std::size_t cache_bytes() const;
 
-Constants& constants;
+  Constants& constants;
   const Model& model;
   const Layout layout;
   std::vector<bool> checked;  ///< for each property, whether steps that refute it are reported
@@ -63,7 +63,7 @@ Constants& constants;
   std::optional<std::vector<Word>> initial_states;
   std::optional<EvaluationError> initial_error;
   std::atomic<std::size_t> cache_count = 0;
-std::vector<const Cache*> caches;  ///< those of the Steppers that are alive
+  std::vector<const Cache*> caches;  ///< those of the Steppers that are alive
 
  private:
   std::vector<Shape*> leaves_;

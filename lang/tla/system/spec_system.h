@@ -21,7 +21,7 @@ class SpecSystem final : public explorer::System,
                          private explorer::Speculation,
                          private explorer::Assumptions,
                          private explorer::Numbering,
-private explorer::OwnMemory {
+                         private explorer::OwnMemory {
  public:
   /// Evaluates the assumptions. The spec must have been analysed, and outlive the system. Throws InputError.
   SpecSystem(const Spec& spec, lang::SystemOptions options);
@@ -71,7 +71,7 @@ private explorer::OwnMemory {
 
   void charge_to(explorer::Budget* budget) override { setup_->charge_to(budget); }
 
-void check_assumptions(Evaluator& evaluator);
+  void check_assumptions(Evaluator& evaluator);
   void read_symmetry(Evaluator& evaluator);
   bool checks_liveness() const;
   std::vector<std::string> variable_names() const;

@@ -14,7 +14,7 @@ Stepper::Stepper(Setup& setup, Role role)
     viewer_.emplace(setup, engine(), permuter_ ? &*permuter_ : nullptr);
   const std::scoped_lock lock(setup_.mutex);
   if (has_cache_) setup_.caches.push_back(engine().cache());
-setup_.cache_count = setup_.caches.size();
+  setup_.cache_count = setup_.caches.size();
 }
 
 Stepper::~Stepper() {
