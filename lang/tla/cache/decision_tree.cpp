@@ -33,7 +33,11 @@ void DecisionTrees::add_child(Node& node, Word key, Node* child) {
 
 Node* DecisionTrees::make(const Node& like) {
   if (like.kind == Node::Kind::False) return &false_;
-  return like.kind == Node::Kind::True ? &true_ : arena_.make(like);
+  if (like.kind == Node::Kind::True) return &true_;
+  Node* const node = arena_.make(like);
+  // A walk takes both for granted, and an evaluation may fail before it adds either.
+  if (like.kind == Node::Kind::Test) node->children = arena_.array<Node*>(2);
+  return node;
 }
 
 /// Returns the node at the end of the path, which is made if need be. If one of another kind is there, the evaluator

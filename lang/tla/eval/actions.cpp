@@ -58,6 +58,7 @@ bool Evaluator::complete(const Expr& site, Found found) {
 }
 
 bool Evaluator::is_enabled(const Expr& expr, const Env* env, bool is_forking) {
+  if (now_.is_primed && now_.is_assigning) ++reads_of_next_;
   const Temporarily<Frame> frame(now_, frame_for_action(now_.is_primed ? now_.next : now_.state, expr.number));
   const Temporarily conjunctions(now_.conjunctions, 1U);
   now_.is_forking = is_forking;
@@ -163,6 +164,7 @@ bool Evaluator::disjuncts_in(Value set, const Expr& site, Visit visit) {
     });
     return true;
   }
+  if (!is_small(set)) throw InputError(site.span, "there are too many disjuncts to remember");
   // All that decides which disjuncts there are is read before the first.
   set = resolve(set, site);
   return disjunction([&](auto disjunct) {

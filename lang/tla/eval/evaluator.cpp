@@ -37,7 +37,7 @@ bool is_worth_asking_for(const Expr& expr) {
 }  // namespace
 
 Evaluator::Evaluator(Constants& constants)
-    : constants_(constants), needs_lazy_arguments_(constants.spec().expressions.size()) {}
+    : constants_(constants), last_positions_(constants.spec().expressions.size()), needs_lazy_arguments_(last_positions_.size()) {}
 
 Evaluator::Evaluation::Evaluation(Evaluator& evaluator, const Setting& setting)
     : evaluator_(evaluator),
@@ -86,7 +86,7 @@ Value Evaluator::eval_anew(const Expr& expr, const Env* env) {
   } else if (expr.is_closed_constant()) {
     return constant(expr);
   }
-  return compute(expr, env);
+  return expr.op == Op::Apply ? apply(expr, env) : compute(expr, env);
 }
 
 Value Evaluator::compute(const Expr& expr, const Env* env) {
@@ -250,7 +250,8 @@ Value Evaluator::call(const Expr& expr, const Env* env) {
 
 /// Lets the StateAccess remember what a costly constant operator gives. Returns nothing if that cannot be done.
 Value Evaluator::call_by_value(const Expr& body, const Env* parameters, std::size_t count) {
-  if (body.has_effects || body.free.empty() || body.free.back() >= count || body.op == Op::Function ||
+  // Within a constant, what breaks a symmetry is not noted.
+  if (now_.constants > 0 || body.has_effects || body.free.empty() || body.free.back() >= count || body.op == Op::Function ||
       body.is_symbolic || needs_lazy_arguments_[body.id] || !now_.access->is_worth_recalling(body))
     return {};
   const std::span<Value> arguments = arena_.array<Value>(body.free.size());

@@ -77,7 +77,7 @@ class Evaluator {
   /// Returns the arm of an IF or a CASE that applies.
   const Expr& arm_of(const Expr& expr, const Env* env);
   /// Is it a set with few enough elements to make a table of?
-  bool is_small(Scoped set);
+  bool is_small(Scoped set) { return is_small(any_set(*set.expr, set.env)); }
   Value set_value(const Expr& expr, const Env* env) { return expect(Kind::Set, value(expr, env), expr); }
 
   /// Returns the first place at which it has told the members of the symmetry apart, if any.
@@ -117,6 +117,13 @@ class Evaluator {
   };
   // evaluator.cpp
   Value eval(const Expr& expr, const Env* env) {
+    // Most expressions are one of these, which need no call.
+    if (expr.op == Op::Local) {
+      const Env& entry = *pop(env, expr.number);
+      return entry.expr == nullptr ? entry.value : force(entry);
+    }
+    if (expr.op == Op::Variable && !now_.is_primed && !now_.state.empty() && now_.state[expr.number])
+      return now_.state[expr.number];
     const Value constant = constants_.symmetric(expr);
     return constant ? constant : eval_anew(expr, env);
   }
@@ -227,6 +234,7 @@ class Evaluator {
   // functions.cpp
   Value function(const Expr& expr, const Env* env, bool may_be_lazy);
 
+  bool is_small(Value set);
   void tabulate(const Expr& expr);
   Value product_of(std::span<const Value> sets, const Expr& site);
   Value apply(const Expr& expr, const Env* env);
@@ -282,6 +290,7 @@ class Evaluator {
   std::uint64_t random_ = 0;
   std::uintptr_t stack_start_ = 0;
   const Expr* asymmetry_ = nullptr;
+  std::vector<std::uint32_t> last_positions_;  ///< for each `r.a`, the position at which it last found its field
   std::vector<bool> needs_lazy_arguments_;  ///< for each body of a definition, whether an argument once had no value
 };
 

@@ -23,7 +23,7 @@ namespace {
 Value Evaluator::function(const Expr& expr, const Env* env, bool may_be_lazy) {
   const std::span<Value> sets = domains_of(expr, env);
   for (std::size_t i = 0; i < sets.size(); ++i) {
-    if (may_be_lazy && sets[i].is_lazy() && !is_small({&expr[i], env})) return closure(expr, env);
+    if (may_be_lazy && sets[i].is_lazy() && !is_small(sets[i])) return closure(expr, env);
     sets[i] = resolve(sets[i], expr[i]);
   }
   Object* const result = new_function(arena_, sets.size() == 1 ? sets[0] : product_of(sets, expr));
@@ -35,11 +35,10 @@ Value Evaluator::function(const Expr& expr, const Env* env, bool may_be_lazy) {
   return finished(result);
 }
 
-bool Evaluator::is_small(Scoped set) {
+bool Evaluator::is_small(Value set) {
   constexpr double most = 70'000;
-  const Value lazy = any_set(*set.expr, set.env);
-  if (lazy.kind() != Kind::Closure) return true;
-  const auto& closure = closure_of(lazy);
+  if (set.kind() != Kind::Closure) return true;
+  const auto& closure = closure_of(set);
   const Temporarily primed(now_.is_primed, closure.is_primed);
   switch (const Scoped form = closure.scoped; form->op) {
     case Op::Filter:
@@ -77,7 +76,11 @@ Value Evaluator::apply(const Expr& expr, const Env* env) {
       return apply_closure(closure_of(function), key, expr);
     function = expect(Kind::Function, shallow(function, expr), expr[0]);
   }
+  // The field of a record is nearly always where it was last time.
+  std::uint32_t& last = last_positions_[expr.id];
+  if (function->domain && last < function.size() && function->domain[last].is(key)) return function[last];
   const std::optional<std::size_t> position = find_key(function, key);
+  if (position && expr[1].op == Op::String) last = static_cast<std::uint32_t>(*position);
   if (!position) fail_outside_domain(expr, key, quote(domain_of(arena_, function)));
   return function[*position];
 }

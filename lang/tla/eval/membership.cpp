@@ -140,11 +140,14 @@ bool Evaluator::has_member(const Expr& set, const Env* env, Value element) {
 }
 
 bool Evaluator::is_subset(Value subset, const Expr& set, const Env* env) {
-  if (is_unchanged_set(subset) && may_ask_of_elements(set, env)) {
+  const bool follows_form = set.is_symbolic || set.op == Op::Local;
+  // To ask about each element would leave out a part of such a set, and any error in it.
+  const bool has_parts = set.op == Op::If || set.op == Op::Filter || (set.op >= Op::Union && set.op <= Op::Difference);
+  if (is_unchanged_set(subset) && (follows_form || !has_parts || set.is_closed_constant()) && may_ask_of_elements(set, env)) {
     if (const Value known = now_.access->any_element(query(Query::Kind::Member, set, env), subset, false))
       return !known.truth();
   }
-  if (set.is_symbolic || set.op == Op::Local)
+  if (follows_form)
     return for_each_in(subset, set, [&](Value element) { return has_member(set, env, element); });
   // The set is evaluated once, and not at all if the subset is empty.
   subset = resolve(subset, set);

@@ -71,18 +71,16 @@ explorer::Expansion Expander::expand(lts::States batch) {
   faults_.clear();
   engine_.load(Batch::of(batch));
   const Mask all = engine_.batch().all();
-  const Mask within = setup_.has_states_beyond ? engine_.test(model_.constraints, all).yes : all;
   for (std::uint32_t i = 0; i < model_.steps.size(); ++i) {
     const std::uint64_t before = successors_.fired;
     for_each_bit(
-        engine_.successors(model_.steps[i].action, lts::StepId{i}, within, successors_), [&](std::size_t parent) {
+        engine_.successors(model_.steps[i].action, lts::StepId{i}, all, successors_), [&](std::size_t parent) {
           faults_.push_back(
               {.edge = {static_cast<std::uint32_t>(parent), lts::StepId{i}}, .flaw = engine_.error(parent).flaw});
           successors_.stepped |= bit_for(parent);
         });
     if (successors_.fired != before) has_fired_[model_.steps[i].rule] = true;
   }
-  successors_.stepped |= ~within;
   check_successors(batch);
   return result(batch.size());
 }
@@ -108,19 +106,20 @@ void Expander::for_each_batch(lts::States parents, std::span<const lts::Edge> ed
   }
 }
 
+/// As in TLC, an action constraint is asked only about successors that the other constraints allow.
 void Expander::check_successors(lts::States parents) {
   dropped_ = 0;
   beyond_.assign((successors_.size() / Batch::capacity) + 1, 0);
-  if (checks_steps_ && !parents.empty()) {
-    for_each_batch(parents, successors_.edges(), successors_.states(), [&](std::size_t first) {
-      apply_constraints(model_.action_constraints, first);
-      check_properties(CheckKind::Step, first);
-    });
-  }
   if (parents.empty() || !model_.constraints.empty()) {
     for_each_batch({}, {}, successors_.states(), [&](std::size_t first) {
       apply_constraints(model_.constraints, first);
       if (parents.empty()) check_properties(CheckKind::Initial, first);
+    });
+  }
+  if (checks_steps_ && !parents.empty()) {
+    for_each_batch(parents, successors_.edges(), successors_.states(), [&](std::size_t first) {
+      apply_constraints(model_.action_constraints, first);
+      check_properties(CheckKind::Step, first);
     });
   }
   if (std::ranges::any_of(beyond_, [](Mask some) { return some != 0; })) drop_successors_beyond();
@@ -146,27 +145,25 @@ void Expander::check_properties(CheckKind kind, std::size_t first) {
 }
 
 void Expander::apply_constraints(std::span<const Term> constraints, std::size_t first) {
-  const auto [yes, failed] = engine_.test(constraints, engine_.batch().all());
+  Mask& beyond = beyond_[first / Batch::capacity];
+  const auto [yes, failed] = engine_.test(constraints, engine_.batch().all() & ~beyond);
   add_errors(failed, first);
-  beyond_[first / Batch::capacity] |= engine_.batch().all() & ~yes;
+  beyond = engine_.batch().all() & ~yes;
 }
 
-/// A successor that refutes an invariant is kept, so that the search finds it.
+/// They are not stored, so it is their step that is at fault if they refute an invariant.
 void Expander::drop_successors_beyond() {
   const lts::States states = successors_.states();
   Batch batch;
   std::array<std::size_t, Batch::capacity> positions{};
   const auto check_batch = [&] {
     engine_.load(batch);
-    Mask holding = batch.all();
-    for (std::size_t property = 0; property < model_.checks.size(); ++property) {
-      if (model_.checks[property].kind == CheckKind::Invariant && setup_.checked[property])
-        holding = engine_.test(model_.checks[property].terms, holding).yes;
+    for (std::uint32_t property = 0; property < model_.checks.size(); ++property) {
+      if (model_.checks[property].kind != CheckKind::Invariant || !setup_.checked[property]) continue;
+      for_each_bit(batch.all() & ~engine_.test(model_.checks[property].terms, batch.all()).yes, [&](std::size_t i) {
+        faults_.push_back({successors_.edges()[positions[i]], false, lts::Flaw::Invariant, lts::PropertyId{property}});
+      });
     }
-    for_each_bit(batch.all() & ~holding, [&](std::size_t i) {
-      beyond_[positions[i] / Batch::capacity] &= ~bit_for(positions[i] % Batch::capacity);
-      setup_.has_states_beyond = true;
-    });
     batch.size = 0;
   };
   const auto is_within = [&](std::size_t i) {

@@ -18,7 +18,7 @@ Judge::Judge(Setup& setup, bool has_cache, bool merges)
   if (merges) viewer_.emplace(setup, expander_.engine(), nullptr);
   // Within an instance, ENABLED speaks of that module's variables.
   for (const Model::Action& action : setup.model.actions)
-    can_generate_.push_back(has_cache && !action.enabled.empty() && expr_of(action.enabled).number == 0);
+    can_generate_.push_back(!action.enabled.empty() && expr_of(action.enabled).number == 0);
 }
 
 Judge::Judgement Judge::judge(lts::States parents, std::span<const lts::Edge> edges, lts::States targets) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <new>
 #include <span>
 #include <unordered_set>
 #include <utility>
@@ -53,6 +54,7 @@ class Sampler {
       work();
     } catch (const EvaluationError&) {  // NOLINT(bugprone-empty-catch): see above
     } catch (const InputError&) {       // NOLINT(bugprone-empty-catch): see above
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): see above
     }
   }
 

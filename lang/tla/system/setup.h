@@ -55,8 +55,6 @@ struct Setup {
   std::atomic<Refutation> refutation = Refutation::None;
   std::atomic<const Expr*> asymmetry = nullptr;  ///< where the members of the symmetry were first told apart
   std::atomic<std::uint64_t> successors = 0;     ///< counted while it `may_get_cache`
-  /// A state beyond a constraint has been kept, because it refutes an invariant.
-  std::atomic<bool> has_states_beyond = false;
 
   /// The initial states as the predicate gives them, or its error. They are worked out once.
   std::mutex mutex;

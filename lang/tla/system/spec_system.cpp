@@ -207,7 +207,6 @@ void SpecSystem::restore(const std::string& numbers) {
   shapes_ = std::move(saved);
   has_cache_ = options_.engine != lang::EngineChoice::Interpret;
   set_up(true);
-  setup_->has_states_beyond = true;
 }
 
 lts::State SpecSystem::FirstStates::predecessor(lts::StateView state) const {

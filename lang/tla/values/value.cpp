@@ -10,13 +10,15 @@
 namespace weft::tla {
 namespace {
 
+/// They have the same size.
 std::strong_ordering compare_items(Value a, Value b) {
-  return std::lexicographical_compare_three_way(a.items().begin(), a.items().end(), b.items().begin(), b.items().end(),
-                                                compare);
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (const auto order = compare(a[i], b[i]); order != 0) return order;
+  }
+  return std::strong_ordering::equal;
 }
 
 std::strong_ordering compare_domains(Value f, Value g) {
-  if (f->domain.is(g->domain)) return std::strong_ordering::equal;
   for (std::size_t i = 0; i < f.size(); ++i) {
     if (const auto order = compare(f.key(i), g.key(i)); order != 0) return order;
   }
@@ -45,11 +47,11 @@ std::strong_ordering compare_slowly(Value a, Value b) {
   if (!a.is_object()) return a.number() <=> b.number();
   if (a.size() != b.size()) return a.size() <=> b.size();
   if (kind < Kind::Set) return a.text() <=> b.text();
-  const auto domains = kind == Kind::Function ? compare_domains(a, b) : std::strong_ordering::equal;
+  const auto domains = !a->domain.is(b->domain) ? compare_domains(a, b) : std::strong_ordering::equal;
   return domains != 0 ? domains : compare_items(a, b);
 }
 
-bool same_domain(Value f, Value g) { return f.size() == g.size() && compare_domains(f, g) == 0; }
+bool same_domain(Value f, Value g) { return f.size() == g.size() && (f->domain.is(g->domain) || compare_domains(f, g) == 0); }
 
 std::optional<std::size_t> find_element(Value set, Value element) {
   constexpr std::size_t most_to_scan = 24;

@@ -138,7 +138,12 @@ bool same_domain(Value f, Value g);
 /// Returns the position of an element in a set, or of a key in the domain of a function.
 std::optional<std::size_t> find_element(Value set, Value element);
 inline std::optional<std::size_t> find_key(Value function, Value key) {
-  if (function->domain) return find_element(function->domain, key);
+  if (const Value domain = function->domain) {
+    // Most domains are a range of integers, or of names in their order.
+    const auto rank = [](Value each) { return each.is_object() ? each.size() : static_cast<std::size_t>(each.number()); };
+    const std::size_t guess = rank(key) - rank(domain[0]);
+    return guess < domain.size() && domain[guess].is(key) ? guess : find_element(domain, key);
+  }
   const auto position = static_cast<std::size_t>(key.number() - 1);
   return key.is_integer() && position < function.size() ? std::optional(position) : std::nullopt;
 }
