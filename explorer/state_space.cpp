@@ -47,7 +47,8 @@ std::vector<State> StateSpace::path_to(StateView target, std::size_t depth, cons
   path[depth] = copy_of(target);
   const View& view = capabilities_.view;
   for (; depth > 0; --depth) {
-    path[depth - 1] = view.is_used() ? view.predecessor(path[depth]) : least_predecessor(path[depth], depth - 1, poll);
+    path[depth - 1] =
+        view.depends_on_order() ? view.predecessor(path[depth]) : least_predecessor(path[depth], depth - 1, poll);
     if (path[depth - 1].empty()) throw std::logic_error("a stored state has no predecessor in the level before it");
   }
   return path;

@@ -229,6 +229,8 @@ class View {
   virtual ~View() = default;
 
   virtual bool is_used() const { return false; }
+  /// Can it matter which of them comes first? Then one thread searches, and only predecessor() knows the way back.
+  virtual bool depends_on_order() const { return false; }
   /// Returns the state from which a stored one was first reached, or nothing if it is initial.
   virtual State predecessor(StateView /*state*/) const { return {}; }
 };

@@ -18,6 +18,7 @@ CheckContext::CheckContext(explorer::System& checked, CheckOptions asked, explor
       control(stopper),
       environment(std::move(around)),
       table(system, options) {
+  if (capabilities.view.depends_on_order()) options.threads = 1;
   if (options.threads == 0) options.threads = explorer::default_threads(comm().neighbours());
   capabilities.filter.select(table.checked(), options.all);
 }

@@ -30,6 +30,7 @@ class ReplayCommand {
     request_.definitions = session_.definitions();
     const std::shared_ptr<const Source> source = Source::read(find_model(model_));
     saved_ = reports::read_itf(*Source::read(trace_));
+    if (saved_.run.loop) session_.merge_states();
     const bool inherits_paths = !no_settings_ && take_over_paths(source->path());
     const ModelFile file = with_hint(inherits_paths, [&] { return ModelFile(source, request_.search); });
     std::vector<std::string> inputs = file.paths();

@@ -28,6 +28,8 @@ class Session {
     symmetry_ = "off";
     merges_states_ = false;
   }
+  /// Turns a VIEW on again, for a loop that closes only under it.
+  void merge_states() { merges_states_ = true; }
   /// Hides `--symmetry` and `--por`, and refuses `on` for them.
   void forbid_reductions(CLI::App& command);
 

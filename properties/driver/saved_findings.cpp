@@ -189,9 +189,10 @@ std::string layout_of(explorer::System& system) {
 }
 
 std::string digest_of(const CheckContext& context) {
-  return explorer::checksum_of(fmt::format("{}\n{} steps\n{} properties\n{}", layout_of(context.system),
-                                           steps_of(context.system), context.table.properties().size(),
-                                           context.options.scale.meaning));
+  // A Numbering brings its layout back with its numbers.
+  const std::string layout = context.numbering().is_used() ? "" : layout_of(context.system);
+  return explorer::checksum_of(fmt::format("{}\n{} steps\n{} properties\n{}", layout, steps_of(context.system),
+                                           context.table.properties().size(), context.options.scale.meaning));
 }
 
 }  // namespace weft::properties

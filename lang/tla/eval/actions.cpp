@@ -61,6 +61,7 @@ bool Evaluator::is_enabled(const Expr& expr, const Env* env, bool is_forking) {
   if (now_.is_primed && now_.is_assigning) ++reads_of_next_;
   const Temporarily<Frame> frame(now_, frame_for_action(now_.is_primed ? now_.next : now_.state, expr.number));
   const Temporarily conjunctions(now_.conjunctions, 1U);
+  now_.is_enabling = true;
   now_.is_forking = is_forking;
   bool is_found = false;
   step(expr[0], env, [&] {
@@ -90,7 +91,7 @@ bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
         return disjunct([&] { return step(expr[0], env, then); }) &&
                disjunct([&] { return step_unchanged({&expr[1], env}, 0, then); });
       });
-    case Op::StepThatChanges: return step(expr[0], env, [&] { return !may_change({&expr[1], env}) || then(); });
+    case Op::StepThatChanges: return step_that_changes(expr, env, then);
     case Op::Exists:
       return disjuncts_in(any_set(expr[0], env), expr[0],
                           [&](Value element) { return step(expr[1], bind(expr, 0, element, env), then); });
@@ -103,6 +104,12 @@ bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
     case Op::Subseteq: return step_assignment(expr, env, then);
     case Op::Unchanged: return step_unchanged({&expr[0], env}, 0, then);
     case Op::Compose: return step_composed(expr, env, then);
+    case Op::Apply:
+      if (const Scoped function = as_tuple({&expr[0], env}); function->op == Op::Function) {
+        const auto [item, inner] = item_of(function, value(expr[1], env), expr);
+        return step(*item, inner, then);
+      }
+      [[fallthrough]];
     default: return step_into(expr, env, then);
   }
 }
@@ -157,7 +164,8 @@ bool Evaluator::disjunction(FunctionRef<bool(FunctionRef<bool(Then)>)> disjuncts
 
 bool Evaluator::disjuncts_in(Value set, const Expr& site, Visit visit) {
   if (!now_.is_forking) return for_each_in(set, site, visit);
-  if (is_unchanged_set(set)) {
+  // Under a VIEW the order of successors matters, and that of the bits of a set is chance.
+  if (is_unchanged_set(set) && (now_.is_enabling || !constants_.spec().view)) {
     now_.access->for_each_disjunct(set, [&](Value element) {
       now_.epoch = new_stamp();
       trip([&] { return visit(element); });
@@ -238,11 +246,30 @@ bool Evaluator::step_unchanged(Scoped scoped, std::size_t first, Then then) {
   return !is_unchanged(*scoped.expr, scoped.env) || then();
 }
 
-/// A variable that an action leaves open may take any value.
-bool Evaluator::may_change(Scoped scoped) {
+/// A variable that the whole action of an ENABLED leaves open may take any value.
+bool Evaluator::step_that_changes(const Expr& expr, const Env* env, Then then) {
+  const bool is_whole = now_.is_enabling && now_.conjunctions == 1;
+  return step(expr[0], env, [&] {
+    const Change change = change_of({&expr[1], env});
+    if (change == Change::Open && !is_whole) {
+      throw EvaluationError(expr[1].span,
+                            fmt::format("{} is compared before all of it is given a value", expr[1].span.quote()),
+                            lts::Flaw::UndefinedRead);
+    }
+    return change == Change::No || then();
+  });
+}
+
+Evaluator::Change Evaluator::change_of(Scoped scoped) {
   scoped = as_tuple(scoped);
-  if (scoped->op != Op::Tuple) return unassigned(scoped, true) != nullptr || !is_unchanged(*scoped.expr, scoped.env);
-  return std::ranges::any_of(scoped->operands, [&](const Expr* item) { return may_change({item, scoped.env}); });
+  if (scoped->op != Op::Tuple) {
+    if (unassigned(scoped, true) != nullptr) return Change::Open;
+    return is_unchanged(*scoped.expr, scoped.env) ? Change::No : Change::Yes;
+  }
+  Change most = Change::No;
+  for (std::size_t i = 0; i < scoped->operands.size() && most != Change::Yes; ++i)
+    most = std::max(most, change_of(scoped[i]));
+  return most;
 }
 
 bool Evaluator::step_composed(const Expr& expr, const Env* env, Then then) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "lang/tla/spec/spec.h"
@@ -29,7 +30,7 @@ class Constants {
   Value known(const Expr& expr) const { return load(known_[expr.id]); }
   /// Keeps the value of a closed constant, and returns it as interned.
   Value keep(const Expr& expr, Value value);
-  /// Notes that a closed constant is lazy, so that it cannot be kept.
+  /// Notes that a closed constant is lazy, so that it cannot be kept, or that a function has an item with no value.
   void set_lazy(const Expr& expr) { is_lazy_[expr.id] = true; }
   bool is_lazy(const Expr& expr) const { return is_lazy_[expr.id].load(std::memory_order_relaxed); }
   /// Returns a record that has, for each field of a Record or a RecordSet, the position of its operand.
@@ -41,6 +42,7 @@ class Constants {
 
   /// What TLCSet has stored. Only assumptions may change it.
   std::map<std::int64_t, Value> registers;
+  std::set<std::int64_t> registers_in_constants;
   std::atomic<bool> has_drawn_at_random = false;
 
  private:

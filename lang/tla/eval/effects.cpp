@@ -31,6 +31,8 @@ Value Evaluator::effect(Native native, const Expr& expr, const Env* env) {
                          "TLCSet is supported only in an ASSUME, for a numbered register; in a search, its "
                          "effect would depend on the order of the states");
       }
+      if (constants_.registers_in_constants.contains(key.number()))
+        throw InputError(expr.span, "this register cannot be set again, since a definition has kept its value");
       constants_.registers[key.number()] = constants_.values().intern(value(expr[1], env));
       return Value::boolean(true);
     }
@@ -52,6 +54,9 @@ Value Evaluator::tlc_get(const Expr& expr, const Env* env) {
     const auto found = constants_.registers.find(key.number());
     if (found == constants_.registers.end())
       throw EvaluationError(expr.span, fmt::format("no ASSUME has set the register {} with TLCSet", key.number()));
+    if (now_.constants > 0 && now_.purpose == Purpose::Assumption)
+      constants_.registers_in_constants.insert(key.number());
+    if (constants_.symmetry() != nullptr && constants_.symmetry()->moves_part_of(found->second)) note_asymmetry(expr);
     return found->second;
   }
   const std::string& name = expect(Kind::String, key, expr[0]).text();

@@ -16,7 +16,7 @@ struct Env {
   const Env* scope = nullptr;  ///< the environment of `expr`
   mutable Value value;
   mutable std::uint64_t stamp = 0;  ///< tells in which circumstances `value` is that of `expr`
-  std::uint32_t loops = 0;          ///< the number of loops that were open when it was made
+  std::uint64_t trip = 0;           ///< the number of the trip of a loop in which it was made
 };
 
 inline const Env* pop(const Env* env, std::size_t entries) {

@@ -10,6 +10,7 @@
 #include <string>
 #include <utility>
 
+#include "lang/tla/spec/analysis.h"
 #include "lang/tla/values/describe.h"
 #include "lts/mix.h"
 
@@ -37,7 +38,9 @@ bool is_worth_asking_for(const Expr& expr) {
 }  // namespace
 
 Evaluator::Evaluator(Constants& constants)
-    : constants_(constants), last_positions_(constants.spec().expressions.size()), needs_lazy_arguments_(last_positions_.size()) {}
+    : constants_(constants),
+      last_positions_(constants.spec().expressions.size()),
+      needs_lazy_arguments_(last_positions_.size()) {}
 
 Evaluator::Evaluation::Evaluation(Evaluator& evaluator, const Setting& setting)
     : evaluator_(evaluator),
@@ -64,6 +67,19 @@ void Evaluator::look_at(std::span<const Value> state, std::span<const Value> nex
   now_.next = {const_cast<Value*>(next.data()), next.size()};
   now_.stamp = new_stamp();
   now_.epoch = new_stamp();
+}
+
+bool Evaluator::succeeds(FunctionRef<void()> work) {
+  const std::size_t collected = collected_.size();
+  try {
+    work();
+    return true;
+  } catch (const EvaluationError&) {
+    collected_.resize(collected);
+    // The trips that it has left did not say what they kept.
+    keep(0);
+    return false;
+  }
 }
 
 Value Evaluator::answer(const Query& query) {
@@ -114,7 +130,7 @@ Value Evaluator::compute(const Expr& expr, const Env* env) {
     case Op::Choose: return choose(expr, env);
     case Op::Set: return set_of(expr, env);
     case Op::Filter: {
-      const Value set = any_set(expr[0], env);
+      const Value set = built_if_small(any_set(expr[0], env), expr[0]);
       return set.kind() == Kind::Closure ? closure(expr, env) : filter(expr, env, set);
     }
     case Op::Map: return map(expr, env);
@@ -131,7 +147,7 @@ Value Evaluator::compute(const Expr& expr, const Env* env) {
     case Op::Product:
     case Op::FunctionSet:
     case Op::RecordSet: return generate_if_small(expr, env);
-    case Op::Function: return expr.number == 1 ? closure(expr, env) : function(expr, env, true);
+    case Op::Function: return function_or_closure(expr, env);
     case Op::Apply: return apply(expr, env);
     case Op::Domain: return domain(expr, env);
     case Op::Except: return except(expr, env, eval(expr[0], env), 1);
@@ -163,7 +179,10 @@ Value Evaluator::constant(const Expr& expr) {
     const Temporarily inside(now_.constants, now_.constants + 1);
     // What a constant draws must not depend on who needs it first.
     const Temporarily seed(random_, lts::mix(1, (expr.op == Op::Call ? *expr.definition->body : expr).id));
+    const std::uint64_t undrawn = random_;
     result = compute(expr, nullptr);
+    // A Closure would draw again at each use.
+    if (random_ != undrawn) result = resolve(result, expr);
     if (!result.is_lazy()) result = constants_.keep(expr, result);
   }
   if (result.is_lazy()) {
@@ -195,6 +214,16 @@ bool Evaluator::is_cached(const Env& entry) const {
   return entry.expr == nullptr || stamp == now_.stamp || stamp == now_.epoch;
 }
 
+bool Evaluator::is_cheap(const Env& entry, int depth) const {
+  constexpr int deepest = 6;
+  if (is_cached(entry)) return true;
+  const Expr& expr = *entry.expr;
+  if (expr.is_closed_constant()) return constants_.known(expr) || expr.op <= Op::ModelValue;
+  return !expr.has_loops && depth < deepest &&
+         std::ranges::all_of(
+             expr.free, [&](std::uint32_t position) { return is_cheap(*pop(entry.scope, position), depth + 1); });
+}
+
 Value Evaluator::force(const Env& entry) {
   if (is_cached(entry)) {
     if ((entry.stamp | 1U) == (now_.epoch | 1U)) ++reads_of_next_;
@@ -206,7 +235,7 @@ Value Evaluator::force(const Env& entry) {
   // Each disjunct must be seen to read what it depends on.
   const bool is_brief = reads != reads_of_next_ || (now_.is_assigning && now_.detail == Detail::Tests);
   entry.stamp = (is_brief ? now_.epoch : now_.stamp) + (now_.is_primed ? 1 : 0);
-  keep(entry.loops);
+  keep(entry.trip);
   return entry.value;
 }
 
@@ -216,11 +245,11 @@ const Env* Evaluator::push(const Env* env, const Expr& expr, const Env* scope) {
     if (same.expr == nullptr) return push(env, same.value);
     // A parameter that a recursion only passes on does not grow a chain.
     if (same.expr->op == Op::Local || same.expr->op == Op::Lambda)
-      return arena_.make(Env{env, same.expr, same.scope, same.value, same.stamp, now_.loops});
+      return arena_.make(Env{env, same.expr, same.scope, same.value, same.stamp, now_.trip});
   } else if (expr.op <= Op::String) {
     return push(env, eval(expr, nullptr));
   }
-  return arena_.make(Env{.parent = env, .expr = &expr, .scope = scope, .loops = now_.loops});
+  return arena_.make(Env{.parent = env, .expr = &expr, .scope = scope, .trip = now_.trip});
 }
 
 Scoped Evaluator::enter(const Expr& expr, const Env* env) {
@@ -251,29 +280,21 @@ Value Evaluator::call(const Expr& expr, const Env* env) {
 /// Lets the StateAccess remember what a costly constant operator gives. Returns nothing if that cannot be done.
 Value Evaluator::call_by_value(const Expr& body, const Env* parameters, std::size_t count) {
   // Within a constant, what breaks a symmetry is not noted.
-  if (now_.constants > 0 || body.has_effects || body.free.empty() || body.free.back() >= count || body.op == Op::Function ||
-      body.is_symbolic || needs_lazy_arguments_[body.id] || !now_.access->is_worth_recalling(body))
+  if (now_.constants > 0 || body.has_effects || body.free.empty() || body.free.back() >= count ||
+      body.op == Op::Function || body.is_symbolic || needs_lazy_arguments_[body.id] ||
+      !now_.access->is_worth_recalling(body))
     return {};
   const std::span<Value> arguments = arena_.array<Value>(body.free.size());
-  const std::size_t collected = collected_.size();
-  const auto stay_lazy = [&] {
-    collected_.resize(collected);
-    needs_lazy_arguments_[body.id] = true;
-    return Value();
-  };
-  try {
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      const Env& parameter = *pop(parameters, body.free[i]);
-      if (parameter.expr != nullptr && parameter.expr->op == Op::Lambda) return stay_lazy();
-      arguments[i] = force(parameter);
-      // The operator may need only a small part of a function of the state.
-      if (arguments[i].kind() == Kind::Unread) arguments[i] = open(arguments[i], body);
-      if (arguments[i].is_lazy()) return {};
-    }
-  } catch (const EvaluationError&) {
-    return stay_lazy();
-  } catch (const InputError&) {
-    return stay_lazy();
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Env& parameter = *pop(parameters, body.free[i]);
+    if (parameter.expr != nullptr && parameter.expr->op == Op::Lambda) return {};
+    if (!is_cheap(parameter) && !always_uses(body, body.free[i])) return {};
+    // An InputError only sends the batch to an Evaluator that has no StateAccess.
+    needs_lazy_arguments_[body.id] = !succeeds([&] { arguments[i] = force(parameter); });
+    if (needs_lazy_arguments_[body.id]) return {};
+    // The operator may need only a small part of a function of the state.
+    if (arguments[i].kind() == Kind::Unread) arguments[i] = open(arguments[i], body);
+    if (arguments[i].is_lazy()) return {};
   }
   return now_.access->recall(body, arguments, [&] { return eval(body, parameters); });
 }

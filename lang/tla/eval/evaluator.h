@@ -85,6 +85,7 @@ class Evaluator {
   void forget_asymmetry() { asymmetry_ = nullptr; }
 
  private:
+  enum class Change : std::uint8_t { No, Open, Yes };
   enum class Membership : std::uint8_t { No, Yes, Unlike };
   using Then = FunctionRef<bool()>;
   struct Generator;
@@ -101,18 +102,19 @@ class Evaluator {
     std::int64_t instance = 0;   ///< the instance whose Substituted variables are in `next`
     bool is_primed = false;
     bool is_assigning = false;
-    bool is_shifted = false;  ///< `state` is not the one that the StateAccess has
-    bool is_forking = false;  ///< the StateAccess is told of disjunctions
-    std::uint64_t stamp = 0;  ///< marks the values of arguments that last as long as the Frame
-    std::uint64_t epoch = 0;  ///< marks those that last until the next assignment or disjunct
+    bool is_enabling = false;  ///< the action is that of an ENABLED
+    bool is_shifted = false;   ///< `state` is not the one that the StateAccess has
+    bool is_forking = false;   ///< the StateAccess is told of disjunctions
+    std::uint64_t stamp = 0;   ///< marks the values of arguments that last as long as the Frame
+    std::uint64_t epoch = 0;   ///< marks those that last until the next assignment or disjunct
   };
   /// All that an Evaluation saves and restores.
   struct Context : Frame, Setting {
     std::uint32_t recursion = 0;
     std::uint32_t constants = 0;  ///< the number of closed constants that are being evaluated
     std::uint32_t conjunctions = 0;
-    std::uint32_t loops = 0;
-    std::uint32_t outermost_written = ~0U;  ///< the least Env::loops of what has come to point into the current trip
+    std::uint64_t trip = 0;                            ///< the trips of all loops are numbered as they start
+    std::uint64_t oldest_written = ~std::uint64_t{0};  ///< the first trip of which something points into this one
     Scoped action;
   };
   // evaluator.cpp
@@ -143,6 +145,7 @@ class Evaluator {
   static const Closure& closure_of(Value value) { return *static_cast<const Closure*>(value.operator->()); }
   Value resolve_lazy(Value value, const Expr& site);
   Value open(Value value, const Expr& site);
+  bool is_cheap(const Env& entry, int depth = 0) const;
   bool is_cached(const Env& entry) const;
   bool reads_state(const Expr& expr, const Env* env, int depth = 0) const;
   bool may_ask(const Expr& expr, const Env* env) const;
@@ -163,15 +166,17 @@ class Evaluator {
   template <class Body>
   bool trip(const Body& body) {
     const Arena::Mark mark = arena_.mark();
-    const std::uint32_t outer = std::exchange(now_.outermost_written, ~0U);
-    const Temporarily loops(now_.loops, now_.loops + 1);
+    const std::uint64_t outer = std::exchange(now_.oldest_written, ~std::uint64_t{0});
+    const Temporarily number(now_.trip, ++trips_);
     const bool result = body();
-    if (now_.outermost_written >= now_.loops) arena_.release(mark);
-    now_.outermost_written = std::min(now_.outermost_written, outer);
+    if (now_.oldest_written >= now_.trip) arena_.release(mark);
+    keep(outer);
     return result;
   }
-  /// Keeps what has been made in the trips of all loops but the first `loops`.
-  void keep(std::uint32_t loops) { now_.outermost_written = std::min(now_.outermost_written, loops); }
+  /// Keeps what has been made in the open trips that began after this one.
+  void keep(std::uint64_t trip) { now_.oldest_written = std::min(now_.oldest_written, trip); }
+  /// Returns false if the work fails with an EvaluationError, after which the evaluation may go on.
+  bool succeeds(FunctionRef<void()> work);
 
   // logic.cpp
   bool test(const Expr& expr, const Env* env);
@@ -235,9 +240,15 @@ class Evaluator {
   Value function(const Expr& expr, const Env* env, bool may_be_lazy);
 
   bool is_small(Value set);
+  Value built_if_small(Value set, const Expr& site) {
+    return set.kind() == Kind::Closure && is_small(set) ? open(set, site) : set;
+  }
   void tabulate(const Expr& expr);
   Value product_of(std::span<const Value> sets, const Expr& site);
   Value apply(const Expr& expr, const Env* env);
+  Value function_or_closure(const Expr& expr, const Env* env);
+  Value applied(const Expr& expr, const Env* env);
+  Scoped item_of(Scoped function, Value key, const Expr& site);
   Value apply_closure(const Closure& function, Value key, const Expr& site);
   Value domain(const Expr& expr, const Env* env);
   Value except(const Expr& expr, const Env* env, Value old, std::size_t key);
@@ -257,7 +268,8 @@ class Evaluator {
   bool disjuncts_in(Value set, const Expr& site, Visit visit);
   bool assign(Value& slot, Value value, const Expr& site, Then then);
   Value* unassigned(Scoped scoped, bool is_primed);
-  bool may_change(Scoped scoped);
+  bool step_that_changes(const Expr& expr, const Env* env, Then then);
+  Change change_of(Scoped scoped);
   bool is_enabled(const Expr& expr, const Env* env, bool is_forking);
   Frame frame_for_action(std::span<const Value> state, std::int64_t instance);
   bool complete(const Expr& site, Found found);
@@ -267,6 +279,9 @@ class Evaluator {
   Value sequence_operator(Native native, const Expr& expr, const Env* env);
   Value set_operator(Native native, const Expr& expr, const Env* env);
   Value fold(Native native, const Expr& expr, const Env* env);
+  Value fold_up(Native native, const Expr& expr, const Env* env);
+  Value select_in(Native native, const Expr& expr, const Env* env);
+  Value cardinality(const Expr& expr, const Env* env);
   Value sequence(Value value, const Expr& site);
   Value subsequence(const Expr& expr, const Env* env);
   Value merge(const Expr& expr, const Env* env);
@@ -286,12 +301,13 @@ class Evaluator {
   Context now_;
   std::vector<Value> collected_;  ///< the elements of all sets that are being built
   std::uint64_t stamps_ = 0;
+  std::uint64_t trips_ = 0;
   std::uint64_t reads_of_next_ = 0;  ///< counts the uses of values that an action has assigned
   std::uint64_t random_ = 0;
   std::uintptr_t stack_start_ = 0;
   const Expr* asymmetry_ = nullptr;
   std::vector<std::uint32_t> last_positions_;  ///< for each `r.a`, the position at which it last found its field
-  std::vector<bool> needs_lazy_arguments_;  ///< for each body of a definition, whether an argument once had no value
+  std::vector<bool> needs_lazy_arguments_;     ///< for each body of a definition, whether an argument once had no value
 };
 
 /// One evaluation, which may lie within another and shares nothing with it. All work of an Evaluator is done in one.

@@ -28,11 +28,20 @@ Value Evaluator::function(const Expr& expr, const Env* env, bool may_be_lazy) {
   }
   Object* const result = new_function(arena_, sets.size() == 1 ? sets[0] : product_of(sets, expr));
   auto next = result->items().begin();
-  for_each_binding(expr, sets, 0, env, [&, loops = now_.loops](const Env* inner) {
+  for_each_binding(expr, sets, 0, env, [&, outer = now_.trip](const Env* inner) {
     *next = eval(expr.last(), inner);
-    if (!(next++)->is_interned()) keep(loops);
+    if (!(next++)->is_interned()) keep(outer);
   });
   return finished(result);
+}
+
+/// As in TLC, an item that has no value is an error only if it is used.
+Value Evaluator::function_or_closure(const Expr& expr, const Env* env) {
+  Value table;
+  if (expr.number == 1 || constants_.is_lazy(expr)) return closure(expr, env);
+  if (succeeds([&] { table = function(expr, env, true); })) return table;
+  constants_.set_lazy(expr);
+  return closure(expr, env);
 }
 
 bool Evaluator::is_small(Value set) {
@@ -68,8 +77,18 @@ Value Evaluator::product_of(std::span<const Value> sets, const Expr& site) {
   return generate_all(tuples, site);
 }
 
+/// Returns a function of which one item is wanted. The others are not worked out if they would be thrown away.
+Value Evaluator::applied(const Expr& expr, const Env* env) {
+  if (expr.op == Op::Substitute && !now_.is_primed) return applied(expr[0], env);
+  if (expr.op != Op::Call || expr.definition->body->op != Op::Function || expr.is_recursive ||
+      expr.is_closed_constant())
+    return eval(expr, env);
+  const auto [body, inner] = enter(expr, env);
+  return closure(*body, inner);
+}
+
 Value Evaluator::apply(const Expr& expr, const Env* env) {
-  Value function = eval(expr[0], env);
+  Value function = expr[0].op == Op::Call || expr[0].op == Op::Substitute ? applied(expr[0], env) : eval(expr[0], env);
   const Value key = value(expr[1], env);
   if (function.kind() != Kind::Function) {
     if (function.kind() == Kind::Closure && closure_of(function).scoped->op == Op::Function)
@@ -89,17 +108,22 @@ Value Evaluator::apply_closure(const Closure& function, Value key, const Expr& s
   check_stack(site);
   const Temporarily primed(now_.is_primed, function.is_primed);
   const Temporarily recursion(now_.recursion, now_.recursion + (site[0].is_recursive ? 1 : 0));
-  const Expr& expr = *function.scoped.expr;
+  const auto [item, inner] = item_of(function.scoped, key, site);
+  return eval(*item, inner);
+}
+
+Scoped Evaluator::item_of(Scoped function, Value key, const Expr& site) {
+  const Expr& expr = *function.expr;
   const std::size_t count = expr.bounds.size();
-  const Env* inner = function.scoped.env;
+  const Env* inner = function.env;
   for (std::size_t i = 0; i < count; ++i) {
     const bool fits = count == 1 || (key.is_sequence() && key.size() == count);
     const Value part = count > 1 && fits ? key[i] : key;
-    if (!fits || !has_member(expr[i], function.scoped.env, part))
+    if (!fits || !has_member(expr[i], function.env, part))
       fail_outside_domain(site, key, expr[0].span.through(expr[count - 1].span).quote());
     inner = bind(expr, i, part, inner);
   }
-  return eval(expr.last(), inner);
+  return {&expr.last(), inner};
 }
 
 Value Evaluator::domain(const Expr& expr, const Env* env) {

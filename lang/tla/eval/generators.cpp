@@ -69,8 +69,8 @@ Value Evaluator::generate_all(const Generator& generator, const Expr& site) {
     return make_range(arena_, generator.factors[0].number(), generator.factors[1].number());
   Object* const set = new_object(arena_, Kind::Set, static_cast<std::size_t>(generator.size));
   auto next = set->items().begin();
-  generate(generator, [&, loops = now_.loops](Value element) {
-    keep(loops);
+  generate(generator, [&, outer = now_.trip](Value element) {
+    keep(outer);
     *next++ = element;
     return true;
   });

@@ -154,10 +154,10 @@ Value Evaluator::choose(const Expr& expr, const Env* env) {
   }
   if (set.kind() == Kind::UnreadSet) set = resolve(set, expr[0]);
   Value chosen;
-  for_each_in(set, expr[0], [&, loops = now_.loops](Value element) {
+  for_each_in(set, expr[0], [&, outer = now_.trip](Value element) {
     if (!holds_of(expr, element, env)) return true;
     chosen = element;
-    if (set.is_lazy()) keep(loops);
+    if (set.is_lazy()) keep(outer);
     return false;
   });
   if (!chosen) {
@@ -174,11 +174,8 @@ void Evaluator::check_choice(const Expr& expr, const Env* env, Value set, Value 
   const Symmetry& symmetry = *constants_.symmetry();
   const auto is_rival = [&, is_moved = symmetry.moves_part_of(chosen)](Value other) {
     if (!less(chosen, other) || (!is_moved && !symmetry.moves_part_of(other))) return false;
-    try {
-      return holds_of(expr, other, env);
-    } catch (const EvaluationError&) {
-      return true;
-    }
+    bool holds = false;
+    return !succeeds([&] { holds = holds_of(expr, other, env); }) || holds;
   };
   if (set.is_lazy() || std::ranges::any_of(set.items(), is_rival)) note_asymmetry(expr);
 }

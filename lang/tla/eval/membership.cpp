@@ -31,7 +31,7 @@ Evaluator::Membership Evaluator::member_of_form(Value element, const Expr& set, 
     case Op::Int:
     case Op::Range: {
       element = shallow(element, set);
-      if (!element.is_integer()) return Unlike;
+      if (!element.is_integer()) return set.op == Op::Range && is_empty({&set, env}) ? No : Unlike;
       const std::int64_t x = element.number();
       if (set.op != Op::Range) return only_if(set.op == Op::Int || x >= 0);
       const std::int64_t first = number(set[0], env);
@@ -143,12 +143,12 @@ bool Evaluator::is_subset(Value subset, const Expr& set, const Env* env) {
   const bool follows_form = set.is_symbolic || set.op == Op::Local;
   // To ask about each element would leave out a part of such a set, and any error in it.
   const bool has_parts = set.op == Op::If || set.op == Op::Filter || (set.op >= Op::Union && set.op <= Op::Difference);
-  if (is_unchanged_set(subset) && (follows_form || !has_parts || set.is_closed_constant()) && may_ask_of_elements(set, env)) {
+  if (is_unchanged_set(subset) && (follows_form || !has_parts || set.is_closed_constant()) &&
+      may_ask_of_elements(set, env)) {
     if (const Value known = now_.access->any_element(query(Query::Kind::Member, set, env), subset, false))
       return !known.truth();
   }
-  if (follows_form)
-    return for_each_in(subset, set, [&](Value element) { return has_member(set, env, element); });
+  if (follows_form) return for_each_in(subset, set, [&](Value element) { return has_member(set, env, element); });
   // The set is evaluated once, and not at all if the subset is empty.
   subset = resolve(subset, set);
   const Value whole = subset.size() == 0 ? subset : any_set(set, env);

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
+#include <optional>
 #include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "base/numbers.h"
 #include "lang/tla/eval/evaluator.h"
 #include "lang/tla/values/describe.h"
 
@@ -37,6 +40,17 @@ Value bijections(Arena& arena, Value domain, Value elements, const Expr& site) {
   return sorted_set(arena, all);
 }
 
+Value binomial(std::int64_t n, std::int64_t k, const Expr& site) {
+  if (k < 0 || k > n) throw EvaluationError(site.span, fmt::format("{} cannot be chosen from {}", k, n));
+  std::int64_t result = 1;
+  for (std::int64_t i = 0; i < std::min(k, n - k); ++i) {
+    result = result * (n - i) / (i + 1);
+    if (!std::in_range<std::int32_t>(result))
+      throw EvaluationError(site.span, "this does not fit 32 bits", lts::Flaw::Overflow);
+  }
+  return Value::integer(result);
+}
+
 }  // namespace
 
 Value Evaluator::native(const Expr& expr, const Env* env) {
@@ -62,6 +76,22 @@ Value Evaluator::native(const Expr& expr, const Env* env) {
       throw EvaluationError(expr.span, to_string(value(expr[1], env)), lts::Flaw::Assertion);
     case Native::ModelValue:
       return constants_.values().name(Kind::ModelValue, expect(Kind::String, value(expr[0], env), expr[0]).text());
+    case Native::Atoi: {
+      const std::string& text = expect(Kind::String, value(expr[0], env), expr[0]).text();
+      if (const std::optional<std::int32_t> parsed = parse_integer<std::int32_t>(text)) return Value::integer(*parsed);
+      throw EvaluationError(expr.span, fmt::format("{} is not an integer of 32 bits", quote(string(text))));
+    }
+    case Native::Binomial: {
+      const std::int64_t n = number(expr[0], env);
+      return binomial(n, number(expr[1], env), expr);
+    }
+    case Native::Cardinality: return cardinality(expr[0], env);
+    case Native::FoldSet:
+    case Native::FoldFunction:
+    case Native::FoldFunctionOnSet:
+    case Native::FoldBag: return fold_up(native, expr, env);
+    case Native::SelectInSubSeq:
+    case Native::SelectLastInSubSeq: return select_in(native, expr, env);
     case Native::ToString: return string(to_string(ordered(expr[0], env)));
     case Native::MapThenFoldSet:
     case Native::FoldLeft:
@@ -115,8 +145,10 @@ Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* e
     }
     default:
       if (items.empty())
-        throw EvaluationError(expr.span, fmt::format("{} is the empty sequence", expr[0].span.quote()),
-                              lts::Flaw::Index);
+        throw EvaluationError(
+            expr.span,
+            fmt::format("{} is empty, so it has no {}", expr[0].span.quote(), native == Native::Head ? "Head" : "Tail"),
+            lts::Flaw::Index);
       return native == Native::Head ? items.front() : make_sequence(arena_, items.subspan(1));
   }
 }
@@ -150,12 +182,33 @@ Value Evaluator::merge(const Expr& expr, const Env* env) {
   return finished(result);
 }
 
+Value Evaluator::cardinality(const Expr& expr, const Env* env) {
+  const Value set = any_set(expr, env);
+  if (set.kind() == Kind::Closure) {
+    const Temporarily primed(now_.is_primed, closure_of(set).is_primed);
+    const std::optional<Generator> all = generator(*closure_of(set).scoped.expr, closure_of(set).scoped.env, true);
+    if (all && all->size <= std::numeric_limits<std::int32_t>::max())
+      return Value::integer(static_cast<std::int64_t>(all->size));
+  }
+  return count_of(resolve(set, expr).size());
+}
+
+/// Returns a position in the whole sequence, or zero.
+Value Evaluator::select_in(Native native, const Expr& expr, const Env* env) {
+  const std::span<const Value> items = sequence(subsequence(expr, env), expr[0]).items();
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const std::size_t at = native == Native::SelectInSubSeq ? i : items.size() - 1 - i;
+    if (expect(Kind::Boolean, call_with({&expr[3], env}, {items[at]}), expr[3]).truth())
+      return count_of(at + number(expr[1], env));
+  }
+  return count_of(0);
+}
+
 Value Evaluator::set_operator(Native native, const Expr& expr, const Env* env) {
   if (native == Native::SetToSeq)
     return make_sequence(arena_, expect(Kind::Set, ordered(expr[0], env), expr[0]).items());
   const Value set = set_value(expr.last(), env);
   switch (native) {
-    case Native::Cardinality: return count_of(set.size());
     case Native::Permutations: return bijections(arena_, set, set, expr);
     case Native::SetToSeqs: return bijections(arena_, make_range(arena_, 1, std::ssize(set.items())), set, expr);
     case Native::KSubset:
@@ -192,6 +245,30 @@ Value Evaluator::fold(Native native, const Expr& expr, const Env* env) {
   for (std::size_t i = 0; i < items.size(); ++i)
     result = native == Native::FoldLeft ? call_with(op, {result, items[i]})
                                         : call_with(op, {items[items.size() - 1 - i], result});
+  return result;
+}
+
+/// Goes up a set or a domain, in the order of its elements.
+Value Evaluator::fold_up(Native native, const Expr& expr, const Env* env) {
+  const Scoped op{&expr[0], env};
+  Value result = value(expr[1], env);
+  const Value folded = expect(native == Native::FoldSet ? Kind::Set : Kind::Function, value(expr[2], env), expr[2]);
+  Value keys = native == Native::FoldSet ? folded : domain_of(arena_, folded);
+  if (native == Native::FoldFunctionOnSet) keys = set_value(expr[3], env);
+  if (constants_.symmetry() != nullptr && keys.size() > 1 && constants_.symmetry()->moves_part_of(keys))
+    note_asymmetry(expr);
+  for (const Value key : keys.items()) {
+    const std::optional<std::size_t> position = native == Native::FoldSet ? 0 : find_key(folded, key);
+    if (!position)
+      throw EvaluationError(expr.span, fmt::format("{} is not in the domain of the function", quote(key)),
+                            lts::Flaw::Index);
+    if (native == Native::FoldBag) {
+      for (std::int64_t i = expect(Kind::Integer, folded[*position], expr[2]).number(); i > 0; --i)
+        result = call_with(op, {result, key});
+    } else {
+      result = call_with(op, {native == Native::FoldSet ? key : folded[*position], result});
+    }
+  }
   return result;
 }
 

@@ -31,6 +31,9 @@ Value Evaluator::combine(const Expr& expr, const Env* env) {
   Value a = any_set(expr[0], env);
   Value b = any_set(expr[1], env);
   const auto is_closure = [](Value set) { return set.kind() == Kind::Closure; };
+  // A chain of Closures would be worked out again at each use.
+  if (expr.op != Op::Intersection) a = built_if_small(a, expr[0]);
+  if (expr.op == Op::Union || (expr.op == Op::Intersection && is_closure(a))) b = built_if_small(b, expr[1]);
   if (expr.op != Op::Difference && (is_closure(a) || (b.kind() == Kind::UnreadSet && !a.is_lazy()))) std::swap(a, b);
   if (is_closure(a) || (is_closure(b) && expr.op == Op::Union)) return closure(expr, env);
   if (is_closure(b)) {
@@ -56,8 +59,8 @@ Value Evaluator::combine(const Expr& expr, const Env* env) {
 /// Returns the set of the elements that `produce` adds, which may be made in the trips of its loops.
 Value Evaluator::collect(FunctionRef<void(FunctionRef<void(Value)>)> produce) {
   const std::size_t first = collected_.size();
-  produce([&, loops = now_.loops](Value element) {
-    if (!element.is_interned()) keep(loops);
+  produce([&, outer = now_.trip](Value element) {
+    if (!element.is_interned()) keep(outer);
     collected_.push_back(element);
   });
   const Value set = make_set(arena_, std::span(collected_).subspan(first));

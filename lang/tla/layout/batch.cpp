@@ -1,6 +1,9 @@
 #include "lang/tla/layout/batch.h"
 
+#include <array>
 #include <bit>
+#include <numeric>
+#include <vector>
 
 namespace weft::tla {
 
@@ -36,6 +39,19 @@ void Successors::assign(std::span<const Word> states) {
   words_.assign(states.begin(), states.end());
   size_ = fired = states.size() / significant_.size();
   edges_.assign(size_, {});
+}
+
+void Successors::sort_by_parent() {
+  std::array<std::size_t, Batch::capacity + 1> places{};
+  for (const lts::Edge edge : edges()) ++places[edge.parent + 1];
+  std::partial_sum(places.begin(), places.end(), places.begin());
+  const std::vector<Word> words(states().words().begin(), states().words().end());
+  const Word* next = words.data();
+  for (const lts::Edge edge : std::vector(edges().begin(), edges().end())) {
+    explorer::copy_words(next, states()[places[edge.parent]].data(), significant_.size());
+    edges_[places[edge.parent]++] = edge;
+    next += significant_.size();
+  }
 }
 
 void Successors::keep_if(FunctionRef<bool(std::size_t)> is_kept) {

@@ -56,6 +56,8 @@ class Successors {
   void add(const Batch& batch, Mask parents, const Word* patch, lts::StepId step);
   /// Makes these the successors of one imaginary parent.
   void assign(std::span<const Word> states);
+  /// Puts them in the order of their parents, and keeps the order of those of one parent.
+  void sort_by_parent();
   /// Leaves out those for which `is_kept` is false.
   void keep_if(FunctionRef<bool(std::size_t)> is_kept);
 

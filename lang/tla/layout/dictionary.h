@@ -30,7 +30,8 @@ class Dictionary {
   }
   Id add(Value value) {
     const std::optional<Id> known = find(value);
-    return known ? *known : add_new(value);
+    // A reader takes an unchanged size to mean that nothing was added, so a new number is of no use before that grows.
+    return known && *known < size() ? *known : add_new(value);
   }
   std::size_t bytes() const { return index_.bytes() + (3 * size() * sizeof(Value)); }
 

@@ -137,9 +137,9 @@ lts::FlawDescription describe_error(const EvaluationError& error) {
   std::ranges::replace(line, '\t', ' ');
   const std::size_t indent = std::min<std::size_t>(line.find_first_not_of(' '), place.column - 1);
   return {.kind = error.flaw,
-          .message = fmt::format("{}\n| {}\n| {}{}", error.message, line.substr(indent),
+          .message = fmt::format("{}\n| {}\n| {}^{}", error.message, line.substr(indent),
                                  std::string(place.column - 1 - indent, ' '),
-                                 std::string(std::max<std::size_t>(place.width, 1), '^')),
+                                 std::string(std::max<std::size_t>(place.width, 1) - 1, '~')),
           .origin = origin_of(error.span)};
 }
 

@@ -117,8 +117,7 @@ class Splitter {
   }
 
   void number_steps() {
-    std::ranges::stable_sort(model_.steps, {}, &Model::Step::rule);
-    for (const Model::Step& step : model_.steps) ++model_.rules[step.rule].steps;
+    for (const Model::Step& step : model_.steps) model_.written_order.push_back(model_.rules[step.rule].steps++);
     for (std::uint32_t i = 0, first = 0; i < model_.rules.size(); first += model_.rules[i++].steps) {
       Model::Rule& rule = model_.rules[i];
       rule.first_step = first;
@@ -126,6 +125,9 @@ class Splitter {
           {.kind = lts::Property::Kind::Exercised, .name = rule.name, .origin = origin_of(rule.span)});
       model_.checks.push_back({.kind = CheckKind::Exercised, .rule = i});
     }
+    for (std::size_t i = 0; i < model_.steps.size(); ++i)
+      model_.written_order[i] += model_.rules[model_.steps[i].rule].first_step;
+    std::ranges::stable_sort(model_.steps, {}, &Model::Step::rule);
   }
 
   void split_property(const Spec::Named& property) {

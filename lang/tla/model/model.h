@@ -49,6 +49,7 @@ struct Model {
   std::vector<Term> init;
   std::vector<Rule> rules;
   std::vector<Step> steps;
+  std::vector<std::uint32_t> written_order;  ///< the positions of the steps, in the order in which TLC takes them
   std::vector<Term> constraints;
   std::vector<Term> action_constraints;
   std::vector<lts::Property> properties;

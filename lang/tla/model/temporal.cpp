@@ -37,6 +37,12 @@ lts::Formula negation(lts::Formula formula) {
   return result;
 }
 
+bool is_connective(Op op) {
+  constexpr std::array all{Op::Not, Op::And,    Op::Or,         Op::Implies, Op::Equivalent,
+                           Op::If,  Op::Always, Op::Eventually, Op::LeadsTo};
+  return std::ranges::count(all, op) > 0;
+}
+
 bool is_step(Scoped scoped) { return scoped->op == Op::StepOrStutter || scoped->op == Op::StepThatChanges; }
 
 [[noreturn]] void refuse_action(Scoped scoped) {
@@ -206,8 +212,17 @@ std::vector<Part> TemporalProperties::operands_of(const Part& part) {
                        "a quantifier around a temporal formula needs a set that is the same in all states");
     return instances_of(evaluator_, part);
   }
+  if (!is_connective(scoped->op))
+    throw InputError(scoped->span, "a temporal formula cannot be a part of this kind of expression");
   std::vector<Part> parts;
   for (std::size_t i = 0; i < scoped->operands.size(); ++i) parts.push_back({scoped[i], part.binding});
+  // A constant that decides the whole protects what follows from errors, so it takes its place.
+  for (std::size_t i = 0; i < parts.size() && (scoped->op == Op::And || scoped->op == Op::Or); ++i) {
+    if (level_of(*scoped[i].expr, scoped.env) == Level::Constant &&
+        evaluator_.is_true(scoped[i]) == (scoped->op == Op::Or))
+      return {parts[i]};
+  }
+  if (scoped->op == Op::Implies && has_constant_set(scoped) && !evaluator_.is_true(scoped[0])) parts[1] = parts[0];
   return parts;
 }
 
@@ -261,12 +276,11 @@ std::optional<lts::Formula> TemporalProperties::formula_of_cases(const Part& par
     case Op::If: return either(operands[1], operands[2]);
     case Op::Always: return make(Connective::Always, operands);
     case Op::Eventually: return make(Connective::Eventually, operands);
-    case Op::LeadsTo: {
+    default: {
       lts::Formula goal = make(Connective::Eventually, {operands[1]});
       goal.text = std::make_shared<const std::string>("<>(" + *operands[1].text + ")");
       return make(Connective::Always, {make(Connective::Implies, {operands[0], goal})});
     }
-    default: throw InputError(part.scoped->span, "a temporal formula cannot be a part of this kind of expression");
   }
 }
 

@@ -40,6 +40,20 @@ constexpr auto primitive_rows = std::to_array<PrimitiveRow>({
     {"Randomization", "TestRandomSetOfSubsets", 3, Op::Refused},
     {"Json", "ToJson ToJsonArray ToJsonObject JsonDeserialize ndJsonDeserialize", 1, Op::Refused},
     {"Json", "JsonSerialize ndJsonSerialize", 2, Op::Refused},
+    {"IOUtils", "IOEnv", 0, Op::Record},
+    // The definitions of these in the community modules only hold the place of code in Java.
+    {"IOUtils", "IOExec", 1, Op::Refused},
+    {"IOUtils", "IODeserialize Deserialize IOEnvExec IOExecTemplate", 2, Op::Refused},
+    {"IOUtils", "IOSerialize Serialize IOEnvExecTemplate", 3, Op::Refused},
+    {"CSV", "CSVRecords", 1, Op::Refused},
+    {"CSV", "CSVWrite CSVRead", 3, Op::Refused},
+    {"CSV", "CSVWriteRecord", 4, Op::Refused},
+    {"Statistics", "ChiSquare", 3, Op::Refused},
+    {"GraphViz", "DotDiGraph", 3, Op::Refused},
+    {"SVG", "SVGElemToString", 1, Op::Refused},
+    {"SVG", "NodesOfDirectedMultiGraph PointOnLine", 3, Op::Refused},
+    {"SVG", "NodeOfRingNetwork", 5, Op::Refused},
+    {"VectorClocks", "CausalOrder", 4, Op::Refused},
 });
 
 }  // namespace

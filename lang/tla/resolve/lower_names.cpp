@@ -1,8 +1,10 @@
 // Follows a name through overrides, instances and substitutions to what is evaluated for it.
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -122,8 +124,23 @@ Expr* Lowering::primitive(const Declaration& declaration, Exprs& arguments, Span
   if (!found) return nullptr;
   if (found->op == Op::Refused)
     return refused(span, fmt::format("'{}' of module {} is not supported", declaration.name, module));
+  if (found->op == Op::Record) return environment(span);
   keep_own_arguments(arguments, declaration);
   return add(found->op, span, std::move(arguments), static_cast<std::int64_t>(found->native));
+}
+
+/// Returns `IOEnv`. It is written into the Spec, so that a checkpoint is not resumed with other values.
+Expr* Lowering::environment(Span span) {
+  std::map<std::string, std::string> variables;
+  for (const char* const* each = environ; *each != nullptr; ++each) {
+    const std::string_view entry = *each;
+    if (const std::size_t sign = entry.find('='); sign != std::string_view::npos)
+      variables.emplace(entry.substr(0, sign), entry.substr(sign + 1));
+  }
+  Exprs fields;
+  for (const auto& [variable, contents] : variables)
+    fields.insert(fields.end(), {text(Op::String, variable, span), text(Op::String, contents, span)});
+  return add(Op::Record, span, std::move(fields));
 }
 
 /// Lowers a constant or a variable. A nested module may use those of the modules around it, which its INSTANCE leaves

@@ -89,6 +89,7 @@ class Lowering {
   Instance& owner_of(const Declaration& definition, Instance& user) const;
   Expr* overridden(const Override& entry, const Target& use, Exprs arguments, Scope scope, Span span);
   Expr* configured_value(const Override& entry);
+  Expr* environment(Span span);
   Expr* primitive(const Declaration& declaration, Exprs& arguments, Span span);
   Expr* parameter(const Declaration& declaration, Exprs arguments, const Scope& scope, Span span);
   Expr* local(std::size_t slot, Exprs arguments, const Scope& scope, Span span);

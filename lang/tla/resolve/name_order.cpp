@@ -68,6 +68,8 @@ void sort_names(Spec& spec, const ParsedSpec& parsed, const Names& names,
       order.meet_all(file->identifiers);
   }
   order.meet_all(names.strings());
+  // Only those of IOEnv are left.
+  order.meet_all(spec.names);
   std::move(order).apply_to(spec);
 }
 

@@ -115,6 +115,28 @@ std::size_t entries_for(const Expr& expr, std::size_t operand) {
   return entries;
 }
 
+bool always_uses(const Expr& expr, std::size_t position) {
+  if (!std::ranges::binary_search(expr.free, position)) return false;
+  const auto uses = [&](const Expr* operand) { return always_uses(*operand, position); };
+  switch (expr.op) {
+    case Op::Local: return true;
+    case Op::Let: return always_uses(expr[1], position + 1) || (always_uses(expr[1], 0) && uses(expr.operands[0]));
+    case Op::Call:
+      for (std::size_t i = 0; !expr.is_recursive && i < expr.operands.size(); ++i) {
+        if (uses(expr.operands[i]) && always_uses(*expr.definition->body, expr.operands.size() - 1 - i)) return true;
+      }
+      return false;
+    case Op::CallLocal:
+    case Op::Lambda: return false;
+    case Op::Equal:
+    case Op::Apply:
+    case Op::Union:
+    case Op::Intersection:
+    case Op::Difference: return std::ranges::any_of(expr.operands, uses);
+    default: return uses(expr.operands[0]);
+  }
+}
+
 bool is_level_of_state(const Spec& spec, const Expr& expr) {
   return expr.op == Op::Native && native_of(expr) == Native::TlcGet && expr[0].op == Op::String &&
          spec.names[expr[0].number] == "level";

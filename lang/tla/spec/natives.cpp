@@ -37,6 +37,15 @@ std::span<const NativeName> natives() {
       {Native::Max, "FiniteSetsExt", "Max", 1},
       {Native::Min, "FiniteSetsExt", "Min", 1},
       {Native::KSubset, "FiniteSetsExt", "kSubset", 2},
+      // Of these, TLC gives other values than their definitions do, and specs rely on that.
+      {Native::FoldSet, "FiniteSetsExt", "FoldSet", 3},
+      {Native::FoldFunction, "Functions", "FoldFunction", 3},
+      {Native::FoldFunctionOnSet, "Functions", "FoldFunctionOnSet", 4},
+      {Native::FoldBag, "BagsExt", "FoldBag", 3},
+      {Native::SelectInSubSeq, "SequencesExt", "SelectInSubSeq", 4},
+      {Native::SelectLastInSubSeq, "SequencesExt", "SelectLastInSubSeq", 4},
+      {Native::Binomial, "Combinatorics", "choose", 2},
+      {Native::Atoi, "IOUtils", "atoi", 1},
   });
   return all;
 }

@@ -71,16 +71,16 @@ explorer::Expansion Expander::expand(lts::States batch) {
   faults_.clear();
   engine_.load(Batch::of(batch));
   const Mask all = engine_.batch().all();
-  for (std::uint32_t i = 0; i < model_.steps.size(); ++i) {
+  for (const std::uint32_t i : model_.written_order) {
     const std::uint64_t before = successors_.fired;
-    for_each_bit(
-        engine_.successors(model_.steps[i].action, lts::StepId{i}, all, successors_), [&](std::size_t parent) {
-          faults_.push_back(
-              {.edge = {static_cast<std::uint32_t>(parent), lts::StepId{i}}, .flaw = engine_.error(parent).flaw});
-          successors_.stepped |= bit_for(parent);
-        });
+    for_each_bit(engine_.successors(model_.steps[i].action, lts::StepId{i}, all, successors_), [&](std::size_t parent) {
+      faults_.push_back(
+          {.edge = {static_cast<std::uint32_t>(parent), lts::StepId{i}}, .flaw = engine_.error(parent).flaw});
+      successors_.stepped |= bit_for(parent);
+    });
     if (successors_.fired != before) has_fired_[model_.steps[i].rule] = true;
   }
+  if (model_.has_view) successors_.sort_by_parent();
   check_successors(batch);
   return result(batch.size());
 }

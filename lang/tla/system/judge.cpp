@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -26,6 +28,7 @@ Judge::Judgement Judge::judge(lts::States parents, std::span<const lts::Edge> ed
   taken_.assign(edges.size() * row_words_, 0);
   try {
     if (!setup_.is_refuted()) judge_all(parents, edges, viewer_ ? before_merging(parents, edges, targets) : targets);
+    if (viewer_ && !setup_.is_refuted()) refuse_hidden_actions(parents.size(), edges, targets);
   } catch (const Misfit&) {
     setup_.refute(Setup::Refutation::Layout);
   }
@@ -93,6 +96,22 @@ lts::States Judge::before_merging(lts::States parents, std::span<const lts::Edge
     unused.erase(found);
   }
   return result;
+}
+
+/// A loop of views could not tell which of two such steps it takes.
+void Judge::refuse_hidden_actions(std::size_t parents, std::span<const lts::Edge> edges, lts::States targets) const {
+  const auto row = [&](std::uint32_t edge) { return std::span(taken_).subspan(edge * row_words_, row_words_); };
+  for (const std::vector<std::uint32_t>& own : std::span(edges_of_).first(parents)) {
+    for (const std::uint32_t a : own) {
+      const auto is_mistaken_for = [&](std::uint32_t b) {
+        return edges[a].step == edges[b].step && !std::ranges::equal(row(a), row(b)) &&
+               std::ranges::equal(targets[a], targets[b]);
+      };
+      if (const std::optional<Spec::Named>& view = setup_.constants.spec().view;
+          view && std::ranges::any_of(own, is_mistaken_for))
+        throw InputError(view->span, "this VIEW hides whether a step is one that the fairness or a property speaks of");
+    }
+  }
 }
 
 void Judge::mark(std::vector<Word>& rows, std::size_t first, Mask some, std::size_t action) const {

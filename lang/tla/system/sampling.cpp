@@ -54,7 +54,7 @@ class Sampler {
       work();
     } catch (const EvaluationError&) {  // NOLINT(bugprone-empty-catch): see above
     } catch (const InputError&) {       // NOLINT(bugprone-empty-catch): see above
-    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): see above
+    } catch (const std::bad_alloc&) {   // NOLINT(bugprone-empty-catch): see above
     }
   }
 

@@ -14,7 +14,8 @@ Setup::Setup(Constants& spec_constants, const Model& spec_model, const Shapes& s
 
 std::vector<Word> Setup::significant_bits() const {
   std::vector<Word> bits(layout.width(), ~Word{0});
-  for (std::size_t i = 0; constants.has_level() && i < bits.size(); ++i) bits[i] = ~layout.variables().back()->mask[i];
+  for (std::size_t i = 0; constants.has_level() && !model.has_view && i < bits.size(); ++i)
+    bits[i] = ~layout.variables().back()->mask[i];
   return bits;
 }
 

@@ -31,7 +31,7 @@ struct Setup {
     Refutation none = Refutation::None;
     refutation.compare_exchange_strong(none, reason);
   }
-  /// Returns the bits in which a step must change a state to be one: all but those of `TLCGet("level")`.
+  /// Returns the bits in which a step must change a state to be one: without a VIEW, all but those of the level.
   std::vector<Word> significant_bits() const;
 
   /// No Stepper may be at work.

@@ -169,9 +169,9 @@ std::vector<std::string> SpecSystem::assumptions() const {
     sentences.push_back(
         fmt::format("SYMMETRY is not used, so there are more states than TLC counts, since {}", why_not_symmetric_));
   if (spec_.view && setup_->views) {
-    sentences.push_back(fmt::format("of the states that have the same {}, only the first is explored{}",
-                                    spec_.view->name,
-                                    setup_->replays_views ? ", and it stands for the others in a trace" : ""));
+    sentences.push_back(
+        fmt::format("of the states that have the same {}, only the first is explored, so on one thread{}",
+                    spec_.view->name, setup_->replays_views ? ", and it stands for the others in a trace" : ""));
   }
   if (!spec_.checks_deadlock && model_.has_behaviours())
     sentences.emplace_back("the configuration does not check for deadlock");

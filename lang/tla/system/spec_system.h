@@ -47,13 +47,15 @@ class SpecSystem final : public explorer::System,
   struct FirstStates final : explorer::View {
     explicit FirstStates(const std::unique_ptr<Setup>& current) : setup(current) {}
     bool is_used() const override { return setup->views != nullptr; }
+    bool depends_on_order() const override {
+      return is_used() && (setup->model.has_view || setup->constants.symmetry() != nullptr);
+    }
     lts::State predecessor(lts::StateView state) const override;
 
     const std::unique_ptr<Setup>& setup;
   };
 
   void select(const std::vector<bool>& checked, bool all) override;
-  void waive(lts::PropertyId property) override { setup_->checked[static_cast<std::size_t>(property)] = false; }
 
   std::string refutation() const override;
   void accept(const std::string& refutation) override;

@@ -51,7 +51,9 @@ std::strong_ordering compare_slowly(Value a, Value b) {
   return domains != 0 ? domains : compare_items(a, b);
 }
 
-bool same_domain(Value f, Value g) { return f.size() == g.size() && (f->domain.is(g->domain) || compare_domains(f, g) == 0); }
+bool same_domain(Value f, Value g) {
+  return f.size() == g.size() && (f->domain.is(g->domain) || compare_domains(f, g) == 0);
+}
 
 std::optional<std::size_t> find_element(Value set, Value element) {
   constexpr std::size_t most_to_scan = 24;

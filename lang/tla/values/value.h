@@ -140,7 +140,9 @@ std::optional<std::size_t> find_element(Value set, Value element);
 inline std::optional<std::size_t> find_key(Value function, Value key) {
   if (const Value domain = function->domain) {
     // Most domains are a range of integers, or of names in their order.
-    const auto rank = [](Value each) { return each.is_object() ? each.size() : static_cast<std::size_t>(each.number()); };
+    const auto rank = [](Value each) {
+      return each.is_object() ? each.size() : static_cast<std::size_t>(each.number());
+    };
     const std::size_t guess = rank(key) - rank(domain[0]);
     return guess < domain.size() && domain[guess].is(key) ? guess : find_element(domain, key);
   }
