@@ -26,6 +26,7 @@ class LoadedSpec final : public lang::LoadedSystem {
     sources = spec_->sources;
     settings = spec_->settings;
     warnings = spec_->warnings;
+    warnings.insert(warnings.end(), system_.warnings().begin(), system_.warnings().end());
     output = system_.output();
   }
 

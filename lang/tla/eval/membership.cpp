@@ -73,7 +73,8 @@ Evaluator::Membership Evaluator::member_of_form(Value element, const Expr& set, 
 
 std::optional<Scoped> Evaluator::symbolic_form(Scoped set) {
   if (set->is_symbolic) return unfold(set);
-  while (set->op == Op::Local) {
+  // In a recursion the form of an argument grows with each call, and its value is kept.
+  while (set->op == Op::Local && now_.recursion == 0) {
     const std::optional<Scoped> argument = unfold(set);
     if (!argument) return std::nullopt;
     set = *argument;

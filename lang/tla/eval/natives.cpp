@@ -18,6 +18,15 @@ namespace {
 
 Value count_of(std::size_t size) { return Value::integer(static_cast<std::int64_t>(size)); }
 
+/// Returns the position of each character of UTF-8, and then that of the end.
+std::vector<std::size_t> character_starts(const std::string& text) {
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i <= text.size(); ++i) {
+    if (i == 0 || (static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80U) starts.push_back(i);
+  }
+  return starts;
+}
+
 Value concatenation(Arena& arena, std::span<const Value> first, std::span<const Value> second) {
   Object* const result = new_object(arena, Kind::Function, first.size() + second.size());
   std::ranges::copy(second, std::ranges::copy(first, result->items().begin()).out);
@@ -117,11 +126,11 @@ Value Evaluator::sequence(Value value, const Expr& site) {
 
 Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* env) {
   const Value first = shallow(eval(expr[0], env), expr[0]);
-  if (first.kind() == Kind::String && native == Native::Len) return count_of(first.text().size());
+  if (first.kind() == Kind::String && native == Native::Len) return count_of(character_starts(first.text()).size() - 1);
   if (first.kind() == Kind::String && native == Native::Concatenate)
     return string(first.text() + expect(Kind::String, value(expr[1], env), expr[1]).text());
   if (first.kind() == Kind::String && native == Native::Tail && !first.text().empty())
-    return string(first.text().substr(1));
+    return string(first.text().substr(character_starts(first.text())[1]));
   const std::span<const Value> items = sequence(first, expr[0]).items();
   const auto holds = [&](std::initializer_list<Value> arguments) {
     return expect(Kind::Boolean, call_with({&expr[1], env}, arguments), expr[1]).truth();
@@ -156,7 +165,8 @@ Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* e
 Value Evaluator::subsequence(const Expr& expr, const Env* env) {
   const Value whole = shallow(eval(expr[0], env), expr[0]);
   const bool is_text = whole.kind() == Kind::String;
-  const std::size_t size = is_text ? whole.text().size() : sequence(whole, expr[0]).size();
+  const std::vector<std::size_t> starts = is_text ? character_starts(whole.text()) : std::vector<std::size_t>();
+  const std::size_t size = is_text ? starts.size() - 1 : sequence(whole, expr[0]).size();
   const std::int64_t first = number(expr[1], env);
   const std::int64_t last = number(expr[2], env);
   if (first > last) return is_text ? string("") : make_sequence(arena_, {});
@@ -165,7 +175,7 @@ Value Evaluator::subsequence(const Expr& expr, const Env* env) {
                           fmt::format("{}..{} is not within the sequence, whose length is {}", first, last, size),
                           lts::Flaw::Index);
   }
-  return is_text ? string(whole.text().substr(first - 1, last - first + 1))
+  return is_text ? string(whole.text().substr(starts[first - 1], starts[last] - starts[first - 1]))
                  : make_sequence(arena_, whole.items().subspan(first - 1, last - first + 1));
 }
 

@@ -6,10 +6,12 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "lang/tla/model/temporal.h"
+#include "lang/tla/spec/analysis.h"
 
 namespace weft::tla {
 namespace {
@@ -36,13 +38,14 @@ class Splitter {
       throw InputError(spec_.postcondition->span, "POSTCONDITION is not supported; take it out of the configuration");
     if (spec_.specification) split_specification(*spec_.specification);
     if (spec_.init && spec_.next) {
-      model_.init = {term({spec_.init->expr})};
+      model_.init = {predicate({spec_.init->expr}, "the initial predicate")};
       split_next({spec_.next->expr}, {});
     }
     for (const Spec::Named& each : spec_.invariants)
-      add_check(model_, each, CheckKind::Invariant, lts::Flaw::Invariant, {term({each.expr})});
+      add_check(model_, each, CheckKind::Invariant, lts::Flaw::Invariant, {predicate({each.expr}, "an INVARIANT")});
     for (const Spec::Named& each : spec_.properties) split_property(each);
-    for (const Spec::Named& each : spec_.constraints) model_.constraints.push_back(term({each.expr}));
+    for (const Spec::Named& each : spec_.constraints)
+      model_.constraints.push_back(predicate({each.expr}, "a CONSTRAINT"));
     for (const Spec::Named& each : spec_.action_constraints) model_.action_constraints.push_back(term({each.expr}));
     model_.has_view = spec_.view.has_value();
     if (spec_.view) split_view({spec_.view->expr});
@@ -55,6 +58,12 @@ class Splitter {
   static constexpr std::size_t most_steps = 2000;
 
   Term term(Scoped scoped) { return term_of(scoped, evaluator_.constants().values()); }
+  /// A prime would be an error only once it is evaluated, and a guard may keep it from that.
+  Term predicate(Scoped scoped, std::string_view place) {
+    if (const Expr* const prime = prime_in(*scoped.expr))
+      throw InputError(prime->span, fmt::format("this speaks of the next state, so it cannot stand in {}", place));
+    return term(scoped);
+  }
   static bool is_temporal(Scoped scoped) { return level_of(*scoped.expr, scoped.env) == Level::Temporal; }
 
   /// Returns `[A]_v` for `[][A]_v`.
@@ -68,11 +77,12 @@ class Splitter {
     bool has_next = false;
     for (const Part& part : temporal_conjuncts(evaluator_, {specification.expr})) {
       if (!is_temporal(part.scoped)) {
-        model_.init.push_back(term(part.scoped));
+        model_.init.push_back(predicate(part.scoped, "the initial predicate"));
       } else if (const std::optional<Scoped> step = boxed_step(part.scoped)) {
         if (std::exchange(has_next, true))
           throw InputError(part.scoped->span, "a specification can have only one conjunct of the form [][Next]_v");
         split_next((*step)[0], {});
+        check_subscript((*step)[1]);
       } else if (part.scoped->op == Op::Always && !is_temporal(part.scoped[0])) {
         throw InputError(part.scoped->span,
                          "a specification cannot have a conjunct []P; make P a CONSTRAINT, or a "
@@ -85,6 +95,19 @@ class Splitter {
       throw InputError(specification.span,
                        fmt::format("{} has no {}; a specification has the form Init /\\ [][Next]_v", specification.name,
                                    has_next ? "initial predicate" : "next-state action"));
+    }
+  }
+
+  void check_subscript(Scoped subscript) {
+    const std::uint64_t named = variables_of(term(subscript));
+    for (std::size_t i = 0; i < std::min(spec_.variables.size(), lts::word_bits); ++i) {
+      if ((named >> i & 1U) != 0) continue;
+      model_.warnings.push_back(Diagnostic::at(
+          subscript->span,
+          fmt::format(
+              "this leaves out {0}, so the specification lets {0} change at will; as in TLC, no such step is explored",
+              spec_.variables[i].name)));
+      return;
     }
   }
 
@@ -137,14 +160,20 @@ class Splitter {
     std::vector<Part> temporal;
     for (const Part& part : temporal_conjuncts(evaluator_, {property.expr})) {
       if (!is_temporal(part.scoped)) {
-        initial.push_back(term(part.scoped));
+        initial.push_back(predicate(part.scoped, "a PROPERTY, but within [][A]_v"));
       } else if (const std::optional<Scoped> step = boxed_step(part.scoped)) {
         steps.push_back(term(*step));
       } else if (part.scoped->op == Op::Always && !is_temporal(part.scoped[0])) {
-        invariant.push_back(term(part.scoped[0]));
+        invariant.push_back(predicate(part.scoped[0], "[]P; write [][A]_v"));
       } else {
         temporal.push_back(part);
       }
+    }
+    if (property.expr->level == Level::State) {
+      model_.warnings.push_back(Diagnostic::at(
+          property.span,
+          fmt::format("as a PROPERTY, {} is checked only in the initial states; for all states, make it an INVARIANT",
+                      property.name)));
     }
     // A conjunction of nothing is still listed.
     if (initial.size() + invariant.size() + steps.size() + temporal.size() == 0) temporal.push_back({{property.expr}});

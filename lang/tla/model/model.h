@@ -56,6 +56,7 @@ struct Model {
   std::vector<Check> checks;  ///< one for each property
   std::vector<lts::Action> action_names;
   std::vector<Action> actions;
+  std::vector<Diagnostic> warnings;
   std::string fairness;  ///< a sentence on what the specification assumes
 
   bool has_view = false;

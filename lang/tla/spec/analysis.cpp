@@ -137,6 +137,18 @@ bool always_uses(const Expr& expr, std::size_t position) {
   }
 }
 
+const Expr* prime_in(const Expr& expr) {
+  if (expr.level < Level::Action || expr.is_recursive) return nullptr;
+  if (expr.op >= Op::Prime && expr.op <= Op::StepThatChanges) return &expr;
+  // An argument or a LET may be used only under ENABLED.
+  if (expr.op == Op::Call) return prime_in(*expr.definition->body);
+  if (expr.op == Op::Let || expr.op == Op::CallLocal) return expr.op == Op::Let ? prime_in(expr[1]) : nullptr;
+  for (const Expr* const operand : expr.operands) {
+    if (const Expr* const prime = prime_in(*operand)) return prime;
+  }
+  return nullptr;
+}
+
 bool is_level_of_state(const Spec& spec, const Expr& expr) {
   return expr.op == Op::Native && native_of(expr) == Native::TlcGet && expr[0].op == Op::String &&
          spec.names[expr[0].number] == "level";

@@ -40,6 +40,7 @@ class SpecSystem final : public explorer::System,
   explorer::Capabilities capabilities() override { return {*this, *this, *this, *this, view_, *this}; }
 
   bool has_cache() const { return setup_->has_cache; }
+  const std::vector<Diagnostic>& warnings() const { return model_.warnings; }
   /// Returns what the assumptions have printed.
   const std::string& output() const { return output_; }
 
