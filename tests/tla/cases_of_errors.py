@@ -13,12 +13,12 @@ Init == x = 0 Next == IF x < 2 THEN x' = x + 1 ELSE
 Spec == Init /\ [][Next]_x {units}"""
 
 
-def caret(line: str, part: str, tail: str) -> str:
-    return "| " + " " * line.index(part) + "^".ljust(len(part), tail) + "\n"
+def caret(line: str, part: str) -> str:
+    return "| " + " " * line.index(part) + "^".ljust(len(part), "~") + "\n"
 
 
 def failing(name: str, kind: str, action: str, part: str, *shows: str) -> Case:
-    return Case(name, stepping(action), INIT_NEXT, violated(kind, 3, line=3), [caret(action, part, "^"), *shows])
+    return Case(name, stepping(action), INIT_NEXT, violated(kind, 3, line=3), [caret(action, part), *shows])
 
 
 def refused_step(name: str, action: str, *shows: str, modules: str = MODULES) -> Case:
@@ -66,15 +66,15 @@ CASES = [
       for module, name, call in [("Json", "ToJson", "ToJson(x)"), ("TLC", "JavaTime", "JavaTime"),
                                  ("TLCExt", "Trace", "Trace"), ("TLCExt", "TLCFP", "TLCFP(x)"),
                                  ("TLCExt", "TLCGetOrDefault", "TLCGetOrDefault(1, x)"), ("Reals", "/", "x / 2")]],
-    refused_step("a decimal number", "x' = 1.5", "decimal number", caret("x' = 1.5", "1.5", "~")),
+    refused_step("a decimal number", "x' = 1.5", "decimal number", caret("x' = 1.5", "1.5")),
     refused_step("a number beyond 32 bits", "x' = 2147483648", "too large"),
     refused_step("an infinite set", r"x' \in Nat", "Nat is infinite"),
     refused_step("a huge set", "x' = SUBSET (x..40)", "the limit for a set that is built"),
-    Case("a set that outgrows the memory", stepping(r"x' = Cardinality({S \in SUBSET (1..21) : x \in S}) % 2"),
-         INIT_NEXT, {"verdict": "incomplete", "limit": "memory"}, command="check M.tla --max-memory 40M"),
+    Case("a set that outgrows the memory", stepping(r"x' = Cardinality({S \in SUBSET (1..20) : x \in S}) % 2"),
+         INIT_NEXT, {"verdict": "incomplete", "limit": "memory"}, command="check M.tla --max-memory 48M"),
     refused_step("a quantifier without a set", r"\E i : x' = i", "without a set"),
     refused_step("CHOOSE without a set", "x' = CHOOSE i : i > x", "without a set"),
-    refused_step("an unknown name", "x' = y", "'y'", caret("x' = y", "y", "~")),
+    refused_step("an unknown name", "x' = y", "'y'", caret("x' = y", "y")),
     refused("endless recursion", "EXTENDS Naturals RECURSIVE F(_) F(n) == 1 + F(n + 1) ASSUME F(0) = 0", "",
             "does it end?"),
     Case("what is refused may stand where it is not used", stepping("x' = 0", "Unused == JavaTime + 1"), INIT_NEXT,

@@ -107,7 +107,7 @@ def try_seed(seed: int, options: argparse.Namespace, root: Path, counts: collect
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=44, help="how many seeds")
+    parser.add_argument("--count", type=int, default=40, help="how many seeds")
     parser.add_argument("--family", choices=FAMILIES, help="only specs of this family")
     parser.add_argument("--least-states", type=int, default=12, help="smaller specs are drawn again")
     parser.add_argument("--most-states", type=int, default=250, help="larger specs are drawn again")

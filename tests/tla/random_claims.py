@@ -4,6 +4,7 @@ A property that is drawn blindly nearly always fails at once. So most of these s
 values that the oracle saw, and their twins leave out the value that it saw last.
 """
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -105,7 +106,8 @@ def liveness(spec: RandomSpec, assumed: list[Fairness]) -> Iterator[Claim]:
         yield claim(f"{p} ~> {q}", graph.has_fair_cycle(assumed, waiting, nodes, set()))
         waiting = graph.reach(nodes.intersection(graph.initial) - where_q, nodes - where_q)
         yield claim(f"<>{q}", graph.has_fair_cycle(assumed, waiting, nodes, set()))
-    for is_strong in (False, True):
-        tla, conjuncts = spec.fairness(spec.dice.choice(list(spec.actions)), is_strong)
-        yield claim(tla, any(graph.has_fair_cycle(assumed, nodes if is_strong else it.enabled, it.enabled, it.taken)
-                             for it in conjuncts))
+    for name, is_strong in itertools.product(spec.actions, (False, True)):
+        if is_strong or spec.make.chance(0.3):
+            tla, conjuncts = spec.fairness(name, is_strong)
+            yield claim(tla, any(graph.has_fair_cycle(assumed, nodes if is_strong else it.enabled, it.enabled, it.taken)
+                                 for it in conjuncts))

@@ -151,7 +151,7 @@ class Formulas:
             if kind == "bool":
                 inside = self.expression("int", scope.reading(scope.assigned), depth)
                 tla, python = self.dice.choice([("Grows($0)", f"{python} > $0"), ("UNCHANGED $0", f"{python} == $0")])
-            return join(tla, python, inside)._replace(reads=inside.reads | {f"{it}'" for it in inside.reads})
+            return join(tla, python, inside)._replace(reads=inside.reads | {"primed"})
         if roll > 0.95 and kind == "bool" and scope.may_enable:
             action = self.action([self.dice.choice(self.variables)], scope.reading(frozenset(self.variables)), 2)
             enabled = join("ENABLED $0", "bool((lambda t: $0)({}))", action)

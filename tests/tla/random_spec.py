@@ -54,8 +54,8 @@ class RandomSpec:
         self.family = family
         self.dice = dice
         self.data = dice.sample(list(VARIABLES), dice.randint(2, 4))
-        if dice.random() < 0.6:
-            self.data = list(dict.fromkeys([*self.data[1:], dice.choice(["ids", "net", "net"])]))
+        if dice.random() < 0.8:
+            self.data = list(dict.fromkeys([*self.data[1:], dice.choice(["ids", "net", "net", "pile", "mail"])]))
         self.make = Formulas(dice, self.data, family.is_symmetric)
         self.view = self.data + ["clock"] * bool(family.ticks) + ["echo"] * family.has_echo
         self.variables = self.view + ["ghost"] * family.has_view
