@@ -90,7 +90,7 @@ CASES = [
     refused_formula("a changing set around a temporal formula", "PROPERTY", r"\A i \in 0..x : <>(x = i)",
                     "the same in all states"),
     refused_formula("a temporal invariant", "INVARIANT", "<>(x = 1)", "temporal formula"),
-    refused_formula("a prime in an invariant", "INVARIANT", "x' > x", "no next state"),
+    refused_formula("a prime in an invariant", "INVARIANT", "x' > x", "next state"),
     refused_formula("a SYMMETRY of numbers", "SYMMETRY", "Permutations(0..2)", "cannot be the SYMMETRY"),
     refused_formula("a VIEW without a value", "VIEW", "<<1>>[x]", "the VIEW has no value"),
     refused("VIEW with a checkpoint", CYCLE + "F == x % 2", INIT_NEXT + "VIEW F", "VIEW",

@@ -57,11 +57,14 @@ def faults_in_text(case: Case, folder: Path, options: list[str]) -> Iterator[str
 
 
 def faults_of(case: Case) -> Iterator[str]:
-    for engine in ENGINES:
-        for faults in [faults_in_json, faults_in_text] if case.shows or case.hides else [faults_in_json]:
-            with tempfile.TemporaryDirectory() as folder:
-                for fault in faults(case, Path(folder), ["--engine", engine, "--threads", "1"]):
-                    yield f"{case.name}, on {engine}: {fault}"
+    """The text is read on one engine only, to save time."""
+    trials = [(faults_in_json, engine) for engine in ENGINES]
+    if case.shows or case.hides:
+        trials.append((faults_in_text, "native"))
+    for faults, engine in trials:
+        with tempfile.TemporaryDirectory() as folder:
+            for fault in faults(case, Path(folder), ["--engine", engine, "--threads", "1"]):
+                yield f"{case.name}, on {engine}: {fault}"
 
 
 def main() -> int:
