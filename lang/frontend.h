@@ -77,6 +77,7 @@ struct ParsedModel {
 /// A modelling language.
 struct Frontend {
   std::string_view name;                   ///< the name in messages; in lower case, an editor's language identifier
+  std::string_view identifier;             ///< another identifier that editors have for it, if there is one
   std::vector<std::string_view> suffixes;  ///< the files' suffixes, with the dot and in lower case
   std::string_view comment;                ///< the marker that starts a comment to the end of the line
   std::string_view configuration;  ///< the one of those that a configuration has; without it, SearchPaths are unused

@@ -15,7 +15,8 @@ const Frontend& frontend_for(const std::string& path, std::string_view identifie
   };
   const auto fits = [&](std::string_view suffix) { return lower_case(path).ends_with(suffix); };
   for (const Frontend& each : languages) {
-    if (lower_case(each.name) == identifier || std::ranges::any_of(each.suffixes, fits)) return each;
+    const bool is_named = !identifier.empty() && (lower_case(each.name) == identifier || each.identifier == identifier);
+    if (is_named || std::ranges::any_of(each.suffixes, fits)) return each;
   }
   return languages.back();
 }

@@ -50,7 +50,7 @@ struct Symbol {
 
 /// Something that is declared, and where the document names it.
 struct Declaration {
-  Location location;
+  Location location;    ///< it has no URI if the declaration is in no file
   std::string summary;  ///< the text for a hover, in the document's language
   std::vector<Range> uses;
 };

@@ -61,7 +61,10 @@ Json diagnostics(const std::vector<Problem>& problems, ClientCapabilities client
   return list;
 }
 
-Json definition(const Occurrence& occurrence) { return occurrence.declaration->location; }
+Json definition(const Occurrence& occurrence) {
+  const Location& location = occurrence.declaration->location;
+  return location.uri.empty() ? Json(nullptr) : Json(location);
+}
 
 Json hover(const Occurrence& occurrence, const std::string& language, ClientCapabilities client) {
   const std::string& code = occurrence.declaration->summary;

@@ -125,8 +125,9 @@ class Server {
     Document& document = document_in(params);
     const std::optional<Occurrence> occurrence = documents_.occurrence(document, position_in(params));
     if (!occurrence) return nullptr;
-    return method == "textDocument/hover" ? hover(*occurrence, lower_case(document.buffer.language->name), client_)
-                                          : definition(*occurrence);
+    if (method == "textDocument/definition") return definition(*occurrence);
+    const lang::Frontend& language = *document.buffer.language;
+    return hover(*occurrence, lower_case(language.identifier.empty() ? language.name : language.identifier), client_);
   }
 
   Json initialize(const Json& params) {

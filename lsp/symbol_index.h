@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/spelling.h"
 #include "lang/text/outline.h"
 #include "lsp/analysis.h"
 
@@ -49,7 +50,9 @@ class SymbolIndex {
     std::vector<Declaration> declarations;
     for (auto& [declaration, ranges] : uses) {
       const text::References::Declaration& each = declared.at(declaration);
-      declarations.push_back({{uri(each.name.source->path()), range_of(each.name)}, summary(each), std::move(ranges)});
+      const Location location =
+          is_built_in(each.name) ? Location{} : Location{uri(each.name.source->path()), range_of(each.name)};
+      declarations.push_back({location, summary(each), std::move(ranges)});
     }
     return declarations;
   }
@@ -66,9 +69,16 @@ class SymbolIndex {
   }
 
  private:
+  /// A source that is built into the program has a path such as `<standard>/Bags.tla`, which no editor can open.
+  static bool is_built_in(Span name) { return name.source->path().starts_with('<'); }
+
   std::string summary(const text::References::Declaration& declaration) {
     const auto& [name, type, value] = declaration;
     const Source& source = *name.source;
+    if (is_built_in(name)) {
+      const std::string_view line = source.line(name.line());
+      return std::string(trimmed(line.substr(0, line.find(trimmed(document_.language->editor.initializer)))));
+    }
     const auto written = summaries_.find({uri(source.path()), name.begin});
     if (written == summaries_.end())
       return type.empty() ? text::line_span(source, name.line()).quote() : name.quote() + ": " + type;

@@ -60,6 +60,7 @@ lang::Frontend frontend() {
     return source.path().ends_with(".cfg") ? text::Outline() : outline_of(source);
   };
   return {.name = "TLA+",
+          .identifier = "tlaplus",
           .suffixes = {".tla", ".cfg"},
           .comment = "\\*",
           .configuration = ".cfg",

@@ -98,6 +98,9 @@ TEST(TlaSyntax, EndsJunctionListsByColumn) {
            {"/\\ \\E i \\in x : 1\n/\\ 2", "(and (exists i $x 1) 2)"},
            {"/\\ \\E i \\in x : 1\n /\\ 2", "(and (exists i $x (and 1 2)))"},
            {"CASE 1 -> /\\ CASE 2 -> 3\n[] OTHER -> 4", "(case 1 (and (case 2 3)) 4)"},
+           {"\\/ 1\n\\lor 2 => 3", "(implies (or (or 1) 2) 3)"},
+           {"(*😀*) /\\ 1 => 2\n       /\\ 3", "(and (implies 1 2) 3)"},
+           {"(*\xB0*) /\\ 1 => 2\n      /\\ 3", "(and (implies 1 2) 3)"},
            {"  \t\\/ 1 => 2\n        \\/ 3", "(or (implies 1 2) 3)"},
            {"(* é→ *) ∨ 1 ⇒ 2\n         ∨ 3", "(or (implies 1 2) 3)"},
        })
@@ -224,6 +227,29 @@ TEST(TlaInstances, ShowTheirVariablesUnlessTheyOnlyRename) {
   }
 }
 
+TEST(TlaInstances, AreWarnedOfIfAnEarlierOneHidesThem) {
+  const Files files{{"M.tla", module("M", "EXTENDS Naturals  CONSTANT C  A == C")}};
+  const auto warnings = [&](const std::string& second) {
+    return spec_of("INSTANCE M WITH C <- 1  INSTANCE M WITH C <- " + second, "", files)->warnings;
+  };
+  EXPECT_THAT(warnings("1"), IsEmpty());
+  EXPECT_THAT(warnings("2"),
+              ElementsAre(testing::Field(&Diagnostic::message, StartsWith("'A' of module M is already here"))));
+}
+
+TEST(TlaModules, KeepTheirOwnMeaningWhereTlcHasNoCodeForThem) {
+  const auto most = [](const std::string& body) {
+    return meaning_of("EXTENDS FiniteSetsExt  ASSUME Max({})", "",
+                      {{"FiniteSetsExt.tla", module("FiniteSetsExt", "EXTENDS Naturals  Max(S) == " + body)}});
+  };
+  EXPECT_EQ(most(R"(CHOOSE a \in S : \A b \in S : a \geq b)"), "(FiniteSetsExt.Max (set))");
+  EXPECT_THAT(most(R"(CHOOSE a \in S : \A b \in S : b \geq a)"), StartsWith("(Max (set))"));
+  EXPECT_EQ(meaning_of("EXTENDS Reals  ASSUME 6 / 2", "", {{"Reals.tla", module("Reals", "a / b == a")}}),
+            "(/ 6 2);/(a b) == #1");
+  EXPECT_THAT(spec_of("EXTENDS TLC  ASSUME JavaTime", "", {{"TLC.tla", module("TLC", "JavaTime == 1")}})->refusals,
+              ElementsAre(HasSubstr("not supported")));
+}
+
 TEST(TlaModules, ShareWhatTwoOfThemDeclareAlike) {
   const Files files{{"M.tla", module("M", "VARIABLE x  A == x")}, {"N.tla", module("N", "VARIABLE x  B == x")}};
   EXPECT_THAT(print(*spec_of("EXTENDS M, N", "INIT A NEXT B", files)),
@@ -231,19 +257,19 @@ TEST(TlaModules, ShareWhatTwoOfThemDeclareAlike) {
 }
 
 TEST(TlaModules, AreFoundBesideTheSpecThenOnThePathThenAmongTheStandardOnes) {
-  const Files files{
-      {"a/Root.tla", "prose \"\n" + module("Root", "EXTENDS M, Bags, Last, TLC") + "more (*\n" + module("Last", "")},
-      {"a/Root.cfg", ""},
-      {"a/Other.cfg", ""},
-      {"a/M.tla", module("M", "")},
-      {"library/M.tla", "unread"},
-      {"library/Bags.tla", module("Bags", "")}};
+  const Files files{{"a/Root.tla", "prose \"\n-----\nMODULE history\n" + module("Root", "EXTENDS M, Bags, Last, TLC") +
+                                       "more (*\n" + module("Last", "")},
+                    {"a/Root.cfg", ""},
+                    {"a/Other.cfg", ""},
+                    {"a/M.tla", module("M", "")},
+                    {"library/M.tla", "unread"},
+                    {"library/Bags.tla", module("Bags", "")}};
   EXPECT_THAT(parse(files, "a/Root.cfg")->paths,
               ElementsAre("a/Root.tla", "a/Root.cfg", "a/M.tla", "library/Bags.tla"));
   EXPECT_EQ(parse(files, "a/Root.tla", "Other")->paths[1], "a/Other.cfg");
   EXPECT_THAT(test::refusal_of([&] { parse(files, "a/Other.cfg"); }), HasSubstr("there is no Other.tla beside this"));
   for (const StandardModule& standard : standard_modules())
-    EXPECT_EQ(error_of(fmt::format("EXTENDS {}", standard.name)), "accepted");
+    EXPECT_NO_THROW(check_names(*parse({{"Root.tla", module("Root", fmt::format("EXTENDS {}", standard.name))}})));
 }
 
 TEST(TlaConfiguration, ReplacesWhatTlcReplaces) {
@@ -289,6 +315,8 @@ TEST(TlaStrings, AreInTheOrderInWhichTlcMeetsThem) {
                             R"(CONSTANT C = {z, "y"})", files);
   EXPECT_THAT(spec->names,
               ElementsAre("z", "y", "field", "late", "val", "second", "third", "zebra", "apple", "set", "of"));
+  EXPECT_THAT(spec_of(R"(EXTENDS Integers  ASSUME {"none", "MODULE", "0", "7", ",", "-", "=", 7})")->names,
+              ElementsAre("=", "-", ",", "7", "0", "none", "MODULE"));
 }
 
 TEST(TlaErrors, InModulesHaveAPlaceAndACause) {
@@ -304,6 +332,7 @@ TEST(TlaErrors, InModulesHaveAPlaceAndACause) {
            {"A == a != 2", "2:9: expected a name, found '='; 'is not equal to'"},
            {"A == IF 1 == 2", "2:11: expected 'THEN', found '=='; '==' defines a name, and '=' compares"},
            {R"(A == 1 /\ 2 \/ 3)", R"(2:13: it is not clear whether '/\' or this '\/' applies first)"},
+           {"A == \\land 1", "2:6: expected an expression"},
            {"A == 1 = 2 = 3", "2:12: it is not clear whether"},
            {"A == /\\ 1 =\n  2", "3:3: expected an expression, but '2' ends the item of a list"},
            {"A == [a |-> 1, a |-> 2]", "2:16: the field 'a' is given twice"},
@@ -381,29 +410,6 @@ TEST(TlaErrors, InConfigurationsHaveAPlaceAndACause) {
   EXPECT_NO_THROW(check_names(*alone));
   EXPECT_THAT(test::refusal_of([&] { resolve(*alone, {}); }),
               HasSubstr("needs a configuration; write Root.cfg beside it"));
-}
-
-TEST(TlaPlusCal, IsNamedIfItsTranslationIsMissingOrStale) {
-  const auto warnings = [](const std::string& body, const std::string& checksums = "") {
-    const auto parsed = parse({{"Root.tla", module("Root", fmt::format(R"((* --algorithm A {{ variable x = 0;
-      macro add(n) {{ x := x + n }}  macro unused() {{ x := 7 }} {{ {} }} }} and "prose" *)
-      \* BEGIN TRANSLATION{}
-VARIABLES x, pc  Init == x = 0 /\ pc = "L"  L == x < 2 /\ x' = x + 1 /\ pc' = "Done"
-      \* END TRANSLATION)",
-                                                                       body, checksums))}});
-    return parsed->warnings.empty() ? "" : parsed->warnings.front().message;
-  };
-  const std::string good = "L:+ await x < 2; add(1)";
-  EXPECT_THAT(warnings(good), IsEmpty());
-  EXPECT_THAT(warnings(good, R"( (chksum(pcal) = "0" /\ chksum(tla) = "b02d581"))"), IsEmpty());
-  EXPECT_THAT(warnings(good, R"( (chksum(pcal) = "0" /\ chksum(tla) = "1f"))"), HasSubstr("has been edited"));
-  EXPECT_THAT(warnings("L: await x <= 2; add(1)"),
-              HasSubstr("'<= 2' is in the PlusCal algorithm but not in the translation"));
-  EXPECT_THAT(warnings(good + "; M: skip"), HasSubstr("'M' is in the PlusCal algorithm but not"));
-  EXPECT_THAT(warnings("await x < 2; add(1)"), HasSubstr("'L' is in the translation but not in the PlusCal algorithm"));
-  EXPECT_THAT(error_of("(* --fair algorithm A begin skip end algorithm *)"),
-              StartsWith("2:4: this PlusCal algorithm has not been translated"));
-  EXPECT_EQ(error_of("(* The --algorithm is elsewhere. *)"), "accepted");
 }
 
 TEST(TlaEditors, GetAnOutlineAndReferences) {

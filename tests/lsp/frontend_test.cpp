@@ -70,6 +70,7 @@ TEST(Frontends, AreFoundBySuffixOrIdentifier) {
   EXPECT_EQ(lang::frontend_for("a.weft").name, "weft");
   EXPECT_EQ(lang::frontend_for("A.WEFT").name, "weft");
   EXPECT_EQ(lang::frontend_for("untitled:1", "weft").name, "weft");
+  EXPECT_EQ(lang::frontend_for("untitled:1", "tlaplus").name, "TLA+");
   EXPECT_EQ(lang::frontend_for("a.m").name, "Murphi");
   EXPECT_EQ(lang::frontend_for("a.unknown").name, "Murphi");
 }

@@ -225,6 +225,13 @@ class Hovers(Session):
             self.assertEqual(self.client.ask("hover", self.uri(name), where["start"]),
                              {"range": where, "contents": {"kind": "markdown", "value": f"```{language}\n{code}\n```"}})
 
+    def test_tla_has_only_signatures_of_standard_modules(self) -> None:
+        text = "---- MODULE A ----\nEXTENDS Sequences\nOne == <<1>>\nASSUME Len(One) = 1\n===="
+        self.assertEqual(self.client.check("untitled:Untitled-1", text, "tlaplus"), [])
+        self.assert_hovers("A.tla", text, "tlaplus", {"Len": "Len(sequence)", "One": "One == <<1>>"})
+        for word in ["Len", "Sequences"]:
+            self.assertIsNone(self.client.ask("definition", self.uri("A.tla"), range_of(text, word)["start"]))
+
     def test_weft(self) -> None:
         text = ("param SITES = 3\r\nconst HALF = SITES / 2\r\nnode A {\r\n  var count: 0..3  // so far\r\n"
                 "  /// Two\r\n  /// lines.\r\n  fn twice(\r\n    n: int) -> int { 2 * n }\r\n"

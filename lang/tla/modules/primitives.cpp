@@ -1,8 +1,12 @@
 #include <array>
+#include <map>
+#include <string>
+#include <vector>
 
 #include "base/spelling.h"
 #include "lang/tla/modules/standard_modules.h"
 #include "lang/tla/spec/natives.h"
+#include "lang/tla/syntax/lexer.h"
 
 namespace weft::tla {
 namespace {
@@ -33,6 +37,7 @@ constexpr auto primitive_rows = std::to_array<PrimitiveRow>({
     {"FiniteSets", "IsFiniteSet", 1, Op::IsFiniteSet},
     {"Reals", "Real Infinity", 0, Op::Refused},
     {"Reals", "/", 2, Op::Refused},
+    {"Toolbox", "_TETrace", 0, Op::Refused},
     {"TLC", "JavaTime Any", 0, Op::Refused},
     {"TLCExt", "Trace CounterExample", 0, Op::Refused},
     {"TLCExt", "ToTrace TLCDefer PickSuccessor TLCFP TLCEvalDefinition", 1, Op::Refused},
@@ -56,9 +61,48 @@ constexpr auto primitive_rows = std::to_array<PrimitiveRow>({
     {"VectorClocks", "CausalOrder", 4, Op::Refused},
 });
 
+/// TLC has no code for these natives, so they stand only for the definitions whose values they give.
+constexpr auto usual_definitions = std::to_array<std::string_view>({
+    R"(Max(set) == CHOOSE most \in set : \A other \in set : most >= other)",
+    R"(Min(set) == CHOOSE least \in set : \A other \in set : least <= other)",
+    R"(MapThenFoldSet(Join(_, _), start, Map(_), Pick(_), set) ==
+         LET over[rest \in SUBSET set] ==
+               IF rest = {} THEN start ELSE LET one == Pick(rest) IN Join(Map(one), over[rest \ {one}])
+         IN over[set])",
+});
+
+/// Returns the tokens of a definition from its name on, with numbers in place of names.
+std::vector<std::string> shape_of(const Source& source, std::uint32_t begin, std::uint32_t end) {
+  std::map<std::string, std::size_t> numbers;
+  std::vector<std::string> shape;
+  for (const syntax::Token& token : syntax::loose_tokens(source, begin, end)) {
+    const bool is_name = token.kind == syntax::Token::Kind::Identifier;
+    shape.push_back(is_name ? "name " + std::to_string(numbers.emplace(token.text, numbers.size()).first->second)
+                            : token.text);
+  }
+  return shape;
+}
+
+bool is_users_own(const syntax::Declaration& definition) {
+  const std::string_view module = definition.module->name.text();
+  if (among(module, "Reals Toolbox")) return as_standard(*definition.module) == nullptr;
+  if (!among(module, "FiniteSetsExt Folds")) return false;
+  for (const std::string_view usual : usual_definitions) {
+    if (!usual.starts_with(definition.name + "(")) continue;
+    const Source source("", std::string(usual));
+    return shape_of(source, 0, Source::max_bytes) !=
+           shape_of(*definition.span.source, definition.span.begin, definition.whole.end);
+  }
+  return false;
+}
+
 }  // namespace
 
-std::optional<Primitive> find_primitive(std::string_view module, std::string_view name, std::size_t parameters) {
+std::optional<Primitive> find_primitive(const syntax::Declaration& definition) {
+  if (is_users_own(definition)) return std::nullopt;
+  const std::string_view module = definition.module->name.text();
+  const std::string& name = definition.name;
+  const std::size_t parameters = definition.parameters.size();
   const std::span<const NativeName> all = natives();
   for (std::size_t i = 0; i < all.size(); ++i)
     if (all[i].module == module && all[i].name == name && all[i].parameters == parameters)

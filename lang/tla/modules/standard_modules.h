@@ -9,6 +9,7 @@
 
 #include "base/source.h"
 #include "lang/tla/spec/expr.h"
+#include "lang/tla/syntax/tree.h"
 
 namespace weft::tla {
 
@@ -16,7 +17,7 @@ namespace weft::tla {
 struct StandardModule {
   std::string_view name;
   std::string_view units;  ///< the text between its first line and its last
-  /// The words that TLC meets in its own module of this name. A string that is one of them sorts before other strings.
+  /// The tokens that TLC meets in its own module of this name. A string that is one of them sorts before other strings.
   std::string_view words_in_tlc;
 
   std::string path() const;
@@ -25,6 +26,8 @@ struct StandardModule {
 
 std::span<const StandardModule> standard_modules();
 const StandardModule* find_standard_module(std::string_view name);
+/// Returns null for a module that is read from a file, whatever its name.
+const StandardModule* as_standard(const syntax::Module& module);
 
 /// What is evaluated in place of the body of a definition.
 struct Primitive {
@@ -32,7 +35,8 @@ struct Primitive {
   std::size_t native = 0;  ///< for Op::Native, the position in natives()
 };
 
-/// As in TLC, it goes by the name of the module, whether that is a standard one or is read from a file.
-std::optional<Primitive> find_primitive(std::string_view module, std::string_view name, std::size_t parameters);
+/// Where TLC has code for a definition, it goes by the name of the module, whether that is a standard one or is read
+/// from a file. Any other definition in a file keeps its meaning.
+std::optional<Primitive> find_primitive(const syntax::Declaration& definition);
 
 }  // namespace weft::tla

@@ -120,7 +120,7 @@ Expr* Lowering::configured_value(const Override& entry) {
 Expr* Lowering::primitive(const Declaration& declaration, Exprs& arguments, Span span) {
   if (declaration.module == nullptr) return nullptr;
   const std::string_view module = declaration.module->name.text();
-  const std::optional<Primitive> found = find_primitive(module, declaration.name, declaration.parameters.size());
+  const std::optional<Primitive> found = find_primitive(declaration);
   if (!found) return nullptr;
   if (found->op == Op::Refused)
     return refused(span, fmt::format("'{}' of module {} is not supported", declaration.name, module));

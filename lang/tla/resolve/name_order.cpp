@@ -1,5 +1,5 @@
-// TLC sorts texts by when it first meets them, be it as a value or as an identifier. It reads the configuration, then
-// the identifiers of all modules, and only then their strings.
+// TLC sorts texts by when it first meets them, be it as a value or as any other token. It reads the configuration,
+// then the other tokens of all modules, and only then their strings.
 
 #include "lang/tla/resolve/name_order.h"
 
@@ -12,6 +12,15 @@
 
 namespace weft::tla::resolver {
 namespace {
+
+/// What TLC meets before it reads any module.
+constexpr std::string_view words_of_the_language =
+    R"(STRING FALSE TRUE BOOLEAN = /= . ' \lnot \neg \land \lor \equiv => SUBSET UNION DOMAIN \subseteq \in \notin \ )"
+    R"(\intersect \union \times ~> [] <> ENABLED UNCHANGED \cdot -+-> [ ^ / * - -. + ^+ ^* ^# < \leq > \geq ... .. | )"
+    R"(|| && & $$ $ ?? %% % ## ++ -- ** // ^^ @@ !! |- |= -| =| <: :> := ::= \oplus \ominus \odot \oslash \otimes )"
+    R"(\uplus \sqcap \sqcup \div \wr \star \o \bigcirc \bullet \prec \succ \preceq \succeq \sim \simeq \ll \gg )"
+    R"(\asymp \subset \supset \supseteq \approx \cong \sqsubset \sqsubseteq \sqsupset \sqsupseteq \doteq \propto )"
+    R"(~ /\ \/ <=> # <= =< >= \X \cap \cup \circ (+) (-) (.) (/) (\X) @)";
 
 class NameOrder {
  public:
@@ -58,14 +67,12 @@ void sort_names(Spec& spec, const ParsedSpec& parsed, const Names& names,
     order.meet_all(constant.arguments);
     order.meet(constant.value);
   }
-  order.meet_all(syntax::split("STRING FALSE TRUE BOOLEAN SUBSET UNION DOMAIN ENABLED UNCHANGED"));
+  order.meet_all(syntax::split(words_of_the_language));
   for (const auto& file : parsed.files) {
-    const Span name = file->module().name;
-    const StandardModule* standard = find_standard_module(name.text());
-    if (standard != nullptr && name.source->path() == standard->path())
+    if (const StandardModule* standard = as_standard(file->module()))
       order.meet_all(syntax::split(standard->words_in_tlc));
     else
-      order.meet_all(file->identifiers);
+      order.meet_all(file->spellings);
   }
   order.meet_all(names.strings());
   // Only those of IOEnv are left.

@@ -25,6 +25,15 @@ void append_new(std::vector<const Declaration*>& list, std::span<const Declarati
     if (!known.contains(declaration)) list.push_back(declaration);
 }
 
+/// Returns the text of what the instances on the way to a definition substitute, less the likes of `x <- x`.
+std::vector<std::string> substitutions_of(const Target& target) {
+  std::vector<std::string> all;
+  for (const Declaration* instance : target.instances)
+    for (const auto& [name, value] : instance->substitutions)
+      if (value->span.text() != name.name) all.push_back(fmt::format("{} <- {}", name.name, value->span.text()));
+  return all;
+}
+
 }  // namespace
 
 Names::Names(const ParsedSpec& parsed, text::References* references) : parsed_(parsed), references_(references) {
@@ -230,7 +239,13 @@ void Names::import(const std::string& name, const ModuleNames::Entry& entry, Spa
     return;
   }
   const Declaration& first = *known->declaration;
-  if (&first == &added) return;
+  if (&first == &added) {
+    if (substitutions_of(*known) != substitutions_of(entry.target) && !is_universal(added))
+      warnings_.push_back(Diagnostic::at(
+          place, fmt::format("'{}' of module {} is already here with other substitutions, and that one counts", name,
+                             added.module->name.text())));
+    return;
+  }
   const std::string clash =
       fmt::format("'{}' of module {} is also declared {}", name, added.module->name.text(), place_of(first, place));
   const bool are_alike = first.kind == added.kind && first.parameters.size() == added.parameters.size();

@@ -92,7 +92,7 @@ class Loader {
     const syntax::File& file = *parsed_.files.emplace_back(syntax::parse_file(source, offset));
     loaded_.emplace(file.module().name.text(), &file);
     if (offset == 0)
-      if (std::optional<Diagnostic> warning = syntax::check_translation(file.module()))
+      if (std::optional<Diagnostic> warning = syntax::check_translation(file.module(), parsed_.files.size() == 1))
         parsed_.warnings.push_back(std::move(*warning));
     module_count_ += file.modules.size();
     if (module_count_ > max_modules)

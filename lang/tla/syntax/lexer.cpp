@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <string>
 
 #include "base/diagnostic.h"
@@ -31,6 +32,15 @@ int base_of(char letter) {
     case 'H': return 16;
     default: return 0;
   }
+}
+
+/// Returns the UTF-16 code units that a byte adds. `pending` is the number of bytes that its character still needs;
+/// one that no character needs, as in Latin-1, is a unit of its own.
+std::uint32_t utf16_units(char byte, int& pending) {
+  const int ones = std::countl_one(static_cast<unsigned char>(byte));
+  if (ones == 1 && pending > 0) return pending-- == 3 ? 1 : 0;
+  pending = ones >= 2 && ones <= 4 ? ones - 1 : 0;
+  return 1;
 }
 
 class TlaLexer final : public text::Lexer {
@@ -151,7 +161,7 @@ std::optional<ModuleHeader> find_header(const Source& source, std::size_t from) 
   while (cursor.take_through("----")) {
     const std::uint32_t offset = cursor.offset() - 4;
     cursor.skip_while([](char c) { return c == '-'; });
-    cursor.skip_while(is_blank);
+    cursor.skip_while([](char c) { return c == ' ' || c == '\t'; });
     if (cursor.skip_while(in_word).text() != "MODULE") continue;
     cursor.skip_while(is_blank);
     return ModuleHeader{offset, cursor.skip_while(in_word).text()};
@@ -177,6 +187,7 @@ std::vector<std::uint32_t> columns_of(const std::vector<Token>& tokens) {
   std::vector<std::uint32_t> columns;
   std::uint32_t offset = 0;
   std::uint32_t column = 0;
+  int pending = 0;
   for (const Token& token : tokens) {
     for (; offset < token.span.begin; ++offset) {
       const char c = text[offset];
@@ -185,7 +196,7 @@ std::vector<std::uint32_t> columns_of(const std::vector<Token>& tokens) {
       else if (c == '\t')
         column += tab_stop - (column % tab_stop);
       else
-        column += static_cast<std::uint32_t>(count_characters(text.substr(offset, 1)));
+        column += utf16_units(c, pending);
     }
     columns.push_back(column + 1);
   }

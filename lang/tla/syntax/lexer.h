@@ -28,7 +28,7 @@ std::vector<Token> configuration_tokens(const Source& source);
 /// Returns the tokens of PlusCal or TLA+ from `begin` to `end`, or to the end of the comment that `begin` lies in.
 std::vector<Token> loose_tokens(const Source& source, std::uint32_t begin, std::uint32_t end);
 
-/// Returns the column of each token, as junction lists count it: in characters, with a tab stop after every eight.
+/// Returns the column of each token, as junction lists count it: in UTF-16 units, with a tab stop after every eight.
 std::vector<std::uint32_t> columns_of(const std::vector<Token>& tokens);
 
 bool is_step(const Token& token);

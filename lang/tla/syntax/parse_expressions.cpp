@@ -9,6 +9,12 @@
 #include "lang/tla/syntax/parser.h"
 
 namespace weft::tla::syntax {
+namespace {
+
+/// The spellings `\land` and `\lor` are only infix operators.
+bool is_bullet(const Token& token) { return token.span.text() != token.text; }
+
+}  // namespace
 
 const Node* Parser::expression(Pending left) {
   const Descent descent(*this);
@@ -61,7 +67,7 @@ const Node* Parser::operand(Pending left) {
                      fmt::format("expected an expression, but '{}' ends the item of a list, since it is not "
                                  "to the right of the bullet in column {}",
                                  first.span.quote(), bullet_column_));
-  if (at_any(R"(\land \lor)")) return junction_list();
+  if (at_any(R"(\land \lor)") && is_bullet(first)) return junction_list();
   if (at("-") || at(Fixity::Prefix)) {
     std::string name = take().text == "-" ? "-." : first.text;
     const Node* argument = expression({find_operator(name), &first});
@@ -77,7 +83,7 @@ const Node* Parser::junction_list() {
   const Token& bullet = peek();
   const std::uint32_t outer = std::exchange(bullet_column_, columns_[position()]);
   Nodes items;
-  while (at(bullet.text) && columns_[position()] == bullet_column_) {
+  while (at(bullet.text) && is_bullet(peek()) && columns_[position()] == bullet_column_) {
     take();
     items.push_back(expression());
   }

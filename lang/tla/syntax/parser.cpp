@@ -40,8 +40,8 @@ std::unique_ptr<const File> parse_file(const Source& source, std::size_t from) {
   auto file = std::make_unique<File>();
   std::vector<Token> tokens = module_tokens(source, header->offset);
   for (const Token& token : tokens)
-    if (token.kind == Token::Kind::Identifier || token.kind == Token::Kind::Keyword)
-      file->identifiers.push_back(token.text);
+    if (token.kind != Token::Kind::String && token.span.text() != "MODULE" && token.kind != Token::Kind::End)
+      file->spellings.emplace_back(token.span.text());
   std::vector<std::uint32_t> columns = columns_of(tokens);
   Parser(*file, std::move(columns), std::move(tokens)).module();
   return file;

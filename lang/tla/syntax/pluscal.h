@@ -8,7 +8,7 @@
 namespace weft::tla::syntax {
 
 /// If the file of the module has a PlusCal algorithm, returns a warning if its translation seems not to match it.
-/// Throws InputError if there is no translation, and nothing that could stand for one.
-std::optional<Diagnostic> check_translation(const Module& module);
+/// Throws InputError if the root module has no translation, and nothing else to check.
+std::optional<Diagnostic> check_translation(const Module& module, bool is_root);
 
 }  // namespace weft::tla::syntax

@@ -106,7 +106,7 @@ struct File {
   std::deque<Module> modules;
   std::deque<Declaration> declarations;
   std::deque<Node> nodes;
-  std::vector<std::string> identifiers;  ///< with its keywords, in their order
+  std::vector<std::string> spellings;  ///< those of its tokens other than strings, in their order
 };
 
 /// Parses the first module at or after `from`. The Source must outlive the result. Throws InputError.
