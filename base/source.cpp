@@ -13,11 +13,6 @@
 #include "base/spelling.h"
 
 namespace weft {
-namespace {
-
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U; }
-
-}  // namespace
 
 Source::Source(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)), line_starts_{0} {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";

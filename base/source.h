@@ -46,6 +46,8 @@ struct Span {
   std::string quote() const;
 };
 
+/// Is it the first byte of a UTF-8 character?
+inline bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U; }
 /// Returns the number of UTF-8 characters in `text`.
 std::size_t count_characters(std::string_view text);
 

@@ -6,13 +6,13 @@ target_include_directories(weft_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 llvm_map_components_to_libnames(llvm_libraries native orcjit passes)
 
 add_library(weft_frontends OBJECT)
-weft_sources(weft_frontends COLD FROM builders murphi weft tla/syntax tla/modules tla/resolve tla/spec tla/model
+weft_sources(weft_frontends COLD FROM builders murphi weft tla/syntax tla/pluscal tla/modules tla/resolve tla/spec tla/model
   APART "lexer|murphi/(parse_|scope)|weft/syntax/parse_" HEADERS <fmt/ranges.h>)
 
 # The evaluator of TLA+ is compiled as one with its values, so that it can inline them.
 find_package(tsl-robin-map REQUIRED)
 add_library(weft_tla OBJECT)
-weft_sources(weft_tla FROM tla EXCEPT "^tla/(syntax|modules|resolve|spec|model)/" HEADERS <fmt/ranges.h>)
+weft_sources(weft_tla FROM tla EXCEPT "^tla/(syntax|pluscal|modules|resolve|spec|model)/" HEADERS <fmt/ranges.h>)
 file(GLOB evaluator CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tla/values/*.cpp tla/eval/*.cpp)
 set_source_files_properties(${evaluator} PROPERTIES UNITY_GROUP evaluator)
 target_link_libraries(weft_tla PRIVATE nlohmann_json::nlohmann_json tsl::robin_map)

@@ -62,7 +62,9 @@ set(WEFT_RELEASE_BUILD ${PROJECT_BINARY_DIR} CACHE PATH "A build of weft without
 set(python /usr/bin/python3 -B)
 
 weft_script_test(LanguageServer ${python} tests/lsp/server_test.py)
+weft_script_test(TlaCases ${python} tests/tla/cases_test.py)
 if(NOT WEFT_SANITIZE)
+  weft_script_test(TlaGenerated ${python} tests/tla/generated_test.py)
   weft_script_test(Semantics ${python} tests/semantics/semantics_test.py)
   weft_script_test(Layers ${python} tests/layers_test.py)
   weft_script_test(Grammars ${python} tests/lsp/grammars_test.py)

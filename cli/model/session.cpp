@@ -81,7 +81,7 @@ properties::CheckOptions Session::check_options(const ModelFile& file, propertie
 lang::SystemOptions Session::system_options() const {
   using enum lang::EngineChoice;
   const lang::EngineChoice chosen = engine_ == "native" ? Native : Interpret;
-  return {engine_ == "auto" ? Auto : chosen, symmetry_ == "on", stuck_, merges_states_};
+  return {engine_ == "auto" ? Auto : chosen, symmetry_ == "on", stuck_, merges_states_, max_memory_};
 }
 
 /// The paths of the files are no part of the identity.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace weft::lang {
@@ -14,8 +15,9 @@ enum class EngineChoice : std::uint8_t {
 struct SystemOptions {
   EngineChoice engine = EngineChoice::Auto;
   bool symmetry = true;
-  bool stuck = false;         ///< a deadlock is a state in which no rule is enabled, not one that no rule changes
-  bool merges_states = true;  ///< it is for a search, so a VIEW may be used; not for single runs or a drawing
+  bool stuck = false;          ///< a deadlock is a state in which no rule is enabled, not one that no rule changes
+  bool merges_states = true;   ///< it is for a search, so a VIEW may be used; not for single runs or a drawing
+  std::size_t max_memory = 0;  ///< in bytes, for what is built outside a search; zero for all that is available
 };
 
 }  // namespace weft::lang

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "lang/tla/syntax/pluscal.h"
+#include "lang/tla/pluscal/translation.h"
 #include "support/refusal.h"
 
 namespace weft::tla::pluscal_test {

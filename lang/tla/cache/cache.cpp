@@ -50,6 +50,7 @@ Entry& Cache::entry_for(const Entry::Head& head, std::span<const Word> term) {
   const auto key_of = [](Word address) { return std::bit_cast<const Entry*>(address)->key; };
   if (const Word known = entries_->find(hash, [&](Word each) { return std::ranges::equal(key_of(each), key_); }))
     return *std::bit_cast<Entry*>(known);
+  if (bytes() > 2 * most_bytes) throw CacheFull();
   Arena& arena = trees_->arena();
   Entry& entry = *arena.make(Entry{head, arena.copy<Word>(key_)});
   if (head.kind == Entry::Kind::Select || head.query == Query::Kind::Value)

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <span>
@@ -54,6 +55,9 @@ struct Entry {
   Word always = 0;
   Word never = 0;
 };
+
+/// This is thrown when one batch alone fills a Cache.
+struct CacheFull : std::exception {};
 
 /// The fast path, for one thread. It keeps what the Evaluator has found in decision trees, by the parts of the state
 /// that it looked at, and takes whole batches down those. Only a case that is new is evaluated.

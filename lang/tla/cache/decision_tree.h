@@ -61,17 +61,12 @@ class DecisionTrees {
   std::size_t bytes() const { return arena_.bytes() + (hashed_.bucket_count() * 4 * sizeof(Word)); }
 
  private:
-  using Key = std::pair<Word, Word>;
-  struct KeyHash {
-    std::size_t operator()(const Key& key) const { return hash_of(std::array{key.first, key.second}); }
-  };
-
   Node* hashed_child(const Node& node, Word key) const;
 
   Arena arena_;
   Node false_{Node::Kind::False};
   Node true_{Node::Kind::True};
-  tsl::robin_map<Key, Node*, KeyHash> hashed_;
+  tsl::robin_map<WordPair, Node*, WordPairHash> hashed_;
 };
 
 /// Adds one evaluation to a decision tree, as it goes.

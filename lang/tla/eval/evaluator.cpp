@@ -39,6 +39,7 @@ bool is_worth_asking_for(const Expr& expr) {
 
 Evaluator::Evaluator(Constants& constants)
     : constants_(constants),
+      arena_(constants.values().memory()),
       last_positions_(constants.spec().expressions.size()),
       needs_lazy_arguments_(last_positions_.size()) {}
 

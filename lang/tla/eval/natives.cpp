@@ -22,7 +22,7 @@ Value count_of(std::size_t size) { return Value::integer(static_cast<std::int64_
 std::vector<std::size_t> character_starts(const std::string& text) {
   std::vector<std::size_t> starts;
   for (std::size_t i = 0; i <= text.size(); ++i) {
-    if (i == 0 || (static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80U) starts.push_back(i);
+    if (i == 0 || starts_character(text[i])) starts.push_back(i);
   }
   return starts;
 }

@@ -61,6 +61,8 @@ Value Evaluator::collect(FunctionRef<void(FunctionRef<void(Value)>)> produce) {
   const std::size_t first = collected_.size();
   produce([&, outer = now_.trip](Value element) {
     if (!element.is_interned()) keep(outer);
+    if (collected_.size() == collected_.capacity())
+      constants_.values().memory().require(3 * collected_.size() * sizeof(Value));
     collected_.push_back(element);
   });
   const Value set = make_set(arena_, std::span(collected_).subspan(first));

@@ -35,7 +35,7 @@ void Permuter::add_sources(const Layout::Cell& from, const Layout::Cell& to, std
 Word Permuter::new_image(const Leaf& leaf, Word id, std::size_t permutation) {
   const Shape& shape = *leaf.cell->shape;
   arena_.release();
-  const Word image = number_in(shape, values_.intern(symmetry_.permuted(arena_, (*shape.dictionary)[id], permutation)));
+  const Word image = number_in(shape, image_of_whole((*shape.dictionary)[id], permutation));
   // Beyond this, finding an image again is better than running out of memory.
   constexpr std::size_t most_kept = std::size_t{1} << 25U;
   if (const std::size_t end = (id + 1) * size(); end <= most_kept) {
@@ -43,6 +43,24 @@ Word Permuter::new_image(const Leaf& leaf, Word id, std::size_t permutation) {
     (*leaf.images)[(id * size()) + permutation] = static_cast<std::uint32_t>(image + 1);
   }
   return image;
+}
+
+Value Permuter::image_of_whole(Value value, std::size_t permutation) {
+  if (permutation == 0) return value;
+  if (value.kind() < Kind::Set) return symmetry_.permuted(arena_, value, permutation);
+  return values_.intern(
+      Symmetry::with_parts(arena_, value, [&](Value part) { return image_of_part(part, permutation); }));
+}
+
+/// The values of a variable, such as bags of messages, are many, but they are made of few parts.
+Value Permuter::image_of_part(Value value, std::size_t permutation) {
+  constexpr std::size_t most_kept = std::size_t{1} << 16U;
+  if (value.kind() < Kind::Set) return symmetry_.permuted(arena_, value, permutation);
+  const WordPair key(value.bits(), permutation);
+  if (const auto known = images_of_parts_.find(key); known != images_of_parts_.end()) return known->second;
+  const Value image = image_of_whole(value, permutation);
+  if (images_of_parts_.size() == most_kept) images_of_parts_.clear();
+  return images_of_parts_[key] = image;
 }
 
 /// Returns what a leaf that has one field holds in an image of the state.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -38,6 +40,8 @@ class Permuter {
     return position < images.size() && images[position] != 0 ? images[position] - 1 : new_image(leaf, id, permutation);
   }
   Word new_image(const Leaf& leaf, Word id, std::size_t permutation);
+  Value image_of_whole(Value value, std::size_t permutation);
+  Value image_of_part(Value value, std::size_t permutation);
   Word narrow_image(const Word* state, std::size_t leaf, std::size_t permutation);
 
   const Symmetry& symmetry_;
@@ -47,6 +51,7 @@ class Permuter {
   std::vector<Leaf> leaves_;
   std::vector<std::uint32_t> sources_;  ///< for each leaf and permutation, the leaf whose value comes there
   std::map<const Shape*, std::vector<std::uint32_t>> images_;
+  tsl::robin_map<WordPair, Value, WordPairHash> images_of_parts_;  ///< by an interned value and a permutation
   std::vector<std::uint32_t> candidates_;
   lts::State image_;
   lts::State least_;

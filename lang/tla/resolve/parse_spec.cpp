@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "lang/tla/modules/standard_modules.h"
+#include "lang/tla/pluscal/translation.h"
 #include "lang/tla/resolve/read_spec.h"
 #include "lang/tla/syntax/lexer.h"
-#include "lang/tla/syntax/pluscal.h"
 
 namespace weft::tla {
 namespace {

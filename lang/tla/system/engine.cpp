@@ -27,6 +27,8 @@ bool Engine::try_cache(FunctionRef<void(Cache&)> work) {
     return false;
   } catch (const InputError&) {
     return false;
+  } catch (const CacheFull&) {
+    return false;
   }
 }
 

@@ -26,7 +26,7 @@ void Setup::charge_to(explorer::Budget* budget) {
 
 void Setup::charge(std::size_t extra) {
   if (budget_ == nullptr) return;
-  std::size_t bytes = extra + constants.values().bytes() + (views ? views->bytes() : 0);
+  std::size_t bytes = extra + constants.values().memory().used() + (views ? views->bytes() : 0);
   for (const Shape* const shape : leaves_) bytes += shape->dictionary->bytes();
   for (std::size_t before = charged_; before < bytes;) {
     if (!budget_->try_spend(bytes - before)) throw std::bad_alloc();
@@ -34,6 +34,9 @@ void Setup::charge(std::size_t extra) {
       budget_->refund(spent);
     before = charged_;
   }
+  // The store of states may yet make room, by compressing or spilling.
+  Allowance& memory = constants.values().memory();
+  memory.limit_to(memory.used() + std::max(budget_->left(), budget_->total() / 8));
 }
 
 std::size_t Setup::cache_bytes() const {

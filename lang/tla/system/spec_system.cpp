@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 #include <memory>
+#include <new>
 #include <numeric>
 #include <ranges>
 #include <span>
@@ -39,6 +40,7 @@ std::string place_of(const Expr& expr) {
 
 SpecSystem::SpecSystem(const Spec& spec, lang::SystemOptions options)
     : spec_(spec), options_(options), constants_(spec), model_(assumptions_of(constants_)) {
+  allow_free_memory();
   Evaluator evaluator(constants_);
   check_assumptions(evaluator);
   try {
@@ -49,11 +51,24 @@ SpecSystem::SpecSystem(const Spec& spec, lang::SystemOptions options)
     }
   } catch (const EvaluationError& error) {
     throw InputError(error.span, error.message);
+  } catch (const std::bad_alloc&) {
+    throw InputError({.file = spec.sources.front()->path(), .message = "its constants need more memory than there is"});
   }
   checked_.assign(model_.properties.size(), true);
   shapes_ = numbered_shapes(variable_names());
   if (options.engine == lang::EngineChoice::Native && model_.has_behaviours()) infer_layout();
   set_up();
+}
+
+void SpecSystem::allow_free_memory() {
+  Allowance& memory = constants_.values().memory();
+  const std::size_t free = memory.used() + explorer::available_memory();
+  memory.limit_to(options_.max_memory == 0 ? free : std::min(free, options_.max_memory));
+}
+
+void SpecSystem::charge_to(explorer::Budget* budget) {
+  setup_->charge_to(budget);
+  if (budget == nullptr) allow_free_memory();
 }
 
 void SpecSystem::check_assumptions(Evaluator& evaluator) {
@@ -67,6 +82,8 @@ void SpecSystem::check_assumptions(Evaluator& evaluator) {
       explain_false(evaluator, {each.expr}, flaw);
     } catch (const EvaluationError& error) {
       flaw = describe_error(error);
+    } catch (const std::bad_alloc&) {
+      throw InputError(each.span, "this assumption needs more memory than there is");
     }
     flaw.kind = lts::Flaw::Assumption;
     flaw.name = each.name;

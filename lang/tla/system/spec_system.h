@@ -72,8 +72,9 @@ class SpecSystem final : public explorer::System,
   std::string save() const override;
   void restore(const std::string& numbers) override;
 
-  void charge_to(explorer::Budget* budget) override { setup_->charge_to(budget); }
+  void charge_to(explorer::Budget* budget) override;
 
+  void allow_free_memory();
   void check_assumptions(Evaluator& evaluator);
   void read_symmetry(Evaluator& evaluator);
   bool checks_liveness() const;

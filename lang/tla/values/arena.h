@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "lang/tla/values/allowance.h"
+
 namespace weft::tla {
 
 /// Memory for objects that need no destructor, which is given back in the reverse order or all at once.
@@ -19,6 +21,14 @@ class Arena {
     std::size_t blocks = 0;
     std::span<std::byte> unused;
   };
+
+  Arena() = default;
+  explicit Arena(Allowance& allowance) : allowance_(&allowance) {}
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena() {
+    if (allowance_ != nullptr) allowance_->give_back(bytes_);
+  }
 
   /// Returns room for `bytes`, aligned for a word. Throws std::bad_alloc.
   void* allocate(std::size_t bytes) {
@@ -61,6 +71,7 @@ class Arena {
 
   void add_block(std::size_t least);
 
+  Allowance* allowance_ = nullptr;
   std::vector<Block> blocks_;
   Mark top_;
   std::size_t bytes_ = 0;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "explorer/store/hash.h"
@@ -67,5 +69,10 @@ class HashIndex {
 inline explorer::Hash hash_of(std::span<const std::uint64_t> words) {
   return explorer::hash_of(words.data(), words.size());
 }
+
+using WordPair = std::pair<lts::Word, lts::Word>;
+struct WordPairHash {
+  std::size_t operator()(const WordPair& key) const { return hash_of(std::array{key.first, key.second}); }
+};
 
 }  // namespace weft::tla

@@ -64,15 +64,18 @@ std::optional<std::size_t> Symmetry::position_of(Value member) const {
 }
 
 Value Symmetry::permuted(Arena& arena, Value value, std::size_t permutation) const {
-  if (value.kind() < Kind::Set) {
-    const std::optional<std::size_t> position = position_of(value);
-    return position ? members_[images_[permutation][*position]] : value;
-  }
-  const std::span<Value> items = arena.copy(value.items());
-  for (Value& item : items) item = permuted(arena, item, permutation);
-  if (value.kind() == Kind::Set) return make_set(arena, items);
+  if (value.kind() >= Kind::Set)
+    return with_parts(arena, value, [&](Value part) { return permuted(arena, part, permutation); });
+  const std::optional<std::size_t> position = value.kind() == Kind::ModelValue ? position_of(value) : std::nullopt;
+  return position ? members_[images_[permutation][*position]] : value;
+}
+
+Value Symmetry::with_parts(Arena& arena, Value whole, FunctionRef<Value(Value)> image_of) {
+  const std::span<Value> items = arena.copy(whole.items());
+  for (Value& item : items) item = image_of(item);
+  if (whole.kind() == Kind::Set) return make_set(arena, items);
   const auto pairs = arena.array<std::pair<Value, Value>>(items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) pairs[i] = {permuted(arena, value.key(i), permutation), items[i]};
+  for (std::size_t i = 0; i < items.size(); ++i) pairs[i] = {image_of(whole.key(i)), items[i]};
   return make_function(arena, pairs);
 }
 

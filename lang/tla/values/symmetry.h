@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "lang/tla/values/function_ref.h"
 #include "lang/tla/values/value.h"
 
 namespace weft::tla {
@@ -26,6 +27,8 @@ class Symmetry {
   std::span<const Value> members() const { return members_; }
 
   Value permuted(Arena& arena, Value value, std::size_t permutation) const;
+  /// Returns the image of a set or a function, given those of its parts.
+  static Value with_parts(Arena& arena, Value whole, FunctionRef<Value(Value)> image_of);
   /// Returns the least image under some permutations, and leaves of them only those that give it.
   Value least_image(Arena& arena, Value value, std::vector<std::size_t>& permutations) const;
   /// Is any member in the value?

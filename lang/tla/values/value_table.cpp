@@ -61,6 +61,7 @@ Value ValueTable::intern_object(Value value) {
   const std::scoped_lock lock(shard.mutex);
   if (const Word known = shard.index.find(hash, matches)) return Value::from_bits(known);
 
+  memory_.require(items.size_bytes());
   const std::size_t before = shard.arena.bytes() + shard.index.bytes();
   Object* const object = new_object(shard.arena, kind, items.size(), domain);
   object->flags = value.flags() | Object::Interned;
@@ -69,7 +70,7 @@ Value ValueTable::intern_object(Value value) {
     const Value each = Value::from_bits(entry);
     return hash_of_parts(each->kind, each->domain, each.items());
   });
-  if (const std::size_t after = shard.arena.bytes() + shard.index.bytes(); after > before) bytes_ += after - before;
+  if (const std::size_t after = shard.arena.bytes() + shard.index.bytes(); after > before) memory_.take(after - before);
   return Value(object);
 }
 

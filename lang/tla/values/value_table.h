@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <map>
 #include <mutex>
@@ -25,7 +24,8 @@ class ValueTable {
   Value intern(Value value) { return value.is_interned() ? value : intern_object(value); }
   /// Returns a String or a ModelValue.
   Value name(Kind kind, std::string_view text);
-  std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
+  /// Returns what counts its memory, and that of the evaluations that use it.
+  Allowance& memory() { return memory_; }
 
  private:
   struct alignas(64) Shard {
@@ -36,8 +36,8 @@ class ValueTable {
 
   Value intern_object(Value value);
 
+  Allowance memory_;
   std::array<Shard, 16> shards_;
-  std::atomic<std::size_t> bytes_ = 0;
   std::mutex names_mutex_;
   std::map<std::string, std::array<Object, 2>, std::less<>> names_;  ///< each as a model value and as a string
 };

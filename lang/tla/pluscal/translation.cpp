@@ -1,4 +1,4 @@
-#include "lang/tla/syntax/pluscal.h"
+#include "lang/tla/pluscal/translation.h"
 
 #include <boost/crc.hpp>
 #include <fmt/format.h>
@@ -9,7 +9,7 @@
 #include "base/char_cursor.h"
 #include "base/numbers.h"
 #include "lang/text/outline.h"
-#include "lang/tla/syntax/algorithm.h"
+#include "lang/tla/pluscal/algorithm.h"
 #include "lang/tla/syntax/words.h"
 
 namespace weft::tla::syntax {

@@ -7,7 +7,7 @@
 #include <functional>
 
 #include "base/spelling.h"
-#include "lang/tla/syntax/algorithm.h"
+#include "lang/tla/pluscal/algorithm.h"
 #include "lang/tla/syntax/words.h"
 
 namespace weft::tla::syntax::pluscal {

@@ -8,7 +8,7 @@
 #include "base/diagnostic.h"
 #include "base/spelling.h"
 #include "lang/text/cursor.h"
-#include "lang/tla/syntax/algorithm.h"
+#include "lang/tla/pluscal/algorithm.h"
 
 namespace weft::tla::syntax::pluscal {
 namespace {

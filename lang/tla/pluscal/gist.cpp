@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/spelling.h"
-#include "lang/tla/syntax/algorithm.h"
+#include "lang/tla/pluscal/algorithm.h"
 #include "lang/tla/syntax/words.h"
 
 namespace weft::tla::syntax::pluscal {
