@@ -140,6 +140,16 @@ Next == (x = 1 /\ x' = 5 /\ from' = 1) \/ (x = 0 /\ x' = 5 /\ from' = 0)
 Place == x
 NotFromZero == from # 0""", INIT_NEXT + "VIEW Place INVARIANT NotFromZero CHECK_DEADLOCK FALSE",
          violated("invariant", 1)),
+    Case("VIEW keeps the successor of the action that is written first", r"""VARIABLES x, by
+Go(who) == x = 0 /\ x' = 1 /\ by' = who
+Other == x = 0 /\ x' = 1 /\ by' = 2
+Init == x = 0 /\ by = 0
+Next == (x = 9 /\ Go(9)) \/ Other \/ Go(1)
+Place == x
+NotOther == by # 2""", INIT_NEXT + "VIEW Place INVARIANT NotOther CHECK_DEADLOCK FALSE", violated("invariant", 1)),
+    Case("a loop that closes only under a VIEW is replayed", WALK + "\nRest == x % 5 Stops == <>(x = x + 1)",
+         "SPECIFICATION Spec VIEW Rest PROPERTY Stops", violated("liveness", reproduced=True),
+         command="replay M.tla bug.itf.json", earlier=["check M.tla --trace bug.itf.json"]),
     Case("ALIAS", LOCK, INIT_NEXT + THREE + "ALIAS Summary INVARIANT Calm", violated("invariant", 3),
          ["busy = 0", "busy = 3"], ["turns"]),
     Case("ALIAS without a value", LOCK, INIT_NEXT + THREE + "ALIAS Broken INVARIANT Calm", violated("invariant", 3),

@@ -12,14 +12,17 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import cases_of_collections
 import cases_of_commands
 import cases_of_errors
+import cases_of_evaluation
 import cases_of_modules
 import cases_of_searches
 from tla_case import Case
 from tla_runner import ENGINES, ask, picked, run, write
 
-CASES = cases_of_modules.CASES + cases_of_searches.CASES + cases_of_errors.CASES + cases_of_commands.CASES
+CASES = [*cases_of_modules.CASES, *cases_of_evaluation.CASES, *cases_of_searches.CASES, *cases_of_collections.CASES,
+         *cases_of_errors.CASES, *cases_of_commands.CASES]
 EXIT_CODES = {"verified": 0, "not-reproduced": 0, "violated": 1, "rejected": 2, "incomplete": 3}
 
 

@@ -20,6 +20,7 @@ Word Cache::look_at_answer(Entry& entry) {
 }
 
 Value Cache::read(Value unread) {
+  if (Entry* const assignment = assignment_of(unread)) return Value::from_bits(look_at_answer(*assignment));
   const Layout::Cell& cell = layout_.leaf_of(unread);
   boost::container::small_vector<Word, 8> contents;
   for (Field field : cell.fields) {
@@ -28,11 +29,14 @@ Value Cache::read(Value unread) {
     if (now_.recorder != nullptr) now_.recorder->branch({.kind = Node::Kind::Read, .field = field}, contents.back());
   }
   if (now_.recorder != nullptr && !batch_.has_steps) now_.recorder->known_variables |= cell.variable;
-  return Layout::unpack(*cell.shape, {contents.data(), contents.size()}, evaluator_.arena());
+  const Value whole = Layout::unpack(*cell.shape, {contents.data(), contents.size()}, evaluator_.arena());
+  const bool is_domain = unread.kind() == Kind::UnreadSet && whole.kind() == Kind::Function;
+  return is_domain ? tla::domain_of(evaluator_.arena(), whole) : whole;
 }
 
 bool Cache::contains(Value set, Value element) {
   const Layout::Cell& cell = layout_.leaf_of(set);
+  if (now_.recorder == nullptr && cell.shape->collection) return find_element(read(set), element).has_value();
   element = values_.intern(element);
   if (now_.recorder != nullptr) {
     return look_at_truth(entry_for(
@@ -47,7 +51,7 @@ bool Cache::contains(Value set, Value element) {
 
 std::optional<bool> Cache::is_unchanged(Value a, Value b, Value except) {
   const Layout::Cell* const cell = batch_.has_steps ? layout_.cell_between(a, b) : nullptr;
-  if (cell == nullptr) return std::nullopt;
+  if (cell == nullptr || (cell->shape->collection && except && except.size() > 0)) return std::nullopt;
   return look_at_truth(
       entry_for({.kind = Entry::Kind::Unchanged, .cell = cell, .subject = except ? values_.intern(except) : except},
                 std::span<const Word>()));
@@ -93,6 +97,7 @@ Value Cache::select_elements(const Query& query, Value set) {
     if (entry == nullptr) return {};
     contents.push_back(look_at_answer(*entry));
   }
+  if (cell.shape->collection) return Value::from_bits(contents.front());
   return Layout::unpack(*cell.shape, {contents.data(), contents.size()}, evaluator_.arena());
 }
 
@@ -122,6 +127,10 @@ Value Cache::recall(const Expr& body, std::span<const Value> arguments, Function
 
 void Cache::for_each_disjunct(Value set, FunctionRef<void(Value)> disjunct) {
   const Layout::Cell& cell = layout_.leaf_of(set);
+  if (cell.shape->collection) {
+    for_each_in_collection(set, disjunct);
+    return;
+  }
   Recorder& recorder = *now_.recorder;
   if (cell.fields.size() > 1) open_disjunction();
   for (std::size_t i = 0; i < cell.fields.size(); ++i) {

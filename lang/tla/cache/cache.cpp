@@ -21,7 +21,8 @@ Cache::Cache(const Layout& layout, Constants& constants)
       evaluator_(constants),
       packer_(layout, evaluator_),
       columns_(layout.width()),
-      uses_(constants.spec().expressions.size()) {}
+      uses_(constants.spec().expressions.size()),
+      elements_(2 * layout.leaves().size()) {}
 
 void Cache::load(const Batch& batch) {
   if (!trees_ || bytes() > most_bytes) {
@@ -53,7 +54,7 @@ Entry& Cache::entry_for(const Entry::Head& head, std::span<const Word> term) {
   if (bytes() > 2 * most_bytes) throw CacheFull();
   Arena& arena = trees_->arena();
   Entry& entry = *arena.make(Entry{head, arena.copy<Word>(key_)});
-  if (head.kind == Entry::Kind::Select || head.query == Query::Kind::Value)
+  if (head.kind == Entry::Kind::Select || head.kind == Entry::Kind::Item || head.query == Query::Kind::Value)
     entry.answers = arena.array<Word>(Batch::capacity);
   entries_->add(hash, std::bit_cast<Word>(&entry), [&](Word each) { return hash_of(key_of(each)); });
   return entry;
@@ -84,6 +85,7 @@ std::span<const Word> Cache::values(const Term& term, Mask states) {
 void Cache::successors(const Term& action, lts::StepId step, Mask states, Successors& out) {
   patched_.clear();
   patches_.release();
+  assignments_.clear();
   decide(root(Query::Kind::Action, action), states);
   for (const auto [patch, parents] : patched_) out.add(batch_, parents, patch, step);
 }
@@ -91,11 +93,15 @@ void Cache::successors(const Term& action, lts::StepId step, Mask states, Succes
 void Cache::answer(Entry& entry, Mask states) {
   if (std::exchange(entry.batch, batch_number_) != batch_number_) entry.known = entry.yes = 0;
   states &= ~entry.known;
-  switch (entry.head.kind) {
-    case Entry::Kind::Query: entry.yes |= decide(entry, states); break;
-    case Entry::Kind::Contains: entry.yes |= run_contains(entry, states); break;
-    case Entry::Kind::Unchanged: entry.yes |= run_unchanged(entry, states); break;
-    default: entry.yes |= run_elements(entry, states);
+  const Entry::Kind kind = entry.head.kind;
+  if (kind == Entry::Kind::Query) {
+    entry.yes |= decide(entry, states);
+  } else if (kind == Entry::Kind::Unchanged) {
+    entry.yes |= run_unchanged(entry, states);
+  } else if (entry.head.cell->shape->collection) {
+    entry.yes |= run_collection(entry, states);
+  } else {
+    entry.yes |= kind == Entry::Kind::Contains ? run_contains(entry, states) : run_elements(entry, states);
   }
   entry.known |= states;
 }
@@ -149,11 +155,7 @@ bool Cache::evaluate(Entry& entry, std::size_t state, bool learns) {
   Node leaf{Node::Kind::False};
   if (entry.head.query == Query::Kind::Action) {
     evaluator_.successors(scoped, [&](std::span<const Value> variables) {
-      const std::span<const Word> patch = packer_.patch_for(variables, *scoped.expr);
-      Arena& arena = recorder && recorder->wants_leaf() ? trees_->arena() : patches_;
-      patched_.push_back({arena.copy(patch).data(), bit_for(state)});
-      if (recorder)
-        recorder->finish({.kind = Node::Kind::Patch, .payload = std::bit_cast<Word>(patched_.back().patch)});
+      add_successor(variables, *scoped.expr);
       return true;
     });
   } else if (const Value value =

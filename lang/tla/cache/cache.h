@@ -10,6 +10,7 @@
 
 #include "lang/tla/cache/columns.h"
 #include "lang/tla/cache/decision_tree.h"
+#include "lang/tla/cache/elements.h"
 #include "lang/tla/layout/packer.h"
 
 namespace weft::tla {
@@ -22,6 +23,7 @@ struct Entry {
     Unchanged,  ///< is the cell as it was, but for the elements of `subject`?
     Any,        ///< has the query the `wanted` answer for an element in one field of the set?
     Select,     ///< for which elements in that field is it true?
+    Item,       ///< what is the item of the function for `subject`?
   };
   /// All that tells one entry from another, but for the Term of its query. It has no gaps.
   struct Head {
@@ -111,9 +113,6 @@ class Cache final : private StateAccess {
     const Word* patch;
     Mask states;
   };
-  struct WordHash {
-    std::size_t operator()(Word word) const { return explorer::fold(word, 0x9e3779b97f4a7c15U); }
-  };
   /// The evaluation that is under way.
   struct Evaluating {
     std::size_t state = 0;
@@ -146,7 +145,26 @@ class Cache final : private StateAccess {
   Mask run_contains(Entry& entry, Mask states);
   Mask run_unchanged(Entry& entry, Mask states);
   Mask run_elements(Entry& entry, Mask states);
+  Entry& entry_for_element(const Entry& quantifier, Value element);
   std::optional<std::size_t> bit_of(const Layout::Cell& cell, Value element) const;
+
+  // collections.cpp
+  Value collection_in(const Entry::Head& head, std::size_t state) const;
+  const Elements& elements_of(const Entry::Head& head);
+  Mask run_collection(Entry& entry, Mask states);
+  Mask ask_of_elements(Entry& entry, Mask states);
+  void walk_collection(const Node& node, Mask states, Walk& result);
+  void for_each_in_collection(Value set, FunctionRef<void(Value)> disjunct);
+  Value domain_of(Value function) override;
+  Value item_of(Value function, Value key) override;
+  bool keeps_order(Value set) const override { return layout_.leaf_of(set).shape->collection.has_value(); }
+
+  // assignments.cpp
+  Value assign(std::size_t variable, const Query& query) override;
+  static Entry* assignment_of(Value value);
+  void walk_assignment(const Node& node, Mask states, Walk& result);
+  void add_successor(std::span<const Value> variables, const Expr& site);
+  void add_successors(const Word* patch, Mask states);
 
   // access.cpp
   Value read(Value unread) override;
@@ -180,8 +198,10 @@ class Cache final : private StateAccess {
   std::vector<Use> uses_;
   std::uint32_t ticks_ = 0;
   Evaluating now_;
-  std::vector<Patched> patched_;  ///< the successors of the action that is being run
-  Arena patches_;                 ///< those of its patches that are in no tree
+  std::vector<Patched> patched_;           ///< the successors of the action that is being run
+  Arena patches_;                          ///< those of its patches that are in no tree
+  std::vector<const Entry*> assignments_;  ///< those on the way to the successor that is being made
+  std::vector<Elements> elements_;         ///< for each leaf, before and after a step
   Term term_;
   Term key_;
 };

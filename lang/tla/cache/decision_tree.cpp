@@ -67,13 +67,13 @@ void Recorder::finish(const Node& leaf) { reach(leaf); }
 
 void Recorder::open(const Node& like) { forks_.push_back({reach(like), seen_.size(), known_variables}); }
 
-void Recorder::next(std::optional<Word> bit) {
+void Recorder::next(std::optional<Word> key) {
   finish({Node::Kind::False});
   Fork& fork = forks_.back();
   seen_.resize(fork.seen);
   known_variables = fork.known_variables;
   parent_ = fork.node;
-  key_ = bit.value_or(fork.children++);
+  key_ = key.value_or(fork.children++);
   is_open_ = parent_ != nullptr;
 }
 

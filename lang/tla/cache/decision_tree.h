@@ -19,12 +19,14 @@ struct Entry;
 /// null stands for a case that has not been met.
 struct Node {
   enum class Kind : std::uint8_t {
-    Read,     ///< it has a child for each content of `field`
-    Test,     ///< it has a child for each truth value of `entry`
-    Query,    ///< it has a child for each answer of `entry`
-    Either,   ///< all of its children apply: the disjuncts of an action
-    ForEach,  ///< it has a child for each bit of `field`, which applies if that is set
-    False,    ///< it is a leaf, like the rest; for an action, there is no successor
+    Read,       ///< it has a child for each content of `field`
+    Test,       ///< it has a child for each truth value of `entry`
+    Query,      ///< it has a child for each answer of `entry`
+    Either,     ///< all of its children apply: the disjuncts of an action
+    ForEach,    ///< it has a child for each bit of `field`, which applies if that is set
+    ForEachIn,  ///< it has a child for each element of the collection of `entry`, which applies if that is there
+    Assign,     ///< in the successors under its one child, the cell of `entry` has the answer of `entry`
+    False,      ///< it is a leaf, like the rest; for an action, there is no successor
     True,
     Answer,  ///< `payload` is an interned Value
     Patch,   ///< `payload` is the address of a patch that makes a successor
@@ -79,10 +81,10 @@ class Recorder {
   /// Notes the result of the evaluation, or of the current disjunct. It comes to nothing if that has one.
   void finish(const Node& leaf);
 
-  /// Starts an Either or a ForEach.
+  /// Starts an Either, a ForEach or a ForEachIn.
   void open(const Node& like);
-  /// Starts the next child of an Either, or that of a bit of a ForEach.
-  void next(std::optional<Word> bit = std::nullopt);
+  /// Starts the next child of an Either, or that of a bit or an element.
+  void next(std::optional<Word> key = std::nullopt);
   void close();
   /// The variables that have been read whole on the way here, as in Expr::variables.
   std::uint64_t known_variables = 0;

@@ -47,6 +47,12 @@ Mask Cache::run_unchanged(Entry& entry, Mask states) {
   return states;
 }
 
+Entry& Cache::entry_for_element(const Entry& quantifier, Value element) {
+  const Entry::Head& head = quantifier.head;
+  return entry_for({.query = head.query, .is_primed = head.is_primed, .has_steps = head.has_steps, .subject = element},
+                   term_of(quantifier));
+}
+
 /// Asks about every element, since the order of the bits is not that in which TLC would come to an answer or an error.
 Mask Cache::run_elements(Entry& entry, Mask states) {
   const Entry::Head& head = entry.head;
@@ -65,13 +71,7 @@ Mask Cache::run_elements(Entry& entry, Mask states) {
     Mask found = states & bits[bit];
     if (found != 0 && (always & bit_for(bit)) == 0) {
       Entry*& element = entry.of_elements[bit];
-      if (element == nullptr) {
-        element = &entry_for({.query = head.query,
-                              .is_primed = head.is_primed,
-                              .has_steps = head.has_steps,
-                              .subject = dictionary[first + bit]},
-                             term_of(entry));
-      }
+      if (element == nullptr) element = &entry_for_element(entry, dictionary[first + bit]);
       found = head.wanted ? run(*element, found) : found & ~run(*element, found);
       if (element->root != nullptr && element->root->is_leaf())
         (found != 0 ? entry.always : entry.never) |= bit_for(bit);

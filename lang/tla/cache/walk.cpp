@@ -32,10 +32,12 @@ void Cache::walk(const Node* node, Mask states, Walk& result) {
         walk(*child, states, result);
       break;
     case Node::Kind::ForEach: walk_elements(*node, states, result); break;
+    case Node::Kind::ForEachIn: walk_collection(*node, states, result); break;
+    case Node::Kind::Assign: walk_assignment(*node, states, result); break;
     case Node::Kind::Answer:
       for_each_bit(states, [&](std::size_t state) { result.answers[state] = node->payload; });
       break;
-    case Node::Kind::Patch: patched_.push_back({std::bit_cast<const Word*>(node->payload), states}); [[fallthrough]];
+    case Node::Kind::Patch: add_successors(std::bit_cast<const Word*>(node->payload), states); [[fallthrough]];
     case Node::Kind::True: result.yes |= states; break;
     default: break;
   }

@@ -28,6 +28,7 @@ Evaluator::Frame Evaluator::frame_for_action(std::span<const Value> state, std::
 bool Evaluator::successors(Scoped action, Found found) {
   const Temporarily<Frame> frame(now_, frame_for_action(now_.state, 0));
   now_.is_forking = now_.detail == Detail::Tests;
+  now_.is_whole_step = true;
   return step(*action.expr, action.env, [&] { return complete(*action.expr, found); });
 }
 
@@ -165,7 +166,7 @@ bool Evaluator::disjunction(FunctionRef<bool(FunctionRef<bool(Then)>)> disjuncts
 bool Evaluator::disjuncts_in(Value set, const Expr& site, Visit visit) {
   if (!now_.is_forking) return for_each_in(set, site, visit);
   // Under a VIEW the order of successors matters, and that of the bits of a set is chance.
-  if (is_unchanged_set(set) && (now_.is_enabling || !constants_.spec().view)) {
+  if (is_unchanged_set(set) && (now_.is_enabling || !constants_.spec().view || now_.access->keeps_order(set))) {
     now_.access->for_each_disjunct(set, [&](Value element) {
       now_.epoch = new_stamp();
       trip([&] { return visit(element); });
@@ -183,13 +184,21 @@ bool Evaluator::disjuncts_in(Value set, const Expr& site, Visit visit) {
 bool Evaluator::step_assignment(const Expr& expr, const Env* env, Then then) {
   Value* const slot = unassigned({&expr[0], env}, now_.is_primed);
   if (slot == nullptr) return !test(expr, env) || then();
-  if (expr.op == Op::Equal) return assign(*slot, eval(expr[1], env), expr[1], then);
+  if (expr.op == Op::Equal) return assign(*slot, assigned_value(*slot, expr[1], env), expr[1], then);
   const auto take = [&](Value element) { return assign(*slot, element, expr, then); };
   if (expr.op == Op::In) return disjuncts_in(any_set(expr[1], env), expr[1], take);
   const Generator subsets{.op = Op::Powerset, .domain = set_value(expr[1], env), .size = 1};
   return disjunction([&](auto disjunct) {
     return generate(subsets, [&](Value subset) { return disjunct([&] { return take(subset); }); });
   });
+}
+
+Value Evaluator::assigned_value(const Value& slot, const Expr& expr, const Env* env) {
+  if (now_.is_whole_step && now_.is_forking && expr.op != Op::Variable && may_ask(expr, env)) {
+    const auto variable = static_cast<std::size_t>(&slot - now_.next.data());
+    if (const Value unread = now_.access->assign(variable, query(Query::Kind::Value, expr, env))) return unread;
+  }
+  return eval(expr, env);
 }
 
 bool Evaluator::assign(Value& slot, Value value, const Expr& site, Then then) {

@@ -102,11 +102,12 @@ class Evaluator {
     std::int64_t instance = 0;   ///< the instance whose Substituted variables are in `next`
     bool is_primed = false;
     bool is_assigning = false;
-    bool is_enabling = false;  ///< the action is that of an ENABLED
-    bool is_shifted = false;   ///< `state` is not the one that the StateAccess has
-    bool is_forking = false;   ///< the StateAccess is told of disjunctions
-    std::uint64_t stamp = 0;   ///< marks the values of arguments that last as long as the Frame
-    std::uint64_t epoch = 0;   ///< marks those that last until the next assignment or disjunct
+    bool is_enabling = false;    ///< the action is that of an ENABLED
+    bool is_shifted = false;     ///< `state` is not the one that the StateAccess has
+    bool is_forking = false;     ///< the StateAccess is told of disjunctions
+    bool is_whole_step = false;  ///< `next` is the successor: it is no part of an ENABLED or a composition
+    std::uint64_t stamp = 0;     ///< marks the values of arguments that last as long as the Frame
+    std::uint64_t epoch = 0;     ///< marks those that last until the next assignment or disjunct
   };
   /// All that an Evaluation saves and restores.
   struct Context : Frame, Setting {
@@ -262,6 +263,7 @@ class Evaluator {
   Scoped as_tuple(Scoped scoped);
   bool step_into(const Expr& expr, const Env* env, Then then);
   bool step_assignment(const Expr& expr, const Env* env, Then then);
+  Value assigned_value(const Value& slot, const Expr& expr, const Env* env);
   bool step_unchanged(Scoped scoped, std::size_t first, Then then);
   bool step_composed(const Expr& expr, const Env* env, Then then);
   bool disjunction(FunctionRef<bool(FunctionRef<bool(Then)>)> disjuncts);

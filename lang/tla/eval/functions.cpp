@@ -93,6 +93,7 @@ Value Evaluator::apply(const Expr& expr, const Env* env) {
   if (function.kind() != Kind::Function) {
     if (function.kind() == Kind::Closure && closure_of(function).scoped->op == Op::Function)
       return apply_closure(closure_of(function), key, expr);
+    if (const Value item = function.kind() == Kind::Unread ? now_.access->item_of(function, key) : Value()) return item;
     function = expect(Kind::Function, shallow(function, expr), expr[0]);
   }
   // The field of a record is nearly always where it was last time.
@@ -128,6 +129,7 @@ Scoped Evaluator::item_of(Scoped function, Value key, const Expr& site) {
 
 Value Evaluator::domain(const Expr& expr, const Env* env) {
   const Value function = eval(expr[0], env);
+  if (const Value unread = function.kind() == Kind::Unread ? now_.access->domain_of(function) : Value()) return unread;
   if (function.kind() != Kind::Closure || closure_of(function).scoped->op != Op::Function)
     return domain_of(arena_, expect(Kind::Function, shallow(function, expr), expr[0]));
   const Temporarily primed(now_.is_primed, closure_of(function).is_primed);

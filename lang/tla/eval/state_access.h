@@ -34,6 +34,12 @@ class StateAccess {
 
   virtual Value read(Value unread) = 0;
   virtual bool contains(Value set, Value element) = 0;
+  /// These two look at less than all of an Unread function. They return no value if it must be read.
+  virtual Value domain_of(Value function) = 0;
+  virtual Value item_of(Value function, Value key) = 0;
+  /// Returns an Unread value for what an action gives a variable, or no value if the Evaluator is to find it by itself.
+  /// The successor then depends on the query, and the rest of the action does not.
+  virtual Value assign(std::size_t variable, const Query& query) = 0;
   /// If `a` and `b` are one part of the state before and after a step, tells whether they are equal. Of sets, it leaves
   /// out the elements of `except`, if that is given.
   virtual std::optional<bool> is_unchanged(Value a, Value b, Value except) = 0;
@@ -55,6 +61,8 @@ class StateAccess {
   /// Tells that the current disjunct of an ENABLED is true.
   virtual void accept_disjunct() = 0;
   virtual void close_disjunction() = 0;
+  /// Tells whether for_each_disjunct() takes the elements of this set in their order.
+  virtual bool keeps_order(Value set) const = 0;
   virtual void for_each_disjunct(Value set, FunctionRef<void(Value)> disjunct) = 0;
 };
 

@@ -44,13 +44,17 @@ Layout::Cell* Layout::add_cell(const Shape& shape, ValueTable& values) {
     cell.parts.push_back(add_cell(shape.part(i), values));
   Arena arena;
   for (std::size_t side = 0; side < 2; ++side) {
-    const Kind kind = shape.form == Shape::Form::Bitset ? Kind::UnreadSet : Kind::Unread;
+    const Kind kind =
+        shape.form == Shape::Form::Bitset || shape.collection == Kind::Set ? Kind::UnreadSet : Kind::Unread;
     Object* const unread =
         is_function ? new_function(arena, shape.domain)
                     : new_object(arena, kind, 0, Value::integer(static_cast<std::int64_t>((2 * cell.leaf) + side)));
     for (std::size_t i = 0; i < cell.parts.size(); ++i) unread->items()[i] = cell.parts[i]->unread[side];
     unread->flags = Object::HasUnread;
     cell.unread[side] = values.intern(Value(unread));
+    if (shape.collection != Kind::Function) continue;
+    unread->kind = Kind::UnreadSet;
+    cell.domain[side] = values.intern(Value(unread));
   }
   by_unread_[cell.unread[0].bits()] = &cell;
   return &cell;

@@ -45,6 +45,7 @@ class Layout {
     std::vector<Field> fields;    ///< one if it is Numbered; for a Bitset, one for each 64 elements
     std::vector<Word> mask;       ///< its bits in each word of a state, with those of its parts
     std::array<Value, 2> unread;  ///< the lazy value that stands for it, before and after a step
+    std::array<Value, 2> domain;  ///< likewise for its domain, if it is a collection of functions
     std::uint64_t variable = 0;   ///< its bit in Expr::variables, if it is a whole variable that has one to itself
     std::size_t leaf = 0;         ///< its position among those that have fields
   };
@@ -84,8 +85,14 @@ class Layout {
   std::size_t width_ = 1;
 };
 
+[[noreturn]] inline void reject_form(const Shape& shape) {
+  shape.has_other_form = true;
+  throw Misfit();
+}
+
 /// Returns the number of an interned value in a shape. Throws Misfit.
 inline Word number_in(const Shape& shape, Value value) {
+  if (shape.collection && value.kind() != shape.collection) reject_form(shape);
   const Word id = shape.dictionary->add(value);
   if (id >= shape.capacity()) throw Misfit();
   return id;

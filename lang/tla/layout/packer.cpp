@@ -3,14 +3,6 @@
 #include <span>
 
 namespace weft::tla {
-namespace {
-
-[[noreturn]] void reject_form(const Shape& shape) {
-  shape.has_other_form = true;
-  throw Misfit();
-}
-
-}  // namespace
 
 std::span<const Word> Packer::patch_for(std::span<const Value> variables, const Expr& site) {
   site_ = &site;
@@ -24,7 +16,8 @@ void Packer::pack(const Layout::Cell& cell, Value value) {
   if (value.is(cell.unread[0])) return;
   switch (cell.shape->form) {
     case Shape::Form::Numbered:
-      write(cell.fields.front(), cell.fields.front().mask(), number_of(cell, evaluator_.resolve(value, *site_)));
+      write(patch_, cell.fields.front(), cell.fields.front().mask(),
+            number_of(cell, evaluator_.resolve(value, *site_)));
       break;
     case Shape::Form::Bitset: pack_set(cell, value); break;
     case Shape::Form::Function:
@@ -40,7 +33,7 @@ void Packer::pack_set(const Layout::Cell& cell, Value set) {
   const auto write_bit = [&](Value element, bool is_there) {
     const Word id = number_of(cell, element);
     const Word bit = Word{1} << (id % lts::word_bits);
-    write(cell.fields[id / lts::word_bits], bit, is_there ? bit : 0);
+    write(patch_, cell.fields[id / lts::word_bits], bit, is_there ? bit : 0);
   };
   if (set.kind() == Kind::UnreadSet && SetChanges::of(set).set.is(cell.unread[0])) {
     // What is not there gets no bit, or else the set would fill up with what was never in it.
@@ -51,7 +44,7 @@ void Packer::pack_set(const Layout::Cell& cell, Value set) {
   } else {
     set = evaluator_.shallow(set, *site_);
     if (set.kind() != Kind::Set) reject_form(*cell.shape);
-    for (const Field field : cell.fields) write(field, field.mask(), 0);
+    for (const Field field : cell.fields) write(patch_, field, field.mask(), 0);
   }
   for (const Value element : set.items()) write_bit(element, true);
 }

@@ -16,14 +16,15 @@ class Packer {
 
   /// Returns twice the width of words, until the next call. Throws Misfit.
   std::span<const Word> patch_for(std::span<const Value> variables, const Expr& site);
+  /// Makes a patch give the bits of `mask` in a field these contents.
+  static void write(std::span<Word> patch, Field field, Word mask, Word contents) {
+    patch[field.word] &= ~(mask << field.shift);
+    patch[(patch.size() / 2) + field.word] |= contents << field.shift;
+  }
 
  private:
   void pack(const Layout::Cell& cell, Value value);
   void pack_set(const Layout::Cell& cell, Value set);
-  void write(Field field, Word mask, Word contents) {
-    patch_[field.word] &= ~(mask << field.shift);
-    patch_[layout_.width() + field.word] |= contents << field.shift;
-  }
   Word number_of(const Layout::Cell& cell, Value value) {
     return number_in(*cell.shape, evaluator_.constants().values().intern(value));
   }

@@ -7,7 +7,7 @@
 
 namespace weft::tla {
 
-Permuter::Permuter(const Layout& layout, const Symmetry& symmetry, ValueTable& values)
+Permuter::Permuter(const Layout& layout, const Symmetry& symmetry, ValueTable& values, std::span<const Word> bits)
     : symmetry_(symmetry),
       values_(values),
       width_(layout.width()),
@@ -17,6 +17,10 @@ Permuter::Permuter(const Layout& layout, const Symmetry& symmetry, ValueTable& v
       least_(width_) {
   for (const Layout::Cell* const cell : layout.leaves())
     leaves_.push_back({cell, cell->fields.front(), cell->shape->form == Shape::Form::Bitset, &images_[cell->shape]});
+  for (std::size_t leaf = 0; leaf < leaves_.size(); ++leaf) {
+    if (bits.empty() || leaves_[leaf].field.from(bits.data()) != 0) order_.push_back(leaf);
+  }
+  std::ranges::stable_partition(order_, [&](std::size_t leaf) { return !leaves_[leaf].cell->shape->collection; });
   for (std::size_t permutation = 0; permutation < size(); ++permutation) {
     for (const Layout::Cell* const variable : layout.variables()) add_sources(*variable, *variable, permutation);
     arena_.release();
@@ -75,7 +79,7 @@ Word Permuter::narrow_image(const Word* state, std::size_t leaf, std::size_t per
 
 void Permuter::permute(const Word* state, std::size_t permutation, Word* image) {
   std::fill_n(image, width_, 0);
-  for (std::size_t leaf = 0; leaf < leaves_.size(); ++leaf) {
+  for (const std::size_t leaf : order_) {
     const std::vector<Field>& fields = leaves_[leaf].cell->fields;
     if (fields.size() == 1) {
       image[leaves_[leaf].field.word] |= narrow_image(state, leaf, permutation) << leaves_[leaf].field.shift;
@@ -97,7 +101,8 @@ void Permuter::canonicalize(std::span<Word> state) {
   std::iota(candidates_.begin(), candidates_.end(), 0);
   std::span<std::uint32_t> left = candidates_;
   bool has_wide_leaves = false;
-  for (std::size_t leaf = 0; leaf < leaves_.size() && left.size() > 1; ++leaf) {
+  for (const std::size_t leaf : order_) {
+    if (left.size() == 1) break;
     if (leaves_[leaf].cell->fields.size() > 1) {
       has_wide_leaves = true;
       continue;

@@ -15,7 +15,8 @@ namespace weft::tla {
 /// Applies the permutations of a Symmetry to packed states, on one thread. Its members throw Misfit.
 class Permuter {
  public:
-  Permuter(const Layout& layout, const Symmetry& symmetry, ValueTable& values);
+  /// If some `bits` are given, which are those of whole variables, it leaves the others out of its images.
+  Permuter(const Layout& layout, const Symmetry& symmetry, ValueTable& values, std::span<const Word> bits = {});
 
   std::size_t size() const { return symmetry_.size(); }
   void permute(const Word* state, std::size_t permutation, Word* image);
@@ -49,6 +50,7 @@ class Permuter {
   Arena arena_;
   std::size_t width_;
   std::vector<Leaf> leaves_;
+  std::vector<std::size_t> order_;      ///< the leaves that it permutes, with those last whose images take long to find
   std::vector<std::uint32_t> sources_;  ///< for each leaf and permutation, the leaf whose value comes there
   std::map<const Shape*, std::vector<std::uint32_t>> images_;
   tsl::robin_map<WordPair, Value, WordPairHash> images_of_parts_;  ///< by an interned value and a permutation

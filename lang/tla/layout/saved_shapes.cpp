@@ -49,6 +49,7 @@ Json json_of(const Shapes& shapes, ValueWriter& values) {
                     {"name", shape->name},
                     {"copies", shape->copies},
                     {"bits", shape->bits},
+                    {"collection", shape->collection ? Json(*shape->collection) : Json()},
                     {"why", shape->why_numbered},
                     {"domain", shape->domain ? Json(values.add(shape->domain)) : Json()},
                     {"dictionary", std::move(dictionary)},
@@ -81,6 +82,7 @@ Shapes shapes_from(const Json& list, const std::vector<Value>& values) {
     shape.name = each.at("name");
     shape.copies = each.at("copies");
     shape.bits = shape.least_bits = each.at("bits");
+    if (!each.at("collection").is_null()) shape.collection = each["collection"].get<Kind>();
     shape.why_numbered = each.at("why");
     if (!each.at("domain").is_null()) shape.domain = values.at(each["domain"]);
     for (const Json& position : each.at("dictionary")) shape.dictionary->add(values.at(position));

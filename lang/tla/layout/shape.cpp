@@ -26,9 +26,15 @@ std::size_t bits_for(std::size_t values) {
 void make_numbered(Shape& shape, std::string why) {
   shape.form = Form::Numbered;
   shape.parts.clear();
+  shape.collection.reset();
   shape.dictionary = std::make_unique<Dictionary>();
   shape.why_numbered = std::move(why);
   shape.least_bits = shape.copies > 8 ? 12 : 20;
+}
+
+void make_collection(Shape& variable, Kind kind) {
+  variable.collection = kind;
+  variable.least_bits = Shape::most_numbered_bits;
 }
 
 /// Numbers the values, and makes room for more: for many if new ones were still coming.
@@ -85,6 +91,18 @@ class Inference {
     return shape;
   }
 
+  std::unique_ptr<Shape> infer_variable(const std::string& name, std::span<const Value> samples) {
+    constexpr std::size_t least_values = 32;
+    constexpr std::size_t most_repeats = 8;
+    std::unique_ptr<Shape> shape = infer(name, 1, samples);
+    const std::size_t values = shape->dictionary->size();
+    if (shape->form != Form::Numbered || values < least_values || values * most_repeats < samples.size()) return shape;
+    const Kind kind = samples.front().kind();
+    if (kind >= Kind::Set && std::ranges::all_of(samples, [&](Value each) { return each.kind() == kind; }))
+      make_collection(*shape, kind);
+    return shape;
+  }
+
  private:
   std::string why_no_table(const Shape& shape, std::span<const Value> samples) {
     const Value first = samples.front();
@@ -126,7 +144,7 @@ class Inference {
 
 void widen(Shape& shape) {
   if (shape.has_other_form.exchange(false)) {
-    make_numbered(shape, shape.form == Form::Bitset ? "it is not always a set" : "its domain varies");
+    make_numbered(shape, shape.form == Form::Function ? "its domain varies" : "its values are of several kinds");
     return;
   }
   for (const std::unique_ptr<Shape>& part : shape.parts) widen(*part);
@@ -167,12 +185,17 @@ Shapes infer_shapes(std::span<const std::string> variables, std::span<const std:
                     ValueTable& values, const Symmetry* symmetry) {
   Inference inference(values, symmetry);
   Shapes shapes;
-  for (std::size_t i = 0; i < variables.size(); ++i) shapes.push_back(inference.infer(variables[i], 1, samples[i]));
+  for (std::size_t i = 0; i < variables.size(); ++i)
+    shapes.push_back(inference.infer_variable(variables[i], samples[i]));
   return shapes;
 }
 
 void widen(Shapes& shapes) {
-  for (const std::unique_ptr<Shape>& shape : shapes) widen(*shape);
+  for (const std::unique_ptr<Shape>& shape : shapes) {
+    const bool is_set = shape->form == Form::Bitset && !shape->has_other_form;
+    widen(*shape);
+    if (is_set && shape->form == Form::Numbered) make_collection(*shape, Kind::Set);
+  }
 }
 
 std::vector<Shape*> leaves_of(const Shapes& shapes) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -35,6 +36,9 @@ struct Shape {
   Value domain;
   std::vector<std::unique_ptr<Shape>> parts;  ///< one for each field of a record, or else one for all elements
   std::unique_ptr<Dictionary> dictionary = std::make_unique<Dictionary>();
+  /// If it is Numbered and has this, it is a whole variable whose values are all sets or all functions. They seldom
+  /// come again, so they are looked at an element at a time.
+  std::optional<Kind> collection;
   std::string why_numbered;                          ///< why its values are not taken apart, if they have parts
   mutable std::atomic<bool> has_other_form = false;  ///< a value has come that is not of this form
 };

@@ -42,7 +42,7 @@ std::vector<std::string> slow_parts_of(Setup& setup, const Shapes& shapes, std::
   std::vector<std::string> sentences;
   for (const Shape* const shape : leaves_of(shapes)) {
     if (shape->why_numbered.empty() || shape->dictionary->size() < least_values) continue;
-    sentences.push_back(fmt::format("{} is read as a whole, and took {} values: {}", shape->name,
+    sentences.push_back(fmt::format("{} is stored as a whole, and took {} values: {}", shape->name,
                                     fmt::group_digits(shape->dictionary->size()), shape->why_numbered));
   }
   const std::scoped_lock lock(setup.mutex);

@@ -20,6 +20,8 @@ Viewer::Viewer(Setup& setup, Engine& engine, Permuter* permuter)
       images_(Batch::capacity * viewed_bits_.size()) {
   for (const std::size_t variable : setup.model.viewed_variables)
     std::ranges::transform(viewed_bits_, setup.layout.variables()[variable]->mask, viewed_bits_.begin(), std::bit_or());
+  if (permuter != nullptr && setup.model.viewed_values.empty())
+    of_views_.emplace(setup.layout, *setup.constants.symmetry(), setup.constants.values(), viewed_bits_);
 }
 
 void Viewer::plain_views(lts::States batch, lts::MutableStates views) {
@@ -42,6 +44,10 @@ lts::States Viewer::views_of(lts::States batch) {
   const lts::MutableStates views(views_.data(), batch.size(), view_width_);
   const lts::MutableStates images(images_.data(), batch.size(), batch.width());
   plain_views(batch, least);
+  if (of_views_) {
+    for (std::size_t i = 0; i < batch.size(); ++i) of_views_->canonicalize(least[i]);
+    return least;
+  }
   for (std::size_t permutation = 1; permuter_ != nullptr && permutation < permuter_->size(); ++permutation) {
     for (std::size_t i = 0; i < batch.size(); ++i) permuter_->permute(batch[i].data(), permutation, images[i].data());
     plain_views(images, views);

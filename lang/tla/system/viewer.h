@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,7 @@ class Viewer {
   Engine& engine_;
   Permuter* permuter_;
   std::vector<Word> viewed_bits_;
+  std::optional<Permuter> of_views_;  ///< if the view is only some variables, it can be permuted as a state is
   std::size_t view_width_;
   std::vector<Word> least_;
   std::vector<Word> views_;

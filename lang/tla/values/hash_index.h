@@ -70,6 +70,9 @@ inline explorer::Hash hash_of(std::span<const std::uint64_t> words) {
   return explorer::hash_of(words.data(), words.size());
 }
 
+struct WordHash {
+  std::size_t operator()(lts::Word word) const { return explorer::fold(word, 0x9e3779b97f4a7c15U); }
+};
 using WordPair = std::pair<lts::Word, lts::Word>;
 struct WordPairHash {
   std::size_t operator()(const WordPair& key) const { return hash_of(std::array{key.first, key.second}); }

@@ -1,0 +1,65 @@
+"""What is evaluated only on demand, and the operators of community modules that are built in."""
+
+from tla_case import INIT_NEXT, Case, facts, refused, verified, violated
+
+# Only the names and the numbers of parameters count. If a body were used, the facts below would be false.
+COMMUNITY = {
+    "FiniteSetsExt.tla": "FoldSet(op(_, _), base, set) == 0 kSubset(k, S) == {}",
+    "Functions.tla": "FoldFunction(op(_, _), base, f) == 0 FoldFunctionOnSet(op(_, _), base, f, keys) == 0",
+    "BagsExt.tla": "FoldBag(op(_, _), base, bag) == 0",
+    "SequencesExt.tla": """SetToSeq(S) == <<>> FoldLeft(op(_, _), base, s) == 0 FoldRight(op(_, _), s, base) == 0
+SelectInSubSeq(s, from, to, Test(_)) == 9 SelectLastInSubSeq(s, from, to, Test(_)) == 9""",
+    "Combinatorics.tla": "choose(n, k) == 0",
+    "IOUtils.tla": "atoi(text) == 0 IOExec(command) == 0",
+}
+DIGITS = "Digit(d, rest) == 10 * rest + d"
+
+
+def built_in(module: str, *formulas: str) -> Case:
+    return facts(f"built-in {module}", f"Integers, TLC, {module}", *formulas, units=DIGITS)._replace(files=COMMUNITY)
+
+
+def counting(units: str) -> str:
+    return rf"""EXTENDS Integers, Sequences VARIABLE x
+Init == x = 0 Next == x' = (x + 1) % 4 Spec == Init /\ [][Next]_x /\ WF_x(Next)
+{units}"""
+
+
+CASES = [
+    built_in("FiniteSetsExt", "FoldSet(Digit, 0, {3, 1, 2}) = 123", "kSubset(2, 1..3) = {{1, 2}, {1, 3}, {2, 3}}"),
+    built_in("Functions", "FoldFunction(Digit, 0, <<4, 5, 6>>) = 456",
+             "FoldFunctionOnSet(Digit, 0, <<4, 5, 6>>, {3, 1}) = 46"),
+    built_in("BagsExt", "FoldBag(LAMBDA rest, d : Digit(d, rest), 0, (4 :> 2) @@ (7 :> 1)) = 447"),
+    built_in("SequencesExt", "SetToSeq({2, 1}) = <<1, 2>>",
+             "FoldLeft(LAMBDA rest, d : Digit(d, rest), 0, <<1, 2>>) = 12", "FoldRight(Digit, <<1, 2>>, 0) = 21",
+             "SelectInSubSeq(<<5, 6, 5, 5>>, 2, 4, LAMBDA e : e = 5) = 3",
+             "SelectLastInSubSeq(<<5, 6, 5, 6>>, 1, 4, LAMBDA e : e = 5) = 3",
+             "SelectInSubSeq(<<5, 6>>, 2, 2, LAMBDA e : e = 5) = 0"),
+    built_in("Combinatorics", r"choose(30, 15) = 155117520 /\ choose(4, 0) = 1"),
+    built_in("IOUtils", 'atoi("-12") = -12'),
+    refused("a definition that only holds the place of Java", 'EXTENDS IOUtils ASSUME IOExec(<<"true">>) = 0', "",
+            "'IOExec' of module IOUtils is not supported", files=COMMUNITY),
+
+    facts("strings are counted by their characters", "Naturals, Sequences",
+          r'Len("é∀x") = 3 /\ Tail("é∀x") = "∀x" /\ SubSeq("é∀x", 2, 2) = "∀"'),
+    facts("an item without a value is an error only if it is used", "Integers",
+          r"[i \in 0..2 |-> 6 \div i][2] = 3", r"DOMAIN [i \in 0..2 |-> 6 \div i] = 0..2",
+          r"[i \in Nat |-> i + 1][41] = 42", "Inverse[3] = 2", units=r"Inverse[i \in 0..3] == 6 \div i"),
+    Case("an argument that is not used may fail", counting(r"""Pick(c, a, b) == IF \E i \in 1..2 : c = i THEN a ELSE b
+Safe == Pick(x, 6 \div x, 0) < 7"""), INIT_NEXT + "INVARIANT Safe", verified(4)),
+    Case("a function of the state with a hole", counting(r"Safe == x > 0 => [i \in 0..x |-> 6 \div i][x] > 1"),
+         INIT_NEXT + "INVARIANT Safe", verified(4)),
+    Case("the hole is an error where it is used", counting(r"Safe == [i \in 0..3 |-> 6 \div (2 - i)][x] > 0"),
+         INIT_NEXT + "INVARIANT Safe", violated("error", 2)),
+    Case("a constant protects a temporal formula", counting(r"""Table == <<>>
+F == (Len(Table) > 0 => <>(x = Table[1])) /\ (Len(Table) = 0 \/ []<>(x = Table[1]))"""),
+         "SPECIFICATION Spec PROPERTY F", verified(4)),
+
+    *[refused(f"a prime behind a guard in {section}", counting(r"F == x < 9 \/ x' = 0"),
+              f"SPECIFICATION Spec {section} F", "speaks of the next state")
+      for section in ("INVARIANT", "CONSTRAINT", "PROPERTY")],
+    Case("a prime under ENABLED is no action", counting("Can(A) == ENABLED A F == Can(x' = x + 1)"),
+         "SPECIFICATION Spec INVARIANT F", verified(4)),
+    Case("a predicate as a PROPERTY is about the start", counting("F == x = 0"), "SPECIFICATION Spec PROPERTY F",
+         verified(4), ["only in the initial states"]),
+]
