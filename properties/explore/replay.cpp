@@ -84,7 +84,8 @@ class Follower {
     std::size_t position = 0;  ///< the position of the next saved step
     std::size_t adapted = 0;
     const Node* parent = nullptr;
-    Move move;  ///< its parent's own, if a saved step was left out
+    Move move;
+    bool is_left_out = false;  ///< a saved step was left out, so the move is its parent's
   };
 
   void search() {
@@ -109,7 +110,7 @@ class Follower {
     }
   }
 
-  static bool takes_a_step(const Node& node) { return node.parent != nullptr && node.move.to != node.parent->move.to; }
+  static bool takes_a_step(const Node& node) { return node.parent != nullptr && !node.is_left_out; }
 
   static Path path_to(const Node& end) {
     Path path;
@@ -158,8 +159,8 @@ class Follower {
     return node.position == end_ && is_of_the_graph(saved_, context_.table) && reproduces_liveness(node);
   }
 
-  void depart(const Node& node, std::size_t position, const Move& move) {
-    open_.push_back(&nodes_.emplace_back(Node{position, node.adapted + 1, &node, move}));
+  void depart(const Node& node, std::size_t position, const Move& move, bool is_left_out = false) {
+    open_.push_back(&nodes_.emplace_back(Node{position, node.adapted + 1, &node, move, is_left_out}));
   }
 
   /// A step may have arguments that only its successor tells.
@@ -189,7 +190,7 @@ class Follower {
       }
     }
     if (&node == furthest_) result_.instead.assign(instead.begin(), instead.end());
-    if (node.position > 0) depart(node, node.position + 1, node.move);
+    if (node.position > 0) depart(node, node.position + 1, node.move, true);
     follow(node, exact.empty() ? other_starts : exact);
   }
 

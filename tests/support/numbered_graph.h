@@ -78,6 +78,7 @@ class NumberedGraph final : public explorer::System,
   struct Views final : explorer::View {
     explicit Views(NumberedGraph& of) : owner(of) {}
     bool is_used() const override { return static_cast<bool>(owner.graph_.view); }
+    bool depends_on_order() const override { return is_used(); }
     lts::State predecessor(lts::StateView state) const override {
       const std::vector<Vertex>& way = first.at(owner.graph_.view(owner.vertex(state)));
       lts::State before;

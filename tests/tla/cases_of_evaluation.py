@@ -4,13 +4,15 @@ from tla_case import INIT_NEXT, Case, facts, refused, verified, violated
 
 # Only the names and the numbers of parameters count. If a body were used, the facts below would be false.
 COMMUNITY = {
-    "FiniteSetsExt.tla": "FoldSet(op(_, _), base, set) == 0 kSubset(k, S) == {}",
-    "Functions.tla": "FoldFunction(op(_, _), base, f) == 0 FoldFunctionOnSet(op(_, _), base, f, keys) == 0",
-    "BagsExt.tla": "FoldBag(op(_, _), base, bag) == 0",
-    "SequencesExt.tla": """SetToSeq(S) == <<>> FoldLeft(op(_, _), base, s) == 0 FoldRight(op(_, _), s, base) == 0
+    "FiniteSetsExt.tla": "Quantify == 0 SymDiff == 0 FoldSet(op(_, _), base, set) == 0 kSubset(k, S) == {}",
+    "Functions.tla": """Restrict == 0 Injection == 0 Bijection == 0
+FoldFunction(op(_, _), base, f) == 0 FoldFunctionOnSet(op(_, _), base, f, keys) == 0""",
+    "BagsExt.tla": "BagAdd == 0 BagRemove == 0 FoldBag(op(_, _), base, bag) == 0",
+    "SequencesExt.tla": """ToSet == 0 TupleOf == 0 IsPrefix == 0
+SetToSeq(S) == <<>> FoldLeft(op(_, _), base, s) == 0 FoldRight(op(_, _), s, base) == 0
 SelectInSubSeq(s, from, to, Test(_)) == 9 SelectLastInSubSeq(s, from, to, Test(_)) == 9""",
-    "Combinatorics.tla": "choose(n, k) == 0",
-    "IOUtils.tla": "atoi(text) == 0 IOExec(command) == 0",
+    "Combinatorics.tla": "factorial == 0 choose(n, k) == 0",
+    "IOUtils.tla": "IOSerialize == 0 IODeserialize == 0 atoi(text) == 0 IOExec(command) == 0",
 }
 DIGITS = "Digit(d, rest) == 10 * rest + d"
 

@@ -164,7 +164,7 @@ bool Evaluator::disjunction(FunctionRef<bool(FunctionRef<bool(Then)>)> disjuncts
 }
 
 bool Evaluator::disjuncts_in(Value set, const Expr& site, Visit visit) {
-  if (!now_.is_forking) return for_each_in(set, site, visit);
+  if (!now_.is_forking) return now_.is_enabling ? holds_of_all(set, site, visit) : for_each_in(set, site, visit);
   // Under a VIEW the order of successors matters, and that of the bits of a set is chance.
   if (is_unchanged_set(set) && (now_.is_enabling || !constants_.spec().view || now_.access->keeps_order(set))) {
     now_.access->for_each_disjunct(set, [&](Value element) {

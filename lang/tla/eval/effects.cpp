@@ -56,8 +56,7 @@ Value Evaluator::tlc_get(const Expr& expr, const Env* env) {
       throw EvaluationError(expr.span, fmt::format("no ASSUME has set the register {} with TLCSet", key.number()));
     if (now_.constants > 0 && now_.purpose == Purpose::Assumption)
       constants_.registers_in_constants.insert(key.number());
-    if (constants_.symmetry() != nullptr && constants_.symmetry()->moves_part_of(found->second)) note_asymmetry(expr);
-    return found->second;
+    return telling_apart(found->second, expr);
   }
   const std::string& name = expect(Kind::String, key, expr[0]).text();
   if (name == "level" && expr[0].op == Op::String) {

@@ -10,7 +10,6 @@
 #include <string>
 #include <utility>
 
-#include "lang/tla/spec/analysis.h"
 #include "lang/tla/values/describe.h"
 #include "lts/mix.h"
 
@@ -90,7 +89,12 @@ Value Evaluator::answer(const Query& query) {
     case Query::Kind::Member: return Value::boolean(member(query.subject, *expr, env) == Membership::Yes);
     case Query::Kind::Element: return Value::boolean(truth((*expr)[1], bind(*expr, 0, query.subject, env)));
     case Query::Kind::Enabled: return Value::boolean(is_enabled(*expr, env, now_.detail == Detail::Tests));
-    case Query::Kind::Value: return resolve(compute(*expr, env), *expr);
+    case Query::Kind::Value: {
+      const Value result = compute(*expr, env);
+      if (result.kind() == Kind::Closure && closure_of(result).scoped->op != Op::Function && !is_small(result))
+        throw InputError(expr->span, "this set is too large to remember");
+      return resolve(result, *expr);
+    }
     default: return Value::boolean(truth(*expr, env));
   }
 }
@@ -138,7 +142,7 @@ Value Evaluator::compute(const Expr& expr, const Env* env) {
     case Op::Union:
     case Op::Intersection:
     case Op::Difference: return combine(expr, env);
-    case Op::UnionOf: return expr.is_symbolic ? closure(expr, env) : union_of_all(expr, env);
+    case Op::UnionOf: return union_of_all(expr, env, true);
     case Op::Nat:
     case Op::Int:
     case Op::Strings:
@@ -180,10 +184,9 @@ Value Evaluator::constant(const Expr& expr) {
     const Temporarily inside(now_.constants, now_.constants + 1);
     // What a constant draws must not depend on who needs it first.
     const Temporarily seed(random_, lts::mix(1, (expr.op == Op::Call ? *expr.definition->body : expr).id));
-    const std::uint64_t undrawn = random_;
     result = compute(expr, nullptr);
     // A Closure would draw again at each use.
-    if (random_ != undrawn) result = resolve(result, expr);
+    if (expr.draws) result = resolve(result, expr);
     if (!result.is_lazy()) result = constants_.keep(expr, result);
   }
   if (result.is_lazy()) {
@@ -289,7 +292,7 @@ Value Evaluator::call_by_value(const Expr& body, const Env* parameters, std::siz
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Env& parameter = *pop(parameters, body.free[i]);
     if (parameter.expr != nullptr && parameter.expr->op == Op::Lambda) return {};
-    if (!is_cheap(parameter) && !always_uses(body, body.free[i])) return {};
+    if (!is_cheap(parameter) && !body.always_uses(body.free[i])) return {};
     // An InputError only sends the batch to an Evaluator that has no StateAccess.
     needs_lazy_arguments_[body.id] = !succeeds([&] { arguments[i] = force(parameter); });
     if (needs_lazy_arguments_[body.id]) return {};
@@ -387,6 +390,12 @@ void Evaluator::check_stack(const Expr& site) const {
 
 void Evaluator::note_asymmetry(const Expr& site) {
   if (asymmetry_ == nullptr && now_.constants == 0 && now_.purpose == Purpose::Search) asymmetry_ = &site;
+}
+
+/// Returns a value whose model values are not going to be treated alike, as when their order shows.
+Value Evaluator::telling_apart(Value value, const Expr& site) {
+  if (watches_symmetry() && constants_.symmetry()->moves_part_of(value)) note_asymmetry(site);
+  return value;
 }
 
 void Evaluator::fail_kind(Kind kind, Value value, const Expr& site) {

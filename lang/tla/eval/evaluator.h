@@ -156,7 +156,12 @@ class Evaluator {
   }
   std::uint64_t new_stamp() { return stamps_ += 2; }
   void check_stack(const Expr& site) const;
+  bool watches_symmetry() const {
+    return constants_.symmetry() != nullptr && asymmetry_ == nullptr && now_.constants == 0 &&
+           now_.purpose == Purpose::Search;
+  }
   void note_asymmetry(const Expr& site);
+  Value telling_apart(Value value, const Expr& site);
   Value expect(Kind kind, Value value, const Expr& site) const {
     if (value.kind() != kind) fail_kind(kind, value, site);
     return value;
@@ -207,11 +212,13 @@ class Evaluator {
   Value combine(const Expr& expr, const Env* env);
   Value filter(const Expr& expr, const Env* env, Value set);
   Value map(const Expr& expr, const Env* env);
-  Value union_of_all(const Expr& expr, const Env* env);
+  Value union_of_all(const Expr& expr, const Env* env, bool may_be_lazy);
+  void for_each_listed(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit);
   Value build(const Expr& expr, const Env* env);
   Value collect(FunctionRef<void(FunctionRef<void(Value)>)> produce);
   bool for_each(const Expr& set, const Env* env, Visit visit);
   bool for_each_in(Value set, const Expr& site, Visit visit);
+  bool holds_of_all(Value set, const Expr& site, Visit holds);
   void for_each_binding(const Expr& binder, std::span<const Value> sets, std::size_t bound, const Env* env,
                         FunctionRef<void(const Env*)> visit);
   bool is_finite(Scoped set);
@@ -246,11 +253,15 @@ class Evaluator {
   }
   void tabulate(const Expr& expr);
   Value product_of(std::span<const Value> sets, const Expr& site);
-  Value apply(const Expr& expr, const Env* env);
+  Value apply(const Expr& expr, const Env* env) {
+    return expr[0].constructors > 0 ? apply_lazily(expr, env) : apply_to(eval(expr[0], env), expr, env, false);
+  }
+  Value apply_lazily(const Expr& expr, const Env* env);
+  Value apply_to(Value function, const Expr& expr, const Env* env, bool is_applied);
   Value function_or_closure(const Expr& expr, const Env* env);
   Value applied(const Expr& expr, const Env* env);
   Scoped item_of(Scoped function, Value key, const Expr& site);
-  Value apply_closure(const Closure& function, Value key, const Expr& site);
+  Value apply_closure(const Closure& function, Value key, const Expr& site, bool is_applied);
   Value domain(const Expr& expr, const Env* env);
   Value except(const Expr& expr, const Env* env, Value old, std::size_t key);
   Value tuple(const Expr& expr, const Env* env);
@@ -287,7 +298,6 @@ class Evaluator {
   Value sequence(Value value, const Expr& site);
   Value subsequence(const Expr& expr, const Env* env);
   Value merge(const Expr& expr, const Env* env);
-  Value ordered(const Expr& expr, const Env* env);
   Value string(std::string_view text) { return constants_.values().name(Kind::String, text); }
 
   // effects.cpp

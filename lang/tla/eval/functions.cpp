@@ -44,17 +44,13 @@ Value Evaluator::function_or_closure(const Expr& expr, const Env* env) {
   return closure(expr, env);
 }
 
+/// A union, a difference or a filter is a Closure only if a part of it is not small.
 bool Evaluator::is_small(Value set) {
   constexpr double most = 70'000;
   if (set.kind() != Kind::Closure) return true;
   const auto& closure = closure_of(set);
   const Temporarily primed(now_.is_primed, closure.is_primed);
-  switch (const Scoped form = closure.scoped; form->op) {
-    case Op::Filter:
-    case Op::Difference: return is_small(form[0]);
-    case Op::Union: return is_small(form[0]) && is_small(form[1]);
-    default: return generator(*form.expr, form.env, false).value_or(Generator{.size = most}).size < most;
-  }
+  return generator(*closure.scoped.expr, closure.scoped.env, false).value_or(Generator{.size = most}).size < most;
 }
 
 /// Makes a table of a constant function definition, unless its domain is large or it has no value somewhere in it.
@@ -79,20 +75,35 @@ Value Evaluator::product_of(std::span<const Value> sets, const Expr& site) {
 
 /// Returns a function of which one item is wanted. The others are not worked out if they would be thrown away.
 Value Evaluator::applied(const Expr& expr, const Env* env) {
-  if (expr.op == Op::Substitute && !now_.is_primed) return applied(expr[0], env);
-  if (expr.op != Op::Call || expr.definition->body->op != Op::Function || expr.is_recursive ||
-      expr.is_closed_constant())
+  if (expr.is_recursive) ++now_.recursion;
+  if (expr.constructors == 0 || expr.is_closed_constant() ||
+      (expr.op == Op::Call && expr.definition->body->has_effects))
     return eval(expr, env);
-  const auto [body, inner] = enter(expr, env);
-  return closure(*body, inner);
+  switch (expr.op) {
+    case Op::Function: return closure(expr, env);
+    case Op::Substitute: return now_.is_primed ? eval(expr, env) : applied(expr[0], env);
+    case Op::If:
+    case Op::Case: return applied(arm_of(expr, env), env);
+    case Op::Apply: return apply_to(applied(expr[0], env), expr, env, true);
+    default: {
+      const auto [body, inner] = unfold({&expr, env}).value_or(Scoped{&expr, env});
+      return applied(*body, inner);
+    }
+  }
 }
 
-Value Evaluator::apply(const Expr& expr, const Env* env) {
-  Value function = expr[0].op == Op::Call || expr[0].op == Op::Substitute ? applied(expr[0], env) : eval(expr[0], env);
+/// A recursion that makes the function lasts until the item is found.
+Value Evaluator::apply_lazily(const Expr& expr, const Env* env) {
+  const Temporarily recursion(now_.recursion, now_.recursion);
+  return apply_to(applied(expr[0], env), expr, env, false);
+}
+
+/// The item may be left as a Closure if it `is_applied` in turn.
+Value Evaluator::apply_to(Value function, const Expr& expr, const Env* env, bool is_applied) {
   const Value key = value(expr[1], env);
   if (function.kind() != Kind::Function) {
     if (function.kind() == Kind::Closure && closure_of(function).scoped->op == Op::Function)
-      return apply_closure(closure_of(function), key, expr);
+      return apply_closure(closure_of(function), key, expr, is_applied);
     if (const Value item = function.kind() == Kind::Unread ? now_.access->item_of(function, key) : Value()) return item;
     function = expect(Kind::Function, shallow(function, expr), expr[0]);
   }
@@ -105,12 +116,11 @@ Value Evaluator::apply(const Expr& expr, const Env* env) {
   return function[*position];
 }
 
-Value Evaluator::apply_closure(const Closure& function, Value key, const Expr& site) {
+Value Evaluator::apply_closure(const Closure& function, Value key, const Expr& site, bool is_applied) {
   check_stack(site);
   const Temporarily primed(now_.is_primed, function.is_primed);
-  const Temporarily recursion(now_.recursion, now_.recursion + (site[0].is_recursive ? 1 : 0));
   const auto [item, inner] = item_of(function.scoped, key, site);
-  return eval(*item, inner);
+  return is_applied ? applied(*item, inner) : eval(*item, inner);
 }
 
 Scoped Evaluator::item_of(Scoped function, Value key, const Expr& site) {

@@ -16,6 +16,8 @@ char type_of(Value model_value) {
   return name.size() > 2 && name[1] == '_' ? name[0] : '\0';
 }
 
+bool is_named_set(Op op) { return op == Op::Nat || op == Op::Int || op == Op::Strings; }
+
 Kind kind_when_read(Value value) { return value.kind() == Kind::UnreadSet ? Kind::Set : value.kind(); }
 
 bool are_comparable(Value a, Value b) {
@@ -87,6 +89,11 @@ bool Evaluator::is_equal(const Expr& expr, const Env* env) {
   Value a = eval(expr[0], env);
   Value b = eval(expr[1], env);
   if (a.is(b)) return true;
+  if (a.kind() == Kind::Closure && b.kind() == Kind::Closure) {
+    const Op first = closure_of(a).scoped->op;
+    const Op second = closure_of(b).scoped->op;
+    if (is_named_set(first) && is_named_set(second)) return first == second;
+  }
   if (a.kind() == Kind::Unread && b.kind() == Kind::Unread && equal_unread(a, b).value_or(false)) return true;
   if (a.kind() != Kind::UnreadSet) a = shallow(a, expr[0]);
   if (b.kind() != Kind::UnreadSet) b = shallow(b, expr[1]);
@@ -136,13 +143,13 @@ bool Evaluator::is_unchanged(const Expr& expr, const Env* env) {
 
 bool Evaluator::has_element(const Expr& quantifier, const Env* env, bool wanted) {
   const auto goes_on = [&](Value element) { return holds_of(quantifier, element, env) != wanted; };
-  if (now_.access == nullptr || quantifier[0].op == Op::Range) return !for_each(quantifier[0], env, goes_on);
+  if (quantifier[0].op == Op::Range) return !for_each(quantifier[0], env, goes_on);
   const Value set = any_set(quantifier[0], env);
   if (is_unchanged_set(set) && may_ask_of_elements(quantifier, env)) {
     if (const Value known = now_.access->any_element(query(Query::Kind::Element, quantifier, env), set, wanted))
       return known.truth();
   }
-  return !for_each_in(set, quantifier[0], goes_on);
+  return !holds_of_all(set, quantifier[0], goes_on);
 }
 
 Value Evaluator::choose(const Expr& expr, const Env* env) {
@@ -164,8 +171,7 @@ Value Evaluator::choose(const Expr& expr, const Env* env) {
     throw EvaluationError(expr.span, fmt::format("CHOOSE finds no element that meets its condition in {}",
                                                  set.is_lazy() ? expr[0].span.quote() : quote(set)));
   }
-  if (constants_.symmetry() != nullptr && asymmetry_ == nullptr && now_.constants == 0)
-    check_choice(expr, env, set, chosen);
+  if (watches_symmetry()) check_choice(expr, env, set, chosen);
   return chosen;
 }
 

@@ -56,7 +56,8 @@ Evaluator::Membership Evaluator::member_of_form(Value element, const Expr& set, 
     case Op::Intersection:
     case Op::Difference:
     case Op::Filter: {
-      if (const Membership first = member(element, set[0], env); first != Yes) return first;
+      if (const Membership first = member(element, set[0], env); first != Yes)
+        return set.is_closed_constant() ? first : No;
       if (set.op == Op::Filter) return only_if(holds_of(set, resolve(element, set), env));
       return only_if((member(element, set[1], env) == Yes) == (set.op == Op::Intersection));
     }
@@ -98,12 +99,7 @@ Evaluator::Membership Evaluator::member_of_functions(Value function, const Expr&
 
 Evaluator::Membership Evaluator::member_of_union(Value element, const Expr& sets, const Env* env) {
   bool is_found = false;
-  if (sets.op == Op::Set) {
-    is_found = std::ranges::any_of(sets.operands, [&](const Expr* set) { return has_member(*set, env, element); });
-  } else {
-    for_each_binding(sets, domains_of(sets, env), 0, env,
-                     [&](const Env* inner) { is_found = is_found || has_member(sets.last(), inner, element); });
-  }
+  for_each_listed(sets, env, [&](Scoped set) { is_found = is_found || has_member(*set.expr, set.env, element); });
   return is_found ? Membership::Yes : Membership::No;
 }
 
@@ -112,7 +108,8 @@ Evaluator::Membership Evaluator::contains(Value set, Value element, const Expr& 
   if (set.kind() == Kind::Closure) {
     const Closure& closure = closure_of(set);
     const Temporarily primed(now_.is_primed, closure.is_primed);
-    return member_of_form(element, *closure.scoped.expr, closure.scoped.env);
+    const auto [form, env] = closure.scoped;
+    return form->op == Op::UnionOf ? member_of_union(element, (*form)[0], env) : member_of_form(element, *form, env);
   }
   element = resolve(element, site);
   if (set.kind() == Kind::UnreadSet) return is_in_unread(set, element) ? Yes : No;
@@ -148,6 +145,13 @@ bool Evaluator::is_subset(Value subset, const Expr& set, const Env* env) {
       may_ask_of_elements(set, env)) {
     if (const Value known = now_.access->any_element(query(Query::Kind::Member, set, env), subset, false))
       return !known.truth();
+  }
+  if (set.op == Op::Powerset && subset.kind() == Kind::Closure && closure_of(subset).scoped->op == Op::Powerset) {
+    const Value base = [&, &closure = closure_of(subset)] {
+      const Temporarily primed(now_.is_primed, closure.is_primed);
+      return any_set((*closure.scoped.expr)[0], closure.scoped.env);
+    }();
+    return is_subset(base, set[0], env);
   }
   if (follows_form) return for_each_in(subset, set, [&](Value element) { return has_member(set, env, element); });
   // The set is evaluated once, and not at all if the subset is empty.

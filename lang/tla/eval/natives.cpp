@@ -49,15 +49,24 @@ Value bijections(Arena& arena, Value domain, Value elements, const Expr& site) {
   return sorted_set(arena, all);
 }
 
+std::int64_t fitted(std::int64_t number, const Expr& site) {
+  if (!std::in_range<std::int32_t>(number))
+    throw EvaluationError(site.span, "this does not fit 32 bits", lts::Flaw::Overflow);
+  return number;
+}
+
 Value binomial(std::int64_t n, std::int64_t k, const Expr& site) {
   if (k < 0 || k > n) throw EvaluationError(site.span, fmt::format("{} cannot be chosen from {}", k, n));
   std::int64_t result = 1;
   for (std::int64_t i = 0; i < std::min(k, n - k); ++i) {
-    result = result * (n - i) / (i + 1);
-    if (!std::in_range<std::int32_t>(result))
-      throw EvaluationError(site.span, "this does not fit 32 bits", lts::Flaw::Overflow);
+    result = fitted(result * (n - i) / (i + 1), site);
   }
   return Value::integer(result);
+}
+
+bool has_counts(Value bag) {
+  return bag.kind() == Kind::Function &&
+         std::ranges::all_of(bag.items(), [](Value count) { return count.is_integer() && count.number() > 0; });
 }
 
 }  // namespace
@@ -83,8 +92,16 @@ Value Evaluator::native(const Expr& expr, const Env* env) {
       if (const Value why = value(expr[1], env); why.kind() == Kind::String)
         throw EvaluationError(expr.span, why.text(), lts::Flaw::Assertion);
       throw EvaluationError(expr.span, to_string(value(expr[1], env)), lts::Flaw::Assertion);
-    case Native::ModelValue:
-      return constants_.values().name(Kind::ModelValue, expect(Kind::String, value(expr[0], env), expr[0]).text());
+    case Native::ModelValue: {
+      const std::string& name = expect(Kind::String, value(expr[0], env), expr[0]).text();
+      return telling_apart(constants_.values().name(Kind::ModelValue, name), expr);
+    }
+    case Native::HasCounts: return Value::boolean(has_counts(value(expr[0], env)));
+    case Native::SumOfItems: {
+      std::int64_t sum = 0;
+      for (const Value item : value(expr[0], env).items()) sum += expect(Kind::Integer, item, expr).number();
+      return Value::integer(fitted(sum, expr));
+    }
     case Native::Atoi: {
       const std::string& text = expect(Kind::String, value(expr[0], env), expr[0]).text();
       if (const std::optional<std::int32_t> parsed = parse_integer<std::int32_t>(text)) return Value::integer(*parsed);
@@ -101,19 +118,12 @@ Value Evaluator::native(const Expr& expr, const Env* env) {
     case Native::FoldBag: return fold_up(native, expr, env);
     case Native::SelectInSubSeq:
     case Native::SelectLastInSubSeq: return select_in(native, expr, env);
-    case Native::ToString: return string(to_string(ordered(expr[0], env)));
+    case Native::ToString: return string(to_string(telling_apart(value(expr[0], env), expr[0])));
     case Native::MapThenFoldSet:
     case Native::FoldLeft:
     case Native::FoldRight: return fold(native, expr, env);
     default: return native >= Native::Print ? effect(native, expr, env) : set_operator(native, expr, env);
   }
-}
-
-/// Returns a value in whose parts the order of model values is going to show.
-Value Evaluator::ordered(const Expr& expr, const Env* env) {
-  const Value result = value(expr, env);
-  if (constants_.symmetry() != nullptr && constants_.symmetry()->moves_part_of(result)) note_asymmetry(expr);
-  return result;
 }
 
 Value Evaluator::sequence(Value value, const Expr& site) {
@@ -215,8 +225,7 @@ Value Evaluator::select_in(Native native, const Expr& expr, const Env* env) {
 }
 
 Value Evaluator::set_operator(Native native, const Expr& expr, const Env* env) {
-  if (native == Native::SetToSeq)
-    return make_sequence(arena_, expect(Kind::Set, ordered(expr[0], env), expr[0]).items());
+  if (native == Native::SetToSeq) return make_sequence(arena_, telling_apart(set_value(expr[0], env), expr[0]).items());
   const Value set = set_value(expr.last(), env);
   switch (native) {
     case Native::Permutations: return bijections(arena_, set, set, expr);
@@ -251,7 +260,9 @@ Value Evaluator::fold(Native native, const Expr& expr, const Env* env) {
     return result;
   }
   const Expr& folded = expr[native == Native::FoldRight ? 1 : 2];
-  const std::span<const Value> items = expect(Kind::Function, value(folded, env), folded).items();
+  const Value function = expect(Kind::Function, value(folded, env), folded);
+  if (function->domain) telling_apart(function->domain, expr);
+  const std::span<const Value> items = function.items();
   for (std::size_t i = 0; i < items.size(); ++i)
     result = native == Native::FoldLeft ? call_with(op, {result, items[i]})
                                         : call_with(op, {items[items.size() - 1 - i], result});
@@ -265,8 +276,7 @@ Value Evaluator::fold_up(Native native, const Expr& expr, const Env* env) {
   const Value folded = expect(native == Native::FoldSet ? Kind::Set : Kind::Function, value(expr[2], env), expr[2]);
   Value keys = native == Native::FoldSet ? folded : domain_of(arena_, folded);
   if (native == Native::FoldFunctionOnSet) keys = set_value(expr[3], env);
-  if (constants_.symmetry() != nullptr && keys.size() > 1 && constants_.symmetry()->moves_part_of(keys))
-    note_asymmetry(expr);
+  if (keys.size() > 1) telling_apart(keys, expr);
   for (const Value key : keys.items()) {
     const std::optional<std::size_t> position = native == Native::FoldSet ? 0 : find_key(folded, key);
     if (!position)

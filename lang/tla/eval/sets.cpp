@@ -1,7 +1,9 @@
+#include <boost/container/small_vector.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <optional>
 #include <span>
 #include <utility>
@@ -111,10 +113,29 @@ std::span<Value> Evaluator::domains_of(const Expr& binder, const Env* env) {
   return sets;
 }
 
-Value Evaluator::union_of_all(const Expr& expr, const Env* env) {
-  const Value sets = set_value(expr[0], env);
+/// Visits the expression for each element of `{a, b}` or `{e : x \in S}`.
+void Evaluator::for_each_listed(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit) {
+  if (sets.op == Op::Map) {
+    for_each_binding(sets, domains_of(sets, env), 0, env, [&](const Env* inner) { visit({&sets.last(), inner}); });
+    return;
+  }
+  for (const Expr* const set : sets.operands) visit({set, env});
+}
+
+/// It is left as a Closure if it `may_be_lazy` and one of the sets is large or infinite.
+Value Evaluator::union_of_all(const Expr& expr, const Env* env, bool may_be_lazy) {
+  boost::container::small_vector<Value, 16> sets;
+  if (expr[0].op == Op::Set || expr[0].op == Op::Map) {
+    for_each_listed(expr[0], env, [&, outer = now_.trip](Scoped set) {
+      if (!sets.emplace_back(any_set(*set.expr, set.env)).is_interned()) keep(outer);
+    });
+    if (may_be_lazy && !std::ranges::all_of(sets, [&](Value set) { return is_small(set); })) return closure(expr, env);
+  } else {
+    std::ranges::copy(set_value(expr[0], env).items(), std::back_inserter(sets));
+  }
   return collect([&](auto add) {
-    for (const Value set : sets.items()) {
+    for (Value set : sets) {
+      set = resolve(set, expr);
       if (set.kind() != Kind::Set)
         throw EvaluationError(expr.span, fmt::format("UNION takes a set of sets, but one element is {}", quote(set)));
       for (const Value element : set.items()) add(element);
@@ -128,7 +149,7 @@ Value Evaluator::build(const Expr& expr, const Env* env) {
   switch (expr.op) {
     case Op::Function: return function(expr, env, false);
     case Op::Filter: return filter(expr, env, any_set(expr[0], env));
-    case Op::UnionOf: return union_of_all(expr, env);
+    case Op::UnionOf: return union_of_all(expr, env, false);
     case Op::Union: {
       const Value first = set_value(expr[0], env);
       return union_of(arena_, first, set_value(expr[1], env));
@@ -170,6 +191,23 @@ bool Evaluator::for_each_in(Value set, const Expr& site, Visit visit) {
   }
   return std::ranges::all_of(resolve(set, site).items(),
                              [&](Value element) { return trip([&] { return visit(element); }); });
+}
+
+/// A symmetric state may have the elements in another order, and so come to an error before it comes to the answer.
+bool Evaluator::holds_of_all(Value set, const Expr& site, Visit holds) {
+  if (!watches_symmetry()) return for_each_in(set, site, holds);
+  set = set.kind() == Kind::Closure ? built_if_small(set, site) : resolve(set, site);
+  if (set.is_lazy() || !constants_.symmetry()->moves_part_of(set)) return for_each_in(set, site, holds);
+  bool all = true;
+  for_each_in(set, site, [&](Value element) {
+    if (all) {
+      all = holds(element);
+    } else if (!succeeds([&] { holds(element); })) {
+      note_asymmetry(site);
+    }
+    return true;
+  });
+  return all;
 }
 
 bool Evaluator::is_empty(Scoped set) {

@@ -49,6 +49,8 @@ class Splitter {
     for (const Spec::Named& each : spec_.action_constraints) model_.action_constraints.push_back(term({each.expr}));
     model_.has_view = spec_.view.has_value();
     if (spec_.view) split_view({spec_.view->expr});
+    if (const Expr* const prime = spec_.alias ? prime_in(*spec_.alias->expr) : nullptr)
+      model_.warnings.push_back(Diagnostic::at(prime->span, "an ALIAS cannot show the next state, so it is not used"));
     number_steps();
     return std::move(model_);
   }

@@ -111,11 +111,16 @@ void TemporalProperties::number_atoms(lts::Formula& formula, std::map<std::uint3
 }
 
 TemporalProperties::Disjunction TemporalProperties::runs_of(const Part& part, bool truth) {
+  // As an atom, a constant would double the cases of a conjunction.
+  if (level_of(*part.scoped.expr, part.scoped.env) == Level::Constant)
+    return Disjunction(evaluator_.is_true(part.scoped) == truth ? 1 : 0);
   if (const std::optional<lts::Formula> formula = formula_of(part)) return {{{truth ? *formula : negation(*formula)}}};
   const Part whole{unfolded(evaluator_, part.scoped), part.binding};
   if (std::optional<Disjunction> runs = runs_of_action(whole, truth)) return *runs;
   const Op op = whole.scoped->op;
   if (op == Op::WeakFairness || op == Op::StrongFairness) return runs_of_fairness(whole, truth);
+  if (op == Op::If && has_constant_set(whole.scoped))
+    return runs_of({{&evaluator_.arm_of(*whole.scoped.expr, whole.scoped.env), whole.scoped.env}, part.binding}, truth);
   const std::vector<Part> parts = operands_of(whole);
   const auto both = [&](std::size_t a, bool first, std::size_t b, bool second) {
     return joined(true, std::array{std::pair(parts[a], first), std::pair(parts[b], second)});

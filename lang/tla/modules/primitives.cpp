@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <map>
 #include <string>
@@ -71,6 +72,20 @@ constexpr auto usual_definitions = std::to_array<std::string_view>({
          IN over[set])",
 });
 
+/// A module with the name of a community module is taken for that one if it defines all of these, as each version does.
+struct CommunityModule {
+  std::string_view name;
+  std::array<std::string_view, 3> definitions;
+};
+constexpr auto community_modules = std::to_array<CommunityModule>({
+    {"SequencesExt", {"ToSet", "TupleOf", "IsPrefix"}},
+    {"FiniteSetsExt", {"Quantify", "kSubset", "SymDiff"}},
+    {"Functions", {"Restrict", "Injection", "Bijection"}},
+    {"BagsExt", {"BagAdd", "BagRemove", "FoldBag"}},
+    {"Combinatorics", {"factorial", "choose", "choose"}},
+    {"IOUtils", {"IOSerialize", "IODeserialize", "IOExec"}},
+});
+
 /// Returns the tokens of a definition from its name on, with numbers in place of names.
 std::vector<std::string> shape_of(const Source& source, std::uint32_t begin, std::uint32_t end) {
   std::map<std::string, std::size_t> numbers;
@@ -85,15 +100,18 @@ std::vector<std::string> shape_of(const Source& source, std::uint32_t begin, std
 
 bool is_users_own(const syntax::Declaration& definition) {
   const std::string_view module = definition.module->name.text();
-  if (among(module, "Reals Toolbox")) return as_standard(*definition.module) == nullptr;
-  if (!among(module, "FiniteSetsExt Folds")) return false;
+  if (among(module, "Bags Reals Toolbox")) return as_standard(*definition.module) == nullptr;
   for (const std::string_view usual : usual_definitions) {
-    if (!usual.starts_with(definition.name + "(")) continue;
+    if (!among(module, "FiniteSetsExt Folds") || !usual.starts_with(definition.name + "(")) continue;
     const Source source("", std::string(usual));
     return shape_of(source, 0, Source::max_bytes) !=
            shape_of(*definition.span.source, definition.span.begin, definition.whole.end);
   }
-  return false;
+  const auto* const community = std::ranges::find(community_modules, module, &CommunityModule::name);
+  return community != community_modules.end() &&
+         !std::ranges::all_of(community->definitions, [&](std::string_view name) {
+           return std::ranges::count(definition.module->units, name, &syntax::Declaration::name) > 0;
+         });
 }
 
 }  // namespace

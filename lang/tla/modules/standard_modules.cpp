@@ -68,13 +68,11 @@ Cardinality(set) == "primitive"
 EXTENDS TLC
 LOCAL INSTANCE Naturals
 
-LOCAL Total(items, Weight(_)) ==
-  LET RECURSIVE Over(_)
-      Over(rest) == IF rest = {} THEN 0 ELSE LET one == CHOOSE any \in rest : TRUE IN Weight(one) + Over(rest \ {one})
-  IN Over(items)
+LOCAL SumOfItems(function) == "primitive"
+LOCAL Total(items, Weight(_)) == SumOfItems([item \in items |-> Weight(item)])
 
 \* A configuration that replaces IsABag or CopiesIn leaves the other operators as they are.
-LOCAL HasCounts(bag) == {bag[item] : item \in DOMAIN bag} \subseteq Nat \ {0}
+LOCAL HasCounts(bag) == "primitive"
 LOCAL Copies(item, bag) == IF item \in DOMAIN bag THEN bag[item] ELSE 0
 LOCAL NoBag(bag) == Assert(FALSE, <<"this is not a bag, since not all of its counts are positive", bag>>)
 
@@ -84,7 +82,7 @@ BagToSet(bag) == DOMAIN bag
 SetToBag(set) == [item \in set |-> 1]
 BagIn(item, bag) == Copies(item, bag) > 0
 CopiesIn(item, bag) == Copies(item, bag)
-BagCardinality(bag) == IF HasCounts(bag) THEN Total(DOMAIN bag, LAMBDA item : bag[item]) ELSE NoBag(bag)
+BagCardinality(bag) == IF HasCounts(bag) THEN SumOfItems(bag) ELSE NoBag(bag)
 
 left (+) right ==
   IF ~HasCounts(left) THEN NoBag(left)

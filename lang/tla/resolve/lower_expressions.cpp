@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ranges>
 #include <utility>
+#include <vector>
 
 #include "lang/tla/resolve/built_ins.h"
 #include "lang/tla/resolve/lowering.h"
@@ -20,14 +22,20 @@ bool quantifies_over_next_states(Op op) {
 
 }  // namespace
 
-Lowering::Lowering(const Names& names, const Overrides& overrides, const Module& root, Spec& spec)
-    : names_(names), overrides_(overrides), root_module_(root), spec_(spec), instances_(1) {
+Lowering::Lowering(const Names& names, const Overrides& overrides, const Module& root, bool has_view, Spec& spec)
+    : names_(names), overrides_(overrides), root_module_(root), has_view_(has_view), spec_(spec), instances_(1) {
   instances_.front().inside.scope.instance = &instances_.front();
   for (const Declaration* parameter : names.of(root).parameters)
     if (parameter->kind == Declaration::Kind::Variable) variables_.emplace(parameter, std::ssize(variables_));
 }
 
 Expr* Lowering::use(const Target& target, Span span) {
+  if (const Override* entry = overrides_.find(target, true); entry != nullptr && entry->is_in_module) {
+    spec_.warnings.push_back(Diagnostic::at(
+        span, fmt::format("as in TLC, '{}' is not replaced where the configuration itself names it; leave out the "
+                          "[module] to replace it there too",
+                          target.declaration->name)));
+  }
   return apply(target, {}, instances_.front().inside.scope, span, false);
 }
 
@@ -78,7 +86,10 @@ Expr* Lowering::form(const Node& node, const Scope& scope) {
 
 Expr* Lowering::quantifier(const Node& node, Scope scope) {
   Exprs nested;
-  for (const syntax::Binder& binder : node.binders) {
+  std::vector<syntax::Binder> binders = node.binders;
+  // TLC moves the first name fastest, and under a VIEW it matters which successor comes first.
+  if (has_view_ && node.op == Op::Exists) std::ranges::reverse(binders);
+  for (const syntax::Binder& binder : binders) {
     nested.push_back(add(node.op, node.span, {lower(*binder.set, scope)}));
     scope = bind(scope, binder, *nested.back());
   }

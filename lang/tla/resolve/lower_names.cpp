@@ -47,7 +47,7 @@ Expr* Lowering::apply(const Target& target, Exprs arguments, const Scope& scope,
   if (Expr* result = primitive(declaration, arguments, span)) return result;
   if (names_.is_universal(declaration)) {
     keep_own_arguments(arguments, declaration);
-    return call(declaration, instances_.front().inside, std::move(arguments), scope, span);
+    return call(declaration, universal_home(declaration, *scope.instance), std::move(arguments), scope, span);
   }
 
   const Declaration& first = target.instances.empty() ? names_.origin_of(declaration) : *target.instances.front();
@@ -69,6 +69,17 @@ Expr* Lowering::apply(const Target& target, Exprs arguments, const Scope& scope,
   return call(declaration, *home, std::move(arguments), scope, span);
 }
 
+/// An action that is passed to an ENABLED there has the variables of the instance that it comes from.
+Lowering::Home& Lowering::universal_home(const Declaration& definition, const Instance& user) {
+  if (user.number == 0 || definition.parameters.empty()) return instances_.front().inside;
+  Instance*& instance = universal_[user.number];
+  if (instance == nullptr) {
+    instance = &instances_.emplace_back(Instance{.number = user.number});
+    instance->inside.scope.instance = instance;
+  }
+  return instance->inside;
+}
+
 /// A nested module may use the definitions of the modules around it, which are no part of its own instance.
 Lowering::Instance& Lowering::owner_of(const Declaration& definition, Instance& user) const {
   Instance* owner = &user;
@@ -86,7 +97,7 @@ Expr* Lowering::overridden(const Override& entry, const Target& use, Exprs argum
     // TLC evaluates the replacement under the substitutions that are in force where the replaced name is used.
     if (use.declaration->kind == Declaration::Kind::Constant || !scope.instance->replaces_root_parameters)
       scope.instance = &instances_.front();
-    return apply(*entry.replacement, std::move(arguments), scope, span, false);
+    return apply(*entry.replacement, std::move(arguments), scope, span, !entry.is_in_module);
   }
   const Definition*& definition = configured_[&entry];
   if (definition == nullptr) {

@@ -18,7 +18,7 @@ namespace weft::tla::resolver {
 
 class Lowering {
  public:
-  Lowering(const Names& names, const Overrides& overrides, const Module& root, Spec& spec);
+  Lowering(const Names& names, const Overrides& overrides, const Module& root, bool has_view, Spec& spec);
 
   /// Both return an expression for an empty environment. What it calls has no body until finish().
   Expr* use(const Target& target, Span span);
@@ -86,6 +86,7 @@ class Lowering {
   // lower_names.cpp
   Expr* name(const Node& node, Exprs more, const Scope& scope, Span span);
   Expr* apply(const Target& target, Exprs arguments, const Scope& scope, Span span, bool in_modules = true);
+  Home& universal_home(const Declaration& definition, const Instance& user);
   Instance& owner_of(const Declaration& definition, Instance& user) const;
   Expr* overridden(const Override& entry, const Target& use, Exprs arguments, Scope scope, Span span);
   Expr* configured_value(const Override& entry);
@@ -101,8 +102,10 @@ class Lowering {
   const Names& names_;
   const Overrides& overrides_;
   const Module& root_module_;
+  bool has_view_;
   Spec& spec_;
-  std::deque<Instance> instances_;  ///< the root module comes first
+  std::deque<Instance> instances_;               ///< the root module comes first
+  std::map<std::int64_t, Instance*> universal_;  ///< for modules without parameters, by the number of who uses them
   std::deque<Home> homes_;
   std::deque<Binding> bindings_;
   std::deque<Unfinished> unfinished_;  ///< a queue, since a chain of definitions may be too long to recurse over

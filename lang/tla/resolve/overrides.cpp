@@ -43,7 +43,7 @@ Overrides::Overrides(const Names& names, const Module& root, std::span<const Con
   for (const Configuration::Constant& constant : constants) add(constant, warnings);
   for (const Configuration::Constant& constant : constants) {
     if (!constant.replacement) continue;
-    const Override* further = find(configured_target(names, root, *constant.replacement), false);
+    const Override* further = find(configured_target(names, root, *constant.replacement), true);
     if (!constant.module && further != nullptr && further->replacement)
       throw InputError(constant.replacement->span, fmt::format("'{}' is itself replaced, so it cannot replace anything",
                                                                constant.replacement->text));

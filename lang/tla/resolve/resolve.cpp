@@ -119,7 +119,7 @@ std::unique_ptr<Spec> resolve(const ParsedSpec& parsed, std::span<const text::De
   for (const Configuration::Constant& constant : configuration.constants) spec->settings.push_back(to_string(constant));
   const resolver::Overrides overrides(names, parsed.root(), configuration.constants, spec->warnings);
 
-  resolver::Lowering lowering(names, overrides, parsed.root(), *spec);
+  resolver::Lowering lowering(names, overrides, parsed.root(), configuration.view.has_value(), *spec);
   // Like TLC, this leaves out axioms, and the assumptions of modules that are only instantiated.
   for (const syntax::Declaration* assumption : names.of(parsed.root()).assumptions)
     spec->assumptions.push_back({assumption->name, lowering.assumption(*assumption), assumption->span});

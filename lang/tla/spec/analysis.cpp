@@ -44,7 +44,7 @@ bool is_symbolic(const Expr& expr) {
     case Op::If: return std::ranges::any_of(expr.operands, &Expr::is_symbolic);
     case Op::Filter: return expr[0].is_symbolic;
     case Op::Let: return expr[1].is_symbolic;
-    case Op::Call: return expr.definition->body->is_symbolic && !expr.is_recursive;
+    case Op::Call: return expr.definition->body->is_symbolic && !expr.is_recursive && !expr.definition->body->draws;
     case Op::UnionOf:
       return expr[0].op == Op::Map ? expr[0].last().is_symbolic
                                    : expr[0].op == Op::Set && std::ranges::any_of(expr[0].operands, &Expr::is_symbolic);
@@ -52,41 +52,100 @@ bool is_symbolic(const Expr& expr) {
   }
 }
 
+/// If in doubt, an entry is not needed.
+std::uint64_t needed_by(const Expr& expr) {
+  std::uint64_t needed = 0;
+  switch (expr.op) {
+    case Op::Local: return expr.number < 64 ? std::uint64_t{1} << expr.number : 0;
+    case Op::Let: return (expr[1].needed >> 1U) | (expr[1].always_uses(0) ? expr[0].needed : 0);
+    case Op::Call:
+      for (std::size_t i = 0; !expr.is_recursive && i < expr.operands.size(); ++i)
+        needed |= expr.definition->body->always_uses(expr.operands.size() - 1 - i) ? expr[i].needed : 0;
+      return needed;
+    case Op::CallLocal:
+    case Op::Lambda: return 0;
+    case Op::Equal:
+    case Op::Apply:
+    case Op::Union:
+    case Op::Intersection:
+    case Op::Difference: return expr[0].needed | expr[1].needed;
+    default: return expr.operands.empty() ? 0 : expr[0].needed;
+  }
+}
+
+std::uint8_t constructors_of(const Expr& expr) {
+  // A recursion could count for ever.
+  constexpr int most = 4;
+  switch (expr.op) {
+    case Op::Function: return static_cast<std::uint8_t>(std::min(expr.last().constructors + 1, most));
+    case Op::Apply: return static_cast<std::uint8_t>(std::max(expr[0].constructors - 1, 0));
+    case Op::Call: return expr.definition->body->constructors;
+    case Op::Substitute:
+    case Op::Let: return expr.last().constructors;
+    case Op::If:
+    case Op::Case: return std::ranges::max(expr.operands, {}, &Expr::constructors)->constructors;
+    default: return 0;
+  }
+}
+
+using Positions = std::vector<std::uint32_t>;
+
+/// It takes a copy, since a recursive definition may be its own part.
+void add_positions(Positions& whole, Positions part, std::size_t pushed, std::size_t popped) {
+  std::erase_if(part, [&](std::uint32_t position) { return position < pushed; });
+  for (const std::uint32_t position : part) {
+    const auto moved = static_cast<std::uint32_t>(position - pushed + popped);
+    if (const auto at = std::ranges::lower_bound(whole, moved); at == whole.end() || *at != moved)
+      whole.insert(at, moved);
+  }
+}
+
+bool is_relevant(const Expr& expr, std::size_t operand) {
+  return expr.op != Op::Call ||
+         std::ranges::binary_search(expr.definition->body->relevant, expr.operands.size() - 1 - operand);
+}
+
 /// Adds what a part depends on, whose environment lacks `popped` entries of the whole's and has `pushed` others.
-void include(Expr& whole, const Expr& part, std::size_t pushed, std::size_t popped) {
+void include(Expr& whole, const Expr& part, std::size_t pushed, std::size_t popped, bool is_part_relevant) {
   whole.level = std::max(whole.level, part.level);
   whole.variables |= part.variables;
   whole.has_loops = whole.has_loops || part.has_loops;
-  // A recursive definition may be its own part.
-  for (const std::uint32_t position : std::vector(part.free)) {
-    if (position >= pushed) whole.free.push_back(static_cast<std::uint32_t>(position - pushed + popped));
-  }
+  add_positions(whole.free, part.free, pushed, popped);
+  if (is_part_relevant) add_positions(whole.relevant, part.relevant, pushed, popped);
 }
 
 /// Returns whether anything has changed.
 bool update(const Spec& spec, Expr& expr) {
   const auto facts = [&] {
-    return std::tuple(expr.level, expr.has_effects, expr.has_loops, expr.is_symbolic, expr.variables, expr.free.size());
+    return std::tuple(expr.level, expr.has_effects, expr.has_loops, expr.is_symbolic, expr.variables, expr.free.size(),
+                      expr.relevant.size(), expr.needed, expr.draws, expr.constructors);
   };
   const auto before = facts();
   expr.level = own_level(spec, expr);
   if (expr.level == Level::State && expr.op != Op::Substitute)
     expr.variables |= std::uint64_t{1} << (expr.op == Op::Variable ? std::min<std::int64_t>(expr.number, 63) : 63);
   expr.has_effects = has_own_effects(expr) || std::ranges::any_of(expr.operands, &Expr::has_effects);
+  expr.draws = (expr.op == Op::Native && native_of(expr) >= Native::RandomElement) ||
+               std::ranges::any_of(expr.operands, &Expr::draws);
   expr.has_loops = has_own_loop(expr);
+  expr.needed = needed_by(expr);
+  expr.constructors = constructors_of(expr);
   expr.is_symbolic = is_symbolic(expr);
-  if (expr.op == Op::Local || expr.op == Op::CallLocal) expr.free.push_back(static_cast<std::uint32_t>(expr.number));
-  for (std::size_t i = 0; i < expr.operands.size(); ++i) include(expr, expr[i], entries_for(expr, i), 0);
+  if (expr.op == Op::Local || expr.op == Op::CallLocal) {
+    for (Positions* const positions : {&expr.free, &expr.relevant})
+      add_positions(*positions, {static_cast<std::uint32_t>(expr.number)}, 0, 0);
+  }
+  for (std::size_t i = 0; i < expr.operands.size(); ++i)
+    include(expr, expr[i], entries_for(expr, i), 0, is_relevant(expr, i));
   if (expr.op == Op::Call) {
     const Expr& body = *expr.definition->body;
-    include(expr, body, expr.operands.size(), std::max<std::int64_t>(expr.number, 0));
+    include(expr, body, expr.operands.size(), std::max<std::int64_t>(expr.number, 0), true);
     // As in TLC, a constant without parameters is evaluated once, even if it draws at random.
     const bool is_once = expr.operands.empty() && body.free.empty() && body.level == Level::Constant;
     expr.has_effects = expr.has_effects || (body.has_effects && !is_once);
+    expr.draws = expr.draws || (body.draws && !is_once);
   }
   if (expr.op == Op::Enabled) expr.level = Level::State;
-  std::ranges::sort(expr.free);
-  expr.free.erase(std::ranges::unique(expr.free).begin(), expr.free.end());
   if (expr.is_closed_constant()) expr.has_loops = false;
   return facts() != before;
 }
@@ -113,28 +172,6 @@ std::size_t entries_for(const Expr& expr, std::size_t operand) {
   std::size_t entries = 0;
   for (const Bound& bound : expr.bounds) entries += bound.names.size();
   return entries;
-}
-
-bool always_uses(const Expr& expr, std::size_t position) {
-  if (!std::ranges::binary_search(expr.free, position)) return false;
-  const auto uses = [&](const Expr* operand) { return always_uses(*operand, position); };
-  switch (expr.op) {
-    case Op::Local: return true;
-    case Op::Let: return always_uses(expr[1], position + 1) || (always_uses(expr[1], 0) && uses(expr.operands[0]));
-    case Op::Call:
-      for (std::size_t i = 0; !expr.is_recursive && i < expr.operands.size(); ++i) {
-        if (uses(expr.operands[i]) && always_uses(*expr.definition->body, expr.operands.size() - 1 - i)) return true;
-      }
-      return false;
-    case Op::CallLocal:
-    case Op::Lambda: return false;
-    case Op::Equal:
-    case Op::Apply:
-    case Op::Union:
-    case Op::Intersection:
-    case Op::Difference: return std::ranges::any_of(expr.operands, uses);
-    default: return uses(expr.operands[0]);
-  }
 }
 
 const Expr* prime_in(const Expr& expr) {

@@ -13,9 +13,6 @@ void analyse(Spec& spec);
 /// Returns the number of entries that an expression adds to the environment of one of its operands.
 std::size_t entries_for(const Expr& expr, std::size_t operand);
 
-/// Is the entry at this position of its environment sure to be evaluated with it? If in doubt, it is not.
-bool always_uses(const Expr& expr, std::size_t position);
-
 /// Returns a part that makes it an action, if there is sure to be one.
 const Expr* prime_in(const Expr& expr);
 

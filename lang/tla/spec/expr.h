@@ -5,6 +5,7 @@
 // Bound names live in an environment, which is a stack. A Local counts from the top, which is 0. Each bound variable,
 // parameter and plain LET pushes one entry, in the order in which they are written.
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -126,12 +127,17 @@ struct Expr {
   std::uint32_t id = 0;  ///< its position in Spec::expressions
   Level level = Level::Constant;
   bool has_effects = false;     ///< it prints, draws at random, or uses a register of TLC
+  bool draws = false;           ///< one of its effects is to draw at random
   bool is_symbolic = false;     ///< a set whose form tells its elements, such as `[S -> T]`, which need not be built
   bool is_recursive = false;    ///< a Call of a definition that may come to call itself
   bool has_loops = false;       ///< it may take more than a few steps
   std::uint64_t variables = 0;  ///< a bit for each variable that it names; the last bit stands for all later ones too
-  std::vector<std::uint32_t> free;  ///< the positions in the environment that it uses, ascending
+  std::vector<std::uint32_t> free;      ///< the positions in the environment that it uses, ascending
+  std::vector<std::uint32_t> relevant;  ///< those of `free` that it does more with than to pass them on to no use
+  std::uint64_t needed = 0;             ///< a bit for each of the first positions that is sure to be evaluated with it
+  std::uint8_t constructors = 0;  ///< how often it can be applied to a value that `[x \in S |-> e]` would make for that
 
+  bool always_uses(std::size_t position) const { return position < 64 && ((needed >> position) & 1U) != 0; }
   const Expr& operator[](std::size_t operand) const { return *operands[operand]; }
   const Expr& last() const { return *operands.back(); }
   bool is_closed_constant() const { return level == Level::Constant && free.empty() && !has_effects; }

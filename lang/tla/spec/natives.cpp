@@ -14,6 +14,8 @@ std::span<const NativeName> natives() {
       {Native::SubSeq, "Sequences", "SubSeq", 3},
       {Native::SelectSeq, "Sequences", "SelectSeq", 2},
       {Native::Cardinality, "FiniteSets", "Cardinality", 1},
+      {Native::HasCounts, "Bags", "HasCounts", 1},
+      {Native::SumOfItems, "Bags", "SumOfItems", 1},
       {Native::Singleton, "TLC", ":>", 2},
       {Native::Merge, "TLC", "@@", 2},
       {Native::Permutations, "TLC", "Permutations", 1},

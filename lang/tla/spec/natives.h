@@ -23,6 +23,8 @@ enum class Native : std::uint8_t {
   Binomial,
   // From here on, they may take long.
   Cardinality,
+  HasCounts,
+  SumOfItems,
   SelectSeq,
   SortSeq,
   Permutations,

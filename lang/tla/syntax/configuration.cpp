@@ -101,6 +101,12 @@ class ConfigurationParser : text::Cursor {
 
   bool at_entry() const { return !at(Token::Kind::End) && statement_here() == nullptr; }
 
+  /// Where a name must stand, TLC takes a keyword for one. At the start of a line, it is the name that is missing.
+  bool at_name() const {
+    const Span span = peek().span;
+    return at(Token::Kind::Identifier) && (at_entry() || span.source->column_of(span.begin) > 1);
+  }
+
   void statement(Configuration& result) {
     const Statement* found = statement_here();
     if (found == nullptr) expected("a keyword such as CONSTANT, SPECIFICATION or INVARIANT");
@@ -126,7 +132,7 @@ class ConfigurationParser : text::Cursor {
     Configuration::Name result{.span = peek().span};
     do {
       const bool is_symbol = may_be_symbol && at(Token::Kind::Punctuation) && find_operator(peek().text) != nullptr;
-      if (!is_symbol && (!at(Token::Kind::Identifier) || !at_entry())) expected("a name");
+      if (!is_symbol && !at_name()) expected("a name");
       result.text += (result.text.empty() ? "" : "!") + take().text;
     } while (accept("!"));
     result.span = since(result.span);
@@ -173,7 +179,7 @@ class ConfigurationParser : text::Cursor {
       return {.op = Op::String, .span = first, .text = std::string(quoted.substr(1, quoted.size() - 2))};
     }
     if (at("TRUE") || at("FALSE")) return {.op = Op::Boolean, .span = first, .number = take().text == "TRUE" ? 1 : 0};
-    if (!at(Token::Kind::Identifier) || !at_entry()) expected("a number, a string, a model value or a set of them");
+    if (!at_name()) expected("a number, a string, a model value or a set of them");
     return {.op = Op::ModelValue, .span = first, .text = take().text};
   }
 

@@ -164,7 +164,7 @@ lts::Datum Replayer::describe_state(lts::StateView state) {
   const Evaluator::Evaluation evaluation(evaluator());
   // As in TLC, a state whose ALIAS has no value is shown as it is.
   try {
-    look_at(state, state);
+    look_at(state);
     if (lts::Datum alias = spec.alias ? describe(evaluator().value({spec.alias->expr})) : lts::Datum();
         alias.kind == lts::Datum::Kind::Record)
       return alias;

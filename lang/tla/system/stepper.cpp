@@ -34,7 +34,7 @@ bool Stepper::attempt(FunctionRef<void()> work) {
 /// Returns null for as long as all that this thread has evaluated is symmetric by its form.
 SymmetryCheck* Stepper::symmetry_check() {
   if (symmetry_check_) return &*symmetry_check_;
-  if (!permuter_ || role_ != Role::Search) return nullptr;
+  if (!permuter_) return nullptr;
   const Expr* none = nullptr;
   if (const Expr* const own = engine().asymmetry()) setup_.asymmetry.compare_exchange_strong(none, own);
   return setup_.asymmetry == nullptr ? nullptr : &symmetry_check_.emplace(setup_, *permuter_, has_cache_);
