@@ -72,6 +72,7 @@ void run_page(const std::string& page) {
 
 TEST(Docs, CachePageRunsAsShown) { run_page("cache.md"); }
 TEST(Docs, PageOnMovingRunsAsShown) { run_page("from_murphi.md"); }
+TEST(Docs, TlaPageRunsAsShown) { run_page("tla.md"); }
 TEST(Docs, TopologyPageRunsAsShown) { run_page("topology.md"); }
 TEST(Docs, TutorialRunsAsShown) { run_page("tutorial.md"); }
 TEST(Docs, LanguageReferenceRunsAsShown) { run_page("language.md"); }

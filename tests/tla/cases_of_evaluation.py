@@ -41,7 +41,20 @@ CASES = [
     built_in("IOUtils", 'atoi("-12") = -12'),
     refused("a definition that only holds the place of Java", 'EXTENDS IOUtils ASSUME IOExec(<<"true">>) = 0', "",
             "'IOExec' of module IOUtils is not supported", files=COMMUNITY),
+    facts("a module of the user's own with the name of a community module", "SequencesExt",
+          "SetToSeq({1}) = 7")._replace(files={"SequencesExt.tla": "SetToSeq(S) == 7"}),
 
+    facts("infinite sets are compared by their names", "Integers",
+          r"Nat = Nat /\ Nat # Int", r"SUBSET (1..40) \subseteq SUBSET Int"),
+    facts("a UNION with an infinite part", "Integers", r"-1 \in UNION {Nat, {-1}} /\ -2 \notin UNION {Nat, {-1}}",
+          r"<<1, 1>> \in UNION {[1..n -> Nat] : n \in 1..2}"),
+    facts("a function on an infinite set is applied where it is made", "Integers",
+          "Pick(TRUE)[4] = 5", "Shift(3)[4] = 7", r"[i \in Nat |-> [j \in Nat |-> i * j]][6][7] = 42",
+          units=r"""Pick(up) == IF up THEN [i \in Nat |-> i + 1] ELSE [i \in Nat |-> i]
+RECURSIVE Shift(_) Shift(n) == IF n = 0 THEN [i \in Nat |-> i] ELSE [i \in Nat |-> Shift(n - 1)[i] + 1]"""),
+    facts("a large bag is counted", "Naturals, Bags", "BagCardinality([i \\in 1..3000 |-> 2]) = 6000"),
+    facts("a random constant is drawn once", "Integers, TLC", r"\A i \in 1..20 : Drawn = Drawn /\ Least \in Drawn",
+          units=r"Drawn == [{1} -> {RandomElement(1..1000)}] Least == CHOOSE f \in Drawn : TRUE"),
     facts("strings are counted by their characters", "Naturals, Sequences",
           r'Len("é∀x") = 3 /\ Tail("é∀x") = "∀x" /\ SubSeq("é∀x", 2, 2) = "∀"'),
     facts("an item without a value is an error only if it is used", "Integers",
@@ -56,6 +69,13 @@ Safe == Pick(x, 6 \div x, 0) < 7"""), INIT_NEXT + "INVARIANT Safe", verified(4))
     Case("a constant protects a temporal formula", counting(r"""Table == <<>>
 F == (Len(Table) > 0 => <>(x = Table[1])) /\ (Len(Table) = 0 \/ []<>(x = Table[1]))"""),
          "SPECIFICATION Spec PROPERTY F", verified(4)),
+    Case("constants do not multiply the cases of a temporal formula",
+         counting(r"F == \A i \in 1..14 : i = 3 => []<><<Next>>_x"), "SPECIFICATION Spec PROPERTY F", verified(4)),
+    Case("a long chain of LETs that share their parts", counting("F == LET a0 == x a1 == x " + " ".join(
+        f"a{i} == IF x < 9 THEN a{i - 1} ELSE a{i - 2}" for i in range(2, 40)) + " IN []<>(a39 = 2)"),
+         "SPECIFICATION Spec PROPERTY F", verified(4)),
+    Case("an action that is passed to no use", counting("First(a, b) == a F == First(x < 9, x' = 0)"),
+         "SPECIFICATION Spec INVARIANT F", verified(4)),
 
     *[refused(f"a prime behind a guard in {section}", counting(r"F == x < 9 \/ x' = 0"),
               f"SPECIFICATION Spec {section} F", "speaks of the next state")

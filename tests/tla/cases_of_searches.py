@@ -128,6 +128,13 @@ CASES = [
     Case("false SYMMETRY hides no violation", LEADER, LEADING + "INVARIANT Unled", violated("invariant", 2)),
     *[Case(f"SYMMETRY that the invariant {name} breaks", LOCK, INIT_NEXT + THREE + f"SYMMETRY Perms INVARIANT {name}",
            violated("invariant", 2)) for name in ("FirstOnly", "LastOnly")],
+    *[Case(f"SYMMETRY hides no error that comes first in the order of {name}", rf"""EXTENDS Integers, TLC
+CONSTANT Proc VARIABLE n
+Init == n = [p \in Proc |-> 0] Next == \E p \in Proc : n' = [q \in Proc |-> IF q = p THEN 1 ELSE 0]
+Perms == Permutations(Proc)
+Safe == (\A p \in Proc : n[p] = 0) \/ \E p \in Proc : 1 \div {divisor} = 1""",
+           INIT_NEXT + THREE + "SYMMETRY Perms INVARIANT Safe", violated("error", 1))
+      for name, divisor in (("the least", "n[p]"), ("the greatest", "(1 - n[p])"))],
 
     Case("VIEW of a variable", LOCK, INIT_NEXT + THREE + "VIEW Places", verified(20), ["the same Places"]),
     Case("VIEW of a value", WALK + "\nRest == x % 5", INIT_NEXT + "VIEW Rest", verified(5)),
@@ -147,11 +154,18 @@ Init == x = 0 /\ by = 0
 Next == (x = 9 /\ Go(9)) \/ Other \/ Go(1)
 Place == x
 NotOther == by # 2""", INIT_NEXT + "VIEW Place INVARIANT NotOther CHECK_DEADLOCK FALSE", violated("invariant", 1)),
+    Case("VIEW keeps the successor that TLC comes to first among two names", r"""EXTENDS Naturals VARIABLES x, by
+Init == x = 0 /\ by = 0
+Next == x = 0 /\ \E i, j \in 1..2 : i # j /\ x' = 1 /\ by' = i
+Place == x
+NotTwo == by # 2""", INIT_NEXT + "VIEW Place INVARIANT NotTwo CHECK_DEADLOCK FALSE", violated("invariant", 1)),
     Case("a loop that closes only under a VIEW is replayed", WALK + "\nRest == x % 5 Stops == <>(x = x + 1)",
          "SPECIFICATION Spec VIEW Rest PROPERTY Stops", violated("liveness", reproduced=True),
          command="replay M.tla bug.itf.json", earlier=["check M.tla --trace bug.itf.json"]),
     Case("ALIAS", LOCK, INIT_NEXT + THREE + "ALIAS Summary INVARIANT Calm", violated("invariant", 3),
          ["busy = 0", "busy = 3"], ["turns"]),
+    Case("ALIAS with a prime", LADDER + "\nAhead == [next |-> x']", INIT_NEXT + "ALIAS Ahead INVARIANT Low",
+         violated("invariant", 2), ["an ALIAS cannot show the next state", "x = 2"]),
     Case("ALIAS without a value", LOCK, INIT_NEXT + THREE + "ALIAS Broken INVARIANT Calm", violated("invariant", 3),
          ["turns = 0"]),
 
