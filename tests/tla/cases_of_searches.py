@@ -121,7 +121,7 @@ CASES = [
          command="check M.tla --symmetry off"),
     Case("SYMMETRY keeps a trace real", LOCK, INIT_NEXT + THREE + "SYMMETRY Perms INVARIANT Calm",
          violated("invariant", 3), ["Ask(p: a)", "Ask(p: b)", "Ask(p: c)"]),
-    # TLC is unsound in the next five, so these are its answers without SYMMETRY.
+    # TLC is unsound in these, so they have its answers without SYMMETRY.
     Case("SYMMETRY is dropped with liveness", LOCK, THREE + "SPECIFICATION Strong PROPERTY Served SYMMETRY Perms",
          verified(60), ["unsound with liveness"]),
     Case("SYMMETRY is dropped if an action breaks it", LEADER, LEADING, verified(6), ["not symmetric", "CHOOSE"]),
