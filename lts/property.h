@@ -62,6 +62,7 @@ struct Property {
   /// With an ActionJudge, the formulas need only hold on the runs that meet all of these, and no other fairness counts.
   /// A run may then stay in any state for ever, if that meets them.
   std::vector<ActionCondition> conditions;
+  bool is_conjunct = false;  ///< it has one verdict with the earlier properties of its name, whatever their flaw
 
   bool needs_graph() const { return kind == Kind::Possible || kind == Kind::Temporal; }
   bool has_verdict() const { return kind != Kind::Exercised && kind != Kind::Bound; }

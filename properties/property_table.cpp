@@ -106,8 +106,9 @@ std::vector<PropertyVerdict> PropertyTable::verdicts(const std::map<std::size_t,
           other.violation->flaw.kind == Flaw::Assertion && other.violation->flaw.name == each.name)
         verdict = {each.name, each.flaw, Outcome::Violated, other.violation};
     }
+    const bool is_conjunct = i < properties_.size() && properties_[i].is_conjunct;
     const auto same = std::ranges::find_if(
-        list, [&](const PropertyVerdict& v) { return v.name == each.name && v.kind == each.flaw; });
+        list, [&](const PropertyVerdict& v) { return v.name == each.name && (v.kind == each.flaw || is_conjunct); });
     if (same == list.end()) {
       list.push_back(verdict);
     } else if (is_worse(verdict, *same)) {

@@ -39,6 +39,23 @@ Terms::Id Terms::add(Term term) {
   return entry->second;
 }
 
+/// Makes one `eventually always` of all that there are, since each would double the automaton.
+void Terms::join_lasting_goals(std::vector<Id>& conjuncts) {
+  const auto begins = [&](Id id, Term::Kind kind, Term::Kind constant) {
+    return terms_[id].kind == kind && terms_[terms_[id].operands[0]] == Term{constant};
+  };
+  const auto lasting = std::ranges::partition(conjuncts, [&](Id id) {
+    return !begins(id, Term::Kind::Until, Term::Kind::And) ||
+           !begins(terms_[id].operands[1], Term::Kind::Release, Term::Kind::Or);
+  });
+  if (lasting.size() < 2) return;
+  std::vector<Id> goals;
+  for (const Id id : lasting) goals.push_back(terms_[terms_[id].operands[1]].operands[1]);
+  conjuncts.erase(lasting.begin(), lasting.end());
+  const Id always = add({Term::Kind::Release, 0, {junction(false, {}), junction(true, goals)}});
+  conjuncts.push_back(add({Term::Kind::Until, 0, {junction(true, {}), always}}));
+}
+
 Terms::Id Terms::junction(bool is_conjunction, const std::vector<Id>& operands) {
   Term whole{is_conjunction ? Term::Kind::And : Term::Kind::Or};
   for (const Id operand : operands) {
@@ -46,6 +63,7 @@ Terms::Id Terms::junction(bool is_conjunction, const std::vector<Id>& operands) 
         terms_[operand].kind == whole.kind ? std::span<const Id>(terms_[operand].operands) : std::span(&operand, 1);
     whole.operands.insert(whole.operands.end(), parts.begin(), parts.end());
   }
+  if (is_conjunction) join_lasting_goals(whole.operands);
   std::ranges::sort(whole.operands);
   whole.operands.erase(std::ranges::unique(whole.operands).begin(), whole.operands.end());
   return whole.operands.size() == 1 ? whole.operands.front() : add(std::move(whole));

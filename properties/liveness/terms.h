@@ -38,6 +38,7 @@ class Terms {
  private:
   Id add(const lts::Formula& formula, bool is_negated);
   Id add(Term term);
+  void join_lasting_goals(std::vector<Id>& conjuncts);
   Id junction(bool is_conjunction, const std::vector<Id>& operands);
 
   std::vector<Term> terms_;

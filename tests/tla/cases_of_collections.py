@@ -60,5 +60,10 @@ CASES = [
     Case("fairness on a bag", NETWORK, NODES + "PROPERTY Drains", violated("liveness")),
     Case("a set of ever new elements", SIEVE, INIT_NEXT + SIEVING + "INVARIANT Narrow", verified(6004)),
     Case("a late member of such a set", SIEVE, INIT_NEXT + SIEVING + "INVARIANT Early", violated("invariant", 2501)),
+    Case("very many items of one function", r"""EXTENDS Naturals, FiniteSets VARIABLES f, n
+D == 1..420
+Init == n = 0 /\ \E k \in 1..40 : f = [i \in D |-> IF i = k THEN 1 ELSE 0]
+Next == n' = 1 - n /\ UNCHANGED f
+Few == f[40] = 1 => Cardinality({f[i] + f[j] : i, j \in D}) = 3""", INIT_NEXT + "INVARIANT Few", verified(80)),
     Case("such a set becomes a model value", SIEVE, "INIT Init NEXT Ends " + SIEVING, verified(6004)),
 ]

@@ -44,6 +44,12 @@ CASES = [
     Case("--property", GRID, UNFAIR, verified(16), command="check M.tla --property Short"),
     Case("--all", GRID, UNSAFE + " PROPERTY Turns", {"verdict": "violated", "states": 16}, ["Short", "Turns"],
          command="check M.tla --all"),
+    Case("--all has one verdict for a property of several kinds",
+         GRID + r" Mixed == [](at.x < 9) /\ [][seen \subseteq seen']_vars /\ Turns", SAFE + " PROPERTY Mixed",
+         violated("liveness"), ["fails Mixed"], ["holds Mixed"], command="check M.tla --all"),
+    Case("--all counts an error against its action property", GRID + " Partial == [][<<1>>[at'.x + 1] > 0]_vars",
+         SAFE + " PROPERTY Partial", violated("index", 1), ["fails Partial"], ["holds Partial"],
+         command="check M.tla --all"),
     Case("--stats", GRID, SAFE, verified(16), ["seen 4 0", "Move 6 32"], command="check M.tla --stats"),
 
     Case("ITF", VALUES, INIT_NEXT + "CONSTANT m = m INVARIANT Never", violated("invariant", 0), command=SAVE,

@@ -74,6 +74,30 @@ F == (Len(Table) > 0 => <>(x = Table[1])) /\ (Len(Table) = 0 \/ []<>(x = Table[1
     Case("a long chain of LETs that share their parts", counting("F == LET a0 == x a1 == x " + " ".join(
         f"a{i} == IF x < 9 THEN a{i - 1} ELSE a{i - 2}" for i in range(2, 40)) + " IN []<>(a39 = 2)"),
          "SPECIFICATION Spec PROPERTY F", verified(4)),
+    Case("many ways to recur", r"""EXTENDS Naturals VARIABLE x
+Spec == x = 1 /\ [][x' \in 1..20]_x /\ WF_x(x' \in 1..20)
+Some == \E i \in 1..20 : []<>(x = i)""", "SPECIFICATION Spec PROPERTY Some", verified(20)),
+    Case("too few ways to recur", counting(r"F == \E i \in 4..24 : []<>(x = i)"), "SPECIFICATION Spec PROPERTY F",
+         violated("liveness")),
+    Case("fairness under [] and <>", counting(r"""Fair == Init /\ [][Next]_x /\ []WF_x(Next)
+F == <>[]<><<Next>>_x /\ [](LET Unused == <>(x = 9) IN x < 4)"""), "SPECIFICATION Fair PROPERTY F", verified(4)),
+    Case("no fairness under [] and <>", counting(r"Idle == Init /\ [][Next]_x F == [][]<><<Next>>_x"),
+         "SPECIFICATION Idle PROPERTY F", violated("liveness")),
+    Case("a fair action with very many steps", r"""EXTENDS Naturals VARIABLE x
+Spec == x = {} /\ [][x' = {1}]_x /\ WF_x(x' = {1})
+F == WF_x(x = {} /\ x' \in SUBSET (1..30))""", "SPECIFICATION Spec PROPERTY F", verified(2)),
+    Case("an ENABLED with very many witnesses", counting(r"F == ENABLED \E a, b, c \in 1..1000 : x' = a + b + c"),
+         INIT_NEXT + "INVARIANT F", verified(4)),
+    Case("an action that is an item of a function", counting(r"""Down[n \in 0..2] == IF n = 0 THEN Next ELSE Down[n - 1]
+Table == [i \in 1..2 |-> [j \in 1..2 |-> x' = (x + i * j) % 6]]
+Both == Down[2] \/ Table[2][1]"""), "INIT Init NEXT Both", verified(6)),
+    Case("a draw that is not made", r"""EXTENDS Integers, TLC VARIABLE x Init == x = 0 Next == x' = 1 - x
+Values == IF FALSE THEN {RandomElement(0..9)} ELSE Nat
+Typed == x \in Values""", INIT_NEXT + "INVARIANT Typed", verified(2)),
+    Case("a fixpoint from a product", counting(r"""RECURSIVE Grow(_)
+Grow(S) == LET more == S \cup {<<1, e[2] + 1>> : e \in {d \in S : d[1] = 1 /\ d[2] < 30}}
+           IN IF more = S THEN S ELSE Grow(more)
+F == <<1, 30>> \in Grow((1..(300 + x)) \X {0})"""), INIT_NEXT + "INVARIANT F", verified(4)),
     Case("an action that is passed to no use", counting("First(a, b) == a F == First(x < 9, x' = 0)"),
          "SPECIFICATION Spec INVARIANT F", verified(4)),
 

@@ -125,6 +125,16 @@ Value Cache::recall(const Expr& body, std::span<const Value> arguments, Function
   return Value::from_bits(record[0]);
 }
 
+/// A tree needs all the witnesses of an ENABLED, where the Evaluator alone stops at the first.
+void Cache::next_disjunct() {
+  constexpr std::size_t most_witnesses = 20'000;
+  if (now_.entry->head.query == Query::Kind::Enabled && ++now_.disjuncts > most_witnesses) {
+    uses_[expr_of(term_of(*now_.entry)).id].is_too_wide = true;
+    throw CacheFull();
+  }
+  now_.recorder->next();
+}
+
 void Cache::for_each_disjunct(Value set, FunctionRef<void(Value)> disjunct) {
   const Layout::Cell& cell = layout_.leaf_of(set);
   if (cell.shape->collection) {

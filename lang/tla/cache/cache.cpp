@@ -140,13 +140,14 @@ bool Cache::pays_to_learn(Entry& entry, Use& use) {
   constexpr std::uint32_t free_tries = 8;
   constexpr std::uint32_t one_in = 29;
   use.count_evaluated();
+  if (use.is_too_wide || bytes() > 2 * most_bytes) return false;
   return entry.evaluations++ < free_tries || use.credit > 0 || ++ticks_ % one_in == 0;
 }
 
 bool Cache::evaluate(Entry& entry, std::size_t state, bool learns) {
   std::optional<Recorder> recorder;
   if (learns) recorder.emplace(*trees_, entry.root);
-  const Temporarily evaluating(now_, Evaluating{state, recorder ? &*recorder : nullptr});
+  const Temporarily evaluating(now_, Evaluating{state, recorder ? &*recorder : nullptr, &entry});
   const Evaluator::Evaluation evaluation(
       evaluator_, {.access = this, .detail = learns ? Evaluator::Detail::Tests : Evaluator::Detail::Loops});
   evaluator_.look_at(layout_.unread(false), batch_.has_steps ? layout_.unread(true) : std::span<const Value>());

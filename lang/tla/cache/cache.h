@@ -88,6 +88,7 @@ class Cache final : private StateAccess {
     std::uint64_t evaluated = 0;
     std::uint64_t found = 0;
     std::int64_t credit = 2000;  ///< positive while keeping its answers pays
+    bool is_too_wide = false;    ///< an ENABLED with more witnesses than are worth going through
 
     void count_found(int times) {
       constexpr std::int64_t most_credit = 20'000;
@@ -117,6 +118,8 @@ class Cache final : private StateAccess {
   struct Evaluating {
     std::size_t state = 0;
     Recorder* recorder = nullptr;
+    const Entry* entry = nullptr;
+    std::size_t disjuncts = 0;
   };
 
   // cache.cpp
@@ -174,7 +177,7 @@ class Cache final : private StateAccess {
   Value any_element(const Query& query, Value set, bool wanted) override;
   Value select_elements(const Query& query, Value set) override;
   void open_disjunction() override { now_.recorder->open({Node::Kind::Either}); }
-  void next_disjunct() override { now_.recorder->next(); }
+  void next_disjunct() override;
   void accept_disjunct() override { now_.recorder->finish({Node::Kind::True}); }
   void close_disjunction() override { now_.recorder->close(); }
   void for_each_disjunct(Value set, FunctionRef<void(Value)> disjunct) override;

@@ -55,22 +55,25 @@ Node* Recorder::reach(const Node& like) {
 
 void Recorder::branch(const Node& like, Word key) {
   constexpr std::size_t most_remembered = 48;
+  // A walk recurses, and a longer path would hardly be taken again.
+  constexpr std::size_t longest_path = 2000;
   const Seen seen{like.field, like.entry};
   if (!is_open_ || std::find(seen_.begin(), seen_.end(), seen) != seen_.end()) return;
   if (seen_.size() < most_remembered) seen_.push_back(seen);
   parent_ = reach(like);
   key_ = key;
-  is_open_ = parent_ != nullptr;
+  is_open_ = parent_ != nullptr && ++depth_ < longest_path;
 }
 
 void Recorder::finish(const Node& leaf) { reach(leaf); }
 
-void Recorder::open(const Node& like) { forks_.push_back({reach(like), seen_.size(), known_variables}); }
+void Recorder::open(const Node& like) { forks_.push_back({reach(like), seen_.size(), depth_, known_variables}); }
 
 void Recorder::next(std::optional<Word> key) {
   finish({Node::Kind::False});
   Fork& fork = forks_.back();
   seen_.resize(fork.seen);
+  depth_ = fork.depth;
   known_variables = fork.known_variables;
   parent_ = fork.node;
   key_ = key.value_or(fork.children++);

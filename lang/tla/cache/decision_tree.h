@@ -102,6 +102,7 @@ class Recorder {
   struct Fork {
     Node* node = nullptr;  ///< null if nothing is recorded below it
     std::size_t seen = 0;
+    std::size_t depth = 0;
     std::uint64_t known_variables = 0;
     Word children = 0;
   };
@@ -113,6 +114,7 @@ class Recorder {
   Node*& root_;
   Node* parent_ = nullptr;
   Word key_ = 0;
+  std::size_t depth_ = 0;
   bool is_open_ = true;  ///< the path has no leaf yet, and has not left the tree
   boost::container::small_vector<Seen, 32> seen_;
   boost::container::small_vector<Fork, 8> forks_;

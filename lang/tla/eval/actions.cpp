@@ -106,8 +106,9 @@ bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
     case Op::Unchanged: return step_unchanged({&expr[0], env}, 0, then);
     case Op::Compose: return step_composed(expr, env, then);
     case Op::Apply:
-      if (const Scoped function = as_tuple({&expr[0], env}); function->op == Op::Function) {
+      if (const Scoped function = as_function({&expr[0], env}); function->op == Op::Function) {
         const auto [item, inner] = item_of(function, value(expr[1], env), expr);
+        check_stack(expr);
         return step(*item, inner, then);
       }
       [[fallthrough]];
@@ -241,6 +242,22 @@ Scoped Evaluator::as_tuple(Scoped scoped) {
     }
   }
   return scoped;
+}
+
+/// Returns the `[x \in S |-> e]` that the expression comes to, if there is one.
+Scoped Evaluator::as_function(Scoped scoped) {
+  scoped = as_tuple(scoped);
+  if (scoped->constructors == 0 || scoped->op == Op::Function) return scoped;
+  check_stack(*scoped.expr);
+  if (scoped->op == Op::If || scoped->op == Op::Case)
+    return as_function({&arm_of(*scoped.expr, scoped.env), scoped.env});
+  if (scoped->op == Op::Apply) {
+    const Scoped outer = as_function(scoped[0]);
+    if (outer->op != Op::Function) return scoped;
+    return as_function(item_of(outer, value(*scoped[1].expr, scoped.env), *scoped.expr));
+  }
+  const std::optional<Scoped> meant = unfold(scoped);
+  return meant ? as_function(*meant) : scoped;
 }
 
 bool Evaluator::step_unchanged(Scoped scoped, std::size_t first, Then then) {

@@ -184,9 +184,11 @@ Value Evaluator::constant(const Expr& expr) {
     const Temporarily inside(now_.constants, now_.constants + 1);
     // What a constant draws must not depend on who needs it first.
     const Temporarily seed(random_, lts::mix(1, (expr.op == Op::Call ? *expr.definition->body : expr).id));
+    const std::uint64_t undrawn = random_;
     result = compute(expr, nullptr);
     // A Closure would draw again at each use.
-    if (expr.draws) result = resolve(result, expr);
+    const bool is_fixed = result.kind() == Kind::Closure && closure_of(result).scoped->is_closed_constant();
+    if (random_ != undrawn || (expr.draws && !is_fixed)) result = resolve(result, expr);
     if (!result.is_lazy()) result = constants_.keep(expr, result);
   }
   if (result.is_lazy()) {

@@ -247,7 +247,8 @@ class Evaluator {
   // functions.cpp
   Value function(const Expr& expr, const Env* env, bool may_be_lazy);
 
-  bool is_small(Value set);
+  bool is_small(Value set) { return set.kind() != Kind::Closure || size_of(set) < 70'000; }
+  double size_of(Value set);
   Value built_if_small(Value set, const Expr& site) {
     return set.kind() == Kind::Closure && is_small(set) ? open(set, site) : set;
   }
@@ -272,6 +273,7 @@ class Evaluator {
   bool step_conjuncts(const Expr& expr, const Env* env, std::size_t first, Then then);
   bool step_for_all(const Expr& expr, const Env* env, std::span<const Value> elements, Then then);
   Scoped as_tuple(Scoped scoped);
+  Scoped as_function(Scoped scoped);
   bool step_into(const Expr& expr, const Env* env, Then then);
   bool step_assignment(const Expr& expr, const Env* env, Then then);
   Value assigned_value(const Value& slot, const Expr& expr, const Env* env);

@@ -44,15 +44,6 @@ Value Evaluator::function_or_closure(const Expr& expr, const Env* env) {
   return closure(expr, env);
 }
 
-/// A union, a difference or a filter is a Closure only if a part of it is not small.
-bool Evaluator::is_small(Value set) {
-  constexpr double most = 70'000;
-  if (set.kind() != Kind::Closure) return true;
-  const auto& closure = closure_of(set);
-  const Temporarily primed(now_.is_primed, closure.is_primed);
-  return generator(*closure.scoped.expr, closure.scoped.env, false).value_or(Generator{.size = most}).size < most;
-}
-
 /// Makes a table of a constant function definition, unless its domain is large or it has no value somewhere in it.
 void Evaluator::tabulate(const Expr& expr) {
   if (constants_.known(expr) || !expr.is_closed_constant()) return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -52,6 +53,34 @@ std::optional<Evaluator::Generator> Evaluator::generator(const Expr& expr, const
   for (const Value factor : factors)
     result.size = factor.size() == 0 ? 0 : result.size * static_cast<double>(factor.size());
   return has_closure ? std::nullopt : std::optional(result);
+}
+
+/// Returns a bound on the size of a Closure and of each of its parts, and builds nothing. A union, a difference or a
+/// filter is a Closure only if a part of it is not small, so it counts as infinite.
+double Evaluator::size_of(Value set) {
+  constexpr double infinite = std::numeric_limits<double>::infinity();
+  const Scoped form = closure_of(set).scoped;
+  const Temporarily primed(now_.is_primed, closure_of(set).is_primed);
+  const auto part = [&](std::size_t operand) {
+    const Expr& expr = *form[operand].expr;
+    const Value own = any_set(expr, form.env);
+    return own.kind() == Kind::Closure ? size_of(own) : static_cast<double>(resolve(own, expr).size());
+  };
+  switch (form->op) {
+    case Op::Range: return std::max(generator(*form.expr, form.env, false).value_or(Generator()).size, 0.0);
+    case Op::Powerset: return std::exp2(part(0));
+    case Op::FunctionSet: {
+      const double keys = part(0);
+      return keys == 0 ? 1 : std::max(keys, std::pow(std::max(part(1), 1.0), keys));
+    }
+    case Op::RecordSet:
+    case Op::Product: {
+      double size = 1;
+      for (std::size_t i = 0; i < form->operands.size(); ++i) size *= std::max(part(i), 1.0);
+      return size;
+    }
+    default: return infinite;
+  }
 }
 
 Value Evaluator::generate_if_small(const Expr& expr, const Env* env) {

@@ -9,6 +9,7 @@ namespace weft::tla {
 
 void Successors::add(const Batch& batch, Mask parents, const Word* patch, lts::StepId step) {
   if (size_ + Batch::capacity > edges_.size()) {
+    if (size_ > most) throw TooManySuccessors();
     edges_.resize(2 * (size_ + Batch::capacity));
     words_.resize(edges_.size() * significant_.size());
   }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <span>
 #include <utility>
 #include <vector>
@@ -45,6 +46,8 @@ struct Batch {
   std::array<const Word*, capacity> after{};
 };
 
+struct TooManySuccessors : std::exception {};
+
 /// The successors of a Batch. Those that equal their parent are only counted.
 class Successors {
  public:
@@ -65,6 +68,7 @@ class Successors {
   lts::MutableStates states() { return {words_.data(), size_, significant_.size()}; }
   std::span<const lts::Edge> edges() const { return {edges_.data(), size_}; }
 
+  std::size_t most = ~std::size_t{0};  ///< some time after it has more, add() throws TooManySuccessors
   std::uint64_t fired = 0;
   Mask stepped = 0;  ///< the parents that have any successor
 

@@ -24,7 +24,8 @@ void add_check(Model& model, const Spec::Named& named, CheckKind kind, lts::Flaw
       {.kind = kind == CheckKind::Invariant ? lts::Property::Kind::Invariant : lts::Property::Kind::OfSteps,
        .flaw = flaw,
        .name = named.name,
-       .origin = origin_of(named.span)});
+       .origin = origin_of(named.span),
+       .is_conjunct = true});
   model.checks.push_back({kind, std::move(terms)});
 }
 

@@ -97,7 +97,8 @@ void TemporalProperties::add(const Spec::Named& property, std::span<const Part> 
                                  .origin = origin_of(property.span),
                                  .instances = static_cast<std::uint32_t>(check.terms.size()),
                                  .formulas = std::make_shared<const std::vector<lts::Formula>>(std::move(formulas)),
-                                 .conditions = std::move(conditions)});
+                                 .conditions = std::move(conditions),
+                                 .is_conjunct = true});
   }
 }
 
@@ -188,8 +189,14 @@ std::optional<TemporalProperties::Disjunction> TemporalProperties::runs_of_actio
   const bool is_always = part.scoped->op == Op::Always;
   if (!is_always && part.scoped->op != Op::Eventually) return std::nullopt;
   const Scoped inner = unfolded(evaluator_, part.scoped[0]);
-  if (inner->op != (is_always ? Op::Eventually : Op::Always)) refuse_action(part.scoped);
+  // What no finite part of a run can change is the same under `[]` or `<>`.
+  if (inner->op == Op::WeakFairness || inner->op == Op::StrongFairness) return runs_of({inner, part.binding}, truth);
+  if (inner->op != Op::Always && inner->op != Op::Eventually) refuse_action(part.scoped);
   const Scoped step = unfolded(evaluator_, inner[0]);
+  if (step->op == Op::Always || step->op == Op::Eventually) {
+    if (std::optional<Disjunction> runs = runs_of_action({inner, part.binding}, truth)) return runs;
+  }
+  if (inner->op == part.scoped->op) refuse_action(part.scoped);
   if (step->op != (is_always ? Op::StepThatChanges : Op::StepOrStutter)) refuse_action(part.scoped);
   const std::uint32_t action = action_of(is_always ? step : step[2], std::nullopt, part.binding);
   return Disjunction{{{}, {{is_always == truth ? Condition::InfinitelyOften : Condition::FinitelyOften, action}}}};
@@ -246,6 +253,7 @@ std::optional<lts::Formula> TemporalProperties::formula_of(const Part& part) {
   const Scoped scoped = unfolded(evaluator_, part.scoped);
   if (is_step(scoped) || scoped->op == Op::WeakFairness || scoped->op == Op::StrongFairness) return std::nullopt;
   if (level < Level::Temporal) return atom_of(part);
+  if (level_of(*scoped.expr, scoped.env) < Level::Action) return atom_of({scoped, part.binding});
   if (scoped->op == Op::If && has_constant_set(scoped))
     return formula_of({{&evaluator_.arm_of(*scoped.expr, scoped.env), scoped.env}, part.binding});
   if (++depth_ > deepest_formula)

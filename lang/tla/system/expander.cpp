@@ -125,19 +125,11 @@ void Expander::check_successors(lts::States parents) {
   if (std::ranges::any_of(beyond_, [](Mask some) { return some != 0; })) drop_successors_beyond();
 }
 
-void Expander::add_errors(Mask failed, std::size_t first) {
-  for_each_bit(failed, [&](std::size_t i) {
-    faults_.push_back({.edge = successors_.edges()[first + i], .flaw = engine_.error(i).flaw});
-  });
-}
-
 void Expander::check_properties(CheckKind kind, std::size_t first) {
   const Mask all = engine_.batch().all();
   for (std::uint32_t property = 0; property < model_.checks.size(); ++property) {
     if (model_.checks[property].kind != kind || !setup_.checked[property]) continue;
-    const auto [yes, failed] = engine_.test(model_.checks[property].terms, all);
-    add_errors(failed, first);
-    for_each_bit(all & ~yes & ~failed, [&](std::size_t i) {
+    for_each_bit(all & ~engine_.test(model_.checks[property].terms, all).yes, [&](std::size_t i) {
       faults_.push_back(
           {successors_.edges()[first + i], false, model_.properties[property].flaw, lts::PropertyId{property}});
     });
@@ -147,7 +139,9 @@ void Expander::check_properties(CheckKind kind, std::size_t first) {
 void Expander::apply_constraints(std::span<const Term> constraints, std::size_t first) {
   Mask& beyond = beyond_[first / Batch::capacity];
   const auto [yes, failed] = engine_.test(constraints, engine_.batch().all() & ~beyond);
-  add_errors(failed, first);
+  for_each_bit(failed, [&](std::size_t i) {
+    faults_.push_back({.edge = successors_.edges()[first + i], .flaw = engine_.error(i).flaw});
+  });
   beyond = engine_.batch().all() & ~yes;
 }
 

@@ -35,7 +35,6 @@ class Expander {
   void check_properties(Model::Check::Kind kind, std::size_t first);
   void apply_constraints(std::span<const Term> constraints, std::size_t first);
   void drop_successors_beyond();
-  void add_errors(Mask failed, std::size_t first);
   explorer::Expansion result(std::size_t parents);
 
   Setup& setup_;

@@ -55,13 +55,17 @@ void Judge::judge_all(lts::States parents, std::span<const lts::Edge> edges, lts
   });
 }
 
-/// Returns false if the action cannot be run by itself, as when it leaves a variable open.
+/// Returns false if the action cannot be run by itself, as when it leaves a variable open; or if it has so many
+/// steps that it is better to test the real ones.
 bool Judge::generate(std::size_t action, lts::States targets) {
   Engine& engine = expander_.engine();
   generated_.clear();
+  generated_.most = (16 * targets.size()) + 4096;
   try {
     if (engine.successors(setup_.model.actions[action].step, {}, engine.batch().all(), generated_) != 0) return false;
   } catch (const InputError&) {
+    return false;
+  } catch (const TooManySuccessors&) {
     return false;
   }
   mark(enabled_, 0, generated_.stepped, action);

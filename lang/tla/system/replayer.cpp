@@ -101,9 +101,8 @@ std::optional<lts::FlawDescription> Replayer::flaw_of_step(lts::StateView from, 
   const auto look_at_step = [&] { from.empty() ? look_at(to) : look_at(from, to); };
   if (fault.property) {
     const Model::Check& check = model_.checks[static_cast<std::size_t>(*fault.property)];
-    const bool is_invariant = check.kind == Model::Check::Kind::Invariant;
-    is_invariant ? look_at(to) : look_at_step();
-    if (auto flaw = has_error(check.terms)) return is_invariant ? flaw : std::nullopt;
+    check.kind == Model::Check::Kind::Invariant ? look_at(to) : look_at_step();
+    if (auto flaw = has_error(check.terms)) return flaw;
     return refutation_of(*fault.property);
   }
   look_at(to);
@@ -111,11 +110,6 @@ std::optional<lts::FlawDescription> Replayer::flaw_of_step(lts::StateView from, 
   const auto holds = [&](const Term& term) { return evaluator().is_true(evaluator().restore(term)); };
   const bool is_within = std::ranges::all_of(model_.constraints, holds);
   look_at_step();
-  const Model::Check::Kind kind = from.empty() ? Model::Check::Kind::Initial : Model::Check::Kind::Step;
-  for (std::size_t i = 0; i < model_.checks.size(); ++i) {
-    if (!setup_.checked[i] || model_.checks[i].kind != kind) continue;
-    if (auto flaw = has_error(model_.checks[i].terms)) return flaw;
-  }
   return is_within && !from.empty() ? has_error(model_.action_constraints) : std::nullopt;
 }
 
