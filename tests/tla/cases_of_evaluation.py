@@ -91,6 +91,19 @@ F == WF_x(x = {} /\ x' \in SUBSET (1..30))""", "SPECIFICATION Spec PROPERTY F", 
     Case("an action that is an item of a function", counting(r"""Down[n \in 0..2] == IF n = 0 THEN Next ELSE Down[n - 1]
 Table == [i \in 1..2 |-> [j \in 1..2 |-> x' = (x + i * j) % 6]]
 Both == Down[2] \/ Table[2][1]"""), "INIT Init NEXT Both", verified(6)),
+    Case("a random table is drawn once, wherever it is used", r"""EXTENDS Naturals, TLC VARIABLES x, y
+Ok == [i \in 1..60 |-> i = 1 \/ RandomElement(BOOLEAN)]
+Near == [i \in 1..60 |-> [j \in 1..60 |-> j = i \/ (Ok[j] /\ RandomElement(BOOLEAN))]]
+Init == x \in 1..60 /\ Ok[x] /\ y = x
+Next == x' \in 1..60 /\ Near[x][x'] /\ y' = x
+Safe == Ok[x] /\ Near[y][x]""", INIT_NEXT + "INVARIANT Safe", {"verdict": "verified"}),
+    *[facts(f"{size} elements of each form that is built on demand", "Integers, FiniteSets",
+            *(rf"Cardinality({form} \cup {form}) = {size} /\ Cardinality({{e \in {form} : TRUE}}) = {size}"
+              for form in (f"(1..{size})", f"[a : 1..{size // 2}, b : 1..2]", f"[{{1}} -> 1..{size}]",
+                           rf"((1..{size // 2}) \X BOOLEAN)", f"(SUBSET (1..{size.bit_length() - 1}))")))
+      for size in (256, 512)],
+    facts("a union of sets of records with an infinite field", "Integers",
+          r"[n |-> 5] \in [n : Nat] \cup [m : 1..2]", r"LET S == [n : Nat] \cup [m : 1..2] IN [n |-> -5] \notin S"),
     Case("a draw that is not made", r"""EXTENDS Integers, TLC VARIABLE x Init == x = 0 Next == x' = 1 - x
 Values == IF FALSE THEN {RandomElement(0..9)} ELSE Nat
 Typed == x \in Values""", INIT_NEXT + "INVARIANT Typed", verified(2)),

@@ -75,12 +75,8 @@ bool Evaluator::is_enabled(const Expr& expr, const Env* env, bool is_forking) {
 
 /// Calls `then` for each way in which the action can be true, from left to right. Returns false as soon as that does.
 bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
-  const auto may_assign = [&] {
-    const Level least = now_.is_primed ? Level::State : Level::Action;
-    return now_.unassigned > 0 && (expr.level >= least || level_of(expr, env) >= least);
-  };
   if (expr.op == Op::And) return step_conjuncts(expr, env, 0, then);
-  if (!may_assign()) return !test(expr, env) || then();
+  if (!may_assign(expr, env)) return !test(expr, env) || then();
   switch (expr.op) {
     case Op::Or:
       return disjunction([&](auto disjunct) {
@@ -106,11 +102,7 @@ bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
     case Op::Unchanged: return step_unchanged({&expr[0], env}, 0, then);
     case Op::Compose: return step_composed(expr, env, then);
     case Op::Apply:
-      if (const Scoped function = as_function({&expr[0], env}); function->op == Op::Function) {
-        const auto [item, inner] = item_of(function, value(expr[1], env), expr);
-        check_stack(expr);
-        return step(*item, inner, then);
-      }
+      if (const std::optional<Scoped> item = action_in({&expr, env})) return step(*item->expr, item->env, then);
       [[fallthrough]];
     default: return step_into(expr, env, then);
   }
@@ -244,20 +236,34 @@ Scoped Evaluator::as_tuple(Scoped scoped) {
   return scoped;
 }
 
-/// Returns the `[x \in S |-> e]` that the expression comes to, if there is one.
-Scoped Evaluator::as_function(Scoped scoped) {
-  scoped = as_tuple(scoped);
-  if (scoped->constructors == 0 || scoped->op == Op::Function) return scoped;
+bool Evaluator::may_assign(const Expr& expr, const Env* env) const {
+  const Level least = now_.is_primed ? Level::State : Level::Action;
+  return now_.unassigned > 0 && (expr.level >= least || level_of(expr, env) >= least);
+}
+
+/// Returns the item that an application stands for, if the function is one of actions, such as `[i \in S |-> x' = i]`.
+std::optional<Scoped> Evaluator::action_in(Scoped application) {
+  const std::optional<Scoped> function = function_of_actions(application[0]);
+  if (!function) return std::nullopt;
+  return item_of(*function, value(*application[1].expr, application.env), *application.expr);
+}
+
+/// It stops at a constant, whose items must be those that were drawn for it.
+std::optional<Scoped> Evaluator::function_of_actions(Scoped scoped) {
+  if (!may_assign(*scoped.expr, scoped.env)) return std::nullopt;
   check_stack(*scoped.expr);
-  if (scoped->op == Op::If || scoped->op == Op::Case)
-    return as_function({&arm_of(*scoped.expr, scoped.env), scoped.env});
-  if (scoped->op == Op::Apply) {
-    const Scoped outer = as_function(scoped[0]);
-    if (outer->op != Op::Function) return scoped;
-    return as_function(item_of(outer, value(*scoped[1].expr, scoped.env), *scoped.expr));
+  if (scoped->op == Op::Function) return scoped;
+  std::optional<Scoped> meant;
+  if (scoped->op == Op::Substitute) {
+    if (constants_.spec().substituted[scoped->number].instance != now_.instance) meant = scoped[0];
+  } else if (scoped->op == Op::If || scoped->op == Op::Case) {
+    if (scoped->constructors > 0) meant = {&arm_of(*scoped.expr, scoped.env), scoped.env};
+  } else if (scoped->op == Op::Apply) {
+    meant = action_in(scoped);
+  } else if (!scoped->is_recursive || scoped->constructors > 0) {
+    meant = unfold(scoped);
   }
-  const std::optional<Scoped> meant = unfold(scoped);
-  return meant ? as_function(*meant) : scoped;
+  return meant ? function_of_actions(*meant) : std::nullopt;
 }
 
 bool Evaluator::step_unchanged(Scoped scoped, std::size_t first, Then then) {

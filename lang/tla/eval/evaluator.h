@@ -273,7 +273,9 @@ class Evaluator {
   bool step_conjuncts(const Expr& expr, const Env* env, std::size_t first, Then then);
   bool step_for_all(const Expr& expr, const Env* env, std::span<const Value> elements, Then then);
   Scoped as_tuple(Scoped scoped);
-  Scoped as_function(Scoped scoped);
+  bool may_assign(const Expr& expr, const Env* env) const;
+  std::optional<Scoped> action_in(Scoped application);
+  std::optional<Scoped> function_of_actions(Scoped scoped);
   bool step_into(const Expr& expr, const Env* env, Then then);
   bool step_assignment(const Expr& expr, const Env* env, Then then);
   Value assigned_value(const Value& slot, const Expr& expr, const Env* env);

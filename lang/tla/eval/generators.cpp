@@ -66,6 +66,7 @@ double Evaluator::size_of(Value set) {
     const Value own = any_set(expr, form.env);
     return own.kind() == Kind::Closure ? size_of(own) : static_cast<double>(resolve(own, expr).size());
   };
+  double size = 1;
   switch (form->op) {
     case Op::Range: return std::max(generator(*form.expr, form.env, false).value_or(Generator()).size, 0.0);
     case Op::Powerset: return std::exp2(part(0));
@@ -74,11 +75,11 @@ double Evaluator::size_of(Value set) {
       return keys == 0 ? 1 : std::max(keys, std::pow(std::max(part(1), 1.0), keys));
     }
     case Op::RecordSet:
-    case Op::Product: {
-      double size = 1;
+      for (const Value operand : constants_.fields(*form.expr).items()) size *= std::max(part(operand.number()), 1.0);
+      return size;
+    case Op::Product:
       for (std::size_t i = 0; i < form->operands.size(); ++i) size *= std::max(part(i), 1.0);
       return size;
-    }
     default: return infinite;
   }
 }
