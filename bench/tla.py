@@ -5,6 +5,7 @@ import csv
 import json
 import re
 import shlex
+import signal
 import statistics
 import sys
 from collections.abc import Callable
@@ -54,7 +55,8 @@ def tlc(command: list[str], case: Case) -> Answer | None:
     with scratch() as folder:
         run = measure(["prlimit", f"--cpu={MOST_SECONDS}", *command, "-workers", "1", "-lncheck", "final", "-metadir",
                        folder, "-config", case.config, case.spec], folder, statuses=range(256))
-    if run.cpu_seconds >= MOST_SECONDS - 1:
+    # The limit is kept by a coarser clock than the one that is read.
+    if run.status == 128 + signal.SIGKILL and run.cpu_seconds >= 0.9 * MOST_SECONDS:
         return None
     if run.status not in (0, 12, 13):
         sys.exit(f"TLC failed on {case.name}:\n{run.output[-2000:]}")
