@@ -11,7 +11,7 @@ endif()
 if(WEFT_SANITIZE)
   # These measure memory, or search too long for a sanitized weft. The plain build runs them.
   string(JOIN : unsanitized *.*MemoryLimit* *.*BoundedMemory* Library.* Limits.* Models.*Symmetry Models.*Reduction
-    Checkpoint.* TraceLimits.* Compression.Saves* Ranks.* Spill.*
+    LargeModels.* Checkpoint.* TraceLimits.* Compression.Saves* Ranks.* Spill.*
     PartialOrder.IsNotMisledByASlowStart ScheduleCommand.ReproducesTheWorkedExamples TopologyCommand.AnswersInJson)
   list(APPEND discovery TEST_FILTER -${unsanitized})
 endif()

@@ -1,4 +1,5 @@
-// Models that say what must happen to them: those in tests/models, and the rejected ones in tests/diagnostics.
+// Models that say what must happen to them: those in tests/models and tests/large_models, and the rejected ones in
+// tests/diagnostics.
 
 #include <gtest/gtest.h>
 
@@ -11,8 +12,8 @@
 namespace weft::cli {
 namespace {
 
-void expect_to_pass(std::vector<std::string> options) {
-  options.insert(options.begin(), {"test", "tests/models"});
+void expect_to_pass(std::vector<std::string> options, const std::string& folder = "tests/models") {
+  options.insert(options.begin(), {"test", folder});
   const test::Weft::Result result = test::run_weft(options);
   EXPECT_EQ(result.exit_code, 0) << result.out << result.err;
 }
@@ -22,6 +23,13 @@ TEST(Models, MeetTheirExpectationsInNativeCode) { expect_to_pass({"--engine", "n
 TEST(Models, MeetTheirExpectationsWithoutSymmetry) { expect_to_pass({"--symmetry", "off"}); }
 
 TEST(Models, MeetTheirExpectationsWithPartialOrderReduction) { expect_to_pass({"--por", "on"}); }
+
+TEST(LargeModels, MeetTheirExpectationsInEachWay) {
+  expect_to_pass({"--engine", "interpret"}, "tests/large_models");
+  expect_to_pass({"--engine", "native"}, "tests/large_models");
+  expect_to_pass({"--symmetry", "off"}, "tests/large_models");
+  expect_to_pass({"--por", "on"}, "tests/large_models");
+}
 
 TEST(Diagnostics, MatchTheGoldenFiles) {
   const std::string folder = WEFT_ROOT "/tests/diagnostics";
