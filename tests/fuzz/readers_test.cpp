@@ -84,7 +84,7 @@ TEST_F(Readers, GiveOneAnswerHoweverTheFileIsSaved) {
 
 TEST_F(Readers, GiveOnlyInputErrorsForDamagedTla) {
   const std::string text = read_file(WEFT_ROOT "/tests/fuzz/samples/Relay.tla");
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must come again
   const auto place = [&] { return random() % text.size(); };
   std::set<std::string> answers;
   for (int round = 0; round < 400; ++round) {

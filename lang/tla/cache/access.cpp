@@ -79,7 +79,8 @@ Value Cache::any_element(const Query& query, Value set, bool wanted) {
   Entry::Head head{.kind = Entry::Kind::Any, .wanted = wanted, .is_set_primed = Layout::is_primed(set), .cell = &cell};
   if (!is_worth_asking(query)) return {};
   bool is_found = false;
-  for (; head.field < cell.fields.size(); ++head.field) {
+  for (std::size_t field = 0; field < cell.fields.size(); ++field) {
+    head.field = static_cast<std::uint16_t>(field);
     Entry* const entry = entry_for(head, query);
     if (entry == nullptr) return {};
     is_found = look_at_truth(*entry) || is_found;
@@ -92,7 +93,8 @@ Value Cache::select_elements(const Query& query, Value set) {
   Entry::Head head{.kind = Entry::Kind::Select, .wanted = true, .is_set_primed = Layout::is_primed(set), .cell = &cell};
   if (!is_worth_asking(query)) return {};
   boost::container::small_vector<Word, 8> contents;
-  for (; head.field < cell.fields.size(); ++head.field) {
+  for (std::size_t field = 0; field < cell.fields.size(); ++field) {
+    head.field = static_cast<std::uint16_t>(field);
     Entry* const entry = entry_for(head, query);
     if (entry == nullptr) return {};
     contents.push_back(look_at_answer(*entry));

@@ -58,7 +58,7 @@ void Recorder::branch(const Node& like, Word key) {
   // A walk recurses, and a longer path would hardly be taken again.
   constexpr std::size_t longest_path = 2000;
   const Seen seen{like.field, like.entry};
-  if (!is_open_ || std::find(seen_.begin(), seen_.end(), seen) != seen_.end()) return;
+  if (!is_open_ || std::ranges::find(seen_, seen) != seen_.end()) return;
   if (seen_.size() < most_remembered) seen_.push_back(seen);
   parent_ = reach(like);
   key_ = key;

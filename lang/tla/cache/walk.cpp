@@ -70,8 +70,8 @@ void Cache::walk_bits(const Node& node, const Mask* bits, std::size_t left, Word
 /// Takes each state by itself through the reads that follow, and then those together that have come to one test.
 template <class KeyOf>
 void Cache::walk_each(const Node& node, Mask states, const KeyOf& key_of, Walk& result) {
-  std::array<const Node*, Batch::capacity>
-      reached;  // NOLINT(cppcoreguidelines-pro-type-member-init): only `rest` is read
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only those of `rest` are read
+  std::array<const Node*, Batch::capacity> reached;
   Mask rest = 0;
   Mask yes = 0;
   for_each_bit(states, [&](std::size_t state) {

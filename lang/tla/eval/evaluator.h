@@ -236,6 +236,7 @@ class Evaluator {
   bool is_in(const Expr& expr, const Env* env);
   Membership member(Value element, const Expr& set, const Env* env);
   Membership member_of_form(Value element, const Expr& set, const Env* env);
+  Membership member_of_integers(Value element, const Expr& set, const Env* env);
   Membership member_of_functions(Value function, const Expr& set, const Env* env);
   Membership member_of_union(Value element, const Expr& sets, const Env* env);
   Membership contains(Value set, Value element, const Expr& site);

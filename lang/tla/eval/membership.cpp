@@ -29,14 +29,7 @@ Evaluator::Membership Evaluator::member_of_form(Value element, const Expr& set, 
   switch (set.op) {
     case Op::Nat:
     case Op::Int:
-    case Op::Range: {
-      element = shallow(element, set);
-      if (!element.is_integer()) return set.op == Op::Range && is_empty({&set, env}) ? No : Unlike;
-      const std::int64_t x = element.number();
-      if (set.op != Op::Range) return only_if(set.op == Op::Int || x >= 0);
-      const std::int64_t first = number(set[0], env);
-      return only_if(x <= number(set[1], env) && first <= x);
-    }
+    case Op::Range: return member_of_integers(shallow(element, set), set, env);
     case Op::Strings: return shallow(element, set).kind() == Kind::String ? Yes : Unlike;
     case Op::Powerset:
       if (element.kind() != Kind::UnreadSet) element = shallow(element, set);
@@ -70,6 +63,15 @@ Evaluator::Membership Evaluator::member_of_form(Value element, const Expr& set, 
         return member(element, *meant->expr, meant->env);
   }
   return contains(any_set(set, env), element, set);
+}
+
+Evaluator::Membership Evaluator::member_of_integers(Value element, const Expr& set, const Env* env) {
+  using enum Membership;
+  if (!element.is_integer()) return set.op == Op::Range && is_empty({&set, env}) ? No : Unlike;
+  const std::int64_t x = element.number();
+  if (set.op != Op::Range) return set.op == Op::Int || x >= 0 ? Yes : No;
+  const std::int64_t first = number(set[0], env);
+  return x <= number(set[1], env) && first <= x ? Yes : No;
 }
 
 std::optional<Scoped> Evaluator::symbolic_form(Scoped set) {

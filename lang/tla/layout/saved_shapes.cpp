@@ -45,11 +45,12 @@ Json json_of(const Shapes& shapes, ValueWriter& values) {
     Json dictionary = Json::array();
     for (std::size_t id = 0; id < shape->dictionary->size(); ++id)
       dictionary.push_back(values.add((*shape->dictionary)[id]));
+    const auto collection = shape->collection;
     list.push_back({{"form", shape->form},
                     {"name", shape->name},
                     {"copies", shape->copies},
                     {"bits", shape->bits},
-                    {"collection", shape->collection ? Json(*shape->collection) : Json()},
+                    {"collection", collection ? Json(*collection) : Json()},
                     {"why", shape->why_numbered},
                     {"domain", shape->domain ? Json(values.add(shape->domain)) : Json()},
                     {"dictionary", std::move(dictionary)},

@@ -214,6 +214,7 @@ Model assumptions_of(Constants& constants) {
   Model model;
   const std::vector<Spec::Named>& all = constants.spec().assumptions;
   std::vector<Term> terms;
+  terms.reserve(all.size());
   for (const Spec::Named& each : all) terms.push_back(term_of({each.expr}, constants.values()));
   if (!all.empty())
     add_check(model, {"assumption", nullptr, all.front().span}, CheckKind::Assumption, lts::Flaw::Assumption, terms);
@@ -223,6 +224,7 @@ Model assumptions_of(Constants& constants) {
 void for_each_initial_state(Evaluator& evaluator, const Model& model, Evaluator::Found found) {
   const Evaluator::Evaluation evaluation(evaluator, {.purpose = Evaluator::Purpose::InitialStates});
   std::vector<Scoped> conjuncts;
+  conjuncts.reserve(model.init.size());
   for (const Term& term : model.init) conjuncts.push_back(evaluator.restore(term));
   evaluator.initial_states(conjuncts, found);
 }

@@ -131,6 +131,7 @@ TemporalProperties::Disjunction TemporalProperties::runs_of(const Part& part, bo
     return first;
   };
   std::vector<std::pair<Part, bool>> operands;
+  operands.reserve(parts.size());
   for (const Part& each : parts) operands.emplace_back(each, truth != (op == Op::Implies && operands.empty()));
   switch (op) {
     case Op::Not: return runs_of(parts[0], !truth);
@@ -227,6 +228,7 @@ std::vector<Part> TemporalProperties::operands_of(const Part& part) {
   if (!is_connective(scoped->op))
     throw InputError(scoped->span, "a temporal formula cannot be a part of this kind of expression");
   std::vector<Part> parts;
+  parts.reserve(scoped->operands.size());
   for (std::size_t i = 0; i < scoped->operands.size(); ++i) parts.push_back({scoped[i], part.binding});
   // A constant that decides the whole protects what follows from errors, so it takes its place.
   for (std::size_t i = 0; i < parts.size() && (scoped->op == Op::And || scoped->op == Op::Or); ++i) {

@@ -13,7 +13,10 @@ namespace weft::tla {
 namespace {
 
 void add_conjuncts(Evaluator& evaluator, const Part& part, std::vector<Part>& conjuncts) {
-  if (level_of(*part.scoped.expr, part.scoped.env) < Level::Temporal) return conjuncts.push_back(part);
+  if (level_of(*part.scoped.expr, part.scoped.env) < Level::Temporal) {
+    conjuncts.push_back(part);
+    return;
+  }
   const Scoped scoped = unfolded(evaluator, part.scoped);
   const auto add = [&](Scoped each) { add_conjuncts(evaluator, {each, part.binding}, conjuncts); };
   if (scoped->op == Op::And) {

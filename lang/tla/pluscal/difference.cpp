@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
 
 #include "base/spelling.h"
 #include "lang/tla/pluscal/algorithm.h"
@@ -46,9 +47,8 @@ class TranslationReader {
     for (std::size_t end = 0; i < tokens_.size(); i = end) {
       end = end_of(i);
       std::size_t body = i;
-      while (body < end && !is_token(tokens_, body++, "==")) {
-      }
-      read_definition(tokens_[i], body, end);
+      while (body < end && !is_token(tokens_, body, "==")) ++body;
+      read_definition(tokens_[i], std::min(body + 1, end), end);
     }
     if (choices.adds_labels) gist.steps = {without_labels(gist.steps)};
   }
@@ -79,8 +79,10 @@ class TranslationReader {
         gist.definitions.push_back(tokens_[i]);
         continue;
       }
-      do choices.has_pc = is_token(tokens_, ++i, "pc") || choices.has_pc;
-      while (is_token(tokens_, i + 1, ",") && ++i < tokens_.size());
+      for (++i;; i += 2) {
+        choices.has_pc = choices.has_pc || is_token(tokens_, i, "pc");
+        if (!is_token(tokens_, i + 1, ",")) break;
+      }
     }
     return i;
   }
@@ -147,7 +149,7 @@ class TranslationReader {
   static Tokens without_labels(const std::vector<Tokens>& steps) {
     Tokens all;
     for (const Tokens& step : steps) {
-      const auto jump = std::find_if(all.rbegin(), all.rend(), std::bind_front(are_alike, step.front()));
+      const auto jump = std::ranges::find_if(all | std::views::reverse, std::bind_front(are_alike, step.front()));
       all.insert(jump == all.rend() ? all.end() : jump.base(), step.begin() + 1, step.end());
     }
     Tokens kept;

@@ -137,6 +137,21 @@ class GistWriter {
   bool write(const Statement& statement, const std::optional<Token>& next) {
     const Token& keyword = statement.keyword;
     if (keyword.text == "while") return write_loop(statement);
+    write_head(statement);
+    const bool ends = ends_step(statement);
+    const std::size_t step = step_;
+    for (const Block& branch : statement.branches) {
+      step_ = step;
+      if (keyword.text == "if") add(&branch == statement.branches.data() ? "THEN" : "ELSE", keyword);
+      if (keyword.text == "either") add("\\lor", keyword);
+      write_block(branch, ends ? next : std::nullopt);
+    }
+    return !ends;
+  }
+
+  /// Writes all of a statement but its branches.
+  void write_head(const Statement& statement) {
+    const Token& keyword = statement.keyword;
     if (keyword.text == "goto") jump(statement.target);
     if (keyword.text == "return") add("return", keyword);
     if (keyword.text == "call") {
@@ -157,15 +172,6 @@ class GistWriter {
       if (keyword.text == "print") add("PrintT", keyword);
       add(statement.expressions.front());
     }
-    const bool ends = ends_step(statement);
-    const std::size_t step = step_;
-    for (const Block& branch : statement.branches) {
-      step_ = step;
-      if (keyword.text == "if") add(&branch == statement.branches.data() ? "THEN" : "ELSE", keyword);
-      if (keyword.text == "either") add("\\lor", keyword);
-      write_block(branch, ends ? next : std::nullopt);
-    }
-    return !ends;
   }
 
   bool write_loop(const Statement& loop) {

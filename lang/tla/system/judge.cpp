@@ -27,7 +27,8 @@ Judge::Judgement Judge::judge(lts::States parents, std::span<const lts::Edge> ed
   enabled_.assign(parents.size() * row_words_, 0);
   taken_.assign(edges.size() * row_words_, 0);
   try {
-    if (!setup_.is_refuted()) judge_all(parents, edges, viewer_ ? before_merging(parents, edges, targets) : targets);
+    if (!setup_.is_refuted())
+      judge_all(parents, edges, viewer_ ? before_merging(*viewer_, parents, edges, targets) : targets);
     if (viewer_ && !setup_.is_refuted()) refuse_hidden_actions(parents.size(), edges, targets);
   } catch (const Misfit&) {
     setup_.refute(Setup::Refutation::Layout);
@@ -82,10 +83,11 @@ bool Judge::generate(std::size_t action, lts::States targets) {
 }
 
 /// Returns where the steps really lead, if each target is only the first state that had the same view.
-lts::States Judge::before_merging(lts::States parents, std::span<const lts::Edge> edges, lts::States targets) {
+lts::States Judge::before_merging(Viewer& viewer, lts::States parents, std::span<const lts::Edge> edges,
+                                  lts::States targets) {
   const explorer::Expansion next = expander_.expand(parents);
   const std::vector<Word> real(next.successors.words().begin(), next.successors.words().end());
-  viewer_->merge(parents, next.edges, next.successors);
+  viewer.merge(parents, next.edges, next.successors);
   std::multimap<std::pair<std::uint32_t, lts::StepId>, std::size_t> unused;
   for (std::size_t i = 0; i < next.edges.size(); ++i)
     unused.emplace(std::pair(next.edges[i].parent, next.edges[i].step), i);

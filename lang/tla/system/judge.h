@@ -22,7 +22,8 @@ class Judge final : public explorer::ActionJudge {
  private:
   void judge_all(lts::States parents, std::span<const lts::Edge> edges, lts::States targets);
   bool generate(std::size_t action, lts::States targets);
-  lts::States before_merging(lts::States parents, std::span<const lts::Edge> edges, lts::States targets);
+  lts::States before_merging(Viewer& viewer, lts::States parents, std::span<const lts::Edge> edges,
+                             lts::States targets);
   void refuse_hidden_actions(std::size_t parents, std::span<const lts::Edge> edges, lts::States targets) const;
   void mark(std::vector<Word>& rows, std::size_t first, Mask some, std::size_t action) const;
   Mask test(const Term& term);

@@ -174,6 +174,7 @@ lts::Datum Replayer::describe_state(lts::StateView state) {
 
 std::vector<lts::RuleDescription> Replayer::describe_rules() {
   std::vector<lts::RuleDescription> rules;
+  rules.reserve(model_.rules.size());
   for (const auto& [name, span, first_step, steps] : model_.rules)
     rules.push_back({name, origin_of(span), first_step, steps});
   return rules;

@@ -35,9 +35,10 @@ bool Stepper::attempt(FunctionRef<void()> work) {
 SymmetryCheck* Stepper::symmetry_check() {
   if (symmetry_check_) return &*symmetry_check_;
   if (!permuter_) return nullptr;
+  Permuter& permuter = *permuter_;
   const Expr* none = nullptr;
   if (const Expr* const own = engine().asymmetry()) setup_.asymmetry.compare_exchange_strong(none, own);
-  return setup_.asymmetry == nullptr ? nullptr : &symmetry_check_.emplace(setup_, *permuter_, has_cache_);
+  return setup_.asymmetry == nullptr ? nullptr : &symmetry_check_.emplace(setup_, permuter, has_cache_);
 }
 
 explorer::Expansion Stepper::start() {
@@ -56,9 +57,9 @@ explorer::Expansion Stepper::expand(lts::States batch) {
     if (SymmetryCheck* const check = symmetry_check(); check != nullptr && !check->expands_alike(batch, result))
       setup_.refute(Setup::Refutation::Symmetry);
     if (viewer_) viewer_->merge(batch, result.edges, result.successors);
-    if (setup_.may_get_cache && role_ == Role::Search &&
-        (setup_.successors += result.fired) > Setup::successors_before_cache)
-      setup_.refute(Setup::Refutation::SearchLasts);
+    if (!setup_.may_get_cache || role_ != Role::Search) return;
+    setup_.successors += result.fired;
+    if (setup_.successors > Setup::successors_before_cache) setup_.refute(Setup::Refutation::SearchLasts);
   });
   return stands ? result : explorer::Expansion{.moved = all_move_};
 }
