@@ -91,6 +91,11 @@ F == WF_x(x = {} /\ x' \in SUBSET (1..30))""", "SPECIFICATION Spec PROPERTY F", 
     Case("an action that is an item of a function", counting(r"""Down[n \in 0..2] == IF n = 0 THEN Next ELSE Down[n - 1]
 Table == [i \in 1..2 |-> [j \in 1..2 |-> x' = (x + i * j) % 6]]
 Both == Down[2] \/ Table[2][1]"""), "INIT Init NEXT Both", verified(6)),
+    Case("an action that is an item of a record or a tuple", counting(r"""Pick(f, g) == IF x > 0 THEN f ELSE g
+Acts == [up |-> [i \in 1..2 |-> x' = i], down |-> <<x' = -1, x' = -2>>]
+Any == \E i \in 1..2 : Pick(Acts.down, Acts.up)[i]"""), "INIT Init NEXT Any", verified(5)),
+    Case("an action that a tuple lacks", counting("Third == <<x' = 1, x' = 2>>[3]"), "INIT Init NEXT Third",
+         {"verdict": "violated"}),
     Case("a random table is drawn once, wherever it is used", r"""EXTENDS Naturals, TLC VARIABLES x, y
 Ok == [i \in 1..60 |-> i = 1 \/ RandomElement(BOOLEAN)]
 Near == [i \in 1..60 |-> [j \in 1..60 |-> j = i \/ (Ok[j] /\ RandomElement(BOOLEAN))]]

@@ -245,19 +245,28 @@ bool Evaluator::may_assign(const Expr& expr, const Env* env) const {
 std::optional<Scoped> Evaluator::action_in(Scoped application) {
   const std::optional<Scoped> function = function_of_actions(application[0]);
   if (!function) return std::nullopt;
-  return item_of(*function, value(*application[1].expr, application.env), *application.expr);
+  const Value key = value(*application[1].expr, application.env);
+  const Scoped form = *function;
+  if (form->op == Op::Function) return item_of(form, key, *application.expr);
+  if (form->op == Op::Tuple) {
+    const bool has_key = key.is_integer() && key.number() >= 1 && key.number() <= std::ssize(form->operands);
+    return has_key ? std::optional(form[key.number() - 1]) : std::nullopt;
+  }
+  const Value fields = constants_.fields(*form.expr);
+  const std::optional<std::size_t> position = find_key(fields, key);
+  return position ? std::optional(form[fields[*position].number()]) : std::nullopt;
 }
 
 /// It stops at a constant, whose items must be those that were drawn for it.
 std::optional<Scoped> Evaluator::function_of_actions(Scoped scoped) {
   if (!may_assign(*scoped.expr, scoped.env)) return std::nullopt;
   check_stack(*scoped.expr);
-  if (scoped->op == Op::Function) return scoped;
+  if (scoped->op == Op::Function || scoped->op == Op::Record || scoped->op == Op::Tuple) return scoped;
   std::optional<Scoped> meant;
   if (scoped->op == Op::Substitute) {
     if (constants_.spec().substituted[scoped->number].instance != now_.instance) meant = scoped[0];
   } else if (scoped->op == Op::If || scoped->op == Op::Case) {
-    if (scoped->constructors > 0) meant = {&arm_of(*scoped.expr, scoped.env), scoped.env};
+    meant = {&arm_of(*scoped.expr, scoped.env), scoped.env};
   } else if (scoped->op == Op::Apply) {
     meant = action_in(scoped);
   } else if (!scoped->is_recursive || scoped->constructors > 0) {
