@@ -15,6 +15,10 @@ SelectInSubSeq(s, from, to, Test(_)) == 9 SelectLastInSubSeq(s, from, to, Test(_
     "IOUtils.tla": "IOSerialize == 0 IODeserialize == 0 atoi(text) == 0 IOExec(command) == 0",
 }
 DIGITS = "Digit(d, rest) == 10 * rest + d"
+QUEUE = r"""EXTENDS Naturals, Sequences VARIABLE q
+Next == q' = IF q = <<>> THEN <<1>> ELSE <<>>
+Spec == q = <<>> /\ [][Next]_q /\ WF_q(Next)
+F == """
 
 
 def built_in(module: str, *formulas: str) -> Case:
@@ -74,6 +78,25 @@ F == (Len(Table) > 0 => <>(x = Table[1])) /\ (Len(Table) = 0 \/ []<>(x = Table[1
     Case("a long chain of LETs that share their parts", counting("F == LET a0 == x a1 == x " + " ".join(
         f"a{i} == IF x < 9 THEN a{i - 1} ELSE a{i - 2}" for i in range(2, 40)) + " IN []<>(a39 = 2)"),
          "SPECIFICATION Spec PROPERTY F", verified(4)),
+    *[Case(f"a guard in {formula}", QUEUE + formula, "SPECIFICATION Spec PROPERTY F", answer)
+      for formula, answer in ((r"[](q # <<>> => (Head(q) = 1 /\ <>(q = <<>>)))", verified(2)),
+                              (r"[](q = <<>> \/ Head(q) = 2 \/ <>(q = <<>>))", verified(2)),
+                              (r"(q # <<>> /\ q[1] = 1 /\ <>(q = <<>>)) ~> q = <<>>", verified(2)),
+                              (r"[](q # <<>> => (Head(q) = 2 /\ <>(q = <<>>)))", violated("liveness")),
+                              (r"[](q = <<>> => (q[1] = 1 /\ <>(q = <<>>)))", violated("index", 0)),
+                              (r"[](q # <<>> => (q[1] = 1 /\ <>(q[2] = 1)))", violated("index", 0)),
+                              (r"[](q # <<>> => <>(q[1] = 1))", violated("index", 0)),
+                              (r"[][q # <<>> /\ q' # <<>> => q' = q]_(q[1])", verified(2)),
+                              (r"[][q' = <<>>]_(q[1])", violated("index", 1)))],
+    Case("the level under an ENABLED in the initial predicate", r"""EXTENDS Naturals, TLC VARIABLE x
+Next == TLCGet("level") < 4 /\ x' = x + 1
+Init == x = 0 /\ ENABLED Next""", INIT_NEXT + "CHECK_DEADLOCK FALSE", verified(4)),
+    Case("a variable of an instance that stands for an initial predicate",
+         "EXTENDS Naturals VARIABLE x K == INSTANCE N WITH idle <- (x = 0) Init == K!Init Next == x' = 1 - x", INIT_NEXT,
+         verified(2), files={"N.tla": "VARIABLE idle Init == idle"}),
+    facts("nothing is unlike the elements of an empty set", "Naturals", r'"a" \notin {i \in 1..3 : i > 5}'),
+    refused("a label with an argument that is not bound", r"""A == \E i, j \in {1} : part(i, TRUE) :: i = j
+ASSUME A!part(1, 1)""", "", "is not supported"),
     Case("many ways to recur", r"""EXTENDS Naturals VARIABLE x
 Spec == x = 1 /\ [][x' \in 1..20]_x /\ WF_x(x' \in 1..20)
 Some == \E i \in 1..20 : []<>(x = i)""", "SPECIFICATION Spec PROPERTY Some", verified(20)),

@@ -53,13 +53,18 @@ bool Evaluator::complete(const Expr& site, Found found) {
     throw EvaluationError((now_.action.expr == nullptr ? site : *now_.action.expr).span,
                           fmt::format("no value is given to {}", fmt::join(names, ", ")), lts::Flaw::UndefinedRead);
   }
-  if (constants_.has_level())
-    now_.next.back() = Value::integer(now_.state.empty() ? 1 : resolve(now_.state.back(), site).number() + 1);
+  if (constants_.has_level()) now_.next.back() = now_.state.empty() ? Value::integer(1) : next_level(site);
   return found(now_.next);
 }
 
 bool Evaluator::is_enabled(const Expr& expr, const Env* env, bool is_forking) {
-  if (now_.is_primed && now_.is_assigning) ++reads_of_next_;
+  std::optional<Temporarily<Value>> level;
+  if (now_.is_primed && now_.is_assigning) {
+    ++reads_of_next_;
+    // The state that is being made gets its level only when it is complete.
+    if (constants_.has_level())
+      level.emplace(now_.next[constants_.variables() - 1], now_.state.empty() ? Value::integer(0) : next_level(expr));
+  }
   const Temporarily<Frame> frame(now_, frame_for_action(now_.is_primed ? now_.next : now_.state, expr.number));
   const Temporarily conjunctions(now_.conjunctions, 1U);
   now_.is_enabling = true;
@@ -101,6 +106,9 @@ bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
     case Op::Subseteq: return step_assignment(expr, env, then);
     case Op::Unchanged: return step_unchanged({&expr[0], env}, 0, then);
     case Op::Compose: return step_composed(expr, env, then);
+    case Op::Substitute:
+      return constants_.spec().substituted[expr.number].instance == now_.instance ? !test(expr, env) || then()
+                                                                                  : step(expr[0], env, then);
     case Op::Apply:
       if (const std::optional<Scoped> item = action_in({&expr, env})) return step(*item->expr, item->env, then);
       [[fallthrough]];

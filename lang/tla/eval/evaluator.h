@@ -187,6 +187,7 @@ class Evaluator {
   // logic.cpp
   bool test(const Expr& expr, const Env* env);
   bool truth(const Expr& expr, const Env* env);
+  bool is_step(const Expr& expr, const Env* env);
   bool is_equal(const Expr& expr, const Env* env);
   bool equal(Value a, Value b, const Expr& site);
   std::optional<bool> equal_unread(Value a, Value b);
@@ -274,6 +275,7 @@ class Evaluator {
   bool step_conjuncts(const Expr& expr, const Env* env, std::size_t first, Then then);
   bool step_for_all(const Expr& expr, const Env* env, std::span<const Value> elements, Then then);
   Scoped as_tuple(Scoped scoped);
+  Value next_level(const Expr& site) { return Value::integer(resolve(now_.state.back(), site).number() + 1); }
   bool may_assign(const Expr& expr, const Env* env) const;
   std::optional<Scoped> action_in(Scoped application);
   std::optional<Scoped> function_of_actions(Scoped scoped);

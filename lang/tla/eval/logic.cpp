@@ -61,8 +61,8 @@ bool Evaluator::truth(const Expr& expr, const Env* env) {
     case Op::GreaterOrEqual: return is_ordered(expr, env);
     case Op::IsFiniteSet: return is_finite({&expr[0], env});
     case Op::Unchanged: return is_unchanged(expr[0], env);
-    case Op::StepOrStutter: return is_unchanged(expr[1], env) || test(expr[0], env);
-    case Op::StepThatChanges: return !is_unchanged(expr[1], env) && test(expr[0], env);
+    case Op::StepOrStutter:
+    case Op::StepThatChanges: return is_step(expr, env);
     case Op::Enabled: {
       const Value known =
           may_ask(expr, env) && !now_.is_primed ? now_.access->ask(query(Query::Kind::Enabled, expr, env)) : Value();
@@ -74,6 +74,14 @@ bool Evaluator::truth(const Expr& expr, const Env* env) {
     }
     default: return expect(Kind::Boolean, value(expr, env), expr).truth();
   }
+}
+
+/// The subscript comes first, since it decides most steps. An error in it counts only if the action does not decide.
+bool Evaluator::is_step(const Expr& expr, const Env* env) {
+  const bool may_stutter = expr.op == Op::StepOrStutter;
+  bool stutters = false;
+  if (succeeds([&] { stutters = is_unchanged(expr[1], env); })) return stutters ? may_stutter : test(expr[0], env);
+  return test(expr[0], env) == may_stutter ? may_stutter : is_unchanged(expr[1], env) == may_stutter;
 }
 
 const Expr& Evaluator::arm_of(const Expr& expr, const Env* env) {

@@ -13,6 +13,7 @@ bool Evaluator::is_in(const Expr& expr, const Env* env) {
   const Membership result = member(element, expr[1], env);
   if (result != Membership::Unlike || shallow(element, expr).kind() == Kind::ModelValue)
     return result == Membership::Yes;
+  if (is_empty({&expr[1], env})) return false;
   throw EvaluationError(expr.span, fmt::format("{} cannot be compared with the elements of {}",
                                                quote(resolve(element, expr)), expr[1].span.quote()));
 }

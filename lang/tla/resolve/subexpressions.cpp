@@ -133,7 +133,10 @@ void Names::select(std::span<const syntax::Part> selectors, Span whole, bool is_
   for (const syntax::Part& selector : selectors) {
     const std::size_t known = selection.parameters.size();
     is_supported = selection.follow(selector);
-    if (!is_supported) break;
+    if (!is_supported) {
+      selection.parameters.resize(known);
+      break;
+    }
     check_arguments(selector, std::span(selection.parameters).subspan(known), is_operator, meaning);
     name += "!" + selector.name;
   }

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "lang/tla/system/needed_atoms.h"
+
 namespace weft::tla {
 
 using CheckKind = Model::Check::Kind;
@@ -190,10 +192,13 @@ explorer::Evaluation Expander::evaluate(lts::PropertyId property, lts::States ba
     list(all & ~yes & ~failed, 0, hits_);
     list(failed, 0, undefined_);
   }
-  for (std::size_t atom = 0; check.kind == CheckKind::Temporal && atom < check.terms.size(); ++atom) {
-    const auto [yes, failed] = engine_.test(check.terms[atom], all);
-    list(yes, atom, hits_);
-    list(failed, atom, undefined_);
+  atoms_.clear();
+  for (std::size_t atom = 0; check.kind == CheckKind::Temporal && atom < check.terms.size(); ++atom)
+    list(atoms_.emplace_back(engine_.test(check.terms[atom], all)).yes, atom, hits_);
+  if (std::ranges::any_of(atoms_, [](Engine::Truth atom) { return atom.failed != 0; })) {
+    const std::vector<Mask> needed =
+        needed_atoms(*model_.properties[static_cast<std::size_t>(property)].formulas, atoms_);
+    for (std::size_t atom = 0; atom < atoms_.size(); ++atom) list(atoms_[atom].failed & needed[atom], atom, undefined_);
   }
   return {hits_, undefined_};
 }

@@ -47,6 +47,7 @@ class Expander {
   std::uint64_t dropped_ = 0;
   std::vector<lts::Fault> faults_;
   std::array<std::uint8_t, Batch::capacity> moved_{};
+  std::vector<Engine::Truth> atoms_;
   std::vector<explorer::Hit> hits_;
   std::vector<explorer::Hit> undefined_;
   std::vector<bool> has_fired_;

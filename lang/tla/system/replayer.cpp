@@ -1,6 +1,7 @@
 #include "lang/tla/system/replayer.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "lang/tla/model/explanation.h"
 #include "lang/tla/model/unfolding.h"
+#include "lang/tla/system/needed_atoms.h"
 #include "lang/tla/values/describe.h"
 
 namespace weft::tla {
@@ -135,6 +137,24 @@ std::pair<lts::StepDescription, lts::FlawDescription> Replayer::describe_fault(l
   return {from.empty() ? name_step(from, {}) : name_call(from, fault.edge.step, call), flaw};
 }
 
+/// Throws the error of the first that has no value.
+void Replayer::evaluate_needed_atoms(std::span<const lts::Formula> formulas, std::span<const Term> terms) {
+  std::vector<Engine::Truth> atoms(terms.size());
+  std::map<std::size_t, EvaluationError> errors;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    try {
+      atoms[i].yes = evaluator().is_true(evaluator().restore(terms[i])) ? 1 : 0;
+    } catch (const EvaluationError& error) {
+      atoms[i].failed = 1;
+      errors.emplace(i, error);
+    }
+  }
+  const std::vector<Mask> needed = needed_atoms(formulas, atoms);
+  for (const auto& [atom, error] : errors) {
+    if ((needed[atom] & atoms[atom].failed) != 0) throw EvaluationError(error);
+  }
+}
+
 lts::FlawDescription Replayer::describe_failure(lts::PropertyId property, std::uint32_t instance,
                                                 lts::StateView state) {
   const lts::Property& declared = model_.properties[static_cast<std::size_t>(property)];
@@ -143,8 +163,7 @@ lts::FlawDescription Replayer::describe_failure(lts::PropertyId property, std::u
   look_at(state);
   try {
     if (!declared.formulas) return refutation_of(property).value_or(flaw);
-    for (const Term& atom : model_.checks[static_cast<std::size_t>(property)].terms)
-      evaluator().is_true(evaluator().restore(atom));
+    evaluate_needed_atoms(*declared.formulas, model_.checks[static_cast<std::size_t>(property)].terms);
     flaw.message = declared.formulas->at(instance).binding;
   } catch (const EvaluationError& error) {
     flaw = describe_error(error);
