@@ -89,8 +89,11 @@ F == (Len(Table) > 0 => <>(x = Table[1])) /\ (Len(Table) = 0 \/ []<>(x = Table[1
                               (r"[][q # <<>> /\ q' # <<>> => q' = q]_(q[1])", verified(2)),
                               (r"[][q' = <<>>]_(q[1])", violated("index", 1)))],
     Case("the level under an ENABLED in the initial predicate", r"""EXTENDS Naturals, TLC VARIABLE x
-Next == TLCGet("level") < 4 /\ x' = x + 1
+Next == TLCGet("level") \in 1..3 /\ x' = x + 1
 Init == x = 0 /\ ENABLED Next""", INIT_NEXT + "CHECK_DEADLOCK FALSE", verified(4)),
+    *[refused(f"the level in the subscript of {formula}", rf"""EXTENDS TLC VARIABLE x Spec == x = 0 /\ [][x' = x]_x
+Depth == TLCGet("level") Of(v) == {formula} F == Of(<<x, Depth>>)""", "SPECIFICATION Spec PROPERTY F",
+              "not supported in the subscript") for formula in ("[][x' # x]_v", "<>[][x' # x]_v", "WF_v(x' = x)")],
     Case("a variable of an instance that stands for an initial predicate",
          "EXTENDS Naturals VARIABLE x K == INSTANCE N WITH idle <- (x = 0) Init == K!Init Next == x' = 1 - x", INIT_NEXT,
          verified(2), files={"N.tla": "VARIABLE idle Init == idle"}),

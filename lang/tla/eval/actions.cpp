@@ -53,7 +53,7 @@ bool Evaluator::complete(const Expr& site, Found found) {
     throw EvaluationError((now_.action.expr == nullptr ? site : *now_.action.expr).span,
                           fmt::format("no value is given to {}", fmt::join(names, ", ")), lts::Flaw::UndefinedRead);
   }
-  if (constants_.has_level()) now_.next.back() = now_.state.empty() ? Value::integer(1) : next_level(site);
+  if (constants_.has_level()) now_.next.back() = next_level(site);
   return found(now_.next);
 }
 
@@ -62,8 +62,7 @@ bool Evaluator::is_enabled(const Expr& expr, const Env* env, bool is_forking) {
   if (now_.is_primed && now_.is_assigning) {
     ++reads_of_next_;
     // The state that is being made gets its level only when it is complete.
-    if (constants_.has_level())
-      level.emplace(now_.next[constants_.variables() - 1], now_.state.empty() ? Value::integer(0) : next_level(expr));
+    if (constants_.has_level()) level.emplace(now_.next[constants_.variables() - 1], next_level(expr));
   }
   const Temporarily<Frame> frame(now_, frame_for_action(now_.is_primed ? now_.next : now_.state, expr.number));
   const Temporarily conjunctions(now_.conjunctions, 1U);

@@ -275,7 +275,9 @@ class Evaluator {
   bool step_conjuncts(const Expr& expr, const Env* env, std::size_t first, Then then);
   bool step_for_all(const Expr& expr, const Env* env, std::span<const Value> elements, Then then);
   Scoped as_tuple(Scoped scoped);
-  Value next_level(const Expr& site) { return Value::integer(resolve(now_.state.back(), site).number() + 1); }
+  Value next_level(const Expr& site) {
+    return Value::integer(now_.state.empty() ? 1 : resolve(now_.state.back(), site).number() + 1);
+  }
   bool may_assign(const Expr& expr, const Env* env) const;
   std::optional<Scoped> action_in(Scoped application);
   std::optional<Scoped> function_of_actions(Scoped scoped);

@@ -165,6 +165,7 @@ class Splitter {
       if (!is_temporal(part.scoped)) {
         initial.push_back(predicate(part.scoped, "a PROPERTY, but within [][A]_v"));
       } else if (const std::optional<Scoped> step = boxed_step(part.scoped)) {
+        refuse_level_in_subscript(evaluator_.constants(), *step);
         steps.push_back(term(*step));
       } else if (part.scoped->op == Op::Always && !is_temporal(part.scoped[0])) {
         invariant.push_back(predicate(part.scoped[0], "[]P; write [][A]_v"));

@@ -207,6 +207,7 @@ std::uint32_t TemporalProperties::action_of(Scoped step, std::optional<Scoped> e
   ValueTable& values = evaluator_.constants().values();
   const auto [entry, is_new] = action_numbers_.try_emplace(term_of(step, values), model_.actions.size());
   if (!is_new) return entry->second;
+  refuse_level_in_subscript(evaluator_.constants(), step);
   model_.actions.push_back({entry->first, enabled ? term_of(*enabled, values) : Term()});
   const Scoped action = step[0];
   // The negation of `[A]_v` is written nowhere.

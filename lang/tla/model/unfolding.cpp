@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "lang/tla/spec/analysis.h"
 #include "lang/tla/values/describe.h"
 
 namespace weft::tla {
@@ -32,7 +34,32 @@ void add_conjuncts(Evaluator& evaluator, const Part& part, std::vector<Part>& co
   }
 }
 
+/// An operand or a body is searched without an environment, since `free` of the whole has led to all that it can use.
+bool reads_level(const Spec& spec, Scoped whole) {
+  std::vector<Scoped> open{whole};
+  std::set<std::pair<const Expr*, const Env*>> seen;
+  while (!open.empty()) {
+    const auto [expr, env] = open.back();
+    open.pop_back();
+    if (!seen.emplace(expr, env).second) continue;
+    if (is_level_of_state(spec, *expr)) return true;
+    for (const Expr* const operand : expr->operands) open.push_back({operand});
+    if (expr->op == Op::Call) open.push_back({expr->definition->body});
+    for (const std::uint32_t position : expr->free) {
+      const Env* const entry = pop(env, position);
+      if (entry != nullptr && entry->expr != nullptr) open.push_back({entry->expr, entry->scope});
+    }
+  }
+  return false;
+}
+
 }  // namespace
+
+void refuse_level_in_subscript(const Constants& constants, Scoped step) {
+  if (constants.has_level() && reads_level(constants.spec(), step[1]))
+    throw InputError(step[1]->span,
+                     R"(TLCGet("level") is not supported in the subscript of a property or of fairness)");
+}
 
 bool has_constant_set(Scoped quantifier) { return level_of(*quantifier[0].expr, quantifier.env) == Level::Constant; }
 

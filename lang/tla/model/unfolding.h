@@ -22,6 +22,8 @@ std::vector<Part> instances_of(Evaluator& evaluator, const Part& quantifier);
 Scoped unfolded(Evaluator& evaluator, Scoped scoped);
 /// Returns the conjuncts of a temporal formula, as far as they are temporal.
 std::vector<Part> temporal_conjuncts(Evaluator& evaluator, Scoped formula);
+/// Throws InputError if `[A]_v` or `<<A>>_v` has the level in `v`, since a step that changes only that is no step here.
+void refuse_level_in_subscript(const Constants& constants, Scoped step);
 
 /// Returns the name of a call with the values of its arguments, where they have any in the current state.
 lts::StepDescription describe_call(Evaluator& evaluator, Scoped call);
