@@ -64,6 +64,13 @@ RECURSIVE Shift(_) Shift(n) == IF n = 0 THEN [i \in Nat |-> i] ELSE [i \in Nat |
     facts("an item without a value is an error only if it is used", "Integers",
           r"[i \in 0..2 |-> 6 \div i][2] = 3", r"DOMAIN [i \in 0..2 |-> 6 \div i] = 0..2",
           r"[i \in Nat |-> i + 1][41] = 42", "Inverse[3] = 2", units=r"Inverse[i \in 0..3] == 6 \div i"),
+    *[Case(f"a filter with a hole, in {use}", counting(rf"""Big(sets) == {{s \in sets : (CHOOSE m \in s : TRUE) > 0}}
+Some == [sets |-> Big(SUBSET (1..x + 1))]
+Safe == {use}"""), INIT_NEXT + "INVARIANT Safe", answer)
+      for use, answer in ((r"{1} \in Some.sets", verified(4)), (r"{{1}, {9}} \cap Some.sets = {{1}}", verified(4)),
+                          (r"{2} \notin Some.sets", violated("invariant", 1)),
+                          (r"{1} \ {x} \in Some.sets", violated("error", 1)),
+                          (r"\A s \in Some.sets : TRUE", violated("error", 0)))],
     Case("an argument that is not used may fail", counting(r"""Pick(c, a, b) == IF \E i \in 1..2 : c = i THEN a ELSE b
 Safe == Pick(x, 6 \div x, 0) < 7"""), INIT_NEXT + "INVARIANT Safe", verified(4)),
     Case("a function of the state with a hole", counting(r"Safe == x > 0 => [i \in 0..x |-> 6 \div i][x] > 1"),

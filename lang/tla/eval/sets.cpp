@@ -84,6 +84,15 @@ Value Evaluator::filter(const Expr& expr, const Env* env, Value set) {
   });
 }
 
+/// As in TLC, a condition that has no value for some element is an error only if that element is asked about.
+Value Evaluator::filter_or_closure(const Expr& expr, const Env* env) {
+  Value set = built_if_small(any_set(expr[0], env), expr[0]);
+  if (set.kind() == Kind::Closure || constants_.is_lazy(expr)) return closure(expr, env);
+  if (succeeds([&] { set = filter(expr, env, set); })) return set;
+  constants_.set_lazy(expr);
+  return closure(expr, env);
+}
+
 void Evaluator::for_each_binding(const Expr& binder, std::span<const Value> sets, std::size_t bound, const Env* env,
                                  FunctionRef<void(const Env*)> visit) {
   for_each_in(sets[bound], binder[bound], [&](Value element) {
