@@ -68,9 +68,15 @@ RECURSIVE Shift(_) Shift(n) == IF n = 0 THEN [i \in Nat |-> i] ELSE [i \in Nat |
 Some == [sets |-> Big(SUBSET (1..x + 1))]
 Safe == {use}"""), INIT_NEXT + "INVARIANT Safe", answer)
       for use, answer in ((r"{1} \in Some.sets", verified(4)), (r"{{1}, {9}} \cap Some.sets = {{1}}", verified(4)),
+                          (r"{1} \notin [low |-> (SUBSET {1}) \ Some.sets].low", verified(4)),
                           (r"{2} \notin Some.sets", violated("invariant", 1)),
                           (r"{1} \ {x} \in Some.sets", violated("error", 1)),
                           (r"\A s \in Some.sets : TRUE", violated("error", 0)))],
+    Case("an error in a filter, deep in a recursion", counting(r"""RECURSIVE Peel(_), Deep(_)
+Peel(S) == IF S = {} THEN 0 ELSE LET least == CHOOSE i \in S : TRUE IN Peel({i \in S : i > least /\ 9 \div (3 - x) > 0})
+Deep(n) == IF n = 0 THEN 9 \div (3 - x) > 0 ELSE {i \in {1} : Deep(n - 1)} # {}
+Peels == Peel(1..40) = 0 Dives == Deep(40)"""), INIT_NEXT + "INVARIANTS Peels Dives", violated("error", 3),
+         command="check M.tla --all"),
     Case("an argument that is not used may fail", counting(r"""Pick(c, a, b) == IF \E i \in 1..2 : c = i THEN a ELSE b
 Safe == Pick(x, 6 \div x, 0) < 7"""), INIT_NEXT + "INVARIANT Safe", verified(4)),
     Case("a function of the state with a hole", counting(r"Safe == x > 0 => [i \in 0..x |-> 6 \div i][x] > 1"),

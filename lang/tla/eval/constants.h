@@ -30,8 +30,7 @@ class Constants {
   Value known(const Expr& expr) const { return load(known_[expr.id]); }
   /// Keeps the value of a closed constant, and returns it as interned.
   Value keep(const Expr& expr, Value value);
-  /// Notes that a closed constant is lazy, so that it cannot be kept, or that a function or a filter has a part with no
-  /// value.
+  /// Notes that a closed constant is lazy, so that it cannot be kept, or that a function has an item with no value.
   void set_lazy(const Expr& expr) { is_lazy_[expr.id] = true; }
   bool is_lazy(const Expr& expr) const { return is_lazy_[expr.id].load(std::memory_order_relaxed); }
   /// Returns a record that has, for each field of a Record or a RecordSet, the position of its operand.

@@ -134,7 +134,11 @@ Value Evaluator::compute(const Expr& expr, const Env* env) {
     }
     case Op::Choose: return choose(expr, env);
     case Op::Set: return set_of(expr, env);
-    case Op::Filter: return filter_or_closure(expr, env);
+    case Op::Filter: {
+      const Value set = built_if_small(any_set(expr[0], env), expr[0]);
+      if (set.kind() == Kind::Closure) return closure(expr, env);
+      return set_or_closure(expr, env, [&] { return filter(expr, env, set); });
+    }
     case Op::Map: return map(expr, env);
     case Op::Union:
     case Op::Intersection:

@@ -212,7 +212,7 @@ class Evaluator {
   Value any_set(const Expr& expr, const Env* env);
   Value combine(const Expr& expr, const Env* env);
   Value filter(const Expr& expr, const Env* env, Value set);
-  Value filter_or_closure(const Expr& expr, const Env* env);
+  Value set_or_closure(const Expr& expr, const Env* env, FunctionRef<Value()> make);
   Value map(const Expr& expr, const Env* env);
   Value union_of_all(const Expr& expr, const Env* env, bool may_be_lazy);
   void for_each_listed(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit);

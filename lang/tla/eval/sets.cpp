@@ -39,11 +39,12 @@ Value Evaluator::combine(const Expr& expr, const Env* env) {
   if (expr.op != Op::Difference && (is_closure(a) || (b.kind() == Kind::UnreadSet && !a.is_lazy()))) std::swap(a, b);
   if (is_closure(a) || (is_closure(b) && expr.op == Op::Union)) return closure(expr, env);
   if (is_closure(b)) {
-    return collect([&](auto add) {
+    const auto produce = [&](auto add) {
       for (const Value element : resolve(a, expr).items()) {
         if ((contains(b, element, expr) == Membership::Yes) == (expr.op == Op::Intersection)) add(element);
       }
-    });
+    };
+    return set_or_closure(expr, env, [&] { return collect(produce); });
   }
   b = resolve(b, expr);
   if (a.kind() == Kind::UnreadSet && expr.op != Op::Intersection) {
@@ -84,13 +85,12 @@ Value Evaluator::filter(const Expr& expr, const Env* env, Value set) {
   });
 }
 
-/// As in TLC, a condition that has no value for some element is an error only if that element is asked about.
-Value Evaluator::filter_or_closure(const Expr& expr, const Env* env) {
-  Value set = built_if_small(any_set(expr[0], env), expr[0]);
-  if (set.kind() == Kind::Closure || constants_.is_lazy(expr)) return closure(expr, env);
-  if (succeeds([&] { set = filter(expr, env, set); })) return set;
-  constants_.set_lazy(expr);
-  return closure(expr, env);
+/// As in TLC, a condition that has no value for some element is an error only if that element is asked about. In a
+/// recursion it is one at once, since each level would try again.
+Value Evaluator::set_or_closure(const Expr& expr, const Env* env, FunctionRef<Value()> make) {
+  if (now_.recursion > 0) return make();
+  Value set;
+  return succeeds([&] { set = make(); }) ? set : closure(expr, env);
 }
 
 void Evaluator::for_each_binding(const Expr& binder, std::span<const Value> sets, std::size_t bound, const Env* env,
