@@ -72,6 +72,10 @@ Safe == {use}"""), INIT_NEXT + "INVARIANT Safe", answer)
                           (r"{2} \notin Some.sets", violated("invariant", 1)),
                           (r"{1} \ {x} \in Some.sets", violated("error", 1)),
                           (r"\A s \in Some.sets : TRUE", violated("error", 0)))],
+    Case("a table of types", counting(r"""Types == [k \in {"a", "b"} |-> Nat]
+Typed == \A k \in {"a", "b"} : x \in [Types EXCEPT !["a"] = 0..3][k] /\ -1 \notin [Types EXCEPT !["a"] = {}][k]"""),
+         INIT_NEXT + "INVARIANT Typed", verified(4)),
+    facts("a filter with a hole is finite", "Naturals, FiniteSets", r"IsFiniteSet({i \in 0..3 : 6 \div i > 1})"),
     Case("an error in a filter, deep in a recursion", counting(r"""RECURSIVE Peel(_), Deep(_)
 Peel(S) == IF S = {} THEN 0 ELSE LET least == CHOOSE i \in S : TRUE IN Peel({i \in S : i > least /\ 9 \div (3 - x) > 0})
 Deep(n) == IF n = 0 THEN 9 \div (3 - x) > 0 ELSE {i \in {1} : Deep(n - 1)} # {}

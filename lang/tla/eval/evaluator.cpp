@@ -354,8 +354,14 @@ Value Evaluator::open(Value value, const Expr& site) {
     if (constants_.known(*expr)) return constant(*expr);
     const Value built = [&, expr = expr] {
       const Temporarily inside(now_.constants, now_.constants + 1);
-      return resolve(build(*expr, nullptr), site);
+      const Value whole = build(*expr, nullptr);
+      const auto can_be_built = [&](Value item) {
+        return !item.is_lazy() || (item.kind() == Kind::Closure && is_small(item));
+      };
+      return std::ranges::all_of(whole.items(), can_be_built) ? resolve(whole, site) : Value();
     }();
+    // A table of types, such as `[k \in S |-> Nat]`, cannot be kept.
+    if (!built) return build(*expr, env);
     constants_.keep(*expr, built);
     return constant(*expr);
   }

@@ -239,6 +239,9 @@ bool Evaluator::is_finite(Scoped set) {
     case Op::Difference:
       if (is_finite(set[0]) || is_finite(set[1])) return is_finite(set[0]);
       break;
+    case Op::Filter:
+      if (is_finite(set[0])) return true;
+      break;
     case Op::FunctionSet:
       if (is_finite(set[0])) return is_empty(set[0]) || is_finite(set[1]);
       break;
