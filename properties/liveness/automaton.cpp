@@ -183,16 +183,12 @@ std::vector<bool> Automaton::states_leading_to(std::vector<State> targets) const
 }
 
 bool Automaton::is_eventuality(State state) const {
-  if (states_[state].size() != 1) return false;
-  const Terms::Term& term = terms_[states_[state].front()];
-  return term.kind == TermKind::Until && terms_[term.operands[0]] == Terms::Term{TermKind::And};
+  return states_[state].size() == 1 && terms_.is_eventually(states_[state].front());
 }
 
 std::optional<Automaton::State> Automaton::lasting_goal(State state) {
-  if (!is_eventuality(state)) return std::nullopt;
+  if (states_[state].size() != 1 || !terms_.is_lasting_goal(states_[state].front())) return std::nullopt;
   const Terms::Id goal = terms_[states_[state].front()].operands[1];
-  if (terms_[goal].kind != TermKind::Release || terms_[terms_[goal].operands[0]] != Terms::Term{TermKind::Or})
-    return std::nullopt;
   std::set<Terms::Id> parts;
   add_subterms(terms_, terms_[goal].operands[1], parts);
   if (std::ranges::any_of(parts, [&](Terms::Id id) { return terms_[id].kind >= TermKind::Until; })) return std::nullopt;

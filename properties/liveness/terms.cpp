@@ -39,15 +39,19 @@ Terms::Id Terms::add(Term term) {
   return entry->second;
 }
 
+bool Terms::is_eventually(Id id) const {
+  return terms_[id].kind == Term::Kind::Until && terms_[terms_[id].operands[0]] == Term{Term::Kind::And};
+}
+
+bool Terms::is_lasting_goal(Id id) const {
+  if (!is_eventually(id)) return false;
+  const Term& goal = terms_[terms_[id].operands[1]];
+  return goal.kind == Term::Kind::Release && terms_[goal.operands[0]] == Term{Term::Kind::Or};
+}
+
 /// Makes one `eventually always` of all that there are, since each would double the automaton.
 void Terms::join_lasting_goals(std::vector<Id>& conjuncts) {
-  const auto begins = [&](Id id, Term::Kind kind, Term::Kind constant) {
-    return terms_[id].kind == kind && terms_[terms_[id].operands[0]] == Term{constant};
-  };
-  const auto lasting = std::ranges::partition(conjuncts, [&](Id id) {
-    return !begins(id, Term::Kind::Until, Term::Kind::And) ||
-           !begins(terms_[id].operands[1], Term::Kind::Release, Term::Kind::Or);
-  });
+  const auto lasting = std::ranges::partition(conjuncts, [&](Id id) { return !is_lasting_goal(id); });
   if (lasting.size() < 2) return;
   std::vector<Id> goals;
   for (const Id id : lasting) goals.push_back(terms_[terms_[id].operands[1]].operands[1]);

@@ -30,6 +30,10 @@ class Terms {
   explicit Terms(std::span<const lts::Formula> formulas);
 
   const Term& operator[](Id id) const { return terms_[id]; }
+  /// Is it `eventually p`? Its second operand is then `p`.
+  bool is_eventually(Id id) const;
+  /// Is it `eventually always p`?
+  bool is_lasting_goal(Id id) const;
   /// Returns the negation of each formula.
   std::span<const Id> negations() const { return negations_; }
   /// Returns the term with other atoms. The formulas must have it, as they do if they are symmetric.

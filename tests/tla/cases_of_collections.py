@@ -65,5 +65,10 @@ D == 1..420
 Init == n = 0 /\ \E k \in 1..40 : f = [i \in D |-> IF i = k THEN 1 ELSE 0]
 Next == n' = 1 - n /\ UNCHANGED f
 Few == f[40] = 1 => Cardinality({f[i] + f[j] : i, j \in D}) = 3""", INIT_NEXT + "INVARIANT Few", verified(80)),
+    Case("a bug that lies past the longest path of a tree", r"""EXTENDS Naturals VARIABLE f
+D == 1..2200
+Init == \E k \in 2141..2200 : f = [i \in D |-> IF i = k THEN 1 ELSE 0]
+Next == UNCHANGED f
+Missing == 2170 \notin {f[i] * i : i \in D}""", INIT_NEXT + "INVARIANT Missing", violated("invariant", 0)),
     Case("such a set becomes a model value", SIEVE, "INIT Init NEXT Ends " + SIEVING, verified(6004)),
 ]

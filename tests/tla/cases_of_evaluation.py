@@ -122,6 +122,16 @@ Spec == x = 1 /\ [][x' \in 1..20]_x /\ WF_x(x' \in 1..20)
 Some == \E i \in 1..20 : []<>(x = i)""", "SPECIFICATION Spec PROPERTY Some", verified(20)),
     Case("too few ways to recur", counting(r"F == \E i \in 4..24 : []<>(x = i)"), "SPECIFICATION Spec PROPERTY F",
          violated("liveness")),
+    Case("a bug that shows when the ways to recur have passed", r"""EXTENDS Naturals VARIABLE x
+Next == x < 3 /\ x' = x + 1
+Spec == x = 0 /\ [][Next]_x /\ WF_x(Next)
+Some == \E i \in 0..2 : []<>(x = i)""", "SPECIFICATION Spec PROPERTY Some CHECK_DEADLOCK FALSE", violated("liveness")),
+    Case("a bug on a run that is fair by the last of very many steps", r"""EXTENDS Naturals VARIABLE x
+Spec == x = 1..29 /\ [][x' \in {1..29, 1..30}]_x /\ WF_x(x' \in SUBSET (1..30))
+F == <>(x = {})""", "SPECIFICATION Spec PROPERTY F", violated("liveness")),
+    Case("a bug behind very many disjuncts of an ENABLED",
+         counting(r"F == ~ENABLED \E a, b \in 1..200 : x' = a /\ a + b + x = 403 /\ x = 3"),
+         INIT_NEXT + "INVARIANT F", violated("invariant", 3)),
     Case("fairness under [] and <>", counting(r"""Fair == Init /\ [][Next]_x /\ []WF_x(Next)
 F == <>[]<><<Next>>_x /\ [](LET Unused == <>(x = 9) IN x < 4)"""), "SPECIFICATION Fair PROPERTY F", verified(4)),
     Case("no fairness under [] and <>", counting(r"Idle == Init /\ [][Next]_x F == [][]<><<Next>>_x"),

@@ -118,7 +118,7 @@ Value Cache::recall(const Expr& body, std::span<const Value> arguments, Function
   }
   use.count_evaluated();
   const Value result = compute();
-  if (result.is_lazy() || bytes() > 2 * most_bytes) return result;
+  if (result.is_lazy() || is_full()) return result;
   const std::span<Word> record = trees_->arena().array<Word>(key.size() + 2);
   record[0] = values_.intern(result).bits();
   record[1] = key.size();

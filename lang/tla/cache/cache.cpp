@@ -51,7 +51,7 @@ Entry& Cache::entry_for(const Entry::Head& head, std::span<const Word> term) {
   const auto key_of = [](Word address) { return std::bit_cast<const Entry*>(address)->key; };
   if (const Word known = entries_->find(hash, [&](Word each) { return std::ranges::equal(key_of(each), key_); }))
     return *std::bit_cast<Entry*>(known);
-  if (bytes() > 2 * most_bytes) throw CacheFull();
+  if (is_full()) throw CacheFull();
   Arena& arena = trees_->arena();
   Entry& entry = *arena.make(Entry{head, arena.copy<Word>(key_)});
   if (head.kind == Entry::Kind::Select || head.kind == Entry::Kind::Item || head.query == Query::Kind::Value)
@@ -140,7 +140,7 @@ bool Cache::pays_to_learn(Entry& entry, Use& use) {
   constexpr std::uint32_t free_tries = 8;
   constexpr std::uint32_t one_in = 29;
   use.count_evaluated();
-  if (use.is_too_wide || bytes() > 2 * most_bytes) return false;
+  if (use.is_too_wide || is_full()) return false;
   return entry.evaluations++ < free_tries || use.credit > 0 || ++ticks_ % one_in == 0;
 }
 

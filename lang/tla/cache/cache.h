@@ -134,6 +134,7 @@ class Cache final : private StateAccess {
   void answer(Entry& entry, Mask states);
   Mask decide(Entry& entry, Mask states);
   bool evaluate(Entry& entry, std::size_t state, bool learns);
+  bool is_full() const { return bytes() > 2 * most_bytes; }
   bool pays_to_learn(Entry& entry, Use& use);
 
   // walk.cpp

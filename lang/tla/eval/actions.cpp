@@ -105,9 +105,7 @@ bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
     case Op::Subseteq: return step_assignment(expr, env, then);
     case Op::Unchanged: return step_unchanged({&expr[0], env}, 0, then);
     case Op::Compose: return step_composed(expr, env, then);
-    case Op::Substitute:
-      return constants_.spec().substituted[expr.number].instance == now_.instance ? !test(expr, env) || then()
-                                                                                  : step(expr[0], env, then);
+    case Op::Substitute: return is_own_variable(expr) ? !test(expr, env) || then() : step(expr[0], env, then);
     case Op::Apply:
       if (const std::optional<Scoped> item = action_in({&expr, env})) return step(*item->expr, item->env, then);
       [[fallthrough]];
@@ -214,7 +212,7 @@ bool Evaluator::assign(Value& slot, Value value, const Expr& site, Then then) {
 Value* Evaluator::unassigned(Scoped scoped, bool is_primed) {
   while (true) {
     const Op op = scoped->op;
-    const bool is_own = op == Op::Substitute && constants_.spec().substituted[scoped->number].instance == now_.instance;
+    const bool is_own = is_own_variable(*scoped.expr);
     if (op == Op::Variable || is_own) {
       Value& slot = now_.next[scoped->number + (is_own ? constants_.variables() : 0)];
       return is_primed && !slot ? &slot : nullptr;
@@ -232,7 +230,7 @@ Value* Evaluator::unassigned(Scoped scoped, bool is_primed) {
 /// Returns what the expression stands for, once names and calls are unfolded as far as they may hide a tuple.
 Scoped Evaluator::as_tuple(Scoped scoped) {
   while (!scoped->is_recursive) {
-    if (scoped->op == Op::Substitute && constants_.spec().substituted[scoped->number].instance != now_.instance) {
+    if (scoped->op == Op::Substitute && !is_own_variable(*scoped.expr)) {
       scoped = scoped[0];
     } else if (const std::optional<Scoped> meant = unfold(scoped)) {
       scoped = *meant;
@@ -271,7 +269,7 @@ std::optional<Scoped> Evaluator::function_of_actions(Scoped scoped) {
   if (scoped->op == Op::Function || scoped->op == Op::Record || scoped->op == Op::Tuple) return scoped;
   std::optional<Scoped> meant;
   if (scoped->op == Op::Substitute) {
-    if (constants_.spec().substituted[scoped->number].instance != now_.instance) meant = scoped[0];
+    if (!is_own_variable(*scoped.expr)) meant = scoped[0];
   } else if (scoped->op == Op::If || scoped->op == Op::Case) {
     meant = {&arm_of(*scoped.expr, scoped.env), scoped.env};
   } else if (scoped->op == Op::Apply) {

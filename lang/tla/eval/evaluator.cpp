@@ -118,8 +118,7 @@ Value Evaluator::compute(const Expr& expr, const Env* env) {
     case Op::ModelValue: return constants_.values().name(Kind::ModelValue, constants_.spec().names[expr.number]);
     case Op::Variable: return variable(expr.number, expr);
     case Op::Substitute:
-      if (!now_.is_primed || constants_.spec().substituted[expr.number].instance != now_.instance)
-        return eval(expr[0], env);
+      if (!now_.is_primed || !is_own_variable(expr)) return eval(expr[0], env);
       return variable(constants_.variables() + expr.number, expr);
     case Op::Local: return force(*pop(env, expr.number));
     case Op::Call:

@@ -156,6 +156,10 @@ class Evaluator {
   }
   std::uint64_t new_stamp() { return stamps_ += 2; }
   void check_stack(const Expr& site) const;
+  /// Is it a Substitute that is a variable in its own right, as it is under an ENABLED of its instance?
+  bool is_own_variable(const Expr& expr) const {
+    return expr.op == Op::Substitute && constants_.spec().substituted[expr.number].instance == now_.instance;
+  }
   bool watches_symmetry() const {
     return constants_.symmetry() != nullptr && asymmetry_ == nullptr && now_.constants == 0 &&
            now_.purpose == Purpose::Search;

@@ -56,7 +56,7 @@ std::optional<Evaluator::Generator> Evaluator::generator(const Expr& expr, const
 }
 
 /// Returns a bound on the size of a Closure and of each of its parts, and builds nothing. A union, a difference or a
-/// filter is a Closure only if a part of it is not small, so it counts as infinite.
+/// filter is a Closure only if a part of it is not small or has no value, so it counts as infinite.
 double Evaluator::size_of(Value set) {
   constexpr double infinite = std::numeric_limits<double>::infinity();
   const Scoped form = closure_of(set).scoped;

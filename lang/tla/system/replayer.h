@@ -43,8 +43,8 @@ class Replayer final : public explorer::Replayer, public Stepper {
   lts::StepDescription name_call(lts::StateView from, lts::StepId step, const Term& call);
   Diagnosis diagnose(lts::StateView from, const lts::Fault& fault);
   std::optional<lts::FlawDescription> flaw_of_step(lts::StateView from, lts::StateView to, const lts::Fault& fault);
-  /// Returns why the property does not hold of what the evaluator looks at. Throws EvaluationError.
   void evaluate_needed_atoms(std::span<const lts::Formula> formulas, std::span<const Term> terms);
+  /// Returns why the property does not hold of what the evaluator looks at. Throws EvaluationError.
   std::optional<lts::FlawDescription> refutation_of(lts::PropertyId property);
 
   Setup& setup_;
