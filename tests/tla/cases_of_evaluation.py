@@ -15,6 +15,8 @@ SelectInSubSeq(s, from, to, Test(_)) == 9 SelectLastInSubSeq(s, from, to, Test(_
     "IOUtils.tla": "IOSerialize == 0 IODeserialize == 0 atoi(text) == 0 IOExec(command) == 0",
 }
 DIGITS = "Digit(d, rest) == 10 * rest + d"
+# The condition has no value for the empty set.
+HOLED = r"Big(n) == {s \in SUBSET (1..n) : (CHOOSE m \in s : \A k \in s : k <= m) > 1} "
 QUEUE = r"""EXTENDS Naturals, Sequences VARIABLE q
 Next == q' = IF q = <<>> THEN <<1>> ELSE <<>>
 Spec == q = <<>> /\ [][Next]_q /\ WF_q(Next)
@@ -169,6 +171,38 @@ Typed == x \in Values""", INIT_NEXT + "INVARIANT Typed", verified(2)),
 Grow(S) == LET more == S \cup {<<1, e[2] + 1>> : e \in {d \in S : d[1] = 1 /\ d[2] < 30}}
            IN IF more = S THEN S ELSE Grow(more)
 F == <<1, 30>> \in Grow((1..(300 + x)) \X {0})"""), INIT_NEXT + "INVARIANT F", verified(4)),
+    Case("EXCEPT on a recursive function with an item that has no value", r"""EXTENDS Integers, Sequences VARIABLE x
+Sum[i \in 0..3] == IF i = 0 THEN 0 ELSE Sum[i - 1] + x[i]
+Init == x = <<1, 2>> Next == x' = <<1, 2, 1>>
+F == [Sum EXCEPT ![0] = 5][2] = 3 /\ [Sum EXCEPT ![1] = @ + 5, ![1] = @ * 2, ![7] = 0][1] = 12""",
+         INIT_NEXT + "INVARIANT F", verified(2)),
+    facts("EXCEPT on a function with an infinite or a large domain", "Integers",
+          r"LET f == [Twice EXCEPT ![2] = @ + 1, ![-1] = 0] IN f[2] = 5 /\ f[3] = 6 /\ -1 \notin DOMAIN f",
+          r"[[a |-> Twice] EXCEPT !.a[1] = 7].a[1] = 7",
+          r"[[n \in 1..80000 |-> 0] EXCEPT ![2] = 1, ![2] = 3] = [n \in 1..80000 |-> IF n = 2 THEN 3 ELSE 0]",
+          units=r"Twice[n \in Nat] == 2 * n"),
+    *[Case(f"a filter with a hole {where}", counting(HOLED + units), INIT_NEXT + "INVARIANT F", verified(4))
+      for where, units in {
+          "in the key of a recursive function":
+              r"id[n \in 0..1] == IF n = 0 THEN 0 ELSE id[0] + 1 F == id[IF {x + 2} \in Big(5) THEN 1 ELSE 0] = 1",
+          "in a recursion":
+              r"RECURSIVE G(_) G(n) == n < 2 \/ ({n} \in Big(n) /\ G(n - 1)) F == G(x + 1)",
+          "as an element": r"F == LET A == {Big(x + 2)} IN {x + 2} \in UNION A",
+          "as an element of a map": r"F == LET A == {Big(n) : n \in 1..(x + 2)} IN {x + 2} \in UNION A /\ {1} \notin UNION A",
+      }.items()],
+    Case("a true error deep in nested filters", counting(r"""RECURSIVE G(_)
+G(n) == {s \in SUBSET {1} : IF n = 0 THEN 1 \div x = 0 ELSE s \in G(n - 1)}
+F == {} \in G(60)"""), INIT_NEXT + "INVARIANT F", {"verdict": "violated"}),
+    facts("a named set of infinite sets", "Integers, FiniteSets", r"-1 \in UNION Types /\ -2 \notin UNION Types",
+          r"IsFiniteSet(Types)", r"{} \notin {SUBSET (1..17)} /\ Cardinality({SUBSET (1..17), {}}) = 2",
+          units="Types == {Nat, {-1}}"),
+    facts("a type that is defined by recursion", "Integers", r"Ones(60) \in List(60) /\ Ones(60) \notin List(59)",
+          units=r"""RECURSIVE List(_), Ones(_)
+List(n) == IF n = 0 THEN {<<>>} ELSE {<<>>} \cup ((0..9) \X List(n - 1))
+Ones(n) == IF n = 0 THEN <<>> ELSE <<1, Ones(n - 1)>>"""),
+    refused("a recursive function that draws", r"""EXTENDS Integers, TLC
+Time[i \in 1..3] == IF i = 1 THEN 0 ELSE Time[i - 1] + RandomElement(1..9) ASSUME Time[2] > 0""", "",
+            "a recursive function cannot draw at random"),
     Case("an action that is passed to no use", counting("First(a, b) == a F == First(x < 9, x' = 0)"),
          "SPECIFICATION Spec INVARIANT F", verified(4)),
 

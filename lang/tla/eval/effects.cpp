@@ -77,9 +77,7 @@ std::uint64_t Evaluator::random_below(std::uint64_t bound) { return lts::mix(0, 
 
 /// Draws from a set of functions or of subsets without building it.
 Value Evaluator::random_element(Value set, const Expr& site) {
-  const std::optional<Generator> all = set.kind() == Kind::Closure
-                                           ? generator(*closure_of(set).scoped.expr, closure_of(set).scoped.env, true)
-                                           : std::nullopt;
+  const std::optional<Generator> all = generator_of(set);
   if (!all || all->size <= 0) {
     set = resolve(set, site);
     if (set.size() == 0) throw EvaluationError(site.span, "nothing can be drawn from the empty set");
@@ -117,9 +115,7 @@ Value Evaluator::draw(Native native, const Expr& expr, const Env* env) {
       for (std::int64_t i = 0; i < count; ++i) add(random_subset(set, chance));
     });
   }
-  const std::optional<Generator> all = set.kind() == Kind::Closure
-                                           ? generator(*closure_of(set).scoped.expr, closure_of(set).scoped.env, true)
-                                           : std::nullopt;
+  const std::optional<Generator> all = generator_of(set);
   if (all && all->size > 2 * static_cast<double>(count)) {
     std::set<Value, decltype(&less)> drawn(less);
     while (std::ssize(drawn) < count) drawn.insert(random_element(set, expr));

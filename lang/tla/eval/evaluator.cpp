@@ -69,16 +69,16 @@ void Evaluator::look_at(std::span<const Value> state, std::span<const Value> nex
   now_.epoch = new_stamp();
 }
 
-bool Evaluator::succeeds(FunctionRef<void()> work) {
+std::exception_ptr Evaluator::error_in(FunctionRef<void()> work) {
   const std::size_t collected = collected_.size();
   try {
     work();
-    return true;
+    return nullptr;
   } catch (const EvaluationError&) {
     collected_.resize(collected);
     // The trips that it has left did not say what they kept.
     keep(0);
-    return false;
+    return std::current_exception();
   }
 }
 
@@ -91,8 +91,7 @@ Value Evaluator::answer(const Query& query) {
     case Query::Kind::Enabled: return Value::boolean(is_enabled(*expr, env, now_.detail == Detail::Tests));
     case Query::Kind::Value: {
       const Value result = compute(*expr, env);
-      if (result.kind() == Kind::Closure && closure_of(result).scoped->op != Op::Function && !is_small(result))
-        throw InputError(expr->span, "this set is too large to remember");
+      if (is_large_set(result)) throw InputError(expr->span, "this set is too large to remember");
       return resolve(result, *expr);
     }
     default: return Value::boolean(truth(*expr, env));
@@ -132,13 +131,13 @@ Value Evaluator::compute(const Expr& expr, const Env* env) {
       return eval(expr[0], env);
     }
     case Op::Choose: return choose(expr, env);
-    case Op::Set: return set_of(expr, env);
+    case Op::Set: return set_of(expr, env, true);
     case Op::Filter: {
       const Value set = built_if_small(any_set(expr[0], env), expr[0]);
       if (set.kind() == Kind::Closure) return closure(expr, env);
       return set_or_closure(expr, env, [&] { return filter(expr, env, set); });
     }
-    case Op::Map: return map(expr, env);
+    case Op::Map: return map(expr, env, true);
     case Op::Union:
     case Op::Intersection:
     case Op::Difference: return combine(expr, env);
@@ -279,6 +278,8 @@ Value Evaluator::call(const Expr& expr, const Env* env) {
     if (const Value known = call_by_value(*body, inner, expr.operands.size())) return known;
   }
   if (body->level != Level::Constant || !body->free.empty() || !expr.operands.empty()) return eval(*body, inner);
+  if (body->op == Op::Function && body->draws && expr.is_recursive)
+    throw InputError(body->span, "a recursive function cannot draw at random; draw in a definition of its own");
   if (body->op == Op::Function && !expr.is_recursive && !constants_.is_lazy(*body)) tabulate(*body);
   return constants_.symmetric(*body) || !body->has_effects ? eval(*body, inner) : constant(*body);
 }
@@ -331,10 +332,6 @@ const Env* Evaluator::bind(const Expr& binder, std::size_t bound, Value element,
   return env;
 }
 
-Value Evaluator::closure(const Expr& expr, const Env* env) {
-  return Value(arena_.make(Closure{{Kind::Closure, Object::HasClosure}, {&expr, env}, now_.is_primed}));
-}
-
 Value Evaluator::resolve_lazy(Value value, const Expr& site) {
   value = shallow(value, site);
   if (!value.is_lazy()) return value;
@@ -347,6 +344,11 @@ Value Evaluator::open(Value value, const Expr& site) {
   if (value.kind() == Kind::Closure) {
     check_stack(site);
     const Closure& closure = closure_of(value);
+    if (const Replacement* const replacement = closure.replacement) {
+      const Value table = open(replacement->function, site);
+      const std::optional<std::size_t> position = find_key(table, replacement->key);
+      return position ? with_item(table, *position, replacement->item) : table;
+    }
     const Temporarily primed(now_.is_primed, closure.is_primed);
     const auto [expr, env] = closure.scoped;
     if (!expr->is_closed_constant()) return build(*expr, env);

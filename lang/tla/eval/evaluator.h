@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -89,10 +91,22 @@ class Evaluator {
   enum class Membership : std::uint8_t { No, Yes, Unlike };
   using Then = FunctionRef<bool()>;
   struct Generator;
+  /// What an EXCEPT has changed in a function that is a Closure.
+  struct Replacement {
+    Value function;
+    Value key;
+    Value item;
+  };
   struct Closure : Object {
     Scoped scoped;
     bool is_primed = false;
+    /// A bound on its size and on that of each part. Only the forms that have a Generator have a finite one, since
+    /// any other is a Closure only if a part of it is not small or has no value.
+    double most = std::numeric_limits<double>::infinity();
+    const Replacement* replacement = nullptr;
   };
+  /// A set with fewer elements is built where that may save time.
+  static constexpr double few_elements = 70'000;
 
   /// All that tells what the variables mean.
   struct Frame {
@@ -142,8 +156,14 @@ class Evaluator {
   Value call_with(Scoped lambda, std::initializer_list<Value> arguments);
   const Env* push(const Env* env, Value value) { return arena_.make(Env{.parent = env, .value = value}); }
   const Env* push(const Env* env, const Expr& expr, const Env* scope);
-  Value closure(const Expr& expr, const Env* env);
+  Closure lazy(const Expr& expr, const Env* env) const {
+    return {{Kind::Closure, Object::HasClosure}, {&expr, env}, now_.is_primed};
+  }
+  Value closure(const Expr& expr, const Env* env) { return Value(arena_.make(lazy(expr, env))); }
   static const Closure& closure_of(Value value) { return *static_cast<const Closure*>(value.operator->()); }
+  static bool is_closure_of(Op op, Value value) {
+    return value.kind() == Kind::Closure && closure_of(value).scoped->op == op;
+  }
   Value resolve_lazy(Value value, const Expr& site);
   Value open(Value value, const Expr& site);
   bool is_cheap(const Env& entry, int depth = 0) const;
@@ -186,7 +206,8 @@ class Evaluator {
   /// Keeps what has been made in the open trips that began after this one.
   void keep(std::uint64_t trip) { now_.oldest_written = std::min(now_.oldest_written, trip); }
   /// Returns false if the work fails with an EvaluationError, after which the evaluation may go on.
-  bool succeeds(FunctionRef<void()> work);
+  bool succeeds(FunctionRef<void()> work) { return !error_in(work); }
+  std::exception_ptr error_in(FunctionRef<void()> work);
 
   // logic.cpp
   bool test(const Expr& expr, const Env* env);
@@ -212,14 +233,15 @@ class Evaluator {
   bool is_ordered(const Expr& expr, const Env* env);
 
   // sets.cpp
-  Value set_of(const Expr& expr, const Env* env);
+  Value set_of(const Expr& expr, const Env* env, bool may_be_lazy);
   Value any_set(const Expr& expr, const Env* env);
   Value combine(const Expr& expr, const Env* env);
   Value filter(const Expr& expr, const Env* env, Value set);
   Value set_or_closure(const Expr& expr, const Env* env, FunctionRef<Value()> make);
-  Value map(const Expr& expr, const Env* env);
+  Value map(const Expr& expr, const Env* env, bool may_be_lazy);
   Value union_of_all(const Expr& expr, const Env* env, bool may_be_lazy);
   void for_each_listed(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit);
+  Value listed_or_whole(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit);
   Value build(const Expr& expr, const Env* env);
   Value collect(FunctionRef<void(FunctionRef<void(Value)>)> produce);
   bool for_each(const Expr& set, const Env* env, Visit visit);
@@ -233,6 +255,7 @@ class Evaluator {
 
   // generators.cpp
   std::optional<Generator> generator(const Expr& expr, const Env* env, bool builds_parts);
+  std::optional<Generator> generator_of(Value set);
   Value generate_if_small(const Expr& expr, const Env* env);
   Value generate_all(const Generator& generator, const Expr& site);
   bool generate(const Generator& generator, Visit visit);
@@ -254,8 +277,8 @@ class Evaluator {
   // functions.cpp
   Value function(const Expr& expr, const Env* env, bool may_be_lazy);
 
-  bool is_small(Value set) { return set.kind() != Kind::Closure || size_of(set) < 70'000; }
-  double size_of(Value set);
+  static bool is_small(Value set) { return set.kind() != Kind::Closure || closure_of(set).most < few_elements; }
+  static bool is_large_set(Value value) { return !is_small(value) && !is_closure_of(Op::Function, value); }
   Value built_if_small(Value set, const Expr& site) {
     return set.kind() == Kind::Closure && is_small(set) ? open(set, site) : set;
   }
@@ -268,10 +291,14 @@ class Evaluator {
   Value apply_to(Value function, const Expr& expr, const Env* env, bool is_applied);
   Value function_or_closure(const Expr& expr, const Env* env);
   Value applied(const Expr& expr, const Env* env);
+  std::optional<Scoped> find_item(Scoped function, Value key);
   Scoped item_of(Scoped function, Value key, const Expr& site);
   Value apply_closure(const Closure& function, Value key, const Expr& site, bool is_applied);
   Value domain(const Expr& expr, const Env* env);
   Value except(const Expr& expr, const Env* env, Value old, std::size_t key);
+  Value except_lazily(const Expr& expr, const Env* env, Value old, std::size_t key);
+  Value built_if_possible(Value function, const Expr& site);
+  Value with_item(Value function, std::size_t position, Value item);
   Value tuple(const Expr& expr, const Env* env);
   Value record(const Expr& expr, const Env* env);
 
@@ -329,6 +356,7 @@ class Evaluator {
   std::uint64_t stamps_ = 0;
   std::uint64_t trips_ = 0;
   std::uint64_t reads_of_next_ = 0;  ///< counts the uses of values that an action has assigned
+  std::uint64_t failed_sets_ = 0;    ///< counts the sets that could not be built
   std::uint64_t random_ = 0;
   std::uintptr_t stack_start_ = 0;
   const Expr* asymmetry_ = nullptr;
@@ -359,6 +387,7 @@ struct Evaluator::Generator {
   Value domain;                    ///< the domain of the elements, if they are functions
   std::span<const Value> factors;  ///< the set for each of their items; or else the operands
   double size = 0;
+  bool has_closure = false;  ///< a part was not built, so that `size` is only a bound, and nothing can be made
 };
 
 }  // namespace weft::tla

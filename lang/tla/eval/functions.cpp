@@ -93,8 +93,7 @@ Value Evaluator::apply_lazily(const Expr& expr, const Env* env) {
 Value Evaluator::apply_to(Value function, const Expr& expr, const Env* env, bool is_applied) {
   const Value key = value(expr[1], env);
   if (function.kind() != Kind::Function) {
-    if (function.kind() == Kind::Closure && closure_of(function).scoped->op == Op::Function)
-      return apply_closure(closure_of(function), key, expr, is_applied);
+    if (is_closure_of(Op::Function, function)) return apply_closure(closure_of(function), key, expr, is_applied);
     if (const Value item = function.kind() == Kind::Unread ? now_.access->item_of(function, key) : Value()) return item;
     function = expect(Kind::Function, shallow(function, expr), expr[0]);
   }
@@ -109,29 +108,36 @@ Value Evaluator::apply_to(Value function, const Expr& expr, const Env* env, bool
 
 Value Evaluator::apply_closure(const Closure& function, Value key, const Expr& site, bool is_applied) {
   check_stack(site);
+  for (const Replacement* each = function.replacement; each != nullptr; each = closure_of(each->function).replacement) {
+    if (same(each->key, key)) return each->item;
+  }
   const Temporarily primed(now_.is_primed, function.is_primed);
   const auto [item, inner] = item_of(function.scoped, key, site);
   return is_applied ? applied(*item, inner) : eval(*item, inner);
 }
 
-Scoped Evaluator::item_of(Scoped function, Value key, const Expr& site) {
+std::optional<Scoped> Evaluator::find_item(Scoped function, Value key) {
   const Expr& expr = *function.expr;
   const std::size_t count = expr.bounds.size();
   const Env* inner = function.env;
   for (std::size_t i = 0; i < count; ++i) {
     const bool fits = count == 1 || (key.is_sequence() && key.size() == count);
     const Value part = count > 1 && fits ? key[i] : key;
-    if (!fits || !has_member(expr[i], function.env, part))
-      fail_outside_domain(site, key, expr[0].span.through(expr[count - 1].span).quote());
+    if (!fits || !has_member(expr[i], function.env, part)) return std::nullopt;
     inner = bind(expr, i, part, inner);
   }
-  return {&expr.last(), inner};
+  return Scoped{&expr.last(), inner};
+}
+
+Scoped Evaluator::item_of(Scoped function, Value key, const Expr& site) {
+  if (const std::optional<Scoped> item = find_item(function, key)) return *item;
+  fail_outside_domain(site, key, function[0]->span.through(function[function->bounds.size() - 1]->span).quote());
 }
 
 Value Evaluator::domain(const Expr& expr, const Env* env) {
   const Value function = eval(expr[0], env);
   if (const Value unread = function.kind() == Kind::Unread ? now_.access->domain_of(function) : Value()) return unread;
-  if (function.kind() != Kind::Closure || closure_of(function).scoped->op != Op::Function)
+  if (!is_closure_of(Op::Function, function))
     return domain_of(arena_, expect(Kind::Function, shallow(function, expr), expr[0]));
   const Temporarily primed(now_.is_primed, closure_of(function).is_primed);
   const Scoped form = closure_of(function).scoped;
@@ -144,17 +150,43 @@ Value Evaluator::domain(const Expr& expr, const Env* env) {
 /// Returns `old` with the rest of the path replaced. A key outside the domain changes nothing.
 Value Evaluator::except(const Expr& expr, const Env* env, Value old, std::size_t key) {
   if (key + 1 == expr.operands.size()) return eval(expr.last(), push(env, old));
-  old = shallow(old, expr);
+  old = is_closure_of(Op::Function, old) ? built_if_possible(old, expr) : shallow(old, expr);
+  if (old.kind() == Kind::Closure) return except_lazily(expr, env, old, key);
   if (old.kind() != Kind::Function)
     throw EvaluationError(expr[key].span, fmt::format("EXCEPT comes to {} here, which is not a function", quote(old)));
   const std::optional<std::size_t> position = find_key(old, value(expr[key], env));
-  if (!position) return old;
-  const Value item = except(expr, env, old[*position], key + 1);
-  if (item.is(old[*position])) return old;
-  Object* const result = new_object(arena_, Kind::Function, old.size(), old->domain);
-  std::ranges::copy(old.items(), result->items().begin());
-  result->items()[*position] = item;
-  return old.is_lazy() || item.is_lazy() ? finished(result) : Value(result);
+  return position ? with_item(old, *position, except(expr, env, old[*position], key + 1)) : old;
+}
+
+/// A function stays a Closure if its domain is not small, or if one of its items has no value.
+Value Evaluator::built_if_possible(Value function, const Expr& site) {
+  const Closure& closure = closure_of(function);
+  if (closure.replacement != nullptr) return function;
+  const Temporarily primed(now_.is_primed, closure.is_primed);
+  if (std::ranges::all_of(domains_of(*closure.scoped.expr, closure.scoped.env),
+                          [](Value set) { return is_small(set); }))
+    succeeds([&] { function = open(function, site); });
+  return function;
+}
+
+Value Evaluator::except_lazily(const Expr& expr, const Env* env, Value old, std::size_t key) {
+  const Value changed = value(expr[key], env);
+  Closure result = closure_of(old);
+  {
+    const Temporarily primed(now_.is_primed, result.is_primed);
+    if (!find_item(result.scoped, changed)) return old;
+  }
+  const Value item = except(expr, env, apply_closure(result, changed, expr, false), key + 1);
+  result.replacement = arena_.make(Replacement{old, changed, item});
+  return Value(arena_.make(result));
+}
+
+Value Evaluator::with_item(Value function, std::size_t position, Value item) {
+  if (item.is(function[position])) return function;
+  Object* const result = new_object(arena_, Kind::Function, function.size(), function->domain);
+  std::ranges::copy(function.items(), result->items().begin());
+  result->items()[position] = item;
+  return function.is_lazy() || item.is_lazy() ? finished(result) : Value(result);
 }
 
 Value Evaluator::tuple(const Expr& expr, const Env* env) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -11,15 +10,20 @@
 
 namespace weft::tla {
 
-/// Returns nothing for a set of another form, or if a part of it is a Closure that is not to be built.
+/// Returns nothing for a set of another form. A part that is a Closure stays one, unless it `builds_parts`.
 std::optional<Evaluator::Generator> Evaluator::generator(const Expr& expr, const Env* env, bool builds_parts) {
-  bool has_closure = false;
+  Generator result{.op = expr.op, .size = 1};
   const auto part = [&](std::size_t operand) {
     const Value set = any_set(expr[operand], env);
-    has_closure = has_closure || (set.kind() == Kind::Closure && !builds_parts);
-    return has_closure ? sorted_set(arena_, {}) : resolve(set, expr[operand]);
+    const bool stays = set.kind() == Kind::Closure && !builds_parts;
+    result.has_closure = result.has_closure || stays;
+    return stays ? set : resolve(set, expr[operand]);
   };
-  Generator result{.op = expr.op, .size = 1};
+  // An empty part counts as one element beside a Closure, so that the bound is also that of each part.
+  const auto size_of = [&](Value set) {
+    const double size = set.kind() == Kind::Closure ? closure_of(set).most : static_cast<double>(set.size());
+    return result.has_closure ? std::max(size, 1.0) : size;
+  };
   std::span<Value> factors;
   switch (expr.op) {
     case Op::Range:
@@ -28,10 +32,14 @@ std::optional<Evaluator::Generator> Evaluator::generator(const Expr& expr, const
       return Generator{expr.op, {}, factors, static_cast<double>(factors[1].number() - factors[0].number() + 1)};
     case Op::Powerset:
       result.domain = part(0);
-      result.size = std::exp2(result.domain.size());
+      result.size = std::exp2(size_of(result.domain));
       break;
     case Op::FunctionSet:
       result.domain = part(0);
+      if (result.has_closure) {
+        result.size = std::max(size_of(result.domain), std::pow(size_of(part(1)), size_of(result.domain)));
+        break;
+      }
       factors = arena_.array<Value>(result.domain.size());
       if (!factors.empty()) std::ranges::fill(factors, part(1));
       break;
@@ -50,44 +58,25 @@ std::optional<Evaluator::Generator> Evaluator::generator(const Expr& expr, const
     default: return std::nullopt;
   }
   result.factors = factors;
-  for (const Value factor : factors)
-    result.size = factor.size() == 0 ? 0 : result.size * static_cast<double>(factor.size());
-  return has_closure ? std::nullopt : std::optional(result);
+  for (const Value factor : factors) result.size = size_of(factor) == 0 ? 0 : result.size * size_of(factor);
+  return result;
 }
 
-/// Returns a bound on the size of a Closure and of each of its parts, and builds nothing. A union, a difference or a
-/// filter is a Closure only if a part of it is not small or has no value, so it counts as infinite.
-double Evaluator::size_of(Value set) {
-  constexpr double infinite = std::numeric_limits<double>::infinity();
-  const Scoped form = closure_of(set).scoped;
-  const Temporarily primed(now_.is_primed, closure_of(set).is_primed);
-  const auto part = [&](std::size_t operand) {
-    const Expr& expr = *form[operand].expr;
-    const Value own = any_set(expr, form.env);
-    return own.kind() == Kind::Closure ? size_of(own) : static_cast<double>(resolve(own, expr).size());
-  };
-  double size = 1;
-  switch (form->op) {
-    case Op::Range: return std::max(generator(*form.expr, form.env, false).value_or(Generator()).size, 0.0);
-    case Op::Powerset: return std::exp2(part(0));
-    case Op::FunctionSet: {
-      const double keys = part(0);
-      return keys == 0 ? 1 : std::max(keys, std::pow(std::max(part(1), 1.0), keys));
-    }
-    case Op::RecordSet:
-      for (const Value operand : constants_.fields(*form.expr).items()) size *= std::max(part(operand.number()), 1.0);
-      return size;
-    case Op::Product:
-      for (std::size_t i = 0; i < form->operands.size(); ++i) size *= std::max(part(i), 1.0);
-      return size;
-    default: return infinite;
-  }
+/// Returns nothing unless the set is a Closure of a form that has a Generator.
+std::optional<Evaluator::Generator> Evaluator::generator_of(Value set) {
+  if (set.kind() != Kind::Closure) return std::nullopt;
+  const Closure& closure = closure_of(set);
+  const Temporarily primed(now_.is_primed, closure.is_primed);
+  return generator(*closure.scoped.expr, closure.scoped.env, true);
 }
 
 Value Evaluator::generate_if_small(const Expr& expr, const Env* env) {
   constexpr double small = 256;
-  const std::optional<Generator> all = generator(expr, env, false);
-  return all && all->size <= small ? generate_all(*all, expr) : closure(expr, env);
+  const Generator all = generator(expr, env, false).value_or(Generator());
+  if (!all.has_closure && all.size <= small) return generate_all(all, expr);
+  Closure result = lazy(expr, env);
+  result.most = all.size;
+  return Value(arena_.make(result));
 }
 
 Value Evaluator::generate_all(const Generator& generator, const Expr& site) {
@@ -109,7 +98,7 @@ Value Evaluator::generate_all(const Generator& generator, const Expr& site) {
 
 /// Visits the elements in their order.
 bool Evaluator::generate(const Generator& generator, Visit visit) {
-  const auto& [op, domain, factors, size] = generator;
+  const auto& [op, domain, factors, size, has_closure] = generator;
   if (size <= 0) return true;
   if (op == Op::Range) {
     for (std::int64_t i = factors[0].number(); i <= factors[1].number(); ++i) {

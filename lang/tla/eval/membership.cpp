@@ -102,12 +102,18 @@ Evaluator::Membership Evaluator::member_of_functions(Value function, const Expr&
 
 Evaluator::Membership Evaluator::member_of_union(Value element, const Expr& sets, const Env* env) {
   bool is_found = false;
-  for_each_listed(sets, env, [&](Scoped set) { is_found = is_found || has_member(*set.expr, set.env, element); });
+  const Value whole =
+      listed_or_whole(sets, env, [&](Scoped set) { is_found = is_found || has_member(*set.expr, set.env, element); });
+  if (whole) {
+    for (const Value set : whole.items())
+      is_found = is_found || contains(expect(Kind::Set, set, sets), element, sets) == Membership::Yes;
+  }
   return is_found ? Membership::Yes : Membership::No;
 }
 
 Evaluator::Membership Evaluator::contains(Value set, Value element, const Expr& site) {
   using enum Membership;
+  if (is_closure_of(Op::Set, set) || is_closure_of(Op::Map, set)) set = open(set, site);
   if (set.kind() == Kind::Closure) {
     const Closure& closure = closure_of(set);
     const Temporarily primed(now_.is_primed, closure.is_primed);
@@ -149,7 +155,7 @@ bool Evaluator::is_subset(Value subset, const Expr& set, const Env* env) {
     if (const Value known = now_.access->any_element(query(Query::Kind::Member, set, env), subset, false))
       return !known.truth();
   }
-  if (set.op == Op::Powerset && subset.kind() == Kind::Closure && closure_of(subset).scoped->op == Op::Powerset) {
+  if (set.op == Op::Powerset && is_closure_of(Op::Powerset, subset)) {
     const Value base = [&, &closure = closure_of(subset)] {
       const Temporarily primed(now_.is_primed, closure.is_primed);
       return any_set((*closure.scoped.expr)[0], closure.scoped.env);

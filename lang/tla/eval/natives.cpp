@@ -204,12 +204,9 @@ Value Evaluator::merge(const Expr& expr, const Env* env) {
 
 Value Evaluator::cardinality(const Expr& expr, const Env* env) {
   const Value set = any_set(expr, env);
-  if (set.kind() == Kind::Closure) {
-    const Temporarily primed(now_.is_primed, closure_of(set).is_primed);
-    const std::optional<Generator> all = generator(*closure_of(set).scoped.expr, closure_of(set).scoped.env, true);
-    if (all && all->size <= std::numeric_limits<std::int32_t>::max())
-      return Value::integer(static_cast<std::int64_t>(all->size));
-  }
+  if (const std::optional<Generator> all = generator_of(set);
+      all && all->size <= std::numeric_limits<std::int32_t>::max())
+    return Value::integer(static_cast<std::int64_t>(all->size));
   return count_of(resolve(set, expr).size());
 }
 

@@ -13,9 +13,14 @@
 
 namespace weft::tla {
 
-Value Evaluator::set_of(const Expr& expr, const Env* env) {
+/// It is left as a Closure if it `may_be_lazy` and an element is a set that is not small.
+Value Evaluator::set_of(const Expr& expr, const Env* env, bool may_be_lazy) {
   const std::span<Value> elements = arena_.array<Value>(expr.operands.size());
-  for (std::size_t i = 0; i < elements.size(); ++i) elements[i] = value(expr[i], env);
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    const Value element = eval(expr[i], env);
+    if (may_be_lazy && is_large_set(element)) return closure(expr, env);
+    elements[i] = resolve(element, expr[i]);
+  }
   return make_set(arena_, elements);
 }
 
@@ -85,12 +90,19 @@ Value Evaluator::filter(const Expr& expr, const Env* env, Value set) {
   });
 }
 
-/// As in TLC, a condition that has no value for some element is an error only if that element is asked about. In a
-/// recursion it is one at once, since each level would try again.
+/// As in TLC, a condition that has no value for some element is an error only if that element is asked about.
 Value Evaluator::set_or_closure(const Expr& expr, const Env* env, FunctionRef<Value()> make) {
-  if (now_.recursion > 0) return make();
+  // A true error is met twice at each level of nested sets, so that deep down it would be met very often.
+  constexpr std::uint64_t most_inner_failures = 1000;
+  const std::uint64_t before = failed_sets_;
   Value set;
-  return succeeds([&] { set = make(); }) ? set : closure(expr, env);
+  const std::exception_ptr error = error_in([&] { set = make(); });
+  if (!error) {
+    failed_sets_ = before;
+    return set;
+  }
+  if (failed_sets_++ - before > most_inner_failures) std::rethrow_exception(error);
+  return closure(expr, env);
 }
 
 void Evaluator::for_each_binding(const Expr& binder, std::span<const Value> sets, std::size_t bound, const Env* env,
@@ -106,11 +118,19 @@ void Evaluator::for_each_binding(const Expr& binder, std::span<const Value> sets
   });
 }
 
-Value Evaluator::map(const Expr& expr, const Env* env) {
+/// It may be lazy for the same reason as the set of set_of().
+Value Evaluator::map(const Expr& expr, const Env* env, bool may_be_lazy) {
   const std::span<const Value> sets = domains_of(expr, env);
-  return collect([&](auto add) {
-    for_each_binding(expr, sets, 0, env, [&](const Env* inner) { add(value(expr.last(), inner)); });
+  bool is_lazy = false;
+  const Value set = collect([&](auto add) {
+    for_each_binding(expr, sets, 0, env, [&](const Env* inner) {
+      if (is_lazy) return;
+      const Value element = eval(expr.last(), inner);
+      is_lazy = may_be_lazy && is_large_set(element);
+      if (!is_lazy) add(resolve(element, expr.last()));
+    });
   });
+  return is_lazy ? closure(expr, env) : set;
 }
 
 std::span<Value> Evaluator::domains_of(const Expr& binder, const Env* env) {
@@ -131,17 +151,24 @@ void Evaluator::for_each_listed(const Expr& sets, const Env* env, FunctionRef<vo
   for (const Expr* const set : sets.operands) visit({set, env});
 }
 
+/// Visits the elements as expressions, and returns nothing, if they are listed here or in a Closure.
+Value Evaluator::listed_or_whole(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit) {
+  const Value whole = sets.op == Op::Set || sets.op == Op::Map ? closure(sets, env) : any_set(sets, env);
+  if (!is_closure_of(Op::Set, whole) && !is_closure_of(Op::Map, whole)) return resolve(whole, sets);
+  const Closure& listed = closure_of(whole);
+  const Temporarily primed(now_.is_primed, listed.is_primed);
+  for_each_listed(*listed.scoped.expr, listed.scoped.env, visit);
+  return {};
+}
+
 /// It is left as a Closure if it `may_be_lazy` and one of the sets is large or infinite.
 Value Evaluator::union_of_all(const Expr& expr, const Env* env, bool may_be_lazy) {
   boost::container::small_vector<Value, 16> sets;
-  if (expr[0].op == Op::Set || expr[0].op == Op::Map) {
-    for_each_listed(expr[0], env, [&, outer = now_.trip](Scoped set) {
-      if (!sets.emplace_back(any_set(*set.expr, set.env)).is_interned()) keep(outer);
-    });
-    if (may_be_lazy && !std::ranges::all_of(sets, [&](Value set) { return is_small(set); })) return closure(expr, env);
-  } else {
-    std::ranges::copy(set_value(expr[0], env).items(), std::back_inserter(sets));
-  }
+  const Value whole = listed_or_whole(expr[0], env, [&, outer = now_.trip](Scoped set) {
+    if (!sets.emplace_back(any_set(*set.expr, set.env)).is_interned()) keep(outer);
+  });
+  if (whole) std::ranges::copy(whole.items(), std::back_inserter(sets));
+  if (may_be_lazy && std::ranges::any_of(sets, is_large_set)) return closure(expr, env);
   return collect([&](auto add) {
     for (Value set : sets) {
       set = resolve(set, expr);
@@ -157,6 +184,8 @@ Value Evaluator::build(const Expr& expr, const Env* env) {
   if (const std::optional<Generator> all = generator(expr, env, true)) return generate_all(*all, expr);
   switch (expr.op) {
     case Op::Function: return function(expr, env, false);
+    case Op::Set: return set_of(expr, env, false);
+    case Op::Map: return map(expr, env, false);
     case Op::Filter: return filter(expr, env, any_set(expr[0], env));
     case Op::UnionOf: return union_of_all(expr, env, false);
     case Op::Union: {
@@ -189,15 +218,9 @@ bool Evaluator::for_each(const Expr& set, const Env* env, Visit visit) {
 
 bool Evaluator::for_each_in(Value set, const Expr& site, Visit visit) {
   // A constant that is not too large is built once.
-  constexpr double most_to_keep = 70'000;
-  if (set.kind() == Kind::Closure) {
-    const Closure& closure = closure_of(set);
-    const std::optional<Generator> all = [&] {
-      const Temporarily primed(now_.is_primed, closure.is_primed);
-      return generator(*closure.scoped.expr, closure.scoped.env, true);
-    }();
-    if (all && (all->size > most_to_keep || !closure.scoped->is_closed_constant())) return generate(*all, visit);
-  }
+  if (const std::optional<Generator> all = generator_of(set);
+      all && (all->size > few_elements || !closure_of(set).scoped->is_closed_constant()))
+    return generate(*all, visit);
   return std::ranges::all_of(resolve(set, site).items(),
                              [&](Value element) { return trip([&] { return visit(element); }); });
 }
@@ -232,6 +255,8 @@ bool Evaluator::is_finite(Scoped set) {
     case Op::Nat:
     case Op::Int:
     case Op::Strings: return false;
+    case Op::Set:
+    case Op::Map:
     case Op::Range: return true;
     case Op::Seq: return is_empty(set[0]);
     case Op::Powerset: return is_finite(set[0]);
