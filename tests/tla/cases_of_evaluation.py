@@ -193,6 +193,17 @@ F == [Sum EXCEPT ![0] = 5][2] = 3 /\ [Sum EXCEPT ![1] = @ + 5, ![1] = @ * 2, ![7
     Case("a true error deep in nested filters", counting(r"""RECURSIVE G(_)
 G(n) == {s \in SUBSET {1} : IF n = 0 THEN 1 \div x = 0 ELSE s \in G(n - 1)}
 F == {} \in G(60)"""), INIT_NEXT + "INVARIANT F", {"verdict": "violated"}),
+    *[Case(f"a true error at each level of a recursion, in {what}", counting(rf"""RECURSIVE G(_, _)
+G(S, n) == IF n = 0 THEN S ELSE {step}
+F == {use}"""), INIT_NEXT + "INVARIANT F", {"verdict": "violated"})
+      for what, step, use in [
+          ("a filter", r"G({t \in 0..99 : 1 \div (t + x) < 2 /\ (t \in S \/ t - 1 \in S)}, n - 1)", r"G({1}, 60) # {}"),
+          ("an EXCEPT", r"[[i \in 1..2 |-> G(S, n - 1)[3] + x] EXCEPT ![1] = 0]", "G(<<1, 2>>, 60)[2] > 0")]],
+    Case("a recursion in a part of a large product", counting(r"""RECURSIVE G(_)
+G(n) == IF n = 0 THEN 1..(20 + x) ELSE {e[1] : e \in G(n - 1) \X (1..20)}
+F == G(60) = 1..(20 + x)"""), INIT_NEXT + "INVARIANT F", verified(4)),
+    facts("EXCEPT on a recursive function in its own body", "Integers", "f[3] = 3",
+          units=r"f[n \in 0..3] == IF n = 0 THEN 0 ELSE [f EXCEPT ![0] = 0][n - 1] + 1"),
     facts("a named set of infinite sets", "Integers, FiniteSets", r"-1 \in UNION Types /\ -2 \notin UNION Types",
           r"IsFiniteSet(Types)", r"{} \notin {SUBSET (1..17)} /\ Cardinality({SUBSET (1..17), {}}) = 2",
           units="Types == {Nat, {-1}}"),

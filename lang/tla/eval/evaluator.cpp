@@ -351,11 +351,15 @@ Value Evaluator::open(Value value, const Expr& site) {
     }
     const Temporarily primed(now_.is_primed, closure.is_primed);
     const auto [expr, env] = closure.scoped;
-    if (!expr->is_closed_constant()) return build(*expr, env);
+    if (!expr->is_closed_constant()) {
+      const std::optional<Generator> all = generator_of(value);
+      return all ? generate_all(*all, *expr) : build(*expr, env);
+    }
     if (constants_.known(*expr)) return constant(*expr);
     const Value built = [&, expr = expr] {
       const Temporarily inside(now_.constants, now_.constants + 1);
-      const Value whole = build(*expr, nullptr);
+      const std::optional<Generator> all = generator_of(value);
+      const Value whole = all ? generate_all(*all, *expr) : build(*expr, nullptr);
       const auto can_be_built = [&](Value item) {
         return !item.is_lazy() || (item.kind() == Kind::Closure && is_small(item));
       };

@@ -103,6 +103,7 @@ class Evaluator {
     /// A bound on its size and on that of each part. Only the forms that have a Generator have a finite one, since
     /// any other is a Closure only if a part of it is not small or has no value.
     double most = std::numeric_limits<double>::infinity();
+    std::span<const Value> parts;  ///< see parts_of()
     const Replacement* replacement = nullptr;
   };
   /// A set with fewer elements is built where that may save time.
@@ -238,6 +239,7 @@ class Evaluator {
   Value combine(const Expr& expr, const Env* env);
   Value filter(const Expr& expr, const Env* env, Value set);
   Value set_or_closure(const Expr& expr, const Env* env, FunctionRef<Value()> make);
+  bool is_lazy_in_tlc(Scoped set);
   Value map(const Expr& expr, const Env* env, bool may_be_lazy);
   Value union_of_all(const Expr& expr, const Env* env, bool may_be_lazy);
   void for_each_listed(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit);
@@ -254,7 +256,8 @@ class Evaluator {
   std::span<Value> domains_of(const Expr& binder, const Env* env);
 
   // generators.cpp
-  std::optional<Generator> generator(const Expr& expr, const Env* env, bool builds_parts);
+  std::span<Value> parts_of(const Expr& expr, const Env* env);
+  Generator generator(const Expr& expr, std::span<const Value> parts);
   std::optional<Generator> generator_of(Value set);
   Value generate_if_small(const Expr& expr, const Env* env);
   Value generate_all(const Generator& generator, const Expr& site);
@@ -279,6 +282,7 @@ class Evaluator {
 
   static bool is_small(Value set) { return set.kind() != Kind::Closure || closure_of(set).most < few_elements; }
   static bool is_large_set(Value value) { return !is_small(value) && !is_closure_of(Op::Function, value); }
+  static bool is_beyond_building(Value value) { return is_large_set(value) && closure_of(value).most > most_elements; }
   Value built_if_small(Value set, const Expr& site) {
     return set.kind() == Kind::Closure && is_small(set) ? open(set, site) : set;
   }
@@ -297,7 +301,7 @@ class Evaluator {
   Value domain(const Expr& expr, const Env* env);
   Value except(const Expr& expr, const Env* env, Value old, std::size_t key);
   Value except_lazily(const Expr& expr, const Env* env, Value old, std::size_t key);
-  Value built_if_possible(Value function, const Expr& site);
+  bool stays_lazy(const Closure& function);
   Value with_item(Value function, std::size_t position, Value item);
   Value tuple(const Expr& expr, const Env* env);
   Value record(const Expr& expr, const Env* env);
@@ -356,7 +360,6 @@ class Evaluator {
   std::uint64_t stamps_ = 0;
   std::uint64_t trips_ = 0;
   std::uint64_t reads_of_next_ = 0;  ///< counts the uses of values that an action has assigned
-  std::uint64_t failed_sets_ = 0;    ///< counts the sets that could not be built
   std::uint64_t random_ = 0;
   std::uintptr_t stack_start_ = 0;
   const Expr* asymmetry_ = nullptr;
@@ -387,7 +390,6 @@ struct Evaluator::Generator {
   Value domain;                    ///< the domain of the elements, if they are functions
   std::span<const Value> factors;  ///< the set for each of their items; or else the operands
   double size = 0;
-  bool has_closure = false;  ///< a part was not built, so that `size` is only a bound, and nothing can be made
 };
 
 }  // namespace weft::tla

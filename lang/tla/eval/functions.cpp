@@ -150,23 +150,19 @@ Value Evaluator::domain(const Expr& expr, const Env* env) {
 /// Returns `old` with the rest of the path replaced. A key outside the domain changes nothing.
 Value Evaluator::except(const Expr& expr, const Env* env, Value old, std::size_t key) {
   if (key + 1 == expr.operands.size()) return eval(expr.last(), push(env, old));
-  old = is_closure_of(Op::Function, old) ? built_if_possible(old, expr) : shallow(old, expr);
-  if (old.kind() == Kind::Closure) return except_lazily(expr, env, old, key);
+  if (is_closure_of(Op::Function, old) && stays_lazy(closure_of(old))) return except_lazily(expr, env, old, key);
+  old = shallow(old, expr);
   if (old.kind() != Kind::Function)
     throw EvaluationError(expr[key].span, fmt::format("EXCEPT comes to {} here, which is not a function", quote(old)));
   const std::optional<std::size_t> position = find_key(old, value(expr[key], env));
   return position ? with_item(old, *position, except(expr, env, old[*position], key + 1)) : old;
 }
 
-/// A function stays a Closure if its domain is not small, or if one of its items has no value.
-Value Evaluator::built_if_possible(Value function, const Expr& site) {
-  const Closure& closure = closure_of(function);
-  if (closure.replacement != nullptr) return function;
-  const Temporarily primed(now_.is_primed, closure.is_primed);
-  if (std::ranges::all_of(domains_of(*closure.scoped.expr, closure.scoped.env),
-                          [](Value set) { return is_small(set); }))
-    succeeds([&] { function = open(function, site); });
-  return function;
+/// As in TLC, EXCEPT does not build a function that may be recursive, or whose domain is not small.
+bool Evaluator::stays_lazy(const Closure& function) {
+  const auto [expr, env] = function.scoped;
+  const Temporarily primed(now_.is_primed, function.is_primed);
+  return expr->number == 1 || std::ranges::any_of(domains_of(*expr, env), is_large_set);
 }
 
 Value Evaluator::except_lazily(const Expr& expr, const Env* env, Value old, std::size_t key) {

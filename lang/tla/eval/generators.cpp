@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -10,72 +11,76 @@
 
 namespace weft::tla {
 
-/// Returns nothing for a set of another form. A part that is a Closure stays one, unless it `builds_parts`.
-std::optional<Evaluator::Generator> Evaluator::generator(const Expr& expr, const Env* env, bool builds_parts) {
-  Generator result{.op = expr.op, .size = 1};
-  const auto part = [&](std::size_t operand) {
-    const Value set = any_set(expr[operand], env);
-    const bool stays = set.kind() == Kind::Closure && !builds_parts;
-    result.has_closure = result.has_closure || stays;
-    return stays ? set : resolve(set, expr[operand]);
-  };
-  // An empty part counts as one element beside a Closure, so that the bound is also that of each part.
-  const auto size_of = [&](Value set) {
-    const double size = set.kind() == Kind::Closure ? closure_of(set).most : static_cast<double>(set.size());
-    return result.has_closure ? std::max(size, 1.0) : size;
-  };
-  std::span<Value> factors;
+/// Returns the operands of a form that has a Generator, those of a set of records in the order of their fields.
+std::span<Value> Evaluator::parts_of(const Expr& expr, const Env* env) {
+  const Value fields = expr.op == Op::RecordSet ? constants_.fields(expr) : Value();
+  const std::span<Value> parts = arena_.array<Value>(fields ? fields.size() : expr.operands.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const Expr& operand = expr[fields ? fields[i].number() : i];
+    if (expr.op == Op::Range) {
+      parts[i] = Value::integer(number(operand, env));
+    } else if (expr.op == Op::FunctionSet && i == 1 && parts[0].kind() == Kind::Set && parts[0].size() == 0) {
+      parts[i] = parts[0];
+    } else {
+      const Value set = any_set(operand, env);
+      parts[i] = set.kind() == Kind::Closure ? set : resolve(set, operand);
+    }
+  }
+  return parts;
+}
+
+/// No part may be lazy.
+Evaluator::Generator Evaluator::generator(const Expr& expr, std::span<const Value> parts) {
+  Generator result{.op = expr.op, .factors = parts, .size = 1};
   switch (expr.op) {
-    case Op::Range:
-      factors = arena_.array<Value>(2);
-      for (std::size_t i = 0; i < 2; ++i) factors[i] = Value::integer(number(expr[i], env));
-      return Generator{expr.op, {}, factors, static_cast<double>(factors[1].number() - factors[0].number() + 1)};
-    case Op::Powerset:
-      result.domain = part(0);
-      result.size = std::exp2(size_of(result.domain));
-      break;
-    case Op::FunctionSet:
-      result.domain = part(0);
-      if (result.has_closure) {
-        result.size = std::max(size_of(result.domain), std::pow(size_of(part(1)), size_of(result.domain)));
-        break;
-      }
-      factors = arena_.array<Value>(result.domain.size());
-      if (!factors.empty()) std::ranges::fill(factors, part(1));
-      break;
-    case Op::RecordSet: {
-      const Value fields = constants_.fields(expr);
-      result.domain = fields->domain;
-      factors = arena_.array<Value>(fields.size());
-      for (std::size_t i = 0; i < factors.size(); ++i) factors[i] = part(fields[i].number());
+    case Op::Range: return {expr.op, {}, parts, static_cast<double>(parts[1].number() - parts[0].number() + 1)};
+    case Op::Powerset: return {expr.op, parts[0], {}, std::exp2(parts[0].size())};
+    case Op::FunctionSet: {
+      const std::span<Value> ranges = arena_.array<Value>(parts[0].size());
+      std::ranges::fill(ranges, parts[1]);
+      result.domain = parts[0];
+      result.factors = ranges;
       break;
     }
-    case Op::Product:
-      factors = arena_.array<Value>(expr.operands.size());
-      for (std::size_t i = 0; i < factors.size(); ++i) factors[i] = part(i);
-      result.domain = make_range(arena_, 1, std::ssize(factors));
-      break;
-    default: return std::nullopt;
+    case Op::RecordSet: result.domain = constants_.fields(expr)->domain; break;
+    default: result.domain = make_range(arena_, 1, std::ssize(parts));
   }
-  result.factors = factors;
-  for (const Value factor : factors) result.size = size_of(factor) == 0 ? 0 : result.size * size_of(factor);
+  for (const Value factor : result.factors)
+    result.size = factor.size() == 0 ? 0 : result.size * static_cast<double>(factor.size());
   return result;
 }
 
 /// Returns nothing unless the set is a Closure of a form that has a Generator.
 std::optional<Evaluator::Generator> Evaluator::generator_of(Value set) {
-  if (set.kind() != Kind::Closure) return std::nullopt;
-  const Closure& closure = closure_of(set);
-  const Temporarily primed(now_.is_primed, closure.is_primed);
-  return generator(*closure.scoped.expr, closure.scoped.env, true);
+  if (set.kind() != Kind::Closure || closure_of(set).parts.empty()) return std::nullopt;
+  const Expr& expr = *closure_of(set).scoped.expr;
+  const std::span<Value> parts = arena_.copy(closure_of(set).parts);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const bool is_unused = expr.op == Op::FunctionSet && i == 1 && parts[0].size() == 0;
+    parts[i] = is_unused ? parts[0] : resolve(parts[i], expr);
+  }
+  return generator(expr, parts);
 }
 
 Value Evaluator::generate_if_small(const Expr& expr, const Env* env) {
   constexpr double small = 256;
-  const Generator all = generator(expr, env, false).value_or(Generator());
-  if (!all.has_closure && all.size <= small) return generate_all(all, expr);
   Closure result = lazy(expr, env);
-  result.most = all.size;
+  const std::span<const Value> parts = result.parts = parts_of(expr, env);
+  // An empty part counts as one element, so that the bound is also that of each part.
+  const auto most_of = [](Value set) {
+    return std::max(set.is_lazy() ? closure_of(set).most : static_cast<double>(set.size()), 1.0);
+  };
+  if (std::ranges::none_of(parts, &Value::is_lazy)) {
+    const Generator all = generator(expr, parts);
+    if (all.size <= small) return generate_all(all, expr);
+    result.most = all.size;
+  } else if (expr.op == Op::Powerset) {
+    result.most = std::exp2(most_of(parts[0]));
+  } else if (expr.op == Op::FunctionSet) {
+    result.most = std::max(most_of(parts[0]), std::pow(most_of(parts[1]), most_of(parts[0])));
+  } else {
+    result.most = std::transform_reduce(parts.begin(), parts.end(), 1.0, std::multiplies(), most_of);
+  }
   return Value(arena_.make(result));
 }
 
@@ -98,7 +103,7 @@ Value Evaluator::generate_all(const Generator& generator, const Expr& site) {
 
 /// Visits the elements in their order.
 bool Evaluator::generate(const Generator& generator, Visit visit) {
-  const auto& [op, domain, factors, size, has_closure] = generator;
+  const auto& [op, domain, factors, size] = generator;
   if (size <= 0) return true;
   if (op == Op::Range) {
     for (std::int64_t i = factors[0].number(); i <= factors[1].number(); ++i) {

@@ -13,12 +13,12 @@
 
 namespace weft::tla {
 
-/// It is left as a Closure if it `may_be_lazy` and an element is a set that is not small.
+/// It is left as a Closure if it `may_be_lazy` and an element is a set that may be impossible to build.
 Value Evaluator::set_of(const Expr& expr, const Env* env, bool may_be_lazy) {
   const std::span<Value> elements = arena_.array<Value>(expr.operands.size());
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const Value element = eval(expr[i], env);
-    if (may_be_lazy && is_large_set(element)) return closure(expr, env);
+    if (may_be_lazy && is_beyond_building(element)) return closure(expr, env);
     elements[i] = resolve(element, expr[i]);
   }
   return make_set(arena_, elements);
@@ -38,6 +38,7 @@ Value Evaluator::combine(const Expr& expr, const Env* env) {
   Value a = any_set(expr[0], env);
   Value b = any_set(expr[1], env);
   const auto is_closure = [](Value set) { return set.kind() == Kind::Closure; };
+  if (is_closure_of(Op::Set, b) || is_closure_of(Op::Map, b)) b = open(b, expr[1]);
   // A chain of Closures would be worked out again at each use.
   if (expr.op != Op::Intersection) a = built_if_small(a, expr[0]);
   if (expr.op == Op::Union || (expr.op == Op::Intersection && is_closure(a))) b = built_if_small(b, expr[1]);
@@ -92,17 +93,39 @@ Value Evaluator::filter(const Expr& expr, const Env* env, Value set) {
 
 /// As in TLC, a condition that has no value for some element is an error only if that element is asked about.
 Value Evaluator::set_or_closure(const Expr& expr, const Env* env, FunctionRef<Value()> make) {
-  // A true error is met twice at each level of nested sets, so that deep down it would be met very often.
-  constexpr std::uint64_t most_inner_failures = 1000;
-  const std::uint64_t before = failed_sets_;
+  // In a recursion each level would meet a true error twice. So there a set is lazy only where TLC's is, and then at
+  // once.
+  const bool recurs = now_.recursion > 0;
+  if (recurs && constants_.is_lazy(expr) && is_lazy_in_tlc({&expr[0], env})) return closure(expr, env);
   Value set;
   const std::exception_ptr error = error_in([&] { set = make(); });
-  if (!error) {
-    failed_sets_ = before;
-    return set;
-  }
-  if (failed_sets_++ - before > most_inner_failures) std::rethrow_exception(error);
+  if (!error) return set;
+  if (recurs && !is_lazy_in_tlc({&expr[0], env})) std::rethrow_exception(error);
+  if (recurs) constants_.set_lazy(expr);
   return closure(expr, env);
+}
+
+/// Is it of a form of which TLC builds no subset before it must?
+bool Evaluator::is_lazy_in_tlc(Scoped set) {
+  check_stack(*set.expr);
+  switch (set->op) {
+    case Op::Powerset:
+    case Op::Product:
+    case Op::FunctionSet:
+    case Op::RecordSet:
+    case Op::UnionOf: return true;
+    case Op::Substitute:
+    case Op::Filter:
+    case Op::Union:
+    case Op::Intersection:
+    case Op::Difference: return is_lazy_in_tlc(set[0]);
+    case Op::If:
+    case Op::Case: return is_lazy_in_tlc({&arm_of(*set.expr, set.env), set.env});
+    default: {
+      const std::optional<Scoped> meant = unfold(set);
+      return meant && is_lazy_in_tlc(*meant);
+    }
+  }
 }
 
 void Evaluator::for_each_binding(const Expr& binder, std::span<const Value> sets, std::size_t bound, const Env* env,
@@ -126,7 +149,7 @@ Value Evaluator::map(const Expr& expr, const Env* env, bool may_be_lazy) {
     for_each_binding(expr, sets, 0, env, [&](const Env* inner) {
       if (is_lazy) return;
       const Value element = eval(expr.last(), inner);
-      is_lazy = may_be_lazy && is_large_set(element);
+      is_lazy = may_be_lazy && is_beyond_building(element);
       if (!is_lazy) add(resolve(element, expr.last()));
     });
   });
@@ -179,9 +202,8 @@ Value Evaluator::union_of_all(const Expr& expr, const Env* env, bool may_be_lazy
   });
 }
 
-/// Returns the value of the expression of a Closure.
+/// Returns the value of the expression of a Closure that has no Generator.
 Value Evaluator::build(const Expr& expr, const Env* env) {
-  if (const std::optional<Generator> all = generator(expr, env, true)) return generate_all(*all, expr);
   switch (expr.op) {
     case Op::Function: return function(expr, env, false);
     case Op::Set: return set_of(expr, env, false);
@@ -213,7 +235,7 @@ Value Evaluator::build(const Expr& expr, const Env* env) {
 
 bool Evaluator::for_each(const Expr& set, const Env* env, Visit visit) {
   if (set.op != Op::Range || set.is_closed_constant()) return for_each_in(any_set(set, env), set, visit);
-  return generate(generator(set, env, true).value_or(Generator{}), visit);
+  return generate(generator(set, parts_of(set, env)), visit);
 }
 
 bool Evaluator::for_each_in(Value set, const Expr& site, Visit visit) {
@@ -262,7 +284,7 @@ bool Evaluator::is_finite(Scoped set) {
     case Op::Powerset: return is_finite(set[0]);
     case Op::Union: return is_finite(set[0]) && is_finite(set[1]);
     case Op::Difference:
-      if (is_finite(set[0]) || is_finite(set[1])) return is_finite(set[0]);
+      if (const bool is_first = is_finite(set[0]); is_first || is_finite(set[1])) return is_first;
       break;
     case Op::Filter:
       if (is_finite(set[0])) return true;
