@@ -187,18 +187,31 @@ F == [Sum EXCEPT ![0] = 5][2] = 3 /\ [Sum EXCEPT ![1] = @ + 5, ![1] = @ * 2, ![7
               r"id[n \in 0..1] == IF n = 0 THEN 0 ELSE id[0] + 1 F == id[IF {x + 2} \in Big(5) THEN 1 ELSE 0] = 1",
           "in a recursion":
               r"RECURSIVE G(_) G(n) == n < 2 \/ ({n} \in Big(n) /\ G(n - 1)) F == G(x + 1)",
+          "of a union in a recursion": r"""RECURSIVE G(_)
+G(n) == n = 0 \/ (LET S == {p \in {<<1, 1>>} \cup ((0..2) \X (0..2)) : 2 \div p[1] > 0} IN <<1, 1>> \in S \ {<<0, 0>>} /\ G(n - 1))
+F == G(x + 1)""",
           "as an element": r"F == LET A == {Big(x + 2)} IN {x + 2} \in UNION A",
           "as an element of a map": r"F == LET A == {Big(n) : n \in 1..(x + 2)} IN {x + 2} \in UNION A /\ {1} \notin UNION A",
       }.items()],
     Case("a true error deep in nested filters", counting(r"""RECURSIVE G(_)
-G(n) == {s \in SUBSET {1} : IF n = 0 THEN 1 \div x = 0 ELSE s \in G(n - 1)}
+G(n) == {s \in SUBSET {} : IF n = 0 THEN 1 \div x = 0 ELSE s \in G(n - 1)}
 F == {} \in G(60)"""), INIT_NEXT + "INVARIANT F", {"verdict": "violated"}),
     *[Case(f"a true error at each level of a recursion, in {what}", counting(rf"""RECURSIVE G(_, _)
 G(S, n) == IF n = 0 THEN S ELSE {step}
 F == {use}"""), INIT_NEXT + "INVARIANT F", {"verdict": "violated"})
       for what, step, use in [
           ("a filter", r"G({t \in 0..99 : 1 \div (t + x) < 2 /\ (t \in S \/ t - 1 \in S)}, n - 1)", r"G({1}, 60) # {}"),
+          ("a UNION", r"G({t \in UNION {S, 0..99} : 1 \div (t + x) < 2 /\ t - 1 \in S \cup S}, n - 1)", r"G({1}, 60) # {}"),
           ("an EXCEPT", r"[[i \in 1..2 |-> G(S, n - 1)[3] + x] EXCEPT ![1] = 0]", "G(<<1, 2>>, 60)[2] > 0")]],
+    Case("a fixpoint of a function definition", counting(r"""RECURSIVE Fix(_)
+Fix(d) == LET e[i \in 1..40] == IF i = 1 \/ d[i] > d[i - 1] THEN d[i] ELSE d[i - 1]
+          IN IF e = d THEN d ELSE Fix([e EXCEPT ![1] = x])
+F == Fix([i \in 1..40 |-> IF i = 1 THEN x ELSE 0])[40] = x"""), INIT_NEXT + "INVARIANT F", verified(4)),
+    facts("a recursion over filters of a long range", "Integers", r"20 \in Sums(20)", units=r"""RECURSIVE Sums(_)
+Sums(n) == IF n = 0 THEN {0} ELSE LET S == Sums(n - 1) IN {t \in 0..70000 : t \in S \/ t - 1 \in S}"""),
+    Case("a hole of a filter that is asked about", counting(HOLED + r"""RECURSIVE G(_, _)
+G(S, n) == IF n = 0 THEN {} \in S ELSE G(S \cup {{n}}, n - 1)
+F == x < 2 \/ ~G(Big(3), 2)"""), INIT_NEXT + "INVARIANT F", violated("error", 2), ["CHOOSE finds no element"]),
     Case("a recursion in a part of a large product", counting(r"""RECURSIVE G(_)
 G(n) == IF n = 0 THEN 1..(20 + x) ELSE {e[1] : e \in G(n - 1) \X (1..20)}
 F == G(60) = 1..(20 + x)"""), INIT_NEXT + "INVARIANT F", verified(4)),

@@ -48,6 +48,7 @@ Evaluator::Evaluation::Evaluation(Evaluator& evaluator, const Setting& setting)
                            {Frame{.stamp = evaluator.new_stamp(), .epoch = evaluator.new_stamp()}, setting})),
       mark_(evaluator.arena_.mark()),
       collected_(evaluator.collected_.size()),
+      errors_(evaluator.errors_.size()),
       stack_start_(evaluator.stack_start_) {
   if (stack_start_ != 0) return;
   evaluator.stack_start_ = stack_position();
@@ -58,6 +59,7 @@ Evaluator::Evaluation::~Evaluation() {
   evaluator_.now_ = outer_;
   evaluator_.arena_.release(mark_);
   evaluator_.collected_.resize(collected_);
+  evaluator_.errors_.resize(errors_);
   evaluator_.stack_start_ = stack_start_;
 }
 
@@ -134,8 +136,7 @@ Value Evaluator::compute(const Expr& expr, const Env* env) {
     case Op::Set: return set_of(expr, env, true);
     case Op::Filter: {
       const Value set = built_if_small(any_set(expr[0], env), expr[0]);
-      if (set.kind() == Kind::Closure) return closure(expr, env);
-      return set_or_closure(expr, env, [&] { return filter(expr, env, set); });
+      return set.kind() == Kind::Closure && !is_partial(set) ? closure(expr, env) : filter(expr, env, set);
     }
     case Op::Map: return map(expr, env, true);
     case Op::Union:
@@ -344,6 +345,7 @@ Value Evaluator::open(Value value, const Expr& site) {
   if (value.kind() == Kind::Closure) {
     check_stack(site);
     const Closure& closure = closure_of(value);
+    if (closure.partial != nullptr) fail_at_hole(*closure.partial, 0);
     if (const Replacement* const replacement = closure.replacement) {
       const Value table = open(replacement->function, site);
       const std::optional<std::size_t> position = find_key(table, replacement->key);

@@ -97,6 +97,11 @@ class Evaluator {
     Value key;
     Value item;
   };
+  /// A finite set for some of whose possible elements it cannot be told whether they are in it.
+  struct Partial {
+    Value members;
+    Value holes;  ///< a function from those elements to positions in `errors_`
+  };
   struct Closure : Object {
     Scoped scoped;
     bool is_primed = false;
@@ -105,6 +110,7 @@ class Evaluator {
     double most = std::numeric_limits<double>::infinity();
     std::span<const Value> parts;  ///< see parts_of()
     const Replacement* replacement = nullptr;
+    const Partial* partial = nullptr;
   };
   /// A set with fewer elements is built where that may save time.
   static constexpr double few_elements = 70'000;
@@ -238,8 +244,7 @@ class Evaluator {
   Value any_set(const Expr& expr, const Env* env);
   Value combine(const Expr& expr, const Env* env);
   Value filter(const Expr& expr, const Env* env, Value set);
-  Value set_or_closure(const Expr& expr, const Env* env, FunctionRef<Value()> make);
-  bool is_lazy_in_tlc(Scoped set);
+  Value combine_partial(const Expr& expr, const Env* env, Value a, Value b);
   Value map(const Expr& expr, const Env* env, bool may_be_lazy);
   Value union_of_all(const Expr& expr, const Env* env, bool may_be_lazy);
   void for_each_listed(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit);
@@ -254,6 +259,14 @@ class Evaluator {
   bool is_finite(Scoped set);
   bool is_empty(Scoped set);
   std::span<Value> domains_of(const Expr& binder, const Env* env);
+
+  // partial_sets.cpp
+  static constexpr std::size_t bytes_of_an_error = 512;
+  static bool is_partial(Value set) { return set.kind() == Kind::Closure && closure_of(set).partial != nullptr; }
+  Value subset_of(Value candidates, const Expr& expr, const Env* env, Visit holds);
+  Value candidates_in(std::span<const Value> sets, const Expr& site);
+  bool is_in_partial(const Partial& set, Value element);
+  [[noreturn]] void fail_at_hole(const Partial& set, std::size_t hole);
 
   // generators.cpp
   std::span<Value> parts_of(const Expr& expr, const Env* env);
@@ -284,7 +297,10 @@ class Evaluator {
   static bool is_large_set(Value value) { return !is_small(value) && !is_closure_of(Op::Function, value); }
   static bool is_beyond_building(Value value) { return is_large_set(value) && closure_of(value).most > most_elements; }
   Value built_if_small(Value set, const Expr& site) {
-    return set.kind() == Kind::Closure && is_small(set) ? open(set, site) : set;
+    // TLC builds what is made of a range at once, and has this limit for it.
+    constexpr double longest_range = 1'000'000;
+    const bool is_range = is_closure_of(Op::Range, set) && closure_of(set).most <= longest_range;
+    return is_range || (set.kind() == Kind::Closure && is_small(set)) ? open(set, site) : set;
   }
   void tabulate(const Expr& expr);
   Value product_of(std::span<const Value> sets, const Expr& site);
@@ -356,7 +372,8 @@ class Evaluator {
   Constants& constants_;
   Arena arena_;
   Context now_;
-  std::vector<Value> collected_;  ///< the elements of all sets that are being built
+  std::vector<Value> collected_;            ///< the elements of all sets that are being built
+  std::vector<std::exception_ptr> errors_;  ///< those of the holes of partial sets
   std::uint64_t stamps_ = 0;
   std::uint64_t trips_ = 0;
   std::uint64_t reads_of_next_ = 0;  ///< counts the uses of values that an action has assigned
@@ -381,6 +398,7 @@ class Evaluator::Evaluation {
   Context outer_;
   Arena::Mark mark_;
   std::size_t collected_;
+  std::size_t errors_;
   std::uintptr_t stack_start_;
 };
 

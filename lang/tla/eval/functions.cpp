@@ -158,7 +158,7 @@ Value Evaluator::except(const Expr& expr, const Env* env, Value old, std::size_t
   return position ? with_item(old, *position, except(expr, env, old[*position], key + 1)) : old;
 }
 
-/// As in TLC, EXCEPT does not build a function that may be recursive, or whose domain is not small.
+/// As in TLC, EXCEPT does not build a function that is recursive, or whose domain is not small.
 bool Evaluator::stays_lazy(const Closure& function) {
   const auto [expr, env] = function.scoped;
   const Temporarily primed(now_.is_primed, function.is_primed);

@@ -113,6 +113,7 @@ Evaluator::Membership Evaluator::member_of_union(Value element, const Expr& sets
 
 Evaluator::Membership Evaluator::contains(Value set, Value element, const Expr& site) {
   using enum Membership;
+  if (is_partial(set)) return is_in_partial(*closure_of(set).partial, resolve(element, site)) ? Yes : No;
   if (is_closure_of(Op::Set, set) || is_closure_of(Op::Map, set)) set = open(set, site);
   if (set.kind() == Kind::Closure) {
     const Closure& closure = closure_of(set);

@@ -42,15 +42,13 @@ Value Evaluator::combine(const Expr& expr, const Env* env) {
   // A chain of Closures would be worked out again at each use.
   if (expr.op != Op::Intersection) a = built_if_small(a, expr[0]);
   if (expr.op == Op::Union || (expr.op == Op::Intersection && is_closure(a))) b = built_if_small(b, expr[1]);
+  if (const Value partial = is_partial(a) || is_partial(b) ? combine_partial(expr, env, a, b) : Value()) return partial;
   if (expr.op != Op::Difference && (is_closure(a) || (b.kind() == Kind::UnreadSet && !a.is_lazy()))) std::swap(a, b);
   if (is_closure(a) || (is_closure(b) && expr.op == Op::Union)) return closure(expr, env);
   if (is_closure(b)) {
-    const auto produce = [&](auto add) {
-      for (const Value element : resolve(a, expr).items()) {
-        if ((contains(b, element, expr) == Membership::Yes) == (expr.op == Op::Intersection)) add(element);
-      }
-    };
-    return set_or_closure(expr, env, [&] { return collect(produce); });
+    return subset_of(a, expr, env, [&](Value element) {
+      return (contains(b, element, expr) == Membership::Yes) == (expr.op == Op::Intersection);
+    });
   }
   b = resolve(b, expr);
   if (a.kind() == Kind::UnreadSet && expr.op != Op::Intersection) {
@@ -63,6 +61,17 @@ Value Evaluator::combine(const Expr& expr, const Env* env) {
   a = resolve(a, expr);
   if (expr.op == Op::Union) return union_of(arena_, a, b);
   return expr.op == Op::Difference ? difference_of(arena_, a, b) : intersection_of(arena_, a, b);
+}
+
+/// Returns nothing if the result has too many candidates.
+Value Evaluator::combine_partial(const Expr& expr, const Env* env, Value a, Value b) {
+  Value candidates = expr.op == Op::Union ? candidates_in(std::array{a, b}, expr) : candidates_in({&a, 1}, expr);
+  if (!candidates && expr.op == Op::Intersection) candidates = candidates_in({&b, 1}, expr);
+  if (!candidates) return {};
+  return subset_of(candidates, expr, env, [&](Value element) {
+    const auto has = [&](Value set) { return contains(set, element, expr) == Membership::Yes; };
+    return expr.op == Op::Union ? has(a) || has(b) : has(a) && has(b) == (expr.op == Op::Intersection);
+  });
 }
 
 /// Returns the set of the elements that `produce` adds, which may be made in the trips of its loops.
@@ -81,51 +90,14 @@ Value Evaluator::collect(FunctionRef<void(FunctionRef<void(Value)>)> produce) {
 
 Value Evaluator::filter(const Expr& expr, const Env* env, Value set) {
   if (is_unchanged_set(set) && may_ask_of_elements(expr, env)) {
-    if (const Value known = now_.access->select_elements(query(Query::Kind::Element, expr, env), set)) return known;
+    Value known;
+    succeeds([&] { known = now_.access->select_elements(query(Query::Kind::Element, expr, env), set); });
+    if (known) return known;
   }
-  return collect([&](auto add) {
-    for_each_in(set, expr[0], [&](Value element) {
-      if (holds_of(expr, element, env)) add(element);
-      return true;
-    });
+  if (!is_partial(set)) return subset_of(set, expr, env, [&](Value element) { return holds_of(expr, element, env); });
+  return subset_of(candidates_in({&set, 1}, expr), expr, env, [&](Value element) {
+    return is_in_partial(*closure_of(set).partial, element) && holds_of(expr, element, env);
   });
-}
-
-/// As in TLC, a condition that has no value for some element is an error only if that element is asked about.
-Value Evaluator::set_or_closure(const Expr& expr, const Env* env, FunctionRef<Value()> make) {
-  // In a recursion each level would meet a true error twice. So there a set is lazy only where TLC's is, and then at
-  // once.
-  const bool recurs = now_.recursion > 0;
-  if (recurs && constants_.is_lazy(expr) && is_lazy_in_tlc({&expr[0], env})) return closure(expr, env);
-  Value set;
-  const std::exception_ptr error = error_in([&] { set = make(); });
-  if (!error) return set;
-  if (recurs && !is_lazy_in_tlc({&expr[0], env})) std::rethrow_exception(error);
-  if (recurs) constants_.set_lazy(expr);
-  return closure(expr, env);
-}
-
-/// Is it of a form of which TLC builds no subset before it must?
-bool Evaluator::is_lazy_in_tlc(Scoped set) {
-  check_stack(*set.expr);
-  switch (set->op) {
-    case Op::Powerset:
-    case Op::Product:
-    case Op::FunctionSet:
-    case Op::RecordSet:
-    case Op::UnionOf: return true;
-    case Op::Substitute:
-    case Op::Filter:
-    case Op::Union:
-    case Op::Intersection:
-    case Op::Difference: return is_lazy_in_tlc(set[0]);
-    case Op::If:
-    case Op::Case: return is_lazy_in_tlc({&arm_of(*set.expr, set.env), set.env});
-    default: {
-      const std::optional<Scoped> meant = unfold(set);
-      return meant && is_lazy_in_tlc(*meant);
-    }
-  }
 }
 
 void Evaluator::for_each_binding(const Expr& binder, std::span<const Value> sets, std::size_t bound, const Env* env,
@@ -191,7 +163,13 @@ Value Evaluator::union_of_all(const Expr& expr, const Env* env, bool may_be_lazy
     if (!sets.emplace_back(any_set(*set.expr, set.env)).is_interned()) keep(outer);
   });
   if (whole) std::ranges::copy(whole.items(), std::back_inserter(sets));
-  if (may_be_lazy && std::ranges::any_of(sets, is_large_set)) return closure(expr, env);
+  if (may_be_lazy && std::ranges::any_of(sets, is_large_set)) {
+    const Value candidates = candidates_in({sets.data(), sets.size()}, expr);
+    if (!candidates) return closure(expr, env);
+    return subset_of(candidates, expr, env, [&](Value element) {
+      return std::ranges::any_of(sets, [&](Value set) { return contains(set, element, expr) == Membership::Yes; });
+    });
+  }
   return collect([&](auto add) {
     for (Value set : sets) {
       set = resolve(set, expr);
@@ -208,7 +186,7 @@ Value Evaluator::build(const Expr& expr, const Env* env) {
     case Op::Function: return function(expr, env, false);
     case Op::Set: return set_of(expr, env, false);
     case Op::Map: return map(expr, env, false);
-    case Op::Filter: return filter(expr, env, any_set(expr[0], env));
+    case Op::Filter: return resolve(filter(expr, env, any_set(expr[0], env)), expr);
     case Op::UnionOf: return union_of_all(expr, env, false);
     case Op::Union: {
       const Value first = set_value(expr[0], env);
@@ -270,7 +248,7 @@ bool Evaluator::is_empty(Scoped set) {
 
 bool Evaluator::is_finite(Scoped set) {
   const Value lazy = any_set(*set.expr, set.env);
-  if (lazy.kind() != Kind::Closure) return true;
+  if (lazy.kind() != Kind::Closure || is_partial(lazy)) return true;
   const Temporarily primed(now_.is_primed, closure_of(lazy).is_primed);
   set = closure_of(lazy).scoped;
   switch (set->op) {

@@ -211,6 +211,9 @@ void analyse(Spec& spec) {
     while (std::ranges::count_if(each, [&](Expr* expr) { return update(spec, *expr); }) > 0 && each.size() > 1)
       continue;
   }
+  for (Expr& expr : spec.expressions) {
+    if (expr.op == Op::Function && members[component[expr.id]].size() == 1) expr.number = 0;
+  }
   // A call from outside starts the recursion.
   for (Expr& expr : spec.expressions)
     expr.is_recursive =

@@ -1,0 +1,56 @@
+// As in TLC, a condition that has no value for some element is an error only if that element is asked about. Such a
+// set is worked out once for all its elements, so that a recursion over it takes no longer than one without an error.
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "lang/tla/eval/evaluator.h"
+
+namespace weft::tla {
+
+/// Returns the `candidates` of which something holds: a Set, or a partial one.
+Value Evaluator::subset_of(Value candidates, const Expr& expr, const Env* env, Visit holds) {
+  std::vector<std::pair<Value, Value>> holes;
+  const Value members = collect([&](auto add) {
+    for_each_in(candidates, expr[0], [&](Value element) {
+      bool is_member = false;
+      if (std::exception_ptr error = error_in([&] { is_member = holds(element); })) {
+        // A large set is gone through only if all of it is needed.
+        if (!is_small(candidates)) std::rethrow_exception(error);
+        constants_.values().memory().require(errors_.size() * bytes_of_an_error);
+        holes.emplace_back(element, Value::integer(std::ssize(errors_)));
+        errors_.push_back(std::move(error));
+      }
+      if (is_member) add(element);
+      return true;
+    });
+  });
+  if (holes.empty()) return members;
+  Closure result = lazy(expr, env);
+  result.partial = arena_.make(Partial{members, make_function(arena_, holes)});
+  return Value(arena_.make(result));
+}
+
+/// Returns all that may be in any of the sets, or nothing if one is a Closure that is neither partial nor small.
+Value Evaluator::candidates_in(std::span<const Value> sets, const Expr& site) {
+  if (!std::ranges::all_of(sets, [](Value set) { return is_partial(set) || is_small(set); })) return {};
+  Value all = sorted_set(arena_, {});
+  for (const Value set : sets) {
+    const Partial* const partial = is_partial(set) ? closure_of(set).partial : nullptr;
+    if (partial != nullptr) all = union_of(arena_, all, domain_of(arena_, partial->holes));
+    all = union_of(arena_, all, partial != nullptr ? partial->members : resolve(set, site));
+  }
+  return all;
+}
+
+bool Evaluator::is_in_partial(const Partial& set, Value element) {
+  if (const std::optional<std::size_t> hole = find_key(set.holes, element)) fail_at_hole(set, *hole);
+  return find_element(set.members, element).has_value();
+}
+
+void Evaluator::fail_at_hole(const Partial& set, std::size_t hole) {
+  std::rethrow_exception(errors_[set.holes[hole].number()]);
+}
+
+}  // namespace weft::tla
