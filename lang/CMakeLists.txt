@@ -25,10 +25,10 @@ foreach(target IN ITEMS weft_jit weft_frontends weft_tla)
   target_link_libraries(${target} PRIVATE weft_base weft_explorer Boost::headers fmt::fmt TBB::tbb)
 endforeach()
 
-weft_part(lang EXCEPT "^(jit|builders|murphi|tla|weft)/" APART "^(interpreter|symmetry)/" HEADERS <fmt/ranges.h>
+weft_part(lang EXCEPT "^(jit|builders|murphi|tla|weft)/" APART "^(circuit|interpreter|symmetry)/" HEADERS <fmt/ranges.h>
   USES weft_base weft_explorer
   PRIVATE Boost::headers fmt::fmt TBB::tbb ${llvm_libraries})
 target_sources(weft_lang PRIVATE $<TARGET_OBJECTS:weft_jit> $<TARGET_OBJECTS:weft_frontends> $<TARGET_OBJECTS:weft_tla>)
-# Its loops are written for the vectorizer.
-set_source_files_properties(symmetry/first_round.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
-weft_optimize_sanitized(footprints/*.cpp interpreter/*.cpp ir/*.cpp specs/*.cpp symmetry/*.cpp system/*.cpp)
+# Their loops are written for the vectorizer.
+set_source_files_properties(circuit/column_code.cpp symmetry/first_sort.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+weft_optimize_sanitized(circuit/*.cpp footprints/*.cpp interpreter/*.cpp ir/*.cpp specs/*.cpp symmetry/*.cpp system/*.cpp)

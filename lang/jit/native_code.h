@@ -2,27 +2,21 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "lang/analysis/symmetry.h"
 #include "lang/ir/firings.h"
 #include "lang/ir/model.h"
 #include "lang/jit/batch.h"
+#include "lang/jit/library.h"
 
 namespace weft::jit {
-
-enum class Tier : std::uint8_t {
-  Quick,      ///< ready several times sooner
-  Optimized,  ///< runs several times faster
-};
 
 /// A model, compiled for this machine.
 class NativeCode {
  public:
   /// Compiles the model. Throws std::runtime_error if LLVM fails.
   NativeCode(const ir::Model& model, const analysis::LoopOrderChecks& order_checks, Tier tier);
-  ~NativeCode();
 
   /// Tries every instance of one of Model::units() on the states at positions [first, end), of which there is one at
   /// least. It does not report faults: if anything fails in any of the states, or calls need too much stack, it adds no
@@ -32,14 +26,14 @@ class NativeCode {
   }
 
  private:
-  struct Session;
+  using Code = bool(const ir::Word* states, const ir::Word* columns, std::uint64_t first, std::uint64_t end,
+                    ir::Firings* out);
   struct Unit {
-    bool (*code)(const ir::Word* states, const ir::Word* columns, std::uint64_t first, std::uint64_t end,
-                 ir::Firings* out) = nullptr;
+    Code* code = nullptr;
     std::vector<std::uint32_t> words;  ///< the words whose columns it reads
   };
 
-  std::unique_ptr<Session> session_;
+  Library library_;
   std::vector<Unit> units_;
 };
 

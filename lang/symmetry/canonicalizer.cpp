@@ -21,10 +21,10 @@ void reset(std::vector<Identity>& identities) { std::iota(identities.begin(), id
 
 }  // namespace
 
-Canonicalizer::Canonicalizer(const Cells& cells, const ir::Type& state)
+Canonicalizer::Canonicalizer(const Cells& cells, const ir::Type& state, FirstSort* first_sort)
     : cells_(cells),
       multisets_(state, [&](const ir::Type& multiset) { return cells.mentions(multiset); }),
-      first_round_(cells),
+      first_sort_(first_sort != nullptr && first_sort->suits_the_model() ? first_sort : nullptr),
       facts_(cells.all().size()),
       signature_(cells.identities()),
       renaming_(cells.identities()),
@@ -37,10 +37,31 @@ Canonicalizer::Canonicalizer(const Cells& cells, const ir::Type& state)
   for (const Identities group : cells.groups()) unsplit_.colour.insert(unsplit_.colour.end(), group.count, group.first);
 }
 
-void Canonicalizer::canonicalize(std::span<Word> state) {
+void Canonicalizer::canonicalize(lts::MutableStates states) {
+  has_best_ = false;
+  for (std::size_t first = 0; first < states.size(); first += FirstSort::capacity) {
+    const lts::MutableStates some = states.slice(first, FirstSort::capacity);
+    Word renamed = 0;
+    Word tied = ir::low_mask(some.size());
+    if (first_sort_ != nullptr) {
+      first_sort_->run(some, sorted_);
+      tied &= sorted_.states_with(SortingNetwork::Tied);
+      if (multisets_.needed()) renamed = ir::low_mask(some.size()) & sorted_.states_with(SortingNetwork::Renamed);
+    }
+    for_each_bit(renamed, [&](std::size_t i) { multisets_.sort(some[i].data()); });
+    for_each_bit(tied, [&](std::size_t i) { break_ties(some[i], i); });
+  }
+}
+
+/// It starts from the classes that the first sort has left, so a tie between twins leaves the state as that did.
+void Canonicalizer::break_ties(std::span<Word> state, std::size_t position) {
   gather(state);
   reset(twin_);
-  partitions_.front() = unsplit_;
+  std::vector<Identity>& colour = (partitions_.front() = unsplit_).colour;
+  for (Identity who = 1; first_sort_ != nullptr && who < colour.size(); ++who) {
+    const bool is_tied = (key(who, position) ^ key(who - 1, position)) >> SortingNetwork::place_bits == 0;
+    if (colour[who] != who) colour[who] = is_tied ? colour[who - 1] : who;
+  }
   has_best_ = false;
   search(0);
   if (has_best_) std::ranges::copy(best_, state.begin());
@@ -48,17 +69,12 @@ void Canonicalizer::canonicalize(std::span<Word> state) {
 
 lts::Renaming Canonicalizer::rename_to_canonical(std::span<Word> state) {
   canonicalize(state);
-  return has_best_ ? lts::inverse(best_order_) : renaming_;
-}
-
-void Canonicalizer::canonicalize(lts::MutableStates states) {
-  for (std::size_t first = 0; first < states.size(); first += FirstRound::capacity) {
-    const lts::MutableStates some = states.slice(first, FirstRound::capacity);
-    const auto [renamed, tied] =
-        first_round_.pays_for(some.size()) ? first_round_.run(some) : FirstRound::Result{0, ir::low_mask(some.size())};
-    if (multisets_.needed()) for_each_bit(renamed, [&](std::size_t i) { multisets_.sort(some[i].data()); });
-    for_each_bit(tied, [&](std::size_t i) { canonicalize(some[i]); });
+  lts::Renaming order = has_best_ ? best_order_ : renaming_;
+  if (first_sort_ != nullptr) {
+    for (Identity& who : order)
+      who = unsplit_.colour[who] + static_cast<Identity>(key(who, 0) & ir::low_mask(SortingNetwork::place_bits));
   }
+  return lts::inverse(order);
 }
 
 void Canonicalizer::permute(lts::StateView state, std::span<const Identity> renaming, std::span<Word> out) {
@@ -186,7 +202,7 @@ bool Canonicalizer::swap_is_invisible() {
   for (const Fact fact : facts()) {
     const auto [cell, bits] = renamed(fact);
     if (((state_[cell->word] >> cell->shift) & cell->mask) == bits) continue;
-    if (!cell->in_multiset) return false;
+    if (cell->slot == 0) return false;
     slots_differ = true;
   }
   if (!slots_differ) return true;

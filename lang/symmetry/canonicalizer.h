@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lang/symmetry/cells.h"
-#include "lang/symmetry/first_round.h"
+#include "lang/symmetry/first_sort.h"
 #include "lang/symmetry/multisets.h"
 #include "lts/renaming.h"
 #include "lts/state.h"
@@ -20,10 +20,11 @@ namespace weft::symmetry {
 /// again; the least of the resulting states is the representative.
 class Canonicalizer {
  public:
-  Canonicalizer(const Cells& cells, const ir::Type& state);
+  /// With a FirstSort it is faster on many states, and picks other representatives than without.
+  Canonicalizer(const Cells& cells, const ir::Type& state, FirstSort* first_sort = nullptr);
 
   /// Replaces the state, whose multisets must be sorted, by the representative of its orbit.
-  void canonicalize(std::span<Word> state);
+  void canonicalize(std::span<Word> state) { canonicalize(lts::MutableStates(state)); }
   /// Does the same, and returns a renaming that leads there.
   lts::Renaming rename_to_canonical(std::span<Word> state);
   /// Replaces each state by its representative, faster than one at a time.
@@ -48,6 +49,11 @@ class Canonicalizer {
     Identity end = 0;
   };
 
+  void break_ties(std::span<Word> state, std::size_t position);
+  Word key(Identity who, std::size_t position) const {
+    return sorted_.result(SortingNetwork::FirstKey + who, position);
+  }
+
   void gather(lts::StateView state);
   std::span<const Fact> facts() const { return {facts_.data(), fact_count_}; }
   Fact renamed(Fact fact) const;
@@ -66,7 +72,8 @@ class Canonicalizer {
 
   const Cells& cells_;
   MultisetSorter multisets_;  ///< only those whose order a renaming can upset
-  FirstRound first_round_;
+  FirstSort* first_sort_;
+  FirstSort::Workspace sorted_;
   lts::StateView state_;
   std::vector<Fact> facts_;
   std::size_t fact_count_ = 0;

@@ -87,7 +87,7 @@ void Cells::cut(const ir::Type& type, ir::Bits offset, const Path& path) {
   std::map<ir::Bits, std::vector<Part>> whole_parts;  // by word
   for (const Part& part : parts_of(type)) {
     if (resorted) {
-      cut(*part.type, offset + part.offset, {path.coordinates, path.shape, true});
+      cut(*part.type, offset + part.offset, {path.coordinates, path.shape, ++slots_});
     } else if (part.type->is_wide() || moves_inside(*part.type)) {
       cut(*part.type, offset + part.offset, path.then(2 * part.offset));
     } else if (part.type->bits > 0) {
@@ -117,7 +117,7 @@ void Cells::cut_elements(const ir::Type& array, ir::Bits offset, const Path& pat
 void Cells::add_cell(std::span<const Part> parts, ir::Bits offset, const Path& path) {
   Cell cell{.word = static_cast<std::uint32_t>(offset / ir::word_bits),
             .shift = static_cast<std::uint8_t>(offset % ir::word_bits),
-            .in_multiset = path.in_multiset,
+            .slot = path.slot,
             .shape = scramble(path.shape + 1)};
   for (const Part& part : parts) {
     cell.mask |= ir::low_mask(part.type->bits) << part.offset;

@@ -46,7 +46,8 @@ struct Holder {
 struct Cell {
   std::uint32_t word = 0;
   std::uint8_t shift = 0;
-  bool in_multiset = false;  ///< sorting may move it on
+  /// Zero, or a number for the innermost slot of a multiset that it is in, if sorting may move it on.
+  std::uint32_t slot = 0;
 
   Word mask = 0;  ///< its bits, once shifted down
   /// A hash of its path, without the identities and slots on it: the same for all cells that it can be moved to.
@@ -97,9 +98,9 @@ class Cells {
   struct Path {
     std::vector<Coordinate> coordinates;
     Word shape = 0;
-    bool in_multiset = false;
+    std::uint32_t slot = 0;
 
-    Path then(Word step) const { return {coordinates, scramble(shape + step + 1), in_multiset}; }
+    Path then(Word step) const { return {coordinates, scramble(shape + step + 1), slot}; }
   };
 
   bool has_identities(const ir::Type& scalar) const;
@@ -118,6 +119,7 @@ class Cells {
   std::vector<std::uint32_t> owners_;  ///< for each bit, a position in `cells_`
   std::vector<Coordinate> coordinates_;
   std::vector<Holder> holders_;
+  std::uint32_t slots_ = 0;
   /// Where each cell's coordinates and holders end, until the vectors have stopped moving.
   std::vector<std::pair<std::size_t, std::size_t>> ends_{{0, 0}};
 };

@@ -74,7 +74,7 @@ void ModelSystem::use(analysis::Symmetry symmetry, SymmetryInUse* parent) {
     for (const ir::Asymmetry& asymmetry : own.given_up()) symmetry.give_up(asymmetry);
   }
   auto layout = std::make_unique<specs::StateLayout>(model_, checked_, room_);
-  in_use_ = std::make_unique<SymmetryInUse>(model_, layout->type(), std::move(symmetry), parent);
+  in_use_ = std::make_unique<SymmetryInUse>(model_, layout->type(), std::move(symmetry), parent, options_.engine);
   layout_ = std::move(layout);
   for (auto& [submodel, own] : of_submodels) {
     own.keep_only(in_use_->symmetry().scalarsets());

@@ -52,7 +52,7 @@ ModelStepper::ModelStepper(const StepTable& table, Engine& engine, SymmetryInUse
       in_use_(in_use),
       runner_(engine),
       multisets_(*model().state),
-      canonicalizer_(in_use.stored_cells(), specs.layout.type()),
+      canonicalizer_(in_use.stored_cells(), specs.layout.type(), &in_use.first_sort()),
       constraints_(model(), table.constraint_numbers),
       renamer_(model(), in_use.cells(), canonicalizer_, constraints_),
       steps_(engine, table.capacity, FiringBuffer::Use::Rules),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <tuple>
@@ -7,6 +8,8 @@
 
 #include "lang/analysis/symmetry.h"
 #include "lang/symmetry/cells.h"
+#include "lang/symmetry/first_sort.h"
+#include "lang/system/options.h"
 
 namespace weft::lang {
 
@@ -14,14 +17,19 @@ namespace weft::lang {
 class SymmetryInUse {
  public:
   /// `stored` is the type of a stored state. A submodel's evidence goes to its `parent`.
-  SymmetryInUse(const ir::Model& model, const ir::Type& stored, analysis::Symmetry symmetry, SymmetryInUse* parent)
-      : symmetry_(std::move(symmetry)), cells_(*model.state, symmetry_.scalarsets()), parent_(parent) {
-    if (&stored != model.state) stored_cells_.emplace(stored, symmetry_.scalarsets());
-  }
+  SymmetryInUse(const ir::Model& model, const ir::Type& stored, analysis::Symmetry symmetry, SymmetryInUse* parent,
+                EngineChoice engine)
+      : symmetry_(std::move(symmetry)),
+        cells_(*model.state, symmetry_.scalarsets()),
+        stored_cells_(&stored == model.state ? nullptr
+                                             : std::make_unique<symmetry::Cells>(stored, symmetry_.scalarsets())),
+        first_sort_(stored_cells(), when_to_compile(engine)),
+        parent_(parent) {}
 
   const analysis::Symmetry& symmetry() const { return symmetry_; }
   const symmetry::Cells& cells() const { return cells_; }
   const symmetry::Cells& stored_cells() const { return stored_cells_ ? *stored_cells_ : cells_; }
+  symmetry::FirstSort& first_sort() { return first_sort_; }
 
   /// Records a refutation. Of several, the first in the file is kept, whichever thread was faster.
   void refute(const ir::Asymmetry& asymmetry) {
@@ -34,9 +42,16 @@ class SymmetryInUse {
   const std::optional<ir::Asymmetry>& refutation() const { return refutation_; }
 
  private:
+  static symmetry::FirstSort::Compile when_to_compile(EngineChoice engine) {
+    using enum symmetry::FirstSort::Compile;
+    if (engine == EngineChoice::Auto) return IfItPays;
+    return engine == EngineChoice::Native ? AtOnce : Never;
+  }
+
   analysis::Symmetry symmetry_;
   symmetry::Cells cells_;
-  std::optional<symmetry::Cells> stored_cells_;
+  std::unique_ptr<symmetry::Cells> stored_cells_;
+  symmetry::FirstSort first_sort_;
   SymmetryInUse* parent_;
   std::mutex mutex_;
   std::optional<ir::Asymmetry> refutation_;

@@ -1,0 +1,160 @@
+#include "lang/symmetry/sorting_network.h"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <tuple>
+
+namespace weft::symmetry {
+namespace {
+
+using circuit::Op;
+using circuit::Wire;
+
+constexpr Word place_mask = ir::low_mask(SortingNetwork::place_bits);
+/// The lowest bit of a signature says whether its identity is held.
+constexpr Word held_bit = place_mask + 1;
+
+/// Returns the comparisons of Batcher's odd-even merge sort.
+std::vector<std::pair<Identity, Identity>> comparisons_of(Identities group) {
+  std::vector<std::pair<Identity, Identity>> pairs;
+  for (Identity sorted = 1; sorted < group.count; sorted *= 2) {
+    for (Identity gap = sorted; gap > 0; gap /= 2) {
+      for (Identity a = gap % sorted; a + gap < group.count; ++a) {
+        const bool is_lower = (a - (gap % sorted)) / gap % 2 == 0;
+        if (is_lower && a / (2 * sorted) == (a + gap) / (2 * sorted))
+          pairs.emplace_back(group.first + a, group.first + a + gap);
+      }
+    }
+  }
+  return pairs;
+}
+
+/// Returns the bits to flip in a holder's code. They are looked up by shifts, in words with an entry for each code.
+Wire change_of(Wire code, const Holder& holder, std::span<const Wire> keys) {
+  const Word last_code = holder.first_code + holder.identities.count - 1;
+  const Word entry_bits = std::bit_ceil<Word>(std::bit_width(last_code));
+  const Word scale = std::countr_zero(entry_bits);
+  Wire change = code.builder->constant(0);
+  for (Word start = holder.first_code * entry_bits / ir::word_bits * ir::word_bits; start <= last_code * entry_bits;
+       start += ir::word_bits) {
+    Wire table = code.builder->constant(0);
+    for (Word place = 0; place < holder.identities.count; ++place) {
+      const Wire old = (keys[holder.identities.first + place] & place_mask) + holder.first_code;
+      table = table | ((old ^ (holder.first_code + place)) << ((old << scale) + -start));
+    }
+    change = change | (table >> ((code << scale) + -start));
+  }
+  return change & ir::low_mask(entry_bits);
+}
+
+}  // namespace
+
+bool SortingNetwork::suits(const Cells& cells) {
+  constexpr std::size_t most_work = 400'000;
+  if (cells.groups().empty()) return false;
+  const Identity most = std::ranges::max(cells.groups(), {}, &Identities::count).count;
+  const std::size_t rounds = std::bit_width(most) * std::bit_width(most) / 2;
+  std::size_t work = 0;
+  for (const Cell& cell : cells.all()) work += (cell.coordinates.size() * rounds) + (cell.holders.size() * most * 4);
+  return most <= place_mask + 1 && work <= most_work;
+}
+
+SortingNetwork::SortingNetwork(const Cells& cells) : cells_(cells), signatures_(cells), indexed_(cells.identities()) {
+  for (const Cell& cell : cells.all()) {
+    for (const Coordinate& coordinate : cell.coordinates) indexed_[coordinate.identity].push_back(&cell);
+  }
+  for (const Identities group : cells.groups()) {
+    std::ranges::copy(comparisons_of(group), std::back_inserter(comparisons_));
+    for (Identity b = group.first + 1; b < group.first + group.count; ++b) plan_swap({b - 1, b});
+  }
+  for (const Pair& pair : comparisons_) plan_swap(pair);
+}
+
+void SortingNetwork::plan_swap(Pair pair) {
+  if (swaps_.contains(pair)) return;
+  const auto [a, b] = pair;
+  const std::ptrdiff_t distance = static_cast<std::ptrdiff_t>(b) - a;
+  std::map<std::tuple<std::uint32_t, std::uint32_t, Word>, Word> masks;
+  for (const Cell* cell : indexed_[a]) {
+    const Cell* image = cell;
+    for (const Coordinate& each : cell->coordinates)
+      image += ((each.identity == a ? distance : 0) - (each.identity == b ? distance : 0)) * each.stride;
+    const auto [from, to] = std::minmax(cell, image);
+    masks[{from->word, to->word, (Word{to->shift} - from->shift) % ir::word_bits}] |= to->mask << to->shift;
+  }
+  std::vector<Exchange>& exchanges = swaps_[pair];
+  for (const auto& [key, mask] : masks) exchanges.push_back({get<0>(key), get<1>(key), get<2>(key), mask});
+}
+
+void SortingNetwork::close(std::vector<bool>& words) const {
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const auto& [pair, exchanges] : swaps_) {
+      for (const Exchange& each : exchanges) {
+        if (words[each.from] != words[each.to]) words[each.from] = words[each.to] = has_grown = true;
+      }
+    }
+  }
+}
+
+circuit::Circuit SortingNetwork::circuit_for(const std::vector<bool>& in_use) const {
+  circuit::Builder builder;
+  std::vector<Wire> words;
+  for (std::size_t i = 0; i < in_use.size(); ++i) words.push_back(in_use[i] ? builder.input(i) : builder.constant(0));
+
+  const std::vector<Signatures::Signature> signatures = signatures_.of(words);
+  std::vector<Wire> keys;
+  for (const Identities group : cells_.groups()) {
+    for (Word place = 0; place < group.count; ++place) {
+      const auto [hash, is_held] = signatures[group.first + place];
+      keys.push_back((hash & ~(held_bit | place_mask)) | place | (is_held & held_bit));
+    }
+  }
+
+  Wire renamed = builder.constant(0);
+  for (const auto& [a, b] : comparisons_) {
+    const Wire swaps = keys[b].apply(Op::Less, keys[a]);
+    std::tie(keys[a], keys[b]) = std::pair(keys[a].apply(Op::Least, keys[b]), keys[a].apply(Op::Greatest, keys[b]));
+    renamed = renamed | swaps;
+    // The exchanges are of different bits, so none need wait for another.
+    const std::vector<Wire> before = words;
+    for (const Exchange& each : swaps_.at({a, b})) {
+      const Wire flips = each.difference(before) & swaps;
+      words[each.to] = words[each.to] ^ flips;
+      words[each.from] = words[each.from] ^ flips.rotated(-each.distance);
+    }
+  }
+  std::vector<Wire> results{renamed, ties(words, keys)};
+  results.insert(results.end(), keys.begin(), keys.end());
+  rename_held(words, keys);
+
+  std::vector<std::optional<Wire>> changed(words.size());
+  for (std::size_t i = 0; i < words.size(); ++i) changed[i] = in_use[i] ? std::optional(words[i]) : std::nullopt;
+  return builder.finish(changed, results);
+}
+
+/// A tie is harmless if nothing holds either member, and their swap leaves every cell as it is.
+Wire SortingNetwork::ties(std::span<const Wire> words, std::span<const Wire> keys) const {
+  Wire any = keys.front().builder->constant(0);
+  for (const Identities group : cells_.groups()) {
+    for (Identity b = group.first + 1; b < group.first + group.count; ++b) {
+      Wire harm = keys[b] & held_bit;
+      for (const Exchange& each : swaps_.at({b - 1, b})) harm = harm | each.difference(words);
+      any = any | (harm & (keys[b - 1] >> place_bits).equals(keys[b] >> place_bits));
+    }
+  }
+  return any;
+}
+
+void SortingNetwork::rename_held(std::span<Wire> words, std::span<const Wire> keys) const {
+  const std::vector<Wire> before(words.begin(), words.end());
+  for (const Cell& cell : cells_.all()) {
+    for (const Holder& holder : before[cell.word].is_zero() ? std::span<const Holder>() : cell.holders) {
+      const Word shift = cell.shift + holder.shift;
+      const Wire code = (before[cell.word] >> shift) & holder.mask;
+      words[cell.word] = words[cell.word] ^ (change_of(code, holder, keys) << shift);
+    }
+  }
+}
+
+}  // namespace weft::symmetry

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "lang/circuit/circuit.h"
+#include "lang/symmetry/cells.h"
+#include "lang/symmetry/signatures.h"
+
+namespace weft::symmetry {
+
+/// Makes circuits that rename a state so that the signatures of each scalarset's members ascend.
+class SortingNetwork {
+ public:
+  /// The results of a circuit.
+  enum Result : std::uint8_t {
+    Renamed,   ///< not zero if the state was renamed; its multisets must then be sorted again
+    Tied,      ///< not zero if two members have one signature, and their swap may change the state
+    FirstKey,  ///< from here on, one for each identity by its new name: its signature, above its old place
+  };
+  /// The low bits of a key have the old place of a member in its scalarset.
+  static constexpr Word place_bits = 6;
+
+  /// Is there anything to sort, and would the circuit be of a size to pay?
+  static bool suits(const Cells& cells);
+
+  explicit SortingNetwork(const Cells& cells);
+
+  /// Marks the words to which a renaming can move any part of those that are marked.
+  void close(std::vector<bool>& words) const;
+  /// Returns a circuit for the states in which all other words are zero. These must be closed.
+  circuit::Circuit circuit_for(const std::vector<bool>& words) const;
+
+ private:
+  using Wire = circuit::Wire;
+
+  /// The bits of `mask` in the word `to` change places with those of `from` that `distance` rotates to them.
+  struct Exchange {
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    Word distance = 0;
+    Word mask = 0;
+
+    Wire difference(std::span<const Wire> words) const { return (words[from].rotated(distance) ^ words[to]) & mask; }
+  };
+  using Pair = std::pair<Identity, Identity>;
+
+  void plan_swap(Pair pair);
+  void rename_held(std::span<Wire> words, std::span<const Wire> keys) const;
+  Wire ties(std::span<const Wire> words, std::span<const Wire> keys) const;
+
+  const Cells& cells_;
+  Signatures signatures_;
+  std::vector<std::vector<const Cell*>> indexed_;  ///< for each identity, the cells that have it as a coordinate
+  std::vector<Pair> comparisons_;
+  std::map<Pair, std::vector<Exchange>> swaps_;
+};
+
+}  // namespace weft::symmetry
