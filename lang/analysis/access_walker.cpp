@@ -29,6 +29,21 @@ const ir::Stmt* addition_to_set(const ir::If& choice) {
 
 }  // namespace
 
+std::vector<const ir::Block*> filtered_blocks(const ir::Block& body) {
+  std::vector<const ir::Block*> blocks;
+  for (const ir::Block* block = &body; !block->empty();) {
+    const auto* choice = block->back().as<ir::If>();
+    if (const auto* scope = block->back().as<ir::Scope>()) {
+      block = &scope->body;
+    } else if (choice != nullptr && choice->arms.size() == 1 && choice->otherwise.empty()) {
+      block = blocks.emplace_back(&choice->arms.front().body);
+    } else {
+      break;
+    }
+  }
+  return blocks;
+}
+
 void AccessWalker::walk(const ir::Rule& rule) {
   accesses_.clear();
   contents_.clear();
@@ -150,6 +165,7 @@ AccessWalker::Meaning AccessWalker::meaning(const ir::Operand& operand) {
 }
 
 void AccessWalker::block(const ir::Block& block) {
+  if (const auto loop = filtered_.find(&block); loop != filtered_.end()) record(Mode::Read, {loop->second});
   bool just_set = false;
   for (const ir::Stmt& each : block) {
     const auto* jump = each.as<ir::Break>();
@@ -245,6 +261,7 @@ void AccessWalker::for_loop(const ir::For& each) {
     // It only fills a new list, whose order is judged in the loop that goes over that.
     place(slots->multiset);
   } else {
+    for (const ir::Block* filtered : filtered_blocks(each.body)) filtered_[filtered] = each.loop.variable;
     iterate(each.loop, false, [&] { block(each.body); });
   }
 }

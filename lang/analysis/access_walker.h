@@ -12,6 +12,10 @@
 
 namespace weft::analysis {
 
+/// Returns the blocks that a loop's body may narrow down to: the arm of the `if` that it ends with, if that has no other,
+/// and so on within that.
+std::vector<const ir::Block*> filtered_blocks(const ir::Block& body);
+
 /// Follows a rule into the functions that it calls, and lists what the body of each loop reads and writes.
 class AccessWalker : private ir::Visitor {
  public:
@@ -27,6 +31,7 @@ class AccessWalker : private ir::Visitor {
   virtual bool wants(const ir::Function& function) = 0;
 
   /// Takes a loop's accesses, once for each context. `exits_early` is for a quantifier that stops once it is decided.
+  /// Each of the filtered_blocks() starts with a read of the loop's variable.
   virtual void on_loop(const ir::Loop& loop, std::span<const Access> body, bool exits_early) = 0;
   /// Reports that the loop's variable, a slot, may be used in another multiset than its own, or for another element.
   virtual void on_stray_slot(const ir::Loop& loop) = 0;
@@ -72,6 +77,7 @@ class AccessWalker : private ir::Visitor {
   std::vector<Access> accesses_;
   /// The keys of what places hold, by root, until it may have been written.
   std::unordered_map<const ir::Variable*, std::vector<std::pair<Path, Key>>> contents_;
+  std::unordered_map<const ir::Block*, const ir::Variable*> filtered_;  ///< the loop of each filtered block
   HeldSlots held_;
   std::vector<Path> addressed_;  ///< the paths that the current statement has resolved
   std::vector<const ir::Function*> recursing_;

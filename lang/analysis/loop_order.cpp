@@ -24,6 +24,16 @@ bool follows_names(const ir::Loop& loop) {
   return std::holds_alternative<ir::Slots>(loop.domain) || !scalarsets_of(*loop.variable->type).empty();
 }
 
+using Variables = std::unordered_set<const ir::Variable*>;
+
+Variables declared_in(std::span<const Access> body) {
+  Variables declared;
+  for (const Access& access : body) {
+    if (access.mode == Mode::Declare) declared.insert(access.path.root);
+  }
+  return declared;
+}
+
 /// Adds the scalarsets whose first member is in the least value of `type`.
 void first_members(const ir::Type& type, std::vector<const ir::Type*>& found) {
   if (type.kind == ir::Type::Kind::Array) first_members(*type.element, found);
@@ -88,11 +98,12 @@ class LoopAnalysis : private AccessWalker {
   LoopFacts take() { return std::move(facts_); }
 
  private:
-  bool wants(const ir::Loop& loop) const override { return follows_names(loop); }
+  bool wants(const ir::Loop& loop) const override { return follows_names(loop) && !loop.ignores_names; }
   bool wants(const ir::Function& function) override { return relevant_.contains(function); }
 
   void on_loop(const ir::Loop& loop, std::span<const Access> body, bool exits_early) override {
-    note(loop, order_of(body, Key::of(*loop.variable), exits_early));
+    const Order order = order_of(body, Key::of(*loop.variable), exits_early);
+    note(loop, order, order == Order::Watched ? filters_of(body, *loop.variable) : 0);
   }
   void on_stray_slot(const ir::Loop& loop) override { note(loop, Order::Watched); }
   void on_fill(const ir::Fill& fill, Span span) override {
@@ -102,19 +113,18 @@ class LoopAnalysis : private AccessWalker {
       facts_.cleared.emplace_back(scalarset, span, "'clear' picks its first member");
   }
 
-  void note(const ir::Loop& loop, Order order) {
-    LoopFact& fact = facts_.loops[loop.variable];
-    fact = {std::max(fact.order, order), loop.span, scalarsets_of(*loop.variable->type)};
+  void note(const ir::Loop& loop, Order order, std::size_t filters = 0) {
+    const auto [entry, is_new] = facts_.loops.try_emplace(loop.variable);
+    LoopFact& fact = entry->second;
+    fact = {std::max(fact.order, order), loop.span, scalarsets_of(*loop.variable->type),
+            is_new ? filters : std::min(fact.filters, filters)};
     std::vector<const ir::Variable*>& reached = facts_.reached.back();
     if (std::ranges::count(reached, loop.variable) == 0) reached.push_back(loop.variable);
   }
 
   Order order_of(std::span<const Access> body, Key own, bool exits_early) {
-    std::unordered_set<const ir::Variable*> private_to_trip;
-    for (const Access& access : body) {
-      if (access.mode == Mode::Opaque) return Order::Watched;
-      if (access.mode == Mode::Declare) private_to_trip.insert(access.path.root);
-    }
+    if (std::ranges::count(body, Mode::Opaque, &Access::mode) > 0) return Order::Watched;
+    const Variables private_to_trip = declared_in(body);
     const auto answer = std::ranges::find_if(body, [](const Access& access) { return access.exit.has_value(); });
     for (const Access& write : body) {
       if (write.mode == Mode::Read || (private_to_trip.contains(write.path.root) && !write.exit)) continue;
@@ -124,6 +134,25 @@ class LoopAnalysis : private AccessWalker {
         return Order::Watched;
     }
     return exits_early || answer != body.end() ? Order::Exhaustive : Order::Free;
+  }
+
+  /// See LoopFact::filters.
+  std::size_t filters_of(std::span<const Access> body, const ir::Variable& loop) {
+    if (std::ranges::any_of(body, [](const Access& each) { return each.mode == Mode::Opaque || each.exit; })) return 0;
+    const Variables private_to_trip = declared_in(body);
+    std::size_t filters = 0;
+    for (const Access& access : body) {
+      if (access.path.root == &loop) {
+        ++filters;
+      } else if (!private_to_trip.contains(access.path.root)) {
+        const auto changes_it = [&](const Access& other) {
+          return other.mode != Mode::Read && may_overlap(access.path, other.path, Key::of(loop));
+        };
+        spend(body.size());
+        if (access.mode != Mode::Read || std::ranges::any_of(body, changes_it)) break;
+      }
+    }
+    return filters;
   }
 
   RelevantFunctions relevant_;

@@ -27,6 +27,9 @@ struct LoopFact {
   Span span;
   /// The loop follows the order of these. A loop over slots lists none, and may follow that of any.
   std::vector<const ir::Type*> scalarsets;
+  /// If it is not zero, a trip does nothing unless it passes this many filters, whatever the other trips have done. The
+  /// order then shows only where two trips pass them.
+  std::size_t filters = 0;
 };
 
 struct LoopFacts {

@@ -7,6 +7,8 @@
 #include <bit>
 #include <utility>
 
+#include "lang/analysis/access_walker.h"
+
 namespace weft::analysis {
 namespace {
 
@@ -36,6 +38,21 @@ std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector
   return found;
 }
 
+/// A set or an array as a parameter is known by its number, which is not renamed with the fairness constraint.
+std::vector<ir::Asymmetry> numbered_turns(const ir::Model& model) {
+  std::vector<ir::Asymmetry> found;
+  for (const ir::Rule& rule : model.rules) {
+    for (const ir::Binder& binder : rule.binders) {
+      const auto* parameter = std::get_if<ir::Loop>(&binder);
+      if (parameter == nullptr || parameter->variable->type->ranked() == nullptr) continue;
+      if (!rule.fairness.owed() && !rule.fairness.group) continue;
+      for (const ir::Type* scalarset : scalarsets_of(*parameter->variable->type))
+        found.emplace_back(scalarset, parameter->span, "a fair rule has a set or an array over it as a parameter");
+    }
+  }
+  return found;
+}
+
 Preserved preserved_for(const ir::Model& model, const std::vector<bool>& checked) {
   Preserved most = model.parent == nullptr ? Preserved::Orbits : Preserved::Steps;
   for (std::size_t i = 0; i < model.properties.size(); ++i) {
@@ -47,6 +64,12 @@ Preserved preserved_for(const ir::Model& model, const std::vector<bool>& checked
 }
 
 }  // namespace
+
+const ir::Block* LoopOrderCheck::watched_block(const ir::Block& body) const {
+  if (filters == 0) return nullptr;
+  const std::vector<const ir::Block*> blocks = filtered_blocks(body);
+  return filters <= blocks.size() ? blocks[filters - 1] : nullptr;
+}
 
 Symmetry::Symmetry(const ir::Model& model, const std::vector<bool>& checked)
     : model_(&model), preserved_(preserved_for(model, checked)) {
@@ -61,7 +84,8 @@ Symmetry::Symmetry(const ir::Model& model, const std::vector<bool>& checked)
     if (scalarset->values.size() > max_members)
       give_up({scalarset, {}, fmt::format("it has over {} members", max_members)});
   }
-  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model, checked)}) {
+  const auto turns = preserved_ == Preserved::Fairness ? numbered_turns(model) : std::vector<ir::Asymmetry>();
+  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model, checked), turns}) {
     for (const ir::Asymmetry& asymmetry : list) give_up(asymmetry);
   }
   plan();
@@ -88,7 +112,7 @@ void Symmetry::plan() {
         continue;
       // Beyond 64 loops the bits are shared, which only checks more than is needed.
       order_checks_.set(*loop,
-                        {known.order, known.order == Order::Watched ? std::exchange(bit, std::rotl(bit, 1)) : 0});
+                        {known.order, known.order == Order::Watched ? std::exchange(bit, std::rotl(bit, 1)) : 0, known.filters});
     }
   }
 }

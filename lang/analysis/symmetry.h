@@ -15,6 +15,10 @@ namespace weft::analysis {
 struct LoopOrderCheck {
   Order order = Order::Free;
   std::uint64_t watch = 0;  ///< the bit to set in Firings::watches
+  std::size_t filters = 0;  ///< see LoopFact
+
+  /// Returns the block whose second run in one pass of the loop sets the bit. If it is null, the loop's start does.
+  const ir::Block* watched_block(const ir::Block& body) const;
 };
 
 /// The check for each loop, by the loop's variable. Loops not listed run as they are written.

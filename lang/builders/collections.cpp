@@ -166,10 +166,10 @@ void remove(Code& code, const Place& collection, const Operand& element) {
   }
   const ir::Label done = code.label();
   code.scope(done, [&] {
-    for_each(code, elements(code, collection, Order::Any), [&](const Operand& each) {
+    for_each(code, ignoring_names(elements(code, collection, Order::Any)), [&](const Operand& each) {
       code.when(equal(code, each, element), code.capture([&] {
         remove_element(code, collection, place_of(each));
-        // A set has no second copy, and without the jump the trips are seen to commute.
+        // A set has no second copy, and without the jump removals are seen to commute.
         if (!is_sparse_set(*collection.type)) code.emit(ir::Break{done});
       }));
     });

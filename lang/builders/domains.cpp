@@ -41,28 +41,40 @@ ir::Integer count_values(const Type& type) {
   return count;
 }
 
+/// Returns the value with this number among those of every().
+Operand value_numbered(Code& code, const Type& type, const ExprPtr& number) {
+  if (type.is_scalar()) {
+    const ExprPtr first = code.number(type.values.lo);
+    return Builder::reinterpret(type.values.lo == 0 ? number : code.binary(Operator::Add, number, first), type);
+  }
+  const Place result = code.temporary(type);
+  const Place skip = code.copy(number);
+  const ir::Label found = code.label();
+  code.scope(found, [&] {
+    for_each(code, ignoring_names(every(code, type)), [&](const Operand& value) {
+      code.when(code.binary(Operator::Equal, value_of(skip), code.number(0)), code.capture([&] {
+        code.store(result, value);
+        code.emit(ir::Break{found});
+      }));
+      assign(code, skip, code.binary(Operator::Subtract, value_of(skip), code.number(1)));
+    });
+  });
+  return result;
+}
+
 /// The entries of a set or an array are the digits of a number.
 Branch every_table(Code& code, const Type& type) {
   const Type& mapped = is_set(type) ? code.types().boolean() : element_of(type);
-  auto [loop, rank] = code.loop_over(code.number(0), code.number(count_values(type) - 1));
+  const auto [loop, rank] = code.loop_over(code.types().numbering(type, count_values(type)));
   Branch branch{{{loop}}};
-  const ExprPtr whole = rank;
+  const ExprPtr whole = Builder::reinterpret(rank, code.types().integer());
   branch.clauses.front().setup = code.capture([&] {
     const Place table = code.temporary(type);
     const Place rest = code.copy(whole);
     const ExprPtr base = code.number(count_values(mapped));
-    for_each(code, every(code, index_of(type)), [&](const Operand& key) {
-      const Place skip = code.copy(code.binary(Operator::Remainder, value_of(rest), base));
-      const ir::Label found = code.label();
-      code.scope(found, [&] {
-        for_each(code, every(code, mapped), [&](const Operand& value) {
-          code.when(code.binary(Operator::Equal, value_of(skip), code.number(0)), code.capture([&] {
-            with_entry(code, table, key, [&](const Place& target) { code.store(target, value); });
-            code.emit(ir::Break{found});
-          }));
-          assign(code, skip, code.binary(Operator::Subtract, value_of(skip), code.number(1)));
-        });
-      });
+    for_each(code, ignoring_names(every(code, index_of(type))), [&](const Operand& key) {
+      const Operand digit = value_numbered(code, mapped, code.binary(Operator::Remainder, value_of(rest), base));
+      with_entry(code, table, key, [&](const Place& target) { code.store(target, digit); });
       code.store(rest, code.binary(Operator::Divide, value_of(rest), base));
     });
     branch.element = table;
@@ -93,6 +105,15 @@ ExprPtr combined(Code& code, Quantifier kind, const ExprPtr& a, const ExprPtr& b
 }
 
 }  // namespace
+
+Domain ignoring_names(Domain domain) {
+  for (Branch& branch : domain) {
+    for (Clause& clause : branch.clauses) {
+      if (clause.loop) clause.loop->ignores_names = true;
+    }
+  }
+  return domain;
+}
 
 bool is_enumerable(const Type& type) {
   if (!is_sparse_set(type)) return type.is_scalar() || count_values(type) <= most_values;

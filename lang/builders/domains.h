@@ -36,7 +36,7 @@ enum class Order : std::uint8_t {
   Distinct,   ///< each value of a bag once, for a choice: the order must not show
 };
 
-/// Has it few enough values for every()? That enumerates sets and arrays in a way that breaks symmetry.
+/// Has it few enough values for every()?
 bool is_enumerable(const Type& type);
 /// Can there be a bit for each of its values?
 bool fits_a_bitmap(const Type& element);
@@ -49,6 +49,9 @@ Branch slots(Code& code, const Place& multiset, const Type& numbers, const std::
 /// Does elements() go over a list that it makes of the collection? The code for that is emitted at once.
 bool is_listed(const Type& collection, Order order);
 Domain elements(Code& code, const Place& collection, Order order, const std::string& name = {});
+
+/// See ir::Loop::ignores_names.
+Domain ignoring_names(Domain domain);
 
 ir::Block nested(Code& code, const std::vector<Clause>& clauses, ir::Block innermost);
 ExprPtr quantified(Code& code, ir::Quantifier::Kind kind, const std::vector<Clause>& clauses, ExprPtr innermost);

@@ -170,6 +170,14 @@ const Type& TypeTable::rank(const Type& multiset) {
   });
 }
 
+const Type& TypeTable::numbering(const Type& type, ir::Integer count) {
+  return once("number of a " + spell(type), {&type}, [&]() -> Type& {
+    Type& made = types_.range({0, count - 1});
+    made.mapped = &type;
+    return made;
+  });
+}
+
 const Type& TypeTable::roomier(const Type& like, const Type& element, ir::Integer capacity) {
   capacity = std::max(capacity, builders::capacity(like));
   if (is_sparse_set(like)) return sparse_set(element, capacity);

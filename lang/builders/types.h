@@ -47,6 +47,8 @@ class TypeTable {
   const Type& queue(const Type& element, ir::Integer capacity);
   /// Returns `set<T, N>`, which lists its members, so they may be of any type.
   const Type& sparse_set(const Type& element, ir::Integer capacity);
+  /// Returns numbers for the `count` values of a type; see ir::Type::ranked.
+  const Type& numbering(const Type& type, ir::Integer count);
   /// Returns the positions in a list of a multiset's elements; see ir::Type::ranked.
   const Type& rank(const Type& multiset);
   /// Returns a bag, a queue or a sparse set, as `like` is, with room for at least `capacity` elements.

@@ -110,6 +110,12 @@ class Evaluator {
     std::vector<ir::Word> state;
     std::size_t choices = 0;
   };
+  /// See analysis::LoopOrderCheck::watched_block().
+  struct WatchedBlock {
+    const ir::Block* block = nullptr;
+    std::uint64_t watch = 0;
+    bool has_run = false;
+  };
   /// An evaluated ir::Operand.
   struct Source {
     ir::Integer value = 0;
@@ -178,7 +184,7 @@ class Evaluator {
 
   /// Calls `found` for each trip until it is true, or for all trips if the loop must be exhaustive. Was it ever true?
   template <class Found>
-  bool search(const ir::Loop& loop, const Found& found);
+  bool search(const ir::Loop& loop, const Found& found, const ir::Block& body = {});
   template <class Stop>
   void iterate(const ir::Loop& loop, const Stop& stop);
 
@@ -199,13 +205,16 @@ class Evaluator {
   ir::Label jump_ = 0;
   std::vector<Failure> failures_;
   std::vector<const ir::Variable*> open_searches_;
+  std::vector<WatchedBlock> watched_;  ///< those of the loops that are running
 };
 
 template <class Found>
-bool Evaluator::search(const ir::Loop& loop, const Found& found) {
+bool Evaluator::search(const ir::Loop& loop, const Found& found, const ir::Block& body) {
   const analysis::LoopOrderCheck check = order_checks_[*loop.variable];
   const bool exhaustive = check.order == analysis::Order::Exhaustive;
-  effects_->watches |= check.watch;
+  const ir::Block* const watched = check.watched_block(body);
+  if (watched == nullptr) effects_->watches |= check.watch;
+  if (watched != nullptr) watched_.push_back({watched, check.watch});
   if (exhaustive) open_searches_.push_back(loop.variable);
   bool ever = false;
   iterate(loop, [&] {
@@ -213,6 +222,7 @@ bool Evaluator::search(const ir::Loop& loop, const Found& found) {
     return ever && !exhaustive;
   });
   if (exhaustive) open_searches_.pop_back();
+  if (watched != nullptr) watched_.pop_back();
   return ever;
 }
 

@@ -28,6 +28,7 @@ bool Evaluator::enter(const ir::Rule& rule, std::uint32_t instance, ir::Word* st
   recursion_ = 0;
   stack_start_ = stack_position();
   open_searches_.clear();
+  watched_.clear();
   failures_.clear();
   frame_ = &push_frame(rule.frame);
   if (rule.instances == 0) return false;
@@ -188,7 +189,11 @@ void Evaluator::within(const ir::Call& call, const std::function<void()>& action
 
 Evaluator::Flow Evaluator::execute(const ir::If& choice, Span /*span*/) {
   for (const ir::If::Arm& arm : choice.arms) {
-    if (holds(*arm.condition)) return execute(arm.body);
+    if (!holds(*arm.condition)) continue;
+    for (WatchedBlock& each : watched_) {
+      if (each.block == &arm.body && std::exchange(each.has_run, true)) effects_->watches |= each.watch;
+    }
+    return execute(arm.body);
   }
   return execute(choice.otherwise);
 }
@@ -196,11 +201,12 @@ Evaluator::Flow Evaluator::execute(const ir::If& choice, Span /*span*/) {
 Evaluator::Flow Evaluator::execute(const ir::For& each, Span /*span*/) {
   Flow exit = Flow::Next;
   ir::Label target = 0;
-  search(each.loop, [&] {
+  const auto trip = [&] {
     const Flow flow = execute(each.body);
     if (flow != Flow::Next) std::tie(exit, target) = std::pair(flow, jump_);
     return flow != Flow::Next;
-  });
+  };
+  search(each.loop, trip, each.body);
   jump_ = target;
   return exit;
 }

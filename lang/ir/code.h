@@ -87,6 +87,9 @@ struct Loop {
   const Variable* variable = nullptr;  ///< the variable, which also identifies the loop
   std::variant<Counting, Slots> domain;
   Span span;
+  /// A front end's promise that the names of members cannot show in it: it removes one of several equal elements, or it
+  /// makes the value that a variable of a Type::ranked() type stands for.
+  bool ignores_names = false;
 
   /// Returns the greatest number of trips, if that is known beforehand.
   std::optional<Integer> trips() const;

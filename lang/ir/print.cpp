@@ -344,8 +344,8 @@ class Printer {
   }
 
   std::string text(const Loop& loop) {
-    [[maybe_unused]] const auto& [variable, domain, span] = loop;
-    return joined({text(variable), text(domain)});
+    [[maybe_unused]] const auto& [variable, domain, span, ignores_names] = loop;
+    return joined({text(variable), text(domain), flag("ignores-names", ignores_names)});
   }
 
   // Expressions

@@ -110,15 +110,21 @@ void Emitter::for_each_bit(Value* bits, llvm::function_ref<void(Value*)> body) {
   resume(done);
 }
 
-void Emitter::watch(const ir::Loop& loop) {
-  const std::uint64_t bit = program_.order_checks[*loop.variable].watch;
-  if (bit == 0) return;
+void Emitter::watch(Value* bits) {
   Value* const watches = output(offsetof(ir::Firings, watches));
-  code_.CreateStore(code_.CreateOr(get(watches), bit), watches);
+  code_.CreateStore(code_.CreateOr(get(watches), bits), watches);
+}
+
+void Emitter::watch(const ir::Loop& loop) {
+  if (const std::uint64_t bit = program_.order_checks[*loop.variable].watch; bit != 0) watch(word(bit));
 }
 
 void Emitter::iterate(const ir::Loop& loop, Action body) {
   watch(loop);
+  iterate_unwatched(loop, body);
+}
+
+void Emitter::iterate_unwatched(const ir::Loop& loop, Action body) {
   const std::optional<ir::Integer> trips = loop.trips();
   if (std::holds_alternative<ir::Slots>(loop.domain)) {
     iterate_slots(loop, body);

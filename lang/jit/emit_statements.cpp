@@ -140,6 +140,10 @@ void Emitter::emit(const ir::If& choice) {
   for (const ir::If::Arm& arm : choice.arms) {
     Label* const next = label();
     require(*arm.condition, next);
+    if (const auto watched = watched_.find(&arm.body); watched != watched_.end()) {
+      watch(get(watched->second.due));
+      code_.CreateStore(word(watched->second.watch), watched->second.due);
+    }
     emit(arm.body);
     jump(done);
     resume(next);
@@ -149,7 +153,13 @@ void Emitter::emit(const ir::If& choice) {
 }
 
 void Emitter::emit(const ir::For& each) {
-  if (program_.order_checks[*each.loop.variable].order != analysis::Order::Exhaustive) {
+  const analysis::LoopOrderCheck check = program_.order_checks[*each.loop.variable];
+  if (const ir::Block* const watched = check.watched_block(each.body)) {
+    watched_[watched] = {check.watch, counter(word(0))};
+    iterate_unwatched(each.loop, [&] { emit(each.body); });
+    return;
+  }
+  if (check.order != analysis::Order::Exhaustive) {
     iterate(each.loop, [&] { emit(each.body); });
     return;
   }

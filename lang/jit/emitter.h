@@ -76,6 +76,12 @@ class Emitter {
     std::optional<ir::Label> held;
   };
 
+  /// See analysis::LoopOrderCheck::watched_block().
+  struct WatchedBlock {
+    std::uint64_t watch = 0;
+    Value* due = nullptr;  ///< a counter that has the bit once the block has run
+  };
+
   // emit_control.cpp
   Label* label();
   bool unreachable() const;
@@ -94,8 +100,10 @@ class Emitter {
   Value* output_array(std::size_t offset) { return code_.CreateLoad(code_.getPtrTy(), output(offset)); }
   void repeat(std::size_t trips, bool unrolled, llvm::function_ref<void(Value*)> body);
   void for_each_bit(Value* bits, llvm::function_ref<void(Value*)> body);
+  void watch(Value* bits);
   void watch(const ir::Loop& loop);
   void iterate(const ir::Loop& loop, Action body);
+  void iterate_unwatched(const ir::Loop& loop, Action body);
   void iterate_slots(const ir::Loop& loop, Action body);
   void count_dynamically(const ir::Loop& loop, Action body);
   void bind_trip(const ir::Loop& loop, Value* trip);
@@ -186,6 +194,7 @@ class Emitter {
   Label* on_failure_ = nullptr;
   Label* on_abandon_ = nullptr;
   std::vector<Exit> exits_;  ///< innermost last
+  std::unordered_map<const ir::Block*, WatchedBlock> watched_;
   /// Only what does not recurse is inlined, so no variable is alive twice.
   std::unordered_map<const ir::Variable*, Address> variables_;
 };
