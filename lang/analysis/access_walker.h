@@ -12,8 +12,8 @@
 
 namespace weft::analysis {
 
-/// Returns the blocks that a loop's body may narrow down to: the arm of the `if` that it ends with, if that has no other,
-/// and so on within that.
+/// Returns the blocks that a loop's body may narrow down to: the arm of the `if` that it ends with, if that has no
+/// other, and so on within that.
 std::vector<const ir::Block*> filtered_blocks(const ir::Block& body);
 
 /// Follows a rule into the functions that it calls, and lists what the body of each loop reads and writes.

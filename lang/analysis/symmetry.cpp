@@ -111,8 +111,8 @@ void Symmetry::plan() {
       if (known.order == Order::Free || order_checks_[*loop].order != Order::Free || scalarsets_of(known).empty())
         continue;
       // Beyond 64 loops the bits are shared, which only checks more than is needed.
-      order_checks_.set(*loop,
-                        {known.order, known.order == Order::Watched ? std::exchange(bit, std::rotl(bit, 1)) : 0, known.filters});
+      order_checks_.set(*loop, {known.order, known.order == Order::Watched ? std::exchange(bit, std::rotl(bit, 1)) : 0,
+                                known.filters});
     }
   }
 }

@@ -108,8 +108,8 @@ struct Type {
   Integer base() const { return values.lo - (undefinable ? 1 : 0); }
 
   /// Returns the type of what this range numbers, if any: a multiset's elements, by their places in a list, or all the
-  /// values of a set or an array type. A loop over slots with such a variable only fills that list. The order shows only
-  /// in a counting loop with such a variable.
+  /// values of a set or an array type. A loop over slots with such a variable only fills that list. The order shows
+  /// only in a counting loop with such a variable.
   const Type* ranked() const { return kind == Kind::Range ? mapped : nullptr; }
 
   std::size_t length() const { return static_cast<std::size_t>(index->values.size()); }

@@ -190,6 +190,9 @@ F == [Sum EXCEPT ![0] = 5][2] = 3 /\ [Sum EXCEPT ![1] = @ + 5, ![1] = @ * 2, ![7
           "of a union in a recursion": r"""RECURSIVE G(_)
 G(n) == n = 0 \/ (LET S == {p \in {<<1, 1>>} \cup ((0..2) \X (0..2)) : 2 \div p[1] > 0} IN <<1, 1>> \in S \ {<<0, 0>>} /\ G(n - 1))
 F == G(x + 1)""",
+          "that the other operand settles":
+              r"F == Big(3) \cap {{x + 1}} \subseteq {{2}, {3}} /\ {} \in Big(3) \cup {{}} /\ {} \notin Big(3) \ {{}}"
+              r" /\ (Big(3) \cup {{}}) \ (Big(3) \ {{}}) = {{}}",
           "as an element": r"F == LET A == {Big(x + 2)} IN {x + 2} \in UNION A",
           "as an element of a map": r"F == LET A == {Big(n) : n \in 1..(x + 2)} IN {x + 2} \in UNION A /\ {1} \notin UNION A",
       }.items()],
@@ -201,12 +204,21 @@ G(S, n) == IF n = 0 THEN S ELSE {step}
 F == {use}"""), INIT_NEXT + "INVARIANT F", {"verdict": "violated"})
       for what, step, use in [
           ("a filter", r"G({t \in 0..99 : 1 \div (t + x) < 2 /\ (t \in S \/ t - 1 \in S)}, n - 1)", r"G({1}, 60) # {}"),
+          ("an argument", r"G({t \in 0..9 : t \in S} \cup {1 \div x}, n - 1)", r"G({1}, 60) # {}"),
           ("a UNION", r"G({t \in UNION {S, 0..99} : 1 \div (t + x) < 2 /\ t - 1 \in S \cup S}, n - 1)", r"G({1}, 60) # {}"),
           ("an EXCEPT", r"[[i \in 1..2 |-> G(S, n - 1)[3] + x] EXCEPT ![1] = 0]", "G(<<1, 2>>, 60)[2] > 0")]],
     Case("a fixpoint of a function definition", counting(r"""RECURSIVE Fix(_)
 Fix(d) == LET e[i \in 1..40] == IF i = 1 \/ d[i] > d[i - 1] THEN d[i] ELSE d[i - 1]
           IN IF e = d THEN d ELSE Fix([e EXCEPT ![1] = x])
 F == Fix([i \in 1..40 |-> IF i = 1 THEN x ELSE 0])[40] = x"""), INIT_NEXT + "INVARIANT F", verified(4)),
+    facts("EXCEPT on a function with a hole", "Integers",
+          r"[[s \in SUBSET (1..3) |-> CHOOSE m \in s : TRUE] EXCEPT ![{1}] = 0][{2, 3}] = 2"),
+    facts("chains of recursive functions", "Integers, TLC", r"Sums([i \in 1..30 |-> 0], 20)[30] = 0",
+          r"Fix([i \in 1..30 |-> IF i = 30 THEN 1 ELSE 99])[2] = 29", units=r"""RECURSIVE Sums(_, _), Fix(_)
+Least(a, b) == IF a < b THEN a ELSE b
+Sums(d, k) == LET e[i \in 1..30] == IF i = 1 THEN d[1] ELSE e[i - 1] + d[i] IN IF k = 0 THEN d ELSE Sums(TLCEval(e), k - 1)
+Fix(d) == LET e[i \in 1..30] == IF i \in {1, 30} THEN d[i] ELSE Least(e[i - 1] + 1, Least(d[i], d[i + 1] + 1))
+          IN IF e = d THEN d ELSE Fix([e EXCEPT ![30] = 1])"""),
     facts("a recursion over filters of a long range", "Integers", r"20 \in Sums(20)", units=r"""RECURSIVE Sums(_)
 Sums(n) == IF n = 0 THEN {0} ELSE LET S == Sums(n - 1) IN {t \in 0..70000 : t \in S \/ t - 1 \in S}"""),
     Case("a hole of a filter that is asked about", counting(HOLED + r"""RECURSIVE G(_, _)

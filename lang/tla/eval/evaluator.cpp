@@ -180,7 +180,8 @@ Value Evaluator::compute(const Expr& expr, const Env* env) {
 Value Evaluator::constant(const Expr& expr) {
   Value result = constants_.known(expr);
   if (!result) {
-    if (constants_.is_lazy(expr)) return compute(expr, nullptr);
+    if (const auto kept = kept_partials_.find(&expr); kept != kept_partials_.end()) return Value(&kept->second.closure);
+    if (constants_.is_lazy(expr)) return keep_partial(expr, compute(expr, nullptr));
     const Temporarily inside(now_.constants, now_.constants + 1);
     // What a constant draws must not depend on who needs it first.
     const Temporarily seed(random_, lts::mix(1, (expr.op == Op::Call ? *expr.definition->body : expr).id));
@@ -230,14 +231,24 @@ bool Evaluator::is_cheap(const Env& entry, int depth) const {
              expr.free, [&](std::uint32_t position) { return is_cheap(*pop(entry.scope, position), depth + 1); });
 }
 
-Value Evaluator::force(const Env& entry) {
-  if (is_cached(entry)) {
-    if ((entry.stamp | 1U) == (now_.epoch | 1U)) ++reads_of_next_;
-    return entry.value;
-  }
+Value Evaluator::recalled(const Env& entry) {
+  if ((entry.stamp | 1U) == (now_.epoch | 1U)) ++reads_of_next_;
+  return entry.value;
+}
+
+/// A failure is remembered too, or each element of a filter would try again.
+Value Evaluator::remember(const Env& entry, FunctionRef<Value()> compute) {
+  const std::uint64_t has_failed = ~(now_.epoch + (now_.is_primed ? 1 : 0));
+  if (entry.stamp == has_failed) std::rethrow_exception(errors_[entry.value.number()]);
   check_stack(*entry.expr);
   const std::uint64_t reads = reads_of_next_;
-  entry.value = eval(*entry.expr, entry.scope);
+  try {
+    entry.value = compute();
+  } catch (const EvaluationError&) {
+    entry.value = Value::integer(static_cast<std::int64_t>(note_error(std::current_exception())));
+    entry.stamp = has_failed;
+    throw;
+  }
   // Each disjunct must be seen to read what it depends on.
   const bool is_brief = reads != reads_of_next_ || (now_.is_assigning && now_.detail == Detail::Tests);
   entry.stamp = (is_brief ? now_.epoch : now_.stamp) + (now_.is_primed ? 1 : 0);
@@ -341,36 +352,40 @@ Value Evaluator::resolve_lazy(Value value, const Expr& site) {
   return Value(function);
 }
 
+Value Evaluator::build_closure(Value value, const Expr& site) {
+  const Closure& closure = closure_of(value);
+  if (const Replacement* const replacement = closure.replacement) {
+    const Value table = open(replacement->function, site);
+    const std::optional<std::size_t> position = find_key(table, replacement->key);
+    return position ? with_item(table, *position, replacement->item) : table;
+  }
+  const Expr& expr = *closure.scoped.expr;
+  const auto whole = [&] {
+    const std::optional<Generator> all = generator_of(value);
+    return all ? generate_all(*all, expr) : build(expr, closure.scoped.env);
+  };
+  if (!expr.is_closed_constant()) return whole();
+  if (constants_.known(expr)) return constant(expr);
+  const Value built = [&] {
+    const Temporarily inside(now_.constants, now_.constants + 1);
+    const Value table = whole();
+    const auto can_be_built = [&](Value item) {
+      return !item.is_lazy() || (item.kind() == Kind::Closure && is_small(item));
+    };
+    return std::ranges::all_of(table.items(), can_be_built) ? resolve(table, site) : Value();
+  }();
+  // A table of types, such as `[k \in S |-> Nat]`, cannot be kept.
+  if (!built) return whole();
+  constants_.keep(expr, built);
+  return constant(expr);
+}
+
 Value Evaluator::open(Value value, const Expr& site) {
   if (value.kind() == Kind::Closure) {
-    check_stack(site);
     const Closure& closure = closure_of(value);
     if (closure.partial != nullptr) fail_at_hole(*closure.partial, 0);
-    if (const Replacement* const replacement = closure.replacement) {
-      const Value table = open(replacement->function, site);
-      const std::optional<std::size_t> position = find_key(table, replacement->key);
-      return position ? with_item(table, *position, replacement->item) : table;
-    }
     const Temporarily primed(now_.is_primed, closure.is_primed);
-    const auto [expr, env] = closure.scoped;
-    if (!expr->is_closed_constant()) {
-      const std::optional<Generator> all = generator_of(value);
-      return all ? generate_all(*all, *expr) : build(*expr, env);
-    }
-    if (constants_.known(*expr)) return constant(*expr);
-    const Value built = [&, expr = expr] {
-      const Temporarily inside(now_.constants, now_.constants + 1);
-      const std::optional<Generator> all = generator_of(value);
-      const Value whole = all ? generate_all(*all, *expr) : build(*expr, nullptr);
-      const auto can_be_built = [&](Value item) {
-        return !item.is_lazy() || (item.kind() == Kind::Closure && is_small(item));
-      };
-      return std::ranges::all_of(whole.items(), can_be_built) ? resolve(whole, site) : Value();
-    }();
-    // A table of types, such as `[k \in S |-> Nat]`, cannot be kept.
-    if (!built) return build(*expr, env);
-    constants_.keep(*expr, built);
-    return constant(*expr);
+    return remembered(closure.built, [&] { return build_closure(value, site); });
   }
   if (value.size() == 0) return now_.access->read(value);
   const auto [set, added, removed] = SetChanges::of(value);

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -100,7 +101,8 @@ class Evaluator {
   /// A finite set for some of whose possible elements it cannot be told whether they are in it.
   struct Partial {
     Value members;
-    Value holes;  ///< a function from those elements to positions in `errors_`
+    Value holes;  ///< a function from those elements to positions in `errors`
+    const std::vector<std::exception_ptr>* errors = nullptr;
   };
   struct Closure : Object {
     Scoped scoped;
@@ -111,6 +113,13 @@ class Evaluator {
     std::span<const Value> parts;  ///< see parts_of()
     const Replacement* replacement = nullptr;
     const Partial* partial = nullptr;
+    Env built;  ///< its value, once it has been built
+  };
+  /// A partial set that is a closed constant.
+  struct KeptPartial {
+    std::vector<std::exception_ptr> errors;
+    Partial partial;
+    Closure closure;
   };
   /// A set with fewer elements is built where that may save time.
   static constexpr double few_elements = 70'000;
@@ -156,7 +165,15 @@ class Evaluator {
   Value compute(const Expr& expr, const Env* env);
   Value constant(const Expr& expr);
   Value variable(std::size_t position, const Expr& site);
-  Value force(const Env& entry);
+  Value force(const Env& entry) {
+    return remembered(entry, [&] { return eval(*entry.expr, entry.scope); });
+  }
+  template <class Compute>
+  Value remembered(const Env& entry, const Compute& compute) {
+    return is_cached(entry) ? recalled(entry) : remember(entry, compute);
+  }
+  Value recalled(const Env& entry);
+  Value remember(const Env& entry, FunctionRef<Value()> compute);
   Value call(const Expr& expr, const Env* env);
   Value call_by_value(const Expr& body, const Env* parameters, std::size_t count);
   Scoped enter(const Expr& expr, const Env* env);
@@ -164,7 +181,9 @@ class Evaluator {
   const Env* push(const Env* env, Value value) { return arena_.make(Env{.parent = env, .value = value}); }
   const Env* push(const Env* env, const Expr& expr, const Env* scope);
   Closure lazy(const Expr& expr, const Env* env) const {
-    return {{Kind::Closure, Object::HasClosure}, {&expr, env}, now_.is_primed};
+    Closure result{{Kind::Closure, Object::HasClosure}, {&expr, env}, now_.is_primed};
+    result.built = {.expr = &expr, .trip = now_.trip};
+    return result;
   }
   Value closure(const Expr& expr, const Env* env) { return Value(arena_.make(lazy(expr, env))); }
   static const Closure& closure_of(Value value) { return *static_cast<const Closure*>(value.operator->()); }
@@ -173,6 +192,7 @@ class Evaluator {
   }
   Value resolve_lazy(Value value, const Expr& site);
   Value open(Value value, const Expr& site);
+  Value build_closure(Value value, const Expr& site);
   bool is_cheap(const Env& entry, int depth = 0) const;
   bool is_cached(const Env& entry) const;
   bool reads_state(const Expr& expr, const Env* env, int depth = 0) const;
@@ -265,8 +285,19 @@ class Evaluator {
   static bool is_partial(Value set) { return set.kind() == Kind::Closure && closure_of(set).partial != nullptr; }
   Value subset_of(Value candidates, const Expr& expr, const Env* env, Visit holds);
   Value candidates_in(std::span<const Value> sets, const Expr& site);
-  bool is_in_partial(const Partial& set, Value element);
-  [[noreturn]] void fail_at_hole(const Partial& set, std::size_t hole);
+  static bool is_in_partial(const Partial& set, Value element);
+  [[noreturn]] static void fail_at_hole(const Partial& set, std::size_t hole);
+  std::size_t note_error(std::exception_ptr error);
+  Value keep_partial(const Expr& constant, Value set);
+  /// Returns what `first` gives; or nothing, if that fails and `settles` finds that it does not matter.
+  template <class First>
+  std::optional<Membership> unless_settled(const First& first, FunctionRef<bool()> settles) {
+    Membership result{};
+    const std::exception_ptr error = error_in([&] { result = first(); });
+    if (!error) return result;
+    if (!settles()) std::rethrow_exception(error);
+    return std::nullopt;
+  }
 
   // generators.cpp
   std::span<Value> parts_of(const Expr& expr, const Env* env);
@@ -317,7 +348,6 @@ class Evaluator {
   Value domain(const Expr& expr, const Env* env);
   Value except(const Expr& expr, const Env* env, Value old, std::size_t key);
   Value except_lazily(const Expr& expr, const Env* env, Value old, std::size_t key);
-  bool stays_lazy(const Closure& function);
   Value with_item(Value function, std::size_t position, Value item);
   Value tuple(const Expr& expr, const Env* env);
   Value record(const Expr& expr, const Env* env);
@@ -373,7 +403,8 @@ class Evaluator {
   Arena arena_;
   Context now_;
   std::vector<Value> collected_;            ///< the elements of all sets that are being built
-  std::vector<std::exception_ptr> errors_;  ///< those of the holes of partial sets
+  std::vector<std::exception_ptr> errors_;  ///< those of the holes of partial sets, and of arguments
+  std::unordered_map<const Expr*, KeptPartial> kept_partials_;
   std::uint64_t stamps_ = 0;
   std::uint64_t trips_ = 0;
   std::uint64_t reads_of_next_ = 0;  ///< counts the uses of values that an action has assigned

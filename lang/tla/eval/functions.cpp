@@ -108,10 +108,15 @@ Value Evaluator::apply_to(Value function, const Expr& expr, const Env* env, bool
 
 Value Evaluator::apply_closure(const Closure& function, Value key, const Expr& site, bool is_applied) {
   check_stack(site);
-  for (const Replacement* each = function.replacement; each != nullptr; each = closure_of(each->function).replacement) {
-    if (same(each->key, key)) return each->item;
-  }
   const Temporarily primed(now_.is_primed, function.is_primed);
+  for (const Closure* each = &function;; each = &closure_of(each->replacement->function)) {
+    if (is_cached(each->built)) {
+      const Value table = recalled(each->built);
+      if (const std::optional<std::size_t> position = find_key(table, key)) return table[*position];
+    }
+    if (each->replacement == nullptr) break;
+    if (same(each->replacement->key, key)) return each->replacement->item;
+  }
   const auto [item, inner] = item_of(function.scoped, key, site);
   return is_applied ? applied(*item, inner) : eval(*item, inner);
 }
@@ -150,7 +155,7 @@ Value Evaluator::domain(const Expr& expr, const Env* env) {
 /// Returns `old` with the rest of the path replaced. A key outside the domain changes nothing.
 Value Evaluator::except(const Expr& expr, const Env* env, Value old, std::size_t key) {
   if (key + 1 == expr.operands.size()) return eval(expr.last(), push(env, old));
-  if (is_closure_of(Op::Function, old) && stays_lazy(closure_of(old))) return except_lazily(expr, env, old, key);
+  if (is_closure_of(Op::Function, old)) return except_lazily(expr, env, old, key);
   old = shallow(old, expr);
   if (old.kind() != Kind::Function)
     throw EvaluationError(expr[key].span, fmt::format("EXCEPT comes to {} here, which is not a function", quote(old)));
@@ -158,13 +163,7 @@ Value Evaluator::except(const Expr& expr, const Env* env, Value old, std::size_t
   return position ? with_item(old, *position, except(expr, env, old[*position], key + 1)) : old;
 }
 
-/// As in TLC, EXCEPT does not build a function that is recursive, or whose domain is not small.
-bool Evaluator::stays_lazy(const Closure& function) {
-  const auto [expr, env] = function.scoped;
-  const Temporarily primed(now_.is_primed, function.is_primed);
-  return expr->number == 1 || std::ranges::any_of(domains_of(*expr, env), is_large_set);
-}
-
+/// As in TLC, EXCEPT does not build a function that is recursive or large, or has an item with no value.
 Value Evaluator::except_lazily(const Expr& expr, const Env* env, Value old, std::size_t key) {
   const Value changed = value(expr[key], env);
   Closure result = closure_of(old);
@@ -173,6 +172,7 @@ Value Evaluator::except_lazily(const Expr& expr, const Env* env, Value old, std:
     if (!find_item(result.scoped, changed)) return old;
   }
   const Value item = except(expr, env, apply_closure(result, changed, expr, false), key + 1);
+  result.built = {.expr = &expr, .trip = now_.trip};
   result.replacement = arena_.make(Replacement{old, changed, item});
   return Value(arena_.make(result));
 }

@@ -43,17 +43,19 @@ Evaluator::Membership Evaluator::member_of_form(Value element, const Expr& set, 
       element = shallow(element, set);
       return element.kind() == Kind::Function ? member_of_functions(element, set, env) : Unlike;
     case Op::Union: {
-      const Membership first = member(element, set[0], env);
+      const auto is_in_second = [&] { return member(element, set[1], env) == Yes; };
+      const Membership first = unless_settled([&] { return member(element, set[0], env); }, is_in_second).value_or(Yes);
       const Membership second = first == Yes ? Yes : member(element, set[1], env);
       return second == Unlike ? first : second;
     }
     case Op::Intersection:
     case Op::Difference:
     case Op::Filter: {
-      if (const Membership first = member(element, set[0], env); first != Yes)
-        return set.is_closed_constant() ? first : No;
-      if (set.op == Op::Filter) return only_if(holds_of(set, resolve(element, set), env));
-      return only_if((member(element, set[1], env) == Yes) == (set.op == Op::Intersection));
+      const auto is_kept = [&] { return (member(element, set[1], env) == Yes) == (set.op == Op::Intersection); };
+      const auto is_dropped = [&] { return set.op != Op::Filter && !is_kept(); };
+      const Membership first = unless_settled([&] { return member(element, set[0], env); }, is_dropped).value_or(No);
+      if (first != Yes) return set.is_closed_constant() ? first : No;
+      return only_if(set.op == Op::Filter ? holds_of(set, resolve(element, set), env) : is_kept());
     }
     case Op::If: return member(element, arm_of(set, env), env);
     case Op::UnionOf:

@@ -87,6 +87,10 @@ Value Evaluator::native(const Expr& expr, const Env* env) {
       return make_function(arena_, pair);
     }
     case Native::Merge: return merge(expr, env);
+    case Native::TlcEval: {
+      const Value result = eval(expr[0], env);
+      return is_closure_of(Op::Function, result) ? open(result, expr) : result;
+    }
     case Native::Assert:
       if (test(expr[0], env)) return Value::boolean(true);
       if (const Value why = value(expr[1], env); why.kind() == Kind::String)

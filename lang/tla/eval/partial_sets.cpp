@@ -18,9 +18,7 @@ Value Evaluator::subset_of(Value candidates, const Expr& expr, const Env* env, V
       if (std::exception_ptr error = error_in([&] { is_member = holds(element); })) {
         // A large set is gone through only if all of it is needed.
         if (!is_small(candidates)) std::rethrow_exception(error);
-        constants_.values().memory().require(errors_.size() * bytes_of_an_error);
-        holes.emplace_back(element, Value::integer(std::ssize(errors_)));
-        errors_.push_back(std::move(error));
+        holes.emplace_back(element, Value::integer(static_cast<std::int64_t>(note_error(std::move(error)))));
       }
       if (is_member) add(element);
       return true;
@@ -28,7 +26,7 @@ Value Evaluator::subset_of(Value candidates, const Expr& expr, const Env* env, V
   });
   if (holes.empty()) return members;
   Closure result = lazy(expr, env);
-  result.partial = arena_.make(Partial{members, make_function(arena_, holes)});
+  result.partial = arena_.make(Partial{members, make_function(arena_, holes), &errors_});
   return Value(arena_.make(result));
 }
 
@@ -44,13 +42,37 @@ Value Evaluator::candidates_in(std::span<const Value> sets, const Expr& site) {
   return all;
 }
 
+/// Returns its position in `errors_`.
+std::size_t Evaluator::note_error(std::exception_ptr error) {
+  constants_.values().memory().require(errors_.size() * bytes_of_an_error);
+  errors_.push_back(std::move(error));
+  return errors_.size() - 1;
+}
+
+/// Returns the set, which outlives the Evaluation if it is partial. Under a symmetry its parts must be seen each time.
+Value Evaluator::keep_partial(const Expr& constant, Value set) {
+  if (!is_partial(set) || constants_.symmetry() != nullptr) return set;
+  const Partial& partial = *closure_of(set).partial;
+  std::vector<std::exception_ptr> errors;
+  Object* const holes = new_object(arena_, Kind::Function, partial.holes.size(), partial.holes->domain);
+  for (std::size_t i = 0; i < partial.holes.size(); ++i) {
+    holes->items()[i] = Value::integer(static_cast<std::int64_t>(i));
+    errors.push_back((*partial.errors)[partial.holes[i].number()]);
+  }
+  const Partial interned{constants_.values().intern(partial.members), constants_.values().intern(Value(holes))};
+  KeptPartial& kept = kept_partials_[&constant] = {std::move(errors), interned, lazy(constant, nullptr)};
+  kept.partial.errors = &kept.errors;
+  kept.closure.partial = &kept.partial;
+  return Value(&kept.closure);
+}
+
 bool Evaluator::is_in_partial(const Partial& set, Value element) {
   if (const std::optional<std::size_t> hole = find_key(set.holes, element)) fail_at_hole(set, *hole);
   return find_element(set.members, element).has_value();
 }
 
 void Evaluator::fail_at_hole(const Partial& set, std::size_t hole) {
-  std::rethrow_exception(errors_[set.holes[hole].number()]);
+  std::rethrow_exception((*set.errors)[set.holes[hole].number()]);
 }
 
 }  // namespace weft::tla

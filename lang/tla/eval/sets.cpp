@@ -70,7 +70,12 @@ Value Evaluator::combine_partial(const Expr& expr, const Env* env, Value a, Valu
   if (!candidates) return {};
   return subset_of(candidates, expr, env, [&](Value element) {
     const auto has = [&](Value set) { return contains(set, element, expr) == Membership::Yes; };
-    return expr.op == Op::Union ? has(a) || has(b) : has(a) && has(b) == (expr.op == Op::Intersection);
+    // What one operand settles, the other need not know.
+    const bool is_union = expr.op == Op::Union;
+    const auto by_second = [&] { return has(b) == (expr.op != Op::Difference); };
+    const std::optional<Membership> first =
+        unless_settled([&] { return contains(a, element, expr); }, [&] { return by_second() == is_union; });
+    return !first || (first == Membership::Yes) == is_union ? is_union : by_second();
   });
 }
 

@@ -22,6 +22,7 @@ std::span<const NativeName> natives() {
       {Native::SortSeq, "TLC", "SortSeq", 2},
       {Native::ToString, "TLC", "ToString", 1},
       {Native::Assert, "TLC", "Assert", 2},
+      {Native::TlcEval, "TLC", "TLCEval", 1},
       {Native::Print, "TLC", "Print", 2},
       {Native::PrintT, "TLC", "PrintT", 1},
       {Native::RandomElement, "TLC", "RandomElement", 1},

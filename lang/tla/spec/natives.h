@@ -18,6 +18,7 @@ enum class Native : std::uint8_t {
   Singleton,
   Merge,
   Assert,
+  TlcEval,
   ModelValue,
   Atoi,
   Binomial,
