@@ -1,6 +1,8 @@
 weft_part(explorer EXCEPT /mpi/ APART ^store/ HEADERS <fmt/format.h>
   USES weft_lts
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zstd TBB::tbb)
+# Its loop is written for the vectorizer.
+set_source_files_properties(store/hash.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 weft_optimize_sanitized(distributed/outbox.cpp por/*.cpp store/*.cpp)
 
 # Apart, so that a program that embeds the explorer needs no MPI.

@@ -1,6 +1,8 @@
 #include "explorer/store/arena.h"
 
 #include <malloc.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cassert>
@@ -39,13 +41,13 @@ std::vector<Segment> Arena::pieces(std::span<const Segment> stored) const {
 }
 
 CollapsePlan Arena::plan(std::span<const Segment> stored) const {
-  constexpr std::size_t sample_words = std::size_t{1} << 22U;
+  const std::size_t sample_words = std::min(std::size_t{1} << 22U, width_ << 18U);
   const std::vector<Segment> all = pieces(stored);
   std::vector<Segment> drawn;
   for (std::size_t i = 0; i < all.size(); i += std::max<std::size_t>(taken_ * width_ / sample_words, 1))
     drawn.push_back(all[i]);
-  std::vector<Word> buffer;
   const auto sample = [&](const std::function<void(States)>& action) {
+    std::vector<Word> buffer;
     for (const Segment piece : drawn) action(read(piece, buffer));
   };
   return plan_collapse(sample, std::max<std::size_t>(states_in(drawn), 1), width_);
@@ -54,8 +56,23 @@ CollapsePlan Arena::plan(std::span<const Segment> stored) const {
 void Arena::compress(const CollapsePlan& plan, std::span<const Segment> stored) {
   // The dictionaries are filled first, so that memory cannot run out with half of the arena rewritten.
   Collapse next(plan.parts, budget_);
-  std::vector<Word> buffer;
-  for (const Segment piece : pieces(stored)) next.learn(read(piece, buffer));
+  std::vector<Segment> left = pieces(stored);
+  while (!left.empty()) {
+    std::atomic<std::size_t> taken = 0;
+    std::atomic<bool> is_full = false;
+    tbb::parallel_for(0, tbb::this_task_arena::max_concurrency(), [&](int /*thread*/) {
+      std::vector<Word> buffer;
+      for (std::size_t i = taken++; i < left.size() && !is_full; i = taken++) {
+        if (next.learn(read(left[i], buffer))) {
+          left[i] = {};
+        } else {
+          is_full = true;
+        }
+      }
+    });
+    std::erase_if(left, [](Segment piece) { return piece.size() == 0; });
+    next.make_room();
+  }
   recode(next.widened(), stored);
 }
 
@@ -76,13 +93,20 @@ void Arena::recode(Collapse next, std::span<const Segment> stored) {
     // In place, so wider codes must start at the far end.
     std::ranges::reverse(order);
   }
-  std::vector<Word> buffer;
-  std::vector<Word> codes;
-  for (const Segment piece : order) {
-    codes.resize(piece.size() * next.code_width());
-    if (next.encode(read(piece, buffer), codes.data()) < piece.size())
-      throw std::logic_error("a stored state has no code");
-    std::ranges::copy(codes, entries() + (piece.begin * next.code_width()));
+  // The codes of a wave of pieces overwrite no state of a later wave.
+  std::vector<std::vector<Word>> codes(8 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()));
+  for (std::span<const Segment> left = order; !left.empty();) {
+    const std::span wave = left.first(std::min(codes.size(), left.size()));
+    left = left.subspan(wave.size());
+    tbb::parallel_for(std::size_t{0}, wave.size(), [&](std::size_t i) {
+      std::vector<Word> buffer;
+      codes[i].resize(wave[i].size() * next.code_width());
+      if (next.encode(read(wave[i], buffer), codes[i].data()) < wave[i].size())
+        throw std::logic_error("a stored state has no code");
+    });
+    tbb::parallel_for(std::size_t{0}, wave.size(), [&](std::size_t i) {
+      std::ranges::copy(codes[i], entries() + (wave[i].begin * next.code_width()));
+    });
   }
   if (after < before) {
     region_.release_beyond(after);

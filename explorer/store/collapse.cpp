@@ -12,24 +12,12 @@ constexpr std::size_t first_capacity = 16;
 
 using Numbers = std::array<Dictionary::Number, 128>;
 
+/// The parts go through so many states in turn, which stay in the first cache meanwhile.
+std::size_t block_size(std::size_t width) { return std::clamp<std::size_t>(2048 / width, 16, Numbers().size()); }
+
 std::size_t bits_for(const Dictionary& dictionary) { return std::bit_width(dictionary.capacity() - 1); }
 
 }  // namespace
-
-States Collapse::Part::values(States states, std::vector<Word>& buffer) const {
-  if (buffer.size() < states.size() * words()) buffer.resize(states.size() * words());
-  const Word first_mask = ~Word{0} << (first_bit % word_bits);
-  const Word last_mask = ~Word{0} >> ((word_bits - (end_bit % word_bits)) % word_bits);
-  with_width(words(), [=, first = first_word(), values = buffer.data()](auto width) {
-    for (std::size_t i = 0; i < states.size(); ++i) {
-      Word* const value = values + (i * width);
-      copy_words(&states[i][first], value, width);
-      value[0] &= first_mask;
-      value[width - 1] &= last_mask;
-    }
-  });
-  return {buffer.data(), states.size(), words()};
-}
 
 Collapse::Collapse(std::span<const Part> parts, Budget& budget) {
   assert(!parts.empty() && parts.front().first_bit == 0);
@@ -74,18 +62,18 @@ void Collapse::lay_out() {
 
 std::size_t Collapse::encode(States states, Word* codes) const {
   assert(!needs_wider_codes());
-  thread_local std::vector<Word> buffer;
   Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const std::size_t stride = code_width_;
-  for (std::size_t done = 0; done < states.size(); done += numbers.size(), codes += numbers.size() * stride) {
-    const States block = states.slice(done, numbers.size());
+  const std::size_t step = block_size(width_);
+  for (std::size_t done = 0; done < states.size(); done += step, codes += step * stride) {
+    const States block = states.slice(done, step);
     std::size_t count = block.size();
     std::fill_n(codes, count * stride, 0);
     for (const auto& [part, dictionary, word, shift, bits] : fields_) {
-      const States values = part.values(block.slice(0, count), buffer);
+      const Slices values = part.values(block.slice(0, count));
       Word* const column = codes + word;
       if (part.verbatim) {
-        for (std::size_t i = 0; i < count; ++i) std::ranges::copy(values[i], column + (i * stride));
+        for (std::size_t i = 0; i < count; ++i) values.copy(i, column + (i * stride), values.width());
       } else {
         count = dictionary->number(values, numbers);
         const Word unit = Word{1} << shift;
@@ -99,29 +87,39 @@ std::size_t Collapse::encode(States states, Word* codes) const {
 
 void Collapse::decode(States codes, Word* states) const {
   assert(codes.empty() || codes.width() == code_width_);
-  std::fill_n(states, codes.size() * width_, 0);
-  for (const Field& field : fields_) {
-    const Word mask = field.part.verbatim ? 0 : ~Word{0} >> (word_bits - field.bits);
-    with_width(field.part.words(), [=, &field, stride = width_, column = states + field.part.first_word()](auto words) {
-      for (std::size_t i = 0; i < codes.size(); ++i) {
-        const Word* const code = &codes[i][field.word];
-        const auto number = static_cast<Dictionary::Number>((*code >> field.shift) & mask);
-        const Word* const value = field.part.verbatim ? code : field.dictionary->value(number);
-        for (std::size_t word = 0; word < words; ++word) column[(i * stride) + word] |= value[word];
-      }
-    });
+  for (std::size_t done = 0; done < codes.size(); done += block_size(width_)) {
+    for (const Field& field : fields_) decode(field, codes.slice(done, block_size(width_)), states + (done * width_));
   }
 }
 
-void Collapse::learn(States states) {
-  std::vector<Word> buffer;
+/// The fields before it must have been decoded, since it may share a word with them.
+void Collapse::decode(const Field& field, States codes, Word* states) const {
+  const Word mask = field.part.verbatim ? 0 : ~Word{0} >> (word_bits - field.bits);
+  const Word* const values = field.part.verbatim ? nullptr : field.dictionary->value(0);
+  const bool shares_a_word = field.part.first_bit % word_bits != 0;
+  with_width(field.part.words(), [=, word = field.word, shift = field.shift, stride = width_,
+                                  column = states + field.part.first_word()](auto words) {
+    for (std::size_t i = 0; i < codes.size(); ++i) {
+      const Word* const code = &codes[i][word];
+      const Word* const value = values == nullptr ? code : values + (((*code >> shift) & mask) * words);
+      Word* const to = column + (i * stride);
+      const Word first = value[0] | (shares_a_word ? to[0] : 0);
+      copy_words(value, to, words);
+      to[0] = first;
+    }
+  });
+}
+
+bool Collapse::learn(States states) const {
   Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  for (const Field& field : fields_) {
-    for (std::size_t done = 0; !field.part.verbatim && done < states.size();) {
-      done += field.dictionary->number(field.part.values(states.slice(done, numbers.size()), buffer), numbers);
-      if (field.dictionary->size() == field.dictionary->capacity()) field.dictionary->grow();
+  for (std::size_t done = 0; done < states.size(); done += block_size(width_)) {
+    const States block = states.slice(done, block_size(width_));
+    for (const Field& field : fields_) {
+      if (!field.part.verbatim && field.dictionary->number(field.part.values(block), numbers) < block.size())
+        return false;
     }
   }
+  return true;
 }
 
 void Collapse::make_room() {

@@ -21,8 +21,7 @@ class Collapse {
 
     std::size_t first_word() const { return first_bit / word_bits; }
     std::size_t words() const { return ((end_bit + word_bits - 1) / word_bits) - first_word(); }
-    /// Returns this part's value in each state. The values are valid until the buffer changes.
-    States values(States states, std::vector<Word>& buffer) const;
+    Slices values(States states) const { return {states, first_bit, end_bit}; }
   };
 
   /// The parts cover a state, in order. Throws std::bad_alloc.
@@ -37,8 +36,8 @@ class Collapse {
   std::size_t encode(States states, Word* codes) const;
   void decode(States codes, Word* states) const;
 
-  /// Enters the values of these states, with make_room() as needed.
-  void learn(States states);
+  /// Enters the values of these states, or returns false if it needs make_room() first. Threads may do this at once.
+  bool learn(States states) const;
   /// Grows the dictionaries that are full. Throws std::bad_alloc.
   void make_room();
 
@@ -57,6 +56,7 @@ class Collapse {
   };
 
   void lay_out();
+  void decode(const Field& field, States codes, Word* states) const;
 
   std::vector<Field> fields_;
   std::size_t width_ = 0;

@@ -1,5 +1,7 @@
 #include "explorer/store/collapse_plan.h"
 
+#include <tbb/parallel_for_each.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -31,6 +33,7 @@ class Planner {
 
   /// `boundaries` has the first bit of each part, and then the end of the last.
   CollapsePlan plan(const std::vector<std::size_t>& boundaries) {
+    weigh(boundaries);
     CollapsePlan plan;
     double spare_bits = 0;
     for (std::size_t i = 0; i + 1 < boundaries.size(); ++i) {
@@ -46,31 +49,43 @@ class Planner {
     return plan;
   }
 
-  Cost cost(std::size_t first_bit, std::size_t end_bit) {
-    const auto [known, is_new] = costs_.try_emplace({first_bit, end_bit});
-    if (!is_new) return known->second;
-    const Part part{first_bit, end_bit};
+  /// Works out the cost of each part, and of each two neighbours as one, on all threads.
+  void weigh(const std::vector<std::size_t>& boundaries) {
+    std::vector<std::pair<Part, Cost*>> unknown;
+    for (std::size_t i = 0; i < boundaries.size(); ++i) {
+      for (std::size_t end = i + 1; end < std::min(i + 3, boundaries.size()); ++end) {
+        if (const auto [entry, is_new] = costs_.try_emplace({boundaries[i], boundaries[end]}); is_new)
+          unknown.push_back({{boundaries[i], boundaries[end]}, &entry->second});
+      }
+    }
+    tbb::parallel_for_each(unknown, [&](const std::pair<Part, Cost*>& each) { *each.second = cost_of(each.first); });
+  }
+
+  Cost cost(std::size_t first_bit, std::size_t end_bit) const { return costs_.at({first_bit, end_bit}); }
+
+ private:
+  Cost cost_of(Part part) const {
     const double values = count_values(part);
     // A dictionary is two-thirds full on average.
     const Cost numbered{
         std::ceil(std::log2(values)) + bits_to_grow,
         1.5 * values * static_cast<double>(Dictionary::bytes_for(part.words(), 1)) / static_cast<double>(count_)};
     const Cost verbatim{0, static_cast<double>(part.words() * sizeof(Word)), true};
-    return known->second = numbered.bytes + (numbered.bits / 8) < verbatim.bytes ? numbered : verbatim;
+    return numbered.bytes + (numbered.bits / 8) < verbatim.bytes ? numbered : verbatim;
   }
 
- private:
   /// Estimates the number of values by linear counting: from the share of a bitmap that their hashes miss.
-  double count_values(Part part) {
+  double count_values(Part part) const {
     std::vector<Word> bitmap((count_ / word_bits) + 64);
     const std::size_t bits = bitmap.size() * word_bits;
-    std::vector<Word> buffer;
     sample_([&](States states) {
-      const States values = part.values(states, buffer);
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        const std::size_t bit = scaled(hash_of(values[i].data(), values[i].size()), bits);
-        bitmap[bit / word_bits] |= Word{1} << (bit % word_bits);
-      }
+      const Slices values = part.values(states);
+      with_width(values.width(), [&, words = bitmap.data()](auto width) {
+        for (std::size_t i = 0; i < values.size(); ++i) {
+          const std::size_t bit = scaled(values.hash(i, width), bits);
+          words[bit / word_bits] |= Word{1} << (bit % word_bits);
+        }
+      });
     });
     double missed = 0;
     for (const Word word : bitmap) missed += std::popcount(~word);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
@@ -8,7 +9,7 @@
 #include <span>
 
 #include "explorer/memory.h"
-#include "explorer/store/hash.h"
+#include "explorer/store/slices.h"
 
 namespace weft::explorer {
 
@@ -28,9 +29,9 @@ class Dictionary {
   }
 
   /// Numbers the values, and adds the new ones. Stops at one that has no room, and returns how many have their numbers.
-  std::size_t number(States values, std::span<Number> numbers);
-  /// Writes the number of each value, or `none` for one that it does not have.
-  void find(States values, std::span<Number> numbers) const;
+  std::size_t number(Slices values, std::span<Number> numbers);
+  /// Writes the number of each value, or `none` for one that it does not have. Returns whether it has all.
+  bool find(Slices values, std::span<Number> numbers) const;
 
   /// Returns the value of a number. This thread must have been given the number, or else no thread may be adding.
   const Word* value(Number number) const {
@@ -48,15 +49,22 @@ class Dictionary {
  private:
   /// Looks from slot `at` on, and leaves `at` where it ended.
   template <class Width>
-  Number probe(const Word* words, Width width, std::size_t& at) const;
-  Number add(const Word* words);
-  std::size_t home(Hash hash) const { return scaled(hash, 2 * capacity_); }
+  Number probe(const Slices& values, std::size_t i, Width width, std::size_t& at) const;
+  /// Returns whether it has all of them.
+  template <class Width>
+  bool look_up(Slices values, Width width, Number* numbers) const;
+  Number add(const Slices& values, std::size_t i);
+  Number number_at(std::size_t slot) const {
+    return std::atomic_ref(slots_.as<Number>()[slot]).load(std::memory_order_acquire) - 1;
+  }
+  static std::size_t slots_for(std::size_t capacity, std::size_t spare_bytes);
 
   std::size_t width_;
   std::size_t capacity_;
+  std::size_t slot_count_;
   Budget& budget_;
   Region values_;
-  Region slots_;  ///< twice as many slots as the capacity; each has a number plus one, or zero
+  Region slots_;  ///< each has a number plus one, or zero
   alignas(64) std::mutex mutex_;
   std::size_t size_ = 0;
 };

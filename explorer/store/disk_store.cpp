@@ -117,7 +117,7 @@ void DiskStore::drop_duplicates(std::size_t partition, const std::function<void(
     Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (std::size_t done = 0; done < candidates.size();) {
       Dictionary& open = filter ? *filter : filter.emplace(width_, std::min(left, most), budget);
-      const std::size_t taken = open.number(candidates.slice(done, numbers.size()), numbers);
+      const std::size_t taken = open.number(Slices(candidates.slice(done, numbers.size())), numbers);
       done += taken;
       left -= taken;
       if (left > 0 && open.size() < open.capacity()) continue;
@@ -140,7 +140,7 @@ void DiskStore::keep_unseen(const Dictionary& filter, Partition& partition,
     Numbers numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (std::size_t first = 0; first < visited.size(); first += numbers.size()) {
       const States block = visited.slice(first, numbers.size());
-      filter.find(block, numbers);
+      filter.find(Slices(block), numbers);
       for (const Dictionary::Number number : std::span(numbers).first(block.size())) {
         if (number != Dictionary::none) is_seen[number] = true;
       }

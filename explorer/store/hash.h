@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include "explorer/vocabulary.h"
@@ -24,13 +25,24 @@ enum class Salt : std::uint64_t {  // NOLINT(performance-enum-size): they need e
   Partition = 0x589965cc75374cc3,
 };
 
+/// More words than this are handled in vectors, by a call.
+constexpr std::size_t few_words = 8;
+
+Hash sum_of_many(const Word* words, std::size_t width);
+
+/// The words are mixed apart from each other, so that a wide state has no long chain of multiplications.
 template <class Width>
-Hash hash_of(const Word* words, Width width, Salt salt = Salt::Table) {
-  // The words are mixed apart from each other, so that a wide state has no long chain of multiplications.
+Hash sum_of(const Word* words, Width width) {
+  if (width > few_words) return sum_of_many(words, width);
   Hash sum = 0;
   Word key = 0x9e3779b97f4a7c15;
   for (std::size_t i = 0; i < width; ++i, key += 0x632be59bd9b4e019) sum += fold(words[i] ^ key, 0xd1b54a32d192ed03);
-  return fold(sum, static_cast<std::uint64_t>(salt));
+  return sum;
+}
+
+template <class Width>
+Hash hash_of(const Word* words, Width width, Salt salt = Salt::Table) {
+  return fold(sum_of(words, width), static_cast<std::uint64_t>(salt));
 }
 
 /// Returns a number below `bound`, from the high bits of the hash.
@@ -40,6 +52,7 @@ inline std::size_t scaled(Hash hash, std::size_t bound) {
 
 template <class Width>
 bool same_words(const Word* a, const Word* b, Width width) {
+  if (width > few_words) return std::memcmp(a, b, width * sizeof(Word)) == 0;
   Word difference = 0;
   for (std::size_t i = 0; i < width; ++i) difference |= a[i] ^ b[i];
   return difference == 0;
@@ -47,13 +60,17 @@ bool same_words(const Word* a, const Word* b, Width width) {
 
 template <class Width>
 void copy_words(const Word* from, Word* to, Width width) {
+  if (width > few_words) {
+    std::memmove(to, from, width * sizeof(Word));
+    return;
+  }
   for (std::size_t i = 0; i < width; ++i) to[i] = from[i];
 }
 
 /// Calls `action` with the width: as a constant if it is small, so that loops over a state unroll.
 template <std::size_t Constant = 1, class Action>
 auto with_width(std::size_t width, const Action& action) {
-  if constexpr (Constant > 6) {
+  if constexpr (Constant > few_words) {
     return action(width);
   } else {
     return width == Constant ? action(std::integral_constant<std::size_t, Constant>{})

@@ -9,11 +9,29 @@ namespace {
 constexpr std::size_t most_words = std::size_t{1} << 14U;
 /// Too few of any wider state would fit.
 constexpr std::size_t widest = 32;
+/// After this many states it rests for longer, unless it has dropped one in so many. A wide state costs it more.
+constexpr std::size_t between_reviews = std::size_t{1} << 16U;
+std::size_t least_gain(std::size_t width) { return width <= few_words ? 8 : 3; }
 
 }  // namespace
 
 MutableStates StateCache::drop_known(MutableStates states) {
   if (width_ > widest || states.empty()) return states;
+  if (rest_ > 0) {
+    rest_ -= std::min(rest_, states.size());
+    return states;
+  }
+  const MutableStates unknown = filter(states);
+  tried_ += states.size();
+  dropped_ += states.size() - unknown.size();
+  if (tried_ >= between_reviews) {
+    if (dropped_ * least_gain(width_) < tried_) rest_ = 16 * between_reviews;
+    tried_ = dropped_ = 0;
+  }
+  return unknown;
+}
+
+MutableStates StateCache::filter(MutableStates states) {
   // It grows with the search, so that a small one does not pay for filling it.
   offered_ += states.size();
   const std::size_t count = entries_.size() / width_;

@@ -19,9 +19,14 @@ class StateCache {
   MutableStates drop_known(MutableStates states);
 
  private:
+  MutableStates filter(MutableStates states);
+
   std::size_t width_;
   std::vector<Word> entries_;
   std::size_t offered_ = 0;
+  std::size_t tried_ = 0;    ///< the states since the last review
+  std::size_t dropped_ = 0;  ///< those of them that it had
+  std::size_t rest_ = 0;     ///< the states that are to pass it by
 };
 
 }  // namespace weft::explorer

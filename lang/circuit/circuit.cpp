@@ -26,7 +26,7 @@ Wire Builder::apply(Op op, Wire a, Wire b) {
   const std::optional<Word> left = known(a);
   const std::optional<Word> right = known(b);
   if (left && right) return constant(result_of(op, *left, *right));
-  if (op == Op::And && right == ~Word{0}) return a;
+  if ((op == Op::And && right == ~Word{0}) || (op == Op::Multiply && right == Word{1})) return a;
   if (right == Word{0} && (op == Op::And || op == Op::Multiply)) return b;
   const bool shifts = op >= Op::ShiftLeft && op <= Op::RotateLeft;
   if (right == Word{0} && (op == Op::Or || op == Op::Xor || op == Op::Add || shifts)) return a;

@@ -46,11 +46,13 @@ Interpreter::Stage Interpreter::attempt(const ir::Rule& rule, std::uint32_t inst
   return stage;
 }
 
-void Interpreter::fire(const ir::Rule& rule, lts::StateView state, std::uint32_t parent, ir::Firings& out) {
+bool Interpreter::fire(const ir::Rule& rule, lts::StateView state, std::uint32_t parent, ir::Firings& out,
+                       std::size_t most_runs) {
   load(state);
   out.choices->reset();
   std::size_t runaways = 0;
   for (std::uint32_t instance = 0; instance < rule.instances;) {
+    if (most_runs-- == 0) return false;
     const lts::Edge edge{parent, lts::StepId{rule.first_step + instance}};
     const Stage stage = attempt(rule, instance, out);
     for (const Failure& failure : evaluator_.failures()) {
@@ -72,6 +74,7 @@ void Interpreter::fire(const ir::Rule& rule, lts::StateView state, std::uint32_t
     ++instance;
     runaways = 0;
   }
+  return true;
 }
 
 void Interpreter::load(lts::StateView state) {

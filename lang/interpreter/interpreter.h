@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -26,7 +27,9 @@ class Interpreter {
 
   /// Tries every instance of `rule` on the state at position `parent` of its batch. For a start rule `state` is
   /// empty, which stands for zeros but equals no successor. Throws std::bad_alloc if `out` has no more room.
-  void fire(const ir::Rule& rule, lts::StateView state, std::uint32_t parent, ir::Firings& out);
+  /// Returns false if it has stopped after `most_runs`.
+  bool fire(const ir::Rule& rule, lts::StateView state, std::uint32_t parent, ir::Firings& out,
+            std::size_t most_runs = std::numeric_limits<std::size_t>::max());
 
   // These change only the marks in `effects`.
 

@@ -1,7 +1,6 @@
 #include "lang/jit/cost.h"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "lang/ir/visitor.h"
@@ -18,7 +17,45 @@ bool fits(const ir::Loop& loop, std::size_t body, std::size_t limit) {
 
 std::size_t trips_of(const ir::Loop& loop) { return static_cast<std::size_t>(loop.trips().value_or(1)); }
 
+class Work : public ir::Visitor {
+ public:
+  /// It stops counting about here, which also ends a recursion.
+  static constexpr std::size_t most = 1000;
+
+  void expr(const ir::Expr& expr) override {
+    const auto* quantifier = expr.as<ir::Quantifier>();
+    count(quantifier == nullptr ? nullptr : &quantifier->loop, [&] { Visitor::expr(expr); });
+  }
+  void stmt(const ir::Stmt& stmt) override {
+    const auto* each = stmt.as<ir::For>();
+    count(each == nullptr ? nullptr : &each->loop, [&] {
+      if (const auto* call = stmt.as<ir::Call>()) block(call->function->body);
+      Visitor::stmt(stmt);
+    });
+  }
+
+  std::size_t nodes = 0;
+
+ private:
+  template <class Walk>
+  void count(const ir::Loop* loop, const Walk& walk) {
+    const std::size_t before = nodes++;
+    if (nodes < most) walk();
+    constexpr ir::Integer guess = 4;
+    if (loop != nullptr)
+      nodes += (nodes - before) *
+               static_cast<std::size_t>(std::clamp<ir::Integer>(loop->trips().value_or(guess) - 1, 0, most));
+    nodes = std::min(nodes, most);
+  }
+};
+
 }  // namespace
+
+std::size_t work_of(const ir::Rule& rule) {
+  Work work;
+  work.rule(rule);
+  return work.nodes * rule.instances;
+}
 
 class CostModel::Measure : public ir::Visitor {
  public:
@@ -26,6 +63,7 @@ class CostModel::Measure : public ir::Visitor {
 
   std::size_t size() const { return size_; }
   std::size_t inlined_words() const { return inlined_words_; }
+  const std::vector<const ir::Function*>& callees() const { return callees_; }
 
   void expr(const ir::Expr& expr) override {
     if (const auto* quantifier = expr.as<ir::Quantifier>()) {
@@ -43,9 +81,11 @@ class CostModel::Measure : public ir::Visitor {
     }
     if (stmt.as<ir::Note>() != nullptr || stmt.as<ir::Declare>() != nullptr) return;
     const auto* call = stmt.as<ir::Call>();
-    const FunctionCost callee = call == nullptr ? FunctionCost{} : costs_.measure(*call->function);
-    size_ += callee.inlined ? callee.size : 1;
-    inlined_words_ += callee.inlined ? callee.words : 0;
+    const FunctionCost* const callee = call == nullptr ? nullptr : &costs_.measure(*call->function);
+    if (call != nullptr) callees_.push_back(call->function);
+    const bool is_inlined = callee != nullptr && callee->inlined;
+    size_ += is_inlined ? callee->size : 1;
+    inlined_words_ += is_inlined ? callee->words : 0;
     Visitor::stmt(stmt);
   }
 
@@ -65,38 +105,38 @@ class CostModel::Measure : public ir::Visitor {
   CostModel& costs_;
   std::size_t size_ = 0;
   std::size_t inlined_words_ = 0;
+  std::vector<const ir::Function*> callees_;
 };
 
-CostModel::CostModel(const ir::Model& model, Limits limits) : limits_(limits) {
-  for (std::size_t unit = 0; const ir::Rule* rule : model.units()) {
+CostModel::CostModel(std::span<const ir::Rule* const> units, Limits limits) : limits_(limits) {
+  for (const ir::Rule* rule : units) {
     Measure instance(*this);
     instance.rule(*rule);
     constexpr std::size_t bookkeeping = 20;
-    pieces_.push_back({.size = instance.size() + bookkeeping, .unit = unit++});
+    units_.push_back({.size = instance.size() + bookkeeping, .callees = instance.callees()});
   }
-  std::ranges::stable_sort(pieces_, std::greater(), &Piece::size);
-  for (const Piece& piece : pieces_) total_ += piece.size;
 }
 
-std::vector<std::vector<CostModel::Piece>> CostModel::shares(std::size_t count) const {
-  std::vector<std::vector<Piece>> result(std::min(count, pieces_.size()));
-  std::vector<std::size_t> sizes(result.size());
-  for (const Piece& piece : pieces_) {
-    const auto smallest = std::ranges::min_element(sizes);
-    *smallest += piece.size + 1;
-    result[smallest - sizes.begin()].push_back(piece);
+std::vector<CostModel::Piece> CostModel::pieces_for(std::size_t unit, Functions& known) const {
+  std::vector<Piece> pieces{{.size = units_[unit].size, .unit = unit}};
+  for (std::vector<const ir::Function*> waiting = units_[unit].callees; !waiting.empty();) {
+    const ir::Function* const function = waiting.back();
+    waiting.pop_back();
+    if (!known.insert(function).second) continue;
+    const FunctionCost& cost = functions_.at(function);
+    if (!cost.inlined) pieces.push_back({.size = cost.size, .function = function});
+    waiting.insert(waiting.end(), cost.callees.begin(), cost.callees.end());
   }
-  return result;
+  return pieces;
 }
 
-CostModel::FunctionCost CostModel::measure(const ir::Function& function) {
+const CostModel::FunctionCost& CostModel::measure(const ir::Function& function) {
   if (const auto [known, added] = functions_.try_emplace(&function); !added) return known->second;
   Measure body(*this);
   body.block(function.body);
   const std::size_t words = function.frame.words + body.inlined_words();
   const bool inlined = !function.recursive && body.size() <= limits_.function && words < words_per_level;
-  if (!inlined) pieces_.push_back({.size = body.size(), .function = &function});
-  return functions_[&function] = {body.size() + 1, words, inlined};
+  return functions_[&function] = {body.size() + 1, words, inlined, body.callees()};
 }
 
 std::size_t CostModel::depth_of(const ir::Function& function) const {

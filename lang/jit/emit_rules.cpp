@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -186,7 +187,10 @@ void Emitter::fire(Sweep& sweep, Value* step) {
   }
   emit_scope(0, sweep.rule.body);
   if (sweep.work != nullptr) assign(whole, successor, state_);
-  record_edge(sweep, step, code_.CreateNot(same(whole, state_, sweep.parent)));
+  // An initial state counts even if it is all zeros.
+  const bool is_start =
+      std::ranges::any_of(program_.model.starts, [&](const ir::Rule& each) { return &each == &sweep.rule; });
+  record_edge(sweep, step, is_start ? code_.getTrue() : code_.CreateNot(same(whole, state_, sweep.parent)));
 }
 
 /// The guard runs once, so the body must not change the locals that it set.

@@ -20,7 +20,7 @@ namespace weft::jit {
 struct Program {
   const ir::Model& model;
   const analysis::LoopOrderChecks& order_checks;
-  CostModel costs;
+  const CostModel& costs;
 };
 
 /// Fills an LLVM module with rules, and with functions that are not inlined.

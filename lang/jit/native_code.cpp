@@ -4,7 +4,8 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <optional>
+#include <functional>
+#include <numeric>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -23,64 +24,124 @@ constexpr const char* rule_passes =
 /// These leave a scalar guard with the few kinds of instruction that it was written in.
 constexpr const char* scalar_guard_passes = "function(sroa,early-cse)";
 
-struct Job {
-  Tier tier;
-  Program program;
-  std::optional<Program> guard_program;  ///< for the scalar guards, if there are to be vector guards
-  std::vector<const ir::Rule*> units;
-  std::vector<std::vector<std::uint32_t>> words;  ///< the words that each unit's vector guard reads
-};
+std::size_t size_of(std::span<const CostModel::Piece> pieces) {
+  return std::transform_reduce(pieces.begin(), pieces.end(), std::size_t{0}, std::plus(),
+                               std::mem_fn(&CostModel::Piece::size));
+}
 
-void compile(Job& job, const std::vector<CostModel::Piece>& share, Library& library) {
-  Compiler compiler(job.tier);
+/// Partitions the pieces into shares of about equal size, enough to keep each thread busy.
+std::vector<std::vector<CostModel::Piece>> shared_out(std::vector<CostModel::Piece> pieces) {
+  constexpr std::size_t worth_a_thread = 200;
+  const std::size_t threads = tbb::this_task_arena::max_concurrency();
+  const std::size_t count = std::clamp<std::size_t>(size_of(pieces) / worth_a_thread, 1, (2 * threads) - 1);
+  std::ranges::stable_sort(pieces, std::greater(), &CostModel::Piece::size);
+  std::vector<std::vector<CostModel::Piece>> shares(std::min(count, pieces.size()));
+  std::vector<std::size_t> sizes(shares.size());
+  for (const CostModel::Piece& piece : pieces) {
+    const auto smallest = std::ranges::min_element(sizes);
+    *smallest += piece.size + 1;
+    shares[smallest - sizes.begin()].push_back(piece);
+  }
+  // They are taken from the back, and the largest piece should start first.
+  std::ranges::reverse(shares);
+  return shares;
+}
+
+}  // namespace
+
+NativeCode::NativeCode(const ir::Model& model, std::vector<const ir::Rule*> units,
+                       const analysis::LoopOrderChecks& order_checks, Tier tier)
+    : model_(model),
+      rules_(std::move(units)),
+      order_checks_(order_checks),
+      tier_(tier),
+      costs_(rules_, tier == Tier::Quick ? CostModel::quick : CostModel::optimized),
+      units_(rules_.size()) {}
+
+std::vector<std::size_t> NativeCode::sizes_of(std::span<const std::size_t> units) const {
+  CostModel::Functions known = functions_;
+  std::vector<std::size_t> sizes;
+  for (const std::size_t unit : units) sizes.push_back(size_of(costs_.pieces_for(unit, known)));
+  return sizes;
+}
+
+void NativeCode::compile_all() {
+  std::vector<std::size_t> all(units_.size());
+  std::iota(all.begin(), all.end(), 0);
+  compile(all);
+}
+
+void NativeCode::compile(std::span<const std::size_t> units) {
+  if (!library_) library_ = std::make_unique<Library>();
+  if (tier_ == Tier::Optimized && !guard_costs_) guard_costs_.emplace(rules_, CostModel::scalar_guard);
+  std::vector<CostModel::Piece> pieces;
+  for (const std::size_t unit : units)
+    std::ranges::copy(costs_.pieces_for(unit, functions_), std::back_inserter(pieces));
+
+  std::unique_lock lock(mutex_);
+  shares_ = shared_out(std::move(pieces));
+  const std::size_t count = unfinished_ = shares_.size();
+  has_shares_ = true;
+  lock.unlock();
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(std::size_t{0}, count, [&](std::size_t /*share*/) { compile_shares(); }); });
+  lock.lock();
+  has_finished_.wait(lock, [&] { return unfinished_ == 0; });
+  if (error_) std::rethrow_exception(error_);
+  for (const std::size_t unit : units) units_[unit].code = library_->function<Code>(name_of_unit(unit));
+}
+
+void NativeCode::compile_shares() {
+  std::unique_lock lock(mutex_);
+  while (!shares_.empty()) {
+    const Share share = std::move(shares_.back());
+    shares_.pop_back();
+    lock.unlock();
+    std::exception_ptr error;
+    try {
+      compile_share(share);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    lock.lock();
+    if (error) error_ = error;
+    if (--unfinished_ == 0) has_finished_.notify_one();
+  }
+  has_shares_ = false;
+}
+
+void NativeCode::compile_share(const Share& share) {
+  Compiler compiler(tier_);
   llvm::Module& module = compiler.module();
   llvm::Module scalar_guards("scalar_guards", module.getContext());
   scalar_guards.setDataLayout(module.getDataLayout());
   std::unordered_map<std::size_t, llvm::Function*> scalar_guard_of;
-  if (job.guard_program) {
-    ModuleEmitter emitter(*job.guard_program, scalar_guards);
+  if (guard_costs_) {
+    const Program program{model_, order_checks_, *guard_costs_};
+    ModuleEmitter emitter(program, scalar_guards);
     for (const auto& [size, unit, function] : share) {
-      if (function == nullptr) scalar_guard_of[unit] = &emitter.add_scalar_guard(*job.units[unit]);
+      if (function == nullptr) scalar_guard_of[unit] = &emitter.add_scalar_guard(*rules_[unit]);
     }
     compiler.optimize(scalar_guards, scalar_guard_passes);
   }
 
-  ModuleEmitter emitter(job.program, module);
+  const Program program{model_, order_checks_, costs_};
+  ModuleEmitter emitter(program, module);
   for (const auto& [size, unit, function] : share) {
     if (function != nullptr) {
       emitter.add_function(*function);
       continue;
     }
-    const ir::Rule& rule = *job.units[unit];
+    const ir::Rule& rule = *rules_[unit];
     std::optional<VectorGuard> vector_guard;
-    if (job.guard_program) {
+    if (guard_costs_) {
       llvm::Function& scalar_guard = *scalar_guard_of[unit];
-      vector_guard.emplace(scalar_guard, job.program.model.width(), compiler.lanes(scalar_guard), rule.is_test);
+      vector_guard.emplace(scalar_guard, model_.width(), compiler.lanes(scalar_guard), rule.is_test);
     }
     emitter.add_rule(rule, vector_guard ? &*vector_guard : nullptr, name_of_unit(unit));
-    if (vector_guard) job.words[unit].assign(vector_guard->words().begin(), vector_guard->words().end());
+    if (vector_guard) units_[unit].words.assign(vector_guard->words().begin(), vector_guard->words().end());
   }
-  compiler.add_to(library, job.tier == Tier::Quick ? nullptr : rule_passes);
-}
-
-}  // namespace
-
-NativeCode::NativeCode(const ir::Model& model, const analysis::LoopOrderChecks& order_checks, Tier tier) {
-  const bool quick = tier == Tier::Quick;
-  Job job{.tier = tier,
-          .program = {model, order_checks, CostModel(model, quick ? CostModel::quick : CostModel::optimized)},
-          .units = model.units()};
-  if (!quick) job.guard_program.emplace(model, order_checks, CostModel(model, CostModel::scalar_guard));
-  const std::size_t units = job.units.size();
-  job.words.resize(units);
-  constexpr std::size_t worth_a_thread = 200;
-  const auto shares = job.program.costs.shares(
-      std::clamp<std::size_t>(job.program.costs.total() / worth_a_thread, 1, tbb::this_task_arena::max_concurrency()));
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, shares.size(), [&](std::size_t i) { compile(job, shares[i], library_); });
-  });
-  for (std::size_t unit = 0; unit < units; ++unit)
-    units_.push_back({library_.function<Code>(name_of_unit(unit)), std::move(job.words[unit])});
+  compiler.add_to(*library_, tier_ == Tier::Quick ? nullptr : rule_passes);
 }
 
 }  // namespace weft::jit

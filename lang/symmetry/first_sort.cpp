@@ -25,9 +25,10 @@ constexpr std::size_t narrow = 16;
   return bits;
 }
 
-/// Returns the number of runs that take about half as long as compiling. Both times grow with the gates.
+/// Returns the number of runs that take about half as long as compiling, which grows faster than the gates do.
 std::int64_t runs_before_compiling(const circuit::Circuit& circuit) {
-  return 4000 + (1'000'000 / std::ssize(circuit.gates));
+  const std::int64_t gates = std::ssize(circuit.gates);
+  return (1'000'000 / gates) + 4000 + gates;
 }
 
 }  // namespace

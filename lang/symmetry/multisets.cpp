@@ -26,14 +26,15 @@ void MultisetSorter::collect(const ir::Type& type, ir::Bits offset, const Filter
   for (std::size_t i = 0; i < type.words(); ++i) {
     const Word first_flag = i == 0 && !slot.is_wide() ? Word{1} << (multiset.shift + slot.bits - 1) : 0;
     stretches_.push_back({multiset.word + i, ir::low_mask(ir::bits_in_word(type, i)) << multiset.shift, first_flag,
-                          multisets_.size(), end});
+                          multisets_.size(), end, type.words() == 1});
   }
   multisets_.push_back(multiset);
   elements_.resize(std::max(elements_.size(), type.length() * slot.words()));
 }
 
 template <class Suspect>
-void MultisetSorter::sort_if(Word* state, const Suspect& suspect) {
+bool MultisetSorter::sort_if(Word* state, const Suspect& suspect) {
+  bool has_sorted = false;
   for (auto stretch = stretches_.begin();
        (stretch = std::find_if(stretch, stretches_.end(), suspect)) != stretches_.end();) {
     const Multiset& multiset = multisets_[stretch->multiset];
@@ -42,20 +43,20 @@ void MultisetSorter::sort_if(Word* state, const Suspect& suspect) {
     } else {
       sort_wide(multiset, state + multiset.word);
     }
+    has_sorted = true;
     stretch = stretches_.begin() + static_cast<std::ptrdiff_t>(stretch->end);
   }
+  return has_sorted;
 }
 
 void MultisetSorter::sort(Word* state) {
-  // Most multisets are empty, or hold one element in their first slot, whose flag is then their highest bit.
-  sort_if(state, [&](const Stretch& each) {
-    const Word bits = state[each.word] & each.mask;
-    return bits != 0 && std::bit_floor(bits) != each.first_flag;
-  });
+  sort_if(state, [&](const Stretch& each) { return each.may_be_unsorted(state); });
 }
 
-void MultisetSorter::sort_changed(Word* state, const Word* parent) {
-  sort_if(state, [&](const Stretch& each) { return ((state[each.word] ^ parent[each.word]) & each.mask) != 0; });
+bool MultisetSorter::sort_changed(Word* state, const Word* parent) {
+  return sort_if(state, [&](const Stretch& each) {
+    return ((state[each.word] ^ parent[each.word]) & each.mask) != 0 && (!each.is_whole || each.may_be_unsorted(state));
+  });
 }
 
 void MultisetSorter::sort_narrow(const Multiset& multiset, Word* start) {

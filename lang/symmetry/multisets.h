@@ -19,7 +19,8 @@ class MultisetSorter {
   bool needed() const { return !multisets_.empty(); }
   void sort(ir::Word* state);
   /// Sorts only the multisets that differ from those of `parent`, which must be sorted. A step touches few of them.
-  void sort_changed(ir::Word* state, const ir::Word* parent);
+  /// Returns false if it has changed nothing.
+  bool sort_changed(ir::Word* state, const ir::Word* parent);
 
  private:
   struct Multiset {
@@ -36,13 +37,20 @@ class MultisetSorter {
     ir::Word mask = 0;
     ir::Word first_flag = 0;  ///< the bit that says that the first slot is occupied, if it is narrow and here
     std::size_t multiset = 0;
-    std::size_t end = 0;  ///< the end of the multiset's stretches
+    std::size_t end = 0;    ///< the end of the multiset's stretches
+    bool is_whole = false;  ///< the multiset has no other
+
+    /// Most multisets are empty, or hold one element in their first slot, whose flag is then their highest bit.
+    bool may_be_unsorted(const ir::Word* state) const {
+      const ir::Word bits = state[word] & mask;
+      return bits != 0 && (bits ^ first_flag) >= first_flag;
+    }
   };
 
   void collect(const ir::Type& type, ir::Bits offset, const Filter& wanted);
-  /// Sorts the multisets that have a stretch which is `suspect`.
+  /// Sorts the multisets that have a stretch which is `suspect`, and returns whether there was any.
   template <class Suspect>
-  void sort_if(ir::Word* state, const Suspect& suspect);
+  bool sort_if(ir::Word* state, const Suspect& suspect);
   void sort_narrow(const Multiset& multiset, ir::Word* start);
   void sort_wide(const Multiset& multiset, ir::Word* start);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 #include <tuple>
 
 namespace weft::symmetry {
@@ -23,7 +24,7 @@ Word pattern_of(std::span<const Coordinate> coordinates) {
 
 }  // namespace
 
-Signatures::Signatures(const Cells& cells) : cells_(cells) {
+Signatures::Signatures(const Cells& cells, const HolderSet& holders) : cells_(cells), holders_(holders) {
   std::map<std::pair<std::uint32_t, std::vector<Identity>>, std::size_t> positions;
   for (const Cell& cell : cells.all()) {
     std::vector<Identity> identities(cell.coordinates.size());
@@ -61,7 +62,13 @@ class Signatures::Writer {
         words_(words),
         zero_(words.front().builder->constant(0)),
         sums_(plan.cells_.identities()),
-        is_held_(sums_.size(), zero_) {}
+        is_held_(sums_.size(), zero_) {
+    std::vector<Wire> to_first;
+    for (const Identities group : plan.cells_.groups()) {
+      for (Word member = 0; member < group.count; ++member) to_first.push_back(zero_ + -member);
+    }
+    anonymous_ = plan.holders_.shifted(words, to_first);
+  }
 
   void add(const Row& row) {
     const Cell& first = *row.front();
@@ -83,49 +90,51 @@ class Signatures::Writer {
     std::vector<Signature> signatures;
     for (std::size_t who = 0; who < sums_.size(); ++who) {
       Wire hash = zero_;
-      for (const auto& [factor, sum] : sums_[who]) hash = hash + (factor == 1 ? sum : sum * factor);
+      for (const auto& [factor, sum] : sums_[who]) hash = hash + (sum * factor);
       signatures.push_back({hash, is_held_[who]});
     }
     return signatures;
   }
 
  private:
-  /// A scalar that may have an identity as its value.
-  struct Holding {
-    const Cell* cell;
-    const Holder* holder;
-    Word member;
-    Wire holds;  ///< all ones or zero
+  /// For an identity and a word of a row, a bit for each holder there that has that identity.
+  using Holdings = std::map<std::pair<Identity, Word>, Wire>;
 
-    Identity who() const { return holder->identities.first + static_cast<Identity>(member); }
-    Word role() const { return weight(cell->shape, holder->role); }
-  };
-
-  static void accumulate(std::map<Word, Wire>& sums, Word key, circuit::Op op, Wire value) {
+  template <class Key>
+  static void accumulate(std::map<Key, Wire>& sums, const Key& key, circuit::Op op, Wire value) {
     if (const auto [entry, is_new] = sums.try_emplace(key, value); !is_new)
       entry->second = entry->second.apply(op, value);
   }
   /// What has one factor is multiplied once, at the end.
   void add(Identity who, Word factor, Wire value) { accumulate(sums_[who], factor, circuit::Op::Add, value); }
 
-  template <class Action>
-  void for_each_holding(const Row& row, const Action& action) {
+  Holdings holdings_in(const Row& row) {
+    // The bits start from the lowest, since a product loses those that are high.
+    std::map<Word, Word> used;
+    std::map<std::tuple<HolderKind, Word, Word>, Word> moves;
     for (const Cell* cell : row) {
+      const Seat seat = plan_.seats_.at(cell->shape);
       for (const Holder& holder : cell->holders) {
-        const Word shift = cell->shift + holder.shift;
-        const Wire field = words_[cell->word] & (holder.mask << shift);
-        for (Word member = 0; member < holder.identities.count; ++member) {
-          const Holding holding{cell, &holder, member, field.equals((holder.first_code + member) << shift)};
-          is_held_[holding.who()] = is_held_[holding.who()] | holding.holds;
-          action(holding);
-        }
+        used[seat.row_word] |= Word{1} << ((seat.shift + holder.shift) % ir::word_bits);
+        moves[{{*cell, holder}, seat.row_word, seat.shift - cell->shift}] |= Word{1} << (cell->shift + holder.shift);
       }
     }
+    Holdings holdings;
+    for (const auto& [move, mask] : moves) {
+      const auto& [kind, row_word, distance] = move;
+      for (Identity member = 0; member < kind.count; ++member) {
+        const Wire having = plan_.holders_.having(kind, member, words_);
+        if (kinds_.emplace(kind, member).second) is_held_[kind.first + member] = is_held_[kind.first + member] | having;
+        accumulate(holdings, {kind.first + member, row_word}, circuit::Op::Xor,
+                   (having & mask).rotated(distance - std::countr_zero(used[row_word])));
+      }
+    }
+    return holdings;
   }
 
   /// These cells never move, so to be held by one tells an identity from all others.
   void add_fixed(const Row& row) {
-    for_each_holding(row, [&](const Holding& each) { add(each.who(), 1, each.holds & each.role()); });
+    for (const auto& [key, bits] : holdings_in(row)) add(key.first, weight(key.second), bits);
   }
 
   /// The members of a relation are counted, a word at a time.
@@ -145,22 +154,17 @@ class Signatures::Writer {
     std::map<Word, Wire> row_words;
     for (const auto& [move, mask] : moves) {
       const auto [to, from, distance] = move;
-      accumulate(row_words, to, circuit::Op::Xor, (words_[from] & mask).rotated(distance));
+      accumulate(row_words, to, circuit::Op::Xor, (anonymous_[from] & mask).rotated(distance));
     }
 
     // A held identity is replaced by the first of its kind. All that is kept of it is whether it is a coordinate.
     Wire linear = zero_;
-    std::vector<Holding> holdings;
-    for_each_holding(row, [&](const Holding& each) {
-      const Seat seat = plan_.seats_.at(each.cell->shape);
-      const Word difference = each.holder->first_code ^ (each.holder->first_code + each.member);
-      accumulate(row_words, seat.row_word, circuit::Op::Xor,
-                 each.holds & (difference << (seat.shift + each.holder->shift)));
+    const Holdings holdings = holdings_in(row);
+    for (const auto& [key, bits] : holdings) {
       for (std::size_t i = 0; i < coordinates.size(); ++i) {
-        if (coordinates[i].identity == each.who()) linear = linear + (each.holds & weight(each.role(), i));
+        if (coordinates[i].identity == key.first) linear = linear + (bits * weight(key.second, ~i));
       }
-      holdings.push_back(each);
-    });
+    }
     for (const auto& [row_word, bits] : row_words) linear = linear + (bits * weight(row_word, pattern_of(coordinates)));
 
     // Where rows are summed, each must be mixed first, or they could trade their contents unnoticed.
@@ -168,13 +172,15 @@ class Signatures::Writer {
     const bool is_alone = coordinates.size() == 1 && row.front()->slot == 0;
     for (std::size_t i = 0; i < coordinates.size(); ++i)
       add(coordinates[i].identity, is_alone ? 1 : weight(i), is_alone ? linear : mixed);
-    for (const Holding& each : holdings) add(each.who(), each.role(), each.holds & mixed);
+    for (const auto& [key, bits] : holdings) add(key.first, weight(key.second), bits * mixed);
   }
 
   const Signatures& plan_;
   std::span<const Wire> words_;
   Wire zero_;
-  std::vector<std::map<Word, Wire>> sums_;  ///< for each identity, by factor
+  std::vector<Wire> anonymous_;
+  std::set<std::pair<HolderKind, Identity>> kinds_;  ///< what `is_held_` has seen
+  std::vector<std::map<Word, Wire>> sums_;           ///< for each identity, by factor
   std::vector<Wire> is_held_;
   std::map<std::tuple<std::uint32_t, Identity, Word>, Word>
       flags_;  ///< the bits to count, by word, identity and factor

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "lang/circuit/circuit.h"
-#include "lang/symmetry/cells.h"
+#include "lang/symmetry/holder_set.h"
 
 namespace weft::symmetry {
 
@@ -17,11 +17,10 @@ class Signatures {
  public:
   struct Signature {
     circuit::Wire hash;
-    /// All ones if some scalar has the identity as its value, and else zero.
-    circuit::Wire is_held;
+    circuit::Wire is_held;  ///< not zero if some scalar has the identity as its value
   };
 
-  explicit Signatures(const Cells& cells);
+  explicit Signatures(const Cells& cells, const HolderSet& holders);
 
   std::vector<Signature> of(std::span<const circuit::Wire> words) const;
 
@@ -39,6 +38,7 @@ class Signatures {
   void seat(const Row& row);
 
   const Cells& cells_;
+  const HolderSet& holders_;
   std::vector<Row> rows_;
   std::map<Word, Seat> seats_;  ///< by shape
 };

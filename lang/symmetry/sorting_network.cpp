@@ -12,8 +12,8 @@ using circuit::Op;
 using circuit::Wire;
 
 constexpr Word place_mask = ir::low_mask(SortingNetwork::place_bits);
-/// The lowest bit of a signature says whether its identity is held.
-constexpr Word held_bit = place_mask + 1;
+/// The lowest bit of a signature is set if nothing holds its identity.
+constexpr Word unheld_bit = place_mask + 1;
 
 /// Returns the comparisons of Batcher's odd-even merge sort.
 std::vector<std::pair<Identity, Identity>> comparisons_of(Identities group) {
@@ -30,24 +30,6 @@ std::vector<std::pair<Identity, Identity>> comparisons_of(Identities group) {
   return pairs;
 }
 
-/// Returns the bits to flip in a holder's code. They are looked up by shifts, in words with an entry for each code.
-Wire change_of(Wire code, const Holder& holder, std::span<const Wire> keys) {
-  const Word last_code = holder.first_code + holder.identities.count - 1;
-  const Word entry_bits = std::bit_ceil<Word>(std::bit_width(last_code));
-  const Word scale = std::countr_zero(entry_bits);
-  Wire change = code.builder->constant(0);
-  for (Word start = holder.first_code * entry_bits / ir::word_bits * ir::word_bits; start <= last_code * entry_bits;
-       start += ir::word_bits) {
-    Wire table = code.builder->constant(0);
-    for (Word place = 0; place < holder.identities.count; ++place) {
-      const Wire old = (keys[holder.identities.first + place] & place_mask) + holder.first_code;
-      table = table | ((old ^ (holder.first_code + place)) << ((old << scale) + -start));
-    }
-    change = change | (table >> ((code << scale) + -start));
-  }
-  return change & ir::low_mask(entry_bits);
-}
-
 }  // namespace
 
 bool SortingNetwork::suits(const Cells& cells) {
@@ -60,7 +42,8 @@ bool SortingNetwork::suits(const Cells& cells) {
   return most <= place_mask + 1 && work <= most_work;
 }
 
-SortingNetwork::SortingNetwork(const Cells& cells) : cells_(cells), signatures_(cells), indexed_(cells.identities()) {
+SortingNetwork::SortingNetwork(const Cells& cells)
+    : cells_(cells), holders_(cells), signatures_(cells, holders_), indexed_(cells.identities()) {
   for (const Cell& cell : cells.all()) {
     for (const Coordinate& coordinate : cell.coordinates) indexed_[coordinate.identity].push_back(&cell);
   }
@@ -107,26 +90,28 @@ circuit::Circuit SortingNetwork::circuit_for(const std::vector<bool>& in_use) co
   for (const Identities group : cells_.groups()) {
     for (Word place = 0; place < group.count; ++place) {
       const auto [hash, is_held] = signatures[group.first + place];
-      keys.push_back((hash & ~(held_bit | place_mask)) | place | (is_held & held_bit));
+      keys.push_back((hash & ~(unheld_bit | place_mask)) | place | (is_held.equals(Word{0}) & unheld_bit));
     }
   }
 
   Wire renamed = builder.constant(0);
+  std::vector<Wire> swaps;
   for (const auto& [a, b] : comparisons_) {
-    const Wire swaps = keys[b].apply(Op::Less, keys[a]);
+    renamed = renamed | swaps.emplace_back(keys[b].apply(Op::Less, keys[a]));
     std::tie(keys[a], keys[b]) = std::pair(keys[a].apply(Op::Least, keys[b]), keys[a].apply(Op::Greatest, keys[b]));
-    renamed = renamed | swaps;
+  }
+  words = holders_.shifted(words, distances(keys));
+  for (std::size_t i = 0; i < swaps.size(); ++i) {
     // The exchanges are of different bits, so none need wait for another.
     const std::vector<Wire> before = words;
-    for (const Exchange& each : swaps_.at({a, b})) {
-      const Wire flips = each.difference(before) & swaps;
+    for (const Exchange& each : swaps_.at(comparisons_[i])) {
+      const Wire flips = each.difference(before) & swaps[i];
       words[each.to] = words[each.to] ^ flips;
       words[each.from] = words[each.from] ^ flips.rotated(-each.distance);
     }
   }
   std::vector<Wire> results{renamed, ties(words, keys)};
   results.insert(results.end(), keys.begin(), keys.end());
-  rename_held(words, keys);
 
   std::vector<std::optional<Wire>> changed(words.size());
   for (std::size_t i = 0; i < words.size(); ++i) changed[i] = in_use[i] ? std::optional(words[i]) : std::nullopt;
@@ -138,7 +123,7 @@ Wire SortingNetwork::ties(std::span<const Wire> words, std::span<const Wire> key
   Wire any = keys.front().builder->constant(0);
   for (const Identities group : cells_.groups()) {
     for (Identity b = group.first + 1; b < group.first + group.count; ++b) {
-      Wire harm = keys[b] & held_bit;
+      Wire harm = (keys[b] & unheld_bit) ^ unheld_bit;
       for (const Exchange& each : swaps_.at({b - 1, b})) harm = harm | each.difference(words);
       any = any | (harm & (keys[b - 1] >> place_bits).equals(keys[b] >> place_bits));
     }
@@ -146,15 +131,17 @@ Wire SortingNetwork::ties(std::span<const Wire> words, std::span<const Wire> key
   return any;
 }
 
-void SortingNetwork::rename_held(std::span<Wire> words, std::span<const Wire> keys) const {
-  const std::vector<Wire> before(words.begin(), words.end());
-  for (const Cell& cell : cells_.all()) {
-    for (const Holder& holder : before[cell.word].is_zero() ? std::span<const Holder>() : cell.holders) {
-      const Word shift = cell.shift + holder.shift;
-      const Wire code = (before[cell.word] >> shift) & holder.mask;
-      words[cell.word] = words[cell.word] ^ (change_of(code, holder, keys) << shift);
+/// Returns how far each identity has moved.
+std::vector<Wire> SortingNetwork::distances(std::span<const Wire> keys) const {
+  std::vector<Wire> distances(keys.size(), keys.front().builder->constant(0));
+  for (const Identities group : cells_.groups()) {
+    for (Word from = 0; from < group.count; ++from) {
+      Wire& distance = distances[group.first + from];
+      for (Word to = 0; to < group.count; ++to)
+        distance = distance | ((keys[group.first + to] & place_mask).equals(from) & (to - from));
     }
   }
+  return distances;
 }
 
 }  // namespace weft::symmetry

@@ -29,6 +29,8 @@ class SortingNetwork {
   static bool suits(const Cells& cells);
 
   explicit SortingNetwork(const Cells& cells);
+  SortingNetwork(const SortingNetwork&) = delete;
+  SortingNetwork& operator=(const SortingNetwork&) = delete;
 
   /// Marks the words to which a renaming can move any part of those that are marked.
   void close(std::vector<bool>& words) const;
@@ -50,10 +52,11 @@ class SortingNetwork {
   using Pair = std::pair<Identity, Identity>;
 
   void plan_swap(Pair pair);
-  void rename_held(std::span<Wire> words, std::span<const Wire> keys) const;
+  std::vector<Wire> distances(std::span<const Wire> keys) const;
   Wire ties(std::span<const Wire> words, std::span<const Wire> keys) const;
 
   const Cells& cells_;
+  HolderSet holders_;
   Signatures signatures_;
   std::vector<std::vector<const Cell*>> indexed_;  ///< for each identity, the cells that have it as a coordinate
   std::vector<Pair> comparisons_;

@@ -1,103 +1,109 @@
 #include "lang/system/engine.h"
 
 #include <algorithm>
-#include <cassert>
+#include <functional>
+#include <numeric>
 #include <utility>
-
-#include "lang/jit/cost.h"
 
 namespace weft::lang {
 namespace {
 
-/// Returns how long to run before compiling a tier: three quarters of what compiling the quick one takes, and a third
-/// for the other. A search that outlasts it has usually far to go.
-Engine::Clock::duration compile_threshold(const ir::Model& model, jit::Tier tier) {
-  using std::chrono::microseconds;
-  if (tier == jit::Tier::Quick) return microseconds(2000 + (17 * jit::CostModel(model, jit::CostModel::quick).total()));
-  return microseconds(8000 + (33 * jit::CostModel(model, jit::CostModel::optimized).total()));
-}
+using namespace std::chrono_literals;
+
+/// How long units run before they are compiled: for a round, and for each node of the IR. That is two thirds of what
+/// compiling the quick tier takes, and under half for the other. A search that outlasts it has usually far to go.
+struct Patience {
+  Engine::Clock::duration round;
+  Engine::Clock::duration node;
+};
+constexpr Patience for_quick{2ms, 8us};
+constexpr Patience for_optimized{4ms, 33us};
 
 }  // namespace
 
 Engine::Engine(const ir::Model& model, analysis::LoopOrderChecks order_checks, EngineChoice choice)
     : model_(model),
       order_checks_(std::move(order_checks)),
-      units_(model.units()),
+      choice_(choice),
+      rules_(model.units()),
       waived_(model.properties.size()),
-      busy_(choice != EngineChoice::Auto) {
-  if (choice == EngineChoice::Native) compile(jit::Tier::Optimized);
-  if (choice == EngineChoice::Auto) patience_ = compile_threshold(model, jit::Tier::Quick).count();
+      native_(rules_.size()),
+      times_(rules_.size()),
+      next_review_(for_quick.round.count()) {
+  if (choice != EngineChoice::Native) return;
+  std::vector<std::size_t> all(units());
+  std::iota(all.begin(), all.end(), 0);
+  compile(jit::Tier::Optimized, all);
 }
 
-void Engine::add_run_time(Clock::duration time) {
-  if (patience_.fetch_sub(time.count(), std::memory_order_relaxed) > time.count() || busy_.exchange(true)) return;
-  if (patience_ <= 0 && !tiers_.empty()) {
-    compile(jit::Tier::Optimized);
+void Engine::add_run_time(std::size_t unit, Clock::duration time) {
+  if (native(unit) != nullptr && native(unit)->tier() == jit::Tier::Optimized) return;
+  times_[unit].fetch_add(time.count(), std::memory_order_relaxed);
+  total_time_.fetch_add(time.count(), std::memory_order_relaxed);
+}
+
+void Engine::compile_what_is_due() {
+  if (jit::NativeCode* const code = under_way_.load(std::memory_order_acquire)) code->help();
+  if (total_time_.load(std::memory_order_relaxed) < next_review_.load(std::memory_order_relaxed) ||
+      is_reviewing_.exchange(true))
     return;
+  review();
+  next_review_ = total_time_ + std::max(total_time_ / 8, Clock::duration(500us).count());
+  is_reviewing_ = false;
+}
+
+void Engine::review() {
+  std::vector<std::size_t> interpreted;
+  std::vector<std::size_t> unoptimized;
+  for (std::size_t unit = 0; unit < units(); ++unit) {
+    if (native(unit) == nullptr || native(unit)->tier() == jit::Tier::Quick)
+      (native(unit) == nullptr ? interpreted : unoptimized).push_back(unit);
   }
-  if (tiers_.empty()) {
-    compile(jit::Tier::Quick);
-    patience_ = compile_threshold(model_, jit::Tier::Optimized).count();
+  compile(jit::Tier::Quick, worth_compiling(jit::Tier::Quick, std::move(interpreted)));
+  compile(jit::Tier::Optimized, worth_compiling(jit::Tier::Optimized, std::move(unoptimized)));
+}
+
+/// Takes the hottest units, since those may share functions that none of them would pay for alone.
+std::vector<std::size_t> Engine::worth_compiling(jit::Tier tier, std::vector<std::size_t> units) {
+  const Patience patience = tier == jit::Tier::Quick ? for_quick : for_optimized;
+  const std::vector<Clock::rep> times(times_.begin(), times_.end());
+  const auto time_of = [&](std::size_t unit) { return Clock::duration(times[unit]); };
+  if (std::transform_reduce(units.begin(), units.end(), Clock::duration(), std::plus(), time_of) < patience.round)
+    return {};
+  const jit::NativeCode& code = code_for(tier);
+  std::vector<double> heat(times.size());
+  for (const std::size_t unit : units)
+    heat[unit] = static_cast<double>(times[unit]) / static_cast<double>(code.sizes_of({&unit, 1}).front());
+  std::ranges::sort(units, std::greater(), [&](std::size_t unit) { return heat[unit]; });
+
+  const std::vector<std::size_t> sizes = code.sizes_of(units);
+  std::size_t count = 0;
+  Clock::duration gain = -patience.round;
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    gain += time_of(units[i]) - (patience.node * sizes[i]);
+    // What the hottest have run beyond their due goes to the next, which spares a round for those.
+    if (gain > Clock::duration() && 2 * time_of(units[i]) >= patience.node * sizes[i]) count = i + 1;
   }
-  busy_ = false;
+  units.resize(count);
+  return units;
 }
 
-void Engine::compile(jit::Tier tier) {
-  tiers_.push_back(std::make_unique<const jit::NativeCode>(model_, order_checks_, tier));
-  native_.store(tiers_.back().get(), std::memory_order_release);
+jit::NativeCode& Engine::code_for(jit::Tier tier) {
+  std::unique_ptr<jit::NativeCode>& code = tier == jit::Tier::Quick ? quick_ : optimized_;
+  if (!code) code = std::make_unique<jit::NativeCode>(model_, rules_, order_checks_, tier);
+  return *code;
 }
 
-FiringBuffer::FiringBuffer(const Engine& engine, std::size_t instances, Use use)
-    : width_(engine.model().width()), marks_(engine.model().properties.size()) {
-  const ir::Model& model = engine.model();
-  if (use == Use::Rules &&
-      (std::ranges::any_of(model.rules, &ir::Rule::chooses) || std::ranges::any_of(model.starts, &ir::Rule::chooses))) {
-    constexpr std::size_t words_for_choices = std::size_t{1} << 25U;
-    room = instances + (words_for_choices / width_);
+void Engine::compile(jit::Tier tier, const std::vector<std::size_t>& units) {
+  if (units.empty()) return;
+  jit::NativeCode& code = code_for(tier);
+  under_way_.store(&code, std::memory_order_release);
+  code.compile(units);
+  for (const std::size_t unit : units) {
+    native_[unit].store(&code, std::memory_order_release);
+    times_[unit] = 0;
   }
-  states_ = explorer::Region(use == Use::Rules ? (room + instances) * width_ * sizeof(ir::Word) : 0);
-  edges_ = explorer::Region((room + instances) * sizeof(lts::Edge));
-  states = states_.as<ir::Word>();
-  edges = edges_.as<lts::Edge>();
-  met = marks_.data();
-  none_waived_.resize(marks_.size());
-  prepare_for(engine, use);
-  faults = &faults_;
-  choices = &choices_;
-}
-
-/// An assertion that a property runs into fails that property, whether or not it is itself of interest.
-void FiringBuffer::prepare_for(const Engine& engine, Use use) {
-  waived = use == Use::Tests ? none_waived_.data() : engine.waived().data();
-}
-
-void Runner::load(lts::States batch) {
-  assert(batch.size() <= jit::Batch::capacity);
-  batch_.assign(batch);
-  if (engine_.may_improve()) engine_.add_run_time(std::exchange(uncharged_, {}));
-}
-
-void Runner::run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {
-  assert(first <= end && end <= batch().size());
-  if (first == end) return;
-  if (!engine_.may_improve()) {
-    dispatch(unit, first, end, out);
-    return;
-  }
-  const Engine::Clock::time_point start = Engine::Clock::now();
-  dispatch(unit, first, end, out);
-  uncharged_ += Engine::Clock::now() - start;
-}
-
-void Runner::dispatch(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {
-  const jit::NativeCode* const native = engine_.native();
-  if (native != nullptr && native->run(unit, batch_, first, end, out)) return;
-  for (std::size_t i = first; i < end; ++i) {
-    // Native code may have failed between two choices.
-    out.choices->reset();
-    if (native == nullptr || !native->run(unit, batch_, i, i + 1, out))
-      interpreter_.fire(engine_.unit(unit), batch()[i], static_cast<std::uint32_t>(i), out);
-  }
+  has_compiled_ = true;
 }
 
 }  // namespace weft::lang

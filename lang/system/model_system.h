@@ -33,7 +33,7 @@ class ModelSystem final : public explorer::System,
   explorer::Capabilities capabilities() override { return {*this, *this, *this}; }
 
   /// Has native code taken over from the interpreter?
-  bool compiled() const { return engine_ && engine_->native() != nullptr; }
+  bool compiled() const { return engine_ && engine_->has_compiled(); }
 
  private:
   void select(const std::vector<bool>& checked, bool all) override;

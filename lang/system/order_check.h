@@ -11,8 +11,8 @@
 
 #include "lang/symmetry/canonicalizer.h"
 #include "lang/system/changes.h"
-#include "lang/system/engine.h"
 #include "lang/system/renamer.h"
+#include "lang/system/runner.h"
 #include "lang/system/symmetry_in_use.h"
 
 namespace weft::lang {

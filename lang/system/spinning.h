@@ -8,7 +8,7 @@
 #include "lang/ir/model.h"
 #include "lang/symmetry/multisets.h"
 #include "lang/system/changes.h"
-#include "lang/system/engine.h"
+#include "lang/system/runner.h"
 #include "lang/system/spin_cache.h"
 
 namespace weft::lang {

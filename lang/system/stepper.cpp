@@ -16,8 +16,6 @@ std::size_t instances_of(const std::vector<ir::Rule>& rules) {
   return rules.empty() ? 0 : rules.back().first_step + rules.back().instances;
 }
 
-explorer::Hit hit_of(lts::Edge edge) { return {edge.parent, static_cast<std::uint32_t>(edge.step)}; }
-
 }  // namespace
 
 StepTable::StepTable(const ir::Model& model) : by_priority(model.rules.size()), changes(*model.state) {
@@ -58,15 +56,13 @@ ModelStepper::ModelStepper(const StepTable& table, Engine& engine, SymmetryInUse
       steps_(engine, table.capacity, FiringBuffer::Use::Rules),
       tests_(engine, table.test_capacity, FiringBuffer::Use::Tests),
       ignored_marks_(model().properties.size()) {
+  for (const ir::Property& property : model().properties) test_caches_.emplace_back(model(), property.test);
   if (!model().submodels.empty()) spec_checks_.emplace(specs, purpose == Purpose::Replay);
 }
 
 explorer::Expansion ModelStepper::start() {
-  // The initial states need not be symmetric: the orbits reached from them are the orbits of what is reached.
-  const analysis::LoopOrderChecks none;
-  interpreter::Interpreter plain(model(), none);
   steps_.clear();
-  for (const ir::Rule& rule : model().starts) plain.fire(rule, {}, 0, steps_);
+  run_starts(engine_, steps_);
   return judged({}, conclude({}));
 }
 
@@ -160,8 +156,8 @@ explorer::Expansion ModelStepper::conclude(States parents) {
   } else if (multisets_.needed()) {
     filter([&](std::size_t i) {
       const lts::StateView parent = parents[steps_.edges[i].parent];
-      multisets_.sort_changed(steps_.successors()[i].data(), parent.data());
-      return !std::ranges::equal(steps_.successors()[i], parent);
+      return !multisets_.sort_changed(steps_.successors()[i].data(), parent.data()) ||
+             !std::ranges::equal(steps_.successors()[i], parent);
     });
   }
   if (!parents.empty()) note_motion(parents);
@@ -270,11 +266,21 @@ void ModelStepper::run_test(std::size_t test, States batch) {
 }
 
 explorer::Evaluation ModelStepper::evaluate(lts::PropertyId property, States batch) {
-  run_test(static_cast<std::size_t>(property), spec_checks_ ? spec_checks_->own_words(batch, evaluated_words_) : batch);
+  const auto test = static_cast<std::size_t>(property);
+  TestCache& cache = test_caches_[test];
+  const States unknown = cache.unknown_among(spec_checks_ ? spec_checks_->own_words(batch, evaluated_words_) : batch);
   hits_.clear();
   undecided_.clear();
+  if (unknown.empty()) return {};
+  run_test(test, unknown);
+  ir::Word special = 0;
+  const auto hit_of = [&](lts::Edge edge) {
+    special |= ir::Word{1} << edge.parent;
+    return explorer::Hit{cache.position_of(edge.parent), static_cast<std::uint32_t>(edge.step)};
+  };
   for (const lts::Edge edge : tests_.all_edges()) hits_.push_back(hit_of(edge));
   for (const lts::Fault& fault : *tests_.faults) undecided_.push_back(hit_of(fault.edge));
+  cache.remember_all_but(special);
   return {hits_, undecided_};
 }
 

@@ -10,12 +10,13 @@
 #include "lang/specs/spec_checks.h"
 #include "lang/symmetry/canonicalizer.h"
 #include "lang/system/changes.h"
-#include "lang/system/engine.h"
 #include "lang/system/fairness_constraints.h"
 #include "lang/system/order_check.h"
 #include "lang/system/renamer.h"
+#include "lang/system/runner.h"
 #include "lang/system/spinning.h"
 #include "lang/system/symmetry_in_use.h"
+#include "lang/system/test_cache.h"
 
 namespace weft::lang {
 
@@ -99,6 +100,7 @@ class ModelStepper : public virtual explorer::Stepper {
   ModelRenamer renamer_;
   FiringBuffer steps_;
   FiringBuffer tests_;
+  std::vector<TestCache> test_caches_;  ///< for each property
   std::vector<std::uint8_t> ignored_marks_;
   std::vector<std::uint8_t> moved_;
   std::vector<std::uint8_t> dropped_;

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include "lang/system/engine.h"
+#include "lang/system/runner.h"
 #include "support/checking.h"
 #include "support/random.h"
 #include "support/random_model.h"
@@ -32,8 +32,11 @@ std::vector<ir::Word> contents(FiringBuffer& firings, bool is_test) {
 /// Native code leaves states to the interpreter exactly if something fails in one, and otherwise does the same.
 void compare_engines(const ir::Model& model, const analysis::LoopOrderChecks& order_checks) {
   const Engine engine(model, order_checks, EngineChoice::Interpret);
-  const jit::NativeCode quick(model, order_checks, jit::Tier::Quick);
-  const jit::NativeCode optimized(model, order_checks, jit::Tier::Optimized);
+  jit::NativeCode quick(model, model.units(), order_checks, jit::Tier::Quick);
+  jit::NativeCode optimized(model, model.units(), order_checks, jit::Tier::Optimized);
+  // A later round calls the functions of an earlier one.
+  for (std::size_t unit = 0; unit < engine.units(); ++unit) quick.compile({&unit, 1});
+  optimized.compile_all();
   interpreter::Interpreter interpreter(model, order_checks);
   std::vector<ir::Word> words;
   for (const lts::State& state : test::reachable_states(model, 100))

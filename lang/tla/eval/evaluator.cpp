@@ -239,7 +239,10 @@ Value Evaluator::recalled(const Env& entry) {
 /// A failure is remembered too, or each element of a filter would try again.
 Value Evaluator::remember(const Env& entry, FunctionRef<Value()> compute) {
   const std::uint64_t has_failed = ~(now_.epoch + (now_.is_primed ? 1 : 0));
-  if (entry.stamp == has_failed) std::rethrow_exception(errors_[entry.value.number()]);
+  if (entry.stamp == has_failed) {
+    ++reads_of_next_;
+    std::rethrow_exception(errors_[entry.value.number()]);
+  }
   check_stack(*entry.expr);
   const std::uint64_t reads = reads_of_next_;
   try {
