@@ -33,7 +33,9 @@ llvm::orc::JITTargetMachineBuilder host(Tier tier) {
     return checked(llvm::orc::JITTargetMachineBuilder::detectHost());
   }();
   llvm::orc::JITTargetMachineBuilder machine = detected;
+  // The linker keeps each module together. With the default, large model the quick tier has no fast way to emit a call.
   machine.setRelocationModel(llvm::Reloc::PIC_)
+      .setCodeModel(llvm::CodeModel::Small)
       .setCodeGenOptLevel(tier == Tier::Quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
   return machine;
 }

@@ -20,15 +20,17 @@ class CostModel {
   struct Limits {
     std::size_t function = 0;
     std::size_t loop = 0;
+    std::size_t vector_words = 0;  ///< the widest value to compare in vectors, rather than by a call
   };
-  static constexpr Limits quick{.function = 8, .loop = 0};
-  static constexpr Limits optimized{.function = 60, .loop = 300};
+  static constexpr Limits quick{.function = 8, .loop = 0, .vector_words = 0};
+  static constexpr Limits optimized{.function = 60, .loop = 300, .vector_words = 32};
   /// These limits are generous, since a vector guard stops at a call or a loop.
-  static constexpr Limits scalar_guard{.function = 400, .loop = 1000};
+  static constexpr Limits scalar_guard{.function = 400, .loop = 1000, .vector_words = 0};
 
   CostModel(std::span<const ir::Rule* const> units, Limits limits);
 
   bool inlines(const ir::Function& function) const { return functions_.at(&function).inlined; }
+  std::size_t vector_words() const { return limits_.vector_words; }
   bool unrolls(const ir::Loop& loop) const { return unrolled_.contains(loop.variable); }
 
   /// Returns what a call that is not inlined counts against Model::max_recursion, which so bounds the stack too.

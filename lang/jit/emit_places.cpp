@@ -70,7 +70,7 @@ Emitter::Address Emitter::element(Address array, const ir::Type& type, Value* po
 }
 
 /// The words of a value that are handled as one block of memory. Its last may be shared with another value.
-std::size_t Emitter::bulk_of(const ir::Type& type) { return type.words() > register_words ? type.words() - 1 : 0; }
+std::size_t Emitter::bulk_of(const ir::Type& type) { return type.words() > register_words ? type.bits / word_bits : 0; }
 
 Emitter::Address Emitter::word_of(Address whole, std::size_t index) {
   return {advance(whole.word, word(index)), whole.shift, whole.in_parent};
@@ -126,7 +126,12 @@ void Emitter::zero(const ir::Type& type, Address to) {
 llvm::Value* Emitter::same(const ir::Type& type, Address a, Address b) {
   const std::size_t bulk = bulk_of(type);
   Value* difference = word(0);
-  if (bulk > 0) {
+  if (bulk > 0 && bulk <= program_.costs.vector_words()) {
+    llvm::Type* const words = llvm::FixedVectorType::get(code_.getInt64Ty(), static_cast<unsigned>(bulk));
+    Value* const differs = code_.CreateICmpNE(code_.CreateAlignedLoad(words, a.word, word_alignment),
+                                              code_.CreateAlignedLoad(words, b.word, word_alignment));
+    difference = code_.CreateZExt(code_.CreateOrReduce(differs), code_.getInt64Ty());
+  } else if (bulk > 0) {
     const llvm::FunctionCallee compare = function_.getParent()->getOrInsertFunction(
         "memcmp", code_.getInt32Ty(), code_.getPtrTy(), code_.getPtrTy(), code_.getInt64Ty());
     difference = resize(code_.CreateCall(compare, {a.word, b.word, word(bulk * sizeof(ir::Word))}), code_.getInt64Ty());

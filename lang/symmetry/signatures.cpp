@@ -10,9 +10,6 @@ namespace {
 
 using circuit::Wire;
 
-/// Returns an odd hash, by which to multiply.
-Word weight(Word a, Word b = 0) { return scramble(scramble(a + 1) + b) | 1U; }
-
 /// Tells which coordinates are the same identity.
 Word pattern_of(std::span<const Coordinate> coordinates) {
   Word pattern = 0;
@@ -22,52 +19,20 @@ Word pattern_of(std::span<const Coordinate> coordinates) {
   return pattern;
 }
 
-}  // namespace
-
-Signatures::Signatures(const Cells& cells, const HolderSet& holders) : cells_(cells), holders_(holders) {
-  std::map<std::pair<std::uint32_t, std::vector<Identity>>, std::size_t> positions;
-  for (const Cell& cell : cells.all()) {
-    std::vector<Identity> identities(cell.coordinates.size());
-    std::ranges::transform(cell.coordinates, identities.begin(), &Coordinate::identity);
-    const auto [position, is_new] = positions.try_emplace({cell.slot, std::move(identities)}, rows_.size());
-    if (is_new) rows_.emplace_back();
-    rows_[position->second].push_back(&cell);
-  }
-  for (const Row& row : rows_) {
-    if (!seats_.contains(row.front()->shape)) seat(row);
-  }
-}
-
-/// Cells that share a word keep their distances. Other rows mostly have the same, and then move them in one rotation.
-void Signatures::seat(const Row& row) {
-  std::map<std::uint32_t, Word> bits;
-  for (const Cell* cell : row) bits[cell->word] |= cell->mask << cell->shift;
-  std::map<std::uint32_t, Seat> starts;
-  Seat next{weight(row.front()->shape)};
-  for (const auto& [word, mask] : bits) {
-    const Word lowest = std::countr_zero(mask);
-    const Word length = std::bit_width(mask) - lowest;
-    if (next.shift + length > ir::word_bits) next = {weight(next.row_word)};
-    starts[word] = {next.row_word, next.shift - lowest};
-    next.shift += length;
-  }
-  for (const Cell* cell : row)
-    seats_.try_emplace(cell->shape, Seat{starts[cell->word].row_word, starts[cell->word].shift + cell->shift});
-}
-
-class Signatures::Writer {
+class SignatureWriter {
  public:
-  Writer(const Signatures& plan, std::span<const Wire> words)
-      : plan_(plan),
+  SignatureWriter(const Cells& cells, const Rows& rows, const HolderSet& holders, std::span<const Wire> words)
+      : rows_(rows),
+        holders_(holders),
         words_(words),
         zero_(words.front().builder->constant(0)),
-        sums_(plan.cells_.identities()),
+        sums_(cells.identities()),
         is_held_(sums_.size(), zero_) {
     std::vector<Wire> to_first;
-    for (const Identities group : plan.cells_.groups()) {
+    for (const Identities group : cells.groups()) {
       for (Word member = 0; member < group.count; ++member) to_first.push_back(zero_ + -member);
     }
-    anonymous_ = plan.holders_.shifted(words, to_first);
+    anonymous_ = holders.shifted(words, to_first);
   }
 
   void add(const Row& row) {
@@ -113,7 +78,7 @@ class Signatures::Writer {
     std::map<Word, Word> used;
     std::map<std::tuple<HolderKind, Word, Word>, Word> moves;
     for (const Cell* cell : row) {
-      const Seat seat = plan_.seats_.at(cell->shape);
+      const Rows::Seat seat = rows_.seat_of(*cell);
       for (const Holder& holder : cell->holders) {
         used[seat.row_word] |= Word{1} << ((seat.shift + holder.shift) % ir::word_bits);
         moves[{{*cell, holder}, seat.row_word, seat.shift - cell->shift}] |= Word{1} << (cell->shift + holder.shift);
@@ -123,7 +88,7 @@ class Signatures::Writer {
     for (const auto& [move, mask] : moves) {
       const auto& [kind, row_word, distance] = move;
       for (Identity member = 0; member < kind.count; ++member) {
-        const Wire having = plan_.holders_.having(kind, member, words_);
+        const Wire having = holders_.having(kind, member, words_);
         if (kinds_.emplace(kind, member).second) is_held_[kind.first + member] = is_held_[kind.first + member] | having;
         accumulate(holdings, {kind.first + member, row_word}, circuit::Op::Xor,
                    (having & mask).rotated(distance - std::countr_zero(used[row_word])));
@@ -148,7 +113,7 @@ class Signatures::Writer {
     const std::span<const Coordinate> coordinates = row.front()->coordinates;
     std::map<std::tuple<Word, std::uint32_t, Word>, Word> moves;
     for (const Cell* cell : row) {
-      const Seat seat = plan_.seats_.at(cell->shape);
+      const Rows::Seat seat = rows_.seat_of(*cell);
       moves[{seat.row_word, cell->word, seat.shift - cell->shift}] |= cell->mask << cell->shift;
     }
     std::map<Word, Wire> row_words;
@@ -175,7 +140,8 @@ class Signatures::Writer {
     for (const auto& [key, bits] : holdings) add(key.first, weight(key.second), bits * mixed);
   }
 
-  const Signatures& plan_;
+  const Rows& rows_;
+  const HolderSet& holders_;
   std::span<const Wire> words_;
   Wire zero_;
   std::vector<Wire> anonymous_;
@@ -186,9 +152,12 @@ class Signatures::Writer {
       flags_;  ///< the bits to count, by word, identity and factor
 };
 
-std::vector<Signatures::Signature> Signatures::of(std::span<const Wire> words) const {
-  Writer writer(*this, words);
-  for (const Row& row : rows_) writer.add(row);
+}  // namespace
+
+std::vector<Signature> signatures_of(const Cells& cells, const Rows& rows, const HolderSet& holders,
+                                     std::span<const Wire> words) {
+  SignatureWriter writer(cells, rows, holders, words);
+  for (const Row& row : rows.all()) writer.add(row);
   return writer.finish();
 }
 

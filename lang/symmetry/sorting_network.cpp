@@ -43,10 +43,11 @@ bool SortingNetwork::suits(const Cells& cells) {
 }
 
 SortingNetwork::SortingNetwork(const Cells& cells)
-    : cells_(cells), holders_(cells), signatures_(cells, holders_), indexed_(cells.identities()) {
+    : cells_(cells), holders_(cells), rows_(cells), indexed_(cells.identities()) {
   for (const Cell& cell : cells.all()) {
     for (const Coordinate& coordinate : cell.coordinates) indexed_[coordinate.identity].push_back(&cell);
   }
+  plan_positions();
   for (const Identities group : cells.groups()) {
     std::ranges::copy(comparisons_of(group), std::back_inserter(comparisons_));
     for (Identity b = group.first + 1; b < group.first + group.count; ++b) plan_swap({b - 1, b});
@@ -54,30 +55,74 @@ SortingNetwork::SortingNetwork(const Cells& cells)
   for (const Pair& pair : comparisons_) plan_swap(pair);
 }
 
+void SortingNetwork::add_exchange(Masks& masks, Position from, Position to, Word bits) {
+  masks[{from.word, to.word, (to.shift - from.shift) % ir::word_bits}] |= std::rotl(bits, static_cast<int>(to.shift));
+}
+
+std::vector<SortingNetwork::Exchange> SortingNetwork::exchanges_of(const Masks& masks) {
+  std::vector<Exchange> exchanges;
+  exchanges.reserve(masks.size());
+  for (const auto& [key, mask] : masks) exchanges.push_back({get<0>(key), get<1>(key), get<2>(key), mask});
+  return exchanges;
+}
+
+void SortingNetwork::plan_positions() {
+  std::map<std::pair<Identity, Word>, std::size_t> spare;
+  Masks masks;
+  for (const Cell& cell : cells_.all()) {
+    Position& position = positions_.emplace_back(Position{cell.word, cell.shift});
+    if (cell.coordinates.size() != 1 || cell.slot != 0) continue;
+    const Rows::Seat seat = rows_.seat_of(cell);
+    const std::size_t word =
+        spare.try_emplace({cell.coordinates.front().identity, seat.row_word}, spare.size()).first->second;
+    const Position seated{static_cast<std::uint32_t>(cells_.fixed_bits().size() + word), seat.shift};
+    add_exchange(masks, std::exchange(position, seated), seated, cell.mask);
+  }
+  spare_words_ = spare.size();
+  gathering_ = exchanges_of(masks);
+}
+
 void SortingNetwork::plan_swap(Pair pair) {
   if (swaps_.contains(pair)) return;
   const auto [a, b] = pair;
   const std::ptrdiff_t distance = static_cast<std::ptrdiff_t>(b) - a;
-  std::map<std::tuple<std::uint32_t, std::uint32_t, Word>, Word> masks;
+  Masks masks;
   for (const Cell* cell : indexed_[a]) {
     const Cell* image = cell;
     for (const Coordinate& each : cell->coordinates)
       image += ((each.identity == a ? distance : 0) - (each.identity == b ? distance : 0)) * each.stride;
-    const auto [from, to] = std::minmax(cell, image);
-    masks[{from->word, to->word, (Word{to->shift} - from->shift) % ir::word_bits}] |= to->mask << to->shift;
+    const auto [from, to] =
+        std::minmax(positions_[cell - cells_.all().data()], positions_[image - cells_.all().data()]);
+    add_exchange(masks, from, to, cell->mask);
+    linked_words_.emplace(cell->word, image->word);
   }
-  std::vector<Exchange>& exchanges = swaps_[pair];
-  for (const auto& [key, mask] : masks) exchanges.push_back({get<0>(key), get<1>(key), get<2>(key), mask});
+  swaps_[pair] = exchanges_of(masks);
+  // A spare word has nothing but its row.
+  for (Exchange& each : swaps_[pair]) each.mask |= each.to >= cells_.fixed_bits().size() ? ~Word{0} : 0;
 }
 
 void SortingNetwork::close(std::vector<bool>& words) const {
   for (bool has_grown = true; std::exchange(has_grown, false);) {
-    for (const auto& [pair, exchanges] : swaps_) {
-      for (const Exchange& each : exchanges) {
-        if (words[each.from] != words[each.to]) words[each.from] = words[each.to] = has_grown = true;
-      }
+    for (const auto& [a, b] : linked_words_) {
+      if (words[a] != words[b]) words[a] = words[b] = has_grown = true;
     }
   }
+}
+
+void SortingNetwork::gather(std::vector<Wire>& words) const {
+  words.resize(words.size() + spare_words_, words.front().builder->constant(0));
+  std::vector<Word> taken(cells_.fixed_bits().size());
+  for (const auto& [from, to, distance, mask] : gathering_) {
+    words[to] = words[to] | (words[from].rotated(distance) & mask);
+    taken[from] |= std::rotr(mask, static_cast<int>(distance));
+  }
+  for (std::size_t i = 0; i < taken.size(); ++i) words[i] = words[i] & ~taken[i];
+}
+
+void SortingNetwork::scatter(std::vector<Wire>& words) const {
+  for (const auto& [from, to, distance, mask] : gathering_)
+    words[from] = words[from] | (words[to].rotated(-distance) & std::rotr(mask, static_cast<int>(distance)));
+  words.resize(words.size() - spare_words_);
 }
 
 circuit::Circuit SortingNetwork::circuit_for(const std::vector<bool>& in_use) const {
@@ -85,7 +130,7 @@ circuit::Circuit SortingNetwork::circuit_for(const std::vector<bool>& in_use) co
   std::vector<Wire> words;
   for (std::size_t i = 0; i < in_use.size(); ++i) words.push_back(in_use[i] ? builder.input(i) : builder.constant(0));
 
-  const std::vector<Signatures::Signature> signatures = signatures_.of(words);
+  const std::vector<Signature> signatures = signatures_of(cells_, rows_, holders_, words);
   std::vector<Wire> keys;
   for (const Identities group : cells_.groups()) {
     for (Word place = 0; place < group.count; ++place) {
@@ -101,6 +146,7 @@ circuit::Circuit SortingNetwork::circuit_for(const std::vector<bool>& in_use) co
     std::tie(keys[a], keys[b]) = std::pair(keys[a].apply(Op::Least, keys[b]), keys[a].apply(Op::Greatest, keys[b]));
   }
   words = holders_.shifted(words, distances(keys));
+  gather(words);
   for (std::size_t i = 0; i < swaps.size(); ++i) {
     // The exchanges are of different bits, so none need wait for another.
     const std::vector<Wire> before = words;
@@ -112,6 +158,7 @@ circuit::Circuit SortingNetwork::circuit_for(const std::vector<bool>& in_use) co
   }
   std::vector<Wire> results{renamed, ties(words, keys)};
   results.insert(results.end(), keys.begin(), keys.end());
+  scatter(words);
 
   std::vector<std::optional<Wire>> changed(words.size());
   for (std::size_t i = 0; i < words.size(); ++i) changed[i] = in_use[i] ? std::optional(words[i]) : std::nullopt;
@@ -131,14 +178,20 @@ Wire SortingNetwork::ties(std::span<const Wire> words, std::span<const Wire> key
   return any;
 }
 
-/// Returns how far each identity has moved.
+/// Returns how far each identity has moved. Its new place is read from a table, which has an entry for each old one.
 std::vector<Wire> SortingNetwork::distances(std::span<const Wire> keys) const {
-  std::vector<Wire> distances(keys.size(), keys.front().builder->constant(0));
+  std::vector<Wire> distances;
   for (const Identities group : cells_.groups()) {
+    const Word scale = group.count <= 16 ? 2 : 3;
+    Wire table;
     for (Word from = 0; from < group.count; ++from) {
-      Wire& distance = distances[group.first + from];
-      for (Word to = 0; to < group.count; ++to)
-        distance = distance | ((keys[group.first + to] & place_mask).equals(from) & (to - from));
+      const Word entry = from << scale;
+      if (entry % ir::word_bits == 0) {
+        table = keys.front().builder->constant(0);
+        for (Word to = 0; to < group.count; ++to)
+          table = table | (table.builder->constant(to) << (((keys[group.first + to] & place_mask) << scale) + -entry));
+      }
+      distances.push_back(((table >> (entry % ir::word_bits)) & ir::low_mask(Word{1} << scale)) + -from);
     }
   }
   return distances;

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -49,15 +51,34 @@ class SortingNetwork {
 
     Wire difference(std::span<const Wire> words) const { return (words[from].rotated(distance) ^ words[to]) & mask; }
   };
+  /// Where a cell is while it is sorted.
+  struct Position {
+    std::uint32_t word = 0;
+    Word shift = 0;
+
+    auto operator<=>(const Position&) const = default;
+  };
+  /// The mask of an Exchange by its other members.
+  using Masks = std::map<std::tuple<std::uint32_t, std::uint32_t, Word>, Word>;
   using Pair = std::pair<Identity, Identity>;
 
+  static void add_exchange(Masks& masks, Position from, Position to, Word bits);
+  static std::vector<Exchange> exchanges_of(const Masks& masks);
+  void plan_positions();
   void plan_swap(Pair pair);
+  void gather(std::vector<Wire>& words) const;
+  void scatter(std::vector<Wire>& words) const;
   std::vector<Wire> distances(std::span<const Wire> keys) const;
   Wire ties(std::span<const Wire> words, std::span<const Wire> keys) const;
 
   const Cells& cells_;
   HolderSet holders_;
-  Signatures signatures_;
+  Rows rows_;
+  /// The cells with one coordinate are sorted as whole rows, in spare words after those of the state.
+  std::vector<Position> positions_;
+  std::size_t spare_words_ = 0;
+  std::vector<Exchange> gathering_;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> linked_words_;  ///< those between which a cell can move
   std::vector<std::vector<const Cell*>> indexed_;  ///< for each identity, the cells that have it as a coordinate
   std::vector<Pair> comparisons_;
   std::map<Pair, std::vector<Exchange>> swaps_;
