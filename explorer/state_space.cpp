@@ -56,17 +56,19 @@ std::vector<State> StateSpace::path_to(StateView target, std::size_t depth, cons
 
 State StateSpace::least_predecessor(StateView target, std::size_t depth, const std::function<void()>& poll) const {
   std::vector<State> least(threads());
-  // The order of words costs less than a canonical form, and that of a Numbering more.
+  // The order of words costs less than an expansion, and that of a Numbering more.
   const bool is_numbered = numbering().is_used();
   const auto look = [&](std::size_t thread, States parents) {
     poll();
+    State& best = least[thread];
+    bool may_improve = is_numbered || best.empty();
+    for (std::size_t i = 0; i < parents.size() && !may_improve; ++i) may_improve = precedes(parents[i], best);
+    if (!may_improve) return;
     Stepper& own = stepper(thread);
     const Expansion expansion = own.expand(parents);
+    own.canonicalize(expansion.successors);
     for (std::size_t i = 0; i < expansion.successors.size(); ++i) {
       const StateView parent = parents[expansion.edges[i].parent];
-      State& best = least[thread];
-      if (!is_numbered && !best.empty() && !precedes(parent, best)) continue;
-      own.canonicalize(expansion.successors.slice(i, 1));
       if (!std::ranges::equal(expansion.successors[i], target)) continue;
       if (best.empty() || (!std::ranges::equal(parent, best) && numbering().precedes(parent, best)))
         best = copy_of(parent);

@@ -12,21 +12,19 @@ namespace weft::lang {
 namespace {
 
 /// Only running `init` shows whether it gives any state, and sets all that it must.
-void check_initial_states(const ir::Model& model) {
-  ModelSystem system(model, {EngineChoice::Interpret, false});
+void check_initial_states(const ir::Model& model, EngineChoice engine) {
+  ModelSystem system(model, {engine == EngineChoice::Interpret ? engine : EngineChoice::Auto, false});
   system.capabilities().filter.select(std::vector<bool>(model.properties.size(), false), false);
-  const std::unique_ptr<explorer::Replayer> replayer = system.replayer();
-  const explorer::Expansion start = replayer->start();
-  const bool has_states = !start.successors.empty();
-  const std::vector<lts::Fault> faults(start.faults.begin(), start.faults.end());
-  for (const lts::Fault& fault : faults) {
+  const std::unique_ptr<explorer::Stepper> stepper = system.stepper();
+  const explorer::Expansion start = stepper->start();
+  for (const lts::Fault& fault : start.faults) {
     if (fault.flaw != lts::Flaw::UndefinedRead) continue;
-    const lts::FlawDescription flaw = replayer->describe_fault({}, fault).second;
+    const lts::FlawDescription flaw = system.replayer()->describe_fault({}, fault).second;
     const auto source = std::ranges::find(model.sources, flaw.origin.file, &Source::path);
     throw InputError(text::line_span(**source, flaw.origin.line),
                      flaw.message + ": a symmetric type has no first member, so 'init' must choose one");
   }
-  if (!has_states && faults.empty())
+  if (start.successors.empty() && start.faults.empty())
     throw InputError(model.starts.front().span, "the model has no initial state: no 'init' is enabled");
 }
 
@@ -62,15 +60,16 @@ bool Frontend::is_model_in_folder(const std::filesystem::path& file) const {
 }
 
 std::unique_ptr<const ir::Model> lower(const Frontend& frontend, const ParsedModel& parsed, std::string_view variant,
-                                       const text::ReadOptions& options) {
+                                       const text::ReadOptions& options, EngineChoice engine) {
   std::unique_ptr<const ir::Model> model = parsed.lower(variant, options);
-  if (frontend.needs_initial_state) check_initial_states(*model);
+  if (frontend.needs_initial_state) check_initial_states(*model, engine);
   return model;
 }
 
 std::unique_ptr<LoadedSystem> load(const Frontend& frontend, const ParsedModel& parsed, std::string_view variant,
                                    const text::ReadOptions& reading, const SystemOptions& options) {
-  if (!parsed.load) return std::make_unique<LoweredSystem>(lower(frontend, parsed, variant, reading), options);
+  if (!parsed.load)
+    return std::make_unique<LoweredSystem>(lower(frontend, parsed, variant, reading, options.engine), options);
   std::unique_ptr<LoadedSystem> loaded = parsed.load(reading, options);
   if (const std::optional<Diagnostic>& objection = loaded->objection; objection && !reading.defers_objection)
     throw InputError(*objection);

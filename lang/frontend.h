@@ -103,7 +103,7 @@ const Frontend& frontend_for(const std::string& path, std::string_view identifie
 
 /// Lowers a variant, and makes the checks that need the model to be run. Throws InputError.
 std::unique_ptr<const ir::Model> lower(const Frontend& frontend, const ParsedModel& parsed, std::string_view variant,
-                                       const text::ReadOptions& options);
+                                       const text::ReadOptions& options, EngineChoice engine = EngineChoice::Interpret);
 
 /// Makes the System of a variant, in any language. Throws InputError.
 std::unique_ptr<LoadedSystem> load(const Frontend& frontend, const ParsedModel& parsed, std::string_view variant,

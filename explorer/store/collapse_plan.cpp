@@ -82,7 +82,7 @@ class Planner {
       const Slices values = part.values(states);
       with_width(values.width(), [&, words = bitmap.data()](auto width) {
         for (std::size_t i = 0; i < values.size(); ++i) {
-          const std::size_t bit = scaled(values.hash(i, width), bits);
+          const std::size_t bit = scaled(lts::mix(0, values.hash(i, width)), bits);
           words[bit / word_bits] |= Word{1} << (bit % word_bits);
         }
       });

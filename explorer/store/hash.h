@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
 
 #include "explorer/vocabulary.h"
+#include "lts/mix.h"
 
 namespace weft::explorer {
 
@@ -28,15 +30,22 @@ enum class Salt : std::uint64_t {  // NOLINT(performance-enum-size): they need e
 /// More words than this are handled in vectors, by a call.
 constexpr std::size_t few_words = 8;
 
+inline constexpr auto hash_keys = [] {
+  std::array<Word, 256> keys{};
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = lts::mix(1, i) | 1U;
+  return keys;
+}();
+
 Hash sum_of_many(const Word* words, std::size_t width);
 
-/// The words are mixed apart from each other, so that a wide state has no long chain of multiplications.
+/// Each two words are mixed apart from the others, so that a wide state has no long chain of multiplications.
 template <class Width>
-Hash sum_of(const Word* words, Width width) {
+[[gnu::always_inline]] inline Hash sum_of(const Word* words, Width width) {
   if (width > few_words) return sum_of_many(words, width);
   Hash sum = 0;
-  Word key = 0x9e3779b97f4a7c15;
-  for (std::size_t i = 0; i < width; ++i, key += 0x632be59bd9b4e019) sum += fold(words[i] ^ key, 0xd1b54a32d192ed03);
+#pragma GCC unroll 4
+  for (std::size_t i = 0, end = width; i < end; i += 2)
+    sum += fold(words[i] ^ hash_keys[i], (i + 1 < width ? words[i + 1] : 0) ^ hash_keys[i + 1]);
   return sum;
 }
 
@@ -54,7 +63,8 @@ template <class Width>
 bool same_words(const Word* a, const Word* b, Width width) {
   if (width > few_words) return std::memcmp(a, b, width * sizeof(Word)) == 0;
   Word difference = 0;
-  for (std::size_t i = 0; i < width; ++i) difference |= a[i] ^ b[i];
+#pragma GCC unroll 8
+  for (std::size_t i = 0, end = width; i < end; ++i) difference |= a[i] ^ b[i];
   return difference == 0;
 }
 
@@ -64,7 +74,8 @@ void copy_words(const Word* from, Word* to, Width width) {
     std::memmove(to, from, width * sizeof(Word));
     return;
   }
-  for (std::size_t i = 0; i < width; ++i) to[i] = from[i];
+#pragma GCC unroll 8
+  for (std::size_t i = 0, end = width; i < end; ++i) to[i] = from[i];
 }
 
 /// Calls `action` with the width: as a constant if it is small, so that loops over a state unroll.

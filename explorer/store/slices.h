@@ -25,13 +25,13 @@ class Slices {
 
   // These take width(), as with_width() gives it.
 
+  /// Its high bits are mixed well enough for a table, but it is not to be taken for random.
   template <class Width>
   Hash hash(std::size_t i, Width width) const {
     const Word* const words = first_ + (i * stride_);
-    Hash sum = fold(first_word(words, width) ^ 0x2545f4914f6cdd1d, 0xd1b54a32d192ed03);
-    if (width > 1) sum += fold((words[width - 1] & last_mask_) ^ 0x94d049bb133111eb, 0xd1b54a32d192ed03);
-    if (width > 2) sum += sum_of(words + 1, inner(width));
-    return fold(sum, static_cast<Word>(Salt::Table));
+    const Word last = width > 1 ? words[width - 1] & last_mask_ : 0;
+    const Hash ends = fold(first_word(words, width) ^ hash_keys[few_words], last ^ hash_keys[few_words + 1]);
+    return width > 2 ? ends + sum_of(words + 1, inner(width)) : ends;
   }
   template <class Width>
   bool equals(std::size_t i, const Word* value, Width width) const {

@@ -46,13 +46,13 @@ Interpreter::Stage Interpreter::attempt(const ir::Rule& rule, std::uint32_t inst
   return stage;
 }
 
-bool Interpreter::fire(const ir::Rule& rule, lts::StateView state, std::uint32_t parent, ir::Firings& out,
-                       std::size_t most_runs) {
+bool Interpreter::fire_some(const ir::Rule& rule, Instances instances, lts::StateView state, std::uint32_t parent,
+                            ir::Firings& out) {
   load(state);
   out.choices->reset();
   std::size_t runaways = 0;
-  for (std::uint32_t instance = 0; instance < rule.instances;) {
-    if (most_runs-- == 0) return false;
+  for (std::uint32_t instance = instances.first; instance < instances.end;) {
+    if (instances.most_runs-- == 0) return false;
     const lts::Edge edge{parent, lts::StepId{rule.first_step + instance}};
     const Stage stage = attempt(rule, instance, out);
     for (const Failure& failure : evaluator_.failures()) {

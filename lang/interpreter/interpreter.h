@@ -22,14 +22,23 @@ class Interpreter {
     std::vector<const ir::Variable*> open_searches;  ///< the exhaustive loops that it failed in
   };
 
+  struct Instances {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+    std::size_t most_runs = std::numeric_limits<std::size_t>::max();
+  };
+
   Interpreter(const ir::Model& model, const analysis::LoopOrderChecks& order_checks)
       : evaluator_(model, order_checks), work_(model.width()) {}
 
   /// Tries every instance of `rule` on the state at position `parent` of its batch. For a start rule `state` is
   /// empty, which stands for zeros but equals no successor. Throws std::bad_alloc if `out` has no more room.
+  void fire(const ir::Rule& rule, lts::StateView state, std::uint32_t parent, ir::Firings& out) {
+    fire_some(rule, {.end = rule.instances}, state, parent, out);
+  }
   /// Returns false if it has stopped after `most_runs`.
-  bool fire(const ir::Rule& rule, lts::StateView state, std::uint32_t parent, ir::Firings& out,
-            std::size_t most_runs = std::numeric_limits<std::size_t>::max());
+  bool fire_some(const ir::Rule& rule, Instances instances, lts::StateView state, std::uint32_t parent,
+                 ir::Firings& out);
 
   // These change only the marks in `effects`.
 

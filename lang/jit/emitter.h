@@ -59,7 +59,7 @@ class Emitter {
   using Action = llvm::function_ref<void()>;
 
   /// Values up to this many words are moved a word at a time, which lets LLVM keep them in registers.
-  static constexpr std::size_t register_words = 4;
+  static constexpr std::size_t register_words = 12;
 
   /// Where a value is stored. Without a `word` it is stored nowhere, and `value` is all there is.
   struct Address {

@@ -10,14 +10,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How long units run before they are compiled: for a round, and for each node of the IR. That is two thirds of what
-/// compiling the quick tier takes, and under half for the other. A search that outlasts it has usually far to go.
+/// How long units run before they are compiled: for a round, and for each node of the IR. That is over half of what
+/// compiling takes. A search that outlasts it has usually far to go.
 struct Patience {
   Engine::Clock::duration round;
   Engine::Clock::duration node;
 };
-constexpr Patience for_quick{2ms, 8us};
-constexpr Patience for_optimized{4ms, 33us};
+constexpr Patience for_quick{2ms, 5us};
+constexpr Patience for_optimized{4ms, 45us};
 
 }  // namespace
 

@@ -106,7 +106,7 @@ std::unique_ptr<explorer::Stepper> ModelSystem::stepper() {
 }
 
 std::unique_ptr<explorer::Replayer> ModelSystem::replayer() {
-  return std::make_unique<ModelReplayer>(table_, reference_, *in_use_, spec_setup());
+  return std::make_unique<ModelReplayer>(table_, reference_, *in_use_, spec_setup(), engine_.get());
 }
 
 std::vector<std::string> ModelSystem::assumptions() const {

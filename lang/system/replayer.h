@@ -10,8 +10,12 @@ namespace weft::lang {
 /// A stepper on the interpreter, which also describes each step.
 class ModelReplayer final : public explorer::Replayer, private ModelStepper {
  public:
-  ModelReplayer(const StepTable& table, Engine& engine, SymmetryInUse& in_use, const specs::SpecChecks::Setup& specs)
-      : ModelStepper(table, engine, in_use, specs, Purpose::Replay) {}
+  /// See Runner::set_guide().
+  ModelReplayer(const StepTable& table, Engine& engine, SymmetryInUse& in_use, const specs::SpecChecks::Setup& specs,
+                const Engine* guide = nullptr)
+      : ModelStepper(table, engine, in_use, specs, Purpose::Replay) {
+    runner().set_guide(guide);
+  }
 
   lts::StepDescription describe_step(lts::StateView from, lts::StepId step, lts::StateView to) override;
   std::pair<lts::StepDescription, lts::FlawDescription> describe_fault(lts::StateView from,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <set>
 
 #include "lts/mix.h"
 
@@ -42,7 +43,7 @@ void run_starts(const Engine& engine, FiringBuffer& out) {
     const ir::Firings before = out;
     const std::size_t faults = out.faults->size();
     if (engine.choice() != EngineChoice::Interpret) {
-      if (interpreter.fire(rule, {}, 0, out, many)) continue;
+      if (interpreter.fire_some(rule, {0, rule.instances, many}, {}, 0, out)) continue;
       static_cast<ir::Firings&>(out) = before;
       out.faults->resize(faults);
       out.choices->reset();
@@ -83,13 +84,33 @@ void Runner::run(std::size_t unit, std::size_t first, std::size_t end, ir::Firin
   engine_.add_run_time(unit, weight_ * (Engine::Clock::now() - start));
 }
 
+/// Returns false if the guide is of no use here. Else only the instances that it finds enabled are interpreted.
+bool Runner::follow_guide(std::size_t unit, std::size_t position, ir::Firings& out) {
+  constexpr std::uint32_t many_instances = 256;
+  const ir::Rule& rule = engine_.unit(unit);
+  const jit::NativeCode* const native =
+      guide_ == nullptr || rule.instances < many_instances ? nullptr : guide_->native(unit);
+  ir::Firings found = out;
+  // A firing that changes nothing has no edge to be known by.
+  if (native == nullptr || !native->run(unit, batch_, position, position + 1, found) ||
+      found.fired - out.fired != found.size - out.size)
+    return false;
+  std::set<std::uint32_t> instances;
+  for (std::size_t i = out.size; i < found.size; ++i)
+    instances.insert(static_cast<std::uint32_t>(found.edges[i].step) - rule.first_step);
+  for (const std::uint32_t instance : instances)
+    interpreter_.fire_some(rule, {instance, instance + 1}, batch()[position], static_cast<std::uint32_t>(position),
+                           out);
+  return true;
+}
+
 void Runner::dispatch(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {
   const jit::NativeCode* const native = engine_.native(unit);
   if (native != nullptr && native->run(unit, batch_, first, end, out)) return;
   for (std::size_t i = first; i < end; ++i) {
     // Native code may have failed between two choices.
     out.choices->reset();
-    if (native == nullptr || !native->run(unit, batch_, i, i + 1, out))
+    if (native == nullptr ? !follow_guide(unit, i, out) : !native->run(unit, batch_, i, i + 1, out))
       interpreter_.fire(engine_.unit(unit), batch()[i], static_cast<std::uint32_t>(i), out);
   }
 }

@@ -51,6 +51,8 @@ class Runner {
   explicit Runner(Engine& engine)
       : engine_(engine), interpreter_(engine.model(), engine.order_checks()), batch_(engine.model().width()) {}
 
+  /// Lets the native code of another Engine tell which instances of a large rule the interpreter need not try.
+  void set_guide(const Engine* guide) { guide_ = guide; }
   /// Loads at most jit::Batch::capacity states, which must not change while units run on them.
   void load(lts::States batch);
   /// Adds to `out` what one of Model::units() does to the states at positions [first, end) of the batch.
@@ -59,9 +61,11 @@ class Runner {
   interpreter::Interpreter& interpreter() { return interpreter_; }
 
  private:
+  bool follow_guide(std::size_t unit, std::size_t position, ir::Firings& out);
   void dispatch(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out);
 
   Engine& engine_;
+  const Engine* guide_ = nullptr;
   interpreter::Interpreter interpreter_;
   jit::Batch batch_;
   std::uint32_t batches_ = 0;

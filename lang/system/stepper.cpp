@@ -188,8 +188,9 @@ void ModelStepper::note_changes(States parents) {
     for (std::size_t i = 0; i < steps_.size; ++i) {
       const auto [parent, id] = steps_.edges[i];
       const auto step = static_cast<std::size_t>(id);
-      if ((moved_[parent] & explorer::Moves) == 0 && table_.motion[step] != explorer::Still &&
-          counts(parent, step, steps_.successors()[i]))
+      const bool is_news = table_.motion[step] != explorer::Still &&
+                           (table_.motion[step] != moved_[parent] || table_.may_spin[step] != 0);
+      if ((moved_[parent] & explorer::Moves) == 0 && is_news && counts(parent, step, steps_.successors()[i]))
         moved_[parent] |= table_.motion[step];
     }
   };

@@ -62,6 +62,7 @@ class ModelStepper : public virtual explorer::Stepper {
   const ir::Model& model() const { return engine_.model(); }
   bool changes_only_ghosts(lts::StateView from, lts::StateView to) const;
   interpreter::Interpreter& interpreter() { return runner_.interpreter(); }
+  Runner& runner() { return runner_; }
   ir::Firings& test_firings() { return tests_; }
   /// Returns null if the model has no ir::Specifications.
   specs::SpecChecks* spec_checks() { return spec_checks_ ? &*spec_checks_ : nullptr; }

@@ -72,11 +72,15 @@ class Run {
   /// Returns the first step whose successor `stored` stands for.
   std::optional<Move> move_to(const State& stored) {
     const Expansion next = options();
-    State successor;
-    for (std::size_t i = 0; i < next.successors.size(); ++i) {
-      successor.assign(next.successors[i].begin(), next.successors[i].end());
-      model_->canonicalize(next.successors.slice(i, 1));
-      if (std::ranges::equal(next.successors[i], stored)) return Move{next.edges[i].step, std::move(successor)};
+    constexpr std::size_t batch_size = 64;
+    for (std::size_t first = 0; first < next.successors.size(); first += batch_size) {
+      const States real = next.successors.slice(first, batch_size);
+      State words = lts::copy_of(real.words());
+      const lts::MutableStates forms(words.data(), real.size(), real.width());
+      model_->canonicalize(forms);
+      for (std::size_t i = 0; i < forms.size(); ++i) {
+        if (std::ranges::equal(forms[i], stored)) return Move{next.edges[first + i].step, lts::copy_of(real[i])};
+      }
     }
     return std::nullopt;
   }

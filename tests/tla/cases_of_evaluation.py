@@ -37,6 +37,10 @@ CASES = [
     built_in("FiniteSetsExt", "FoldSet(Digit, 0, {3, 1, 2}) = 123", "kSubset(2, 1..3) = {{1, 2}, {1, 3}, {2, 3}}"),
     built_in("Functions", "FoldFunction(Digit, 0, <<4, 5, 6>>) = 456",
              "FoldFunctionOnSet(Digit, 0, <<4, 5, 6>>, {3, 1}) = 46"),
+    facts("folds of functions with holes", "Integers, Functions, FiniteSetsExt",
+          r"FoldFunctionOnSet(+, 0, Some, {{1}, {2}}) = 3 /\ FoldFunctionOnSet(+, 0, [n \in Nat |-> n], 1..3) = 6",
+          r"FoldSet(LAMBDA n, f : [f EXCEPT ![{n}] = 0], Some, {1, 2})[{2, 3}] = 2",
+          units=r"Some == [s \in SUBSET (1..3) |-> CHOOSE m \in s : TRUE]")._replace(files=COMMUNITY),
     built_in("BagsExt", "FoldBag(LAMBDA rest, d : Digit(d, rest), 0, (4 :> 2) @@ (7 :> 1)) = 447"),
     built_in("SequencesExt", "SetToSeq({2, 1}) = <<1, 2>>",
              "FoldLeft(LAMBDA rest, d : Digit(d, rest), 0, <<1, 2>>) = 12", "FoldRight(Digit, <<1, 2>>, 0) = 21",
@@ -221,6 +225,11 @@ Fix(d) == LET e[i \in 1..30] == IF i \in {1, 30} THEN d[i] ELSE Least(e[i - 1] +
           IN IF e = d THEN d ELSE Fix([e EXCEPT ![30] = 1])"""),
     facts("a recursion over filters of a long range", "Integers", r"20 \in Sums(20)", units=r"""RECURSIVE Sums(_)
 Sums(n) == IF n = 0 THEN {0} ELSE LET S == Sums(n - 1) IN {t \in 0..70000 : t \in S \/ t - 1 \in S}"""),
+    Case("a hole that depends on the next state", r"""EXTENDS Integers VARIABLES s, t
+Init == s = {} /\ t = {}
+Next == t # {0} /\ LET top == CHOOSE m \in s' : \A k \in s' : k <= m
+                       A == {e \in 1..3 : e < top} B == {e \in 1..3 : e = top}
+                   IN s' \in SUBSET (1..3) /\ t' = (s' \cap A) \cup (s' \cap B)""", INIT_NEXT, verified(8)),
     Case("a hole of a filter that is asked about", counting(HOLED + r"""RECURSIVE G(_, _)
 G(S, n) == IF n = 0 THEN {} \in S ELSE G(S \cup {{n}}, n - 1)
 F == x < 2 \/ ~G(Big(3), 2)"""), INIT_NEXT + "INVARIANT F", violated("error", 2), ["CHOOSE finds no element"]),

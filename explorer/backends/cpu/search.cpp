@@ -270,9 +270,10 @@ void CpuSearch::close_level() {
 
 std::vector<Segment> CpuSearch::level(std::size_t depth) const {
   const std::vector<Segment> segments = levels_.at(depth);
-  // Several batches while there are many, to spare the queue's counter.
+  // Several batches while there are many, to spare the queue's counter; but they should fit the cache.
+  const std::size_t most = std::clamp<std::size_t>((std::size_t{1} << 13U) / (work_.batch_size * width()), 1, 16);
   const std::size_t batches = states_in(segments) / work_.batch_size;
-  return split_into(segments, work_.batch_size * std::clamp<std::size_t>(batches / (threads() * 32), 1, 16));
+  return split_into(segments, work_.batch_size * std::clamp<std::size_t>(batches / (threads() * 32), 1, most));
 }
 
 std::vector<Segment> CpuSearch::layer(std::size_t index) const {

@@ -237,7 +237,9 @@ Value Evaluator::recalled(const Env& entry) {
 }
 
 /// A failure is remembered too, or each element of a filter would try again.
-Value Evaluator::remember(const Env& entry, FunctionRef<Value()> compute) {
+template <class Compute>
+Value Evaluator::remembered(const Env& entry, const Compute& compute) {
+  if (is_cached(entry)) return recalled(entry);
   const std::uint64_t has_failed = ~(now_.epoch + (now_.is_primed ? 1 : 0));
   if (entry.stamp == has_failed) {
     ++reads_of_next_;
@@ -257,6 +259,10 @@ Value Evaluator::remember(const Env& entry, FunctionRef<Value()> compute) {
   entry.stamp = (is_brief ? now_.epoch : now_.stamp) + (now_.is_primed ? 1 : 0);
   keep(entry.trip);
   return entry.value;
+}
+
+[[gnu::noinline]] Value Evaluator::force(const Env& entry) {
+  return remembered(entry, [&] { return eval(*entry.expr, entry.scope); });
 }
 
 const Env* Evaluator::push(const Env* env, const Expr& expr, const Env* scope) {
@@ -321,13 +327,13 @@ Value Evaluator::call_by_value(const Expr& body, const Env* parameters, std::siz
   return now_.access->recall(body, arguments, [&] { return eval(body, parameters); });
 }
 
-Value Evaluator::call_with(Scoped lambda, std::initializer_list<Value> arguments) {
+Scoped Evaluator::body_of(Scoped lambda, std::initializer_list<Value> arguments) {
   while (lambda->op != Op::Lambda) {
     const Env& entry = *pop(lambda.env, lambda->number);
     lambda = {entry.expr, entry.scope};
   }
   for (const Value argument : arguments) lambda.env = push(lambda.env, argument);
-  return value(lambda->last(), lambda.env);
+  return {&lambda->last(), lambda.env};
 }
 
 std::optional<Scoped> Evaluator::unfold(Scoped scoped) {

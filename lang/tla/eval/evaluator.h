@@ -165,19 +165,15 @@ class Evaluator {
   Value compute(const Expr& expr, const Env* env);
   Value constant(const Expr& expr);
   Value variable(std::size_t position, const Expr& site);
-  Value force(const Env& entry) {
-    return remembered(entry, [&] { return eval(*entry.expr, entry.scope); });
-  }
+  Value force(const Env& entry);
   template <class Compute>
-  Value remembered(const Env& entry, const Compute& compute) {
-    return is_cached(entry) ? recalled(entry) : remember(entry, compute);
-  }
+  Value remembered(const Env& entry, const Compute& compute);
   Value recalled(const Env& entry);
-  Value remember(const Env& entry, FunctionRef<Value()> compute);
   Value call(const Expr& expr, const Env* env);
   Value call_by_value(const Expr& body, const Env* parameters, std::size_t count);
   Scoped enter(const Expr& expr, const Env* env);
-  Value call_with(Scoped lambda, std::initializer_list<Value> arguments);
+  Scoped body_of(Scoped lambda, std::initializer_list<Value> arguments);
+  Value call_with(Scoped lambda, std::initializer_list<Value> arguments) { return value(body_of(lambda, arguments)); }
   const Env* push(const Env* env, Value value) { return arena_.make(Env{.parent = env, .value = value}); }
   const Env* push(const Env* env, const Expr& expr, const Env* scope);
   Closure lazy(const Expr& expr, const Env* env) const {
@@ -382,6 +378,8 @@ class Evaluator {
   Value native(const Expr& expr, const Env* env);
   Value sequence_operator(Native native, const Expr& expr, const Env* env);
   Value set_operator(Native native, const Expr& expr, const Env* env);
+  Value resolved_if_possible(const Expr& expr, const Env* env);
+  Value fold_step(Scoped lambda, std::initializer_list<Value> arguments);
   Value fold(Native native, const Expr& expr, const Env* env);
   Value fold_up(Native native, const Expr& expr, const Env* env);
   Value select_in(Native native, const Expr& expr, const Env* env);

@@ -12,9 +12,10 @@ namespace weft::tla {
 namespace {
 
 [[noreturn]] void fail_outside_domain(const Expr& site, Value key, const std::string& domain) {
-  throw EvaluationError(
-      site.span, fmt::format("{} is not in the domain of {}, which is {}", quote(key), site[0].span.quote(), domain),
-      lts::Flaw::Index);
+  throw EvaluationError(site.span,
+                        fmt::format("{} is not in the domain of {}, which is {}", quote(key),
+                                    site.op == Op::Apply ? site[0].span.quote() : "the function", domain),
+                        lts::Flaw::Index);
 }
 
 }  // namespace

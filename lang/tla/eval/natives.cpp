@@ -245,9 +245,21 @@ Value Evaluator::set_operator(Native native, const Expr& expr, const Env* env) {
   }
 }
 
+/// The value so far of a fold is built, or each step would make a longer chain. But what has a hole stays lazy.
+Value Evaluator::resolved_if_possible(const Expr& expr, const Env* env) {
+  Value result = eval(expr, env);
+  if (result.is_lazy()) succeeds([&] { result = resolve(result, expr); });
+  return result;
+}
+
+Value Evaluator::fold_step(Scoped lambda, std::initializer_list<Value> arguments) {
+  const Scoped body = body_of(lambda, arguments);
+  return resolved_if_possible(*body.expr, body.env);
+}
+
 Value Evaluator::fold(Native native, const Expr& expr, const Env* env) {
   const Scoped op{&expr[0], env};
-  Value result = value(expr[native == Native::FoldRight ? 2 : 1], env);
+  Value result = resolved_if_possible(expr[native == Native::FoldRight ? 2 : 1], env);
   if (native == Native::MapThenFoldSet) {
     std::vector<Value> order;
     for (Value rest = set_value(expr[4], env); rest.size() > 0;) {
@@ -257,7 +269,7 @@ Value Evaluator::fold(Native native, const Expr& expr, const Env* env) {
       rest = difference_of(arena_, rest, sorted_set(arena_, {&chosen, 1}));
     }
     for (const Value each : std::views::reverse(order))
-      result = call_with(op, {call_with({&expr[2], env}, {each}), result});
+      result = fold_step(op, {call_with({&expr[2], env}, {each}), result});
     return result;
   }
   const Expr& folded = expr[native == Native::FoldRight ? 1 : 2];
@@ -265,16 +277,25 @@ Value Evaluator::fold(Native native, const Expr& expr, const Env* env) {
   if (function->domain) telling_apart(function->domain, expr);
   const std::span<const Value> items = function.items();
   for (std::size_t i = 0; i < items.size(); ++i)
-    result = native == Native::FoldLeft ? call_with(op, {result, items[i]})
-                                        : call_with(op, {items[items.size() - 1 - i], result});
+    result = native == Native::FoldLeft ? fold_step(op, {result, items[i]})
+                                        : fold_step(op, {items[items.size() - 1 - i], result});
   return result;
 }
 
 /// Goes up a set or a domain, in the order of its elements.
 Value Evaluator::fold_up(Native native, const Expr& expr, const Env* env) {
   const Scoped op{&expr[0], env};
-  Value result = value(expr[1], env);
-  const Value folded = expect(native == Native::FoldSet ? Kind::Set : Kind::Function, value(expr[2], env), expr[2]);
+  Value result = resolved_if_possible(expr[1], env);
+  const Value given = eval(expr[2], env);
+  if (native == Native::FoldFunctionOnSet && is_closure_of(Op::Function, given)) {
+    // Only the items that are folded need have a value.
+    const Value keys = set_value(expr[3], env);
+    if (keys.size() > 1) telling_apart(keys, expr);
+    for (const Value key : keys.items())
+      result = fold_step(op, {resolve(apply_closure(closure_of(given), key, expr, false), expr), result});
+    return result;
+  }
+  const Value folded = expect(native == Native::FoldSet ? Kind::Set : Kind::Function, resolve(given, expr[2]), expr[2]);
   Value keys = native == Native::FoldSet ? folded : domain_of(arena_, folded);
   if (native == Native::FoldFunctionOnSet) keys = set_value(expr[3], env);
   if (keys.size() > 1) telling_apart(keys, expr);
@@ -285,9 +306,9 @@ Value Evaluator::fold_up(Native native, const Expr& expr, const Env* env) {
                             lts::Flaw::Index);
     if (native == Native::FoldBag) {
       for (std::int64_t i = expect(Kind::Integer, folded[*position], expr[2]).number(); i > 0; --i)
-        result = call_with(op, {result, key});
+        result = fold_step(op, {result, key});
     } else {
-      result = call_with(op, {native == Native::FoldSet ? key : folded[*position], result});
+      result = fold_step(op, {native == Native::FoldSet ? key : folded[*position], result});
     }
   }
   return result;

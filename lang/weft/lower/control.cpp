@@ -127,7 +127,7 @@ Operand Lowering::match_expression(const Expr& expr, Hint hint, bool yields) {
   std::vector<Arm> arms;
   std::vector<Shape> shapes;
   for (const syntax::Arm& arm : expr.arms) {
-    if (!shapes.empty() && !uncovered(type_of(given), shapes)) {
+    if (!shapes.empty() && covers(type_of(given), shapes)) {
       // Parameters may make an arm needless that is for numbers, or for a message that they keep from being sent.
       const bool took_all = !shapes.back().value && shapes.back().choices.empty();
       if (took_all || !(is_integer(type_of(given)) || is_carried(type_of(given))))

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "lang/ir/describe.h"
 
@@ -18,8 +19,9 @@ bool is_wildcard(const Shape& shape) { return !shape.value && shape.parts.empty(
 
 /// Adds what is left of `row` once its next column is known to be `value`, which has `arity` fields.
 void specialize(Row row, std::optional<ir::Integer> value, std::size_t arity, std::vector<Row>& rows) {
-  Shape next = row.back();
+  Shape next = std::move(row.back());
   for (const Shape& choice : next.choices) {
+    if (choice.value && choice.choices.empty() && choice.value != value) continue;
     row.back() = choice;
     specialize(row, value, arity, rows);
   }
@@ -36,12 +38,23 @@ Witness missing(std::vector<const Type*> columns, const std::vector<Row>& rows) 
     return std::nullopt;
   const Type& type = *columns.back();
   columns.pop_back();
+  std::multimap<ir::Integer, const Row*> by_value;
+  std::vector<const Row*> open;
+  for (const Row& row : rows) {
+    if (const std::optional<ir::Integer> value = row.back().value; value && row.back().choices.empty()) {
+      by_value.emplace(*value, &row);
+    } else {
+      open.push_back(&row);
+    }
+  }
   const auto try_value = [&](std::optional<ir::Integer> value, const std::vector<ir::Case::Part>& parts,
                              const std::string& name) {
     std::vector<const Type*> inner = columns;
     for (std::size_t i = parts.size(); i-- > 0;) inner.push_back(type.fields[parts[i].field].type);
     std::vector<Row> rest;
-    for (const Row& row : rows) specialize(row, value, parts.size(), rest);
+    for (const Row* row : open) specialize(*row, value, parts.size(), rest);
+    for (auto [each, end] = by_value.equal_range(value.value_or(0)); value && each != end; ++each)
+      specialize(*each->second, value, parts.size(), rest);
     Witness witness = missing(inner, rest);
     if (!witness) return witness;
     const std::vector<std::string> fields(witness->rbegin(), witness->rbegin() + std::ssize(parts));
@@ -65,6 +78,13 @@ Witness missing(std::vector<const Type*> columns, const std::vector<Row>& rows) 
 }
 
 }  // namespace
+
+bool covers(const Type& type, const std::vector<Shape>& shapes) {
+  // This is asked for each arm, and mostly there are plainly too few so far.
+  const ir::Integer cases = type.is_scalar() ? type.values.size() : std::ssize(type.alternatives);
+  const auto has_one_case = [](const Shape& shape) { return shape.value && shape.choices.empty(); };
+  return (std::ssize(shapes) >= cases || !std::ranges::all_of(shapes, has_one_case)) && !uncovered(type, shapes);
+}
 
 std::optional<std::string> uncovered(const Type& type, const std::vector<Shape>& shapes) {
   std::vector<Row> rows;

@@ -19,5 +19,6 @@ struct Shape {
 
 /// Returns a value of `type` that none of the shapes matches, written as a pattern.
 std::optional<std::string> uncovered(const Type& type, const std::vector<Shape>& shapes);
+bool covers(const Type& type, const std::vector<Shape>& shapes);
 
 }  // namespace weft::weftlang
