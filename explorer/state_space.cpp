@@ -46,6 +46,8 @@ std::vector<State> StateSpace::path_to(StateView target, std::size_t depth, cons
   std::vector<State> path(depth + 1);
   path[depth] = copy_of(target);
   const View& view = capabilities_.view;
+  // The target may come from a checkpoint, and another release may have stored another state of its orbit.
+  if (!view.depends_on_order()) stepper(0).canonicalize(MutableStates(std::span(path[depth])));
   for (; depth > 0; --depth) {
     path[depth - 1] =
         view.depends_on_order() ? view.predecessor(path[depth]) : least_predecessor(path[depth], depth - 1, poll);

@@ -38,16 +38,26 @@ std::vector<ir::Asymmetry> singled_out(const ir::Model& model, const std::vector
   return found;
 }
 
-/// A set or an array as a parameter is known by its number, which is not renamed with the fairness constraint.
-std::vector<ir::Asymmetry> numbered_turns(const ir::Model& model) {
+/// A set or an array as a parameter is known by its number, which is renamed neither with a fairness constraint nor
+/// with an atom of a formula.
+std::vector<ir::Asymmetry> numbered_parameters(const ir::Model& model, const std::vector<bool>& checked) {
   std::vector<ir::Asymmetry> found;
+  const auto note = [&](const ir::Type& type, Span span, const std::string& whose) {
+    if (type.ranked() == nullptr) return;
+    for (const ir::Type* scalarset : scalarsets_of(type))
+      found.emplace_back(scalarset, span, whose + " has a set or an array over it as a parameter");
+  };
   for (const ir::Rule& rule : model.rules) {
     for (const ir::Binder& binder : rule.binders) {
       const auto* parameter = std::get_if<ir::Loop>(&binder);
-      if (parameter == nullptr || parameter->variable->type->ranked() == nullptr) continue;
-      if (!rule.fairness.owed() && !rule.fairness.group) continue;
-      for (const ir::Type* scalarset : scalarsets_of(*parameter->variable->type))
-        found.emplace_back(scalarset, parameter->span, "a fair rule has a set or an array over it as a parameter");
+      if (parameter != nullptr && (rule.fairness.owed() || rule.fairness.group))
+        note(*parameter->variable->type, parameter->span, "a fair rule");
+    }
+  }
+  for (std::size_t i = 0; i < model.properties.size(); ++i) {
+    if (!checked.empty() && !checked[i]) continue;
+    for (const ir::AtomFamily& family : model.properties[i].atoms) {
+      for (const ir::Type* type : family.variables) note(*type, model.properties[i].test.span, "a formula");
     }
   }
   return found;
@@ -84,8 +94,9 @@ Symmetry::Symmetry(const ir::Model& model, const std::vector<bool>& checked)
     if (scalarset->values.size() > max_members)
       give_up({scalarset, {}, fmt::format("it has over {} members", max_members)});
   }
-  const auto turns = preserved_ == Preserved::Fairness ? numbered_turns(model) : std::vector<ir::Asymmetry>();
-  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model, checked), turns}) {
+  const auto numbered =
+      preserved_ == Preserved::Fairness ? numbered_parameters(model, checked) : std::vector<ir::Asymmetry>();
+  for (const auto& list : {model.asymmetries, facts_.cleared, singled_out(model, checked), numbered}) {
     for (const ir::Asymmetry& asymmetry : list) give_up(asymmetry);
   }
   plan();

@@ -81,6 +81,10 @@ class Evaluator {
   Log* set_log(Log* log) { return std::exchange(log_, log); }
   /// Returns the failures that have refuted a property since enter().
   std::vector<Failure>& failures() { return failures_; }
+  /// Sets the watches of the filtered loops that a Failure has cut short, since a second trip may have been to come.
+  void watch_open_loops() {
+    for (const WatchedBlock& each : watched_) effects_->watches |= each.watch;
+  }
   /// Returns the exhaustive loops that the last Failure happened in.
   const std::vector<const ir::Variable*>& open_searches() const { return open_searches_; }
 

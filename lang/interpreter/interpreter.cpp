@@ -40,6 +40,7 @@ Interpreter::Stage Interpreter::attempt(const ir::Rule& rule, std::uint32_t inst
     return evaluator_.run(rule.body) ? Stage::Fired : stage;
   } catch (const Failure& failure) {
     evaluator_.failures().push_back(failure);
+    evaluator_.watch_open_loops();
     if (stage == Stage::Guard) blame_state();
   } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): as if the guard had been false
   }

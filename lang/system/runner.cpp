@@ -75,21 +75,23 @@ void Runner::load(lts::States batch) {
 void Runner::run(std::size_t unit, std::size_t first, std::size_t end, ir::Firings& out) {
   assert(first <= end && end <= batch().size());
   if (first == end) return;
-  if (weight_ == 0) {
+  if (weight_ == 0 && guide_ == nullptr) {
     dispatch(unit, first, end, out);
     return;
   }
   const Engine::Clock::time_point start = Engine::Clock::now();
   dispatch(unit, first, end, out);
-  engine_.add_run_time(unit, weight_ * (Engine::Clock::now() - start));
+  const Engine::Clock::duration time = Engine::Clock::now() - start;
+  interpreted_ += time;
+  engine_.add_run_time(unit, weight_ * time);
 }
 
 /// Returns false if the guide is of no use here. Else only the instances that it finds enabled are interpreted.
 bool Runner::follow_guide(std::size_t unit, std::size_t position, ir::Firings& out) {
-  constexpr std::uint32_t many_instances = 256;
+  // Until then the interpreter confirms all that native code has found, even that a rule is not enabled.
+  constexpr std::chrono::milliseconds patience(30);
   const ir::Rule& rule = engine_.unit(unit);
-  const jit::NativeCode* const native =
-      guide_ == nullptr || rule.instances < many_instances ? nullptr : guide_->native(unit);
+  const jit::NativeCode* const native = guide_ == nullptr || interpreted_ < patience ? nullptr : guide_->native(unit);
   ir::Firings found = out;
   // A firing that changes nothing has no edge to be known by.
   if (native == nullptr || !native->run(unit, batch_, position, position + 1, found) ||

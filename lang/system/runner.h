@@ -51,7 +51,8 @@ class Runner {
   explicit Runner(Engine& engine)
       : engine_(engine), interpreter_(engine.model(), engine.order_checks()), batch_(engine.model().width()) {}
 
-  /// Lets the native code of another Engine tell which instances of a large rule the interpreter need not try.
+  /// Lets the native code of another Engine tell which instances the interpreter need not try, once it has run for
+  /// long.
   void set_guide(const Engine* guide) { guide_ = guide; }
   /// Loads at most jit::Batch::capacity states, which must not change while units run on them.
   void load(lts::States batch);
@@ -66,6 +67,7 @@ class Runner {
 
   Engine& engine_;
   const Engine* guide_ = nullptr;
+  Engine::Clock::duration interpreted_{};  ///< the time so far, if there is a guide
   interpreter::Interpreter interpreter_;
   jit::Batch batch_;
   std::uint32_t batches_ = 0;

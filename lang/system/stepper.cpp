@@ -116,9 +116,7 @@ void ModelStepper::run(std::size_t unit, std::size_t first, std::size_t end, ir:
   const std::size_t faults = out.faults->size();
   runner_.run(unit, first, end, out);
   if (std::exchange(out.watches, 0) != 0) order_check().check(unit, runner_.batch().slice(first, end - first));
-  if (out.faults->size() == faults || in_use_.symmetry().loops(unit).empty()) return;
-  // A trip that fails may hide a second one, which would have set the watch.
-  if (!table_.tells_failures_apart && in_use_.symmetry().watched_loops(unit, ~std::uint64_t{0}).empty()) return;
+  if (out.faults->size() == faults || !table_.tells_failures_apart || in_use_.symmetry().loops(unit).empty()) return;
   std::set<std::uint32_t> failing;
   for (const lts::Fault& fault : std::span(*out.faults).subspan(faults)) {
     if (!fault.property && failing.insert(fault.edge.parent).second)

@@ -26,8 +26,7 @@ constexpr auto slow_to_replay = R"(var x: 0..600;
 function slow(i: 0..1999): boolean; var s: 0..9;
 begin s := 0; for k: 0..299 do s := (s + k + i + x) % 10; end; return s + i = 5000; end;
 startstate x := 0; end;
-ruleset i: 0..1999 do rule "never" slow(i) ==> x := 0; end; end;
-rule "up" x < 600 ==> x := x + 1; end;
+rule "up" x < 600 & !exists i: 0..1999 do slow(i) end ==> x := x + 1; end;
 invariant "small" x < 500;
 )";
 

@@ -150,6 +150,38 @@ TEST(Engines, ASmallModelNeverStartsTheCompiler) {
   EXPECT_FALSE(compiles_for(4) && compiles_for(4) && compiles_for(4));
 }
 
+TEST(Engines, ManyInitialStatesAreTheSameInNativeCode) {
+  const auto model = test::read_weft(R"(var a: [0..11]bool; var n: 0..1
+    init { for i in 0..11 { choose b in bool; a[i] = b } }
+    rule r when n == 0 { n = 1 })");
+  EXPECT_EQ(test::summary(test::check(*model, {.engine = EngineChoice::Auto})), "verified 8192 4096");
+}
+
+TEST(Engines, ACachedTestMissesNoLateViolation) {
+  // The counters that the invariant reads come back with each value of the others, and only their last values are bad.
+  for (const char* bad : {"c[i] = 3", "at(i) = 3", "c[i] = 3 & late = 200"}) {
+    const auto model = test::read_murphi(fmt::format(R"(var late: 0..200; c: array [0..3] of 0..3;
+      function at(i: 0..3): 0..3; begin return c[i] end;
+      startstate clear c; late := 0 end;
+      rule late < 200 ==> late := late + 1 end;
+      ruleset i: 0..3 do rule c[i] < 2 | c[i] = 2 & late = 200 ==> c[i] := c[i] + 1 end end;
+      invariant forall i: 0..3 do forall k: 0..40 do !({}) | k < 40 end end)",
+                                                     bad));
+    EXPECT_EQ(test::summary(test::check(*model)), "invariant 203") << bad;
+  }
+}
+
+TEST(Engines, NativeCodeGuidesASlowReplayToTheSameTrace) {
+  const auto model = test::read_murphi(R"(var x: 0..30;
+    function slow(i: 0..199): boolean; var s: 0..9;
+    begin s := 0; for k: 0..299 do s := (s + k + i + x) % 10 end; return i = 7 * x % 200 & s < 10 end;
+    startstate x := 0 end;
+    ruleset i: 0..199 do rule slow(i) ==> x := x + 1 end end;
+    invariant x < 24)");
+  EXPECT_EQ(test::full_answer(test::check(*model, {.engine = EngineChoice::Native})),
+            test::full_answer(test::check(*model)));
+}
+
 TEST(Engines, ALongSearchChangesToNativeCodeOnTheWay) { EXPECT_TRUE(compiles_for(20)); }
 
 }  // namespace

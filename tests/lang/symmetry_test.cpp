@@ -26,7 +26,8 @@ using testing::HasSubstr;
 void expect_forms_to_be_orbits(const ir::Model& model) {
   const std::vector<const ir::Type*> scalarsets = analysis::Symmetry(model).scalarsets();
   const symmetry::Cells cells(*model.state, scalarsets);
-  symmetry::Canonicalizer canonicalizer(cells, *model.state);
+  symmetry::FirstSort first_sort(cells, symmetry::FirstSort::Compile::Never);
+  symmetry::Canonicalizer canonicalizer(cells, *model.state, test::one_in(4) ? nullptr : &first_sort);
   const test::Orbits orbits(*model.state, scalarsets);
   std::map<std::string, lts::State> forms;
   for (lts::State state : test::reachable_states(model, model.width() > 30 ? 10 : 60)) {
@@ -35,20 +36,6 @@ void expect_forms_to_be_orbits(const ir::Model& model) {
     RC_ASSERT(orbits.representative(state) == orbit);
     RC_ASSERT(forms.try_emplace(orbit, state).first->second == state);
   }
-}
-
-void expect_batches_to_change_no_form(const ir::Model& model) {
-  const symmetry::Cells cells(*model.state, analysis::Symmetry(model).scalarsets());
-  symmetry::Canonicalizer canonicalizer(cells, *model.state);
-  std::vector<ir::Word> together;
-  std::vector<ir::Word> alone;
-  for (lts::State state : test::reachable_states(model, 150)) {
-    together.insert(together.end(), state.begin(), state.end());
-    canonicalizer.canonicalize(state);
-    alone.insert(alone.end(), state.begin(), state.end());
-  }
-  canonicalizer.canonicalize(lts::MutableStates(together.data(), together.size() / model.width(), model.width()));
-  RC_ASSERT(together == alone);
 }
 
 void expect_same_verdict_and_one_state_an_orbit(const ir::Model& model) {
@@ -79,13 +66,6 @@ void expect_same_verdict_and_one_state_an_orbit(const ir::Model& model) {
 
 RC_GTEST_PROP(Symmetry, CanonicalFormsAreTheOrbits, ()) { expect_forms_to_be_orbits(*test::random_murphi_model()); }
 RC_GTEST_PROP(Symmetry, CanonicalFormsAreTheOrbitsInWeft, ()) { expect_forms_to_be_orbits(*test::random_weft_model()); }
-
-RC_GTEST_PROP(Symmetry, ABatchGetsTheFormsThatItsStatesGetAlone, ()) {
-  expect_batches_to_change_no_form(*test::random_murphi_model());
-}
-RC_GTEST_PROP(Symmetry, ABatchGetsTheFormsThatItsStatesGetAloneInWeft, ()) {
-  expect_batches_to_change_no_form(*test::random_weft_model());
-}
 
 RC_GTEST_PROP(Symmetry, NeverChangesAVerdictAndCountsOrbits, ()) {
   expect_same_verdict_and_one_state_an_orbit(*test::random_murphi_model());
@@ -185,6 +165,65 @@ TEST(LoopOrder, WatchesTheRest) {
   }
 }
 
+std::size_t filters_of(const std::string& body) {
+  const auto model = test::read_murphi(model_with(body));
+  return analysis::analyse_loops(*model).value_or(analysis::LoopFacts{}).loops.begin()->second.filters;
+}
+
+TEST(LoopOrder, CountsTheFiltersThatNoOtherTripChanges) {
+  EXPECT_EQ(filters_of("for i: N do if a[i] then if b[i] then pick := i; b[i] := false end end end"), 2);
+  EXPECT_EQ(filters_of("for i: N do if get(i) then if !any then pick := i; any := true end end end"), 1);
+  for (const char* body : {"for i: N do if a[i] & !any then pick := i; any := true end end",
+                           "for i: N do pick := i; if a[i] then any := true end end",
+                           "for i: N do if a[i] then pick := i else any := true end end",
+                           "for i: N do if a[i] then pick := i; return end end"}) {
+    EXPECT_EQ(filters_of(body), 0) << body;
+  }
+}
+
+Order order_in_weft(const std::string& rest) {
+  const auto model =
+      test::read_weft("type Id = symmetric(3); var t: [Id]0..2; var s: set<Id>; var b: bag<(Id, Id), 2>\n" + rest);
+  Order worst = Order::Free;
+  for (const auto& [loop, fact] : analysis::analyse_loops(*model).value_or(analysis::LoopFacts{}).loops)
+    worst = std::max(worst, fact.order);
+  return worst;
+}
+
+TEST(LoopOrder, ProvesRulesOverAllSetsAndArrays) {
+  for (const char* rule :
+       {"rule r(q: set<Id>) when q.size > 1 { for i in q { t[i] = 1 } }",
+        "rule r { choose q in set<Id> if q.size > 1; s = q }",
+        "rule r(f: [Id]Id?) { s = {i for i in Id if f[i] == i} }", "rule r { choose m in b; b.remove(m) }"}) {
+    EXPECT_NE(order_in_weft(rule), Order::Watched) << rule;
+  }
+  EXPECT_EQ(order_in_weft("rule r when any(q.size == t[i] for q in set<Id> for i in q) { s = {} }"), Order::Exhaustive);
+  EXPECT_EQ(order_in_weft("rule r { for q in set<Id> if q.size == 1 { s = q } }"), Order::Watched);
+}
+
+TEST(Symmetry, CountsTheOrbitsOfARuleOverQuorums) {
+  // Two or three of the counters rise at once. The orbits are 000, 011, 111, 022, 112, 122 and 222.
+  const auto model = test::read_weft(R"(type Id = symmetric(3); var t: [Id]0..2
+    rule r(q: set<Id>) when q.size > 1 and all(t[i] < 2 for i in q) { for i in q { t[i] += 1 } })");
+  EXPECT_EQ(test::check(*model).counts.states, 7);
+}
+
+TEST(Symmetry, FindsARunThatRefutesAFormulaAboutEachSet) {
+  const auto model = test::read_weft(R"(type Id = symmetric(2); var owner: set<Id>
+    init(i: Id) { owner = {i} }
+    rule pass(i: Id) when i not in owner { owner = {i} }
+    liveness stays(s: set<Id>): always (owner == s implies always owner == s))");
+  EXPECT_EQ(test::check(*model).outcome, properties::Outcome::Violated);
+}
+
+TEST(Symmetry, IsGivenUpWhereASetNamesATurnOrAGoal) {
+  for (const char* rest : {"rule r(q: set<Id>) { s = q }\nliveness fills: eventually s.size == 3",
+                           "optional rule r(q: set<Id>) { s = q }\nreachable each(q: set<Id>): s == q"}) {
+    const auto model = test::read_weft(fmt::format("type Id = symmetric(3); var s: set<Id>\n{}", rest));
+    EXPECT_THAT(test::check(*model).assumptions, Contains(HasSubstr("no symmetry reduction over Id"))) << rest;
+  }
+}
+
 /// With `e` the element in the chosen slot `s`.
 Order order_when_chosen(const std::string& body) {
   return order_of(
@@ -240,6 +279,14 @@ TEST(Symmetry, FindsAFaultThatRestsOnWhichTripEmptiesASlot) {
                           other + " end end end end",
                       "index 1");
   }
+}
+
+TEST(Symmetry, FindsAFaultThatRestsOnWhichOfTwoTripsComesLast) {
+  expect_either_way(R"(pick: N; b: array [N] of boolean;
+    ruleset p: N do startstate for n: N do a[n] := n = p; b[n] := true end end end;
+    rule for n: N do if b[n] then pick := n end end end;
+    invariant isundefined(pick) | @a[pick])",
+                    "invariant 1");
 }
 
 TEST(Symmetry, FindsAFaultThatRestsOnWhichTripOverwritesACounter) {

@@ -116,7 +116,7 @@ class Pages(unittest.TestCase):
         self.assertIn("deadlock is not checked", self.text("#provisos"))
         self.assertIn("is false for a = Node_2, b = Node_1", self.text("#reason"))
         self.assertEqual(self.texts(".change.evidence"), ["cache[Node_1].access = Shared", "cache[Node_2].access = Exclusive"])
-        self.click('[data-step="2"]')
+        self.click('[data-step="3"]')
         self.assertEqual(self.texts("[aria-current] .change"), ["cache[Node_1].down = GrantS", "sharer[Node_1] = true"])
         self.assertEqual(self.texts(".leaf.changed"), ["down Empty GrantS", "[Node_1] false true"])
         self.assertIn('rule "grant shared"', self.text("#source .current"))

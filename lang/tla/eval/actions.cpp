@@ -94,9 +94,12 @@ bool Evaluator::step(const Expr& expr, const Env* env, Then then) {
       });
     case Op::StepThatChanges: return step_that_changes(expr, env, then);
     case Op::Exists:
+      if (const Value sole = sole_element(expr, env)) return step(expr[1], push(env, sole), then);
       return disjuncts_in(any_set(expr[0], env), expr[0],
                           [&](Value element) { return step(expr[1], bind(expr, 0, element, env), then); });
-    case Op::Forall: return step_for_all(expr, env, set_value(expr[0], env).items(), then);
+    case Op::Forall:
+      if (const Value sole = sole_element(expr, env)) return step_for_all(expr, env, {&sole, 1}, then);
+      return step_for_all(expr, env, set_value(expr[0], env).items(), then);
     case Op::Implies: return test(expr[0], env) ? step(expr[1], env, then) : then();
     case Op::If:
     case Op::Case: return step(arm_of(expr, env), env, then);

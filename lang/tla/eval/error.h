@@ -20,7 +20,8 @@ struct EvaluationError : std::exception {
   Span span;
   std::string message;
   lts::Flaw flaw;
-  Term action;  ///< the innermost call that is all of the step that failed, if there is one
+  bool is_of_a_filter = false;  ///< it came from the condition of a filter, for one element
+  Term action;                  ///< the innermost call that is all of the step that failed, if there is one
 };
 
 }  // namespace weft::tla

@@ -244,6 +244,13 @@ class Evaluator {
   bool holds_of(const Expr& binder, Value element, const Env* env) {
     return test(binder[1], bind(binder, 0, element, env));
   }
+  bool passes(const Expr& filter, Value element, const Env* env);
+  /// Returns the element of a binder's one set, if that is written `{e}`. Specs do that to evaluate `e` once.
+  Value sole_element(const Expr& binder, const Env* env) {
+    const bool is_sole = binder.bounds.size() == 1 && !binder.bounds[0].is_tuple && binder[0].op == Op::Set &&
+                         binder[0].operands.size() == 1;
+    return is_sole ? resolved_if_possible(binder[0][0], env) : Value();
+  }
   Value choose(const Expr& expr, const Env* env);
   void check_choice(const Expr& expr, const Env* env, Value set, Value chosen);
 
@@ -283,15 +290,17 @@ class Evaluator {
   Value candidates_in(std::span<const Value> sets, const Expr& site);
   static bool is_in_partial(const Partial& set, Value element);
   [[noreturn]] static void fail_at_hole(const Partial& set, std::size_t hole);
+  static bool is_of_a_filter(const std::exception_ptr& error);
+  bool is_partial_subset(const Partial& subset, const Expr& set, const Env* env);
   std::size_t note_error(std::exception_ptr error);
   Value keep_partial(const Expr& constant, Value set);
-  /// Returns what `first` gives; or nothing, if that fails and `settles` finds that it does not matter.
+  /// Returns what `first` gives; or nothing, if a filter in that fails and `settles` finds that it does not matter.
   template <class First>
   std::optional<Membership> unless_settled(const First& first, FunctionRef<bool()> settles) {
     Membership result{};
     const std::exception_ptr error = error_in([&] { result = first(); });
     if (!error) return result;
-    if (!settles()) std::rethrow_exception(error);
+    if (!is_of_a_filter(error) || !settles()) std::rethrow_exception(error);
     return std::nullopt;
   }
 

@@ -152,6 +152,7 @@ bool Evaluator::is_unchanged(const Expr& expr, const Env* env) {
 bool Evaluator::has_element(const Expr& quantifier, const Env* env, bool wanted) {
   const auto goes_on = [&](Value element) { return holds_of(quantifier, element, env) != wanted; };
   if (quantifier[0].op == Op::Range) return !for_each(quantifier[0], env, goes_on);
+  if (const Value sole = sole_element(quantifier, env)) return !goes_on(sole);
   const Value set = any_set(quantifier[0], env);
   if (is_unchanged_set(set) && may_ask_of_elements(quantifier, env)) {
     if (const Value known = now_.access->any_element(query(Query::Kind::Element, quantifier, env), set, wanted))

@@ -55,7 +55,7 @@ Evaluator::Membership Evaluator::member_of_form(Value element, const Expr& set, 
       const auto is_dropped = [&] { return set.op != Op::Filter && !is_kept(); };
       const Membership first = unless_settled([&] { return member(element, set[0], env); }, is_dropped).value_or(No);
       if (first != Yes) return set.is_closed_constant() ? first : No;
-      return only_if(set.op == Op::Filter ? holds_of(set, resolve(element, set), env) : is_kept());
+      return only_if(set.op == Op::Filter ? passes(set, resolve(element, set), env) : is_kept());
     }
     case Op::If: return member(element, arm_of(set, env), env);
     case Op::UnionOf:
@@ -150,6 +150,7 @@ bool Evaluator::has_member(const Expr& set, const Env* env, Value element) {
 }
 
 bool Evaluator::is_subset(Value subset, const Expr& set, const Env* env) {
+  if (is_partial(subset)) return is_partial_subset(*closure_of(subset).partial, set, env);
   const bool follows_form = set.is_symbolic || set.op == Op::Local;
   // To ask about each element would leave out a part of such a set, and any error in it.
   const bool has_parts = set.op == Op::If || set.op == Op::Filter || (set.op >= Op::Union && set.op <= Op::Difference);

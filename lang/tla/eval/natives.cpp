@@ -154,13 +154,13 @@ Value Evaluator::sequence_operator(Native native, const Expr& expr, const Env* e
     case Native::Concatenate: return concatenation(arena_, items, sequence(eval(expr[1], env), expr[1]).items());
     case Native::Append: return concatenation(arena_, items, std::array{eval(expr[1], env)});
     case Native::SelectSeq: {
-      const std::span<Value> kept = arena_.copy(resolve(first, expr).items());
+      const std::span<Value> kept = arena_.copy(items);
       return make_sequence(
           arena_, {kept.begin(), std::ranges::remove_if(kept, [&](Value item) { return !holds({item}); }).begin()});
     }
     case Native::SortSeq: {
       // The operator need not be a strict order, which the library's sorts would take for granted.
-      const std::span<Value> sorted = arena_.copy(resolve(first, expr).items());
+      const std::span<Value> sorted = arena_.copy(items);
       for (std::size_t i = 1; i < sorted.size(); ++i) {
         for (std::size_t j = i; j > 0 && holds({sorted[j], sorted[j - 1]}); --j) std::swap(sorted[j], sorted[j - 1]);
       }
@@ -245,7 +245,7 @@ Value Evaluator::set_operator(Native native, const Expr& expr, const Env* env) {
   }
 }
 
-/// The value so far of a fold is built, or each step would make a longer chain. But what has a hole stays lazy.
+/// The value is built, as that of each step of a fold must be, lest it start a chain. But what has a hole stays lazy.
 Value Evaluator::resolved_if_possible(const Expr& expr, const Env* env) {
   Value result = eval(expr, env);
   if (result.is_lazy()) succeeds([&] { result = resolve(result, expr); });
@@ -269,11 +269,11 @@ Value Evaluator::fold(Native native, const Expr& expr, const Env* env) {
       rest = difference_of(arena_, rest, sorted_set(arena_, {&chosen, 1}));
     }
     for (const Value each : std::views::reverse(order))
-      result = fold_step(op, {call_with({&expr[2], env}, {each}), result});
+      result = fold_step(op, {fold_step({&expr[2], env}, {each}), result});
     return result;
   }
   const Expr& folded = expr[native == Native::FoldRight ? 1 : 2];
-  const Value function = expect(Kind::Function, value(folded, env), folded);
+  const Value function = expect(Kind::Function, shallow(resolved_if_possible(folded, env), folded), folded);
   if (function->domain) telling_apart(function->domain, expr);
   const std::span<const Value> items = function.items();
   for (std::size_t i = 0; i < items.size(); ++i)
@@ -295,7 +295,8 @@ Value Evaluator::fold_up(Native native, const Expr& expr, const Env* env) {
       result = fold_step(op, {resolve(apply_closure(closure_of(given), key, expr, false), expr), result});
     return result;
   }
-  const Value folded = expect(native == Native::FoldSet ? Kind::Set : Kind::Function, resolve(given, expr[2]), expr[2]);
+  const Value folded = expect(native == Native::FoldSet ? Kind::Set : Kind::Function,
+                              native == Native::FoldBag ? resolve(given, expr[2]) : shallow(given, expr[2]), expr[2]);
   Value keys = native == Native::FoldSet ? folded : domain_of(arena_, folded);
   if (native == Native::FoldFunctionOnSet) keys = set_value(expr[3], env);
   if (keys.size() > 1) telling_apart(keys, expr);

@@ -17,7 +17,7 @@ Value Evaluator::subset_of(Value candidates, const Expr& expr, const Env* env, V
       bool is_member = false;
       if (std::exception_ptr error = error_in([&] { is_member = holds(element); })) {
         // A large set is gone through only if all of it is needed.
-        if (!is_small(candidates)) std::rethrow_exception(error);
+        if (!is_small(candidates) || static_cast<double>(holes.size()) > few_elements) std::rethrow_exception(error);
         holes.emplace_back(element, Value::integer(static_cast<std::int64_t>(note_error(std::move(error)))));
       }
       if (is_member) add(element);
@@ -40,6 +40,32 @@ Value Evaluator::candidates_in(std::span<const Value> sets, const Expr& site) {
     all = union_of(arena_, all, partial != nullptr ? partial->members : resolve(set, site));
   }
   return all;
+}
+
+bool Evaluator::passes(const Expr& filter, Value element, const Env* env) {
+  try {
+    return holds_of(filter, element, env);
+  } catch (EvaluationError& error) {
+    error.is_of_a_filter = true;
+    throw;
+  }
+}
+
+bool Evaluator::is_of_a_filter(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const EvaluationError& known) {
+    return known.is_of_a_filter;
+  }
+}
+
+bool Evaluator::is_partial_subset(const Partial& subset, const Expr& set, const Env* env) {
+  const auto is_in_set = [&](Value element) { return has_member(set, env, element); };
+  if (!std::ranges::all_of(subset.members.items(), is_in_set)) return false;
+  for (std::size_t hole = 0; hole < subset.holes.size(); ++hole) {
+    if (!is_in_set(subset.holes.key(hole))) fail_at_hole(subset, hole);
+  }
+  return true;
 }
 
 /// Returns its position in `errors_`.

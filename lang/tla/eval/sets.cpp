@@ -42,6 +42,7 @@ Value Evaluator::combine(const Expr& expr, const Env* env) {
   // A chain of Closures would be worked out again at each use.
   if (expr.op != Op::Intersection) a = built_if_small(a, expr[0]);
   if (expr.op == Op::Union || (expr.op == Op::Intersection && is_closure(a))) b = built_if_small(b, expr[1]);
+  if (is_closure(a) && is_closure(b)) a = built_if_small(a, expr[0]);
   if (const Value partial = is_partial(a) || is_partial(b) ? combine_partial(expr, env, a, b) : Value()) return partial;
   if (expr.op != Op::Difference && (is_closure(a) || (b.kind() == Kind::UnreadSet && !a.is_lazy()))) std::swap(a, b);
   if (is_closure(a) || (is_closure(b) && expr.op == Op::Union)) return closure(expr, env);
@@ -99,9 +100,9 @@ Value Evaluator::filter(const Expr& expr, const Env* env, Value set) {
     succeeds([&] { known = now_.access->select_elements(query(Query::Kind::Element, expr, env), set); });
     if (known) return known;
   }
-  if (!is_partial(set)) return subset_of(set, expr, env, [&](Value element) { return holds_of(expr, element, env); });
+  if (!is_partial(set)) return subset_of(set, expr, env, [&](Value element) { return passes(expr, element, env); });
   return subset_of(candidates_in({&set, 1}, expr), expr, env, [&](Value element) {
-    return is_in_partial(*closure_of(set).partial, element) && holds_of(expr, element, env);
+    return is_in_partial(*closure_of(set).partial, element) && passes(expr, element, env);
   });
 }
 
@@ -120,15 +121,18 @@ void Evaluator::for_each_binding(const Expr& binder, std::span<const Value> sets
 
 /// It may be lazy for the same reason as the set of set_of().
 Value Evaluator::map(const Expr& expr, const Env* env, bool may_be_lazy) {
-  const std::span<const Value> sets = domains_of(expr, env);
+  const Value sole = sole_element(expr, env);
+  const std::span<const Value> sets = sole ? std::span<const Value>() : domains_of(expr, env);
   bool is_lazy = false;
   const Value set = collect([&](auto add) {
-    for_each_binding(expr, sets, 0, env, [&](const Env* inner) {
+    const auto add_for = [&](const Env* inner) {
       if (is_lazy) return;
       const Value element = eval(expr.last(), inner);
       is_lazy = may_be_lazy && is_beyond_building(element);
       if (!is_lazy) add(resolve(element, expr.last()));
-    });
+    };
+    if (sole) add_for(push(env, sole));
+    if (!sole) for_each_binding(expr, sets, 0, env, add_for);
   });
   return is_lazy ? closure(expr, env) : set;
 }
