@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from measuring import BENCH, CORES, WEFT, Result, Workload, measure, weft
+from peers import yardstick
 from tables import at_least, at_most, heading, row
 
 GERMAN = Workload(BENCH / "german.m", (("NODES", 5),))
@@ -85,11 +86,13 @@ def loopback_bytes() -> int:
 
 
 def six_nodes() -> None:
-    """No peer gets this far, so a second search, which stores its states in another way, must agree."""
+    """No peer gets this far, so it is held to the yardstick."""
     work = replace(GERMAN, constants=(("NODES", 6),))
-    result = weft(work, CORES)
-    show(str(work), result)
-    show(f"{work}, compressed", exact(weft(work, CORES, ["--compress", "on"]), (result.states, result.transitions)))
+    limit = yardstick(work, CORES)
+    result = exact(weft(work, CORES), (limit.states, limit.transitions))
+    show(f"{work}, by the yardstick", limit)
+    show(f"{work}, time against that", result, at_most(result.seconds / limit.seconds, 1.1))
+    show(f"{work}, bytes a state", result, at_most(result.peak_bytes / result.states, 26))
 
 
 def main() -> None:

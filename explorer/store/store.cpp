@@ -130,7 +130,7 @@ void Store::review_compression(std::span<const Segment> stored) {
     // The first states may have misled the plan.
     if (collapse->dictionary_bytes() > id_bound() * sizeof(Word) || collapse->code_width() > 2) compress(stored, 0.75);
   } else {
-    compress(stored, compression_ == Compression::On ? 1 : 0.5);
+    compress(stored, compression_ == Compression::On ? 1 : 0.55);
   }
 }
 

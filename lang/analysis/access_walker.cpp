@@ -70,13 +70,16 @@ void AccessWalker::spend(std::size_t effort) {
 void AccessWalker::record(Mode mode, Path path, ir::Integer constant) {
   if (mode != Mode::Read) contents_.erase(path.root);
   held_.note(mode, path);
+  if (mode != Mode::Declare && path.root != nullptr && path.root->is_extreme) mode = Mode::Read;
   if (open_loops_ > 0) accesses_.push_back({mode, std::move(path), constant});
 }
 
 void AccessWalker::expr(const ir::Expr& expr) {
   spend(1);
   if (const auto* quantifier = expr.as<ir::Quantifier>()) {
-    iterate(quantifier->loop, quantifier->kind != ir::Quantifier::Kind::Sum, [&] { this->expr(*quantifier->body); });
+    const Trips trips{quantifier->kind != ir::Quantifier::Kind::Sum,
+                      wants(quantifier->loop) && failures_.are_possible_in(*quantifier->body)};
+    iterate(quantifier->loop, trips, [&] { this->expr(*quantifier->body); });
   } else if (const auto* after = expr.as<ir::After>()) {
     set_up(*after->setup);
     this->expr(*after->value);
@@ -262,7 +265,8 @@ void AccessWalker::for_loop(const ir::For& each) {
     place(slots->multiset);
   } else {
     for (const ir::Block* filtered : filtered_blocks(each.body)) filtered_[filtered] = each.loop.variable;
-    iterate(each.loop, false, [&] { block(each.body); });
+    iterate(each.loop, {.may_fail = wants(each.loop) && failures_.are_possible_in(each.body)},
+            [&] { block(each.body); });
   }
 }
 
@@ -345,7 +349,7 @@ void AccessWalker::repeat(const Body& body) {
 }
 
 template <class Body>
-void AccessWalker::iterate(const ir::Loop& loop, bool exits_early, const Body& body) {
+void AccessWalker::iterate(const ir::Loop& loop, Trips trips, const Body& body) {
   // From the second trip on, places may hold something else. Only a predicate runs over slots.
   if (!std::holds_alternative<ir::Slots>(loop.domain)) contents_.clear();
   bind_loop(loop);
@@ -364,7 +368,7 @@ void AccessWalker::iterate(const ir::Loop& loop, bool exits_early, const Body& b
     if (is_slot) held_.release();
   });
   if (!wanted) return;
-  on_loop(loop, std::span(accesses_).subspan(first), exits_early);
+  on_loop(loop, std::span(accesses_).subspan(first), trips);
   if (--open_loops_ == 0) accesses_.clear();
 }
 

@@ -8,6 +8,7 @@
 
 #include "lang/analysis/access.h"
 #include "lang/analysis/held_slots.h"
+#include "lang/analysis/may_fail.h"
 #include "lang/ir/visitor.h"
 
 namespace weft::analysis {
@@ -30,9 +31,13 @@ class AccessWalker : private ir::Visitor {
   /// Tells whether this function must be entered even outside such a loop.
   virtual bool wants(const ir::Function& function) = 0;
 
-  /// Takes a loop's accesses, once for each context. `exits_early` is for a quantifier that stops once it is decided.
+  struct Trips {
+    bool exit_early = false;  ///< those of a quantifier that stops once it is decided
+    bool may_fail = true;
+  };
+  /// Takes a loop's accesses, once for each context.
   /// Each of the filtered_blocks() starts with a read of the loop's variable.
-  virtual void on_loop(const ir::Loop& loop, std::span<const Access> body, bool exits_early) = 0;
+  virtual void on_loop(const ir::Loop& loop, std::span<const Access> body, Trips trips) = 0;
   /// Reports that the loop's variable, a slot, may be used in another multiset than its own, or for another element.
   virtual void on_stray_slot(const ir::Loop& loop) = 0;
   virtual void on_fill(const ir::Fill& fill, Span span) = 0;
@@ -69,7 +74,7 @@ class AccessWalker : private ir::Visitor {
   void bind_loop(const ir::Loop& loop);
   bool hold(const ir::Loop& loop);
   template <class Body>
-  void iterate(const ir::Loop& loop, bool exits_early, const Body& body);
+  void iterate(const ir::Loop& loop, Trips trips, const Body& body);
   template <class Body>
   void repeat(const Body& body);
 
@@ -78,6 +83,7 @@ class AccessWalker : private ir::Visitor {
   /// The keys of what places hold, by root, until it may have been written.
   std::unordered_map<const ir::Variable*, std::vector<std::pair<Path, Key>>> contents_;
   std::unordered_map<const ir::Block*, const ir::Variable*> filtered_;  ///< the loop of each filtered block
+  Failures failures_;
   HeldSlots held_;
   std::vector<Path> addressed_;  ///< the paths that the current statement has resolved
   std::vector<const ir::Function*> recursing_;

@@ -101,8 +101,8 @@ class LoopAnalysis : private AccessWalker {
   bool wants(const ir::Loop& loop) const override { return follows_names(loop) && !loop.ignores_names; }
   bool wants(const ir::Function& function) override { return relevant_.contains(function); }
 
-  void on_loop(const ir::Loop& loop, std::span<const Access> body, bool exits_early) override {
-    const Order order = order_of(body, Key::of(*loop.variable), exits_early);
+  void on_loop(const ir::Loop& loop, std::span<const Access> body, Trips trips) override {
+    const Order order = order_of(body, Key::of(*loop.variable), trips);
     note(loop, order, order == Order::Watched ? filters_of(body, *loop.variable) : 0);
   }
   void on_stray_slot(const ir::Loop& loop) override { note(loop, Order::Watched); }
@@ -122,18 +122,18 @@ class LoopAnalysis : private AccessWalker {
     if (std::ranges::count(reached, loop.variable) == 0) reached.push_back(loop.variable);
   }
 
-  Order order_of(std::span<const Access> body, Key own, bool exits_early) {
+  Order order_of(std::span<const Access> body, Key own, Trips trips) {
     if (std::ranges::count(body, Mode::Opaque, &Access::mode) > 0) return Order::Watched;
     const Variables private_to_trip = declared_in(body);
     const auto answer = std::ranges::find_if(body, [](const Access& access) { return access.exit.has_value(); });
     for (const Access& write : body) {
       if (write.mode == Mode::Read || (private_to_trip.contains(write.path.root) && !write.exit)) continue;
-      if (exits_early || (answer != body.end() && !same_answer(write, *answer))) return Order::Watched;
+      if (trips.exit_early || (answer != body.end() && !same_answer(write, *answer))) return Order::Watched;
       spend(body.size());
       if (!std::ranges::all_of(body, [&](const Access& other) { return commute(write, other, own); }))
         return Order::Watched;
     }
-    return exits_early || answer != body.end() ? Order::Exhaustive : Order::Free;
+    return trips.may_fail && (trips.exit_early || answer != body.end()) ? Order::Exhaustive : Order::Free;
   }
 
   /// See LoopFact::filters.

@@ -13,7 +13,7 @@
 namespace weft::analysis {
 
 enum class Order : std::uint8_t {
-  /// The trips commute.
+  /// The trips commute, or they are a search in which none can fail.
   Free,
   /// The loop stops at its first hit. The answer is the same in any order, but a later trip might have
   /// failed, so all trips are run.

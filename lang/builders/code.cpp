@@ -49,6 +49,13 @@ Place Code::temporary(const Type& type, std::string name) {
   return ir::place_of(made, here);
 }
 
+Place Code::extreme(const Type& type) {
+  ir::Variable& made = variable(here.quote(), type, Storage::Local);
+  made.is_extreme = true;
+  emit(ir::Declare{&made});
+  return ir::place_of(made, here);
+}
+
 std::pair<ir::Loop, ExprPtr> Code::loop_over(const Type& type, std::string name) {
   const ir::Variable& made = variable(std::move(name), type, Storage::Value);
   return {{&made, Builder::every(type, here), here},

@@ -94,6 +94,8 @@ class Code {
   }
   /// Declares a local whose bits are all zero.
   Place temporary(const Type& type, std::string name = {});
+  /// Declares such a local for `min` or `max`; see ir::Variable::is_extreme.
+  Place extreme(const Type& type);
   /// Returns a loop over every value of a scalar type, and its variable.
   std::pair<ir::Loop, ExprPtr> loop_over(const Type& type, std::string name = {});
   std::pair<ir::Loop, ExprPtr> loop_over(const ExprPtr& first, const ExprPtr& last, std::string name = {});

@@ -39,6 +39,8 @@ struct Variable {
   bool quiet = false;       ///< a Global that traces leave out
   bool read_only = false;   ///< nothing is written through this Reference
   Role role = Role::Plain;  ///< the role of a Global
+  /// A front end's promise that this Local only keeps track of a least or greatest value, which no order can change.
+  bool is_extreme = false;
 
   bool may_hold_ghosts() const { return role == Role::Ghost || has_ghosts(*type); }
 };

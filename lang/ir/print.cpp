@@ -289,8 +289,9 @@ class Printer {
 
   std::string text(const Variable* variable) {
     if (const auto found = known_.find(variable); found != known_.end()) return found->second;
-    // The role is listed with the state's type.
-    [[maybe_unused]] const auto& [name, type, storage, offset, binding, quiet, read_only, role] = *variable;
+    // The role is listed with the state's type, and what it promises the analysis of symmetry is no part of its
+    // meaning.
+    [[maybe_unused]] const auto& [name, type, storage, offset, binding, quiet, read_only, role, is_extreme] = *variable;
     const bool global = storage == Variable::Storage::Global;
     std::string number = fmt::format("{}{}", global ? 'g' : 'v', variables_++);
     line({std::string(keyword(storage)), number, global ? text(name) : "", ":", text(type),
@@ -344,8 +345,9 @@ class Printer {
   }
 
   std::string text(const Loop& loop) {
+    // What it promises the analysis of symmetry is no part of its meaning.
     [[maybe_unused]] const auto& [variable, domain, span, ignores_names] = loop;
-    return joined({text(variable), text(domain), flag("ignores-names", ignores_names)});
+    return joined({text(variable), text(domain)});
   }
 
   // Expressions

@@ -65,30 +65,41 @@ std::vector<std::size_t> NativeCode::sizes_of(std::span<const std::size_t> units
   return sizes;
 }
 
-void NativeCode::compile_all() {
-  std::vector<std::size_t> all(units_.size());
-  std::iota(all.begin(), all.end(), 0);
-  compile(all);
-}
-
-void NativeCode::compile(std::span<const std::size_t> units) {
+std::vector<CostModel::Piece> NativeCode::prepare(std::span<const std::size_t> units) {
   if (!library_) library_ = std::make_unique<Library>();
   if (tier_ == Tier::Optimized && !guard_costs_) guard_costs_.emplace(rules_, CostModel::scalar_guard);
   std::vector<CostModel::Piece> pieces;
   for (const std::size_t unit : units)
     std::ranges::copy(costs_.pieces_for(unit, functions_), std::back_inserter(pieces));
+  return pieces;
+}
 
+void NativeCode::link(std::span<const std::size_t> units) {
+  for (const std::size_t unit : units) units_[unit].code = library_->function<Code>(name_of_unit(unit));
+}
+
+void NativeCode::compile_all_alone() {
+  std::vector<std::size_t> all(units_.size());
+  std::iota(all.begin(), all.end(), 0);
+  compile_share(prepare(all));
+  link(all);
+}
+
+void NativeCode::compile(std::span<const std::size_t> units) {
+  std::vector<Share> shares = shared_out(prepare(units));
   std::unique_lock lock(mutex_);
-  shares_ = shared_out(std::move(pieces));
+  shares_ = std::move(shares);
   const std::size_t count = unfinished_ = shares_.size();
   has_shares_ = true;
   lock.unlock();
   tbb::this_task_arena::isolate(
       [&] { tbb::parallel_for(std::size_t{0}, count, [&](std::size_t /*share*/) { compile_shares(); }); });
+  // That runs nothing once another thread's exception has cancelled the search.
+  compile_shares();
   lock.lock();
   has_finished_.wait(lock, [&] { return unfinished_ == 0; });
   if (error_) std::rethrow_exception(error_);
-  for (const std::size_t unit : units) units_[unit].code = library_->function<Code>(name_of_unit(unit));
+  link(units);
 }
 
 void NativeCode::compile_shares() {

@@ -32,7 +32,8 @@ class NativeCode {
   /// Compiles units that it does not have, on all idle threads. Only one thread at a time may call this or sizes_of().
   /// Throws std::runtime_error if LLVM fails.
   void compile(std::span<const std::size_t> units);
-  void compile_all();
+  /// Does it on this thread alone. TBB's threads must not start before a search has given them their stacks.
+  void compile_all_alone();
   /// Takes a share of what another thread is compiling, if there is any left.
   void help() {
     if (has_shares_.load(std::memory_order_relaxed)) compile_shares();
@@ -56,6 +57,8 @@ class NativeCode {
   /// What becomes one module.
   using Share = std::vector<CostModel::Piece>;
 
+  std::vector<CostModel::Piece> prepare(std::span<const std::size_t> units);
+  void link(std::span<const std::size_t> units);
   void compile_shares();
   void compile_share(const Share& share);
 

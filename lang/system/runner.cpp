@@ -48,7 +48,7 @@ void run_starts(const Engine& engine, FiringBuffer& out) {
       out.faults->resize(faults);
       out.choices->reset();
       jit::NativeCode native(model, {&rule}, none, jit::Tier::Quick);
-      native.compile_all();
+      native.compile_all_alone();
       const lts::State zeros(model.width());
       jit::Batch batch(model.width());
       batch.assign(lts::States(zeros));

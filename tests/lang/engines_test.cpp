@@ -36,7 +36,7 @@ void compare_engines(const ir::Model& model, const analysis::LoopOrderChecks& or
   jit::NativeCode optimized(model, model.units(), order_checks, jit::Tier::Optimized);
   // A later round calls the functions of an earlier one.
   for (std::size_t unit = 0; unit < engine.units(); ++unit) quick.compile({&unit, 1});
-  optimized.compile_all();
+  optimized.compile_all_alone();
   interpreter::Interpreter interpreter(model, order_checks);
   std::vector<ir::Word> words;
   for (const lts::State& state : test::reachable_states(model, 100))

@@ -194,10 +194,13 @@ TEST(LoopOrder, ProvesRulesOverAllSetsAndArrays) {
   for (const char* rule :
        {"rule r(q: set<Id>) when q.size > 1 { for i in q { t[i] = 1 } }",
         "rule r { choose q in set<Id> if q.size > 1; s = q }",
-        "rule r(f: [Id]Id?) { s = {i for i in Id if f[i] == i} }", "rule r { choose m in b; b.remove(m) }"}) {
+        "rule r(f: [Id]Id?) { s = {i for i in Id if f[i] == i} }", "rule r { choose m in b; b.remove(m) }",
+        "rule r(i: Id) { t[i] = max(t) - min((t[k], 1) for k in Id).0 }"}) {
     EXPECT_NE(order_in_weft(rule), Order::Watched) << rule;
   }
-  EXPECT_EQ(order_in_weft("rule r when any(q.size == t[i] for q in set<Id> for i in q) { s = {} }"), Order::Exhaustive);
+  EXPECT_EQ(order_in_weft("rule r when any(q.size == t[i] for q in set<Id> for i in q) { s = {} }"), Order::Free);
+  EXPECT_EQ(order_in_weft("rule r when any(2 / q.size == 1 for q in set<Id>) { s = {} }"), Order::Exhaustive);
+  EXPECT_EQ(order_in_weft("rule r { s = {max(i for i in Id by t[i])} }"), Order::Watched);
   EXPECT_EQ(order_in_weft("rule r { for q in set<Id> if q.size == 1 { s = q } }"), Order::Watched);
 }
 

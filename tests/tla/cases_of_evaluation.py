@@ -198,6 +198,7 @@ F == G(x + 1)""",
               r"F == Big(3) \cap {{x + 1}} \subseteq {{2}, {3}} /\ {} \in Big(3) \cup {{}} /\ {} \notin Big(3) \ {{}}"
               r" /\ (Big(3) \cup {{}}) \ (Big(3) \ {{}}) = {{}}",
           "that is evaluated once": r"F == \A S \in {Big(x + 2)} : {2} \in S /\ {{2} \in T : T \in {S}} = {TRUE}",
+          "that a map takes once": r"F == UNION {{{2} \in S} : k \in 1..2, S \in {Big(x + 2)}} = {TRUE}",
           "as a subset": r"F == ~(Big(x + 2) \subseteq {{1}}) /\ Big(2) \subseteq SUBSET (1..2)",
           "as an item of a sequence": r"F == Len(SelectSeq(<<Big(2), Big(3)>>, LAMBDA S : {3} \in S)) = 1",
           "as an element": r"F == LET A == {Big(x + 2)} IN {x + 2} \in UNION A",
@@ -235,6 +236,10 @@ Next == t # {0} /\ LET top == CHOOSE m \in s' : \A k \in s' : k <= m
                    IN s' \in SUBSET (1..3) /\ t' = (s' \cap A) \cup (s' \cap B)""", INIT_NEXT, verified(8)),
     Case("an error that is no hole, in an operand that does not matter", counting(r"F == x \in <<{0}>>[x + 1] \cup (0..3)"),
          INIT_NEXT + "INVARIANT F", violated("index", 1)),
+    Case("a lazy value keeps its own step within an ENABLED", r"""EXTENDS Integers, Sequences VARIABLE x
+Init == x = 0
+Next == x < 2 /\ x' = x + 1 /\ \E f \in {[n \in 0..1 |-> x' \div n]} : ENABLED (x' = 7 /\ f[1] = x + 1)""",
+         INIT_NEXT + "CHECK_DEADLOCK FALSE", verified(3)),
     Case("a hole of a filter that is asked about", counting(HOLED + r"""RECURSIVE G(_, _)
 G(S, n) == IF n = 0 THEN {} \in S ELSE G(S \cup {{n}}, n - 1)
 F == x < 2 \/ ~G(Big(3), 2)"""), INIT_NEXT + "INVARIANT F", violated("error", 2), ["CHOOSE finds no element"]),

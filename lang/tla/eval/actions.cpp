@@ -64,7 +64,7 @@ bool Evaluator::is_enabled(const Expr& expr, const Env* env, bool is_forking) {
     // The state that is being made gets its level only when it is complete.
     if (constants_.has_level()) level.emplace(now_.next[constants_.variables() - 1], next_level(expr));
   }
-  const Temporarily<Frame> frame(now_, frame_for_action(now_.is_primed ? now_.next : now_.state, expr.number));
+  const InnerFrame frame(*this, frame_for_action(now_.is_primed ? now_.next : now_.state, expr.number));
   const Temporarily conjunctions(now_.conjunctions, 1U);
   now_.is_enabling = true;
   now_.is_forking = is_forking;
@@ -332,17 +332,17 @@ bool Evaluator::step_composed(const Expr& expr, const Env* env, Then then) {
     return frame;
   };
   const Frame outer = now_;
-  const Temporarily<Frame> first(now_, frame_for_action(outer.state, 0));
+  const InnerFrame first(*this, frame_for_action(outer.state, 0));
   now_.is_forking = outer.is_forking;
   return step(expr[0], env, [&] {
     return complete(expr[0], [&](std::span<const Value> between) {
-      const Temporarily<Frame> second(now_, renewed(outer));
+      const InnerFrame second(*this, renewed(outer));
       now_.state = between;
       now_.is_shifted = true;
       return step(expr[1], env, [&] {
         Frame after = renewed(outer);
         after.unassigned = now_.unassigned;
-        const Temporarily<Frame> rest(now_, after);
+        const InnerFrame rest(*this, after);
         return then();
       });
     });

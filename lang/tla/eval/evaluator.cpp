@@ -84,6 +84,15 @@ std::exception_ptr Evaluator::error_in(FunctionRef<void()> work) {
   }
 }
 
+/// Returns null if there is no such Frame, as for a constant.
+std::unique_ptr<Evaluator::InnerFrame> Evaluator::return_to(std::uint64_t stamp) {
+  const auto found = std::ranges::find(outer_frames_, stamp, &Frame::stamp);
+  if (found == outer_frames_.end()) return nullptr;
+  Frame frame = *found;
+  frame.epoch = new_stamp();
+  return std::make_unique<InnerFrame>(*this, frame);
+}
+
 Value Evaluator::answer(const Query& query) {
   const Temporarily primed(now_.is_primed, query.is_primed);
   const auto [expr, env] = query.scoped;
@@ -393,7 +402,7 @@ Value Evaluator::open(Value value, const Expr& site) {
   if (value.kind() == Kind::Closure) {
     const Closure& closure = closure_of(value);
     if (closure.partial != nullptr) fail_at_hole(*closure.partial, 0);
-    const Temporarily primed(now_.is_primed, closure.is_primed);
+    const AsMade as_made(*this, closure);
     return remembered(closure.built, [&] { return build_closure(value, site); });
   }
   if (value.size() == 0) return now_.access->read(value);

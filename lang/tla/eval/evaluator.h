@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <exception>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -107,6 +108,7 @@ class Evaluator {
   struct Closure : Object {
     Scoped scoped;
     bool is_primed = false;
+    std::uint64_t frame = 0;  ///< the stamp of the Frame that it was made in
     /// A bound on its size and on that of each part. Only the forms that have a Generator have a finite one, since
     /// any other is a Closure only if a part of it is not small or has no value.
     double most = std::numeric_limits<double>::infinity();
@@ -148,7 +150,36 @@ class Evaluator {
     std::uint64_t oldest_written = ~std::uint64_t{0};  ///< the first trip of which something points into this one
     Scoped action;
   };
+  /// Sets the Frame for an ENABLED or a part of a composition, until the end of the block.
+  class InnerFrame {
+   public:
+    InnerFrame(Evaluator& evaluator, const Frame& frame) : evaluator_(evaluator) {
+      evaluator.outer_frames_.push_back(std::exchange<Frame>(evaluator.now_, frame));
+    }
+    InnerFrame(const InnerFrame&) = delete;
+    InnerFrame& operator=(const InnerFrame&) = delete;
+    ~InnerFrame() {
+      static_cast<Frame&>(evaluator_.now_) = evaluator_.outer_frames_.back();
+      evaluator_.outer_frames_.pop_back();
+    }
+
+   private:
+    Evaluator& evaluator_;
+  };
+  /// Gives the variables the meaning that they had where a Closure was made, until the end of the block.
+  class AsMade {
+   public:
+    AsMade(Evaluator& evaluator, const Closure& closure)
+        : frame_(closure.frame == evaluator.now_.stamp ? nullptr : evaluator.return_to(closure.frame)),
+          primed_(evaluator.now_.is_primed, closure.is_primed) {}
+
+   private:
+    std::unique_ptr<InnerFrame> frame_;
+    Temporarily<bool> primed_;
+  };
+
   // evaluator.cpp
+  std::unique_ptr<InnerFrame> return_to(std::uint64_t stamp);
   Value eval(const Expr& expr, const Env* env) {
     // Most expressions are one of these, which need no call.
     if (expr.op == Op::Local) {
@@ -177,7 +208,7 @@ class Evaluator {
   const Env* push(const Env* env, Value value) { return arena_.make(Env{.parent = env, .value = value}); }
   const Env* push(const Env* env, const Expr& expr, const Env* scope);
   Closure lazy(const Expr& expr, const Env* env) const {
-    Closure result{{Kind::Closure, Object::HasClosure}, {&expr, env}, now_.is_primed};
+    Closure result{{Kind::Closure, Object::HasClosure}, {&expr, env}, now_.is_primed, now_.stamp};
     result.built = {.expr = &expr, .trip = now_.trip};
     return result;
   }
@@ -245,11 +276,11 @@ class Evaluator {
     return test(binder[1], bind(binder, 0, element, env));
   }
   bool passes(const Expr& filter, Value element, const Env* env);
-  /// Returns the element of a binder's one set, if that is written `{e}`. Specs do that to evaluate `e` once.
-  Value sole_element(const Expr& binder, const Env* env) {
-    const bool is_sole = binder.bounds.size() == 1 && !binder.bounds[0].is_tuple && binder[0].op == Op::Set &&
-                         binder[0].operands.size() == 1;
-    return is_sole ? resolved_if_possible(binder[0][0], env) : Value();
+  /// Returns the element of a binder's set, if that is written `{e}`. Specs do that to evaluate `e` once.
+  Value sole_element(const Expr& binder, const Env* env, std::size_t bound = 0) {
+    const Expr& set = binder[bound];
+    const bool is_sole = !binder.bounds[bound].is_tuple && set.op == Op::Set && set.operands.size() == 1;
+    return is_sole ? resolved_if_possible(set[0], env) : Value();
   }
   Value choose(const Expr& expr, const Env* env);
   void check_choice(const Expr& expr, const Env* env, Value set, Value chosen);
@@ -270,6 +301,7 @@ class Evaluator {
   Value combine_partial(const Expr& expr, const Env* env, Value a, Value b);
   Value map(const Expr& expr, const Env* env, bool may_be_lazy);
   Value union_of_all(const Expr& expr, const Env* env, bool may_be_lazy);
+  void for_each_mapped(const Expr& map, const Env* env, FunctionRef<void(const Env*)> visit);
   void for_each_listed(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit);
   Value listed_or_whole(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit);
   Value build(const Expr& expr, const Env* env);
@@ -409,6 +441,7 @@ class Evaluator {
   Constants& constants_;
   Arena arena_;
   Context now_;
+  std::vector<Frame> outer_frames_;
   std::vector<Value> collected_;            ///< the elements of all sets that are being built
   std::vector<std::exception_ptr> errors_;  ///< those of the holes of partial sets, and of arguments
   std::unordered_map<const Expr*, KeptPartial> kept_partials_;

@@ -109,7 +109,7 @@ Value Evaluator::apply_to(Value function, const Expr& expr, const Env* env, bool
 
 Value Evaluator::apply_closure(const Closure& function, Value key, const Expr& site, bool is_applied) {
   check_stack(site);
-  const Temporarily primed(now_.is_primed, function.is_primed);
+  const AsMade as_made(*this, function);
   for (const Closure* each = &function;; each = &closure_of(each->replacement->function)) {
     if (is_cached(each->built)) {
       const Value table = recalled(each->built);
@@ -145,7 +145,7 @@ Value Evaluator::domain(const Expr& expr, const Env* env) {
   if (const Value unread = function.kind() == Kind::Unread ? now_.access->domain_of(function) : Value()) return unread;
   if (!is_closure_of(Op::Function, function))
     return domain_of(arena_, expect(Kind::Function, shallow(function, expr), expr[0]));
-  const Temporarily primed(now_.is_primed, closure_of(function).is_primed);
+  const AsMade as_made(*this, closure_of(function));
   const Scoped form = closure_of(function).scoped;
   const std::span<Value> sets = domains_of(*form.expr, form.env);
   if (sets.size() == 1) return sets[0];
@@ -169,7 +169,7 @@ Value Evaluator::except_lazily(const Expr& expr, const Env* env, Value old, std:
   const Value changed = value(expr[key], env);
   Closure result = closure_of(old);
   {
-    const Temporarily primed(now_.is_primed, result.is_primed);
+    const AsMade as_made(*this, result);
     if (!find_item(result.scoped, changed)) return old;
   }
   const Value item = except(expr, env, apply_closure(result, changed, expr, false), key + 1);

@@ -119,7 +119,7 @@ Evaluator::Membership Evaluator::contains(Value set, Value element, const Expr& 
   if (is_closure_of(Op::Set, set) || is_closure_of(Op::Map, set)) set = open(set, site);
   if (set.kind() == Kind::Closure) {
     const Closure& closure = closure_of(set);
-    const Temporarily primed(now_.is_primed, closure.is_primed);
+    const AsMade as_made(*this, closure);
     const auto [form, env] = closure.scoped;
     return form->op == Op::UnionOf ? member_of_union(element, (*form)[0], env) : member_of_form(element, *form, env);
   }
@@ -161,7 +161,7 @@ bool Evaluator::is_subset(Value subset, const Expr& set, const Env* env) {
   }
   if (set.op == Op::Powerset && is_closure_of(Op::Powerset, subset)) {
     const Value base = [&, &closure = closure_of(subset)] {
-      const Temporarily primed(now_.is_primed, closure.is_primed);
+      const AsMade as_made(*this, closure);
       return any_set((*closure.scoped.expr)[0], closure.scoped.env);
     }();
     return is_subset(base, set[0], env);

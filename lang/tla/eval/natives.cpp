@@ -292,7 +292,7 @@ Value Evaluator::fold_up(Native native, const Expr& expr, const Env* env) {
     const Value keys = set_value(expr[3], env);
     if (keys.size() > 1) telling_apart(keys, expr);
     for (const Value key : keys.items())
-      result = fold_step(op, {resolve(apply_closure(closure_of(given), key, expr, false), expr), result});
+      result = fold_step(op, {apply_closure(closure_of(given), key, expr, false), result});
     return result;
   }
   const Value folded = expect(native == Native::FoldSet ? Kind::Set : Kind::Function,

@@ -121,18 +121,14 @@ void Evaluator::for_each_binding(const Expr& binder, std::span<const Value> sets
 
 /// It may be lazy for the same reason as the set of set_of().
 Value Evaluator::map(const Expr& expr, const Env* env, bool may_be_lazy) {
-  const Value sole = sole_element(expr, env);
-  const std::span<const Value> sets = sole ? std::span<const Value>() : domains_of(expr, env);
   bool is_lazy = false;
   const Value set = collect([&](auto add) {
-    const auto add_for = [&](const Env* inner) {
+    for_each_mapped(expr, env, [&](const Env* inner) {
       if (is_lazy) return;
       const Value element = eval(expr.last(), inner);
       is_lazy = may_be_lazy && is_beyond_building(element);
       if (!is_lazy) add(resolve(element, expr.last()));
-    };
-    if (sole) add_for(push(env, sole));
-    if (!sole) for_each_binding(expr, sets, 0, env, add_for);
+    });
   });
   return is_lazy ? closure(expr, env) : set;
 }
@@ -146,10 +142,26 @@ std::span<Value> Evaluator::domains_of(const Expr& binder, const Env* env) {
   return sets;
 }
 
+void Evaluator::for_each_mapped(const Expr& map, const Env* env, FunctionRef<void(const Env*)> visit) {
+  const std::span<Value> sets = arena_.array<Value>(map.bounds.size());
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    if (const Value sole = sole_element(map, env, i)) {
+      // Its element may be lazy, which is harmless in a set that is only gone through.
+      Object* const set = new_object(arena_, Kind::Set, 1);
+      set->items().front() = sole;
+      sets[i] = Value(set);
+    } else {
+      sets[i] = any_set(map[i], env);
+      if (sets[i].kind() == Kind::UnreadSet) sets[i] = resolve(sets[i], map[i]);
+    }
+  }
+  for_each_binding(map, sets, 0, env, visit);
+}
+
 /// Visits the expression for each element of `{a, b}` or `{e : x \in S}`.
 void Evaluator::for_each_listed(const Expr& sets, const Env* env, FunctionRef<void(Scoped)> visit) {
   if (sets.op == Op::Map) {
-    for_each_binding(sets, domains_of(sets, env), 0, env, [&](const Env* inner) { visit({&sets.last(), inner}); });
+    for_each_mapped(sets, env, [&](const Env* inner) { visit({&sets.last(), inner}); });
     return;
   }
   for (const Expr* const set : sets.operands) visit({set, env});
@@ -160,7 +172,7 @@ Value Evaluator::listed_or_whole(const Expr& sets, const Env* env, FunctionRef<v
   const Value whole = sets.op == Op::Set || sets.op == Op::Map ? closure(sets, env) : any_set(sets, env);
   if (!is_closure_of(Op::Set, whole) && !is_closure_of(Op::Map, whole)) return resolve(whole, sets);
   const Closure& listed = closure_of(whole);
-  const Temporarily primed(now_.is_primed, listed.is_primed);
+  const AsMade as_made(*this, listed);
   for_each_listed(*listed.scoped.expr, listed.scoped.env, visit);
   return {};
 }
@@ -258,7 +270,7 @@ bool Evaluator::is_empty(Scoped set) {
 bool Evaluator::is_finite(Scoped set) {
   const Value lazy = any_set(*set.expr, set.env);
   if (lazy.kind() != Kind::Closure || is_partial(lazy)) return true;
-  const Temporarily primed(now_.is_primed, closure_of(lazy).is_primed);
+  const AsMade as_made(*this, closure_of(lazy));
   set = closure_of(lazy).scoped;
   switch (set->op) {
     case Op::Nat:

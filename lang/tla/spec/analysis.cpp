@@ -4,6 +4,7 @@
 #include <boost/graph/strong_components.hpp>
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 #include <vector>
 
@@ -50,6 +51,11 @@ bool is_symbolic(const Expr& expr) {
                                    : expr[0].op == Op::Set && std::ranges::any_of(expr[0].operands, &Expr::is_symbolic);
     default: return false;
   }
+}
+
+/// Is it a domain on which TLC builds a function at once?
+bool is_listed(const Expr* set) {
+  return !set->is_symbolic || set->op == Op::Range || (set->op == Op::Call && is_listed(set->definition->body));
 }
 
 /// If in doubt, an entry is not needed.
@@ -212,7 +218,9 @@ void analyse(Spec& spec) {
       continue;
   }
   for (Expr& expr : spec.expressions) {
-    if (expr.op == Op::Function && members[component[expr.id]].size() == 1) expr.number = 0;
+    if (expr.op == Op::Function && members[component[expr.id]].size() == 1 &&
+        std::ranges::all_of(std::span(expr.operands).first(expr.bounds.size()), is_listed))
+      expr.number = 0;
   }
   // A call from outside starts the recursion.
   for (Expr& expr : spec.expressions)

@@ -58,7 +58,7 @@ enum class Op : std::uint8_t {
   Strings,  ///< STRING
 
   // Functions
-  Function,     ///< as Map; `number` is 1 for the body of `f[x \in S] ==`, until analyse() finds no recursion
+  Function,     ///< as Map; `number` is 1 for the body of `f[x \in S] ==`, unless analyse() has it built at once
   FunctionSet,  ///< domain, range
   Apply,        ///< function, argument; `f[a, b]` has a Tuple, and `r.a` a String
   Domain,

@@ -238,9 +238,13 @@ Operand Lowering::min_or_max(const Expr& call) {
     const ExprPtr b = value_of(code().keep(nests[1].values[0]));
     return Builder::conditional(types_.integer(), better(b, a), b, a, call.span);
   }
-  const Place found = code().temporary(types_.boolean());
-  Place best = code().temporary(type);
-  const Place best_key = code().temporary(key_type);
+  // Values that are their own keys are the same if they are equal, so it does not matter which comes first.
+  const Expr& first = *call.arguments.front().value;
+  const bool has_ties = (first.kind == Form::Generator && first.operands.size() > 1) || has_ghosts(type);
+  const auto so_far = [&](const Type& of) { return has_ties ? code().temporary(of) : code().extreme(of); };
+  const Place found = so_far(types_.boolean());
+  Place best = so_far(type);
+  const Place best_key = so_far(key_type);
   for_each_leaf(code(), nests, [&](const LoopNest& leaf) {
     // The value may fail, whether or not its key is the best.
     const Operand each = leaf.values.size() > 1 ? code().keep(leaf.values.front()) : leaf.values.front();
