@@ -73,6 +73,12 @@ class Renamer {
   virtual std::vector<Renaming> generators() const = 0;
   /// Replaces the state by its canonical form, and returns a renaming that does so.
   virtual Renaming canonicalize(std::span<Word> state) = 0;
+  /// Does so for each of the states.
+  virtual std::vector<Renaming> canonicalize_all(MutableStates states) {
+    std::vector<Renaming> renamings(states.size());
+    for (std::size_t i = 0; i < states.size(); ++i) renamings[i] = canonicalize(states[i]);
+    return renamings;
+  }
   virtual State rename_state(StateView state, const Renaming& renaming) = 0;
   virtual std::uint32_t rename_obligation(std::uint32_t id, const Renaming& renaming) = 0;
   virtual std::uint32_t rename_atom(PropertyId property, std::uint32_t atom, const Renaming& renaming) const = 0;

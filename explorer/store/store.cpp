@@ -97,7 +97,7 @@ bool Store::grow(std::vector<Segment> stored) {
   std::ranges::sort(stored, {}, &Segment::begin);
   // Memory counts for more than speed once states are compressed.
   constexpr std::size_t small = std::size_t{1} << 21U;
-  const double growth = is_compressed() && needed_ids() > 2 * small ? 1.4 : 2;
+  const double growth = is_compressed() && needed_ids() > small ? 1.4 : 2;
   const std::size_t needed = times(1 / max_load, needed_ids());
   const std::size_t wanted =
       std::max(8 * chunk_size_,

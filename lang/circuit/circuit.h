@@ -2,7 +2,6 @@
 
 // Straight-line code over the words of a state. It has no branches, so many states can go through it side by side.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -35,6 +34,16 @@ enum class Op : std::uint8_t {
   CountBits,  ///< of the first operand
 };
 
+/// Unlike std::popcount, this becomes vector code on any processor.
+constexpr Word count_bits(Word x) {
+  x -= (x >> 1U) & 0x5555555555555555;
+  x = (x & 0x3333333333333333) + ((x >> 2U) & 0x3333333333333333);
+  x = (x + (x >> 4U)) & 0x0f0f0f0f0f0f0f0f;
+  x += x >> 8U;
+  x += x >> 16U;
+  return (x + (x >> 32U)) & 0x7f;
+}
+
 /// The meaning of each operation.
 [[gnu::always_inline]] constexpr Word result_of(Op op, Word a, Word b) {
   const bool is_less = static_cast<std::int64_t>(a) < static_cast<std::int64_t>(b);
@@ -51,7 +60,7 @@ enum class Op : std::uint8_t {
     case Op::ShiftLeft: return b < lts::word_bits ? a << b : 0;
     case Op::ShiftRight: return b < lts::word_bits ? a >> b : 0;
     case Op::RotateLeft: return (a << (b % lts::word_bits)) | (a >> (-b % lts::word_bits));
-    case Op::CountBits: return std::popcount(a);
+    case Op::CountBits: return count_bits(a);
     default: return 0;
   }
 }

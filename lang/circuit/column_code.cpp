@@ -93,10 +93,12 @@ template <std::size_t Lanes>
   }
 }
 
-[[WEFT_FOR_EACH_HOST]] void ColumnCode::execute_on_host(lts::States states, Column* columns) const {
+[[WEFT_FOR_EACH_HOST, gnu::flatten]] void ColumnCode::execute_on_host(lts::States states, Column* columns) const {
   constexpr std::size_t few = 8;
   if (states.size() <= few) {
     execute<few>(states, columns);
+  } else if (states.size() <= Circuit::capacity / 2) {
+    execute<Circuit::capacity / 2>(states, columns);
   } else {
     execute<Circuit::capacity>(states, columns);
   }

@@ -37,19 +37,20 @@ Canonicalizer::Canonicalizer(const Cells& cells, const ir::Type& state, FirstSor
   for (const Identities group : cells.groups()) unsplit_.colour.insert(unsplit_.colour.end(), group.count, group.first);
 }
 
+Word Canonicalizer::sort(lts::MutableStates states) {
+  const Word all = ir::low_mask(states.size());
+  if (first_sort_ == nullptr) return all;
+  first_sort_->run(states, sorted_);
+  if (multisets_.needed())
+    for_each_bit(all & sorted_.states_with(SortingNetwork::Renamed),
+                 [&](std::size_t i) { multisets_.sort(states[i].data()); });
+  return all & sorted_.states_with(SortingNetwork::Tied);
+}
+
 void Canonicalizer::canonicalize(lts::MutableStates states) {
-  has_best_ = false;
   for (std::size_t first = 0; first < states.size(); first += FirstSort::capacity) {
     const lts::MutableStates some = states.slice(first, FirstSort::capacity);
-    Word renamed = 0;
-    Word tied = ir::low_mask(some.size());
-    if (first_sort_ != nullptr) {
-      first_sort_->run(some, sorted_);
-      tied &= sorted_.states_with(SortingNetwork::Tied);
-      if (multisets_.needed()) renamed = ir::low_mask(some.size()) & sorted_.states_with(SortingNetwork::Renamed);
-    }
-    for_each_bit(renamed, [&](std::size_t i) { multisets_.sort(some[i].data()); });
-    for_each_bit(tied, [&](std::size_t i) { break_ties(some[i], i); });
+    for_each_bit(sort(some), [&](std::size_t i) { break_ties(some[i], i); });
   }
 }
 
@@ -67,14 +68,23 @@ void Canonicalizer::break_ties(std::span<Word> state, std::size_t position) {
   if (has_best_) std::ranges::copy(best_, state.begin());
 }
 
-lts::Renaming Canonicalizer::rename_to_canonical(std::span<Word> state) {
-  canonicalize(state);
-  lts::Renaming order = has_best_ ? best_order_ : renaming_;
-  if (first_sort_ != nullptr) {
-    for (Identity& who : order)
-      who = unsplit_.colour[who] + static_cast<Identity>(key(who, 0) & ir::low_mask(SortingNetwork::place_bits));
+std::vector<lts::Renaming> Canonicalizer::rename_to_canonical(lts::MutableStates states) {
+  std::vector<lts::Renaming> renamings;
+  for (std::size_t first = 0; first < states.size(); first += FirstSort::capacity) {
+    const lts::MutableStates some = states.slice(first, FirstSort::capacity);
+    const Word tied = sort(some);
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      has_best_ = false;
+      if (((tied >> i) & 1U) != 0) break_ties(some[i], i);
+      lts::Renaming order = has_best_ ? best_order_ : renaming_;
+      if (first_sort_ != nullptr) {
+        for (Identity& who : order)
+          who = unsplit_.colour[who] + static_cast<Identity>(key(who, i) & ir::low_mask(SortingNetwork::place_bits));
+      }
+      renamings.push_back(lts::inverse(order));
+    }
   }
-  return lts::inverse(order);
+  return renamings;
 }
 
 void Canonicalizer::permute(lts::StateView state, std::span<const Identity> renaming, std::span<Word> out) {

@@ -26,9 +26,12 @@ class Canonicalizer {
   /// Replaces the state, whose multisets must be sorted, by the representative of its orbit.
   void canonicalize(std::span<Word> state) { canonicalize(lts::MutableStates(state)); }
   /// Does the same, and returns a renaming that leads there.
-  lts::Renaming rename_to_canonical(std::span<Word> state);
+  lts::Renaming rename_to_canonical(std::span<Word> state) {
+    return rename_to_canonical(lts::MutableStates(state)).front();
+  }
   /// Replaces each state by its representative, faster than one at a time.
   void canonicalize(lts::MutableStates states);
+  std::vector<lts::Renaming> rename_to_canonical(lts::MutableStates states);
 
   /// `out` becomes `state` with each identity `i` renamed to `renaming[i]`.
   void permute(lts::StateView state, std::span<const Identity> renaming, std::span<Word> out);
@@ -49,6 +52,8 @@ class Canonicalizer {
     Identity end = 0;
   };
 
+  /// Takes up to FirstSort::capacity states, and returns a bit for each that has ties to break.
+  Word sort(lts::MutableStates states);
   void break_ties(std::span<Word> state, std::size_t position);
   Word key(Identity who, std::size_t position) const {
     return sorted_.result(SortingNetwork::FirstKey + who, position);

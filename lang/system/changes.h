@@ -18,6 +18,8 @@ class ChangeClassifier {
   explicit ChangeClassifier(const ir::Type& state);
 
   bool has_ghosts() const { return has_ghosts_; }
+  /// Can a change fail to show in plain_bits() and private_bits()?
+  bool has_mixed_values() const { return !plain_mixed_.empty() || !private_mixed_.empty(); }
   /// Returns the most public role that differs, or Ghost if none does. Multisets must be sorted.
   ir::Role classify(lts::StateView from, lts::StateView to) const;
   bool differ_privately(lts::StateView from, lts::StateView to) const;

@@ -58,6 +58,7 @@ ModelSystem::ModelSystem(const ir::Model& model, SystemOptions options)
 
 void ModelSystem::select(const std::vector<bool>& checked, bool all) {
   table_.tells_failures_apart = all;
+  for (auto& [submodel, system] : sub_systems_) system->table_.tells_failures_apart = all;
   const bool left_out = std::count(checked_.begin(), checked_.end(), false) > 0;
   const bool leaves_out = std::count(checked.begin(), checked.begin() + std::ssize(properties_), false) > 0;
   checked_.assign(checked.begin(), checked.begin() + std::ssize(properties_));
@@ -86,6 +87,7 @@ ModelSystem& ModelSystem::sub_system(const ir::Model* submodel) {
   std::unique_ptr<ModelSystem>& system = sub_systems_[submodel];
   if (!system)
     system = std::make_unique<ModelSystem>(*submodel, SystemOptions{.engine = options_.engine, .symmetry = false});
+  system->table_.tells_failures_apart = table_.tells_failures_apart;
   return *system;
 }
 

@@ -19,6 +19,9 @@ class ModelRenamer final : public explorer::Renamer {
 
   std::vector<lts::Renaming> generators() const override { return cells_.generators(cells_.scalarsets()); }
   lts::Renaming canonicalize(std::span<lts::Word> state) override { return canonicalizer_.rename_to_canonical(state); }
+  std::vector<lts::Renaming> canonicalize_all(lts::MutableStates states) override {
+    return canonicalizer_.rename_to_canonical(states);
+  }
   lts::State rename_state(lts::StateView state, const lts::Renaming& renaming) override;
   std::uint32_t rename_obligation(std::uint32_t id, const lts::Renaming& renaming) override;
   std::uint32_t rename_atom(lts::PropertyId property, std::uint32_t atom, const lts::Renaming& renaming) const override;

@@ -30,7 +30,8 @@ StepTable::StepTable(const ir::Model& model) : by_priority(model.rules.size()), 
     motion.insert(motion.end(), rule.instances, rule.fairness.owed() ? explorer::Moves : if_not_owed);
     may_spin.insert(may_spin.end(), rule.instances, rule.may_spin ? 1 : 0);
   }
-  every_change_counts = !changes.has_ghosts() && std::ranges::none_of(model.rules, &ir::Rule::may_spin);
+  any_may_spin = std::ranges::any_of(model.rules, &ir::Rule::may_spin);
+  every_change_counts = !changes.has_ghosts() && !any_may_spin;
   fairness_reads_states = changes.has_ghosts() || FairnessConstraints::go_by_messages(model);
 
   std::size_t widest_test = 1;
@@ -196,6 +197,7 @@ void ModelStepper::note_changes(States parents) {
     return differ_in(changes.plain_bits(), parents[parent], to) ||
            (table_.may_spin[step] == 0 && differ_in(changes.private_bits(), parents[parent], to));
   });
+  if (!table_.any_may_spin && !changes.has_mixed_values()) return;
   for (std::size_t i = 0; i < parents.size() && spin_check_; ++i) {
     if ((moved_[i] & explorer::Moves) == 0 && spin_check_->is_known_to_move(parents[i])) moved_[i] |= explorer::Moves;
   }

@@ -35,6 +35,7 @@ struct StepTable {
   std::vector<std::uint8_t> may_spin;    ///< for each step, whether its rule may spin
   ChangeClassifier changes;
   bool every_change_counts = true;  ///< there are no ghosts, and nothing may spin
+  bool any_may_spin = false;
   bool fairness_reads_states = true;
   mutable ConstraintNumbers constraint_numbers;
 };

@@ -42,29 +42,34 @@ bool TestCache::pays_for(std::size_t states) {
 lts::States TestCache::unknown_among(lts::States batch) {
   is_in_use_ = pays_for(batch.size());
   if (!is_in_use_) return batch;
-  keys_.resize(batch.size() * read_.size());
-  slots_.resize(batch.size());
-  positions_.resize(batch.size());
-  std::size_t count = 0;
-  explorer::with_width(read_.size(), [&, read = read_.data(), slots = cache_words / read_.size()](auto width) {
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      ir::Word* const key = &keys_[count * width];
-      for (std::size_t k = 0; k < width; ++k) key[k] = batch[i][read[k].word] & read[k].mask;
-      const std::size_t slot = slots_[count] = explorer::scaled(explorer::hash_of(key, width), slots) * width;
-      positions_[count] = static_cast<std::uint32_t>(i);
-      count += entries_.empty() || !explorer::same_words(&entries_[slot], key, width) ? 1 : 0;
+  keys_.resize(jit::Batch::capacity * read_.size());
+  const bool is_empty = entries_.empty();
+  count_ = explorer::with_width(read_.size(), [&, slots = cache_words / read_.size()](auto width) {
+    std::array<ReadWord, widest_key> read;
+    std::ranges::copy(read_, read.begin());
+    const ir::Word* const entries = entries_.data();
+    ir::Word* key = keys_.data();
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < batch.size(); ++i) {
+      const ir::Word* const state = batch[i].data();
+      for (std::size_t k = 0; k < width; ++k) key[k] = state[read[k].word] & read[k].mask;
+      const std::size_t slot = explorer::scaled(explorer::hash_of(key, width), slots) * width;
+      if (!is_empty && explorer::same_words(entries + slot, key, width)) continue;
+      slots_[count] = slot;
+      positions_[count++] = i;
+      key += width;
     }
+    return count;
   });
-  positions_.resize(count);
-  credit_ = std::min(most_credit, credit_ + std::ssize(batch) - (2 * std::ssize(positions_)));
+  credit_ = std::min(most_credit, credit_ + std::ssize(batch) - (2 * static_cast<std::int64_t>(count_)));
   unknown_.clear();
-  for (const std::uint32_t position : positions_)
+  for (const std::uint32_t position : std::span(positions_).first(count_))
     unknown_.insert(unknown_.end(), batch[position].begin(), batch[position].end());
-  return {unknown_.data(), count, batch.width()};
+  return {unknown_.data(), count_, batch.width()};
 }
 
 void TestCache::remember_all_but(ir::Word special) {
-  for (std::size_t i = 0; is_in_use_ && i < positions_.size(); ++i) {
+  for (std::size_t i = 0; is_in_use_ && i < count_; ++i) {
     if (((special >> i) & 1U) != 0) continue;
     const auto key = std::span(keys_).subspan(i * read_.size(), read_.size());
     // Every entry must be a key that has passed.

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "lang/ir/model.h"
+#include "lang/jit/batch.h"
 
 namespace weft::lang {
 
@@ -38,8 +40,9 @@ class TestCache {
   std::int64_t credit_ = 0;
   bool is_in_use_ = false;  ///< for the last batch
   std::vector<ir::Word> keys_;
-  std::vector<std::size_t> slots_;
-  std::vector<std::uint32_t> positions_;
+  std::size_t count_ = 0;  ///< that of the unknown states
+  std::array<std::size_t, jit::Batch::capacity> slots_{};
+  std::array<std::uint32_t, jit::Batch::capacity> positions_{};
   std::vector<ir::Word> unknown_;
 };
 

@@ -72,14 +72,16 @@ class FairGraph::Labeller {
   void relabel_with_renamings(lts::Segment ids, lts::States states) {
     const explorer::Expansion next = stepper_.expand(states);
     done_.assign(states.size(), 0);
+    image_.assign(next.successors.words().begin(), next.successors.words().end());
+    const lts::MutableStates images(image_.data(), next.successors.size(), next.successors.width());
+    const std::vector<lts::Renaming> renamings = renamer_->canonicalize_all(images);
     for (std::size_t i = 0; i < next.edges.size(); ++i) {
       const auto [parent, step] = next.edges[i];
       const std::span<Arc> arcs = arcs_of(ids.begin + parent);
-      image_.assign(next.successors[i].begin(), next.successors[i].end());
-      const std::uint32_t renaming = number_of(renamer_->canonicalize(image_));
+      const std::uint32_t renaming = number_of(renamings[i]);
       const std::size_t position = done_[parent]++;
       if (position >= arcs.size() || lts::StepId{arcs[position].label} != step ||
-          !std::ranges::equal(image_, target_of(arcs[position])))
+          !std::ranges::equal(images[i], target_of(arcs[position])))
         throw std::logic_error("a state does not have the same steps again");
       arcs[position].label = label_of(states[parent], arcs[position], next.successors[i], renaming);
     }

@@ -276,12 +276,7 @@ class Evaluator {
     return test(binder[1], bind(binder, 0, element, env));
   }
   bool passes(const Expr& filter, Value element, const Env* env);
-  /// Returns the element of a binder's set, if that is written `{e}`. Specs do that to evaluate `e` once.
-  Value sole_element(const Expr& binder, const Env* env, std::size_t bound = 0) {
-    const Expr& set = binder[bound];
-    const bool is_sole = !binder.bounds[bound].is_tuple && set.op == Op::Set && set.operands.size() == 1;
-    return is_sole ? resolved_if_possible(set[0], env) : Value();
-  }
+  Value sole_element(const Expr& binder, const Env* env, std::size_t bound = 0);
   Value choose(const Expr& expr, const Env* env);
   void check_choice(const Expr& expr, const Env* env, Value set, Value chosen);
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 
@@ -26,6 +27,17 @@ bool are_comparable(Value a, Value b) {
   if (!is_model_a && !is_model_b) return kind_when_read(a) == kind_when_read(b);
   if ((is_model_a && type_of(a) == '\0') || (is_model_b && type_of(b) == '\0')) return true;
   return is_model_a && is_model_b && type_of(a) == type_of(b);
+}
+
+/// Is the set of this bound `{e}`, or a map over such sets?
+bool has_sole_element(const Expr& binder, std::size_t bound) {
+  const Expr& set = binder[bound];
+  if (binder.bounds[bound].is_tuple) return false;
+  if (set.op != Op::Map) return set.op == Op::Set && set.operands.size() == 1;
+  for (std::size_t i = 0; i < set.bounds.size(); ++i) {
+    if (!has_sole_element(set, i)) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -149,6 +161,15 @@ bool Evaluator::is_unchanged(const Expr& expr, const Env* env) {
   return equal(before, after, expr);
 }
 
+/// Returns the element of a binder's set, if that has just one by its form. Specs write so to evaluate it once.
+Value Evaluator::sole_element(const Expr& binder, const Env* env, std::size_t bound) {
+  if (!has_sole_element(binder, bound)) return {};
+  const Expr& set = binder[bound];
+  const Env* inner = env;
+  for (std::size_t i = 0; i < set.bounds.size(); ++i) inner = push(inner, sole_element(set, env, i));
+  return resolved_if_possible(set.last(), inner);
+}
+
 bool Evaluator::has_element(const Expr& quantifier, const Env* env, bool wanted) {
   const auto goes_on = [&](Value element) { return holds_of(quantifier, element, env) != wanted; };
   if (quantifier[0].op == Op::Range) return !for_each(quantifier[0], env, goes_on);
@@ -162,7 +183,9 @@ bool Evaluator::has_element(const Expr& quantifier, const Env* env, bool wanted)
 }
 
 Value Evaluator::choose(const Expr& expr, const Env* env) {
-  Value set = any_set(expr[0], env);
+  const Value sole = sole_element(expr, env);
+  if (sole && holds_of(expr, sole, env)) return sole;
+  Value set = sole ? sorted_set(arena_, std::array{resolve(sole, expr[0])}) : any_set(expr[0], env);
   if (is_unchanged_set(set) && expr[1].op != Op::Boolean && may_ask_of_elements(expr, env)) {
     if (const Value selected = now_.access->select_elements(query(Query::Kind::Element, expr, env), set);
         selected && selected.size() > 0)
