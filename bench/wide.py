@@ -54,7 +54,7 @@ def main() -> None:
         # In turns, so that a busy spell of the machine hits both.
         rounds = [[check(program, model, options.threads).seconds for program in (WEFT, options.release)]
                   for _ in range(options.rounds)]
-        ours, theirs = map(statistics.median, zip(*rounds))
+        ours, theirs = (statistics.median(each[side] for each in rounds) for side in (0, 1))
         ratios.append(theirs / ours)
         row(model, f"{model.states:,}", f"{ours:.2f} s", f"{theirs:.2f} s",
             *at_least(ratios[-1], 2.5 if model.file.name in SYMMETRIC else 1.5))
