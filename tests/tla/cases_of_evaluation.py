@@ -241,6 +241,10 @@ Next == t # {0} /\ LET top == CHOOSE m \in s' : \A k \in s' : k <= m
 Init == x = 0
 Next == x < 2 /\ x' = x + 1 /\ \E f \in {[n \in 0..1 |-> x' \div n]} : ENABLED (x' = 7 /\ f[1] = x + 1)""",
          INIT_NEXT + "CHECK_DEADLOCK FALSE", verified(3)),
+    Case("a false invariant beside a hole", counting(r"F == \A f \in {[i \in 0..3 |-> (6 * x) \div i]} : f[2] < 9"),
+         INIT_NEXT + "INVARIANT F", violated("invariant", 3)),
+    facts("many holes behind several names", "Integers", r"{1} \cap Some = {1}", units=r"""
+Some == {n \in 1..20000 : LET a == 1 \div (IF n = 1 THEN 1 ELSE 0) b == a + 0 c == b + 0 d == c + 0 IN d = 1}"""),
     Case("a hole of a filter that is asked about", counting(HOLED + r"""RECURSIVE G(_, _)
 G(S, n) == IF n = 0 THEN {} \in S ELSE G(S \cup {{n}}, n - 1)
 F == x < 2 \/ ~G(Big(3), 2)"""), INIT_NEXT + "INVARIANT F", violated("error", 2), ["CHOOSE finds no element"]),

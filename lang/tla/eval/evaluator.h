@@ -443,6 +443,7 @@ class Evaluator {
   std::uint64_t stamps_ = 0;
   std::uint64_t trips_ = 0;
   std::uint64_t reads_of_next_ = 0;  ///< counts the uses of values that an action has assigned
+  std::uint64_t holes_ = 0;          ///< counts those of all partial sets
   std::uint64_t random_ = 0;
   std::uintptr_t stack_start_ = 0;
   const Expr* asymmetry_ = nullptr;

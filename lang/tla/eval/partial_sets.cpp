@@ -12,14 +12,14 @@ namespace weft::tla {
 /// Returns the `candidates` of which something holds: a Set, or a partial one.
 Value Evaluator::subset_of(Value candidates, const Expr& expr, const Env* env, Visit holds) {
   std::vector<std::pair<Value, Value>> holes;
-  std::size_t errors = 0;  // those of the holes, with the holes of the sets within them
+  std::uint64_t errors = 0;  // those of the holes, with the holes of the sets within them
   const Value members = collect([&](auto add) {
     for_each_in(candidates, expr[0], [&](Value element) {
       bool is_member = false;
-      const std::size_t before = errors_.size();
+      const std::uint64_t before = holes_;
       if (std::exception_ptr error = error_in([&] { is_member = holds(element); })) {
         // A large set is gone through only if all of it is needed, and so many errors come from a mistake.
-        errors += 1 + errors_.size() - before;
+        errors += ++holes_ - before;
         if (!is_small(candidates) || static_cast<double>(errors) > few_elements) std::rethrow_exception(error);
         holes.emplace_back(element, Value::integer(static_cast<std::int64_t>(note_error(std::move(error)))));
       }

@@ -87,7 +87,16 @@ class Explainer {
     }
   }
 
+  /// To take it apart may need a value that the evaluation never came to.
   std::optional<Part> false_part(const Part& part) {
+    try {
+      return first_false_part(part);
+    } catch (const EvaluationError&) {
+      return std::nullopt;
+    }
+  }
+
+  std::optional<Part> first_false_part(const Part& part) {
     const Scoped scoped = part.scoped;
     const auto is_false = [&](const Part& each) { return !evaluator_.is_true(each.scoped); };
     std::vector<Part> parts;
