@@ -11,6 +11,11 @@
 #include <utility>
 
 namespace weft::explorer {
+namespace {
+
+std::size_t threads() { return tbb::this_task_arena::max_concurrency(); }
+
+}  // namespace
 
 Arena::Arena(std::size_t width, Budget& budget)
     : width_(width), budget_(budget), region_(budget.total(), Region::Pages::Huge) {}
@@ -60,7 +65,7 @@ void Arena::compress(const CollapsePlan& plan, std::span<const Segment> stored) 
   while (!left.empty()) {
     std::atomic<std::size_t> taken = 0;
     std::atomic<bool> is_full = false;
-    tbb::parallel_for(0, tbb::this_task_arena::max_concurrency(), [&](int /*thread*/) {
+    tbb::parallel_for(std::size_t{0}, threads(), [&](std::size_t /*thread*/) {
       std::vector<Word> buffer;
       for (std::size_t i = taken++; i < left.size() && !is_full; i = taken++) {
         if (next.learn(read(left[i], buffer))) {
@@ -94,7 +99,7 @@ void Arena::recode(Collapse next, std::span<const Segment> stored) {
     std::ranges::reverse(order);
   }
   // The codes of a wave of pieces overwrite no state of a later wave.
-  std::vector<std::vector<Word>> codes(8 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()));
+  std::vector<std::vector<Word>> codes(8 * threads());
   for (std::span<const Segment> left = order; !left.empty();) {
     const std::span wave = left.first(std::min(codes.size(), left.size()));
     left = left.subspan(wave.size());

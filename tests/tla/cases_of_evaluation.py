@@ -243,6 +243,10 @@ Next == x < 2 /\ x' = x + 1 /\ \E f \in {[n \in 0..1 |-> x' \div n]} : ENABLED (
          INIT_NEXT + "CHECK_DEADLOCK FALSE", verified(3)),
     Case("a false invariant beside a hole", counting(r"F == \A f \in {[i \in 0..3 |-> (6 * x) \div i]} : f[2] < 9"),
          INIT_NEXT + "INVARIANT F", violated("invariant", 3)),
+    facts("many holes in filters within a filter", "Integers, FiniteSets", r"{<<1, 1, 1, 1, 1, 1>>} \cap Some # {}",
+          units=r"Some == {r \in [1..6 -> 1..6] : Cardinality({i \in 1..6 : 1 \div (2 \div r[i]) = 0}) > 1}"),
+    Case("a mistake in a filter within a filter", counting(r"""Large == SUBSET (1..12)
+F == {a \in Large : {b \in Large : [n |-> x].m = 0} = {}} = {}"""), INIT_NEXT + "INVARIANT F", violated("index", 0)),
     facts("many holes behind several names", "Integers", r"{1} \cap Some = {1}", units=r"""
 Some == {n \in 1..20000 : LET a == 1 \div (IF n = 1 THEN 1 ELSE 0) b == a + 0 c == b + 0 d == c + 0 IN d = 1}"""),
     Case("a hole of a filter that is asked about", counting(HOLED + r"""RECURSIVE G(_, _)

@@ -40,6 +40,7 @@ Evaluator::Evaluator(Constants& constants)
     : constants_(constants),
       arena_(constants.values().memory()),
       last_positions_(constants.spec().expressions.size()),
+      has_many_holes_(last_positions_.size()),
       needs_lazy_arguments_(last_positions_.size()) {}
 
 Evaluator::Evaluation::Evaluation(Evaluator& evaluator, const Setting& setting)

@@ -448,6 +448,7 @@ class Evaluator {
   std::uintptr_t stack_start_ = 0;
   const Expr* asymmetry_ = nullptr;
   std::vector<std::uint32_t> last_positions_;  ///< for each `r.a`, the position at which it last found its field
+  std::vector<bool> has_many_holes_;           ///< for each set, whether it once had too many to be a partial one
   std::vector<bool> needs_lazy_arguments_;     ///< for each body of a definition, whether an argument once had no value
 };
 

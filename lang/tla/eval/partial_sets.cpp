@@ -9,8 +9,12 @@
 
 namespace weft::tla {
 
-/// Returns the `candidates` of which something holds: a Set, or a partial one.
+/// Returns the `candidates` of which something holds: a Set, or a partial one. With many holes it is a Closure of
+/// `expr` instead, but not within a recursion, where that would start a chain.
 Value Evaluator::subset_of(Value candidates, const Expr& expr, const Env* env, Visit holds) {
+  constexpr std::uint64_t many = 1000;
+  const bool may_give_up = now_.recursion == 0;
+  if (may_give_up && has_many_holes_[expr.id]) return closure(expr, env);
   std::vector<std::pair<Value, Value>> holes;
   std::uint64_t errors = 0;  // those of the holes, with the holes of the sets within them
   const Value members = collect([&](auto add) {
@@ -18,15 +22,17 @@ Value Evaluator::subset_of(Value candidates, const Expr& expr, const Env* env, V
       bool is_member = false;
       const std::uint64_t before = holes_;
       if (std::exception_ptr error = error_in([&] { is_member = holds(element); })) {
-        // A large set is gone through only if all of it is needed, and so many errors come from a mistake.
         errors += ++holes_ - before;
-        if (!is_small(candidates) || static_cast<double>(errors) > few_elements) std::rethrow_exception(error);
         holes.emplace_back(element, Value::integer(static_cast<std::int64_t>(note_error(std::move(error)))));
       }
       if (is_member) add(element);
-      return true;
+      return !may_give_up || errors <= many;
     });
   });
+  if (may_give_up && errors > many) {
+    has_many_holes_[expr.id] = true;
+    return closure(expr, env);
+  }
   if (holes.empty()) return members;
   Closure result = lazy(expr, env);
   result.partial = arena_.make(Partial{members, make_function(arena_, holes), &errors_});

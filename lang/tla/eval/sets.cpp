@@ -207,7 +207,13 @@ Value Evaluator::build(const Expr& expr, const Env* env) {
     case Op::Function: return function(expr, env, false);
     case Op::Set: return set_of(expr, env, false);
     case Op::Map: return map(expr, env, false);
-    case Op::Filter: return resolve(filter(expr, env, any_set(expr[0], env)), expr);
+    case Op::Filter:
+      return collect([&](auto add) {
+        for_each(expr[0], env, [&](Value element) {
+          if (passes(expr, element, env)) add(element);
+          return true;
+        });
+      });
     case Op::UnionOf: return union_of_all(expr, env, false);
     case Op::Union: {
       const Value first = set_value(expr[0], env);
