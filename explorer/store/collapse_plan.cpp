@@ -58,7 +58,8 @@ class Planner {
           unknown.push_back({{boundaries[i], boundaries[end]}, &entry->second});
       }
     }
-    tbb::parallel_for_each(unknown, [&](const std::pair<Part, Cost*>& each) { *each.second = cost_of(each.first); });
+    tbb::parallel_for_each(unknown.begin(), unknown.end(),
+                           [&](const std::pair<Part, Cost*>& each) { *each.second = cost_of(each.first); });
   }
 
   Cost cost(std::size_t first_bit, std::size_t end_bit) const { return costs_.at({first_bit, end_bit}); }
