@@ -291,6 +291,9 @@ bool Evaluator::is_finite(Scoped set) {
     case Op::Difference:
       if (const bool is_first = is_finite(set[0]); is_first || is_finite(set[1])) return is_first;
       break;
+    case Op::Intersection:
+      if (is_finite(set[0]) || is_finite(set[1])) return true;
+      break;
     case Op::Filter:
       if (is_finite(set[0])) return true;
       break;
