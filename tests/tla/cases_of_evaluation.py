@@ -249,6 +249,8 @@ Next == x < 2 /\ x' = x + 1 /\ \E f \in {[n \in 0..1 |-> x' \div n]} : ENABLED (
 F == {a \in Large : {b \in Large : [n |-> x].m = 0} = {}} = {}"""), INIT_NEXT + "INVARIANT F", violated("index", 0)),
     facts("an intersection of filters with many holes is finite", "Integers, FiniteSets", r"IsFiniteSet(F(2) \cap F(3))",
           units=r"F(k) == {p \in (1..50) \X (1..50) : 1 \div (k \div p[1]) = 0}"),
+    facts("one filter with many holes and with none", "Integers", r"F(1..3000) \cap F({1, 2}) = {1, 2}",
+          r"F(1..3000) \cap F(-2000..-1) = {}", units=r"F(S) == {n \in S : 1 \div (IF n > 2 THEN 0 ELSE 1) = 1}"),
     facts("many holes behind several names", "Integers", r"{1} \cap Some = {1}", units=r"""
 Some == {n \in 1..20000 : LET a == 1 \div (IF n = 1 THEN 1 ELSE 0) b == a + 0 c == b + 0 d == c + 0 IN d = 1}"""),
     Case("a hole of a filter that is asked about", counting(HOLED + r"""RECURSIVE G(_, _)

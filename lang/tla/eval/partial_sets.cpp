@@ -14,7 +14,8 @@ namespace weft::tla {
 Value Evaluator::subset_of(Value candidates, const Expr& expr, const Env* env, Visit holds) {
   constexpr std::uint64_t many = 1000;
   const bool may_give_up = now_.recursion == 0;
-  if (may_give_up && has_many_holes_[expr.id]) return closure(expr, env);
+  const bool has_many_candidates = candidates.is_lazy() || candidates.size() > many;
+  if (may_give_up && has_many_candidates && has_many_holes_[expr.id]) return closure(expr, env);
   std::vector<std::pair<Value, Value>> holes;
   std::uint64_t errors = 0;  // those of the holes, with the holes of the sets within them
   const Value members = collect([&](auto add) {

@@ -221,13 +221,21 @@ Value Evaluator::build(const Expr& expr, const Env* env) {
     }
     case Op::Intersection:
     case Op::Difference: {
-      const std::size_t finite = expr.op == Op::Intersection && !is_finite({&expr[0], env}) ? 1 : 0;
-      return collect([&](auto add) {
-        for_each(expr[finite], env, [&](Value element) {
-          if (has_member(expr[1 - finite], env, element) == (expr.op == Op::Intersection)) add(element);
-          return true;
+      const auto through = [&](std::size_t operand) {
+        return collect([&](auto add) {
+          for_each(expr[operand], env, [&](Value element) {
+            if (has_member(expr[1 - operand], env, element) == (expr.op == Op::Intersection)) add(element);
+            return true;
+          });
         });
-      });
+      };
+      if (expr.op == Op::Difference) return through(0);
+      if (!is_finite({&expr[0], env})) return through(1);
+      // The second operand may lack all the holes of the first.
+      Value both;
+      const std::exception_ptr error = error_in([&] { both = through(0); });
+      if (error && !(is_of_a_filter(error) && is_finite({&expr[1], env}))) std::rethrow_exception(error);
+      return error ? through(1) : both;
     }
     default:
       if (expr.op == Op::Seq && is_empty({&expr[0], env}))
