@@ -47,7 +47,7 @@ Operand value_numbered(Code& code, const Type& type, const ExprPtr& number) {
     const ExprPtr first = code.number(type.values.lo);
     return Builder::reinterpret(type.values.lo == 0 ? number : code.binary(Operator::Add, number, first), type);
   }
-  const Place result = code.temporary(type);
+  Place result = code.temporary(type);
   const Place skip = code.copy(number);
   const ir::Label found = code.label();
   code.scope(found, [&] {

@@ -128,6 +128,7 @@ void SortingNetwork::scatter(std::vector<Wire>& words) const {
 circuit::Circuit SortingNetwork::circuit_for(const std::vector<bool>& in_use) const {
   circuit::Builder builder;
   std::vector<Wire> words;
+  words.reserve(in_use.size());
   for (std::size_t i = 0; i < in_use.size(); ++i) words.push_back(in_use[i] ? builder.input(i) : builder.constant(0));
 
   const std::vector<Signature> signatures = signatures_of(cells_, rows_, holders_, words);

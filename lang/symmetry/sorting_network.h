@@ -36,8 +36,8 @@ class SortingNetwork {
 
   /// Marks the words to which a renaming can move any part of those that are marked.
   void close(std::vector<bool>& words) const;
-  /// Returns a circuit for the states in which all other words are zero. These must be closed.
-  circuit::Circuit circuit_for(const std::vector<bool>& words) const;
+  /// Returns a circuit for the states in which all words are zero but those `in_use`, which must be closed.
+  circuit::Circuit circuit_for(const std::vector<bool>& in_use) const;
 
  private:
   using Wire = circuit::Wire;

@@ -16,6 +16,12 @@ std::size_t instances_of(const std::vector<ir::Rule>& rules) {
   return rules.empty() ? 0 : rules.back().first_step + rules.back().instances;
 }
 
+/// Can a step add to the Motion that is known of its parent?
+bool may_tell_more(const StepTable& table, std::size_t step, std::uint8_t known) {
+  return (known & explorer::Moves) == 0 && table.motion[step] != explorer::Still &&
+         (table.motion[step] != known || table.may_spin[step] != 0);
+}
+
 }  // namespace
 
 StepTable::StepTable(const ir::Model& model) : by_priority(model.rules.size()), changes(*model.state) {
@@ -187,9 +193,7 @@ void ModelStepper::note_changes(States parents) {
     for (std::size_t i = 0; i < steps_.size; ++i) {
       const auto [parent, id] = steps_.edges[i];
       const auto step = static_cast<std::size_t>(id);
-      const bool is_news = table_.motion[step] != explorer::Still &&
-                           (table_.motion[step] != moved_[parent] || table_.may_spin[step] != 0);
-      if ((moved_[parent] & explorer::Moves) == 0 && is_news && counts(parent, step, steps_.successors()[i]))
+      if (may_tell_more(table_, step, moved_[parent]) && counts(parent, step, steps_.successors()[i]))
         moved_[parent] |= table_.motion[step];
     }
   };
