@@ -24,9 +24,6 @@ constexpr std::size_t last_narrow_capacity = std::size_t{1} << 29U;
 /// Compression costs time, so unless memory is short it waits for this many bytes of states this wide.
 constexpr std::size_t worth_compressing = std::size_t{56} << 20U;
 constexpr std::size_t wide_state = 4;
-/// A narrower state gains less, so it waits for more.
-constexpr std::size_t worth_compressing_narrow = std::size_t{1} << 30U;
-constexpr std::size_t narrowest_to_gain = 3;
 
 std::size_t chunk_size(std::size_t width, std::size_t budget) {
   const std::size_t bytes = std::min<std::size_t>(budget / 256, 64U << 10U);
@@ -45,9 +42,8 @@ Store::Store(std::size_t width, Budget& budget, Compression compression)
       budget_(budget),
       reserve_(budget.total() / 128),
       arena_(width, budget),
-      next_review_((width < wide_state ? worth_compressing_narrow : worth_compressing) / arena_.entry_bytes()) {
-  if (compression == Compression::On) next_review_ = 16 * chunk_size_;
-  if (compression == Compression::Off || (compression == Compression::Auto && width < narrowest_to_gain))
+      next_review_(compression == Compression::On ? 16 * chunk_size_ : worth_compressing / arena_.entry_bytes()) {
+  if (compression == Compression::Off || (compression == Compression::Auto && width < wide_state))
     next_review_ = ~StateId{0};
 }
 
@@ -130,7 +126,7 @@ void Store::review_compression(std::span<const Segment> stored) {
     // The first states may have misled the plan.
     if (collapse->dictionary_bytes() > id_bound() * sizeof(Word) || collapse->code_width() > 2) compress(stored, 0.75);
   } else {
-    compress(stored, compression_ == Compression::On ? 1 : 0.55);
+    compress(stored, compression_ == Compression::On ? 1 : 0.5);
   }
 }
 
