@@ -131,13 +131,14 @@ std::string model_with(const std::string& body) {
                      body);
 }
 
-Order order_of(const std::string& body) {
-  const auto model = test::read_murphi(model_with(body));
+Order worst_order(const ir::Model& model) {
   Order worst = Order::Free;
-  for (const auto& [loop, fact] : analysis::analyse_loops(*model).value_or(analysis::LoopFacts{}).loops)
+  for (const auto& [loop, fact] : analysis::analyse_loops(model).value_or(analysis::LoopFacts{}).loops)
     worst = std::max(worst, fact.order);
   return worst;
 }
+
+Order order_of(const std::string& body) { return worst_order(*test::read_murphi(model_with(body))); }
 
 TEST(LoopOrder, ProvesTheEasyLoops) {
   for (const char* body :
@@ -184,10 +185,7 @@ TEST(LoopOrder, CountsTheFiltersThatNoOtherTripChanges) {
 Order order_in_weft(const std::string& rest) {
   const auto model =
       test::read_weft("type Id = symmetric(3); var t: [Id]0..2; var s: set<Id>; var b: bag<(Id, Id), 2>\n" + rest);
-  Order worst = Order::Free;
-  for (const auto& [loop, fact] : analysis::analyse_loops(*model).value_or(analysis::LoopFacts{}).loops)
-    worst = std::max(worst, fact.order);
-  return worst;
+  return worst_order(*model);
 }
 
 TEST(LoopOrder, ProvesRulesOverAllSetsAndArrays) {
