@@ -340,6 +340,11 @@ TEST(Symmetry, LetsNoFailingTripHideAFalseAssertion) {
   expect_mine_to_fail("rule go { for i in Id { assert mine: marked(i); if marked(i) { v[i] += 2 } } }");
 }
 
+TEST(Symmetry, LetsNoFailingTripHideASecondThatPassesTheFilter) {
+  expect_mine_to_fail(R"(var done: [Id]bool; var last: Id?
+    rule go { for i in Id { if not done[i] { last = i; assert mine: marked(i); v[i] += 2 } } })");
+}
+
 TEST(Symmetry, LetsNoFailingSearchCutARunThatGoesOn) {
   expect_mine_to_fail(R"(var found: bool
     rule look { found = any(1 / (if marked(i) { 1 } else { 0 }) != 0 for i in Id) }
